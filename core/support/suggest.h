@@ -1,0 +1,17 @@
+// Finds the known name nearest to a misspelt one.
+#ifndef CORE_SUPPORT_SUGGEST_H
+#define CORE_SUPPORT_SUGGEST_H
+
+#include <stddef.h>
+
+// Set `typed` and `length`, zero the rest, and offer every known name.
+typedef struct suggestion {
+  const char* typed;
+  size_t length;
+  const char* best;  // NULL while nothing is near enough to be what was meant
+  size_t distance;
+} suggestion;
+
+void suggestion_offer(suggestion* s, const char* name);
+
+#endif
