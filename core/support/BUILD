@@ -1,0 +1,3 @@
+load("//tools:rules.bzl", "host_library")
+
+host_library(name = "support")

@@ -1,0 +1,5 @@
+filegroup(
+    name = "pipelines",
+    srcs = glob(["*.yaml"]),
+    visibility = ["//core:host"],
+)

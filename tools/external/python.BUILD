@@ -1,0 +1,5 @@
+alias(
+    name = "python",
+    actual = "bin/python3",
+    visibility = ["//visibility:public"],
+)
