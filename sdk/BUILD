@@ -2,7 +2,7 @@ package(default_visibility = ["//visibility:public"])
 
 filegroup(
     name = "headers",
-    srcs = glob(["include/spvpass/**/*.h"]),
+    srcs = glob(["include/spvpass/*.h"]),
 )
 
 cc_library(

@@ -1,1 +1,4 @@
-exports_files(glob(["*.py"]))
+exports_files(glob([
+    "*.py",
+    "*.sh",
+]))
