@@ -1,0 +1,18 @@
+load("//tools:rules.bzl", "host_test")
+
+host_test(
+    name = "support_test",
+    srcs = ["support_test.cc"],
+    deps = [
+        ":guarded_heap",
+        "//core/support",
+    ],
+)
+
+cc_library(
+    name = "guarded_heap",
+    testonly = True,
+    hdrs = ["guarded_heap.h"],
+    visibility = ["//tests:__subpackages__"],
+    deps = ["//core/support"],
+)

@@ -1,0 +1,135 @@
+"""Runs the formatters and linters for tools/lint, which supplies the pinned environments."""
+
+import argparse
+import json
+import os
+import shutil
+import subprocess
+import sys
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent.parent
+BAZEL = ROOT / "tools/bazel"
+# Flags that Bazel gives gcc and that clang-tidy has no use for, and how many words each takes.
+GCC_ONLY_FLAGS = {"-c": 2, "-o": 2, "-MF": 2, "-MD": 1, "-fno-canonical-system-headers": 1}
+
+Command = Sequence[str | Path]
+
+
+def run(command: Command, folder: Path = ROOT) -> subprocess.CompletedProcess[str]:
+    return subprocess.run(
+        command, cwd=folder, stdin=subprocess.DEVNULL, capture_output=True, text=True, check=False
+    )
+
+
+def output_of(command: Command) -> str:
+    result = run(command)
+    if result.returncode:
+        sys.exit(result.stderr)
+    return result.stdout
+
+
+def passes(command: Command, folder: Path = ROOT) -> bool:
+    """Runs a checker, and prints its findings if it has any."""
+    result = run(command, folder)
+    if result.returncode:
+        print(result.stdout + result.stderr, flush=True)
+    return result.returncode == 0
+
+
+def repository_files(paths: list[Path]) -> list[str]:
+    listing = ["git", "ls-files", "-z", "--cached", "--others", "--exclude-standard", "--"]
+    names = output_of([*listing, *(path.resolve() for path in paths)]).split("\0")
+    return sorted({name for name in names if (ROOT / name).is_file()})
+
+
+def package_of(file: str) -> str:
+    folder = next(folder for folder in Path(file).parents if (ROOT / folder / "BUILD").exists())
+    return "//" + "/".join(folder.parts) + ":all"
+
+
+def clang_flags(arguments: list[str]) -> list[str]:
+    flags = []
+    at = 1
+    while at < len(arguments):
+        if arguments[at] not in GCC_ONLY_FLAGS:
+            flags.append(arguments[at])
+        at += GCC_ONLY_FLAGS.get(arguments[at], 1)
+    # Warnings are gcc's business.
+    return [*flags, "-w"]
+
+
+def compile_flags(sources: list[str]) -> dict[str, list[str]]:
+    """Asks Bazel how it compiles each source, and builds the headers that those need."""
+    packages = sorted({package_of(source) for source in sources})
+    output_of([BAZEL, "build", "--output_groups=compilation_prerequisites_INTERNAL_", *packages])
+    query = f"mnemonic(CppCompile, {' + '.join(packages)})"
+    graph = json.loads(output_of([BAZEL, "aquery", "--output=jsonproto", query]))
+    commands = [action["arguments"] for action in graph.get("actions", [])]
+    return {command[command.index("-c") + 1]: clang_flags(command) for command in commands}
+
+
+def clang_tidy(sources: list[str]) -> bool:
+    flags = compile_flags(sources)
+    folder = Path(output_of([BAZEL, "info", "execution_root"]).strip())
+
+    def check(source: str) -> bool:
+        if source not in flags:
+            print(f"{source}: no Bazel target compiles this file")
+            return False
+        return passes(["clang-tidy", "--quiet", source, "--", *flags[source]], folder)
+
+    with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
+        results = list(pool.map(check, sources))
+    return all(results)
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(prog="tools/lint", description="Checks format and style.")
+    parser.add_argument("--deps-prefix", type=Path, required=True, help=argparse.SUPPRESS)
+    parser.add_argument("--lint-prefix", type=Path, required=True, help=argparse.SUPPRESS)
+    parser.add_argument("--fix", action="store_true", help="reformat the files, and check nothing")
+    parser.add_argument("paths", nargs="*", type=Path, help="files or folders (default: all)")
+    options = parser.parse_args()
+    for program in ("clang-format", "clang-tidy", "git"):
+        if not shutil.which(program):
+            sys.exit(f"error: install {program} and put it on PATH.")
+    files = repository_files(options.paths)
+    if not files:
+        sys.exit("error: those paths hold no file of the repository.")
+
+    def ending(*suffixes: str) -> list[str]:
+        return [file for file in files if file.endswith(suffixes)]
+
+    native = ending(".c", ".cc", ".h")
+    starlark = ending("BUILD", "WORKSPACE", ".bzl")
+    python = ending(".py")
+    buildifier = options.deps_prefix / "bin/buildifier"
+    ruff = options.lint_prefix / "bin/ruff"
+    checkers: list[tuple[str, Command, list[str]]]
+    if options.fix:
+        checkers = [
+            ("clang-format", ["clang-format", "-i"], native),
+            ("buildifier", [buildifier], starlark),
+            ("ruff format", [ruff, "format"], python),
+        ]
+    else:
+        checkers = [
+            ("clang-format", ["clang-format", "--dry-run", "--Werror"], native),
+            ("buildifier", [buildifier, "-mode=check", "-lint=warn"], starlark),
+            ("ruff format", [ruff, "format", "--check"], python),
+            ("ruff", [ruff, "check"], python),
+            ("mypy", [options.lint_prefix / "bin/mypy", "--strict"], python),
+        ]
+    results = {name: passes([*command, *inputs]) for name, command, inputs in checkers if inputs}
+    if not options.fix and (sources := ending(".c", ".cc")):
+        results["clang-tidy"] = clang_tidy(sources)
+    for name, ok in results.items():
+        print(f"{name}: {'ok' if ok else 'FAILED'}")
+    return 0 if all(results.values()) else 1
+
+
+if __name__ == "__main__":
+    sys.exit(main())
