@@ -1,0 +1,9 @@
+load("//tools:rules.bzl", "host_library")
+
+host_library(
+    name = "codec",
+    deps = [
+        "//core/grammar",
+        "//core/support",
+    ],
+)

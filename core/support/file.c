@@ -1,0 +1,219 @@
+// POSIX file access. While a descriptor is open only allocations that return on failure are made,
+// so that running out of memory cannot leak it.
+#include "core/support/file.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <limits.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+enum { MAX_LINKS = 40, MAX_TEMPORARY_NAMES = 100 };
+
+static bool is_standard_stream(const char* path) { return !strcmp(path, "-"); }
+
+// `error` is an errno value, or 0 for success.
+static bool conclude(diag_sink* sink, const char* action, const char* path, int error) {
+  char buffer[128];
+  if (error) {
+    diag_report(sink, DIAG_ERROR, (diag_place){.file = path}, "Cannot %s: %s.", action,
+                strerror_r(error, buffer, sizeof buffer));
+  }
+  return !error;
+}
+
+static int read_all(heap* h, int descriptor, file_contents* contents) {
+  struct stat status;
+  if (fstat(descriptor, &status)) return errno;
+  size_t expected = S_ISREG(status.st_mode) ? (size_t)status.st_size : 0;
+  if (expected > FILE_SIZE_LIMIT) return EFBIG;
+  for (size_t capacity = 0;;) {
+    if (contents->size > FILE_SIZE_LIMIT) return EFBIG;
+    if (contents->size == capacity) {
+      capacity = capacity || !expected ? 2 * capacity + 65536 : expected + 1;
+      if (capacity > FILE_SIZE_LIMIT) capacity = FILE_SIZE_LIMIT + 1;
+      char* grown = heap_try_resize(h, contents->bytes, capacity);
+      if (!grown) return ENOMEM;
+      contents->bytes = grown;
+    }
+    ssize_t got = read(descriptor, contents->bytes + contents->size, capacity - contents->size);
+    if (got < 0 && errno != EINTR) return errno;
+    if (got > 0) contents->size += (size_t)got;
+    if (got == 0 || (expected && contents->size == expected)) break;
+  }
+  contents->bytes[contents->size] = '\0';
+  return 0;
+}
+
+bool file_read(heap* h, const char* path, file_contents* contents, diag_sink* sink) {
+  *contents = (file_contents){0};
+  bool standard = is_standard_stream(path);
+  int descriptor = standard ? STDIN_FILENO : open(path, O_RDONLY | O_CLOEXEC);
+  int error = descriptor < 0 ? errno : read_all(h, descriptor, contents);
+  if (descriptor >= 0 && !standard) close(descriptor);
+  if (error) {
+    heap_free(h, contents->bytes);
+    *contents = (file_contents){0};
+  }
+  const char* action = error == EFBIG ? "read more than 1 GiB" : "read the file";
+  return conclude(sink, action, standard ? "<stdin>" : path, error);
+}
+
+static int write_all(int descriptor, const char* bytes, size_t size) {
+  for (size_t done = 0; done < size;) {
+    ssize_t put = write(descriptor, bytes + done, size - done);
+    if (put < 0 && errno != EINTR) return errno;
+    if (put > 0) done += (size_t)put;
+  }
+  return 0;
+}
+
+static int write_and_close(int descriptor, const void* bytes, size_t size) {
+  if (descriptor < 0) return errno;
+  int error = write_all(descriptor, bytes, size);
+  return close(descriptor) && !error ? errno : error;
+}
+
+static size_t folder_length(const char* path) {
+  const char* slash = strrchr(path, '/');
+  return slash ? (size_t)(slash + 1 - path) : 0;
+}
+
+// Unlike realpath, this accepts a link whose target does not exist yet.
+static int follow_links(char path[PATH_MAX]) {
+  for (int links = 0; links < MAX_LINKS; links++) {
+    char target[PATH_MAX];
+    ssize_t length = readlink(path, target, sizeof target);
+    if (length <= 0) return 0;
+    size_t kept = target[0] == '/' ? 0 : folder_length(path);
+    if (kept + (size_t)length >= PATH_MAX) return ENAMETOOLONG;
+    memcpy(path + kept, target, (size_t)length);
+    path[kept + (size_t)length] = '\0';
+  }
+  return ELOOP;
+}
+
+// `old` is the file to replace, whose permissions carry over, or NULL.
+static int replace(const char* path, const struct stat* old, const void* bytes, size_t size) {
+  char temporary[PATH_MAX + 32];
+  int descriptor = -1;
+  for (int attempt = 0; descriptor < 0; attempt++) {
+    (void)snprintf(temporary, sizeof temporary, "%.*s.spvpass-%d-%d", (int)folder_length(path),
+                   path, (int)gettid(), attempt);
+    descriptor = open(temporary, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+    if (descriptor < 0 && (errno != EEXIST || attempt == MAX_TEMPORARY_NAMES)) return errno;
+  }
+  if (old) fchmod(descriptor, old->st_mode & 0777);
+  int error = write_and_close(descriptor, bytes, size);
+  if (!error && rename(temporary, path)) error = errno;
+  if (error) unlink(temporary);
+  return error;
+}
+
+static int write_path(const char* path, const void* bytes, size_t size) {
+  struct stat old;
+  if (lstat(path, &old)) return errno == ENOENT ? replace(path, NULL, bytes, size) : errno;
+  bool is_link = S_ISLNK(old.st_mode);
+  bool exists = !is_link || !stat(path, &old);
+  if (exists && !S_ISREG(old.st_mode)) {
+    return write_and_close(open(path, O_WRONLY | O_CLOEXEC), bytes, size);
+  }
+  // A rename would get around the file's write protection.
+  if (exists && access(path, W_OK)) return errno;
+  char target[PATH_MAX];
+  (void)snprintf(target, sizeof target, "%s", path);
+  int error = is_link ? follow_links(target) : 0;
+  return error ? error : replace(target, exists ? &old : NULL, bytes, size);
+}
+
+bool file_write(const char* path, const void* bytes, size_t size, diag_sink* sink) {
+  // Renaming over a redirected /dev/stdout would drop what the shell appends to it.
+  if (is_standard_stream(path) || !strcmp(path, "/dev/stdout")) {
+    return conclude(sink, "write", "<stdout>", write_all(STDOUT_FILENO, bytes, size));
+  }
+  return conclude(sink, "write the file", path, write_path(path, bytes, size));
+}
+
+bool file_is_folder(const char* path) {
+  struct stat status;
+  return !is_standard_stream(path) && !stat(path, &status) && S_ISDIR(status.st_mode);
+}
+
+bool file_make_parents(const char* path, diag_sink* sink) {
+  char folder[PATH_MAX];
+  size_t length = folder_length(path);
+  if (length >= sizeof folder) return conclude(sink, "make its folder", path, ENAMETOOLONG);
+  memcpy(folder, path, length);
+  folder[length] = '\0';
+  if (!length || file_is_folder(folder)) return true;
+  for (char* slash = strchr(folder + 1, '/'); slash; slash = strchr(slash + 1, '/')) {
+    *slash = '\0';
+    int error = mkdir(folder, 0777) ? errno : 0;
+    if (error && !file_is_folder(folder)) return conclude(sink, "make the folder", folder, error);
+    *slash = '/';
+  }
+  return true;
+}
+
+typedef struct walk {
+  arena* arena;
+  path_vec* files;
+  path_vec pending;    // relative folders, each empty or ending in a slash
+  const char* prefix;  // the one being listed
+  DIR* listing;
+  int error;
+} walk;
+
+static mode_t type_at(DIR* listing, const char* name, int flags) {
+  struct stat status;
+  return fstatat(dirfd(listing), name, &status, flags) ? 0 : status.st_mode;
+}
+
+static void list_folder(void* data) {
+  walk* w = data;
+  for (;;) {
+    errno = 0;
+    const struct dirent* entry = readdir(w->listing);
+    w->error = errno;
+    if (!entry) return;
+    const char* name = entry->d_name;
+    if (!strcmp(name, ".") || !strcmp(name, "..")) continue;
+    if (entry->d_type == DT_REG || S_ISREG(type_at(w->listing, name, 0))) {
+      vec_push(w->arena->heap, w->files, arena_format(w->arena, "%s%s", w->prefix, name));
+    } else if (S_ISDIR(type_at(w->listing, name, AT_SYMLINK_NOFOLLOW))) {
+      vec_push(w->arena->heap, &w->pending, arena_format(w->arena, "%s%s/", w->prefix, name));
+    }
+  }
+}
+
+static int compare_paths(const void* left, const void* right) {
+  return strcmp(*(const char* const*)left, *(const char* const*)right);
+}
+
+bool file_walk(arena* a, const char* folder, path_vec* paths, diag_sink* sink) {
+  walk w = {.arena = a, .files = paths};
+  uint32_t first = paths->count;
+  const char* path = folder;
+  vec_push(a->heap, &w.pending, "");
+  while (w.pending.count && !w.error) {
+    w.prefix = vec_pop(&w.pending);
+    path = *w.prefix ? arena_format(a, "%s/%s", folder, w.prefix) : folder;
+    w.listing = opendir(path);
+    if (!w.listing) {
+      w.error = errno;
+      break;
+    }
+    bool listed = heap_guard(a->heap, list_folder, &w);
+    closedir(w.listing);
+    if (!listed) heap_exhausted(a->heap);
+  }
+  vec_free(a->heap, &w.pending);
+  if (paths->count > first) {
+    qsort(paths->items + first, paths->count - first, sizeof(char*), compare_paths);
+  }
+  return conclude(sink, "read the folder", path, w.error);
+}
