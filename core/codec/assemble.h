@@ -1,0 +1,29 @@
+// Turns SPIR-V assembly, in the syntax of spirv-as, into words.
+#ifndef CORE_CODEC_ASSEMBLE_H
+#define CORE_CODEC_ASSEMBLE_H
+
+#include "core/grammar/environment.h"
+#include "core/support/diag.h"
+#include "core/support/vec.h"
+
+typedef struct assemble_options {
+  const struct grammar* grammar;
+  // Gives the header's version. With NULL, a leading "; Version: 1.N" comment does, or else it is
+  // the newest.
+  const struct environment* environment;
+  bool preserve_numeric_ids;  // %12 is id 12, and names fill the gaps
+} assemble_options;
+
+// Both arrays are on the heap.
+typedef struct assembly {
+  word_vec words;  // the header included
+  word_vec lines;  // the line of each instruction, as binary_options.lines takes them
+} assembly;
+
+// `source` is UTF-8 and needs no terminator. `options` may be NULL. False after reporting one error
+// with its line and column. Needs a heap_guard.
+bool assemble(assembly* out, heap* h, const char* source, size_t length,
+              const assemble_options* options, diag_sink* sink);
+void assembly_free(assembly* a, heap* h);
+
+#endif

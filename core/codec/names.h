@@ -1,0 +1,24 @@
+// The friendly names of a module's ids, as spirv-dis gives them: from OpName, built-ins, types and
+// constants. Each is unique and holds only letters, digits and underscores.
+#ifndef CORE_CODEC_NAMES_H
+#define CORE_CODEC_NAMES_H
+
+#include "core/codec/binary.h"
+#include "core/support/arena.h"
+#include "core/support/text.h"
+#include "core/support/vec.h"
+
+typedef struct id_names {
+  struct arena arena;
+  hash_map of_id;  // to an index into `names`, plus one
+  VEC(const char*) names;
+} id_names;
+
+// Takes one walk over the module, so build them once. Needs a heap_guard.
+void id_names_build(id_names* names, const binary* b);
+void id_names_free(id_names* names);
+
+// Appends the name without its "%": the id's number if it has no other, or if `names` is NULL.
+void id_names_append(text* out, const id_names* names, uint32_t id);
+
+#endif
