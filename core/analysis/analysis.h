@@ -1,0 +1,27 @@
+// The cache of analyses. <spvpass/analysis.h> describes the snapshots and has their accessors.
+#ifndef CORE_ANALYSIS_ANALYSIS_H
+#define CORE_ANALYSIS_ANALYSIS_H
+
+#include "core/ir/module.h"
+
+// Each is rebuilt if its epoch is stale, and is safe on invalid code: a branch, merge or continue
+// target that is no block of the function is no edge. They need a heap_guard.
+const spvp_cfg* analysis_cfg(ir_module* ir, spvp_function function);
+const spvp_tree* analysis_dominators(ir_module* ir, spvp_function function);
+const spvp_tree* analysis_post_dominators(ir_module* ir, spvp_function function);
+const spvp_constructs* analysis_constructs(ir_module* ir, spvp_function function);
+const spvp_loops* analysis_loops(ir_module* ir, spvp_function function);
+const spvp_call_graph* analysis_call_graph(ir_module* ir);
+
+// Post-dominators in the graph with merge and continue edges. Not cached: it lasts until
+// analysis_free_retired.
+const spvp_tree* analysis_structural_post_dominators(ir_module* ir, spvp_function function);
+
+// The same for a plugin: no guard is needed, and a failure gives an empty snapshot.
+const void* analysis_for_plugin(ir_module* ir, spvp_analysis which, spvp_function function);
+
+// Keeps a heap block that someone may still be reading until analysis_free_retired. Needs a guard.
+void analysis_retire(ir_module* ir, void* snapshot);
+void analysis_free_retired(ir_module* ir);
+
+#endif

@@ -1,0 +1,12 @@
+// What <spvpass/semantics.h> asks of the host. Plugins call these, so they need no heap_guard.
+#ifndef CORE_ANALYSIS_SEMANTICS_H
+#define CORE_ANALYSIS_SEMANTICS_H
+
+#include "core/ir/module.h"
+
+bool analysis_same_value(ir_module* ir, spvp_inst a, spvp_inst b);
+uint32_t analysis_fast_math(ir_module* ir, spvp_inst inst);
+spvp_inst analysis_evaluate(ir_module* ir, spvp_inst context, SpvOp opcode, spvp_type type,
+                            spvp_span words);
+
+#endif

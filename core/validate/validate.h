@@ -1,0 +1,43 @@
+// The validator. Each function reports every independent error, up to a cap, returns whether there
+// was none, and needs a heap_guard.
+#ifndef CORE_VALIDATE_VALIDATE_H
+#define CORE_VALIDATE_VALIDATE_H
+
+#include "core/codec/binary.h"
+#include "core/grammar/environment.h"
+#include "core/ir/module.h"
+#include "core/support/text.h"
+
+typedef struct validate_options {
+  const environment* env;  // NULL: the universal rules for the module's own version
+  uint32_t max_id_bound;
+} validate_options;
+
+validate_options validate_defaults(void);
+
+// The flags of spirv-val, by name without the dashes, for the command line and pipelines alike.
+typedef struct validate_flag {
+  const char* name;
+  const char* argument;  // how its value is written, or NULL if it takes none
+  const char* summary;
+} validate_flag;
+
+const validate_flag* validate_flag_at(uint32_t index);  // NULL past the end
+// False if the flag is unknown or the value unfit.
+bool validate_set_flag(validate_options* options, const char* name, const char* value);
+
+// The layout and id rules, and whatever else only the flat list shows. What passes can be lifted.
+bool validate_binary(const binary* b, const validate_options* options, diag_sink* sink);
+
+// All the other rules. `input_lines` is binary.lines, or NULL.
+bool validate_module(ir_module* ir, const validate_options* options, const uint32_t* input_lines,
+                     diag_sink* sink);
+
+// Rechecks what the open, settled transaction changed in a module that was valid before it. On
+// failure it aborts the transaction, and reports `culprit` ("pass 'x' of plugin 'y'") with each
+// offending instruction before and after. In checked mode it also runs validate_module, and
+// reports an internal error if the two disagree.
+bool validate_changes(ir_module* ir, const validate_options* options, const char* culprit,
+                      const uint32_t* input_lines, diag_sink* sink);
+
+#endif
