@@ -10,7 +10,20 @@
 
 typedef struct validate_options {
   const environment* env;  // NULL: the universal rules for the module's own version
+
+  // The universal limits.
   uint32_t max_id_bound;
+  uint32_t max_struct_members, max_struct_depth;
+  uint32_t max_local_variables, max_global_variables;
+  uint32_t max_switch_branches, max_function_args;
+  uint32_t max_control_flow_nesting_depth, max_access_chain_indexes;
+
+  // Relaxations, each named after its flag.
+  bool relax_logical_pointer, relax_struct_store;
+  bool relax_block_layout, uniform_buffer_standard_layout;
+  bool scalar_block_layout, workgroup_scalar_block_layout, skip_block_layout;
+  bool allow_localsizeid, allow_offset_texture_operand, allow_vulkan_32_bit_bitwise;
+  bool before_hlsl_legalization;
 } validate_options;
 
 validate_options validate_defaults(void);
