@@ -1,0 +1,13 @@
+cc_binary(
+    name = "spvpass",
+    srcs = glob([
+        "*.c",
+        "*.h",
+    ]),
+    visibility = ["//core:host"],
+    deps = [
+        "//core/codec",
+        "//core/grammar",
+        "//core/support",
+    ],
+)

@@ -1,0 +1,69 @@
+// What the subcommands share: their description, their parsed arguments and their diagnostics.
+#ifndef CORE_CLI_CLI_H
+#define CORE_CLI_CLI_H
+
+#include "core/grammar/environment.h"
+#include "core/support/diag.h"
+#include "core/support/file.h"
+
+enum { CLI_DONE, CLI_FAILED, CLI_USAGE };
+
+// A name has no dashes: one of one letter is typed as -o, a longer one as --target-env.
+typedef struct cli_flag {
+  const char* name;
+  const char* argument;  // how its value is written, or NULL if it takes none
+  const char* summary;
+  char letter;  // a short spelling of a long name, or 0
+} cli_flag;
+
+typedef struct cli_argument {
+  const char* name;   // of the flag; NULL for an operand, or an undeclared flag
+  const char* value;  // "" for a flag that takes none
+  bool undeclared;    // `value` is a flag as it was typed
+} cli_argument;
+
+typedef struct cli {
+  const struct cli_command* command;
+  struct heap* heap;
+  struct arena* arena;
+  diag_sink* sink;              // prints to standard error
+  VEC(cli_argument) arguments;  // flags and operands, in order
+  path_vec operands;
+} cli;
+
+typedef struct cli_command {
+  const char* name;
+  const char* summary;
+  const char* usage;      // what follows "spvpass NAME"
+  const char* details;    // lines that end its help, or NULL
+  const cli_flag* flags;  // ends with a zeroed one; --help and --version are implied
+  // Gives further flags by index, and false past the end. May be NULL.
+  bool (*more_flags)(uint32_t index, cli_flag* flag);
+  bool compatible;        // wrong usage exits with 1, as in SPIRV-Tools
+  bool keeps_undeclared;  // it interprets unknown flags itself
+  // Returns a CLI_ status. It runs under a heap_guard.
+  int (*run)(cli* c);
+} cli_command;
+
+// Fills `arguments` and `operands`. False if the command should not run, with its status.
+bool cli_parse(cli* c, int count, char** words, int* status);
+// The command's flags by index; false past the end.
+bool cli_flag_at(const cli_command* command, uint32_t index, cli_flag* flag);
+
+// The last value given for a flag, or NULL.
+const char* cli_value(const cli* c, const char* name);
+static inline bool cli_has(const cli* c, const char* name) { return cli_value(c, name) != NULL; }
+
+// These leave the result alone if the flag is absent, and are false after reporting wrong usage.
+bool cli_environment(cli* c, const environment** env);  // --target-env
+bool cli_number(cli* c, const char* name, uint32_t min, uint32_t max, uint32_t* number);
+
+// Reports wrong usage, and returns CLI_USAGE.
+__attribute__((format(printf, 2, 3))) int cli_usage_error(cli* c, const char* format, ...);
+
+// A sink that prints "file:line:column: error: message" to standard error.
+diag_sink cli_sink(void);
+// Whether a stream is a terminal that wants colour.
+bool cli_wants_colour(int descriptor);
+
+#endif

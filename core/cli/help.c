@@ -1,0 +1,56 @@
+// Lays out help text from the flag tables.
+#include "core/cli/help.h"
+
+#include <string.h>
+
+#define SPVPASS_VERSION "0.1.0"
+
+enum { DESCRIPTION_COLUMN = 32, PAGE_WIDTH = 100 };
+
+void help_row(text* out, const char* term, const char* description) {
+  text_format(out, "  %s", term);
+  size_t column = 2 + strlen(term);
+  bool is_full = column + 2 > DESCRIPTION_COLUMN;
+  for (const char* word = description; *word; word += strspn(word, " ")) {
+    size_t length = strcspn(word, " ");
+    if (is_full || (column > DESCRIPTION_COLUMN && column + 1 + length > PAGE_WIDTH)) {
+      text_add_char(out, '\n');
+      column = 0;
+      is_full = false;
+    }
+    size_t gap = column < DESCRIPTION_COLUMN ? DESCRIPTION_COLUMN - column : 1;
+    text_format(out, "%*s%.*s", (int)gap, "", (int)length, word);
+    column += gap + length;
+    word += length;
+  }
+  text_add_char(out, '\n');
+}
+
+int cli_print(cli* c, const text* out) {
+  return file_write("-", out->bytes, out->length, c->sink) ? CLI_DONE : CLI_FAILED;
+}
+
+int help_print_command(cli* c) {
+  const cli_command* command = c->command;
+  text out = {.heap = c->heap};
+  text_format(&out, "%s\n\nUsage: spvpass %s %s\n\n", command->summary, command->name,
+              command->usage);
+  cli_flag flag;
+  for (uint32_t i = 0; cli_flag_at(command, i, &flag); i++) {
+    text term = {.heap = c->heap};
+    if (flag.letter) text_format(&term, "-%c, ", flag.letter);
+    text_format(&term, "%s%s", flag.name[1] ? "--" : "-", flag.name);
+    if (flag.argument) text_format(&term, " %s", flag.argument);
+    help_row(&out, text_string(&term), flag.summary);
+  }
+  if (command->details) text_format(&out, "\n%s\n", command->details);
+  return cli_print(c, &out);
+}
+
+int help_print_version(cli* c) {
+  text out = {.heap = c->heap};
+  uint32_t newest = environment_newest()->spirv_version;
+  text_format(&out, "spvpass " SPVPASS_VERSION " (SPIR-V 1.0 to %u.%u)\n", SPIRV_MAJOR(newest),
+              SPIRV_MINOR(newest));
+  return cli_print(c, &out);
+}

@@ -1,0 +1,107 @@
+// Finds the subcommand, and runs it on a heap of its own.
+#include <errno.h>
+#include <malloc.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "core/cli/cli.h"
+#include "core/cli/help.h"
+#include "core/support/suggest.h"
+
+// Each is defined in the file of its name.
+__attribute__((weak)) extern const cli_command cli_run, cli_plan, cli_passes, cli_opt, cli_val,
+    cli_as, cli_dis;
+
+static const cli_command* const commands[] = {
+    &cli_run, &cli_plan, &cli_passes, &cli_opt, &cli_val, &cli_as, &cli_dis,
+};
+
+typedef struct program {
+  cli cli;
+  int count;
+  char** words;
+  int status;
+} program;
+
+static int print_overview(cli* c) {
+  text out = {.heap = c->heap};
+  text_add(&out, "Runs pipelines of passes on SPIR-V modules.\n\nUsage: spvpass COMMAND ...\n\n");
+  for (size_t i = 0; i < COUNT_OF(commands); i++) {
+    if (commands[i]) help_row(&out, commands[i]->name, commands[i]->summary);
+  }
+  text_add(&out, "\n`spvpass COMMAND --help` lists a command's flags.\n");
+  return cli_print(c, &out);
+}
+
+static int run_command(cli* c, const cli_command* command, int count, char** words) {
+  c->command = command;
+  int status = CLI_DONE;
+  if (cli_parse(c, count, words, &status)) status = command->run(c);
+  return status == CLI_USAGE && command->compatible ? CLI_FAILED : status;
+}
+
+static int dispatch(cli* c, int count, char** words) {
+  if (count < 1) {
+    diag_error(c->sink, "Name a command. `spvpass --help` lists them.");
+    return CLI_USAGE;
+  }
+  const char* name = words[0];
+  if (!strcmp(name, "--help") || !strcmp(name, "-h") || !strcmp(name, "help")) {
+    return print_overview(c);
+  }
+  if (!strcmp(name, "--version")) return help_print_version(c);
+  suggestion nearest = {.typed = name, .length = strlen(name)};
+  for (size_t i = 0; i < COUNT_OF(commands); i++) {
+    if (!commands[i]) continue;
+    if (!strcmp(commands[i]->name, name)) return run_command(c, commands[i], count - 1, words + 1);
+    suggestion_offer(&nearest, commands[i]->name);
+  }
+  if (nearest.best) {
+    diag_error(c->sink, "Unknown command '%s'. Did you mean '%s'?", name, nearest.best);
+  } else {
+    diag_error(c->sink, "Unknown command '%s'. `spvpass --help` lists the commands.", name);
+  }
+  return CLI_USAGE;
+}
+
+static void run_program(void* data) {
+  program* p = data;
+  p->status = dispatch(&p->cli, p->count, p->words);
+}
+
+// `bazel run` starts the program in its runfiles. The variable is unset so that it cannot mislead
+// a program that this one starts.
+static bool enter_working_directory(diag_sink* sink) {
+  const char* folder = getenv("BUILD_WORKING_DIRECTORY");
+  if (folder && chdir(folder)) {
+    diag_error(sink, "Cannot enter BUILD_WORKING_DIRECTORY, '%s': %s.", folder, strerror(errno));
+    return false;
+  }
+  unsetenv("BUILD_WORKING_DIRECTORY");
+  return true;
+}
+
+// Memory that one module frees serves the next, instead of going back to the kernel and being
+// faulted in again.
+static void keep_freed_memory(void) {
+  mallopt(M_MMAP_THRESHOLD, 32 << 20);
+  mallopt(M_TRIM_THRESHOLD, 256 << 20);
+  mallopt(M_TOP_PAD, 1 << 20);
+}
+
+int main(int count, char** words) {
+  signal(SIGPIPE, SIG_IGN);
+  signal(SIGXFSZ, SIG_IGN);
+  keep_freed_memory();
+  heap h = {0};
+  arena a = {.heap = &h};
+  diag_sink sink = cli_sink();
+  program p = {{.heap = &h, .arena = &a, .sink = &sink}, count - 1, words + 1, CLI_FAILED};
+  if (enter_working_directory(&sink) && !heap_guard(&h, run_program, &p)) {
+    diag_error(&sink, "Out of memory.");
+  }
+  heap_release(&h);
+  return p.status;
+}
