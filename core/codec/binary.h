@@ -69,6 +69,11 @@ static inline const uint8_t* binary_kinds(const binary* b, const binary_inst* in
   return b->kinds + inst->offset;
 }
 
+// Whether binary_options.keep_unknown let the instruction through.
+static inline bool binary_is_unknown(const binary* b, const binary_inst* inst) {
+  return b->kinds[inst->offset] != OPERAND_OPCODE;
+}
+
 // The index of the first word after the opcode, the type and the result.
 static inline uint32_t binary_first_operand(const binary* b, const binary_inst* inst) {
   const grammar_entry* op = grammar_opcode(b->grammar, inst->opcode);

@@ -4,6 +4,11 @@
 #include <stdio.h>
 #include <string.h>
 
+bool opcode_declares_type(const grammar* g, uint32_t opcode) {
+  const grammar_entry* op = grammar_opcode(g, opcode);
+  return op && op->has_result && !op->has_type && !strncmp(grammar_name(g, op), "OpType", 6);
+}
+
 bool opcode_is_spec_op(uint32_t opcode) {
   switch (opcode) {
     case SpvOpAccessChain ... SpvOpPtrAccessChain:

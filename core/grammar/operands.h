@@ -25,6 +25,9 @@ static inline bool opcode_is_ext_inst(uint32_t opcode) {
   return opcode == SpvOpExtInst || opcode == SpvOpExtInstWithForwardRefsKHR;
 }
 
+// Whether the result is a type. The grammar files some such opcodes outside their class.
+bool opcode_declares_type(const grammar* g, uint32_t opcode);
+
 // Whether OpSpecConstantOp may hold the opcode, under some capability.
 bool opcode_is_spec_op(uint32_t opcode);
 

@@ -6,14 +6,12 @@
 enum { DOUBLE_FRACTION_BITS = 52, DOUBLE_BIAS = 1023, DOUBLE_TOP_EXPONENT = 0x7FF };
 static const uint64_t DOUBLE_HIDDEN_BIT = UINT64_C(1) << DOUBLE_FRACTION_BITS;
 
-static int bias_of(float_format format) { return (1 << (format.exponent_bits - 1)) - 1; }
-
 double float_widen(float_format format, uint32_t bits) {
   uint32_t top = (1U << format.exponent_bits) - 1;
   uint32_t all_ones = (1U << format.fraction_bits) - 1;
   uint32_t biased = bits >> format.fraction_bits & top;
   uint64_t fraction = (uint64_t)(bits & all_ones) << (DOUBLE_FRACTION_BITS - format.fraction_bits);
-  int exponent = (int)biased - bias_of(format) + DOUBLE_BIAS;
+  int exponent = (int)biased - float_bias(format) + DOUBLE_BIAS;
   if (biased == top && (!format.finite_only || (bits & all_ones) == all_ones)) {
     exponent = DOUBLE_TOP_EXPONENT;
     if (fraction) fraction |= DOUBLE_HIDDEN_BIT >> 1;
@@ -32,7 +30,7 @@ double float_widen(float_format format, uint32_t bits) {
 // The magnitude of a finite value, as if the format's exponent had no upper limit.
 static uint64_t round_magnitude(float_format format, int exponent, uint64_t fraction,
                                 float_rounding rounding) {
-  int biased = exponent - DOUBLE_BIAS + bias_of(format);
+  int biased = exponent - DOUBLE_BIAS + float_bias(format);
   int dropped = DOUBLE_FRACTION_BITS - format.fraction_bits + (biased < 1 ? 1 - biased : 0);
   if (dropped > DOUBLE_FRACTION_BITS + 1) return 0;
   uint64_t significand = fraction | DOUBLE_HIDDEN_BIT;

@@ -18,6 +18,8 @@ static const float_format FLOAT_BFLOAT = {8, 7, false};
 static const float_format FLOAT_SINGLE = {8, 23, false};
 static const float_format FLOAT_DOUBLE = {11, 52, false};
 
+static inline int float_bias(float_format format) { return (1 << (format.exponent_bits - 1)) - 1; }
+
 typedef enum float_rounding { ROUND_TO_NEAREST_EVEN, ROUND_TOWARD_ZERO } float_rounding;
 
 // These take formats of at most 32 bits. Widening is exact. Narrowing rounds once; what overflows
