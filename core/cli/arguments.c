@@ -131,3 +131,13 @@ bool cli_number(cli* c, const char* name, uint32_t min, uint32_t max, uint32_t* 
   *number = (uint32_t)parsed;
   return true;
 }
+
+bool cli_read_sole_input(cli* c, file_contents* contents) {
+  if (c->operands.count > 1) {
+    cli_usage_error(c, "Give one input file, not %u.", c->operands.count);
+    return false;
+  }
+  const char* path = c->operands.count ? c->operands.items[0] : "-";
+  c->sink->file = path;
+  return file_read(c->heap, path, contents, c->sink);
+}

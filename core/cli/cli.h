@@ -58,6 +58,9 @@ static inline bool cli_has(const cli* c, const char* name) { return cli_value(c,
 bool cli_environment(cli* c, const environment** env);  // --target-env
 bool cli_number(cli* c, const char* name, uint32_t min, uint32_t max, uint32_t* number);
 
+// Reads the only operand, or standard input if there is none, and makes it the sink's file.
+bool cli_read_sole_input(cli* c, file_contents* contents);
+
 // Reports wrong usage, and returns CLI_USAGE.
 __attribute__((format(printf, 2, 3))) int cli_usage_error(cli* c, const char* format, ...);
 

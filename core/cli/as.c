@@ -1,0 +1,37 @@
+// `spvpass as`: assembles one file, with the flags of spirv-as.
+#include "core/cli/cli.h"
+#include "core/codec/input.h"
+
+static const cli_flag flags[] = {
+    {"o", "FILE", "Write to FILE instead of out.spv; - is standard output.", 0},
+    {"preserve-numeric-ids", NULL, "Keep ids such as %12 as they are; names fill the gaps.", 0},
+    {"target-env", "ENV",
+     "Give the module this environment's SPIR-V version. By default a leading \"; Version:\" "
+     "comment decides, or else it is spv1.6.",
+     0},
+    {0},
+};
+
+static int run(cli* c) {
+  assemble_options options = {.preserve_numeric_ids = cli_has(c, "preserve-numeric-ids")};
+  file_contents source;
+  if (!cli_environment(c, &options.environment)) return CLI_USAGE;
+  if (!cli_read_sole_input(c, &source)) return CLI_FAILED;
+  assembly module;
+  if (!input_assemble(&module, c->heap, source.bytes, source.size, &options, c->sink)) {
+    return CLI_FAILED;
+  }
+  const char* path = cli_has(c, "o") ? cli_value(c, "o") : "out.spv";
+  size_t size = module.words.count * sizeof(uint32_t);
+  return file_write(path, module.words.items, size, c->sink) ? CLI_DONE : CLI_FAILED;
+}
+
+const cli_command cli_as = {
+    .name = "as",
+    .summary = "Assemble a module, as spirv-as does.",
+    .usage = "[FLAGS] [FILE]",
+    .details = "Without FILE, or with -, it reads standard input.",
+    .flags = flags,
+    .compatible = true,
+    .run = run,
+};
