@@ -1,0 +1,45 @@
+load("//tools:rules.bzl", "host_test")
+
+package(
+    default_testonly = True,
+    default_visibility = ["//tests:__subpackages__"],
+)
+
+cc_library(
+    name = "peer",
+    srcs = ["peer.cc"],
+    hdrs = [
+        "peer.h",
+        "words.h",
+    ],
+    deps = ["@oracle//:spirv_tools"],
+)
+
+# Listing, loading and measuring modules, and running jobs over them.
+cc_library(
+    name = "harness",
+    srcs = [
+        "flags.cc",
+        "isolate.cc",
+        "measure.cc",
+        "modules.cc",
+    ],
+    hdrs = [
+        "flags.h",
+        "isolate.h",
+        "measure.h",
+        "modules.h",
+    ],
+    # Measuring walks every instruction of a corpus.
+    copts = ["-O1"],
+    deps = [
+        ":peer",
+        "@spirv_headers",
+    ],
+)
+
+host_test(
+    name = "harness_test",
+    srcs = ["harness_test.cc"],
+    deps = [":harness"],
+)
