@@ -31,6 +31,7 @@ _REPOSITORIES = {
     "libyaml": ("deps", ["include/yaml.h", "lib/libyaml.a"]),
     "oracle": ("oracle", [
         "bin",
+        "include/glslang",
         "include/spirv-tools",
         "include/vk_video",
         "include/vulkan",

@@ -29,6 +29,17 @@ cc_library(
     deps = [":runtime"],
 )
 
+cc_library(
+    name = "glslang_library",
+    hdrs = glob(["include/glslang/**/*.h"]),
+    includes = ["include"],
+    linkopts = [
+        "{prefix}/lib/libglslang.so",
+        "{prefix}/lib/libglslang-default-resource-limits.so",
+    ],
+    deps = [":runtime"],
+)
+
 # The Vulkan loader. Setting VK_DRIVER_FILES to LAVAPIPE_MANIFEST selects Mesa's CPU driver.
 cc_library(
     name = "vulkan",
