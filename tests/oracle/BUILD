@@ -1,0 +1,28 @@
+package(default_testonly = True)
+
+cc_library(
+    name = "oracle",
+    srcs = glob(
+        ["**/*.cc"],
+        exclude = [
+            "*_main.cc",
+            "*_test.cc",
+        ],
+    ),
+    hdrs = glob(["**/*.h"]),
+    # Vulkan's structures are written with only the members that are not zero.
+    copts = ["-Wno-missing-field-initializers"],
+    visibility = ["//tests:__subpackages__"],
+    deps = [
+        "@oracle//:glslang_library",
+        "@oracle//:spirv_tools",
+        "@oracle//:vulkan",
+        "@spirv_headers",
+    ],
+)
+
+cc_binary(
+    name = "differential",
+    srcs = ["differential_main.cc"],
+    deps = [":oracle"],
+)

@@ -1,0 +1,67 @@
+// Decides whether an optimiser treated one program rightly.
+#ifndef TESTS_ORACLE_CHECKER_H_
+#define TESTS_ORACLE_CHECKER_H_
+
+#include <map>
+#include <string>
+#include <tuple>
+
+#include "tests/oracle/optimiser.h"
+#include "tests/oracle/program.h"
+
+namespace oracle {
+
+struct Finding {
+  enum Kind {
+    kNone,
+    kMismatch,       // The output computes something else.
+    kFailure,        // The optimiser failed, crashed or hung.
+    kInvalid,        // spirv-val refuses the output.
+    kDriverFailure,  // The output is valid, but the driver crashed, hung or refused it.
+    kDebugChangesCode,
+    kKindCount,
+  };
+  Kind kind = kNone;
+  std::string detail = {};
+  DebugInfo debug = DebugInfo::kNone;
+  Words input = {};
+  Words output = {};
+};
+
+class Checker {
+ public:
+  // Compiles the program and runs it.
+  Checker(const Program& program, Runner& runner, Optimiser& optimiser);
+
+  // Why the original cannot serve as a reference; empty when it can.
+  const std::string& SkipReason() const { return skip_reason_; }
+
+  // Optimises the program as compiled with `debug`. With `same_code`, the output must also be the
+  // code that it is without debug info, provided that the input is.
+  Finding Check(const Variant& variant, DebugInfo debug, bool same_code);
+
+  // The shortest start of the variant's passes that gives the same kind of finding; none if the
+  // passes are unknown or do not repeat it as a plain list.
+  Strings Bisect(const Variant& variant, const Finding& finding);
+
+  int DriverRuns() const { return static_cast<int>(outcomes_.size()); }
+
+ private:
+  const Words& Input(DebugInfo debug);
+  const Outcome& OutcomeOf(const Words& module);
+  const Optimised& Optimise(const Variant& variant, DebugInfo debug);
+  std::pair<Finding::Kind, std::string> Judge(const Optimised& optimised);
+
+  const Program& program_;
+  Runner& runner_;
+  Optimiser& optimiser_;
+  std::string skip_reason_;
+  Outcome expected_;
+  std::map<DebugInfo, Words> inputs_;
+  std::map<std::tuple<Variant::Kind, Strings, DebugInfo>, Optimised> outputs_;
+  std::map<Words, Outcome> outcomes_;  // By CodeOf, so the driver sees no code twice.
+};
+
+}  // namespace oracle
+
+#endif  // TESTS_ORACLE_CHECKER_H_

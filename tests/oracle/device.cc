@@ -1,0 +1,423 @@
+// The Vulkan calls behind one dispatch or one draw.
+#include "tests/oracle/device.h"
+
+#include <algorithm>
+#include <functional>
+#include <stdexcept>
+
+#include "tests/oracle/glsl.h"
+
+namespace oracle {
+namespace {
+
+constexpr VkFormat kTargetFormat = VK_FORMAT_R32G32B32A32_UINT;
+constexpr VkRect2D kTargetArea = {{0, 0}, {kTargetSide, kTargetSide}};
+constexpr VkImageSubresourceRange kWholeImage = {VK_IMAGE_ASPECT_COLOR_BIT, 0, 1, 0, 1};
+constexpr VkMemoryPropertyFlags kMappable =
+    VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT | VK_MEMORY_PROPERTY_HOST_COHERENT_BIT;
+
+constexpr char kCoveringTriangle[] = R"(#version 450
+layout(location = 0) flat out ivec4 varying0;
+void main() {
+  varying0 = ivec4(3, -5, 7, 11);
+  gl_Position = vec4((gl_VertexIndex & 1) * 4 - 1, (gl_VertexIndex & 2) * 2 - 1, 0, 1);
+})";
+
+void Check(VkResult result, const char* action) {
+  if (result == VK_SUCCESS) return;
+  throw std::runtime_error(std::string("cannot ") + action + ": VkResult " +
+                           std::to_string(result));
+}
+
+template <typename Items>
+uint32_t Count(const Items& items) {
+  return static_cast<uint32_t>(items.size());
+}
+
+uint32_t Bytes(const Words& words) { return Count(words) * sizeof(uint32_t); }
+
+VkDescriptorType DescriptorType(const Binding& binding) {
+  return binding.kind == BufferKind::kUniform ? VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER
+                                              : VK_DESCRIPTOR_TYPE_STORAGE_BUFFER;
+}
+
+uint32_t FindQueueFamily(VkPhysicalDevice physical) {
+  constexpr VkQueueFlags kWanted = VK_QUEUE_GRAPHICS_BIT | VK_QUEUE_COMPUTE_BIT;
+  VkQueueFamilyProperties families[16];
+  uint32_t count = std::size(families);
+  vkGetPhysicalDeviceQueueFamilyProperties(physical, &count, families);
+  for (uint32_t i = 0; i < count; i++) {
+    if ((families[i].queueFlags & kWanted) == kWanted) return i;
+  }
+  throw std::runtime_error("the device has no queue for both graphics and compute");
+}
+
+VkPhysicalDevice FindPhysicalDevice() {
+  const VkApplicationInfo application = {.sType = VK_STRUCTURE_TYPE_APPLICATION_INFO,
+                                         .apiVersion = VK_API_VERSION_1_3};
+  const VkInstanceCreateInfo info = {.sType = VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO,
+                                     .pApplicationInfo = &application};
+  VkInstance instance = VK_NULL_HANDLE;
+  Check(vkCreateInstance(&info, nullptr, &instance), "load the Vulkan driver");
+  VkPhysicalDevice physical = VK_NULL_HANDLE;
+  uint32_t count = 1;
+  if (vkEnumeratePhysicalDevices(instance, &count, &physical) < 0 || count == 0) {
+    throw std::runtime_error("the Vulkan driver has no device");
+  }
+  return physical;
+}
+
+VkDevice CreateDevice(VkPhysicalDevice physical, uint32_t family) {
+  VkPhysicalDeviceVulkan13Features v13 = {VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_3_FEATURES};
+  VkPhysicalDeviceVulkan12Features v12 = {VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_2_FEATURES,
+                                          &v13};
+  VkPhysicalDeviceVulkan11Features v11 = {VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_1_FEATURES,
+                                          &v12};
+  VkPhysicalDeviceFeatures2 features = {VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FEATURES_2, &v11};
+  vkGetPhysicalDeviceFeatures2(physical, &features);
+  features.features.robustBufferAccess = VK_FALSE;  // Programs stay in bounds.
+  const float priority = 1;
+  const VkDeviceQueueCreateInfo queue = {.sType = VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO,
+                                         .queueFamilyIndex = family,
+                                         .queueCount = 1,
+                                         .pQueuePriorities = &priority};
+  const VkDeviceCreateInfo info = {.sType = VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO,
+                                   .pNext = &features,
+                                   .queueCreateInfoCount = 1,
+                                   .pQueueCreateInfos = &queue};
+  VkDevice device = VK_NULL_HANDLE;
+  Check(vkCreateDevice(physical, &info, nullptr, &device), "create the device");
+  return device;
+}
+
+VkCommandBuffer CreateCommandBuffer(VkDevice device, uint32_t family) {
+  const VkCommandPoolCreateInfo pool = {.sType = VK_STRUCTURE_TYPE_COMMAND_POOL_CREATE_INFO,
+                                        .flags = VK_COMMAND_POOL_CREATE_RESET_COMMAND_BUFFER_BIT,
+                                        .queueFamilyIndex = family};
+  VkCommandBufferAllocateInfo info = {.sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_ALLOCATE_INFO,
+                                      .commandBufferCount = 1};
+  Check(vkCreateCommandPool(device, &pool, nullptr, &info.commandPool), "create a command pool");
+  VkCommandBuffer commands = VK_NULL_HANDLE;
+  Check(vkAllocateCommandBuffers(device, &info, &commands), "allocate a command buffer");
+  return commands;
+}
+
+// One run, and the owner of every object made for it.
+class Execution {
+ public:
+  Execution(const Device& device, const Job& job)
+      : device_(device), commands_(device.commands), job_(job) {}
+  Execution(const Execution&) = delete;
+  Execution& operator=(const Execution&) = delete;
+  ~Execution() {
+    std::for_each(cleanups_.rbegin(), cleanups_.rend(), [](auto& cleanup) { cleanup(); });
+  }
+
+  std::vector<Words> Run(const Words& module) {
+    for (const Words& contents : job_.buffers) AddBuffer(contents);
+    const VkCommandBufferBeginInfo begin = {VK_STRUCTURE_TYPE_COMMAND_BUFFER_BEGIN_INFO};
+    Check(vkBeginCommandBuffer(commands_, &begin), "begin commands");
+    if (job_.stage == Stage::kCompute) {
+      Dispatch(module);
+    } else {
+      Draw(module);
+    }
+    Submit();
+    std::vector<Words> results;
+    results.reserve(buffers_.size());
+    for (const Buffer& buffer : buffers_) results.emplace_back(buffer.data, buffer.end);
+    return results;
+  }
+
+ private:
+  struct Buffer {
+    VkBuffer handle;
+    uint32_t* data;
+    uint32_t* end;
+  };
+
+  template <typename Info, typename Handle>
+  using Creator = VkResult (*)(VkDevice, const Info*, const VkAllocationCallbacks*, Handle*);
+  template <typename Handle>
+  using Destroyer = void (*)(VkDevice, Handle, const VkAllocationCallbacks*);
+
+  template <typename Handle>
+  Handle Own(Handle handle, Destroyer<Handle> destroy) {
+    cleanups_.emplace_back([=, device = device_.handle] { destroy(device, handle, nullptr); });
+    return handle;
+  }
+
+  template <typename Info, typename Handle>
+  Handle Make(Creator<Info, Handle> create, Destroyer<Handle> destroy, const Info& info) {
+    Handle handle = VK_NULL_HANDLE;
+    Check(create(device_.handle, &info, nullptr, &handle), "create an object");
+    return Own(handle, destroy);
+  }
+
+  VkDeviceMemory Allocate(const VkMemoryRequirements& needs, VkMemoryPropertyFlags flags) {
+    for (uint32_t i = 0; i < device_.memory.memoryTypeCount; i++) {
+      const bool allowed = (needs.memoryTypeBits >> i & 1) != 0;
+      if (!allowed || (device_.memory.memoryTypes[i].propertyFlags & flags) != flags) continue;
+      return Make(vkAllocateMemory, vkFreeMemory,
+                  {VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO, nullptr, needs.size, i});
+    }
+    throw std::runtime_error("the device has no suitable memory");
+  }
+
+  VkBuffer AddBuffer(const Words& contents) {
+    VkBuffer buffer =
+        Make(vkCreateBuffer, vkDestroyBuffer,
+             {.sType = VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO,
+              .size = Bytes(contents),
+              .usage = VK_BUFFER_USAGE_UNIFORM_BUFFER_BIT | VK_BUFFER_USAGE_STORAGE_BUFFER_BIT |
+                       VK_BUFFER_USAGE_TRANSFER_DST_BIT});
+    VkMemoryRequirements needs;
+    vkGetBufferMemoryRequirements(device_.handle, buffer, &needs);
+    VkDeviceMemory memory = Allocate(needs, kMappable);
+    Check(vkBindBufferMemory(device_.handle, buffer, memory, 0), "bind a buffer");
+    void* mapped = nullptr;
+    Check(vkMapMemory(device_.handle, memory, 0, VK_WHOLE_SIZE, 0, &mapped), "map a buffer");
+    auto* data = static_cast<uint32_t*>(mapped);
+    buffers_.push_back({buffer, data, std::copy(contents.begin(), contents.end(), data)});
+    return buffer;
+  }
+
+  VkDescriptorSetLayout MakeSetLayout() {
+    std::vector<VkDescriptorSetLayoutBinding> bindings;
+    bindings.reserve(job_.bindings.size());
+    for (const Binding& binding : job_.bindings) {
+      bindings.push_back({binding.number, DescriptorType(binding), 1, VK_SHADER_STAGE_ALL});
+    }
+    return Make(vkCreateDescriptorSetLayout, vkDestroyDescriptorSetLayout,
+                {.sType = VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_CREATE_INFO,
+                 .bindingCount = Count(bindings),
+                 .pBindings = bindings.data()});
+  }
+
+  VkDescriptorSet MakeSet(VkDescriptorSetLayout layout) {
+    const VkDescriptorPoolSize sizes[] = {
+        {VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER, Count(job_.bindings) + 1},
+        {VK_DESCRIPTOR_TYPE_STORAGE_BUFFER, Count(job_.bindings) + 1}};
+    VkDescriptorPool pool = Make(vkCreateDescriptorPool, vkDestroyDescriptorPool,
+                                 {.sType = VK_STRUCTURE_TYPE_DESCRIPTOR_POOL_CREATE_INFO,
+                                  .maxSets = 1,
+                                  .poolSizeCount = std::size(sizes),
+                                  .pPoolSizes = sizes});
+    const VkDescriptorSetAllocateInfo info = {VK_STRUCTURE_TYPE_DESCRIPTOR_SET_ALLOCATE_INFO,
+                                              nullptr, pool, 1, &layout};
+    VkDescriptorSet set = VK_NULL_HANDLE;
+    Check(vkAllocateDescriptorSets(device_.handle, &info, &set), "allocate descriptors");
+    for (const Binding& binding : job_.bindings) {
+      const VkDescriptorBufferInfo buffer = {buffers_.at(binding.buffer).handle, 0, VK_WHOLE_SIZE};
+      const VkWriteDescriptorSet write = {.sType = VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET,
+                                          .dstSet = set,
+                                          .dstBinding = binding.number,
+                                          .descriptorCount = 1,
+                                          .descriptorType = DescriptorType(binding),
+                                          .pBufferInfo = &buffer};
+      vkUpdateDescriptorSets(device_.handle, 1, &write, 0, nullptr);
+    }
+    return set;
+  }
+
+  VkPipelineLayout BindResources(VkPipelineBindPoint point) {
+    VkDescriptorSetLayout set_layout = MakeSetLayout();
+    const VkPushConstantRange push = {VK_SHADER_STAGE_ALL, 0, Bytes(job_.push_constants)};
+    VkPipelineLayout layout = Make(vkCreatePipelineLayout, vkDestroyPipelineLayout,
+                                   {.sType = VK_STRUCTURE_TYPE_PIPELINE_LAYOUT_CREATE_INFO,
+                                    .setLayoutCount = 1,
+                                    .pSetLayouts = &set_layout,
+                                    .pushConstantRangeCount = push.size == 0 ? 0U : 1U,
+                                    .pPushConstantRanges = &push});
+    VkDescriptorSet set = MakeSet(set_layout);
+    vkCmdBindDescriptorSets(commands_, point, layout, 0, 1, &set, 0, nullptr);
+    if (push.size != 0) {
+      vkCmdPushConstants(commands_, layout, push.stageFlags, 0, push.size,
+                         job_.push_constants.data());
+    }
+    return layout;
+  }
+
+  const VkSpecializationInfo* Specialization() {
+    for (const SpecValue& value : job_.spec_values) {
+      spec_entries_.push_back({value.id, Bytes(spec_data_), sizeof value.bits});
+      spec_data_.push_back(value.bits);
+    }
+    spec_ = {Count(spec_entries_), spec_entries_.data(), Bytes(spec_data_), spec_data_.data()};
+    return &spec_;
+  }
+
+  VkPipelineShaderStageCreateInfo MakeStage(VkShaderStageFlagBits stage, const Words& module,
+                                            const VkSpecializationInfo* specialization) {
+    return {.sType = VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO,
+            .stage = stage,
+            .module = Make(vkCreateShaderModule, vkDestroyShaderModule,
+                           {.sType = VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO,
+                            .codeSize = Bytes(module),
+                            .pCode = module.data()}),
+            .pName = "main",
+            .pSpecializationInfo = specialization};
+  }
+
+  void Dispatch(const Words& module) {
+    const VkComputePipelineCreateInfo info = {
+        .sType = VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO,
+        .stage = MakeStage(VK_SHADER_STAGE_COMPUTE_BIT, module, Specialization()),
+        .layout = BindResources(VK_PIPELINE_BIND_POINT_COMPUTE)};
+    VkPipeline pipeline = VK_NULL_HANDLE;
+    Check(vkCreateComputePipelines(device_.handle, VK_NULL_HANDLE, 1, &info, nullptr, &pipeline),
+          "compile the shader");
+    vkCmdBindPipeline(commands_, VK_PIPELINE_BIND_POINT_COMPUTE, Own(pipeline, vkDestroyPipeline));
+    vkCmdDispatch(commands_, kGroups, 1, 1);
+  }
+
+  VkPipeline MakeGraphicsPipeline(const Words& module) {
+    const VkPipelineShaderStageCreateInfo stages[] = {
+        MakeStage(VK_SHADER_STAGE_VERTEX_BIT, device_.vertex_shader, nullptr),
+        MakeStage(VK_SHADER_STAGE_FRAGMENT_BIT, module, Specialization())};
+    const VkPipelineVertexInputStateCreateInfo input = {
+        VK_STRUCTURE_TYPE_PIPELINE_VERTEX_INPUT_STATE_CREATE_INFO};
+    const VkPipelineInputAssemblyStateCreateInfo assembly = {
+        .sType = VK_STRUCTURE_TYPE_PIPELINE_INPUT_ASSEMBLY_STATE_CREATE_INFO,
+        .topology = VK_PRIMITIVE_TOPOLOGY_TRIANGLE_LIST};
+    const VkViewport viewport = {0, 0, kTargetSide, kTargetSide, 0, 1};
+    const VkPipelineViewportStateCreateInfo view = {
+        VK_STRUCTURE_TYPE_PIPELINE_VIEWPORT_STATE_CREATE_INFO,
+        nullptr,
+        0,
+        1,
+        &viewport,
+        1,
+        &kTargetArea};
+    const VkPipelineRasterizationStateCreateInfo raster = {
+        .sType = VK_STRUCTURE_TYPE_PIPELINE_RASTERIZATION_STATE_CREATE_INFO, .lineWidth = 1};
+    const VkPipelineMultisampleStateCreateInfo samples = {
+        .sType = VK_STRUCTURE_TYPE_PIPELINE_MULTISAMPLE_STATE_CREATE_INFO,
+        .rasterizationSamples = VK_SAMPLE_COUNT_1_BIT};
+    const VkPipelineColorBlendAttachmentState attachment = {.colorWriteMask = 0xf};
+    const VkPipelineColorBlendStateCreateInfo blend = {
+        .sType = VK_STRUCTURE_TYPE_PIPELINE_COLOR_BLEND_STATE_CREATE_INFO,
+        .attachmentCount = 1,
+        .pAttachments = &attachment};
+    const VkPipelineRenderingCreateInfo rendering = {
+        VK_STRUCTURE_TYPE_PIPELINE_RENDERING_CREATE_INFO, nullptr, 0, 1, &kTargetFormat};
+    const VkGraphicsPipelineCreateInfo info = {
+        .sType = VK_STRUCTURE_TYPE_GRAPHICS_PIPELINE_CREATE_INFO,
+        .pNext = &rendering,
+        .stageCount = std::size(stages),
+        .pStages = stages,
+        .pVertexInputState = &input,
+        .pInputAssemblyState = &assembly,
+        .pViewportState = &view,
+        .pRasterizationState = &raster,
+        .pMultisampleState = &samples,
+        .pColorBlendState = &blend,
+        .layout = BindResources(VK_PIPELINE_BIND_POINT_GRAPHICS)};
+    VkPipeline pipeline = VK_NULL_HANDLE;
+    Check(vkCreateGraphicsPipelines(device_.handle, VK_NULL_HANDLE, 1, &info, nullptr, &pipeline),
+          "compile the shader");
+    return Own(pipeline, vkDestroyPipeline);
+  }
+
+  VkImage MakeTarget() {
+    VkImage image =
+        Make(vkCreateImage, vkDestroyImage,
+             {.sType = VK_STRUCTURE_TYPE_IMAGE_CREATE_INFO,
+              .imageType = VK_IMAGE_TYPE_2D,
+              .format = kTargetFormat,
+              .extent = {kTargetSide, kTargetSide, 1},
+              .mipLevels = 1,
+              .arrayLayers = 1,
+              .samples = VK_SAMPLE_COUNT_1_BIT,
+              .usage = VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT | VK_IMAGE_USAGE_TRANSFER_SRC_BIT});
+    VkMemoryRequirements needs;
+    vkGetImageMemoryRequirements(device_.handle, image, &needs);
+    Check(vkBindImageMemory(device_.handle, image, Allocate(needs, 0), 0), "bind the target");
+    const VkImageMemoryBarrier layout = {.sType = VK_STRUCTURE_TYPE_IMAGE_MEMORY_BARRIER,
+                                         .dstAccessMask = VK_ACCESS_MEMORY_WRITE_BIT,
+                                         .newLayout = VK_IMAGE_LAYOUT_GENERAL,
+                                         .image = image,
+                                         .subresourceRange = kWholeImage};
+    vkCmdPipelineBarrier(commands_, VK_PIPELINE_STAGE_TOP_OF_PIPE_BIT,
+                         VK_PIPELINE_STAGE_ALL_COMMANDS_BIT, 0, 0, nullptr, 0, nullptr, 1, &layout);
+    return image;
+  }
+
+  void BeginRendering(VkImage target) {
+    VkRenderingAttachmentInfo colour = {.sType = VK_STRUCTURE_TYPE_RENDERING_ATTACHMENT_INFO,
+                                        .imageLayout = VK_IMAGE_LAYOUT_GENERAL,
+                                        .loadOp = VK_ATTACHMENT_LOAD_OP_CLEAR};
+    colour.imageView = Make(vkCreateImageView, vkDestroyImageView,
+                            {.sType = VK_STRUCTURE_TYPE_IMAGE_VIEW_CREATE_INFO,
+                             .image = target,
+                             .viewType = VK_IMAGE_VIEW_TYPE_2D,
+                             .format = kTargetFormat,
+                             .subresourceRange = kWholeImage});
+    std::fill_n(colour.clearValue.color.uint32, 4, kClearColour);
+    const VkRenderingInfo info = {.sType = VK_STRUCTURE_TYPE_RENDERING_INFO,
+                                  .renderArea = kTargetArea,
+                                  .layerCount = 1,
+                                  .colorAttachmentCount = 1,
+                                  .pColorAttachments = &colour};
+    vkCmdBeginRendering(commands_, &info);
+  }
+
+  void Draw(const Words& module) {
+    VkImage target = MakeTarget();
+    vkCmdBindPipeline(commands_, VK_PIPELINE_BIND_POINT_GRAPHICS, MakeGraphicsPipeline(module));
+    BeginRendering(target);
+    vkCmdDraw(commands_, 3, 1, 0, 0);
+    vkCmdEndRendering(commands_);
+    ShowWritesTo(VK_PIPELINE_STAGE_TRANSFER_BIT);
+    const VkBufferImageCopy region = {.imageSubresource = {VK_IMAGE_ASPECT_COLOR_BIT, 0, 0, 1},
+                                      .imageExtent = {kTargetSide, kTargetSide, 1}};
+    VkBuffer pixels = AddBuffer(Words(size_t{4} * kTargetSide * kTargetSide));
+    vkCmdCopyImageToBuffer(commands_, target, VK_IMAGE_LAYOUT_GENERAL, pixels, 1, &region);
+  }
+
+  void ShowWritesTo(VkPipelineStageFlags reader) {
+    const VkMemoryBarrier barrier = {VK_STRUCTURE_TYPE_MEMORY_BARRIER, nullptr,
+                                     VK_ACCESS_MEMORY_WRITE_BIT, VK_ACCESS_MEMORY_READ_BIT};
+    vkCmdPipelineBarrier(commands_, VK_PIPELINE_STAGE_ALL_COMMANDS_BIT, reader, 0, 1, &barrier, 0,
+                         nullptr, 0, nullptr);
+  }
+
+  void Submit() {
+    ShowWritesTo(VK_PIPELINE_STAGE_HOST_BIT);
+    Check(vkEndCommandBuffer(commands_), "record commands");
+    const VkSubmitInfo info = {.sType = VK_STRUCTURE_TYPE_SUBMIT_INFO,
+                               .commandBufferCount = 1,
+                               .pCommandBuffers = &commands_};
+    Check(vkQueueSubmit(device_.queue, 1, &info, VK_NULL_HANDLE), "submit commands");
+    Check(vkQueueWaitIdle(device_.queue), "finish the run");
+  }
+
+  const Device& device_;
+  VkCommandBuffer commands_;
+  const Job& job_;
+  std::vector<Buffer> buffers_;
+  std::vector<VkSpecializationMapEntry> spec_entries_;
+  Words spec_data_;
+  VkSpecializationInfo spec_ = {};
+  std::vector<std::function<void()>> cleanups_;
+};
+
+}  // namespace
+
+Device OpenDevice() {
+  VkPhysicalDevice physical = FindPhysicalDevice();
+  const uint32_t family = FindQueueFamily(physical);
+  Device device;
+  device.handle = CreateDevice(physical, family);
+  device.commands = CreateCommandBuffer(device.handle, family);
+  vkGetDeviceQueue(device.handle, family, 0, &device.queue);
+  vkGetPhysicalDeviceMemoryProperties(physical, &device.memory);
+  device.vertex_shader = CompileVertexShader(kCoveringTriangle).module;
+  return device;
+}
+
+std::vector<Words> Execute(const Device& device, const Words& module, const Job& job) {
+  return Execution(device, job).Run(module);
+}
+
+}  // namespace oracle

@@ -1,0 +1,135 @@
+// Declares what a program reads and writes, and fills it with values to match.
+#include "tests/oracle/generator/interface.h"
+
+#include <limits>
+
+#include "tests/oracle/generator/constants.h"
+
+namespace oracle {
+namespace {
+
+constexpr int kInvocations = 16;
+enum Buffer { kUniforms, kLanes, kHashes };
+
+// Layouts, a letter a word: an integer or a float.
+constexpr std::string_view kUniformsLayout = "iiiiiiiiiiiiffffffffffffffff";
+constexpr std::string_view kTotalsLayout = "iiii";
+constexpr std::string_view kLaneLayout = "iiiiiiiiiiiiffff";
+
+constexpr char kBlocks[] = R"(struct Lane { uvec4 m0; ivec4 m1; uint m2[4]; vec4 m3; };
+layout(binding = 0) uniform Uniforms { ivec4 i[2]; uvec4 u; vec4 f; layout(row_major) mat3 m; } uniforms;
+layout(binding = 1, std430) buffer Lanes { uint totals[4]; Lane of[]; } lanes;
+layout(binding = 2, std430) buffer Alias { uint words[]; } alias;
+layout(binding = 3, std430) buffer Hashes { uint of[]; } hashes;
+layout(push_constant) uniform Pushed { int i; uint u; float f; float infinity; float nan; } pushed;
+)";
+
+constexpr char kComputeInterface[] = R"(layout(local_size_x = 8) in;
+#define ID gl_GlobalInvocationID.x
+shared uint tile[8];
+)";
+
+constexpr char kFragmentInterface[] = R"(layout(location = 0) flat in ivec4 varying0;
+layout(location = 0) out uvec4 colour;
+#define ID (uint(gl_FragCoord.y) * 4u + uint(gl_FragCoord.x))
+)";
+
+void Fill(State& state, std::string_view layout, Words& words) {
+  for (const char kind : layout) {
+    words.push_back(kind == 'f' ? FloatBits(RandomFloat(state, kFloat))
+                                : RandomInteger(state.random, 32));
+  }
+}
+
+Job MakeJob(State& state) {
+  Job job;
+  job.stage = state.stage;
+  job.buffers = {{}, {}, Words(kInvocations)};
+  Fill(state, kUniformsLayout, job.buffers[kUniforms]);
+  Fill(state, kTotalsLayout, job.buffers[kLanes]);
+  for (int i = 0; i < kInvocations; i++) Fill(state, kLaneLayout, job.buffers[kLanes]);
+  job.bindings = {{0, kUniforms, BufferKind::kUniform},
+                  {1, kLanes, BufferKind::kStorage},
+                  {2, kLanes, BufferKind::kStorage},
+                  {3, kHashes, BufferKind::kStorage}};
+  Fill(state, "iif", job.push_constants);
+  job.push_constants.push_back(FloatBits(std::numeric_limits<double>::infinity()));
+  job.push_constants.push_back(0x7fc00000);
+  return job;
+}
+
+// The job gives most of them another value than their default.
+void WriteSpecConstants(State& state, Job& job) {
+  Random& random = state.random;
+  uint32_t id = 0;
+  const auto declare = [&](const Type* type, const std::string& name, const std::string& initial,
+                           uint32_t bits) {
+    state.Line(Cat({"layout(constant_id = ", std::to_string(id), ") const ", type->name, " ", name,
+                    " = ", initial, ";"}));
+    state.variables.push_back({name, type, false, 2});
+    if (random.Percent(70)) job.spec_values.push_back({id, bits});
+    id++;
+  };
+  for (const Scalar* scalar : {&kInt, &kUint, &kFloat, &kBool}) {
+    const Type* type = state.types.Basic(*scalar);
+    Words bits;
+    Fill(state, scalar == &kFloat ? "f" : "i", bits);
+    declare(type, Cat({"spec_", type->name}), Constant(state, type),
+            scalar == &kBool ? bits[0] & 1 : bits[0]);
+  }
+  declare(state.types.Basic(kInt), "spec_trips", "2", random.Below(5));
+}
+
+void AddToScope(State& state) {
+  Types& types = state.types;
+  const Type* uint = types.Basic(kUint);
+  const Type* ivec4 = types.Basic(kInt, 4);
+  const Type* uvec4 = types.Basic(kUint, 4);
+  const Type* vec4 = types.Basic(kFloat, 4);
+  const Type* lane = types.Struct("Lane", {uvec4, ivec4, types.Array(uint, 4), vec4});
+  if (!state.precise && state.random.Percent(20)) {
+    state.palette.push_back(lane);
+    state.variables.push_back({kLane, lane, true, 5});
+  } else {
+    for (int i = 0; i < lane->Count(); i++) {
+      state.variables.push_back({Cat({kLane, ".m", std::to_string(i)}), lane->parts[i], true, 3});
+    }
+  }
+  state.variables.insert(state.variables.end(),
+                         {{"uniforms.i", types.Array(ivec4, 2), false, 3},
+                          {"uniforms.u", uvec4, false, 3},
+                          {"uniforms.f", vec4, false, 3},
+                          {"uniforms.m", types.Matrix(kFloat, 3, 3), false, 2},
+                          {"pushed.i", types.Basic(kInt), false, 2},
+                          {"pushed.u", uint, false, 2},
+                          {"pushed.f", types.Basic(kFloat), false, 2},
+                          {"ID", uint, false, 4},
+                          {AliasOfLaneArray("1u"), uint, true, 2},
+                          {AliasOfLaneArray("(hash & 3u)"), uint, true, 2}});
+  if (state.stage == Stage::kFragment) state.variables.push_back({"varying0", ivec4, false, 2});
+}
+
+}  // namespace
+
+std::string AliasOfLaneArray(const std::string& index) {
+  return "alias.words[ID * 16u + 12u + " + index + "]";
+}
+
+Job WriteInterface(State& state) {
+  state.text += kBlocks;
+  state.text += state.stage == Stage::kCompute ? kComputeInterface : kFragmentInterface;
+  Job job = MakeJob(state);
+  WriteSpecConstants(state, job);
+  AddToScope(state);
+  return job;
+}
+
+void ClearZeroSigns(std::vector<Words>& buffers) {
+  Words& words = buffers[kLanes];
+  for (size_t i = kTotalsLayout.size(); i < words.size(); i++) {
+    const bool is_float = kLaneLayout[(i - kTotalsLayout.size()) % kLaneLayout.size()] == 'f';
+    if (is_float && words[i] == FloatBits(-0.0)) words[i] = 0;
+  }
+}
+
+}  // namespace oracle

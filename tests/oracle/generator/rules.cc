@@ -1,0 +1,111 @@
+// Every pattern is defined for all operands: divisors, shift counts and conversions are guarded,
+// and no guard relies on two copies of an operand being equal, as an operand may call a function.
+#include "tests/oracle/generator/rules.h"
+
+#include "tests/oracle/generator/types.h"
+
+namespace oracle {
+
+const std::vector<Rule>& ValueRules() {
+  static const std::vector<Rule> rules = {
+      {kInts, 0, 40, "$$ + $$ ; $$ - $$ ; $$ * $$ ; $$ ^ $$ ; $$ + $# ; $$ ^ $s ; -$$ ; ~$$"},
+      {kInts, 0, 8, "$$ & $$ ; $$ | $$ ; min($$, $$) ; max($$, $$) ; clamp($$, $1, $x - $d)"},
+      {kInts, 0, 10, "$$ << $k ; $$ >> $k ; $$ << ($$ & $n) ; $$ >> ($$ & $n) ; $$ >> ($I & 7)"},
+      {kInts, 0, 10,
+       "$$ / $d ; $$ / $p ; $$ / (($$ & $7) + $1) ; ($$ & $x) % $d ; ($$ & $x) % $p ; "
+       "($$ & $x) % (($$ & $7) + $2) ; ($$ / $d) / $d ; ($$ * $d) / $d ; ($$ / $4) * $4"},
+      {kSigned, 0, 6, "$$ / -($2 + ($$ & $3)) ; $$ / -$2 ; abs($$) ; sign($$) ; -($$ / $d)"},
+      {kUnsigned, 0, 5, "$$ % $d ; $$ % $p ; $$ / ($$ | $1) ; $$ % ($$ | $1) ; $$ / ($# | $1)"},
+      {kInts, 0, 10,
+       "$$ * $1 ; $1 * $$ ; $$ + $0 ; $0 - $$ ; $$ - $0 ; $$ / $1 ; $$ * $0 ; $$ | $0 ; $$ ^ ~$0 ; "
+       "$$ & ~$0 ; $$ | ~$0 ; $$ << $0 ; $$ * ~$0 ; $$ * $p ; -(-$$) ; ~(~$$) ; ~$$ + $1"},
+      {kInts, 0, 10,
+       "$@ - $@ ; $@ ^ $@ ; $@ & $@ ; $@ | ~$@ ; $@ + $@ ; ($@ + $$) - $@ ; $@ - ($@ - $$) ; "
+       "$@ - ($$ + $@) ; ($@ ^ $$) ^ $@ ; $@ & ($@ | $$) ; $@ * $$ + $@ * $$ ; $@ * $# - $@ ; "
+       "($@ - $&) + ($& - $@) ; ($@ & $&) | ($@ & ~$&) ; min($@, max($@, $$))"},
+      {kInts, 0, 16,
+       "($$ + $#) + $# ; ($$ - $#) + $# ; $# - ($$ + $#) ; $# - ($# - $$) ; ($# - $$) - $# ; "
+       "$# + ($# - $$) ; ($$ * $#) * $# ; ($$ + $#) * $# ; -($$ * $#) ; -($$ - $$) ; -$$ + $# ; "
+       "$$ - (-$$) ; -$$ * -$$ ; ($$ & $#) & $# ; ($$ | $#) & $# ; ($$ ^ $#) ^ $# ; "
+       "($$ << $k) << $k ; ($$ >> $k) >> $k ; ($$ << $k) >> $k ; ($$ >> $k) << $k ; "
+       "($$ >> $k) & $# ; ($$ << $k) & $# ; ($$ + $#) - ($$ + $#) ; min(max($$, $#), $#)"},
+      {kInts, k32BitOnly, 8,
+       "$T(bitCount($$)) ; $T(findLSB($$)) ; $T(findMSB($$)) ; bitfieldReverse($$) ; "
+       "bitfieldExtract($$, $i & 15, 9) ; bitfieldExtract($$, 24, 8) ; "
+       "bitfieldExtract($$, 0, 32) ; bitfieldInsert($$, $$, 5, $i & 15) ; "
+       "bitfieldInsert($$, $$, 16, 16)"},
+      {kInts, 0, 20, "$T($e) ; $T($e) ; $T($e) + $$ ; $T($B) ; $T($I) ; $T($U)"},
+      {kUnsigned, kScalarOnly | k32BitOnly | kDyadicOnly, 2,
+       "packHalf2x16(abs(vec2($f, $f))) ; floatBitsToUint(abs($f) + 1.0) ; "
+       "packUnorm4x8(floor(vec4($f, $f, 0.0, 1.0)))"},
+
+      {kInts | kFloats | kBools, 0, 10,
+       "$b ? $$ : $$ ; $b ? $$ : $# ; $b ? $# : $# ; $b ? $@ : $@ ; mix($$, $$, $B) ; "
+       "mix($#, $#, $B)"},
+      {kInts | kFloats, kScalarOnly, 4,
+       "$@ < $& ? $@ : $& ; $@ >= $& ? $@ : $& ; $@ == $& ? $@ : $& ; $b ? $1 : $0 ; "
+       "$@ < $0 ? -$@ : $@"},
+
+      {kFloats, kGrows, 40,
+       "$$ + $$ ; $$ - $$ ; $$ * $$ ; $$ * $s ; $$ * $$ + $$ ; $$ - $$ * $$ ; $$ / $p ; "
+       "($$ + $$) + $$ ; $$ * ($$ + $$) ; $T($r)"},
+      {kFloats, kGrows, 24,
+       "($$ + $#) + $# ; $# - ($$ + $#) ; ($# - $$) - $# ; $# - ($# - $$) ; ($$ * $#) * $# ; "
+       "($$ * $#) / $p ; ($$ / $p) * $# ; -($$ * $#) ; -($$ - $$) ; $$ + (-$$) ; -$$ * -$$ ; "
+       "$@ * $$ + $@ * $$ ; $@ * $$ - $$ * $@ ; ($@ + $$) - $@ ; $@ + $@ ; $# / $p + $$"},
+      {kFloats, 0, 12,
+       "$$ * $1 ; $$ + $0 ; $0 - $$ ; $$ - $0 ; $$ * $0 ; $$ / $1 ; $@ - $@ ; -$$ ; -(-$$) ; "
+       "$$ * -$1 ; abs($$) ; abs(-$$) ; $T($B) ; $T($U % 3u) ; $T(($I & 3) - 2)"},
+      {kFloats, kDyadicOnly, 14,
+       "min($$, $$) ; max($$, $#) ; clamp($$, -$1, $2) ; floor($$) ; ceil($$) ; trunc($$) ; "
+       "roundEven($$) ; fract($$) ; sign($$) ; step($$, $$) ; mod($$, $2) ; mix($$, $$, $0) ; "
+       "mix($$, $$, $1) ; min(max($$, $#), $#)"},
+      {kFloats, kDyadicOnly | kGrows, 10,
+       "fma($$, $$, $$) ; fma($$, $1, $$) ; fma($$, $#, $0) ; mix($$, $$, $1 / $2) ; "
+       "$T($I & 63) ; $T(dot($w, $w)) ; $$ * dot($w, $w)"},
+      {kFloats, kDyadicOnly | kGrows | kVectorOnly | kNotHalf, 14,
+       "$m * $w ; $w * transpose($m) ; ($m * $s) * $w ; ($m + $m) * $w ; "
+       "outerProduct($$, $w) * $w ; matrixCompMult($m, $m) * $w ; ($m * transpose($m)) * $$"},
+      // Drivers approximate these, so the result is rounded at a point that none comes near.
+      {kFloats, kDyadicOnly | kGrows | k32BitOnly, 6,
+       "floor(sin($$) * 8.0 + 0.37) ; floor(cos($$) * 8.0 + 0.37) ; floor(atan($$) * 4.0 + 0.37) ; "
+       "floor(sqrt(abs($$)) * 4.0 + 0.37) ; floor(exp2($$ * 0.25) + 0.37) ; "
+       "floor(log2(abs($$) + $1) * 4.0 + 0.37) ; floor(pow(abs($$) + $1, $2) + 0.37) ; "
+       "floor(inversesqrt(abs($$) + $1) * 8.0 + 0.37) ; ldexp($$, $I & 3) ; "
+       "$T(determinant(mat2($f, $f, $f, $f))) ; $T(cross(vec3($f), vec3($f, $f, 1.0)).y)"},
+      {kFloats, kArbitraryOnly | kGrows, 14,
+       "$$ / $3 ; $$ / (abs($$) + $1) ; ($$ * $7) / $7 ; $T($I) ; $T($U >> 7) ; $T($I >> 12)"},
+      {kFloats, kArbitraryOnly | kScalarOnly, 4,
+       "isnan($T(pushed.infinity) * $0) ? $$ : $$ ; "
+       "isnan($T(pushed.infinity) - $T(pushed.infinity)) ? $$ : $$ ; "
+       "!($T(pushed.nan) < $$) ? $$ : $$ ; $T(pushed.nan) == $T(pushed.nan) ? $$ : $$"},
+
+      {kBools, kScalarOnly, 20,
+       "$$ && $$ ; $$ || $$ ; $$ ^^ $$ ; !$$ ; $$ == $$ ; $$ != $# ; !(!$$) ; $@ && !$@ ; "
+       "$@ || ($@ && $$) ; $$ && $# ; $# || $$ ; !($$ && $$) ; $$ ? $$ : false ; $$ ? true : $$ ; "
+       "any($w) ; all($w) ; bool($i & 1)"},
+      {kBools, kVectorOnly, 10, "not($$) ; equal($$, $$) ; notEqual($$, $#) ; $T($I & 2)"},
+  };
+  return rules;
+}
+
+const std::vector<Rule>& ComparisonRules() {
+  static const std::vector<Rule> rules = {
+      {kInts | kFloats, kScalarOnly, 20,
+       "$$ < $$ ; $$ <= $$ ; $$ > $$ ; $$ >= $$ ; $$ < $# ; $# <= $$ ; !($$ < $$) ; !($$ >= $$)"},
+      {kInts | kFloats, kScalarOnly, 5,
+       "$$ == $$ ; $$ != $# ; $@ == $@ ; $@ < $@ ; $@ <= $@ ; $$ >= $0 ; $0 < $$ ; -$$ < $# ; "
+       "$@ < $& || $@ == $& ; $@ > $# && $@ < $# ; $w == $w ; $w != $w"},
+      {kInts, kScalarOnly, 14,
+       "($$ & $1) == $0 ; ($$ & $3) != ($$ & $3) ; ($$ & $p) != $0 ; ($$ & $3) <= $1 ; "
+       "($$ & $3) > ($$ & $3) ; $@ + $# > $@ ; $$ + $# < $# ; $$ - $$ < $0 ; $$ <= $x ; "
+       "($$ & $3) + $1 == $2"},
+      {kFloats, kScalarOnly | kDyadicOnly, 3, "clamp($$, -$1, $1) < $# ; min($$, $#) >= $#"},
+      {kInts | kFloats, kVectorOnly, 10,
+       "lessThan($$, $$) ; lessThanEqual($$, $#) ; greaterThan($$, $$) ; "
+       "greaterThanEqual($$, $$) ; equal($$, $$) ; notEqual($$, $#)"},
+  };
+  return rules;
+}
+
+}  // namespace oracle

@@ -1,0 +1,79 @@
+// What the parts of the generator share while they write one program.
+#ifndef TESTS_ORACLE_GENERATOR_STATE_H_
+#define TESTS_ORACLE_GENERATOR_STATE_H_
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "tests/oracle/generator/types.h"
+#include "tests/oracle/program.h"
+#include "tests/oracle/random.h"
+
+namespace oracle {
+
+// Anything in scope that has a value: a variable, a part of a buffer, an earlier expression.
+struct Variable {
+  std::string text;
+  const Type* type;
+  bool writable;
+  int weight = 10;
+};
+
+struct Parameter {
+  enum Direction { kIn, kOut, kInOut };
+  Direction direction;
+  const Type* type;
+};
+
+struct Function {
+  std::string name;
+  const Type* result = nullptr;  // Null for void.
+  std::vector<Parameter> parameters = {};
+  bool pure = false;  // It touches no global that can change.
+  int size = 0;       // Of its body once inlined.
+  int calls = 0;
+};
+
+struct State {
+  State(uint64_t seed, Floats mode) : random(seed), floats(mode) {}
+
+  // Unique throughout the program, so that removing a declaration never exposes another.
+  std::string NewName(const char* stem) { return stem + std::to_string(names++); }
+  void Line(const std::string& line) { text += std::string(2 * size_t(depth), ' ') + line + "\n"; }
+
+  Random random;
+  Floats floats;
+  Types types;
+  Stage stage = Stage::kCompute;
+  bool barriers = false;  // Then main neither returns early nor nests them in branches.
+  bool precise = false;   // Then no structs: glslang can trace `precise` through them for ever.
+  const char* kill = nullptr;  // "discard", "demote" or "terminateInvocation", when it uses one.
+
+  // A program draws from few types, so that its values meet each other.
+  std::vector<const Scalar*> scalars;
+  std::vector<const Type*> palette;
+  std::vector<Variable> variables;
+  std::vector<Function> functions;
+
+  Function current;
+  int budget = 0;  // What `current.size` may reach.
+  int depth = 0;
+  int loops = 0;
+  bool can_break = false;
+  bool uniform = false;  // Every invocation of the workgroup gets here together.
+
+  int names = 0;
+  std::string text;
+};
+
+// Joins left to right, which keeps the random draws among the parts in one order.
+inline std::string Cat(std::initializer_list<std::string_view> parts) {
+  std::string text;
+  for (const std::string_view part : parts) text += part;
+  return text;
+}
+
+}  // namespace oracle
+
+#endif  // TESTS_ORACLE_GENERATOR_STATE_H_

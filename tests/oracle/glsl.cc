@@ -1,0 +1,59 @@
+// The glslang calls behind CompileGlsl.
+#include "tests/oracle/glsl.h"
+
+#include <glslang/Public/ResourceLimits.h>
+#include <glslang/Public/ShaderLang.h>
+#include <glslang/SPIRV/GlslangToSpv.h>
+
+namespace oracle {
+namespace {
+
+constexpr struct {
+  glslang::EShTargetClientVersion vulkan;
+  glslang::EShTargetLanguageVersion spirv;
+} kTargets[] = {{glslang::EShTargetVulkan_1_0, glslang::EShTargetSpv_1_0},
+                {glslang::EShTargetVulkan_1_1, glslang::EShTargetSpv_1_3},
+                {glslang::EShTargetVulkan_1_2, glslang::EShTargetSpv_1_5},
+                {glslang::EShTargetVulkan_1_3, glslang::EShTargetSpv_1_6}};
+
+Compiled Compile(const std::string& source, EShLanguage language, int vulkan_minor,
+                 DebugInfo debug) {
+  [[maybe_unused]] static const bool initialised = glslang::InitializeProcess();
+  glslang::SpvOptions options;
+  options.generateDebugInfo = debug != DebugInfo::kNone;
+  options.emitNonSemanticShaderDebugInfo = debug == DebugInfo::kNonSemantic;
+  options.emitNonSemanticShaderDebugSource = debug == DebugInfo::kNonSemantic;
+  const auto messages =
+      static_cast<EShMessages>(EShMsgSpvRules | EShMsgVulkanRules |
+                               (options.generateDebugInfo ? EShMsgDebugInfo : EShMsgDefault));
+
+  const char* text = source.c_str();
+  const char* name = "program.glsl";
+  glslang::TShader shader(language);
+  shader.setStringsWithLengthsAndNames(&text, nullptr, &name, 1);
+  shader.setEnvInput(glslang::EShSourceGlsl, language, glslang::EShClientVulkan, 100);
+  shader.setEnvClient(glslang::EShClientVulkan, kTargets[vulkan_minor].vulkan);
+  shader.setEnvTarget(glslang::EShTargetSpv, kTargets[vulkan_minor].spirv);
+  shader.setDebugInfo(debug == DebugInfo::kNonSemantic);
+  if (!shader.parse(GetDefaultResources(), 450, false, messages)) return {{}, shader.getInfoLog()};
+
+  glslang::TProgram program;
+  program.addShader(&shader);
+  if (!program.link(messages)) return {{}, program.getInfoLog()};
+  Compiled compiled;
+  glslang::GlslangToSpv(*program.getIntermediate(language), compiled.module, &options);
+  return compiled;
+}
+
+}  // namespace
+
+Compiled CompileGlsl(const std::string& source, Stage stage, int vulkan_minor, DebugInfo debug) {
+  const EShLanguage language = stage == Stage::kCompute ? EShLangCompute : EShLangFragment;
+  return Compile(source, language, vulkan_minor, debug);
+}
+
+Compiled CompileVertexShader(const std::string& source) {
+  return Compile(source, EShLangVertex, 0, DebugInfo::kNone);
+}
+
+}  // namespace oracle

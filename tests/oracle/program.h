@@ -1,0 +1,47 @@
+// Seeded GLSL programs that terminate and have no undefined behaviour, with inputs to run them on.
+#ifndef TESTS_ORACLE_PROGRAM_H_
+#define TESTS_ORACLE_PROGRAM_H_
+
+#include <string>
+#include <vector>
+
+#include "tests/oracle/glsl.h"
+#include "tests/oracle/job.h"
+#include "tests/oracle/runner.h"
+
+namespace oracle {
+
+enum class Floats {
+  kDyadic,     // Small multiples of 1/4: no step rounds, so every relaxed rewrite gives the same.
+  kArbitrary,  // Steps round, so only an optimiser that changes no bit gives the same.
+};
+
+// Ends a line without which the program would be undefined or endless.
+constexpr char kKeepMark[] = "  // keep";
+
+// The source has one statement a line, indented by depth.
+struct Program {
+  std::string source;
+  int vulkan_minor = 0;
+  Floats floats = Floats::kDyadic;
+  Job job;
+};
+
+// The same seed gives the same program on any machine.
+Program GenerateProgram(uint64_t seed, Floats floats = Floats::kDyadic);
+
+inline const char* SourceExtension(const Program& program) {
+  return program.job.stage == Stage::kCompute ? ".comp" : ".frag";
+}
+
+Compiled Compile(const Program& program, DebugInfo debug = DebugInfo::kNone);
+
+// Runs a module that should behave as the program does. Outcomes can be compared word for word.
+Outcome Observe(Runner& runner, const Program& program, const Words& module);
+
+// Says where two outcomes first differ; empty when they do not.
+std::string FirstDifference(const Outcome& expected, const Outcome& actual);
+
+}  // namespace oracle
+
+#endif  // TESTS_ORACLE_PROGRAM_H_
