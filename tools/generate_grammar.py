@@ -196,6 +196,8 @@ class Generator:
     def operand(self, vocabulary: Vocabulary, operand: Json) -> str:
         label = " ".join(operand.get("name", "").replace("'", "").replace(" +", " ").split())
         kind, quantifier = vocabulary.kind(operand["kind"]), QUANTIFIERS[operand.get("quantifier")]
+        if kind.startswith("OPERAND_PAIR_") and quantifier != "QUANTIFIER_ANY":
+            sys.exit("core/grammar/operands.c splits only the pairs that repeat.")
         return f"{{{kind}, {quantifier}, {self.string(label, self.labels)}}}"
 
     def entry(self, vocabulary: Vocabulary, name: str, item: Json) -> str:

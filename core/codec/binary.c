@@ -79,57 +79,74 @@ static bool decode_operands(const decoder* d, const binary_inst* inst, uint32_t 
   return refuse(d, inst, message);
 }
 
-static inline void define(binary* b, uint32_t id, uint32_t index) {
-  uint32_t* slot =
-      id < b->dense_ids ? &b->definitions[id] : hash_map_slot(&b->sparse_definitions, id);
-  if (!*slot) *slot = index + 1;
+// Fills in the type and the result, and the kinds of the words up to them.
+static inline void decode_head(const grammar_entry* op, const uint32_t* words, uint8_t* kinds,
+                               binary_inst* inst) {
+  uint32_t has_type = op->has_type;
+  uint32_t has_result = op->has_result;
+  // Without a type or a result these touch the first word, which spares two branches.
+  inst->type = words[has_type] & -has_type;
+  inst->result = words[has_type + has_result] & -has_result;
+  kinds[has_type] = OPERAND_TYPE_ID;
+  kinds[has_type + has_result] = OPERAND_RESULT_ID;
+  kinds[0] = OPERAND_OPCODE;
 }
 
-static inline bool decode_inst(const decoder* d, binary_inst* inst, uint32_t index) {
-  binary* b = d->b;
-  const grammar_entry* op = grammar_opcode(b->grammar, inst->opcode);
+// `fixed` is a copy of the binary's members that do not change, which stays in registers.
+static inline bool decode_inst(const decoder* d, const binary* fixed, binary_inst* inst,
+                               uint32_t ordinal) {
+  const grammar_entry* op = grammar_opcode(fixed->grammar, inst->opcode);
   if (!op) return decode_operands(d, inst, 1);
-  uint32_t first = 1U + op->has_type + op->has_result;
+  bool has_result = op->has_result;
+  uint32_t first = 1U + op->has_type + has_result;
   uint32_t word_count = inst->word_count;
   if (word_count < first) return refuse(d, inst, "ends before its result id");
-  const uint32_t* words = binary_words(b, inst);
-  uint8_t* kinds = b->kinds + inst->offset;
-  // Without a type or a result these touch the first word, which spares two branches.
-  inst->type = words[op->has_type] & -(uint32_t)op->has_type;
-  inst->result = words[first - 1] & -(uint32_t)op->has_result;
-  kinds[op->has_type] = OPERAND_TYPE_ID;
-  kinds[first - 1] = OPERAND_RESULT_ID;
-  kinds[0] = OPERAND_OPCODE;
+  uint8_t* kinds = fixed->kinds + inst->offset;
+  decode_head(op, binary_words(fixed, inst), kinds, inst);
   if (operands_are_plain(op, word_count - first)) {
-    for (uint32_t i = first + op->plain_ids; i < word_count; i++) kinds[i] = OPERAND_LITERAL;
+    // A single literal is too common to pay for a call.
+    uint32_t literal = first + op->plain_ids;
+    if (literal + 1 == word_count) {
+      kinds[literal] = OPERAND_LITERAL;
+    } else if (literal < word_count) {
+      memset(kinds + literal, OPERAND_LITERAL, word_count - literal);
+    }
   } else if (!decode_operands(d, inst, first)) {
     return false;
   }
-  if (op->has_result) define(b, inst->result, index);
+  if (has_result) {
+    uint32_t id = inst->result;
+    uint32_t* slot = id < fixed->dense_ids ? &fixed->definitions[id]
+                                           : hash_map_slot(&d->b->sparse_definitions, id);
+    if (!*slot) *slot = ordinal;
+  }
   return true;
 }
 
 static bool decode_insts(const decoder* d) {
   binary* b = d->b;
-  const uint32_t* words = b->words;
-  uint32_t end = b->word_count;
+  const binary fixed = *b;
   uint32_t capacity = 0;
-  for (uint32_t at = BINARY_HEADER_WORDS, index = 0; at < end; index++) {
-    if (index == capacity) {
-      size_t likely = index + (end - at) / 3 + 1;
-      b->insts = vec_grow(b->heap, b->insts, &capacity, likely, sizeof(binary_inst));
+  uint32_t count = 0;
+  for (uint32_t at = BINARY_HEADER_WORDS; at < fixed.word_count;) {
+    uint32_t left = fixed.word_count - at;
+    if (count == capacity) {
+      uint32_t grown = capacity;
+      b->insts = vec_grow(b->heap, b->insts, &grown, count + left / 3 + 1, sizeof(binary_inst));
+      capacity = grown;
     }
-    uint32_t word_count = words[at] >> 16;
-    binary_inst* inst = &b->insts[index];
-    *inst = (binary_inst){at, (uint16_t)words[at], (uint16_t)word_count, 0, 0};
-    if (!word_count) return refuse(d, inst, "has a word count of 0");
-    if (word_count > end - at) {
-      return refuse(d, inst, "runs past the end of the module, which may be truncated");
+    uint32_t word_count = fixed.words[at] >> 16;
+    binary_inst* inst = &b->insts[count++];
+    *inst = (binary_inst){at, (uint16_t)fixed.words[at], (uint16_t)word_count, 0, 0};
+    if (word_count - 1 >= left) {
+      return refuse(d, inst,
+                    word_count ? "runs past the end of the module, which may be truncated"
+                               : "has a word count of 0");
     }
-    if (!decode_inst(d, inst, index)) return false;
-    b->inst_count = index + 1;
+    if (!decode_inst(d, &fixed, inst, count)) return false;
     at += word_count;
   }
+  b->inst_count = count;
   return true;
 }
 

@@ -69,7 +69,9 @@ static void print_string(printer* p, const char* string) {
 static void print_enumerant(printer* p, operand_kind kind, uint32_t value) {
   do {
     uint32_t part = operand_is_mask(kind) ? value & -value : value;
-    text_add(p->out, grammar_enumerant_name(p->b->grammar, kind, part));
+    const grammar_entry* entry = grammar_enumerant(p->b->grammar, kind, part);
+    // Only the zero of a mask can lack a name.
+    text_add(p->out, entry ? grammar_name(p->b->grammar, entry) : "!0");
     value ^= part;
     if (value) text_add_char(p->out, '|');
   } while (value);
@@ -77,8 +79,8 @@ static void print_enumerant(printer* p, operand_kind kind, uint32_t value) {
 
 static void print_ext_inst(printer* p, uint32_t import, uint32_t number) {
   ext_set set = binary_import(p->b, import);
-  // spirv-as takes only numbers for these two sets.
-  bool numbered = set == EXT_SET_DEBUG_PRINTF || set == EXT_SET_DEBUG_BREAK;
+  // spirv-as takes only numbers for this set.
+  bool numbered = set == EXT_SET_DEBUG_BREAK;
   const grammar_entry* inst = numbered ? NULL : grammar_ext_inst(p->b->grammar, set, number);
   if (inst) {
     text_add(p->out, grammar_name(p->b->grammar, inst));

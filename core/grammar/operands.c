@@ -31,83 +31,90 @@ bool opcode_is_spec_op(uint32_t opcode) {
   }
 }
 
-static inline void expect(operand_cursor* c, const grammar_operand* operands, uint32_t count) {
-  if (count) c->frames[c->depth++] = (struct operand_frame){operands, operands + count};
+// These take the current frame apart from its cursor, so that operands_walk can keep it in
+// registers.
+#define STEP static inline __attribute__((always_inline))
+
+STEP void expect(operand_cursor* c, operand_frame* current, const grammar_operand* operands,
+                 uint32_t count) {
+  if (!count) return;
+  if (current->next != current->end) c->suspended[c->depth++] = *current;
+  *current = (operand_frame){operands, operands + count};
 }
 
-static inline void expect_operands_of(operand_cursor* c, const grammar_entry* entry) {
-  expect(c, grammar_operands(c->grammar, entry), entry->operands.count);
+STEP void expect_operands_of(operand_cursor* c, operand_frame* current, const grammar_entry* e) {
+  expect(c, current, grammar_operands(c->grammar, e), e->operands.count);
 }
 
 void operand_cursor_start(operand_cursor* c, const grammar* g, const grammar_entry* op) {
   c->grammar = g;
   c->depth = 0;
-  expect_operands_of(c, op);
+  c->current.next = grammar_operands(g, op);
+  c->current.end = c->current.next + op->operands.count;
 }
 
-static inline bool take_operand(operand_cursor* c, grammar_operand* operand) {
+STEP bool take_operand(operand_cursor* c, operand_frame* current, grammar_operand* operand) {
   static const grammar_operand id = {OPERAND_ID, QUANTIFIER_ONE, 0};
   static const grammar_operand literal = {OPERAND_LITERAL, QUANTIFIER_ONE, 0};
-  if (!c->depth) return false;
-  struct operand_frame* top = &c->frames[c->depth - 1];
-  *operand = *top->next;
-  if (operand->quantifier != QUANTIFIER_ANY && ++top->next == top->end) c->depth--;
-  if (operand->kind >= OPERAND_PAIR_ID_ID && operand->kind <= OPERAND_PAIR_NUMBER_ID) {
-    expect(c, operand->kind == OPERAND_PAIR_ID_LITERAL ? &literal : &id, 1);
+  if (current->next == current->end) {
+    if (!c->depth) return false;
+    *current = c->suspended[--c->depth];
+  }
+  *operand = *current->next;
+  if (operand->quantifier != QUANTIFIER_ANY) {
+    current->next++;
+  } else if (operand->kind >= OPERAND_PAIR_ID_ID && operand->kind <= OPERAND_PAIR_NUMBER_ID) {
+    expect(c, current, operand->kind == OPERAND_PAIR_ID_LITERAL ? &literal : &id, 1);
     operand->kind = operand->kind == OPERAND_PAIR_NUMBER_ID ? OPERAND_NUMBER : OPERAND_ID;
   }
   return true;
 }
 
 bool operand_cursor_next(operand_cursor* c, grammar_operand* operand) {
-  return take_operand(c, operand);
+  return take_operand(c, &c->current, operand);
 }
 
-static inline bool follow_enumerant(operand_cursor* c, operand_kind kind, uint32_t value) {
-  const grammar_entry* enumerant = grammar_enumerant(c->grammar, kind, value);
-  if (enumerant) expect_operands_of(c, enumerant);
-  return enumerant != NULL;
-}
-
-// The parameters of the lowest bit come first, so they go on the stack last.
-static inline bool follow_mask(operand_cursor* c, operand_kind kind, uint32_t mask) {
-  for (uint32_t bit = 0; mask; mask ^= bit) {
-    bit = 1U << (31 - __builtin_clz(mask));
-    if (!follow_enumerant(c, kind, bit)) return false;
+// The parameters of a mask's lowest bit come first, so they are expected last.
+STEP operand_fault follow_enumerant(operand_cursor* c, operand_frame* current, operand_kind kind,
+                                    uint32_t word) {
+  bool is_mask = operand_is_mask(kind);
+  for (bool more = !is_mask || word; more; more = word) {
+    uint32_t value = is_mask ? 1U << (31 - __builtin_clz(word)) : word;
+    const grammar_entry* enumerant = grammar_enumerant(c->grammar, kind, value);
+    if (!enumerant) return OPERANDS_UNKNOWN_ENUMERANT;
+    expect_operands_of(c, current, enumerant);
+    word ^= value;
   }
-  return true;
+  return OPERANDS_OK;
 }
 
 // A non-semantic instruction may be newer than the grammar, so any ids can follow what is known.
-static operand_fault follow_ext_inst(operand_cursor* c, ext_set set, uint32_t number) {
+STEP operand_fault follow_ext_inst(operand_cursor* c, operand_frame* current, ext_set set,
+                                   uint32_t number) {
   if (set == EXT_SET_NONE || set == EXT_SET_UNKNOWN) return OPERANDS_UNKNOWN_SET;
   const grammar_entry* inst = grammar_ext_inst(c->grammar, set, number);
   if (!ext_set_is_non_semantic(set)) {
     if (!inst) return OPERANDS_UNKNOWN_EXT_INST;
-    c->depth = 0;
+    current->next = current->end;
   }
-  if (inst) expect_operands_of(c, inst);
+  if (inst) expect_operands_of(c, current, inst);
   return OPERANDS_OK;
 }
 
-static inline operand_fault follow(operand_cursor* c, operand_kind kind, uint32_t word,
-                                   ext_set set) {
-  if (operand_is_enum(kind)) {
-    bool known =
-        operand_is_mask(kind) ? follow_mask(c, kind, word) : follow_enumerant(c, kind, word);
-    return known ? OPERANDS_OK : OPERANDS_UNKNOWN_ENUMERANT;
-  }
-  if (kind == OPERAND_EXT_INST) return follow_ext_inst(c, set, word);
+STEP operand_fault follow(operand_cursor* c, operand_frame* current, operand_kind kind,
+                          uint32_t word, ext_set set) {
+  if (operand_is_enum(kind)) return follow_enumerant(c, current, kind, word);
+  if (kind == OPERAND_EXT_INST) return follow_ext_inst(c, current, set, word);
   if (kind == OPERAND_SPEC_OP) {
     if (!opcode_is_spec_op(word)) return OPERANDS_BAD_SPEC_OP;
-    expect_operands_of(c, grammar_opcode(c->grammar, word));
+    expect_operands_of(c, current, grammar_opcode(c->grammar, word));
   }
   return OPERANDS_OK;
 }
 
 operand_fault operand_cursor_follow(operand_cursor* c, operand_kind kind, uint32_t word,
                                     ext_set set) {
-  return follow(c, kind, word, set);
+  return follow(c, &c->current, kind, word, set);
 }
 
 static inline bool has_zero_byte(uint32_t word) {
@@ -121,9 +128,11 @@ operand_verdict operands_walk(const grammar* g, const operand_list* list, uint8_
   uint32_t count = list->count;
   operand_cursor cursor;
   operand_cursor_start(&cursor, g, op);
+  operand_frame current = cursor.current;
   grammar_operand operand;
   for (uint32_t at = 0; at < count; at++) {
-    if (!take_operand(&cursor, &operand)) return (operand_verdict){OPERANDS_TOO_MANY, 0, at};
+    if (!take_operand(&cursor, &current, &operand))
+      return (operand_verdict){OPERANDS_TOO_MANY, 0, at};
     uint8_t kind = operand.kind;
     kinds[at] = kind;
     if (kind < OPERAND_NUMBER) continue;
@@ -137,11 +146,11 @@ operand_verdict operands_walk(const grammar* g, const operand_list* list, uint8_
       if (list->number_words > count - at) return (operand_verdict){OPERANDS_TOO_FEW, kind, at};
       for (uint32_t i = 1; i < list->number_words; i++) kinds[++at] = OPERAND_CONTINUED;
     } else {
-      operand_fault fault = follow(&cursor, kind, words[at], list->set);
+      operand_fault fault = follow(&cursor, &current, kind, words[at], list->set);
       if (fault) return (operand_verdict){fault, kind, at};
     }
   }
-  if (take_operand(&cursor, &operand) && operand.quantifier == QUANTIFIER_ONE) {
+  if (take_operand(&cursor, &current, &operand) && operand.quantifier == QUANTIFIER_ONE) {
     return (operand_verdict){OPERANDS_TOO_FEW, operand.kind, count};
   }
   return (operand_verdict){OPERANDS_OK, 0, 0};

@@ -83,15 +83,18 @@ enum { OPERAND_FAULT_SIZE = 160 };
 void operands_explain(const grammar* g, const operand_list* list, operand_verdict verdict,
                       char message[OPERAND_FAULT_SIZE]);
 
+typedef struct operand_frame {
+  const grammar_operand *next, *end;
+} operand_frame;
+
 // The operands that an instruction still expects, for a reader that meets them one at a time.
 // Each mask bit can add a frame, and a parameter can be a mask itself.
 enum { OPERAND_CURSOR_DEPTH = 72 };
 typedef struct operand_cursor {
   const struct grammar* grammar;
+  operand_frame current;
   uint32_t depth;
-  struct operand_frame {
-    const grammar_operand *next, *end;
-  } frames[OPERAND_CURSOR_DEPTH];
+  operand_frame suspended[OPERAND_CURSOR_DEPTH];  // none is empty
 } operand_cursor;
 
 void operand_cursor_start(operand_cursor* c, const grammar* g, const grammar_entry* op);
