@@ -87,13 +87,14 @@ static bool assemble_number(assembler* a, literal_type type, token t) {
   uint64_t bits = 0;
   switch (literal_parse(type, t.start, t.length, &bits)) {
     case LITERAL_MALFORMED:
-      return assembler_fail(a, t, "Expected a %u-bit %s, but found '%.*s'.", type.width,
+      return assembler_fail(a, t, "Expected a number (%u-bit %s), but found '%.*s'.", type.width,
                             describe(type), SHOWN(t));
     case LITERAL_OUT_OF_RANGE:
-      return assembler_fail(a, t, "%.*s does not fit in a %u-bit %s.", SHOWN(t), type.width,
+      return assembler_fail(a, t, "%.*s is out of range (%u-bit %s).", SHOWN(t), type.width,
                             describe(type));
     case LITERAL_UNSUPPORTED_TYPE:
-      return assembler_fail(a, t, "A %u-bit %s has no notation. Give each word after a '!'.",
+      return assembler_fail(a, t,
+                            "This type (%u-bit %s) has no notation. Give each word after a '!'.",
                             type.width, describe(type));
     case LITERAL_OK:
       break;

@@ -96,15 +96,15 @@ static size_t hex_prefix_length(token t) {
 static bool append_hex(text* bytes, token t, size_t unit) {
   size_t prefix = hex_prefix_length(t);
   size_t digits = t.length - prefix;
-  size_t padded = prefix ? 2 * unit : digits;
-  if (!digits || digits > padded || padded % 2) return false;
-  uint32_t byte = 0;
-  for (size_t left = padded; left > 0; left--) {
-    uint32_t digit = left > digits ? 0 : hex_digit_value(t.start[t.length - left]);
+  if (prefix ? !digits || digits > 2 * unit : digits % 2) return false;
+  uint32_t value = 0;
+  for (size_t i = 0; i < digits; i++) {
+    uint32_t digit = hex_digit_value(t.start[prefix + i]);
     if (digit > 15) return false;
-    byte = (byte << 4 | digit) & 0xFF;
-    if (left % 2) text_add_char(bytes, (char)byte);
+    value = value << 4 | digit;
+    if (!prefix && i % 2) text_add_char(bytes, (char)value);
   }
+  if (prefix) text_append(bytes, (const char*)&value, unit);
   return true;
 }
 

@@ -2,7 +2,11 @@ load("//tools:rules.bzl", "host_test")
 
 host_test(
     name = "support_test",
-    srcs = ["support_test.cc"],
+    srcs = [
+        "file_test.cc",
+        "half_test.cc",
+        "support_test.cc",
+    ],
     deps = [
         ":guarded_heap",
         "//core/support",
