@@ -201,7 +201,7 @@ class Generator:
         return f"{{{kind}, {quantifier}, {self.string(label, self.labels)}}}"
 
     def entry(self, vocabulary: Vocabulary, name: str, item: Json) -> str:
-        operands = item.get("operands", item.get("parameters", []))
+        operands: list[Json] = item.get("operands", []) + item.get("parameters", [])
         kinds = [operand["kind"] for operand in operands]
         has_type, has_result = "IdResultType" in kinds, "IdResult" in kinds
         operands = operands[has_type + has_result :]

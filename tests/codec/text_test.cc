@@ -251,6 +251,14 @@ TEST(Literal, EveryValueSurvivesPrintingAndParsing) {
   }
 }
 
+TEST(Literal, ReadsBothEndsOfTheRangeOfE4M3) {
+  auto bits = [](const std::string& value) {
+    return Codec().Assemble("%t = OpTypeFloat 8 Float8E4M3EXT %c = OpConstant %t " + value).back();
+  };
+  EXPECT_EQ(bits("288"), 0x79U);
+  EXPECT_EQ(bits("1e-40"), 0U);
+}
+
 TEST(Literal, IgnoresTheLocale) {
   Codec codec;
   const std::string expected = codec.Disassemble(kSample);
