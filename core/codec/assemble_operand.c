@@ -18,6 +18,16 @@ int token_shown_length(token t) {
 }
 
 bool assembler_fail(assembler* a, token where, const char* format, ...) {
+  // A control character is the real cause, and would not show in the message.
+  size_t shown = (size_t)token_shown_length(where);
+  uint8_t hidden = shown < where.length ? (uint8_t)where.start[shown] : ' ';
+  if (hidden < ' ' && !memchr(where.start, '"', shown)) {
+    where.start += shown;
+    diag_report(a->sink, DIAG_ERROR, lexer_place(&a->lexer, where),
+                "Unexpected control character 0x%02x.%s", hidden,
+                hidden == 0x1B ? " The text has colour codes: disassemble with --no-color." : "");
+    return false;
+  }
   va_list list;
   va_start(list, format);
   diag_vreport(a->sink, DIAG_ERROR, lexer_place(&a->lexer, where), format, list);

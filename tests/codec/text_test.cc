@@ -34,6 +34,8 @@ TEST(Assembler, ErrorsSayWhereAndWhat) {
       {"OpName %a \"one\ntwo\"\rOpStore %a", "3:1: OpStore lacks an operand: Object."},
       {"OpName %a \"open\nOpNop", "1:11: The string has no closing quote."},
       {"OpName %a.b \"\"", "1:8: '%a.b' is not an id"},
+      {"OpCapability Shader\x1b[0m",
+       "1:20: Unexpected control character 0x1b. The text has colour"},
       {"OpBranch 5", "1:10: Expected an id"},
       {"OpTypeVoid", "1:1: OpTypeVoid has a result"},
       {"%a = OpNop", "1:1: OpNop has no result"},
