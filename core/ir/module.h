@@ -50,6 +50,7 @@ typedef struct ir_function {
   uint64_t body_epoch;
   uint64_t cfg_epoch;  // blocks, their order, terminators and merge instructions
   uint64_t checked_epoch;
+  uint64_t validated_reach;  // stands for the entry points that reached it when last validated
   ir_cache analyses[SPVP_ANALYSIS_CALL_GRAPH];
 } ir_function;
 

@@ -8,6 +8,11 @@
 #include "core/ir/module.h"
 #include "core/support/text.h"
 
+// In bytes; 0 where it is not given.
+typedef struct descriptor_layout {
+  uint32_t size, alignment;
+} descriptor_layout;
+
 typedef struct validate_options {
   const environment* env;  // NULL: the universal rules for the module's own version
 
@@ -24,6 +29,9 @@ typedef struct validate_options {
   bool scalar_block_layout, workgroup_scalar_block_layout, skip_block_layout;
   bool allow_localsizeid, allow_offset_texture_operand, allow_vulkan_32_bit_bitwise;
   bool before_hlsl_legalization;
+
+  descriptor_layout buffer_descriptor_layout, image_descriptor_layout;
+  descriptor_layout sampler_descriptor_layout, tensor_descriptor_layout;
 } validate_options;
 
 validate_options validate_defaults(void);
@@ -45,6 +53,9 @@ bool validate_binary(const binary* b, const validate_options* options, diag_sink
 // All the other rules. `input_lines` is binary.lines, or NULL.
 bool validate_module(ir_module* ir, const validate_options* options, const uint32_t* input_lines,
                      diag_sink* sink);
+
+// validate_binary, lift_module and validate_module in turn. NULL if the module is invalid.
+ir_module* validate_and_lift(const binary* b, const validate_options* options, diag_sink* sink);
 
 // Rechecks what the open, settled transaction changed in a module that was valid before it. On
 // failure it aborts the transaction, and reports `culprit` ("pass 'x' of plugin 'y'") with each

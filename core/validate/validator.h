@@ -93,6 +93,11 @@ typedef struct validator {
   bool globals_known;
   struct finding* findings;
   uint32_t finding_count;
+  bool is_malformed;          // later phases must not run
+  uint32_t storage_only;      // the HOLDS_ bits of the types that may only be stored
+  bool has_logical_pointers;  // and their rules are not relaxed
+  uint32_t* homes;            // by handle: the function or section in which a walk has passed it
+  hash_map unique_types;
 } validator;
 
 static inline bool has_capability(const validator* v, SpvCapability capability) {
@@ -160,6 +165,7 @@ enum {
   HOLDS_LONG_VECTOR = 1 << 23,         // an OpTypeVector of more than 4 components
   HOLDS_NO_NULL = 1 << 24,             // something that OpConstantNull cannot give
   HOLDS_VOID = 1 << 25,
+  HOLDS_ACCELERATION_STRUCTURE = 1 << 26,
   FACTS_KNOWN = 1 << 30,
 
   HOLDS_POINTER = HOLDS_LOGICAL_POINTER | HOLDS_PHYSICAL_POINTER,
@@ -261,6 +267,14 @@ bool require_stages(validator* v, spvp_inst inst, uint32_t stages, const char* r
 // OpUnreachable, OpLifetime*, OpUndef); every extended instruction, wherever it stands; and the
 // graph instructions.
 void check_computation(validator* v, spvp_inst inst);
+
+// Phase 2. Image, cooperative, tensor and graph types.
+bool check_computation_type(validator* v, spvp_type type);
+// The Scope operand of an availability or visibility operation.
+bool check_memory_scope(validator* v, spvp_inst inst, uint32_t index);
+// memory.c. The memory operands at `index`, which may be absent, of a load or store whose pointer
+// is operand 0.
+bool check_memory_access(validator* v, spvp_inst inst, uint32_t index);
 
 // annotations.c, phase 3. Each member of SPVP_DECORATIONS.
 void check_annotation(validator* v, spvp_inst inst);
