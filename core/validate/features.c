@@ -154,6 +154,7 @@ void check_features(validator* v) {
                   SPIRV_MINOR(needed));
   }
   spvp_foreach_in (m, SPVP_IMPORTS, inst) {
+    check_import_version(v, inst);
     (void)REQUIRE(v, inst,
                   !ext_set_is_non_semantic(ir_ext_set(v->ir, inst)) ||
                       v->version >= SPIRV_VERSION(1, 6) ||

@@ -24,6 +24,7 @@ void validator_open(validator* v, ir_module* ir, const validate_options* options
 void validator_close(validator* v) {
   heap_free(v->ir->heap, v->facts);
   hash_map_free(&v->unique_types);
+  release_computation_state(v);
   arena_release(&v->memory);
   arena_release(&v->scratch);
 }
