@@ -17,8 +17,12 @@ const spvp_call_graph* analysis_call_graph(ir_module* ir);
 // analysis_free_retired.
 const spvp_tree* analysis_structural_post_dominators(ir_module* ir, spvp_function function);
 
-// The same for a plugin: no guard is needed, and a failure gives an empty snapshot.
+// The same for a plugin: no guard is needed, and a failure gives NULL.
 const void* analysis_for_plugin(ir_module* ir, spvp_analysis which, spvp_function function);
+
+// Finishes what a transaction's edits left open and only analyses can see: the order of blocks, new
+// variables missing from interfaces, and debug records that no longer hold. Needs no guard.
+void analysis_tidy(ir_module* ir);
 
 // Keeps a heap block that someone may still be reading until analysis_free_retired. Needs a guard.
 void analysis_retire(ir_module* ir, void* snapshot);

@@ -4,6 +4,7 @@ host_library(
     name = "codec",
     deps = [
         "//core/grammar",
+        "//core/ir",
         "//core/support",
     ],
 )

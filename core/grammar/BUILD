@@ -28,6 +28,7 @@ host_library(
     ],
     deps = [
         "//core/support",
+        "//sdk",
         "@spirv_headers",
     ],
 )

@@ -18,6 +18,9 @@ void ir_abort(ir_module* ir);
 uint32_t ir_savepoint(const ir_module* ir);
 void ir_roll_back(ir_module* ir, uint32_t savepoint);
 
+// Forbids edits for a while, or allows them again. Returns the earlier setting.
+bool ir_set_writable(ir_module* ir, bool writable);
+
 // Has ir_settle renumber all ids.
 void ir_request_compaction(ir_module* ir);
 

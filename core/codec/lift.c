@@ -1,0 +1,285 @@
+// Builds the IR in one pass over the flat list.
+#include "core/codec/lift.h"
+
+#include <string.h>
+
+#include "core/ir/debug_opcodes.h"
+#include "core/ir/storage.h"
+
+typedef struct lifter {
+  const binary* b;
+  ir_module* ir;
+  diag_sink* sink;
+  spvp_function function;
+  spvp_block block;
+  bool past_globals, has_groups;
+  ir_location location;
+  spvp_inst holder;  // of the debug records that wait for the next instruction
+} lifter;
+
+static bool refuse(lifter* l, const binary_inst* inst, const char* fault) {
+  diag_report(l->sink, DIAG_ERROR, binary_place(l->b, inst), "%s at word %u %s",
+              grammar_opcode_name(l->b->grammar, inst->opcode), inst->offset, fault);
+  return false;
+}
+
+static inline spvp_inst handle_of(const binary* b, uint32_t id) {
+  uint32_t at = id < b->dense_ids ? b->definitions[id] : hash_map_get(&b->sparse_definitions, id);
+  return at ? IR_FIRST_HANDLE - 1 + at : 0;
+}
+
+// Copies an instruction's opcode, type and operands, with handles for ids.
+static bool read_operands(lifter* l, const binary_inst* source, const grammar_entry* op,
+                          spvp_inst inst) {
+  ir_module* ir = l->ir;
+  uint32_t skipped = 1U + op->has_type + op->has_result;
+  uint32_t count = source->word_count - skipped;
+  const uint32_t* from = binary_words(l->b, source) + skipped;
+  const uint8_t* kinds = binary_kinds(l->b, source) + skipped;
+  uint32_t first = ir->slot_count + 1;
+  uint32_t* words = ir->words + first;
+  words[-1] = op->has_type ? handle_of(l->b, source->type) : 0;
+  ir->kinds[first - 1] = op->has_type ? OPERAND_TYPE_ID : OPERAND_LITERAL;
+  bool defined = !op->has_type || words[-1];
+  for (uint32_t i = 0; i < count; i++) {
+    ir->kinds[first + i] = kinds[i];
+    words[i] = operand_is_id(kinds[i]) ? handle_of(l->b, from[i]) : from[i];
+    defined &= words[i] || !operand_is_id(kinds[i]);
+  }
+  ir->slot_count = first + count;
+  for (uint32_t i = ir_hidden_words(op->value); i--; ir->slot_count++) {
+    ir->words[ir->slot_count] = 0;
+    ir->links[ir->slot_count] = (spvp_link){0};
+  }
+  ir->nodes[inst].opcode = source->opcode;
+  ir->nodes[inst].operand_count = (uint16_t)count;
+  ir->nodes[inst].operands = first;
+  ir->extras[inst].id = source->result;
+  if (op->has_result && handle_of(l->b, source->result) != inst) {
+    return refuse(l, source, "defines an id that is zero or already defined");
+  }
+  if (op->has_result && source->result >= l->b->bound) {
+    return refuse(l, source, "defines an id beyond the module's bound");
+  }
+  return defined || refuse(l, source, "uses an id that nothing defines");
+}
+
+static spvp_inst section_of(const lifter* l, const grammar_entry* op) {
+  switch (op->value) {
+    case SpvOpCapability:
+    case SpvOpConditionalCapabilityINTEL:
+      return SPVP_CAPABILITIES;
+    case SpvOpExtension:
+    case SpvOpConditionalExtensionINTEL:
+      return SPVP_EXTENSIONS;
+    case SpvOpExtInstImport:
+      return SPVP_IMPORTS;
+    case SpvOpMemoryModel:
+    case SpvOpSamplerImageAddressingModeNV:
+      return SPVP_MEMORY_MODEL;
+    case SpvOpEntryPoint:
+    case SpvOpConditionalEntryPointINTEL:
+      return SPVP_ENTRY_POINTS;
+    case SpvOpExecutionMode:
+    case SpvOpExecutionModeId:
+      return SPVP_EXECUTION_MODES;
+    case SpvOpName:
+    case SpvOpMemberName:
+      return SPVP_NAMES;
+    case SpvOpModuleProcessed:
+      return SPVP_PROCESSES;
+    default:
+      if (op->op_class == CLASS_Debug) return SPVP_SOURCES;
+      if (op->op_class == CLASS_Annotation) return SPVP_DECORATIONS;
+      return l->past_globals || op->op_class == CLASS_Graph ? SPVP_FUNCTIONS : SPVP_GLOBALS;
+  }
+}
+
+// The member of the current location that a line or scope instruction sets, or NULL.
+static spvp_inst* location_set_by(lifter* l, spvp_inst inst) {
+  SpvOp opcode = spvp_opcode(&l->ir->view, inst);
+  if (opcode == SpvOpLine || opcode == SpvOpNoLine) return &l->location.line;
+  debug_opcode debug = l->block ? ir_debug_opcode(l->ir, inst) : NOT_DEBUG;
+  if (debug == DEBUG_SCOPE || debug == DEBUG_NO_SCOPE) return &l->location.scope;
+  return debug == DEBUG_LINE || debug == DEBUG_NO_LINE ? &l->location.debug_line : NULL;
+}
+
+static bool is_record(const lifter* l, spvp_inst inst) {
+  debug_opcode debug = l->block ? ir_debug_opcode(l->ir, inst) : NOT_DEBUG;
+  return debug == DEBUG_DECLARE || debug == DEBUG_VALUE || debug == DEBUG_FUNCTION_DEFINITION;
+}
+
+// Gives the waiting records to an instruction, or to a block that ends without one.
+static void hand_over_records(lifter* l, spvp_inst heir) {
+  spvp_foreach_in (&l->ir->view, l->holder, record) {
+    ir_unlink_node(l->ir, record);
+    ir_link_node(l->ir, record, heir, 0);
+  }
+}
+
+// Where an instruction goes; 0 if nowhere.
+static spvp_inst parent_for(lifter* l, const grammar_entry* op, spvp_inst inst) {
+  ir_module* ir = l->ir;
+  switch (op->value) {
+    case SpvOpFunction:
+      if (l->function) return 0;
+      if (!ir_add_function(ir, inst)) heap_exhausted(ir->heap);
+      l->function = inst;
+      l->past_globals = true;
+      return SPVP_FUNCTIONS;
+    case SpvOpFunctionParameter:
+      return l->block ? 0 : l->function;
+    case SpvOpLabel:
+      if (!l->function) return 0;
+      hand_over_records(l, l->block);
+      ir->words[ir_hidden_slot(ir, inst, IR_ROW_WORD)] = vec_last(&ir->functions).row_count++;
+      l->block = inst;
+      return l->function;
+    default:
+      break;
+  }
+  if (l->function) return l->block;
+  spvp_inst section = section_of(l, op);
+  // A graph's constants stand among the globals, and the graphs themselves after them.
+  if (op->value == SpvOpGraphConstantARM && !l->past_globals) return SPVP_GLOBALS;
+  l->past_globals |= section == SPVP_FUNCTIONS;
+  return section;
+}
+
+static bool is_group(const ir_module* ir, spvp_inst inst) {
+  return ir->nodes[inst].opcode == SpvOpDecorationGroup;
+}
+
+static bool end_function(lifter* l, const binary_inst* source) {
+  if (!l->function) return refuse(l, source, "ends no function");
+  hand_over_records(l, l->block);
+  l->function = l->block = 0;
+  l->location = (ir_location){0};
+  return true;
+}
+
+static bool lift_inst(lifter* l, const binary_inst* source, spvp_inst inst) {
+  ir_module* ir = l->ir;
+  if (source->opcode == SpvOpFunctionEnd) return end_function(l, source);
+  const grammar_entry* op = grammar_opcode(l->b->grammar, source->opcode);
+  if (!op) return refuse(l, source, "is unknown");
+  if (!read_operands(l, source, op, inst)) return false;
+  if (op->value == SpvOpExtInstImport) ir->extras[inst].order = binary_import(l->b, source->result);
+  l->has_groups |= op->value == SpvOpDecorationGroup;
+  uint32_t flags = ir->nodes[inst].flags = ir_classify(ir, inst, op);
+
+  spvp_inst parent = 0;
+  spvp_inst* location = location_set_by(l, inst);
+  if (location) {
+    ir_enable_locations(ir);
+    *location = inst;
+    parent = SPVP_LOCATIONS;
+  } else if (is_record(l, inst)) {
+    ir->nodes[inst].flags |= IR_DEBUG_RECORD;
+    ir->has_debug_records = true;
+    parent = l->holder;
+  } else if (!(parent = parent_for(l, op, inst))) {
+    return refuse(l, source, "is out of place");
+  } else if (parent == l->block && ir->nodes[l->holder].first_child) {
+    hand_over_records(l, inst);
+  }
+  ir_link_operands(ir, inst);
+  ir_link_node(ir, inst, parent, 0);
+  if (ir->locations && !location) ir->locations[inst] = l->location;
+  if (flags & SPVP_TERMINATOR) l->location = (ir_location){0};
+  return true;
+}
+
+static void discard(ir_module* ir, spvp_inst inst) {
+  uint32_t end = ir->nodes[inst].operands + ir->nodes[inst].operand_count;
+  for (spvp_use use = ir->nodes[inst].operands; use < end; use++) {
+    if (ir->links[use].user) ir_unlink_use(ir, use);
+  }
+  ir_unlink_node(ir, inst);
+}
+
+// Adds a copy of one of a group's decorations for a target, before the instruction that applies it.
+static void apply_decoration(ir_module* ir, spvp_inst decoration, spvp_inst target, uint32_t member,
+                             spvp_inst before) {
+  spvp_node source = ir->nodes[decoration];
+  uint32_t added = member != SPVP_NO_MEMBER;
+  if (source.operand_count + added >= UINT16_MAX) return;
+  if (!ir_reserve(ir, 1, (size_t)source.operand_count + 2)) heap_exhausted(ir->heap);
+  spvp_inst inst = ir_add_blanks(ir, 1);
+  uint32_t first = ir->slot_count + 1;
+  ir->slot_count = first + added + source.operand_count;
+  size_t rest = source.operand_count - 1U;
+  memcpy(ir->words + first + added + 1, ir->words + source.operands + 1, rest * sizeof *ir->words);
+  memcpy(ir->kinds + first + added + 1, ir->kinds + source.operands + 1, rest);
+  ir->words[first - 1] = 0;
+  ir->words[first + added] = member;
+  ir->kinds[first - 1] = ir->kinds[first + added] = OPERAND_LITERAL;
+  ir->words[first] = target;
+  ir->kinds[first] = OPERAND_ID;
+  SpvOp for_member = source.opcode == SpvOpDecorateString ? SpvOpMemberDecorateString
+                     : source.opcode == SpvOpDecorateId   ? SpvOpMemberDecorateIdEXT
+                                                          : SpvOpMemberDecorate;
+  ir->nodes[inst] = (spvp_node){.opcode = added ? (uint16_t)for_member : source.opcode,
+                                .operand_count = (uint16_t)(source.operand_count + added),
+                                .flags = source.flags,
+                                .operands = first};
+  ir_link_operands(ir, inst);
+  ir_link_node(ir, inst, SPVP_DECORATIONS, before);
+}
+
+static void apply_group(ir_module* ir, spvp_inst applier) {
+  const spvp_module* m = &ir->view;
+  spvp_inst group = spvp_operand(m, applier, 0);
+  uint32_t step = spvp_opcode(m, applier) == SpvOpGroupMemberDecorate ? 2 : 1;
+  spvp_foreach_decoration (m, group, decoration) {
+    SpvOp opcode = spvp_opcode(m, decoration);
+    if (opcode != SpvOpDecorate && opcode != SpvOpDecorateId && opcode != SpvOpDecorateString) {
+      continue;
+    }
+    for (uint32_t i = 1; i < spvp_operand_count(m, applier); i += step) {
+      uint32_t member = step == 2 ? spvp_operand(m, applier, i + 1) : SPVP_NO_MEMBER;
+      apply_decoration(ir, decoration, spvp_operand(m, applier, i), member, applier);
+    }
+  }
+}
+
+static void expand_groups(ir_module* ir) {
+  const spvp_module* m = &ir->view;
+  spvp_foreach_in (m, SPVP_DECORATIONS, inst) {
+    SpvOp opcode = spvp_opcode(m, inst);
+    if (opcode != SpvOpGroupDecorate && opcode != SpvOpGroupMemberDecorate) continue;
+    if (is_group(ir, spvp_operand(m, inst, 0))) apply_group(ir, inst);
+    discard(ir, inst);
+  }
+  spvp_foreach_in (m, SPVP_DECORATIONS, inst) {
+    // A non-semantic instruction may name a group, which then stays, though empty.
+    if (!is_group(ir, inst)) continue;
+    while (ir->attachments[inst]) discard(ir, spvp_user(m, ir->attachments[inst]));
+    if (!spvp_is_used(m, inst)) discard(ir, inst);
+  }
+}
+
+ir_module* lift_module(const binary* b, diag_sink* sink) {
+  // A label's hidden words take one slot more than its result id leaves.
+  ir_module* ir = ir_create(b->heap, b->grammar, b->inst_count + 1, b->word_count + b->inst_count);
+  ir->view.version = b->version;
+  ir->generator = b->generator;
+  ir->schema = b->schema;
+  ir->id_bound = b->bound;
+  ir->input_count = b->inst_count;
+  ir_add_blanks(ir, b->inst_count);
+  lifter l = {.b = b, .ir = ir, .sink = sink, .holder = ir_add_blanks(ir, 1)};
+  for (uint32_t i = 0; i < b->inst_count; i++) {
+    if (!lift_inst(&l, &b->insts[i], IR_FIRST_HANDLE + i)) return NULL;
+  }
+  if (l.function) {
+    refuse(&l, &b->insts[l.function - IR_FIRST_HANDLE], "has no OpFunctionEnd");
+    return NULL;
+  }
+  if (l.has_groups) expand_groups(ir);
+  spvp_foreach_in (&ir->view, SPVP_DECORATIONS, decoration) {
+    if (!spvp_is_reference(&ir->view, decoration, 0)) continue;
+    ir->nodes[spvp_operand(&ir->view, decoration, 0)].flags |= ir_decoration_flags(ir, decoration);
+  }
+  return ir;
+}

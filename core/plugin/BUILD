@@ -1,0 +1,14 @@
+load("//tools:rules.bzl", "host_library")
+
+host_library(
+    name = "plugin",
+    linkopts = ["-ldl"],
+    deps = [
+        "//core/analysis",
+        "//core/codec",
+        "//core/grammar",
+        "//core/ir",
+        "//core/support",
+        "//sdk",
+    ],
+)

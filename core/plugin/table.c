@@ -1,0 +1,157 @@
+// The function table that plugins call.
+#include <string.h>
+
+#include "core/analysis/analysis.h"
+#include "core/analysis/semantics.h"
+#include "core/ir/edit.h"
+#include "core/ir/storage.h"
+#include "core/ir/transaction.h"
+#include "core/plugin/state.h"
+
+// Checked mode moves the arrays after a write: after each in a small module, and in a large one
+// seldom enough that the copying stays in proportion to the edits.
+static spvp_inst wrote(spvp_module* m, spvp_inst result) {
+  ir_module* ir = ir_of(m);
+  if (!ir->checked || m->failed) return result;
+  if (ir->plugin_state->writes++ % (m->handle_bound / 256 + 1) == 0) ir_relocate(ir);
+  return result;
+}
+
+static const spvp_value* option(spvp_module* m, const char* name) {
+  static const spvp_value blank = {.string = ""};
+  const plugin_state* state = ir_of(m)->plugin_state;
+  const char* item = state->options.items;
+  for (uint32_t i = 0; i < state->options.count; i++, item += state->options.item_size) {
+    if (!strcmp(((const spvp_option*)item)->name, name)) return &state->call->values[i];
+  }
+  ir_fail(ir_of(m), "it asked for the option '%s', which it does not declare", name);
+  return &blank;
+}
+
+static uint32_t settings(spvp_module* m) { return ir_of(m)->settings; }
+
+static spvp_inst emit(spvp_module* m, spvp_cursor at, SpvOp op, spvp_type type, spvp_span words) {
+  return wrote(m, ir_emit(ir_of(m), at, op, type, words));
+}
+
+static spvp_inst intern(spvp_module* m, SpvOp opcode, spvp_type type, spvp_span words) {
+  return wrote(m, ir_intern(ir_of(m), opcode, type, words));
+}
+
+static void rewrite(spvp_module* m, spvp_inst inst, SpvOp opcode, spvp_type type, spvp_span words) {
+  ir_rewrite(ir_of(m), inst, opcode, type, words);
+  wrote(m, 0);
+}
+
+static void set_operand(spvp_module* m, spvp_inst inst, uint32_t index, uint32_t word) {
+  ir_set_operand(ir_of(m), inst, index, word);
+  wrote(m, 0);
+}
+
+static void redirect_uses(spvp_module* m, spvp_inst from, spvp_inst to) {
+  ir_redirect_uses(ir_of(m), from, to);
+  wrote(m, 0);
+}
+
+static bool replace(spvp_module* m, spvp_inst inst, spvp_inst value) {
+  return wrote(m, ir_replace(ir_of(m), inst, value));
+}
+
+static void remove_inst(spvp_module* m, spvp_inst inst) {
+  ir_remove(ir_of(m), inst);
+  wrote(m, 0);
+}
+
+static void move(spvp_module* m, spvp_inst inst, spvp_cursor to) {
+  ir_move(ir_of(m), inst, to);
+  wrote(m, 0);
+}
+
+static void move_tail(spvp_module* m, spvp_inst first, spvp_cursor to) {
+  ir_move_tail(ir_of(m), first, to);
+  wrote(m, 0);
+}
+
+static void clone_insts(spvp_module* m, spvp_span insts, spvp_cursor at, spvp_map* copies,
+                        spvp_inst inlined_call) {
+  ir_clone(ir_of(m), insts, at, copies, inlined_call);
+  wrote(m, 0);
+}
+
+static uint32_t savepoint(spvp_module* m) { return ir_savepoint(ir_of(m)); }
+
+static void roll_back(spvp_module* m, uint32_t to) {
+  ir_roll_back(ir_of(m), to);
+  wrote(m, 0);
+}
+
+static void compact_ids(spvp_module* m) { ir_request_compaction(ir_of(m)); }
+
+static void describe_value(spvp_module* m, spvp_inst variable, spvp_inst value, spvp_cursor at) {
+  ir_describe_value(ir_of(m), variable, value, at);
+  wrote(m, 0);
+}
+
+static void describe_part(spvp_module* m, spvp_inst variable, uint32_t index, spvp_inst part) {
+  ir_describe_part(ir_of(m), variable, index, part);
+  wrote(m, 0);
+}
+
+static const void* analysis(spvp_module* m, spvp_analysis which, spvp_function function) {
+  const void* snapshot = analysis_for_plugin(ir_of(m), which, function);
+  return snapshot ? snapshot : scratch_blank_analysis(m, which);
+}
+
+static bool precedes(spvp_module* m, spvp_inst a, spvp_inst b) {
+  return ir_precedes(ir_of(m), a, b);
+}
+
+static bool is_preserved(spvp_module* m, spvp_inst inst) {
+  const invocation* call = ir_of(m)->plugin_state->call;
+  return call->is_preserved && call->is_preserved(call->preserve_data, inst);
+}
+
+static bool same_value(spvp_module* m, spvp_inst a, spvp_inst b) {
+  return analysis_same_value(ir_of(m), a, b);
+}
+
+static uint32_t fast_math(spvp_module* m, spvp_inst inst) {
+  return analysis_fast_math(ir_of(m), inst);
+}
+
+static spvp_inst evaluate(spvp_module* m, spvp_inst context, SpvOp opcode, spvp_type type,
+                          spvp_span words) {
+  spvp_inst constant = analysis_evaluate(ir_of(m), context, opcode, type, words);
+  return constant ? wrote(m, constant) : 0;
+}
+
+const spvp_host host_table = {
+    .report = plugin_report,
+    .option = option,
+    .settings = settings,
+    .alloc = scratch_alloc,
+    .grow_list = scratch_grow_list,
+    .new_map = scratch_new_map,
+    .grow_map = scratch_grow_map,
+    .emit = emit,
+    .intern = intern,
+    .rewrite = rewrite,
+    .set_operand = set_operand,
+    .redirect_uses = redirect_uses,
+    .replace = replace,
+    .remove = remove_inst,
+    .move = move,
+    .move_tail = move_tail,
+    .clone = clone_insts,
+    .savepoint = savepoint,
+    .roll_back = roll_back,
+    .compact_ids = compact_ids,
+    .describe_value = describe_value,
+    .describe_part = describe_part,
+    .analysis = analysis,
+    .precedes = precedes,
+    .is_preserved = is_preserved,
+    .same_value = same_value,
+    .fast_math = fast_math,
+    .evaluate = evaluate,
+};
