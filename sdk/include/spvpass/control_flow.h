@@ -70,6 +70,18 @@ SPVP_INLINE spvp_inst spvp_phi_value(const spvp_module* m, spvp_inst phi, spvp_b
   return 0;
 }
 
+// The one value that a phi takes, apart from itself; 0 if there are several or none.
+SPVP_INLINE spvp_inst spvp_trivial_phi_value(const spvp_module* m, spvp_inst phi) {
+  spvp_inst only = 0;
+  for (uint32_t at = 0; at < spvp_operand_count(m, phi); at += 2) {
+    spvp_inst value = spvp_operand(m, phi, at);
+    if (value == phi || value == only) continue;
+    if (only) return 0;
+    only = value;
+  }
+  return only;
+}
+
 // The block where a use needs its value: for a phi, the predecessor.
 SPVP_INLINE spvp_block spvp_use_block(const spvp_module* m, spvp_use use) {
   spvp_inst user = spvp_user(m, use);

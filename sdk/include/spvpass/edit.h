@@ -107,6 +107,13 @@ SPVP_INLINE bool spvp_replace(spvp_module* m, spvp_inst inst, spvp_inst value) {
   return m->host->replace(m, inst, value);
 }
 
+// Makes `inst` yield `value` whatever its decorations: it is replaced or, where that is declined,
+// becomes a copy that keeps them. Not for a phi, which has to stay one.
+SPVP_INLINE void spvp_forward(spvp_module* m, spvp_inst inst, spvp_inst value) {
+  if (spvp_replace(m, inst, value)) return;
+  spvp_rewrite(m, inst, SpvOpCopyObject, spvp_type_of(m, inst), value);
+}
+
 // Only redirects the uses, and never declines.
 SPVP_INLINE void spvp_redirect_uses(spvp_module* m, spvp_inst from, spvp_inst to) {
   m->host->redirect_uses(m, from, to);

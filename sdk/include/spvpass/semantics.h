@@ -11,23 +11,67 @@ SPVP_INLINE bool spvp_is_preserved(spvp_module* m, spvp_inst inst) {
   return m->host->is_preserved(m, inst);
 }
 
-// Whether a load or copy through this pointer is volatile because of what it points into.
+// The pointer that an access chain or a copy starts from, or 0 for any other instruction.
+SPVP_INLINE spvp_inst spvp_derived_from(const spvp_module* m, spvp_inst pointer) {
+  switch (spvp_opcode(m, pointer)) {
+    case SpvOpAccessChain:
+    case SpvOpInBoundsAccessChain:
+    case SpvOpPtrAccessChain:
+    case SpvOpInBoundsPtrAccessChain:
+    case SpvOpRawAccessChainNV:
+    case SpvOpCopyObject:
+      return spvp_operand(m, pointer, 0);
+    case SpvOpUntypedAccessChainKHR:
+    case SpvOpUntypedInBoundsAccessChainKHR:
+    case SpvOpUntypedPtrAccessChainKHR:
+    case SpvOpUntypedInBoundsPtrAccessChainKHR:
+      return spvp_operand(m, pointer, 1);
+    default:
+      return 0;
+  }
+}
+
+// Unreachable code may derive a pointer from itself, so walks along derivations end here.
+enum { SPVP_LONGEST_DERIVATION_ = 256 };
+
+// What a pointer is derived from in the end: a variable, a parameter, a loaded pointer...
+SPVP_INLINE spvp_inst spvp_base_pointer(const spvp_module* m, spvp_inst pointer) {
+  for (int i = 0; i < SPVP_LONGEST_DERIVATION_ && spvp_derived_from(m, pointer); i++) {
+    pointer = spvp_derived_from(m, pointer);
+  }
+  return pointer;
+}
+
+// Whether an access through this pointer is volatile because of what it points into.
 SPVP_INLINE bool spvp_points_to_volatile(const spvp_module* m, spvp_inst pointer) {
-  for (;; pointer = spvp_operand(m, pointer, 0)) {
-    if (spvp_is(m, pointer, SPVP_VOLATILE)) return true;
+  for (int i = 0; i < SPVP_LONGEST_DERIVATION_ && pointer; i++) {
     spvp_type type = spvp_pointee(m, spvp_type_of(m, pointer));
     while (spvp_opcode(m, type) == SpvOpTypeArray ||
            spvp_opcode(m, type) == SpvOpTypeRuntimeArray) {
       type = spvp_operand(m, type, 0);
     }
-    if (spvp_is(m, type, SPVP_VOLATILE)) return true;
-    SpvOp opcode = spvp_opcode(m, pointer);
-    if (opcode != SpvOpAccessChain && opcode != SpvOpInBoundsAccessChain &&
-        opcode != SpvOpPtrAccessChain && opcode != SpvOpInBoundsPtrAccessChain &&
-        opcode != SpvOpCopyObject) {
-      return false;
-    }
+    if (spvp_is(m, pointer, SPVP_VOLATILE) || spvp_is(m, type, SPVP_VOLATILE)) return true;
+    pointer = spvp_derived_from(m, pointer);
   }
+  return pointer != 0;
+}
+
+// Whether a pointer of this type is an address, which code may treat like any other value.
+SPVP_INLINE bool spvp_is_physical_pointer(const spvp_module* m, spvp_type type) {
+  uint32_t addressing = spvp_operand(m, spvp_first(m, SPVP_MEMORY_MODEL), 0);
+  if (addressing == SpvAddressingModelPhysical32 || addressing == SpvAddressingModelPhysical64) {
+    return spvp_is_pointer(m, type);
+  }
+  return spvp_storage_class(m, type) == SpvStorageClassPhysicalStorageBuffer;
+}
+
+// Whether any module may have an OpPhi or an OpUndef of this type.
+SPVP_INLINE bool spvp_may_merge(const spvp_module* m, spvp_type type) {
+  SpvOp kind = spvp_opcode(m, type);
+  if (spvp_is_pointer(m, type)) return spvp_is_physical_pointer(m, type);
+  return kind != SpvOpTypeVoid && kind != SpvOpTypeImage && kind != SpvOpTypeSampler &&
+         kind != SpvOpTypeSampledImage && kind != SpvOpTypeAccelerationStructureKHR &&
+         kind != SpvOpTypeRayQueryKHR && kind != SpvOpTypeTensorARM;
 }
 
 // Whether code in a block could be left out if nothing used its result.
