@@ -108,13 +108,6 @@ static bool check_array(validator* v, spvp_type type) {
   return spvp_opcode(m, type) != SpvOpTypeArray || check_count(v, type, 1, "length");
 }
 
-static bool has_built_in_member(const spvp_module* m, spvp_type type) {
-  spvp_foreach_decoration (m, type, decoration) {
-    if (spvp_decoration_kind(m, decoration) == SpvDecorationBuiltIn) return true;
-  }
-  return false;
-}
-
 static bool check_vulkan_struct(validator* v, spvp_type type) {
   const spvp_module* m = v->m;
   spvp_span members = spvp_operands(m, type, 0);
@@ -150,20 +143,11 @@ static bool check_struct(validator* v, spvp_type type) {
   spvp_foreach (members, member) {
     if (!check_part(v, type, member)) return false;
     if (spvp_opcode(m, member) != SpvOpTypeStruct) continue;
-    CHECK(v, type, !has_built_in_member(m, member), RULE,
-          "the struct %s holds built-ins, so it cannot be a member", name_of(v, member));
     if (v->homes[member] > depth) depth = v->homes[member];
   }
   v->homes[type] = depth + 1;
   CHECK(v, type, depth < v->options->max_struct_depth, "limit", "structs nest at most %u deep",
         v->options->max_struct_depth);
-  if (is_block_struct(m, type)) {
-    spvp_foreach (members, member) {
-      CHECK(v, type, !type_holds(v, member, HOLDS_BLOCK) || is_array(m, member), RULE,
-            "a Block or BufferBlock cannot hold another, as its member %s does",
-            name_of(v, member));
-    }
-  }
   return !v->vulkan || check_vulkan_struct(v, type);
 }
 

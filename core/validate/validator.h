@@ -273,6 +273,9 @@ void release_computation_state(validator* v);
 
 // Phase 2. Image, cooperative, tensor and graph types.
 bool check_computation_type(validator* v, spvp_type type);
+// How many components a vector has, or 0 if specialisation decides that; 1 for other types.
+uint32_t lanes_of(const spvp_module* m, spvp_type type);
+bool check_execution_scope(validator* v, spvp_inst inst, uint32_t index);
 // The Scope operand of an availability or visibility operation.
 bool check_memory_scope(validator* v, spvp_inst inst, uint32_t index);
 // memory.c. The memory operands at `index`, which may be absent, of a load or store whose pointer

@@ -37,7 +37,6 @@ uint32_t import_version(const validator* v, spvp_inst import);
 
 // These take the index of an operand.
 bool check_scope(validator* v, spvp_inst inst, uint32_t index);
-bool check_execution_scope(validator* v, spvp_inst inst, uint32_t index);
 
 // The shapes of a cooperative matrix and of the one that it is converted to.
 bool check_matrix_conversion(validator* v, spvp_inst inst);

@@ -136,8 +136,6 @@ static inline bool type_fits(const spvp_module* m, spvp_type type, pattern wante
 spvp_type component_of(const spvp_module* m, spvp_type type);
 // Of a number, or of the numbers in a vector or matrix; else 0.
 uint32_t width_of(const spvp_module* m, spvp_type type);
-// How many components a vector has, or 0 if specialisation decides that; 1 for other types.
-uint32_t lanes_of(const spvp_module* m, spvp_type type);
 
 // Whether two integer constants may be equal: they are, or specialisation decides one.
 bool may_be_equal(const spvp_module* m, spvp_inst a, spvp_inst b);
