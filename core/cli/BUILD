@@ -9,5 +9,6 @@ cc_binary(
         "//core/codec",
         "//core/grammar",
         "//core/support",
+        "//core/validate",
     ],
 )

@@ -1,0 +1,87 @@
+// spvpass val: validates a module, or every .spv file in a folder, with the flags of spirv-val.
+#include <string.h>
+
+#include "core/cli/validator_flags.h"
+#include "core/codec/input.h"
+
+typedef struct job {
+  heap heap;
+  const char* path;
+  const validate_options* options;
+  diag_sink* sink;
+  bool is_valid;
+} job;
+
+static void validate_contents(void* data) {
+  job* j = data;
+  file_contents contents;
+  if (!file_read(&j->heap, j->path, &contents, j->sink)) return;
+  j->sink->file = j->path;
+  input in;
+  input_options how = {.assembly.environment = j->options->env};
+  j->is_valid = input_load(&in, &j->heap, contents.bytes, contents.size, &how, j->sink) &&
+                validate_and_lift(&in.binary, j->options, j->sink);
+}
+
+static bool validate_file(cli* c, const char* path, const validate_options* options) {
+  job j = {.path = path, .options = options, .sink = c->sink};
+  if (!heap_guard(&j.heap, validate_contents, &j)) diag_error(c->sink, "Out of memory.");
+  heap_release(&j.heap);
+  c->sink->file = NULL;
+  return j.is_valid;
+}
+
+static bool validate_folder(cli* c, const char* folder, const validate_options* options) {
+  path_vec paths = {0};
+  bool is_valid = file_walk(c->arena, folder, &paths, c->sink);
+  const char* joint = folder[strlen(folder) - 1] == '/' ? "" : "/";
+  uint32_t found = 0;
+  for (uint32_t i = 0; i < paths.count; i++) {
+    const char* suffix = strrchr(paths.items[i], '.');
+    if (!suffix || strcmp(suffix, ".spv")) continue;
+    found++;
+    const char* path = arena_format(c->arena, "%s%s%s", folder, joint, paths.items[i]);
+    if (!validate_file(c, path, options)) is_valid = false;
+  }
+  if (is_valid && !found) {
+    diag_report(c->sink, DIAG_WARNING, (diag_place){.file = folder}, "There is no .spv file here.");
+  }
+  return is_valid;
+}
+
+static int run(cli* c) {
+  validate_options options = validate_defaults();
+  if (!cli_environment(c, &options.env)) return CLI_USAGE;
+  for (uint32_t i = 0; validate_flag_at(i); i++) {
+    const validate_flag* flag = validate_flag_at(i);
+    const char* value = cli_value(c, flag->name);
+    if (value && !validate_set_flag(&options, flag->name, value)) {
+      return cli_usage_error(c, "--%s takes %s, not '%s'.", flag->name, flag->argument, value);
+    }
+  }
+  bool is_valid = c->operands.count || validate_file(c, "-", &options);
+  for (uint32_t i = 0; i < c->operands.count; i++) {
+    const char* path = c->operands.items[i];
+    if (!(file_is_folder(path) ? validate_folder : validate_file)(c, path, &options)) {
+      is_valid = false;
+    }
+  }
+  return is_valid ? CLI_DONE : CLI_FAILED;
+}
+
+static const cli_flag flags[] = {
+    {"target-env", "ENV", "Apply the rules of this environment, such as vulkan1.3.", 0},
+    {0},
+};
+
+const cli_command cli_val = {
+    .name = "val",
+    .summary = "Check that modules are valid SPIR-V.",
+    .usage = "[FLAGS] [FILE | FOLDER]...",
+    .details =
+        "With no path, or -, it reads standard input. In a folder it checks every .spv file.",
+    .flags = flags,
+    .more_flags = cli_validator_flag,
+    .compatible = true,
+    .run = run,
+};
