@@ -2,6 +2,9 @@
 filegroup(
     name = "all_plugins",
     srcs = [
+        "//plugins/dead-code",
+        "//plugins/ssa-rewrite",
+        "//plugins/wrap-opkill",
     ],
     visibility = ["//core:host"],
 )

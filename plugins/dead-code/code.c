@@ -1,0 +1,209 @@
+// Aggressive dead-code elimination: everything is dead until something with an effect needs it
+// (Cytron et al., "Efficiently computing static single assignment form", section 7.1). Structured
+// constructs stand in for control dependence, and a store to a local variable is needed only if the
+// variable is.
+#include "dead_code.h"
+
+typedef struct marker {
+  spvp_module* m;
+  spvp_map* live;  // instructions; for a header block, its construct
+  spvp_list work, pointers, stores;
+  const spvp_cfg* cfg;  // NULL in a function of one block
+  const spvp_constructs* constructs;
+} marker;
+
+static void mark(marker* k, spvp_inst inst) {
+  if (inst && spvp_mark(k->m, k->live, inst)) spvp_push(k->m, &k->work, inst);
+}
+
+static bool is_plain_store(const spvp_module* m, spvp_inst inst) {
+  SpvOp opcode = spvp_opcode(m, inst);
+  return (opcode == SpvOpStore || opcode == SpvOpCopyMemory) && !spvp_is(m, inst, SPVP_EFFECTS) &&
+         !spvp_points_to_volatile(m, spvp_operand(m, inst, 0)) &&
+         (opcode == SpvOpStore || !spvp_points_to_volatile(m, spvp_operand(m, inst, 1)));
+}
+
+// Lists the plain stores into a variable in `stores`. True if it has no other use. With `all`
+// false, the search ends at the first other use.
+static bool find_stores(marker* k, spvp_inst variable, bool all) {
+  spvp_module* m = k->m;
+  bool only_stored = true;
+  k->stores.count = k->pointers.count = 0;
+  for (spvp_inst pointer = variable; pointer; pointer = spvp_pop(m, &k->pointers)) {
+    spvp_foreach_use (m, pointer, use) {
+      spvp_inst user = spvp_user(m, use);
+      if (spvp_derived_from(m, user) == pointer) {
+        spvp_push(m, &k->pointers, user);
+      } else if (spvp_use_index(m, use) == 0 && is_plain_store(m, user)) {
+        spvp_push(m, &k->stores, user);
+      } else if (all) {
+        only_stored = false;
+      } else {
+        return false;
+      }
+    }
+  }
+  return only_stored;
+}
+
+static bool is_local_store(const spvp_module* m, spvp_inst inst) {
+  if (!spvp_is(m, inst, SPVP_WRITES)) return false;
+  spvp_inst base = spvp_base_pointer(m, spvp_operand(m, inst, 0));
+  return spvp_opcode(m, base) == SpvOpVariable && !spvp_is_global(m, base) &&
+         is_plain_store(m, inst);
+}
+
+// The branch at the end of the block matters, and so does the construct that it belongs to.
+static void mark_exit(marker* k, spvp_block block) {
+  mark(k, spvp_merge_inst(k->m, block) ? block : spvp_construct_of(k->constructs, block)->header);
+}
+
+static void mark_entries(marker* k, spvp_block block) {
+  spvp_span sources = spvp_predecessors(k->cfg, block);
+  spvp_foreach (sources, source) mark_exit(k, source);
+}
+
+// The branches of the blocks that are in no construct nested in these.
+static void mark_branches(marker* k, spvp_span blocks) {
+  for (uint32_t i = 0; i < blocks.count;) {
+    spvp_block block = blocks.items[i];
+    if (!spvp_merge_inst(k->m, block)) mark(k, spvp_last(k->m, block));
+    i += spvp_subtree(&k->constructs->nesting, block).count;
+  }
+}
+
+// A construct that stays keeps all its ways out, even those from constructs nested in it.
+static void mark_construct(marker* k, spvp_block header) {
+  spvp_module* m = k->m;
+  mark(k, spvp_construct_of(k->constructs, header)->header);
+  mark(k, spvp_merge_inst(m, header));
+  mark(k, spvp_last(m, header));
+  spvp_span blocks = spvp_subtree(&k->constructs->nesting, header);
+  if (blocks.count) mark_branches(k, spvp_span_of(blocks.items + 1, blocks.count - 1));
+  mark_entries(k, spvp_merge_block(m, header));
+  spvp_block target = spvp_continue_target(m, header);
+  if (!target) return;
+  mark_entries(k, target);
+  // The back edge can come from a nested construct's header, as that of a loop of one block.
+  spvp_span sources = spvp_predecessors(k->cfg, header);
+  spvp_foreach (sources, source) {
+    if (spvp_tree_contains(&k->constructs->nesting, header, source)) mark_exit(k, source);
+  }
+}
+
+static void mark_needs(marker* k, spvp_inst inst) {
+  spvp_module* m = k->m;
+  spvp_foreach_reference (m, inst, i) {
+    spvp_inst operand = spvp_operand(m, inst, i);
+    if (spvp_opcode(m, spvp_parent(m, operand)) == SpvOpLabel) mark(k, operand);
+  }
+  if (spvp_opcode(m, inst) == SpvOpVariable) {
+    find_stores(k, inst, true);
+    spvp_foreach (k->stores, store) mark(k, store);
+  }
+  if (!k->cfg) return;
+  spvp_block block = spvp_parent(m, inst);
+  // A loop's header runs on every trip, but a selection's runs whether or not the selection stays.
+  mark(k, spvp_continue_target(m, block) ? block : spvp_construct_of(k->constructs, block)->header);
+  if (spvp_opcode(m, inst) == SpvOpPhi) mark_entries(k, block);
+}
+
+static bool is_flow(const spvp_module* m, spvp_inst inst) {
+  SpvOp opcode = spvp_opcode(m, inst);
+  return opcode == SpvOpBranch || opcode == SpvOpBranchConditional || opcode == SpvOpSwitch ||
+         opcode == SpvOpSelectionMerge || opcode == SpvOpLoopMerge || opcode == SpvOpUnreachable;
+}
+
+// Blocks outside the structure are another pass's to remove. Here they pin what they name.
+static void pin_stray_block(marker* k, spvp_block block) {
+  spvp_module* m = k->m;
+  spvp_foreach_in (m, block, inst) {
+    mark(k, inst);
+    spvp_foreach_reference (m, inst, i) {
+      if (spvp_opcode(m, spvp_operand(m, inst, i)) != SpvOpLabel) continue;
+      mark_exit(k, spvp_operand(m, inst, i));
+      mark_entries(k, spvp_operand(m, inst, i));
+    }
+  }
+}
+
+static void mark_roots(marker* k, spvp_function function) {
+  spvp_module* m = k->m;
+  spvp_foreach_inst (m, function, inst) {
+    if (!spvp_may_remove(m, inst) && !is_flow(m, inst) && !is_local_store(m, inst)) mark(k, inst);
+  }
+  if (!k->cfg) {
+    mark(k, spvp_last(m, spvp_entry_block(m, function)));
+    return;
+  }
+  mark_branches(k, k->constructs->nesting.preorder);
+  spvp_foreach_block (m, function, block) {
+    spvp_block merge = spvp_merge_block(m, block);
+    if (!spvp_subtree(&k->constructs->nesting, block).count) pin_stray_block(k, block);
+    // Skipping a construct that never ends would run code that never ran.
+    if (merge && !spvp_is_reachable(k->cfg, merge)) mark(k, block);
+  }
+}
+
+static void skip_construct(marker* k, spvp_block header) {
+  spvp_module* m = k->m;
+  spvp_span blocks = spvp_subtree(&k->constructs->nesting, header);
+  for (uint32_t i = 1; i < blocks.count; i++) spvp_remove(m, blocks.items[i]);
+  spvp_inst branch = spvp_last(m, header);
+  spvp_inst merge = spvp_merge_inst(m, header);
+  spvp_rewrite(m, branch, SpvOpBranch, 0, spvp_operand(m, merge, 0));
+  spvp_put(m, k->live, branch, 1);
+}
+
+static void sweep_function(marker* k, spvp_function function) {
+  spvp_module* m = k->m;
+  spvp_block entry = spvp_entry_block(m, function);
+  if (!entry) return;
+  k->cfg = spvp_next(m, entry) ? spvp_get_cfg(m, function) : NULL;
+  k->constructs = k->cfg ? spvp_get_constructs(m, function) : NULL;
+  spvp_clear(k->live);
+  mark_roots(k, function);
+  for (spvp_inst inst; (inst = spvp_pop(m, &k->work));) {
+    (spvp_opcode(m, inst) == SpvOpLabel ? mark_construct : mark_needs)(k, inst);
+  }
+  if (k->cfg) {
+    spvp_foreach (k->constructs->nesting.preorder, block) {
+      if (spvp_merge_inst(m, block) && !spvp_get(k->live, block)) skip_construct(k, block);
+    }
+  }
+  spvp_foreach_inst (m, function, inst) {
+    if (!spvp_get(k->live, inst)) spvp_remove(m, inst);
+  }
+}
+
+// Only this shader can read these. Workgroup blocks share their memory, so they are not among them.
+static bool is_internal(const spvp_module* m, spvp_inst variable) {
+  if (spvp_opcode(m, variable) != SpvOpVariable) return false;
+  if (spvp_decoration(m, variable, SpvDecorationLinkageAttributes)) return false;
+  uint32_t storage = spvp_operand(m, variable, 0);
+  if (storage != SpvStorageClassWorkgroup) return storage == SpvStorageClassPrivate;
+  spvp_type type = spvp_pointee(m, spvp_type_of(m, variable));
+  return !spvp_decoration(m, type, SpvDecorationBlock) &&
+         !spvp_decoration(m, variable, SpvDecorationAliased);
+}
+
+// True if it removed any.
+static bool remove_unread_stores(marker* k) {
+  bool removed = false;
+  spvp_foreach_in (k->m, SPVP_GLOBALS, variable) {
+    if (!is_internal(k->m, variable) || !find_stores(k, variable, false)) continue;
+    spvp_foreach (k->stores, store) spvp_remove(k->m, store);
+    removed |= k->stores.count != 0;
+  }
+  return removed;
+}
+
+void sweep_code(spvp_module* m) {
+  enum { MOST_ROUNDS = 4 };
+  marker k = {.m = m, .live = spvp_new_map(m)};
+  int round = 0;
+  do {
+    spvp_foreach_function (m, function) sweep_function(&k, function);
+    sweep_functions(m);
+  } while (++round < MOST_ROUNDS && remove_unread_stores(&k));
+}

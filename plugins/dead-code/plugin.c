@@ -1,0 +1,53 @@
+// The passes that remove what nothing needs.
+#include "dead_code.h"
+
+static spvp_status run_aggressive(spvp_module* m) {
+  sweep_code(m);
+  sweep_globals(m, SWEEP_CONSTANTS | SWEEP_VARIABLES | SWEEP_THE_REST);
+  return SPVP_OK;
+}
+
+static spvp_status run_functions(spvp_module* m) {
+  sweep_functions(m);
+  return SPVP_OK;
+}
+
+static spvp_status run_variables(spvp_module* m) {
+  sweep_globals(m, SWEEP_VARIABLES);
+  return SPVP_OK;
+}
+
+static spvp_status run_constants(spvp_module* m) {
+  sweep_globals(m, SWEEP_CONSTANTS);
+  return SPVP_OK;
+}
+
+static const spvp_pass passes[] = {
+    {
+        .name = "eliminate-dead-code-aggressive",
+        .summary = "Removes all that no output depends on: instructions, stores, selections, "
+                   "loops, functions, inputs, resources, constants and types.",
+        .flags = SPVP_PASS_OPTIMISES,
+        .run = run_aggressive,
+    },
+    {
+        .name = "eliminate-dead-functions",
+        .summary = "Removes functions that no entry point or exported function reaches.",
+        .flags = SPVP_PASS_OPTIMISES,
+        .run = run_functions,
+    },
+    {
+        .name = "eliminate-dead-variables",
+        .summary = "Removes global variables that no code uses and no entry point lists.",
+        .flags = SPVP_PASS_OPTIMISES,
+        .run = run_variables,
+    },
+    {
+        .name = "eliminate-dead-const",
+        .summary = "Removes unused constants and specialisation constants.",
+        .flags = SPVP_PASS_OPTIMISES,
+        .run = run_constants,
+    },
+};
+
+SPVP_PLUGIN(.name = "dead-code", .version = "1.0", .passes = SPVP_ARRAY(passes));

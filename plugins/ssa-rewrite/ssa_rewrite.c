@@ -1,0 +1,339 @@
+// Promotes local variables that are only loaded and stored whole to SSA values.
+//
+// Phis may go at the iterated dominance frontier of a variable's stores (Cytron et al.,
+// "Efficiently computing static single assignment form"), but one is made only when a load asks for
+// it. Each variable is done by itself, in time that depends on its accesses rather than on the
+// function.
+#include <spvpass/spvpass.h>
+#include <stdlib.h>
+
+typedef struct promoter {
+  spvp_module* m;
+  const spvp_cfg* cfg;
+  const spvp_tree* dominators;
+  spvp_list* frontiers;   // by row; made on first need
+  spvp_map* next_access;  // from a variable or an access to the next, in dominator preorder
+  spvp_list phis;         // new ones that may yet prove trivial
+
+  // Of the variable at hand.
+  spvp_inst variable;
+  spvp_type type;
+  bool needs_undef;
+  spvp_map* last_store;  // by block
+  spvp_map* phi_of;      // by block: its phi, or PHI_ALLOWED
+  spvp_list sites;       // preorder positions of the blocks that store or may have a phi
+  spvp_list ranges;      // pairs of a position and the site that rules from there on
+  spvp_list stack, words, unfilled;
+} promoter;
+
+enum { PHI_ALLOWED = 1 };
+
+// A copy of a variable's address, or a chain without indices, is the variable under another name.
+static void forward_aliases(spvp_module* m, spvp_inst variable) {
+  for (bool again = true; again && !m->failed;) {
+    again = false;
+    spvp_foreach_use (m, variable, use) {
+      spvp_inst user = spvp_user(m, use);
+      if (spvp_operand_count(m, user) == 1 && spvp_derived_from(m, user) &&
+          spvp_type_of(m, user) == spvp_type_of(m, variable)) {
+        again |= spvp_replace(m, user, variable);
+      }
+    }
+  }
+}
+
+static bool is_promotable(const spvp_module* m, spvp_inst variable) {
+  spvp_foreach_use (m, variable, use) {
+    spvp_inst user = spvp_user(m, use);
+    SpvOp opcode = spvp_opcode(m, user);
+    if ((opcode != SpvOpLoad && opcode != SpvOpStore) || spvp_use_index(m, use) != 0) return false;
+    if (spvp_is(m, user, SPVP_EFFECTS)) return false;
+    // With relaxed rules, a store may be of a struct type that merely looks alike.
+    spvp_inst value = opcode == SpvOpStore ? spvp_operand(m, user, 1) : user;
+    if (spvp_type_of(m, value) != spvp_pointee(m, spvp_type_of(m, variable))) return false;
+  }
+  return !spvp_points_to_volatile(m, variable);
+}
+
+static uint32_t position(const promoter* p, spvp_block block) {
+  return (uint32_t)(spvp_subtree(p->dominators, block).items - p->dominators->preorder.items);
+}
+
+// Cooper, Harvey and Kennedy, "A simple, fast dominance algorithm".
+static void find_frontiers(promoter* p) {
+  p->frontiers = spvp_alloc(p->m, spvp_list, p->cfg->rows.count);
+  if (!p->frontiers) return;
+  spvp_foreach (p->cfg->order, join) {
+    spvp_span sources = spvp_predecessors(p->cfg, join);
+    spvp_block top = spvp_tree_parent(p->dominators, join);
+    spvp_foreach (sources, block) {
+      if (!spvp_is_reachable(p->cfg, block)) continue;
+      for (; block != top; block = spvp_tree_parent(p->dominators, block)) {
+        spvp_list* frontier = &p->frontiers[spvp_row(&p->cfg->rows, block)];
+        if (spvp_at(frontier, frontier->count - 1) == join) break;
+        spvp_push(p->m, frontier, join);
+      }
+    }
+  }
+}
+
+static int ascending(const void* a, const void* b) {
+  return (*(const uint32_t*)a > *(const uint32_t*)b) - (*(const uint32_t*)a < *(const uint32_t*)b);
+}
+
+static void add_phi_sites(promoter* p) {
+  if (!p->frontiers) find_frontiers(p);
+  if (!p->frontiers) return;
+  uint32_t stores = p->sites.count;
+  spvp_foreach (p->sites, site) {
+    spvp_list* frontier =
+        &p->frontiers[spvp_row(&p->cfg->rows, p->dominators->preorder.items[site])];
+    spvp_foreach (*frontier, join) {
+      if (!spvp_mark(p->m, p->phi_of, join) || spvp_get(p->last_store, join)) continue;
+      spvp_push(p->m, &p->sites, position(p, join));
+    }
+  }
+  if (p->sites.count > stores) qsort(p->sites.items, p->sites.count, sizeof(uint32_t), ascending);
+}
+
+// Ends the ranges of the open sites that do not dominate the block at `limit`.
+static void close_sites(promoter* p, uint32_t limit) {
+  while (p->stack.count) {
+    spvp_block site = p->stack.items[p->stack.count - 1];
+    uint32_t end = position(p, site) + spvp_subtree(p->dominators, site).count;
+    if (end > limit) return;
+    p->stack.count--;
+    spvp_push_all(p->m, &p->ranges, SPVP_WORDS(end, spvp_at(&p->stack, p->stack.count - 1)));
+  }
+}
+
+// Splits the preorder into ranges that have the same nearest dominating site.
+static void index_sites(promoter* p) {
+  spvp_foreach (p->sites, site) {
+    close_sites(p, site);
+    spvp_push(p->m, &p->stack, p->dominators->preorder.items[site]);
+    spvp_push_all(p->m, &p->ranges, SPVP_WORDS(site, p->dominators->preorder.items[site]));
+  }
+  close_sites(p, UINT32_MAX);
+}
+
+static spvp_block nearest_site(const promoter* p, spvp_block block) {
+  uint32_t at = position(p, block);
+  uint32_t low = 0;
+  for (uint32_t high = p->ranges.count / 2; low < high;) {
+    uint32_t middle = (low + high) / 2;
+    if (spvp_at(&p->ranges, 2 * middle) <= at) {
+      low = middle + 1;
+    } else {
+      high = middle;
+    }
+  }
+  return spvp_at(&p->ranges, 2 * low - 1);
+}
+
+static spvp_inst undefined(promoter* p) {
+  p->needs_undef = true;
+  return spvp_undef(p->m, p->type);
+}
+
+static spvp_inst phi_at(promoter* p, spvp_block block) {
+  if (spvp_get(p->phi_of, block) != PHI_ALLOWED) return spvp_get(p->phi_of, block);
+  spvp_inst phi = spvp_emit(p->m, spvp_at_start(p->m, block), SpvOpPhi, p->type);
+  if (spvp_is(p->m, p->variable, SPVP_RELAXED_PRECISION)) {
+    spvp_decorate(p->m, phi, SpvDecorationRelaxedPrecision);
+  }
+  spvp_put(p->m, p->phi_of, block, phi);
+  spvp_push(p->m, &p->unfilled, phi);
+  return phi;
+}
+
+// Block 0 stands for the time before the function starts.
+static spvp_inst value_after(promoter* p, spvp_block block) {
+  if (block && !spvp_is_reachable(p->cfg, block)) return undefined(p);
+  spvp_block site = block ? nearest_site(p, block) : 0;
+  spvp_inst initialiser = spvp_operand(p->m, p->variable, 1);
+  if (!site) return initialiser ? initialiser : undefined(p);
+  spvp_inst store = spvp_get(p->last_store, site);
+  return store ? spvp_operand(p->m, store, 1) : phi_at(p, site);
+}
+
+static spvp_inst value_before(promoter* p, spvp_block block) {
+  if (spvp_get(p->phi_of, block)) return phi_at(p, block);
+  return value_after(p, spvp_tree_parent(p->dominators, block));
+}
+
+static void fill_phis(promoter* p) {
+  for (spvp_inst phi; (phi = spvp_pop(p->m, &p->unfilled));) {
+    spvp_span sources = spvp_predecessors(p->cfg, spvp_parent(p->m, phi));
+    p->words.count = 0;
+    spvp_foreach (sources, from)
+      spvp_push_all(p->m, &p->words, SPVP_WORDS(value_after(p, from), from));
+    spvp_rewrite_span(p->m, phi, SpvOpPhi, p->type, spvp_list_span(&p->words));
+    spvp_describe_value(p->m, p->variable, phi, spvp_after(p->m, phi));
+    spvp_push(p->m, &p->phis, phi);
+  }
+}
+
+static void resolve_load(spvp_module* m, spvp_inst load, spvp_inst value) {
+  // An OpSampledImage has to be in the block of its users.
+  if (spvp_opcode(m, value) == SpvOpSampledImage && spvp_parent(m, value) != spvp_parent(m, load)) {
+    spvp_rewrite_span(m, load, SpvOpSampledImage, spvp_type_of(m, load),
+                      spvp_operands(m, value, 0));
+  } else {
+    spvp_forward(m, load, value);
+  }
+}
+
+// Notes each block's last store. True if some load sees a value from outside its block.
+static bool find_stores(promoter* p) {
+  bool crosses_blocks = false;
+  for (spvp_inst access = p->variable; (access = spvp_get(p->next_access, access));) {
+    spvp_block block = spvp_parent(p->m, access);
+    bool follows_store = spvp_get(p->last_store, block);
+    if (spvp_opcode(p->m, access) == SpvOpLoad) {
+      crosses_blocks |= !follows_store;
+      continue;
+    }
+    if (!follows_store) spvp_push(p->m, &p->sites, position(p, block));
+    spvp_put(p->m, p->last_store, block, access);
+  }
+  return crosses_blocks;
+}
+
+static void resolve_loads(promoter* p) {
+  spvp_module* m = p->m;
+  spvp_inst store = 0;
+  for (spvp_inst access = p->variable; (access = spvp_get(p->next_access, access));) {
+    spvp_block block = spvp_parent(m, access);
+    if (spvp_opcode(m, access) == SpvOpStore) {
+      store = access;
+    } else if (spvp_parent(m, store) == block) {
+      resolve_load(m, access, spvp_operand(m, store, 1));
+    } else {
+      resolve_load(m, access, value_before(p, block));
+    }
+  }
+}
+
+// What remains are the stores, and the loads in unreachable blocks.
+static void remove_variable(promoter* p) {
+  spvp_module* m = p->m;
+  spvp_inst initialiser = spvp_operand(m, p->variable, 1);
+  if (initialiser) spvp_describe_value(m, p->variable, initialiser, spvp_after(m, p->variable));
+  for (spvp_inst access = p->variable; (access = spvp_get(p->next_access, access));) {
+    if (spvp_opcode(m, access) != SpvOpStore) continue;
+    spvp_describe_value(m, p->variable, spvp_operand(m, access, 1), spvp_before(m, access));
+  }
+  spvp_foreach_use (m, p->variable, use) {
+    spvp_inst access = spvp_user(m, use);
+    if (spvp_opcode(m, access) == SpvOpLoad) spvp_redirect_uses(m, access, undefined(p));
+    spvp_remove(m, access);
+  }
+  spvp_remove(m, p->variable);
+}
+
+// Those from `first` on, and any that this makes trivial in turn. True if none of them is left.
+static bool remove_trivial_phis(promoter* p, uint32_t first) {
+  spvp_module* m = p->m;
+  for (uint32_t i = first; i < p->phis.count; i++) spvp_push(m, &p->stack, p->phis.items[i]);
+  for (spvp_inst phi; (phi = spvp_pop(m, &p->stack));) {
+    spvp_inst value = spvp_is_removed(m, phi) ? 0 : spvp_trivial_phi_value(m, phi);
+    if (!value || !spvp_is_reachable(p->cfg, spvp_parent(m, phi))) continue;
+    if (spvp_opcode(m, value) == SpvOpSampledImage) continue;
+    uint32_t waiting = p->stack.count;
+    spvp_foreach_use (m, phi, use) {
+      if (spvp_opcode(m, spvp_user(m, use)) == SpvOpPhi) spvp_push(m, &p->stack, spvp_user(m, use));
+    }
+    if (!spvp_replace(m, phi, value)) p->stack.count = waiting;
+  }
+  for (uint32_t i = first; i < p->phis.count; i++) {
+    if (!spvp_is_removed(m, p->phis.items[i])) return false;
+  }
+  return true;
+}
+
+static bool promote(promoter* p, spvp_inst variable) {
+  spvp_module* m = p->m;
+  p->variable = variable;
+  p->type = spvp_pointee(m, spvp_type_of(m, variable));
+  p->needs_undef = false;
+  p->sites.count = p->ranges.count = 0;
+  spvp_clear(p->last_store);
+  spvp_clear(p->phi_of);
+  if (find_stores(p)) {
+    add_phi_sites(p);
+    index_sites(p);
+  }
+  uint32_t before = spvp_savepoint(m);
+  uint32_t first_phi = p->phis.count;
+  resolve_loads(p);
+  fill_phis(p);
+  remove_variable(p);
+  // An image or a logical pointer stays in memory unless each load has one defined source.
+  if (spvp_may_merge(m, p->type) || (!p->needs_undef && remove_trivial_phis(p, first_phi))) {
+    return true;
+  }
+  spvp_roll_back(m, before);
+  p->phis.count = first_phi;
+  return false;
+}
+
+static void chain_accesses(promoter* p, const spvp_list* variables) {
+  spvp_module* m = p->m;
+  spvp_map* latest = p->last_store;
+  spvp_clear(latest);
+  spvp_clear(p->next_access);
+  spvp_foreach (*variables, variable) spvp_put(m, latest, variable, variable);
+  spvp_foreach (p->dominators->preorder, block) {
+    spvp_foreach_in (m, block, inst) {
+      if (spvp_opcode(m, inst) != SpvOpLoad && spvp_opcode(m, inst) != SpvOpStore) continue;
+      spvp_inst variable = spvp_operand(m, inst, 0);
+      if (!spvp_get(latest, variable)) continue;
+      spvp_put(m, p->next_access, spvp_get(latest, variable), inst);
+      spvp_put(m, latest, variable, inst);
+    }
+  }
+}
+
+// True if a variable that held a pointer went, which can make the one it pointed to promotable.
+static bool promote_all(promoter* p, spvp_function function) {
+  spvp_module* m = p->m;
+  spvp_list variables = {0};
+  spvp_foreach_in (m, spvp_entry_block(m, function), inst) {
+    if (spvp_opcode(m, inst) == SpvOpUntypedVariableKHR) continue;
+    if (spvp_opcode(m, inst) != SpvOpVariable) break;
+    forward_aliases(m, inst);
+    if (is_promotable(m, inst)) spvp_push(m, &variables, inst);
+  }
+  if (!variables.count) return false;
+  if (!p->cfg) {
+    p->cfg = spvp_get_cfg(m, function);
+    p->dominators = spvp_get_dominators(m, function);
+    p->next_access = spvp_new_map(m);
+    p->last_store = spvp_new_map(m);
+    p->phi_of = spvp_new_map(m);
+  }
+  chain_accesses(p, &variables);
+  bool freed_pointer = false;
+  spvp_foreach (variables, variable) {
+    freed_pointer |= !m->failed && promote(p, variable) && spvp_is_pointer(m, p->type);
+  }
+  return freed_pointer;
+}
+
+static spvp_status run(spvp_module* m, spvp_function function) {
+  promoter p = {.m = m};
+  while (promote_all(&p, function)) continue;
+  remove_trivial_phis(&p, 0);
+  return SPVP_OK;
+}
+
+static const spvp_pass passes[] = {{
+    .name = "ssa-rewrite",
+    .summary = "Replaces local variables that are only loaded and stored whole by values and phis.",
+    .flags = SPVP_PASS_OPTIMISES,
+    .run_function = run,
+    .provides = "ssa",
+}};
+
+SPVP_PLUGIN(.name = "ssa-rewrite", .version = "1.0", .passes = SPVP_ARRAY(passes));

@@ -1,0 +1,66 @@
+// Moves OpKill and OpTerminateInvocation out of the functions that a continue construct calls, each
+// into one small function of its own. A continue construct may not hold either, so only then can
+// those callers be inlined.
+#include <spvpass/spvpass.h>
+
+typedef struct wrapper {
+  SpvOp opcode;
+  spvp_function function;
+} wrapper;
+
+static bool is_kill(SpvOp opcode) {
+  return opcode == SpvOpKill || opcode == SpvOpTerminateInvocation;
+}
+
+static spvp_function add_wrapper(spvp_module* m, SpvOp opcode) {
+  spvp_type nothing = spvp_void_type(m);
+  spvp_type signature = spvp_intern(m, SpvOpTypeFunction, 0, nothing);
+  spvp_function function = spvp_emit(m, spvp_at_end(m, SPVP_FUNCTIONS), SpvOpFunction, nothing,
+                                     SpvFunctionControlMaskNone, signature);
+  spvp_block body = spvp_emit(m, spvp_at_end(m, function), SpvOpLabel, 0);
+  spvp_emit(m, spvp_at_end(m, body), opcode, 0);
+  return function;
+}
+
+static void wrap(spvp_module* m, spvp_inst kill, wrapper* w) {
+  if (!w->function) w->function = add_wrapper(m, w->opcode);
+  spvp_emit(m, spvp_before(m, kill), SpvOpFunctionCall, spvp_void_type(m), w->function);
+  // The return never runs, so it stands for no line of the source.
+  spvp_cursor after = spvp_located(spvp_after(m, kill), 0);
+  spvp_type result = spvp_type_of(m, spvp_function_of(m, kill));
+  if (spvp_opcode(m, result) == SpvOpTypeVoid) {
+    spvp_emit(m, after, SpvOpReturn, 0);
+  } else {
+    spvp_emit(m, after, SpvOpReturnValue, 0, spvp_undef(m, result));
+  }
+  spvp_remove(m, kill);
+}
+
+static spvp_status run(spvp_module* m) {
+  spvp_list kills = {0};
+  spvp_foreach_function (m, function) {
+    spvp_foreach_block (m, function, block) {
+      if (is_kill(spvp_opcode(m, spvp_last(m, block)))) spvp_push(m, &kills, spvp_last(m, block));
+    }
+  }
+  if (!kills.count) return SPVP_OK;
+
+  const spvp_call_graph* calls = spvp_get_call_graph(m);
+  wrapper wrappers[] = {{SpvOpKill, 0}, {SpvOpTerminateInvocation, 0}};
+  spvp_foreach (kills, kill) {
+    if (spvp_function_is(calls, spvp_function_of(m, kill), SPVP_CALLED_FROM_CONTINUE)) {
+      wrap(m, kill, &wrappers[spvp_opcode(m, kill) != SpvOpKill]);
+    }
+  }
+  return SPVP_OK;
+}
+
+static const spvp_pass passes[] = {{
+    .name = "wrap-opkill",
+    .summary = "Turns OpKill and OpTerminateInvocation into calls in functions that a continue "
+               "construct reaches, so that those can be inlined.",
+    .run = run,
+    .provides = "kills-wrapped",
+}};
+
+SPVP_PLUGIN(.name = "wrap-opkill", .version = "1.0", .passes = SPVP_ARRAY(passes));
