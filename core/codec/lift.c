@@ -99,18 +99,21 @@ static spvp_inst section_of(const lifter* l, const grammar_entry* op) {
 static spvp_inst* location_set_by(lifter* l, spvp_inst inst) {
   SpvOp opcode = spvp_opcode(&l->ir->view, inst);
   if (opcode == SpvOpLine || opcode == SpvOpNoLine) return &l->location.line;
-  debug_opcode debug = l->block ? ir_debug_opcode(l->ir, inst) : NOT_DEBUG;
+  debug_opcode debug = l->function ? ir_debug_opcode(l->ir, inst) : NOT_DEBUG;
   if (debug == DEBUG_SCOPE || debug == DEBUG_NO_SCOPE) return &l->location.scope;
   return debug == DEBUG_LINE || debug == DEBUG_NO_LINE ? &l->location.debug_line : NULL;
 }
 
 static bool is_record(const lifter* l, spvp_inst inst) {
-  debug_opcode debug = l->block ? ir_debug_opcode(l->ir, inst) : NOT_DEBUG;
+  debug_opcode debug = l->function ? ir_debug_opcode(l->ir, inst) : NOT_DEBUG;
   return debug == DEBUG_DECLARE || debug == DEBUG_VALUE || debug == DEBUG_FUNCTION_DEFINITION;
 }
 
-// Gives the waiting records to an instruction, or to a block that ends without one.
+// Gives the waiting records to an instruction. Those that end a block go to its last instruction,
+// and those before a function's first label wait on.
 static void hand_over_records(lifter* l, spvp_inst heir) {
+  if (!heir) return;
+  if (spvp_first(&l->ir->view, heir) && heir == l->block) heir = spvp_last(&l->ir->view, heir);
   spvp_foreach_in (&l->ir->view, l->holder, record) {
     ir_unlink_node(l->ir, record);
     ir_link_node(l->ir, record, heir, 0);
