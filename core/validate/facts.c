@@ -31,9 +31,9 @@ static uint32_t pointer_facts(const validator* v, spvp_type type) {
   if (spvp_storage_class(v->m, type) == SpvStorageClassPhysicalStorageBuffer) {
     return HOLDS_PHYSICAL_POINTER | HOLDS_NO_NULL;
   }
-  bool is_physical = v->addressing == SpvAddressingModelPhysical32 ||
-                     v->addressing == SpvAddressingModelPhysical64;
-  return is_physical ? HOLDS_PHYSICAL_POINTER : HOLDS_LOGICAL_POINTER;
+  if (!has_logical_addressing(v)) return HOLDS_PHYSICAL_POINTER;
+  return HOLDS_LOGICAL_POINTER |
+         (allows_variable_pointer(v, spvp_storage_class(v->m, type)) ? 0 : HOLDS_FIXED_POINTER);
 }
 
 static uint32_t own_facts(const validator* v, spvp_type type) {
@@ -125,7 +125,7 @@ static bool same_parameters(const spvp_module* m, spvp_inst a, spvp_inst b) {
          !memcmp(first.items, second.items, first.count * sizeof(uint32_t));
 }
 
-static bool has_decorations_of(const spvp_module* m, spvp_type type, spvp_type model) {
+bool has_decorations_of(const spvp_module* m, spvp_type type, spvp_type model) {
   spvp_foreach_decoration (m, model, wanted) {
     bool found = false;
     spvp_foreach_decoration (m, type, given) {

@@ -21,7 +21,7 @@ typedef struct scan {
   nesting nesting;
   bool has_memory_model, has_addressing_mode, has_definition, has_graph, has_groups;
   const binary_inst* function;  // the latest
-  hash_map forward_pointers;
+  hash_map forward_pointers, group_targets;
   id_names names;  // built for the first error
   bool has_names;
 } scan;
@@ -146,8 +146,8 @@ static bool check_group_use(scan* s, const binary_inst* inst) {
   const uint32_t* words = binary_words(b, inst);
   SpvOp opcode = inst->opcode;
   bool applies = opcode == SpvOpGroupDecorate || opcode == SpvOpGroupMemberDecorate;
-  bool names = applies || opcode == SpvOpName || opcode == SpvOpDecorate ||
-               opcode == SpvOpDecorateId || opcode == SpvOpDecorateString;
+  bool names = applies || opcode == SpvOpName || opcode == SpvOpDecorate;
+  if (ext_set_is_non_semantic(set_of(b, inst))) return true;
   EXPECT(s, inst, !applies || is_defined_by(b, words[1], SpvOpDecorationGroup), "decoration-group",
          "%s is no decoration group", id_name(s, words[1]));
   for (uint32_t at = 1 + names; at < inst->word_count; at++) {
@@ -155,6 +155,12 @@ static bool check_group_use(scan* s, const binary_inst* inst) {
     EXPECT(s, inst, !is_defined_by(b, words[at], SpvOpDecorationGroup), "decoration-group",
            "the decoration group %s can only be named, decorated and applied",
            id_name(s, words[at]));
+    if (opcode == SpvOpGroupDecorate) {
+      uint32_t* lister = hash_map_slot(&s->group_targets, words[at]);
+      EXPECT(s, inst, *lister != inst->offset, "decoration-group", "%s is listed twice",
+             id_name(s, words[at]));
+      *lister = inst->offset;
+    }
     if (opcode != SpvOpGroupMemberDecorate) continue;
     const binary_inst* target = binary_definition(b, words[at]);
     EXPECT(s, inst, target->opcode == SpvOpTypeStruct && words[at + 1] < target->word_count - 2U,
@@ -246,6 +252,8 @@ static bool check_in_graph(scan* s, const binary_inst* inst) {
       part = GRAPH_OUTPUTS;
       break;
     case SpvOpExtInst:
+      if (ext_set_is_non_semantic(set_of(s->b, inst))) return true;
+      break;
     case SpvOpCompositeExtract:
       break;
     default:
@@ -319,9 +327,14 @@ static bool check_instructions(scan* s) {
 }
 
 bool validate_binary(const binary* b, const validate_options* options, diag_sink* sink) {
-  scan s = {.b = b, .sink = sink, .section = SPVP_CAPABILITIES, .forward_pointers.heap = b->heap};
+  scan s = {.b = b,
+            .sink = sink,
+            .section = SPVP_CAPABILITIES,
+            .forward_pointers.heap = b->heap,
+            .group_targets.heap = b->heap};
   bool is_valid = check_header(&s, options) && check_instructions(&s);
   hash_map_free(&s.forward_pointers);
+  hash_map_free(&s.group_targets);
   if (s.has_names) id_names_free(&s.names);
   return is_valid;
 }

@@ -66,7 +66,7 @@ static bool check_odd_operand(validator* v, spvp_inst inst, uint32_t index, spvp
                name_of(v, operand));
     return true;
   }
-  if (names_anything(m, inst)) return true;
+  if (names_anything(m, inst) || opcode == SpvOpSizeOf) return true;
   if (takes_type(m, inst, index)) {
     CHECK_FORM(v, inst, spvp_is(m, operand, SPVP_TYPE), "operand", "%s is no type",
                name_of(v, operand));

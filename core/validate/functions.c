@@ -54,6 +54,7 @@ static bool check_pointer_argument(validator* v, spvp_inst call, spvp_inst argum
 static bool awaits_legalization(validator* v, spvp_type given, spvp_type expected) {
   spvp_type pointee = spvp_pointee(v->m, given);
   return v->options->before_hlsl_legalization && pointee &&
+         has_decorations_of(v->m, given, expected) &&
          types_match_logically(v, spvp_pointee(v->m, expected), pointee, true);
 }
 

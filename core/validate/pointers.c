@@ -155,6 +155,13 @@ static bool check_variable_pointer(validator* v, spvp_inst pointer, origin known
   const spvp_module* m = v->m;
   SpvOp opcode = spvp_opcode(m, pointer);
   if (!check_pointee(v, pointer, spvp_pointee(m, spvp_type_of(m, pointer)))) return false;
+  if (opcode == SpvOpSelect || opcode == SpvOpPhi) {
+    spvp_foreach_reference (m, pointer, i) {
+      spvp_inst choice = spvp_operand(m, pointer, i);
+      if (is_variable(m, choice) && !check_pointee(v, pointer, variable_data_type(m, choice)))
+        return false;
+    }
+  }
   CHECK(v, pointer, !known.is_in_matrix, RULE, "a variable pointer cannot point into a matrix");
   CHECK(v, pointer,
         known.root != MANY_ROOTS || (opcode != SpvOpSelect && opcode != SpvOpPhi) ||

@@ -77,6 +77,9 @@ void check_global_order(validator* v);
 // blocks.c: the order of a function's contents, dominance, and the parents of phis.
 void check_blocks(validator* v, spvp_function function);
 
+// facts.c
+bool has_decorations_of(const spvp_module* m, spvp_type type, spvp_type model);
+
 // reach.c
 
 void find_entry_points(validator* v);

@@ -231,20 +231,6 @@ static bool check_edges(const structure* s, spvp_block block) {
   return true;
 }
 
-static bool check_loop(const structure* s, const construct* loop) {
-  validator* v = s->v;
-  CHECK(v, spvp_merge_inst(s->m, loop->header), facts_of(s, loop->header)->back_edge, RULE,
-        "the loop %s has no back edge", name_of(v, loop->header));
-  if (loop->continue_target == loop->header) return true;
-  spvp_span predecessors = spvp_predecessors(s->cfg, loop->continue_target);
-  spvp_foreach (predecessors, from) {
-    CHECK(v, spvp_last(s->m, from), facts_of(s, from)->outer, RULE,
-          "this branches to the continue target of the loop %s from outside that loop",
-          name_of(v, loop->header));
-  }
-  return true;
-}
-
 static bool check_case_order(const structure* s, spvp_inst branch) {
   const spvp_module* m = s->m;
   uint32_t count = spvp_operand_count(m, branch);
@@ -280,7 +266,10 @@ static void check_constructs(const structure* s) {
   spvp_foreach (blocks, block) {
     const construct* c = facts_of(s, block)->inner;
     if (c->header != block) continue;
-    if (c->kind == LOOP) check_loop(s, c);
+    if (c->kind == LOOP && !facts_of(s, block)->back_edge) {
+      invalid(s->v, spvp_merge_inst(s->m, block), RULE, "the loop %s has no back edge",
+              name_of(s->v, block));
+    }
     if (c->kind == SWITCH) check_case_order(s, spvp_last(s->m, block));
   }
 }

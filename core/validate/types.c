@@ -211,6 +211,14 @@ static bool check_function_type(validator* v, spvp_type type) {
                  "a function has at most %u parameters", v->options->max_function_args);
 }
 
+static bool has_extension_named(const spvp_module* m, const char* name) {
+  spvp_foreach_in (m, SPVP_EXTENSIONS, inst) {
+    if (spvp_opcode(m, inst) == SpvOpExtension && !strcmp(spvp_string(m, inst, 0), name))
+      return true;
+  }
+  return false;
+}
+
 // Aggregates and pointers may be declared twice, to be decorated differently.
 static bool check_unique(validator* v, spvp_type type) {
   spvp_span operands = spvp_operands(v->m, type, 0);
@@ -220,8 +228,9 @@ static bool check_unique(validator* v, spvp_type type) {
   uint32_t* first =
       hash_map_slot_bytes(&v->unique_types, key, (operands.count + 1) * sizeof(uint32_t));
   if (!*first) *first = type;
-  return REQUIRE(v, type, *first == type, "duplicate-type", "this type is already declared as %s",
-                 name_of(v, *first));
+  return REQUIRE(
+      v, type, *first == type || has_extension_named(v->m, "SPV_VALIDATOR_ignore_type_decl_unique"),
+      "duplicate-type", "this type is already declared as %s", name_of(v, *first));
 }
 
 static bool check_unique_type(validator* v, spvp_type type) {

@@ -126,7 +126,7 @@ static void check_debug_instruction(validator* v, spvp_inst inst) {
 }
 
 static bool is_declaration(const spvp_module* m, spvp_inst inst) {
-  return spvp_is(m, inst, SPVP_TYPE | SPVP_CONSTANT | SPVP_SPEC_CONSTANT) ||
+  return spvp_is(m, inst, SPVP_TYPE) || is_constant(m, inst) ||
          spvp_opcode(m, inst) == SpvOpTypeForwardPointer;
 }
 
@@ -147,7 +147,10 @@ void check_global(validator* v, spvp_inst inst) {
       break;
     case SPVP_GLOBALS:
     case SPVP_FUNCTIONS:
-      if (spvp_opcode(m, inst) == SpvOpSpecConstantOp) check_spec_operation(v, inst);
+      if (spvp_opcode(m, inst) == SpvOpSpecConstantOp &&
+          chain_base_index(spvp_operand(m, inst, 0)) == UINT32_MAX) {
+        check_spec_operation(v, inst);
+      }
       if (!is_declaration(m, inst)) check_code(v, inst);
       break;
     default:

@@ -166,6 +166,7 @@ enum {
   HOLDS_NO_NULL = 1 << 24,             // something that OpConstantNull cannot give
   HOLDS_VOID = 1 << 25,
   HOLDS_ACCELERATION_STRUCTURE = 1 << 26,
+  HOLDS_FIXED_POINTER = 1 << 27,  // a logical pointer that may not be a variable pointer
   FACTS_KNOWN = 1 << 30,
 
   HOLDS_POINTER = HOLDS_LOGICAL_POINTER | HOLDS_PHYSICAL_POINTER,
@@ -210,7 +211,8 @@ static inline bool is_array(const spvp_module* m, spvp_type type) {
 
 // Specialisation constants included.
 static inline bool is_constant(const spvp_module* m, spvp_inst inst) {
-  return spvp_is(m, inst, SPVP_CONSTANT | SPVP_SPEC_CONSTANT);
+  return spvp_is(m, inst, SPVP_CONSTANT | SPVP_SPEC_CONSTANT) ||
+         grammar_opcode(NULL, spvp_opcode(m, inst))->op_class == CLASS_Constant_Creation;
 }
 
 // Whether it is an integer OpConstant or OpConstantNull; if so, gives its zero-extended value.

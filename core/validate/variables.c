@@ -108,8 +108,7 @@ static bool check_booleans(validator* v, const variable* var) {
 }
 
 static bool check_held_pointer(validator* v, const variable* var) {
-  SpvStorageClass target = spvp_storage_class(v->m, var->data);
-  CHECK(v, var->inst, allows_variable_pointer(v, target), "logical-pointer",
+  CHECK(v, var->inst, !type_holds(v, var->data, HOLDS_FIXED_POINTER), "logical-pointer",
         "a variable can hold a logical pointer only into StorageBuffer or Workgroup, and with the "
         "matching variable-pointers capability");
   return REQUIRE(v, var->inst, is_invocation_private(var->storage), "logical-pointer",
@@ -211,7 +210,9 @@ static bool check_vulkan_data(validator* v, const variable* var) {
 
 static bool check_data(validator* v, const variable* var) {
   if (type_holds(v, var->data, HOLDS_BOOL) && !check_booleans(v, var)) return false;
-  if (is_restricted_pointer(v, var->data) && !check_held_pointer(v, var)) return false;
+  if (v->has_logical_pointers && type_holds(v, var->data, HOLDS_LOGICAL_POINTER) &&
+      !check_held_pointer(v, var))
+    return false;
   if (type_is_storage_only(v, var->data) && !check_small_types(v, var)) return false;
   if (is_invocation_private(var->storage) && !type_holds(v, var->data, HOLDS_RUNTIME_ARRAY)) {
     return true;
