@@ -1,3 +1,5 @@
+load("//tools:rules.bzl", "host_test")
+
 package(default_testonly = True)
 
 cc_library(
@@ -24,5 +26,13 @@ cc_library(
 cc_binary(
     name = "differential",
     srcs = ["differential_main.cc"],
+    deps = [":oracle"],
+)
+
+host_test(
+    name = "oracle_test",
+    srcs = ["oracle_test.cc"],
+    data = ["@oracle//:bin/spirv-opt"],
+    local_defines = ["SPIRV_OPT='\"$(rootpath @oracle//:bin/spirv-opt)\"'"],
     deps = [":oracle"],
 )

@@ -1,4 +1,4 @@
-// Compiles, optimises, validates, runs and compares, doing none of it twice.
+// Compiles, optimises, validates, runs and compares.
 #include "tests/oracle/checker.h"
 
 #include "tests/oracle/module.h"
@@ -35,12 +35,6 @@ const Outcome& Checker::OutcomeOf(const Words& module) {
   return entry->second;
 }
 
-const Optimised& Checker::Optimise(const Variant& variant, DebugInfo debug) {
-  const auto [entry, is_new] = outputs_.try_emplace({variant.kind, variant.words, debug});
-  if (is_new) entry->second = optimiser_.Run(variant, Input(debug));
-  return entry->second;
-}
-
 std::pair<Finding::Kind, std::string> Checker::Judge(const Optimised& optimised) {
   if (!optimised.error.empty()) return {Finding::kFailure, optimised.error};
   const std::string invalid = Validate(optimised.module, program_.vulkan_minor);
@@ -54,14 +48,14 @@ std::pair<Finding::Kind, std::string> Checker::Judge(const Optimised& optimised)
 Finding Checker::Check(const Variant& variant, DebugInfo debug, bool same_code) {
   const Words& input = Input(debug);
   if (input.empty()) return {};
-  const Optimised& optimised = Optimise(variant, debug);
+  const Optimised optimised = optimiser_.Run(variant, input);
   const auto [kind, detail] = Judge(optimised);
   Finding finding = {kind, detail, debug, input, optimised.module};
   if (kind != Finding::kNone || !same_code || debug == DebugInfo::kNone) return finding;
 
-  const Optimised& plain = Optimise(variant, DebugInfo::kNone);
-  if (plain.error.empty() && CodeOf(input) == CodeOf(Input(DebugInfo::kNone)) &&
-      CodeOf(optimised.module) != CodeOf(plain.module)) {
+  // Not the plain build: glslang orders variables differently there, and the output may follow.
+  const Optimised plain = optimiser_.Run(variant, StripDebugInfo(input));
+  if (!plain.error.empty() || CodeOf(optimised.module) != CodeOf(plain.module)) {
     finding.kind = Finding::kDebugChangesCode;
     finding.detail = "the code differs from that without debug info";
   }

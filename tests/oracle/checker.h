@@ -4,7 +4,7 @@
 
 #include <map>
 #include <string>
-#include <tuple>
+#include <utility>
 
 #include "tests/oracle/optimiser.h"
 #include "tests/oracle/program.h"
@@ -37,7 +37,7 @@ class Checker {
   const std::string& SkipReason() const { return skip_reason_; }
 
   // Optimises the program as compiled with `debug`. With `same_code`, the output must also be the
-  // code that it is without debug info, provided that the input is.
+  // code that the same module gives once stripped of debug info.
   Finding Check(const Variant& variant, DebugInfo debug, bool same_code);
 
   // The shortest start of the variant's passes that gives the same kind of finding; none if the
@@ -49,7 +49,6 @@ class Checker {
  private:
   const Words& Input(DebugInfo debug);
   const Outcome& OutcomeOf(const Words& module);
-  const Optimised& Optimise(const Variant& variant, DebugInfo debug);
   std::pair<Finding::Kind, std::string> Judge(const Optimised& optimised);
 
   const Program& program_;
@@ -58,7 +57,6 @@ class Checker {
   std::string skip_reason_;
   Outcome expected_;
   std::map<DebugInfo, Words> inputs_;
-  std::map<std::tuple<Variant::Kind, Strings, DebugInfo>, Optimised> outputs_;
   std::map<Words, Outcome> outcomes_;  // By CodeOf, so the driver sees no code twice.
 };
 

@@ -14,8 +14,8 @@ enum class Stage : uint32_t { kCompute, kFragment };
 
 // A compute job dispatches kGroups workgroups. A fragment job covers a square RGBA32_UINT target,
 // cleared to kClearColour, with a flat ivec4 input of (3, -5, 7, 11) at location 0.
-constexpr uint32_t kGroups = 2;
-constexpr uint32_t kTargetSide = 4;
+constexpr uint32_t kGroups = 8;
+constexpr uint32_t kTargetSide = 8;
 constexpr uint32_t kClearColour = 0xc1ea4ed0;
 
 enum class BufferKind : uint32_t { kUniform, kStorage };

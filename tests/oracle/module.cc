@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <cstring>
+#include <functional>
 #include <memory>
 #include <set>
 #include <stdexcept>
@@ -23,6 +24,9 @@ auto MakeContext(int vulkan_minor) {
 }
 
 bool IsDebug(const spv_parsed_instruction_t& parsed) {
+  if (parsed.opcode == SpvOpExtInstImport) {
+    return std::strcmp(reinterpret_cast<const char*>(parsed.words + 2), "GLSL.std.450") != 0;
+  }
   if (parsed.ext_inst_type != SPV_EXT_INST_TYPE_NONE) {
     return parsed.ext_inst_type != SPV_EXT_INST_TYPE_GLSL_STD_450;
   }
@@ -83,7 +87,10 @@ class CodeWriter {
  private:
   void Write(const Instruction& inst, std::vector<const Instruction*>& code) {
     Words operands = inst.operands;
+    // An entry point's interface is left out: it comes in any order, and follows from the code.
+    if (inst.opcode == SpvOpEntryPoint && inst.ids.size() > 1) operands.resize(inst.ids[1]);
     for (const size_t at : inst.ids) {
+      if (at >= operands.size()) break;
       const auto [entry, is_new] = numbers_.emplace(operands[at], numbers_.size());
       const auto declaration = declarations_.find(operands[at]);
       if (is_new && declaration != declarations_.end()) code.push_back(declaration->second);
@@ -147,6 +154,13 @@ std::string Validate(const Words& words, int vulkan_minor) {
   const std::string message = diagnostic != nullptr ? diagnostic->error : "invalid";
   spvDiagnosticDestroy(diagnostic);
   return result == SPV_SUCCESS ? "" : message;
+}
+
+Words StripDebugInfo(const Words& words) {
+  Module module = Decode(words);
+  auto& all = module.instructions;
+  all.erase(std::remove_if(all.begin(), all.end(), std::mem_fn(&Instruction::debug)), all.end());
+  return Encode(module);
 }
 
 Words CodeOf(const Words& words) { return CodeWriter().Write(Decode(words)); }

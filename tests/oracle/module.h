@@ -34,6 +34,8 @@ Words Encode(const Module& module);
 // What spirv-val finds wrong under Vulkan 1.`vulkan_minor`; empty when nothing.
 std::string Validate(const Words& words, int vulkan_minor);
 
+Words StripDebugInfo(const Words& words);
+
 // The entry points and functions, with the declarations and decorations that they use, less debug
 // instructions and with ids numbered by first use. Modules with equal code behave alike.
 Words CodeOf(const Words& words);

@@ -13,8 +13,8 @@
 namespace oracle {
 
 struct Driver {
-  std::string icd;        // The driver's JSON manifest.
-  int limit_ms = 10'000;  // Processor time for one run. Twelve times that may pass on the clock.
+  std::string icd;       // The driver's JSON manifest.
+  int limit_ms = 5'000;  // Processor time for one run. Twelve times that may pass on the clock.
 };
 
 // The child is forked, so use a Runner only in a process with one thread.

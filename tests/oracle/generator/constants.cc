@@ -10,7 +10,7 @@ namespace oracle {
 
 uint64_t RandomInteger(Random& random, int bits) {
   const uint64_t sign = uint64_t{1} << (bits - 1);
-  switch (random.Below(6)) {
+  switch (random.Below(7)) {
     case 0:
       return random.Pick<uint64_t>({0, 1, ~uint64_t{0}, sign, sign - 1, sign + 1});
     case 1: {
@@ -19,6 +19,7 @@ uint64_t RandomInteger(Random& random, int bits) {
     }
     case 2:
     case 3:
+    case 4:
       return random.Next();
     default:
       return random.Between(-4, 12);

@@ -190,7 +190,9 @@ std::string Index(State& state, int count, bool dynamic) {
   if (!dynamic) return std::to_string(state.random.Below(count));
   state.current.size += 3 * count;
   const bool is_signed = state.random.Percent(40);
-  const std::string value = Expression(state, state.types.Basic(is_signed ? kInt : kUint), 0);
+  std::string value = Expression(state, state.types.Basic(is_signed ? kInt : kUint), 0);
+  // glslang writes invalid code for a constant indexed by a spec constant.
+  if (value.find("spec_") != std::string::npos) value = is_signed ? "int(hash)" : "hash";
   if (!is_signed) return Cat({value, " % ", std::to_string(count), "u"});
   const std::string last = std::to_string(count - 1);
   return count == 3 ? Cat({"clamp(", value, ", 0, ", last, ")"}) : Cat({value, " & ", last});
@@ -234,8 +236,10 @@ std::string Compound(State& state, const Type* type, int depth) {
   if (whole != type && whole->Holds(type, false)) {
     return PartOf(state, {Expression(state, whole, depth - 1), whole, false}, type, false);
   }
-  if (random.Percent(60)) return Leaf(state, type);
-  // With a constant condition, glslang selects aggregates even where the target forbids that.
+  // glslang uses OpSelect on aggregates before SPIR-V 1.4 allows it: on arrays always, and on
+  // others when the condition is a spec constant.
+  const bool can_select = type->kind != Type::kArray || state.vulkan_minor >= 2;
+  if (!can_select || random.Percent(60)) return Leaf(state, type);
   return Cat({"(", Leaf(state, state.types.Basic(kBool)), " == (hash % 3u == 0u) ? ",
               Leaf(state, type), " : ", Leaf(state, type), ")"});
 }

@@ -139,8 +139,8 @@ void WriteTwin(State& state, std::string text) {
   Function twin = state.current;
   twin.name = state.NewName("f");
   text.replace(text.find(state.current.name + "("), state.current.name.size(), twin.name);
-  const size_t constant = text.find("31u");
-  if (constant != std::string::npos && state.random.Percent(40)) text.replace(constant, 3, "33u");
+  const size_t constant = text.find("hash * 31u");
+  if (constant != std::string::npos && state.random.Percent(40)) text.insert(constant, "3u * ");
   state.text += text;
   state.functions.push_back(twin);
 }
@@ -224,7 +224,7 @@ Program GenerateProgram(uint64_t seed, Floats floats) {
   State state(seed, floats);
   Program program;
   program.floats = floats;
-  program.vulkan_minor = state.random.Below(4);
+  program.vulkan_minor = state.vulkan_minor = state.random.Below(4);
   ChooseFeatures(state);
   program.job = WriteInterface(state);
   state.text += HelperFunctions(state);

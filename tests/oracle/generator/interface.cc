@@ -1,6 +1,7 @@
 // Declares what a program reads and writes, and fills it with values to match.
 #include "tests/oracle/generator/interface.h"
 
+#include <algorithm>
 #include <limits>
 
 #include "tests/oracle/generator/constants.h"
@@ -8,7 +9,7 @@
 namespace oracle {
 namespace {
 
-constexpr int kInvocations = 16;
+constexpr int kInvocations = 64;
 enum Buffer { kUniforms, kLanes, kHashes };
 
 // Layouts, a letter a word: an integer or a float.
@@ -31,7 +32,7 @@ shared uint tile[8];
 
 constexpr char kFragmentInterface[] = R"(layout(location = 0) flat in ivec4 varying0;
 layout(location = 0) out uvec4 colour;
-#define ID (uint(gl_FragCoord.y) * 4u + uint(gl_FragCoord.x))
+#define ID (uint(gl_FragCoord.y) * 8u + uint(gl_FragCoord.x))
 )";
 
 void Fill(State& state, std::string_view layout, Words& words) {
@@ -61,12 +62,16 @@ Job MakeJob(State& state) {
 // The job gives most of them another value than their default.
 void WriteSpecConstants(State& state, Job& job) {
   Random& random = state.random;
+  // glslang changes a spec constant's width with OpUConvert, which needs SPIR-V 1.4.
+  const bool can_convert =
+      state.vulkan_minor >= 2 || std::all_of(state.scalars.begin(), state.scalars.end(),
+                                             [](const Scalar* each) { return each->bits == 32; });
   uint32_t id = 0;
   const auto declare = [&](const Type* type, const std::string& name, const std::string& initial,
                            uint32_t bits) {
     state.Line(Cat({"layout(constant_id = ", std::to_string(id), ") const ", type->name, " ", name,
                     " = ", initial, ";"}));
-    state.variables.push_back({name, type, false, 2});
+    if (!type->Is(kInts) || can_convert) state.variables.push_back({name, type, false, 2});
     if (random.Percent(70)) job.spec_values.push_back({id, bits});
     id++;
   };
@@ -92,7 +97,7 @@ void AddToScope(State& state) {
     state.variables.push_back({kLane, lane, true, 5});
   } else {
     for (int i = 0; i < lane->Count(); i++) {
-      state.variables.push_back({Cat({kLane, ".m", std::to_string(i)}), lane->parts[i], true, 3});
+      state.variables.push_back({Cat({kLane, ".m", std::to_string(i)}), lane->parts[i], true, 4});
     }
   }
   state.variables.insert(state.variables.end(),

@@ -26,7 +26,7 @@ Loop LinearLoop(State& state, const std::string& name) {
   const Type* type = CounterType(state);
   const uint64_t sign = uint64_t{1} << (type->scalar->bits - 1);
   const uint64_t least = type->Is(kSigned) ? sign : 0;
-  const int trips = random.Pick({0, 1, 2, 2, 3, 3, 4, 5});
+  const int trips = random.Pick({0, 1, 1, 2, 2, 2, 3, 3, 3, 4, 4, 5});
   const int stride = random.Pick({1, 1, 1, 2, 3});
   const int span = trips * stride;
   // The counter stays within [low, low + span], which never crosses the point where it wraps.

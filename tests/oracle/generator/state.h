@@ -45,6 +45,7 @@ struct State {
   Random random;
   Floats floats;
   Types types;
+  int vulkan_minor = 0;
   Stage stage = Stage::kCompute;
   bool barriers = false;  // Then main neither returns early nor nests them in branches.
   bool precise = false;   // Then no structs: glslang can trace `precise` through them for ever.

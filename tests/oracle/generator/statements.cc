@@ -219,7 +219,7 @@ void WriteSwitch(State& state) {
   if (random.Percent(70)) labels[random.Below(labels.size())] = "default:";
   const bool could_break = std::exchange(state.can_break, true);
   const bool uniform = std::exchange(state.uniform, false);
-  const char* salt = random.Percent(60) ? "(hash >> 3)" : "0";
+  const char* salt = random.Percent(80) ? "(hash >> 3)" : "0";
   state.Line(Cat({"switch (((", Expression(state, type, 1), " + ", type->name, "(", salt, ")) & ",
                   Splat(type, 3), ") + ", Splat(type, base), ") {"}));
   for (size_t i = 0; i < labels.size(); i++) {
@@ -258,7 +258,7 @@ constexpr struct Kind {
 
 std::string Condition(State& state) {
   std::string condition = Expression(state, state.types.Basic(kBool), state.random.Between(1, 2));
-  if (state.random.Percent(55)) return condition;
+  if (state.random.Percent(40)) return condition;
   const std::string bit = Splat(state.types.Basic(kUint), 1 << state.random.Below(12));
   return Cat({condition, " != ((hash & ", bit, ") == 0u)"});
 }
