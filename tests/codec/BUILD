@@ -4,6 +4,7 @@ cc_library(
     name = "fixture",
     testonly = True,
     hdrs = ["fixture.h"],
+    visibility = ["//tests:__subpackages__"],
     deps = [
         "//core/codec",
         "//tests/support:guarded_heap",

@@ -1,0 +1,7 @@
+load("//tools:rules.bzl", "host_test")
+
+host_test(
+    name = "flow_test",
+    srcs = ["flow_test.cc"],
+    deps = ["//tests/ir:fixture"],
+)

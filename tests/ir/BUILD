@@ -1,0 +1,18 @@
+load("//tools:rules.bzl", "host_test")
+
+cc_library(
+    name = "fixture",
+    testonly = True,
+    hdrs = ["fixture.h"],
+    visibility = ["//tests:__subpackages__"],
+    deps = [
+        "//core/plugin",
+        "//tests/codec:fixture",
+    ],
+)
+
+host_test(
+    name = "ir_test",
+    srcs = ["ir_test.cc"],
+    deps = [":fixture"],
+)
