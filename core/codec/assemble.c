@@ -212,7 +212,8 @@ bool assemble(assembly* out, heap* h, const char* source, size_t length,
   if (chosen.preserve_numeric_ids) reserve_numeric_ids(&a);
 
   const environment* target =
-      chosen.environment ? chosen.environment : stated_environment(&a.lexer);
+      !chosen.environment || chosen.prefer_stated_version ? stated_environment(&a.lexer) : NULL;
+  if (!target) target = chosen.environment;
   if (!target) target = environment_newest();
   // Generator 0 stands for a tool that is not registered.
   const uint32_t header[BINARY_HEADER_WORDS] = {SpvMagicNumber, target->spirv_version};

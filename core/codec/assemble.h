@@ -11,7 +11,8 @@ typedef struct assemble_options {
   // Gives the header's version. With NULL, a leading "; Version: 1.N" comment does, or else it is
   // the newest.
   const struct environment* environment;
-  bool preserve_numeric_ids;  // %12 is id 12, and names fill the gaps
+  bool preserve_numeric_ids;   // %12 is id 12, and names fill the gaps
+  bool prefer_stated_version;  // the comment, if there is one, wins over `environment`
 } assemble_options;
 
 // Both arrays are on the heap.
