@@ -164,6 +164,7 @@ typedef struct walk {
   path_vec* files;
   path_vec pending;    // relative folders, each empty or ending in a slash
   const char* prefix;  // the one being listed
+  bool is_shallow;
   DIR* listing;
   int error;
 } walk;
@@ -184,7 +185,7 @@ static void list_folder(void* data) {
     if (!strcmp(name, ".") || !strcmp(name, "..")) continue;
     if (entry->d_type == DT_REG || S_ISREG(type_at(w->listing, name, 0))) {
       vec_push(w->arena->heap, w->files, arena_format(w->arena, "%s%s", w->prefix, name));
-    } else if (S_ISDIR(type_at(w->listing, name, AT_SYMLINK_NOFOLLOW))) {
+    } else if (!w->is_shallow && S_ISDIR(type_at(w->listing, name, AT_SYMLINK_NOFOLLOW))) {
       vec_push(w->arena->heap, &w->pending, arena_format(w->arena, "%s%s/", w->prefix, name));
     }
   }
@@ -194,8 +195,9 @@ static int compare_paths(const void* left, const void* right) {
   return strcmp(*(const char* const*)left, *(const char* const*)right);
 }
 
-bool file_walk(arena* a, const char* folder, path_vec* paths, diag_sink* sink) {
-  walk w = {.arena = a, .files = paths};
+static bool walk_folder(arena* a, const char* folder, bool is_shallow, path_vec* paths,
+                        diag_sink* sink) {
+  walk w = {.arena = a, .files = paths, .is_shallow = is_shallow};
   uint32_t first = paths->count;
   const char* path = folder;
   vec_push(a->heap, &w.pending, "");
@@ -216,4 +218,27 @@ bool file_walk(arena* a, const char* folder, path_vec* paths, diag_sink* sink) {
     qsort(paths->items + first, paths->count - first, sizeof(char*), compare_paths);
   }
   return conclude(sink, "read the folder", path, w.error);
+}
+
+bool file_walk(arena* a, const char* folder, path_vec* paths, diag_sink* sink) {
+  return walk_folder(a, folder, false, paths, sink);
+}
+
+bool file_has_suffix(const char* path, const char* suffix) {
+  size_t length = strlen(path);
+  return length >= strlen(suffix) && !strcmp(path + length - strlen(suffix), suffix);
+}
+
+path_vec file_list(arena* a, const char* folder, const char* prefix, const char* suffix) {
+  path_vec names = {0};
+  walk_folder(a, folder, true, &names, &(diag_sink){0});
+  uint32_t kept = 0;
+  for (uint32_t i = 0; i < names.count; i++) {
+    if (strncmp(names.items[i], prefix, strlen(prefix))) continue;
+    const char* rest = names.items[i] + strlen(prefix);
+    if (!file_has_suffix(rest, suffix)) continue;
+    names.items[kept++] = arena_string(a, rest, strlen(rest) - strlen(suffix));
+  }
+  names.count = kept;
+  return names;
 }

@@ -35,4 +35,10 @@ typedef VEC(const char*) path_vec;
 // array is on its heap.
 bool file_walk(arena* a, const char* folder, path_vec* paths, diag_sink* sink);
 
+// What stands between `prefix` and `suffix` in the names directly in `folder` that have both,
+// sorted by bytes. A folder that cannot be read has none.
+path_vec file_list(arena* a, const char* folder, const char* prefix, const char* suffix);
+
+bool file_has_suffix(const char* path, const char* suffix);
+
 #endif

@@ -39,3 +39,7 @@ void suggestion_offer(suggestion* s, const char* name) {
   s->best = name;
   s->distance = distance;
 }
+
+const char* suggestion_hint(const suggestion* s, arena* a) {
+  return s->best ? arena_format(a, " Did you mean '%s'?", s->best) : "";
+}

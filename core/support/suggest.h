@@ -2,7 +2,7 @@
 #ifndef CORE_SUPPORT_SUGGEST_H
 #define CORE_SUPPORT_SUGGEST_H
 
-#include <stddef.h>
+#include "core/support/arena.h"
 
 // Set `typed` and `length`, zero the rest, and offer every known name.
 typedef struct suggestion {
@@ -13,5 +13,7 @@ typedef struct suggestion {
 } suggestion;
 
 void suggestion_offer(suggestion* s, const char* name);
+// " Did you mean 'x'?", or nothing. Needs a heap_guard.
+const char* suggestion_hint(const suggestion* s, arena* a);
 
 #endif
