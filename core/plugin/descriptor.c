@@ -1,0 +1,165 @@
+// Checks a descriptor. Structs only grow, so a shorter one from an older SDK is padded with zeros.
+#include "core/plugin/descriptor.h"
+
+#include <string.h>
+
+#include "core/plugin/option_value.h"
+
+enum { MAX_ITEMS = 1024, MAX_NAME = 100 };
+
+#define END_OF(type, member) (offsetof(type, member) + sizeof(((type*)0)->member))
+#define MALFORMED "has a malformed descriptor: "
+
+// A struct of the SDK: its size in the first version of the ABI, and in this host.
+typedef struct layout {
+  const char* what;
+  size_t least, size;
+} layout;
+
+static const layout plugin_layout = {"descriptor", END_OF(spvp_plugin, checks),
+                                     sizeof(spvp_plugin)};
+static const layout table_layout = {"function table", sizeof(void*), sizeof(spvp_host)};
+static const layout pass_layout = {"passes", END_OF(spvp_pass, invalidates), sizeof(spvp_pass)};
+static const layout check_layout = {"checks", END_OF(spvp_check, options), sizeof(spvp_check)};
+static const layout option_layout = {"options", END_OF(spvp_option, max), sizeof(spvp_option)};
+
+static const char* check_size(arena* a, const layout* l, size_t size) {
+  if (size > l->size) {
+    return arena_format(
+        a,
+        "needs a newer spvpass: the size of its %s is %zu under ABI version %d, and "
+        "this host's is %zu. Update spvpass, or rebuild the plugin against this one",
+        l->what, size, SPVP_ABI_VERSION, l->size);
+  }
+  if (size >= l->least) return NULL;
+  return arena_format(a,
+                      MALFORMED "the size of its %s is %zu, and ABI version %d needs at least %zu",
+                      l->what, size, SPVP_ABI_VERSION, l->least);
+}
+
+// Replaces an array by a copy with this host's item size.
+static const char* widen(arena* a, const layout* l, spvp_array* array) {
+  if (array->count && (!array->items || array->count > MAX_ITEMS)) {
+    return arena_format(a, MALFORMED "its array of %u %s is null or too long", array->count,
+                        l->what);
+  }
+  const char* problem = array->count ? check_size(a, l, array->item_size) : NULL;
+  if (problem) return problem;
+  char* items = arena_zeroed(a, array->count, l->size);
+  for (size_t i = 0; i < array->count; i++) {
+    memcpy(items + i * l->size, (const char*)array->items + i * array->item_size, array->item_size);
+  }
+  *array = (spvp_array){items, array->count, (uint32_t)l->size};
+  return NULL;
+}
+
+// Names are typed on command lines and stored in the index, so they hold no separator.
+static bool is_name(const char* name) {
+  static const char allowed[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-_.";
+  if (!name || !*name || *name == '-') return false;
+  size_t length = strspn(name, allowed);
+  return !name[length] && length <= MAX_NAME;
+}
+
+#define NAME_RULE "a name of letters, digits, '-', '_' and '.'"
+
+static const char* or_empty(const char* string) { return string ? string : ""; }
+
+static const char* check_option(arena* a, const spvp_option* options, uint32_t index) {
+  const spvp_option* option = &options[index];
+  for (uint32_t i = 0; i < index; i++) {
+    if (!strcmp(options[i].name, option->name)) return "is declared twice";
+  }
+  if (strchr(option->name, '.')) return "has a dot in its name";
+  if ((unsigned)option->type > SPVP_OPTION_STRING) return "has an unknown type";
+  if (option->min > option->max) return "has an empty range";
+  spvp_value value;
+  if (!option->default_value || option_parse(option, option->default_value, &value)) return NULL;
+  return arena_format(a, "has the default '%s', which is not %s", option->default_value,
+                      option_describe(a, option));
+}
+
+static const char* read_options(arena* a, plugin_export* e, spvp_array* array) {
+  const char* problem = widen(a, &option_layout, array);
+  if (problem) return problem;
+  spvp_option* options = (spvp_option*)array->items;
+  for (uint32_t i = 0; i < array->count; i++) {
+    if (!is_name(options[i].name)) {
+      return arena_format(a, MALFORMED "each option of '%s' needs " NAME_RULE, e->name);
+    }
+    options[i].summary = or_empty(options[i].summary);
+    problem = check_option(a, options, i);
+    if (problem) {
+      return arena_format(a, MALFORMED "option '%s' of '%s' %s", options[i].name, e->name, problem);
+    }
+  }
+  e->options = options;
+  e->option_count = array->count;
+  return NULL;
+}
+
+// Completes the export after the last, whose kind and pass or check are set.
+static const char* add_export(arena* a, plugin* p) {
+  plugin_export* e = &p->exports[p->export_count];
+  bool is_pass = e->kind == EXPORT_PASS;
+  const char* kind = export_kind_name(e->kind);
+  e->plugin = p;
+  e->name = is_pass ? e->pass.name : e->check.name;
+  e->summary = or_empty(is_pass ? e->pass.summary : e->check.summary);
+  if (!is_name(e->name)) return arena_format(a, MALFORMED "each %s needs " NAME_RULE, kind);
+  if (plugin_export_named(p, e->kind, e->name)) {
+    return arena_format(a, MALFORMED "%s '%s' is declared twice", kind, e->name);
+  }
+  if (is_pass ? !e->pass.run == !e->pass.run_function : !e->check.run) {
+    return arena_format(a, MALFORMED "%s '%s' needs exactly one function to run", kind, e->name);
+  }
+  p->export_count++;
+  return read_options(a, e, is_pass ? &e->pass.options : &e->check.options);
+}
+
+static const char* read_exports(arena* a, spvp_array passes, spvp_array checks, plugin* p) {
+  const char* problem = widen(a, &pass_layout, &passes);
+  if (!problem) problem = widen(a, &check_layout, &checks);
+  if (problem) return problem;
+  p->exports = ARENA_NEW(a, plugin_export, passes.count + checks.count);
+  for (uint32_t i = 0; i < passes.count && !problem; i++) {
+    spvp_pass pass = ((const spvp_pass*)passes.items)[i];
+    pass.needs = or_empty(pass.needs);
+    pass.provides = or_empty(pass.provides);
+    pass.invalidates = or_empty(pass.invalidates);
+    p->exports[p->export_count] = (plugin_export){.kind = EXPORT_PASS, .pass = pass};
+    problem = add_export(a, p);
+  }
+  for (uint32_t i = 0; i < checks.count && !problem; i++) {
+    spvp_check check = ((const spvp_check*)checks.items)[i];
+    p->exports[p->export_count] = (plugin_export){.kind = EXPORT_CHECK, .check = check};
+    problem = add_export(a, p);
+  }
+  return problem;
+}
+
+const char* descriptor_read(arena* a, const spvp_plugin* descriptor, plugin* p) {
+  if (descriptor->abi_version != SPVP_ABI_VERSION) {
+    return arena_format(
+        a,
+        "was built for ABI version %u, and this host has ABI version %d. Rebuild it "
+        "against this host's SDK",
+        descriptor->abi_version, SPVP_ABI_VERSION);
+  }
+  const char* problem = check_size(a, &plugin_layout, descriptor->size);
+  if (!problem) problem = check_size(a, &table_layout, descriptor->host_size);
+  if (problem) return problem;
+  spvp_plugin copy = {0};
+  memcpy(&copy, descriptor, descriptor->size);
+  if (!is_name(copy.name)) return MALFORMED "the plugin needs " NAME_RULE;
+  p->name = copy.name;
+  p->version = or_empty(copy.version);
+  return read_exports(a, copy.passes, copy.checks, p);
+}
+
+const plugin_export* plugin_export_named(const plugin* p, export_kind kind, const char* name) {
+  for (uint32_t i = 0; i < p->export_count; i++) {
+    if (p->exports[i].kind == kind && !strcmp(p->exports[i].name, name)) return &p->exports[i];
+  }
+  return NULL;
+}

@@ -1,0 +1,44 @@
+// A plugin's descriptor, checked and copied into this host's layout.
+#ifndef CORE_PLUGIN_DESCRIPTOR_H
+#define CORE_PLUGIN_DESCRIPTOR_H
+
+#include <spvpass/plugin.h>
+
+#include "core/support/arena.h"
+
+typedef enum export_kind { EXPORT_PASS, EXPORT_CHECK } export_kind;
+
+// Something that a plugin offers by name. No string is NULL.
+typedef struct plugin_export {
+  export_kind kind;
+  const char* name;
+  const char* summary;
+  const spvp_option* options;
+  uint32_t option_count;
+  const struct plugin* plugin;
+  union {
+    spvp_pass pass;
+    spvp_check check;
+  };
+} plugin_export;
+
+typedef struct plugin {
+  const char* name;
+  const char* version;
+  const char* path;
+  plugin_export* exports;
+  uint32_t export_count;
+} plugin;
+
+static inline const char* export_kind_name(export_kind kind) {
+  return kind == EXPORT_PASS ? "pass" : "check";
+}
+
+// Fills all of `p` but its path. Returns NULL, or what is wrong, as the rest of a sentence whose
+// subject is the plugin. Needs a heap_guard.
+const char* descriptor_read(arena* a, const spvp_plugin* descriptor, plugin* p);
+
+// NULL if it has none of that kind and name.
+const plugin_export* plugin_export_named(const plugin* p, export_kind kind, const char* name);
+
+#endif

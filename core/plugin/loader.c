@@ -1,0 +1,237 @@
+// dlopen, and the search for plugins and for what they hold.
+#include "core/plugin/loader.h"
+
+#include <dlfcn.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "core/support/suggest.h"
+#include "core/support/text.h"
+
+#define DESCRIPTOR_SYMBOL "spvp_plugin_descriptor"
+
+typedef struct plugin_library {
+  void* handle;
+  const char* problem;  // why it cannot be used, or NULL
+  struct plugin plugin;
+} plugin_library;
+
+void plugin_set_open(plugin_set* set, arena* a, const char* plugin_path, const char* installation,
+                     diag_sink* sink) {
+  *set = (plugin_set){
+      .arena = a, .sink = sink, .export_named = {{.heap = a->heap}, {.heap = a->heap}}};
+  // An empty entry does not mean the working directory, which is never searched unasked.
+  for (const char* at = plugin_path; at && *at; at += *at == ':') {
+    size_t length = strcspn(at, ":");
+    if (length) vec_push(a->heap, &set->folders, arena_string(a, at, length));
+    at += length;
+  }
+  if (!installation) return;
+  set->installed = arena_format(a, "%s/lib/spvpass", installation);
+  vec_push(a->heap, &set->folders, set->installed);
+}
+
+void plugin_set_close(plugin_set* set) {
+  while (set->libraries.count) {
+    void* handle = vec_pop(&set->libraries)->handle;
+    if (handle) dlclose(handle);
+  }
+}
+
+static const char* inspect(arena* a, plugin_library* library) {
+  if (!library->handle)
+    return arena_format(a, "cannot be loaded as a shared object: %s", dlerror());
+  const spvp_plugin* descriptor = dlsym(library->handle, DESCRIPTOR_SYMBOL);
+  if (descriptor) return descriptor_read(a, descriptor, &library->plugin);
+  return "is not a plugin: it does not export " DESCRIPTOR_SYMBOL ". Declare one with SPVP_PLUGIN";
+}
+
+static const plugin_library* open_library(plugin_set* set, const char* path) {
+  for (uint32_t i = 0; i < set->libraries.count; i++) {
+    if (!strcmp(set->libraries.items[i]->plugin.path, path)) return set->libraries.items[i];
+  }
+  plugin_library* library = ARENA_NEW(set->arena, plugin_library, 1);
+  // Without a slash, dlopen would search the system's folders.
+  library->plugin.path = arena_format(set->arena, "%s%s", strchr(path, '/') ? "" : "./", path);
+  vec_push(set->arena->heap, &set->libraries, library);
+  library->handle = dlopen(library->plugin.path, RTLD_NOW | RTLD_LOCAL);
+  for (uint32_t i = 0; library->handle && i + 1 < set->libraries.count; i++) {
+    if (set->libraries.items[i]->handle == library->handle) return set->libraries.items[i];
+  }
+  library->problem = inspect(set->arena, library);
+  return library;
+}
+
+static const plugin* open_plugin(plugin_set* set, const char* path, diag_sink* sink,
+                                 diag_severity severity, diag_place place) {
+  const plugin_library* library = open_library(set, path);
+  if (!library->problem) return &library->plugin;
+  if (sink) diag_report(sink, severity, place, "'%s' %s.", path, library->problem);
+  return NULL;
+}
+
+static bool contains(const plugin_vec* plugins, const plugin* p) {
+  for (uint32_t i = 0; i < plugins->count; i++) {
+    if (plugins->items[i] == p) return true;
+  }
+  return false;
+}
+
+static bool add_member(plugin_set* set, const plugin* p, diag_place place) {
+  if (contains(&set->members, p)) return true;
+  for (uint32_t i = 0; i < p->export_count; i++) {
+    const plugin_export* e = &p->exports[i];
+    uint32_t* slot = hash_map_slot_bytes(&set->export_named[e->kind], e->name, strlen(e->name));
+    if (*slot) {
+      const plugin* other = set->exports.items[*slot - 1]->plugin;
+      diag_report(set->sink, DIAG_ERROR, place,
+                  "Two plugins have a %s named '%s'. Rename it in one, or load only one.\n"
+                  "  '%s', from %s\n  '%s', from %s",
+                  export_kind_name(e->kind), e->name, other->name, other->path, p->name, p->path);
+      return false;
+    }
+    vec_push(set->arena->heap, &set->exports, e);
+    *slot = set->exports.count;
+  }
+  vec_push(set->arena->heap, &set->members, p);
+  return true;
+}
+
+static bool add_existing_file(plugin_set* set, const char* path, diag_place place) {
+  const plugin* p = open_plugin(set, path, set->sink, DIAG_ERROR, place);
+  return p && add_member(set, p, place);
+}
+
+bool plugin_set_add_file(plugin_set* set, const char* path, diag_place place) {
+  if (!access(path, F_OK)) return add_existing_file(set, path, place);
+  diag_report(
+      set->sink, DIAG_ERROR, place,
+      "Plugin not found: there is no file '%s'. A plugin's path is relative to the pipeline "
+      "that names it.",
+      path);
+  return false;
+}
+
+// The file of a bare name in the first `folder_count` folders, or NULL.
+static const char* find_file(plugin_set* set, const char* name, uint32_t folder_count) {
+  for (uint32_t i = 0; i < folder_count && !strchr(name, '/'); i++) {
+    const char* path = arena_format(set->arena, "%s/lib%s.so", set->folders.items[i], name);
+    if (!access(path, F_OK)) return path;
+  }
+  return NULL;
+}
+
+path_vec plugin_set_names(plugin_set* set) {
+  path_vec names = {0};
+  hash_map seen = {.heap = set->arena->heap};
+  for (uint32_t i = 0; i < set->folders.count; i++) {
+    path_vec files = file_list(set->arena, set->folders.items[i], "lib", ".so");
+    for (uint32_t j = 0; j < files.count; j++) {
+      const char* name = files.items[j];
+      if (!(*hash_map_slot_bytes(&seen, name, strlen(name)))++) {
+        vec_push(set->arena->heap, &names, name);
+      }
+    }
+  }
+  return names;
+}
+
+static void report_missing(plugin_set* set, const char* what, const suggestion* nearest,
+                           diag_place place) {
+  text message = {.heap = set->arena->heap};
+  text_format(&message, "%s%s", what, suggestion_hint(nearest, set->arena));
+  for (uint32_t i = 0; i < set->folders.count; i++) {
+    text_format(&message, "\n  searched %s", set->folders.items[i]);
+  }
+  diag_report(set->sink, DIAG_ERROR, place,
+              "%s\n  Give a plugin's path under `plugins`, or its folder with --plugin-path or "
+              "SPVPASS_PLUGIN_PATH.",
+              text_string(&message));
+}
+
+bool plugin_set_add_named(plugin_set* set, const char* name, diag_place place) {
+  const char* path = find_file(set, name, set->folders.count);
+  if (path) return add_existing_file(set, path, place);
+  suggestion nearest = {.typed = name, .length = strlen(name)};
+  path_vec names = plugin_set_names(set);
+  for (uint32_t i = 0; i < names.count; i++) suggestion_offer(&nearest, names.items[i]);
+  const char* what =
+      arena_format(set->arena, "Plugin '%s' not found: there is no lib%s.so.", name, name);
+  report_missing(set, what, &nearest, place);
+  return false;
+}
+
+plugin_vec plugin_set_scan(plugin_set* set, diag_sink* sink) {
+  plugin_vec plugins = {0};
+  for (uint32_t i = 0; i < set->members.count; i++) {
+    vec_push(set->arena->heap, &plugins, set->members.items[i]);
+  }
+  path_vec names = plugin_set_names(set);
+  for (uint32_t i = 0; i < names.count; i++) {
+    const char* path = find_file(set, names.items[i], set->folders.count);
+    const plugin* p = path ? open_plugin(set, path, sink, DIAG_WARNING, (diag_place){0}) : NULL;
+    if (p && !contains(&plugins, p)) vec_push(set->arena->heap, &plugins, p);
+  }
+  return plugins;
+}
+
+// The bare name of the plugin that the installation's index gives for a pass or check, or NULL.
+static const char* indexed_plugin(plugin_set* set, const char* name) {
+  if (!set->index) {
+    file_contents index = {0};
+    if (set->installed) {
+      const char* path = arena_format(set->arena, "%s/passes.index", set->installed);
+      file_read(set->arena->heap, path, &index, &(diag_sink){0});
+    }
+    set->index = index.bytes ? index.bytes : "";
+  }
+  size_t length = strlen(name);
+  for (const char* line = set->index; *line; line += strspn(line, "\n")) {
+    size_t end = strcspn(line, "\n");
+    if (length < end && line[length] == ' ' && !memcmp(line, name, length)) {
+      return arena_string(set->arena, line + length + 1, end - length - 1);
+    }
+    line += end;
+  }
+  return NULL;
+}
+
+// The last resort, which also finds the nearest name and a clash.
+static const plugin_export* require_by_scan(plugin_set* set, export_kind kind, const char* name,
+                                            diag_place place) {
+  plugin_vec plugins = plugin_set_scan(set, NULL);
+  suggestion nearest = {.typed = name, .length = strlen(name)};
+  const plugin_export* found = NULL;
+  for (uint32_t i = 0; i < plugins.count; i++) {
+    for (uint32_t j = 0; j < plugins.items[i]->export_count; j++) {
+      const plugin_export* e = &plugins.items[i]->exports[j];
+      if (e->kind != kind) continue;
+      suggestion_offer(&nearest, e->name);
+      if (strcmp(e->name, name)) continue;
+      if (!add_member(set, e->plugin, place)) return NULL;
+      found = e;
+    }
+  }
+  if (found) return found;
+  const char* what = arena_format(set->arena, "Unknown %s '%s'.", export_kind_name(kind), name);
+  report_missing(set, what, &nearest, place);
+  return NULL;
+}
+
+const plugin_export* plugin_set_require(plugin_set* set, export_kind kind, const char* name,
+                                        diag_place place) {
+  uint32_t known = hash_map_get_bytes(&set->export_named[kind], name, strlen(name));
+  if (known) return set->exports.items[known - 1];
+  // A file of that name in the user's folders, then the index, then a file installed later.
+  const char* bare_names[] = {name, indexed_plugin(set, name), name};
+  for (uint32_t i = 0; i < COUNT_OF(bare_names); i++) {
+    uint32_t folder_count = set->folders.count - (i == 0 && set->installed);
+    const char* path = bare_names[i] ? find_file(set, bare_names[i], folder_count) : NULL;
+    if (!path) continue;
+    const plugin* p = open_plugin(set, path, set->sink, DIAG_ERROR, place);
+    if (!p) return NULL;
+    const plugin_export* e = plugin_export_named(p, kind, name);
+    if (e) return add_member(set, p, place) ? e : NULL;
+  }
+  return require_by_scan(set, kind, name, place);
+}
