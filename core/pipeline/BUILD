@@ -1,0 +1,15 @@
+load("//tools:rules.bzl", "host_library")
+
+host_library(
+    name = "pipeline",
+    deps = [
+        "//core/codec",
+        "//core/grammar",
+        "//core/ir",
+        "//core/plugin",
+        "//core/support",
+        "//core/validate",
+        "//sdk",
+        "@libyaml",
+    ],
+)

@@ -1,0 +1,40 @@
+// The stages of loading a pipeline, in order. Each stops at its first error, as document.h says.
+#ifndef CORE_PIPELINE_LOADING_H
+#define CORE_PIPELINE_LOADING_H
+
+#include "core/pipeline/plan.h"
+
+typedef struct loading {
+  reader r;
+  pipeline* p;
+  const pipeline_config* config;
+  VEC(struct open_file) files;  // the chain of includes
+  uint32_t nesting;
+  uint32_t include_count;
+  step_vec checks;  // as passes that are in no order
+} loading;
+
+// parse.c: these add steps, settings and declared plugins.
+void parse_named(loading* l, const char* name);
+void parse_text(loading* l, const char* yaml, size_t size, const char* path);
+void parse_entries(loading* l, const pipeline_entry* entries, uint32_t count);
+
+// floating.c: moves the steps that have anchors, among those from `first` on.
+void place_floating_steps(loading* l, uint32_t first);
+
+// bind.c: finds the pass or check of a step, and the values of its options.
+void bind_step(loading* l, step* s, export_kind kind);
+// Refuses an OVERRIDE_OPTION that no step took.
+void check_option_overrides(loading* l);
+
+// order.c: checks what each pass needs, and under `order: auto` provides it.
+void check_properties(loading* l);
+
+// Sets each step's position.
+void number_steps(pipeline* p);
+// "'ccp' (a.yaml:3)"
+const char* step_label(arena* a, const step* s);
+// Steps through the names in a list that spaces separate; 0 at its end.
+size_t next_property(const char** at);
+
+#endif

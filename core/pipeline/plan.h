@@ -1,0 +1,74 @@
+// What a loaded pipeline holds: its settings, and its steps in the order that they run.
+#ifndef CORE_PIPELINE_PLAN_H
+#define CORE_PIPELINE_PLAN_H
+
+#include "core/pipeline/condition.h"
+#include "core/pipeline/run.h"
+#include "core/pipeline/settings.h"
+#include "core/plugin/loader.h"
+
+enum {
+  PLAN_MAX_STEPS = 10000,
+  PLAN_MAX_NESTING = 32,    // of includes and repeats
+  PLAN_MAX_ROUNDS = 1000,   // of one repeat
+  PLAN_MAX_RUNS = 1000000,  // of one step, in nested repeats
+  PLAN_DEFAULT_ROUNDS = 16,
+  PLAN_MAX_PROPERTIES = 64,
+};
+
+// Bits stand for the names in pipeline.properties.
+typedef uint64_t property_set;
+
+// A pass or check with values for its options. Equal ones are shared, and with them what the host
+// remembers of their last run.
+typedef struct binding {
+  pipeline_action action;
+  const plugin_export* target;
+  const spvp_value* values;
+  const char** spellings;  // by option; NULL for a default
+  uint32_t index;          // in pipeline.bindings
+  property_set needs, provides, invalidates;
+} binding;
+
+// An include or a repeat is the steps between its own and a STEP_END.
+typedef enum step_kind { STEP_PASS, STEP_INCLUDE, STEP_REPEAT, STEP_END } step_kind;
+
+typedef struct step {
+  step_kind kind;
+  const char* name;  // of the pass or the included pipeline
+  diag_place place;
+  const char* left_out;           // why it never runs, or NULL
+  const char* reason;             // why it is not where it was listed, or NULL
+  const condition* when;          // what a module must meet, or NULL
+  const struct binding* binding;  // of a pass that is not left out
+  uint32_t max_rounds;            // of a repeat
+  struct step* partner;           // the other end of an include or a repeat
+  uint32_t position;              // in pipeline.steps
+
+  // For loading.
+  const struct step* listed_in;  // the include or repeat around it, as written
+  const node* options;           // a pass's own, or an include's by pass
+  const node* argument;          // the value of a pass's first option
+  const node *after, *before;    // lists of anchors, until it is placed
+  bool is_pinned;                // it floated or is an anchor, so `order: auto` may not move it
+  const struct step* serves;     // the step for which `order: auto` put it here
+} step;
+
+typedef VEC(step*) step_vec;
+
+struct pipeline {
+  struct heap heap;
+  struct arena arena;
+  plugin_set plugins;
+  const char* name;
+  pipeline_settings settings;
+  step_vec steps;
+  VEC(const binding*) checks;
+  VEC(binding*) bindings;
+  VEC(const char*) properties;
+};
+
+// Appends the settings, plugins and steps, each with the reason for its place. Needs a heap_guard.
+void pipeline_describe(const pipeline* p, text* out);
+
+#endif

@@ -1,0 +1,20 @@
+// Enforces `preserve`: records facts about the input, and refuses a change that loses one.
+#ifndef CORE_PIPELINE_PRESERVE_H
+#define CORE_PIPELINE_PRESERVE_H
+
+#include "core/ir/module.h"
+#include "core/support/diag.h"
+
+typedef struct preserved preserved;
+
+// `kinds` are SPVP_PRESERVE_* bits. The record is on the module's heap. Needs a heap_guard.
+preserved* preserve_record(ir_module* ir, uint32_t kinds);
+
+// Whether the open, settled transaction keeps every fact; if so it must be committed. If not, it
+// reports `culprit` and leaves the transaction open. Needs a heap_guard.
+bool preserve_check(preserved* record, const char* culprit, diag_sink* sink);
+
+// For invocation.is_preserved.
+bool preserve_protects(void* record, spvp_inst inst);
+
+#endif

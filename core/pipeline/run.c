@@ -1,0 +1,91 @@
+// One module from its bytes to the result: read, validate, run the steps, validate and write.
+#include "core/codec/lift.h"
+#include "core/codec/write.h"
+#include "core/pipeline/runner.h"
+
+static bool verifies(const runner* r) {
+  return r->p->settings.choices[CHOICE_VERIFY] != VERIFY_NONE;
+}
+
+// NULL after reporting why. The IR can only hold what validate_binary accepts, so that always runs.
+static ir_module* lift_valid(const runner* r, const binary* b) {
+  const validate_options* rules = &r->p->settings.validate;
+  diag_sink* sink = r->job->sink;
+  ir_module* ir = validate_binary(b, rules, sink) ? lift_module(b, sink) : NULL;
+  if (!ir) return NULL;
+  ir->settings = settings_for_passes(&r->p->settings);
+  ir->max_id_bound = rules->max_id_bound;
+  ir->checked = r->job->checked;
+  return !verifies(r) || validate_module(ir, rules, b->lines, sink) ? ir : NULL;
+}
+
+static bool read_input(runner* r) {
+  const pipeline_job* job = r->job;
+  input_options options = {
+      .assembly = {.environment = r->p->settings.validate.env, .prefer_stated_version = true}};
+  if (!input_load(&r->in, job->heap, job->bytes, job->size, &options, job->sink)) return false;
+  r->ir = lift_valid(r, &r->in.binary);
+  return r->ir != NULL;
+}
+
+static bool validate_output(const runner* r) {
+  if (!r->change_count || !verifies(r)) return true;
+  diag_sink* sink = r->job->sink;
+  if (validate_module(r->ir, &r->p->settings.validate, r->in.binary.lines, sink)) return true;
+  if (r->has_several_changers) {
+    diag_report(sink, DIAG_NOTE, (diag_place){0},
+                "The input was valid, so a pass broke it. Run with --verify each to find which.");
+  } else {
+    diag_report(sink, DIAG_NOTE, (diag_place){0},
+                "The input was valid, and only the pass '%s' of plugin '%s' changed it.",
+                r->last_changer->action.name, r->last_changer->action.plugin);
+  }
+  return false;
+}
+
+static bool reads_back(const runner* r, const word_vec* words) {
+  binary b;
+  if (binary_decode(&b, r->job->heap, words->items, words->count, NULL, r->job->sink) &&
+      lift_valid(r, &b))
+    return true;
+  diag_report(r->job->sink, DIAG_NOTE, (diag_place){0},
+              "Checked mode found this when it read the output back.");
+  return false;
+}
+
+static bool write_output(const runner* r) {
+  const binary* in = &r->in.binary;
+  if (!r->change_count && !r->job->checked) {
+    const void* bytes = r->in.form == INPUT_BINARY ? r->job->bytes : in->words;
+    *r->result = (pipeline_result){in->words, in->word_count, bytes, false};
+    return true;
+  }
+  word_vec words = {0};
+  write_module(r->ir, &words);
+  uint32_t bound = words.items[3];
+  if (bound > r->ir->max_id_bound) {
+    diag_error(r->job->sink,
+               "ID overflow. Try running compact-ids.\n  The output's id bound would be %u, and "
+               "the limit is %u.",
+               bound, r->ir->max_id_bound);
+    return false;
+  }
+  if (r->job->checked && verifies(r) && !reads_back(r, &words)) return false;
+  *r->result = (pipeline_result){words.items, words.count, words.items, r->change_count != 0};
+  return true;
+}
+
+static void run(void* data) {
+  runner* r = data;
+  if (!read_input(r)) return;
+  r->memory = heap_zeroed(r->job->heap, r->p->bindings.count, sizeof *r->memory);
+  if (r->p->settings.preserve) r->record = preserve_record(r->ir, r->p->settings.preserve);
+  r->succeeded = run_steps(r) && validate_output(r) && run_checks(r) && write_output(r);
+}
+
+bool pipeline_run(const pipeline* p, const pipeline_job* job, pipeline_result* result) {
+  *result = (pipeline_result){0};
+  runner r = {.p = p, .job = job, .result = result};
+  if (!heap_guard(job->heap, run, &r)) diag_error(job->sink, "Out of memory.");
+  return r.succeeded;
+}

@@ -1,0 +1,56 @@
+// The top-level keys of a pipeline that say how it runs.
+#ifndef CORE_PIPELINE_SETTINGS_H
+#define CORE_PIPELINE_SETTINGS_H
+
+#include "core/pipeline/document.h"
+#include "core/support/file.h"
+#include "core/validate/validate.h"
+
+// Each has one of a few words for its value, and the first is the default.
+typedef enum choice {
+  CHOICE_VERIFY,       // verify_mode
+  CHOICE_FLOAT_EXACT,  // the rest are true or false
+  CHOICE_COMPACT_ON_OVERFLOW,
+  CHOICE_SKIP_FAILURES,
+  CHOICE_AUTO_ORDER,
+  CHOICE_COUNT,
+} choice;
+
+typedef enum verify_mode { VERIFY_END, VERIFY_NONE, VERIFY_EACH, VERIFY_SEMANTIC } verify_mode;
+
+// A value, and how many files deep it was given: 0 is outside them all.
+typedef struct stated {
+  const char* key;
+  const node* value;
+  uint32_t depth;
+} stated;
+
+typedef VEC(stated) stated_vec;
+
+typedef struct pipeline_settings {
+  uint32_t choices[CHOICE_COUNT];
+  uint32_t preserve;  // SPVP_PRESERVE_*
+  path_vec allowed_extensions;
+  validate_options validate;
+  stated_vec stated_keys, stated_flags;  // the winners so far
+} pipeline_settings;
+
+// Checks a value, and keeps it unless that key was stated further out, or earlier in another file
+// as deep. `key` must outlive the settings. For settings_state, it is false if that is no setting.
+bool settings_state(const reader* r, pipeline_settings* s, const char* key, const node* value,
+                    uint32_t depth);
+void settings_state_flag(const reader* r, pipeline_settings* s, const node* flag, const node* value,
+                         uint32_t depth);
+// Fills in the settings from the values that won.
+void settings_resolve(const reader* r, pipeline_settings* s);
+
+// As ir_module.settings takes them.
+uint32_t settings_for_passes(const pipeline_settings* s);
+
+// The word for one SPVP_PRESERVE_* bit.
+const char* settings_preserve_name(uint32_t kind);
+
+// Appends a line for each.
+void settings_describe(const pipeline_settings* s, text* out);
+
+#endif

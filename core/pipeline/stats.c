@@ -1,0 +1,53 @@
+// Times the steps, and writes them as JSON.
+#include "core/pipeline/stats.h"
+
+#include <time.h>
+
+#include "core/support/json.h"
+
+static uint64_t now(void) {
+  struct timespec t;
+  clock_gettime(CLOCK_MONOTONIC, &t);
+  return (uint64_t)t.tv_sec * 1000000000 + (uint64_t)t.tv_nsec;
+}
+
+static bool before_step(void* user, ir_module* ir, const pipeline_action* pass) {
+  (void)ir;
+  (void)pass;
+  ((run_stats*)user)->started = now();
+  return true;
+}
+
+static void after_step(void* user, ir_module* ir, const pipeline_action* pass,
+                       step_outcome outcome) {
+  run_stats* stats = user;
+  uint64_t taken = outcome == STEP_SKIPPED ? 0 : now() - stats->started;
+  vec_push(ir->heap, &stats->steps, (step_stats){pass, outcome, taken});
+}
+
+pipeline_observer stats_observer(run_stats* stats) {
+  return (pipeline_observer){.user = stats, .before_step = before_step, .after_step = after_step};
+}
+
+void stats_write_module(text* out, const char* input, const char* status, size_t bytes_in,
+                        size_t bytes_out, const run_stats* stats) {
+  static const char* const outcomes[] = {[STEP_SKIPPED] = "skipped",
+                                         [STEP_IDLE] = "idle",
+                                         [STEP_UNCHANGED] = "unchanged",
+                                         [STEP_CHANGED] = "changed",
+                                         [STEP_FAILED] = "failed"};
+  text_add(out, "{\"input\": ");
+  json_string(out, input);
+  text_format(out, ", \"status\": \"%s\", \"bytes_in\": %zu, \"bytes_out\": %zu, \"passes\": [",
+              status, bytes_in, bytes_out);
+  for (uint32_t i = 0; i < stats->steps.count; i++) {
+    const step_stats* s = &stats->steps.items[i];
+    text_add(out, i ? ",\n    {\"name\": " : "\n    {\"name\": ");
+    json_string(out, s->pass->name);
+    text_format(out, ", \"changed\": %s, \"outcome\": \"%s\", \"seconds\": ",
+                s->outcome == STEP_CHANGED ? "true" : "false", outcomes[s->outcome]);
+    json_seconds(out, s->nanoseconds);
+    text_add_char(out, '}');
+  }
+  text_add(out, "]}");
+}

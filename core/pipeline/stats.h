@@ -1,0 +1,26 @@
+// An observer that records what each step did and how long it took.
+#ifndef CORE_PIPELINE_STATS_H
+#define CORE_PIPELINE_STATS_H
+
+#include "core/pipeline/run.h"
+#include "core/support/text.h"
+
+typedef struct step_stats {
+  const pipeline_action* pass;
+  step_outcome outcome;
+  uint64_t nanoseconds;  // its verification included
+} step_stats;
+
+// Zero it for each module. The steps are on the job's heap.
+typedef struct run_stats {
+  VEC(step_stats) steps;
+  uint64_t started;
+} run_stats;
+
+pipeline_observer stats_observer(run_stats* stats);
+
+// Appends one object of the "modules" array. Needs a heap_guard.
+void stats_write_module(text* out, const char* input, const char* status, size_t bytes_in,
+                        size_t bytes_out, const run_stats* stats);
+
+#endif
