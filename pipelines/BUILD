@@ -1,5 +1,5 @@
 filegroup(
     name = "pipelines",
-    srcs = glob(["*.yaml"]),
+    srcs = glob(["*.yaml"]) + ["spirv-opt.flags"],
     visibility = ["//core:host"],
 )

@@ -8,6 +8,9 @@ cc_binary(
     deps = [
         "//core/codec",
         "//core/grammar",
+        "//core/lab",
+        "//core/pipeline",
+        "//core/plugin",
         "//core/support",
         "//core/validate",
     ],

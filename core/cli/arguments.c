@@ -97,10 +97,22 @@ bool cli_parse(cli* c, int count, char** words, int* status) {
   return false;
 }
 
+bool cli_is(const cli_argument* argument, const char* name) {
+  return argument->name && !strcmp(argument->name, name);
+}
+
+path_vec cli_split(cli* c, const char* list) {
+  path_vec items = {0};
+  for (size_t length; (length = strcspn(list += strspn(list, ", "), ", ")); list += length) {
+    vec_push(c->heap, &items, arena_string(c->arena, list, length));
+  }
+  return items;
+}
+
 const char* cli_value(const cli* c, const char* name) {
   for (uint32_t i = c->arguments.count; i--;) {
     const cli_argument* argument = &c->arguments.items[i];
-    if (argument->name && !strcmp(argument->name, name)) return argument->value;
+    if (cli_is(argument, name)) return argument->value;
   }
   return NULL;
 }

@@ -50,6 +50,10 @@ bool cli_parse(cli* c, int count, char** words, int* status);
 // The command's flags by index; false past the end.
 bool cli_flag_at(const cli_command* command, uint32_t index, cli_flag* flag);
 
+bool cli_is(const cli_argument* argument, const char* name);
+// The items of a list that commas or spaces separate.
+path_vec cli_split(cli* c, const char* list);
+
 // The last value given for a flag, or NULL.
 const char* cli_value(const cli* c, const char* name);
 static inline bool cli_has(const cli* c, const char* name) { return cli_value(c, name) != NULL; }

@@ -1,0 +1,39 @@
+// A signal handler takes no argument of ours, so this file has the program's only global state.
+#include "core/cli/crash.h"
+
+#include <signal.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/uio.h>
+#include <unistd.h>
+
+#include "core/cli/cli.h"
+
+static running_action running;
+static const char* watched_input;
+static char handler_stack[1 << 16];  // for when the crash is a stack overflow
+
+static void report_crash(int signal) {
+  char message[512];
+  batch_describe_crash(message, sizeof message, running, signal);
+  const char* parts[] = {watched_input, ": error: ", message, "\n"};
+  struct iovec pieces[COUNT_OF(parts)];
+  for (size_t i = 0; i < COUNT_OF(parts); i++)
+    pieces[i] = (struct iovec){(void*)parts[i], strlen(parts[i])};
+  (void)!writev(STDERR_FILENO, pieces, COUNT_OF(pieces));
+  _exit(CLI_FAILED);
+}
+
+static void report_exit(void) {
+  if (running) report_crash(0);
+}
+
+running_action* crash_watch(const char* input) {
+  static const int signals[] = {SIGSEGV, SIGBUS, SIGILL, SIGFPE, SIGABRT, SIGTRAP};
+  watched_input = strcmp(input, "-") ? input : "<stdin>";
+  atexit(report_exit);
+  sigaltstack(&(stack_t){.ss_sp = handler_stack, .ss_size = sizeof handler_stack}, NULL);
+  struct sigaction action = {.sa_handler = report_crash, .sa_flags = SA_ONSTACK | SA_RESETHAND};
+  for (size_t i = 0; i < COUNT_OF(signals); i++) sigaction(signals[i], &action, NULL);
+  return &running;
+}

@@ -1,0 +1,190 @@
+// spvpass opt: spirv-opt's command line. Flags that are not declared here are looked up in the
+// installation's spirv-opt.flags, or else name a pass.
+#include <string.h>
+
+#include "core/cli/running.h"
+#include "core/pipeline/document.h"
+
+#define CONFIG_FLAG "-Oconfig="
+
+static const cli_flag flags[] = {
+    CLI_RUNNING_FLAGS,
+    {"preserve-bindings", NULL, "Keep every descriptor binding, used or not.", 0},
+    {"preserve-interface", NULL, "Keep every input and output of the entry points.", 0},
+    {"preserve-spec-constants", NULL, "Keep every specialisation constant.", 0},
+    {"skip-validation", NULL, "Do not validate the input and the output.", 0},
+    {"validate-after-all", NULL, "Validate after each pass.", 0},
+    {0},
+};
+
+typedef struct translation {
+  cli* c;
+  reader r;
+  const node* table;  // from a flag to what it means
+  pipeline_request request;
+} translation;
+
+static const node* flag_table(translation* t) {
+  if (t->table) return t->table;
+  const char* installation = cli_installation(t->c);
+  const char* path = arena_format(t->c->arena, "%s/share/spvpass/pipelines/spirv-opt.flags",
+                                  installation ? installation : "");
+  const node* root = expect_map(&t->r, document_read(&t->r, path, (diag_place){0}), "the file");
+  expect_version(&t->r, root);
+  expect_keys(&t->r, root, (const char* const[]){"version", "flags", NULL});
+  return t->table = expect_map(&t->r, node_get(root, "flags"), "`flags`");
+}
+
+static const char* field(const translation* t, const node* meaning, const char* key) {
+  const node* value = node_get(meaning, key);
+  return value ? expect_text(&t->r, value, key) : NULL;
+}
+
+__attribute__((noreturn)) static void refuse(const translation* t, const char* flag,
+                                             const char* why) {
+  cli_usage_error(t->c, "%s %s", flag, why);
+  reader_stop(&t->r);
+}
+
+static void add_override(translation* t, pipeline_override_kind kind, const char* name,
+                         const char* value) {
+  vec_push(t->c->heap, &t->request.overrides, (pipeline_override){kind, name, value});
+}
+
+// Returns whether it took the next argument for its value.
+static bool add_mapped(translation* t, const char* flag, const node* meaning, const char* value,
+                       const cli_argument* next) {
+  expect_keys(&t->r, expect_map(&t->r, meaning, flag),
+              (const char* const[]){"include", "pass", "option", "validate", "needs-value",
+                                    "refuse", NULL});
+  const char *include = field(t, meaning, "include"), *pass = field(t, meaning, "pass");
+  const char *option = field(t, meaning, "option"), *validate = field(t, meaning, "validate");
+  const char* refusal = field(t, meaning, "refuse");
+  if (refusal) refuse(t, flag, refusal);
+  const node* needs_value = node_get(meaning, "needs-value");
+  bool takes_next =
+      !value && (option || (needs_value && expect_bool(&t->r, needs_value, "`needs-value`")));
+  if (takes_next && (!next || next->name || next->undeclared)) refuse(t, flag, "needs a value.");
+  if (takes_next) value = next->value;
+  if (value && !pass && !option) refuse(t, flag, "takes no value.");
+  if (include) vec_push(t->c->heap, &t->request.entries, (pipeline_entry){include, true, NULL});
+  if (pass)
+    vec_push(t->c->heap, &t->request.entries, (pipeline_entry){pass, false, option ? NULL : value});
+  if (option) add_override(t, OVERRIDE_OPTION, option, value);
+  if (validate) add_override(t, OVERRIDE_VALIDATE, validate, "true");
+  return takes_next;
+}
+
+static bool add_undeclared(translation* t, const char* word, const cli_argument* next) {
+  size_t length = strcspn(word, "=");
+  const char* flag = arena_string(t->c->arena, word, length);
+  const char* value = word[length] ? word + length + 1 : NULL;
+  const node* meaning = node_get(flag_table(t), flag);
+  if (meaning) return add_mapped(t, flag, meaning, value, next);
+  if (flag[1] != '-') refuse(t, word, "is not a known flag.");
+  vec_push(t->c->heap, &t->request.entries, (pipeline_entry){flag + 2, false, value});
+  return false;
+}
+
+static void add_declared(translation* t, const cli_argument* argument) {
+  static const char preserve[] = "preserve-";
+  if (!strncmp(argument->name, preserve, strlen(preserve))) {
+    add_override(t, OVERRIDE_SETTING, "preserve", argument->name + strlen(preserve));
+  }
+  if (!cli_request_add(t->c, &t->request, argument)) reader_stop(&t->r);
+}
+
+// The words of an -Oconfig file. A comment runs from # to the end of its line.
+static cli read_config(translation* t, const char* path) {
+  cli* c = t->c;
+  file_contents file;
+  if (!file_read(c->heap, path, &file, c->sink)) reader_stop(&t->r);
+  if (strlen(file.bytes) != file.size) refuse(t, path, "is not UTF-8 text.");
+  VEC(char*) words = {0};
+  static const char byte_order_mark[] = "\xEF\xBB\xBF", spaces[] = " \t\r\n";
+  const char* at = file.bytes + (strncmp(file.bytes, byte_order_mark, 3) ? 0 : 3);
+  while (*(at += strspn(at, spaces))) {
+    bool is_quoted = *at == '"';
+    at += is_quoted;
+    size_t length = strcspn(at, is_quoted ? "\"" : *at == '#' ? "\n" : spaces);
+    if (is_quoted || *at != '#') vec_push(c->heap, &words, arena_string(c->arena, at, length));
+    at += length + (is_quoted && at[length]);
+  }
+  cli config = {.command = c->command, .heap = c->heap, .arena = c->arena, .sink = c->sink};
+  int status = CLI_DONE;
+  if (!cli_parse(&config, (int)words.count, words.items, &status))
+    refuse(t, path, "has a flag that cannot be used.");
+  return config;
+}
+
+static bool is_config(const cli_argument* argument) {
+  return argument->undeclared && !strncmp(argument->value, CONFIG_FLAG, strlen(CONFIG_FLAG));
+}
+
+// Puts the flags of each -Oconfig file where it stands.
+static void expand_configs(translation* t) {
+  cli* c = t->c;
+  cli given = *c;
+  c->arguments = (__typeof__(c->arguments)){0};
+  for (uint32_t i = 0; i < given.arguments.count; i++) {
+    const cli_argument* argument = &given.arguments.items[i];
+    if (!is_config(argument)) {
+      vec_push(c->heap, &c->arguments, *argument);
+      continue;
+    }
+    cli config = read_config(t, argument->value + strlen(CONFIG_FLAG));
+    for (uint32_t j = 0; j < config.arguments.count; j++) {
+      if (is_config(&config.arguments.items[j]))
+        refuse(t, "-Oconfig", "cannot be used in an -Oconfig file.");
+      vec_push(c->heap, &c->arguments, config.arguments.items[j]);
+    }
+  }
+}
+
+static void translate(void* data) {
+  translation* t = data;
+  cli* c = t->c;
+  expand_configs(t);
+  c->operands.count = 0;
+  for (uint32_t i = 0; i < c->arguments.count; i++) {
+    const cli_argument* argument = &c->arguments.items[i];
+    if (argument->undeclared) {
+      i += add_undeclared(t, argument->value, i + 1 < c->arguments.count ? argument + 1 : NULL);
+    } else if (argument->name) {
+      add_declared(t, argument);
+    } else {
+      vec_push(c->heap, &c->operands, argument->value);
+    }
+  }
+  if (cli_has(c, "skip-validation")) add_override(t, OVERRIDE_SETTING, "verify", "none");
+  if (cli_has(c, "validate-after-all")) add_override(t, OVERRIDE_SETTING, "verify", "each");
+}
+
+static int run(cli* c) {
+  translation t = {.c = c, .r = {c->arena, c->sink}, .request = {.allow_unused_options = true}};
+  if (!document_guard(c->heap, c->sink, translate, &t)) return CLI_FAILED;
+  const char* output = cli_value(c, "output");
+  if (!output || !*output)
+    return cli_usage_error(c, "Name the output with -o, or use -o - for standard output.");
+  if (c->operands.count > 1) {
+    return cli_usage_error(c, "There is more than one input: '%s' and '%s'.", c->operands.items[0],
+                           c->operands.items[1]);
+  }
+  if (!c->operands.count) vec_push(c->heap, &c->operands, "-");
+  return cli_with_request(c, &t.request, cli_run_operands);
+}
+
+const cli_command cli_opt = {
+    .name = "opt",
+    .summary = "Optimise a module, with the flags of spirv-opt.",
+    .usage = "[-O | -Os | --legalize-hlsl | -Oconfig=FILE | --PASS[=VALUE]]... [IN] -o OUT",
+    .details =
+        "Presets and passes run in the order given. `spvpass passes` lists the passes, and a "
+        "value\n"
+        "goes to the pass's first option. -Oconfig=FILE stands for the flags in that file.",
+    .flags = flags,
+    .more_flags = cli_setting_flag,
+    .compatible = true,
+    .keeps_undeclared = true,
+    .run = run,
+};

@@ -1,0 +1,43 @@
+// The flags that choose and adjust a pipeline, which several subcommands share.
+#ifndef CORE_CLI_PIPELINE_FLAGS_H
+#define CORE_CLI_PIPELINE_FLAGS_H
+
+#include "core/cli/cli.h"
+#include "core/pipeline/pipeline.h"
+
+// clang-format off
+#define CLI_PLUGIN_PATH_FLAG \
+  {"plugin-path", "DIR", "Look here for plugins, before SPVPASS_PLUGIN_PATH and the installation. Repeatable.", 0}
+#define CLI_PIPELINE_FLAGS \
+  {"pipeline", "PIPELINE", "A YAML file, or the name of a shipped pipeline.", 'p'}, \
+  {"passes", "A,B=VALUE,...", "Passes to run instead. A value goes to the pass's first option.", 0}, \
+  {"verify", "none|end|each", "When to validate: never, the input and output, or after each pass.", 0}
+// clang-format on
+
+// What a command line says of a pipeline.
+typedef struct pipeline_request {
+  const char* name;  // or NULL, for the entries
+  VEC(pipeline_entry) entries;
+  VEC(pipeline_override) overrides;
+  bool allow_unused_options;
+} pipeline_request;
+
+// The settings and the validator's flags, as a command's `more_flags`.
+bool cli_setting_flag(uint32_t index, cli_flag* flag);
+
+// Adds one argument to the request, if it is one of the flags above. False after reporting wrong
+// usage.
+bool cli_request_add(cli* c, pipeline_request* request, const cli_argument* argument);
+
+// Loads the pipeline and calls `use`, under a heap_guard. These return a CLI_ status.
+typedef int pipeline_user(cli* c, const pipeline* p);
+int cli_with_request(cli* c, const pipeline_request* request, pipeline_user* use);
+// For a command that has CLI_PIPELINE_FLAGS.
+int cli_with_pipeline(cli* c, pipeline_user* use);
+
+// The folder above the program's own, or NULL.
+const char* cli_installation(cli* c);
+// Each --plugin-path, then with `inherit` SPVPASS_PLUGIN_PATH, separated by colons.
+const char* cli_plugin_path(cli* c, bool inherit);
+
+#endif

@@ -1,0 +1,25 @@
+// spvpass run: a pipeline on files or folders.
+#include "core/cli/running.h"
+
+static const cli_flag flags[] = {CLI_PIPELINE_FLAGS, CLI_RUNNING_FLAGS, {0}};
+
+static int run(cli* c) {
+  if (!c->operands.count)
+    return cli_usage_error(c, "Name a file or folder to read, or - for standard input.");
+  const char* output = cli_value(c, "output");
+  if (!output || !*output)
+    return cli_usage_error(c, "Name the output with -o, or use -o - for standard output.");
+  return cli_with_pipeline(c, cli_run_operands);
+}
+
+const cli_command cli_run = {
+    .name = "run",
+    .summary = "Run a pipeline on modules.",
+    .usage = "(-p PIPELINE | --passes A,B) IN... -o OUT",
+    .details =
+        "IN is a binary, hex text, assembly, a folder or - for standard input.\n"
+        "For several inputs or a folder, OUT is a folder that mirrors them.",
+    .flags = flags,
+    .more_flags = cli_setting_flag,
+    .run = run,
+};

@@ -1,0 +1,49 @@
+// Many independent tasks in long-lived worker processes. A task that kills its worker costs that
+// task alone, and what the tasks say arrives in their order, however many workers there are.
+#ifndef CORE_LAB_BATCH_H
+#define CORE_LAB_BATCH_H
+
+#include "core/pipeline/run.h"
+
+// What a task can send besides diagnostics.
+typedef enum batch_channel { BATCH_LISTING, BATCH_STATS } batch_channel;
+
+typedef enum batch_status { BATCH_PENDING, BATCH_DONE, BATCH_FAILED, BATCH_CRASHED } batch_status;
+
+// The pass or check in control, or NULL. A worker shares its parent's addresses.
+typedef const pipeline_action* volatile running_action;
+
+typedef struct batch_task {
+  uint32_t index;
+  struct heap* heap;  // released after the task
+  diag_sink* sink;
+  pipeline_observer watcher;  // give it to each run, so that a crash can be blamed
+  struct batch_link* link;
+} batch_task;
+
+typedef struct batch {
+  uint32_t count;
+  uint32_t workers;  // 0 runs the tasks in this process, where nothing survives a crash
+  diag_sink* sink;
+  running_action* running;  // kept up to date when there are no workers; may be NULL
+  void* user;
+  const char* (*name)(void* user, uint32_t index);  // the file that its diagnostics are about
+  bool (*work)(void* user, batch_task* task);       // in a worker, under a heap_guard
+  // These are called in this process. They may be NULL.
+  void (*receive)(void* user, batch_channel channel, const char* bytes, size_t size);
+  void (*finish)(void* user, uint32_t index, batch_status status);
+} batch;
+
+// Returns how many tasks did not succeed. Needs a heap_guard.
+uint32_t batch_run(const batch* b, heap* h);
+
+void batch_send(batch_task* task, batch_channel channel, const char* bytes, size_t size);
+
+// The processors that this process may use.
+uint32_t batch_processor_count(void);
+
+// "The pass 'a' of plugin 'b' crashed: ...", for a signal or, if that is 0, a call to exit.
+// It is safe in a signal handler.
+void batch_describe_crash(char* buffer, size_t size, const pipeline_action* action, int signal);
+
+#endif

@@ -1,0 +1,105 @@
+// Finds the modules in folders, and refuses outputs that would collide.
+#include "core/lab/mirror.h"
+
+#include <fcntl.h>
+#include <limits.h>
+#include <spirv/unified1/spirv.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "core/support/hash_map.h"
+
+static const char* join(arena* a, const char* folder, const char* name) {
+  return arena_format(a, "%s%s%s", folder, file_has_suffix(folder, "/") ? "" : "/", name);
+}
+
+static bool is_module(const char* path) {
+  if (file_has_suffix(path, ".spv") || file_has_suffix(path, ".spvasm")) return true;
+  int descriptor = open(path, O_RDONLY | O_CLOEXEC);
+  if (descriptor < 0) return false;
+  uint32_t magic = 0;
+  bool has_word = read(descriptor, &magic, sizeof magic) == sizeof magic;
+  close(descriptor);
+  return has_word && (magic == SpvMagicNumber || __builtin_bswap32(magic) == SpvMagicNumber);
+}
+
+// The path, with a last slash, by which `output` lies inside `folder`; or NULL.
+static const char* nested_output(arena* a, const char* folder, const char* output) {
+  char outer[PATH_MAX], inner[PATH_MAX];
+  if (!realpath(folder, outer) || !realpath(output, inner)) return NULL;
+  size_t length = strlen(outer);
+  return strncmp(outer, inner, length) || inner[length] != '/'
+             ? NULL
+             : arena_format(a, "%s/", inner + length + 1);
+}
+
+static bool add_folder(mirror* m, arena* a, const char* folder, const char* output,
+                       diag_sink* sink) {
+  path_vec paths = {0};
+  if (!file_walk(a, folder, &paths, sink)) return false;
+  const char* earlier_outputs = nested_output(a, folder, output);
+  uint32_t before = m->files.count;
+  for (uint32_t i = 0; i < paths.count; i++) {
+    if (earlier_outputs && !strncmp(paths.items[i], earlier_outputs, strlen(earlier_outputs)))
+      continue;
+    const char* input = join(a, folder, paths.items[i]);
+    if (is_module(input))
+      vec_push(a->heap, &m->files, (file_pair){input, join(a, output, paths.items[i])});
+  }
+  vec_free(a->heap, &paths);
+  if (m->files.count > before) return true;
+  diag_report(sink, DIAG_ERROR, (diag_place){.file = folder},
+              "The folder has no modules: no file in it is named *.spv or *.spvasm, or starts with "
+              "the SPIR-V magic number.");
+  return false;
+}
+
+static bool outputs_are_distinct(const mirror* m, heap* h, diag_sink* sink) {
+  hash_map writers = {.heap = h};
+  for (uint32_t i = 0; i < m->files.count; i++) {
+    const file_pair* file = &m->files.items[i];
+    uint32_t* writer = hash_map_slot_bytes(&writers, file->output, strlen(file->output));
+    if (*writer) {
+      diag_error(sink,
+                 "Both '%s' and '%s' would be written to '%s'. Name a folder above them, or run "
+                 "them apart.",
+                 m->files.items[*writer - 1].input, file->input, file->output);
+      return false;
+    }
+    *writer = i + 1;
+  }
+  hash_map_free(&writers);
+  return true;
+}
+
+bool mirror_inputs(mirror* m, arena* a, path_vec inputs, const char* output, diag_sink* sink) {
+  bool exists_as_folder = file_is_folder(output);
+  *m = (mirror){.is_folder = inputs.count != 1 || file_is_folder(inputs.items[0]) ||
+                             exists_as_folder || file_has_suffix(output, "/")};
+  if (!m->is_folder) {
+    vec_push(a->heap, &m->files, (file_pair){inputs.items[0], output});
+    return true;
+  }
+  if (!strcmp(output, "-") || (!exists_as_folder && !access(output, F_OK))) {
+    diag_error(sink,
+               "For several inputs or a folder, the output must be a folder, and '%s' is not one.",
+               output);
+    return false;
+  }
+  for (uint32_t i = 0; i < inputs.count; i++) {
+    const char* input = inputs.items[i];
+    if (!strcmp(input, "-")) {
+      diag_error(sink,
+                 "Standard input has no name to take in the folder '%s'. Name an output file.",
+                 output);
+      return false;
+    }
+    if (!file_is_folder(input)) {
+      vec_push(a->heap, &m->files, (file_pair){input, join(a, output, basename(input))});
+    } else if (!add_folder(m, a, input, output, sink)) {
+      return false;
+    }
+  }
+  return outputs_are_distinct(m, a->heap, sink);
+}

@@ -1,0 +1,21 @@
+// Which files a command reads, and where each one's output goes.
+#ifndef CORE_LAB_MIRROR_H
+#define CORE_LAB_MIRROR_H
+
+#include "core/support/file.h"
+
+typedef struct file_pair {
+  const char *input, *output;
+} file_pair;
+
+typedef struct mirror {
+  VEC(file_pair) files;
+  bool is_folder;  // the outputs are in a folder, which may have to be made
+} mirror;
+
+// One file goes to `output`, unless that is a folder. Otherwise a file goes into the folder
+// `output` under its own name, and each module in a folder under its path there. False after
+// reporting why not. Needs a heap_guard.
+bool mirror_inputs(mirror* m, arena* a, path_vec inputs, const char* output, diag_sink* sink);
+
+#endif

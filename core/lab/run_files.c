@@ -1,0 +1,112 @@
+// Reads, runs and writes each file in a worker, and gathers the statistics.
+#include "core/lab/run_files.h"
+
+#include <signal.h>
+#include <string.h>
+
+#include "core/pipeline/stats.h"
+
+typedef struct progress {
+  const file_run* run;
+  text stats;
+  size_t stats_finished;  // its length after the last task
+} progress;
+
+static const char* input_name(void* user, uint32_t index) {
+  return ((const progress*)user)->run->mirror.files.items[index].input;
+}
+
+// An interrupt waits until the temporary file has been renamed.
+static bool write_whole(const char* path, const void* bytes, size_t size, diag_sink* sink) {
+  sigset_t interrupts, before;
+  sigemptyset(&interrupts);
+  if (strcmp(path, "-")) {
+    sigaddset(&interrupts, SIGINT);
+    sigaddset(&interrupts, SIGTERM);
+    sigaddset(&interrupts, SIGHUP);
+  }
+  pthread_sigmask(SIG_BLOCK, &interrupts, &before);
+  bool written = file_write(path, bytes, size, sink);
+  pthread_sigmask(SIG_SETMASK, &before, NULL);
+  return written;
+}
+
+static bool write_result(const file_run* run, batch_task* task, const pipeline_result* result,
+                         size_t* size) {
+  const char* path = run->mirror.files.items[task->index].output;
+  const void* bytes = result->bytes;
+  *size = result->word_count * sizeof(uint32_t);
+  if (file_has_suffix(path, ".spvasm")) {
+    text listing = {.heap = task->heap};
+    if (!print_words(&listing, result->words, result->word_count, task->sink)) return false;
+    bytes = listing.bytes;
+    *size = listing.length;
+  }
+  return (!run->mirror.is_folder || file_make_parents(path, task->sink)) &&
+         write_whole(path, bytes, *size, task->sink);
+}
+
+static void send_listing(void* task, const char* bytes, size_t size) {
+  batch_send(task, BATCH_LISTING, bytes, size);
+}
+
+static bool work(void* user, batch_task* task) {
+  const file_run* run = ((const progress*)user)->run;
+  const char* input = input_name(user, task->index);
+  run_stats stats = {0};
+  printer printing = {.options = &run->print, .input = input, .write = send_listing, .user = task};
+  pipeline_observer observers[3] = {task->watcher};
+  uint32_t count = 1;
+  if (run->stats_path) observers[count++] = stats_observer(&stats);
+  if (run->print.after.count || run->print.all || run->print.changes)
+    observers[count++] = print_observer(&printing);
+
+  file_contents file;
+  pipeline_result result;
+  size_t written = 0;
+  bool done = file_read(task->heap, input, &file, task->sink);
+  pipeline_job job = {task->heap,   file.bytes, file.size, task->sink,
+                      run->checked, observers,  count};
+  done = done && pipeline_run(run->pipeline, &job, &result) &&
+         write_result(run, task, &result, &written);
+  if (run->stats_path) {
+    text module = {.heap = task->heap};
+    stats_write_module(&module, input, done ? "ok" : "failed", file.size, done ? written : 0,
+                       &stats);
+    batch_send(task, BATCH_STATS, module.bytes, module.length);
+  }
+  return done;
+}
+
+static void receive(void* user, batch_channel channel, const char* bytes, size_t size) {
+  progress* p = user;
+  if (channel == BATCH_LISTING) p->run->show(bytes, size);
+  if (channel == BATCH_STATS) text_append(&p->stats, bytes, size);
+}
+
+static void finish(void* user, uint32_t index, batch_status status) {
+  progress* p = user;
+  if (!p->run->stats_path) return;
+  if (p->stats.length == p->stats_finished) {
+    stats_write_module(&p->stats, input_name(p, index),
+                       status == BATCH_CRASHED ? "crashed" : "failed", 0, 0, &(run_stats){0});
+  }
+  text_add(&p->stats, index + 1 < p->run->mirror.files.count ? ",\n  " : "\n]}\n");
+  p->stats_finished = p->stats.length;
+}
+
+bool run_files(const file_run* run, heap* h, diag_sink* sink) {
+  progress p = {.run = run, .stats = {.heap = h}};
+  text_add(&p.stats, "{\"version\": 1, \"modules\": [\n  ");
+  p.stats_finished = p.stats.length;
+  uint32_t count = run->mirror.files.count;
+  batch b = {count, run->workers, sink, run->running, &p, input_name, work, receive, finish};
+  uint32_t failures = batch_run(&b, h);
+  if (failures && count > 1) {
+    diag_report(sink, DIAG_NOTE, (diag_place){0},
+                "%u of %u modules failed, and have no new output.", failures, count);
+  }
+  bool has_stats =
+      !run->stats_path || write_whole(run->stats_path, p.stats.bytes, p.stats.length, sink);
+  return has_stats && !failures;
+}

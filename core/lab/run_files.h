@@ -1,0 +1,24 @@
+// Runs a pipeline from files to files, as a batch.
+#ifndef CORE_LAB_RUN_FILES_H
+#define CORE_LAB_RUN_FILES_H
+
+#include "core/lab/batch.h"
+#include "core/lab/mirror.h"
+#include "core/pipeline/printing.h"
+
+typedef struct file_run {
+  const struct pipeline* pipeline;
+  struct mirror mirror;
+  uint32_t workers;         // as in a batch
+  running_action* running;  // as in a batch
+  bool checked;
+  const char* stats_path;  // or NULL
+  print_options print;
+  void (*show)(const char* bytes, size_t size);  // gets what `print` asks for
+} file_run;
+
+// An output is assembly if its name ends in .spvasm. False if anything failed; the other files are
+// still written. Needs a heap_guard.
+bool run_files(const file_run* run, heap* h, diag_sink* sink);
+
+#endif
