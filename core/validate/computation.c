@@ -55,7 +55,7 @@ bool require_capability(validator* v, spvp_inst inst, SpvCapability capability, 
 static const signature* extension_signature(SpvOp opcode) {
   static const signature* (*const families[])(SpvOp) = {
       ray_signature,   stage_signature, cooperative_signature, tensor_signature,
-      image_signature, graph_signature, arithmetic_signature,  kernel_signature,
+      image_signature, graph_signature, arithmetic_signature,  pipe_signature,
   };
   const signature* row = NULL;
   for (size_t i = 0; !row && i < COUNT_OF(families); i++) row = families[i](opcode);
@@ -93,6 +93,9 @@ static void check_extended(validator* v, spvp_inst inst) {
   } else {
     ext_set set = ir_ext_set(v->ir, inst);
     if (set == EXT_SET_OPENCL_STD) row = opencl_signature(number);
+    if (set == EXT_SET_UNKNOWN_NON_SEMANTIC &&
+        is_graph_debug_info(v->m, spvp_operand(v->m, inst, 0)))
+      check_graph_debug_info(v, inst);
     if (set == EXT_SET_CLSPV_REFLECTION) check_reflection(v, inst);
     if (set == EXT_SET_SHADER_DEBUG_INFO || set == EXT_SET_OPENCL_DEBUG_INFO) {
       check_debug_info(v, inst, set);

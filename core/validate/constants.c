@@ -75,7 +75,7 @@ static bool check_composite(validator* v, spvp_inst constant, spvp_type type, bo
     spvp_inst part = spvp_operand(m, constant, replicates ? 0 : i);
     if (!check_constituent(v, constant, part, spvp_element_type(m, type, i))) return false;
   }
-  return true;
+  return !is_tensor || replicates || check_tensor_constant(v, constant);
 }
 
 static bool check_operation_allowed(validator* v, spvp_inst constant) {

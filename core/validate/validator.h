@@ -269,6 +269,8 @@ bool require_stages(validator* v, spvp_inst inst, uint32_t stages, const char* r
 // OpUnreachable, OpLifetime*, OpUndef); every extended instruction, wherever it stands; and the
 // graph instructions.
 void check_computation(validator* v, spvp_inst inst);
+// Phase 2 for a tensor that is given by its constituents.
+bool check_tensor_constant(validator* v, spvp_inst constant);
 // Phase 1 for the version number that ends the name of some imports.
 bool check_import_version(validator* v, spvp_inst import);
 void release_computation_state(validator* v);

@@ -34,6 +34,12 @@ static bool check_product(validator* v, spvp_inst inst) {
          same_count(v, inst, columns[0], columns[2], "the columns of the result and of the right");
 }
 
+static bool check_multiply(validator* v, spvp_inst inst) {
+  return REQUIRE(v, inst,
+                 spvp_opcode(v->m, spvp_type_of(v->m, inst)) != SpvOpTypeCooperativeMatrixNV,
+                 "operand-type", "NV cooperative matrices cannot be multiplied element by element");
+}
+
 static bool check_dot(validator* v, spvp_inst inst) {
   return !type_fits(v->m, spvp_type_of(v->m, inst), BFLOAT) ||
          require_capability(v, inst, SpvCapabilityBFloat16DotProductKHR, "a bfloat16 dot product");
@@ -147,7 +153,7 @@ const signature* arithmetic_signature(SpvOp opcode) {
     FLOAT_OP(FNegate, LANES | COOPERATIVE)
     FLOAT_OP(FAdd, LANES | COOPERATIVE)
     FLOAT_OP(FSub, LANES | COOPERATIVE)
-    FLOAT_OP(FMul, LANES | COOPERATIVE)
+    SIGNATURE(SpvOpFMul, check_multiply, FLOATS | COOPERATIVE, LIKE, LIKE)
     FLOAT_OP(FDiv, LANES | COOPERATIVE)
     FLOAT_OP(FRem, LANES)
     FLOAT_OP(FMod, LANES)
@@ -155,7 +161,7 @@ const signature* arithmetic_signature(SpvOp opcode) {
     INT_OP(SNegate, LANES | COOPERATIVE)
     INT_OP(IAdd, LANES | COOPERATIVE)
     INT_OP(ISub, LANES | COOPERATIVE)
-    INT_OP(IMul, LANES | COOPERATIVE)
+    SIGNATURE(SpvOpIMul, check_multiply, INTS | COOPERATIVE, LIKE_INT, LIKE_INT)
     INT_OP(SDiv, LANES | COOPERATIVE)
     INT_OP(SRem, LANES)
     INT_OP(SMod, LANES)

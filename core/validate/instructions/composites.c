@@ -33,7 +33,9 @@ static bool check_vector_construct(validator* v, spvp_inst inst, spvp_type vecto
   const spvp_module* m = v->m;
   spvp_span parts = spvp_operands(m, inst, 0);
   spvp_type component = spvp_operand(m, vector, 0);
-  CHECK(v, inst, parts.count >= 2 || spvp_opcode(m, vector) == SpvOpTypeVectorIdEXT,
+  CHECK(v, inst,
+        parts.count >= 2 || spvp_opcode(m, vector) == SpvOpTypeVectorIdEXT ||
+            has_capability(v, SpvCapabilityLongVectorEXT),
         "constituent-count", "a vector needs at least two constituents");
   uint64_t given = 0;
   bool is_counted = lanes_of(m, vector) != 0;

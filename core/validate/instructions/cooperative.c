@@ -318,7 +318,7 @@ const signature* cooperative_signature(SpvOp opcode) {
     SIGNATURE(SpvOpCooperativeMatrixMulAddKHR, check_multiply_add, KHR, KHR, KHR, KHR)
     SIGNATURE(SpvOpCooperativeMatrixReduceNV, check_reduce, KHR, KHR | SAME_COMPONENT)
     SIGNATURE(SpvOpCooperativeMatrixPerElementOpNV, check_per_element, KHR, SAME)
-    SIGNATURE(SpvOpCooperativeMatrixConvertNV, check_matrix_conversion, KHR, KHR | SAME_COMPONENT)
+    SIGNATURE(SpvOpCooperativeMatrixConvertNV, check_matrix_conversion, KHR, KHR | SAME_WIDTH)
     SIGNATURE(SpvOpCooperativeMatrixTransposeNV, check_matrix_conversion, KHR, KHR)
 
     SIGNATURE(SpvOpCooperativeVectorLoadNV, check_vector_transfer, VECTOR_ID, POINTER_TO, OFFSET)

@@ -71,17 +71,17 @@ static const operand_kinds signatures[] = {
     [DEBUG(TypeArray)] = {A_TYPE, LENGTH, REPEAT},
     [DEBUG(TypeVector)] = {DEBUG(TypeBasic), WORD},
     [DEBUG(Typedef)] = {STRING, DEBUG(TypeBasic), PLACE, LEXICAL_SCOPE},
-    [DEBUG(TypeFunction)] = {WORD, RETURN_TYPE, TYPE_OR_PARAMETER, REPEAT},
+    [DEBUG(TypeFunction)] = {WORD, RETURN_TYPE | OR_NONE, TYPE_OR_PARAMETER, REPEAT},
     [DEBUG(TypeEnum)] = {STRING, A_TYPE | OR_NONE, PLACE, LEXICAL_SCOPE, SIZE, WORD, SIZE, STRING,
                          REPEAT_PAIR},
-    [DEBUG(TypeComposite)] = {STRING, WORD, PLACE, LEXICAL_SCOPE, STRING, SIZE | OR_NONE, WORD,
+    [DEBUG(TypeComposite)] = {STRING, FREE, PLACE, LEXICAL_SCOPE, STRING, SIZE | OR_NONE, WORD,
                               MEMBER, REPEAT},
     [DEBUG(TypeMember)] = {STRING, TYPE_OR_PARAMETER, PLACE, SIZE, SIZE, WORD, SIZE},
     [DEBUG(TypeInheritance)] = {DEBUG(TypeComposite), SIZE, SIZE, WORD},
     [DEBUG(TypeTemplate)] = {TEMPLATE_TARGET, TEMPLATE_PARAMETER, REPEAT},
     [DEBUG(TypeTemplateParameter)] = {STRING, A_TYPE | OR_NONE, SIZE | OR_NONE, PLACE},
     [DEBUG(GlobalVariable)] = {STRING, A_TYPE, PLACE, LEXICAL_SCOPE, STRING, GLOBAL_VALUE | OR_NONE,
-                               WORD, DEBUG(TypeMember)},
+                               FREE, DEBUG(TypeMember)},
     [DEBUG(FunctionDeclaration)] = {NAMED_FUNCTION},
     [DEBUG(Function)] = {NAMED_FUNCTION, WORD, DEBUG(FunctionDeclaration)},
     [DEBUG(LexicalBlock)] = {PLACE, LEXICAL_SCOPE, STRING},
@@ -95,7 +95,7 @@ static const operand_kinds signatures[] = {
     [DEBUG(Source)] = {STRING, STRING},
     [DEBUG(FunctionDefinition)] = {DEBUG(Function), FUNCTION},
     [DEBUG(SourceContinued)] = {STRING},
-    [DEBUG(Line)] = {DEBUG(Source), WORD, REPEAT},
+    [DEBUG(Line)] = {DEBUG(Source), WORD, WORD, WORD, WORD},
     [DEBUG(BuildIdentifier)] = {STRING, WORD},
     [DEBUG(StoragePath)] = {STRING},
     [DEBUG(EntryPoint)] = {DEBUG(Function), DEBUG(CompilationUnit), STRING, STRING},
@@ -220,10 +220,10 @@ static bool is_of_kind(const validator* v, spvp_inst value, uint32_t kind, ext_s
 // Appends the length of each line of a piece of text; the last line so far goes on in it.
 static void add_lines(validator* v, computation_state* state, const char* piece) {
   for (const char* end; (end = strchr(piece, '\n')); piece = end + 1) {
-    state->line_lengths.items[state->line_lengths.count - 1] += (uint32_t)(end - piece);
+    vec_last(&state->line_lengths) += (uint32_t)(end - piece);
     vec_push(v->ir->heap, &state->line_lengths, 0);
   }
-  state->line_lengths.items[state->line_lengths.count - 1] += (uint32_t)strlen(piece);
+  vec_last(&state->line_lengths) += (uint32_t)strlen(piece);
 }
 
 // The lengths of the lines of a DebugSource and its continuations; empty if it has no text.
@@ -243,6 +243,7 @@ static spvp_span source_lines(validator* v, spvp_inst source) {
       if (spvp_opcode(m, string) == SpvOpString) add_lines(v, state, spvp_string(m, string, 0));
       piece = spvp_next(m, piece);
     } while (debug_number(m, piece) == DEBUG(SourceContinued));
+    if (!vec_last(&state->line_lengths)) state->line_lengths.count--;
     state->line_lengths.items[*first - 1] = state->line_lengths.count - *first;
   }
   return (spvp_span){state->line_lengths.items + *first, state->line_lengths.items[*first - 1]};
@@ -255,7 +256,7 @@ static bool check_position(validator* v, spvp_inst inst, uint32_t source, uint32
   spvp_span lines = source_lines(v, spvp_operand(m, inst, FIRST + source));
   uint32_t line = (uint32_t)number_at(m, inst, line_index);
   uint32_t column = (uint32_t)number_at(m, inst, column_index);
-  if (!lines.count || !line) return true;
+  if (!line || !lines.count) return true;
   CHECK(v, inst, line <= lines.count, rule, "it names line %u of a source that has %u", line,
         lines.count);
   return REQUIRE(v, inst, column <= lines.items[line - 1] + 1, rule,
@@ -334,10 +335,10 @@ bool check_debug_info(validator* v, spvp_inst inst, ext_set set) {
   const uint16_t* kind = signature_of(set, number);
   for (uint32_t i = FIRST; *kind && i < spvp_operand_count(m, inst); i++, kind++) {
     kind -= *kind == REPEAT ? 1 : *kind == REPEAT_PAIR ? 2 : 0;
+    if (*kind == LINE) line = i - FIRST;
     if (!spvp_is_reference(m, inst, i)) continue;
     if (!is_of_kind(v, spvp_operand(m, inst, i), *kind, set))
       return wrong_kind(v, inst, set, i, *kind);
-    if (*kind == LINE) line = i - FIRST;
   }
   return (!line || check_position(v, inst, line - 1, line, line + 1)) &&
          check_particulars(v, inst, set, number);

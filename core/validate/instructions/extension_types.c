@@ -44,8 +44,8 @@ static bool check_cooperative_matrix(validator* v, spvp_type type) {
     return false;
   }
   uint64_t scope = value_or(m, spvp_operand(m, type, 1), SpvScopeSubgroup);
-  CHECK(v, type, !v->vulkan || scope == SpvScopeSubgroup || scope == SpvScopeWorkgroup,
-        VUID(Scope, 12243), "the scope must be Workgroup or Subgroup");
+  CHECK(v, type, scope == SpvScopeSubgroup || scope == SpvScopeWorkgroup,
+        v->vulkan ? VUID(Scope, 12243) : rule, "the scope must be Workgroup or Subgroup");
   for (uint32_t i = 0; scope == SpvScopeWorkgroup && i < v->entry_count; i++) {
     if (!check_workgroup_size(v, type, &v->entries[i])) return false;
   }

@@ -101,6 +101,52 @@ static bool check_constant_id(validator* v, spvp_inst inst) {
                  "another graph constant has this id");
 }
 
+// NonSemantic.Graph.DebugInfo
+
+enum { DEBUG_GRAPH = 1, DEBUG_OPERATION, DEBUG_TENSOR, FIRST = 2 };
+
+static bool check_tensor_description(validator* v, spvp_inst inst) {
+  const spvp_module* m = v->m;
+  spvp_type type = operand_type(m, inst, FIRST);
+  bool is_indexed = spvp_operand_count(m, inst) > FIRST + 2;
+  return expect_type(v, inst, is_indexed ? spvp_element_type(m, type, 0) : type, TYPE(TensorARM), 0,
+                     "what it describes") &&
+         expect_named(v, inst, FIRST + 2, UINT32 | CONSTANT, "the index");
+}
+
+static bool check_operation_description(validator* v, spvp_inst inst) {
+  const spvp_module* m = v->m;
+  spvp_inst graph = spvp_operand(m, inst, FIRST);
+  CHECK(v, inst,
+        spvp_opcode(m, graph) == SpvOpExtInst &&
+            spvp_operand(m, graph, 0) == spvp_operand(m, inst, 0) &&
+            spvp_operand(m, graph, 1) == DEBUG_GRAPH,
+        rule, "%s is no DebugGraph", name_of(v, graph));
+  spvp_span operations = spvp_operands(m, inst, FIRST + 2);
+  spvp_foreach (operations, operation) {
+    CHECK(v, inst, spvp_parent(m, operation) == SPVP_FUNCTIONS, rule, "%s is not in a graph",
+          name_of(v, operation));
+  }
+  return true;
+}
+
+bool is_graph_debug_info(const spvp_module* m, spvp_inst import) {
+  static const char prefix[] = "NonSemantic.Graph.DebugInfo.";
+  return !strncmp(spvp_string(m, import, 0), prefix, sizeof prefix - 1);
+}
+
+bool check_graph_debug_info(validator* v, spvp_inst inst) {
+  const spvp_module* m = v->m;
+  uint32_t number = spvp_operand(m, inst, 1);
+  if (number < DEBUG_GRAPH || number > DEBUG_TENSOR) return true;
+  CHECK(v, inst, spvp_opcode(m, spvp_operand(m, inst, FIRST + 1)) == SpvOpString, rule,
+        "the name must be an OpString");
+  if (number == DEBUG_TENSOR) return check_tensor_description(v, inst);
+  if (number == DEBUG_OPERATION) return check_operation_description(v, inst);
+  return REQUIRE(v, inst, spvp_opcode(m, spvp_operand(m, inst, FIRST)) == SpvOpGraphARM, rule,
+                 "it must describe an OpGraphARM");
+}
+
 const signature* graph_signature(SpvOp opcode) {
   switch (opcode) {
     SIGNATURE(SpvOpGraphARM, check_graph, TYPE(GraphARM))

@@ -86,7 +86,7 @@ const signature* group_signature(SpvOp opcode) {
     REDUCTION(FAdd, FLOATS)
     REDUCTION(FMul, FLOATS)
     REDUCTION(FMin, FLOATS)
-    REDUCTION(FMax, FLOATS)
+    REDUCTION(FMax, ANY_FLOAT | LANES)
     REDUCTION(LogicalAnd, BOOLS)
     REDUCTION(LogicalOr, BOOLS)
     REDUCTION(LogicalXor, BOOLS)
@@ -101,7 +101,7 @@ const signature* group_signature(SpvOp opcode) {
     GROUP_REDUCTION(FMax, FLOATS)
     SIGNATURE(SpvOpGroupAll, NULL, ONE_BOOL, ANY, ONE_BOOL)
     SIGNATURE(SpvOpGroupAny, NULL, ONE_BOOL, ANY, ONE_BOOL)
-    SIGNATURE(SpvOpGroupBroadcast, NULL, VALUE, ANY, SAME)
+    SIGNATURE(SpvOpGroupBroadcast, NULL, VALUE | NUMBER, ANY, SAME)
     SIGNATURE(SpvOpGroupAsyncCopy, check_async_copy, TYPE(Event), ANY, POINTER_TO | NUMBER | LANES,
               POINTER_TO, SIZE_T, SIZE_T, TYPE(Event))
     SIGNATURE(SpvOpGroupWaitEvents, NULL, ANY, ANY, INT32, POINTER_TO | TYPE(Event))

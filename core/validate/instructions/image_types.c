@@ -27,7 +27,7 @@ static bool check_opencl_image(validator* v, spvp_inst inst, const image_type* i
         "in OpenCL only 1D and 2D images can be arrayed");
   CHECK(v, inst, !image->multisampled && !image->sampled, rule,
         "in OpenCL MS and Sampled must be 0");
-  return REQUIRE(v, inst, spvp_operand_count(v->m, inst) > 7, rule,
+  return REQUIRE(v, inst, spvp_operand_count(v->m, inst) > IMAGE_ACCESS_QUALIFIER, rule,
                  "in OpenCL an image needs an access qualifier");
 }
 
@@ -43,10 +43,6 @@ static bool check_image(validator* v, spvp_inst inst) {
         "Depth and Sampled must be 0, 1 or 2");
   CHECK(v, inst, image.arrayed <= 1 && image.multisampled <= 1, rule,
         "Arrayed and MS must be 0 or 1");
-  if (is_int_scalar(m, image.sampled_type, 64) &&
-      !require_capability(v, inst, SpvCapabilityInt64ImageEXT, "a 64-bit sampled type")) {
-    return false;
-  }
   if (image.dim == SpvDimSubpassData || image.dim == SpvDimTileImageDataEXT) {
     CHECK(v, inst, image.sampled == 2 && !image.format, rule,
           "a %s image must have Sampled 2 and an Unknown format",

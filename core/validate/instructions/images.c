@@ -106,7 +106,7 @@ static bool check_texel(validator* v, image_access* access) {
   bool is_free = spvp_opcode(m, sampled) == SpvOpTypeVoid && !(access->kind & COMPARES);
   bool is_depth = v->opencl && access->kind & READS && access->image.depth == 1;
   pattern wanted =
-      FLOAT | (is_depth ? 0 : INT) | texel_form(v, access) | (is_free ? 0 : SAME_COMPONENT);
+      (is_depth ? FLOAT : NUMBER) | texel_form(v, access) | (is_free ? 0 : SAME_COMPONENT);
   return expect_type(v, inst, access->texel, wanted, sampled, "the texel") &&
          REQUIRE(v, inst, !v->vulkan || !(access->kind & READS) || lanes_of(m, access->texel) == 4,
                  VUID(Result, 04780), "the texel must have 4 components");
@@ -186,8 +186,8 @@ static bool check_access(validator* v, spvp_inst inst) {
   bool is_storage = kind & (READS | WRITES);
   // A storage cube's layer and face are one coordinate.
   if (is_storage && access.image.dim == SpvDimCube) coordinates = 3;
-  pattern coordinate = is_storage || kind & FETCHES ? INT : FLOAT;
-  if ((kind & ~SPARSE) == EXPLICIT_LOD && has_capability(v, SpvCapabilityKernel)) coordinate |= INT;
+  pattern coordinate = kind & FETCHES ? INT : FLOAT;
+  if ((kind & ~SPARSE) == EXPLICIT_LOD || is_storage) coordinate |= INT;
   bool is_fit = is_storage       ? check_storage_access(v, &access)
                 : kind & FETCHES ? check_fetch(v, &access)
                                  : check_sampling(v, &access);
@@ -221,9 +221,8 @@ static bool check_size(validator* v, spvp_inst inst) {
 }
 
 static bool check_lod_query(validator* v, spvp_inst inst) {
-  pattern coordinate = FLOAT | (has_capability(v, SpvCapabilityKernel) ? INT : 0);
   return check_levels(v, inst) &&
-         check_coordinate(v, inst, coordinate, plane_coordinates(image_operand(v, inst).dim)) &&
+         check_coordinate(v, inst, FLOAT, plane_coordinates(image_operand(v, inst).dim)) &&
          check_derivative_stage(v, inst);
 }
 
@@ -242,6 +241,7 @@ static bool check_format_query(validator* v, spvp_inst inst) {
 
 static bool takes_sampled_image(const validator* v, spvp_inst user) {
   SpvOp opcode = spvp_opcode(v->m, user);
+  if (opcode == SpvOpPhi) return v->options->before_hlsl_legalization;
   if (opcode == SpvOpStore) return has_capability(v, SpvCapabilityBindlessTextureNV);
   return opcode == SpvOpCopyObject || opcode == SpvOpConvertSampledImageToUNV ||
          grammar_opcode(v->grammar, opcode)->op_class == CLASS_Image;
@@ -249,13 +249,14 @@ static bool takes_sampled_image(const validator* v, spvp_inst user) {
 
 static bool check_sampled_image(validator* v, spvp_inst inst) {
   const spvp_module* m = v->m;
-  image_type made = image_type_of(m, spvp_type_of(m, inst)), given = image_operand(v, inst);
-  CHECK(v, inst,
-        made.sampled_type == given.sampled_type && made.dim == given.dim &&
-            made.arrayed == given.arrayed && made.multisampled == given.multisampled &&
-            made.sampled == given.sampled && made.format == given.format,
-        "operand-type", "%s may differ from the result's image type only in Depth",
-        name_of(v, operand_type(m, inst, 0)));
+  spvp_type made = spvp_operand(m, spvp_type_of(m, inst), 0), given = operand_type(m, inst, 0);
+  for (uint32_t i = 0; made != given && i <= IMAGE_ACCESS_QUALIFIER; i++) {
+    CHECK(v, inst,
+          i == IMAGE_DEPTH || (spvp_operand(m, made, i) == spvp_operand(m, given, i) &&
+                               spvp_operand_count(m, made) == spvp_operand_count(m, given)),
+          "operand-type", "%s may differ from the result's image type only in Depth",
+          name_of(v, given));
+  }
   spvp_foreach_use (m, inst, use) {
     spvp_inst user = spvp_user(m, use);
     if (spvp_set_of(m, user) == SPVP_SET_NON_SEMANTIC) continue;
@@ -354,7 +355,7 @@ const signature* image_signature(SpvOp opcode) {
     SIGNATURE(SpvOpImageTexelPointer, check_texel_pointer, TYPE(Pointer), TYPE(Pointer), INTS | W32,
               ONE_INT)
     SIGNATURE(SpvOpUntypedImageTexelPointerEXT, check_texel_pointer, TYPE(UntypedPointerKHR), ANY,
-              POINTER_TO, INTS | W32, ONE_INT)
+              TYPE(UntypedPointerKHR), INTS | W32, ONE_INT)
 
     SIGNATURE_IN(STAGE_FRAGMENT, SpvOpColorAttachmentReadEXT, check_attachment_read, INT | FLOATS,
                  TYPE(Image), INT32)

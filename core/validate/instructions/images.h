@@ -5,6 +5,8 @@
 #include "core/validate/instructions/families.h"
 
 // The operands of an OpTypeImage.
+enum { IMAGE_DEPTH = 2, IMAGE_ACCESS_QUALIFIER = 7 };
+
 typedef struct image_type {
   spvp_type sampled_type;
   SpvDim dim;

@@ -52,7 +52,18 @@ static bool check_flags(validator* v, spvp_inst inst, uint32_t index) {
                             "the ForceOpacityMicromap2State flag");
 }
 
-static bool check_query_start(validator* v, spvp_inst inst) { return check_flags(v, inst, 2); }
+static bool check_query(validator* v, spvp_inst inst) {
+  spvp_inst query = spvp_operand(v->m, inst, 0);
+  SpvOp opcode = spvp_opcode(v->m, query);
+  return REQUIRE(v, inst,
+                 is_variable(v->m, query) || opcode == SpvOpFunctionParameter ||
+                     opcode == SpvOpAccessChain || opcode == SpvOpInBoundsAccessChain,
+                 "ray-query", "the query must be a variable, a parameter or an access chain");
+}
+
+static bool check_query_start(validator* v, spvp_inst inst) {
+  return check_query(v, inst) && check_flags(v, inst, 2);
+}
 
 static bool check_trace(validator* v, spvp_inst inst) {
   return check_payload(v, inst) && check_flags(v, inst, 1);
@@ -71,10 +82,12 @@ enum { TRACERS = STAGE_RAY_GENERATION | STAGE_CLOSEST_HIT | STAGE_MISS };
 #define RAY FLOAT32X3, FLOAT32, FLOAT32X3, FLOAT32
 // With the flags, the cull mask, the table's offset and stride, and the miss index.
 #define TRACE STRUCTURE, INT32, INT32, INT32, INT32, INT32, RAY
+#define OBJECT_TRACE STRUCTURE, INT32, INT32, UINT32, UINT32, UINT32, RAY
 // The instance, primitive, geometry and kind.
 #define HIT STRUCTURE, INT32, INT32, INT32, UINT32
 
-#define ASK(name, result) SIGNATURE(SpvOpRayQuery##name, NULL, result, QUERY, INT32 | CONSTANT)
+#define ASK(name, result) \
+  SIGNATURE(SpvOpRayQuery##name, check_query, result, QUERY, INT32 | CONSTANT)
 #define ASK_HIT(name, result) ASK(GetIntersection##name, result)
 #define OBJECT_IN(stages, vendor, name, more, result, ...)                                      \
   SIGNATURE_IN(stages, SpvOp##name##vendor, more, result, POINTER_TO | TYPE(HitObject##vendor), \
@@ -90,7 +103,7 @@ static const signature* query_signature(SpvOp opcode) {
   switch (opcode) {
     SIGNATURE(SpvOpRayQueryInitializeKHR, check_query_start, ANY, QUERY, STRUCTURE, INT32, INT32,
               RAY)
-    SIGNATURE(SpvOpRayQueryGenerateIntersectionKHR, NULL, ANY, QUERY, FLOAT32)
+    SIGNATURE(SpvOpRayQueryGenerateIntersectionKHR, check_query, ANY, QUERY, FLOAT32)
     ASK(TerminateKHR, ANY)
     ASK(ConfirmIntersectionKHR, ANY)
     ASK(ProceedKHR, ONE_BOOL)
@@ -162,10 +175,10 @@ static const signature* hit_object_signature(SpvOp opcode) {
     OBJECT(EXT, GetAttributes, check_attributes, ANY)
     OBJECT(NV, ExecuteShader, check_payload, ANY)
     OBJECT(EXT, ExecuteShader, check_payload, ANY)
-    OBJECT(NV, TraceRay, check_payload, TRACE)
-    OBJECT(EXT, TraceRay, check_payload, TRACE)
-    OBJECT(NV, TraceRayMotion, check_payload, TRACE, FLOAT32)
-    OBJECT(EXT, TraceRayMotion, check_payload, TRACE, FLOAT32)
+    OBJECT(NV, TraceRay, check_payload, OBJECT_TRACE)
+    OBJECT(EXT, TraceRay, check_payload, OBJECT_TRACE)
+    OBJECT(NV, TraceRayMotion, check_payload, OBJECT_TRACE, FLOAT32)
+    OBJECT(EXT, TraceRayMotion, check_payload, OBJECT_TRACE, FLOAT32)
     OBJECT(NV, RecordHit, check_attributes, HIT, UINT32, UINT32, RAY)
     OBJECT(NV, RecordHitMotion, check_attributes, HIT, UINT32, UINT32, RAY, FLOAT32)
     OBJECT(NV, RecordHitWithIndex, check_attributes, HIT, UINT32, RAY)
@@ -180,8 +193,9 @@ static const signature* hit_object_signature(SpvOp opcode) {
     OBJECT_IN(STAGE_RAY_GENERATION, NV, ReorderThreadWithHitObject, check_hint, ANY, INT32, INT32)
     OBJECT_IN(STAGE_RAY_GENERATION, EXT, ReorderThreadWithHitObject, check_hint, ANY, INT32, INT32)
     REORDER(EXT, HitObjectReorderExecuteShader, check_hinted_payload, ANY)
-    REORDER(EXT, HitObjectTraceReorderExecute, check_hinted_payload, TRACE, ANY)
-    REORDER(EXT, HitObjectTraceMotionReorderExecute, check_hinted_payload, TRACE, FLOAT32, ANY)
+    REORDER(EXT, HitObjectTraceReorderExecute, check_hinted_payload, OBJECT_TRACE, ANY)
+    REORDER(EXT, HitObjectTraceMotionReorderExecute, check_hinted_payload, OBJECT_TRACE, FLOAT32,
+            ANY)
     default:
       return query_signature(opcode);
   }

@@ -101,6 +101,11 @@ bool check_memory_scope(validator* v, spvp_inst inst, uint32_t index) {
 // A rule of SPIR-V's own that Vulkan restates.
 #define RESTATED(v, subject, number) ((v)->vulkan ? VUID(subject, number) : "memory-semantics")
 
+// Some rules belong to Vulkan's memory model, whichever API reads the module.
+static bool has_vulkan_order(const validator* v) {
+  return v->vulkan || v->memory_model == SpvMemoryModelVulkan;
+}
+
 static bool check_order(validator* v, spvp_inst inst, uint32_t semantics) {
   SpvOp opcode = spvp_opcode(v->m, inst);
   uint32_t order = semantics & ORDERS;
@@ -133,6 +138,7 @@ static bool check_vulkan_order(validator* v, spvp_inst inst, uint32_t semantics,
         "a memory order needs UniformMemory, WorkgroupMemory, ImageMemory or OutputMemory");
   CHECK(v, inst, order || !(semantics & VULKAN_STORAGE), VUID(MemorySemantics, 10871),
         "semantics that name a storage class need a memory order");
+  if (!v->vulkan) return true;
   uint64_t known_scope = 0;
   CHECK(v, inst,
         !order || !known_operand(v, inst, scope, &known_scope) || known_scope != SpvScopeInvocation,
@@ -158,7 +164,7 @@ static bool check_semantics(validator* v, spvp_inst inst, uint32_t index, uint32
     return false;
   }
   return check_order(v, inst, (uint32_t)bits) &&
-         (!v->vulkan || check_vulkan_order(v, inst, (uint32_t)bits, scope));
+         (!has_vulkan_order(v) || check_vulkan_order(v, inst, (uint32_t)bits, scope));
 }
 
 // A memory scope, and the semantics that follow it.
@@ -232,11 +238,11 @@ static bool check_compare_exchange(validator* v, spvp_inst inst) {
   CHECK(v, inst, !(unequal & RELEASES), RESTATED(v, UnequalMemorySemantics, 10875),
         "the Unequal semantics cannot release");
   if (!known_operand(v, inst, 2, &equal)) return true;
-  bool is_stronger = (unequal & SEQUENTIAL && !(equal & SEQUENTIAL)) ||
-                     (unequal & ACQUIRE && !(equal & (ACQUIRES | SEQUENTIAL)));
+  bool is_stronger =
+      (unequal & SEQUENTIAL && !(equal & SEQUENTIAL)) || (unequal & ACQUIRE && !(equal & ORDERS));
   CHECK(v, inst, !is_stronger, RESTATED(v, UnequalMemorySemantics, 10876),
         "the Unequal semantics have a stronger order than the Equal");
-  if (!v->vulkan) return true;
+  if (!has_vulkan_order(v)) return true;
   CHECK(v, inst, !(unequal & ~equal & VULKAN_STORAGE), VUID(UnequalMemorySemantics, 10877),
         "the Unequal semantics name a storage class that the Equal do not");
   CHECK(v, inst, !(unequal & ~equal & VISIBLE), VUID(UnequalMemorySemantics, 10878),

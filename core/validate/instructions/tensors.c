@@ -67,6 +67,40 @@ static bool check_setter(validator* v, spvp_inst inst) {
   return true;
 }
 
+// A constituent of a tensor of rank 2 or more is the tensor of its inner dimensions.
+static bool is_inner_tensor(const spvp_module* m, spvp_type part, spvp_type tensor) {
+  spvp_inst shape = spvp_operand(m, tensor, 2), inner = spvp_operand(m, part, 2);
+  if (spvp_opcode(m, part) != SpvOpTypeTensorARM ||
+      spvp_operand(m, part, 0) != spvp_operand(m, tensor, 0) ||
+      !may_be(m, spvp_operand(m, part, 1), spvp_operand_count(m, shape) - 1)) {
+    return false;
+  }
+  for (uint32_t i = 1;
+       spvp_opcode(m, inner) == SpvOpConstantComposite && i < spvp_operand_count(m, shape); i++) {
+    if (!may_be_equal(m, spvp_operand(m, shape, i), spvp_operand(m, inner, i - 1))) return false;
+  }
+  return true;
+}
+
+bool check_tensor_constant(validator* v, spvp_inst constant) {
+  const spvp_module* m = v->m;
+  spvp_type tensor = spvp_type_of(m, constant);
+  spvp_inst shape = spvp_operand(m, tensor, 2);
+  CHECK(v, constant, shape, rule, "the type of a constant tensor must state its shape");
+  if (spvp_opcode(m, shape) != SpvOpConstantComposite) return true;
+  spvp_span parts = spvp_operands(m, constant, 0);
+  CHECK(v, constant, may_be(m, spvp_operand(m, shape, 0), parts.count), rule,
+        "it has %u constituents, which is not the size of the outermost dimension", parts.count);
+  spvp_foreach (parts, part) {
+    spvp_type type = spvp_type_of(m, part);
+    bool fits = spvp_operand_count(m, shape) == 1 ? type == spvp_operand(m, tensor, 0)
+                                                  : is_inner_tensor(m, type, tensor);
+    CHECK(v, constant, fits, rule, "%s is no part of %s along its outermost dimension",
+          name_of(v, part), name_of(v, tensor));
+  }
+  return true;
+}
+
 #define TENSOR TYPE(TensorARM)
 #define LAYOUT TYPE(TensorLayoutNV)
 #define VIEW TYPE(TensorViewNV)

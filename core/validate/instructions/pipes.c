@@ -1,4 +1,4 @@
-// Pipes and device-side enqueue.
+// OpenCL's pipes.
 #include "core/validate/instructions/families.h"
 
 // The pipe follows the execution scope of a group instruction.
@@ -33,11 +33,10 @@ static bool check_transfer(validator* v, spvp_inst inst) {
 
 #define PIPE TYPE(Pipe)
 #define RESERVATION TYPE(ReserveId)
-#define EVENT TYPE(DeviceEvent)
-// The last two operands are the size and the alignment of a packet, or of a kernel's parameter.
+// The last two operands are the size and the alignment of a packet.
 #define SIZED(name, more, ...) SIGNATURE(SpvOp##name, more, __VA_ARGS__, INT32, INT32)
 
-const signature* kernel_signature(SpvOp opcode) {
+const signature* pipe_signature(SpvOp opcode) {
   switch (opcode) {
     SIZED(ReadPipe, check_transfer, INT32, PIPE, POINTER_TO)
     SIZED(WritePipe, check_transfer, INT32, PIPE, POINTER_TO)
@@ -56,21 +55,6 @@ const signature* kernel_signature(SpvOp opcode) {
     SIGNATURE(SpvOpIsValidReserveId, NULL, ONE_BOOL, RESERVATION)
     SIGNATURE(SpvOpConstantPipeStorage, NULL, TYPE(PipeStorage))
     SIGNATURE(SpvOpCreatePipeFromPipeStorage, NULL, PIPE)
-
-    SIGNATURE(SpvOpEnqueueMarker, NULL, INT32, TYPE(Queue), INT32, POINTER_TO, POINTER_TO)
-    SIZED(EnqueueKernel, NULL, INT32, TYPE(Queue), ONE_INT, ANY, INT32, POINTER_TO, POINTER_TO, ANY,
-          POINTER_TO)
-    SIZED(GetKernelNDrangeSubGroupCount, NULL, INT32, ANY, ANY, POINTER_TO)
-    SIZED(GetKernelNDrangeMaxSubGroupSize, NULL, INT32, ANY, ANY, POINTER_TO)
-    SIZED(GetKernelWorkGroupSize, NULL, INT32, ANY, POINTER_TO)
-    SIZED(GetKernelPreferredWorkGroupSizeMultiple, NULL, INT32, ANY, POINTER_TO)
-    SIGNATURE(SpvOpRetainEvent, NULL, ANY, EVENT)
-    SIGNATURE(SpvOpReleaseEvent, NULL, ANY, EVENT)
-    SIGNATURE(SpvOpCreateUserEvent, NULL, EVENT)
-    SIGNATURE(SpvOpIsValidEvent, NULL, ONE_BOOL, EVENT)
-    SIGNATURE(SpvOpSetUserEventStatus, NULL, ANY, EVENT, INT32)
-    SIGNATURE(SpvOpCaptureEventProfilingInfo, NULL, ANY, EVENT, ONE_INT, POINTER_TO)
-    SIGNATURE(SpvOpGetDefaultQueue, NULL, TYPE(Queue))
     default:
       return NULL;
   }
