@@ -62,13 +62,16 @@ static void switch_location(writer* w, spvp_inst* current, spvp_inst wanted) {
   *current = wanted;
 }
 
-// Extended instructions stand only in blocks, and after the phis.
-static void put_location(writer* w, spvp_inst inst) {
-  const spvp_module* m = &w->ir->view;
-  ir_location wanted = w->ir->locations[inst];
+// An extended instruction stands only in a block, after its phis and variables.
+static bool may_follow_ext_inst(const spvp_module* m, spvp_inst inst) {
   SpvOp opcode = spvp_opcode(m, inst);
-  if (!spvp_is_global(m, inst) && opcode != SpvOpLabel && opcode != SpvOpFunctionParameter &&
-      opcode != SpvOpPhi) {
+  return !spvp_is_global(m, inst) && opcode != SpvOpLabel && opcode != SpvOpFunctionParameter &&
+         opcode != SpvOpPhi && opcode != SpvOpVariable && opcode != SpvOpUntypedVariableKHR;
+}
+
+static void put_location(writer* w, spvp_inst inst) {
+  ir_location wanted = w->ir->locations[inst];
+  if (may_follow_ext_inst(&w->ir->view, inst)) {
     switch_location(w, &w->current.scope, wanted.scope);
     switch_location(w, &w->current.debug_line, wanted.debug_line);
   }
