@@ -3,6 +3,7 @@ load("//tools:rules.bzl", "host_library")
 host_library(
     name = "lab",
     deps = [
+        "//core/codec",
         "//core/grammar",
         "//core/pipeline",
         "//core/support",

@@ -23,6 +23,7 @@ typedef enum case_directive {
   CASE_PASSES,
   CASE_PIPELINE,
   CASE_ENV,
+  CASE_FLAGS,
   CASE_BOUND,
   CASE_NAMES,
 } case_directive;
@@ -38,7 +39,8 @@ typedef struct case_expectation {
 typedef struct case_file {
   const char* pipeline;  // YAML, each line where the case file has it
   const environment* env;
-  uint32_t bound;  // 0 if it is not raised
+  line_words flags;  // the validator's, with their dashes
+  uint32_t bound;    // 0 if it is not raised
   bool friendly_names;
   bool expects_error;
   VEC(case_expectation) expectations;

@@ -19,6 +19,7 @@ static const char* const directive_names[] = {
     [CASE_PASSES] = "passes",
     [CASE_PIPELINE] = "pipeline",
     [CASE_ENV] = "env",
+    [CASE_FLAGS] = "flags",
     [CASE_BOUND] = "bound",
     [CASE_NAMES] = "names",
 };
@@ -91,6 +92,16 @@ static bool parse_expectation(case_parser* p, case_directive kind, const char* v
   return true;
 }
 
+static bool parse_flags(case_parser* p, const char* value) {
+  line_words flags = line_words_take(p->arena, &value);
+  for (uint32_t i = 0; i < flags.count; i++) {
+    const char* flag = flags.items[i];
+    if (strncmp(flag, "--", 2) != 0) return refuse(p, "'%s' should start with '--'.", flag);
+    vec_push(p->arena->heap, &p->file->flags, flag);
+  }
+  return true;
+}
+
 static bool parse_directive(case_parser* p, case_directive kind, const char* indented) {
   const char* value = indented + strspn(indented, " \t");
   switch (kind) {
@@ -103,6 +114,8 @@ static bool parse_directive(case_parser* p, case_directive kind, const char* ind
     case CASE_ENV:
       p->file->env = environment_named(value);
       return p->file->env || refuse(p, "'%s' is not a target environment.", value);
+    case CASE_FLAGS:
+      return parse_flags(p, value);
     case CASE_BOUND:
       return take_number(p, &value, &p->file->bound);
     case CASE_NAMES:

@@ -38,6 +38,32 @@ cc_library(
     ],
 )
 
+cc_library(
+    name = "product",
+    srcs = ["product.cc"],
+    hdrs = ["product.h"],
+    data = ["//:stage"],
+    deps = [
+        ":harness",
+        "//core/codec",
+        "//core/pipeline",
+        "//core/validate",
+        "//tests/support:guarded_heap",
+    ],
+)
+
+cc_binary(
+    name = "corpus",
+    srcs = [
+        "checks.cc",
+        "checks.h",
+        "main.cc",
+        "report.cc",
+        "report.h",
+    ],
+    deps = [":product"],
+)
+
 host_test(
     name = "harness_test",
     srcs = ["harness_test.cc"],

@@ -1,0 +1,6 @@
+cc_binary(
+    name = "bench",
+    testonly = True,
+    srcs = ["bench.cc"],
+    deps = ["//tests/corpus:product"],
+)

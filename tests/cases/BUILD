@@ -1,0 +1,14 @@
+load("//tools:rules.bzl", "host_test")
+
+host_test(
+    name = "cases",
+    data = glob([
+        "**/*.spvasm",
+        "**/*.yaml",
+    ]),
+    deps = [
+        "//core/lab",
+        "//tests/corpus:product",
+        "//tests/support:guarded_heap",
+    ],
+)

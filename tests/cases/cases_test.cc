@@ -1,0 +1,102 @@
+// Makes a test of every case file under this folder. docs/testing.md has the format.
+#include <gmock/gmock.h>
+
+#include <filesystem>
+
+#include "tests/corpus/measure.h"
+#include "tests/corpus/modules.h"
+#include "tests/corpus/peer.h"
+#include "tests/corpus/product.h"
+#include "tests/support/guarded_heap.h"
+
+extern "C" {
+#include "core/lab/case_run.h"
+}
+
+namespace {
+
+using corpus::Words;
+
+bool ExpectsUnchanged(const case_file& c) {
+  return std::any_of(c.expectations.items, c.expectations.items + c.expectations.count,
+                     [](const case_expectation& e) { return e.kind == CASE_UNCHANGED; });
+}
+
+std::string AskPeer(const case_result& result) {
+  const case_file& c = result.file;
+  if (c.expects_error) return "";
+  Words input(result.input.items, result.input.items + result.input.count);
+  Words output(result.output.words, result.output.words + result.output.word_count);
+  corpus::Peer peer({c.env->name, {c.flags.items, c.flags.items + c.flags.count}});
+  if (!peer.Validate(input)) return "spirv-val rejects the input: " + peer.messages();
+  if (!peer.Validate(output)) return "spirv-val rejects the output: " + peer.messages();
+  return ExpectsUnchanged(c) ? corpus::CompareInstructions(input, output) : "";
+}
+
+// Empty if the case passes.
+std::string Complaint(const std::string& path, const std::string& source) {
+  GuardedHeap h;
+  MessageLog log;
+  std::string installation = corpus::StagedTree();
+  pipeline_config config = {};
+  config.installation = installation.c_str();
+  case_result result;
+  bool passed = case_run(&result, &h, path.c_str(), source.c_str(), &config, &log);
+  std::string complaint = passed ? AskPeer(result) : "The case fails.\n" + log.lines;
+  if (!complaint.empty() && result.listing)
+    complaint += std::string("\nOutput:\n") + result.listing;
+  return complaint;
+}
+
+class Case : public testing::Test {
+ public:
+  explicit Case(std::string path) : path_(std::move(path)) {}
+
+  void TestBody() override {
+    std::string complaint = Complaint(path_, corpus::ReadFile(path_));
+    if (!complaint.empty()) ADD_FAILURE_AT(path_.c_str(), 1) << complaint;
+  }
+
+ private:
+  std::string path_;
+};
+
+size_t RegisterCases() {
+  corpus::Selection selection;
+  selection.folder = "tests/cases";
+  std::vector<corpus::Module> files = corpus::ListModules(selection);
+  for (const corpus::Module& file : files) {
+    std::filesystem::path name = file.name;
+    std::string suite = name.has_parent_path() ? name.parent_path() : "cases";
+    testing::RegisterTest(suite.c_str(), name.stem().c_str(), nullptr, nullptr, file.path.c_str(),
+                          1, [path = file.path] { return new Case(path); });
+  }
+  return files.size();
+}
+
+[[maybe_unused]] const size_t kCaseCount = RegisterCases();
+
+TEST(CaseRunner, FailsWhatItShould) {
+  const std::string module = R"(
+    OpCapability Shader
+    OpCapability Linkage
+    OpMemoryModel Logical GLSL450
+    %word = OpTypeInt 32 0
+  )";
+  const std::pair<const char*, const char*> rows[] = {
+      {"; has: %word = OpTypeFloat", "matches no line"},
+      {"; names: friendly\n; has: %word = OpTypeInt", "%uint = OpTypeInt"},
+      {"; error: anything", "should fail"},
+      {"; warning: anything", "No warning contains 'anything'"},
+      {"; unchanged\n%again = OpTypeInt 32 0", "The run fails"},
+      {"; error: something else\n%again = OpTypeInt 32 0", "No error contains"},
+      {"; unchanged\n; pipeline: verify: none\n%again = OpTypeInt 32 0", "spirv-val rejects"},
+      {"; unchanged\n; passes: no-such-pass", "case.spvasm:7:"},
+  };
+  for (const auto& [directives, complaint] : rows) {
+    std::string source = module + (strstr(directives, "passes:") ? "" : "; passes:\n") + directives;
+    EXPECT_THAT(Complaint("case.spvasm", source), testing::HasSubstr(complaint)) << directives;
+  }
+}
+
+}  // namespace

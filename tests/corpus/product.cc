@@ -1,0 +1,135 @@
+// Each call gets a heap of its own, as each module does on the command line.
+#include "tests/corpus/product.h"
+
+#include <filesystem>
+#include <stdexcept>
+
+#include "tests/corpus/modules.h"
+#include "tests/support/guarded_heap.h"
+
+extern "C" {
+#include "core/codec/assemble.h"
+#include "core/codec/disassemble.h"
+#include "core/pipeline/run.h"
+#include "core/validate/validate.h"
+}
+
+namespace corpus {
+
+struct Product::State {
+  std::vector<std::string> flags;  // without their dashes
+  validate_options options = validate_defaults();
+  MessageLog log;
+  std::unique_ptr<pipeline, void (*)(pipeline*)> loaded = {nullptr, pipeline_free};
+  bool checked = false;
+};
+
+Product::Product(const Target& target) : state_(std::make_unique<State>()) {
+  state_->options.env = environment_named(target.env.c_str());
+  if (!state_->options.env) throw std::runtime_error("unknown target environment " + target.env);
+  for (const std::string& flag : target.flags) {
+    if (flag.rfind("--", 0) != 0 || !validate_set_flag(&state_->options, &flag[2], nullptr)) {
+      throw std::runtime_error("unknown validator flag " + flag);
+    }
+    state_->flags.push_back(flag.substr(2));
+  }
+}
+
+Product::~Product() = default;
+
+bool Product::Assemble(const std::string& text, bool keep_numeric_ids, Words* out) {
+  GuardedHeap h;
+  assemble_options options = {};
+  options.environment = state_->options.env;
+  options.preserve_numeric_ids = keep_numeric_ids;
+  assembly result = {};
+  bool ok = false;
+  h.Run([&] { ok = assemble(&result, &h, text.data(), text.size(), &options, &state_->log); });
+  if (ok) out->assign(result.words.items, result.words.items + result.words.count);
+  return ok;
+}
+
+bool Product::Disassemble(const Words& words, bool friendly_names, std::string* out) {
+  GuardedHeap h;
+  disassemble_options options = {};
+  options.raw_id = !friendly_names;
+  text result = {&h, nullptr, 0, 0};
+  bool ok = false;
+  h.Run([&] {
+    binary b;
+    if (!binary_decode(&b, &h, words.data(), words.size(), nullptr, &state_->log)) return;
+    disassemble(&result, &b, &options);
+    ok = true;
+  });
+  *out = text_string(&result);
+  return ok;
+}
+
+bool Product::Validate(const Words& words) {
+  GuardedHeap h;
+  State* s = state_.get();
+  bool ok = false;
+  h.Run([&] {
+    binary b;
+    ok = binary_decode(&b, &h, words.data(), words.size(), nullptr, &s->log) &&
+         validate_and_lift(&b, &s->options, &s->log);
+  });
+  return ok;
+}
+
+bool Product::Prepare(const Recipe& recipe) {
+  std::vector<pipeline_override> overrides = {
+      {OVERRIDE_SETTING, "target-env", state_->options.env->name}};
+  if (!recipe.verify.empty()) overrides.push_back({OVERRIDE_SETTING, "verify", &recipe.verify[0]});
+  if (recipe.any_order) overrides.push_back({OVERRIDE_SETTING, "order", "auto"});
+  for (const std::string& flag : state_->flags) {
+    overrides.push_back({OVERRIDE_VALIDATE, flag.c_str(), "true"});
+  }
+  std::string installation = StagedTree();
+  pipeline_config config = {};
+  config.installation = installation.c_str();
+  config.overrides = overrides.data();
+  config.override_count = overrides.size();
+
+  std::vector<pipeline_entry> entries(recipe.passes.size());
+  for (size_t i = 0; i < entries.size(); i++) entries[i].name = recipe.passes[i].c_str();
+  state_->loaded.reset(
+      recipe.pipeline.empty()
+          ? pipeline_load_entries(entries.data(), entries.size(), &config, &state_->log)
+          : pipeline_load(recipe.pipeline.c_str(), &config, &state_->log));
+  state_->checked = recipe.checked;
+  return state_->loaded != nullptr;
+}
+
+bool Product::Optimize(const Words& words, Words* out) {
+  GuardedHeap h;
+  pipeline_job job = {};
+  job.heap = &h;
+  job.bytes = words.data();
+  job.size = words.size() * sizeof(uint32_t);
+  job.sink = &state_->log;
+  job.checked = state_->checked;
+  pipeline_result result = {};
+  if (!pipeline_run(state_->loaded.get(), &job, &result)) return false;
+  out->assign(result.words, result.words + result.word_count);
+  return true;
+}
+
+const std::string& Product::messages() const { return state_->log.lines; }
+
+std::string StagedTree() {
+  // Programs are built in bazel-bin/tests/PACKAGE.
+  std::filesystem::path program = std::filesystem::read_symlink("/proc/self/exe");
+  return program.parent_path().parent_path().parent_path() / "stage";
+}
+
+std::vector<std::string> InstalledPasses() {
+  std::vector<std::string> passes;
+  for (const std::string& line :
+       Split(ReadFile(StagedTree() + "/lib/spvpass/passes.index"), '\n')) {
+    passes.push_back(line.substr(0, line.find(' ')));
+  }
+  return passes;
+}
+
+}  // namespace corpus

@@ -1,0 +1,48 @@
+// spvpass, in process, with the plugins and pipelines of the staged tree.
+#ifndef TESTS_CORPUS_PRODUCT_H
+#define TESTS_CORPUS_PRODUCT_H
+
+#include <memory>
+
+#include "tests/corpus/words.h"
+
+namespace corpus {
+
+// A shipped pipeline's name or a path, or else a list of passes.
+struct Recipe {
+  std::string pipeline;
+  std::vector<std::string> passes;
+  std::string verify;      // overrides the pipeline's, unless empty
+  bool any_order = false;  // the host adds the passes that the listed ones need
+  bool checked = false;
+};
+
+class Product {
+ public:
+  // Throws std::runtime_error for an unknown environment or flag.
+  explicit Product(const Target& target);
+  ~Product();
+
+  bool Assemble(const std::string& text, bool keep_numeric_ids, Words* out);
+  bool Disassemble(const Words& words, bool friendly_names, std::string* out);
+  bool Validate(const Words& words);
+
+  // Loads the pipeline, which then serves any number of runs.
+  bool Prepare(const Recipe& recipe);
+  bool Optimize(const Words& words, Words* out);
+
+  // Every diagnostic so far.
+  const std::string& messages() const;
+
+ private:
+  struct State;
+  std::unique_ptr<State> state_;
+};
+
+// The folder that holds bin/, lib/ and share/. The program needs //:stage as data.
+std::string StagedTree();
+std::vector<std::string> InstalledPasses();
+
+}  // namespace corpus
+
+#endif
