@@ -3,6 +3,7 @@
 
 #include "core/analysis/analysis.h"
 #include "core/analysis/semantics.h"
+#include "core/codec/literal.h"
 #include "core/ir/edit.h"
 #include "core/ir/storage.h"
 #include "core/ir/transaction.h"
@@ -125,6 +126,14 @@ static spvp_inst evaluate(spvp_module* m, spvp_inst context, SpvOp opcode, spvp_
   return constant ? wrote(m, constant) : 0;
 }
 
+static bool parse_number(spvp_module* m, spvp_type type, const char* text, size_t length,
+                         uint64_t* bits) {
+  if (type >= m->handle_bound || !spvp_width(m, type) || spvp_lanes(m, type) != 1) return false;
+  uint32_t declaration[] = {(spvp_operand_count(m, type) + 2) << 16 | spvp_opcode(m, type), 0,
+                            spvp_operand(m, type, 0), spvp_operand(m, type, 1)};
+  return literal_parse(literal_type_of(declaration), text, length, bits) == LITERAL_OK;
+}
+
 const spvp_host host_table = {
     .report = plugin_report,
     .option = option,
@@ -154,4 +163,5 @@ const spvp_host host_table = {
     .same_value = same_value,
     .fast_math = fast_math,
     .evaluate = evaluate,
+    .parse_number = parse_number,
 };

@@ -80,4 +80,11 @@ SPVP_INLINE spvp_inst spvp_constant_element(spvp_module* m, spvp_inst constant, 
   return opcode == SpvOpConstantNull ? spvp_zero(m, spvp_element_type(m, type, index)) : 0;
 }
 
+// The bits of a number of a scalar type, spelt as in assembly whatever the locale. False if the
+// text is no such number or is out of the type's range.
+SPVP_INLINE bool spvp_parse_number(spvp_module* m, spvp_type type, const char* text, size_t length,
+                                   uint64_t* bits) {
+  return m->host->parse_number(m, type, text, length, bits);
+}
+
 #endif

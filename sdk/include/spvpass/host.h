@@ -62,6 +62,9 @@ typedef struct spvp_host {
   uint32_t (*fast_math)(spvp_module* m, spvp_inst inst);
   spvp_inst (*evaluate)(spvp_module* m, spvp_inst context, SpvOp opcode, spvp_type type,
                         spvp_span words);
+  // constants.h
+  bool (*parse_number)(spvp_module* m, spvp_type type, const char* text, size_t length,
+                       uint64_t* bits);
 } spvp_host;
 
 // A span of the listed words, valid to the end of the statement.
