@@ -2,7 +2,10 @@
 filegroup(
     name = "all_plugins",
     srcs = [
+        "//plugins/ccp",
         "//plugins/dead-code",
+        "//plugins/simplify",
+        "//plugins/spec-constants",
         "//plugins/ssa-rewrite",
         "//plugins/wrap-opkill",
     ],

@@ -1,0 +1,150 @@
+// Sparse conditional constant propagation (Wegman and Zadeck, "Constant propagation with
+// conditional branches", 1991). It replaces the values; the branches that they decide stay.
+//
+// A block is visited after its dominators, so an operand always has a state when it is read. A phi
+// takes in one operand at a time, which keeps wide phis and switches linear.
+#include <spvpass/spvpass.h>
+
+// A value's state only falls: from 0 (not seen) to UNDEFINED, to a constant, to VARYING. Only phis
+// make anything of UNDEFINED; to all other code it is some value that is not known.
+// These are handles of sections, which no constant or block has.
+enum { UNDEFINED = SPVP_CAPABILITIES, VARYING = SPVP_EXTENSIONS };
+
+// A block's state is 0 until it is reached, then NO_EXIT, the one block it goes to, or ANY_EXIT.
+enum { NO_EXIT = UNDEFINED, ANY_EXIT = VARYING };
+
+typedef struct propagation {
+  spvp_module* m;
+  spvp_map* states;
+  spvp_list reached;    // blocks to visit
+  spvp_list fallen;     // values whose users have seen an earlier state
+  spvp_list constants;  // values that were constant at some time
+  spvp_list operands;
+} propagation;
+
+static bool is_known(uint32_t state) { return state > VARYING; }
+
+static uint32_t state_of(const propagation* p, spvp_inst value) {
+  if (spvp_is(p->m, value, SPVP_CONSTANT)) return value;
+  if (spvp_opcode(p->m, value) == SpvOpUndef) return UNDEFINED;
+  uint32_t state = spvp_get(p->states, value);
+  return state ? state : VARYING;
+}
+
+static void meet(propagation* p, spvp_inst value, uint32_t state) {
+  uint32_t old = spvp_get(p->states, value);
+  if (old == state || old == VARYING || (old && state == UNDEFINED)) return;
+  if (is_known(old)) {
+    if (is_known(state) && spvp_same_value(p->m, old, state)) return;
+    state = VARYING;
+  }
+  spvp_put(p->m, p->states, value, state);
+  if (old) spvp_push(p->m, &p->fallen, value);
+  if (is_known(state)) spvp_push(p->m, &p->constants, value);
+}
+
+static uint32_t evaluate(propagation* p, spvp_inst inst) {
+  spvp_module* m = p->m;
+  if (spvp_is(m, inst, SPVP_READS | SPVP_WRITES | SPVP_EFFECTS)) return VARYING;
+  bool has_constant = false;
+  spvp_foreach_reference (m, inst, i) {
+    has_constant |= is_known(state_of(p, spvp_operand(m, inst, i)));
+  }
+  if (!has_constant) return VARYING;
+  p->operands.count = 0;
+  for (uint32_t i = 0; i < spvp_operand_count(m, inst); i++) {
+    uint32_t word = spvp_operand(m, inst, i);
+    uint32_t state = spvp_is_reference(m, inst, i) ? state_of(p, word) : VARYING;
+    spvp_push(m, &p->operands, is_known(state) ? state : word);
+  }
+  spvp_inst result = spvp_evaluate(m, inst, spvp_opcode(m, inst), spvp_type_of(m, inst),
+                                   spvp_list_span(&p->operands));
+  return result ? result : VARYING;
+}
+
+// Lets a phi take in the pair of operands that `use` is one of, if control can come that way.
+static void feed_phi(propagation* p, spvp_use use) {
+  spvp_inst phi = spvp_user(p->m, use);
+  uint32_t pair = spvp_use_index(p->m, use) & ~1U;
+  uint32_t exit = spvp_get(p->states, spvp_operand(p->m, phi, pair + 1));
+  if (exit == ANY_EXIT || exit == spvp_parent(p->m, phi)) {
+    meet(p, phi, state_of(p, spvp_operand(p->m, phi, pair)));
+  }
+}
+
+static void reach(propagation* p, spvp_block block) {
+  if (spvp_get(p->states, block)) return;
+  spvp_put(p->m, p->states, block, NO_EXIT);
+  spvp_push(p->m, &p->reached, block);
+}
+
+static uint32_t exit_of(const propagation* p, spvp_inst branch) {
+  SpvOp opcode = spvp_opcode(p->m, branch);
+  if (opcode != SpvOpBranchConditional && opcode != SpvOpSwitch) return ANY_EXIT;
+  uint32_t selector = state_of(p, spvp_operand(p->m, branch, 0));
+  if (!is_known(selector) || !spvp_is_scalar_constant(p->m, selector)) return ANY_EXIT;
+  return spvp_branch_target(p->m, branch, spvp_constant_bits(p->m, selector));
+}
+
+static void visit_terminator(propagation* p, spvp_inst branch) {
+  spvp_module* m = p->m;
+  spvp_block block = spvp_parent(m, branch);
+  uint32_t old = spvp_get(p->states, block);
+  uint32_t exit = old == ANY_EXIT ? old : exit_of(p, branch);
+  if (exit == old) return;
+  if (old != NO_EXIT) exit = ANY_EXIT;
+  spvp_put(m, p->states, block, exit);
+  spvp_foreach_use (m, block, use) {
+    if (spvp_opcode(m, spvp_user(m, use)) == SpvOpPhi) feed_phi(p, use);
+  }
+  spvp_foreach_reference (m, branch, i) {
+    spvp_block target = spvp_operand(m, branch, i);
+    if (spvp_opcode(m, target) != SpvOpLabel) continue;
+    if (exit == ANY_EXIT || exit == target) reach(p, target);
+  }
+}
+
+static void visit(propagation* p, spvp_inst inst) {
+  if (spvp_is(p->m, inst, SPVP_TERMINATOR)) {
+    visit_terminator(p, inst);
+  } else if (spvp_type_of(p->m, inst) && spvp_get(p->states, inst) != VARYING) {
+    meet(p, inst, evaluate(p, inst));
+  }
+}
+
+static void revisit_users(propagation* p, spvp_inst value) {
+  spvp_module* m = p->m;
+  spvp_foreach_use (m, value, use) {
+    spvp_inst user = spvp_user(m, use);
+    if (spvp_opcode(m, user) == SpvOpPhi) {
+      feed_phi(p, use);
+    } else if (spvp_get(p->states, spvp_parent(m, user)) > NO_EXIT) {
+      visit(p, user);
+    }
+  }
+}
+
+static spvp_status propagate(spvp_module* m, spvp_function function) {
+  propagation p = {.m = m, .states = spvp_new_map(m)};
+  reach(&p, spvp_entry_block(m, function));
+  for (spvp_block block; (block = spvp_pop(m, &p.reached));) {
+    spvp_foreach_in (m, block, inst) {
+      if (spvp_opcode(m, inst) != SpvOpPhi) visit(&p, inst);
+    }
+    for (spvp_inst value; (value = spvp_pop(m, &p.fallen));) revisit_users(&p, value);
+  }
+  spvp_foreach (p.constants, value) {
+    uint32_t state = spvp_get(p.states, value);
+    if (is_known(state)) spvp_replace(m, value, state);
+  }
+  return SPVP_OK;
+}
+
+static const spvp_pass PASSES[] = {{
+    .name = "ccp",
+    .summary = "Replaces values that are constant on every path that can run.",
+    .flags = SPVP_PASS_OPTIMISES,
+    .run_function = propagate,
+}};
+
+SPVP_PLUGIN(.name = "ccp", .version = "1.0", .passes = SPVP_ARRAY(PASSES));

@@ -1,0 +1,298 @@
+// Rules for taking composites apart and building them.
+#include <string.h>
+
+#include "plugins/simplify/simplifier.h"
+
+// The limits keep the time for one instruction bounded.
+enum { MAX_PATH = 16, MAX_STEPS = 256, MAX_PARTS = 64 };
+
+// A composite, and the indices of a part of it.
+typedef struct path {
+  uint32_t words[1 + MAX_PATH];
+  uint32_t depth;
+} path;
+
+static bool read_path(const spvp_module* m, spvp_inst extract, path* p) {
+  spvp_span words = spvp_operands(m, extract, 0);
+  if (words.count > COUNT_OF(p->words)) return false;
+  memcpy(p->words, words.items, words.count * sizeof *words.items);
+  p->depth = words.count - 1;
+  return true;
+}
+
+static spvp_span path_span(const path* p) { return spvp_span_of(p->words, 1 + p->depth); }
+
+// Goes on in `part`, which the first `count` indices lead to.
+static bool enter(path* p, spvp_inst part, uint32_t count) {
+  p->words[0] = part;
+  p->depth -= count;
+  memmove(p->words + 1, p->words + 1 + count, p->depth * sizeof *p->words);
+  return true;
+}
+
+static uint32_t common_prefix(spvp_span a, spvp_span b) {
+  uint32_t count = 0;
+  while (count < a.count && count < b.count && a.items[count] == b.items[count]) count++;
+  return count;
+}
+
+static bool step_through_insert(const spvp_module* m, spvp_inst insert, path* p) {
+  spvp_span written = spvp_operands(m, insert, 2);
+  uint32_t shared = common_prefix(written, spvp_span_of(p->words + 1, p->depth));
+  if (shared == written.count) return enter(p, spvp_operand(m, insert, 0), shared);
+  return shared < p->depth && enter(p, spvp_operand(m, insert, 1), 0);
+}
+
+static bool step_through_vector(const spvp_module* m, path* p) {
+  trail t;
+  trace_component(m, p->words[0], p->words[1], &t);
+  if (!t.count) return false;
+  p->words[1] = t.places[0].index;
+  return enter(p, t.places[0].value, t.places[0].index == SCALAR);
+}
+
+// Finds the same part in an earlier value. `is_sole` says that only this path needs the composite.
+static bool step(const spvp_module* m, path* p, bool is_sole) {
+  spvp_inst whole = p->words[0];
+  spvp_type type = spvp_type_of(m, whole);
+  switch (operation_of(m, whole)) {
+    case SpvOpCompositeInsert:
+      return step_through_insert(m, whole, p);
+    case SpvOpCompositeConstruct:
+      if (spvp_opcode(m, type) == SpvOpTypeVector) return step_through_vector(m, p);
+      return p->words[1] < spvp_element_count(m, type) &&
+             enter(p, spvp_operand(m, whole, p->words[1]), 1);
+    case SpvOpCompositeConstructReplicateEXT:
+      return p->words[1] < spvp_element_count(m, type) && enter(p, spvp_operand(m, whole, 0), 1);
+    case SpvOpVectorShuffle:
+      return step_through_vector(m, p);
+    case SpvOpTranspose: {
+      if (p->depth != 2) return false;
+      *p = (path){{spvp_operand(m, whole, 0), p->words[2], p->words[1]}, 2};
+      return true;
+    }
+    case SpvOpCompositeExtract: {
+      path longer;
+      if (!is_sole || !read_path(m, whole, &longer) || longer.depth + p->depth > MAX_PATH) break;
+      memcpy(longer.words + 1 + longer.depth, p->words + 1, p->depth * sizeof *p->words);
+      longer.depth += p->depth;
+      *p = longer;
+      return true;
+    }
+    default:
+      break;
+  }
+  return false;
+}
+
+static spvp_type type_at(const spvp_module* m, const path* p) {
+  spvp_type type = spvp_type_of(m, p->words[0]);
+  for (uint32_t i = 1; i <= p->depth; i++) type = spvp_element_type(m, type, p->words[i]);
+  return type;
+}
+
+bool simplify_extract(simplifier* s) {
+  spvp_module* m = s->m;
+  path p;
+  if (!read_path(m, s->inst, &p)) return false;
+  uint32_t steps = 0;
+  while (p.depth && step(m, &p, spvp_only_user(m, p.words[0]) == s->inst)) {
+    if (++steps == MAX_STEPS) return false;
+  }
+  if (!p.depth) return become(s, p.words[0]);
+  if (is_undefined(m, p.words[0])) {
+    return !spvp_is_pointer(m, s->type) && become(s, spvp_undef(m, s->type));
+  }
+  if (operation_of(m, p.words[0]) == SpvOpCopyLogical) {
+    path original = p;
+    original.words[0] = spvp_operand(m, p.words[0], 0);
+    if (type_at(m, &original) == s->type) {
+      return rewrite_span(s, SpvOpCompositeExtract, path_span(&original));
+    }
+  }
+  return steps && rewrite_span(s, SpvOpCompositeExtract, path_span(&p));
+}
+
+static bool same_indices(spvp_span a, spvp_span b) {
+  return a.count == b.count && common_prefix(a, b) == a.count;
+}
+
+// The part that a chain of inserts leaves as it was in `base`, if that needs no instruction.
+static spvp_inst part_of_base(simplifier* s, spvp_inst base, uint32_t index) {
+  spvp_module* m = s->m;
+  spvp_type type = spvp_element_type(m, s->type, index);
+  if (operation_of(m, base) == SpvOpCompositeConstruct) return spvp_operand(m, base, index);
+  if (!is_undefined(m, base)) return spvp_constant_element(m, base, index);
+  return spvp_is_pointer(m, type) ? 0 : spvp_undef(m, type);
+}
+
+// Turns the last insert of a chain into a construct, if the chain goes with that.
+static bool gather_inserts(simplifier* s) {
+  spvp_module* m = s->m;
+  uint32_t count = spvp_element_count(m, s->type);
+  spvp_inst next = spvp_only_user(m, s->inst);
+  if (!count || count > MAX_PARTS || spvp_opcode(m, s->type) == SpvOpTypeVector) return false;
+  if (spvp_opcode(m, next) == SpvOpCompositeInsert && spvp_operand(m, next, 1) == s->inst &&
+      spvp_operand_count(m, next) == 3) {
+    return false;
+  }
+  spvp_inst parts[MAX_PARTS] = {0};
+  uint32_t found = 0;
+  uint32_t steps = 0;
+  spvp_inst link = s->inst;
+  for (; found < count && steps < MAX_STEPS; link = spvp_operand(m, link, 1), steps++) {
+    if (operation_of(m, link) != SpvOpCompositeInsert || spvp_operand_count(m, link) != 3) break;
+    uint32_t index = spvp_operand(m, link, 2);
+    if (index >= count) return false;
+    if (parts[index]) continue;
+    parts[index] = spvp_operand(m, link, 0);
+    found++;
+  }
+  spvp_inst before = spvp_operand(m, s->inst, 1);
+  if (!found ||
+      (found < count && (spvp_is_global(m, before) || !is_only_for(m, before, s->inst)))) {
+    return false;
+  }
+  for (uint32_t i = 0; i < count; i++) {
+    if (!parts[i] && !(parts[i] = part_of_base(s, link, i))) return false;
+  }
+  return rewrite_span(s, SpvOpCompositeConstruct, spvp_span_of(parts, count));
+}
+
+// An insert deep into a construct becomes one into that constituent, where it can meet others.
+static bool insert_into_constituent(simplifier* s, spvp_inst object, spvp_inst whole) {
+  spvp_module* m = s->m;
+  spvp_span indices = spvp_operands(m, s->inst, 2);
+  uint32_t count = spvp_operand_count(m, whole);
+  if (indices.count < 2 || indices.count > MAX_PATH || count > MAX_PARTS) return false;
+  if (!absorbs(s, whole, SpvOpCompositeConstruct, 0) || indices.items[0] >= count) return false;
+  uint32_t index = indices.items[0];
+  spvp_inst parts[MAX_PARTS];
+  memcpy(parts, spvp_operands(m, whole, 0).items, count * sizeof *parts);
+  uint32_t words[1 + MAX_PATH] = {object, parts[index]};
+  memcpy(words + 2, indices.items + 1, (indices.count - 1) * sizeof *words);
+  parts[index] = emit_like(s, 0, SpvOpCompositeInsert, spvp_type_of(m, parts[index]),
+                           spvp_span_of(words, indices.count + 1));
+  return rewrite_span(s, SpvOpCompositeConstruct, spvp_span_of(parts, count));
+}
+
+bool simplify_insert(simplifier* s) {
+  const spvp_module* m = s->m;
+  spvp_inst object = spvp_operand(m, s->inst, 0);
+  spvp_inst whole = spvp_operand(m, s->inst, 1);
+  spvp_span indices = spvp_operands(m, s->inst, 2);
+  if (is_undefined(m, object)) return become(s, whole);
+  if (operation_of(m, object) == SpvOpCompositeExtract && spvp_operand(m, object, 0) == whole &&
+      same_indices(spvp_operands(m, object, 1), indices)) {
+    return become(s, whole);
+  }
+  if (operation_of(m, whole) == SpvOpCompositeInsert &&
+      common_prefix(indices, spvp_operands(m, whole, 2)) == indices.count) {
+    return set_operand(s, 1, spvp_operand(m, whole, 1));
+  }
+  return gather_inserts(s) || insert_into_constituent(s, object, whole);
+}
+
+// Whether an extract reads an element of the same composite as another.
+static bool are_siblings(const spvp_module* m, spvp_inst a, spvp_inst b) {
+  spvp_span first = spvp_operands(m, a, 0);
+  spvp_span second = spvp_operands(m, b, 0);
+  return operation_of(m, b) == SpvOpCompositeExtract && first.count == second.count &&
+         common_prefix(first, second) + 1 >= first.count;
+}
+
+static uint32_t last_index(const spvp_module* m, spvp_inst extract) {
+  return spvp_operand(m, extract, spvp_operand_count(m, extract) - 1);
+}
+
+// The path to the composite that an extract reads an element of.
+static bool read_parent(const spvp_module* m, spvp_inst extract, path* p) {
+  if (operation_of(m, extract) != SpvOpCompositeExtract || !read_path(m, extract, p)) return false;
+  p->depth--;
+  return true;
+}
+
+static spvp_inst emit_path(simplifier* s, const path* p) {
+  if (!p->depth) return p->words[0];
+  return emit_like(s, 0, SpvOpCompositeExtract, type_at(s->m, p), path_span(p));
+}
+
+static spvp_inst uncopied(const spvp_module* m, spvp_inst value) {
+  return operation_of(m, value) == SpvOpCopyLogical ? spvp_operand(m, value, 0) : value;
+}
+
+// A composite built from all the elements of another, in order, is that one or a logical copy.
+static bool find_original(simplifier* s) {
+  const spvp_module* m = s->m;
+  spvp_inst first = uncopied(m, spvp_operand(m, s->inst, 0));
+  uint32_t count = spvp_operand_count(m, s->inst);
+  path p;
+  if (!read_parent(m, first, &p) || count != spvp_element_count(m, s->type)) return false;
+  for (uint32_t i = 0; i < count; i++) {
+    spvp_inst part = uncopied(m, spvp_operand(m, s->inst, i));
+    if (!are_siblings(m, first, part) || last_index(m, part) != i) return false;
+  }
+  spvp_type type = type_at(m, &p);
+  if (type == s->type) {
+    return p.depth ? rewrite_span(s, SpvOpCompositeExtract, path_span(&p)) : become(s, p.words[0]);
+  }
+  SpvOp kind = spvp_opcode(m, type);
+  bool is_alike =
+      kind == spvp_opcode(m, s->type) && spvp_element_count(m, type) == count &&
+      (kind == SpvOpTypeStruct ||
+       (kind == SpvOpTypeArray && spvp_operand(m, type, 1) == spvp_operand(m, s->type, 1)));
+  if (!is_alike || m->version < 0x10400 || !is_only_for(m, spvp_operand(m, s->inst, 0), s->inst)) {
+    return false;
+  }
+  return rewrite(s, SpvOpCopyLogical, emit_path(s, &p));
+}
+
+// In a vector's construct, one shuffle can do for a run of extracts from one vector.
+static bool shuffle_run(simplifier* s, uint32_t start) {
+  spvp_module* m = s->m;
+  uint32_t count = spvp_operand_count(m, s->inst);
+  spvp_inst first = spvp_operand(m, s->inst, start);
+  path p;
+  if (!read_parent(m, first, &p) || !vector_size(m, type_at(m, &p))) return false;
+  uint32_t picks[2 + 4];
+  uint32_t length = 0;
+  uint32_t saved = 0;
+  for (; length < 4 && are_siblings(m, first, spvp_operand(m, s->inst, start + length)); length++) {
+    spvp_inst part = spvp_operand(m, s->inst, start + length);
+    picks[2 + length] = last_index(m, part);
+    saved += spvp_only_user(m, part) == s->inst;
+  }
+  if (saved <= (uint32_t)(p.depth != 0) + (length != count)) return false;
+  picks[0] = picks[1] = emit_path(s, &p);
+  if (length == count) return rewrite_span(s, SpvOpVectorShuffle, spvp_span_of(picks, 2 + length));
+  spvp_type type = spvp_vector_type(m, spvp_scalar_type(m, s->type), length);
+  spvp_inst run = emit_like(s, 0, SpvOpVectorShuffle, type, spvp_span_of(picks, 2 + length));
+  uint32_t parts[MAX_LANES];
+  uint32_t kept = 0;
+  for (uint32_t i = 0; i < count; i += i == start ? length : 1) {
+    parts[kept++] = i == start ? run : spvp_operand(m, s->inst, i);
+  }
+  return rewrite_span(s, SpvOpCompositeConstruct, spvp_span_of(parts, kept));
+}
+
+bool simplify_construct(simplifier* s) {
+  if (find_original(s)) return true;
+  for (uint32_t i = 0; vector_size(s->m, s->type) && i + 1 < spvp_operand_count(s->m, s->inst);
+       i++) {
+    if (shuffle_run(s, i)) return true;
+  }
+  return false;
+}
+
+bool simplify_dynamic_index(simplifier* s) {
+  const spvp_module* m = s->m;
+  bool inserts = s->operation == SpvOpVectorInsertDynamic;
+  spvp_inst vector = spvp_operand(m, s->inst, 0);
+  spvp_inst index = spvp_operand(m, s->inst, inserts ? 2 : 1);
+  if (!inserts && splat_source(m, vector)) return become(s, splat_source(m, vector));
+  if (!spvp_is_scalar_constant(m, index)) return false;
+  uint64_t at = spvp_constant_bits(m, index);
+  if (at >= vector_size(m, spvp_type_of(m, vector))) return false;
+  if (!inserts) return rewrite(s, SpvOpCompositeExtract, vector, (uint32_t)at);
+  return rewrite(s, SpvOpCompositeInsert, spvp_operand(m, s->inst, 1), vector, (uint32_t)at);
+}

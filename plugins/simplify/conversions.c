@@ -1,0 +1,65 @@
+// Rules for conversions and bitcasts.
+#include "plugins/simplify/simplifier.h"
+
+// Whether it only changes the signedness of an integer. Relaxed precision extends values by their
+// type's signedness, so there the cast has an effect.
+static bool is_sign_cast(const spvp_module* m, spvp_inst inst) {
+  if (spvp_opcode(m, inst) != SpvOpBitcast || spvp_is(m, inst, SPVP_DECORATED)) return false;
+  spvp_inst source = spvp_operand(m, inst, 0);
+  spvp_type from = spvp_type_of(m, source);
+  spvp_type to = spvp_type_of(m, inst);
+  return spvp_is_int(m, from) && spvp_is_int(m, to) && spvp_width(m, from) == spvp_width(m, to) &&
+         !spvp_is(m, source, SPVP_RELAXED_PRECISION);
+}
+
+// The opcode says how these read their operands, whatever the types.
+bool simplify_signedness(simplifier* s) {
+  const spvp_module* m = s->m;
+  if (spvp_is(m, s->inst, SPVP_RELAXED_PRECISION)) return false;
+  for (uint32_t i = 0; i < spvp_operand_count(m, s->inst); i++) {
+    spvp_inst operand = spvp_operand(m, s->inst, i);
+    if (!is_sign_cast(m, operand)) continue;
+    // Drivers extend a narrow index by its type.
+    if (spvp_is_pointer(m, s->type) && !is_ordinary(m, spvp_type_of(m, operand))) continue;
+    return set_operand(s, i, spvp_operand(m, operand, 0));
+  }
+  return false;
+}
+
+static bool gives_either_signedness(SpvOp opcode) {
+  return opcode == SpvOpIAdd || opcode == SpvOpISub || opcode == SpvOpIMul ||
+         opcode == SpvOpSNegate || (opcode >= SpvOpShiftRightLogical && opcode <= SpvOpNot);
+}
+
+bool simplify_bitcast(simplifier* s) {
+  spvp_module* m = s->m;
+  spvp_inst source = spvp_operand(m, s->inst, 0);
+  if (spvp_type_of(m, source) == s->type) return become(s, source);
+  if (merges(s, source, SpvOpBitcast, 0)) {
+    spvp_inst origin = spvp_operand(m, source, 0);
+    bool are_numbers = spvp_width(m, s->type) && spvp_width(m, spvp_type_of(m, source)) &&
+                       spvp_width(m, spvp_type_of(m, origin));
+    return are_numbers && set_operand(s, 0, origin);
+  }
+  if (!is_sign_cast(m, s->inst) || !gives_either_signedness(spvp_opcode(m, source)) ||
+      !is_only_for(m, source, s->inst)) {
+    return false;
+  }
+  spvp_set_operand(m, source, SPVP_RESULT_TYPE, s->type);
+  return become(s, source);
+}
+
+// Widening loses nothing, so a second conversion can start from the first one's operand.
+bool simplify_conversion(simplifier* s) {
+  const spvp_module* m = s->m;
+  spvp_inst middle = spvp_operand(m, s->inst, 0);
+  SpvOp first = spvp_opcode(m, middle);
+  if (first != SpvOpUConvert && first != SpvOpSConvert && first != SpvOpFConvert) return false;
+  spvp_inst origin = spvp_operand(m, middle, 0);
+  uint32_t from = spvp_width(m, spvp_type_of(m, origin));
+  uint32_t through = spvp_width(m, spvp_type_of(m, middle));
+  if (!from || from >= through || through < 32 || !merges(s, middle, first, NO_NAN)) return false;
+  if (spvp_type_of(m, origin) == s->type) return become(s, origin);
+  return first == s->operation && first != SpvOpFConvert && spvp_width(m, s->type) > through &&
+         set_operand(s, 0, origin);
+}

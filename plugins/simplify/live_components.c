@@ -1,0 +1,186 @@
+// Finds the components of composites that something reads, by a backward flow through the
+// instructions that keep components apart, and removes the code behind the others.
+#include "plugins/simplify/simplifier.h"
+
+// A set of components has a bit for each. The last bit stands for all later ones too.
+enum { LAST_BIT = 31 };
+static const uint32_t EVERY = UINT32_MAX;
+
+typedef struct liveness {
+  spvp_module* m;
+  spvp_map* live;
+  spvp_list carriers;  // the instructions whose operands matter only as far as their results do
+  spvp_list grown;
+} liveness;
+
+static uint32_t bit_of(uint32_t index) { return 1U << (index < LAST_BIT ? index : LAST_BIT); }
+
+static bool is_carrier(const spvp_module* m, spvp_inst inst) {
+  spvp_type type = spvp_type_of(m, inst);
+  SpvOp opcode = spvp_opcode(m, inst);
+  if (spvp_is_global(m, inst) || !spvp_element_count(m, type)) return false;
+  if (opcode == SpvOpCompositeInsert || opcode == SpvOpPhi) return true;
+  if (opcode == SpvOpCompositeConstruct || opcode == SpvOpCopyObject) return true;
+  return vector_size(m, type) &&
+         (opcode == SpvOpVectorShuffle || is_componentwise(operation_of(m, inst)));
+}
+
+static void demand(liveness* l, spvp_inst value, uint32_t components) {
+  uint32_t known = spvp_get(l->live, value);
+  if (!(components & ~known) || !is_carrier(l->m, value)) return;
+  spvp_put(l->m, l->live, value, known | components);
+  spvp_push(l->m, &l->grown, value);
+}
+
+// How many of a construct's components one constituent gives.
+static uint32_t span_in(const spvp_module* m, spvp_inst construct, spvp_inst part) {
+  bool is_vector = vector_size(m, spvp_type_of(m, construct));
+  return is_vector ? spvp_lanes(m, spvp_type_of(m, part)) : 1;
+}
+
+// What is read of the constituent that gives `span` components from `start` on.
+static uint32_t live_in_part(uint32_t live, uint32_t start, uint32_t span) {
+  if (span > 1) return live >> start & (bit_of(span) - 1);
+  return live & bit_of(start) ? EVERY : 0;
+}
+
+static void flow_through_shuffle(liveness* l, spvp_inst inst, uint32_t live) {
+  const spvp_module* m = l->m;
+  uint32_t lanes = spvp_element_count(m, spvp_type_of(m, spvp_operand(m, inst, 0)));
+  uint32_t picked[2] = {0, lanes ? 0 : EVERY};
+  for (uint32_t i = 0; i + 2 < spvp_operand_count(m, inst); i++) {
+    uint32_t pick = spvp_operand(m, inst, 2 + i);
+    if (!(live & bit_of(i)) || pick == UINT32_MAX) continue;
+    picked[pick >= lanes] |= bit_of(pick >= lanes ? pick - lanes : pick);
+  }
+  demand(l, spvp_operand(m, inst, 0), picked[0]);
+  demand(l, spvp_operand(m, inst, 1), picked[1]);
+}
+
+static void flow(liveness* l, spvp_inst inst) {
+  const spvp_module* m = l->m;
+  uint32_t live = spvp_get(l->live, inst);
+  SpvOp opcode = spvp_opcode(m, inst);
+  if (opcode == SpvOpVectorShuffle) {
+    flow_through_shuffle(l, inst, live);
+  } else if (opcode == SpvOpCompositeInsert) {
+    uint32_t index = spvp_operand(m, inst, 2);
+    bool overwrites = spvp_operand_count(m, inst) == 3 && index < LAST_BIT;
+    demand(l, spvp_operand(m, inst, 0), live_in_part(live, index, 1));
+    demand(l, spvp_operand(m, inst, 1), overwrites ? live & ~bit_of(index) : live);
+  } else if (opcode == SpvOpCompositeConstruct) {
+    uint32_t start = 0;
+    spvp_foreach (spvp_operands(m, inst, 0), part) {
+      demand(l, part, live_in_part(live, start, span_in(m, inst, part)));
+      start += span_in(m, inst, part);
+    }
+  } else {
+    uint32_t count = spvp_element_count(m, spvp_type_of(m, inst));
+    spvp_foreach (spvp_operands(m, inst, opcode == SpvOpExtInst ? 2 : 0), operand) {
+      demand(l, operand, spvp_element_count(m, spvp_type_of(m, operand)) == count ? live : EVERY);
+    }
+  }
+}
+
+static liveness find_live_components(spvp_module* m, spvp_function function) {
+  liveness l = {.m = m, .live = spvp_new_map(m)};
+  bool has_target = false;
+  spvp_foreach_inst (m, function, inst) {
+    SpvOp opcode = spvp_opcode(m, inst);
+    has_target |= opcode == SpvOpCompositeInsert || opcode == SpvOpCompositeConstruct ||
+                  opcode == SpvOpVectorShuffle;
+    if (is_carrier(m, inst)) spvp_push(m, &l.carriers, inst);
+  }
+  if (!has_target) l.carriers.count = 0;
+  spvp_foreach (l.carriers, inst) {
+    uint32_t read = 0;
+    spvp_foreach_use (m, inst, use) {
+      spvp_inst user = spvp_user(m, use);
+      if (spvp_opcode(m, user) == SpvOpCompositeExtract) {
+        read |= bit_of(spvp_operand(m, user, 1));
+      } else if (!is_carrier(m, user)) {
+        read = EVERY;
+        break;
+      }
+    }
+    demand(&l, inst, read);
+  }
+  for (spvp_inst inst; (inst = spvp_pop(m, &l.grown));) flow(&l, inst);
+  return l;
+}
+
+// Narrow numbers may have no undefined values, and in a logical module pointers may have none.
+static spvp_inst undefined_like(spvp_module* m, spvp_inst value) {
+  spvp_type type = spvp_type_of(m, value);
+  spvp_type numbers = spvp_opcode(m, type) == SpvOpTypeMatrix ? spvp_operand(m, type, 0) : type;
+  return is_ordinary(m, numbers) ? spvp_undef(m, type) : 0;
+}
+
+static void drop_dead_constituents(simplifier* s, uint32_t live) {
+  spvp_module* m = s->m;
+  for (uint32_t i = 0, start = 0; i < spvp_operand_count(m, s->inst); i++) {
+    spvp_inst part = spvp_operand(m, s->inst, i);
+    uint32_t span = span_in(m, s->inst, part);
+    if (!live_in_part(live, start, span) && !spvp_is_global(m, part) &&
+        spvp_only_user(m, part) == s->inst && spvp_may_remove(m, part)) {
+      spvp_inst undefined = undefined_like(m, part);
+      if (undefined) set_operand(s, i, undefined);
+    }
+    start += span;
+  }
+}
+
+// A shuffle none of whose live components come from one of its vectors can do without it.
+static void drop_dead_picks(simplifier* s, uint32_t live) {
+  const spvp_module* m = s->m;
+  spvp_inst vectors[] = {spvp_operand(m, s->inst, 0), spvp_operand(m, s->inst, 1)};
+  uint32_t lanes = vector_size(m, spvp_type_of(m, vectors[0]));
+  uint32_t count = vector_size(m, s->type);
+  uint32_t words[2 + MAX_LANES] = {0};
+  if (vectors[0] == vectors[1] || !lanes) return;
+  for (uint32_t i = 0; i < count; i++) {
+    uint32_t pick = spvp_operand(m, s->inst, 2 + i);
+    if (!(live & bit_of(i)) || pick == UINT32_MAX) continue;
+    if (words[0] && words[0] != vectors[pick >= lanes]) return;
+    words[0] = words[1] = vectors[pick >= lanes];
+    words[2 + i] = pick >= lanes ? pick - lanes : pick;
+  }
+  if (!words[0]) return;
+  // Dead components stay in place, in case that makes the shuffle a copy.
+  for (uint32_t i = 0; i < count && i < vector_size(m, spvp_type_of(m, words[0])); i++) {
+    if (!(live & bit_of(i))) words[2 + i] = i;
+  }
+  rewrite_span(s, SpvOpVectorShuffle, spvp_span_of(words, 2 + count));
+}
+
+static spvp_status remove_dead(spvp_module* m, spvp_function function, bool inserts_only) {
+  liveness l = find_live_components(m, function);
+  if (!l.carriers.count) return SPVP_OK;
+  simplifier s = start_simplifier(m, function);
+  spvp_foreach (l.carriers, inst) {
+    uint32_t live = spvp_get(l.live, inst);
+    if (live == EVERY || !spvp_is_used(m, inst)) continue;
+    focus_on(&s, inst);
+    if (s.operation == SpvOpCompositeInsert) {
+      if (!live_in_part(live, spvp_operand(m, inst, 2), 1)) become(&s, spvp_operand(m, inst, 1));
+    } else if (inserts_only) {
+      continue;
+    } else if (!live) {
+      become(&s, undefined_like(m, inst));
+    } else if (s.operation == SpvOpCompositeConstruct) {
+      drop_dead_constituents(&s, live);
+    } else if (s.operation == SpvOpVectorShuffle) {
+      drop_dead_picks(&s, live);
+    }
+  }
+  remove_released(&s);
+  return SPVP_OK;
+}
+
+spvp_status remove_dead_components(spvp_module* m, spvp_function function) {
+  return remove_dead(m, function, false);
+}
+
+spvp_status remove_dead_inserts(spvp_module* m, spvp_function function) {
+  return remove_dead(m, function, true);
+}

@@ -1,0 +1,29 @@
+// The passes that rewrite instructions and leave the control flow as it is.
+#include "plugins/simplify/simplifier.h"
+
+static spvp_status simplify_instructions(spvp_module* m, spvp_function function) {
+  simplifier s = start_simplifier(m, function);
+  simplify_all(&s);
+  return SPVP_OK;
+}
+
+static const spvp_pass PASSES[] = {
+    {.name = "simplify-instructions",
+     .summary = "Folds constants and applies algebraic, composite and shuffle rules.",
+     .flags = SPVP_PASS_OPTIMISES,
+     .run_function = simplify_instructions},
+    {.name = "vector-dce",
+     .summary = "Removes the code behind components of composites that nothing reads.",
+     .flags = SPVP_PASS_OPTIMISES,
+     .run_function = remove_dead_components},
+    {.name = "eliminate-dead-inserts",
+     .summary = "Removes insertions of components that nothing reads.",
+     .flags = SPVP_PASS_OPTIMISES,
+     .run_function = remove_dead_inserts},
+    {.name = "vectorize",
+     .summary = "Joins like operations on the components of a vector, where that saves code.",
+     .flags = SPVP_PASS_OPTIMISES,
+     .run_function = vectorize},
+};
+
+SPVP_PLUGIN(.name = "simplify", .version = "1.0", .passes = SPVP_ARRAY(PASSES));

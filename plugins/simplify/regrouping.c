@@ -1,0 +1,214 @@
+// Regroups chains of one kind of operation so that their constants, signs or factors meet.
+#include "plugins/simplify/simplifier.h"
+
+typedef struct group {
+  SpvOp combine, inverse, negate;  // OpNop for those it lacks
+  uint32_t liberties;
+} group;
+
+static const group FLOAT_SUMS = {SpvOpFAdd, SpvOpFSub, SpvOpFNegate, REGROUP};
+static const group FLOAT_PRODUCTS = {SpvOpFMul, SpvOpFDiv, SpvOpNop, RECIPROCAL};
+static const group INTEGER_SUMS = {SpvOpIAdd, SpvOpISub, SpvOpSNegate, 0};
+
+static group group_of(uint32_t operation) {
+  if (operation == SpvOpFAdd || operation == SpvOpFSub || operation == SpvOpFNegate) {
+    return FLOAT_SUMS;
+  }
+  if (operation == SpvOpIAdd || operation == SpvOpISub || operation == SpvOpSNegate) {
+    return INTEGER_SUMS;
+  }
+  if (operation == SpvOpFMul || operation == SpvOpFDiv) return FLOAT_PRODUCTS;
+  return (group){(SpvOp)operation, SpvOpNop, SpvOpNop, 0};
+}
+
+// A value combined with a constant, either of which may be inverted: subtracted, or divided by.
+typedef struct term {
+  spvp_inst value, constant;  // a negation has no constant
+  bool inverts_value, inverts_constant;
+} term;
+
+static bool read_term(const spvp_module* m, const group* g, spvp_inst inst, term* t) {
+  SpvOp opcode = spvp_opcode(m, inst);
+  spvp_inst a = spvp_operand(m, inst, 0);
+  spvp_inst b = spvp_operand(m, inst, 1);
+  if (opcode == g->negate) {
+    *t = (term){a, 0, true, false};
+    return true;
+  }
+  if (opcode != g->combine && opcode != g->inverse) return false;
+  bool inverts = opcode == g->inverse;
+  *t = is_constant(m, b) ? (term){a, b, false, inverts} : (term){b, a, inverts, false};
+  return is_constant(m, t->constant) && !is_constant(m, t->value);
+}
+
+// Whether a constant is an integer, or a float so near 1 that moving it neither overflows nor
+// undoes a trick: adding and subtracting 1.5 * 2^23 is a way to round.
+static bool is_moderate(const spvp_module* m, spvp_inst constant) {
+  spvp_type type = spvp_type_of(m, constant);
+  if (!spvp_is_float(m, type)) return constant != 0;
+  uint32_t width = spvp_width(m, type);
+  uint32_t fraction = width == 16 ? 10 : width == 32 ? 23 : 52;
+  int64_t bias = (INT64_C(1) << (width - fraction - 2)) - 1;
+  for (uint32_t i = 0; i < spvp_lanes(m, type); i++) {
+    uint64_t bits = 0;
+    if (!component_bits(m, constant, i, &bits)) return false;
+    bits = spvp_truncate_(bits, width - 1);
+    int64_t exponent = (int64_t)(bits >> fraction) - bias;
+    if (bits && (exponent > fraction - 3 || -exponent > fraction + 3)) return false;
+  }
+  return true;
+}
+
+static spvp_inst fold_pair(simplifier* s, SpvOp opcode, spvp_type type, spvp_inst a, spvp_inst b) {
+  if (!is_moderate(s->m, a) || !is_moderate(s->m, b)) return 0;
+  spvp_inst result = spvp_evaluate(s->m, s->inst, opcode, type, SPVP_WORDS(a, b));
+  return is_moderate(s->m, result) ? result : 0;
+}
+
+// (x + 1) + 2 is x + 3, and 6 / (x * 2) is 3 / x.
+static bool join_constants(simplifier* s, const group* g) {
+  spvp_module* m = s->m;
+  term outer;
+  term inner;
+  if (!read_term(m, g, s->inst, &outer) || !read_term(m, g, outer.value, &inner)) return false;
+  if (!merges(s, outer.value, spvp_opcode(m, outer.value), g->liberties)) return false;
+  if (g->liberties && !is_only_for(m, outer.value, s->inst)) return false;
+  inner.inverts_value ^= outer.inverts_value;
+  inner.inverts_constant ^= outer.inverts_value;
+  term whole = inner;
+  if (!inner.constant) {
+    whole = (term){inner.value, outer.constant, inner.inverts_value, outer.inverts_constant};
+  } else if (outer.constant && inner.inverts_constant == outer.inverts_constant) {
+    whole.constant = fold_pair(s, g->combine, s->type, inner.constant, outer.constant);
+  } else if (outer.constant) {
+    spvp_inst above = inner.inverts_constant ? outer.constant : inner.constant;
+    spvp_inst below = inner.inverts_constant ? inner.constant : outer.constant;
+    whole.constant = fold_pair(s, g->inverse, s->type, above, below);
+    whole.inverts_constant = false;
+  }
+  if (whole.constant && whole.inverts_value && whole.inverts_constant) {
+    whole.constant = spvp_evaluate(m, s->inst, g->negate, s->type, SPVP_WORDS(whole.constant));
+  }
+  if (!whole.constant) return false;
+  if (whole.inverts_value) return rewrite(s, g->inverse, whole.constant, whole.value);
+  return rewrite(s, whole.inverts_constant ? g->inverse : g->combine, whole.value, whole.constant);
+}
+
+// The negation of a value, if that needs no instruction.
+static spvp_inst free_negation(simplifier* s, SpvOp negate, spvp_inst value) {
+  spvp_module* m = s->m;
+  if (merges(s, value, negate, NO_NAN)) return spvp_operand(m, value, 0);
+  if (!is_constant(m, value)) return 0;
+  return spvp_evaluate(m, s->inst, negate, spvp_type_of(m, value), SPVP_WORDS(value));
+}
+
+// -x * -y is x * y, and -x * 2 is x * -2.
+static bool cancel_signs(simplifier* s, SpvOp negate) {
+  spvp_inst a = spvp_operand(s->m, s->inst, 0);
+  spvp_inst b = spvp_operand(s->m, s->inst, 1);
+  if (!absorbs(s, a, negate, ANY_ZERO) && !absorbs(s, b, negate, ANY_ZERO)) return false;
+  a = free_negation(s, negate, a);
+  b = free_negation(s, negate, b);
+  return a && b && rewrite(s, s->operation, a, b);
+}
+
+// -(x * 2) is x * -2.
+static bool negate_factor(simplifier* s) {
+  spvp_module* m = s->m;
+  spvp_inst product = spvp_operand(m, s->inst, 0);
+  SpvOp opcode = spvp_opcode(m, product);
+  bool is_product = opcode == SpvOpFMul || opcode == SpvOpFDiv || opcode == SpvOpIMul ||
+                    opcode == SpvOpVectorTimesScalar;
+  if (!is_product || !absorbs(s, product, opcode, TRANSFORM)) return false;
+  for (uint32_t side = 0; side < 2; side++) {
+    uint32_t factors[] = {spvp_operand(m, product, 0), spvp_operand(m, product, 1)};
+    factors[side] = free_negation(s, (SpvOp)s->operation, factors[side]);
+    if (factors[side]) return rewrite(s, opcode, factors[0], factors[1]);
+  }
+  return false;
+}
+
+// a * b + a * c is a * (b + c).
+static bool factor_out(simplifier* s, const group* g) {
+  spvp_module* m = s->m;
+  spvp_inst left = spvp_operand(m, s->inst, 0);
+  spvp_inst right = spvp_operand(m, s->inst, 1);
+  SpvOp product = spvp_opcode(m, left);
+  bool commutes = product == SpvOpFMul || product == SpvOpIMul;
+  if (!commutes && product != SpvOpVectorTimesScalar) return false;
+  if (spvp_opcode(m, right) != product || left == right) return false;
+  for (uint32_t i = 0; i < 4; i++) {
+    uint32_t l = i / 2;
+    uint32_t r = i % 2;
+    spvp_inst common = spvp_operand(m, left, l);
+    if ((l != r && !commutes) || common != spvp_operand(m, right, r)) continue;
+    uint32_t liberties = g->liberties ? TRANSFORM : 0;
+    if (!absorbs(s, left, product, liberties) || !absorbs(s, right, product, liberties)) break;
+    spvp_inst rest = spvp_operand(m, left, !l);
+    spvp_inst sum = emit(s, s->operation, spvp_type_of(m, rest), rest, spvp_operand(m, right, !r));
+    return l ? rewrite(s, product, sum, common) : rewrite(s, product, common, sum);
+  }
+  return false;
+}
+
+bool simplify_regrouping(simplifier* s) {
+  if (!spvp_width(s->m, s->type)) return false;
+  group g = group_of(s->operation);
+  if (s->operation == SpvOpNot) return false;
+  if (join_constants(s, &g)) return true;
+  if (s->operation == g.negate) return negate_factor(s);
+  if (g.negate) return factor_out(s, &g);
+  if (g.combine == SpvOpFMul) return cancel_signs(s, SpvOpFNegate);
+  return g.combine == SpvOpIMul && cancel_signs(s, SpvOpSNegate);
+}
+
+// The product of two constants, either of which may be a scalar beside a vector.
+static spvp_inst scale_constant(simplifier* s, spvp_inst a, spvp_inst b) {
+  spvp_type type = spvp_type_of(s->m, a);
+  if (type == spvp_type_of(s->m, b)) return fold_pair(s, SpvOpFMul, type, a, b);
+  if (type == s->type) return fold_pair(s, SpvOpVectorTimesScalar, type, a, b);
+  return fold_pair(s, SpvOpVectorTimesScalar, s->type, b, a);
+}
+
+static bool multiply(simplifier* s, spvp_inst a, spvp_inst b) {
+  if (spvp_type_of(s->m, a) != s->type) return rewrite(s, SpvOpVectorTimesScalar, b, a);
+  return rewrite(s, spvp_type_of(s->m, b) == s->type ? SpvOpFMul : SpvOpVectorTimesScalar, a, b);
+}
+
+// Joins the constants of products that mix vectors and scalars.
+bool simplify_scaling(simplifier* s) {
+  static const group SCALINGS = {SpvOpVectorTimesScalar, SpvOpNop, SpvOpNop, REGROUP};
+  spvp_module* m = s->m;
+  if (!vector_size(m, s->type)) return false;
+  if (s->operation == SpvOpVectorTimesScalar && cancel_signs(s, SpvOpFNegate)) return true;
+  term outer;
+  term inner;
+  if (!read_term(m, s->operation == SpvOpFMul ? &FLOAT_PRODUCTS : &SCALINGS, s->inst, &outer)) {
+    return false;
+  }
+  SpvOp opcode = spvp_opcode(m, outer.value);
+  if (opcode != SpvOpFMul && opcode != SpvOpVectorTimesScalar) return false;
+  if (!read_term(m, opcode == SpvOpFMul ? &FLOAT_PRODUCTS : &SCALINGS, outer.value, &inner) ||
+      !absorbs(s, outer.value, opcode, REGROUP)) {
+    return false;
+  }
+  spvp_inst constant = scale_constant(s, inner.constant, outer.constant);
+  return constant && multiply(s, inner.value, constant);
+}
+
+// (x << 1) << 2 is x << 3.
+bool simplify_shift(simplifier* s) {
+  spvp_module* m = s->m;
+  spvp_inst inner = spvp_operand(m, s->inst, 0);
+  spvp_inst amount = spvp_operand(m, s->inst, 1);
+  uint64_t first = 0;
+  uint64_t second = 0;
+  if (!merges(s, inner, s->operation, 0) || !splat_bits(m, amount, &second) ||
+      !splat_bits(m, spvp_operand(m, inner, 1), &first)) {
+    return false;
+  }
+  uint32_t width = spvp_width(m, s->type);
+  if (width > 64 || first >= width || second >= width - first) return false;
+  spvp_inst total = splat_constant(m, spvp_type_of(m, amount), first + second);
+  return total && rewrite(s, s->operation, spvp_operand(m, inner, 0), total);
+}

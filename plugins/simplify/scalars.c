@@ -1,0 +1,99 @@
+// Does vector operations on scalars where one component is all that is needed or all there is.
+#include "plugins/simplify/simplifier.h"
+
+enum { MAX_ARGUMENTS = 3 };
+
+static uint32_t scalar_operation(uint32_t operation) {
+  return operation == SpvOpVectorTimesScalar ? SpvOpFMul : operation;
+}
+
+// Whether an argument has a component for each of the result's, or is one scalar for all.
+static bool is_aligned(const spvp_module* m, spvp_inst inst, spvp_inst argument) {
+  spvp_type own = spvp_type_of(m, argument);
+  spvp_type result = spvp_type_of(m, inst);
+  if (!is_ordinary(m, own) || !is_ordinary(m, result)) {
+    if (spvp_scalar_type(m, own) != spvp_scalar_type(m, result)) return false;
+  }
+  if (vector_size(m, own) == vector_size(m, result)) return true;
+  return spvp_opcode(m, inst) != SpvOpBitcast && spvp_scalar_type(m, own) == own;
+}
+
+static bool has_scalar_for(const spvp_module* m, spvp_inst vector, uint32_t index) {
+  if (!vector_size(m, spvp_type_of(m, vector)) || is_constant(m, vector)) return true;
+  if (!operation_of(m, vector)) return false;
+  trail t;
+  trace_component(m, vector, index, &t);
+  return t.is_constant || (t.count && t.places[0].index == SCALAR);
+}
+
+// (a + b).x is a.x + b.x, if that takes no more instructions.
+bool simplify_extract_of_operation(simplifier* s) {
+  spvp_module* m = s->m;
+  spvp_inst vector = spvp_operand(m, s->inst, 0);
+  uint32_t index = spvp_operand(m, s->inst, 1);
+  if (spvp_only_user(m, vector) != s->inst || spvp_parent(m, vector) != spvp_parent(m, s->inst)) {
+    return false;
+  }
+  uint32_t operation = operation_of(m, vector);
+  if (!is_componentwise(operation) || !vector_size(m, spvp_type_of(m, vector))) return false;
+  if (spvp_is(m, s->inst, SPVP_NON_UNIFORM)) return false;
+  spvp_inst scalars[MAX_ARGUMENTS];
+  uint32_t count = 0;
+  uint32_t extracts = 0;
+  for (; count < MAX_ARGUMENTS && (scalars[count] = argument(m, vector, count)); count++) {
+    if (!is_aligned(m, vector, scalars[count])) return false;
+    extracts += !has_scalar_for(m, scalars[count], index);
+  }
+  if (extracts > 1) return false;
+  for (uint32_t i = 0; i < count; i++) {
+    spvp_type type = spvp_type_of(m, scalars[i]);
+    if (!vector_size(m, type)) continue;
+    scalars[i] = emit_like(s, 0, SpvOpCompositeExtract, spvp_scalar_type(m, type),
+                           SPVP_WORDS(scalars[i], index));
+  }
+  return become(
+      s, emit_like(s, vector, scalar_operation(operation), s->type, spvp_span_of(scalars, count)));
+}
+
+// The one scalar in all components of a value, or 0.
+static spvp_inst uniform_component(spvp_module* m, spvp_inst value) {
+  spvp_type type = spvp_type_of(m, value);
+  uint64_t bits = 0;
+  if (!vector_size(m, type)) return value;
+  if (!splat_bits(m, value, &bits)) return splat_source(m, value);
+  return spvp_constant(m, spvp_scalar_type(m, type), bits);
+}
+
+// vec3(a) + vec3(b) is vec3(a + b).
+static bool operate_before_splat(simplifier* s, uint32_t lanes) {
+  spvp_module* m = s->m;
+  spvp_inst scalars[MAX_ARGUMENTS];
+  uint32_t count = 0;
+  for (spvp_inst value; count < MAX_ARGUMENTS && (value = argument(m, s->inst, count)); count++) {
+    scalars[count] = is_aligned(m, s->inst, value) ? uniform_component(m, value) : 0;
+    if (!scalars[count]) return false;
+  }
+  spvp_inst parts[MAX_LANES] = {emit_like(s, s->inst, scalar_operation(s->operation),
+                                          spvp_scalar_type(m, s->type),
+                                          spvp_span_of(scalars, count))};
+  for (uint32_t i = 1; i < lanes; i++) parts[i] = parts[0];
+  return become(s, emit_like(s, 0, SpvOpCompositeConstruct, s->type, spvp_span_of(parts, lanes)));
+}
+
+bool simplify_splats(simplifier* s) {
+  spvp_module* m = s->m;
+  uint32_t lanes = vector_size(m, s->type);
+  if (!lanes || !is_componentwise(s->operation)) return false;
+  if (spvp_is(m, s->inst, SPVP_NON_UNIFORM)) return false;
+  for (uint32_t i = 0; i < MAX_ARGUMENTS; i++) {
+    spvp_inst splat = argument(m, s->inst, i);
+    spvp_inst scalar = splat_source(m, splat);
+    if (!scalar) continue;
+    if (is_only_for(m, splat, s->inst) && operate_before_splat(s, lanes)) return true;
+    // The order of the factors can decide which NaN comes out.
+    if (s->operation == SpvOpFMul && (i || allows(s, s->inst, NO_NAN))) {
+      return rewrite(s, SpvOpVectorTimesScalar, argument(m, s->inst, !i), scalar);
+    }
+  }
+  return false;
+}

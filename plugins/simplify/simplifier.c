@@ -1,0 +1,279 @@
+// Applies the rules until none fits, and removes what they leave unused.
+#include "plugins/simplify/simplifier.h"
+
+enum { SEEN = 1, QUEUED };
+
+simplifier start_simplifier(spvp_module* m, spvp_function function) {
+  return (simplifier){.m = m, .function = function, .states = spvp_new_map(m)};
+}
+
+void focus_on(simplifier* s, spvp_inst inst) {
+  enum GLSLstd450 glsl = spvp_glsl_opcode(s->m, inst);
+  s->inst = inst;
+  s->operation = glsl ? GLSL(Bad) + glsl : spvp_opcode(s->m, inst);
+  s->type = spvp_type_of(s->m, inst);
+}
+
+static bool is_code(const spvp_module* m, spvp_inst inst) {
+  return spvp_opcode(m, spvp_parent(m, inst)) == SpvOpLabel;
+}
+
+static void enqueue(simplifier* s, spvp_inst inst) {
+  uint32_t state = spvp_get(s->states, inst);
+  if (state == QUEUED || (!state && s->is_sweeping) || !is_code(s->m, inst)) return;
+  spvp_put(s->m, s->states, inst, QUEUED);
+  spvp_push(s->m, &s->queue, inst);
+}
+
+static void enqueue_users(simplifier* s, spvp_inst value) {
+  spvp_foreach_use (s->m, value, use) enqueue(s, spvp_user(s->m, use));
+}
+
+static void release_operands(simplifier* s, spvp_inst inst) {
+  spvp_foreach_reference (s->m, inst, i) {
+    spvp_inst operand = spvp_operand(s->m, inst, i);
+    if (is_code(s->m, operand)) spvp_push(s->m, &s->released, operand);
+  }
+}
+
+// A value with one use left may now be absorbed by its user.
+void remove_released(simplifier* s) {
+  spvp_module* m = s->m;
+  for (spvp_inst value; (value = spvp_pop(m, &s->released));) {
+    if (spvp_is_removed(m, value)) continue;
+    if (spvp_is_used(m, value)) {
+      enqueue(s, spvp_only_user(m, value));
+    } else if (spvp_may_remove(m, value)) {
+      release_operands(s, value);
+      spvp_remove(m, value);
+    }
+  }
+}
+
+// Edits
+
+static bool differ_in_sign_only(const spvp_module* m, spvp_type a, spvp_type b) {
+  return spvp_is_int(m, a) && spvp_is_int(m, b) && spvp_width(m, a) == spvp_width(m, b) &&
+         spvp_lanes(m, a) == spvp_lanes(m, b);
+}
+
+bool become(simplifier* s, spvp_inst value) {
+  spvp_module* m = s->m;
+  if (!value) return false;
+  if (spvp_type_of(m, value) != s->type) {
+    return differ_in_sign_only(m, spvp_type_of(m, value), s->type) &&
+           rewrite(s, SpvOpBitcast, value);
+  }
+  // Users that are queued for a replacement that is then declined would queue it again for ever.
+  s->scratch.count = 0;
+  spvp_foreach_use (m, s->inst, use) spvp_push(m, &s->scratch, spvp_user(m, use));
+  uint32_t released = s->released.count;
+  release_operands(s, s->inst);
+  if (!spvp_replace(m, s->inst, value)) {
+    s->released.count = released;
+    return false;
+  }
+  spvp_foreach (s->scratch, user) enqueue(s, user);
+  return true;
+}
+
+static bool is_wrap_promise(const spvp_module* m, spvp_inst decoration) {
+  SpvDecoration kind = spvp_decoration_kind(m, decoration);
+  return kind == SpvDecorationNoSignedWrap || kind == SpvDecorationNoUnsignedWrap;
+}
+
+// The operands of an operation; none if it cannot be spelt in this module.
+static spvp_span spell(const spvp_module* m, uint32_t operation, spvp_span arguments,
+                       uint32_t words[static 5]) {
+  if (operation < GLSL(Bad)) return arguments;
+  words[0] = glsl_import(m);
+  words[1] = operation - GLSL(Bad);
+  for (uint32_t i = 0; i < arguments.count; i++) words[2 + i] = arguments.items[i];
+  return spvp_span_of(words, words[0] ? 2 + arguments.count : 0);
+}
+
+static SpvOp opcode_of(uint32_t operation) {
+  return operation < GLSL(Bad) ? (SpvOp)operation : SpvOpExtInst;
+}
+
+bool rewrite_span(simplifier* s, uint32_t operation, spvp_span arguments) {
+  spvp_module* m = s->m;
+  uint32_t words[5];
+  spvp_span operands = spell(m, operation, arguments, words);
+  if (!operands.count) return false;
+  release_operands(s, s->inst);
+  spvp_rewrite_span(m, s->inst, opcode_of(operation), s->type, operands);
+  // What was promised of the old operands need not hold for the new.
+  spvp_foreach_decoration (m, s->inst, decoration) {
+    if (is_wrap_promise(m, decoration)) spvp_remove(m, decoration);
+  }
+  enqueue_users(s, s->inst);
+  enqueue(s, s->inst);
+  return true;
+}
+
+bool set_operand(simplifier* s, uint32_t index, spvp_inst value) {
+  spvp_inst old = spvp_operand(s->m, s->inst, index);
+  if (is_code(s->m, old)) spvp_push(s->m, &s->released, old);
+  spvp_set_operand(s->m, s->inst, index, value);
+  enqueue_users(s, s->inst);
+  enqueue(s, s->inst);
+  return true;
+}
+
+bool erase(simplifier* s) {
+  release_operands(s, s->inst);
+  spvp_remove(s->m, s->inst);
+  return true;
+}
+
+static spvp_inst adopt(simplifier* s, spvp_inst inst) {
+  spvp_put(s->m, s->states, inst, SEEN);
+  enqueue(s, inst);
+  return inst;
+}
+
+spvp_inst emit_like(simplifier* s, spvp_inst model, uint32_t operation, spvp_type type,
+                    spvp_span arguments) {
+  spvp_module* m = s->m;
+  uint32_t words[5];
+  spvp_span operands = spell(m, operation, arguments, words);
+  spvp_cursor at = spvp_before(m, s->inst);
+  spvp_inst inst = spvp_emit_span(m, at, opcode_of(operation), type, operands);
+  spvp_foreach_decoration (m, model, decoration) {
+    if (is_wrap_promise(m, decoration)) continue;
+    uint32_t copy[] = {inst, spvp_decoration_kind(m, decoration),
+                       spvp_decoration_value(m, decoration)};
+    spvp_emit_span(m, spvp_at_end(m, SPVP_DECORATIONS), SpvOpDecorate, 0,
+                   spvp_span_of(copy, copy[1] == SpvDecorationFPFastMathMode ? 3 : 2));
+  }
+  return adopt(s, inst);
+}
+
+spvp_inst emit_phi(simplifier* s, spvp_inst neighbour, spvp_span operands) {
+  return adopt(s, spvp_emit_span(s->m, spvp_before(s->m, neighbour), SpvOpPhi, s->type, operands));
+}
+
+// Choosing rules
+
+static bool simplify_algebra(simplifier* s) {
+  return simplify_identity(s) || simplify_nested(s) || simplify_regrouping(s);
+}
+
+static bool apply_own_rules(simplifier* s) {
+  // clang-format off
+  switch (s->operation) {
+    case SpvOpFAdd: return simplify_algebra(s) || simplify_sum(s) || simplify_formula(s);
+    case SpvOpFSub: case SpvOpFDiv: return simplify_algebra(s) || simplify_formula(s);
+    case SpvOpFMul: return simplify_algebra(s) || simplify_scaling(s);
+    case SpvOpVectorTimesScalar:
+      return simplify_identity(s) || simplify_scaling(s) || simplify_formula(s);
+    case SpvOpFNegate: case SpvOpLogicalAnd: case SpvOpLogicalOr: return simplify_algebra(s);
+    case SpvOpIAdd: case SpvOpISub: case SpvOpIMul: case SpvOpSNegate: case SpvOpNot:
+    case SpvOpBitwiseAnd: case SpvOpBitwiseOr: case SpvOpBitwiseXor:
+      return simplify_algebra(s) || simplify_signedness(s);
+    case SpvOpShiftLeftLogical: case SpvOpShiftRightLogical: case SpvOpShiftRightArithmetic:
+      return simplify_identity(s) || simplify_shift(s) || simplify_signedness(s);
+    case SpvOpSDiv: case SpvOpSRem: case SpvOpSMod: case SpvOpIEqual ... SpvOpSLessThanEqual:
+      return simplify_identity(s) || simplify_signedness(s);
+    case SpvOpUDiv: case SpvOpUMod: case SpvOpLogicalEqual: case SpvOpLogicalNotEqual:
+    case SpvOpMatrixTimesScalar:
+      return simplify_identity(s);
+    case SpvOpLogicalNot: return simplify_not(s);
+    case SpvOpSelect: return simplify_select(s);
+    case SpvOpBitcast: return simplify_bitcast(s);
+    case SpvOpUConvert: case SpvOpSConvert: case SpvOpFConvert: return simplify_conversion(s);
+    case SpvOpConvertSToF: case SpvOpConvertUToF: return simplify_signedness(s);
+    case SpvOpCompositeExtract: return simplify_extract(s) || simplify_extract_of_operation(s);
+    case SpvOpCompositeInsert: return simplify_insert(s) || simplify_vector(s);
+    case SpvOpCompositeConstruct:
+      return simplify_vector(s) || simplify_construct(s) || simplify_matrix_construct(s);
+    case SpvOpVectorShuffle: return simplify_vector(s);
+    case SpvOpVectorExtractDynamic: case SpvOpVectorInsertDynamic: return simplify_dynamic_index(s);
+    case SpvOpTranspose: case SpvOpVectorTimesMatrix ... SpvOpMatrixTimesMatrix:
+      return simplify_transposes(s);
+    case SpvOpDot: return simplify_dot(s);
+    case SpvOpCopyObject: case SpvOpCopyLogical: case SpvOpImage: return simplify_copy(s);
+    case GLSL(Round) ... GLSL(NClamp): return simplify_glsl(s);
+    default: return false;
+  }
+  // clang-format on
+}
+
+static bool apply_rules(simplifier* s) {
+  spvp_module* m = s->m;
+  switch (s->operation) {
+    case SpvOpLoad:
+    case SpvOpBranch:
+      return false;
+    case SpvOpStore:
+      return simplify_store(s);
+    case SpvOpBranchConditional:
+      return simplify_branch(s);
+    case SpvOpPhi:
+      return simplify_phi(s);
+    case SpvOpAccessChain:
+    case SpvOpInBoundsAccessChain:
+      return simplify_copy(s) || simplify_signedness(s);
+    case SpvOpImageSampleImplicitLod ... SpvOpImageWrite:
+    case SpvOpImageSparseSampleImplicitLod ... SpvOpImageSparseDrefGather:
+      return simplify_image(s);
+    default:
+      break;
+  }
+  if (!s->type || spvp_is(m, s->inst, SPVP_READS | SPVP_WRITES | SPVP_EFFECTS)) return false;
+  uint32_t constants = 0;
+  uint32_t others = 0;
+  spvp_foreach_reference (m, s->inst, i) {
+    *(is_constant(m, spvp_operand(m, s->inst, i)) ? &constants : &others) += 1;
+  }
+  if (constants && become(s, spvp_fold(m, s->inst))) return true;
+  if (spvp_is(m, s->inst, SPVP_DECORATED) && !has_plain_decorations(m, s->inst, true)) return false;
+  return apply_own_rules(s) || simplify_splats(s) || (others == 1 && simplify_constant_choice(s));
+}
+
+static void visit(simplifier* s, spvp_inst inst) {
+  spvp_put(s->m, s->states, inst, SEEN);
+  focus_on(s, inst);
+  if (apply_rules(s)) remove_released(s);
+}
+
+// In the order queued, which mostly puts definitions before their users.
+static void drain(simplifier* s, spvp_list* phis) {
+  remove_released(s);
+  spvp_foreach (s->queue, inst) {
+    if (s->m->failed) break;
+    if (spvp_opcode(s->m, inst) == SpvOpPhi) {
+      spvp_push(s->m, phis, inst);
+    } else if (!spvp_is_removed(s->m, inst)) {
+      visit(s, inst);
+    }
+  }
+  s->queue.count = 0;
+}
+
+// Phis wait until all else is settled, so that a wide one is not visited once for each operand.
+static void settle(simplifier* s, spvp_list* phis) {
+  for (drain(s, phis); phis->count; drain(s, phis)) {
+    spvp_foreach (*phis, phi) {
+      if (!spvp_is_removed(s->m, phi)) visit(s, phi);
+    }
+    phis->count = 0;
+  }
+}
+
+void simplify_queued(simplifier* s) {
+  spvp_list phis = {0};
+  settle(s, &phis);
+}
+
+void simplify_all(simplifier* s) {
+  spvp_list phis = {0};
+  s->is_sweeping = true;
+  spvp_foreach_inst (s->m, s->function, inst) {
+    visit(s, inst);
+    if (s->queue.count) drain(s, &phis);
+  }
+  s->is_sweeping = false;
+  settle(s, &phis);
+}

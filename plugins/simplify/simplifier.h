@@ -1,0 +1,212 @@
+// What the rules of simplify-instructions see and may do.
+//
+// A rule looks at `inst` and returns true if it changed it. Rules go one way only: each leaves
+// fewer instructions, or moves an operand nearer to the inputs, so the worklist comes to an end.
+#ifndef PLUGINS_SIMPLIFY_SIMPLIFIER_H
+#define PLUGINS_SIMPLIFY_SIMPLIFIER_H
+
+#include <spvpass/spvpass.h>
+
+#define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
+
+enum { MAX_LANES = 16 };
+
+// The liberties that a rule needs if it is applied to floats.
+enum {
+  NO_NAN = SpvFPFastMathModeNotNaNMask,
+  FINITE = NO_NAN | SpvFPFastMathModeNotInfMask,
+  ANY_ZERO = NO_NAN | SpvFPFastMathModeNSZMask,
+  REGROUP = ANY_ZERO | SpvFPFastMathModeAllowReassocMask,
+  RECIPROCAL = REGROUP | SpvFPFastMathModeAllowRecipMask,
+  TRANSFORM = RECIPROCAL | FINITE | SpvFPFastMathModeAllowTransformMask,
+};
+
+// An operation is an SpvOp, or this of a GLSL.std.450 name. Its arguments count from 0 either way.
+#define GLSL(name) (0x10000 + GLSLstd450##name)
+
+typedef struct simplifier {
+  spvp_module* m;
+  spvp_function function;
+  spvp_inst inst;  // the instruction at hand, with its operation and type
+  uint32_t operation;
+  spvp_type type;
+
+  spvp_map* states;
+  bool is_sweeping;  // instructions that have not been seen yet will be, without being queued
+  spvp_list queue, released, scratch;
+  const spvp_tree* dominators;  // once asked for; no rule changes an edge
+} simplifier;
+
+// The driver: simplifier.c.
+
+simplifier start_simplifier(spvp_module* m, spvp_function function);
+void simplify_all(simplifier* s);
+void simplify_queued(simplifier* s);
+// Removes what the edits below have left unused. The two above do that themselves.
+void remove_released(simplifier* s);
+void focus_on(simplifier* s, spvp_inst inst);
+
+// Replaces the instruction by a value, through a bitcast if only their signedness differs.
+bool become(simplifier* s, spvp_inst value);
+// Makes it another operation of the same type. False if that needs an import that the module lacks.
+bool rewrite_span(simplifier* s, uint32_t operation, spvp_span arguments);
+bool set_operand(simplifier* s, uint32_t index, spvp_inst value);
+bool erase(simplifier* s);
+// Adds an instruction before it, with the decorations of `model`.
+spvp_inst emit_like(simplifier* s, spvp_inst model, uint32_t operation, spvp_type type,
+                    spvp_span arguments);
+// Adds a phi of its type beside another.
+spvp_inst emit_phi(simplifier* s, spvp_inst neighbour, spvp_span operands);
+
+#define rewrite(s, operation, ...) rewrite_span(s, operation, SPVP_WORDS(__VA_ARGS__))
+#define emit(s, operation, type, ...) \
+  emit_like(s, (s)->inst, operation, type, SPVP_WORDS(__VA_ARGS__))
+
+// Matching: match.c.
+
+bool has_plain_decorations(const spvp_module* m, spvp_inst inst, bool may_be_non_uniform);
+
+// OpNop for a value that rules must not look through, because of its decorations.
+static inline uint32_t operation_of(const spvp_module* m, spvp_inst value) {
+  if (spvp_is(m, value, SPVP_DECORATED) && !has_plain_decorations(m, value, false)) return SpvOpNop;
+  enum GLSLstd450 glsl = spvp_glsl_opcode(m, value);
+  return glsl ? GLSL(Bad) + glsl : spvp_opcode(m, value);
+}
+
+static inline spvp_inst argument(const spvp_module* m, spvp_inst inst, uint32_t index) {
+  return spvp_operand(m, inst, index + (spvp_opcode(m, inst) == SpvOpExtInst ? 2 : 0));
+}
+
+static inline bool is_constant(const spvp_module* m, spvp_inst value) {
+  return spvp_is(m, value, SPVP_CONSTANT);
+}
+
+static inline bool is_undefined(const spvp_module* m, spvp_inst value) {
+  return spvp_opcode(m, value) == SpvOpUndef;
+}
+
+// Whether they are one value or equal constants.
+static inline bool same(const simplifier* s, spvp_inst a, spvp_inst b) {
+  return a == b || (is_constant(s->m, a) && is_constant(s->m, b) && spvp_same_value(s->m, a, b));
+}
+
+// 0 for any type but a vector of at most MAX_LANES.
+static inline uint32_t vector_size(const spvp_module* m, spvp_type type) {
+  uint32_t lanes = spvp_opcode(m, type) == SpvOpTypeVector ? spvp_operand(m, type, 1) : 0;
+  return lanes <= MAX_LANES ? lanes : 0;
+}
+
+// Whether `user` has all the uses of the value, so that it goes when `user` lets go of it.
+bool is_only_for(const spvp_module* m, spvp_inst value, spvp_inst user);
+
+// Whether the float rules of an instruction grant the liberties. Those of integers grant all.
+bool allows(const simplifier* s, spvp_inst inst, uint32_t liberties);
+
+// Whether `inner` is that operation, and may be merged into the instruction at hand.
+bool merges(const simplifier* s, spvp_inst inner, uint32_t operation, uint32_t liberties);
+
+// The same, and nothing else uses it.
+bool absorbs(const simplifier* s, spvp_inst inner, uint32_t operation, uint32_t liberties);
+
+// What every component of a constant is.
+enum {
+  ZERO = 1 << 0,
+  ONE = 1 << 1,
+  MINUS_ONE = 1 << 2,  // also true, as all its bits are set
+  MINUS_ZERO = 1 << 3,
+  TWO = 1 << 4,
+  HALF = 1 << 5,
+  EITHER_ZERO = ZERO | MINUS_ZERO,
+};
+uint32_t classify(const spvp_module* m, spvp_inst value);
+
+// The bits of one component of a scalar or vector constant, or of all if they are equal.
+bool component_bits(const spvp_module* m, spvp_inst constant, uint32_t index, uint64_t* bits);
+bool splat_bits(const spvp_module* m, spvp_inst constant, uint64_t* bits);
+spvp_inst splat_constant(spvp_module* m, spvp_type type, uint64_t bits);
+
+// The scalar that a vector is built from in every component, or 0. Constants do not count.
+spvp_inst splat_source(const spvp_module* m, spvp_inst vector);
+
+// Whether each component of the result comes from the same component of the vector operands, and
+// no value of them can make the behaviour undefined.
+bool is_componentwise(uint32_t operation);
+
+// Whether the type's components are booleans or at least 32 bits wide. A module may be allowed to
+// do no more with narrower ones than load, store and convert them.
+bool is_ordinary(const spvp_module* m, spvp_type type);
+
+// The module's import of GLSL.std.450, or 0.
+spvp_inst glsl_import(const spvp_module* m);
+
+// Components: vectors.c.
+
+enum { SCALAR = UINT32_MAX, MAX_TRAIL = 8 };
+
+// A scalar, or one component of a vector.
+typedef struct place {
+  spvp_inst value;
+  uint32_t index;
+} place;
+
+// The places that one component of a vector was copied through, nearest first.
+typedef struct trail {
+  place places[MAX_TRAIL];
+  uint32_t count;
+  uint32_t mortal;  // how many of the first are in instructions that may go when it skips them
+  bool is_constant, is_undefined;
+} trail;
+
+void trace_component(const spvp_module* m, spvp_inst vector, uint32_t index, trail* t);
+
+// How far along the trail the place is; `count` if it is not on it.
+uint32_t find_place(const trail* t, spvp_inst value, uint32_t index);
+
+// The rules, by file.
+
+bool simplify_identity(simplifier* s);
+bool simplify_nested(simplifier* s);
+bool simplify_constant_choice(simplifier* s);
+
+bool simplify_regrouping(simplifier* s);
+bool simplify_scaling(simplifier* s);
+bool simplify_shift(simplifier* s);
+
+bool simplify_formula(simplifier* s);
+bool simplify_glsl(simplifier* s);
+
+bool simplify_not(simplifier* s);
+bool simplify_select(simplifier* s);
+bool simplify_branch(simplifier* s);
+
+bool simplify_bitcast(simplifier* s);
+bool simplify_conversion(simplifier* s);
+bool simplify_signedness(simplifier* s);
+
+bool simplify_extract(simplifier* s);
+bool simplify_insert(simplifier* s);
+bool simplify_construct(simplifier* s);
+bool simplify_dynamic_index(simplifier* s);
+
+bool simplify_vector(simplifier* s);
+
+bool simplify_extract_of_operation(simplifier* s);
+bool simplify_splats(simplifier* s);
+
+bool simplify_matrix_construct(simplifier* s);
+bool simplify_transposes(simplifier* s);
+bool simplify_sum(simplifier* s);
+bool simplify_dot(simplifier* s);
+
+bool simplify_phi(simplifier* s);
+bool simplify_copy(simplifier* s);
+bool simplify_store(simplifier* s);
+bool simplify_image(simplifier* s);
+
+// The other passes.
+
+spvp_status remove_dead_components(spvp_module* m, spvp_function function);
+spvp_status remove_dead_inserts(spvp_module* m, spvp_function function);
+spvp_status vectorize(spvp_module* m, spvp_function function);
+
+#endif

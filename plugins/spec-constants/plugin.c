@@ -1,0 +1,37 @@
+// The passes that specialise a module and tidy its constants.
+#include "plugins/spec-constants/passes.h"
+
+static const spvp_option SET_OPTIONS[] = {{
+    .name = "values",
+    .summary = "Pairs of a SpecId and its new default, as in \"0:16 3:true 7:0.5\".",
+    .type = SPVP_OPTION_STRING,
+    .default_value = "",
+}};
+
+static const spvp_option FREEZE_OPTIONS[] = {{
+    .name = "ids",
+    .summary = "The SpecIds to freeze, as in \"0 3\"; all if none is given.",
+    .type = SPVP_OPTION_STRING,
+    .default_value = "",
+}};
+
+static const spvp_pass PASSES[] = {
+    {.name = "set-spec-const-default-value",
+     .summary = "Sets the default values of specialisation constants.",
+     .run = set_default_values,
+     .options = SPVP_ARRAY(SET_OPTIONS)},
+    {.name = "freeze-spec-const",
+     .summary = "Makes specialisation constants ordinary ones, with their default values.",
+     .run = freeze,
+     .options = SPVP_ARRAY(FREEZE_OPTIONS)},
+    {.name = "fold-spec-const-op-composite",
+     .summary = "Folds specialisation-constant operations and composites of ordinary constants.",
+     .flags = SPVP_PASS_OPTIMISES,
+     .run = fold_operations},
+    {.name = "unify-const",
+     .summary = "Keeps one of each set of equal constants.",
+     .flags = SPVP_PASS_OPTIMISES,
+     .run = unify_constants},
+};
+
+SPVP_PLUGIN(.name = "spec-constants", .version = "1.0", .passes = SPVP_ARRAY(PASSES));

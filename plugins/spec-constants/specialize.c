@@ -1,0 +1,143 @@
+// Sets and freezes the specialisation constants that an option names by their SpecIds.
+#include <stdlib.h>
+#include <string.h>
+
+#include "plugins/spec-constants/passes.h"
+
+// "id" or "id:value" in an option.
+typedef struct request {
+  uint32_t id;
+  const char* value;
+  int value_length;
+  bool is_found;
+} request;
+
+typedef struct requests {
+  request* items;  // sorted by id
+  uint32_t count;
+} requests;
+
+static int compare_ids(const void* a, const void* b) {
+  uint32_t first = ((const request*)a)->id;
+  uint32_t second = ((const request*)b)->id;
+  return (first > second) - (first < second);
+}
+
+static spvp_status read_requests(spvp_module* m, const char* text, bool has_values, requests* all) {
+  static const char SEPARATORS[] = " \t\r\n,";
+  all->items = spvp_alloc(m, request, strlen(text) / 2 + 1);
+  if (!all->items) return SPVP_FAILED;
+  for (size_t length = 0; *(text += strspn(text, SEPARATORS)); text += length) {
+    length = strcspn(text, SEPARATORS);
+    const char* colon = has_values ? memchr(text, ':', length) : text + length;
+    uint64_t id = 0;
+    if (!colon || !spvp_parse_number(m, spvp_int_type(m, 32, false), text, colon - text, &id)) {
+      return spvp_fail(m, 0, "'%.*s' is not %s", (int)length, text,
+                       has_values ? "a SpecId and a value: write them as in 3:1.5"
+                                  : "a SpecId: list numbers, separated by spaces");
+    }
+    request* r = &all->items[all->count++];
+    *r = (request){.id = (uint32_t)id, .value = colon + has_values};
+    r->value_length = (int)(text + length - r->value);
+  }
+  qsort(all->items, all->count, sizeof *all->items, compare_ids);
+  for (uint32_t i = 1; i < all->count && has_values; i++) {
+    if (all->items[i].id == all->items[i - 1].id) {
+      return spvp_fail(m, 0, "SpecId %u is given two values: keep one", all->items[i].id);
+    }
+  }
+  return SPVP_OK;
+}
+
+static bool is_scalar_spec_constant(const spvp_module* m, spvp_inst inst) {
+  SpvOp opcode = spvp_opcode(m, inst);
+  return opcode == SpvOpSpecConstant || opcode == SpvOpSpecConstantTrue ||
+         opcode == SpvOpSpecConstantFalse;
+}
+
+// The request that names a constant, unless `preserve` keeps it from being met.
+static const request* request_for(spvp_module* m, const requests* all, spvp_inst constant) {
+  spvp_inst spec_id = spvp_decoration(m, constant, SpvDecorationSpecId);
+  if (!spec_id) return NULL;
+  request key = {.id = spvp_decoration_value(m, spec_id)};
+  request* r = bsearch(&key, all->items, all->count, sizeof key, compare_ids);
+  if (!r) return NULL;
+  r->is_found = true;
+  if (!spvp_is_preserved(m, constant)) return r;
+  spvp_report(m, SPVP_WARNING, constant,
+              "SpecId %u is left as it is, because the pipeline preserves spec-constants", r->id);
+  return NULL;
+}
+
+static void report_unknown_ids(spvp_module* m, const requests* all) {
+  for (uint32_t i = 0, end = 0; i < all->count; i = end) {
+    bool is_found = false;
+    while (end < all->count && all->items[end].id == all->items[i].id) {
+      is_found |= all->items[end++].is_found;
+    }
+    if (!is_found) {
+      spvp_report(m, SPVP_WARNING, 0, "the module has no constant with SpecId %u",
+                  all->items[i].id);
+    }
+  }
+}
+
+static bool is_spelt(const request* r, const char* word) {
+  return strlen(word) == (size_t)r->value_length && !memcmp(r->value, word, strlen(word));
+}
+
+static spvp_status set_default(spvp_module* m, spvp_inst constant, const request* r) {
+  spvp_type type = spvp_type_of(m, constant);
+  if (spvp_is_bool(m, type)) {
+    bool is_true = is_spelt(r, "true") || is_spelt(r, "1");
+    if (!is_true && !is_spelt(r, "false") && !is_spelt(r, "0")) {
+      return spvp_fail(m, constant, "SpecId %u is a boolean: give true or false, not '%.*s'", r->id,
+                       r->value_length, r->value);
+    }
+    spvp_rewrite(m, constant, is_true ? SpvOpSpecConstantTrue : SpvOpSpecConstantFalse, type);
+    return SPVP_OK;
+  }
+  uint64_t bits = 0;
+  if (!spvp_parse_number(m, type, r->value, (size_t)r->value_length, &bits)) {
+    const char* kind = spvp_is_signed(m, type) ? "signed integer" : "unsigned integer";
+    return spvp_fail(m, constant, "SpecId %u is a %u-bit %s, which '%.*s' is not", r->id,
+                     spvp_width(m, type), spvp_is_float(m, type) ? "float" : kind, r->value_length,
+                     r->value);
+  }
+  uint32_t words[] = {(uint32_t)bits, (uint32_t)(bits >> 32)};
+  spvp_rewrite_span(m, constant, SpvOpSpecConstant, type,
+                    spvp_span_of(words, spvp_width(m, type) > 32 ? 2 : 1));
+  return SPVP_OK;
+}
+
+spvp_status set_default_values(spvp_module* m) {
+  requests all = {0};
+  if (read_requests(m, spvp_get_option(m, "values")->string, true, &all)) return SPVP_FAILED;
+  spvp_foreach_in (m, SPVP_GLOBALS, inst) {
+    const request* r = is_scalar_spec_constant(m, inst) ? request_for(m, &all, inst) : NULL;
+    if (r && set_default(m, inst, r)) return SPVP_FAILED;
+  }
+  report_unknown_ids(m, &all);
+  return SPVP_OK;
+}
+
+static void freeze_constant(spvp_module* m, spvp_inst constant) {
+  spvp_foreach_decoration (m, constant, decoration) {
+    if (spvp_decoration_kind(m, decoration) == SpvDecorationSpecId) spvp_remove(m, decoration);
+  }
+  SpvOp opcode = spvp_opcode(m, constant) - SpvOpSpecConstantTrue + SpvOpConstantTrue;
+  spvp_rewrite_span(m, constant, opcode, spvp_type_of(m, constant), spvp_operands(m, constant, 0));
+}
+
+spvp_status freeze(spvp_module* m) {
+  requests all = {0};
+  if (read_requests(m, spvp_get_option(m, "ids")->string, false, &all)) return SPVP_FAILED;
+  spvp_foreach_in (m, SPVP_GLOBALS, inst) {
+    if (!is_scalar_spec_constant(m, inst)) continue;
+    if (all.count ? request_for(m, &all, inst) != NULL : !spvp_is_preserved(m, inst)) {
+      freeze_constant(m, inst);
+    }
+  }
+  report_unknown_ids(m, &all);
+  return SPVP_OK;
+}
