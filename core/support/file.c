@@ -6,6 +6,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
+#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -98,7 +99,8 @@ static int follow_links(char path[PATH_MAX]) {
 }
 
 // `old` is the file to replace, whose permissions carry over, or NULL.
-static int replace(const char* path, const struct stat* old, const void* bytes, size_t size) {
+static int write_and_rename(const char* path, const struct stat* old, const void* bytes,
+                            size_t size) {
   char temporary[PATH_MAX + 32];
   int descriptor = -1;
   for (int attempt = 0; descriptor < 0; attempt++) {
@@ -111,6 +113,19 @@ static int replace(const char* path, const struct stat* old, const void* bytes, 
   int error = write_and_close(descriptor, bytes, size);
   if (!error && rename(temporary, path)) error = errno;
   if (error) unlink(temporary);
+  return error;
+}
+
+// An interrupt waits, so that it cannot leave the temporary file behind.
+static int replace(const char* path, const struct stat* old, const void* bytes, size_t size) {
+  sigset_t interrupts, before;
+  sigemptyset(&interrupts);
+  sigaddset(&interrupts, SIGINT);
+  sigaddset(&interrupts, SIGTERM);
+  sigaddset(&interrupts, SIGHUP);
+  pthread_sigmask(SIG_BLOCK, &interrupts, &before);
+  int error = write_and_rename(path, old, bytes, size);
+  pthread_sigmask(SIG_SETMASK, &before, NULL);
   return error;
 }
 
