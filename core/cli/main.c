@@ -11,8 +11,7 @@
 #include "core/support/suggest.h"
 
 // Each is defined in the file of its name.
-__attribute__((weak)) extern const cli_command cli_run, cli_plan, cli_passes, cli_opt, cli_val,
-    cli_as, cli_dis;
+extern const cli_command cli_run, cli_plan, cli_passes, cli_opt, cli_val, cli_as, cli_dis;
 
 static const cli_command* const commands[] = {
     &cli_run, &cli_plan, &cli_passes, &cli_opt, &cli_val, &cli_as, &cli_dis,
@@ -29,7 +28,7 @@ static int print_overview(cli* c) {
   text out = {.heap = c->heap};
   text_add(&out, "Runs pipelines of passes on SPIR-V modules.\n\nUsage: spvpass COMMAND ...\n\n");
   for (size_t i = 0; i < COUNT_OF(commands); i++) {
-    if (commands[i]) help_row(&out, commands[i]->name, commands[i]->summary);
+    help_row(&out, commands[i]->name, commands[i]->summary);
   }
   text_add(&out, "\n`spvpass COMMAND --help` lists a command's flags.\n");
   return cli_print(c, &out);
@@ -54,7 +53,6 @@ static int dispatch(cli* c, int count, char** words) {
   if (!strcmp(name, "--version")) return help_print_version(c);
   suggestion nearest = {.typed = name, .length = strlen(name)};
   for (size_t i = 0; i < COUNT_OF(commands); i++) {
-    if (!commands[i]) continue;
     if (!strcmp(commands[i]->name, name)) return run_command(c, commands[i], count - 1, words + 1);
     suggestion_offer(&nearest, commands[i]->name);
   }

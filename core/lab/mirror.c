@@ -69,6 +69,15 @@ static bool outputs_are_distinct(const mirror* m, heap* h, diag_sink* sink) {
     }
     *writer = i + 1;
   }
+  for (uint32_t i = 0; i < m->files.count; i++) {
+    const char* input = m->files.items[i].input;
+    uint32_t writer = hash_map_get_bytes(&writers, input, strlen(input));
+    if (!writer || writer == i + 1) continue;
+    diag_error(sink,
+               "'%s' would be written to '%s', which is another input. Choose another folder.",
+               m->files.items[writer - 1].input, input);
+    return false;
+  }
   hash_map_free(&writers);
   return true;
 }

@@ -1,9 +1,6 @@
 // Reads, runs and writes each file in a worker, and gathers the statistics.
 #include "core/lab/run_files.h"
 
-#include <signal.h>
-#include <string.h>
-
 #include "core/pipeline/stats.h"
 
 typedef struct progress {
@@ -14,21 +11,6 @@ typedef struct progress {
 
 static const char* input_name(void* user, uint32_t index) {
   return ((const progress*)user)->run->mirror.files.items[index].input;
-}
-
-// An interrupt waits until the temporary file has been renamed.
-static bool write_whole(const char* path, const void* bytes, size_t size, diag_sink* sink) {
-  sigset_t interrupts, before;
-  sigemptyset(&interrupts);
-  if (strcmp(path, "-")) {
-    sigaddset(&interrupts, SIGINT);
-    sigaddset(&interrupts, SIGTERM);
-    sigaddset(&interrupts, SIGHUP);
-  }
-  pthread_sigmask(SIG_BLOCK, &interrupts, &before);
-  bool written = file_write(path, bytes, size, sink);
-  pthread_sigmask(SIG_SETMASK, &before, NULL);
-  return written;
 }
 
 static bool write_result(const file_run* run, batch_task* task, const pipeline_result* result,
@@ -43,7 +25,7 @@ static bool write_result(const file_run* run, batch_task* task, const pipeline_r
     *size = listing.length;
   }
   return (!run->mirror.is_folder || file_make_parents(path, task->sink)) &&
-         write_whole(path, bytes, *size, task->sink);
+         file_write(path, bytes, *size, task->sink);
 }
 
 static void send_listing(void* task, const char* bytes, size_t size) {
@@ -107,6 +89,6 @@ bool run_files(const file_run* run, heap* h, diag_sink* sink) {
                 "%u of %u modules failed, and have no new output.", failures, count);
   }
   bool has_stats =
-      !run->stats_path || write_whole(run->stats_path, p.stats.bytes, p.stats.length, sink);
+      !run->stats_path || file_write(run->stats_path, p.stats.bytes, p.stats.length, sink);
   return has_stats && !failures;
 }

@@ -192,8 +192,8 @@ static void visit_named(loading* l, const step* include, const node* name, const
   for (size_t list = 0; list < COUNT_OF(lists); list++) {
     for (uint32_t i = list ? 0 : include->position + 1; i < lists[list]->count; i++) {
       step* s = lists[list]->items[i];
-      if (s->kind == STEP_REPEAT || !is_within(s, include)) continue;
-      if (!found) suggestion_offer(&nearest, s->name);
+      if (!is_within(s, include)) continue;
+      if (!found && s->kind != STEP_REPEAT) suggestion_offer(&nearest, s->name);
       for (const step* named = s; named != include; named = named->listed_in) {
         bool can_match = named->kind == STEP_PASS || (left_out && named->kind == STEP_INCLUDE);
         if (!can_match || strcmp(named->name, typed)) continue;
