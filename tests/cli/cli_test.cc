@@ -1,0 +1,307 @@
+// The program as a user runs it, installed with the probes.
+#include <sys/wait.h>
+
+#include <set>
+
+#include "tests/plugin/sandbox.h"
+
+namespace {
+
+using testing::AllOf;
+using testing::ElementsAre;
+using testing::HasSubstr;
+using testing::Not;
+
+struct Result {
+  int status;
+  std::string out, err;
+};
+
+size_t Count(const std::string& text, const std::string& part) {
+  size_t count = 0;
+  for (size_t at = 0; (at = text.find(part, at)) != std::string::npos; at++) count++;
+  return count;
+}
+
+std::set<std::string> FilesIn(const fs::path& folder) {
+  std::set<std::string> files;
+  for (const auto& entry : fs::recursive_directory_iterator(folder)) {
+    if (!entry.is_directory()) files.insert(entry.path().lexically_relative(folder));
+  }
+  return files;
+}
+
+class CliTest : public Sandbox {
+ protected:
+  void SetUp() override {
+    Sandbox::SetUp();
+    Copy("core/cli/spvpass", "prefix/bin/spvpass");
+    Copy("pipelines/spirv-opt.flags", "prefix/share/spvpass/pipelines/spirv-opt.flags");
+    Ship("performance", "passes: [count-down, echo]");
+    Ship("size", "passes: [drop-unused]");
+    Ship("legalize", "passes: [a]");
+    WriteFile("in.spvasm", Probe());
+    ASSERT_EQ(Spvpass("run --passes '' in.spvasm -o in.spv").status, 0);
+  }
+
+  // The sanitiser must leave a plugin's fault to the product.
+  static Result Spvpass(const std::string& arguments, const std::string& variables = "") {
+    std::string command = "ASAN_OPTIONS=handle_segv=0 " + variables +
+                          " prefix/bin/spvpass </dev/null >stdout 2>stderr " + arguments;
+    int status = std::system(command.c_str());
+    return {WIFEXITED(status) ? WEXITSTATUS(status) : -1, ReadFile("stdout"), ReadFile("stderr")};
+  }
+};
+
+TEST_F(CliTest, BadInputGetsOneErrorAndNoOutput) {
+  WriteFile("cut.spv", ReadFile("in.spv").substr(0, 64));
+  WriteFile("picture.spv", std::string("\x89PNG\r\n\x1a\n\0\0\0\r", 12));
+  WriteFile("empty.spv", "");
+  WriteFile("typo.spvasm", Replaced(Probe(), "OpMemoryModel", "OpMemoryModle"));
+  WriteFile("typo.yaml", "version: 1\npasses:\n  - count-dwon\n");
+  WriteFile("loop.yaml", "passes: [{include: loop.yaml}]");
+  WriteFile("cycle.yaml", "passes: [{pass: a, after: b}, {pass: b, after: a}]");
+  for (std::string name : {"future", "no-plugin", "twin", "absent"}) {
+    if (name != "absent") CopyPlugin(name, "more/lib" + name + ".so");
+    WriteFile(name + ".yaml", "plugins: [probes, " + name + "]");
+  }
+  WriteFile("none/notes.txt", "no module");
+  WriteFile("again/in.spv", ReadFile("in.spv"));
+  const struct {
+    const char* arguments;
+    int status;
+    const char* message;
+  } rows[] = {
+      {"run --passes a cut.spv", 1, "cut.spv: error:"},
+      {"run --passes a picture.spv", 1, "picture.spv"},
+      {"run --passes a empty.spv", 1, "empty.spv"},
+      {"run --passes a gone.spv", 1, "gone.spv: error: Cannot read the file"},
+      {"run --passes a typo.spvasm", 1, "typo.spvasm:3:1: error:"},
+      {"run -p typo.yaml in.spv", 1, "typo.yaml:3:5: error: Unknown pass 'count-dwon'"},
+      {"run -p preformance in.spv", 1, "Did you mean 'performance'?"},
+      {"run -p gone.yaml in.spv", 1, "gone.yaml: error: Cannot read the file"},
+      {"run -p loop.yaml in.spv", 1, "Include cycle: loop.yaml -> loop.yaml"},
+      {"run -p cycle.yaml in.spv", 1, "Ordering cycle"},
+      {"run -p absent.yaml --plugin-path more in.spv", 1, "searched more\n"},
+      {"run -p future.yaml --plugin-path more in.spv", 1, "ABI version 77"},
+      {"run -p no-plugin.yaml --plugin-path more in.spv", 1, "is not a plugin"},
+      {"run -p twin.yaml --plugin-path more in.spv", 1, "Two plugins have a pass named 'echo'"},
+      {"run --passes fail-halfway in.spv", 1, "it gave up"},
+      {"run --passes break-types --verify each in.spv", 1, "'break-types'"},
+      {"run --passes edit=unused_buffer --preserve=interface,bindings in.spv", 1,
+       "`preserve: bindings`"},
+      {"run --passes write-around --checked in.spv", 1, "'write-around'"},
+      {"run --passes add-variable --max-id-bound 24 in.spv", 1, "ID overflow"},
+      {"run --passes a none", 1, "none: error: The folder has no modules"},
+      {"run --passes a in.spv again", 1,
+       "Both 'in.spv' and 'again/in.spv' would be written to 'out/in.spv'"},
+      {"run --passes a in.spv -", 1, "Standard input has no name"},
+      {"run --passes a=1 in.spv", 1, "has no option to take '1'"},
+      {"run in.spv", 2, "Give either one pipeline"},
+      {"run -p size --passes a in.spv", 2, "Give either one pipeline"},
+      {"run -p size", 2, "Name a file or folder"},
+      {"run -p size --verfy each in.spv", 2, "Did you mean '--verify'?"},
+      {"run -p size --verify always in.spv", 2, "Unknown `verify` value 'always'"},
+      {"run -p size --target-env vulkan9 in.spv", 2, "Unknown target environment"},
+      {"run -p size --checked=no in.spv", 2, "takes no value"},
+      {"run -p size -j 0 in.spv", 2, "takes a number from 1"},
+      {"run -p size --option count=1 in.spv", 2, "PASS.KEY=VALUE"},
+      {"run -p size --print-after drop-unusd in.spv", 2, "Did you mean 'drop-unused'?"},
+      {"run -p size --stats out in.spv", 2, "also a module's file"},
+      {"rnu", 2, "Did you mean 'run'?"},
+      {"opt --count-dwon in.spv", 1, "Did you mean 'count-down'?"},
+      {"opt -O3 in.spv", 1, "-O3 is not a known flag"},
+      {"opt -O=3 in.spv", 1, "-O takes no value"},
+      {"opt --loop-fusion=1 in.spv", 1, "--loop-fusion is not supported"},
+      {"opt in.spv --set-spec-const-default-value", 1, "needs a value"},
+      {"opt in.spv in.spv", 1, "more than one input"},
+      {"opt -Oconfig=gone in.spv", 1, "gone: error: Cannot read the file"},
+      {"opt --target-env=vulkan9 in.spv", 1, "Unknown target environment"},
+  };
+  for (const auto& row : rows) {
+    SCOPED_TRACE(row.arguments);
+    Result result = Spvpass(row.arguments + std::string(" -o out"));
+    EXPECT_EQ(result.status, row.status);
+    EXPECT_THAT(result.err, HasSubstr(row.message));
+    EXPECT_EQ(Count(result.err, "error:"), 1U) << result.err;
+    EXPECT_EQ(result.out, "");
+    EXPECT_FALSE(fs::remove_all("out"));
+  }
+}
+
+TEST_F(CliTest, HelpAndVersionGoToStandardOutput) {
+  for (std::string command : {"run", "plan", "passes", "opt", "val", "as", "dis"}) {
+    EXPECT_THAT(Spvpass("--help").out, HasSubstr("  " + command + " "));
+    Result help = Spvpass(command + " --help");
+    EXPECT_EQ(help.status, 0);
+    EXPECT_THAT(help.out, HasSubstr("Usage: spvpass " + command));
+  }
+  EXPECT_THAT(Spvpass("--version").out, HasSubstr("spvpass 0."));
+  EXPECT_EQ(Spvpass("").status, 2);
+  EXPECT_EQ(Spvpass("run -p size in.spv").status, 2);
+  EXPECT_THAT(Spvpass("run -p").err, HasSubstr("-p needs a value"));
+}
+
+TEST_F(CliTest, StreamsAssemblyAndOverwriting) {
+  const std::string input = ReadFile("in.spv");
+  EXPECT_EQ(Spvpass("run --passes=a - -o - <in.spv").out, input);
+  EXPECT_EQ(Spvpass("run --passes fail-halfway in.spv -o in.spv").status, 1);
+  EXPECT_EQ(ReadFile("in.spv"), input);
+  EXPECT_EQ(Spvpass("run --passes count-down in.spv -o in.spv").status, 0);
+  EXPECT_EQ(Spvpass("run --passes count-down in.spv -o out.spvasm").status, 0);
+  EXPECT_THAT(ReadFile("out.spvasm"), HasSubstr("%counter = OpConstant %uint 1"));
+  WriteFile("elsewhere/own.spv", input);
+  EXPECT_EQ(
+      Spvpass("run --passes a own.spv -o copy.spv", "BUILD_WORKING_DIRECTORY=elsewhere").status, 0);
+  EXPECT_EQ(ReadFile("elsewhere/copy.spv"), input);
+}
+
+TEST_F(CliTest, FoldersAreMirrored) {
+  for (const char* name : {"shaders/a.spv", "shaders/deep/er/b c.bin"})
+    WriteFile(name, ReadFile("in.spv"));
+  WriteFile("shaders/deep/d.spvasm", Probe());
+  WriteFile("shaders/README", "not a module");
+  for (int run = 0; run < 2; run++) {
+    EXPECT_EQ(Spvpass("run -p size shaders in.spv -o shaders/out").status, 0);
+    EXPECT_THAT(FilesIn("shaders/out"),
+                ElementsAre("a.spv", "deep/d.spvasm", "deep/er/b c.bin", "in.spv"));
+  }
+  EXPECT_EQ(ReadFile("shaders/out/a.spv"), Spvpass("run -p size in.spv -o -").out);
+  EXPECT_THAT(Spvpass("run -p size shaders -o in.spv").err, HasSubstr("must be a folder"));
+  WriteFile("shaders/deep/deep/d.spvasm", Probe(1));
+  EXPECT_THAT(Spvpass("run -p size shaders/deep -o shaders").err,
+              HasSubstr("which is another input"));
+  EXPECT_EQ(Spvpass("run -p size in.spv -o new/").status, 0);
+  EXPECT_THAT(FilesIn("new"), ElementsAre("in.spv"));
+}
+
+TEST_F(CliTest, ACrashCostsOneModuleAndOutputIgnoresTheWorkerCount) {
+  for (int i = 10; i < 40; i++)
+    WriteFile("many/" + std::to_string(i) + ".spvasm", Probe(i % 10 == 3 ? 13 : i + 10));
+  WriteFile("many/25.spvasm", "OpNonsense");
+  const std::string command =
+      "run --passes echo,crash,count-down --print-changes --stats stats.json many -o ";
+  Result one = Spvpass(command + "one -j 1"), five = Spvpass(command + "five -j5");
+  EXPECT_EQ(one.status, 1);
+  EXPECT_EQ(five.status, 1);
+  EXPECT_EQ(one.err, five.err);
+  EXPECT_THAT(one.err,
+              AllOf(HasSubstr("last words\nmany/23.spvasm: error: The pass 'crash' of plugin "
+                              "'probes' crashed: Segmentation fault."),
+                    HasSubstr("many/25.spvasm:1:1: error"), HasSubstr("4 of 30 modules failed")));
+  EXPECT_EQ(FilesIn("one").size(), 26U);
+  EXPECT_EQ(FilesIn("one"), FilesIn("five"));
+  for (const std::string& name : FilesIn("one"))
+    EXPECT_EQ(ReadFile("one/" + name), ReadFile("five/" + name));
+  const std::string stats = ReadFile("stats.json");
+  EXPECT_EQ(Count(stats, "\"status\": \"ok\""), 26U);
+  EXPECT_EQ(Count(stats, "\"status\": \"crashed\""), 3U);
+  EXPECT_EQ(Count(stats, "\"status\": \"failed\""), 1U);
+}
+
+TEST_F(CliTest, EveryWayOfCrashingNamesThePass) {
+  WriteFile("bad.spvasm", Probe(13));
+  for (std::string pass : {"crash", "crash=abort", "crash=exit"}) {
+    for (const char* files : {" bad.spvasm -o out.spv", " bad.spvasm in.spv -o out"}) {
+      Result result = Spvpass("run --passes " + pass + files);
+      EXPECT_EQ(result.status, 1) << pass << files;
+      EXPECT_EQ(Count(result.err, "bad.spvasm: error: The pass 'crash' of plugin 'probes' crashed"),
+                1U)
+          << result.err;
+    }
+  }
+  EXPECT_FALSE(fs::exists("out.spv"));
+  EXPECT_THAT(FilesIn("out"), ElementsAre("in.spv"));
+}
+
+TEST_F(CliTest, StatsKeepAnyNameAsText) {
+  WriteFile("odd/\"\\\n\xc3\xa9\xff.spv", ReadFile("in.spv"));
+  ASSERT_EQ(Spvpass("run --passes drop-unused,a,a odd -o out --stats=s.json").status, 0);
+  const std::string sizes =
+      "\"bytes_in\": " + std::to_string(fs::file_size("in.spv")) +
+      ", \"bytes_out\": " + std::to_string(fs::file_size("out/" + *FilesIn("out").begin()));
+  EXPECT_THAT(ReadFile("s.json"),
+              AllOf(HasSubstr("{\"version\": 1, \"modules\": ["),
+                    HasSubstr("\"odd/\\\"\\\\\\u000a\xc3\xa9\\ufffd.spv\""), HasSubstr(sizes),
+                    HasSubstr("{\"name\": \"drop-unused\", \"changed\": true, \"outcome\": "
+                              "\"changed\", \"seconds\": "),
+                    HasSubstr("{\"name\": \"a\", \"changed\": false, \"outcome\": \"idle\"")));
+}
+
+TEST_F(CliTest, PrintingShowsModulesAndDiffs) {
+  const std::string command = "run --passes count-down,a,count-down in.spv -o out.spv ";
+  std::string after = Spvpass(command + "--print-after a").err,
+              changes = Spvpass(command + "--print-changes").err;
+  EXPECT_THAT(after,
+              AllOf(HasSubstr("; in.spv after a\n"), HasSubstr("%counter = OpConstant %uint 2")));
+  EXPECT_EQ(Count(after, "OpMemoryModel"), 1U);
+  EXPECT_EQ(Count(changes, "+++ in.spv after count-down\n"), 2U);
+  EXPECT_THAT(changes,
+              AllOf(testing::ContainsRegex(
+                        "\n- +%counter = OpConstant %uint 2\n\\+ +%counter = OpConstant %uint 1\n"),
+                    Not(HasSubstr("OpMemoryModel"))));
+  EXPECT_EQ(Count(Spvpass(command + "--print-all").err, "OpMemoryModel"), 4U);
+}
+
+TEST_F(CliTest, FlagsReachThePipeline) {
+  WriteFile("p.yaml", "passes: [{include: performance}, {pass: x, when: {mode: fast}}]");
+  EXPECT_THAT(Spvpass("run -p p.yaml --option echo.label=a=b --float exact --target-env=vulkan1.0 "
+                      "in.spv -o out")
+                  .err,
+              HasSubstr("label=a=b exact=1 vulkan=1"));
+  EXPECT_THAT(Spvpass("plan -p p.yaml --define mode=fast --on-failure skip --scalar-block-layout "
+                      "--allow-extensions A,B")
+                  .out,
+              AllOf(HasSubstr("3. x "), HasSubstr("on-failure: skip"),
+                    HasSubstr("scalar-block-layout=true"), HasSubstr("allow-extensions: B")));
+}
+
+TEST_F(CliTest, PassesListsAndIndexes) {
+  CopyPlugin("solo", "more/libvendor.so");
+  EXPECT_THAT(Spvpass("passes", "SPVPASS_PLUGIN_PATH=more").out,
+              AllOf(HasSubstr("solo"), HasSubstr("Lowers the counter."), HasSubstr("count: 1"),
+                    HasSubstr("from 1 to 8"), HasSubstr("counter-range (check)")));
+  EXPECT_THAT(Spvpass("passes echo").out,
+              AllOf(HasSubstr("count: 1"), Not(HasSubstr("count-down"))));
+  EXPECT_EQ(Spvpass("passes --index --plugin-path more").out, "solo vendor\n");
+  CopyPlugin("future", "more/libfuture.so");
+  Result listed = Spvpass("passes --plugin-path more");
+  EXPECT_THAT(listed.err, HasSubstr("warning: 'more/libfuture.so' was built for ABI version 77"));
+  EXPECT_THAT(listed.out, HasSubstr("solo"));
+  EXPECT_EQ(Spvpass("passes --index --plugin-path more").status, 1);
+}
+
+TEST_F(CliTest, OptFollowsSpirvOpt) {
+  WriteFile("flags.txt",
+            "\xEF\xBB\xBF--count-down \r\n  # a comment\r\n-Os --preserve-bindings # another\r\n");
+  const std::pair<const char*, const char*> same[] = {
+      {"<in.spv", "--passes '' in.spv"},
+      {"-O -Os - <in.spv", "--passes count-down,echo,drop-unused in.spv"},
+      {"in.spv --echo=4 --legalize-hlsl --print-all", "--passes echo=4,a in.spv --print-all"},
+      {"-Os --preserve-interface --preserve-spec-constants in.spv",
+       "-p size --preserve interface,spec-constants in.spv"},
+      {"--echo -Oconfig=flags.txt --echo in.spv --print-changes",
+       "--passes echo,count-down,drop-unused,echo --preserve bindings in.spv --print-changes"},
+      {"--break-types --skip-validation in.spv", "--passes break-types --verify none in.spv"},
+      {"--break-types --validate-after-all in.spv", "--passes break-types --verify each in.spv"},
+  };
+  for (auto [opt, run] : same) {
+    Result a = Spvpass("opt -o - " + std::string(opt)), b = Spvpass("run -o - " + std::string(run));
+    EXPECT_EQ(a.status, b.status) << opt;
+    EXPECT_EQ(a.out, b.out) << opt;
+    EXPECT_EQ(Count(a.err, "\n"), Count(b.err, "\n")) << opt << a.err;
+    EXPECT_EQ(a.out.empty(), Count(opt, "validate-after-all") == 1) << opt;
+  }
+}
+
+TEST_F(CliTest, OptTakesItsFlagsFromData) {
+  fs::remove("prefix/share/spvpass/pipelines/spirv-opt.flags");
+  WriteFile("prefix/share/spvpass/pipelines/spirv-opt.flags",
+            "flags: {-O: {include: performance}, --say: {pass: echo, needs-value: true}, --label: "
+            "{option: echo.label}}");
+  EXPECT_THAT(Spvpass("opt --say 7 in.spv -o out").err, HasSubstr("count=7"));
+  EXPECT_THAT(Spvpass("opt -O --label 'a b' in.spv -o out").err, HasSubstr("label=a b "));
+  EXPECT_EQ(Spvpass("opt --label=unused in.spv -o out").status, 0);
+}
+
+}  // namespace

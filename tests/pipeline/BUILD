@@ -1,0 +1,10 @@
+load("//tools:rules.bzl", "host_test")
+
+host_test(
+    name = "pipeline_test",
+    deps = [
+        "//core/pipeline",
+        "//tests/plugin:sandbox",
+        "//tests/support:guarded_heap",
+    ],
+)

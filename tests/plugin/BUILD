@@ -1,0 +1,47 @@
+load("//sdk:plugin.bzl", "spvpass_plugin")
+load("//tools:rules.bzl", "host_test")
+
+SMALL_PLUGINS = {
+    "future": ["FUTURE"],
+    "no-plugin": ["SPVP_PLUGIN_SYMBOL=something_else"],
+    "solo": [],
+    "twin": ["PASS=echo"],
+}
+
+[
+    spvpass_plugin(
+        name = name,
+        testonly = True,
+        srcs = ["small.c"],
+        local_defines = defines,
+    )
+    for name, defines in SMALL_PLUGINS.items()
+]
+
+spvpass_plugin(
+    name = "probes",
+    testonly = True,
+    srcs = ["probes.c"],
+)
+
+cc_library(
+    name = "sandbox",
+    testonly = True,
+    hdrs = ["sandbox.h"],
+    data = SMALL_PLUGINS.keys() + [
+        "probe.spvasm",
+        ":probes",
+    ],
+    visibility = ["//tests:__subpackages__"],
+    deps = ["@gtest"],
+)
+
+host_test(
+    name = "loader_test",
+    srcs = ["loader_test.cc"],
+    deps = [
+        ":sandbox",
+        "//core/plugin",
+        "//tests/support:guarded_heap",
+    ],
+)
