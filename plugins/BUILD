@@ -3,6 +3,7 @@ filegroup(
     name = "all_plugins",
     srcs = [
         "//plugins/ccp",
+        "//plugins/checks",
         "//plugins/dead-code",
         "//plugins/simplify",
         "//plugins/spec-constants",

@@ -40,14 +40,15 @@ static bool check_element(validator* v, spvp_inst chain, uint32_t base, spvp_typ
   spvp_inst element = spvp_operand(m, chain, base + 1);
   spvp_type pointer = operand_type(m, chain, base);
   SpvStorageClass storage = spvp_storage_class(m, pointer);
-  CHECK(v, chain, is_int_scalar(m, spvp_type_of(m, element), 0), RULE,
+  CHECK(v, chain, !v->vulkan || is_int_scalar(m, spvp_type_of(m, element), 0), RULE,
         "the element %s must be an integer scalar", name_of(v, element));
   uint64_t value = 0;
   CHECK(v, chain,
         !v->vulkan || !is_block_struct(m, walked) || !known_integer(m, element, &value) || !value,
         RULE, "the element must be 0 when the base points to a Block or BufferBlock");
   CHECK(v, chain,
-        base || v->addressing != SpvAddressingModelLogical ||
+        spvp_opcode(m, chain) != SpvOpPtrAccessChain ||
+            v->addressing != SpvAddressingModelLogical ||
             has_capability(v, SpvCapabilityVariablePointersStorageBuffer),
         "logical-pointer", "this chain needs a variable-pointers capability");
   CHECK(v, chain,

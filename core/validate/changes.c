@@ -153,7 +153,12 @@ static void review_function(review* r, spvp_function function) {
   const ir_function* record = record_of(r, function);
   bool is_reached_anew = record->validated_reach != reach_signature(v, function);
   enter_function(v, function);
-  if (is_reached_anew || is_edited(r, function)) check_function(v, function);
+  if (is_reached_anew || is_edited(r, function)) {
+    check_function(v, function);
+    // Whether it may have a body depends on its linkage.
+    if (!spvp_entry_block(v->m, function) || spvp_is(v->m, function, SPVP_DECORATED))
+      r->needs_interfaces = true;
+  }
   if (is_reached_anew) check_function_code(v, function);
   if (is_reached_anew || record->cfg_epoch > ir_begin_epoch(v->ir)) check_structure(v, function);
 }

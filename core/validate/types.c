@@ -12,10 +12,7 @@ static bool needs(validator* v, spvp_type type, bool is_enabled, const char* cap
 
 static bool check_int(validator* v, spvp_type type) {
   uint32_t width = spvp_operand(v->m, type, 0);
-  uint32_t signedness = spvp_operand(v->m, type, 1);
-  CHECK(v, type, signedness <= 1, RULE, "the signedness must be 0 or 1");
-  CHECK(v, type, !signedness || !has_capability(v, SpvCapabilityKernel), RULE,
-        "under the Kernel capability the signedness must be 0");
+
   if (width && has_capability(v, SpvCapabilityArbitraryPrecisionIntegersINTEL)) return true;
   switch (width) {
     case 4:
@@ -25,10 +22,17 @@ static bool check_int(validator* v, spvp_type type) {
     case 16:
       return needs(v, type, declarable_small_types(v) & HOLDS_INT16, "Int16");
     case 64:
-      return needs(v, type, has_capability(v, SpvCapabilityInt64), "Int64");
+      return needs(
+          v, type,
+          has_capability(v, SpvCapabilityInt64) || has_capability(v, SpvCapabilityInt64ImageEXT),
+          "Int64");
     default:
-      return REQUIRE(v, type, width == 32, RULE, "an integer cannot have %u bits", width);
+      CHECK(v, type, width == 32, RULE, "an integer cannot have %u bits", width);
   }
+  uint32_t signedness = spvp_operand(v->m, type, 1);
+  CHECK(v, type, signedness <= 1, RULE, "the signedness must be 0 or 1");
+  return REQUIRE(v, type, !signedness || !has_capability(v, SpvCapabilityKernel), RULE,
+                 "under the Kernel capability the signedness must be 0");
 }
 
 static bool check_float(validator* v, spvp_type type) {

@@ -8,6 +8,18 @@
 namespace corpus {
 namespace {
 
+const std::map<std::string, spv_validator_limit> kLimits = {
+    {"--max-access-chain-indexes", spv_validator_limit_max_access_chain_indexes},
+    {"--max-control-flow-nesting-depth", spv_validator_limit_max_control_flow_nesting_depth},
+    {"--max-function-args", spv_validator_limit_max_function_args},
+    {"--max-global-variables", spv_validator_limit_max_global_variables},
+    {"--max-id-bound", spv_validator_limit_max_id_bound},
+    {"--max-local-variables", spv_validator_limit_max_local_variables},
+    {"--max-struct-depth", spv_validator_limit_max_struct_depth},
+    {"--max-struct-members", spv_validator_limit_max_struct_members},
+    {"--max-switch-branches", spv_validator_limit_max_switch_branches},
+};
+
 void ApplyFlag(const std::string& flag, spv_validator_options options) {
   static const std::map<std::string, void (*)(spv_validator_options, bool)> setters = {
       {"--allow-localsizeid", spvValidatorOptionsSetAllowLocalSizeId},
@@ -53,7 +65,14 @@ struct Peer::State {
 
 Peer::Peer(const Target& target) : state_(std::make_unique<State>(ParseEnv(target.env))) {
   state_->tools.SetMessageConsumer(state_->consumer);
-  for (const std::string& flag : target.flags) ApplyFlag(flag, state_->options);
+  for (size_t i = 0; i < target.flags.size(); i++) {
+    auto limit = kLimits.find(target.flags[i]);
+    if (limit != kLimits.end()) {
+      state_->options.SetUniversalLimit(limit->second, std::stoul(target.flags.at(++i)));
+    } else {
+      ApplyFlag(target.flags[i], state_->options);
+    }
+  }
 }
 
 Peer::~Peer() = default;

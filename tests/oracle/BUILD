@@ -36,3 +36,9 @@ host_test(
     local_defines = ["SPIRV_OPT='\"$(rootpath @oracle//:bin/spirv-opt)\"'"],
     deps = [":oracle"],
 )
+
+cc_library(
+    name = "random",
+    hdrs = ["random.h"],
+    visibility = ["//tests:__subpackages__"],
+)

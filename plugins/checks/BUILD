@@ -1,0 +1,6 @@
+load("//sdk:plugin.bzl", "spvpass_plugin")
+
+spvpass_plugin(
+    name = "checks",
+    srcs = glob(["*.c"]),
+)
