@@ -129,6 +129,7 @@ static void review_forms(review* r) {
   validator* v = r->v;
   spvp_foreach (r->suspects, inst) check_form(v, inst);
   if (v->is_malformed) return;
+  check_sections(v);
   if (r->has_new_globals) check_global_order(v);
   spvp_foreach_function (v->m, function) {
     if (is_edited(r, function)) check_blocks(v, function);

@@ -161,8 +161,6 @@ void check_features(validator* v) {
                       has_extension(v, EXTENSION_SPV_KHR_non_semantic_info),
                   "extension", "a non-semantic set needs SPV_KHR_non_semantic_info or SPIR-V 1.6");
   }
-  (void)REQUIRE(v, 0, spvp_find(m, spvp_first(m, SPVP_MEMORY_MODEL), SpvOpMemoryModel), "layout",
-                "the module has no OpMemoryModel");
   (void)REQUIRE(v, 0,
                 spvp_first(m, SPVP_ENTRY_POINTS) || has_capability(v, SpvCapabilityLinkage) ||
                     has_capability(v, SpvCapabilityGraphARM),

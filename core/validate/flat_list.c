@@ -19,7 +19,7 @@ typedef struct scan {
   uint32_t errors;
   uint32_t section;
   nesting nesting;
-  bool has_memory_model, has_addressing_mode, has_definition, has_graph, has_groups;
+  bool has_memory_model, has_graph, has_groups;
   const binary_inst* function;  // the latest
   hash_map forward_pointers, group_targets;
   id_names names;  // built for the first error
@@ -205,16 +205,7 @@ static bool check_outside(scan* s, const binary_inst* inst, uint32_t places) {
   if (!enter_section(s, inst, places)) return false;
   switch (inst->opcode) {
     case SpvOpMemoryModel:
-    case SpvOpSamplerImageAddressingModeNV: {
-      bool* seen =
-          inst->opcode == SpvOpMemoryModel ? &s->has_memory_model : &s->has_addressing_mode;
-      EXPECT(s, inst, !*seen, "layout", "a module has only one %s", opcode_name(s, inst));
-      return *seen = true;
-    }
-    case SpvOpSourceContinued:
-      EXPECT(s, inst, inst[-1].opcode == SpvOpSource || inst[-1].opcode == SpvOpSourceContinued,
-             "layout", "OpSourceContinued must follow the OpSource that it continues");
-      return true;
+      return s->has_memory_model = true;
     case SpvOpDecorationGroup ... SpvOpGroupMemberDecorate:
       return s->has_groups = true;
     case SpvOpTypeForwardPointer:
@@ -277,14 +268,12 @@ static bool check_in_function(scan* s, const binary_inst* inst, uint32_t places)
   switch (inst->opcode) {
     case SpvOpLabel:
       s->nesting = INSIDE_BLOCK;
-      return s->has_definition = true;
+      return true;
     case SpvOpFunctionParameter:
       EXPECT(s, inst, s->nesting == AMONG_PARAMETERS, "layout",
              "parameters must come directly after their OpFunction");
       return true;
     case SpvOpFunctionEnd:
-      EXPECT(s, s->function, s->nesting == INSIDE_BLOCK || !s->has_definition, "layout",
-             "functions without a body must come before those with one");
       s->nesting = OUTSIDE;
       return true;
     case SpvOpLine:
@@ -317,7 +306,7 @@ static bool check_instructions(scan* s) {
     if (!check_layout(s, &b->insts[i])) return false;
     if (!check_ids(s, &b->insts[i], i) && s->errors >= FINDING_LIMIT) return false;
   }
-  EXPECT(s, NULL, s->has_memory_model, "layout", "the module has no OpMemoryModel");
+
   EXPECT(s, NULL, !s->nesting, "layout", "the module ends without %s; it may be truncated",
          s->nesting >= GRAPH_INPUTS ? "OpGraphEndARM" : "OpFunctionEnd");
   for (uint32_t i = 0; s->has_groups && !s->errors && i < b->inst_count; i++) {

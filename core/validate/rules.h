@@ -36,6 +36,8 @@ void validator_close(validator* v);
 void check_module(validator* v);
 // Phase 2 for any global.
 void check_declaration(validator* v, spvp_inst inst);
+// The order within sections.
+void check_sections(validator* v);
 void check_global_count(validator* v);
 void check_function_code(validator* v, spvp_function function);
 // Phase 3 for a member of a section, other than a function.

@@ -179,6 +179,38 @@ void check_global_count(validator* v) {
   }
 }
 
+static bool check_single(validator* v, SpvOp opcode, bool is_needed) {
+  const spvp_module* m = v->m;
+  const char* name = grammar_opcode_name(v->grammar, opcode);
+  spvp_inst first = spvp_find(m, spvp_first(m, SPVP_MEMORY_MODEL), opcode);
+  CHECK_FORM(v, 0, first || !is_needed, "layout", "the module has no %s", name);
+  spvp_inst second = spvp_find(m, spvp_next(m, first), opcode);
+  return REQUIRE(v, second, !second, "layout", "a module has only one %s", name);
+}
+
+void check_sections(validator* v) {
+  const spvp_module* m = v->m;
+  check_single(v, SpvOpMemoryModel, true);
+  check_single(v, SpvOpSamplerImageAddressingModeNV,
+               has_capability(v, SpvCapabilityBindlessTextureNV));
+  SpvOp before = SpvOpNop;
+  spvp_foreach_in (m, SPVP_SOURCES, inst) {
+    if (spvp_opcode(m, inst) != SpvOpSourceContinued) {
+      before = spvp_opcode(m, inst);
+    } else if (before != SpvOpSource) {
+      invalid(v, inst, "layout", "OpSourceContinued must follow the OpSource that it continues");
+    }
+  }
+  bool has_definition = false;
+  spvp_foreach_function (m, function) {
+    if (spvp_entry_block(m, function)) {
+      has_definition = true;
+    } else if (has_definition) {
+      invalid(v, function, "layout", "functions without a body must come before those with one");
+    }
+  }
+}
+
 static void check_all_forms(validator* v) {
   const spvp_module* m = v->m;
   for (spvp_inst section = SPVP_CAPABILITIES; section <= SPVP_LOCATIONS; section++) {
@@ -188,6 +220,7 @@ static void check_all_forms(validator* v) {
   }
   if (v->is_malformed) return;
   check_features(v);
+  check_sections(v);
   check_global_order(v);
   spvp_foreach_function (m, function) check_blocks(v, function);
 }
