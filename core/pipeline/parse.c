@@ -173,7 +173,7 @@ static void close_group(loading* l, step* group) {
   *end = (step){.kind = STEP_END,
                 .name = group->name,
                 .place = group->place,
-                .left_out = group->left_out,
+
                 .partner = group};
   group->partner = append_step(l, end);
 }

@@ -14,7 +14,6 @@ typedef struct fact {
   uint32_t kind;      // SPVP_PRESERVE_*
   spvp_inst subject;  // what it is about
   bool is_shared;     // one instruction may stand for several that have it
-  const char* what;   // for a recorded fact, its subject as a message names it
 } fact;
 
 typedef VEC(fact) fact_vec;
@@ -22,7 +21,6 @@ typedef VEC(fact) fact_vec;
 struct preserved {
   ir_module* ir;
   uint32_t kinds;
-  arena strings;
   fact_vec facts;
   hash_map specialisable;  // the array types whose lengths were specialisation constants
   uint8_t* watched;        // by handle: the facts' subjects and what their types hold
@@ -134,8 +132,7 @@ static void digest_global(survey* s, spvp_inst inst) {
 
 static void add_fact(survey* s, uint32_t kind, spvp_inst subject, uint64_t digest, bool is_shared) {
   if (!(s->record->kinds & kind)) return;
-  vec_push(s->record->ir->heap, &s->facts,
-           (fact){mix(digest, kind), kind, subject, is_shared, NULL});
+  vec_push(s->record->ir->heap, &s->facts, (fact){mix(digest, kind), kind, subject, is_shared});
 }
 
 // The struct in a variable, under any arrays of descriptors.
@@ -242,7 +239,7 @@ static void watch_subjects(preserved* record) {
   vec_free(h, &pending);
 }
 
-static const char* describe_subject(preserved* record, const fact* f) {
+static void describe_subject(const preserved* record, const fact* f, text* out) {
   static const struct {
     SpvDecoration kind;
     const char* label;
@@ -252,30 +249,26 @@ static const char* describe_subject(preserved* record, const fact* f) {
                 {SpvDecorationSpecId, "SpecId"}};
   const spvp_module* m = &record->ir->view;
   if (spvp_parent(m, f->subject) == SPVP_ENTRY_POINTS) {
-    return arena_format(&record->strings, "the entry point \"%s\"", spvp_string(m, f->subject, 2));
+    text_format(out, "the entry point \"%s\"", spvp_string(m, f->subject, 2));
+    return;
   }
-  text out = {.heap = record->ir->heap};
-  if (f->kind == SPVP_PRESERVE_LAYOUT) text_add(&out, "the block of ");
-  write_name_text(record->ir, f->subject, &out);
+  if (f->kind == SPVP_PRESERVE_LAYOUT) text_add(out, "the block of ");
+  write_name_text(record->ir, f->subject, out);
   bool any = false;
   for (size_t i = 0; i < COUNT_OF(labels); i++) {
     spvp_inst decoration = spvp_decoration(m, f->subject, labels[i].kind);
     if (!decoration) continue;
-    text_format(&out, "%s%s %u", any ? ", " : " (", labels[i].label,
+    text_format(out, "%s%s %u", any ? ", " : " (", labels[i].label,
                 spvp_decoration_value(m, decoration));
     any = true;
   }
-  if (any) text_add_char(&out, ')');
-  const char* copy = arena_string(&record->strings, out.bytes, out.length);
-  text_free(&out);
-  return copy;
+  if (any) text_add_char(out, ')');
 }
 
 preserved* preserve_record(ir_module* ir, uint32_t kinds) {
   const spvp_module* m = &ir->view;
   preserved* record = heap_zeroed(ir->heap, 1, sizeof *record);
-  *record = (preserved){
-      .ir = ir, .kinds = kinds, .strings = {.heap = ir->heap}, .specialisable = {.heap = ir->heap}};
+  *record = (preserved){.ir = ir, .kinds = kinds, .specialisable = {.heap = ir->heap}};
   spvp_foreach_in (m, SPVP_GLOBALS, inst) {
     if (spvp_opcode(m, inst) == SpvOpTypeArray &&
         spvp_is(m, spvp_operand(m, inst, 1), SPVP_SPEC_CONSTANT)) {
@@ -287,9 +280,7 @@ preserved* preserve_record(ir_module* ir, uint32_t kinds) {
   uint32_t kept = 0;
   for (uint32_t i = 0; i < record->facts.count; i++) {
     fact f = record->facts.items[i];
-    if (!record->watched[f.subject]) continue;
-    f.what = describe_subject(record, &f);
-    record->facts.items[kept++] = f;
+    if (record->watched[f.subject]) record->facts.items[kept++] = f;
   }
   record->facts.count = kept;
   return record;
@@ -346,10 +337,14 @@ bool preserve_check(preserved* record, const char* culprit, diag_sink* sink) {
     watch_subjects(record);
     return true;
   }
+  const char* fate = spvp_is_removed(&record->ir->view, lost->subject) ? "removed" : "altered";
+  ir_abort(record->ir);
+  text subject = {.heap = record->ir->heap};
+  describe_subject(record, lost, &subject);
   diag_error(sink,
              "The %s %s %s, which `preserve: %s` protects.\n"
              "  Leave the pass out, or have it ask spvp_is_preserved.",
-             culprit, spvp_is_removed(&record->ir->view, lost->subject) ? "removed" : "altered",
-             lost->what, settings_preserve_name(lost->kind));
+             culprit, fate, text_string(&subject), settings_preserve_name(lost->kind));
+  text_free(&subject);
   return false;
 }

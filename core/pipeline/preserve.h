@@ -11,7 +11,7 @@ typedef struct preserved preserved;
 preserved* preserve_record(ir_module* ir, uint32_t kinds);
 
 // Whether the open, settled transaction keeps every fact; if so it must be committed. If not, it
-// reports `culprit` and leaves the transaction open. Needs a heap_guard.
+// aborts the transaction and reports `culprit`. Needs a heap_guard.
 bool preserve_check(preserved* record, const char* culprit, diag_sink* sink);
 
 // For invocation.is_preserved.

@@ -70,27 +70,23 @@ static bool checks_still_hold(const runner* r, const char* culprit, diag_sink* s
     if (!r->memory[b->index] || run_check(r, b, &errors)) continue;
     diag_report(sink, DIAG_NOTE, (diag_place){0}, "The check '%s' held until the %s ran.",
                 b->action.name, culprit);
+    ir_abort(r->ir);
     return false;
   }
   return true;
 }
 
-// Commits the open transaction, or aborts it.
-static bool accept_change(runner* r, const binding* b, diag_sink* sink) {
-  if (r->record || verifies_each(r)) {
-    char culprit[256];
-    snprintf(culprit, sizeof culprit, "pass '%s' of plugin '%s'", b->action.name, b->action.plugin);
-    const validate_options* rules = &r->p->settings.validate;
-    if (verifies_each(r) && !validate_changes(r->ir, rules, culprit, r->in.binary.lines, sink))
-      return false;
-    if ((verifies_each(r) && !checks_still_hold(r, culprit, sink)) ||
-        (r->record && !preserve_check(r->record, culprit, sink))) {
-      ir_abort(r->ir);
-      return false;
-    }
+// Each of these tests aborts the open transaction if it fails.
+static bool is_acceptable(runner* r, const binding* b, diag_sink* sink) {
+  if (!r->record && !verifies_each(r)) return true;
+  char culprit[256];
+  snprintf(culprit, sizeof culprit, "pass '%s' of plugin '%s'", b->action.name, b->action.plugin);
+  const validate_options* rules = &r->p->settings.validate;
+  if (verifies_each(r) && !(validate_changes(r->ir, rules, culprit, r->in.binary.lines, sink) &&
+                            checks_still_hold(r, culprit, sink))) {
+    return false;
   }
-  ir_commit(r->ir);
-  return true;
+  return !r->record || preserve_check(r->record, culprit, sink);
 }
 
 static bool is_allowed(const runner* r, const char* name) {
@@ -157,12 +153,13 @@ static step_outcome attempt_pass(runner* r, const binding* b, diag_sink* sink) {
   pass_outcome outcome = invoke_pass(r->ir, &b->target->pass, &call, &r->memory[b->index]);
   enter_plugin(r, NULL);
   if (outcome == PASS_FAILED) return STEP_FAILED;
-  if (outcome == PASS_CHANGED && !accept_change(r, b, sink)) {
+  if (outcome == PASS_CHANGED && !is_acceptable(r, b, sink)) {
     r->memory[b->index] = 0;
     return STEP_FAILED;
   }
   r->properties = (r->properties & ~b->invalidates) | b->provides;
   if (outcome != PASS_CHANGED) return outcome == PASS_IDLE ? STEP_IDLE : STEP_UNCHANGED;
+  ir_commit(r->ir);
   note_change(r, b);
   return STEP_CHANGED;
 }

@@ -30,7 +30,8 @@ class LoadTest : public Sandbox {
       const step* s = p->steps.items[i];
       if (s->binding) order += std::string(" ") + s->name;
       if (s->kind == STEP_REPEAT && !s->left_out) order += " [";
-      if (s->kind == STEP_END && s->partner->kind == STEP_REPEAT && !s->left_out) order += " ]";
+      if (s->kind == STEP_END && s->partner->kind == STEP_REPEAT && !s->partner->left_out)
+        order += " ]";
     }
     return order.erase(0, 1);
   }
