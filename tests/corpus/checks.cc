@@ -146,7 +146,7 @@ std::string CheckRecipe(const Module& module, const Words& words, const Checks& 
 
 std::string DescribeRecipe(const Recipe& recipe) {
   if (!recipe.pipeline.empty()) return "--pipeline " + recipe.pipeline;
-  return "--passes " + Join(recipe.passes, ",");
+  return recipe.passes.empty() ? "no passes" : "--passes " + Join(recipe.passes, ",");
 }
 
 void CheckModule(const Module& module, const Checks& checks, const Recipe* recipe,
