@@ -5,6 +5,7 @@
 
 #include "core/ir/debug_opcodes.h"
 #include "core/ir/storage.h"
+#include "core/support/hash_map.h"
 
 typedef struct lifter {
   const binary* b;
@@ -246,6 +247,24 @@ static void apply_group(ir_module* ir, spvp_inst applier) {
   }
 }
 
+// A group may repeat a decoration, or put the Constant hint on a parameter. Neither is valid once
+// it is written out plainly, and neither says anything.
+static void drop_idle_expansions(ir_module* ir) {
+  const spvp_module* m = &ir->view;
+  hash_map seen[2] = {{.heap = ir->heap}, {.heap = ir->heap}};  // on ids, and on members
+  for (spvp_inst inst = IR_FIRST_HANDLE; inst < m->handle_bound; inst++) {
+    if (spvp_parent(m, inst) != SPVP_DECORATIONS) continue;
+    spvp_span words = spvp_operands(m, inst, 0);
+    bool repeats = (*hash_map_slot_bytes(&seen[spvp_decorates_member_(m, inst)], words.items,
+                                         words.count * sizeof *words.items))++;
+    bool is_stray = spvp_decoration_kind(m, inst) == SpvDecorationConstant &&
+                    spvp_opcode(m, spvp_operand(m, inst, 0)) == SpvOpFunctionParameter;
+    if (ir_is_from_group(ir, inst) && (repeats || is_stray)) discard(ir, inst);
+  }
+  hash_map_free(&seen[0]);
+  hash_map_free(&seen[1]);
+}
+
 static void expand_groups(ir_module* ir) {
   const spvp_module* m = &ir->view;
   spvp_foreach_in (m, SPVP_DECORATIONS, inst) {
@@ -260,6 +279,8 @@ static void expand_groups(ir_module* ir) {
     while (ir->attachments[inst]) discard(ir, spvp_user(m, ir->attachments[inst]));
     if (!spvp_is_used(m, inst)) discard(ir, inst);
   }
+  ir->lifted_bound = m->handle_bound;
+  drop_idle_expansions(ir);
 }
 
 ir_module* lift_module(const binary* b, diag_sink* sink) {

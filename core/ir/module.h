@@ -66,7 +66,8 @@ typedef struct ir_module {
   bool checked;           // distrust plugins and caches, at a cost
 
   uint32_t generator, schema, id_bound;
-  uint32_t input_count;  // instructions read
+  uint32_t input_count;   // instructions read
+  uint32_t lifted_bound;  // the handles after those and below this are expanded decoration groups
 
   // By handle.
   spvp_node* nodes;
@@ -128,6 +129,10 @@ static inline const uint8_t* ir_kinds(const ir_module* ir, spvp_inst inst) {
 // The instruction's index in the flat list that it was read from; UINT32_MAX if it was not.
 static inline uint32_t ir_input_index(const ir_module* ir, spvp_inst inst) {
   return inst - IR_FIRST_HANDLE < ir->input_count ? inst - IR_FIRST_HANDLE : UINT32_MAX;
+}
+
+static inline bool ir_is_from_group(const ir_module* ir, spvp_inst inst) {
+  return inst >= IR_FIRST_HANDLE + ir->input_count && inst < ir->lifted_bound;
 }
 
 static inline ir_location ir_location_of(const ir_module* ir, spvp_inst inst) {
