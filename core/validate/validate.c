@@ -64,6 +64,8 @@ static bool check_operation(validator* v, spvp_inst inst) {
       return check_memory_inst(v, inst, check_array_length);
     case SpvOpPtrEqual ... SpvOpPtrDiff:
       return check_memory_inst(v, inst, check_pointer_comparison);
+    case SpvOpBufferPointerEXT:
+      return check_buffer_pointer(v, inst);
     case SpvOpFunctionCall:
       return check_call(v, inst);
     case SpvOpPhi ... SpvOpLifetimeStop:

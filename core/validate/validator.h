@@ -292,6 +292,8 @@ void check_annotation(validator* v, spvp_inst inst);
 void check_mode_setting(validator* v, spvp_inst inst);
 // interfaces.c, phase 3. Each instruction of memory.c in a block, once it has passed there.
 void check_memory_interface(validator* v, spvp_inst inst);
+// heaps.c, phase 3. OpBufferPointerEXT.
+bool check_buffer_pointer(validator* v, spvp_inst inst);
 // interfaces.c, phase 4: layouts, locations, built-ins and all else about declarations and what
 // each entry point uses. After a pass it runs again only if the pass touched mode setting, a global
 // variable, a type or a global's decoration, or added a call or a use of a global variable.

@@ -271,15 +271,10 @@ static bool check_fast_math(validator* v, spvp_inst inst, spvp_inst target) {
   uint32_t mask = spvp_decoration_value(m, inst);
   if (is_mask && !check_fast_math_mask(v, inst, mask)) return false;
   if (!has_capability(v, SpvCapabilityFloatControls2)) return true;
-  spvp_function function = spvp_function_of(m, target);
-  if (!function || (is_mask && !(mask & SpvFPFastMathModeFastMask))) return true;
-  spvp_span entries = entries_reaching(v, function);
-  spvp_foreach (entries, index) {
-    CHECK(v, inst, !entry_mode(v, &v->entries[index], SpvExecutionModeFPFastMathDefault),
-          "fast-math-default", "entry point '%s' has FPFastMathDefault, which excludes %s",
-          entry_name(v, &v->entries[index]), is_mask ? "the Fast flag" : "NoContraction");
-  }
-  return true;
+  if (is_mask && !(mask & SpvFPFastMathModeFastMask)) return true;
+  return REQUIRE(v, inst, !(users_of(v, target) & USERS_WITH_FAST_MATH_DEFAULT),
+                 "fast-math-default", "an entry point with FPFastMathDefault cannot use %s",
+                 is_mask ? "the Fast flag" : "NoContraction");
 }
 
 void check_fast_math_decorations(validator* v) {
@@ -302,6 +297,14 @@ static bool check_layout_id(validator* v, spvp_inst inst, spvp_inst target) {
   uint64_t stride;
   return REQUIRE(v, inst, !is_array(m, target) || !known_integer(m, amount, &stride) || stride,
                  "decoration-operand", "an array's stride cannot be 0");
+}
+
+static bool check_text_array(validator* v, spvp_inst inst, spvp_inst target) {
+  const spvp_module* m = v->m;
+  return REQUIRE(v, inst,
+                 spvp_decorates_member_(m, inst) ||
+                     (is_array(m, target) && is_int_scalar(m, strip_array(m, target), 0)),
+                 "decoration-target", "UTFEncodedKHR needs an array of integers");
 }
 
 static bool check_builtin(validator* v, spvp_inst inst, spvp_inst target) {
@@ -333,6 +336,7 @@ static decoration_rule rule_for(SpvDecoration kind) {
     RULE(OffsetIdEXT, ON_MEMBER, check_layout_id);
     RULE(ArrayStride, ON_STRIDED_TYPE, NULL);
     RULE(ArrayStrideIdEXT, ON_STRIDED_TYPE, check_layout_id);
+    RULE(UTFEncodedKHR, ON_ANYTHING, check_text_array);
     RULE(BuiltIn, ON_ANYTHING, check_builtin);
     RULE(NoPerspective, ON_OBJECT | ON_MEMBER, check_vulkan_storage);
     RULE(Flat, ON_OBJECT | ON_MEMBER, check_vulkan_storage);
@@ -441,6 +445,10 @@ void check_annotation(validator* v, spvp_inst inst) {
   decoration_rule rule = rule_for(spvp_decoration_kind(m, inst));
   uint32_t found = on_member ? ON_MEMBER : classify_target(m, target);
   if (!(rule.targets & found)) {
+    // Producers apply groups to whatever they like, and spirv-val minds only a stray Block.
+    if (ir_is_from_group(v->ir, inst) &&
+        !(DECORATION_BIT(spvp_decoration_kind(m, inst)) & WITH_ANY_BLOCK))
+      return;
     bool is_broad = rule.targets & ON_OTHER;
     invalid(
         v, inst, "decoration-target", "%s %s %s", kind_name(v, inst),

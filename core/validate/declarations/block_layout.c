@@ -54,8 +54,11 @@ static uint32_t aggregate_alignment(uint32_t of_parts, layout_rule rule) {
 
 // Leaves
 
-static extent descriptor_extent(const validator* v, descriptor_layout given) {
-  if (has_capability(v, SpvCapabilityBindlessTextureNV) && !given.size) {
+// Its size is unknown, and so 0, unless an option gives it or it is a bindless handle.
+static extent descriptor_extent(const validator* v, spvp_type type, descriptor_layout given) {
+  SpvOp opcode = spvp_opcode(v->m, type);
+  bool is_texture = opcode >= SpvOpTypeImage && opcode <= SpvOpTypeSampledImage;
+  if (is_texture && !given.size && has_capability(v, SpvCapabilityBindlessTextureNV)) {
     spvp_inst mode =
         spvp_find(v->m, spvp_first(v->m, SPVP_MEMORY_MODEL), SpvOpSamplerImageAddressingModeNV);
     given.size = given.alignment = spvp_operand(v->m, mode, 0) / 8;
@@ -116,19 +119,12 @@ static extent element_extent(validator* v, spvp_type type, const placement* at) 
         return broken;
       }
       return vector_extent(scalar_size(m, spvp_operand(m, type, 0)), lanes_of(m, type), at->rule);
-    case SpvOpTypeSampler:
-      return descriptor_extent(v, v->options->sampler_descriptor_layout);
-    case SpvOpTypeImage:
-    case SpvOpTypeSampledImage:
-      return descriptor_extent(v, v->options->image_descriptor_layout);
-    case SpvOpTypeBufferEXT:
-    case SpvOpTypeAccelerationStructureKHR:
-      return descriptor_extent(v, v->options->buffer_descriptor_layout);
-    case SpvOpTypeTensorARM:
-      return descriptor_extent(v, v->options->tensor_descriptor_layout);
     default:
-      return vector_extent(scalar_size(m, type), 1, at->rule);
+      break;
   }
+  const descriptor_layout* given = descriptor_layout_of(v, type);
+  return given ? descriptor_extent(v, type, *given)
+               : vector_extent(scalar_size(m, type), 1, at->rule);
 }
 
 // Arrays
@@ -152,7 +148,10 @@ static void measure_nest(validator* v, spvp_type type, declaration* d) {
     uint16_t inner = nest.phases;
     for (uint32_t i = 1; i < length && i < 16; i++) nest.phases |= shift_phases(inner, i * stride);
   }
-  nest.unsized |= !is_sized || stride == LAYOUT_UNKNOWN;
+  if (!is_sized || stride == LAYOUT_UNKNOWN) {
+    nest.unsized = true;
+    nest.span = 0;
+  }
   d->nest = nest;
 }
 
@@ -174,7 +173,7 @@ static extent extent_of(validator* v, spvp_type type, const placement* at) {
   if (!element.alignment) return broken;
   element.alignment = aggregate_alignment(element.alignment, at->rule);
   if (!check_strides(v, nest, element, at)) return broken;
-  extent array = {nest->unsized ? 0 : saturate(nest->span + element.size), element.alignment, 0};
+  extent array = {saturate(nest->span + (nest->unsized ? 0 : element.size)), element.alignment, 0};
   for (uint32_t rest = element.straddles ? nest->phases : 0; rest; rest &= rest - 1) {
     array.straddles |= shift_phases(element.straddles, 16 - __builtin_ctz(rest));
   }
@@ -193,16 +192,16 @@ static bool place_member(validator* v, const placement* at, extent* whole, uint6
   spvp_type type = spvp_operand(m, at->owner, at->member);
   CHECK(v, at->owner, at->decorations->kinds & (WITH(Offset) | WITH(OffsetIdEXT)), layout_rule_id,
         "this struct is explicitly laid out, so member %u needs an Offset", at->member);
-  extent part = extent_of(v, type, at);
-  if (!part.alignment) return false;
-  if (part.alignment > whole->alignment) whole->alignment = part.alignment;
   uint32_t offset = at->decorations->offset;
   if (offset == LAYOUT_UNKNOWN && at->decorations->kinds & WITH(OffsetIdEXT)) return true;
-
+  extent part = extent_of(v, type, at);
+  if (!part.alignment) return false;
   if (component_type(m, type) != type && at->rule != LAYOUT_SCALAR && is_relaxed(v)) {
     part.alignment = scalar_size(m, component_type(m, type));
     part.straddles = part.size >= 16 ? 0xFFFE : (uint16_t)(0xFFFFU << (17 - part.size));
   }
+  if (part.alignment > whole->alignment) whole->alignment = part.alignment;
+
   CHECK(v, at->owner, offset % part.alignment == 0, layout_rule_id,
         "member %u is at offset %u, but %s alignment needs a multiple of %u", at->member, offset,
         rule_names[at->rule], part.alignment);
@@ -273,7 +272,7 @@ static layout_rule rule_for(validator* v, SpvStorageClass storage, spvp_type typ
   return is_extended ? LAYOUT_EXTENDED : LAYOUT_BASE;
 }
 
-static void require_layout(validator* v, spvp_inst user, SpvStorageClass storage, spvp_type type) {
+void require_layout(validator* v, spvp_inst user, SpvStorageClass storage, spvp_type type) {
   if (v->options->skip_block_layout || !is_aggregate(v->m, type)) return;
   placement at = {rule_for(v, storage, type), user, 0, NULL};
   visit_parts(v, type, at.rule, measure);
@@ -314,19 +313,13 @@ void check_variable_layout(validator* v, spvp_inst variable) {
   }
 }
 
-void check_pointer_layout(validator* v, spvp_type pointer) {
+void check_physical_layout(validator* v, spvp_type pointer) {
   const spvp_module* m = v->m;
-  SpvStorageClass storage = spvp_storage_class(m, pointer);
-  if (!always_has_layout(storage)) return;
-  bool is_physical = storage == SpvStorageClassPhysicalStorageBuffer;
-  if (!is_physical && !has_capability(v, SpvCapabilityDescriptorHeapEXT)) return;
   spvp_foreach_use (m, pointer, use) {
-    spvp_inst user = spvp_user(m, use);
     if (spvp_use_index(m, use) != SPVP_RESULT_TYPE) continue;
-    if (is_physical || spvp_opcode(m, user) == SpvOpBufferPointerEXT) {
-      require_layout(v, user, storage, spvp_pointee(m, pointer));
-      return;
-    }
+    require_layout(v, spvp_user(m, use), SpvStorageClassPhysicalStorageBuffer,
+                   spvp_pointee(m, pointer));
+    return;
   }
 }
 

@@ -17,9 +17,9 @@ enum {
   RAY = OBJECT | STAGE_MISS,
 };
 
-typedef enum scalar_kind { BOOL, INT, UINT, FLOAT } scalar_kind;
+typedef enum scalar_kind { BOOL, INT, UINT, FLOAT, ANY_INT } scalar_kind;
 static const char scalar_names[][24] = {"bool", "32-bit integer", "32-bit unsigned integer",
-                                        "32-bit float"};
+                                        "32-bit float", "scalar integer"};
 
 // What surrounds the scalar or vector. A positive number is an array of that length.
 enum { PLAIN = 0, ANY_LENGTH = -1, FOUR_COLUMNS = -2 };
@@ -114,7 +114,7 @@ static const builtin_rule rules[] = {
   INPUT(TileOffsetQCOM, UINT, 2, PLAIN, FRAGMENT | STAGE_COMPUTE, 10626),
   INPUT(TileDimensionQCOM, UINT, 3, PLAIN, FRAGMENT | STAGE_COMPUTE, 10629),
   INPUT(TileApronSizeQCOM, UINT, 2, PLAIN, FRAGMENT | STAGE_COMPUTE, 10632),
-  OUTPUT(FragStencilRefEXT, INT, 1, PLAIN, FRAGMENT, 4223, 4225),
+  OUTPUT(FragStencilRefEXT, ANY_INT, 1, PLAIN, FRAGMENT, 4223, 4225),
   INPUT(FullyCoveredEXT, BOOL, 1, PLAIN, FRAGMENT, 4232),
   INPUT(BaryCoordKHR, FLOAT, 3, PLAIN, FRAGMENT, 4154),
   INPUT(BaryCoordNoPerspKHR, FLOAT, 3, PLAIN, FRAGMENT, 4160),
@@ -211,7 +211,8 @@ static bool has_type(const spvp_module* m, const builtin_rule* rule, spvp_type t
   type = component_type(m, type);
   if (rule->scalar == BOOL) return spvp_opcode(m, type) == SpvOpTypeBool;
   if (rule->scalar == FLOAT) return is_float_scalar(m, type, 32);
-  return rule->scalar == UINT ? is_uint_scalar(m, type, 32) : is_int_scalar(m, type, 32);
+  if (rule->scalar == UINT) return is_uint_scalar(m, type, 32);
+  return is_int_scalar(m, type, rule->scalar == INT ? 32 : 0);
 }
 
 static const char* describe_type(validator* v, const builtin_rule* rule) {
@@ -235,24 +236,13 @@ static bool check_type(validator* v, const builtin_object* object, bool may_be_a
 
 // Declarations
 
-static bool check_heap(validator* v, spvp_inst decoration, spvp_inst target) {
-  bool is_sampler = spvp_decoration_value(v->m, decoration) == SpvBuiltInSamplerHeapEXT;
-  CHECK(v, decoration, is_variable(v->m, target), "built-in", "a heap cannot be a struct member");
-  return REQUIRE(v, decoration,
-                 spvp_opcode(v->m, target) != SpvOpUntypedVariableKHR ||
-                     storage_of(v->m, target) == SpvStorageClassUniformConstant,
-                 is_sampler ? "VUID-SamplerHeapEXT-SamplerHeapEXT-11239"
-                            : "VUID-ResourceHeapEXT-ResourceHeapEXT-11241",
-                 "a heap must be in the UniformConstant storage class");
-}
-
 bool check_builtin_decoration(validator* v, spvp_inst decoration) {
   if (!v->vulkan) return true;
   const spvp_module* m = v->m;
   spvp_inst target = spvp_operand(m, decoration, 0);
   uint32_t builtin = spvp_decoration_value(m, decoration);
   if (builtin == SpvBuiltInSamplerHeapEXT || builtin == SpvBuiltInResourceHeapEXT) {
-    return check_heap(v, decoration, target);
+    return check_heap_decoration(v, decoration);
   }
   CHECK(v, decoration, builtin != SpvBuiltInVertexId, VUID(BuiltIn, 04668),
         "Vulkan has no VertexId; use VertexIndex");
@@ -363,7 +353,9 @@ static bool check_use(validator* v, const builtin_object* object) {
         vuid(v, rule, id ? id : rule->storage_id), "in %s, %s must be an %s", stage_names(v, stage),
         builtin_name(v, rule), is_input ? "Output" : "Input");
 
-  bool may_be_array = rule->traits & PER_PRIMITIVE || stage & (PER_VERTEX | MESH);
+  bool may_be_array =
+      stage & (PER_VERTEX | MESH) ||
+      (rule->traits & PER_PRIMITIVE && rule->builtin != SpvBuiltInPrimitiveShadingRateKHR);
   if (rule->traits & (ARRAYED | PER_PRIMITIVE) &&
       !check_type(v, object, may_be_array && !object->block)) {
     return false;
@@ -405,10 +397,9 @@ void check_builtin_use(validator* v, const entry_point* entry, spvp_inst variabl
   check_each_builtin(v, variable, entry, check_use);
 }
 
-void check_workgroup_size_uses(validator* v, spvp_inst constant) {
-  spvp_foreach_use (v->m, constant, use) {
-    spvp_inst user = spvp_user(v->m, use);
-    if (spvp_is_global(v->m, user)) continue;
-    require_stages(v, user, WORKGROUP, "VUID-WorkgroupSize-WorkgroupSize-04425", "WorkgroupSize");
-  }
+bool check_workgroup_size_use(validator* v, const entry_point* entry, spvp_inst constant) {
+  return REQUIRE(v, constant, entry->stage & WORKGROUP || !(users_of(v, constant) & entry->stage),
+                 "VUID-WorkgroupSize-WorkgroupSize-04425",
+                 "WorkgroupSize is for %s, but %s code uses it", stage_names(v, WORKGROUP),
+                 stage_names(v, entry->stage));
 }

@@ -29,26 +29,30 @@ const char* decoration_name(validator* v, decoration_set set) {
   return grammar_name(v->grammar, &all.entries[i]);
 }
 
-static uint32_t layout_constant(const spvp_module* m, spvp_inst constant) {
+static uint32_t layout_constant(const validator* v, spvp_inst constant) {
   uint64_t value;
-  return known_integer(m, constant, &value) ? (uint32_t)value : LAYOUT_UNKNOWN;
+  if (known_integer(v->m, constant, &value)) return (uint32_t)value;
+  if (spvp_opcode(v->m, constant) != SpvOpConstantSizeOfEXT) return LAYOUT_UNKNOWN;
+  const descriptor_layout* given = descriptor_layout_of(v, spvp_operand(v->m, constant, 0));
+  return given && given->size ? given->size : LAYOUT_UNKNOWN;
 }
 
-static void record_value(const spvp_module* m, decorations* to, spvp_inst inst) {
+static void record_value(const validator* v, decorations* to, spvp_inst inst) {
+  const spvp_module* m = v->m;
   uint32_t value = spvp_decoration_value(m, inst);
   switch (spvp_decoration_kind(m, inst)) {
     case SpvDecorationOffset:
       to->offset = value;
       break;
     case SpvDecorationOffsetIdEXT:
-      to->offset = layout_constant(m, value);
+      to->offset = layout_constant(v, value);
       break;
     case SpvDecorationArrayStride:
     case SpvDecorationMatrixStride:
       to->stride = value;
       break;
     case SpvDecorationArrayStrideIdEXT:
-      to->stride = layout_constant(m, value);
+      to->stride = layout_constant(v, value);
       break;
     case SpvDecorationLocation:
       to->location = value;
@@ -110,7 +114,7 @@ declaration* gather_declaration(validator* v, spvp_inst inst) {
     }
     if (!bit || to->kinds) check_company(v, decoration, to->kinds, &rare);
     to->kinds |= bit;
-    record_value(m, to, decoration);
+    record_value(v, to, decoration);
   }
   if (rare.count) hash_map_free(&rare);
   return d;
@@ -147,13 +151,6 @@ declaration* visit_parts(validator* v, spvp_type aggregate, uint32_t question,
   return root;
 }
 
-static bool is_descriptor(const spvp_module* m, spvp_type type) {
-  SpvOp opcode = spvp_opcode(m, type);
-  return opcode == SpvOpTypeImage || opcode == SpvOpTypeSampler ||
-         opcode == SpvOpTypeSampledImage || opcode == SpvOpTypeBufferEXT ||
-         opcode == SpvOpTypeAccelerationStructureKHR || opcode == SpvOpTypeTensorARM;
-}
-
 static void gather_contents(validator* v, spvp_type type, declaration* d, uint32_t question) {
   (void)question;
   d->deep_kinds = d->own.kinds | d->member_kinds;
@@ -161,7 +158,7 @@ static void gather_contents(validator* v, spvp_type type, declaration* d, uint32
     spvp_type part = spvp_operand(v->m, type, i);
     const declaration* inner = is_aggregate(v->m, part) ? declaration_of(v, part) : NULL;
     d->deep_kinds |= inner ? inner->deep_kinds : 0;
-    d->holds_descriptor |= inner ? inner->holds_descriptor : is_descriptor(v->m, part);
+    d->holds_descriptor |= inner ? inner->holds_descriptor : descriptor_layout_of(v, part) != NULL;
   }
 }
 
@@ -171,6 +168,39 @@ decoration_set decorations_within(validator* v, spvp_type type) {
 }
 
 bool holds_descriptor(validator* v, spvp_type type) {
-  if (!is_aggregate(v->m, type)) return is_descriptor(v->m, type);
+  if (!is_aggregate(v->m, type)) return descriptor_layout_of(v, type);
   return visit_parts(v, type, VISIT_CONTENTS, gather_contents)->holds_descriptor;
+}
+
+static uint32_t function_users(const validator* v, spvp_function function) {
+  uint32_t users = stages_reaching(v, function);
+  if (!has_capability(v, SpvCapabilityFloatControls2)) return users;
+  spvp_span entries = entries_reaching(v, function);
+  spvp_foreach (entries, index) {
+    if (entry_mode(v, &v->entries[index], SpvExecutionModeFPFastMathDefault)) {
+      return users | USERS_WITH_FAST_MATH_DEFAULT;
+    }
+  }
+  return users;
+}
+
+// A global comes before the globals that use it, so one backward sweep settles them all.
+static uint32_t* find_users(validator* v) {
+  const spvp_module* m = v->m;
+  uint32_t* users = ARENA_NEW(&v->memory, uint32_t, m->handle_bound);
+  spvp_foreach_function (m, function) users[function] = function_users(v, function);
+  for (spvp_inst global = spvp_last(m, SPVP_GLOBALS); global; global = spvp_prev(m, global)) {
+    if (!is_constant(m, global)) continue;
+    spvp_foreach_use (m, global, use) {
+      spvp_inst user = spvp_user(m, use);
+      users[global] |= users[spvp_is_global(m, user) ? user : spvp_function_of(m, user)];
+    }
+  }
+  return users;
+}
+
+uint32_t users_of(validator* v, spvp_inst inst) {
+  interface_state* state = interface_state_of(v);
+  if (!state->users) state->users = find_users(v);
+  return state->users[spvp_is_global(v->m, inst) ? inst : spvp_function_of(v->m, inst)];
 }

@@ -54,7 +54,7 @@ typedef struct array_nest {
   int64_t room;         // the largest element that overlaps no other
   uint32_t divisor;     // of every stride; 0 if none is known
   uint16_t phases;      // the elements' offsets, modulo 16
-  bool unsized;
+  bool unsized;         // an array among them has no known size, and so counts as empty
 } array_nest;
 
 // The questions that visit_parts answers once for each type. The first are the layout rules.
@@ -82,6 +82,7 @@ typedef struct declaration {
 typedef struct interface_state {
   declaration** declarations;  // by handle
   uint32_t* global_ranks;      // by handle, once a rule needs the order of globals
+  uint32_t* users;             // by handle, once users_of is asked
 } interface_state;
 
 // declarations.c
@@ -156,20 +157,34 @@ declaration* visit_parts(validator* v, spvp_type aggregate, uint32_t question,
 decoration_set decorations_within(validator* v, spvp_type type);
 bool holds_descriptor(validator* v, spvp_type type);
 
+// The stages whose code holds an instruction or uses a constant, directly or through other
+// constants, and this bit if one of those entry points has the FPFastMathDefault mode.
+enum { USERS_WITH_FAST_MATH_DEFAULT = STAGES_ALL + 1 };
+uint32_t users_of(validator* v, spvp_inst inst);
+
 // annotations.c
 void check_fast_math_decorations(validator* v);
 
 // block_layout.c
 bool check_aggregate_decorations(validator* v, spvp_type type);
 void check_variable_layout(validator* v, spvp_inst variable);
-void check_pointer_layout(validator* v, spvp_type pointer);
+void check_physical_layout(validator* v, spvp_type pointer);
+void require_layout(validator* v, spvp_inst user, SpvStorageClass storage, spvp_type type);
 void check_untyped_layout(validator* v, spvp_inst inst);
 
 // builtins.c
 bool check_builtin_decoration(validator* v, spvp_inst decoration);
 void check_builtin_storage(validator* v, spvp_inst variable);
 void check_builtin_use(validator* v, const entry_point* entry, spvp_inst variable);
-void check_workgroup_size_uses(validator* v, spvp_inst constant);
+bool check_workgroup_size_use(validator* v, const entry_point* entry, spvp_inst constant);
+
+// heaps.c
+bool is_heap(validator* v, spvp_inst variable, SpvBuiltIn heap);
+// What the options say of a descriptor type, or NULL for any other type.
+const descriptor_layout* descriptor_layout_of(const validator* v, spvp_type type);
+bool check_heap_decoration(validator* v, spvp_inst decoration);
+bool check_buffer_storage(validator* v, spvp_inst inst, SpvStorageClass storage);
+bool check_descriptor_load(validator* v, spvp_inst load);
 
 // locations.c
 void check_locations(validator* v, const entry_point* entry, spvp_span variables);

@@ -58,11 +58,6 @@ static bool is_imported(const spvp_module* m, spvp_inst inst) {
          spvp_operand(m, linkage, spvp_operand_count(m, linkage) - 1) == SpvLinkageTypeImport;
 }
 
-static bool is_heap(validator* v, spvp_inst variable, SpvBuiltIn heap) {
-  const decorations* own = &decorations_of(v, variable)->own;
-  return own->kinds & WITH(BuiltIn) && own->builtin == heap;
-}
-
 static bool check_binding(validator* v, spvp_inst variable, const char* rule) {
   decoration_set missing =
       (WITH(DescriptorSet) | WITH(Binding)) & ~decorations_of(v, variable)->own.kinds;
@@ -71,6 +66,11 @@ static bool check_binding(validator* v, spvp_inst variable, const char* rule) {
                      is_heap(v, variable, SpvBuiltInSamplerHeapEXT),
                  rule, "a %s variable needs a %s decoration",
                  storage_name(v, storage_of(v->m, variable)), decoration_name(v, missing));
+}
+
+// As in spirv-val, the decoration may also be on a struct further in.
+static bool holds_block(validator* v, spvp_type type, decoration_set kinds) {
+  return is_decorated(v, type, kinds) || decorations_within(v, type) & kinds;
 }
 
 static bool check_vulkan_storage(validator* v, spvp_inst variable) {
@@ -83,12 +83,12 @@ static bool check_vulkan_storage(validator* v, spvp_inst variable) {
         VUID(Invariant, 04677), "only an Input or Output variable can have an Invariant member");
   switch (storage) {
     case SpvStorageClassUniform:
-      CHECK(v, variable, !is_struct || is_decorated(v, block, WITH_ANY_BLOCK), VUID(Uniform, 06676),
+      CHECK(v, variable, !is_struct || holds_block(v, block, WITH_ANY_BLOCK), VUID(Uniform, 06676),
             "%s needs a Block or BufferBlock decoration to be in Uniform", name_of(v, block));
       return check_binding(v, variable, VUID(UniformConstant, 06677));
     case SpvStorageClassStorageBuffer:
     case SpvStorageClassPushConstant:
-      CHECK(v, variable, !is_struct || is_decorated(v, block, WITH(Block)),
+      CHECK(v, variable, !is_struct || holds_block(v, block, WITH(Block)),
             VUID(PushConstant, 06675), "%s needs a Block decoration to be in %s", name_of(v, block),
             storage_name(v, storage));
       return storage == SpvStorageClassPushConstant ||
@@ -96,12 +96,18 @@ static bool check_vulkan_storage(validator* v, spvp_inst variable) {
     case SpvStorageClassUniformConstant:
       return check_binding(v, variable, VUID(UniformConstant, 06677));
     case SpvStorageClassTileAttachmentQCOM:
+      CHECK(v, variable,
+            spvp_opcode(m, type) != SpvOpTypeImage || spvp_operand(m, type, 1) == SpvDim2D,
+            VUID(OpTypeImage, 10693), "a tile attachment must be a 2D image");
       return check_binding(v, variable, VUID(TileAttachmentQCOM, 10695));
     case SpvStorageClassTileImageEXT:
       return REQUIRE(v, variable, is_decorated(v, variable, WITH(Location)),
                      VUID(TileImageEXT, 08723), "a TileImageEXT variable needs a Location");
     case SpvStorageClassInput:
     case SpvStorageClassOutput:
+      CHECK(v, variable, !type_holds(v, type, HOLDS_BFLOAT16 | HOLDS_FLOAT8),
+            type_holds(v, type, HOLDS_FLOAT8) ? VUID(OpTypeFloat, 10823) : VUID(OpTypeFloat, 10370),
+            "bfloat16 and 8-bit floats cannot pass between stages");
       return REQUIRE(v, variable, !type_holds(v, type, HOLDS_PHYSICAL_POINTER), VUID(Input, 09557),
                      "a pointer cannot pass between stages; convert it to an integer");
     default:
@@ -129,13 +135,14 @@ static spvp_inst check_globals(validator* v) {
       check_declared(v, inst);
     } else if (is_aggregate(m, inst)) {
       check_aggregate_decorations(v, inst);
-    } else if (v->vulkan && spvp_opcode(m, inst) == SpvOpTypePointer) {
-      check_pointer_layout(v, inst);
+    } else if (spvp_storage_class(m, inst) == SpvStorageClassPhysicalStorageBuffer) {
+      if (v->vulkan) check_physical_layout(v, inst);
+    } else if (spvp_opcode(m, inst) == SpvOpTypeBufferEXT) {
+      check_buffer_storage(v, inst, (SpvStorageClass)spvp_operand(m, inst, 0));
     }
     const decorations* own = &decorations_of(v, inst)->own;
     if (own->kinds & WITH(BuiltIn) && own->builtin == SpvBuiltInWorkgroupSize) {
       workgroup_size = inst;
-      if (v->vulkan) check_workgroup_size_uses(v, inst);
     }
   }
   return workgroup_size;
@@ -227,7 +234,9 @@ static bool check_stage_variable(validator* v, listing* list, spvp_inst variable
   uint32_t stage = list->entry->stage;
   spvp_type type = variable_data_type(m, variable);
   bool is_input = storage_of(m, variable) == SpvStorageClassInput;
-  if (decorations_of(v, type)->member_kinds & WITH(Offset)) {
+  // The memory that an NV task shader shares with its mesh shaders is laid out.
+  if (decorations_of(v, type)->member_kinds & WITH(Offset) &&
+      !has_capability(v, SpvCapabilityMeshShadingNV)) {
     CHECK(v, variable, !is_input && has_capability(v, SpvCapabilityTransformFeedback),
           !v->vulkan ? "interface-offset"
           : is_input ? VUID(Offset, 12509)
@@ -235,8 +244,10 @@ static bool check_stage_variable(validator* v, listing* list, spvp_inst variable
           "members of %s have an Offset, which only outputs for transform feedback can",
           name_of(v, type));
   }
-  CHECK(v, variable, is_input || stage != STAGE_MESH_EXT || is_array(m, type), "mesh-output",
-        "a MeshEXT shader's outputs must be arrays");
+  CHECK(v, variable,
+        is_input || stage != STAGE_MESH_EXT || is_array(m, type) ||
+            is_decorated(v, variable, WITH(BuiltIn)),
+        "mesh-output", "a MeshEXT shader's outputs must be arrays");
   CHECK(v, variable,
         !is_decorated(v, variable, WITH(PerPrimitiveEXT)) ||
             stage != (is_input ? STAGE_MESH_EXT : STAGE_FRAGMENT),
@@ -298,6 +309,8 @@ static uint32_t check_listing(validator* v, const entry_point* entry, spvp_inst*
       check_listed(v, &list, variable);
     } else if (v->version >= SPIRV_VERSION(1, 4)) {
       invalid(v, entry->inst, "interface-list", "it lists %s twice", name_of(v, variable));
+    } else {
+      check_listed_builtins(v, &list, variable);
     }
   }
   hash_map_free(&list.further);
@@ -373,27 +386,12 @@ void check_interfaces(validator* v) {
     check_entry_identity(v, entry, &names, stages);
     check_entry_modes(v, entry, workgroup_size);
     check_entry_interface(v, entry);
+    if (v->vulkan && workgroup_size) check_workgroup_size_use(v, entry, workgroup_size);
   }
   hash_map_free(&names);
 }
 
 // Accesses
-
-static bool check_descriptor_load(validator* v, spvp_inst load) {
-  const spvp_module* m = v->m;
-  SpvOp opcode = spvp_opcode(m, spvp_type_of(m, load));
-  const char* rule = opcode == SpvOpTypeSampler                    ? VUID(Result, 11336)
-                     : opcode == SpvOpTypeImage                    ? VUID(Result, 11337)
-                     : opcode == SpvOpTypeAccelerationStructureKHR ? VUID(Result, 11339)
-                                                                   : NULL;
-  if (!rule) return true;
-  spvp_inst root = pointer_root(m, spvp_operand(m, load, 0));
-  SpvBuiltIn heap =
-      opcode == SpvOpTypeSampler ? SpvBuiltInSamplerHeapEXT : SpvBuiltInResourceHeapEXT;
-  return REQUIRE(v, load, !is_decorated(v, root, WITH(BuiltIn)) || is_heap(v, root, heap), rule,
-                 "this descriptor must come from a binding or from %s",
-                 enumerant_name(v, OPERAND_BuiltIn, heap));
-}
 
 void check_memory_interface(validator* v, spvp_inst inst) {
   const spvp_module* m = v->m;
@@ -405,7 +403,8 @@ void check_memory_interface(validator* v, spvp_inst inst) {
   }
   if (!v->vulkan) return;
   if (is_variable(m, inst)) {
-    if (is_aggregate(m, variable_data_type(m, inst))) check_declared(v, inst);
+    if (is_aggregate(m, variable_data_type(m, inst)) || is_decorated(v, inst, WITH(BuiltIn)))
+      check_declared(v, inst);
     return;
   }
   if (opcode == SpvOpLoad && v->stages & STAGE_MESH_EXT &&

@@ -134,7 +134,8 @@ static uint32_t stream_of(const assignment* a, decoration_set kinds) {
   const spvp_module* m = a->v->m;
   SpvDecoration kind = a->entry->stage == STAGE_GEOMETRY ? SpvDecorationStream : SpvDecorationIndex;
   if (!a->is_output || !(kinds & DECORATION_BIT(kind))) return 0;
-  return spvp_decoration_value(m, spvp_decoration(m, a->variable, kind));
+  uint32_t value = spvp_decoration_value(m, spvp_decoration(m, a->variable, kind));
+  return kind == SpvDecorationIndex ? value == 1 : value;
 }
 
 static bool assign_variable(assignment* a) {
