@@ -6,6 +6,20 @@
 #include <spvpass/decorations.h>
 #include <spvpass/types.h>
 
+// Whether the module declares it outright, rather than through another that implies it.
+SPVP_INLINE bool spvp_has_capability(const spvp_module* m, SpvCapability capability) {
+  spvp_foreach_in (m, SPVP_CAPABILITIES, inst) {
+    if (spvp_operand(m, inst, 0) == (uint32_t)capability) return true;
+  }
+  return false;
+}
+
+// Whether the rules of structured control flow apply. Elsewhere merge instructions are only hints.
+SPVP_INLINE bool spvp_is_structured(const spvp_module* m) {
+  return spvp_operand(m, spvp_first(m, SPVP_MEMORY_MODEL), 1) != SpvMemoryModelOpenCL ||
+         spvp_has_capability(m, SpvCapabilityShader);
+}
+
 // Whether `preserve` protects this variable, specialisation constant or struct type.
 SPVP_INLINE bool spvp_is_preserved(spvp_module* m, spvp_inst inst) {
   return m->host->is_preserved(m, inst);

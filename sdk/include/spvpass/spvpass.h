@@ -12,5 +12,6 @@
 #include <spvpass/plugin.h>
 #include <spvpass/semantics.h>
 #include <spvpass/types.h>
+#include <spvpass/unreachable.h>
 
 #endif
