@@ -4,7 +4,9 @@ filegroup(
     srcs = [
         "//plugins/ccp",
         "//plugins/checks",
+        "//plugins/control-flow",
         "//plugins/dead-code",
+        "//plugins/inline",
         "//plugins/simplify",
         "//plugins/spec-constants",
         "//plugins/ssa-rewrite",

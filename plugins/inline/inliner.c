@@ -1,0 +1,206 @@
+// Decides which calls can be inlined, and works through them from the top of the call graph down.
+// A copy is always made of the callee's original body, so the work is linear in the output.
+#include "plugins/inline/inliner.h"
+
+// SPIR-V's limit, less what merging returns and splitting a loop header can add.
+enum { DEEPEST_NESTING = 1023 - 2 };
+
+// Where a call stands, or will stand.
+typedef struct place {
+  uint32_t depth;
+  bool is_continuing;
+} place;
+
+typedef enum readiness { UNTRIED, READY, REFUSED } readiness;
+
+typedef struct callee {
+  uint64_t full_size;  // with all that it would bring along
+  uint32_t depth;
+  readiness anywhere, in_continue;
+  bool was_inlined;
+} callee;
+
+typedef struct driver {
+  inliner in;
+  spvp_module* m;
+  const spvp_call_graph* graph;
+  const spvp_map* chosen;
+  callee* callees;
+  spvp_list work;  // triples of depth, whether continuing, and call
+  uint64_t budget;
+  spvp_inst first_unaffordable;
+} driver;
+
+static callee* callee_of(const driver* d, spvp_function function) {
+  return &d->callees[spvp_function_row(d->graph, function)];
+}
+
+static bool calls_chosen(const driver* d, spvp_inst inst) {
+  return spvp_opcode(d->m, inst) == SpvOpFunctionCall &&
+         spvp_get(d->chosen, spvp_operand(d->m, inst, 0));
+}
+
+bool is_inlinable(const spvp_call_graph* graph, spvp_function function) {
+  const spvp_module* m = graph->rows.module;
+  if (!spvp_entry_block(m, function) || spvp_function_is(graph, function, SPVP_RECURSIVE) ||
+      spvp_operand(m, function, 0) & SpvFunctionControlDontInlineMask) {
+    return false;
+  }
+  spvp_foreach_parameter (m, function, parameter) {
+    spvp_foreach_decoration (m, parameter, decoration) {
+      if (spvp_decoration_kind(m, decoration) == SpvDecorationFuncParamAttr &&
+          spvp_decoration_value(m, decoration) == SpvFunctionParameterAttributeByVal) {
+        return false;
+      }
+    }
+  }
+  return true;
+}
+
+// What a parameter says about its accesses would go with it, unless the argument says the same.
+static bool arguments_keep_meaning(const spvp_module* m, spvp_inst call) {
+  static const SpvDecoration kinds[] = {SpvDecorationVolatile, SpvDecorationCoherent};
+  uint32_t index = 1;
+  spvp_foreach_parameter (m, spvp_operand(m, call, 0), parameter) {
+    spvp_inst argument = spvp_operand(m, call, index++);
+    for (size_t i = 0; i < sizeof kinds / sizeof *kinds; i++) {
+      if (spvp_decoration(m, parameter, kinds[i]) &&
+          !spvp_decoration(m, spvp_base_pointer(m, argument), kinds[i])) {
+        return false;
+      }
+    }
+  }
+  return true;
+}
+
+static bool ends_invocation(const spvp_module* m, spvp_function function) {
+  spvp_foreach_block (m, function, block) {
+    spvp_inst end = spvp_last(m, block);
+    if (!is_return(m, end) && spvp_opcode(m, end) != SpvOpUnreachable &&
+        !spvp_branch_target(m, end, 0)) {
+      return true;
+    }
+  }
+  return false;
+}
+
+// NULL where there is no nesting to know about.
+static const spvp_constructs* constructs_of(const driver* d, spvp_function function) {
+  bool nests = d->in.merger.is_structured && spvp_next(d->m, spvp_entry_block(d->m, function));
+  return nests ? spvp_get_constructs(d->m, function) : NULL;
+}
+
+static place place_of(const spvp_constructs* constructs, spvp_block block, place outer) {
+  if (!constructs) return outer;
+  const spvp_construct* inner = spvp_construct_of(constructs, block);
+  bool is_loop = spvp_continue_target(constructs->nesting.rows.module, block) != 0;
+  return (place){outer.depth + inner->depth + is_loop, outer.is_continuing || inner->continuing};
+}
+
+static bool prepare(driver* d, spvp_function function, bool is_continuing) {
+  callee* c = callee_of(d, function);
+  readiness* state = is_continuing ? &c->in_continue : &c->anywhere;
+  if (*state != UNTRIED) return *state == READY;
+  *state = REFUSED;
+  if (is_continuing && ends_invocation(d->m, function)) return false;
+  if (!merge_returns(&d->in.merger, function, is_continuing)) return false;
+  const spvp_constructs* constructs = constructs_of(d, function);
+  spvp_foreach_block (d->m, function, block) {
+    uint32_t depth = place_of(constructs, block, (place){0}).depth;
+    if (depth > c->depth) c->depth = depth;
+  }
+  *state = READY;
+  return true;
+}
+
+// The header of such a loop cannot hand its branch to another block.
+static bool heads_own_continue_construct(const spvp_module* m, spvp_block block) {
+  spvp_inst end = spvp_last(m, block);
+  return spvp_continue_target(m, block) == block && spvp_branch_target(m, end, 0) != block &&
+         spvp_branch_target(m, end, 1) != block;
+}
+
+static bool may_inline(driver* d, spvp_inst call, place at) {
+  spvp_function function = spvp_operand(d->m, call, 0);
+  return arguments_keep_meaning(d->m, call) &&
+         !heads_own_continue_construct(d->m, spvp_parent(d->m, call)) &&
+         prepare(d, function, at.is_continuing) &&
+         at.depth + callee_of(d, function)->depth <= DEEPEST_NESTING;
+}
+
+// The budget is charged for a whole tree of calls at its root, so that none is left half done.
+static bool pay_for(driver* d, spvp_inst call) {
+  uint64_t size = callee_of(d, spvp_operand(d->m, call, 0))->full_size;
+  if (size > d->budget) {
+    if (!d->first_unaffordable) d->first_unaffordable = call;
+    return false;
+  }
+  d->budget -= size;
+  return true;
+}
+
+// Queues the calls of a caller itself, or with `copies` those of a body that was just inlined.
+static void queue_calls(driver* d, spvp_function function, place outer, const spvp_map* copies) {
+  spvp_module* m = d->m;
+  if (!spvp_callees(d->graph, function).count) return;
+  const spvp_constructs* constructs = constructs_of(d, function);
+  spvp_foreach_inst (m, function, inst) {
+    if (!calls_chosen(d, inst) || (!copies && !pay_for(d, inst))) continue;
+    place at = place_of(constructs, spvp_parent(m, inst), outer);
+    spvp_inst call = copies ? spvp_get(copies, inst) : inst;
+    spvp_push_all(m, &d->work, SPVP_WORDS(at.depth, at.is_continuing, call));
+  }
+}
+
+// A block's last call goes first, so that splitting the block moves each instruction once.
+static void inline_into(driver* d, spvp_function caller) {
+  spvp_module* m = d->m;
+  queue_calls(d, caller, (place){0}, NULL);
+  for (spvp_inst call; (call = spvp_pop(m, &d->work));) {
+    place at = {.is_continuing = spvp_pop(m, &d->work)};
+    at.depth = spvp_pop(m, &d->work);
+    if (!may_inline(d, call, at)) continue;
+    spvp_function function = spvp_operand(m, call, 0);
+    splice_call(&d->in, call);
+    callee_of(d, function)->was_inlined = true;
+    queue_calls(d, function, at, d->in.copies);
+  }
+  finish_caller(&d->in, caller);
+}
+
+// The first copy of a function is no growth, since the original goes.
+static void measure(driver* d) {
+  spvp_foreach (d->graph->order, function) {
+    if (!spvp_get(d->chosen, function)) continue;
+    uint64_t size = 0;
+    spvp_foreach_inst (d->m, function, inst) {
+      size += calls_chosen(d, inst) ? callee_of(d, spvp_operand(d->m, inst, 0))->full_size : 1;
+      d->budget++;
+    }
+    callee_of(d, function)->full_size = size < UINT32_MAX ? size : UINT32_MAX;
+  }
+}
+
+void inline_chosen(spvp_module* m, const spvp_call_graph* graph, const spvp_map* chosen,
+                   uint64_t budget) {
+  driver d = {.in = {.m = m, .merger = new_return_merger(m), .copies = spvp_new_map(m)},
+              .m = m,
+              .graph = graph,
+              .chosen = chosen,
+              .callees = spvp_alloc(m, callee, graph->rows.count),
+              .budget = budget};
+  if (!d.callees) return;
+  measure(&d);
+  for (uint32_t i = graph->order.count; i--;) {
+    spvp_function function = graph->order.items[i];
+    if (spvp_is_used(m, function) || spvp_is(m, function, SPVP_EXPORTED)) {
+      if (spvp_function_is(graph, function, SPVP_CALLED_FROM_ENTRY)) inline_into(&d, function);
+    } else if (callee_of(&d, function)->was_inlined) {
+      spvp_remove(m, function);
+    }
+  }
+  if (!d.first_unaffordable) return;
+  spvp_report(m, SPVP_NOTE, d.first_unaffordable,
+              "inlining this call would add more instructions than max-growth allows, so it stays; "
+              "raise that option to inline it");
+}

@@ -1,0 +1,87 @@
+// The passes that change how a module is divided into functions.
+#include "plugins/inline/inliner.h"
+
+static spvp_status merge_return(spvp_module* m, spvp_function function) {
+  return_merger merger = new_return_merger(m);
+  merge_returns(&merger, function, false);
+  return SPVP_OK;
+}
+
+static bool is_called(const spvp_module* m, spvp_function function) {
+  spvp_foreach_use (m, function, use) {
+    if (spvp_opcode(m, spvp_user(m, use)) == SpvOpFunctionCall) return true;
+  }
+  return false;
+}
+
+static bool has_calls(const spvp_module* m) {
+  spvp_foreach_function (m, function) {
+    if (is_called(m, function)) return true;
+  }
+  return false;
+}
+
+// The set of the types that are, hold or point to an image or sampler, or mention such a type.
+static const spvp_map* find_opaque_types(spvp_module* m) {
+  spvp_map* opaque = spvp_new_map(m);
+  spvp_foreach_in (m, SPVP_GLOBALS, type) {
+    if (!spvp_is(m, type, SPVP_TYPE)) continue;
+    bool holds = !spvp_may_merge(m, type) && !spvp_is_pointer(m, type) &&
+                 spvp_opcode(m, type) != SpvOpTypeVoid;
+    spvp_foreach_reference (m, type, i) holds |= spvp_get(opaque, spvp_operand(m, type, i));
+    if (holds) spvp_mark(m, opaque, type);
+  }
+  return opaque;
+}
+
+// Inlines the functions whose types are in a set, or for NULL all.
+static spvp_status inline_by_type(spvp_module* m, const spvp_map* types) {
+  const spvp_call_graph* graph = has_calls(m) ? spvp_get_call_graph(m) : NULL;
+  if (!graph) return SPVP_OK;
+  spvp_map* chosen = spvp_new_map(m);
+  spvp_foreach (graph->order, function) {
+    if (types && !spvp_get(types, spvp_operand(m, function, 1))) continue;
+    if (is_called(m, function) && is_inlinable(graph, function)) spvp_mark(m, chosen, function);
+  }
+  inline_chosen(m, graph, chosen, (uint64_t)spvp_get_option(m, "max-growth")->integer);
+  return SPVP_OK;
+}
+
+static spvp_status inline_exhaustive(spvp_module* m) { return inline_by_type(m, NULL); }
+
+static spvp_status inline_opaque(spvp_module* m) { return inline_by_type(m, find_opaque_types(m)); }
+
+#define LEGALIZING_OPTION                                                                  \
+  {                                                                                        \
+    .name = "legalizing",                                                                  \
+    .summary = "Lets images and samplers pass through phis, for later passes to resolve.", \
+    .type = SPVP_OPTION_BOOL, .default_value = "false"                                     \
+  }
+
+static const spvp_option return_options[] = {LEGALIZING_OPTION};
+
+static const spvp_option inline_options[] = {
+    {"max-growth", "How many instructions inlining may add to the module.", SPVP_OPTION_INT,
+     "250000", 0, 1 << 30},
+    LEGALIZING_OPTION,
+};
+
+static const spvp_pass passes[] = {
+    {.name = "merge-return",
+     .summary = "Gives each function a single return, outside every construct.",
+     .flags = SPVP_PASS_OPTIMISES,
+     .run_function = merge_return,
+     .options = SPVP_ARRAY(return_options)},
+    {.name = "inline-entry-points-exhaustive",
+     .summary = "Inlines every call under an entry point or an exported function.",
+     .flags = SPVP_PASS_OPTIMISES,
+     .run = inline_exhaustive,
+     .options = SPVP_ARRAY(inline_options)},
+    {.name = "inline-entry-points-opaque",
+     .summary = "Inlines the calls that pass or return images, samplers and other opaque values.",
+     .flags = SPVP_PASS_OPTIMISES,
+     .run = inline_opaque,
+     .options = SPVP_ARRAY(inline_options)},
+};
+
+SPVP_PLUGIN(.name = "inline", .version = "1.0", .passes = SPVP_ARRAY(passes));
