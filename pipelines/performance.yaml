@@ -2,8 +2,10 @@
 version: 1
 name: performance
 id-overflow: compact
-plugins: [dead-code, ssa-rewrite, wrap-opkill]
+plugins: [control-flow, dead-code, inline, ssa-rewrite, wrap-opkill]
 passes:
   - wrap-opkill
+  - inline-entry-points-exhaustive
   - ssa-rewrite
   - eliminate-dead-code-aggressive
+  - simplify-cfg

@@ -2,8 +2,9 @@
 version: 1
 name: size
 id-overflow: compact
-plugins: [dead-code, ssa-rewrite, wrap-opkill]
+plugins: [control-flow, dead-code, ssa-rewrite, wrap-opkill]
 passes:
   - wrap-opkill
   - ssa-rewrite
   - eliminate-dead-code-aggressive
+  - simplify-cfg
