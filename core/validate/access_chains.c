@@ -40,17 +40,12 @@ static bool check_element(validator* v, spvp_inst chain, uint32_t base, spvp_typ
   spvp_inst element = spvp_operand(m, chain, base + 1);
   spvp_type pointer = operand_type(m, chain, base);
   SpvStorageClass storage = spvp_storage_class(m, pointer);
-  CHECK(v, chain, !v->vulkan || is_int_scalar(m, spvp_type_of(m, element), 0), RULE,
+  CHECK(v, chain, is_int_scalar(m, spvp_type_of(m, element), 0), RULE,
         "the element %s must be an integer scalar", name_of(v, element));
   uint64_t value = 0;
   CHECK(v, chain,
         !v->vulkan || !is_block_struct(m, walked) || !known_integer(m, element, &value) || !value,
         RULE, "the element must be 0 when the base points to a Block or BufferBlock");
-  CHECK(v, chain,
-        spvp_opcode(m, chain) != SpvOpPtrAccessChain ||
-            v->addressing != SpvAddressingModelLogical ||
-            has_capability(v, SpvCapabilityVariablePointersStorageBuffer),
-        "logical-pointer", "this chain needs a variable-pointers capability");
   CHECK(v, chain,
         !has_capability(v, SpvCapabilityShader) || !has_explicit_layout(v, storage) ||
             spvp_decoration(m, pointer, SpvDecorationArrayStride) ||
@@ -97,7 +92,8 @@ bool check_access_chain(validator* v, spvp_inst chain) {
         "the result and the base must have the same storage class");
   if (base && !check_reinterpretation(v, chain, type)) return false;
   bool has_element = chain_has_element(opcode);
-  if (has_element && !check_element(v, chain, base, type)) return false;
+  bool is_physical = opcode == SpvOpInBoundsPtrAccessChain;
+  if (has_element && !is_physical && !check_element(v, chain, base, type)) return false;
   spvp_span indexes = spvp_operands(m, chain, base + 1 + has_element);
   CHECK(v, chain, indexes.count <= v->options->max_access_chain_indexes, "limit",
         "an access chain has at most %u indexes", v->options->max_access_chain_indexes);

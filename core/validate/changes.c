@@ -45,7 +45,11 @@ static void note_global(review* r, spvp_inst inst, ir_touch how, spvp_inst secti
   const spvp_module* m = r->v->m;
   bool is_new = inst >= r->first_new;
   switch (section) {
-    case SPVP_SOURCES ... SPVP_PROCESSES:
+    case SPVP_SOURCES:
+      r->has_new_globals = true;
+      break;
+    case SPVP_NAMES:
+    case SPVP_PROCESSES:
     case SPVP_LOCATIONS:
       break;
     case SPVP_DECORATIONS:
@@ -54,6 +58,7 @@ static void note_global(review* r, spvp_inst inst, ir_touch how, spvp_inst secti
       break;
     case SPVP_GLOBALS:
     case SPVP_FUNCTIONS:
+      if (has_capability(r->v, SpvCapabilityGraphARM)) r->needs_everything = true;
       if (spvp_is_removed(m, inst)) break;
       r->has_new_globals = true;
       if (!is_new && !is_commentary(m, inst)) r->needs_everything = true;
@@ -100,6 +105,7 @@ static void note_touch(void* data, spvp_inst inst, ir_touch how, spvp_inst left)
   suspect(r, inst);
   if (parent < SPVP_GLOBALS) return;
   note_operands(r, inst);
+  if (spvp_opcode(m, inst) == SpvOpFunctionParameter) suspect_users(r, parent);
   if (spvp_opcode(m, inst) != SpvOpLabel || how != IR_TOUCH_MOVED) return;
   spvp_foreach_in (m, inst, member) suspect(r, member);
 }

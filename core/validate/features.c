@@ -39,10 +39,7 @@ uint32_t declarable_small_types(const validator* v) {
       has_capability(v, SpvCapabilityWorkgroupMemoryExplicitLayout8BitAccessKHR)) {
     types |= HOLDS_INT8;
   }
-  if (has_capability(v, SpvCapabilityInt16) ||
-      has_extension(v, EXTENSION_SPV_AMD_gpu_shader_int16)) {
-    types |= HOLDS_INT16;
-  }
+  if (has_capability(v, SpvCapabilityInt16)) types |= HOLDS_INT16;
   if (has_capability(v, SpvCapabilityFloat16) || has_capability(v, SpvCapabilityFloat16Buffer) ||
       has_extension(v, EXTENSION_SPV_AMD_gpu_shader_half_float) ||
       has_extension(v, EXTENSION_SPV_AMD_gpu_shader_half_float_fetch)) {

@@ -66,7 +66,8 @@ static bool check_odd_operand(validator* v, spvp_inst inst, uint32_t index, spvp
                name_of(v, operand));
     return true;
   }
-  if (names_anything(m, inst) || opcode == SpvOpSizeOf) return true;
+  if (names_anything(m, inst) || (opcode == SpvOpSizeOf && spvp_is(m, operand, SPVP_TYPE)))
+    return true;
   if (takes_type(m, inst, index)) {
     CHECK_FORM(v, inst, spvp_is(m, operand, SPVP_TYPE), "operand", "%s is no type",
                name_of(v, operand));
@@ -109,7 +110,7 @@ static bool check_result_type(validator* v, spvp_inst inst, spvp_type type) {
   const spvp_module* m = v->m;
   CHECK_FORM(v, inst, spvp_is(m, type, SPVP_TYPE) && !spvp_is_removed(m, type), "result-type",
              "the result type %s is no type of the module", name_of(v, type));
-  CHECK(v, inst, spvp_opcode(m, type) != SpvOpTypeFunction, "result-type",
+  CHECK(v, inst, spvp_opcode(m, type) != SpvOpTypeFunction || is_commentary(m, inst), "result-type",
         "a function type cannot be a result type");
   return !is_restricted_pointer(v, type) || check_pointer_result(v, inst);
 }
@@ -158,7 +159,8 @@ bool check_form(validator* v, spvp_inst inst) {
       if (operand_is_enum(kinds[i])) check_enumerant_enabled(v, inst, kinds[i], operand);
       continue;
     }
-    if ((is_odd || !is_plain_value(m, operand)) && !check_odd_operand(v, inst, i, operand)) {
+    if ((is_odd || (opcode == SpvOpExtInst && !i) || !is_plain_value(m, operand)) &&
+        !check_odd_operand(v, inst, i, operand)) {
       return false;
     }
     spvp_type type = spvp_type_of(m, operand);
@@ -181,7 +183,7 @@ bool check_small_operands(validator* v, spvp_inst inst) {
 static bool check_defined_before(validator* v, spvp_inst inst, uint32_t index) {
   const spvp_module* m = v->m;
   spvp_inst operand = spvp_operand(m, inst, index);
-  if (v->homes[operand] || spvp_parent(m, operand) < SPVP_GLOBALS) return true;
+  if (v->homes[operand] || spvp_parent(m, operand) < spvp_parent(m, inst)) return true;
   if (spvp_is(m, inst, SPVP_TYPE) && spvp_is_pointer(m, operand)) {
     CHECK_FORM(v, inst, v->facts[operand], "id",
                "%s is used before it is defined, with no OpTypeForwardPointer",
@@ -195,15 +197,21 @@ static bool check_defined_before(validator* v, spvp_inst inst, uint32_t index) {
   return true;
 }
 
-void check_global_order(validator* v) {
+static void check_section_order(validator* v, spvp_inst section) {
   const spvp_module* m = v->m;
-  spvp_foreach_in (m, SPVP_GLOBALS, inst) {
+  spvp_foreach_in (m, section, inst) {
     // A pointer's facts do not depend on its pointee, so they can mark it as declared.
     spvp_type declared = spvp_operand(m, inst, 0);
     if (spvp_opcode(m, inst) == SpvOpTypeForwardPointer && spvp_is_pointer(m, declared)) {
       compute_type_facts(v, declared);
     }
     spvp_foreach_reference (m, inst, i) check_defined_before(v, inst, i);
-    v->homes[inst] = SPVP_GLOBALS;
+    v->homes[inst] = section;
   }
+}
+
+void check_global_order(validator* v) {
+  check_section_order(v, SPVP_SOURCES);
+  check_section_order(v, SPVP_GLOBALS);
+  check_section_order(v, SPVP_FUNCTIONS);
 }

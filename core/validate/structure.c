@@ -24,6 +24,11 @@ typedef struct block_facts {
   spvp_block back_edge;  // of a loop header: the block that branches back
   // Of a case's first block.
   spvp_block switch_header, falls_to, fallen_from;
+  // Of a block that is not structurally reachable.
+  enum { UNSEEN, ON_PATH, DONE } search_state;
+  spvp_block searched_from;
+  uint32_t next_edge;
+  bool is_named_by_header;
   bool is_declared_target;  // a merge instruction or a conditional branch has named it
 } block_facts;
 
@@ -55,6 +60,8 @@ static bool claim_merge_blocks(const structure* s, spvp_function function) {
           "%s is already the merge block of %s", name_of(s->v, merge),
           name_of(s->v, facts->merge_of));
     facts->merge_of = block;
+    facts->is_named_by_header = true;
+    facts_of(s, spvp_continue_target(s->m, block))->is_named_by_header = true;
   }
   return true;
 }
@@ -254,8 +261,56 @@ static bool check_case_order(const structure* s, spvp_inst branch) {
   return true;
 }
 
+// The structural edges of a block, by index; 0 past the end.
+static spvp_block edge_at(const structure* s, spvp_block block, uint32_t index, bool* is_branch) {
+  uint32_t declared = !!spvp_merge_block(s->m, block) + !!spvp_continue_target(s->m, block);
+  *is_branch = index >= declared;
+  if (!*is_branch) return spvp_operand(s->m, spvp_merge_inst(s->m, block), index);
+  spvp_span successors = spvp_successors(s->cfg, block);
+  return index - declared < successors.count ? successors.items[index - declared] : 0;
+}
+
+// A depth-first search of unreachable code, where too only a loop header takes a back edge.
+static bool check_dead_region(const structure* s, spvp_block block) {
+  validator* v = s->v;
+  if (facts_of(s, block)->outer || facts_of(s, block)->search_state != UNSEEN) return true;
+  while (block) {
+    block_facts* facts = facts_of(s, block);
+    bool is_branch = false;
+    spvp_block to = edge_at(s, block, facts->next_edge++, &is_branch);
+    facts->search_state = to ? ON_PATH : DONE;
+    block_facts* target = facts_of(s, to);
+    if (!to) {
+      block = facts->searched_from;
+    } else if (target->outer) {
+      CHECK(v, spvp_merge_inst(s->m, block), to != spvp_continue_target(s->m, block), RULE,
+            "the loop is unreachable, so it does not dominate its continue target %s",
+            name_of(v, to));
+    } else if (target->search_state == UNSEEN) {
+      target->searched_from = block;
+      block = to;
+    } else {
+      CHECK(v, spvp_last(s->m, block),
+            !is_branch || target->search_state == DONE || spvp_continue_target(s->m, to), RULE,
+            "this branches back to %s, which is no loop header", name_of(v, to));
+    }
+  }
+  return true;
+}
+
+static void check_dead_code(const structure* s, spvp_function function) {
+  spvp_foreach_block (s->m, function, block) {
+    const block_facts* facts = facts_of(s, block);
+    bool is_source = !spvp_predecessors(s->cfg, block).count && !facts->is_named_by_header;
+    if (is_source && !check_dead_region(s, block)) return;
+  }
+  spvp_foreach_block (s->m, function, block) {
+    if (!check_dead_region(s, block)) return;
+  }
+}
+
 // One fault distorts the constructs around it, so the first ends the check.
-static void check_constructs(const structure* s) {
+static void check_constructs(const structure* s, spvp_function function) {
   spvp_span blocks = s->dominators->preorder;
   spvp_foreach (blocks, block) {
     if (!place_block(s, block)) return;
@@ -272,6 +327,7 @@ static void check_constructs(const structure* s) {
     }
     if (c->kind == SWITCH) check_case_order(s, spvp_last(s->m, block));
   }
+  if (blocks.count + 1 < s->cfg->rows.count) check_dead_code(s, function);
 }
 
 static bool reconverges_maximally(const validator* v, spvp_function function) {
@@ -311,7 +367,7 @@ void check_structure(validator* v, spvp_function function) {
   s.facts = ARENA_NEW(&v->scratch, block_facts, s.cfg->rows.count);
   if (claim_merge_blocks(&s, function) && has_capability(v, SpvCapabilityShader)) {
     s.dominators = &analysis_constructs(v->ir, function)->dominators;
-    check_constructs(&s);
+    check_constructs(&s, function);
   }
   if (reconverges_maximally(v, function)) {
     spvp_foreach_block (v->m, function, block) check_reconvergence(&s, block);

@@ -195,6 +195,9 @@ void check_sections(validator* v) {
   check_single(v, SpvOpMemoryModel, true);
   check_single(v, SpvOpSamplerImageAddressingModeNV,
                has_capability(v, SpvCapabilityBindlessTextureNV));
+  spvp_inst first = spvp_first(m, SPVP_MEMORY_MODEL);
+  if (first && spvp_opcode(m, first) != SpvOpMemoryModel)
+    invalid(v, first, "layout", "OpMemoryModel must come first");
   SpvOp before = SpvOpNop;
   spvp_foreach_in (m, SPVP_SOURCES, inst) {
     if (spvp_opcode(m, inst) != SpvOpSourceContinued) {

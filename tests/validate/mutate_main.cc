@@ -36,10 +36,15 @@ std::vector<Subject> LoadSubjects(const Settings& settings) {
   for (const corpus::Module& module : corpus::ListModules(settings.selection)) {
     corpus::Words words = corpus::LoadWords(module);
     if (words.empty() || words.size() * sizeof(uint32_t) > settings.max_bytes) continue;
-    if (module.valid ? *module.valid : corpus::Peer(module.target).Validate(words)) {
+    if (!(module.valid ? *module.valid : corpus::Peer(module.target).Validate(words))) continue;
+    std::string errors = Validate(words, OptionsFor(module.target));
+    if (errors.empty()) {
       subjects.push_back({module, std::move(words)});
+    } else {
+      printf("left out, as it is rejected unchanged: %s\n", module.name.c_str());
     }
   }
+  fflush(stdout);
   if (subjects.empty()) throw std::runtime_error("there is no valid module to mutate");
   return subjects;
 }
