@@ -5,3 +5,9 @@ host_test(
     srcs = ["flow_test.cc"],
     deps = ["//tests/ir:fixture"],
 )
+
+host_test(
+    name = "evaluate_test",
+    srcs = ["evaluate_test.cc"],
+    deps = ["//tests/ir:fixture"],
+)
