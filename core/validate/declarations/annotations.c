@@ -148,7 +148,7 @@ static bool check_component(validator* v, spvp_inst inst, spvp_inst target) {
   spvp_type type = spvp_decorates_member_(m, inst)
                        ? spvp_operand(m, target, spvp_decoration_member(m, inst))
                        : spvp_pointee(m, spvp_type_of(m, target));
-  type = strip_arrays(m, type);
+  type = innermost_element(v, type);
   uint32_t lanes = lanes_of(m, type), first = spvp_decoration_value(m, inst);
   uint32_t width = spvp_width(m, component_type(m, type));
   CHECK(v, inst, width, VUID(Component, 10583),

@@ -49,7 +49,7 @@ static uint16_t shift_phases(uint16_t phases, uint32_t by) {
 }
 
 static uint32_t aggregate_alignment(uint32_t of_parts, layout_rule rule) {
-  return rule == LAYOUT_EXTENDED ? (of_parts + 15) & ~15U : of_parts;
+  return rule == LAYOUT_EXTENDED && of_parts < 16 ? 16 : of_parts;
 }
 
 // Leaves

@@ -157,6 +157,7 @@ static void gather_contents(validator* v, spvp_type type, declaration* d, uint32
   for (uint32_t i = 0, count = part_count(v->m, type); i < count; i++) {
     spvp_type part = spvp_operand(v->m, type, i);
     const declaration* inner = is_aggregate(v->m, part) ? declaration_of(v, part) : NULL;
+    d->innermost = inner && is_array(v->m, part) ? inner->innermost : part;
     d->deep_kinds |= inner ? inner->deep_kinds : 0;
     d->holds_descriptor |= inner ? inner->holds_descriptor : descriptor_layout_of(v, part) != NULL;
   }
@@ -165,6 +166,11 @@ static void gather_contents(validator* v, spvp_type type, declaration* d, uint32
 decoration_set decorations_within(validator* v, spvp_type type) {
   if (!is_aggregate(v->m, type)) return 0;
   return visit_parts(v, type, VISIT_CONTENTS, gather_contents)->deep_kinds;
+}
+
+spvp_type innermost_element(validator* v, spvp_type type) {
+  if (!is_array(v->m, type)) return type;
+  return visit_parts(v, type, VISIT_CONTENTS, gather_contents)->innermost;
 }
 
 bool holds_descriptor(validator* v, spvp_type type) {

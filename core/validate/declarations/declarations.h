@@ -73,6 +73,7 @@ typedef struct declaration {
   uint32_t locations;
   decoration_set deep_kinds;  // on it, its members and its parts
   bool holds_descriptor;
+  spvp_type innermost;  // for an array
   union {
     extent extents[LAYOUT_RULE_COUNT];
     array_nest nest;
@@ -156,6 +157,8 @@ declaration* visit_parts(validator* v, spvp_type aggregate, uint32_t question,
 // The decorations on a type, its members and its parts, but not behind a pointer.
 decoration_set decorations_within(validator* v, spvp_type type);
 bool holds_descriptor(validator* v, spvp_type type);
+// strip_arrays in constant time, amortised.
+spvp_type innermost_element(validator* v, spvp_type type);
 
 // The stages whose code holds an instruction or uses a constant, directly or through other
 // constants, and this bit if one of those entry points has the FPFastMathDefault mode.

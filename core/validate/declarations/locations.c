@@ -105,7 +105,7 @@ static bool assign(assignment* a, spvp_type type, const decorations* place) {
   spvp_type element = strip_array(m, type);
   uint32_t length = element == type ? 1 : least_length(m, type);
   uint32_t step = location_count(v, element);
-  uint32_t components = component_count(m, strip_arrays(m, element));
+  uint32_t components = component_count(m, innermost_element(v, element));
   for (uint32_t i = 0; i < length && step; i++) {
     uint64_t first = 4 * (place->location + (uint64_t)i * step);
     if (components) first += place->component;
