@@ -26,6 +26,7 @@ cc_library(
 cc_binary(
     name = "differential",
     srcs = ["differential_main.cc"],
+    data = ["//:stage"],
     deps = [":oracle"],
 )
 
@@ -41,4 +42,11 @@ cc_library(
     name = "random",
     hdrs = ["random.h"],
     visibility = ["//tests:__subpackages__"],
+)
+
+host_test(
+    name = "sample_test",
+    srcs = ["sample_test.cc"],
+    data = ["//:stage"],
+    deps = [":oracle"],
 )

@@ -9,7 +9,7 @@
 namespace oracle {
 namespace {
 
-// Passes that are meant to change what a module computes or needs, by a part of their name.
+// Passes that are meant to change what a module computes or needs, by the start of their name.
 constexpr const char* kNotEquivalent[] = {"freeze-spec", "set-spec", "fuzz"};
 
 // Most passes find nothing to do in glslang's loads and stores until these have run.
@@ -37,19 +37,34 @@ std::string PipelineText(const Variant& variant, bool exact_floats) {
   return text;
 }
 
+// Reads the output of `spvpass passes`, which indents a pass by two and its options by four.
+Strings EquivalentPasses(const std::string& listing) {
+  Strings passes;
+  std::string current;
+  for (const std::string& line : Split(listing, '\n')) {
+    const auto has = [&](const char* part) { return line.find(part) != std::string::npos; };
+    if (line.find_first_not_of(' ') == 2 && !has(" (check)")) {
+      current = Split(line, ' ')[0];
+      const auto in_name = [&](const char* part) { return current.rfind(part, 0) == 0; };
+      if (std::none_of(std::begin(kNotEquivalent), std::end(kNotEquivalent), in_name)) {
+        passes.push_back(current);
+      }
+    } else if (has(" (check)")) {
+      current.clear();
+    } else if (has(": (required)") && !passes.empty() && passes.back() == current) {
+      passes.pop_back();
+    }
+  }
+  return passes;
+}
+
 }  // namespace
 
 const Strings& Optimiser::InstalledPasses() {
   if (!installed_.empty()) return installed_;
-  const Finished listing = RunCommand({spvpass_, "passes", "--index"});
+  const Finished listing = RunCommand({spvpass_, "passes"});
   if (listing.status != 0) throw std::runtime_error("cannot list the passes: " + listing.output);
-  for (const std::string& line : Split(listing.output, '\n')) {
-    const std::string name = line.substr(0, line.find_first_of(" \t"));
-    const auto in_name = [&](const char* part) { return name.find(part) != std::string::npos; };
-    if (std::none_of(std::begin(kNotEquivalent), std::end(kNotEquivalent), in_name)) {
-      installed_.push_back(name);
-    }
-  }
+  installed_ = EquivalentPasses(listing.output);
   if (installed_.empty()) throw std::runtime_error(spvpass_ + " has no passes");
   return installed_;
 }
