@@ -22,7 +22,8 @@ typedef struct open_node {
 
 typedef struct builder {
   const reader* r;
-  const char* path;
+  const char *path, *bytes;
+  size_t size;
   yaml_parser_t parser;
   yaml_event_t event;
   VEC(open_node) open;
@@ -34,6 +35,16 @@ typedef struct builder {
 
 static diag_place place_of(const builder* b, yaml_mark_t mark) {
   return (diag_place){b->path, (uint32_t)mark.line + 1, (uint32_t)mark.column + 1};
+}
+
+// The causes that are hard to see in an editor, or that come with pasting.
+static const char* syntax_advice(const builder* b) {
+  int next = b->parser.error == YAML_SCANNER_ERROR ? *b->parser.buffer.pointer : 0;
+  if (next == '\t') return " Indent with spaces, not tabs.";
+  if (next == '`') return " Remove the backticks.";
+  return memmem(b->bytes, b->size, "\xC2\xA0", 2)
+             ? " The file has a no-break space: use a plain one."
+             : "";
 }
 
 static void fail_syntax(const builder* b) {
@@ -49,9 +60,9 @@ static void fail_syntax(const builder* b) {
     context = arena_format(b->r->arena, ", %s that starts on line %zu", parser->context,
                            parser->context_mark.line + 1);
   }
-  bool at_tab = parser->error == YAML_SCANNER_ERROR && *parser->buffer.pointer == '\t';
+  const char* advice = syntax_advice(b);
   reader_fail(b->r, place_of(b, parser->problem_mark), "Invalid YAML: %s%s.%s", parser->problem,
-              at_tab ? "" : context, at_tab ? " Indent with spaces, not tabs." : "");
+              *advice ? "" : context, advice);
 }
 
 static void add_item(builder* b, const node* n, uint32_t weight) {
@@ -175,9 +186,13 @@ const node* document_parse(const reader* r, const char* bytes, size_t size, cons
     reader_fail(r, (diag_place){.file = path}, "The file is larger than the limit of %d bytes.",
                 DOCUMENT_MAX_BYTES);
   }
-  builder b = {.r = r, .path = path, .anchors = {.heap = r->arena->heap}};
+  builder b = {.r = r,
+               .path = path,
+               .bytes = size ? bytes : "",
+               .size = size,
+               .anchors = {.heap = r->arena->heap}};
   if (!yaml_parser_initialize(&b.parser)) reader_stop(r);
-  yaml_parser_set_input_string(&b.parser, (const unsigned char*)(size ? bytes : ""), size);
+  yaml_parser_set_input_string(&b.parser, (const unsigned char*)b.bytes, size);
   bool built = heap_guard(r->arena->heap, build, &b);
   yaml_event_delete(&b.event);
   yaml_parser_delete(&b.parser);

@@ -111,11 +111,12 @@ __attribute__((noreturn)) static void fail_cycle(const layout* y, const step_vec
               vec_last(cycle)->name, text_string(&places));
 }
 
-static floater* unsorted_predecessor(const layout* y, const floater* f) {
+// The floater itself if it has none.
+static const floater* unsorted_predecessor(const layout* y, const floater* f) {
   for (uint32_t i = 0; i < y->floaters.count; i++) {
     if (f->follows[i] && !y->floaters.items[i].is_sorted) return &y->floaters.items[i];
   }
-  return NULL;
+  return f;
 }
 
 // Every floater that is left has a predecessor that is left, so following them ends in a cycle.
@@ -132,7 +133,10 @@ __attribute__((noreturn)) static void fail_among_floaters(const layout* y, const
 
 __attribute__((noreturn)) static void fail_through_listed(const layout* y, const floater* f) {
   step_vec cycle = {0};
-  for (const floater* at = f; at; at = at->pushed_by) vec_push(&y->l->p->heap, &cycle, at->step);
+  vec_push(&y->l->p->heap, &cycle, f->step);
+  for (const floater* at = f->pushed_by; at; at = at->pushed_by) {
+    vec_push(&y->l->p->heap, &cycle, at->step);
+  }
   for (int32_t i = f->earliest - 1; i >= f->latest; i--) {
     step* s = y->listed.items[i];
     bool is_anchor = i == f->earliest - 1 || i == f->latest;
@@ -143,12 +147,14 @@ __attribute__((noreturn)) static void fail_through_listed(const layout* y, const
 
 // In one gap, the steps that follow an anchor come before those that lead to one.
 static floater* next_to_sort(const layout* y) {
-  floater *best = NULL, *waiting = NULL;
+  floater *best = NULL, *waiting = y->floaters.items;
   for (uint32_t i = 0; i < y->floaters.count; i++) {
     floater* f = &y->floaters.items[i];
     if (f->is_sorted) continue;
     waiting = f;
-    if ((!best || (f->step->after && !best->step->after)) && !unsorted_predecessor(y, f)) best = f;
+    if ((!best || (f->step->after && !best->step->after)) && unsorted_predecessor(y, f) == f) {
+      best = f;
+    }
   }
   if (!best) fail_among_floaters(y, waiting);
   return best;

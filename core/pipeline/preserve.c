@@ -299,6 +299,7 @@ static void note_touch(void* data, spvp_inst inst, ir_touch how, spvp_inst left)
 // Finds each recorded fact among the present ones, and follows its subject. Returns one that is
 // lost, or NULL.
 static const fact* match_facts(preserved* record, const fact_vec* present) {
+  if (!present->items) return record->facts.count ? record->facts.items : NULL;
   heap* h = record->ir->heap;
   hash_map first = {.heap = h};  // by digest, an index plus one; `next` chains equal ones
   uint32_t* next = heap_zeroed(h, (size_t)present->count + record->facts.count, sizeof *next);

@@ -196,6 +196,26 @@ TEST_F(RunTest, EachPreserveKindProtectsItsOwnAndNoMore) {
   }
 }
 
+TEST_F(RunTest, PreserveFollowsAddressesAndLetsLengthsBeSpecialised) {
+  const std::string preserve = "preserve: [bindings, layout]\npasses: [{pass: edit, options: ";
+  std::string specialisable = Replaced(Probe(), "%float %length", "%float %tuning");
+  EXPECT_EQ(Apply(preserve + "{target: tuning, action: value}}]", specialisable).steps, "c");
+
+  std::string linked = Replaced(Probe(), "OpMemoryModel Logical",
+                                "OpCapability PhysicalStorageBufferAddresses\n"
+                                "OpExtension \"SPV_KHR_physical_storage_buffer\"\n"
+                                "OpMemoryModel PhysicalStorageBuffer64");
+  linked = Replaced(linked, "OpDecorate %colour",
+                    "OpName %Node \"Node\"\nOpMemberDecorate %Node 0 Offset 0\nOpDecorate %colour");
+  linked =
+      Replaced(linked, "%Block = OpTypeStruct %float",
+               "OpTypeForwardPointer %link PhysicalStorageBuffer\n%Node = OpTypeStruct %link\n"
+               "%link = OpTypePointer PhysicalStorageBuffer %Node\n%Block = OpTypeStruct %link");
+  EXPECT_EQ(Apply(preserve + "{target: unused_buffer, action: replace}}]", linked).steps, "c");
+  EXPECT_THAT(Apply(preserve + "{target: Node, action: offset}}]", linked).messages,
+              HasSubstr("`preserve: layout`"));
+}
+
 TEST_F(RunTest, PassesCanAskWhatIsPreserved) {
   const std::pair<std::string, std::string> kept[] = {{"bindings", "%unused_buffer"},
                                                       {"interface", "%unused_input"},
