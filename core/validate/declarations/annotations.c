@@ -319,6 +319,7 @@ static bool check_builtin(validator* v, spvp_inst inst, spvp_inst target) {
 }
 
 static decoration_rule rule_for(SpvDecoration kind) {
+// NOLINTBEGIN(bugprone-branch-clone): a table, with one row for each value.
 #define RULE(name, targets, check) \
   case SpvDecoration##name:        \
     return (decoration_rule) { targets, check }
@@ -384,6 +385,7 @@ static decoration_rule rule_for(SpvDecoration kind) {
       return (decoration_rule){ON_ANYTHING, NULL};
   }
 #undef RULE
+  // NOLINTEND(bugprone-branch-clone)
 }
 
 // The form of the instruction

@@ -18,6 +18,7 @@ static storage_rule rule_for(const validator* v, SpvStorageClass storage) {
   const uint32_t tracing = STAGE_RAY_GENERATION | STAGE_CLOSEST_HIT | STAGE_MISS;
   const uint32_t hit = STAGE_ANY_HIT | STAGE_CLOSEST_HIT;
   const uint32_t unless_vulkan = v->vulkan ? 0 : STAGES_ALL;
+// NOLINTBEGIN(bugprone-branch-clone): a table, with one row for each value.
 #define RULE(name, ...)       \
   case SpvStorageClass##name: \
     return (storage_rule) { __VA_ARGS__ }
@@ -44,6 +45,7 @@ static storage_rule rule_for(const validator* v, SpvStorageClass storage) {
       return (storage_rule){STAGES_ALL, NULL, NULL};
   }
 #undef RULE
+  // NOLINTEND(bugprone-branch-clone)
 }
 
 static const char* storage_name(validator* v, SpvStorageClass storage) {

@@ -40,6 +40,7 @@ typedef struct mode_rule {
 } mode_rule;
 
 static mode_rule rule_for(SpvExecutionMode mode) {
+// NOLINTBEGIN(bugprone-branch-clone): a table, with one row for each value.
 #define RULE(name, stages, group) \
   case SpvExecutionMode##name:    \
     return (mode_rule) { stages, group }
@@ -113,6 +114,7 @@ static mode_rule rule_for(SpvExecutionMode mode) {
       return (mode_rule){STAGES_ALL, GROUP_NONE};
   }
 #undef RULE
+  // NOLINTEND(bugprone-branch-clone)
 }
 
 static SpvExecutionMode mode_of(const spvp_module* m, spvp_inst inst) {
