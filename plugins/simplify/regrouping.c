@@ -43,26 +43,28 @@ static bool read_term(const spvp_module* m, const group* g, spvp_inst inst, term
 
 // Whether a constant is an integer, or a float so near 1 that moving it neither overflows nor
 // undoes a trick: adding and subtracting 1.5 * 2^23 is a way to round.
-static bool is_moderate(const spvp_module* m, spvp_inst constant) {
+static bool is_moderate(const simplifier* s, spvp_inst constant) {
+ const spvp_module* m = s->m;
   spvp_type type = spvp_type_of(m, constant);
   if (!spvp_is_float(m, type)) return constant != 0;
   uint32_t width = spvp_width(m, type);
   uint32_t fraction = width == 16 ? 10 : width == 32 ? 23 : 52;
-  int64_t bias = (INT64_C(1) << (width - fraction - 2)) - 1;
+  int64_t digits = spvp_is(m, s->inst, SPVP_RELAXED_PRECISION) ? 10 : fraction;
+ int64_t bias = (INT64_C(1) << (width - fraction - 2)) - 1;
   for (uint32_t i = 0; i < spvp_lanes(m, type); i++) {
     uint64_t bits = 0;
     if (!component_bits(m, constant, i, &bits)) return false;
     bits = spvp_truncate_(bits, width - 1);
     int64_t exponent = (int64_t)(bits >> fraction) - bias;
-    if (bits && (exponent > fraction - 3 || -exponent > fraction + 3)) return false;
+    if (bits && (exponent > digits - 3 || -exponent > digits + 3)) return false;
   }
   return true;
 }
 
 static spvp_inst fold_pair(simplifier* s, SpvOp opcode, spvp_type type, spvp_inst a, spvp_inst b) {
-  if (!is_moderate(s->m, a) || !is_moderate(s->m, b)) return 0;
+  if (!is_moderate(s, a) || !is_moderate(s, b)) return 0;
   spvp_inst result = spvp_evaluate(s->m, s->inst, opcode, type, SPVP_WORDS(a, b));
-  return is_moderate(s->m, result) ? result : 0;
+  return is_moderate(s, result) ? result : 0;
 }
 
 // (x + 1) + 2 is x + 3, and 6 / (x * 2) is 3 / x.
