@@ -1,4 +1,4 @@
-// Removes phis that choose nothing, and joins blocks that always run together.
+// Removes phis that choose nothing and blocks that do nothing, and joins blocks that run together.
 #include "plugins/control-flow/flow.h"
 
 void remove_trivial_phis(flow* f, spvp_block block) {
@@ -43,7 +43,7 @@ static bool may_absorb(const spvp_module* m, spvp_block block, spvp_block next, 
 void absorb_successors(flow* f, spvp_block block) {
   spvp_module* m = f->m;
   for (spvp_block next; (next = sole_successor(m, block)) && !m->failed;) {
-    entrances e = entrances_of(m, next);
+    entrances e = entrances_of(m, next, 1);
     if (!may_absorb(m, block, next, e)) return;
     spvp_inst merge = spvp_merge_inst(m, block);
     spvp_foreach_phi (m, next, phi) spvp_forward(m, phi, spvp_operand(m, phi, 0));
@@ -55,5 +55,75 @@ void absorb_successors(flow* f, spvp_block block) {
     spvp_redirect_uses(m, next, block);
     spvp_remove(m, next);
     f->changed = true;
+  }
+}
+
+// The one terminator that mentions an empty block, perhaps for several cases; else 0.
+static spvp_inst branch_into_empty(const spvp_module* m, spvp_block block) {
+  if (spvp_opcode(m, spvp_first(m, block)) != SpvOpBranch) return 0;
+  spvp_inst branch = 0;
+  spvp_foreach_use (m, block, use) {
+    spvp_inst user = spvp_user(m, use);
+    if (spvp_opcode(m, user) == SpvOpPhi) continue;
+    if (!spvp_is(m, user, SPVP_TERMINATOR) || (branch && user != branch)) return 0;
+    branch = user;
+  }
+  return spvp_opcode(m, branch) == SpvOpBranch ? 0 : branch;
+}
+
+// A branch may go straight to its own merge block. A conditional one may also break or continue.
+static bool may_branch_to(const flow* f, spvp_inst branch, entrances target) {
+  const spvp_module* m = f->m;
+  spvp_block header = spvp_parent(m, target.merge_of);
+  if (!f->is_structured || header == spvp_parent(m, branch)) return true;
+  if (spvp_opcode(m, branch) == SpvOpSwitch) return false;
+  if (!header) return target.continue_of != 0;
+  return spvp_continue_target(m, header) || spvp_opcode(m, spvp_last(m, header)) == SpvOpSwitch;
+}
+
+typedef enum agreement { NO_EDGE, AGREES, DIFFERS } agreement;
+
+// Compares what the phis of `block` take from two blocks. Use lists keep this quick for wide phis.
+static agreement compare_edges(flow* f, spvp_block block, spvp_block first, spvp_block second) {
+  spvp_module* m = f->m;
+  spvp_clear(f->scratch);
+  spvp_foreach_use (m, first, use) {
+    spvp_inst user = spvp_user(m, use);
+    if (spvp_opcode(m, user) != SpvOpPhi || spvp_parent(m, user) != block) continue;
+    spvp_put(m, f->scratch, user, spvp_operand(m, user, spvp_use_index(m, use) - 1));
+  }
+  if (!spvp_get(f->scratch, spvp_first(m, block))) return NO_EDGE;
+  spvp_foreach_use (m, second, use) {
+    spvp_inst user = spvp_user(m, use);
+    if (spvp_opcode(m, user) != SpvOpPhi) continue;
+    spvp_inst value = spvp_operand(m, user, spvp_use_index(m, use) - 1);
+    if (spvp_opcode(m, value) != SpvOpUndef && value != spvp_get(f->scratch, user)) return DIFFERS;
+  }
+  return AGREES;
+}
+
+void bypass_empty_predecessors(flow* f, spvp_block block) {
+  spvp_module* m = f->m;
+  f->words.count = 0;
+  spvp_foreach_use (m, block, use) {
+    spvp_block from = spvp_parent(m, spvp_user(m, use));
+    if (spvp_first(m, from) == spvp_user(m, use) && branch_into_empty(m, from)) {
+      spvp_push(m, &f->words, from);
+    }
+  }
+  if (!f->words.count) return;
+  entrances roles = entrances_of(m, block, UINT32_MAX);
+  spvp_foreach (f->words, empty) {
+    spvp_inst branch = branch_into_empty(m, empty);
+    if (!branch || !may_branch_to(f, branch, roles)) continue;
+    agreement phis = compare_edges(f, block, spvp_parent(m, branch), empty);
+    if (phis == DIFFERS) continue;
+    if (phis == NO_EDGE) spvp_rename_predecessor(m, empty, spvp_parent(m, branch));
+    spvp_foreach_use (m, empty, use) {
+      if (spvp_user(m, use) == branch) spvp_set_operand(m, branch, spvp_use_index(m, use), block);
+    }
+    spvp_remove(m, empty);
+    f->changed = true;
+    f->stale_phis |= phis == AGREES;
   }
 }

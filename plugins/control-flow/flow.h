@@ -16,7 +16,8 @@ typedef struct flow {
   spvp_list words;
   const spvp_constructs* constructs;  // see place_of
   bool changed;                       // in this round
-  bool lost_edges;                    // so blocks may be unreachable, and phis stale
+  bool lost_edges;                    // so blocks may be unreachable
+  bool stale_phis;                    // some name blocks that have been removed
 } flow;
 
 // How a block is reached, and what headers say of it.
@@ -26,13 +27,14 @@ typedef struct entrances {
   spvp_inst merge_of, continue_of;  // merge instructions
 } entrances;
 
-static inline entrances entrances_of(const spvp_module* m, spvp_block block) {
+// Gives up, with the roles unknown, when there are more edges than `most`.
+static inline entrances entrances_of(const spvp_module* m, spvp_block block, uint32_t most) {
   entrances found = {0};
   spvp_foreach_use (m, block, use) {
     spvp_inst user = spvp_user(m, use);
     if (spvp_is(m, user, SPVP_TERMINATOR)) {
-      found.edges++;
       found.branch = user;
+      if (++found.edges > most) break;
     } else if (spvp_opcode(m, user) != SpvOpPhi) {
       *(spvp_use_index(m, use) ? &found.continue_of : &found.merge_of) = user;
     }
@@ -60,21 +62,38 @@ static inline spvp_block sole_successor(const spvp_module* m, spvp_block block) 
   return spvp_opcode(m, end) == SpvOpBranch ? spvp_operand(m, end, 0) : 0;
 }
 
-// A block's constructs when a sweep first asked. Rules only remove constructs or move the ends of
-// those that they have been past, so a header that is named here and still is one is the innermost.
+// The target of a conditional branch that is not `target`.
+static inline spvp_block other_target(const spvp_module* m, spvp_inst branch, spvp_block target) {
+  return spvp_operand(m, branch, spvp_operand(m, branch, 1) == target ? 2 : 1);
+}
+
+// A block's constructs when the sweep first asked. The sweep meets outer headers first and changes
+// a construct only at its header or from outside, so a block placed directly under the current
+// header is still there.
 static inline const spvp_construct* place_of(flow* f, spvp_block block) {
   static const spvp_construct nowhere;
   if (!f->constructs) f->constructs = spvp_get_constructs(f->m, f->function);
   return f->constructs ? spvp_construct_of(f->constructs, block) : &nowhere;
 }
 
-// branches.c
-void fold_branch(flow* f, spvp_block block);
-// Whether each edge to a header's merge block is its own, or is the plain end of one of its arms.
-bool arms_end_plainly(flow* f, spvp_block header);
+// The rules. Those that take a block do nothing where they do not apply.
 
 // blocks.c
 void remove_trivial_phis(flow* f, spvp_block block);
 void absorb_successors(flow* f, spvp_block block);
+void bypass_empty_predecessors(flow* f, spvp_block block);
+
+// branches.c
+void fold_branch(flow* f, spvp_block block);
+void tidy_branch(flow* f, spvp_block block);
+void decide_repeated_conditions(flow* f);
+
+// constructs.c
+void loosen_construct(flow* f, spvp_block header);
+// Whether each edge to a header's merge block is its own, or is the plain end of one of its arms.
+bool arms_end_plainly(flow* f, spvp_block header);
+
+// flatten.c
+void flatten_branch(flow* f, spvp_block block);
 
 #endif

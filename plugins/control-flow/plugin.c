@@ -1,31 +1,52 @@
 // The control-flow passes. Each is a choice of rules, which run in rounds until none applies.
 #include "plugins/control-flow/flow.h"
 
-enum { FOLD = 1 << 0, JOIN = 1 << 1 };
+enum { JOIN = 1 << 0, FOLD = 1 << 1, FLATTEN = 1 << 2, RESHAPE = 1 << 3 };
 
+// Each sweep starts with every block reachable, or a stub, and every phi up to date.
 static void clear_up(flow* f) {
-  if (!spvp_remove_unreachable(f->m, f->function, f->scratch) && f->lost_edges) {
+  bool has_mended = f->lost_edges && spvp_remove_unreachable(f->m, f->function, f->scratch);
+  if (!has_mended && (f->lost_edges || f->stale_phis)) {
     spvp_mend_phis(f->m, f->function, f->scratch);
   }
-  f->lost_edges = false;
+  f->lost_edges = f->stale_phis = false;
   f->constructs = NULL;
+}
+
+static void run_round(flow* f, uint32_t rules) {
+  spvp_module* m = f->m;
+  spvp_foreach_block (m, f->function, block) {
+    remove_trivial_phis(f, block);
+    if (rules & JOIN) absorb_successors(f, block);
+  }
+  if (rules & FLATTEN) {
+    // Backwards, so that an inner branch is gone when the one around it has its turn.
+    for (spvp_block block = spvp_last(m, f->function); block; block = spvp_prev(m, block)) {
+      flatten_branch(f, block);
+    }
+  }
+  if (rules & RESHAPE) {
+    spvp_foreach_block (m, f->function, block) bypass_empty_predecessors(f, block);
+  }
+  clear_up(f);
+  if (!(rules & FOLD)) return;
+  spvp_foreach_block (m, f->function, block) {
+    if (rules & RESHAPE) tidy_branch(f, block);
+    fold_branch(f, block);
+    if (rules & RESHAPE) loosen_construct(f, block);
+  }
+  clear_up(f);
 }
 
 static spvp_status apply(spvp_module* m, spvp_function function, uint32_t rules) {
   if (!spvp_next(m, spvp_entry_block(m, function))) return SPVP_OK;
   flow f = {m, function, spvp_is_structured(m), .scratch = spvp_new_map(m)};
-  clear_up(&f);
+  if (rules & FLATTEN) f.max_speculated = (uint32_t)spvp_get_option(m, "max-speculated")->integer;
+  spvp_remove_unreachable(m, function, f.scratch);
   do {
     f.changed = false;
-    f.constructs = NULL;
-    if (rules & FOLD) {
-      spvp_foreach_block (m, function, block) fold_branch(&f, block);
-    }
-    if (f.lost_edges) clear_up(&f);
-    spvp_foreach_block (m, function, block) {
-      remove_trivial_phis(&f, block);
-      if (rules & JOIN) absorb_successors(&f, block);
-    }
+    run_round(&f, rules);
+    if (!f.changed && rules & RESHAPE) decide_repeated_conditions(&f);
   } while (f.changed && !m->failed);
   return SPVP_OK;
 }
@@ -42,9 +63,18 @@ static spvp_status merge_blocks(spvp_module* m, spvp_function function) {
   return apply(m, function, JOIN);
 }
 
-static spvp_status simplify(spvp_module* m, spvp_function function) {
-  return apply(m, function, FOLD | JOIN);
+static spvp_status convert_ifs(spvp_module* m, spvp_function function) {
+  return apply(m, function, FLATTEN);
 }
+
+static spvp_status simplify(spvp_module* m, spvp_function function) {
+  return apply(m, function, JOIN | FOLD | FLATTEN | RESHAPE);
+}
+
+static const spvp_option flatten_options[] = {
+    {"max-speculated", "How much work a branch's arms may hold for it to become a select.",
+     SPVP_OPTION_INT, "12", 0, 1000},
+};
 
 static const spvp_pass passes[] = {
     {.name = "cfg-cleanup",
@@ -59,10 +89,16 @@ static const spvp_pass passes[] = {
      .summary = "Joins each block to a successor that has no other predecessor.",
      .flags = SPVP_PASS_OPTIMISES,
      .run_function = merge_blocks},
+    {.name = "if-conversion",
+     .summary = "Replaces branches with short, harmless arms by selects and logical operations.",
+     .flags = SPVP_PASS_OPTIMISES,
+     .run_function = convert_ifs,
+     .options = SPVP_ARRAY(flatten_options)},
     {.name = "simplify-cfg",
      .summary = "Applies every control-flow simplification until none is left.",
      .flags = SPVP_PASS_OPTIMISES,
-     .run_function = simplify},
+     .run_function = simplify,
+     .options = SPVP_ARRAY(flatten_options)},
 };
 
 SPVP_PLUGIN(.name = "control-flow", .version = "1.0", .passes = SPVP_ARRAY(passes));
