@@ -1,4 +1,5 @@
 // The passes that change how a module is divided into functions.
+#include "plugins/inline/functions.h"
 #include "plugins/inline/inliner.h"
 
 static spvp_status merge_return(spvp_module* m, spvp_function function) {
@@ -9,16 +10,17 @@ static spvp_status merge_return(spvp_module* m, spvp_function function) {
 
 static bool is_called(const spvp_module* m, spvp_function function) {
   spvp_foreach_use (m, function, use) {
-    if (spvp_opcode(m, spvp_user(m, use)) == SpvOpFunctionCall) return true;
+    if (is_callee_use(m, use)) return true;
   }
   return false;
 }
 
-static bool has_calls(const spvp_module* m) {
+// NULL if there are no calls.
+static const spvp_call_graph* calls_of(spvp_module* m) {
   spvp_foreach_function (m, function) {
-    if (is_called(m, function)) return true;
+    if (is_called(m, function)) return spvp_get_call_graph(m);
   }
-  return false;
+  return NULL;
 }
 
 // The set of the types that are, hold or point to an image or sampler, or mention such a type.
@@ -36,7 +38,7 @@ static const spvp_map* find_opaque_types(spvp_module* m) {
 
 // Inlines the functions whose types are in a set, or for NULL all.
 static spvp_status inline_by_type(spvp_module* m, const spvp_map* types) {
-  const spvp_call_graph* graph = has_calls(m) ? spvp_get_call_graph(m) : NULL;
+  const spvp_call_graph* graph = calls_of(m);
   if (!graph) return SPVP_OK;
   spvp_map* chosen = spvp_new_map(m);
   spvp_foreach (graph->order, function) {
@@ -50,6 +52,24 @@ static spvp_status inline_by_type(spvp_module* m, const spvp_map* types) {
 static spvp_status inline_exhaustive(spvp_module* m) { return inline_by_type(m, NULL); }
 
 static spvp_status inline_opaque(spvp_module* m) { return inline_by_type(m, find_opaque_types(m)); }
+
+static spvp_status inline_for_size(spvp_module* m) {
+  const spvp_call_graph* graph = calls_of(m);
+  if (graph) inline_chosen(m, graph, choose_for_size(m, graph), UINT32_MAX);
+  return SPVP_OK;
+}
+
+static spvp_status eliminate_dead_arguments(spvp_module* m) {
+  const spvp_call_graph* graph = calls_of(m);
+  if (graph) simplify_signatures(m, graph);
+  return SPVP_OK;
+}
+
+static spvp_status merge_functions(spvp_module* m) {
+  const spvp_call_graph* graph = calls_of(m);
+  if (graph) merge_duplicates(m, graph);
+  return SPVP_OK;
+}
 
 #define LEGALIZING_OPTION                                                                  \
   {                                                                                        \
@@ -82,6 +102,21 @@ static const spvp_pass passes[] = {
      .flags = SPVP_PASS_OPTIMISES,
      .run = inline_opaque,
      .options = SPVP_ARRAY(inline_options)},
+    {.name = "inline-for-size",
+     .summary = "Inlines the functions whose calls take more room than copies of them would.",
+     .flags = SPVP_PASS_OPTIMISES,
+     .run = inline_for_size,
+     .options = SPVP_ARRAY(return_options)},
+    {.name = "eliminate-dead-arguments",
+     .summary = "Drops unused and constant parameters and unused results, and passes small "
+                "variables by value.",
+     .flags = SPVP_PASS_OPTIMISES,
+     .run = eliminate_dead_arguments},
+    {.name = "merge-functions",
+     .summary =
+         "Keeps one of each set of functions that differ only in names and debug information.",
+     .flags = SPVP_PASS_OPTIMISES,
+     .run = merge_functions},
 };
 
 SPVP_PLUGIN(.name = "inline", .version = "1.0", .passes = SPVP_ARRAY(passes));

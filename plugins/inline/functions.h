@@ -1,0 +1,27 @@
+// The transformations that work on whole functions and their calls.
+#ifndef PLUGINS_INLINE_FUNCTIONS_H
+#define PLUGINS_INLINE_FUNCTIONS_H
+
+#include <spvpass/spvpass.h>
+
+static inline bool is_callee_use(const spvp_module* m, spvp_use use) {
+  return spvp_opcode(m, spvp_user(m, use)) == SpvOpFunctionCall && !spvp_use_index(m, use);
+}
+
+// Whether it has a body and calls, and no other use that fixes its identity or its signature.
+static inline bool is_only_called(const spvp_module* m, spvp_function function) {
+  spvp_foreach_use (m, function, use) {
+    if (!is_callee_use(m, use)) return false;
+  }
+  return spvp_is_used(m, function) && spvp_entry_block(m, function) &&
+         !spvp_is(m, function, SPVP_EXPORTED);
+}
+
+// The set of functions to inline for a smaller module.
+const spvp_map* choose_for_size(spvp_module* m, const spvp_call_graph* graph);
+
+void simplify_signatures(spvp_module* m, const spvp_call_graph* graph);
+
+void merge_duplicates(spvp_module* m, const spvp_call_graph* graph);
+
+#endif
