@@ -1,5 +1,4 @@
 // One module from its bytes to the result: read, validate, run the steps, validate and write.
-#include "core/codec/lift.h"
 #include "core/codec/write.h"
 #include "core/pipeline/runner.h"
 
@@ -11,7 +10,7 @@ static bool verifies(const runner* r) {
 static ir_module* lift_valid(const runner* r, const binary* b) {
   const validate_options* rules = &r->p->settings.validate;
   diag_sink* sink = r->job->sink;
-  ir_module* ir = validate_binary(b, rules, sink) ? lift_module(b, sink) : NULL;
+  ir_module* ir = validate_binary(b, rules, sink);
   if (!ir) return NULL;
   ir->settings = settings_for_passes(&r->p->settings);
   ir->max_id_bound = rules->max_id_bound;

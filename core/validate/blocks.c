@@ -6,7 +6,7 @@
 typedef struct walk {
   validator* v;
   spvp_function function;
-  spvp_block block;
+  spvp_block entry, block;
   // NULL when the function has one block, which goes nowhere.
   const spvp_cfg* cfg;
   const spvp_tree* dominators;
@@ -49,23 +49,31 @@ static bool check_unseen(const walk* w, spvp_inst inst, spvp_inst operand) {
   return true;
 }
 
-static inline void check_operands(const walk* w, spvp_inst inst) {
+static void check_distant(const walk* w, spvp_inst inst, spvp_inst operand) {
   validator* v = w->v;
-  const spvp_module* m = v->m;
-  spvp_span operands = spvp_operands(m, inst, 0);
-  const uint8_t* kinds = ir_kinds(v->ir, inst);
-  for (uint32_t i = 0; i < operands.count; i++) {
-    spvp_inst operand = operands.items[i];
-    if (!operand_is_id(kinds[i]) || spvp_is_global(m, operand)) continue;
-    if (v->homes[operand] != w->function) {
-      check_unseen(w, inst, operand);
-    } else if (spvp_parent(m, operand) != w->block && spvp_opcode(m, inst) != SpvOpPhi &&
-               !dominates(w, operand, w->block)) {
-      invalid(v, inst, "dominance", "%s is defined in block %s, which does not dominate block %s",
-              name_of(v, operand), name_of(v, home_of(m, operand)), name_of(v, w->block));
-    }
+  if (v->homes[operand] != w->function) {
+    check_unseen(w, inst, operand);
+  } else if (spvp_opcode(v->m, inst) != SpvOpPhi && !dominates(w, operand, w->block)) {
+    invalid(v, inst, "dominance", "%s is defined in block %s, which does not dominate block %s",
+            name_of(v, operand), name_of(v, home_of(v->m, operand)), name_of(v, w->block));
   }
-  v->homes[inst] = w->function;
+}
+
+static inline __attribute__((always_inline)) void check_operands(const walk* w, spvp_inst inst) {
+  const spvp_node* nodes = w->v->m->nodes;
+  const uint32_t* words = w->v->m->words;
+  const uint8_t* kinds = w->v->ir->kinds;
+  uint32_t* homes = w->v->homes;
+  for (uint32_t at = nodes[inst].operands, end = at + nodes[inst].operand_count; at < end; at++) {
+    if (!operand_is_id(kinds[at])) continue;
+    spvp_inst parent = nodes[words[at]].parent;
+    bool is_global = parent - 1 < SPVP_LOCATIONS;
+    // A label or parameter needs no dominance, and the entry block dominates all.
+    bool is_near =
+        parent == w->block || parent == w->entry ? homes[words[at]] : parent == w->function;
+    if (!is_global && !is_near) check_distant(w, inst, words[at]);
+  }
+  homes[inst] = w->function;
 }
 
 static bool check_phi_parents(const walk* w, spvp_inst phi) {
@@ -158,8 +166,8 @@ static void check_block_order(const walk* w, bool is_entry) {
 void check_blocks(validator* v, spvp_function function) {
   const spvp_module* m = v->m;
   arena mark = v->scratch;
-  walk w = {.v = v, .function = function};
   spvp_block entry = spvp_entry_block(m, function);
+  walk w = {.v = v, .function = function, .entry = entry};
   if (has_branches(m, function)) {
     w.cfg = analysis_cfg(v->ir, function);
     w.dominators = analysis_dominators(v->ir, function);

@@ -1,6 +1,7 @@
 // The rules that need the module as it was written: the header, the order of sections, ids, and
 // what lifting dissolves (function ends, decoration groups, the places of lines and scopes).
 #include "core/codec/disassemble.h"
+#include "core/codec/lift.h"
 #include "core/validate/rules.h"
 
 // How far into a function or graph the scan is.
@@ -89,7 +90,7 @@ static bool check_header(scan* s, const validate_options* options) {
 
 // Ids
 
-static bool check_late_id(scan* s, const binary_inst* inst, uint32_t at) {
+static bool check_reference(scan* s, const binary_inst* inst, uint32_t at) {
   const binary* b = s->b;
   const uint32_t* words = binary_words(b, inst);
   uint32_t id = words[at];
@@ -107,22 +108,16 @@ static bool check_late_id(scan* s, const binary_inst* inst, uint32_t at) {
   return true;
 }
 
-static inline bool check_ids(scan* s, const binary_inst* inst, uint32_t index) {
+static bool check_ids(scan* s, const binary_inst* inst) {
   const binary* b = s->b;
-  const uint32_t* words = binary_words(b, inst);
-  const uint8_t* kinds = binary_kinds(b, inst);
   for (uint32_t at = 1; at < inst->word_count; at++) {
-    if (kinds[at] > OPERAND_RESULT_ID) continue;
-    uint32_t id = words[at];
-    uint32_t defined = id < b->dense_ids ? b->definitions[id] - 1 : UINT32_MAX;
-    if (kinds[at] != OPERAND_RESULT_ID) {
-      if (defined >= index && !check_late_id(s, inst, at)) return false;
-    } else if (defined != index || !id) {
-      EXPECT(s, inst, id && id < b->bound, "id", "id %u is not above 0 and below the bound, %u", id,
-             b->bound);
-      EXPECT(s, inst, binary_definition(b, id) == inst, "id", "%s is defined twice",
-             id_name(s, id));
-    }
+    uint32_t id = binary_words(b, inst)[at];
+    uint8_t kind = binary_kinds(b, inst)[at];
+    if (operand_is_id(kind) && !check_reference(s, inst, at)) return false;
+    if (kind != OPERAND_RESULT_ID) continue;
+    EXPECT(s, inst, id && id < b->bound, "id", "id %u is not above 0 and below the bound, %u", id,
+           b->bound);
+    EXPECT(s, inst, binary_definition(b, id) == inst, "id", "%s is defined twice", id_name(s, id));
   }
   return true;
 }
@@ -299,31 +294,44 @@ static inline bool check_layout(scan* s, const binary_inst* inst) {
   return is_placed && (!opcode_is_ext_inst(inst->opcode) || check_ext_inst(s, inst));
 }
 
-// One instruction out of place misleads about all that follow, so a layout error ends the scan.
-static bool check_instructions(scan* s) {
+// One instruction out of place misleads about all that follow, so an error ends the scan.
+static bool check_sequence(scan* s) {
   const binary* b = s->b;
-  for (uint32_t i = 0; i < b->inst_count; i++) {
-    if (!check_layout(s, &b->insts[i])) return false;
-    if (!check_ids(s, &b->insts[i], i) && s->errors >= FINDING_LIMIT) return false;
+  for (const binary_inst *inst = b->insts, *end = inst + b->inst_count; inst != end; inst++) {
+    if (!check_layout(s, inst)) return false;
   }
-
   EXPECT(s, NULL, !s->nesting, "layout", "the module ends without %s; it may be truncated",
          s->nesting >= GRAPH_INPUTS ? "OpGraphEndARM" : "OpFunctionEnd");
+  return true;
+}
+
+static bool check_all_ids(scan* s) {
+  const binary* b = s->b;
+  for (uint32_t i = 0; i < b->inst_count && s->errors < FINDING_LIMIT; i++)
+    check_ids(s, &b->insts[i]);
   for (uint32_t i = 0; s->has_groups && !s->errors && i < b->inst_count; i++) {
     check_group_use(s, &b->insts[i]);
   }
   return !s->errors;
 }
 
-bool validate_binary(const binary* b, const validate_options* options, diag_sink* sink) {
+// Lifting meets every bad id, and the IR shows forward references, so ids are scanned only to word
+// a failure, or for the decoration groups that lifting dissolves.
+static ir_module* lift(scan* s) {
+  if (s->has_groups && !check_all_ids(s)) return NULL;
+  ir_module* ir = lift_module(s->b, &(diag_sink){0});
+  return ir || !check_all_ids(s) ? ir : lift_module(s->b, s->sink);
+}
+
+ir_module* validate_binary(const binary* b, const validate_options* options, diag_sink* sink) {
   scan s = {.b = b,
             .sink = sink,
             .section = SPVP_CAPABILITIES,
             .forward_pointers.heap = b->heap,
             .group_targets.heap = b->heap};
-  bool is_valid = check_header(&s, options) && check_instructions(&s);
+  ir_module* ir = check_header(&s, options) && check_sequence(&s) ? lift(&s) : NULL;
   hash_map_free(&s.forward_pointers);
   hash_map_free(&s.group_targets);
   if (s.has_names) id_names_free(&s.names);
-  return is_valid;
+  return ir;
 }

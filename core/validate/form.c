@@ -56,11 +56,7 @@ static bool check_odd_operand(validator* v, spvp_inst inst, uint32_t index, spvp
              name_of(v, operand));
   CHECK_FORM(v, inst, spvp_is(m, operand, SPVP_RESULT), "id", "operand %u is an %s, with no result",
              index, opcode_name_of(v, operand));
-  if (opcode_is_ext_inst(opcode) && !index) {
-    CHECK_FORM(v, inst, spvp_opcode(m, operand) == SpvOpExtInstImport, "operand",
-               "%s is no instruction set", name_of(v, operand));
-    return true;
-  }
+  if (opcode_is_ext_inst(opcode) && !index) return true;
   if (takes_label(opcode, index)) {
     CHECK_FORM(v, inst, spvp_opcode(m, operand) == SpvOpLabel, "operand", "%s is no label",
                name_of(v, operand));
@@ -115,58 +111,129 @@ static bool check_result_type(validator* v, spvp_inst inst, spvp_type type) {
   return !is_restricted_pointer(v, type) || check_pointer_result(v, inst);
 }
 
+static uint32_t place_of(const spvp_module* m, spvp_inst inst) {
+  spvp_inst parent = spvp_parent(m, inst);
+  if (parent <= SPVP_LOCATIONS) return 1U << parent;
+  return spvp_opcode(m, parent) == SpvOpFunction ? IN_FUNCTION : IN_BLOCK;
+}
+
 static bool check_place(validator* v, spvp_inst inst) {
   const spvp_module* m = v->m;
-  spvp_inst parent = spvp_parent(m, inst);
   uint32_t places = opcode_places(v->grammar, spvp_opcode(m, inst));
-  uint32_t here = parent <= SPVP_LOCATIONS                  ? 1U << parent
-                  : spvp_opcode(m, parent) == SpvOpFunction ? IN_FUNCTION
-                                                            : IN_BLOCK;
-  if (opcode_is_ext_inst(spvp_opcode(m, inst)) && !is_commentary(m, inst)) places = IN_BLOCK;
+  if (opcode_is_ext_inst(spvp_opcode(m, inst))) {
+    spvp_inst set = spvp_operand(m, inst, 0);
+    CHECK_FORM(v, inst, spvp_opcode(m, set) == SpvOpExtInstImport, "operand",
+               "%s is no instruction set", name_of(v, set));
+    if (!is_commentary(m, inst)) places = IN_BLOCK;
+  }
   // The operations of a graph stand among the functions.
   if (places == IN_BLOCK && has_capability(v, SpvCapabilityGraphARM)) places |= 1 << SPVP_FUNCTIONS;
-  CHECK_FORM(v, inst, places & here, "layout", "%s is out of place: it belongs %s",
+  CHECK_FORM(v, inst, places & place_of(m, inst), "layout", "%s is out of place: it belongs %s",
              opcode_name_of(v, inst), place_name(places));
   return true;
 }
 
-// Whether some id operand of the opcode must be other than a value.
-static inline bool has_odd_operands(SpvOp opcode) {
-  return (opcode >= SpvOpPhi && opcode <= SpvOpSwitch) || opcode == SpvOpFunction ||
-         opcode > SpvOpPtrDiff;
+// What an instruction can be to its users. Most operands have been checked before their users, and
+// then one look at the role settles them.
+enum {
+  ROLE_TYPE = 1 << 0,  // other than a function type or a restricted pointer
+  ROLE_POINTER_TYPE = 1 << 1,
+  ROLE_VALUE = 1 << 2,  // other than a restricted pointer
+  ROLE_POINTER = 1 << 3,
+  ROLE_OTHER = 1 << 4,
+};
+
+static uint8_t untyped_role(const validator* v, spvp_inst inst) {
+  if (!spvp_is(v->m, inst, SPVP_TYPE)) return spvp_is(v->m, inst, SPVP_RESULT) ? ROLE_OTHER : 0;
+  if (spvp_opcode(v->m, inst) == SpvOpTypeFunction) return ROLE_OTHER;
+  return is_restricted_pointer(v, inst) ? ROLE_POINTER_TYPE : ROLE_TYPE;
 }
 
-static inline bool is_plain_value(const spvp_module* m, spvp_inst value) {
-  return spvp_type_of(m, value) && !spvp_is_removed(m, value) && !is_commentary(m, value) &&
-         spvp_opcode(m, value) != SpvOpFunction;
+// The roles that any id operand of the instruction may have.
+static inline uint32_t fitting_roles(const spvp_module* m, spvp_inst inst) {
+  switch (spvp_opcode(m, inst)) {
+    case SpvOpLoad ... SpvOpInBoundsAccessChain:
+    case SpvOpFunctionCall:
+      return ROLE_VALUE | ROLE_POINTER;
+    case SpvOpTypeVoid ... SpvOpTypeForwardPointer:
+      return UINT8_MAX;
+    case SpvOpExtInst:
+      return is_commentary(m, inst) ? UINT8_MAX : ROLE_VALUE;
+    case SpvOpLoopMerge ... SpvOpSwitch:
+    case SpvOpPhi:
+    case SpvOpFunction:
+      return 0;
+    default:
+      return spvp_opcode(m, inst) <= SpvOpPtrDiff ? ROLE_VALUE : 0;
+  }
 }
 
-bool check_form(validator* v, spvp_inst inst) {
+static bool check_operand(validator* v, spvp_inst inst, uint32_t index) {
+  const spvp_module* m = v->m;
+  spvp_inst operand = spvp_operand(m, inst, index);
+  SpvOp opcode = spvp_opcode(m, inst);
+  if (opcode >= SpvOpPhi && opcode <= SpvOpSwitch &&
+      (takes_label(opcode, index)
+           ? spvp_opcode(m, operand) == SpvOpLabel && !spvp_is_removed(m, operand)
+           : v->roles[operand] & ROLE_VALUE)) {
+    return true;
+  }
+  if (spvp_parent(m, inst) < SPVP_GLOBALS && spvp_is(m, operand, SPVP_RESULT) &&
+      !spvp_is_removed(m, operand)) {
+    return true;
+  }
+  return check_odd_operand(v, inst, index, operand) &&
+         (!is_restricted_pointer(v, spvp_type_of(m, operand)) ||
+          check_pointer_operand(v, inst, operand));
+}
+
+static inline uint8_t check_role(validator* v, spvp_inst inst, SpvOp opcode) {
+  spvp_type type = spvp_type_of(v->m, inst);
+  bool is_pointer = v->roles[type] & ROLE_POINTER_TYPE;
+  if (!(v->roles[type] & ROLE_TYPE) &&
+      !(is_pointer && (opcode == SpvOpVariable || opcode == SpvOpAccessChain))) {
+    check_result_type(v, inst, type);
+    is_pointer = is_restricted_pointer(v, type);
+  }
+  if (opcode == SpvOpFunction || is_commentary(v->m, inst)) return ROLE_OTHER;
+  return is_pointer ? ROLE_POINTER : ROLE_VALUE;
+}
+
+static inline __attribute__((always_inline)) void check_one_form(validator* v, spvp_inst inst,
+                                                                 uint32_t place) {
   const spvp_module* m = v->m;
   SpvOp opcode = spvp_opcode(m, inst);
   const grammar_entry* op = grammar_opcode(v->grammar, opcode);
   if (op->capabilities.count || v->version < op->first_version || v->version > op->last_version) {
     check_opcode_enabled(v, inst, op);
   }
-  if (!check_place(v, inst)) return false;
-  if (op->has_type) check_result_type(v, inst, spvp_type_of(m, inst));
+  if ((!(opcode_places(v->grammar, opcode) & place) || opcode_is_ext_inst(opcode)) &&
+      !check_place(v, inst))
+    return;
+  uint8_t* roles = v->roles;
+  roles[inst] = op->has_type ? check_role(v, inst, opcode) : untyped_role(v, inst);
   spvp_span operands = spvp_operands(m, inst, 0);
   const uint8_t* kinds = ir_kinds(v->ir, inst);
-  bool is_odd = has_odd_operands(opcode);
+  uint32_t fitting = fitting_roles(m, inst);
   for (uint32_t i = 0; i < operands.count; i++) {
-    uint32_t operand = operands.items[i];
-    if (!operand_is_id(kinds[i])) {
-      if (operand_is_enum(kinds[i])) check_enumerant_enabled(v, inst, kinds[i], operand);
-      continue;
+    if (operand_is_id(kinds[i])) {
+      if (!(roles[operands.items[i]] & fitting) && !check_operand(v, inst, i)) return;
+    } else if (operand_is_enum(kinds[i])) {
+      check_enumerant_enabled(v, inst, kinds[i], operands.items[i]);
     }
-    if ((is_odd || (opcode == SpvOpExtInst && !i) || !is_plain_value(m, operand)) &&
-        !check_odd_operand(v, inst, i, operand)) {
-      return false;
-    }
-    spvp_type type = spvp_type_of(m, operand);
-    if (is_restricted_pointer(v, type)) check_pointer_operand(v, inst, operand);
   }
-  return true;
+}
+
+void check_form(validator* v, spvp_inst inst) { check_one_form(v, inst, place_of(v->m, inst)); }
+
+// The tree is at most four deep: function, block, instruction and debug record.
+void check_forms_in(validator* v, spvp_inst parent) {
+  const spvp_module* m = v->m;
+  uint32_t place = place_of(m, spvp_first(m, parent));
+  for (spvp_inst inst = spvp_first(m, parent); inst; inst = spvp_next(m, inst)) {
+    check_one_form(v, inst, place);
+    if (spvp_first(m, inst)) check_forms_in(v, inst);
+  }
 }
 
 bool check_small_operands(validator* v, spvp_inst inst) {

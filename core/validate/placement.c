@@ -5,71 +5,59 @@
 
 #include "core/validate/rules.h"
 
-uint32_t opcode_places(const grammar* g, uint32_t opcode) {
-  switch (opcode) {
-    case SpvOpCapability:
-    case SpvOpConditionalCapabilityINTEL:
-      return 1 << SPVP_CAPABILITIES;
-    case SpvOpExtension:
-    case SpvOpConditionalExtensionINTEL:
-      return 1 << SPVP_EXTENSIONS;
-    case SpvOpExtInstImport:
-      return 1 << SPVP_IMPORTS;
-    case SpvOpMemoryModel:
-    case SpvOpSamplerImageAddressingModeNV:
-      return 1 << SPVP_MEMORY_MODEL;
-    case SpvOpEntryPoint:
-    case SpvOpConditionalEntryPointINTEL:
-      return 1 << SPVP_ENTRY_POINTS;
-    case SpvOpExecutionMode:
-    case SpvOpExecutionModeId:
-      return 1 << SPVP_EXECUTION_MODES;
-    case SpvOpSourceContinued ... SpvOpSourceExtension:
-    case SpvOpString:
-      return 1 << SPVP_SOURCES;
-    case SpvOpName:
-    case SpvOpMemberName:
-      return 1 << SPVP_NAMES;
-    case SpvOpModuleProcessed:
-      return 1 << SPVP_PROCESSES;
-    case SpvOpAliasDomainDeclINTEL ... SpvOpAliasScopeListDeclINTEL:
-      return 1 << SPVP_DECORATIONS | 1 << SPVP_GLOBALS | IN_BLOCK;
-    case SpvOpTypeNodePayloadArrayAMDX:
-    case SpvOpTypeVmeImageINTEL ... SpvOpTypeAvcSicResultINTEL:
-    case SpvOpTypeTaskSequenceALTERA:
-    case SpvOpConstantStringAMDX:
-    case SpvOpSpecConstantStringAMDX:
-    case SpvOpConstantFunctionPointerINTEL:
-    case SpvOpGraphConstantARM:
-      return 1 << SPVP_GLOBALS;
-    case SpvOpVariable:
-    case SpvOpUntypedVariableKHR:
-    case SpvOpUndef:
-    case SpvOpPoisonKHR:
-    case SpvOpAsmTargetINTEL:
-    case SpvOpAsmINTEL:
-    case SpvOpConstantPipeStorage:
-    case SpvOpConditionalCopyObjectINTEL:
-      return 1 << SPVP_GLOBALS | IN_BLOCK;
-    case SpvOpLine:
-    case SpvOpNoLine:
-    case SpvOpExtInst:
-    case SpvOpExtInstWithForwardRefsKHR:
-      return 1 << SPVP_GLOBALS | 1 << SPVP_FUNCTIONS | 1 << SPVP_LOCATIONS | IN_BLOCK;
-    case SpvOpFunction:
-    case SpvOpGraphEntryPointARM ... SpvOpGraphEndARM:
-      return 1 << SPVP_FUNCTIONS;
-    case SpvOpFunctionParameter:
-    case SpvOpFunctionEnd:
-    case SpvOpLabel:
-      return IN_FUNCTION;
-    default:
-      break;
-  }
+enum {
+  GLOBAL = 1 << SPVP_GLOBALS,
+  ANYWHERE = GLOBAL | 1 << SPVP_FUNCTIONS | 1 << SPVP_LOCATIONS | IN_BLOCK,
+};
+
+// clang-format off
+const uint16_t listed_places[OPCODE_LIMIT] = {
+    [SpvOpCapability] = 1 << SPVP_CAPABILITIES,
+    [SpvOpConditionalCapabilityINTEL] = 1 << SPVP_CAPABILITIES,
+    [SpvOpExtension] = 1 << SPVP_EXTENSIONS,
+    [SpvOpConditionalExtensionINTEL] = 1 << SPVP_EXTENSIONS,
+    [SpvOpExtInstImport] = 1 << SPVP_IMPORTS,
+    [SpvOpMemoryModel] = 1 << SPVP_MEMORY_MODEL,
+    [SpvOpSamplerImageAddressingModeNV] = 1 << SPVP_MEMORY_MODEL,
+    [SpvOpEntryPoint] = 1 << SPVP_ENTRY_POINTS,
+    [SpvOpConditionalEntryPointINTEL] = 1 << SPVP_ENTRY_POINTS,
+    [SpvOpExecutionMode] = 1 << SPVP_EXECUTION_MODES,
+    [SpvOpExecutionModeId] = 1 << SPVP_EXECUTION_MODES,
+    [SpvOpSourceContinued ... SpvOpSourceExtension] = 1 << SPVP_SOURCES,
+    [SpvOpString] = 1 << SPVP_SOURCES,
+    [SpvOpName ... SpvOpMemberName] = 1 << SPVP_NAMES,
+    [SpvOpModuleProcessed] = 1 << SPVP_PROCESSES,
+    [SpvOpDecorate ... SpvOpGroupMemberDecorate] = 1 << SPVP_DECORATIONS,
+    [SpvOpDecorateId] = 1 << SPVP_DECORATIONS,
+    [SpvOpAliasDomainDeclINTEL ... SpvOpAliasScopeListDeclINTEL] =
+        1 << SPVP_DECORATIONS | GLOBAL | IN_BLOCK,
+
+    [SpvOpTypeVoid ... SpvOpSpecConstantOp] = GLOBAL,
+    [SpvOpTypePipeStorage] = GLOBAL, [SpvOpTypeNamedBarrier] = GLOBAL,
+    [SpvOpTypeNodePayloadArrayAMDX] = GLOBAL, [SpvOpTypeTaskSequenceALTERA] = GLOBAL,
+    [SpvOpTypeVmeImageINTEL ... SpvOpTypeAvcSicResultINTEL] = GLOBAL,
+    [SpvOpConstantStringAMDX] = GLOBAL, [SpvOpSpecConstantStringAMDX] = GLOBAL,
+    [SpvOpConstantFunctionPointerINTEL] = GLOBAL, [SpvOpGraphConstantARM] = GLOBAL,
+
+    [SpvOpVariable] = GLOBAL | IN_BLOCK, [SpvOpUntypedVariableKHR] = GLOBAL | IN_BLOCK,
+    [SpvOpUndef] = GLOBAL | IN_BLOCK, [SpvOpPoisonKHR] = GLOBAL | IN_BLOCK,
+    [SpvOpAsmTargetINTEL] = GLOBAL | IN_BLOCK, [SpvOpAsmINTEL] = GLOBAL | IN_BLOCK,
+    [SpvOpConstantPipeStorage] = GLOBAL | IN_BLOCK,
+    [SpvOpConditionalCopyObjectINTEL] = GLOBAL | IN_BLOCK,
+
+    [SpvOpLine] = ANYWHERE, [SpvOpNoLine] = ANYWHERE,
+    [SpvOpExtInst] = ANYWHERE, [SpvOpExtInstWithForwardRefsKHR] = ANYWHERE,
+
+    [SpvOpFunction] = 1 << SPVP_FUNCTIONS,
+    [SpvOpGraphEntryPointARM ... SpvOpGraphEndARM] = 1 << SPVP_FUNCTIONS,
+    [SpvOpFunctionParameter ... SpvOpFunctionEnd] = IN_FUNCTION, [SpvOpLabel] = IN_FUNCTION,
+};
+// clang-format on
+
+uint32_t class_places(const grammar* g, uint32_t opcode) {
   opcode_class kind = grammar_opcode(g, opcode)->op_class;
   if (kind == CLASS_Annotation) return 1 << SPVP_DECORATIONS;
-  bool declares = kind == CLASS_Type_Declaration || kind == CLASS_Constant_Creation;
-  return declares ? 1 << SPVP_GLOBALS : IN_BLOCK;
+  return kind == CLASS_Type_Declaration || kind == CLASS_Constant_Creation ? GLOBAL : IN_BLOCK;
 }
 
 const char* place_name(uint32_t places) {

@@ -21,8 +21,9 @@ static bool check_variable_pointer_allowed(validator* v, spvp_inst inst, spvp_ty
 
 static bool computes_values(const validator* v, SpvOp opcode) {
   opcode_class kind = grammar_opcode(v->grammar, opcode)->op_class;
-  return opcode != SpvOpCopyObject &&
-         (kind == CLASS_Composite || kind == CLASS_Conversion || kind == CLASS_Constant_Creation);
+  return opcode == SpvOpInBoundsPtrAccessChain ||
+         (opcode != SpvOpCopyObject &&
+          (kind == CLASS_Composite || kind == CLASS_Conversion || kind == CLASS_Constant_Creation));
 }
 
 bool check_pointer_operand(validator* v, spvp_inst inst, spvp_inst pointer) {
@@ -43,7 +44,7 @@ static bool makes_variable_pointer(SpvOp opcode) {
 
 bool check_pointer_result(validator* v, spvp_inst inst) {
   SpvOp opcode = spvp_opcode(v->m, inst);
-  if (opcode == SpvOpVariable || opcode == SpvOpAccessChain) return true;
+
   if (makes_variable_pointer(opcode) || opcode == SpvOpFunction) {
     return check_variable_pointer_allowed(v, inst, spvp_type_of(v->m, inst));
   }

@@ -50,7 +50,14 @@ void enter_function(validator* v, spvp_function function);
 
 // Where an opcode may stand: these, and 1 << section.
 enum { IN_FUNCTION = 1 << 14, IN_BLOCK = 1 << 15 };
-uint32_t opcode_places(const grammar* g, uint32_t opcode);
+extern const uint16_t listed_places[OPCODE_LIMIT];
+uint32_t class_places(const grammar* g, uint32_t opcode);
+
+static inline uint32_t opcode_places(const grammar* g, uint32_t opcode) {
+  if (opcode < OPCODE_LIMIT && listed_places[opcode]) return listed_places[opcode];
+  return opcode <= SpvOpPtrDiff ? IN_BLOCK : class_places(g, opcode);
+}
+
 const char* place_name(uint32_t places);
 // Whether an extended instruction describes the code around it, and so belongs in a function.
 bool is_local_debug_info(ext_set set, uint32_t number);
@@ -70,7 +77,9 @@ bool check_enumerant_enabled(validator* v, spvp_inst inst, operand_kind kind, ui
 // form.c
 
 // Phase 1 for one instruction, apart from where its operands are defined.
-bool check_form(validator* v, spvp_inst inst);
+void check_form(validator* v, spvp_inst inst);
+// The same for all that a section holds.
+void check_forms_in(validator* v, spvp_inst parent);
 // Phase 3: what an instruction may do with values of storage-only types.
 bool check_small_operands(validator* v, spvp_inst inst);
 // Whether each global comes after those that it needs.

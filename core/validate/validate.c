@@ -1,5 +1,5 @@
 // Runs the rules on a module, phase by phase, and hands each instruction to its family.
-#include "core/codec/lift.h"
+
 #include "core/validate/rules.h"
 
 void validator_open(validator* v, ir_module* ir, const validate_options* options) {
@@ -16,8 +16,9 @@ void validator_open(validator* v, ir_module* ir, const validate_options* options
                    .memory.heap = ir->heap,
                    .scratch.heap = ir->heap,
                    .unique_types.heap = ir->heap};
-  v->facts = heap_zeroed(ir->heap, ir->view.handle_bound, 2 * sizeof(uint32_t));
+  v->facts = heap_zeroed(ir->heap, ir->view.handle_bound, 2 * sizeof(uint32_t) + 1);
   v->homes = v->facts + ir->view.handle_bound;
+  v->roles = (uint8_t*)(v->homes + ir->view.handle_bound);
   collect_features(v);
 }
 
@@ -219,9 +220,7 @@ void check_sections(validator* v) {
 static void check_all_forms(validator* v) {
   const spvp_module* m = v->m;
   for (spvp_inst section = SPVP_CAPABILITIES; section <= SPVP_LOCATIONS; section++) {
-    for (spvp_inst inst = spvp_first(m, section); inst; inst = ir_walk(v->ir, section, inst)) {
-      check_form(v, inst);
-    }
+    check_forms_in(v, section);
   }
   if (v->is_malformed) return;
   check_features(v);
@@ -274,6 +273,6 @@ bool validate_module(ir_module* ir, const validate_options* options, const uint3
 }
 
 ir_module* validate_and_lift(const binary* b, const validate_options* options, diag_sink* sink) {
-  ir_module* ir = validate_binary(b, options, sink) ? lift_module(b, sink) : NULL;
+  ir_module* ir = validate_binary(b, options, sink);
   return ir && validate_module(ir, options, b->lines, sink) ? ir : NULL;
 }

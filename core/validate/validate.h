@@ -47,14 +47,15 @@ const validate_flag* validate_flag_at(uint32_t index);  // NULL past the end
 // False if the flag is unknown or the value unfit.
 bool validate_set_flag(validate_options* options, const char* name, const char* value);
 
-// The layout and id rules, and whatever else only the flat list shows. What passes can be lifted.
-bool validate_binary(const binary* b, const validate_options* options, diag_sink* sink);
+// Checks the header, layout and ids, which only the flat list shows, and lifts it. NULL if those
+// are at fault.
+ir_module* validate_binary(const binary* b, const validate_options* options, diag_sink* sink);
 
 // All the other rules. `input_lines` is binary.lines, or NULL.
 bool validate_module(ir_module* ir, const validate_options* options, const uint32_t* input_lines,
                      diag_sink* sink);
 
-// validate_binary, lift_module and validate_module in turn. NULL if the module is invalid.
+// validate_binary and validate_module in turn. NULL if the module is invalid.
 ir_module* validate_and_lift(const binary* b, const validate_options* options, diag_sink* sink);
 
 // Rechecks what the open, settled transaction changed in a module that was valid before it. On

@@ -97,6 +97,7 @@ typedef struct validator {
   uint32_t storage_only;      // the HOLDS_ bits of the types that may only be stored
   bool has_logical_pointers;  // and their rules are not relaxed
   uint32_t* homes;            // by handle: the function or section in which a walk has passed it
+  uint8_t* roles;             // by handle: what check_form has found it to be
   hash_map unique_types;
 } validator;
 
