@@ -1,6 +1,7 @@
 // Whether one value can stand for another.
 #include <string.h>
 
+#include "core/analysis/analysis.h"
 #include "core/analysis/semantics.h"
 
 // Composite constants that take more steps than this to compare count as different.
@@ -102,12 +103,23 @@ static bool has_decorations_of(const spvp_module* m, spvp_inst inst, spvp_inst m
   return true;
 }
 
-// Whether the operands alone make the value, wherever it is computed.
+// Whether it reads no state and has no identity.
 static bool is_repeatable(const spvp_module* m, spvp_inst inst) {
-  if (spvp_is(m, inst, SPVP_READS | SPVP_WRITES | SPVP_EFFECTS | SPVP_CONVERGENT)) return false;
+  if (spvp_is(m, inst, SPVP_READS | SPVP_WRITES | SPVP_EFFECTS)) return false;
   SpvOp opcode = spvp_opcode(m, inst);
   if (opcode == SpvOpVariable || opcode == SpvOpUntypedVariableKHR) return false;
   return opcode == SpvOpUndef || spvp_opcode(m, spvp_parent(m, inst)) == SpvOpLabel;
+}
+
+// Where `a` dominates `b`, every invocation that runs `b` ran `a` with its neighbours, unless they
+// left a loop around `a` on different trips.
+static bool converges_alike(ir_module* ir, spvp_inst a, spvp_inst b) {
+  const spvp_module* m = &ir->view;
+  if (spvp_parent(m, a) == spvp_parent(m, b)) return true;
+  const spvp_loops* loops = analysis_for_plugin(ir, SPVP_ANALYSIS_LOOPS, spvp_function_of(m, a));
+  if (!loops) return false;
+  spvp_block loop = spvp_loop_of(loops, spvp_parent(m, a));
+  return !loop || spvp_tree_contains(&loops->nesting, loop, spvp_parent(m, b));
 }
 
 bool analysis_same_value(ir_module* ir, spvp_inst a, spvp_inst b) {
@@ -124,6 +136,7 @@ bool analysis_same_value(ir_module* ir, spvp_inst a, spvp_inst b) {
     return false;
   }
   if (!same_operands(m, a, b) && !same_swapped(ir, a, b)) return false;
+  if (spvp_is(m, a, SPVP_CONVERGENT) && !converges_alike(ir, a, b)) return false;
   if (!spvp_is(m, a, SPVP_DECORATED) && !spvp_is(m, b, SPVP_DECORATED)) return true;
   return has_decorations_of(m, a, b) && has_decorations_of(m, b, a);
 }

@@ -9,4 +9,7 @@ uint32_t analysis_fast_math(ir_module* ir, spvp_inst inst);
 spvp_inst analysis_evaluate(ir_module* ir, spvp_inst context, SpvOp opcode, spvp_type type,
                             spvp_span words);
 
+spvp_stability analysis_stability(const ir_module* ir, spvp_inst pointer);
+bool analysis_may_alias(const ir_module* ir, spvp_inst a, spvp_inst b);
+
 #endif

@@ -71,6 +71,8 @@ uint32_t ir_decoration_flags(const ir_module* ir, spvp_inst decoration) {
   switch (spvp_decoration_kind(m, decoration)) {
     case SpvDecorationVolatile:
       return SPVP_DECORATED | SPVP_VOLATILE;
+    case SpvDecorationCoherent:
+      return SPVP_DECORATED | SPVP_COHERENT;
     case SpvDecorationRelaxedPrecision:
       return SPVP_DECORATED | (is_member ? 0 : SPVP_RELAXED_PRECISION);
     case SpvDecorationNoContraction:

@@ -107,15 +107,52 @@ void ir_describe_value(ir_module* ir, spvp_inst variable, spvp_inst value, spvp_
   }
 }
 
+static bool is_scope(const ir_module* ir, spvp_inst location) {
+  return ir_debug_opcode(ir, location) == DEBUG_SCOPE && !spvp_is_removed(&ir->view, location);
+}
+
+// The first instruction of a function that is in that function's own scope, or 0.
+static spvp_inst first_scoped(const ir_module* ir, spvp_function function) {
+  spvp_foreach_inst (&ir->view, function, inst) {
+    spvp_inst scope = ir_location_of(ir, inst).scope;
+    if (spvp_opcode(&ir->view, inst) == SpvOpVariable || spvp_opcode(&ir->view, inst) == SpvOpPhi)
+      continue;
+    if (is_scope(ir, scope) && !spvp_operand(&ir->view, scope, SCOPE_INLINED_AT)) return inst;
+  }
+  return 0;
+}
+
+// Declares a local with the name, type and place in the source of a DebugGlobalVariable.
+static void describe_as_local(ir_module* ir, spvp_inst global, spvp_inst local) {
+  enum { NAME = 2, PARENT = 7, FLAGS = 10 };
+  spvp_module* m = &ir->view;
+  spvp_inst carrier = first_scoped(ir, spvp_function_of(m, local));
+  if (!carrier || ir_ext_set(ir, global) == EXT_SET_DEBUG_INFO) return;
+  spvp_list words = start_words(ir, global, DEBUG_LOCAL_VARIABLE);
+  for (uint32_t i = NAME; i < PARENT; i++) spvp_push(m, &words, spvp_operand(m, global, i));
+  spvp_push(m, &words, spvp_operand(m, ir->locations[carrier].scope, 2));
+  spvp_push(m, &words, spvp_operand(m, global, FLAGS));
+  spvp_inst source_variable = add_debug(ir, global, SPVP_GLOBALS, spvp_list_span(&words));
+  spvp_inst set = spvp_operand(m, global, 0);
+  spvp_inst plain = intern_debug(ir, global, SPVP_WORDS(set, DEBUG_EXPRESSION));
+  spvp_inst record =
+      add_debug(ir, global, carrier, SPVP_WORDS(set, DEBUG_DECLARE, source_variable, local, plain));
+  if (record) ir->locations[record] = ir->locations[carrier];
+  ir->has_debug_records = true;
+}
+
 void ir_describe_part(ir_module* ir, spvp_inst variable, uint32_t index, spvp_inst part) {
   spvp_module* m = &ir->view;
-  if (!ir->has_debug_records || !ir_expect_live(ir, variable, "spvp_describe_part") ||
+  if (!ir_expect_live(ir, variable, "spvp_describe_part") ||
       !ir_expect_live(ir, part, "spvp_describe_part")) {
     return;
   }
   spvp_foreach_attachment (m, variable, use) {
-    if (!declares(ir, use)) continue;
     spvp_inst declare = spvp_user(m, use);
+    if (index == SPVP_WHOLE && ir_debug_opcode(ir, declare) == DEBUG_GLOBAL_VARIABLE) {
+      describe_as_local(ir, declare, part);
+    }
+    if (index == SPVP_WHOLE || !declares(ir, use)) continue;
     // Only the non-semantic DebugDeclare takes indexes.
     bool derefs = !takes_constants(ir, declare);
     spvp_list words = record_words(ir, declare, derefs ? DEBUG_VALUE : DEBUG_DECLARE, part,
@@ -124,10 +161,6 @@ void ir_describe_part(ir_module* ir, spvp_inst variable, uint32_t index, spvp_in
     spvp_inst record = add_debug(ir, declare, spvp_parent(m, declare), spvp_list_span(&words));
     if (record && ir->locations) ir->locations[record] = ir->locations[declare];
   }
-}
-
-static bool is_scope(const ir_module* ir, spvp_inst location) {
-  return ir_debug_opcode(ir, location) == DEBUG_SCOPE && !spvp_is_removed(&ir->view, location);
 }
 
 // The DebugInlinedAt that describes a call.

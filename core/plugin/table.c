@@ -134,6 +134,14 @@ static bool parse_number(spvp_module* m, spvp_type type, const char* text, size_
   return literal_parse(literal_type_of(declaration), text, length, bits) == LITERAL_OK;
 }
 
+static spvp_stability stability(spvp_module* m, spvp_inst pointer) {
+  return analysis_stability(ir_of(m), pointer);
+}
+
+static bool may_alias(spvp_module* m, spvp_inst a, spvp_inst b) {
+  return analysis_may_alias(ir_of(m), a, b);
+}
+
 const spvp_host host_table = {
     .report = plugin_report,
     .option = option,
@@ -164,4 +172,6 @@ const spvp_host host_table = {
     .fast_math = fast_math,
     .evaluate = evaluate,
     .parse_number = parse_number,
+    .stability = stability,
+    .may_alias = may_alias,
 };

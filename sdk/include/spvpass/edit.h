@@ -152,7 +152,10 @@ SPVP_INLINE void spvp_describe_value(spvp_module* m, spvp_inst variable, spvp_in
   if (m->attachments[variable]) m->host->describe_value(m, variable, value, at);
 }
 
-// Tells debuggers that element `index` of `variable` now lives in the variable `part`.
+#define SPVP_WHOLE UINT32_MAX
+
+// Tells debuggers that element `index` of a local variable, or the SPVP_WHOLE of a global one, now
+// lives in the local variable `part`.
 SPVP_INLINE void spvp_describe_part(spvp_module* m, spvp_inst variable, uint32_t index,
                                     spvp_inst part) {
   if (m->attachments[variable]) m->host->describe_part(m, variable, index, part);

@@ -22,6 +22,13 @@ typedef enum spvp_analysis {
   SPVP_ANALYSIS_CALL_GRAPH,
 } spvp_analysis;
 
+// What can change the memory behind a pointer.
+typedef enum spvp_stability {
+  SPVP_READ_ONLY,  // nothing, while the shader runs
+  SPVP_ORDINARY,   // this invocation's writes, and instructions with SPVP_EFFECTS
+  SPVP_UNSTABLE,   // anything at any time: it is volatile or coherent
+} spvp_stability;
+
 struct spvp_list;
 struct spvp_map;
 struct spvp_value;
@@ -65,6 +72,9 @@ typedef struct spvp_host {
   // constants.h
   bool (*parse_number)(spvp_module* m, spvp_type type, const char* text, size_t length,
                        uint64_t* bits);
+  // memory.h
+  spvp_stability (*stability)(spvp_module* m, spvp_inst pointer);
+  bool (*may_alias)(spvp_module* m, spvp_inst a, spvp_inst b);
 } spvp_host;
 
 // A span of the listed words, valid to the end of the statement.

@@ -65,6 +65,7 @@ enum {
   SPVP_NON_UNIFORM = 1 << 19,
   SPVP_VOLATILE = 1 << 20,  // for a struct, any member
   SPVP_EXPORTED = 1 << 21,  // seen from outside without a use: linkage, or a built-in constant
+  SPVP_COHERENT = 1 << 22,  // for a struct, any member
 };
 
 typedef enum spvp_set {

@@ -1,0 +1,120 @@
+// The walk, and the passes that select its parts.
+#include "redundancy.h"
+
+// Local variables are always included.
+enum { VALUES = 1 << 0, OTHER_MEMORY = 1 << 1, ACROSS_BLOCKS = 1 << 2 };
+
+typedef struct eliminator {
+  walk walk;
+  uint32_t parts;
+  value_table values;
+  memory_state memory;
+} eliminator;
+
+static void visit_block(eliminator* e) {
+  spvp_module* m = e->walk.m;
+  spvp_foreach_in (m, e->walk.block, inst) {
+    if (spvp_is(m, inst, SPVP_READS | SPVP_WRITES | SPVP_EFFECTS)) {
+      memory_visit(&e->walk, &e->memory, inst);
+    } else if (spvp_is(m, inst, SPVP_RESULT) &&
+               (e->parts & VALUES ||
+                spvp_storage_class(m, spvp_type_of(m, inst)) == SpvStorageClassFunction)) {
+      number_value(&e->walk, &e->values, inst);
+    }
+  }
+}
+
+// A cycle that is no natural loop has an edge that leads backwards to a block that is no header.
+static bool is_reducible(const spvp_cfg* cfg, const spvp_tree* dominators) {
+  spvp_foreach (cfg->order, block) {
+    spvp_foreach (spvp_successors(cfg, block), next) {
+      bool leads_back = spvp_rank(cfg, next) <= spvp_rank(cfg, block);
+      if (leads_back && !spvp_tree_contains(dominators, next, block)) return false;
+    }
+  }
+  return true;
+}
+
+static void enter_loop(eliminator* e, spvp_span blocks) {
+  // Foreseeing costs the size of each loop, which adds up when they nest deeply.
+  enum { LARGEST_LOOP = 512 };
+  if (blocks.count > LARGEST_LOOP) {
+    memory_forget(&e->memory);
+    return;
+  }
+  spvp_foreach (blocks, block) {
+    spvp_foreach_in (e->walk.m, block, inst) memory_foresee(&e->walk, &e->memory, inst);
+  }
+}
+
+static spvp_status eliminate(spvp_module* m, spvp_function function, uint32_t parts) {
+  eliminator e = {.walk = {.m = m}, .parts = parts};
+  e.memory.locals_only = !(parts & OTHER_MEMORY);
+  memory_start(m, &e.memory);
+  if (!(parts & ACROSS_BLOCKS) || !spvp_next(m, spvp_entry_block(m, function))) {
+    spvp_foreach_block (m, function, block) {
+      e.walk.block = block;
+      visit_block(&e);
+    }
+    return SPVP_OK;
+  }
+  const spvp_loops* loops = spvp_get_loops(m, function);
+  e.walk.dominators = spvp_get_dominators(m, function);
+  bool reducible = is_reducible(spvp_get_cfg(m, function), e.walk.dominators);
+  spvp_foreach (loops->nesting.preorder, block) {
+    e.walk.block = block;
+    if (!reducible) {
+      memory_forget(&e.memory);
+    } else if (spvp_loop_of(loops, block) == block) {
+      enter_loop(&e, spvp_subtree(&loops->nesting, block));
+    }
+    visit_block(&e);
+  }
+  return SPVP_OK;
+}
+
+static spvp_status run_everywhere(spvp_module* m, spvp_function function) {
+  return eliminate(m, function, VALUES | OTHER_MEMORY | ACROSS_BLOCKS);
+}
+
+static spvp_status run_in_blocks(spvp_module* m, spvp_function function) {
+  return eliminate(m, function, VALUES | OTHER_MEMORY);
+}
+
+static spvp_status run_on_locals(spvp_module* m, spvp_function function) {
+  return eliminate(m, function, ACROSS_BLOCKS);
+}
+
+static spvp_status run_on_locals_in_blocks(spvp_module* m, spvp_function function) {
+  return eliminate(m, function, 0);
+}
+
+static const spvp_pass passes[] = {
+    {
+        .name = "redundancy-elimination",
+        .summary = "Reuses values that are already computed, loaded or stored, and removes stores "
+                   "that change nothing or are overwritten unread.",
+        .flags = SPVP_PASS_OPTIMISES,
+        .run_function = run_everywhere,
+    },
+    {
+        .name = "local-redundancy-elimination",
+        .summary = "redundancy-elimination within each block.",
+        .flags = SPVP_PASS_OPTIMISES,
+        .run_function = run_in_blocks,
+    },
+    {
+        .name = "eliminate-local-single-store",
+        .summary = "Forwards stores and loads of local variables to the loads that they dominate.",
+        .flags = SPVP_PASS_OPTIMISES,
+        .run_function = run_on_locals,
+    },
+    {
+        .name = "eliminate-local-single-block",
+        .summary = "Forwards stores and loads of local variables within each block.",
+        .flags = SPVP_PASS_OPTIMISES,
+        .run_function = run_on_locals_in_blocks,
+    },
+};
+
+SPVP_PLUGIN(.name = "redundancy", .version = "1.0", .passes = SPVP_ARRAY(passes));

@@ -1,0 +1,227 @@
+// Removes local copies of memory that cannot change, and narrows loads from it.
+#include "variables.h"
+
+enum { DEEPEST_COPY = 8, MOST_STEPS = 1 << 16 };
+
+// A part of what a pointer points to.
+typedef struct origin {
+  spvp_inst pointer;
+  uint32_t depth;
+  uint32_t indices[DEEPEST_COPY];
+} origin;
+
+static spvp_type type_at(const spvp_module* m, const origin* o) {
+  spvp_type type = pointee_of(m, o->pointer);
+  for (uint32_t i = 0; i < o->depth; i++) type = spvp_element_type(m, type, o->indices[i]);
+  return type;
+}
+
+static bool is_element(const origin* part, const origin* whole, uint32_t index) {
+  if (part->pointer != whole->pointer || part->depth != whole->depth + 1) return false;
+  for (uint32_t i = 0; i < whole->depth; i++) {
+    if (part->indices[i] != whole->indices[i]) return false;
+  }
+  return part->indices[whole->depth] == index;
+}
+
+// Finds the memory that a value copies, perhaps rebuilt element by element in a type with another
+// layout. The recursion is no deeper than `depth`.
+// NOLINTNEXTLINE(misc-no-recursion)
+static bool find_origin(spvp_module* m, spvp_inst value, origin* o, int depth, uint32_t* steps) {
+  spvp_inst source = spvp_operand(m, value, 0);
+  if (!depth || ++*steps > MOST_STEPS || spvp_is(m, value, SPVP_NON_UNIFORM)) return false;
+  switch (spvp_opcode(m, value)) {
+    case SpvOpLoad:
+      *o = (origin){.pointer = source};
+      return spvp_is_plain_access(m, value) && pointee_of(m, source) &&
+             !spvp_is(m, source, SPVP_NON_UNIFORM) &&
+             spvp_stability_of(m, source) == SPVP_READ_ONLY;
+    case SpvOpCopyObject:
+    case SpvOpCopyLogical:
+      return find_origin(m, source, o, depth - 1, steps);
+    case SpvOpCompositeExtract:
+      if (!find_origin(m, source, o, depth - 1, steps)) return false;
+      spvp_foreach (spvp_operands(m, value, 1), index) {
+        if (o->depth == DEEPEST_COPY) return false;
+        o->indices[o->depth++] = index;
+      }
+      return true;
+    case SpvOpCompositeConstruct:
+      if (!find_origin(m, source, o, depth - 1, steps) || !o->depth) return false;
+      o->depth--;
+      for (uint32_t i = 0; i < spvp_operand_count(m, value); i++) {
+        origin part;
+        if (!find_origin(m, spvp_operand(m, value, i), &part, depth - 1, steps)) return false;
+        if (!is_element(&part, o, i)) return false;
+      }
+      return spvp_opcode(m, type_at(m, o)) == spvp_opcode(m, spvp_type_of(m, value)) &&
+             spvp_element_count(m, type_at(m, o)) == spvp_operand_count(m, value);
+    default:
+      return false;
+  }
+}
+
+static spvp_inst emit_chain(spvp_module* m, spvp_cursor at, spvp_inst base, spvp_span literals,
+                            spvp_list* words) {
+  spvp_type type = pointee_of(m, base);
+  words->count = 0;
+  spvp_push(m, words, base);
+  spvp_foreach (literals, literal) {
+    spvp_push(m, words, spvp_uint(m, literal));
+    type = spvp_element_type(m, type, literal);
+  }
+  spvp_type pointer = spvp_pointer_type(m, spvp_storage_class(m, spvp_type_of(m, base)), type);
+  spvp_inst chain = spvp_emit_span(m, at, SpvOpAccessChain, pointer, spvp_list_span(words));
+  inherit(m, chain, base, SPVP_NON_UNIFORM);
+  return chain;
+}
+
+typedef struct propagator {
+  spvp_module* m;
+  spvp_function function;
+  spvp_list pointers, words;
+  spvp_map* pointees;  // what each pointer would point to
+} propagator;
+
+// The one store to the variable, if it is of the whole and there is no other.
+static spvp_inst only_store(propagator* p, spvp_inst variable) {
+  spvp_module* m = p->m;
+  if (!list_pointers(m, variable, &p->pointers)) return 0;
+  spvp_inst store = 0;
+  spvp_foreach (p->pointers, pointer) {
+    spvp_foreach_use (m, pointer, use) {
+      if (spvp_opcode(m, spvp_user(m, use)) != SpvOpStore) continue;
+      if (store || pointer != variable) return 0;
+      store = spvp_user(m, use);
+    }
+  }
+  return store;
+}
+
+static bool comes_first(propagator* p, spvp_inst store, spvp_inst variable) {
+  spvp_module* m = p->m;
+  spvp_block block = spvp_parent(m, store);
+  spvp_foreach_use (m, variable, use) {
+    spvp_inst user = spvp_user(m, use);
+    if (user == store) continue;
+    bool follows =
+        spvp_parent(m, user) == block
+            ? spvp_precedes(m, store, user)
+            : spvp_tree_contains(spvp_get_dominators(m, p->function), block, spvp_parent(m, user));
+    if (!follows) return false;
+  }
+  return true;
+}
+
+// Each load must get the type that it had, which a type with a layout does not give.
+static bool loads_fit(propagator* p, spvp_inst variable, spvp_type type) {
+  spvp_module* m = p->m;
+  spvp_foreach (p->pointers, pointer) {
+    if (pointer != variable) {
+      type = spvp_indexed_type(m, spvp_get(p->pointees, spvp_operand(m, pointer, 0)),
+                               spvp_operands(m, pointer, 1));
+    }
+    spvp_put(m, p->pointees, pointer, type);
+    spvp_foreach_use (m, pointer, use) {
+      spvp_inst user = spvp_user(m, use);
+      if (spvp_opcode(m, user) == SpvOpLoad && spvp_type_of(m, user) != type) return false;
+    }
+  }
+  return true;
+}
+
+// Indexing an array of descriptors or some inputs at run time has rules that a copy does not.
+static bool may_index(const spvp_module* m, spvp_inst pointer) {
+  spvp_inst base = spvp_base_pointer(m, pointer);
+  spvp_type type = pointee_of(m, pointer);
+  if (spvp_storage_class(m, spvp_type_of(m, base)) == SpvStorageClassUniform) {
+    return base != pointer || spvp_opcode(m, type) == SpvOpTypeStruct;
+  }
+  return !spvp_decoration(m, base, SpvDecorationPerVertexKHR);
+}
+
+static void propagate(propagator* p, spvp_inst variable) {
+  spvp_module* m = p->m;
+  spvp_inst store = only_store(p, variable);
+  spvp_inst value = spvp_operand(m, store, 1);
+  if (!store || p->pointers.count == 1) return;
+  // Reads before the store were undefined, so they may as well see the constant.
+  if (spvp_is(m, value, SPVP_CONSTANT) && spvp_operand_count(m, variable) == 1) {
+    spvp_rewrite(m, variable, SpvOpVariable, spvp_type_of(m, variable), SpvStorageClassFunction,
+                 value);
+    spvp_remove(m, store);
+    return;
+  }
+  origin o;
+  uint32_t steps = 0;
+  if (!find_origin(m, value, &o, 2 * DEEPEST_COPY, &steps) || !may_index(m, o.pointer)) return;
+  if (!comes_first(p, store, variable) || !loads_fit(p, variable, type_at(m, &o))) return;
+  spvp_inst source = o.pointer;
+  if (o.depth) {
+    source =
+        emit_chain(m, spvp_before(m, store), source, spvp_span_of(o.indices, o.depth), &p->words);
+  }
+  spvp_describe_value(m, variable, value, spvp_before(m, store));
+  spvp_remove(m, store);
+  spvp_foreach_use (m, variable, use) spvp_set_operand(m, spvp_user(m, use), 0, source);
+  spvp_remove(m, variable);
+  SpvStorageClass storage = spvp_storage_class(m, spvp_type_of(m, source));
+  for (uint32_t i = 1; i < p->pointers.count; i++) {
+    spvp_inst chain = p->pointers.items[i];
+    spvp_set_operand(m, chain, SPVP_RESULT_TYPE,
+                     spvp_pointer_type(m, storage, spvp_get(p->pointees, chain)));
+  }
+}
+
+spvp_status propagate_copies(spvp_module* m, spvp_function function) {
+  spvp_list variables = local_variables(m, function);
+  propagator p = {.m = m, .function = function, .pointees = spvp_new_map(m)};
+  spvp_foreach (variables, variable) propagate(&p, variable);
+  return SPVP_OK;
+}
+
+// How many different elements are taken from a value; 0 if it is used in any other way.
+static uint32_t count_extracted(spvp_module* m, spvp_inst value, spvp_map* seen) {
+  uint32_t count = 0;
+  spvp_clear(seen);
+  spvp_foreach_use (m, value, use) {
+    spvp_inst user = spvp_user(m, use);
+    if (spvp_opcode(m, user) != SpvOpCompositeExtract || spvp_operand(m, user, 1) >> 20) return 0;
+    if (spvp_is_pointer(m, spvp_type_of(m, user))) return 0;
+    count += spvp_mark(m, seen, spvp_operand(m, user, 1));
+  }
+  return count;
+}
+
+static void narrow(spvp_module* m, spvp_inst load, spvp_list* literals, spvp_list* words) {
+  spvp_foreach_use (m, load, use) {
+    spvp_inst extract = spvp_user(m, use);
+    literals->count = 0;
+    spvp_push_all(m, literals, spvp_operands(m, extract, 1));
+    spvp_inst chain = emit_chain(m, spvp_before(m, extract), spvp_operand(m, load, 0),
+                                 spvp_list_span(literals), words);
+    inherit(m, chain, load, SPVP_NON_UNIFORM);
+    inherit(m, extract, chain, SPVP_NON_UNIFORM);
+    spvp_rewrite(m, extract, SpvOpLoad, spvp_type_of(m, extract), chain);
+  }
+  spvp_remove(m, load);
+}
+
+spvp_status reduce_loads(spvp_module* m, spvp_function function) {
+  double threshold = spvp_get_option(m, "threshold")->real;
+  spvp_map* seen = spvp_new_map(m);
+  spvp_list literals = {0};
+  spvp_list words = {0};
+  spvp_foreach_inst (m, function, load) {
+    if (spvp_opcode(m, load) != SpvOpLoad || !spvp_is_plain_access(m, load)) continue;
+    spvp_type type = spvp_type_of(m, load);
+    spvp_inst pointer = spvp_operand(m, load, 0);
+    if (spvp_opcode(m, type) != SpvOpTypeStruct && spvp_opcode(m, type) != SpvOpTypeArray) continue;
+    if (pointee_of(m, pointer) != type || spvp_stability_of(m, pointer) != SPVP_READ_ONLY) continue;
+    uint32_t used = count_extracted(m, load, seen);
+    if (used && (threshold >= 1 || used < threshold * spvp_element_count(m, type))) {
+      narrow(m, load, &literals, &words);
+    }
+  }
+  return SPVP_OK;
+}

@@ -1,0 +1,28 @@
+// The passes that take variables apart or put them where later passes can.
+#ifndef PLUGINS_VARIABLES_VARIABLES_H
+#define PLUGINS_VARIABLES_VARIABLES_H
+
+#include <spvpass/spvpass.h>
+
+spvp_status replace_aggregates(spvp_module* m, spvp_function function);
+spvp_status convert_access_chains(spvp_module* m, spvp_function function);
+spvp_status combine_access_chains(spvp_module* m, spvp_function function);
+spvp_status propagate_copies(spvp_module* m, spvp_function function);
+spvp_status reduce_loads(spvp_module* m, spvp_function function);
+spvp_status localise_privates(spvp_module* m);
+
+spvp_list local_variables(spvp_module* m, spvp_function function);
+
+// Lists a variable and the access chains from it, bases first. False if any of them has a use other
+// than such a chain or a plain load or store through it.
+bool list_pointers(spvp_module* m, spvp_inst variable, spvp_list* pointers);
+
+// The type of what a pointer points to.
+static inline spvp_type pointee_of(const spvp_module* m, spvp_inst pointer) {
+  return spvp_pointee(m, spvp_type_of(m, pointer));
+}
+
+// Gives `to` those of NonUniform and RelaxedPrecision that `from` has.
+void inherit(spvp_module* m, spvp_inst to, spvp_inst from, uint32_t flags);
+
+#endif
