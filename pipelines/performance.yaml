@@ -2,10 +2,27 @@
 version: 1
 name: performance
 id-overflow: compact
-plugins: [control-flow, dead-code, inline, ssa-rewrite, wrap-opkill]
+plugins:
+  [ccp, control-flow, dead-code, inline, redundancy, simplify, spec-constants, ssa-rewrite,
+   variables, wrap-opkill]
 passes:
   - wrap-opkill
-  - inline-entry-points-exhaustive
+  - eliminate-dead-functions
   - ssa-rewrite
-  - eliminate-dead-code-aggressive
-  - simplify-cfg
+  - inline-entry-points-exhaustive
+  - eliminate-dead-functions
+  - private-to-local
+  - ssa-rewrite
+  - repeat: {max: 4}
+    passes:
+      - copy-propagate-arrays
+      - scalar-replacement
+      - convert-local-access-chains
+      - ssa-rewrite
+      - ccp
+      - simplify-instructions
+      - combine-access-chains
+      - redundancy-elimination
+      - vector-dce
+      - eliminate-dead-code-aggressive
+      - simplify-cfg
