@@ -198,9 +198,13 @@ static spvp_inst insert(ir_module* ir, spvp_type type, uint32_t object, uint32_t
     spvp_inst parts[MAX_ELEMENTS];
     uint32_t count = spvp_element_count(m, path[depth].type);
     for (uint32_t i = 0; i < count; i++) {
-      parts[i] =
-          i == path[depth].index ? object : spvp_constant_element(&ir->view, path[depth].value, i);
-      if (!parts[i]) return 0;
+      if (i == path[depth].index) {
+        parts[i] = object;
+      } else if (spvp_opcode(m, path[depth].value) == SpvOpConstantNull) {
+        parts[i] = spvp_zero(&ir->view, spvp_element_type(m, path[depth].type, i));
+      } else {
+        parts[i] = part_of(m, path[depth].value, i);
+      }
     }
     object = make_composite(ir, path[depth].type, parts, count);
   }

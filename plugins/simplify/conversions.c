@@ -40,7 +40,7 @@ bool simplify_bitcast(simplifier* s) {
     bool are_numbers = spvp_width(m, s->type) && spvp_width(m, spvp_type_of(m, source)) &&
                        spvp_width(m, spvp_type_of(m, origin));
     if (spvp_type_of(m, origin) == s->type) return are_numbers && become(s, origin);
- return are_numbers && set_operand(s, 0, origin);
+    return are_numbers && set_operand(s, 0, origin);
   }
   if (!is_sign_cast(m, s->inst) || !gives_either_signedness(spvp_opcode(m, source)) ||
       !is_only_for(m, source, s->inst)) {

@@ -44,13 +44,13 @@ static bool read_term(const spvp_module* m, const group* g, spvp_inst inst, term
 // Whether a constant is an integer, or a float so near 1 that moving it neither overflows nor
 // undoes a trick: adding and subtracting 1.5 * 2^23 is a way to round.
 static bool is_moderate(const simplifier* s, spvp_inst constant) {
- const spvp_module* m = s->m;
+  const spvp_module* m = s->m;
   spvp_type type = spvp_type_of(m, constant);
   if (!spvp_is_float(m, type)) return constant != 0;
   uint32_t width = spvp_width(m, type);
   uint32_t fraction = width == 16 ? 10 : width == 32 ? 23 : 52;
   int64_t digits = spvp_is(m, s->inst, SPVP_RELAXED_PRECISION) ? 10 : fraction;
- int64_t bias = (INT64_C(1) << (width - fraction - 2)) - 1;
+  int64_t bias = (INT64_C(1) << (width - fraction - 2)) - 1;
   for (uint32_t i = 0; i < spvp_lanes(m, type); i++) {
     uint64_t bits = 0;
     if (!component_bits(m, constant, i, &bits)) return false;

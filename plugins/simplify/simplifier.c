@@ -66,7 +66,13 @@ bool become(simplifier* s, spvp_inst value) {
   }
   // Users that are queued for a replacement that is then declined would queue it again for ever.
   s->scratch.count = 0;
-  spvp_foreach_use (m, s->inst, use) spvp_push(m, &s->scratch, spvp_user(m, use));
+  spvp_foreach_use (m, s->inst, use) {
+    spvp_inst user = spvp_user(m, use);
+    // The users of an OpSampledImage must be in its block.
+    if (spvp_opcode(m, value) == SpvOpSampledImage && spvp_parent(m, user) != spvp_parent(m, value))
+      return false;
+    spvp_push(m, &s->scratch, user);
+  }
   uint32_t released = s->released.count;
   release_operands(s, s->inst);
   if (!spvp_replace(m, s->inst, value)) {

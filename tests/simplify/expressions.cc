@@ -70,6 +70,8 @@ class Writer {
 
   string Constant(Type t, const std::vector<string>& numbers, bool is_input = false) {
     string text = (is_input ? "OpSpecConstant" : "OpConstant");
+    if (!is_input && numbers[0] == "0" && !Below(8))
+      return Global(NewId(), text + "Null " + Declare(t));
     if (t.IsScalar()) {
       string number = Pick(numbers);
       if (t.kind == 'u' && number[0] == '-') number = to_string(uint32_t(std::stoi(number)));

@@ -16,13 +16,19 @@ using corpus::Words;
 // The words of each constant that a module stores, with one word for a boolean and both zeros
 // alike. Empty if it stores anything else.
 std::vector<Words> StoredConstants(const Words& module) {
-  std::map<uint32_t, Words> values;
+  std::map<uint32_t, Words> values;  // a type has its null value
   std::vector<Words> stored;
   for (size_t at = corpus::kHeaderWords; at < module.size(); at += module[at] >> 16) {
     const uint32_t* w = &module[at];
     const uint32_t* end = w + (*w >> 16);
     uint32_t opcode = *w & 0xFFFF;
-    if (opcode == SpvOpConstantTrue || opcode == SpvOpConstantFalse) {
+    if (opcode == SpvOpTypeBool || opcode == SpvOpTypeInt || opcode == SpvOpTypeFloat) {
+      values[w[1]] = Words(opcode == SpvOpTypeFloat ? 2 : 1);
+    } else if (opcode == SpvOpTypeVector || opcode == SpvOpTypeMatrix) {
+      values[w[1]] = Words(values[w[2]].size() * w[3]);
+    } else if (opcode == SpvOpConstantNull) {
+      values[w[2]] = values[w[1]];
+    } else if (opcode == SpvOpConstantTrue || opcode == SpvOpConstantFalse) {
       values[w[2]] = {opcode == SpvOpConstantTrue};
     } else if (opcode == SpvOpConstant) {
       Words bits(w + 3, end);
