@@ -109,11 +109,15 @@ class Runner {
     t.bytes = words.size() * sizeof(uint32_t);
     Product& product = ProductFor(module.target);
     size_t said = product.messages().size();
-    // One round is enough for a module that takes over a second.
-    for (unsigned round = 0; round < options_.repeat && t.peer < 1; round++) {
-      t.state = State::kInPeer;
-      if (!options_.ours_only && !TimePeer(peer, workload_, words, t)) return;
-      t.state = State::kInOurs;
+    // Each side's rounds run together: alternating would charge one for the free lists and cold
+    // caches that the other leaves. One round is enough for a module that takes over a second.
+    t.state = State::kInPeer;
+    for (unsigned round = 0; round < options_.repeat && t.peer < 1 && !options_.ours_only;
+         round++) {
+      if (!TimePeer(peer, workload_, words, t)) return;
+    }
+    t.state = State::kInOurs;
+    for (unsigned round = 0; round < options_.repeat && t.ours < 1; round++) {
       if (!TimeOurs(product, workload_, words, t)) {
         fputs(product.messages().c_str() + said, stderr);
         return;
