@@ -23,6 +23,7 @@ passes:
       - simplify-instructions
       - combine-access-chains
       - redundancy-elimination
+      - vectorize
       - vector-dce
       - eliminate-dead-code-aggressive
       - simplify-cfg
