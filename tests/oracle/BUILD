@@ -12,8 +12,12 @@ cc_library(
         ],
     ),
     hdrs = glob(["**/*.h"]),
-    # Vulkan's structures are written with only the members that are not zero.
-    copts = ["-Wno-missing-field-initializers"],
+    copts = [
+        # Vulkan's structures are written with only the members that are not zero.
+        "-Wno-missing-field-initializers",
+        # glslang is built without the type information that this check needs.
+        "-fno-sanitize=vptr",
+    ],
     visibility = ["//tests:__subpackages__"],
     deps = [
         "@oracle//:glslang_library",
