@@ -75,6 +75,16 @@ typedef struct spvp_host {
   // memory.h
   spvp_stability (*stability)(spvp_module* m, spvp_inst pointer);
   bool (*may_alias)(spvp_module* m, spvp_inst a, spvp_inst b);
+  // fuzz.h
+  uint32_t (*random)(spvp_module* m, uint32_t bound);
+  uint32_t (*fresh_id)(spvp_module* m);
+  const spvp_module* (*donor)(spvp_module* m, uint32_t index);
+  void (*bind_id)(spvp_module* m, spvp_inst inst, uint32_t fresh_id);
+  void (*add_fact)(spvp_module* m, spvp_inst inst, uint32_t facts);
+  uint32_t (*facts)(spvp_module* m, spvp_inst inst);
+  void (*add_synonym)(spvp_module* m, spvp_inst a, spvp_inst b);
+  spvp_inst (*next_synonym)(spvp_module* m, spvp_inst inst);
+  void (*forget_facts)(spvp_module* m, spvp_inst inst);
 } spvp_host;
 
 // A span of the listed words, valid to the end of the statement.

@@ -80,8 +80,9 @@ typedef struct spvp_plugin {
   uint32_t host_size;  // of the spvp_host that the plugin was built against
   const char* name;
   const char* version;
-  spvp_array passes;  // of spvp_pass
-  spvp_array checks;  // of spvp_check
+  spvp_array passes;           // of spvp_pass
+  spvp_array checks;           // of spvp_check
+  spvp_array transformations;  // of spvp_transformation
 } spvp_plugin;
 
 // Define this to another name for each plugin that is linked into a program.

@@ -8,6 +8,7 @@
 #include <spvpass/control_flow.h>
 #include <spvpass/decorations.h>
 #include <spvpass/edit.h>
+#include <spvpass/fuzz.h>
 #include <spvpass/memory.h>
 #include <spvpass/module.h>
 #include <spvpass/plugin.h>
