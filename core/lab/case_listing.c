@@ -24,9 +24,11 @@ static id_names source_names(arena* a, const binary* input, const char* source) 
 static void name_new_values(arena* a, id_names* names, const binary* output) {
   hash_map taken = {.heap = a->heap};
   for (uint32_t i = 0; i < output->inst_count; i++) {
-    uint32_t index = hash_map_get(&names->of_id, output->insts[i].result);
-    const char* name = index ? names->names.items[index - 1] : NULL;
-    if (name) *hash_map_slot_bytes(&taken, name, strlen(name)) = 1;
+    uint32_t id = output->insts[i].result;
+    if (!hash_map_get(&names->of_id, id)) continue;
+    text name = {.heap = a->heap};
+    id_names_append(&name, names, id);
+    *hash_map_slot_bytes(&taken, name.bytes, name.length) = 1;
   }
   id_names friendly;
   id_names_build(&friendly, output);
