@@ -96,6 +96,7 @@ static void check_extended(validator* v, spvp_inst inst) {
     if (set == EXT_SET_UNKNOWN_NON_SEMANTIC &&
         is_graph_debug_info(v->m, spvp_operand(v->m, inst, 0)))
       check_graph_debug_info(v, inst);
+    if (set == EXT_SET_DEBUG_PRINTF) check_debug_printf(v, inst);
     if (set == EXT_SET_CLSPV_REFLECTION) check_reflection(v, inst);
     if (set == EXT_SET_SHADER_DEBUG_INFO || set == EXT_SET_OPENCL_DEBUG_INFO) {
       check_debug_info(v, inst, set);

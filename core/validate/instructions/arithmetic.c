@@ -139,7 +139,7 @@ enum {
 #define HALVES(name, operands) \
   SIGNATURE(SpvOp##name, check_two_halves, TYPE(Struct), operands, SAME | AS_PREVIOUS)
 #define PRODUCT(name, result, left, right) \
-  SIGNATURE(SpvOp##name, check_product, ANY_FLOAT | (result), FACTOR | (left), FACTOR | (right))
+  SIGNATURE(SpvOp##name, check_product, FLOAT | (result), FACTOR | (left), FACTOR | (right))
 #define INTEGER_DOT(name, result) \
   SIGNATURE(SpvOp##name, check_integer_dot, result, INTS, LIKE_INT | AS_PREVIOUS)
 #define INTEGER_DOT_ADD(name, result) \

@@ -30,6 +30,7 @@ const signature* opencl_signature(uint32_t number);
 
 bool check_image_type(validator* v, spvp_inst inst);
 bool check_debug_info(validator* v, spvp_inst inst, ext_set set);
+bool check_debug_printf(validator* v, spvp_inst inst);
 bool check_reflection(validator* v, spvp_inst inst);
 bool check_graph_debug_info(validator* v, spvp_inst inst);
 // The pinned grammar lacks this set, so it is known by its name.

@@ -82,10 +82,11 @@ static bool check_combination(validator* v, const image_access* access, uint32_t
         !(mask & (OPERAND(MakeTexelAvailable) | OPERAND(MakeTexelVisible))) ||
             mask & OPERAND(NonPrivateTexel),
         rule, "making a texel available or visible needs NonPrivateTexel");
-  CHECK(v, inst,
-        !(mask & OPERAND(ZeroExtend)) || !type_fits(v->m, access->texel, SINT) ||
-            access->kind & WRITES,
-        rule, "ZeroExtend cannot give a signed result");
+  if (!(access->kind & WRITES) && mask & (OPERAND(SignExtend) | OPERAND(ZeroExtend)) &&
+      !expect_type(v, inst, access->texel, mask & OPERAND(ZeroExtend) ? UINT : INT, 0,
+                   "an extended texel")) {
+    return false;
+  }
   bool allows_offset = !v->vulkan || access->kind & GATHERS ||
                        v->options->allow_offset_texture_operand ||
                        v->options->before_hlsl_legalization;

@@ -1,5 +1,6 @@
-// The version numbers in imports' names, and NonSemantic.ClspvReflection.
+// The version numbers in imports' names, NonSemantic.DebugPrintf and NonSemantic.ClspvReflection.
 #include <spirv/unified1/NonSemanticClspvReflection.h>
+#include <spirv/unified1/NonSemanticDebugPrintf.h>
 #include <string.h>
 
 #include "core/validate/instructions/families.h"
@@ -30,6 +31,15 @@ bool check_import_version(validator* v, spvp_inst import) {
                  "import-version", "the name must end in a version from 1 to %d",
                  REFLECT(Revision));
 }
+
+bool check_debug_printf(validator* v, spvp_inst inst) {
+  if (spvp_operand(v->m, inst, 1) != NonSemanticDebugPrintfDebugPrintf) return true;
+  return expect(v, inst, RESULT, TYPE(Void)) &&
+         REQUIRE(v, inst, spvp_opcode(v->m, spvp_operand(v->m, inst, FIRST)) == SpvOpString,
+                 "operand-type", "the format must be an OpString");
+}
+
+// NonSemantic.ClspvReflection
 
 static uint32_t first_version(uint32_t number) {
   if (number >= REFLECT(ConstantDataPointerPushConstant)) return 5;

@@ -28,8 +28,7 @@ static bool check_control(validator* v, spvp_inst inst, uint32_t index, const ch
   if (!expect_named(v, inst, index, INT32, label)) return false;
   spvp_inst value = spvp_operand(v->m, inst, index);
   if (spvp_is(v->m, value, SPVP_CONSTANT) || !has_capability(v, SpvCapabilityShader)) return true;
-  bool may_specialise = has_capability(v, SpvCapabilityCooperativeMatrixNV) ||
-                        has_capability(v, SpvCapabilityCooperativeMatrixKHR);
+  bool may_specialise = has_capability(v, SpvCapabilityCooperativeMatrixNV);
   return REQUIRE(v, inst, may_specialise && is_constant(v->m, value), "constant-operand",
                  "in a shader %s must be an OpConstant, which %s is not", label, name_of(v, value));
 }
