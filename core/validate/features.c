@@ -142,6 +142,22 @@ static uint32_t extension_version(extension known) {
   }
 }
 
+static bool check_extension_needs(validator* v) {
+  const spvp_module* m = v->m;
+  spvp_inst mode =
+      spvp_find(m, spvp_first(m, SPVP_MEMORY_MODEL), SpvOpSamplerImageAddressingModeNV);
+  CHECK(v, mode, !mode || spvp_operand(m, mode, 0) == 32 || spvp_operand(m, mode, 0) == 64,
+        "addressing-model", "a handle has 32 or 64 bits");
+  spvp_foreach_in (m, SPVP_CAPABILITIES, inst) {
+    CHECK(v, inst,
+          spvp_operand(m, inst, 0) != SpvCapabilityCooperativeMatrixKHR ||
+              !has_capability(v, SpvCapabilityShader) ||
+              has_capability(v, SpvCapabilityVulkanMemoryModel),
+          "capability", "in a shader this needs the capability VulkanMemoryModel");
+  }
+  return !has_capability(v, SpvCapabilityGraphARM) || check_graph_layout(v);
+}
+
 void check_features(validator* v) {
   const spvp_module* m = v->m;
   spvp_foreach_in (m, SPVP_CAPABILITIES, inst) check_capability(v, inst);
@@ -162,6 +178,7 @@ void check_features(validator* v) {
                 spvp_first(m, SPVP_ENTRY_POINTS) || has_capability(v, SpvCapabilityLinkage) ||
                     has_capability(v, SpvCapabilityGraphARM),
                 "entry-point", "a module without an entry point needs the Linkage capability");
+  check_extension_needs(v);
 }
 
 // Opcodes and enumerants

@@ -91,9 +91,11 @@ static bool check_memory_operands(validator* v, spvp_inst inst, uint32_t at, spv
 
 bool check_memory_access(validator* v, spvp_inst inst, uint32_t index) {
   spvp_type result = spvp_type_of(v->m, inst);
-  return check_memory_operands(
-      v, inst, index, spvp_operand(v->m, inst, 0), 0,
-      result ? SpvMemoryAccessMakePointerAvailableMask : SpvMemoryAccessMakePointerVisibleMask);
+  spvp_inst pointer = spvp_operand(v->m, inst, 0);
+  return check_dereference(v, inst, pointer) &&
+         check_memory_operands(v, inst, index, pointer, result,
+                               result ? SpvMemoryAccessMakePointerAvailableMask
+                                      : SpvMemoryAccessMakePointerVisibleMask);
 }
 
 static bool check_small_access(validator* v, spvp_inst inst, spvp_type type) {

@@ -274,6 +274,8 @@ void check_computation(validator* v, spvp_inst inst);
 bool check_tensor_constant(validator* v, spvp_inst constant);
 // Phase 1 for the version number that ends the name of some imports.
 bool check_import_version(validator* v, spvp_inst import);
+// Phase 1 under the GraphARM capability.
+bool check_graph_layout(validator* v);
 void release_computation_state(validator* v);
 
 // Phase 2. Image, cooperative, tensor and graph types.

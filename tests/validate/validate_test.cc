@@ -3,6 +3,7 @@
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
+#include "tests/corpus/isolate.h"
 #include "tests/corpus/peer.h"
 #include "tests/validate/edits.h"
 #include "tests/validate/mutants.h"
@@ -46,25 +47,36 @@ TEST(Rules, EachCaseGetsItsVerdictAndThePeerAgrees) {
 }
 
 TEST(Mutants, GetThePeersVerdict) {
-  unsigned total = 0;
-  unsigned invalid = 0;
-  unsigned differing = 0;
-  std::string report;
+  std::vector<std::pair<const RuleCase*, Mutant>> mutants;
   for (const RuleCase& c : Cases()) {
     if (!c.errors.empty() || c.peer_differs) continue;
     corpus::Words words = Assemble(c);
-    for (int i = 0; i < 20; i++) {
-      Mutant mutant = Mutate(words, total++);
-      std::string errors = Validate(mutant.words, OptionsFor(c.target));
-      corpus::Peer peer(c.target);
-      invalid += !errors.empty();
-      if (peer.Validate(mutant.words) == errors.empty()) continue;
-      differing++;
-      report += c.name + ", " + mutant.kind + ": " + errors + peer.messages() + "\n";
-    }
+    for (int i = 0; i < 20; i++) mutants.emplace_back(&c, Mutate(words, mutants.size()));
   }
-  EXPECT_GT(invalid, total / 2);
-  EXPECT_LE(differing * 200, total) << report;
+  // The peer crashes on some malformed debug information, which counts as a difference.
+  enum PeerVerdict { kNone, kValid, kInvalid };
+  corpus::SharedArray<PeerVerdict> verdicts(mutants.size());
+  corpus::RunIsolated(
+      mutants.size(), {},
+      [&](size_t job) {
+        corpus::Peer peer(mutants[job].first->target);
+        verdicts[job] = peer.Validate(mutants[job].second.words) ? kValid : kInvalid;
+      },
+      [](size_t, const std::string&) {});
+  size_t invalid = 0;
+  size_t differing = 0;
+  std::string report;
+  for (size_t job = 0; job < mutants.size(); job++) {
+    const auto& [c, mutant] = mutants[job];
+    std::string errors = Validate(mutant.words, OptionsFor(c->target));
+    invalid += !errors.empty();
+    if (verdicts[job] == (errors.empty() ? kValid : kInvalid)) continue;
+    differing++;
+    report +=
+        c->name + ", mutant " + std::to_string(job) + ", " + mutant.kind + ": " + errors + "\n";
+  }
+  EXPECT_GT(invalid, mutants.size() / 2);
+  EXPECT_LE(differing * 200, mutants.size()) << report;
 }
 
 TEST(Changes, AreJudgedAsAFullValidationJudgesThem) {

@@ -5,6 +5,33 @@
 
 static const char rule[] = "graph";
 
+typedef enum graph_part { OUTSIDE, START, INPUTS, OPERATIONS, OUTPUTS, END } graph_part;
+
+static graph_part part_of(SpvOp opcode) {
+  if (opcode == SpvOpFunction || opcode == SpvOpGraphEntryPointARM) return OUTSIDE;
+  if (opcode == SpvOpGraphARM) return START;
+  if (opcode == SpvOpGraphInputARM) return INPUTS;
+  if (opcode == SpvOpGraphSetOutputARM) return OUTPUTS;
+  return opcode == SpvOpGraphEndARM ? END : OPERATIONS;
+}
+
+bool check_graph_layout(validator* v) {
+  const spvp_module* m = v->m;
+  graph_part at = OUTSIDE;
+  spvp_foreach_in (m, SPVP_FUNCTIONS, inst) {
+    if (ext_set_is_non_semantic(ir_ext_set(v->ir, inst))) continue;
+    graph_part part = part_of(spvp_opcode(m, inst));
+    bool follows = at == OUTSIDE ? part <= START
+                                 : part > START && part >= at && (part != END || at == OUTPUTS);
+    CHECK(v, inst, follows, "layout",
+          "a graph is an OpGraphARM, its inputs, its operations, its outputs and an OpGraphEndARM");
+    at = part == END ? OUTSIDE : part;
+  }
+  CHECK(v, 0, at == OUTSIDE, "layout", "the last graph has no OpGraphEndARM");
+  return REQUIRE(v, 0, spvp_find(m, spvp_first(m, SPVP_FUNCTIONS), SpvOpGraphEntryPointARM),
+                 "entry-point", "the GraphARM capability needs an OpGraphEntryPointARM");
+}
+
 // Notes which inputs or outputs have been named. An element is kept as its index plus one.
 static bool claim(validator* v, spvp_inst inst, hash_map* named, uint64_t port, uint64_t element) {
   enum { WHOLE = 1, IN_PARTS = 2 };

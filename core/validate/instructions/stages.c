@@ -14,6 +14,12 @@ static bool all_entries(validator* v, spvp_inst inst, uint32_t stages,
 }
 
 static bool groups_derivatives(validator* v, spvp_inst inst, const entry_point* entry) {
+  // spirv-val asks this of explicit derivatives only in a module that could declare the modes.
+  if (grammar_opcode(v->grammar, spvp_opcode(v->m, inst))->op_class == CLASS_Derivative &&
+      !has_capability(v, SpvCapabilityComputeDerivativeGroupQuadsKHR) &&
+      !has_capability(v, SpvCapabilityComputeDerivativeGroupLinearKHR)) {
+    return true;
+  }
   return REQUIRE(v, inst,
                  entry_mode(v, entry, SpvExecutionModeDerivativeGroupQuadsKHR) ||
                      entry_mode(v, entry, SpvExecutionModeDerivativeGroupLinearKHR),
