@@ -2,6 +2,7 @@
 #include "tests/oracle/runner.h"
 
 #include <sys/prctl.h>
+#include <sys/resource.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -73,8 +74,18 @@ void ConfigureDriver(const Driver& driver) {
   setenv("MESA_SHADER_CACHE_DISABLE", "true", 0);
 }
 
+// A driver that runs away takes gigabytes before its time is up. AddressSanitizer maps far more.
+void LimitMemory() {
+#ifndef __SANITIZE_ADDRESS__
+  constexpr rlim_t kBytes = rlim_t{2} << 30;
+  const rlimit limit = {kBytes, kBytes};
+  setrlimit(RLIMIT_DATA, &limit);
+#endif
+}
+
 [[noreturn]] void Serve(int socket, const Driver& driver) {
   prctl(PR_SET_PDEATHSIG, SIGKILL);
+  LimitMemory();
   ConfigureDriver(driver);
   std::optional<Device> device;
   Words module;
