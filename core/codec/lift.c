@@ -247,9 +247,8 @@ static void apply_group(ir_module* ir, spvp_inst applier) {
   }
 }
 
-// A group may repeat a decoration, or put the Constant hint on a parameter. Neither is valid once
-// it is written out plainly, and neither says anything.
-static void drop_idle_expansions(ir_module* ir) {
+// Groups may repeat a decoration, which says nothing and is not valid when written out plainly.
+static void drop_repeated_expansions(ir_module* ir) {
   const spvp_module* m = &ir->view;
   hash_map seen[2] = {{.heap = ir->heap}, {.heap = ir->heap}};  // on ids, and on members
   for (spvp_inst inst = IR_FIRST_HANDLE; inst < m->handle_bound; inst++) {
@@ -257,9 +256,7 @@ static void drop_idle_expansions(ir_module* ir) {
     spvp_span words = spvp_operands(m, inst, 0);
     bool repeats = (*hash_map_slot_bytes(&seen[spvp_decorates_member_(m, inst)], words.items,
                                          words.count * sizeof *words.items))++;
-    bool is_stray = spvp_decoration_kind(m, inst) == SpvDecorationConstant &&
-                    spvp_opcode(m, spvp_operand(m, inst, 0)) == SpvOpFunctionParameter;
-    if (ir_is_from_group(ir, inst) && (repeats || is_stray)) discard(ir, inst);
+    if (ir_is_from_group(ir, inst) && repeats) discard(ir, inst);
   }
   hash_map_free(&seen[0]);
   hash_map_free(&seen[1]);
@@ -280,7 +277,7 @@ static void expand_groups(ir_module* ir) {
     if (!spvp_is_used(m, inst)) discard(ir, inst);
   }
   ir->lifted_bound = m->handle_bound;
-  drop_idle_expansions(ir);
+  drop_repeated_expansions(ir);
 }
 
 ir_module* lift_module(const binary* b, diag_sink* sink) {

@@ -115,11 +115,29 @@ static void put_function(writer* w, spvp_function function) {
   w->current = (ir_location){0};
 }
 
+// Validators let a group put any hint on a parameter, but not a plain decoration.
+static bool needs_group(const ir_module* ir, spvp_inst inst) {
+  return ir_is_from_group(ir, inst) &&
+         spvp_opcode(&ir->view, spvp_operand(&ir->view, inst, 0)) == SpvOpFunctionParameter;
+}
+
+static void put_through_group(writer* w, spvp_inst decoration) {
+  uint32_t group = w->bound++;
+  uint32_t target_at = w->out->count + 1;
+  put_inst(w, decoration, 0);
+  const uint32_t words[] = {2U << 16 | SpvOpDecorationGroup, group, 3U << 16 | SpvOpGroupDecorate,
+                            group, w->out->items[target_at]};
+  w->out->items[target_at] = group;
+  for (size_t i = 0; i < COUNT_OF(words); i++) vec_push(w->ir->heap, w->out, words[i]);
+}
+
 static void put_section(writer* w, spvp_inst section) {
   const spvp_module* m = &w->ir->view;
   for (spvp_inst inst = spvp_first(m, section); inst; inst = spvp_next(m, inst)) {
     if (section >= SPVP_GLOBALS) {
       (spvp_opcode(m, inst) == SpvOpFunction ? put_function : put_located)(w, inst);
+    } else if (needs_group(w->ir, inst)) {
+      put_through_group(w, inst);
     } else if (!w->written || !spvp_is_reference(m, inst, 0) ||
                spvp_parent(m, spvp_operand(m, inst, 0)) != SPVP_LOCATIONS) {
       // A name for a location is left out, as the location may be.
