@@ -11,7 +11,7 @@ typedef struct review {
   spvp_inst first_new;
   uint8_t* marks;     // by handle
   word_vec suspects;  // the live instructions to check
-  bool needs_everything, needs_interfaces, has_new_globals, has_new_types;
+  bool needs_everything, needs_interfaces, needs_global_order, has_new_types;
 } review;
 
 enum { SUSPECTED = 1, TOUCHED = 2 };
@@ -34,6 +34,9 @@ static void suspect_users(review* r, spvp_inst inst) {
 static void note_annotation(review* r, spvp_inst annotation) {
   const spvp_module* m = r->v->m;
   spvp_inst target = spvp_operand(m, annotation, 0);
+  // An entry point may have had its size from a WorkgroupSize constant.
+  if (is_constant(m, target) && spvp_decoration_kind(m, annotation) == SpvDecorationBuiltIn)
+    r->needs_everything = true;
   if (spvp_is_removed(m, target)) return;
   if (spvp_is_global(m, target) && target < r->first_new) r->needs_everything = true;
   if (spvp_is_global(m, target)) r->needs_interfaces = true;
@@ -46,7 +49,7 @@ static void note_global(review* r, spvp_inst inst, ir_touch how, spvp_inst secti
   bool is_new = inst >= r->first_new;
   switch (section) {
     case SPVP_SOURCES:
-      r->has_new_globals = true;
+      r->needs_global_order = true;
       break;
     case SPVP_NAMES:
     case SPVP_PROCESSES:
@@ -59,8 +62,10 @@ static void note_global(review* r, spvp_inst inst, ir_touch how, spvp_inst secti
     case SPVP_GLOBALS:
     case SPVP_FUNCTIONS:
       if (has_capability(r->v, SpvCapabilityGraphARM)) r->needs_everything = true;
+      if (spvp_opcode(m, inst) == SpvOpTypeForwardPointer || is_commentary(m, inst))
+        r->needs_global_order = true;
       if (spvp_is_removed(m, inst)) break;
-      r->has_new_globals = true;
+      r->needs_global_order = true;
       if (!is_new && !is_commentary(m, inst)) r->needs_everything = true;
       if (spvp_is(m, inst, SPVP_TYPE)) r->has_new_types = true;
       if (is_variable(m, inst) || spvp_opcode(m, inst) == SpvOpFunction) r->needs_interfaces = true;
@@ -136,7 +141,7 @@ static void review_forms(review* r) {
   spvp_foreach (r->suspects, inst) check_form(v, inst);
   if (v->is_malformed) return;
   check_sections(v);
-  if (r->has_new_globals) check_global_order(v);
+  if (r->needs_global_order) check_global_order(v);
   spvp_foreach_function (v->m, function) {
     if (is_edited(r, function)) check_blocks(v, function);
   }
@@ -198,7 +203,7 @@ static void review_suspects(review* r) {
   if (v->is_malformed) return;
   review_instructions(r);
   if (r->needs_interfaces && !v->finding_count) {
-    if (r->has_new_globals) check_global_count(v);
+    if (r->needs_global_order) check_global_count(v);
     check_interfaces(v);
   }
   check_variable_pointers(v);

@@ -95,6 +95,11 @@ bool check_flow(validator* v, spvp_inst inst) {
     case SpvOpKill:
     case SpvOpTerminateInvocation:
       return require_stages(v, inst, STAGE_FRAGMENT, "stage", opcode_name_of(v, inst));
+    case SpvOpAbortKHR:
+      return REQUIRE(
+          v, inst,
+          types_match_logically(v, spvp_operand(v->m, inst, 0), operand_type(v->m, inst, 1), false),
+          "operand-type", "the message must logically match its stated type");
     case SpvOpLifetimeStart:
     case SpvOpLifetimeStop:
       return check_lifetime(v, inst);

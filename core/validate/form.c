@@ -247,10 +247,10 @@ bool check_small_operands(validator* v, spvp_inst inst) {
   return true;
 }
 
-static bool check_defined_before(validator* v, spvp_inst inst, uint32_t index) {
+static bool check_forward_reference(validator* v, spvp_inst inst, uint32_t index) {
   const spvp_module* m = v->m;
   spvp_inst operand = spvp_operand(m, inst, index);
-  if (v->homes[operand] || spvp_parent(m, operand) < spvp_parent(m, inst)) return true;
+
   if (spvp_is(m, inst, SPVP_TYPE) && spvp_is_pointer(m, operand)) {
     CHECK_FORM(v, inst, v->facts[operand], "id",
                "%s is used before it is defined, with no OpTypeForwardPointer",
@@ -272,7 +272,16 @@ static void check_section_order(validator* v, spvp_inst section) {
     if (spvp_opcode(m, inst) == SpvOpTypeForwardPointer && spvp_is_pointer(m, declared)) {
       compute_type_facts(v, declared);
     }
-    spvp_foreach_reference (m, inst, i) check_defined_before(v, inst, i);
+    bool refers_forward = false;
+    spvp_foreach_reference (m, inst, i) {
+      spvp_inst operand = spvp_operand(m, inst, i);
+      if (v->homes[operand] || spvp_parent(m, operand) < section) continue;
+      refers_forward = true;
+      check_forward_reference(v, inst, i);
+    }
+    if (spvp_opcode(m, inst) == SpvOpExtInstWithForwardRefsKHR && !refers_forward) {
+      invalid(v, inst, "id", "this instruction has no forward reference, so it must be OpExtInst");
+    }
     v->homes[inst] = section;
   }
 }

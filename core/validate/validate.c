@@ -71,6 +71,7 @@ static bool check_operation(validator* v, spvp_inst inst) {
       return check_call(v, inst);
     case SpvOpPhi ... SpvOpLifetimeStop:
     case SpvOpTerminateInvocation:
+    case SpvOpAbortKHR:
       return check_flow(v, inst);
     case SpvOpUndef:
     case SpvOpPoisonKHR:

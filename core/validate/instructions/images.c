@@ -161,8 +161,8 @@ static bool check_storage_access(validator* v, const image_access* access) {
     return false;
   }
   if (image->dim == SpvDimSubpassData && access->kind == READS) {
-    CHECK(v, inst, !v->vulkan || is_zero_vector(v->m, spvp_operand(v->m, inst, 1)),
-          VUID(SubpassData, 04660),
+    CHECK(v, inst, is_zero_vector(v->m, spvp_operand(v->m, inst, 1)),
+          v->vulkan ? VUID(SubpassData, 04660) : rule,
           "the coordinate of a subpass input must be the constant (0, 0)");
     return require_stages(v, inst, STAGE_FRAGMENT, "execution-model", "reading a subpass input");
   }
