@@ -51,8 +51,15 @@ static bool step_through_vector(const spvp_module* m, path* p) {
   return enter(p, t.places[0].value, t.places[0].index == SCALAR);
 }
 
-// Finds the same part in an earlier value. `is_sole` says that only this path needs the composite.
-static bool step(const spvp_module* m, path* p, bool is_sole) {
+// Whether an extract goes once those that read it take their parts from its composite. A vector
+// with several readers stays, as the rules for components look for it.
+static bool may_be_skipped(const spvp_module* m, spvp_inst extract) {
+  if (vector_size(m, spvp_type_of(m, extract)) && !spvp_only_user(m, extract)) return false;
+  return is_only_for_kind(m, extract, SpvOpCompositeExtract);
+}
+
+// Finds the same part in an earlier value.
+static bool step(const spvp_module* m, path* p) {
   spvp_inst whole = p->words[0];
   spvp_type type = spvp_type_of(m, whole);
   switch (operation_of(m, whole)) {
@@ -73,7 +80,8 @@ static bool step(const spvp_module* m, path* p, bool is_sole) {
     }
     case SpvOpCompositeExtract: {
       path longer;
-      if (!is_sole || !read_path(m, whole, &longer) || longer.depth + p->depth > MAX_PATH) break;
+      if (!may_be_skipped(m, whole) || !read_path(m, whole, &longer)) break;
+      if (longer.depth + p->depth > MAX_PATH) break;
       memcpy(longer.words + 1 + longer.depth, p->words + 1, p->depth * sizeof *p->words);
       longer.depth += p->depth;
       *p = longer;
@@ -96,7 +104,7 @@ bool simplify_extract(simplifier* s) {
   path p;
   if (!read_path(m, s->inst, &p)) return false;
   uint32_t steps = 0;
-  while (p.depth && step(m, &p, spvp_only_user(m, p.words[0]) == s->inst)) {
+  while (p.depth && step(m, &p)) {
     if (++steps == MAX_STEPS) return false;
   }
   if (!p.depth) return become(s, p.words[0]);

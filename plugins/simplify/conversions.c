@@ -37,9 +37,10 @@ bool simplify_bitcast(simplifier* s) {
   if (spvp_type_of(m, source) == s->type) return become(s, source);
   if (merges(s, source, SpvOpBitcast, 0)) {
     spvp_inst origin = spvp_operand(m, source, 0);
+    if (spvp_type_of(m, origin) == s->type) return become(s, origin);
     bool are_numbers = spvp_width(m, s->type) && spvp_width(m, spvp_type_of(m, source)) &&
                        spvp_width(m, spvp_type_of(m, origin));
-    if (spvp_type_of(m, origin) == s->type) return are_numbers && become(s, origin);
+
     return are_numbers && set_operand(s, 0, origin);
   }
   if (!is_sign_cast(m, s->inst) || !gives_either_signedness(spvp_opcode(m, source)) ||

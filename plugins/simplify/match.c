@@ -28,6 +28,14 @@ bool is_only_for(const spvp_module* m, spvp_inst value, spvp_inst user) {
   return true;
 }
 
+bool is_only_for_kind(const spvp_module* m, spvp_inst value, SpvOp opcode) {
+  uint32_t uses = 0;
+  spvp_foreach_use (m, value, use) {
+    if (spvp_opcode(m, spvp_user(m, use)) != opcode || ++uses > 4) return false;
+  }
+  return true;
+}
+
 bool allows(const simplifier* s, spvp_inst inst, uint32_t liberties) {
   spvp_module* m = s->m;
   if (!liberties) return true;

@@ -80,6 +80,21 @@ static bool operate_before_splat(simplifier* s, uint32_t lanes) {
   return become(s, emit_like(s, 0, SpvOpCompositeConstruct, s->type, spvp_span_of(parts, lanes)));
 }
 
+// The component that a shuffle repeats throughout, as a new extract, if only products need that.
+static spvp_inst extract_broadcast(simplifier* s, spvp_inst shuffle) {
+  const spvp_module* m = s->m;
+  if (operation_of(m, shuffle) != SpvOpVectorShuffle) return 0;
+  spvp_inst vector = spvp_operand(m, shuffle, 0);
+  uint32_t index = spvp_operand(m, shuffle, 2);
+  spvp_foreach (spvp_operands(m, shuffle, 3), pick) {
+    if (pick != index) return 0;
+  }
+  if (index >= vector_size(m, spvp_type_of(m, vector)) || !is_only_for_kind(m, shuffle, SpvOpFMul))
+    return 0;
+  return emit_like(s, 0, SpvOpCompositeExtract, spvp_scalar_type(m, s->type),
+                   SPVP_WORDS(vector, index));
+}
+
 bool simplify_splats(simplifier* s) {
   spvp_module* m = s->m;
   uint32_t lanes = vector_size(m, s->type);
@@ -88,12 +103,14 @@ bool simplify_splats(simplifier* s) {
   for (uint32_t i = 0; i < MAX_ARGUMENTS; i++) {
     spvp_inst splat = argument(m, s->inst, i);
     spvp_inst scalar = splat_source(m, splat);
-    if (!scalar) continue;
-    if (is_only_for(m, splat, s->inst) && operate_before_splat(s, lanes)) return true;
+    if (scalar && is_only_for(m, splat, s->inst) && operate_before_splat(s, lanes)) return true;
+    if (s->operation != SpvOpFMul || (!scalar && spvp_opcode(m, splat) != SpvOpVectorShuffle))
+      continue;
     // The order of the factors can decide which NaN comes out.
-    if (s->operation == SpvOpFMul && (i || allows(s, s->inst, NO_NAN))) {
-      return rewrite(s, SpvOpVectorTimesScalar, argument(m, s->inst, !i), scalar);
-    }
+    if (!i && !allows(s, s->inst, NO_NAN)) continue;
+    spvp_inst other = argument(m, s->inst, !i);
+    if (!scalar && other != splat) scalar = extract_broadcast(s, splat);
+    if (scalar) return rewrite(s, SpvOpVectorTimesScalar, other, scalar);
   }
   return false;
 }

@@ -99,6 +99,9 @@ static inline uint32_t vector_size(const spvp_module* m, spvp_type type) {
 // Whether `user` has all the uses of the value, so that it goes when `user` lets go of it.
 bool is_only_for(const spvp_module* m, spvp_inst value, spvp_inst user);
 
+// Whether the value has only a few uses, all by instructions with this opcode.
+bool is_only_for_kind(const spvp_module* m, spvp_inst value, SpvOp opcode);
+
 // Whether the float rules of an instruction grant the liberties. Those of integers grant all.
 bool allows(const simplifier* s, spvp_inst inst, uint32_t liberties);
 
