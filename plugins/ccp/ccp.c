@@ -24,7 +24,7 @@ typedef struct propagation {
 
 static bool is_known(uint32_t state) { return state > VARYING; }
 
-static uint32_t state_of(const propagation* p, spvp_inst value) {
+static inline uint32_t state_of(const propagation* p, spvp_inst value) {
   if (spvp_is(p->m, value, SPVP_CONSTANT)) return value;
   if (spvp_opcode(p->m, value) == SpvOpUndef) return UNDEFINED;
   uint32_t state = spvp_get(p->states, value);
@@ -43,14 +43,20 @@ static void meet(propagation* p, spvp_inst value, uint32_t state) {
   if (is_known(state)) spvp_push(p->m, &p->constants, value);
 }
 
+static bool has_enough_constants(const propagation* p, spvp_inst inst) {
+  const spvp_module* m = p->m;
+  SpvOp opcode = spvp_opcode(m, inst);
+  bool needs_one = spvp_may_ignore_operands(opcode);
+  for (uint32_t i = opcode == SpvOpExtInst ? 2 : 0; i < spvp_operand_count(m, inst); i++) {
+    if (!spvp_is_reference(m, inst, i)) continue;
+    if (is_known(state_of(p, spvp_operand(m, inst, i))) == needs_one) return needs_one;
+  }
+  return !needs_one;
+}
+
 static uint32_t evaluate(propagation* p, spvp_inst inst) {
   spvp_module* m = p->m;
-  if (spvp_is(m, inst, SPVP_READS | SPVP_WRITES | SPVP_EFFECTS)) return VARYING;
-  bool has_constant = false;
-  spvp_foreach_reference (m, inst, i) {
-    has_constant |= is_known(state_of(p, spvp_operand(m, inst, i)));
-  }
-  if (!has_constant) return VARYING;
+  if (!has_enough_constants(p, inst)) return VARYING;
   p->operands.count = 0;
   for (uint32_t i = 0; i < spvp_operand_count(m, inst); i++) {
     uint32_t word = spvp_operand(m, inst, i);
@@ -104,12 +110,15 @@ static void visit_terminator(propagation* p, spvp_inst branch) {
   }
 }
 
-static void visit(propagation* p, spvp_inst inst) {
-  if (spvp_is(p->m, inst, SPVP_TERMINATOR)) {
-    visit_terminator(p, inst);
-  } else if (spvp_type_of(p->m, inst) && spvp_get(p->states, inst) != VARYING) {
-    meet(p, inst, evaluate(p, inst));
+// Most code is VARYING from the start, and that is left unrecorded.
+static void visit_block(propagation* p, spvp_block block) {
+  spvp_module* m = p->m;
+  for (spvp_inst inst = spvp_first(m, block); inst; inst = spvp_next(m, inst)) {
+    if (spvp_is(m, inst, SPVP_READS | SPVP_WRITES | SPVP_EFFECTS)) continue;
+    uint32_t state = spvp_opcode(m, inst) == SpvOpPhi ? VARYING : evaluate(p, inst);
+    if (state != VARYING) meet(p, inst, state);
   }
+  visit_terminator(p, spvp_last(m, block));
 }
 
 static void revisit_users(propagation* p, spvp_inst value) {
@@ -118,8 +127,11 @@ static void revisit_users(propagation* p, spvp_inst value) {
     spvp_inst user = spvp_user(m, use);
     if (spvp_opcode(m, user) == SpvOpPhi) {
       feed_phi(p, use);
-    } else if (spvp_get(p->states, spvp_parent(m, user)) > NO_EXIT) {
-      visit(p, user);
+    } else if (is_known(spvp_get(p->states, user))) {
+      meet(p, user, evaluate(p, user));
+    } else if (spvp_is(m, user, SPVP_TERMINATOR) &&
+               spvp_get(p->states, spvp_parent(m, user)) > NO_EXIT) {
+      visit_terminator(p, user);
     }
   }
 }
@@ -128,9 +140,7 @@ static spvp_status propagate(spvp_module* m, spvp_function function) {
   propagation p = {.m = m, .states = spvp_new_map(m)};
   reach(&p, spvp_entry_block(m, function));
   for (spvp_block block; (block = spvp_pop(m, &p.reached));) {
-    spvp_foreach_in (m, block, inst) {
-      if (spvp_opcode(m, inst) != SpvOpPhi) visit(&p, inst);
-    }
+    visit_block(&p, block);
     for (spvp_inst value; (value = spvp_pop(m, &p.fallen));) revisit_users(&p, value);
   }
   spvp_foreach (p.constants, value) {

@@ -96,8 +96,8 @@ static bool give(simplifier* s, uint32_t outcome, spvp_inst other) {
 bool simplify_identity(simplifier* s) {
   spvp_inst a = spvp_operand(s->m, s->inst, 0);
   spvp_inst b = spvp_operand(s->m, s->inst, 1);
-  uint32_t left = classify(s->m, a);
-  uint32_t right = classify(s->m, b);
+  uint32_t left = is_constant(s->m, a) ? classify(s->m, a) : 0;
+  uint32_t right = is_constant(s->m, b) ? classify(s->m, b) : 0;
   if (!left && !right && a != b) return false;
   for (const identity* rule = IDENTITIES; rule < IDENTITIES + COUNT_OF(IDENTITIES); rule++) {
     if (rule->opcode != s->operation) continue;
@@ -175,13 +175,6 @@ static bool apply_nesting(simplifier* s, uint32_t side, spvp_inst inner, spvp_in
   return false;
 }
 
-static bool is_algebra(const spvp_module* m, spvp_inst value) {
-  SpvOp opcode = spvp_opcode(m, value);
-  return (opcode >= SpvOpSNegate && opcode <= SpvOpFDiv) ||
-         (opcode >= SpvOpBitwiseOr && opcode <= SpvOpNot) || opcode == SpvOpLogicalOr ||
-         opcode == SpvOpLogicalAnd;
-}
-
 bool simplify_nested(simplifier* s) {
   spvp_inst a = spvp_operand(s->m, s->inst, 0);
   spvp_inst b = spvp_operand(s->m, s->inst, 1);
@@ -206,7 +199,7 @@ static spvp_inst evaluate_with(simplifier* s, uint32_t index, spvp_inst constant
 // Applies an operation to each of the constants that a select or phi chooses from.
 bool simplify_constant_choice(simplifier* s) {
   spvp_module* m = s->m;
-  uint32_t index = is_constant(m, spvp_operand(m, s->inst, 0));
+  uint32_t index = is_constant(m, argument(m, s->inst, 0)) + (s->operation > GLSL(Bad) ? 2 : 0);
   spvp_inst choice = spvp_is_reference(m, s->inst, index) ? spvp_operand(m, s->inst, index) : 0;
   bool is_phi = spvp_opcode(m, choice) == SpvOpPhi;
   if (!is_phi && spvp_opcode(m, choice) != SpvOpSelect) return false;

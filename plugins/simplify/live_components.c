@@ -9,6 +9,7 @@ static const uint32_t EVERY = UINT32_MAX;
 typedef struct liveness {
   spvp_module* m;
   spvp_map* live;
+  spvp_map* carrying;  // the set of `carriers`
   spvp_list carriers;  // the instructions whose operands matter only as far as their results do
   spvp_list grown;
 } liveness;
@@ -16,18 +17,18 @@ typedef struct liveness {
 static uint32_t bit_of(uint32_t index) { return 1U << (index < LAST_BIT ? index : LAST_BIT); }
 
 static bool is_carrier(const spvp_module* m, spvp_inst inst) {
-  spvp_type type = spvp_type_of(m, inst);
   SpvOp opcode = spvp_opcode(m, inst);
-  if (spvp_is_global(m, inst) || !spvp_element_count(m, type)) return false;
-  if (opcode == SpvOpCompositeInsert || opcode == SpvOpPhi) return true;
-  if (opcode == SpvOpCompositeConstruct || opcode == SpvOpCopyObject) return true;
-  return vector_size(m, type) &&
+  if (opcode == SpvOpCompositeInsert || opcode == SpvOpPhi || opcode == SpvOpCompositeConstruct ||
+      opcode == SpvOpCopyObject) {
+    return spvp_element_count(m, spvp_type_of(m, inst));
+  }
+  return vector_size(m, spvp_type_of(m, inst)) &&
          (opcode == SpvOpVectorShuffle || is_componentwise(operation_of(m, inst)));
 }
 
 static void demand(liveness* l, spvp_inst value, uint32_t components) {
   uint32_t known = spvp_get(l->live, value);
-  if (!(components & ~known) || !is_carrier(l->m, value)) return;
+  if (!(components & ~known) || !spvp_get(l->carrying, value)) return;
   spvp_put(l->m, l->live, value, known | components);
   spvp_push(l->m, &l->grown, value);
 }
@@ -83,13 +84,13 @@ static void flow(liveness* l, spvp_inst inst) {
 }
 
 static liveness find_live_components(spvp_module* m, spvp_function function) {
-  liveness l = {.m = m, .live = spvp_new_map(m)};
+  liveness l = {.m = m, .live = spvp_new_map(m), .carrying = spvp_new_map(m)};
   bool has_target = false;
   spvp_foreach_inst (m, function, inst) {
     SpvOp opcode = spvp_opcode(m, inst);
     has_target |= opcode == SpvOpCompositeInsert || opcode == SpvOpCompositeConstruct ||
                   opcode == SpvOpVectorShuffle;
-    if (is_carrier(m, inst)) spvp_push(m, &l.carriers, inst);
+    if (is_carrier(m, inst) && spvp_mark(m, l.carrying, inst)) spvp_push(m, &l.carriers, inst);
   }
   if (!has_target) l.carriers.count = 0;
   spvp_foreach (l.carriers, inst) {
@@ -98,7 +99,7 @@ static liveness find_live_components(spvp_module* m, spvp_function function) {
       spvp_inst user = spvp_user(m, use);
       if (spvp_opcode(m, user) == SpvOpCompositeExtract) {
         read |= bit_of(spvp_operand(m, user, 1));
-      } else if (!is_carrier(m, user)) {
+      } else if (!spvp_get(l.carrying, user)) {
         read = EVERY;
         break;
       }

@@ -121,27 +121,6 @@ spvp_inst splat_source(const spvp_module* m, spvp_inst vector) {
   return scalar;
 }
 
-bool is_componentwise(uint32_t operation) {
-  switch (operation) {
-    case SpvOpConvertSToF ... SpvOpQuantizeToF16:
-    case SpvOpBitcast:  // where the sizes agree
-    case SpvOpSNegate ... SpvOpFMul:
-    case SpvOpFDiv:
-    case SpvOpFRem ... SpvOpVectorTimesScalar:
-    case SpvOpIsNan:
-    case SpvOpIsInf:
-    case SpvOpLogicalEqual ... SpvOpFUnordGreaterThanEqual:
-    case SpvOpShiftRightLogical ... SpvOpNot:
-    case GLSL(Round)... GLSL(InverseSqrt):
-    case GLSL(FMin)... GLSL(FMix):
-    case GLSL(Step)... GLSL(Fma):
-    case GLSL(NMin)... GLSL(NClamp):
-      return true;
-    default:
-      return false;
-  }
-}
-
 bool is_ordinary(const spvp_module* m, spvp_type type) {
   return spvp_is_bool(m, type) || spvp_width(m, type) >= 32;
 }

@@ -154,9 +154,8 @@ static bool factor_out(simplifier* s, const group* g) {
 }
 
 bool simplify_regrouping(simplifier* s) {
-  if (!spvp_width(s->m, s->type)) return false;
+  if (s->operation == SpvOpNot || !spvp_width(s->m, s->type)) return false;
   group g = group_of(s->operation);
-  if (s->operation == SpvOpNot) return false;
   if (join_constants(s, &g)) return true;
   if (s->operation == g.negate) return negate_factor(s);
   if (g.negate) return factor_out(s, &g);

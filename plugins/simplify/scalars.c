@@ -102,10 +102,13 @@ bool simplify_splats(simplifier* s) {
   if (spvp_is(m, s->inst, SPVP_NON_UNIFORM)) return false;
   for (uint32_t i = 0; i < MAX_ARGUMENTS; i++) {
     spvp_inst splat = argument(m, s->inst, i);
+    SpvOp opcode = spvp_opcode(m, splat);
+    if (opcode != SpvOpCompositeConstruct && opcode != SpvOpVectorShuffle &&
+        opcode != SpvOpCompositeConstructReplicateEXT)
+      continue;
     spvp_inst scalar = splat_source(m, splat);
     if (scalar && is_only_for(m, splat, s->inst) && operate_before_splat(s, lanes)) return true;
-    if (s->operation != SpvOpFMul || (!scalar && spvp_opcode(m, splat) != SpvOpVectorShuffle))
-      continue;
+    if (s->operation != SpvOpFMul) continue;
     // The order of the factors can decide which NaN comes out.
     if (!i && !allows(s, s->inst, NO_NAN)) continue;
     spvp_inst other = argument(m, s->inst, !i);

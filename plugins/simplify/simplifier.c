@@ -163,7 +163,11 @@ spvp_inst emit_phi(simplifier* s, spvp_inst neighbour, spvp_span operands) {
 // Choosing rules
 
 static bool simplify_algebra(simplifier* s) {
-  return simplify_identity(s) || simplify_nested(s) || simplify_regrouping(s);
+  if (simplify_identity(s)) return true;
+  if (!is_algebra(s->m, spvp_operand(s->m, s->inst, 0)) &&
+      !is_algebra(s->m, spvp_operand(s->m, s->inst, 1)))
+    return false;
+  return simplify_nested(s) || simplify_regrouping(s);
 }
 
 static bool apply_own_rules(simplifier* s) {
@@ -229,13 +233,18 @@ static bool apply_rules(simplifier* s) {
   }
   if (!s->type || spvp_is(m, s->inst, SPVP_READS | SPVP_WRITES | SPVP_EFFECTS)) return false;
   uint32_t constants = 0;
-  uint32_t others = 0;
-  spvp_foreach_reference (m, s->inst, i) {
-    *(is_constant(m, spvp_operand(m, s->inst, i)) ? &constants : &others) += 1;
+  uint32_t operands = 0;
+  for (uint32_t i = s->operation > GLSL(Bad) ? 2 : 0; i < spvp_operand_count(m, s->inst); i++) {
+    if (!spvp_is_reference(m, s->inst, i)) break;
+    constants += is_constant(m, spvp_operand(m, s->inst, i));
+    operands++;
   }
-  if (constants && become(s, spvp_fold(m, s->inst))) return true;
+  bool may_fold =
+      constants == operands || (constants && spvp_may_ignore_operands(spvp_opcode(m, s->inst)));
+  if (may_fold && become(s, spvp_fold(m, s->inst))) return true;
   if (spvp_is(m, s->inst, SPVP_DECORATED) && !has_plain_decorations(m, s->inst, true)) return false;
-  return apply_own_rules(s) || simplify_splats(s) || (others == 1 && simplify_constant_choice(s));
+  return apply_own_rules(s) || simplify_splats(s) ||
+         (constants + 1 == operands && simplify_constant_choice(s));
 }
 
 static void visit(simplifier* s, spvp_inst inst) {

@@ -85,6 +85,14 @@ static inline bool is_undefined(const spvp_module* m, spvp_inst value) {
   return spvp_opcode(m, value) == SpvOpUndef;
 }
 
+// Whether it is an operation that an algebraic rule looks into.
+static inline bool is_algebra(const spvp_module* m, spvp_inst value) {
+  SpvOp opcode = spvp_opcode(m, value);
+  return (opcode >= SpvOpSNegate && opcode <= SpvOpVectorTimesScalar) ||
+         (opcode >= SpvOpBitwiseOr && opcode <= SpvOpNot) || opcode == SpvOpLogicalOr ||
+         opcode == SpvOpLogicalAnd;
+}
+
 // Whether they are one value or equal constants.
 static inline bool same(const simplifier* s, spvp_inst a, spvp_inst b) {
   return a == b || (is_constant(s->m, a) && is_constant(s->m, b) && spvp_same_value(s->m, a, b));
@@ -133,7 +141,26 @@ spvp_inst splat_source(const spvp_module* m, spvp_inst vector);
 
 // Whether each component of the result comes from the same component of the vector operands, and
 // no value of them can make the behaviour undefined.
-bool is_componentwise(uint32_t operation);
+static inline bool is_componentwise(uint32_t operation) {
+  switch (operation) {
+    case SpvOpConvertSToF ... SpvOpQuantizeToF16:
+    case SpvOpBitcast:  // where the sizes agree
+    case SpvOpSNegate ... SpvOpFMul:
+    case SpvOpFDiv:
+    case SpvOpFRem ... SpvOpVectorTimesScalar:
+    case SpvOpIsNan:
+    case SpvOpIsInf:
+    case SpvOpLogicalEqual ... SpvOpFUnordGreaterThanEqual:
+    case SpvOpShiftRightLogical ... SpvOpNot:
+    case GLSL(Round)... GLSL(InverseSqrt):
+    case GLSL(FMin)... GLSL(FMix):
+    case GLSL(Step)... GLSL(Fma):
+    case GLSL(NMin)... GLSL(NClamp):
+      return true;
+    default:
+      return false;
+  }
+}
 
 // Whether the type's components are booleans or at least 32 bits wide. A module may be allowed to
 // do no more with narrower ones than load, store and convert them.

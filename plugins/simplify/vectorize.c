@@ -182,13 +182,21 @@ static void join(vectorizer* v, const team* t) {
 
 static bool is_scalar_operation(const simplifier* s) {
   const spvp_module* m = s->m;
-  if (!is_componentwise(s->operation) || spvp_is(m, s->inst, SPVP_DECORATED)) return false;
+  if (spvp_is(m, s->inst, SPVP_DECORATED)) return false;
   if (spvp_scalar_type(m, s->type) != s->type || !is_ordinary(m, s->type)) return false;
   for (uint32_t i = 0; i < MAX_ARGUMENTS && argument(m, s->inst, i); i++) {
     spvp_type type = spvp_type_of(m, argument(m, s->inst, i));
     if (spvp_scalar_type(m, type) != type || !is_ordinary(m, type)) return false;
   }
   return true;
+}
+
+static bool reads_component(const spvp_module* m, spvp_inst inst) {
+  if (!is_componentwise(operation_of(m, inst))) return false;
+  for (uint32_t i = 0; i < MAX_ARGUMENTS; i++) {
+    if (spvp_opcode(m, argument(m, inst, i)) == SpvOpCompositeExtract) return true;
+  }
+  return false;
 }
 
 static team best_team(vectorizer* v, spvp_inst inst) {
@@ -214,6 +222,7 @@ spvp_status vectorize(spvp_module* m, spvp_function function) {
   uint32_t before = 0;
   uint32_t savepoint = 0;
   spvp_foreach_inst (m, function, inst) {
+    if (!reads_component(m, inst)) continue;
     team t = best_team(&v, inst);
     if (t.count < 2) continue;
     if (!before) {

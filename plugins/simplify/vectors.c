@@ -286,12 +286,31 @@ static bool drop_unpicked_vector(const rebuild* r) {
   return rewrite_span(s, SpvOpVectorShuffle, spvp_span_of(words, 2 + r->lanes));
 }
 
+// Most vectors are made straight from values that are no copies, and cannot be the same as one.
+static bool is_plainly_minimal(const simplifier* s) {
+  const spvp_module* m = s->m;
+  spvp_span operands = spvp_operands(m, s->inst, 0);
+  if (s->operation == SpvOpVectorShuffle) {
+    if (operands.items[0] != operands.items[1] || operands.items[2] == UINT32_MAX) return false;
+    if (spvp_type_of(m, operands.items[0]) == s->type) return false;
+    operands.count = 1;
+  } else if (s->operation == SpvOpCompositeInsert) {
+    operands.count = 2;
+  }
+  spvp_foreach (operands, value) {
+    SpvOp opcode = spvp_opcode(m, value);
+    if (opcode >= SpvOpVectorShuffle && opcode <= SpvOpCompositeInsert) return false;
+    if (opcode == SpvOpUndef || opcode == SpvOpCompositeConstructReplicateEXT) return false;
+  }
+  return true;
+}
+
 bool simplify_vector(simplifier* s) {
   rebuild r;
   r.s = s;
   r.lanes = vector_size(s->m, s->type);
   r.score = 0;
-  if (!r.lanes) return false;
+  if (!r.lanes || is_plainly_minimal(s)) return false;
   uint32_t first_variable = r.lanes;
   bool can_gain = false;
   for (uint32_t lane = r.lanes; lane--;) {

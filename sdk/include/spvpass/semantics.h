@@ -121,6 +121,14 @@ SPVP_INLINE spvp_inst spvp_evaluate(spvp_module* m, spvp_inst context, SpvOp opc
   return m->host->evaluate(m, context, opcode, type, operands);
 }
 
+// Whether spvp_evaluate may succeed although some operands are not constant, as for x * 0. The
+// instruction set of an OpExtInst is not counted as an operand.
+SPVP_INLINE bool spvp_may_ignore_operands(SpvOp opcode) {
+  return opcode == SpvOpSelect || opcode == SpvOpVectorShuffle || opcode == SpvOpIMul ||
+         opcode == SpvOpBitwiseAnd || opcode == SpvOpBitwiseOr || opcode == SpvOpLogicalAnd ||
+         opcode == SpvOpLogicalOr;
+}
+
 // The constant value of an instruction as it stands, or 0.
 SPVP_INLINE spvp_inst spvp_fold(spvp_module* m, spvp_inst inst) {
   return spvp_evaluate(m, inst, spvp_opcode(m, inst), spvp_type_of(m, inst),
