@@ -248,47 +248,45 @@ static bool apply_rules(simplifier* s) {
 }
 
 static void visit(simplifier* s, spvp_inst inst) {
+  if (spvp_is_removed(s->m, inst) || s->m->failed) return;
   spvp_put(s->m, s->states, inst, SEEN);
   focus_on(s, inst);
   if (apply_rules(s)) remove_released(s);
 }
 
+// A wide instruction waits until all else is settled, so that it is not visited once for each
+// operand. So does a phi while its operands may lie ahead of the sweep.
+static bool must_wait(const simplifier* s, spvp_inst inst) {
+  return spvp_operand_count(s->m, inst) > 2 * MAX_LANES ||
+         (s->is_sweeping && spvp_opcode(s->m, inst) == SpvOpPhi);
+}
+
 // In the order queued, which mostly puts definitions before their users.
-static void drain(simplifier* s, spvp_list* phis) {
+static void drain(simplifier* s) {
   remove_released(s);
   spvp_foreach (s->queue, inst) {
-    if (s->m->failed) break;
-    if (spvp_opcode(s->m, inst) == SpvOpPhi) {
-      spvp_push(s->m, phis, inst);
-    } else if (!spvp_is_removed(s->m, inst)) {
+    if (must_wait(s, inst)) {
+      spvp_push(s->m, &s->waiting, inst);
+    } else {
       visit(s, inst);
     }
   }
   s->queue.count = 0;
 }
 
-// Phis wait until all else is settled, so that a wide one is not visited once for each operand.
-static void settle(simplifier* s, spvp_list* phis) {
-  for (drain(s, phis); phis->count; drain(s, phis)) {
-    spvp_foreach (*phis, phi) {
-      if (!spvp_is_removed(s->m, phi)) visit(s, phi);
-    }
-    phis->count = 0;
-  }
-}
-
 void simplify_queued(simplifier* s) {
-  spvp_list phis = {0};
-  settle(s, &phis);
+  for (drain(s); s->waiting.count; drain(s)) {
+    spvp_foreach (s->waiting, inst) visit(s, inst);
+    s->waiting.count = 0;
+  }
 }
 
 void simplify_all(simplifier* s) {
-  spvp_list phis = {0};
   s->is_sweeping = true;
   spvp_foreach_inst (s->m, s->function, inst) {
     visit(s, inst);
-    if (s->queue.count) drain(s, &phis);
+    if (s->queue.count) drain(s);
   }
   s->is_sweeping = false;
-  settle(s, &phis);
+  simplify_queued(s);
 }
