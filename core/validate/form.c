@@ -124,6 +124,8 @@ static bool check_place(validator* v, spvp_inst inst) {
     spvp_inst set = spvp_operand(m, inst, 0);
     CHECK_FORM(v, inst, spvp_opcode(m, set) == SpvOpExtInstImport, "operand",
                "%s is no instruction set", name_of(v, set));
+    CHECK_FORM(v, inst, spvp_set_of(m, set) == spvp_set_of(m, inst), "operand",
+               "this instruction was written for another set than %s", name_of(v, set));
     if (!is_commentary(m, inst)) places = IN_BLOCK;
   }
   // The operations of a graph stand among the functions.

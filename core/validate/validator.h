@@ -1,17 +1,18 @@
 // What the validator's rule files share: the context, error reports, and facts about types and
 // entry points.
 //
-// Rules run in phases, and a phase runs only if those before it found nothing:
+// Rules run in phases, and may rely on what the earlier ones guarantee:
 //   1. Form. Every instruction is where its opcode belongs, and has the operands that the grammar
 //      gives it. Every id operand is a live instruction, global or of the same function (or a
-//      function). A result type is a type. In code, an id operand has a type, and so is no type,
-//      label or string, except in the few opcodes that take those and in extended instructions of
-//      the debug and non-semantic sets. Capabilities, extensions and versions allow what is used.
+//      function), and outside phis it is defined earlier. A result type is a type. In code, an id
+//      operand has a type, and so is no type, label or string, except in the few opcodes that take
+//      those and in extended instructions of the debug and non-semantic sets.
 //   2. Types and constants. Afterwards their operands are of the right kind, and types form no
 //      cycle except through a pointer.
 //   3. Annotations, mode setting, variables and code, one instruction at a time and in no promised
 //      order: the instructions that define a rule's operands may themselves be invalid.
-//   4. Rules about the whole module.
+//   4. Rules about the whole module. What stands outside functions is valid; code may not be.
+// Missing capabilities and lost dominance are reported in phase 1, but do not stop the others.
 // The SDK's accessors are safe on any handle, but a literal is no handle: look at an instruction's
 // opcode before following its operands.
 #ifndef CORE_VALIDATE_VALIDATOR_H
