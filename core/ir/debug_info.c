@@ -208,3 +208,16 @@ spvp_inst ir_inlined_scope(ir_module* ir, spvp_inst scope, spvp_inst call, spvp_
   spvp_put(m, copies, scope, copy);
   return copy;
 }
+
+void ir_describe_inlining(ir_module* ir, spvp_inst call, spvp_map* scratch) {
+  spvp_module* m = &ir->view;
+  if (!ir_expect_live(ir, call, "spvp_describe_inlining") || !ir->locations) return;
+  spvp_function callee = spvp_is_reference(m, call, 0) ? spvp_operand(m, call, 0) : 0;
+  spvp_inst first_copy = m->handle_bound;
+  spvp_clear(scratch);
+  for (spvp_inst inst = callee; inst && !m->failed; inst = ir_walk(ir, callee, inst)) {
+    spvp_inst scope = ir_inlined_scope(ir, ir->locations[inst].scope, call, scratch, first_copy);
+    journal_set_scope(ir, inst, scope);
+  }
+  spvp_clear(scratch);
+}

@@ -18,6 +18,7 @@ void ir_clone(ir_module* ir, spvp_span insts, spvp_cursor at, spvp_map* copies,
               spvp_inst inlined_call);
 void ir_describe_value(ir_module* ir, spvp_inst variable, spvp_inst value, spvp_cursor at);
 void ir_describe_part(ir_module* ir, spvp_inst variable, uint32_t index, spvp_inst part);
+void ir_describe_inlining(ir_module* ir, spvp_inst call, spvp_map* scratch);
 
 // Whether edits may go on and the handle is that of a live instruction. If it is not, the
 // transaction fails with a message that names `call`.

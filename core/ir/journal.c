@@ -267,6 +267,11 @@ void journal_set_id(ir_module* ir, spvp_inst inst, uint32_t id) {
   if (id != entry.a && record(ir, entry)) ir->extras[inst].id = id;
 }
 
+void journal_set_scope(ir_module* ir, spvp_inst inst, spvp_inst scope) {
+  journal_entry entry = {JOURNAL_SCOPE, inst, ir->locations[inst].scope, 0, 0};
+  if (scope != entry.a && record(ir, entry)) ir->locations[inst].scope = scope;
+}
+
 static void undo(ir_module* ir, const journal_entry* entry) {
   spvp_inst inst = entry->inst;
   switch (entry->kind) {
@@ -298,6 +303,9 @@ static void undo(ir_module* ir, const journal_entry* entry) {
       break;
     case JOURNAL_ID:
       ir->extras[inst].id = entry->a;
+      break;
+    case JOURNAL_SCOPE:
+      ir->locations[inst].scope = entry->a;
       break;
     case JOURNAL_DANGLING:
       break;

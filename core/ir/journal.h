@@ -16,6 +16,7 @@ typedef enum journal_kind {
   JOURNAL_HIDDEN,    // a, b: the slot and its old word
   JOURNAL_FLAGS,     // a: the old flags
   JOURNAL_ID,        // a: the old id
+  JOURNAL_SCOPE,     // a: the old debug scope
   JOURNAL_DANGLING,  // a removed instruction was given a use
 } journal_kind;
 
@@ -57,6 +58,7 @@ void journal_set_operand(ir_module* ir, spvp_inst inst, uint32_t slot, uint32_t 
 void journal_set_hidden(ir_module* ir, spvp_inst inst, uint32_t which, uint32_t word);
 void journal_set_flags(ir_module* ir, spvp_inst inst, uint32_t flags);
 void journal_set_id(ir_module* ir, spvp_inst inst, uint32_t id);
+void journal_set_scope(ir_module* ir, spvp_inst inst, spvp_inst scope);
 
 // Undoes the entries from `savepoint` on.
 void journal_undo(ir_module* ir, uint32_t savepoint);

@@ -93,6 +93,11 @@ static void describe_value(spvp_module* m, spvp_inst variable, spvp_inst value, 
   wrote(m, 0);
 }
 
+static void describe_inlining(spvp_module* m, spvp_inst call, spvp_map* scratch) {
+  ir_describe_inlining(ir_of(m), call, scratch);
+  wrote(m, 0);
+}
+
 static void describe_part(spvp_module* m, spvp_inst variable, uint32_t index, spvp_inst part) {
   ir_describe_part(ir_of(m), variable, index, part);
   wrote(m, 0);
@@ -165,6 +170,7 @@ const spvp_host host_table = {
     .compact_ids = compact_ids,
     .describe_value = describe_value,
     .describe_part = describe_part,
+    .describe_inlining = describe_inlining,
     .analysis = analysis,
     .precedes = precedes,
     .is_preserved = is_preserved,

@@ -133,6 +133,12 @@ SPVP_INLINE void spvp_move_tail(spvp_module* m, spvp_inst first, spvp_cursor to)
   m->host->move_tail(m, first, to);
 }
 
+// Tells debuggers that the callee's own code is about to be moved to the place of `call`. It leaves
+// the map empty.
+SPVP_INLINE void spvp_describe_inlining(spvp_module* m, spvp_inst call, spvp_map* scratch) {
+  m->host->describe_inlining(m, call, scratch);
+}
+
 // Trying something. Rolling back undoes every later edit; handles made since are then invalid.
 
 SPVP_INLINE uint32_t spvp_savepoint(spvp_module* m) { return m->host->savepoint(m); }

@@ -60,6 +60,7 @@ typedef struct spvp_host {
   void (*compact_ids)(spvp_module* m);
   void (*describe_value)(spvp_module* m, spvp_inst variable, spvp_inst value, spvp_cursor at);
   void (*describe_part)(spvp_module* m, spvp_inst variable, uint32_t index, spvp_inst part);
+  void (*describe_inlining)(spvp_module* m, spvp_inst call, struct spvp_map* scratch);
   // analysis.h
   const void* (*analysis)(spvp_module* m, spvp_analysis which, spvp_function function);
   bool (*precedes)(spvp_module* m, spvp_inst a, spvp_inst b);
