@@ -26,7 +26,7 @@ typedef struct driver {
   const spvp_call_graph* graph;
   const spvp_map* chosen;
   callee* callees;
-  spvp_list work;  // triples of depth, whether continuing, and call
+  spvp_list calls, places;  // waiting, in step
   uint64_t budget;
   spvp_inst first_unaffordable;
 } driver;
@@ -115,9 +115,7 @@ static bool prepare(driver* d, spvp_function function, bool is_continuing) {
 
 // The header of such a loop cannot hand its branch to another block.
 static bool heads_own_continue_construct(const spvp_module* m, spvp_block block) {
-  spvp_inst end = spvp_last(m, block);
-  return spvp_continue_target(m, block) == block && spvp_branch_target(m, end, 0) != block &&
-         spvp_branch_target(m, end, 1) != block;
+  return spvp_continue_target(m, block) == block && !branches_to(m, block, block);
 }
 
 static bool may_inline(driver* d, spvp_inst call, place at) {
@@ -139,31 +137,35 @@ static bool pay_for(driver* d, spvp_inst call) {
   return true;
 }
 
-// Queues the calls of a caller itself, or with `copies` those of a body that was just inlined.
-static void queue_calls(driver* d, spvp_function function, place outer, const spvp_map* copies) {
+// Queues the calls of a caller itself, or those of a body that is about to be inlined.
+static void queue_calls(driver* d, spvp_function function, place outer, bool is_paid_for) {
   spvp_module* m = d->m;
   if (!spvp_callees(d->graph, function).count) return;
   const spvp_constructs* constructs = constructs_of(d, function);
   spvp_foreach_inst (m, function, inst) {
-    if (!calls_chosen(d, inst) || (!copies && !pay_for(d, inst))) continue;
+    if (!calls_chosen(d, inst) || (!is_paid_for && !pay_for(d, inst))) continue;
     place at = place_of(constructs, spvp_parent(m, inst), outer);
-    spvp_inst call = copies ? spvp_get(copies, inst) : inst;
-    spvp_push_all(m, &d->work, SPVP_WORDS(at.depth, at.is_continuing, call));
+    spvp_push(m, &d->places, at.depth << 1 | at.is_continuing);
+    spvp_push(m, &d->calls, inst);
   }
 }
 
 // A block's last call goes first, so that splitting the block moves each instruction once.
 static void inline_into(driver* d, spvp_function caller) {
   spvp_module* m = d->m;
-  queue_calls(d, caller, (place){0}, NULL);
-  for (spvp_inst call; (call = spvp_pop(m, &d->work));) {
-    place at = {.is_continuing = spvp_pop(m, &d->work)};
-    at.depth = spvp_pop(m, &d->work);
+  queue_calls(d, caller, (place){0}, false);
+  for (spvp_inst call; (call = spvp_pop(m, &d->calls));) {
+    uint32_t packed = spvp_pop(m, &d->places);
+    place at = {packed >> 1, packed & 1};
     if (!may_inline(d, call, at)) continue;
     spvp_function function = spvp_operand(m, call, 0);
+    uint32_t first_nested = d->calls.count;
+    queue_calls(d, function, at, true);
     splice_call(&d->in, call);
     callee_of(d, function)->was_inlined = true;
-    queue_calls(d, function, at, d->in.copies);
+    for (uint32_t i = first_nested; i < d->calls.count; i++) {
+      d->calls.items[i] = spvp_mapped(d->in.copies, d->calls.items[i]);
+    }
   }
   finish_caller(&d->in, caller);
 }
