@@ -118,9 +118,10 @@ static bool continues_plainly(const spvp_module* m, spvp_block header) {
   spvp_block target = spvp_continue_target(m, header);
   if (target == header) return true;
   entrances e = entrances_of(m, target, 1);
-  return e.edges == 1 &&
-         (spvp_opcode(m, e.branch) == SpvOpBranch || spvp_merge_inst(m, spvp_parent(m, e.branch)) ||
-          other_target(m, e.branch, target) == spvp_merge_block(m, header));
+  if (e.edges != 1) return false;
+  return spvp_opcode(m, e.branch) == SpvOpBranch ||
+         spvp_opcode(m, spvp_prev(m, e.branch)) == SpvOpSelectionMerge ||
+         other_target(m, e.branch, target) == spvp_merge_block(m, header);
 }
 
 // Hands the back edge to a new continue target that nothing reaches.
@@ -164,10 +165,6 @@ static bool loosen_loop(flow* f, spvp_block header) {
   bool is_conditional = spvp_opcode(m, branch) == SpvOpBranchConditional;
   if (!arms_end_plainly(f, header)) {
     if (breaks_from_switch(f, header)) return false;
-    if (is_conditional && spvp_operand(m, branch, 1) != exit &&
-        spvp_operand(m, branch, 2) != exit) {
-      return false;
-    }
     spvp_block body = spvp_split_block(m, branch);
     spvp_emit(m, spvp_at_end(m, header), SpvOpSwitch, 0, spvp_uint(m, 0), body);
   } else if (!is_conditional) {

@@ -18,6 +18,7 @@ static void run_round(flow* f, uint32_t rules) {
   spvp_foreach_block (m, f->function, block) {
     remove_trivial_phis(f, block);
     if (rules & JOIN) absorb_successors(f, block);
+    if (rules & RESHAPE) tidy_branch(f, block);
   }
   if (rules & FLATTEN) {
     // Backwards, so that an inner branch is gone when the one around it has its turn.
@@ -31,7 +32,6 @@ static void run_round(flow* f, uint32_t rules) {
   clear_up(f);
   if (!(rules & FOLD)) return;
   spvp_foreach_block (m, f->function, block) {
-    if (rules & RESHAPE) tidy_branch(f, block);
     fold_branch(f, block);
     if (rules & RESHAPE) loosen_construct(f, block);
   }
