@@ -24,10 +24,7 @@ static bool is_listed(const spvp_module* m, spvp_inst variable) {
 static bool matters_unused(const spvp_module* m, spvp_inst variable) {
   uint32_t storage = spvp_operand(m, variable, 0);
   if (storage != SpvStorageClassInput) return storage == SpvStorageClassOutput;
-  spvp_inst built_in = spvp_decoration(m, variable, SpvDecorationBuiltIn);
-  uint32_t which = built_in ? spvp_decoration_value(m, built_in) : SpvBuiltInMax;
-  return which == SpvBuiltInSampleId || which == SpvBuiltInSamplePosition ||
-         spvp_decoration(m, variable, SpvDecorationSample);
+  return spvp_turns_on_sample_shading(m, variable);
 }
 
 // Descriptions that say nothing unless something refers to them. The debug sets number them alike.

@@ -2,18 +2,6 @@
 // under its merge block, so one phi there, or one recomputation, serves every later use of a value.
 #include "plugins/inline/returns.h"
 
-// Without its capability, a narrow type may only be loaded, stored and converted.
-static bool is_for_storage_only(const spvp_module* m, spvp_type type) {
-  if (spvp_opcode(m, type) == SpvOpTypeMatrix) type = spvp_operand(m, type, 0);
-  uint32_t width = spvp_width(m, type);
-  if (width != 8 && width != 16) return false;
-  if (spvp_is_int(m, type)) {
-    return !spvp_has_capability(m, width == 8 ? SpvCapabilityInt8 : SpvCapabilityInt16);
-  }
-  bool is_half = spvp_operand_count(m, spvp_scalar_type(m, type)) == 1;
-  return is_half && !spvp_has_capability(m, SpvCapabilityFloat16);
-}
-
 static bool is_variable_pointer(const spvp_module* m, spvp_type type) {
   SpvStorageClass storage = spvp_storage_class(m, type);
   if (storage != SpvStorageClassStorageBuffer && storage != SpvStorageClassWorkgroup) return false;
@@ -24,7 +12,7 @@ static bool is_variable_pointer(const spvp_module* m, spvp_type type) {
 
 bool may_carry(const return_merger* r, spvp_type type) {
   const spvp_module* m = r->m;
-  if (spvp_may_merge(m, type)) return !is_for_storage_only(m, type);
+  if (spvp_may_merge(m, type)) return !spvp_is_for_storage_only(m, type);
   return is_variable_pointer(m, type) || (r->merges_opaque_values && !spvp_is_pointer(m, type));
 }
 

@@ -88,6 +88,26 @@ SPVP_INLINE bool spvp_may_merge(const spvp_module* m, spvp_type type) {
          kind != SpvOpTypeRayQueryKHR && kind != SpvOpTypeTensorARM;
 }
 
+// Without its capability, a narrow type may only be loaded, stored and converted.
+SPVP_INLINE bool spvp_is_for_storage_only(const spvp_module* m, spvp_type type) {
+  if (spvp_opcode(m, type) == SpvOpTypeMatrix) type = spvp_operand(m, type, 0);
+  uint32_t width = spvp_width(m, type);
+  if (width != 8 && width != 16) return false;
+  if (spvp_is_int(m, type)) {
+    return !spvp_has_capability(m, width == 8 ? SpvCapabilityInt8 : SpvCapabilityInt16);
+  }
+  bool is_half = spvp_operand_count(m, spvp_scalar_type(m, type)) == 1;
+  return is_half && !spvp_has_capability(m, SpvCapabilityFloat16);
+}
+
+// Whether an input variable has that effect just by being in a fragment shader's interface.
+SPVP_INLINE bool spvp_turns_on_sample_shading(const spvp_module* m, spvp_inst input) {
+  spvp_inst built_in = spvp_decoration(m, input, SpvDecorationBuiltIn);
+  uint32_t which = spvp_decoration_value(m, built_in);
+  return which == SpvBuiltInSampleId || which == SpvBuiltInSamplePosition ||
+         spvp_decoration(m, input, SpvDecorationSample);
+}
+
 // Whether code in a block could be left out if nothing used its result.
 SPVP_INLINE bool spvp_may_remove(const spvp_module* m, spvp_inst inst) {
   if (spvp_is(m, inst, SPVP_WRITES | SPVP_EFFECTS | SPVP_EXPORTED)) return false;

@@ -1,0 +1,227 @@
+// Moves each instruction out of all the loops in which it yields the same on every trip. What could
+// go wrong where it did not run before moves only if the first trip certainly runs it.
+#include "plugins/loops/passes.h"
+
+// Each load is compared with each of its loop's stores, so a loop with more counts as writing all.
+enum { MAX_STORES = 32 };
+
+typedef struct loop_facts {
+  bool is_entered;  // certainly, by the first trip of the loop around it
+  bool knows_stores, writes_anything;
+  spvp_list stores;  // their pointers
+  spvp_block preheader;
+} loop_facts;
+
+typedef struct hoister {
+  spvp_module* m;
+  const spvp_loops* loops;
+  loop_facts* facts;  // by the header's row
+  spvp_map* certain;  // what the first trip of its innermost loop runs
+  spvp_map* target;   // the outermost header that an instruction moves past
+  spvp_list moves, words;
+} hoister;
+
+static loop_facts* facts_of(const hoister* h, spvp_block header) {
+  return &h->facts[spvp_row(&h->loops->nesting.rows, header)];
+}
+
+static bool is_inside(const hoister* h, spvp_block header, spvp_block block) {
+  return spvp_tree_contains(&h->loops->nesting, header, block);
+}
+
+static bool has_effects(const spvp_module* m, spvp_inst inst) {
+  SpvOp opcode = spvp_opcode(m, inst);
+  return spvp_is(m, inst, SPVP_EFFECTS) && !spvp_is(m, inst, SPVP_TERMINATOR) &&
+         opcode != SpvOpLoopMerge && opcode != SpvOpSelectionMerge && opcode != SpvOpPhi;
+}
+
+static spvp_inst on_first_trip(const hoister* h, spvp_block header, spvp_inst value) {
+  const spvp_module* m = h->m;
+  if (spvp_opcode(m, value) != SpvOpPhi || spvp_parent(m, value) != header ||
+      spvp_operand_count(m, value) != 4) {
+    return value;
+  }
+  return spvp_operand(m, value, is_inside(h, header, spvp_operand(m, value, 1)) ? 2 : 0);
+}
+
+// Where the first trip goes from a block, or 0. It passes a test such as `i < 4`.
+static spvp_block first_successor(hoister* h, spvp_block header, spvp_block block) {
+  spvp_module* m = h->m;
+  spvp_inst end = spvp_last(m, block);
+  if (spvp_opcode(m, end) == SpvOpBranch) return spvp_operand(m, end, 0);
+  spvp_inst test = spvp_operand(m, end, 0);
+  if (spvp_opcode(m, end) != SpvOpBranchConditional || spvp_operand_count(m, test) != 2 ||
+      !spvp_is_reference(m, test, 1) || !spvp_may_move(m, test)) {
+    return 0;
+  }
+  spvp_inst result = spvp_evaluate(m, test, spvp_opcode(m, test), spvp_type_of(m, test),
+                                   SPVP_WORDS(on_first_trip(h, header, spvp_operand(m, test, 0)),
+                                              on_first_trip(h, header, spvp_operand(m, test, 1))));
+  return result ? spvp_branch_target(m, end, spvp_constant_bits(m, result)) : 0;
+}
+
+static void mark_certain(hoister* h, spvp_block header) {
+  spvp_module* m = h->m;
+  spvp_block block = header;
+  while (spvp_loop_of(h->loops, block) == header && spvp_mark(m, h->certain, block)) {
+    spvp_foreach_in (m, block, inst) {
+      if (has_effects(m, inst)) return;
+      spvp_mark(m, h->certain, inst);
+    }
+    block = first_successor(h, header, block);
+  }
+  if (block != header && is_inside(h, header, block)) facts_of(h, block)->is_entered = true;
+}
+
+static bool gather_stores(hoister* h, spvp_block header, spvp_list* stores) {
+  spvp_module* m = h->m;
+  spvp_span blocks = spvp_subtree(&h->loops->nesting, header);
+  spvp_foreach (blocks, block) {
+    spvp_foreach_in (m, block, inst) {
+      if (has_effects(m, inst)) return false;
+      if (!spvp_is(m, inst, SPVP_WRITES)) continue;
+      if (spvp_opcode(m, inst) != SpvOpStore || stores->count == MAX_STORES) return false;
+      spvp_push(m, stores, spvp_operand(m, inst, 0));
+    }
+  }
+  return true;
+}
+
+static bool may_change(hoister* h, spvp_block header, spvp_inst pointer) {
+  spvp_stability stability = spvp_stability_of(h->m, pointer);
+  if (stability != SPVP_ORDINARY) return stability == SPVP_UNSTABLE;
+  loop_facts* facts = facts_of(h, header);
+  if (!facts->knows_stores) facts->writes_anything = !gather_stores(h, header, &facts->stores);
+  facts->knows_stores = true;
+  if (facts->writes_anything) return true;
+  spvp_foreach (facts->stores, stored) {
+    if (spvp_may_alias(h->m, pointer, stored)) return true;
+  }
+  return false;
+}
+
+static bool is_invariant(hoister* h, spvp_block header, spvp_inst inst) {
+  const spvp_module* m = h->m;
+  spvp_foreach_reference (m, inst, i) {
+    spvp_inst value = spvp_operand(m, inst, i);
+    spvp_block passed = spvp_get(h->target, value);
+    if (passed != header && is_inside(h, header, passed ? passed : spvp_parent(m, value))) {
+      return false;
+    }
+  }
+  return spvp_opcode(m, inst) != SpvOpLoad || !may_change(h, header, spvp_operand(m, inst, 0));
+}
+
+static bool is_candidate(const hoister* h, spvp_inst inst) {
+  const spvp_module* m = h->m;
+  SpvOp opcode = spvp_opcode(m, inst);
+  spvp_type type = spvp_type_of(m, inst);
+  if (!type || opcode == SpvOpPhi || spvp_is(m, inst, SPVP_WRITES | SPVP_EFFECTS | SPVP_CONVERGENT))
+    return false;
+  if (!spvp_may_merge(m, type) && !spvp_is_pointer(m, type)) return false;
+  if (spvp_may_move(m, inst)) return true;
+  return spvp_get(h->certain, inst) &&
+         (opcode == SpvOpLoad ? spvp_is_plain_access(m, inst) : !spvp_is(m, inst, SPVP_READS));
+}
+
+static void choose_target(hoister* h, spvp_block header, spvp_inst inst) {
+  spvp_block target = 0;
+  for (; header && is_invariant(h, header, inst);
+       header = spvp_tree_parent(&h->loops->nesting, header)) {
+    target = header;
+    if (!spvp_may_move(h->m, inst) && !facts_of(h, header)->is_entered) break;
+  }
+  if (!target) return;
+  spvp_put(h->m, h->target, inst, target);
+  spvp_push(h->m, &h->moves, inst);
+}
+
+// The block that alone leads to the loop and leads nowhere else, or 0.
+static spvp_block find_preheader(const hoister* h, const spvp_cfg* cfg, spvp_block header) {
+  spvp_block found = 0;
+  spvp_span sources = spvp_predecessors(cfg, header);
+  spvp_foreach (sources, source) {
+    if (is_inside(h, header, source)) continue;
+    if (found || spvp_opcode(h->m, spvp_last(h->m, source)) != SpvOpBranch) return 0;
+    found = source;
+  }
+  return found;
+}
+
+// Back edges that never run belong to the loop too, though no natural loop holds them.
+static bool is_back_edge(const spvp_constructs* all, spvp_block from, spvp_block header) {
+  return spvp_tree_contains(&all->dominators, header, from);
+}
+
+// Leaves in `words` the edges of a header's phi that come from behind, or the others.
+static void gather_edges(hoister* h, const spvp_constructs* all, spvp_inst phi, bool from_behind) {
+  h->words.count = 0;
+  for (uint32_t at = 0; at < spvp_operand_count(h->m, phi); at += 2) {
+    spvp_block from = spvp_operand(h->m, phi, at + 1);
+    if (is_back_edge(all, from, spvp_parent(h->m, phi)) != from_behind) continue;
+    spvp_push_all(h->m, &h->words, SPVP_WORDS(spvp_operand(h->m, phi, at), from));
+  }
+}
+
+static spvp_block add_preheader(hoister* h, const spvp_constructs* all, spvp_block header) {
+  spvp_module* m = h->m;
+  spvp_block preheader = spvp_emit(m, spvp_before(m, header), SpvOpLabel, 0);
+  spvp_cursor end = spvp_located(spvp_at_end(m, preheader), spvp_last(m, header));
+  spvp_foreach_use (m, header, use) {
+    spvp_inst user = spvp_user(m, use);
+    if (spvp_opcode(m, user) == SpvOpPhi || is_back_edge(all, spvp_parent(m, user), header))
+      continue;
+    spvp_set_operand(m, user, spvp_use_index(m, use), preheader);
+  }
+  spvp_foreach_phi (m, header, phi) {
+    spvp_type type = spvp_type_of(m, phi);
+    gather_edges(h, all, phi, false);
+    spvp_inst value = h->words.count == 2
+                          ? h->words.items[0]
+                          : spvp_emit_span(m, end, SpvOpPhi, type, spvp_list_span(&h->words));
+    gather_edges(h, all, phi, true);
+    spvp_push_all(m, &h->words, SPVP_WORDS(value, preheader));
+    spvp_rewrite_span(m, phi, SpvOpPhi, type, spvp_list_span(&h->words));
+  }
+  spvp_emit(m, end, SpvOpBranch, 0, header);
+  return preheader;
+}
+
+static void move_all(hoister* h, const spvp_cfg* cfg, spvp_function function) {
+  const spvp_constructs* all = NULL;
+  spvp_foreach (h->moves, inst) {
+    spvp_block header = spvp_get(h->target, inst);
+    loop_facts* facts = facts_of(h, header);
+    if (!facts->preheader) facts->preheader = find_preheader(h, cfg, header);
+    if (!facts->preheader) {
+      if (!all) all = spvp_get_constructs(h->m, function);
+      facts->preheader = add_preheader(h, all, header);
+    }
+    spvp_move(h->m, inst, spvp_at_exit(h->m, facts->preheader));
+  }
+}
+
+static bool may_have_loop(const spvp_module* m, spvp_function function) {
+  spvp_foreach_block (m, function, block) {
+    if (spvp_continue_target(m, block)) return true;
+  }
+  return !spvp_is_structured(m);
+}
+
+spvp_status hoist_invariants(spvp_module* m, spvp_function function) {
+  if (!may_have_loop(m, function)) return SPVP_OK;
+  const spvp_cfg* cfg = spvp_get_cfg(m, function);
+  hoister h = {m, spvp_get_loops(m, function), .certain = spvp_new_map(m),
+               .target = spvp_new_map(m)};
+  h.facts = spvp_alloc(m, loop_facts, h.loops->nesting.rows.count);
+  if (!h.facts) return SPVP_FAILED;
+  spvp_foreach (h.loops->headers, header) mark_certain(&h, header);
+  spvp_foreach (cfg->order, block) {
+    spvp_block header = spvp_loop_of(h.loops, block);
+    spvp_foreach_in (m, header ? block : 0, inst) {
+      if (is_candidate(&h, inst)) choose_target(&h, header, inst);
+    }
+  }
+  move_all(&h, cfg, function);
+  return SPVP_OK;
+}

@@ -1,0 +1,74 @@
+// A loop that may be unrolled, and the simulation of its trips. A trip here is one visit to the
+// header, so a `for` loop has one more than its body does.
+#ifndef PLUGINS_LOOPS_LOOP_H
+#define PLUGINS_LOOPS_LOOP_H
+
+#include <spvpass/spvpass.h>
+
+// The construct that a copy needs around it, so that its early exits stay structured.
+typedef enum wrapper { WRAP_NONE, WRAP_SWITCH, WRAP_LOOP } wrapper;
+
+typedef struct loop_block {
+  uint32_t size;       // in instructions, without phis, merge and terminator
+  uint32_t slice_end;  // where its part of the slice ends
+  // In the current trip:
+  spvp_block taken;  // its only successor, if its condition is constant
+  bool runs;
+  bool is_kept;  // its copy is reachable, as only the loop's own exit tests are folded
+} loop_block;
+
+typedef struct loop {
+  spvp_module* m;
+  const spvp_constructs* constructs;
+  spvp_block header, merge, continue_target, latch;
+  spvp_span blocks;    // each after its predecessors, back edges aside
+  loop_block* rows;    // by spvp_row
+  uint32_t size;       // in instructions
+  spvp_list slice;     // what the branch conditions are computed from, in order
+  spvp_list carried;   // the constants, or 0, of the slice's header phis in the next trip
+  spvp_list escaping;  // the values that code after the loop uses
+  spvp_list words;
+  spvp_map *values, *copies;
+} loop;
+
+typedef struct trip {
+  bool repeats;       // the back edge may be taken
+  bool tests_exit;    // a constant condition decided whether to leave
+  uint32_t work;      // the instructions that do not fold away
+  uint32_t breaks;    // the edges from its copy to the end of the loop
+  bool breaks_early;  // one of them needs a construct to break from
+  wrapper body;       // around all but the continue construct
+} trip;
+
+static inline bool loop_holds(const loop* l, spvp_block block) {
+  return spvp_tree_contains(&l->constructs->nesting, l->header, block);
+}
+
+static inline loop_block* loop_row(const loop* l, spvp_block block) {
+  return &l->rows[spvp_row(&l->constructs->nesting.rows, block)];
+}
+
+static inline bool branches_to(const spvp_module* m, spvp_inst branch, spvp_block block) {
+  spvp_foreach_reference (m, branch, i) {
+    if (spvp_operand(m, branch, i) == block) return true;
+  }
+  return false;
+}
+
+// False if the loop has a shape that cannot be unrolled.
+bool loop_describe(loop* l, spvp_block header);
+void loop_find_escaping(loop* l);
+// What a header phi takes on entering the loop, or 0 if that depends on the way in.
+spvp_inst loop_initial_value(const loop* l, spvp_inst phi);
+
+void trips_start(loop* l);
+trip trips_next(loop* l);
+// Where the copy of a block goes unconditionally in the current trip, if its test is folded; or 0.
+spvp_block trip_folded_target(const loop* l, spvp_block block);
+// Whether the copy of a block goes to the end of the loop.
+bool trip_leaves_from(const loop* l, const trip* t, spvp_block block);
+
+// Replaces the loop by a copy for each trip. What cannot be reached is left for the caller.
+void loop_expand(loop* l, bool needs_wrapper);
+
+#endif

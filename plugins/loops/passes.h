@@ -1,0 +1,10 @@
+// The entry points of the loop passes.
+#ifndef PLUGINS_LOOPS_PASSES_H
+#define PLUGINS_LOOPS_PASSES_H
+
+#include <spvpass/spvpass.h>
+
+spvp_status unroll_loops(spvp_module* m, spvp_function function);
+spvp_status hoist_invariants(spvp_module* m, spvp_function function);
+
+#endif

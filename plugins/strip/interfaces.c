@@ -1,0 +1,46 @@
+// Takes off each entry point's interface the variables that its code does not use.
+#include "plugins/strip/passes.h"
+
+static void mark_call_tree(spvp_module* m, const spvp_call_graph* calls, spvp_function root,
+                           spvp_map* reached, spvp_list* work) {
+  spvp_clear(reached);
+  spvp_mark(m, reached, root);
+  for (spvp_function function = root; function; function = spvp_pop(m, work)) {
+    spvp_span callees = spvp_callees(calls, function);
+    spvp_foreach (callees, callee) {
+      if (spvp_mark(m, reached, callee)) spvp_push(m, work, callee);
+    }
+  }
+}
+
+static bool is_needed(spvp_module* m, spvp_inst variable, const spvp_map* reached) {
+  spvp_foreach_use (m, variable, use) {
+    spvp_function function = spvp_function_of(m, spvp_user(m, use));
+    if (!function || spvp_get(reached, function)) return true;
+  }
+  uint32_t storage = spvp_operand(m, variable, 0);
+  if (storage != SpvStorageClassInput && storage != SpvStorageClassOutput) return false;
+  bool is_initialised =
+      spvp_operand(m, variable, spvp_opcode(m, variable) == SpvOpVariable ? 1 : 2);
+  return is_initialised || spvp_turns_on_sample_shading(m, variable) ||
+         spvp_is_preserved(m, variable);
+}
+
+spvp_status trim_interfaces(spvp_module* m) {
+  const spvp_call_graph* calls = spvp_get_call_graph(m);
+  spvp_map* reached = spvp_new_map(m);
+  spvp_list work = {0};
+  spvp_list words = {0};
+  spvp_foreach_in (m, SPVP_ENTRY_POINTS, entry) {
+    if (spvp_opcode(m, entry) != SpvOpEntryPoint) continue;
+    mark_call_tree(m, calls, spvp_operand(m, entry, 1), reached, &work);
+    words.count = 0;
+    for (uint32_t i = 0; i < spvp_operand_count(m, entry); i++) {
+      uint32_t word = spvp_operand(m, entry, i);
+      bool is_variable = i > 1 && spvp_is_reference(m, entry, i);
+      if (!is_variable || is_needed(m, word, reached)) spvp_push(m, &words, word);
+    }
+    spvp_rewrite_span(m, entry, SpvOpEntryPoint, 0, spvp_list_span(&words));
+  }
+  return SPVP_OK;
+}
