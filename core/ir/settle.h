@@ -17,4 +17,7 @@ void audit_begin(ir_module* ir);
 void audit_end(ir_module* ir);
 void audit_discard(ir_module* ir);
 
+// Gives the negative constant indices that the edits left in access chains an unsigned type.
+void settle_indices(ir_module* ir);
+
 #endif

@@ -73,6 +73,7 @@ typedef struct settling {
 static void settle(void* data) {
   const settling* s = data;
   ir_module* ir = s->ir;
+  settle_indices(ir);
   drop_unused_requests(ir);
   if (ir->globals_epoch > ir->journal->begin_epoch) close_interface_gaps(ir);
   review_edits(ir);

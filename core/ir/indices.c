@@ -1,0 +1,60 @@
+// Any pass that folds may leave a negative constant as an index, in code that never runs. That is
+// invalid with logical pointers, but the unsigned constant with the same bits is valid, and means
+// the same.
+#include "core/ir/edit.h"
+#include "core/ir/settle.h"
+#include "core/ir/transaction.h"
+
+// The operand that is an access chain's first index into a composite; 0 for any other instruction.
+static uint32_t first_index(SpvOp opcode) {
+  switch (opcode) {
+    case SpvOpAccessChain:
+    case SpvOpInBoundsAccessChain:
+      return 1;
+    case SpvOpPtrAccessChain:
+    case SpvOpInBoundsPtrAccessChain:
+    case SpvOpUntypedAccessChainKHR:
+    case SpvOpUntypedInBoundsAccessChainKHR:
+      return 2;
+    case SpvOpUntypedPtrAccessChainKHR:
+    case SpvOpUntypedInBoundsPtrAccessChainKHR:
+      return 3;
+    default:
+      return 0;
+  }
+}
+
+static bool is_negative(const spvp_module* m, spvp_inst value) {
+  return spvp_opcode(m, value) == SpvOpConstant && spvp_is_signed(m, spvp_type_of(m, value)) &&
+         spvp_constant_signed(m, value) < 0;
+}
+
+static void mend_index(ir_module* ir, spvp_inst chain, uint32_t at) {
+  const spvp_module* m = &ir->view;
+  uint32_t first = first_index(spvp_opcode(m, chain));
+  spvp_inst index = spvp_operand(m, chain, at);
+  if (!first || at < first || !is_negative(m, index) ||
+      spvp_is_physical_pointer(m, spvp_type_of(m, chain))) {
+    return;
+  }
+  uint32_t width = spvp_width(m, spvp_type_of(m, index));
+  uint64_t bits = spvp_constant_bits(m, index);
+  uint32_t words[] = {(uint32_t)bits, (uint32_t)(bits >> 32)};
+  spvp_type type = ir_intern(ir, SpvOpTypeInt, 0, SPVP_WORDS(width, false));
+  index = ir_intern(ir, SpvOpConstant, type, spvp_span_of(words, width > 32 ? 2 : 1));
+  ir_set_operand(ir, chain, at, index);
+}
+
+static void review(void* data, spvp_inst inst, ir_touch how, spvp_inst left) {
+  (void)left;
+  ir_module* ir = data;
+  const spvp_module* m = &ir->view;
+  if (spvp_is_removed(m, inst)) return;
+  if (first_index(spvp_opcode(m, inst))) {
+    spvp_foreach_reference (m, inst, at) mend_index(ir, inst, at);
+  } else if (how == IR_TOUCH_EDITED && is_negative(m, inst)) {
+    spvp_foreach_use (m, inst, use) mend_index(ir, spvp_user(m, use), spvp_use_index(m, use));
+  }
+}
+
+void settle_indices(ir_module* ir) { ir_visit_touched(ir, review, ir); }
