@@ -3,8 +3,8 @@ version: 1
 name: performance
 id-overflow: compact
 plugins:
-  [ccp, control-flow, dead-code, inline, redundancy, simplify, spec-constants, ssa-rewrite,
-   variables, wrap-opkill]
+  [ccp, control-flow, dead-code, inline, loops, redundancy, simplify, spec-constants,
+   ssa-rewrite, variables, wrap-opkill]
 passes:
   - wrap-opkill
   - eliminate-dead-functions
@@ -20,6 +20,7 @@ passes:
       - convert-local-access-chains
       - ssa-rewrite
       - ccp
+      - {pass: loop-unroll, options: {unmarked: true}}
       - simplify-instructions
       - combine-access-chains
       - redundancy-elimination

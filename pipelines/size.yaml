@@ -3,8 +3,8 @@ version: 1
 name: size
 id-overflow: compact
 plugins:
-  [ccp, control-flow, dead-code, inline, redundancy, simplify, spec-constants, ssa-rewrite,
-   variables, wrap-opkill]
+  [ccp, control-flow, dead-code, inline, loops, redundancy, simplify, spec-constants,
+   ssa-rewrite, strip, variables, wrap-opkill]
 passes:
   - wrap-opkill
   - eliminate-dead-functions
@@ -20,6 +20,7 @@ passes:
       - convert-local-access-chains
       - ssa-rewrite
       - ccp
+      - {pass: loop-unroll, options: {unmarked: true, grow: false}}
       - simplify-instructions
       - combine-access-chains
       - redundancy-elimination
@@ -27,3 +28,6 @@ passes:
       - vector-dce
       - eliminate-dead-code-aggressive
       - simplify-cfg
+  - eliminate-dead-members
+  - eliminate-dead-code-aggressive
+  - remove-duplicates
