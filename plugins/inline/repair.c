@@ -63,7 +63,10 @@ static bool repair_value(return_merger* r, const spvp_tree* dominators, spvp_ins
   spvp_module* m = r->m;
   spvp_inst after = 0;
   spvp_foreach_use (m, value, use) {
-    if (!spvp_tree_contains(dominators, spvp_parent(m, flag), spvp_use_block(m, use))) continue;
+    spvp_block block = spvp_use_block(m, use);
+    if (!spvp_subtree(dominators, block).count || spvp_is_available(dominators, value, block)) {
+      continue;
+    }
     if (!after) after = stand_in(r, value, flag);
     if (!after) return false;
     spvp_set_operand(m, spvp_user(m, use), spvp_use_index(m, use), after);
