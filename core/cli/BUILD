@@ -7,6 +7,7 @@ cc_binary(
     visibility = ["//core:host"],
     deps = [
         "//core/codec",
+        "//core/fuzz",
         "//core/grammar",
         "//core/lab",
         "//core/pipeline",

@@ -21,7 +21,9 @@ typedef struct listing {
 
 static void add_export(listing* l, const plugin_export* e) {
   arena* a = l->c->arena;
-  help_row(&l->out, e->kind == EXPORT_PASS ? e->name : arena_format(a, "%s (check)", e->name),
+  help_row(&l->out,
+           e->kind == EXPORT_PASS ? e->name
+                                  : arena_format(a, "%s (%s)", e->name, export_kind_name(e->kind)),
            e->summary);
   for (uint32_t i = 0; i < e->option_count; i++) {
     const spvp_option* option = &e->options[i];
@@ -101,7 +103,8 @@ static int run(cli* c) {
 
 const cli_command cli_passes = {
     .name = "passes",
-    .summary = "List the passes and checks that can be loaded, with their options.",
+    .summary =
+        "List the passes, checks and transformations that can be loaded, with their options.",
     .usage = "[PASS...]",
     .flags = flags,
     .run = run,

@@ -112,6 +112,9 @@ static void call_user(void* data) {
 // The overrides are at fault if they fail even with no steps.
 static bool overrides_are_valid(pipeline_config config) {
   config.allow_unused_options = true;
+  // A record comes last, and is input rather than usage.
+  config.override_count -=
+      config.override_count && config.overrides[config.override_count - 1].kind == OVERRIDE_RECORD;
   pipeline* empty = pipeline_load_entries(NULL, 0, &config, &(diag_sink){0});
   pipeline_free(empty);
   return empty != NULL;

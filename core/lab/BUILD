@@ -4,6 +4,7 @@ host_library(
     name = "lab",
     deps = [
         "//core/codec",
+        "//core/fuzz",
         "//core/grammar",
         "//core/pipeline",
         "//core/support",

@@ -22,6 +22,7 @@ typedef enum case_directive {
   // These are settings.
   CASE_PASSES,
   CASE_PIPELINE,
+  CASE_RECORD,
   CASE_ENV,
   CASE_FLAGS,
   CASE_BOUND,
@@ -38,6 +39,7 @@ typedef struct case_expectation {
 
 typedef struct case_file {
   const char* pipeline;  // YAML, each line where the case file has it
+  const char* record;    // likewise, or NULL
   const environment* env;
   line_words flags;  // the validator's, with their dashes
   uint32_t bound;    // 0 if it is not raised

@@ -18,6 +18,7 @@ static const char* const directive_names[] = {
     [CASE_WARNING] = "warning",
     [CASE_PASSES] = "passes",
     [CASE_PIPELINE] = "pipeline",
+    [CASE_RECORD] = "record",
     [CASE_ENV] = "env",
     [CASE_FLAGS] = "flags",
     [CASE_BOUND] = "bound",
@@ -29,7 +30,7 @@ typedef struct case_parser {
   arena* arena;
   diag_sink* sink;
   uint32_t line;
-  text pipeline;
+  text pipeline, record;
   line_words bound_captures;
 } case_parser;
 
@@ -111,6 +112,9 @@ static bool parse_directive(case_parser* p, case_directive kind, const char* ind
     case CASE_PIPELINE:
       text_add(&p->pipeline, indented);
       return true;
+    case CASE_RECORD:
+      text_add(&p->record, indented);
+      return true;
     case CASE_ENV:
       p->file->env = environment_named(value);
       return p->file->env || refuse(p, "'%s' is not a target environment.", value);
@@ -169,15 +173,21 @@ static bool check_expectations(case_parser* p) {
 
 bool case_parse(case_file* c, arena* a, const char* source, diag_sink* sink) {
   *c = (case_file){.env = environment_newest()};
-  case_parser p = {.file = c, .arena = a, .sink = sink, .pipeline = {.heap = a->heap}};
+  case_parser p = {.file = c,
+                   .arena = a,
+                   .sink = sink,
+                   .pipeline = {.heap = a->heap},
+                   .record = {.heap = a->heap}};
   for (const char* at = source; *at;) {
     const char* end = at + strcspn(at, "\n");
     p.line++;
     if (!parse_line(&p, at, end)) return false;
     text_add_char(&p.pipeline, '\n');
+    text_add_char(&p.record, '\n');
     at = *end ? end + 1 : end;
   }
   text_format(&p.pipeline, "version: 1\ntarget-env: %s\n", c->env->name);
   c->pipeline = text_string(&p.pipeline);
+  if (p.record.length > p.line) c->record = text_string(&p.record);
   return check_expectations(&p);
 }

@@ -5,6 +5,7 @@
 
 #include "core/codec/assemble.h"
 #include "core/lab/case_listing.h"
+#include "core/pipeline/plan.h"
 
 enum { BOUND_WORD = 3 };
 
@@ -39,34 +40,34 @@ static void hold(void* user, const diagnostic* d) {
   r->last_message = &held->next;
 }
 
-static bool load_pipeline(case_runner* r, diag_sink* sink) {
+static void load_pipeline(case_runner* r, diag_sink* sink) {
   const case_file* c = &r->result->file;
   pipeline_config config = r->config;
   pipeline_override* overrides =
-      ARENA_RAW(&r->arena, pipeline_override, config.override_count + c->flags.count);
+      ARENA_RAW(&r->arena, pipeline_override, config.override_count + c->flags.count + 1);
   for (uint32_t i = 0; i < config.override_count; i++) overrides[i] = config.overrides[i];
   for (uint32_t i = 0; i < c->flags.count; i++) {
     overrides[config.override_count++] =
         (pipeline_override){OVERRIDE_VALIDATE, c->flags.items[i] + strlen("--"), "true"};
   }
+  if (c->record)
+    overrides[config.override_count++] = (pipeline_override){OVERRIDE_RECORD, r->path, c->record};
   config.overrides = overrides;
   r->pipeline = pipeline_load_text(c->pipeline, strlen(c->pipeline), r->path, &config, sink);
-  return r->pipeline;
 }
 
-static bool run_pipeline(case_runner* r) {
-  diag_sink held = {.report = hold, .user = r, .file = r->path};
+static bool run_pipeline(case_runner* r, diag_sink* held) {
   // The text gives messages their lines, but only words can carry a raised bound.
   pipeline_job job = {.heap = r->arena.heap,
                       .bytes = r->source,
                       .size = strlen(r->source),
-                      .sink = &held,
+                      .sink = held,
                       .checked = true};
   if (r->result->file.bound) {
     job.bytes = r->result->input.items;
     job.size = r->result->input.count * sizeof(uint32_t);
   }
-  return load_pipeline(r, &held) && pipeline_run(r->pipeline, &job, &r->result->output);
+  return r->pipeline && pipeline_run(r->pipeline, &job, &r->result->output);
 }
 
 static bool was_said(const case_runner* r, const case_expectation* e) {
@@ -103,7 +104,8 @@ static bool assemble_input(case_runner* r, binary* input) {
   const case_file* c = &r->result->file;
   heap* h = r->arena.heap;
   assembly a;
-  assemble_options options = {.environment = c->env};
+  assemble_options options = {.environment = c->env,
+                              .preserve_numeric_ids = r->pipeline && r->pipeline->fuzzes};
   if (!assemble(&a, h, r->source, strlen(r->source), &options, r->sink)) return false;
   if (c->bound > a.words.items[BOUND_WORD]) a.words.items[BOUND_WORD] = c->bound;
   r->result->input = a.words;
@@ -127,8 +129,11 @@ static void run(void* data) {
   case_runner* r = data;
   case_file* c = &r->result->file;
   binary input;
-  if (!case_parse(c, &r->arena, r->source, r->sink) || !assemble_input(r, &input)) return;
-  bool succeeded = run_pipeline(r);
+  if (!case_parse(c, &r->arena, r->source, r->sink)) return;
+  diag_sink held = {.report = hold, .user = r, .file = r->path};
+  load_pipeline(r, &held);
+  if (!assemble_input(r, &input)) return;
+  bool succeeded = run_pipeline(r, &held);
   if (succeeded && !list_output(r, &input)) return;
   r->passed = check_run(r, succeeded) &&
               (!succeeded || case_match(c, &r->arena, r->result->listing, r->sink));

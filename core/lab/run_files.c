@@ -13,19 +13,24 @@ static const char* input_name(void* user, uint32_t index) {
   return ((const progress*)user)->run->mirror.files.items[index].input;
 }
 
-static bool write_result(const file_run* run, batch_task* task, const pipeline_result* result,
-                         size_t* size) {
-  const char* path = run->mirror.files.items[task->index].output;
+bool write_result_file(const pipeline_result* result, heap* h, const char* path, size_t* size,
+                       diag_sink* sink) {
   const void* bytes = result->bytes;
   *size = result->word_count * sizeof(uint32_t);
   if (file_has_suffix(path, ".spvasm")) {
-    text listing = {.heap = task->heap};
-    if (!print_words(&listing, result->words, result->word_count, task->sink)) return false;
+    text listing = {.heap = h};
+    if (!print_words(&listing, result->words, result->word_count, sink)) return false;
     bytes = listing.bytes;
     *size = listing.length;
   }
+  return file_write(path, bytes, *size, sink);
+}
+
+static bool write_result(const file_run* run, batch_task* task, const pipeline_result* result,
+                         size_t* size) {
+  const char* path = run->mirror.files.items[task->index].output;
   return (!run->mirror.is_folder || file_make_parents(path, task->sink)) &&
-         file_write(path, bytes, *size, task->sink);
+         write_result_file(result, task->heap, path, size, task->sink);
 }
 
 static void send_listing(void* task, const char* bytes, size_t size) {

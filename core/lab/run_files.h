@@ -21,4 +21,8 @@ typedef struct file_run {
 // still written. Needs a heap_guard.
 bool run_files(const file_run* run, heap* h, diag_sink* sink);
 
+// Writes one module as run_files does, and gives the file's size. Needs a heap_guard.
+bool write_result_file(const pipeline_result* result, heap* h, const char* path, size_t* size,
+                       diag_sink* sink);
+
 #endif

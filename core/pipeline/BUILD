@@ -4,6 +4,7 @@ host_library(
     name = "pipeline",
     deps = [
         "//core/codec",
+        "//core/fuzz",
         "//core/grammar",
         "//core/ir",
         "//core/plugin",

@@ -10,6 +10,7 @@ typedef struct draft {
   const plugin_export* target;
   spvp_value* values;
   const char** spellings;
+  const node** given;  // may be NULL
 } draft;
 
 static const char* label(const draft* d) {
@@ -21,6 +22,7 @@ static void set_value(draft* d, uint32_t index, const node* value) {
   const spvp_option* option = &d->target->options[index];
   const char* what = arena_format(r->arena, "option '%s' of %s", option->name, label(d));
   d->spellings[index] = expect_text(r, value, what);
+  if (d->given) d->given[index] = value;
   if (option_parse(option, value->text, &d->values[index])) return;
   reader_fail(r, value->place, "Expected %s for %s, but found '%s'.",
               option_describe(r->arena, option), what, value->text);
@@ -106,14 +108,9 @@ static property_set intern_properties(loading* l, const char* names, diag_place 
   return set;
 }
 
-static const binding* intern_binding(const draft* d, diag_place place) {
+static binding* add_binding(const draft* d, diag_place place) {
   pipeline* p = d->l->p;
   const plugin_export* target = d->target;
-  for (uint32_t i = 0; i < p->bindings.count; i++) {
-    const binding* b = p->bindings.items[i];
-    if (b->target == target && option_values_equal(b->values, d->values, target->option_count))
-      return b;
-  }
   binding* b = ARENA_NEW(&p->arena, binding, 1);
   *b = (binding){.action = {target->name, target->plugin->name, target->kind == EXPORT_CHECK},
                  .target = target,
@@ -129,16 +126,42 @@ static const binding* intern_binding(const draft* d, diag_place place) {
   return b;
 }
 
+static const binding* intern_binding(const draft* d, diag_place place) {
+  const pipeline* p = d->l->p;
+  for (uint32_t i = 0; i < p->bindings.count; i++) {
+    const binding* b = p->bindings.items[i];
+    if (b->target == d->target &&
+        option_values_equal(b->values, d->values, d->target->option_count))
+      return b;
+  }
+  return add_binding(d, place);
+}
+
+static draft new_draft(loading* l, const plugin_export* target, const node** given) {
+  return (draft){l, target, ARENA_NEW(l->r.arena, spvp_value, target->option_count),
+                 ARENA_NEW(l->r.arena, const char*, target->option_count), given};
+}
+
+binding* bind_anew(loading* l, const step* s, const plugin_export* target, const node** given) {
+  draft d = new_draft(l, target, given);
+  set_given(&d, s);
+  set_defaults(&d, s);
+  return add_binding(&d, s->place);
+}
+
 void bind_step(loading* l, step* s, export_kind kind) {
   // The plugins of an include that is left out are not loaded. Any other step is checked even if it
   // is left out, so that a mistake does not wait for its define.
   for (const step* outer = s->listed_in; outer; outer = outer->listed_in) {
     if (outer->kind == STEP_INCLUDE && outer->left_out) return;
   }
+  if (s->kinds) {
+    bind_fuzz_step(l, s);
+    return;
+  }
   const plugin_export* target = plugin_set_require(&l->p->plugins, kind, s->name, s->place);
   if (!target) reader_stop(&l->r);
-  draft d = {l, target, ARENA_NEW(l->r.arena, spvp_value, target->option_count),
-             ARENA_NEW(l->r.arena, const char*, target->option_count)};
+  draft d = new_draft(l, target, NULL);
   set_given(&d, s);
   if (s->left_out) return;
   set_defaults(&d, s);

@@ -30,7 +30,7 @@ typedef struct builder {
   VEC(const node*) items;  // finished nodes that wait for their parents
   VEC(weighed) anchored;
   hash_map anchors;  // to an index into `anchored`, plus one
-  uint32_t weight;
+  uint32_t weight, max_weight;
 } builder;
 
 static diag_place place_of(const builder* b, yaml_mark_t mark) {
@@ -67,10 +67,10 @@ static void fail_syntax(const builder* b) {
 
 static void add_item(builder* b, const node* n, uint32_t weight) {
   b->weight += weight;
-  if (b->weight > DOCUMENT_MAX_NODES) {
+  if (b->weight > b->max_weight) {
     reader_fail(b->r, place_of(b, b->event.start_mark),
-                "The file has more than %d values, counting what its aliases repeat.",
-                DOCUMENT_MAX_NODES);
+                "The file has more than %u values, counting what its aliases repeat.",
+                b->max_weight);
   }
   vec_push(b->r->arena->heap, &b->items, n);
 }
@@ -182,14 +182,20 @@ static void build(void* data) {
 }
 
 const node* document_parse(const reader* r, const char* bytes, size_t size, const char* path) {
-  if (size > DOCUMENT_MAX_BYTES) {
-    reader_fail(r, (diag_place){.file = path}, "The file is larger than the limit of %d bytes.",
-                DOCUMENT_MAX_BYTES);
+  return document_parse_large(r, bytes, size, path, 1);
+}
+
+const node* document_parse_large(const reader* r, const char* bytes, size_t size, const char* path,
+                                 uint32_t scale) {
+  if (size > (size_t)scale * DOCUMENT_MAX_BYTES) {
+    reader_fail(r, (diag_place){.file = path}, "The file is larger than the limit of %u bytes.",
+                scale * DOCUMENT_MAX_BYTES);
   }
   builder b = {.r = r,
                .path = path,
                .bytes = size ? bytes : "",
                .size = size,
+               .max_weight = scale * DOCUMENT_MAX_NODES,
                .anchors = {.heap = r->arena->heap}};
   if (!yaml_parser_initialize(&b.parser)) reader_stop(r);
   yaml_parser_set_input_string(&b.parser, (const unsigned char*)b.bytes, size);

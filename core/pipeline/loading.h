@@ -24,12 +24,21 @@ void place_floating_steps(loading* l, uint32_t first);
 
 // bind.c: finds the pass or check of a step, and the values of its options.
 void bind_step(loading* l, step* s, export_kind kind);
+// A new binding of the step to a target, with the step's options. `given` gets, by option, the node
+// that gave each value.
+binding* bind_anew(loading* l, const step* s, const plugin_export* target, const node** given);
 // Refuses an OVERRIDE_OPTION that no step took.
 void check_option_overrides(loading* l);
+
+// bind_fuzzing.c
+void bind_fuzz_step(loading* l, step* s);
+// Puts a step that replays the OVERRIDE_RECORD, if there is one, before all others.
+void bind_record(loading* l);
 
 // order.c: checks what each pass needs, and under `order: auto` provides it.
 void check_properties(loading* l);
 
+void insert_step(pipeline* p, step* s, uint32_t position);
 // Sets each step's position.
 void number_steps(pipeline* p);
 // "'ccp' (a.yaml:3)"

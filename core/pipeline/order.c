@@ -130,7 +130,7 @@ static void remove_step(pipeline* p, const step* s) {
   number_steps(p);
 }
 
-static void insert_step(pipeline* p, step* s, uint32_t position) {
+void insert_step(pipeline* p, step* s, uint32_t position) {
   vec_reserve(&p->heap, &p->steps, 1);
   step** at = p->steps.items + position;
   memmove(at + 1, at, (p->steps.count++ - position) * sizeof *at);

@@ -21,8 +21,9 @@ static const char* const pass_keys[] = {"pass", "options", "when", "after", "bef
 static const char* const include_keys[] = {"include", "without", "options", "when",
                                            "after",   "before",  NULL};
 static const char* const repeat_keys[] = {"repeat", "passes", "when", "after", "before", NULL};
-static const char* const step_keys[] = {"pass",    "include", "repeat", "passes", "options",
-                                        "without", "when",    "after",  "before", NULL};
+static const char* const fuzz_keys[] = {"fuzz", "kinds", "when", "after", "before", NULL};
+static const char* const step_keys[] = {"pass",    "include", "repeat", "fuzz",  "kinds",  "passes",
+                                        "options", "without", "when",   "after", "before", NULL};
 static const char* const check_keys[] = {"check", "options", NULL};
 
 static void read_steps(loading* l, const node* steps, const step* parent);
@@ -260,17 +261,19 @@ static void read_step(loading* l, const node* n, const step* parent) {
   }
   const node *pass = node_get(n, "pass"), *include = node_get(n, "include");
   bool is_repeat = node_get(n, "repeat") != NULL;
-  if (!!pass + !!include + is_repeat != 1) {
+  const node* fuzz = node_get(n, "fuzz");
+  if (!!pass + !!include + is_repeat + !!fuzz != 1) {
     expect_keys(&l->r, n, step_keys);
-    reader_fail(&l->r, n->place, "A step needs exactly one of `pass`, `include` and `repeat`.");
+    reader_fail(&l->r, n->place,
+                "A step needs exactly one of `pass`, `include`, `repeat` and `fuzz`.");
   }
-  expect_keys(&l->r, n, pass ? pass_keys : include ? include_keys : repeat_keys);
-  const node repeat = {.kind = NODE_SCALAR, .place = n->place, .text = "repeat"};
-  step* s =
-      pass ? new_step(l, STEP_PASS, pass, parent)
-           : new_step(l, include ? STEP_INCLUDE : STEP_REPEAT, include ? include : &repeat, parent);
-  append_step(l, s);
-  s->options = expect_map(&l->r, node_get(n, "options"), "`options`");
+  expect_keys(&l->r, n, pass ? pass_keys : include ? include_keys : fuzz ? fuzz_keys : repeat_keys);
+  const node word = {.kind = NODE_SCALAR, .place = n->place, .text = fuzz ? "fuzz" : "repeat"};
+  step_kind kind = include ? STEP_INCLUDE : is_repeat ? STEP_REPEAT : STEP_PASS;
+  step* s = append_step(l, new_step(l, kind, pass ? pass : include ? include : &word, parent));
+  s->options =
+      expect_map(&l->r, fuzz ? fuzz : node_get(n, "options"), fuzz ? "`fuzz`" : "`options`");
+  if (fuzz) s->kinds = expect_list(&l->r, node_get(n, "kinds"), "`kinds`");
   s->after = read_anchors(l, n, "after");
   s->before = read_anchors(l, n, "before");
   const char* failed = condition_read(&l->r, node_get(n, "when"), l->config, &s->when);

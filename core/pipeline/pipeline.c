@@ -24,6 +24,7 @@ const char* step_label(arena* a, const step* s) {
 static void state_overrides(loading* l) {
   for (uint32_t i = 0; i < l->config->override_count; i++) {
     const pipeline_override* o = &l->config->overrides[i];
+    if (o->kind == OVERRIDE_RECORD) continue;
     const node *key = node_scalar(&l->r, o->name), *value = node_scalar(&l->r, o->value);
     if (o->kind == OVERRIDE_VALIDATE) settings_state_flag(&l->r, &l->p->settings, key, value, 0);
     if (o->kind == OVERRIDE_SETTING &&
@@ -66,6 +67,7 @@ static void run_stages(void* data) {
   bind_all(l);
   place_floating_steps(l, 0);
   check_properties(l);
+  bind_record(l);
   check_option_overrides(l);
   p->plugins.sink = NULL;
 }

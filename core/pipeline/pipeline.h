@@ -12,6 +12,7 @@ typedef enum pipeline_override_kind {
   OVERRIDE_VALIDATE,  // a key under `validate`
   OVERRIDE_OPTION,    // PASS.KEY, for every step of that pass
   OVERRIDE_DEFINE,    // what `when` tests
+  OVERRIDE_RECORD,    // a fuzz record to replay before the steps: its path, and its text
 } pipeline_override_kind;
 
 // Something said from outside, which wins over the files.

@@ -2,6 +2,7 @@
 #ifndef CORE_PIPELINE_PLAN_H
 #define CORE_PIPELINE_PLAN_H
 
+#include "core/fuzz/fuzzer.h"
 #include "core/pipeline/condition.h"
 #include "core/pipeline/run.h"
 #include "core/pipeline/settings.h"
@@ -28,6 +29,9 @@ typedef struct binding {
   const char** spellings;  // by option; NULL for a default
   uint32_t index;          // in pipeline.bindings
   property_set needs, provides, invalidates;
+  // A step that the host runs itself has one of these.
+  const fuzz_plan* plan;
+  const fuzz_record* record;
 } binding;
 
 // An include or a repeat is the steps between its own and a STEP_END.
@@ -49,6 +53,7 @@ typedef struct step {
   const struct step* listed_in;  // the include or repeat around it, as written
   const node* options;           // a pass's own, or an include's by pass
   const node* argument;          // the value of a pass's first option
+  const node* kinds;             // of a fuzz step, and NULL for any other
   const node *after, *before;    // lists of anchors, until it is placed
   bool is_pinned;                // it floated or is an anchor, so `order: auto` may not move it
   const struct step* serves;     // the step for which `order: auto` put it here
@@ -66,6 +71,8 @@ struct pipeline {
   VEC(const binding*) checks;
   VEC(binding*) bindings;
   VEC(const char*) properties;
+  const fuzz_record* record;  // what OVERRIDE_RECORD gave, or NULL
+  bool fuzzes;                // it has a fuzz step or a record
 };
 
 // Appends the settings, plugins and steps, each with the reason for its place. Needs a heap_guard.

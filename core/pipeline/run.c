@@ -20,8 +20,9 @@ static ir_module* lift_valid(const runner* r, const binary* b) {
 
 static bool read_input(runner* r) {
   const pipeline_job* job = r->job;
-  input_options options = {
-      .assembly = {.environment = r->p->settings.validate.env, .prefer_stated_version = true}};
+  input_options options = {.assembly = {.environment = r->p->settings.validate.env,
+                                        .preserve_numeric_ids = r->p->fuzzes,
+                                        .prefer_stated_version = true}};
   if (!input_load(&r->in, job->heap, job->bytes, job->size, &options, job->sink)) return false;
   r->ir = lift_valid(r, &r->in.binary);
   return r->ir != NULL;
@@ -74,17 +75,31 @@ static bool write_output(const runner* r) {
   return true;
 }
 
+static bool run_candidate(runner* r) {
+  static const binding replay = {.action = {"replay", "spvpass", false}};
+  step_outcome outcome = run_fuzzing(r, &replay);
+  r->change_count = outcome == STEP_CHANGED;
+  r->last_changer = &replay;
+  return outcome != STEP_FAILED;
+}
+
 static void run(void* data) {
   runner* r = data;
   if (!read_input(r)) return;
   r->memory = heap_zeroed(r->job->heap, r->p->bindings.count, sizeof *r->memory);
   if (r->p->settings.preserve) r->record = preserve_record(r->ir, r->p->settings.preserve);
-  r->succeeded = run_steps(r) && validate_output(r) && run_checks(r) && write_output(r);
+  r->succeeded = (r->fuzzing->candidate ? run_candidate(r) : run_steps(r)) && validate_output(r) &&
+                 run_checks(r) && write_output(r);
 }
 
 bool pipeline_run(const pipeline* p, const pipeline_job* job, pipeline_result* result) {
+  return pipeline_fuzz(p, job, &(fuzz_run){0}, result);
+}
+
+bool pipeline_fuzz(const pipeline* p, const pipeline_job* job, fuzz_run* fuzzing,
+                   pipeline_result* result) {
   *result = (pipeline_result){0};
-  runner r = {.p = p, .job = job, .result = result};
+  runner r = {.p = p, .job = job, .result = result, .fuzzing = fuzzing};
   if (!heap_guard(job->heap, run, &r)) diag_error(job->sink, "Out of memory.");
   return r.succeeded;
 }

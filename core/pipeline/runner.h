@@ -3,6 +3,7 @@
 #define CORE_PIPELINE_RUNNER_H
 
 #include "core/codec/input.h"
+#include "core/pipeline/fuzzing.h"
 #include "core/pipeline/plan.h"
 #include "core/pipeline/preserve.h"
 
@@ -22,6 +23,9 @@ typedef struct runner {
   const binding* last_changer;
   bool has_several_changers;
 
+  fuzz_run* fuzzing;
+  struct fuzzer* fuzzer;  // NULL until a step needs it
+
   bool has_unknown_extension;
   bool has_warned_of_extensions;
 } runner;
@@ -29,5 +33,13 @@ typedef struct runner {
 // These need a heap_guard, and are false after reporting why.
 bool run_steps(runner* r);
 bool run_checks(runner* r);
+
+// Runs the binding of a fuzz step or a record. What it applies is committed, even if it then fails.
+step_outcome run_fuzzing(runner* r, const binding* b);
+
+// Tells the observers that control passes to a plugin, or with NULL back to the host.
+void enter_plugin(const runner* r, const pipeline_action* action);
+// Tests an open, valid transaction against `preserve` and the checks, and aborts it if it fails.
+bool keeps_promises(runner* r, const char* culprit, diag_sink* sink);
 
 #endif

@@ -3,6 +3,8 @@
 
 #include <string.h>
 
+#include "core/plugin/invoke.h"
+
 static const struct {
   const char* key;
   const char* words[5];
@@ -143,13 +145,8 @@ void settings_resolve(const reader* r, pipeline_settings* s) {
 }
 
 uint32_t settings_for_passes(const pipeline_settings* s) {
-  static const uint32_t targets[] = {
-      [FAMILY_VULKAN] = SPVP_TARGET_VULKAN,
-      [FAMILY_OPENCL] = SPVP_TARGET_OPENCL,
-      [FAMILY_OPENGL] = SPVP_TARGET_OPENGL,
-  };
   return s->preserve | (s->choices[CHOICE_FLOAT_EXACT] ? SPVP_FLOAT_EXACT : 0) |
-         (s->validate.env ? targets[s->validate.env->family] : 0);
+         plugin_target_setting(s->validate.env);
 }
 
 void settings_describe(const pipeline_settings* s, text* out) {

@@ -17,7 +17,7 @@ static bool verifies_each(const runner* r) {
   return r->p->settings.choices[CHOICE_VERIFY] == VERIFY_EACH;
 }
 
-static void enter_plugin(const runner* r, const pipeline_action* action) {
+void enter_plugin(const runner* r, const pipeline_action* action) {
   FOREACH_OBSERVER(r, o, enter_plugin) o->enter_plugin(o->user, action);
 }
 
@@ -76,17 +76,19 @@ static bool checks_still_hold(const runner* r, const char* culprit, diag_sink* s
   return true;
 }
 
+bool keeps_promises(runner* r, const char* culprit, diag_sink* sink) {
+  return (!verifies_each(r) || checks_still_hold(r, culprit, sink)) &&
+         (!r->record || preserve_check(r->record, culprit, sink));
+}
+
 // Each of these tests aborts the open transaction if it fails.
 static bool is_acceptable(runner* r, const binding* b, diag_sink* sink) {
   if (!r->record && !verifies_each(r)) return true;
   char culprit[256];
   snprintf(culprit, sizeof culprit, "pass '%s' of plugin '%s'", b->action.name, b->action.plugin);
   const validate_options* rules = &r->p->settings.validate;
-  if (verifies_each(r) && !(validate_changes(r->ir, rules, culprit, r->in.binary.lines, sink) &&
-                            checks_still_hold(r, culprit, sink))) {
-    return false;
-  }
-  return !r->record || preserve_check(r->record, culprit, sink);
+  return (!verifies_each(r) || validate_changes(r->ir, rules, culprit, r->in.binary.lines, sink)) &&
+         keeps_promises(r, culprit, sink);
 }
 
 static bool is_allowed(const runner* r, const char* name) {
@@ -140,7 +142,17 @@ static void note_change(runner* r, const binding* b) {
   if (verifies_each(r)) note_checks_that_hold(r);
 }
 
+static step_outcome attempt_fuzzing(runner* r, const binding* b) {
+  uint64_t epoch = r->ir->changed_epoch;
+  step_outcome outcome = run_fuzzing(r, b);
+  if (r->ir->changed_epoch == epoch) return outcome;
+  r->properties &= ~b->invalidates;
+  note_change(r, b);
+  return outcome;
+}
+
 static step_outcome attempt_pass(runner* r, const binding* b, diag_sink* sink) {
+  if (b->plan || b->record) return attempt_fuzzing(r, b);
   property_set missing = b->needs & ~r->properties;
   if (missing) {
     diag_error(sink,
@@ -160,6 +172,7 @@ static step_outcome attempt_pass(runner* r, const binding* b, diag_sink* sink) {
   r->properties = (r->properties & ~b->invalidates) | b->provides;
   if (outcome != PASS_CHANGED) return outcome == PASS_IDLE ? STEP_IDLE : STEP_UNCHANGED;
   ir_commit(r->ir);
+  r->fuzzing->has_other_changes = true;
   note_change(r, b);
   return STEP_CHANGED;
 }
@@ -177,7 +190,8 @@ static bool should_run(runner* r, const step* s) {
 
 static bool run_pass(runner* r, const step* s) {
   const binding* b = s->binding;
-  bool goes_on = chosen(r, CHOICE_SKIP_FAILURES);
+  // Each instance is a transaction of its own, so a fuzz step cannot be rolled back as a whole.
+  bool goes_on = chosen(r, CHOICE_SKIP_FAILURES) && !b->plan && !b->record;
   diag_sink warnings = {.report = report_as_warning, .user = r->job->sink};
   step_outcome outcome =
       should_run(r, s) ? attempt_pass(r, b, goes_on ? &warnings : r->job->sink) : STEP_SKIPPED;

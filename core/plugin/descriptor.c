@@ -21,6 +21,9 @@ static const layout plugin_layout = {"descriptor", END_OF(spvp_plugin, checks),
 static const layout table_layout = {"function table", sizeof(void*), sizeof(spvp_host)};
 static const layout pass_layout = {"passes", END_OF(spvp_pass, invalidates), sizeof(spvp_pass)};
 static const layout check_layout = {"checks", END_OF(spvp_check, options), sizeof(spvp_check)};
+static const layout transformation_layout = {
+    "transformations", END_OF(spvp_transformation, options), sizeof(spvp_transformation)};
+static const layout field_layout = {"fields", END_OF(spvp_field, group), sizeof(spvp_field)};
 static const layout option_layout = {"options", END_OF(spvp_option, max), sizeof(spvp_option)};
 
 static const char* check_size(arena* a, const layout* l, size_t size) {
@@ -98,42 +101,100 @@ static const char* read_options(arena* a, plugin_export* e, spvp_array* array) {
   return NULL;
 }
 
-// Completes the export after the last, whose kind and pass or check are set.
-static const char* add_export(arena* a, plugin* p) {
+static size_t field_size(spvp_field_type type) {
+  if (type == SPVP_FIELD_USE) return sizeof(spvp_operand_use);
+  return type >= SPVP_FIELD_IDS ? sizeof(spvp_span) : sizeof(uint32_t);
+}
+
+static const char* check_field(const spvp_field* fields, uint32_t index, size_t size) {
+  const spvp_field* field = &fields[index];
+  for (uint32_t i = 0; i < index; i++) {
+    if (!strcmp(fields[i].name, field->name)) return "is declared twice";
+  }
+  if (!strcmp(field->name, KIND_KEY) || !strcmp(field->name, SPARE_IDS_KEY)) {
+    return "has a name that records reserve";
+  }
+  if ((unsigned)field->type > SPVP_FIELD_GROUPS) return "has an unknown type";
+  return field->offset + field_size(field->type) > size ? "lies outside its struct" : NULL;
+}
+
+static const char* read_fields(arena* a, const char* owner, spvp_array* array, size_t size,
+                               bool is_group) {
+  const char* problem = widen(a, &field_layout, array);
+  const spvp_field* fields = array->items;
+  for (uint32_t i = 0; !problem && i < array->count; i++) {
+    if (!is_name(fields[i].name)) {
+      return arena_format(a, MALFORMED "each field of '%s' needs " NAME_RULE, owner);
+    }
+    bool nests = is_group && fields[i].type == SPVP_FIELD_GROUPS;
+    problem = nests ? "is a group within a group" : check_field(fields, i, size);
+    if (problem) {
+      return arena_format(a, MALFORMED "field '%s' of '%s' %s", fields[i].name, owner, problem);
+    }
+  }
+  return problem;
+}
+
+static const char* read_transformation(arena* a, plugin_export* e) {
+  spvp_transformation* t = &e->transformation;
+  if (!t->propose || !t->check || !t->apply) {
+    return arena_format(a, MALFORMED "'%s' needs `propose`, `check` and `apply`", e->name);
+  }
+  if (!strcmp(e->name, DECLARATION_KIND)) return MALFORMED "records reserve " DECLARATION_KIND;
+  const char* problem = read_fields(a, e->name, &t->fields, t->size, false);
+  spvp_field* fields = (spvp_field*)t->fields.items;
+  for (uint32_t i = 0; !problem && i < t->fields.count; i++) {
+    if (fields[i].type != SPVP_FIELD_GROUPS) continue;
+    problem = read_fields(a, e->name, &fields[i].group, fields[i].group_size, true);
+  }
+  return problem ? problem : read_options(a, e, &t->options);
+}
+
+// Completes the export after the last, whose kind and member of the union are set.
+static const char* add_export(arena* a, plugin* p, const char* name, const char* summary) {
   plugin_export* e = &p->exports[p->export_count];
   bool is_pass = e->kind == EXPORT_PASS;
   const char* kind = export_kind_name(e->kind);
   e->plugin = p;
-  e->name = is_pass ? e->pass.name : e->check.name;
-  e->summary = or_empty(is_pass ? e->pass.summary : e->check.summary);
+  e->name = name;
+  e->summary = or_empty(summary);
   if (!is_name(e->name)) return arena_format(a, MALFORMED "each %s needs " NAME_RULE, kind);
   if (plugin_export_named(p, e->kind, e->name)) {
     return arena_format(a, MALFORMED "%s '%s' is declared twice", kind, e->name);
   }
+  p->export_count++;
+  if (e->kind == EXPORT_TRANSFORMATION) return read_transformation(a, e);
   if (is_pass ? !e->pass.run == !e->pass.run_function : !e->check.run) {
     return arena_format(a, MALFORMED "%s '%s' needs exactly one function to run", kind, e->name);
   }
-  p->export_count++;
   return read_options(a, e, is_pass ? &e->pass.options : &e->check.options);
 }
 
-static const char* read_exports(arena* a, spvp_array passes, spvp_array checks, plugin* p) {
-  const char* problem = widen(a, &pass_layout, &passes);
-  if (!problem) problem = widen(a, &check_layout, &checks);
+static const char* read_exports(arena* a, spvp_plugin* d, plugin* p) {
+  const char* problem = widen(a, &pass_layout, &d->passes);
+  if (!problem) problem = widen(a, &check_layout, &d->checks);
+  if (!problem) problem = widen(a, &transformation_layout, &d->transformations);
   if (problem) return problem;
-  p->exports = ARENA_NEW(a, plugin_export, passes.count + checks.count);
-  for (uint32_t i = 0; i < passes.count && !problem; i++) {
-    spvp_pass pass = ((const spvp_pass*)passes.items)[i];
+  p->exports =
+      ARENA_NEW(a, plugin_export, d->passes.count + d->checks.count + d->transformations.count);
+  for (uint32_t i = 0; i < d->passes.count && !problem; i++) {
+    spvp_pass pass = ((const spvp_pass*)d->passes.items)[i];
     pass.needs = or_empty(pass.needs);
     pass.provides = or_empty(pass.provides);
     pass.invalidates = or_empty(pass.invalidates);
     p->exports[p->export_count] = (plugin_export){.kind = EXPORT_PASS, .pass = pass};
-    problem = add_export(a, p);
+    problem = add_export(a, p, pass.name, pass.summary);
   }
-  for (uint32_t i = 0; i < checks.count && !problem; i++) {
-    spvp_check check = ((const spvp_check*)checks.items)[i];
+  for (uint32_t i = 0; i < d->checks.count && !problem; i++) {
+    spvp_check check = ((const spvp_check*)d->checks.items)[i];
     p->exports[p->export_count] = (plugin_export){.kind = EXPORT_CHECK, .check = check};
-    problem = add_export(a, p);
+    problem = add_export(a, p, check.name, check.summary);
+  }
+  for (uint32_t i = 0; i < d->transformations.count && !problem; i++) {
+    spvp_transformation t = ((const spvp_transformation*)d->transformations.items)[i];
+    p->exports[p->export_count] =
+        (plugin_export){.kind = EXPORT_TRANSFORMATION, .transformation = t};
+    problem = add_export(a, p, t.name, t.summary);
   }
   return problem;
 }
@@ -154,7 +215,7 @@ const char* descriptor_read(arena* a, const spvp_plugin* descriptor, plugin* p) 
   if (!is_name(copy.name)) return MALFORMED "the plugin needs " NAME_RULE;
   p->name = copy.name;
   p->version = or_empty(copy.version);
-  return read_exports(a, copy.passes, copy.checks, p);
+  return read_exports(a, &copy, p);
 }
 
 const plugin_export* plugin_export_named(const plugin* p, export_kind kind, const char* name) {

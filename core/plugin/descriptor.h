@@ -2,11 +2,21 @@
 #ifndef CORE_PLUGIN_DESCRIPTOR_H
 #define CORE_PLUGIN_DESCRIPTOR_H
 
-#include <spvpass/plugin.h>
+#include <spvpass/fuzz.h>
 
 #include "core/support/arena.h"
 
-typedef enum export_kind { EXPORT_PASS, EXPORT_CHECK } export_kind;
+typedef enum export_kind {
+  EXPORT_PASS,
+  EXPORT_CHECK,
+  EXPORT_TRANSFORMATION,
+  EXPORT_KIND_COUNT,
+} export_kind;
+
+// Words that a fuzz record keeps for itself: a kind, and two keys of every entry.
+#define DECLARATION_KIND "declare"
+#define KIND_KEY "kind"
+#define SPARE_IDS_KEY "spare-ids"
 
 // Something that a plugin offers by name. No string is NULL.
 typedef struct plugin_export {
@@ -19,6 +29,7 @@ typedef struct plugin_export {
   union {
     spvp_pass pass;
     spvp_check check;
+    spvp_transformation transformation;
   };
 } plugin_export;
 
@@ -31,7 +42,8 @@ typedef struct plugin {
 } plugin;
 
 static inline const char* export_kind_name(export_kind kind) {
-  return kind == EXPORT_PASS ? "pass" : "check";
+  static const char* const names[EXPORT_KIND_COUNT] = {"pass", "check", "transformation"};
+  return names[kind];
 }
 
 // Fills all of `p` but its path. Returns NULL, or what is wrong, as the rest of a sentence whose

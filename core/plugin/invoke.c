@@ -44,8 +44,17 @@ void plugin_report(spvp_module* m, spvp_severity severity, spvp_inst about, cons
   if (severity == SPVP_ERROR && !ir_of(m)->plugin_state->is_check) ir_fail(ir_of(m), "%s", message);
 }
 
-static bool enter(ir_module* ir, const invocation* call, const char* name, spvp_array options,
-                  bool is_check) {
+uint32_t plugin_target_setting(const environment* env) {
+  static const uint32_t targets[] = {
+      [FAMILY_VULKAN] = SPVP_TARGET_VULKAN,
+      [FAMILY_OPENCL] = SPVP_TARGET_OPENCL,
+      [FAMILY_OPENGL] = SPVP_TARGET_OPENGL,
+  };
+  return env ? targets[env->family] : 0;
+}
+
+bool plugin_enter(ir_module* ir, const invocation* call, export_kind kind, const char* name,
+                  spvp_array options) {
   if (!ir->plugin_state) {
     plugin_state* state = heap_try_resize(ir->heap, NULL, sizeof *state);
     if (!state) {
@@ -58,10 +67,10 @@ static bool enter(ir_module* ir, const invocation* call, const char* name, spvp_
   }
   plugin_state* state = ir->plugin_state;
   state->call = call;
-  state->role = is_check ? "check" : "pass";
+  state->role = export_kind_name(kind);
   state->name = name;
   state->options = options;
-  state->is_check = is_check;
+  state->is_check = kind == EXPORT_CHECK;
   state->errors = 0;
   return true;
 }
@@ -86,7 +95,7 @@ static bool run_functions(ir_module* ir, const spvp_pass* pass, uint64_t since) 
   return ran;
 }
 
-static bool settle(ir_module* ir, bool compact_on_overflow) {
+bool plugin_settle(ir_module* ir, bool compact_on_overflow) {
   if (!ir_settle(ir, compact_on_overflow)) return false;
   analysis_tidy(ir);
   analysis_free_retired(ir);
@@ -97,7 +106,7 @@ pass_outcome invoke_pass(ir_module* ir, const spvp_pass* pass, const invocation*
                          uint64_t* last_run) {
   uint64_t since = pass->flags & SPVP_PASS_ALWAYS_RUNS ? 0 : *last_run;
   if (since && ir->changed_epoch <= since) return PASS_IDLE;
-  if (!enter(ir, call, pass->name, pass->options, false)) return PASS_FAILED;
+  if (!plugin_enter(ir, call, EXPORT_PASS, pass->name, pass->options)) return PASS_FAILED;
   *last_run = ir->clock;
   ir_begin(ir);
   bool ran = true;
@@ -106,7 +115,7 @@ pass_outcome invoke_pass(ir_module* ir, const spvp_pass* pass, const invocation*
   } else {
     ran = run_functions(ir, pass, since);
   }
-  bool changed = settle(ir, call->compact_on_overflow);
+  bool changed = plugin_settle(ir, call->compact_on_overflow);
   bool failed = ir->view.failed;
   if (changed && !failed) return PASS_CHANGED;
   if (failed && !ir->plugin_state->errors) say(ir, SPVP_ERROR, 0, ir->failure);
@@ -117,7 +126,7 @@ pass_outcome invoke_pass(ir_module* ir, const spvp_pass* pass, const invocation*
 }
 
 bool invoke_check(ir_module* ir, const spvp_check* check, const invocation* call) {
-  if (!enter(ir, call, check->name, check->options, true)) return false;
+  if (!plugin_enter(ir, call, EXPORT_CHECK, check->name, check->options)) return false;
   bool was_writable = ir_set_writable(ir, false);
   check->run(&ir->view);
   ir_set_writable(ir, was_writable);

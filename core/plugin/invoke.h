@@ -2,6 +2,7 @@
 #ifndef CORE_PLUGIN_INVOKE_H
 #define CORE_PLUGIN_INVOKE_H
 
+#include "core/grammar/environment.h"
 #include "core/ir/module.h"
 #include "core/support/diag.h"
 
@@ -24,6 +25,9 @@ typedef enum pass_outcome {
   PASS_CHANGED,    // the transaction is still open: verify it, then ir_commit or ir_abort
   PASS_FAILED,     // reported, and the module is as it was
 } pass_outcome;
+
+// The SPVP_TARGET_* bit of an environment, which may be NULL; 0 for a universal one.
+uint32_t plugin_target_setting(const environment* env);
 
 // `last_run` is the memory of one pass with one set of options on one module, and 0 at first. Zero
 // it again after aborting a change. Needs no heap_guard, and never jumps to one.

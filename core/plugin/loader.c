@@ -18,8 +18,8 @@ typedef struct plugin_library {
 
 void plugin_set_open(plugin_set* set, arena* a, const char* plugin_path, const char* installation,
                      diag_sink* sink) {
-  *set = (plugin_set){
-      .arena = a, .sink = sink, .export_named = {{.heap = a->heap}, {.heap = a->heap}}};
+  *set = (plugin_set){.arena = a, .sink = sink};
+  for (int kind = 0; kind < EXPORT_KIND_COUNT; kind++) set->export_named[kind].heap = a->heap;
   // An empty entry does not mean the working directory, which is never searched unasked.
   for (const char* at = plugin_path; at && *at; at += *at == ':') {
     size_t length = strcspn(at, ":");

@@ -9,7 +9,7 @@
 
 typedef VEC(const plugin*) plugin_vec;
 
-// The plugins of one pipeline. No two of them have a pass, or a check, of the same name.
+// The plugins of one pipeline. No two of them have an export of the same kind and name.
 typedef struct plugin_set {
   struct arena* arena;
   diag_sink* sink;
@@ -18,8 +18,8 @@ typedef struct plugin_set {
   const char* index;      // the text of its passes.index, once read
   plugin_vec members;
   VEC(const plugin_export*) exports;
-  hash_map export_named[2];               // by export_kind, to an index into `exports` plus one
-  VEC(struct plugin_library*) libraries;  // all that are open, members or not
+  hash_map export_named[EXPORT_KIND_COUNT];  // by export_kind, to an index into `exports` plus one
+  VEC(struct plugin_library*) libraries;     // all that are open, members or not
 } plugin_set;
 
 // `plugin_path` lists folders, separated by colons. It and `installation` may be NULL.
@@ -32,7 +32,7 @@ void plugin_set_close(plugin_set* set);
 bool plugin_set_add_file(plugin_set* set, const char* path, diag_place place);
 bool plugin_set_add_named(plugin_set* set, const char* name, diag_place place);
 
-// A member's pass or check; or else it looks in the folders, and adds the plugin that has it.
+// A member's export; or else it looks in the folders, and adds the plugin that has it.
 const plugin_export* plugin_set_require(plugin_set* set, export_kind kind, const char* name,
                                         diag_place place);
 

@@ -2,6 +2,7 @@
 #ifndef CORE_PLUGIN_STATE_H
 #define CORE_PLUGIN_STATE_H
 
+#include "core/plugin/descriptor.h"
 #include "core/plugin/invoke.h"
 
 typedef struct pooled_map {
@@ -11,7 +12,7 @@ typedef struct pooled_map {
 
 typedef struct plugin_state {
   const invocation* call;
-  const char* role;  // "pass" or "check"
+  const char* role;  // as export_kind_name gives it
   const char* name;
   spvp_array options;
   bool is_check;
@@ -38,6 +39,12 @@ bool scratch_grow_map(spvp_module* m, spvp_map* map, spvp_inst key);
 const void* scratch_blank_analysis(spvp_module* m, spvp_analysis which);
 // Ends the life of all that a plugin was lent.
 void scratch_reclaim(ir_module* ir);
+
+// Makes an export the one that is running. False after reporting that memory ran out.
+bool plugin_enter(ir_module* ir, const invocation* call, export_kind kind, const char* name,
+                  spvp_array options);
+// ir_settle, and then the bookkeeping that needs analyses.
+bool plugin_settle(ir_module* ir, bool compact_on_overflow);
 
 void plugin_report(spvp_module* m, spvp_severity severity, spvp_inst about, const char* message);
 

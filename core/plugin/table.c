@@ -147,7 +147,39 @@ static bool may_alias(spvp_module* m, spvp_inst a, spvp_inst b) {
   return analysis_may_alias(ir_of(m), a, b);
 }
 
+// The fuzzer has a table of its own, in which these do their jobs.
+static uint32_t refuse_fuzzing(spvp_module* m) {
+  ir_fail(ir_of(m), "only a transformation may call what <spvpass/fuzz.h> declares");
+  return 0;
+}
+
+static uint32_t refuse_query(spvp_module* m, uint32_t word) {
+  (void)word;
+  return refuse_fuzzing(m);
+}
+
+static const spvp_module* refuse_donor(spvp_module* m, uint32_t index) {
+  refuse_query(m, index);
+  return NULL;
+}
+
+static void refuse_one(spvp_module* m, spvp_inst inst) { refuse_query(m, inst); }
+
+static void refuse_two(spvp_module* m, spvp_inst inst, uint32_t word) {
+  (void)word;
+  refuse_query(m, inst);
+}
+
 const spvp_host host_table = {
+    .random = refuse_query,
+    .fresh_id = refuse_fuzzing,
+    .donor = refuse_donor,
+    .bind_id = refuse_two,
+    .add_fact = refuse_two,
+    .facts = refuse_query,
+    .add_synonym = refuse_two,
+    .next_synonym = refuse_query,
+    .forget_facts = refuse_one,
     .report = plugin_report,
     .option = option,
     .settings = settings,

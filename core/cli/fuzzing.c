@@ -1,0 +1,39 @@
+// Turns flags into the options of fuzz steps, and an operand into a record.
+#include "core/cli/fuzzing.h"
+
+#include <string.h>
+
+bool cli_request_fuzz_step(cli* c, pipeline_request* request) {
+  static const char* const options[][2] = {{"seed", "fuzz.seed"},
+                                           {"transformations", "fuzz.count"},
+                                           {"donors", "fuzz.donors"},
+                                           {"only", "fuzz.only"}};
+  uint32_t number = 0;
+  if (!cli_number(c, "seed", 0, UINT32_MAX, &number) ||
+      !cli_number(c, "transformations", 0, 1000000, &number)) {
+    return false;
+  }
+  for (size_t i = 0; i < COUNT_OF(options); i++) {
+    pipeline_override o = {OVERRIDE_OPTION, options[i][1], cli_value(c, options[i][0])};
+    if (o.value) vec_push(c->heap, &request->overrides, o);
+  }
+  return true;
+}
+
+int cli_with_record(cli* c, pipeline_user* use) {
+  pipeline_request request = {0};
+  for (uint32_t i = 0; i < c->arguments.count; i++) {
+    if (!cli_request_add(c, &request, &c->arguments.items[i])) return CLI_USAGE;
+  }
+  const char* path = c->operands.items[1];
+  file_contents record;
+  if (!file_read(c->heap, path, &record, c->sink)) return CLI_FAILED;
+  if (strlen(record.bytes) != record.size) {
+    diag_report(
+        c->sink, DIAG_ERROR, (diag_place){.file = path},
+        "This is not a record: it has a zero byte. The module comes first, then the record.");
+    return CLI_FAILED;
+  }
+  vec_push(c->heap, &request.overrides, (pipeline_override){OVERRIDE_RECORD, path, record.bytes});
+  return cli_with_request(c, &request, use);
+}
