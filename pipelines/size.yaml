@@ -9,7 +9,7 @@ passes:
   - wrap-opkill
   - eliminate-dead-functions
   - ssa-rewrite
-  - inline-entry-points-exhaustive
+  - inline-for-size
   - eliminate-dead-functions
   - private-to-local
   - ssa-rewrite
@@ -28,6 +28,10 @@ passes:
       - vector-dce
       - eliminate-dead-code-aggressive
       - simplify-cfg
+      # Functions that the passes above have shrunk, or made alike.
+      - eliminate-dead-arguments
+      - merge-functions
+      - inline-for-size
   - eliminate-dead-members
   - eliminate-dead-code-aggressive
   - remove-duplicates

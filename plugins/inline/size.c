@@ -3,8 +3,8 @@
 #include "plugins/inline/inliner.h"
 
 enum {
-  // OpFunction, OpFunctionEnd, the first label and a return.
-  FRAME_WORDS = 10,
+  // OpFunction, OpFunctionEnd, the first label and a return, with a typical name and type.
+  FRAME_WORDS = 24,
   PARAMETER_WORDS = 3,
   // A variable that a pointer argument keeps in memory: its declaration, and a store or a load.
   PINNED_VARIABLE_WORDS = 8,
