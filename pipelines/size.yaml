@@ -1,19 +1,20 @@
-# Makes modules small: inlines only where that saves bytes.
+# Makes modules small: inlines and unrolls only where that saves bytes.
 version: 1
 name: size
 id-overflow: compact
 plugins:
   [ccp, control-flow, dead-code, inline, loops, redundancy, simplify, spec-constants,
-   ssa-rewrite, strip, variables, wrap-opkill]
+   ssa-rewrite, strip, variables]
 passes:
-  - wrap-opkill
   - eliminate-dead-functions
+  - unify-const
   - ssa-rewrite
+  # Before inlining, which would take each of two equal functions for one that is called once.
+  - merge-functions
   - inline-for-size
-  - eliminate-dead-functions
   - private-to-local
   - ssa-rewrite
-  - repeat: {max: 4}
+  - repeat: {max: 5}
     passes:
       - copy-propagate-arrays
       - scalar-replacement
@@ -23,15 +24,17 @@ passes:
       - {pass: loop-unroll, options: {unmarked: true, grow: false}}
       - simplify-instructions
       - combine-access-chains
+      - loop-invariant-code-motion
       - redundancy-elimination
       - vectorize
       - vector-dce
       - eliminate-dead-code-aggressive
       - simplify-cfg
-      # Functions that the passes above have shrunk, or made alike.
+      # Bodies have shrunk, so these may now find more.
       - eliminate-dead-arguments
       - merge-functions
       - inline-for-size
+      - private-to-local
   - eliminate-dead-members
-  - eliminate-dead-code-aggressive
   - remove-duplicates
+  - eliminate-dead-code-aggressive
