@@ -130,7 +130,7 @@ static bool has_matrices(const spvp_module* m) {
 // a * v.x + b * v.y + c * v.z is mat3(a, b, c) * v.
 static bool find_matrix_product(simplifier* s, const spvp_inst* terms, uint32_t count) {
   spvp_module* m = s->m;
-  spvp_inst weights[MAX_ORDER];
+  spvp_inst weights[MAX_ORDER] = {0};
   for (uint32_t i = 0; i < count; i++) {
     if (!merges(s, terms[i], SpvOpVectorTimesScalar, TRANSFORM)) return false;
     weights[i] = spvp_operand(m, terms[i], 1);
@@ -148,7 +148,7 @@ static bool find_matrix_product(simplifier* s, const spvp_inst* terms, uint32_t 
 
 bool simplify_sum(simplifier* s) {
   const spvp_module* m = s->m;
-  spvp_inst terms[MAX_ORDER];
+  spvp_inst terms[MAX_ORDER] = {0};
   SpvOp left = spvp_opcode(m, spvp_operand(m, s->inst, 0));
   SpvOp right = spvp_opcode(m, spvp_operand(m, s->inst, 1));
   SpvOp wanted = vector_size(m, s->type) ? SpvOpVectorTimesScalar : SpvOpCompositeExtract;

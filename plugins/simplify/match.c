@@ -84,8 +84,13 @@ spvp_inst splat_constant(spvp_module* m, spvp_type type, uint64_t bits) {
   return count ? spvp_intern_span(m, SpvOpConstantComposite, type, spvp_span_of(parts, count)) : 0;
 }
 
-static uint32_t classify_float(uint64_t bits, uint32_t width) {
-  uint32_t fraction = width == 16 ? 10 : width == 32 ? 23 : 52;
+uint32_t fraction_width(const spvp_module* m, spvp_type type) {
+  if (!spvp_is_float(m, type) || spvp_operand_count(m, spvp_scalar_type(m, type)) != 1) return 0;
+  uint32_t width = spvp_width(m, type);
+  return width == 16 ? 10 : width == 32 ? 23 : width == 64 ? 52 : 0;
+}
+
+static uint32_t classify_float(uint64_t bits, uint32_t width, uint32_t fraction) {
   uint64_t sign = UINT64_C(1) << (width - 1);
   uint64_t doubling = UINT64_C(1) << fraction;
   uint64_t one = sign / 2 - doubling;
@@ -101,7 +106,8 @@ uint32_t classify(const spvp_module* m, spvp_inst value) {
   uint32_t width = spvp_is_bool(m, type) ? 1 : spvp_width(m, type);
   if (width - 1 >= 64) return 0;
   if (spvp_is_float(m, type)) {
-    return spvp_operand_count(m, type) == 1 ? classify_float(bits, width) : 0;
+    uint32_t fraction = fraction_width(m, type);
+    return fraction ? classify_float(bits, width, fraction) : 0;
   }
   return (bits == 0) * ZERO | (bits == 1) * ONE |
          (spvp_sign_extend_(bits, width) == -1) * MINUS_ONE;

@@ -48,7 +48,8 @@ static bool is_moderate(const simplifier* s, spvp_inst constant) {
   spvp_type type = spvp_type_of(m, constant);
   if (!spvp_is_float(m, type)) return constant != 0;
   uint32_t width = spvp_width(m, type);
-  uint32_t fraction = width == 16 ? 10 : width == 32 ? 23 : 52;
+  uint32_t fraction = fraction_width(m, type);
+  if (!fraction) return false;
   int64_t digits = spvp_is(m, s->inst, SPVP_RELAXED_PRECISION) ? 10 : fraction;
   int64_t bias = (INT64_C(1) << (width - fraction - 2)) - 1;
   for (uint32_t i = 0; i < spvp_lanes(m, type); i++) {

@@ -119,6 +119,9 @@ bool merges(const simplifier* s, spvp_inst inner, uint32_t operation, uint32_t l
 // The same, and nothing else uses it.
 bool absorbs(const simplifier* s, spvp_inst inner, uint32_t operation, uint32_t liberties);
 
+// The bits in the fraction of an IEEE 754 half, float or double; 0 for any other type.
+uint32_t fraction_width(const spvp_module* m, spvp_type type);
+
 // What every component of a constant is.
 enum {
   ZERO = 1 << 0,
