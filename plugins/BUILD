@@ -6,6 +6,7 @@ filegroup(
         "//plugins/checks",
         "//plugins/control-flow",
         "//plugins/dead-code",
+        "//plugins/fuzz-data",
         "//plugins/inline",
         "//plugins/loops",
         "//plugins/redundancy",

@@ -1,0 +1,184 @@
+// Kinds that add loads, stores and copies, or turn one into another.
+#ifndef PLUGINS_FUZZ_DATA_ACCESSES_H
+#define PLUGINS_FUZZ_DATA_ACCESSES_H
+
+#include "pointers.h"
+
+static bool is_readable(spvp_module* m, spvp_inst pointer) {
+  return is_plain_type(m, pointee_of(m, pointer)) && is_safe_to_read(m, pointer);
+}
+
+static const char* check_read(spvp_module* m, spvp_inst pointer, spvp_inst before) {
+  if (!is_readable(m, pointer) || !may_mention(m, pointer, spvp_function_of(m, before))) {
+    return "the pointer is not known to be safe to read there";
+  }
+  return check_site(m, before, SPVP_WORDS(pointer));
+}
+
+static spvp_inst emit_load(spvp_module* m, spvp_inst pointer, spvp_inst before) {
+  spvp_inst load = spvp_emit(m, spvp_before(m, before), SpvOpLoad, pointee_of(m, pointer), pointer);
+  if (points_to_irrelevant(m, pointer)) spvp_add_fact(m, load, SPVP_FACT_IRRELEVANT);
+  return load;
+}
+
+typedef struct reading {
+  spvp_inst pointer, before;
+} reading;
+
+static const spvp_field reading_fields[] = {FIELD(reading, pointer, ID),
+                                            FIELD(reading, before, INST)};
+
+// load and add-copy-memory
+
+static bool propose_reading(spvp_module* m, void* instance) {
+  reading* t = instance;
+  return place(m, &t->pointer, &t->before, is_readable);
+}
+
+static const char* check_reading(spvp_module* m, const void* instance) {
+  const reading* t = instance;
+  return check_read(m, t->pointer, t->before);
+}
+
+static void apply_load(spvp_module* m, const void* instance) {
+  const reading* t = instance;
+  emit_load(m, t->pointer, t->before);
+}
+
+static void apply_copy_memory(spvp_module* m, const void* instance) {
+  const reading* t = instance;
+  spvp_inst copy = new_variable(m, spvp_function_of(m, t->before), pointee_of(m, t->pointer));
+  spvp_add_fact(m, copy, SPVP_FACT_IRRELEVANT);
+  spvp_emit(m, spvp_before(m, t->before), SpvOpCopyMemory, 0, copy, t->pointer);
+}
+
+// store
+
+typedef struct writing {
+  spvp_inst pointer, value, before;
+} writing;
+
+static const spvp_field writing_fields[] = {FIELD(writing, pointer, ID), FIELD(writing, value, ID),
+                                            FIELD(writing, before, INST)};
+
+// Outputs are left out: a store to one that never runs can still change the pipeline's behaviour.
+static bool is_writable(spvp_module* m, spvp_inst pointer) {
+  return is_plain_type(m, pointee_of(m, pointer)) &&
+         (is_own_memory(m, pointer) || storage_of(m, pointer) == SpvStorageClassWorkgroup) &&
+         !spvp_decoration(m, spvp_base_pointer(m, pointer), SpvDecorationNonWritable);
+}
+
+static bool is_scratch(spvp_module* m, spvp_inst pointer) {
+  return is_writable(m, pointer) && is_own_memory(m, pointer) && points_to_irrelevant(m, pointer);
+}
+
+static bool propose_store(spvp_module* m, void* instance) {
+  writing* t = instance;
+  t->before = random_site(m);
+  spvp_list values = spvp_values_before(m, t->before);
+  if (!values.count) return false;
+  t->pointer = pick_from(m, &values, spvp_never_runs(m, t->before) ? is_writable : is_scratch, 0);
+  t->value = t->pointer ? pick_from(m, &values, is_plain, pointee_of(m, t->pointer)) : 0;
+  return t->value != 0;
+}
+
+static const char* check_store(spvp_module* m, const void* instance) {
+  const writing* t = instance;
+  if (!is_writable(m, t->pointer) || !may_mention(m, t->pointer, spvp_function_of(m, t->before))) {
+    return "the pointer is not known to be safe to write there";
+  }
+  if (!is_scratch(m, t->pointer) && !spvp_never_runs(m, t->before)) {
+    return "the memory is not irrelevant and the block is not dead";
+  }
+  if (!is_plain(m, t->value) || spvp_type_of(m, t->value) != pointee_of(m, t->pointer)) {
+    return "the value does not have the type that the pointer points to";
+  }
+  return check_site(m, t->before, SPVP_WORDS(t->pointer, t->value));
+}
+
+static void apply_store(spvp_module* m, const void* instance) {
+  const writing* t = instance;
+  spvp_emit(m, spvp_before(m, t->before), SpvOpStore, 0, t->pointer, t->value);
+}
+
+// replace-copy-memory-with-load-store
+
+static const char* check_split_copy(spvp_module* m, const void* instance) {
+  spvp_inst copy = target_of(instance);
+  if (spvp_opcode(m, copy) != SpvOpCopyMemory || spvp_operand_count(m, copy) != 2) {
+    return "the instruction is no OpCopyMemory without memory operands";
+  }
+  spvp_type type = pointee_of(m, spvp_operand(m, copy, 0));
+  bool is_loadable = is_plain_type(m, type) && pointee_of(m, spvp_operand(m, copy, 1)) == type;
+  return is_loadable ? NULL : "what is copied cannot be loaded everywhere";
+}
+
+PROPOSE_ANY_TARGET(split_copy)
+
+static void apply_split_copy(spvp_module* m, const void* instance) {
+  spvp_inst copy = target_of(instance);
+  spvp_inst load = emit_load(m, spvp_operand(m, copy, 1), copy);
+  spvp_rewrite(m, copy, SpvOpStore, 0, spvp_operand(m, copy, 0), load);
+}
+
+// replace-load-store-with-copy-memory
+
+static const char* check_join_copy(spvp_module* m, const void* instance) {
+  spvp_inst store = target_of(instance);
+  if (spvp_opcode(m, store) != SpvOpStore) return "the instruction is no store";
+  spvp_inst load = spvp_operand(m, store, 1);
+  if (spvp_opcode(m, load) != SpvOpLoad || spvp_only_user(m, load) != store || !is_plain(m, load)) {
+    return "what is stored is not a load that only this store uses";
+  }
+  spvp_inst to = spvp_operand(m, store, 0);
+  spvp_inst from = spvp_operand(m, load, 0);
+  if (spvp_operand_count(m, store) != 2 || spvp_operand_count(m, load) != 1 ||
+      spvp_is(m, load, SPVP_DECORATED) || spvp_points_to_volatile(m, from) ||
+      !pointee_of(m, from) || !pointee_of(m, to)) {
+    return "an access is volatile, decorated or untyped, or has memory operands";
+  }
+  for (spvp_inst at = spvp_prev(m, store); at != load; at = spvp_prev(m, at)) {
+    if (!at || spvp_is(m, at, SPVP_WRITES | SPVP_EFFECTS)) {
+      return "memory may change between the load and the store";
+    }
+  }
+  return spvp_may_alias(m, from, to) ? "the source and the target may overlap" : NULL;
+}
+
+PROPOSE_ANY_TARGET(join_copy)
+
+static void apply_join_copy(spvp_module* m, const void* instance) {
+  spvp_inst store = target_of(instance);
+  spvp_inst load = spvp_operand(m, store, 1);
+  spvp_rewrite(m, store, SpvOpCopyMemory, 0, spvp_operand(m, store, 0), spvp_operand(m, load, 0));
+  spvp_remove(m, load);
+}
+
+// push-id-through-variable and replace-copy-object-with-store-load
+
+static spvp_inst spill(spvp_module* m, spvp_inst value, spvp_inst before) {
+  spvp_inst variable = new_variable(m, spvp_function_of(m, before), spvp_type_of(m, value));
+  spvp_emit(m, spvp_before(m, before), SpvOpStore, 0, variable, value);
+  return variable;
+}
+
+static void apply_push(spvp_module* m, const void* instance) {
+  const placed* t = instance;
+  spvp_add_synonym(m, t->value, emit_load(m, spill(m, t->value, t->before), t->before));
+}
+
+static const char* check_spill_copy(spvp_module* m, const void* instance) {
+  spvp_inst copy = target_of(instance);
+  if (spvp_opcode(m, copy) != SpvOpCopyObject) return "the instruction is no OpCopyObject";
+  return is_rewritable(m, copy) ? NULL : not_rewritable;
+}
+
+PROPOSE_ANY_TARGET(spill_copy)
+
+static void apply_spill_copy(spvp_module* m, const void* instance) {
+  spvp_inst copy = target_of(instance);
+  spvp_inst variable = spill(m, spvp_operand(m, copy, 0), copy);
+  spvp_rewrite(m, copy, SpvOpLoad, spvp_type_of(m, copy), variable);
+}
+
+#endif

@@ -1,0 +1,263 @@
+// Kinds that add variables and pointers, and the rules on where a pointer may be used.
+#ifndef PLUGINS_FUZZ_DATA_POINTERS_H
+#define PLUGINS_FUZZ_DATA_POINTERS_H
+
+#include "uniforms.h"
+
+static spvp_type pointee_of(const spvp_module* m, spvp_inst pointer) {
+  return spvp_pointee(m, spvp_type_of(m, pointer));
+}
+
+static SpvStorageClass storage_of(const spvp_module* m, spvp_inst pointer) {
+  return spvp_storage_class(m, spvp_type_of(m, pointer));
+}
+
+static bool is_own_memory(const spvp_module* m, spvp_inst pointer) {
+  SpvStorageClass storage = storage_of(m, pointer);
+  return storage == SpvStorageClassFunction || storage == SpvStorageClassPrivate;
+}
+
+static bool points_to_irrelevant(spvp_module* m, spvp_inst pointer) {
+  return is_irrelevant(m, spvp_base_pointer(m, pointer));
+}
+
+static bool is_index_within(const spvp_module* m, spvp_inst index, spvp_type composite) {
+  uint32_t value = 0;
+  if (spvp_opcode(m, index) != SpvOpUMod) return spvp_constant_index(m, index, composite, &value);
+  spvp_inst divisor = spvp_operand(m, index, 1);
+  return spvp_is_scalar_constant(m, divisor) &&
+         spvp_constant_bits(m, divisor) - 1 < spvp_element_count(m, composite);
+}
+
+static bool has_indices_within(const spvp_module* m, spvp_inst chain) {
+  spvp_type type = pointee_of(m, spvp_operand(m, chain, 0));
+  spvp_foreach (spvp_operands(m, chain, 1), index) {
+    if (!is_index_within(m, index, type)) return false;
+    type = spvp_indexed_type(m, type, SPVP_WORDS(index));
+  }
+  return true;
+}
+
+// The variable or irrelevant parameter within which a pointer certainly lies, or 0.
+static spvp_inst object_of(spvp_module* m, spvp_inst pointer) {
+  enum { LONGEST_CHAIN = 16 };
+  for (int i = 0; i < LONGEST_CHAIN && spvp_is_access_chain(m, pointer); i++) {
+    if (!has_indices_within(m, pointer)) return 0;
+    pointer = spvp_operand(m, pointer, 0);
+  }
+  SpvOp opcode = spvp_opcode(m, pointer);
+  bool is_object =
+      opcode == SpvOpVariable || (opcode == SpvOpFunctionParameter && is_irrelevant(m, pointer));
+  return is_object ? pointer : 0;
+}
+
+// Whether a function can use a pointer with no new demand on the stages that reach it.
+static bool may_mention(spvp_module* m, spvp_inst pointer, spvp_function function) {
+  spvp_inst object = object_of(m, pointer);
+  if (!object || spvp_points_to_volatile(m, pointer)) return false;
+  bool is_mentioned = is_own_memory(m, object);
+  spvp_foreach_use (m, object, use) {
+    spvp_inst user = spvp_user(m, use);
+    if (spvp_opcode(m, user) == SpvOpLifetimeStart || spvp_opcode(m, user) == SpvOpLifetimeStop) {
+      return false;
+    }
+    is_mentioned |= spvp_function_of(m, user) == function;
+  }
+  return is_mentioned;
+}
+
+// Reading anything else could race, or touch a descriptor or a vertex that is not there. Under
+// the Vulkan memory model some built-ins need volatile loads.
+static bool is_safe_to_read(spvp_module* m, spvp_inst pointer) {
+  spvp_inst object = spvp_base_pointer(m, pointer);
+  SpvStorageClass storage = storage_of(m, object);
+  if (storage == SpvStorageClassInput) {
+    return spvp_opcode(m, pointee_of(m, object)) != SpvOpTypeArray &&
+           !(spvp_decoration(m, object, SpvDecorationBuiltIn) &&
+             spvp_has_capability(m, SpvCapabilityVulkanMemoryModel));
+  }
+  return is_own_memory(m, object) || storage == SpvStorageClassPushConstant ||
+         is_uniform_buffer(m, object);
+}
+
+static spvp_inst new_variable(spvp_module* m, spvp_function function, spvp_type type) {
+  SpvStorageClass storage = function ? SpvStorageClassFunction : SpvStorageClassPrivate;
+  spvp_type pointer_type = spvp_pointer_type(m, storage, type);
+  spvp_inst zero = spvp_zero(m, type);
+  spvp_cursor at =
+      function ? spvp_at_start(m, spvp_entry_block(m, function)) : spvp_at_end(m, SPVP_GLOBALS);
+  return spvp_emit(m, at, SpvOpVariable, pointer_type, storage, zero);
+}
+
+// add-local-variable and add-global-variable
+
+typedef struct new_local {
+  spvp_type type;
+  spvp_function function;
+} new_local;
+
+typedef struct new_global {
+  spvp_type type;
+} new_global;
+
+static const spvp_field new_local_fields[] = {FIELD(new_local, type, ID),
+                                              FIELD(new_local, function, ID)};
+static const spvp_field new_global_fields[] = {FIELD(new_global, type, ID)};
+
+static const char not_storable[] = "a variable cannot hold that type everywhere";
+
+static bool is_type_to_store(spvp_module* m, spvp_inst inst) { return is_plain_type(m, inst); }
+
+static spvp_type pick_plain_type(spvp_module* m) {
+  spvp_list types = {0};
+  spvp_foreach_in (m, SPVP_GLOBALS, inst) spvp_push(m, &types, inst);
+  return pick_from(m, &types, is_type_to_store, 0);
+}
+
+static bool propose_local(spvp_module* m, void* instance) {
+  new_local* t = instance;
+  t->type = pick_plain_type(m);
+  t->function = spvp_parent(m, spvp_random_block(m));
+  return t->type && t->function;
+}
+
+static const char* check_local(spvp_module* m, const void* instance) {
+  const new_local* t = instance;
+  if (spvp_opcode(m, t->function) != SpvOpFunction || !spvp_entry_block(m, t->function)) {
+    return "that is no function with a body";
+  }
+  return is_plain_type(m, t->type) ? NULL : not_storable;
+}
+
+static void apply_local(spvp_module* m, const void* instance) {
+  const new_local* t = instance;
+  spvp_add_fact(m, new_variable(m, t->function, t->type), SPVP_FACT_IRRELEVANT);
+}
+
+static bool propose_global(spvp_module* m, void* instance) {
+  new_global* t = instance;
+  t->type = pick_plain_type(m);
+  return t->type != 0;
+}
+
+static const char* check_global(spvp_module* m, const void* instance) {
+  const new_global* t = instance;
+  if (!spvp_is_structured(m)) return "only shaders have private variables";
+  return is_plain_type(m, t->type) ? NULL : not_storable;
+}
+
+static void apply_global(spvp_module* m, const void* instance) {
+  const new_global* t = instance;
+  spvp_add_fact(m, new_variable(m, 0, t->type), SPVP_FACT_IRRELEVANT);
+}
+
+// access-chain
+
+typedef struct new_chain {
+  spvp_inst pointer;
+  spvp_span indices;
+  spvp_inst before;
+} new_chain;
+
+static const spvp_field new_chain_fields[] = {
+    FIELD(new_chain, pointer, ID), FIELD(new_chain, indices, IDS), FIELD(new_chain, before, INST)};
+
+static bool points_to_composite(spvp_module* m, spvp_inst pointer) {
+  return spvp_element_count(m, pointee_of(m, pointer)) && is_safe_to_read(m, pointer);
+}
+
+static bool is_run_time_index(spvp_module* m, spvp_inst value) {
+  return is_int32(m, value) && !is_irrelevant(m, value) && !spvp_is(m, value, SPVP_CONSTANT);
+}
+
+static bool may_index_freely(const spvp_module* m, spvp_inst pointer, spvp_type composite) {
+  return is_own_memory(m, pointer) && spvp_opcode(m, composite) != SpvOpTypeStruct &&
+         is_plain_type(m, composite) && spvp_element_count(m, composite);
+}
+
+static bool propose_chain(spvp_module* m, void* instance) {
+  new_chain* t = instance;
+  if (!place(m, &t->pointer, &t->before, points_to_composite)) return false;
+  spvp_list indices = {0};
+  spvp_type type = pointee_of(m, t->pointer);
+  do {
+    uint32_t element = spvp_random(m, spvp_element_count(m, type));
+    bool is_free = may_index_freely(m, t->pointer, type) && spvp_random(m, 2);
+    spvp_inst index = is_free ? pick_value(m, t->before, is_run_time_index, 0) : 0;
+    spvp_push(m, &indices, index ? index : spvp_uint(m, element));
+    type = spvp_element_type(m, type, element);
+  } while (spvp_element_count(m, type) && spvp_random(m, 3));
+  t->indices = spvp_list_span(&indices);
+  return true;
+}
+
+static const char* check_chain(spvp_module* m, const void* instance) {
+  const new_chain* t = instance;
+  if (!points_to_composite(m, t->pointer) ||
+      !may_mention(m, t->pointer, spvp_function_of(m, t->before))) {
+    return "the base is no pointer to a composite that is safe to use there";
+  }
+  // Naming a member of a built-in block can need a capability.
+  spvp_type type = pointee_of(m, t->pointer);
+  if (storage_of(m, t->pointer) == SpvStorageClassInput && !is_plain_type(m, type)) {
+    return "the base is an input block";
+  }
+  spvp_foreach (t->indices, index) {
+    uint32_t element = 0;
+    bool is_fixed = is_int32(m, index) && spvp_opcode(m, index) == SpvOpConstant &&
+                    spvp_constant_index(m, index, type, &element);
+    if (!is_fixed && !(is_run_time_index(m, index) && may_index_freely(m, t->pointer, type))) {
+      return "an index is neither a constant in bounds nor a value that can be brought in bounds";
+    }
+    type = spvp_element_type(m, type, element);
+  }
+  const char* fault = check_site(m, t->before, t->indices);
+  return fault ? fault : check_site(m, t->before, SPVP_WORDS(t->pointer));
+}
+
+// A remainder uses the index once, so unlike a comparison and a select it also bounds an undefined
+// one.
+static spvp_inst bring_in_bounds(spvp_module* m, spvp_cursor at, spvp_inst index, uint32_t count) {
+  spvp_inst divisor = spvp_uint(m, count);
+  spvp_type type = spvp_type_of(m, divisor);
+  if (spvp_type_of(m, index) != type) index = spvp_emit(m, at, SpvOpBitcast, type, index);
+  return spvp_emit(m, at, SpvOpUMod, type, index, divisor);
+}
+
+static void apply_chain(spvp_module* m, const void* instance) {
+  const new_chain* t = instance;
+  spvp_cursor at = spvp_before(m, t->before);
+  spvp_type type = pointee_of(m, t->pointer);
+  spvp_list operands = {0};
+  spvp_push(m, &operands, t->pointer);
+  spvp_foreach (t->indices, index) {
+    bool is_fixed = spvp_is(m, index, SPVP_CONSTANT);
+    spvp_push(m, &operands,
+              is_fixed ? index : bring_in_bounds(m, at, index, spvp_element_count(m, type)));
+    type = spvp_indexed_type(m, type, SPVP_WORDS(index));
+  }
+  spvp_type pointer_type = spvp_pointer_type(m, storage_of(m, t->pointer), type);
+  spvp_inst chain =
+      spvp_emit_span(m, at, SpvOpAccessChain, pointer_type, spvp_list_span(&operands));
+  if (points_to_irrelevant(m, chain)) spvp_add_fact(m, chain, SPVP_FACT_IRRELEVANT);
+}
+
+// toggle-access-chain-instruction
+
+static const char* check_toggle(spvp_module* m, const void* instance) {
+  spvp_inst chain = target_of(instance);
+  if (!spvp_is_access_chain(m, chain)) return "the instruction is no access chain";
+  if (spvp_opcode(m, chain) == SpvOpInBoundsAccessChain || object_of(m, chain)) return NULL;
+  return "the indices are not known to be in bounds";
+}
+
+PROPOSE_ANY_TARGET(toggle)
+
+static void apply_toggle(spvp_module* m, const void* instance) {
+  spvp_inst chain = target_of(instance);
+  bool was_plain = spvp_opcode(m, chain) == SpvOpAccessChain;
+  spvp_rewrite_span(m, chain, was_plain ? SpvOpInBoundsAccessChain : SpvOpAccessChain,
+                    spvp_type_of(m, chain), spvp_operands(m, chain, 0));
+}
+
+#endif

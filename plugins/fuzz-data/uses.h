@@ -1,0 +1,151 @@
+// Kinds that replace one use of a value: by a synonym, or by anything if it is irrelevant.
+#ifndef PLUGINS_FUZZ_DATA_USES_H
+#define PLUGINS_FUZZ_DATA_USES_H
+
+#include "values.h"
+
+static spvp_inst used_value(const spvp_module* m, spvp_operand_use use) {
+  return spvp_is_reference(m, use.user, use.index) ? spvp_operand(m, use.user, use.index) : 0;
+}
+
+// Elsewhere a run-time index can need a capability, and a struct's member is always a constant.
+static bool is_free_index(const spvp_module* m, spvp_inst chain, uint32_t operand) {
+  spvp_type base = spvp_type_of(m, spvp_operand(m, chain, 0));
+  SpvStorageClass storage = spvp_storage_class(m, base);
+  if (!operand || (storage != SpvStorageClassFunction && storage != SpvStorageClassPrivate)) {
+    return false;
+  }
+  spvp_span earlier = spvp_span_of(spvp_operands(m, chain, 1).items, operand - 1);
+  return spvp_opcode(m, spvp_indexed_type(m, spvp_pointee(m, base), earlier)) != SpvOpTypeStruct &&
+         is_plain_type(m, spvp_pointee(m, base));
+}
+
+// Whether the operand may be any value of its type, rather than only a constant, say.
+static bool takes_any_value(const spvp_module* m, spvp_operand_use use) {
+  static const struct {
+    SpvOp first, last;
+  } computations[] = {
+      {SpvOpVectorExtractDynamic, SpvOpTranspose}, {SpvOpConvertFToU, SpvOpQuantizeToF16},
+      {SpvOpBitcast, SpvOpFwidthCoarse},           {SpvOpPhi, SpvOpPhi},
+      {SpvOpFunctionCall, SpvOpFunctionCall},      {SpvOpStore, SpvOpStore},
+      {SpvOpBranchConditional, SpvOpSwitch},       {SpvOpReturnValue, SpvOpReturnValue},
+  };
+  SpvOp opcode = spvp_opcode(m, use.user);
+  if (spvp_is_access_chain(m, use.user)) return is_free_index(m, use.user, use.index);
+  if (opcode >= SpvOpImageSampleImplicitLod && opcode <= SpvOpImageWrite) return use.index == 1;
+  if (opcode == SpvOpExtInst) return spvp_set_of(m, use.user) == SPVP_SET_GLSL;
+  if (opcode == SpvOpStore && use.index != 1) return false;
+  for (uint32_t i = 0; i < COUNT(computations); i++) {
+    if (opcode >= computations[i].first && opcode <= computations[i].last) return true;
+  }
+  return false;
+}
+
+static bool is_replaceable(spvp_module* m, spvp_operand_use use) {
+  spvp_inst value = used_value(m, use);
+  return takes_any_value(m, use) && is_plain(m, value) && !spvp_is(m, value, SPVP_NON_UNIFORM);
+}
+
+static const char not_replaceable[] = "that operand cannot take a value that is computed there";
+
+// The instruction before which the value for a use has to be ready.
+static spvp_inst needed_before(const spvp_module* m, spvp_operand_use use) {
+  if (spvp_opcode(m, use.user) == SpvOpPhi) {
+    return spvp_at_exit(m, spvp_operand(m, use.user, use.index | 1)).before;
+  }
+  if (!spvp_is(m, use.user, SPVP_TERMINATOR)) return use.user;
+  return spvp_at_exit(m, spvp_parent(m, use.user)).before;
+}
+
+// Picks a replaceable use of a value that passes the test and, unless `like` is 0, equals it.
+static bool pick_use(spvp_module* m, spvp_operand_use* use, value_test test, spvp_inst like) {
+  spvp_list found = {0};
+  spvp_foreach_function (m, function) {
+    spvp_foreach_inst (m, function, inst) {
+      spvp_foreach_reference (m, inst, index) {
+        spvp_inst value = spvp_operand(m, inst, index);
+        if (!test(m, value) || (like && !spvp_same_value(m, like, value))) continue;
+        if (!is_replaceable(m, (spvp_operand_use){inst, index})) continue;
+        spvp_push_all(m, &found, SPVP_WORDS(inst, index));
+      }
+    }
+  }
+  uint32_t at = 2 * spvp_random(m, found.count / 2);
+  *use = (spvp_operand_use){spvp_at(&found, at), spvp_at(&found, at + 1)};
+  return use->user != 0;
+}
+
+typedef struct substitution {
+  spvp_operand_use use;
+  spvp_inst replacement;
+} substitution;
+
+static const spvp_field substitution_fields[] = {FIELD(substitution, use, USE),
+                                                 FIELD(substitution, replacement, ID)};
+
+static const char* check_substitution(spvp_module* m, const substitution* t) {
+  spvp_inst value = used_value(m, t->use);
+  if (!is_replaceable(m, t->use)) return not_replaceable;
+  if (t->replacement == value || !is_plain(m, t->replacement) ||
+      spvp_type_of(m, t->replacement) != spvp_type_of(m, value)) {
+    return "the replacement is not another value of the same type";
+  }
+  if (!spvp_is_available_before(m, t->replacement, needed_before(m, t->use))) {
+    return "the replacement is not available at the use";
+  }
+  return NULL;
+}
+
+static void substitute(spvp_module* m, const void* instance) {
+  const substitution* t = instance;
+  spvp_set_operand(m, t->use.user, t->use.index, t->replacement);
+}
+
+// replace-id-with-synonym
+
+static bool has_synonym(spvp_module* m, spvp_inst value) {
+  return spvp_next_synonym(m, value) != value;
+}
+
+// One of the value's other synonyms that is available there, or 0.
+static spvp_inst pick_synonym(spvp_module* m, spvp_inst value, spvp_inst before) {
+  spvp_list found = {0};
+  for (spvp_inst at = spvp_next_synonym(m, value); at != value; at = spvp_next_synonym(m, at)) {
+    if (spvp_is_available_before(m, at, before)) spvp_push(m, &found, at);
+  }
+  return spvp_pick(m, spvp_list_span(&found));
+}
+
+static bool propose_use_synonym(spvp_module* m, void* instance) {
+  enum { TRIES = 4 };  // most uses come before their value's synonyms
+  substitution* t = instance;
+  for (int i = 0; i < TRIES && !t->replacement && pick_use(m, &t->use, has_synonym, 0); i++) {
+    t->replacement = pick_synonym(m, used_value(m, t->use), needed_before(m, t->use));
+  }
+  return t->replacement != 0;
+}
+
+static const char* check_use_synonym(spvp_module* m, const void* instance) {
+  const substitution* t = instance;
+  const char* fault = check_substitution(m, t);
+  if (fault || are_synonyms(m, used_value(m, t->use), t->replacement)) return fault;
+  return "the two values are not known to be synonyms";
+}
+
+// replace-irrelevant-id
+
+static bool propose_use_anything(spvp_module* m, void* instance) {
+  substitution* t = instance;
+  if (!pick_use(m, &t->use, is_irrelevant, 0)) return false;
+  spvp_type type = spvp_type_of(m, used_value(m, t->use));
+  t->replacement = pick_value(m, needed_before(m, t->use), is_plain, type);
+  return t->replacement != 0;
+}
+
+static const char* check_use_anything(spvp_module* m, const void* instance) {
+  const substitution* t = instance;
+  if (!is_irrelevant(m, used_value(m, t->use))) return "the value is not known to be irrelevant";
+  return check_substitution(m, t);
+}
+
+#endif
