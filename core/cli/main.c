@@ -48,6 +48,12 @@ static int dispatch(cli* c, int count, char** words) {
     return CLI_USAGE;
   }
   const char* name = words[0];
+  char* asking_help[] = {words[count > 1], "--help"};
+  if (!strcmp(name, "help") && count > 1) {
+    words = asking_help;
+    name = words[0];
+    count = 2;
+  }
   if (!strcmp(name, "--help") || !strcmp(name, "-h") || !strcmp(name, "help")) {
     return print_overview(c);
   }

@@ -45,10 +45,21 @@ static void add_heading(listing* l, const plugin* p) {
   text_format(&l->out, "%s%s %s (%s)\n", l->out.length ? "\n" : "", p->name, p->version, p->path);
 }
 
+// For a name that nothing has, a pass.
+static export_kind kind_of(listing* l, const char* name) {
+  plugin_vec plugins = plugin_set_scan(&l->set, NULL);
+  export_kind kind = EXPORT_PASS;
+  for (uint32_t i = 0; i < plugins.count; i++) {
+    if (plugin_export_named(plugins.items[i], EXPORT_PASS, name)) return EXPORT_PASS;
+    if (plugin_export_named(plugins.items[i], EXPORT_CHECK, name)) kind = EXPORT_CHECK;
+  }
+  return kind;
+}
+
 static bool list_named(listing* l) {
   for (uint32_t i = 0; i < l->c->operands.count; i++) {
     const char* name = l->c->operands.items[i];
-    const plugin_export* e = plugin_set_require(&l->set, EXPORT_PASS, name, (diag_place){0});
+    const plugin_export* e = plugin_set_require(&l->set, kind_of(l, name), name, (diag_place){0});
     if (!e) return false;
     add_heading(l, e->plugin);
     add_export(l, e);
@@ -105,7 +116,7 @@ const cli_command cli_passes = {
     .name = "passes",
     .summary =
         "List the passes, checks and transformations that can be loaded, with their options.",
-    .usage = "[PASS...]",
+    .usage = "[NAME...]",
     .flags = flags,
     .run = run,
 };

@@ -160,6 +160,11 @@ void bind_step(loading* l, step* s, export_kind kind) {
     return;
   }
   const plugin_export* target = plugin_set_require(&l->p->plugins, kind, s->name, s->place);
+  if (!target && find_shipped(l, s->name)) {
+    diag_report(l->r.sink, DIAG_NOTE, s->place,
+                "'%s' is a pipeline. Use `include: %s` as a step, or -p %s.", s->name, s->name,
+                s->name);
+  }
   if (!target) reader_stop(&l->r);
   draft d = new_draft(l, target, NULL);
   set_given(&d, s);

@@ -18,6 +18,8 @@ typedef struct loading {
 void parse_named(loading* l, const char* name);
 void parse_text(loading* l, const char* yaml, size_t size, const char* path);
 void parse_entries(loading* l, const pipeline_entry* entries, uint32_t count);
+// The file of the shipped pipeline of that name, or NULL.
+const char* find_shipped(loading* l, const char* name);
 
 // floating.c: moves the steps that have anchors, among those from `first` on.
 void place_floating_steps(loading* l, uint32_t first);

@@ -36,18 +36,27 @@ static const char* resolve_path(loading* l, const char* path) {
   return arena_format(l->r.arena, "%.*s%s", slash ? (int)(slash + 1 - from) : 0, from, path);
 }
 
+static const char* shipped_folder(loading* l) {
+  return arena_format(l->r.arena, "%s/share/spvpass/pipelines", l->config->installation);
+}
+
+const char* find_shipped(loading* l, const char* name) {
+  if (!l->config->installation) return NULL;
+  const char* path = arena_format(l->r.arena, "%s/%s.yaml", shipped_folder(l), name);
+  return access(path, F_OK) ? NULL : path;
+}
+
 // A bare name is a shipped pipeline's if there is one.
 static const char* find_pipeline(loading* l, const node* name) {
   const char* typed = expect_text(&l->r, name, "`include`");
   const char* path = resolve_path(l, typed);
   if (strpbrk(typed, "/.") || !strcmp(typed, "-")) return path;
+  const char* installed = find_shipped(l, typed);
+  if (installed) return installed;
   suggestion nearest = {.typed = typed, .length = strlen(typed)};
   text shipped = {.heap = &l->p->heap};
   if (l->config->installation) {
-    const char* folder =
-        arena_format(l->r.arena, "%s/share/spvpass/pipelines", l->config->installation);
-    const char* installed = arena_format(l->r.arena, "%s/%s.yaml", folder, typed);
-    if (!access(installed, F_OK)) return installed;
+    const char* folder = shipped_folder(l);
     path_vec names = file_list(l->r.arena, folder, "", ".yaml");
     text_format(&shipped, "\n  %s has:%s", folder, names.count ? "" : " none");
     for (uint32_t i = 0; i < names.count; i++) {
@@ -225,7 +234,7 @@ static void read_include(loading* l, step* s, const node* name, const node* with
 }
 
 static void read_repeat(loading* l, step* s, const node* n) {
-  const node* limits = expect_map(&l->r, node_get(n, "repeat"), "`repeat`, such as {max: 4},");
+  const node* limits = expect_map(&l->r, node_get(n, "repeat"), "`repeat` (such as {max: 4})");
   expect_keys(&l->r, limits, (const char* const[]){"max", NULL});
   const node *max = node_get(limits, "max"), *passes = node_get(n, "passes");
   s->max_rounds =

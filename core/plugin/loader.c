@@ -2,7 +2,10 @@
 #include "core/plugin/loader.h"
 
 #include <dlfcn.h>
+#include <fcntl.h>
+#include <link.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "core/support/suggest.h"
@@ -38,6 +41,25 @@ void plugin_set_close(plugin_set* set) {
   }
 }
 
+// dlopen maps a segment that ends past the file without complaint, and then dies on touching it.
+static bool is_truncated(const char* path) {
+  int file = open(path, O_RDONLY | O_CLOEXEC);
+  if (file < 0) return false;
+  struct stat status;
+  ElfW(Ehdr) header;
+  ElfW(Phdr) segment;
+  bool is_elf = !fstat(file, &status) && pread(file, &header, sizeof header, 0) == sizeof header &&
+                !memcmp(header.e_ident, ELFMAG, SELFMAG) && header.e_phentsize == sizeof segment;
+  bool truncated = false;
+  for (size_t i = 0; is_elf && !truncated && i < header.e_phnum; i++) {
+    off_t at = (off_t)(header.e_phoff + i * sizeof segment);
+    truncated = pread(file, &segment, sizeof segment, at) != sizeof segment ||
+                segment.p_offset + segment.p_filesz > (size_t)status.st_size;
+  }
+  close(file);
+  return truncated;
+}
+
 static const char* inspect(arena* a, plugin_library* library) {
   if (!library->handle)
     return arena_format(a, "cannot be loaded as a shared object: %s", dlerror());
@@ -54,6 +76,10 @@ static const plugin_library* open_library(plugin_set* set, const char* path) {
   // Without a slash, dlopen would search the system's folders.
   library->plugin.path = arena_format(set->arena, "%s%s", strchr(path, '/') ? "" : "./", path);
   vec_push(set->arena->heap, &set->libraries, library);
+  if (is_truncated(library->plugin.path)) {
+    library->problem = "is truncated. Build or copy it again";
+    return library;
+  }
   library->handle = dlopen(library->plugin.path, RTLD_NOW | RTLD_LOCAL);
   for (uint32_t i = 0; library->handle && i + 1 < set->libraries.count; i++) {
     if (set->libraries.items[i]->handle == library->handle) return set->libraries.items[i];
@@ -201,10 +227,11 @@ static const plugin_export* require_by_scan(plugin_set* set, export_kind kind, c
                                             diag_place place) {
   plugin_vec plugins = plugin_set_scan(set, NULL);
   suggestion nearest = {.typed = name, .length = strlen(name)};
-  const plugin_export* found = NULL;
+  const plugin_export *found = NULL, *other_kind = NULL;
   for (uint32_t i = 0; i < plugins.count; i++) {
     for (uint32_t j = 0; j < plugins.items[i]->export_count; j++) {
       const plugin_export* e = &plugins.items[i]->exports[j];
+      if (e->kind != kind && !strcmp(e->name, name)) other_kind = e;
       if (e->kind != kind) continue;
       suggestion_offer(&nearest, e->name);
       if (strcmp(e->name, name)) continue;
@@ -213,6 +240,11 @@ static const plugin_export* require_by_scan(plugin_set* set, export_kind kind, c
     }
   }
   if (found) return found;
+  if (other_kind) {
+    diag_report(set->sink, DIAG_ERROR, place, "'%s' is a %s, not a %s.", name,
+                export_kind_name(other_kind->kind), export_kind_name(kind));
+    return NULL;
+  }
   const char* what = arena_format(set->arena, "Unknown %s '%s'.", export_kind_name(kind), name);
   report_missing(set, what, &nearest, place);
   return NULL;
