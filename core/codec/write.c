@@ -71,6 +71,8 @@ static bool may_follow_ext_inst(const spvp_module* m, spvp_inst inst) {
 
 static void put_location(writer* w, spvp_inst inst) {
   ir_location wanted = w->ir->locations[inst];
+  // A line ends before the scope around it does.
+  if (!wanted.line) switch_location(w, &w->current.line, 0);
   if (may_follow_ext_inst(&w->ir->view, inst)) {
     switch_location(w, &w->current.scope, wanted.scope);
     switch_location(w, &w->current.debug_line, wanted.debug_line);
