@@ -82,7 +82,16 @@ static void finish(void* user, uint32_t index, batch_status status) {
   p->stats_finished = p->stats.length;
 }
 
+// A bad path should fail the run before any module is written, not after.
+static bool prepare_stats(const char* path, diag_sink* sink) {
+  if (!file_is_folder(path)) return file_make_parents(path, sink);
+  diag_report(sink, DIAG_ERROR, (diag_place){.file = path},
+              "This is a folder. Name a file for the statistics.");
+  return false;
+}
+
 bool run_files(const file_run* run, heap* h, diag_sink* sink) {
+  if (run->stats_path && !prepare_stats(run->stats_path, sink)) return false;
   progress p = {.run = run, .stats = {.heap = h}};
   text_add(&p.stats, "{\"version\": 1, \"modules\": [\n  ");
   p.stats_finished = p.stats.length;
