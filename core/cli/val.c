@@ -18,7 +18,7 @@ static void validate_contents(void* data) {
   if (!file_read(&j->heap, j->path, &contents, j->sink)) return;
   j->sink->file = j->path;
   input in;
-  input_options how = {.assembly.environment = j->options->env};
+  input_options how = {.assembly = {.environment = j->options->env, .keep_names = true}};
   j->is_valid = input_load(&in, &j->heap, contents.bytes, contents.size, &how, j->sink) &&
                 validate_and_lift(&in.binary, j->options, j->sink);
 }

@@ -6,6 +6,7 @@
 #include "core/codec/assembler.h"
 #include "core/codec/binary.h"
 #include "core/codec/literal.h"
+#include "core/codec/names.h"
 
 enum { MAX_INST_WORDS = 0xFFFF };
 
@@ -208,6 +209,10 @@ bool assemble(assembly* out, heap* h, const char* source, size_t length,
       .heap = h, .grammar = chosen.grammar, .sink = sink, .words = &out->words, .bound = 1};
   hash_map* maps[] = {&a.named_ids, &a.kept_ids, &a.types, &a.integers, &a.imports};
   for (size_t i = 0; i < COUNT_OF(maps); i++) maps[i]->heap = h;
+  if (chosen.keep_names) {
+    a.names = out->names = heap_zeroed(h, 1, sizeof *out->names);
+    *a.names = (id_names){.arena.heap = h, .of_id.heap = h};
+  }
   lexer_start(&a.lexer, source, length);
   if (chosen.preserve_numeric_ids) reserve_numeric_ids(&a);
 
@@ -229,4 +234,7 @@ bool assemble(assembly* out, heap* h, const char* source, size_t length,
 void assembly_free(assembly* a, heap* h) {
   vec_free(h, &a->words);
   vec_free(h, &a->lines);
+  if (a->names) id_names_free(a->names);
+  heap_free(h, a->names);
+  a->names = NULL;
 }

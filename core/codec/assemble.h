@@ -13,12 +13,14 @@ typedef struct assemble_options {
   const struct environment* environment;
   bool preserve_numeric_ids;   // %12 is id 12, and names fill the gaps
   bool prefer_stated_version;  // the comment, if there is one, wins over `environment`
+  bool keep_names;             // fills assembly.names
 } assemble_options;
 
-// Both arrays are on the heap.
+// All on the heap.
 typedef struct assembly {
-  word_vec words;  // the header included
-  word_vec lines;  // the line of each instruction, as binary_options.lines takes them
+  word_vec words;          // the header included
+  word_vec lines;          // the line of each instruction, as binary_options.lines takes them
+  struct id_names* names;  // each id as the text spells it, or NULL
 } assembly;
 
 // `source` is UTF-8 and needs no terminator. `options` may be NULL. False after reporting one error

@@ -20,9 +20,10 @@ typedef struct assembler {
   hash_map kept_ids;   // the numbers that preserve_numeric_ids reserves
   uint32_t last_named_id, bound;
 
-  hash_map types;     // from a type to where it is declared in `words`
-  hash_map integers;  // from an integer value to where its type is declared
-  hash_map imports;   // from an import to its ext_set
+  hash_map types;          // from a type to where it is declared in `words`
+  hash_map integers;       // from an integer value to where its type is declared
+  hash_map imports;        // from an import to its ext_set
+  struct id_names* names;  // NULL unless they are kept
 } assembler;
 
 // Arguments for "%.*s" that show at most the start of a token's first line.

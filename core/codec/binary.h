@@ -29,7 +29,8 @@ typedef struct binary {
 
   // Set by input_load.
   const uint32_t* lines;  // each instruction's line when the input was assembly, else NULL
-  bool swapped;           // the input had the other byte order
+  const struct id_names* source_names;  // the assembly's own, if they were kept, else NULL
+  bool swapped;                         // the input had the other byte order
 
   // An id's first definition, as an index into `insts` plus one. The array covers the ids below
   // `dense_ids`, which is the bound unless that is out of proportion to the module.

@@ -108,12 +108,21 @@ static bool append_hex(text* bytes, token t, size_t unit) {
   return true;
 }
 
+// glslang starts its hex text with a comment in the style of C++.
+static void skip_comments(lexer* l) {
+  while (starts_with(l->current.start, l->current.length, "//")) {
+    uint32_t line = l->current.line;
+    while (l->current.length && l->current.line == line) lexer_take(l);
+  }
+}
+
 static bool read_hex(word_vec* words, heap* h, lexer* l, diag_sink* sink) {
   text bytes = {.heap = h};
   size_t unit = l->current.length - hex_prefix_length(l->current) > 2 ? 4 : 1;
   bool done = true;
   while (done && l->current.length) {
     token t = lexer_take(l);
+    skip_comments(l);
     done = token_is(t, ',') || append_hex(&bytes, t, unit);
     if (!done) {
       diag_report(sink, DIAG_ERROR, lexer_place(l, t), "Expected a %s in hexadecimal.",
@@ -134,6 +143,7 @@ static bool read_text(input* in, heap* h, source s, const assemble_options* opti
     diag_error(sink, "The input is empty.");
     return false;
   }
+  skip_comments(&l);
   in->form = is_hex(l.current) ? INPUT_HEX : INPUT_ASSEMBLY;
   if (in->form == INPUT_HEX) return read_hex(&in->storage.words, h, &l, sink);
   return assemble(&in->storage, h, s.bytes, s.length, options, sink);
@@ -159,6 +169,7 @@ bool input_load(input* in, heap* h, const void* bytes, size_t size, const input_
   bool done = binary_decode(&in->binary, h, own->items ? own->items : bytes,
                             own->items ? own->count : size / 4, &decoding, sink);
   in->binary.swapped = swapped;
+  in->binary.source_names = in->storage.names;
   return done;
 }
 

@@ -288,6 +288,7 @@ ir_module* lift_module(const binary* b, diag_sink* sink) {
   ir->schema = b->schema;
   ir->id_bound = b->bound;
   ir->input_count = b->inst_count;
+  ir->source_names = b->source_names;
   ir_add_blanks(ir, b->inst_count);
   lifter l = {.b = b, .ir = ir, .sink = sink, .holder = ir_add_blanks(ir, 1)};
   for (uint32_t i = 0; i < b->inst_count; i++) {

@@ -47,10 +47,20 @@ static const struct {
     {SpvOpConstantFalse, "false"},
 };
 
-void id_names_append(text* out, const id_names* names, uint32_t id) {
+void id_names_set(id_names* names, uint32_t id, const char* name) {
+  vec_push(names->of_id.heap, &names->names, name);
+  *hash_map_slot(&names->of_id, id) = names->names.count;
+}
+
+const char* id_names_get(const id_names* names, uint32_t id) {
   uint32_t index = names ? hash_map_get(&names->of_id, id) : 0;
-  if (index) {
-    text_add(out, names->names.items[index - 1]);
+  return index ? names->names.items[index - 1] : NULL;
+}
+
+void id_names_append(text* out, const id_names* names, uint32_t id) {
+  const char* name = id_names_get(names, id);
+  if (name) {
+    text_add(out, name);
   } else {
     literal_print_unsigned(out, id);
   }
@@ -104,8 +114,7 @@ static void offer_draft(namer* n, uint32_t id) {
   }
   if (draft_is_taken(n)) add_free_suffix(n);
   n->number_is_taken |= hex_digit_value(draft->bytes[0]) <= 9;
-  vec_push(n->b->heap, &names->names, take_draft(n));
-  *hash_map_slot(&names->of_id, id) = names->names.count;
+  id_names_set(names, id, take_draft(n));
 }
 
 // Built-ins that GLSL had from the start get its spelling, and OpenCL's keep SPIR-V's.

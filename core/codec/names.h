@@ -18,6 +18,11 @@ typedef struct id_names {
 void id_names_build(id_names* names, const binary* b);
 void id_names_free(id_names* names);
 
+// Gives an id a name, as it is. The pointer is kept.
+void id_names_set(id_names* names, uint32_t id, const char* name);
+// NULL if the id has none, or if `names` is NULL.
+const char* id_names_get(const id_names* names, uint32_t id);
+
 // Appends the name without its "%": the id's number if it has no other, or if `names` is NULL.
 void id_names_append(text* out, const id_names* names, uint32_t id);
 

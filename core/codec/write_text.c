@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "core/codec/literal.h"
+#include "core/codec/names.h"
 #include "core/codec/write.h"
 
 enum { MOST_OPERANDS = 48, LONGEST_STRING = 80 };
@@ -64,7 +65,8 @@ static bool is_name_character(char c) {
 void write_name_text(const ir_module* ir, spvp_inst inst, text* out) {
   text_add_char(out, '%');
   size_t start = out->length;
-  const char* name = spvp_name(&ir->view, inst);
+  const char* name = id_names_get(ir->source_names, ir_id(ir, inst));
+  if (!name) name = spvp_name(&ir->view, inst);
   if (name && *name) {
     text_append(out, name, strnlen(name, LONGEST_STRING));
   } else if (!put_description(ir, inst, out)) {

@@ -28,6 +28,7 @@ static void compact(ir_module* ir) {
     }
   }
   ir->id_bound = n.bound;
+  ir->source_names = NULL;
 }
 
 void settle_ids(ir_module* ir, bool compact_on_overflow) {

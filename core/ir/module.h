@@ -66,7 +66,8 @@ typedef struct ir_module {
   bool checked;           // distrust plugins and caches, at a cost
 
   uint32_t generator, schema, id_bound;
-  uint32_t input_count;   // instructions read
+  const struct id_names* source_names;  // the assembly's, for diagnostics, until ids are compacted
+  uint32_t input_count;                 // instructions read
   uint32_t lifted_bound;  // the handles after those and below this are expanded decoration groups
 
   // By handle.

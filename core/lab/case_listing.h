@@ -5,8 +5,8 @@
 #include "core/codec/binary.h"
 #include "core/support/arena.h"
 
-// `input` was assembled from `source`, and has its lines. With NULL for it, all names are the
+// `input` has the names of its source. With NULL for it, all names are the
 // disassembler's. Needs a heap_guard.
-const char* case_listing(arena* a, const binary* output, const binary* input, const char* source);
+const char* case_listing(arena* a, const binary* output, const binary* input);
 
 #endif

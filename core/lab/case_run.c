@@ -105,12 +105,15 @@ static bool assemble_input(case_runner* r, binary* input) {
   heap* h = r->arena.heap;
   assembly a;
   assemble_options options = {.environment = c->env,
-                              .preserve_numeric_ids = r->pipeline && r->pipeline->fuzzes};
+                              .preserve_numeric_ids = r->pipeline && r->pipeline->fuzzes,
+                              .keep_names = true};
   if (!assemble(&a, h, r->source, strlen(r->source), &options, r->sink)) return false;
   if (c->bound > a.words.items[BOUND_WORD]) a.words.items[BOUND_WORD] = c->bound;
   r->result->input = a.words;
   binary_options with_lines = {.lines = a.lines.items};
-  return binary_decode(input, h, a.words.items, a.words.count, &with_lines, r->sink);
+  bool decoded = binary_decode(input, h, a.words.items, a.words.count, &with_lines, r->sink);
+  input->source_names = a.names;
+  return decoded;
 }
 
 static bool list_output(case_runner* r, const binary* input) {
@@ -120,8 +123,7 @@ static bool list_output(case_runner* r, const binary* input) {
                      r->sink)) {
     return false;
   }
-  result->listing =
-      case_listing(&r->arena, &output, result->file.friendly_names ? NULL : input, r->source);
+  result->listing = case_listing(&r->arena, &output, result->file.friendly_names ? NULL : input);
   return true;
 }
 

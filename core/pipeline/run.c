@@ -22,7 +22,8 @@ static bool read_input(runner* r) {
   const pipeline_job* job = r->job;
   input_options options = {.assembly = {.environment = r->p->settings.validate.env,
                                         .preserve_numeric_ids = r->p->fuzzes,
-                                        .prefer_stated_version = true}};
+                                        .prefer_stated_version = true,
+                                        .keep_names = true}};
   if (!input_load(&r->in, job->heap, job->bytes, job->size, &options, job->sink)) return false;
   r->ir = lift_valid(r, &r->in.binary);
   return r->ir != NULL;

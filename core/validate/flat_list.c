@@ -27,11 +27,15 @@ typedef struct scan {
   bool has_names;
 } scan;
 
-static const char* id_name(scan* s, uint32_t id) {
+static const id_names* shown_names(scan* s) {
   if (!s->has_names) id_names_build(&s->names, s->b);
   s->has_names = true;
+  return s->b->source_names ? s->b->source_names : &s->names;
+}
+
+static const char* id_name(scan* s, uint32_t id) {
   text name = {.heap = s->b->heap};
-  id_names_append(&name, &s->names, id);
+  id_names_append(&name, shown_names(s), id);
   const char* kept = arena_format(&s->names.arena, "%%%s", text_string(&name));
   text_free(&name);
   return kept;
@@ -50,7 +54,7 @@ __attribute__((format(printf, 4, 5), cold)) static bool refuse(scan* s, const bi
   if (inst) {
     const char* function = id_name(s, s->nesting && s->function ? s->function->result : 0);
     text_add(&out, "\n  ");
-    disassemble_inst(&out, s->b, &s->names, inst);
+    disassemble_inst(&out, s->b, shown_names(s), inst);
     if (s->nesting && s->function) text_format(&out, "\n  in function %s", function);
   }
   diag_report(s->sink, DIAG_ERROR, inst ? binary_place(s->b, inst) : (diag_place){0}, "%s",
@@ -302,11 +306,26 @@ static bool check_sequence(scan* s) {
   }
   EXPECT(s, NULL, !s->nesting, "layout", "the module ends without %s; it may be truncated",
          s->nesting >= GRAPH_INPUTS ? "OpGraphEndARM" : "OpFunctionEnd");
+  EXPECT(s, NULL, s->has_memory_model, "layout",
+         "the module has no OpMemoryModel; it may be truncated");
+  return true;
+}
+
+// A file that was cut between functions, or before them, lacks many ids for that one reason.
+static bool check_functions_exist(scan* s) {
+  const binary* b = s->b;
+  for (const binary_inst *inst = b->insts, *end = inst + b->inst_count; inst != end; inst++) {
+    if (inst->opcode != SpvOpEntryPoint && inst->opcode != SpvOpFunctionCall) continue;
+    uint32_t function = binary_words(b, inst)[inst->opcode == SpvOpEntryPoint ? 2 : 3];
+    EXPECT(s, inst, binary_definition(b, function), "id",
+           "the function %s is never defined; the module may be truncated", id_name(s, function));
+  }
   return true;
 }
 
 static bool check_all_ids(scan* s) {
   const binary* b = s->b;
+  if (!check_functions_exist(s)) return false;
   for (uint32_t i = 0; i < b->inst_count && s->errors < FINDING_LIMIT; i++)
     check_ids(s, &b->insts[i]);
   for (uint32_t i = 0; s->has_groups && !s->errors && i < b->inst_count; i++) {

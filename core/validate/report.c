@@ -1,5 +1,6 @@
 // Collects findings, and words them with their instruction, function and source line.
 #include <spirv/unified1/NonSemanticShaderDebugInfo100.h>
+#include <string.h>
 
 #include "core/codec/write.h"
 #include "core/validate/rules.h"
@@ -98,8 +99,12 @@ void append_verdict(text* out, const char* rule, const char* message) {
 
 static void append_change(validator* v, const finding* f, text* out) {
   bool existed = f->inst < v->m->handle_bound && !spvp_is_removed(v->m, f->inst);
-  text_format(out, "\n  before: %s\n  after:  %s",
-              existed ? written(v, f->inst, write_inst_text) : "(not there)", f->quote);
+  const char* before = existed ? written(v, f->inst, write_inst_text) : "(not there)";
+  if (strcmp(before, f->quote)) {
+    text_format(out, "\n  before: %s\n  after:  %s", before, f->quote);
+  } else {
+    text_format(out, "\n  before and after: %s", before);
+  }
 }
 
 void emit_findings(validator* v, const char* culprit, const uint32_t* input_lines,

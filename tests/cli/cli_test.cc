@@ -65,6 +65,11 @@ TEST_F(CliTest, BadInputGetsOneErrorAndNoOutput) {
     if (name != "absent") CopyPlugin(name, "more/lib" + name + ".so");
     WriteFile(name + ".yaml", "plugins: [probes, " + name + "]");
   }
+  WriteFile("libcut.so", ReadFile("prefix/lib/spvpass/libprobes.so").substr(0, 3000));
+  WriteFile("cut.yaml", "plugins: [./libcut.so]");
+  WriteFile("unknown.spvasm", Replaced(Probe(), "OpReturn", "OpStore %typo %counter\nOpReturn"));
+  WriteFile("mistyped.spvasm",
+            Replaced(Probe(), "OpReturn", "%900 = OpFNegate %uint %counter\nOpReturn"));
   WriteFile("none/notes.txt", "no module");
   WriteFile("again/in.spv", ReadFile("in.spv"));
   const struct {
@@ -85,6 +90,13 @@ TEST_F(CliTest, BadInputGetsOneErrorAndNoOutput) {
       {"run -p absent.yaml --plugin-path more in.spv", 1, "searched more\n"},
       {"run -p future.yaml --plugin-path more in.spv", 1, "ABI version 77"},
       {"run -p no-plugin.yaml --plugin-path more in.spv", 1, "is not a plugin"},
+      {"run -p cut.yaml in.spv", 1, "'./libcut.so' is truncated"},
+      {"run --passes counter-range in.spv", 1, "'counter-range' is a check, not a pass"},
+      {"run --passes size in.spv", 1, "'size' is a pipeline. Use `include: size`"},
+      {"run --passes a unknown.spvasm", 1, "%typo is never defined"},
+      {"run --passes a mistyped.spvasm", 1, "%900 = OpFNegate %uint %counter"},
+      {"run --passes a in.spv --stats again", 1, "again: error: This is a folder"},
+      {"run --passes a in.spv --stats in.spv/s.json", 1, "Cannot make the folder"},
       {"run -p twin.yaml --plugin-path more in.spv", 1, "Two plugins have a pass named 'echo'"},
       {"run --passes fail-halfway in.spv", 1, "it gave up"},
       {"run --passes break-types --verify each in.spv", 1, "'break-types'"},
@@ -129,12 +141,33 @@ TEST_F(CliTest, BadInputGetsOneErrorAndNoOutput) {
   }
 }
 
+TEST_F(CliTest, AModuleCutAfterAnyInstructionGetsOneError) {
+  const std::string whole = ReadFile("in.spv");
+  for (size_t size = 20; size < whole.size(); size += 4 * size_t{uint8_t(whole[size + 2])}) {
+    WriteFile("cut/" + std::to_string(size) + ".spv", whole.substr(0, size));
+  }
+  const std::string errors = Spvpass("val cut").err;
+  EXPECT_GT(FilesIn("cut").size(), 20U);
+  for (const std::string& name : FilesIn("cut")) {
+    EXPECT_EQ(Count(errors, "cut/" + name + ": error:"), 1U) << name << "\n" << errors;
+  }
+}
+
+TEST_F(CliTest, HexTextMayHaveComments) {
+  std::ostringstream hex;
+  hex << "\t// a version, 1.0\n" << std::hex;
+  for (unsigned char byte : ReadFile("in.spv")) hex << "0x" << +byte << ", // 0x00\n";
+  WriteFile("in.hex", hex.str());
+  EXPECT_EQ(Spvpass("run --passes a in.hex -o -").out, ReadFile("in.spv"));
+}
+
 TEST_F(CliTest, HelpAndVersionGoToStandardOutput) {
   for (std::string command : {"run", "plan", "passes", "opt", "val", "as", "dis"}) {
     EXPECT_THAT(Spvpass("--help").out, HasSubstr("  " + command + " "));
     Result help = Spvpass(command + " --help");
     EXPECT_EQ(help.status, 0);
     EXPECT_THAT(help.out, HasSubstr("Usage: spvpass " + command));
+    EXPECT_EQ(Spvpass("help " + command).out, help.out);
   }
   EXPECT_THAT(Spvpass("--version").out, HasSubstr("spvpass 0."));
   EXPECT_EQ(Spvpass("").status, 2);
@@ -263,6 +296,7 @@ TEST_F(CliTest, PassesListsAndIndexes) {
                     HasSubstr("from 1 to 8"), HasSubstr("counter-range (check)")));
   EXPECT_THAT(Spvpass("passes echo").out,
               AllOf(HasSubstr("count: 1"), Not(HasSubstr("count-down"))));
+  EXPECT_THAT(Spvpass("passes counter-range").out, HasSubstr("counter-range (check)"));
   EXPECT_EQ(Spvpass("passes --index --plugin-path more").out, "solo vendor\n");
   CopyPlugin("future", "more/libfuture.so");
   Result listed = Spvpass("passes --plugin-path more");
