@@ -82,9 +82,9 @@ bool assemble_id(assembler* a, token t) {
       if (!hash_map_get(&a->kept_ids, ++a->last_named_id)) *slot = a->last_named_id;
     }
     id = *slot;
-    if (a->names && !id_names_get(a->names, id)) {
-      id_names_set(a->names, id, arena_string(&a->names->arena, t.start + 1, t.length - 1));
-    }
+  }
+  if (a->names && !id_names_get(a->names, id)) {
+    id_names_set(a->names, id, arena_string(&a->names->arena, t.start + 1, t.length - 1));
   }
   if (id == UINT32_MAX) return assembler_fail(a, t, "Ids must be below %u.", UINT32_MAX);
   if (id >= a->bound) a->bound = id + 1;
