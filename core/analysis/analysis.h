@@ -24,6 +24,10 @@ const void* analysis_for_plugin(ir_module* ir, spvp_analysis which, spvp_functio
 // variables missing from interfaces, and debug records that no longer hold. Needs no guard.
 void analysis_tidy(ir_module* ir);
 
+// Also lists the older variables that new code makes an entry point use, which an optimisation
+// never does. Needs no guard.
+void analysis_complete_interfaces(ir_module* ir);
+
 // Keeps a heap block that someone may still be reading until analysis_free_retired. Needs a guard.
 void analysis_retire(ir_module* ir, void* snapshot);
 void analysis_free_retired(ir_module* ir);

@@ -140,8 +140,36 @@ static void list_new_variables(ir_module* ir, spvp_inst entry, spvp_inst first) 
       break;
     }
   }
+  if (count == spvp_operand_count(m, entry)) return;
   ir_rewrite(ir, entry, SpvOpEntryPoint, 0, spvp_span_of(words, count));
 }
+
+static void list_variables(ir_module* ir, spvp_inst first) {
+  const spvp_module* m = &ir->view;
+  while (first < m->handle_bound && !belongs_in_interface(m, first)) first++;
+  if (first == m->handle_bound) return;
+  spvp_foreach_in (m, SPVP_ENTRY_POINTS, entry) {
+    if (spvp_opcode(m, entry) == SpvOpEntryPoint) list_new_variables(ir, entry, first);
+  }
+}
+
+// Whether new code names a variable or a function, so that an entry point may reach more.
+static bool reaches_further(const ir_module* ir) {
+  const spvp_module* m = &ir->view;
+  for (spvp_inst inst = ir_first_new_handle(ir); inst < m->handle_bound; inst++) {
+    if (spvp_opcode(m, inst) == SpvOpFunctionCall) return true;
+    spvp_foreach_reference (m, inst, i) {
+      if (belongs_in_interface(m, spvp_operand(m, inst, i))) return true;
+    }
+  }
+  return false;
+}
+
+static void complete_interfaces(void* data) {
+  if (reaches_further(data)) list_variables(data, IR_FIRST_HANDLE);
+}
+
+void analysis_complete_interfaces(ir_module* ir) { ir_guard(ir, complete_interfaces, ir); }
 
 static void tidy(void* data) {
   ir_module* ir = data;
@@ -154,12 +182,7 @@ static void tidy(void* data) {
     }
   }
   if (ir->locations) drop_unused_locations(ir);
-  spvp_inst first = ir_first_new_handle(ir);
-  while (first < m->handle_bound && !belongs_in_interface(m, first)) first++;
-  if (first == m->handle_bound) return;
-  spvp_foreach_in (m, SPVP_ENTRY_POINTS, entry) {
-    if (spvp_opcode(m, entry) == SpvOpEntryPoint) list_new_variables(ir, entry, first);
-  }
+  list_variables(ir, ir_first_new_handle(ir));
 }
 
 void analysis_tidy(ir_module* ir) { ir_guard(ir, tidy, ir); }

@@ -106,6 +106,7 @@ static bool settle(fuzzer* f, spares* s) {
   for (spvp_inst inst = ir_first_new_handle(ir); inst < settled; inst++) {
     if (ir_id(ir, inst)) *hash_map_slot(&f->claims, ir_id(ir, inst)) = f->transaction;
   }
+  if (!ir->view.failed) analysis_complete_interfaces(ir);
   plugin_settle(ir, false);
   bool ok = !ir->view.failed;
   for (uint32_t i = 0; i < values.count; i++) ir->extras[values.items[i]].id = 0;
