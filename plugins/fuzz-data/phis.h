@@ -29,7 +29,7 @@ static spvp_inst incoming_value(const new_phi* t, spvp_block from) {
 static bool propose_phi(spvp_module* m, void* instance) {
   new_phi* t = instance;
   t->block = spvp_random_block(m);
-  if (!t->block) return false;
+  if (!t->block || !predecessors_of(m, t->block).count) return false;
   spvp_list values = spvp_values_before(m, spvp_first(m, t->block));
   t->value = pick_from(m, &values, has_synonym, 0);
   if (!t->value) t->value = pick_from(m, &values, is_relevant, 0);

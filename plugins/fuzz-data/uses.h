@@ -32,7 +32,10 @@ static bool takes_any_value(const spvp_module* m, spvp_operand_use use) {
   };
   SpvOp opcode = spvp_opcode(m, use.user);
   if (spvp_is_access_chain(m, use.user)) return is_free_index(m, use.user, use.index);
-  if (opcode >= SpvOpImageSampleImplicitLod && opcode <= SpvOpImageWrite) return use.index == 1;
+  if (opcode >= SpvOpImageSampleImplicitLod && opcode <= SpvOpImageWrite) {
+    spvp_type image = spvp_type_of(m, spvp_operand(m, use.user, 0));
+    return use.index == 1 && spvp_operand(m, image, 1) != SpvDimSubpassData;
+  }
   if (opcode == SpvOpExtInst) return spvp_set_of(m, use.user) == SPVP_SET_GLSL;
   if (opcode == SpvOpStore && use.index != 1) return false;
   for (uint32_t i = 0; i < COUNT(computations); i++) {
