@@ -33,4 +33,6 @@ passes:
       - vectorize
       - vector-dce
       - eliminate-dead-code-aggressive
-      - simplify-cfg
+      # A step of its own, so that a target that prefers branches can go `without` it.
+      - if-conversion
+      - {pass: simplify-cfg, options: {convert-ifs: false}}

@@ -68,12 +68,21 @@ static spvp_status convert_ifs(spvp_module* m, spvp_function function) {
 }
 
 static spvp_status simplify(spvp_module* m, spvp_function function) {
-  return apply(m, function, JOIN | FOLD | FLATTEN | RESHAPE);
+  bool converts_ifs = spvp_get_option(m, "convert-ifs")->integer;
+  return apply(m, function, JOIN | FOLD | RESHAPE | (converts_ifs ? FLATTEN : 0));
 }
 
-static const spvp_option flatten_options[] = {
-    {"max-speculated", "How much work a branch's arms may hold for it to become a select.",
-     SPVP_OPTION_INT, "12", 0, 1000},
+#define MAX_SPECULATED                                                                     \
+  {                                                                                        \
+    "max-speculated", "How much work a branch's arms may hold for it to become a select.", \
+        SPVP_OPTION_INT, "12", 0, 1000                                                     \
+  }
+
+static const spvp_option flatten_options[] = {MAX_SPECULATED};
+
+static const spvp_option simplify_options[] = {
+    MAX_SPECULATED,
+    {"convert-ifs", "Also does what if-conversion does.", SPVP_OPTION_BOOL, "true", 0, 0},
 };
 
 static const spvp_pass passes[] = {
@@ -98,7 +107,7 @@ static const spvp_pass passes[] = {
      .summary = "Applies every control-flow simplification until none is left.",
      .flags = SPVP_PASS_OPTIMISES,
      .run_function = simplify,
-     .options = SPVP_ARRAY(flatten_options)},
+     .options = SPVP_ARRAY(simplify_options)},
 };
 
 SPVP_PLUGIN(.name = "control-flow", .version = "1.0", .passes = SPVP_ARRAY(passes));
