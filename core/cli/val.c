@@ -2,7 +2,7 @@
 #include <string.h>
 
 #include "core/cli/validator_flags.h"
-#include "core/codec/input.h"
+#include "core/validate/load.h"
 
 typedef struct job {
   heap heap;
@@ -18,9 +18,9 @@ static void validate_contents(void* data) {
   if (!file_read(&j->heap, j->path, &contents, j->sink)) return;
   j->sink->file = j->path;
   input in;
-  input_options how = {.assembly = {.environment = j->options->env, .keep_names = true}};
-  j->is_valid = input_load(&in, &j->heap, contents.bytes, contents.size, &how, j->sink) &&
-                validate_and_lift(&in.binary, j->options, j->sink);
+  j->is_valid =
+      load_for_target(&in, &j->heap, contents.bytes, contents.size, j->options, false, j->sink) &&
+      validate_and_lift(&in.binary, j->options, j->sink);
 }
 
 static bool validate_file(cli* c, const char* path, const validate_options* options) {

@@ -1,6 +1,7 @@
 // One module from its bytes to the result: read, validate, run the steps, validate and write.
 #include "core/codec/write.h"
 #include "core/pipeline/runner.h"
+#include "core/validate/load.h"
 
 static bool verifies(const runner* r) {
   return r->p->settings.choices[CHOICE_VERIFY] != VERIFY_NONE;
@@ -20,11 +21,9 @@ static ir_module* lift_valid(const runner* r, const binary* b) {
 
 static bool read_input(runner* r) {
   const pipeline_job* job = r->job;
-  input_options options = {.assembly = {.environment = r->p->settings.validate.env,
-                                        .preserve_numeric_ids = r->p->fuzzes,
-                                        .prefer_stated_version = true,
-                                        .keep_names = true}};
-  if (!input_load(&r->in, job->heap, job->bytes, job->size, &options, job->sink)) return false;
+  const validate_options* rules = &r->p->settings.validate;
+  if (!load_for_target(&r->in, job->heap, job->bytes, job->size, rules, r->p->fuzzes, job->sink))
+    return false;
   r->ir = lift_valid(r, &r->in.binary);
   return r->ir != NULL;
 }

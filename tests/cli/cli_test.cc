@@ -153,6 +153,20 @@ TEST_F(CliTest, AModuleCutAfterAnyInstructionGetsOneError) {
   }
 }
 
+TEST_F(CliTest, AVersionCommentHoldsUnlessOnlyTheTargetFits) {
+  const std::string module = Probe();
+  // SPIR-V 1.6 would have its interface list the variable.
+  WriteFile("listing.spvasm", Replaced(module, "OpStore %colour", "OpStore %unused_private"));
+  WriteFile("stale.spvasm", Replaced(module, "OpReturn", "OpTerminateInvocation"));
+  for (auto [name, version] : {std::pair{"listing", "1.0"}, {"stale", "1.6"}}) {
+    const std::string arguments = std::string(" --target-env spv1.6 ") + name + ".spvasm";
+    EXPECT_EQ(Spvpass("val" + arguments).err, "");
+    ASSERT_EQ(Spvpass("run --passes a -o out.spvasm" + arguments).err, "");
+    EXPECT_THAT(ReadFile("out.spvasm"), HasSubstr(std::string("; Version: ") + version));
+  }
+  EXPECT_THAT(Spvpass("val --target-env spv1.5 stale.spvasm").err, HasSubstr("needs SPIR-V 1.6"));
+}
+
 TEST_F(CliTest, HexTextMayHaveComments) {
   std::ostringstream hex;
   hex << "\t// a version, 1.0\n" << std::hex;
