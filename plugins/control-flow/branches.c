@@ -44,6 +44,34 @@ void fold_branch(flow* f, spvp_block block) {
   f->changed = f->lost_edges = true;
 }
 
+// `f->scratch` marks the blocks that the sweep has cut off, and holds the block under each
+// terminator that can still lead to it.
+static void settle_phi(flow* f, spvp_inst phi) {
+  spvp_module* m = f->m;
+  spvp_inst only = 0;
+  for (uint32_t at = 0; at < spvp_operand_count(m, phi); at += 2) {
+    spvp_inst branch = spvp_last(m, spvp_operand(m, phi, at + 1));
+    if (spvp_get(f->scratch, branch) != spvp_parent(m, phi)) continue;
+    if (only && only != spvp_operand(m, phi, at)) return;
+    only = spvp_operand(m, phi, at);
+  }
+  if (spvp_is(m, only, SPVP_CONSTANT)) spvp_replace(m, phi, only);
+}
+
+// Without this, a chain of branches that each decide the next would take a round apiece.
+void follow_lost_edges(flow* f, spvp_block block) {
+  spvp_module* m = f->m;
+  bool is_reached = false;
+  spvp_foreach_use (m, block, use) {
+    spvp_inst user = spvp_user(m, use);
+    if (!spvp_is(m, user, SPVP_TERMINATOR) || spvp_get(f->scratch, spvp_parent(m, user))) continue;
+    spvp_put(m, f->scratch, user, block);
+    is_reached = true;
+  }
+  if (!is_reached) spvp_mark(m, f->scratch, block);
+  spvp_foreach_phi (m, block, phi) settle_phi(f, phi);
+}
+
 static void drop_negation(flow* f, spvp_inst branch) {
   spvp_module* m = f->m;
   spvp_inst negation = spvp_operand(m, branch, 0);

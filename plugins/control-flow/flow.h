@@ -85,6 +85,7 @@ void bypass_empty_predecessors(flow* f, spvp_block block);
 
 // branches.c
 void fold_branch(flow* f, spvp_block block);
+void follow_lost_edges(flow* f, spvp_block block);
 void tidy_branch(flow* f, spvp_block block);
 void decide_repeated_conditions(flow* f);
 

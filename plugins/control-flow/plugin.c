@@ -31,7 +31,9 @@ static void run_round(flow* f, uint32_t rules) {
   }
   clear_up(f);
   if (!(rules & FOLD)) return;
+  spvp_clear(f->scratch);
   spvp_foreach_block (m, f->function, block) {
+    if (f->lost_edges) follow_lost_edges(f, block);
     fold_branch(f, block);
     if (rules & RESHAPE) loosen_construct(f, block);
   }

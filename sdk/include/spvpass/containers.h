@@ -57,7 +57,7 @@ SPVP_INLINE uint32_t spvp_get(const spvp_map* map, spvp_inst key) {
 
 SPVP_INLINE void spvp_put(spvp_module* m, spvp_map* map, spvp_inst key, uint32_t value) {
   if (key < map->size || m->host->grow_map(m, map, key)) {
-    map->entries[key] = (uint64_t)map->generation << 32 | value;
+    map->entries[key] = map->generation * (UINT64_C(1) << 32) | value;
   }
 }
 
