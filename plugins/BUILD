@@ -8,6 +8,7 @@ filegroup(
         "//plugins/dead-code",
         "//plugins/fuzz-data",
         "//plugins/inline",
+        "//plugins/legalize",
         "//plugins/loops",
         "//plugins/redundancy",
         "//plugins/simplify",

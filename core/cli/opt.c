@@ -54,11 +54,11 @@ static void add_override(translation* t, pipeline_override_kind kind, const char
 // Returns whether it took the next argument for its value.
 static bool add_mapped(translation* t, const char* flag, const node* meaning, const char* value,
                        const cli_argument* next) {
-  expect_keys(&t->r, expect_map(&t->r, meaning, flag),
-              (const char* const[]){"include", "pass", "option", "validate", "needs-value",
-                                    "refuse", NULL});
+  expect_keys(
+      &t->r, expect_map(&t->r, meaning, flag),
+      (const char* const[]){"include", "pass", "option", "accept", "needs-value", "refuse", NULL});
   const char *include = field(t, meaning, "include"), *pass = field(t, meaning, "pass");
-  const char *option = field(t, meaning, "option"), *validate = field(t, meaning, "validate");
+  const char *option = field(t, meaning, "option"), *accept = field(t, meaning, "accept");
   const char* refusal = field(t, meaning, "refuse");
   if (refusal) refuse(t, flag, refusal);
   const node* needs_value = node_get(meaning, "needs-value");
@@ -71,7 +71,7 @@ static bool add_mapped(translation* t, const char* flag, const node* meaning, co
   if (pass)
     vec_push(t->c->heap, &t->request.entries, (pipeline_entry){pass, false, option ? NULL : value});
   if (option) add_override(t, OVERRIDE_OPTION, option, value);
-  if (validate) add_override(t, OVERRIDE_VALIDATE, validate, "true");
+  if (accept) add_override(t, OVERRIDE_SETTING, "accept", accept);
   return takes_next;
 }
 

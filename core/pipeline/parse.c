@@ -13,10 +13,10 @@ typedef struct open_file {
   ino_t inode;  // 0 if it is no file
 } open_file;
 
-static const char* const file_keys[] = {"version", "name",        "description", "target-env",
-                                        "plugins", "verify",      "validate",    "preserve",
-                                        "float",   "id-overflow", "on-failure",  "allow-extensions",
-                                        "order",   "passes",      "checks",      NULL};
+static const char* const file_keys[] = {
+    "version",  "name",     "description", "target-env",  "plugins",    "verify",
+    "validate", "preserve", "float",       "id-overflow", "on-failure", "allow-extensions",
+    "order",    "passes",   "checks",      "accept",      NULL};
 static const char* const pass_keys[] = {"pass", "options", "when", "after", "before", NULL};
 static const char* const include_keys[] = {"include", "without", "options", "when",
                                            "after",   "before",  NULL};

@@ -9,7 +9,7 @@ static bool verifies(const runner* r) {
 
 // NULL after reporting why. The IR can only hold what validate_binary accepts, so that always runs.
 static ir_module* lift_valid(const runner* r, const binary* b) {
-  const validate_options* rules = &r->p->settings.validate;
+  const validate_options* rules = &r->p->settings.validate_input;
   diag_sink* sink = r->job->sink;
   ir_module* ir = validate_binary(b, rules, sink);
   if (!ir) return NULL;
@@ -29,10 +29,15 @@ static bool read_input(runner* r) {
 }
 
 static bool validate_output(const runner* r) {
-  if (!r->change_count || !verifies(r)) return true;
+  bool was_unlegalized = r->p->settings.choices[CHOICE_ACCEPT_UNLEGALIZED];
+  if ((!r->change_count && !was_unlegalized) || !verifies(r)) return true;
   diag_sink* sink = r->job->sink;
   if (validate_module(r->ir, &r->p->settings.validate, r->in.binary.lines, sink)) return true;
-  if (r->has_several_changers) {
+  if (was_unlegalized) {
+    diag_report(sink, DIAG_NOTE, (diag_place){0},
+                "This could not be legalised. The shader may choose between resources at run "
+                "time.\n  Add --before-hlsl-legalization to write the module as it is.");
+  } else if (r->has_several_changers) {
     diag_report(sink, DIAG_NOTE, (diag_place){0},
                 "The input was valid, so a pass broke it. Run with --verify each to find which.");
   } else {

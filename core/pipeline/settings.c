@@ -14,6 +14,7 @@ static const struct {
     [CHOICE_COMPACT_ON_OVERFLOW] = {"id-overflow", {"fail", "compact"}},
     [CHOICE_SKIP_FAILURES] = {"on-failure", {"stop", "skip"}},
     [CHOICE_AUTO_ORDER] = {"order", {"listed", "auto"}},
+    [CHOICE_ACCEPT_UNLEGALIZED] = {"accept", {"valid", "unlegalized"}},
 };
 
 // In the order of the SPVP_PRESERVE_* bits.
@@ -141,6 +142,12 @@ void settings_resolve(const reader* r, pipeline_settings* s) {
   for (uint32_t i = 0; i < s->stated_flags.count; i++) {
     const stated* flag = &s->stated_flags.items[i];
     apply_flag(r, &s->validate, find_flag(flag->key, NULL), flag->value);
+  }
+  s->validate_input = s->validate;
+  if (s->choices[CHOICE_ACCEPT_UNLEGALIZED]) {
+    s->validate_input.before_hlsl_legalization = s->validate_input.unlegalized = true;
+    // Front ends leave unused blocks without a layout.
+    s->validate_input.skip_block_layout = true;
   }
 }
 

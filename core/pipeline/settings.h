@@ -13,6 +13,7 @@ typedef enum choice {
   CHOICE_COMPACT_ON_OVERFLOW,
   CHOICE_SKIP_FAILURES,
   CHOICE_AUTO_ORDER,
+  CHOICE_ACCEPT_UNLEGALIZED,
   CHOICE_COUNT,
 } choice;
 
@@ -31,7 +32,8 @@ typedef struct pipeline_settings {
   uint32_t choices[CHOICE_COUNT];
   uint32_t preserve;  // SPVP_PRESERVE_*
   path_vec allowed_extensions;
-  validate_options validate;
+  validate_options validate;             // for the output
+  validate_options validate_input;       // for the input, and between passes
   stated_vec stated_keys, stated_flags;  // the winners so far
 } pipeline_settings;
 

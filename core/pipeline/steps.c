@@ -86,7 +86,7 @@ static bool is_acceptable(runner* r, const binding* b, diag_sink* sink) {
   if (!r->record && !verifies_each(r)) return true;
   char culprit[256];
   snprintf(culprit, sizeof culprit, "pass '%s' of plugin '%s'", b->action.name, b->action.plugin);
-  const validate_options* rules = &r->p->settings.validate;
+  const validate_options* rules = &r->p->settings.validate_input;
   return (!verifies_each(r) || validate_changes(r->ir, rules, culprit, r->in.binary.lines, sink)) &&
          keeps_promises(r, culprit, sink);
 }

@@ -88,7 +88,8 @@ bool check_access_chain(validator* v, spvp_inst chain) {
   spvp_type type = base ? spvp_operand(m, chain, 0) : spvp_pointee(m, pointer);
   CHECK(v, chain, type && spvp_is_pointer(m, pointer), RULE,
         "the base must be a %spointer, not a %s", base ? "" : "typed ", name_of(v, pointer));
-  CHECK(v, chain, spvp_operand(m, result, 0) == spvp_operand(m, pointer, 0), RULE,
+  CHECK(v, chain,
+        spvp_operand(m, result, 0) == spvp_operand(m, pointer, 0) || v->options->unlegalized, RULE,
         "the result and the base must have the same storage class");
   if (base && !check_reinterpretation(v, chain, type)) return false;
   bool has_element = chain_has_element(opcode);

@@ -20,6 +20,7 @@ typedef struct scan {
   uint32_t errors;
   uint32_t section;
   nesting nesting;
+  bool unlegalized;
   bool has_memory_model, has_graph, has_groups;
   const binary_inst* function;  // the latest
   hash_map forward_pointers, group_targets;
@@ -185,7 +186,9 @@ static bool enter_section(scan* s, const binary_inst* inst, uint32_t places) {
 static bool check_ext_inst(scan* s, const binary_inst* inst) {
   ext_set set = set_of(s->b, inst);
   if (inst->opcode == SpvOpExtInstWithForwardRefsKHR) {
-    EXPECT(s, inst, ext_set_is_non_semantic(set) && has_forward_reference(s->b, inst), "id",
+    EXPECT(s, inst,
+           ext_set_is_non_semantic(set) && (s->unlegalized || has_forward_reference(s->b, inst)),
+           "id",
            "this opcode is for a non-semantic instruction with a forward reference; use OpExtInst");
   }
   if (is_local_debug_info(set, binary_words(s->b, inst)[4])) {
@@ -348,6 +351,7 @@ ir_module* validate_binary(const binary* b, const validate_options* options, dia
             .section = SPVP_CAPABILITIES,
             .forward_pointers.heap = b->heap,
             .group_targets.heap = b->heap};
+  s.unlegalized = options->unlegalized;
   ir_module* ir = check_header(&s, options) && check_sequence(&s) ? lift(&s) : NULL;
   hash_map_free(&s.forward_pointers);
   hash_map_free(&s.group_targets);

@@ -259,6 +259,10 @@ static bool check_forward_reference(validator* v, spvp_inst inst, uint32_t index
                name_of(v, operand));
     return true;
   }
+  if (v->options->unlegalized && opcode_is_ext_inst(spvp_opcode(m, inst)) &&
+      ext_set_is_non_semantic(ir_ext_set(v->ir, inst))) {
+    return true;
+  }
   CHECK_FORM(v, inst,
              may_refer_forward(spvp_opcode(m, inst), index, ir_ext_set(v->ir, inst),
                                spvp_operand(m, inst, 1)),
@@ -281,7 +285,8 @@ static void check_section_order(validator* v, spvp_inst section) {
       refers_forward = true;
       check_forward_reference(v, inst, i);
     }
-    if (spvp_opcode(m, inst) == SpvOpExtInstWithForwardRefsKHR && !refers_forward) {
+    if (spvp_opcode(m, inst) == SpvOpExtInstWithForwardRefsKHR && !refers_forward &&
+        !v->options->unlegalized) {
       invalid(v, inst, "id", "this instruction has no forward reference, so it must be OpExtInst");
     }
     v->homes[inst] = section;

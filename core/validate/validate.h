@@ -29,6 +29,8 @@ typedef struct validate_options {
   bool scalar_block_layout, workgroup_scalar_block_layout, skip_block_layout;
   bool allow_localsizeid, allow_offset_texture_operand, allow_vulkan_32_bit_bitwise;
   bool before_hlsl_legalization;
+  // What else the legalisation passes repair. It has no flag, as spirv-val has none.
+  bool unlegalized;
 
   descriptor_layout buffer_descriptor_layout, image_descriptor_layout;
   descriptor_layout sampler_descriptor_layout, tensor_descriptor_layout;

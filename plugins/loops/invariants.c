@@ -29,10 +29,11 @@ static bool is_inside(const hoister* h, spvp_block header, spvp_block block) {
   return spvp_tree_contains(&h->loops->nesting, header, block);
 }
 
-static bool has_effects(const spvp_module* m, spvp_inst inst) {
+// Whether code other than control flow has any of these flags.
+static bool does(const spvp_module* m, spvp_inst inst, uint32_t flags) {
   SpvOp opcode = spvp_opcode(m, inst);
-  return spvp_is(m, inst, SPVP_EFFECTS) && !spvp_is(m, inst, SPVP_TERMINATOR) &&
-         opcode != SpvOpLoopMerge && opcode != SpvOpSelectionMerge && opcode != SpvOpPhi;
+  return spvp_is(m, inst, flags) && !spvp_is(m, inst, SPVP_TERMINATOR) &&
+         opcode != SpvOpLoopMerge && opcode != SpvOpSelectionMerge;
 }
 
 static spvp_inst on_first_trip(const hoister* h, spvp_block header, spvp_inst value) {
@@ -65,7 +66,7 @@ static void mark_certain(hoister* h, spvp_block header) {
   spvp_block block = header;
   while (spvp_loop_of(h->loops, block) == header && spvp_mark(m, h->certain, block)) {
     spvp_foreach_in (m, block, inst) {
-      if (has_effects(m, inst)) return;
+      if (does(m, inst, SPVP_EFFECTS)) return;
       spvp_mark(m, h->certain, inst);
     }
     block = first_successor(h, header, block);
@@ -78,8 +79,8 @@ static bool gather_stores(hoister* h, spvp_block header, spvp_list* stores) {
   spvp_span blocks = spvp_subtree(&h->loops->nesting, header);
   spvp_foreach (blocks, block) {
     spvp_foreach_in (m, block, inst) {
-      if (has_effects(m, inst)) return false;
-      if (!spvp_is(m, inst, SPVP_WRITES)) continue;
+      if (does(m, inst, SPVP_EFFECTS)) return false;
+      if (!does(m, inst, SPVP_WRITES)) continue;
       if (spvp_opcode(m, inst) != SpvOpStore || stores->count == MAX_STORES) return false;
       spvp_push(m, stores, spvp_operand(m, inst, 0));
     }

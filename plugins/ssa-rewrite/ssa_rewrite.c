@@ -42,7 +42,9 @@ static void forward_aliases(spvp_module* m, spvp_inst variable) {
   }
 }
 
-static bool is_promotable(const spvp_module* m, spvp_inst variable) {
+static bool is_legalizing(spvp_module* m) { return spvp_get_option(m, "legalizing")->integer; }
+
+static bool is_promotable(spvp_module* m, spvp_inst variable) {
   spvp_foreach_use (m, variable, use) {
     spvp_inst user = spvp_user(m, use);
     SpvOp opcode = spvp_opcode(m, user);
@@ -50,7 +52,9 @@ static bool is_promotable(const spvp_module* m, spvp_inst variable) {
     if (spvp_is(m, user, SPVP_EFFECTS)) return false;
     // With relaxed rules, a store may be of a struct type that merely looks alike.
     spvp_inst value = opcode == SpvOpStore ? spvp_operand(m, user, 1) : user;
-    if (spvp_type_of(m, value) != spvp_pointee(m, spvp_type_of(m, variable))) return false;
+    spvp_type type = spvp_type_of(m, value);
+    if (type == spvp_pointee(m, spvp_type_of(m, variable))) continue;
+    if (spvp_may_merge(m, type) || !is_legalizing(m)) return false;
   }
   return !spvp_points_to_volatile(m, variable);
 }
@@ -270,7 +274,8 @@ static bool promote(promoter* p, spvp_inst variable) {
   fill_phis(p);
   remove_variable(p);
   // An image or a logical pointer stays in memory unless each load has one defined source.
-  if (spvp_may_merge(m, p->type) || (!p->needs_undef && remove_trivial_phis(p, first_phi))) {
+  if (spvp_may_merge(m, p->type) || (!p->needs_undef && remove_trivial_phis(p, first_phi)) ||
+      is_legalizing(m)) {
     return true;
   }
   spvp_roll_back(m, before);
@@ -328,11 +333,19 @@ static spvp_status run(spvp_module* m, spvp_function function) {
   return SPVP_OK;
 }
 
+static const spvp_option options[] = {
+    {"legalizing",
+     "Lets images, samplers and pointers pass through phis, and differ in type, for later passes "
+     "to resolve.",
+     SPVP_OPTION_BOOL, "false", 0, 0},
+};
+
 static const spvp_pass passes[] = {{
     .name = "ssa-rewrite",
     .summary = "Replaces local variables that are only loaded and stored whole by values and phis.",
     .flags = SPVP_PASS_OPTIMISES,
     .run_function = run,
+    .options = SPVP_ARRAY(options),
     .provides = "ssa",
 }};
 

@@ -3,10 +3,6 @@
 
 #include "plugins/strip/passes.h"
 
-static bool is_non_semantic(const spvp_module* m, spvp_inst import) {
-  return !strncmp(spvp_string(m, import, 0), "NonSemantic.", strlen("NonSemantic."));
-}
-
 static void remove_extension(spvp_module* m, const char* name) {
   spvp_foreach_in (m, SPVP_EXTENSIONS, extension) {
     if (!strcmp(spvp_string(m, extension, 0), name)) spvp_remove(m, extension);
@@ -15,7 +11,7 @@ static void remove_extension(spvp_module* m, const char* name) {
 
 static void remove_non_semantic_extensions(spvp_module* m) {
   spvp_foreach_in (m, SPVP_IMPORTS, import) {
-    if (is_non_semantic(m, import)) return;
+    if (spvp_is_non_semantic_set(m, import)) return;
   }
   remove_extension(m, "SPV_KHR_non_semantic_info");
   remove_extension(m, "SPV_KHR_relaxed_extended_instruction");
@@ -85,7 +81,7 @@ spvp_status strip_non_semantic(spvp_module* m) {
     }
   }
   spvp_foreach_in (m, SPVP_IMPORTS, import) {
-    if (is_non_semantic(m, import)) remove_set(m, import, NULL);
+    if (spvp_is_non_semantic_set(m, import)) remove_set(m, import, NULL);
   }
   remove_non_semantic_extensions(m);
   remove_extension(m, "SPV_GOOGLE_user_type");

@@ -33,6 +33,7 @@ static bool check_interpolation(validator* v, spvp_inst inst) {
   const spvp_module* m = v->m;
   bool allows_half = has_extension(v, EXTENSION_SPV_AMD_gpu_shader_half_float);
   spvp_inst interpolant = spvp_operand(m, inst, X);
+  if (v->options->unlegalized) return true;
   // HLSL front ends pass the loaded value, which legalisation turns back into its pointer.
   if (v->options->before_hlsl_legalization && spvp_opcode(m, interpolant) == SpvOpLoad) {
     interpolant = spvp_operand(m, interpolant, 0);

@@ -5,6 +5,7 @@
 
 #include <spvpass/decorations.h>
 #include <spvpass/types.h>
+#include <string.h>
 
 // Whether the module declares it outright, rather than through another that implies it.
 SPVP_INLINE bool spvp_has_capability(const spvp_module* m, SpvCapability capability) {
@@ -12,6 +13,11 @@ SPVP_INLINE bool spvp_has_capability(const spvp_module* m, SpvCapability capabil
     if (spvp_operand(m, inst, 0) == (uint32_t)capability) return true;
   }
   return false;
+}
+
+// Whether an OpExtInstImport is of a NonSemantic.* set, the one for debug information included.
+SPVP_INLINE bool spvp_is_non_semantic_set(const spvp_module* m, spvp_inst set) {
+  return !strncmp(spvp_string(m, set, 0), "NonSemantic.", strlen("NonSemantic."));
 }
 
 // Whether the rules of structured control flow apply. Elsewhere merge instructions are only hints.

@@ -1,0 +1,42 @@
+# Makes the output of an HLSL front end valid for Vulkan. Resources may be in locals, structs and
+# parameters there, so it optimises until each use of one names the variable itself.
+version: 1
+name: legalize
+accept: unlegalized
+id-overflow: compact
+plugins:
+  [ccp, control-flow, dead-code, inline, legalize, loops, simplify, ssa-rewrite, strip, variables,
+   wrap-opkill]
+passes:
+  - fix-opextinst-opcodes
+  - wrap-opkill
+  - eliminate-dead-branches
+  - {pass: inline-entry-points-exhaustive, options: {legalizing: true, max-growth: 10000000}}
+  - eliminate-dead-functions
+  - repeat: {max: 32}
+    passes:
+      - fix-storage-class
+      - interpolate-fixup
+      - fix-texel-pointers
+      - private-to-local
+      - copy-propagate-arrays
+      - {pass: scalar-replacement, options: {max-elements: 0}}
+      - convert-local-access-chains
+      - {pass: ssa-rewrite, options: {legalizing: true}}
+      # A pointer that has come out of a variable may differ from the variable's type.
+      - fix-storage-class
+      - ccp
+      - eliminate-dead-branches
+      - loop-unroll
+      - simplify-instructions
+      - resolve-resource-phis
+      - combine-access-chains
+      - reduce-load-size
+      - eliminate-dead-inserts
+      - eliminate-dead-code-aggressive
+      - merge-blocks
+  - legalize-multidim-array
+  - invocation-interlock-placement
+  - remove-unused-interface-variables
+  - eliminate-dead-code-aggressive
+  - fix-opextinst-opcodes

@@ -1,0 +1,23 @@
+// The entry points of the legalisation passes, and what they share.
+#ifndef PLUGINS_LEGALIZE_PASSES_H
+#define PLUGINS_LEGALIZE_PASSES_H
+
+#include <spvpass/spvpass.h>
+
+spvp_status fix_storage_classes(spvp_module* m, spvp_function function);
+spvp_status fix_interpolants(spvp_module* m, spvp_function function);
+spvp_status fix_texel_pointers(spvp_module* m, spvp_function function);
+spvp_status resolve_resource_phis(spvp_module* m, spvp_function function);
+spvp_status flatten_descriptor_arrays(spvp_module* m);
+spvp_status place_interlocks(spvp_module* m);
+spvp_status fix_forward_references(spvp_module* m);
+
+static inline bool is_aggregate(const spvp_module* m, spvp_type type) {
+  return spvp_opcode(m, type) == SpvOpTypeStruct || spvp_opcode(m, type) == SpvOpTypeArray;
+}
+
+static inline void keep_non_uniform(spvp_module* m, spvp_inst to, spvp_inst from) {
+  if (spvp_is(m, from, SPVP_NON_UNIFORM)) spvp_decorate(m, to, SpvDecorationNonUniform);
+}
+
+#endif
