@@ -3,6 +3,7 @@
 #define CORE_CLI_CLI_H
 
 #include "core/grammar/environment.h"
+#include "core/lab/progress.h"
 #include "core/support/diag.h"
 #include "core/support/file.h"
 
@@ -70,6 +71,10 @@ __attribute__((format(printf, 2, 3))) int cli_usage_error(cli* c, const char* fo
 
 // A sink that prints "file:line:column: error: message" to standard error.
 diag_sink cli_sink(void);
+// Writes to standard error.
+void cli_show(const char* bytes, size_t size);
+// A bar on standard error, if that is a terminal.
+progress_bar cli_progress_bar(void);
 // Whether a stream is a terminal that wants colour.
 bool cli_wants_colour(int descriptor);
 

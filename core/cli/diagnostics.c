@@ -32,3 +32,9 @@ static void print(void* user, const diagnostic* d) {
 }
 
 diag_sink cli_sink(void) { return (diag_sink){.report = print}; }
+
+void cli_show(const char* bytes, size_t size) { fwrite(bytes, 1, size, stderr); }
+
+progress_bar cli_progress_bar(void) {
+  return (progress_bar){.show = isatty(STDERR_FILENO) ? cli_show : NULL};
+}

@@ -1,7 +1,6 @@
 // Sets up a run over files from the flags.
 #include "core/cli/running.h"
 
-#include <stdio.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -10,8 +9,6 @@
 #include "core/pipeline/plan.h"
 
 enum { MAX_JOBS = 1024 };
-
-static void show(const char* bytes, size_t size) { fwrite(bytes, 1, size, stderr); }
 
 static bool add_printed_pass(cli* c, const pipeline* p, const char* name, print_options* print) {
   suggestion nearest = {.typed = name, .length = strlen(name)};
@@ -58,7 +55,7 @@ int cli_run_operands(cli* c, const pipeline* p) {
   file_run run = {.pipeline = p,
                   .checked = cli_has(c, "checked"),
                   .stats_path = cli_value(c, "stats"),
-                  .show = show};
+                  .show = cli_show};
   if (!cli_number(c, "jobs", 1, MAX_JOBS, &run.workers) || !read_print_options(c, p, &run.print))
     return CLI_USAGE;
   if (!mirror_inputs(&run.mirror, c->arena, c->operands, cli_value(c, "output"), c->sink))

@@ -18,6 +18,7 @@ typedef struct record_entry {
   uint32_t highest_id;  // among the words
   uint32_t first_spare, spare_count;
   diag_place place;  // if it was read from a file
+  uint32_t tag;      // for the owner of the record; an applied entry keeps it
 } record_entry;
 
 typedef VEC(record_entry) fuzz_record;

@@ -43,13 +43,14 @@ Strings EquivalentPasses(const std::string& listing) {
   std::string current;
   for (const std::string& line : Split(listing, '\n')) {
     const auto has = [&](const char* part) { return line.find(part) != std::string::npos; };
-    if (line.find_first_not_of(' ') == 2 && !has(" (check)")) {
+    const bool is_pass = !has(" (check)") && !has(" (transformation)");
+    if (line.find_first_not_of(' ') == 2 && is_pass) {
       current = Split(line, ' ')[0];
       const auto in_name = [&](const char* part) { return current.rfind(part, 0) == 0; };
       if (std::none_of(std::begin(kNotEquivalent), std::end(kNotEquivalent), in_name)) {
         passes.push_back(current);
       }
-    } else if (has(" (check)")) {
+    } else if (!is_pass) {
       current.clear();
     } else if (has(": (required)") && !passes.empty() && passes.back() == current) {
       passes.pop_back();
