@@ -3,6 +3,7 @@
 #include <cmath>
 #include <ctime>
 #include <fstream>
+#include <numeric>
 #include <stdexcept>
 
 #include "tests/corpus/isolate.h"
@@ -27,6 +28,7 @@ Workload FindWorkload(const std::string& name) {
        {"--ccp", "--ssa-rewrite", "--wrap-opkill"}},
       {"performance", {"performance", {}, ""}, {"-O"}},
       {"size", {"size", {}, ""}, {"-Os"}},
+      {"fuzz", {}, {}},
   };
   for (const Workload& workload : workloads) {
     if (workload.name == name) return workload;
@@ -194,11 +196,48 @@ bool Benchmark(const Workload& workload, const std::vector<Module>& modules, con
   return ok && !all.empty();
 }
 
+// On the valid module that is nearest to 20 KB, with reading, validating and writing it.
+bool BenchmarkFuzzing(const std::vector<Module>& modules, const Options& options) {
+  constexpr long kBytes = 20000;
+  constexpr unsigned kVariants = 10;
+  auto distance = [](const Words& words) {
+    return labs(4 * static_cast<long>(words.size()) - kBytes);
+  };
+  const Module* nearest = nullptr;
+  Words input;
+  for (const Module& module : modules) {
+    Words words = LoadWords(module);
+    if ((nearest && distance(words) >= distance(input)) || !Peer(module.target).Validate(words))
+      continue;
+    nearest = &module;
+    input = words;
+  }
+  if (!nearest) throw std::runtime_error("no valid module");
+  Product product(nearest->target);
+  if (!product.Prepare({"fuzz", {}, ""})) throw std::runtime_error(product.messages());
+  double seconds = 0;
+  unsigned applied = 0;
+  for (unsigned variant = 0; variant < kVariants; variant++) {
+    Fuzzed out;
+    double least = 0;
+    for (unsigned round = 0; round < options.repeat; round++) {
+      if (Time(least, [&] { return product.Fuzz(input, variant, &out); })) continue;
+      printf("  FAIL, as spvpass fails: %s\n%s", nearest->name.c_str(), product.messages().c_str());
+      return false;
+    }
+    seconds += least;
+    applied = std::accumulate(out.applied.begin(), out.applied.end(), applied);
+  }
+  printf("fuzz\n  %s, %zu bytes: %u transformations in %.1f ms, %.0f a second\n",
+         nearest->name.c_str(), 4 * input.size(), applied, seconds * 1e3, applied / seconds);
+  return applied > 0;
+}
+
 bool Run(int argc, char** argv) {
   Options o;
   std::vector<Flag> flags = {
       {"--workloads", &o.workloads,
-       "A,B: of validate, three-passes, performance and size (default: the first three)"},
+       "A,B: of validate, three-passes, performance, size and fuzz (default: the first three)"},
       {"--repeat", &o.repeat,
        "N: rounds for each module, of which the fastest counts (default: 3)"},
       {"--ours-only", &o.ours_only, "run only spvpass, and in this process, for profiling"},
@@ -217,7 +256,8 @@ bool Run(int argc, char** argv) {
   bool ok = true;
   for (const Workload& workload : workloads) {
     if (!table.flush()) break;
-    ok &= Benchmark(workload, modules, o, table);
+    ok &= workload.name == "fuzz" ? BenchmarkFuzzing(modules, o)
+                                  : Benchmark(workload, modules, o, table);
   }
   if (!table.flush()) throw std::runtime_error("cannot write " + o.table);
   return ok;

@@ -57,6 +57,8 @@ cc_binary(
     srcs = [
         "checks.cc",
         "checks.h",
+        "fuzz.cc",
+        "fuzz.h",
         "main.cc",
         "report.cc",
         "report.h",

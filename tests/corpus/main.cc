@@ -2,6 +2,7 @@
 #include <random>
 #include <stdexcept>
 
+#include "tests/corpus/fuzz.h"
 #include "tests/corpus/isolate.h"
 #include "tests/corpus/peer.h"
 #include "tests/corpus/report.h"
@@ -17,6 +18,7 @@ struct Options {
   SizeLimits limits;
   std::string passes;
   unsigned random = 0;
+  unsigned fuzz = 0;
   bool sizes = false;
 
   bool has_recipe() const { return random || !passes.empty() || !recipe.pipeline.empty(); }
@@ -30,6 +32,8 @@ Options ParseOptions(int argc, char** argv) {
       {"--passes", &o.passes, "A,B: these passes give output that spirv-val accepts"},
       {"--pipeline", &o.recipe.pipeline, "NAME or PATH: so does this pipeline"},
       {"--random", &o.random, "N: so do N random orders of --passes (default: all installed)"},
+      {"--fuzz", &o.fuzz, "N: N variants are valid and replay, and every kind occurs"},
+      {"--donors", &o.recipe.donors, "FOLDER: the donors for --fuzz"},
       {"--checked", &o.recipe.checked, "run in checked mode"},
       {"--verify", &o.recipe.verify, "MODE: none, end or each"},
       {"--loads", &o.checks.loads, "no more local loads are left than spirv-opt leaves"},
@@ -48,6 +52,12 @@ Options ParseOptions(int argc, char** argv) {
   o.recipe.passes = Split(o.passes, ',');
   o.recipe.any_order = o.recipe.pipeline.empty();
   o.sizes |= o.limits.instructions >= 0 || o.limits.worse >= 0 || o.limits.bytes >= 0;
+  if (o.fuzz &&
+      (o.random || !o.passes.empty() || o.sizes || o.checks.verdicts || o.checks.round_trip ||
+       o.checks.loads || o.checks.names || !o.checks.keep.empty())) {
+    throw std::runtime_error("--fuzz excludes the other checks");
+  }
+  if (o.fuzz && o.recipe.pipeline.empty()) o.recipe.pipeline = "fuzz";
   if (!o.recipe.pipeline.empty() && (o.random || !o.passes.empty())) {
     throw std::runtime_error("--pipeline excludes --passes and --random");
   }
@@ -70,22 +80,29 @@ std::vector<std::string> UsablePasses(const Target& target, Recipe recipe) {
   std::vector<std::string> usable;
   for (const std::string& pass : InstalledPasses()) {
     recipe.passes = {pass};
-    if (Product(target).Prepare(recipe)) {
+    Product product(target);
+    if (product.Prepare(recipe)) {
       usable.push_back(pass);
-    } else {
+    } else if (product.messages().find("Unknown pass") == std::string::npos) {
+      // The index names checks and transformations too.
       printf("left out, as it does not load without options: %s\n", pass.c_str());
     }
   }
   return usable;
 }
 
-std::vector<Job> RandomJobs(const std::vector<Module>& modules, const Options& o) {
+std::vector<const Module*> ValidModules(const std::vector<Module>& modules) {
   std::vector<const Module*> valid;
   for (const Module& module : modules) {
     if (module.valid ? *module.valid : Peer(module.target).Validate(LoadWords(module))) {
       valid.push_back(&module);
     }
   }
+  return valid;
+}
+
+std::vector<Job> RandomJobs(const std::vector<Module>& modules, const Options& o) {
+  std::vector<const Module*> valid = ValidModules(modules);
   std::vector<std::string> pool = o.recipe.passes;
   if (pool.empty()) pool = UsablePasses(modules[0].target, o.recipe);
   if (valid.empty() || pool.empty()) throw std::runtime_error("no valid module, or no pass");
@@ -136,6 +153,7 @@ std::vector<Result> RunJobs(const std::vector<Job>& jobs, const Options& o) {
 
 bool Check(const Options& o) {
   std::vector<Module> modules = ListModules(o.selection);
+  if (o.fuzz) return CheckVariants(ValidModules(modules), o.fuzz, o.recipe, o.isolation);
   std::vector<Result> results = RunJobs(PlanJobs(modules, o), o);
   bool ok = true;
   if (o.checks.loads) ok &= ReportLoads(results);

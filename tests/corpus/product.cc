@@ -10,7 +10,9 @@
 extern "C" {
 #include "core/codec/assemble.h"
 #include "core/codec/disassemble.h"
-#include "core/pipeline/run.h"
+#include "core/pipeline/fuzzing.h"
+#include "core/pipeline/plan.h"
+#include "core/pipeline/record_file.h"
 #include "core/validate/validate.h"
 }
 
@@ -22,6 +24,25 @@ struct Product::State {
   MessageLog log;
   std::unique_ptr<pipeline, void (*)(pipeline*)> loaded = {nullptr, pipeline_free};
   bool checked = false;
+
+  pipeline_job JobFor(heap* h, const Words& words) {
+    pipeline_job job = {};
+    job.heap = h;
+    job.bytes = words.data();
+    job.size = words.size() * sizeof(uint32_t);
+    job.sink = &log;
+    job.checked = checked;
+    return job;
+  }
+
+  std::vector<const binding*> Kinds() const {
+    std::vector<const binding*> kinds;
+    for (uint32_t i = 0; i < loaded->bindings.count; i++) {
+      const binding* b = loaded->bindings.items[i];
+      if (b->target->kind == EXPORT_TRANSFORMATION) kinds.push_back(b);
+    }
+    return kinds;
+  }
 };
 
 Product::Product(const Target& target) : state_(std::make_unique<State>()) {
@@ -85,6 +106,9 @@ bool Product::Prepare(const Recipe& recipe) {
   for (const std::string& flag : state_->flags) {
     overrides.push_back({OVERRIDE_VALIDATE, flag.c_str(), "true"});
   }
+  if (!recipe.donors.empty())
+    overrides.push_back({OVERRIDE_OPTION, "fuzz.donors", &recipe.donors[0]});
+  if (!recipe.record.empty()) overrides.push_back({OVERRIDE_RECORD, "record", &recipe.record[0]});
   std::string installation = StagedTree();
   pipeline_config config = {};
   config.installation = installation.c_str();
@@ -103,16 +127,34 @@ bool Product::Prepare(const Recipe& recipe) {
 
 bool Product::Optimize(const Words& words, Words* out) {
   GuardedHeap h;
-  pipeline_job job = {};
-  job.heap = &h;
-  job.bytes = words.data();
-  job.size = words.size() * sizeof(uint32_t);
-  job.sink = &state_->log;
-  job.checked = state_->checked;
+  pipeline_job job = state_->JobFor(&h, words);
   pipeline_result result = {};
   if (!pipeline_run(state_->loaded.get(), &job, &result)) return false;
   out->assign(result.words, result.words + result.word_count);
   return true;
+}
+
+bool Product::Fuzz(const Words& words, unsigned variant, Fuzzed* out) {
+  GuardedHeap h;
+  pipeline_job job = state_->JobFor(&h, words);
+  fuzz_run run = {};
+  run.variant = variant;
+  pipeline_result result = {};
+  if (!pipeline_fuzz(state_->loaded.get(), &job, &run, &result)) return false;
+  text record = {&h, nullptr, 0, 0};
+  h.Run([&] { record_format(&run.record, &record); });
+  *out = {{result.words, result.words + result.word_count}, text_string(&record), {}, {}};
+  for (const binding* kind : state_->Kinds()) {
+    out->applied.push_back(run.tallies ? run.tallies[kind->index].applied : 0);
+    out->invalid.push_back(run.tallies ? run.tallies[kind->index].invalid : 0);
+  }
+  return true;
+}
+
+std::vector<std::string> Product::Kinds() const {
+  std::vector<std::string> names;
+  for (const binding* kind : state_->Kinds()) names.emplace_back(kind->action.name);
+  return names;
 }
 
 const std::string& Product::messages() const { return state_->log.lines; }

@@ -15,6 +15,14 @@ struct Recipe {
   std::string verify;      // overrides the pipeline's, unless empty
   bool any_order = false;  // the host adds the passes that the listed ones need
   bool checked = false;
+  std::string donors = "";  // for a fuzz step, unless empty
+  std::string record = "";  // a fuzz record to replay first, unless empty
+};
+
+struct Fuzzed {
+  Words words;
+  std::string record;
+  std::vector<unsigned> applied, invalid;  // in the order of Product::Kinds
 };
 
 class Product {
@@ -30,6 +38,8 @@ class Product {
   // Loads the pipeline, which then serves any number of runs.
   bool Prepare(const Recipe& recipe);
   bool Optimize(const Words& words, Words* out);
+  bool Fuzz(const Words& words, unsigned variant, Fuzzed* out);
+  std::vector<std::string> Kinds() const;  // of the pipeline's fuzz steps
 
   // Every diagnostic so far.
   const std::string& messages() const;

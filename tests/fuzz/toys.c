@@ -1,8 +1,7 @@
-// Transformations that between them use every type of field, and passes with planted bugs.
+// Transformations that between them use every type of field, and a pass with a planted bug.
 #include <signal.h>
 #include <spvpass/fuzz.h>
 #include <spvpass/spvpass.h>
-#include <unistd.h>
 
 static spvp_inst pick_code(spvp_module* m) {
   spvp_list code = {0};
@@ -180,17 +179,16 @@ static const spvp_transformation transformations[] = {
 };
 
 static const spvp_option bug_options[] = {
-    {"how", "crash, hang or break", SPVP_OPTION_STRING, "break", 0, 0},
+    {"how", "crash or break", SPVP_OPTION_STRING, "break", 0, 0},
 };
 
-// The bug needs an addition of a constant to a copy.
+// The bug needs an unused addition whose second operand is a copy.
 static spvp_status run_bug(spvp_module* m, spvp_function function) {
   spvp_foreach_inst (m, function, inst) {
     if (spvp_opcode(m, inst) != SpvOpIAdd || spvp_is_used(m, inst)) continue;
     if (spvp_opcode(m, spvp_operand(m, inst, 1)) != SpvOpCopyObject) continue;
     char how = *spvp_get_option(m, "how")->string;
     if (how == 'c') raise(SIGKILL);
-    if (how == 'h') pause();
     spvp_rewrite(m, inst, SpvOpFNegate, spvp_type_of(m, inst), spvp_operand(m, inst, 0));
   }
   return SPVP_OK;

@@ -51,6 +51,8 @@ Finding Checker::Check(const Variant& variant, DebugInfo debug, bool same_code) 
   const Optimised optimised = optimiser_.Run(variant, input);
   const auto [kind, detail] = Judge(optimised);
   Finding finding = {kind, detail, debug, input, optimised.module};
+  // What the fuzzer picks depends on the constants that debug info brings.
+  same_code &= variant.kind != Variant::kFuzz;
   if (kind != Finding::kNone || !same_code || debug == DebugInfo::kNone) return finding;
 
   // Not the plain build: glslang orders variables differently there, and the output may follow.

@@ -11,6 +11,8 @@ constexpr const char* kFindingNames[Finding::kKindCount] = {
 constexpr const char* kDebugNames[] = {"", " with -g", " with -gVS"};
 
 Strings Arguments(const Variant& variant) {
+  if (variant.kind == Variant::kFuzz)
+    return {"--fuzz", "1", "--fuzz-flags", Join(variant.words, " ")};
   if (variant.kind == Variant::kCommand) return {"--command", Join(variant.words, " ")};
   return {variant.kind == Variant::kPipeline ? "--pipeline" : "--passes", Join(variant.words, ",")};
 }

@@ -17,12 +17,14 @@ Variants:
   --pipeline NAME      a shipped pipeline or a YAML file
   --passes A,B         these passes
   --random N           N random pass orders for each program
+  --fuzz N             N fuzzed variants of each program
   --command 'COMMAND'  any optimiser: words between spaces, {in} and {out} among them
 
 Options:
   --float MODE         relaxed (default) | exact: arbitrary floats, compared bit for bit
   --debug MODE         also check builds with: both (default) | g | gVS | none
   --pool A,B           the passes that --random draws from (default: all installed)
+  --fuzz-flags 'FLAGS' for `spvpass fuzz`, such as '--only A,B --donors FOLDER'
   --any-debug-code     let debug info change the optimised code
   --default-specs      leave spec constants at their defaults, for passes that freeze them
   --shrink             also save each failing program with as few statements as still fail
@@ -37,6 +39,7 @@ Exit status: 0 nothing found, 1 something found or no program ran, 2 wrong usage
 struct Request {
   Settings settings;
   Strings pool;
+  Strings fuzz_flags;
   std::string emit;
 };
 
@@ -69,9 +72,10 @@ void AddVariant(Request& request, Variant::Kind kind, const Strings& words) {
   request.settings.variants.push_back({kind, words});
 }
 
-void AddRandomOrders(Request& request, Value count) {
+template <Variant::Kind kKind>
+void AddDrawn(Request& request, Value count) {
   auto& variants = request.settings.variants;
-  variants.insert(variants.end(), Number(count), {Variant::kRandomOrder, {}});
+  variants.insert(variants.end(), Number(count), {kKind, {}});
 }
 
 void SetDebug(Request& request, Value mode) {
@@ -95,7 +99,9 @@ constexpr struct Option {
      [](Request& r, Value v) { AddVariant(r, Variant::kPasses, Split(v, ',')); }},
     {"--command", kTakesValue,
      [](Request& r, Value v) { AddVariant(r, Variant::kCommand, Split(v, ' ')); }},
-    {"--random", kTakesValue, AddRandomOrders},
+    {"--random", kTakesValue, AddDrawn<Variant::kRandomOrder>},
+    {"--fuzz", kTakesValue, AddDrawn<Variant::kFuzz>},
+    {"--fuzz-flags", kTakesValue, [](Request& r, Value v) { r.fuzz_flags = Split(v, ' '); }},
     {"--pool", kTakesValue, [](Request& r, Value v) { r.pool = Split(v, ','); }},
     {"--float", kTakesValue | kRepeated,
      [](Request& r, Value v) {
@@ -147,6 +153,7 @@ Request Parse(const Strings& arguments) {
   for (size_t next = 0; next < arguments.size();) ParseOption(request, arguments, next);
   for (Variant& variant : request.settings.variants) {
     if (variant.kind == Variant::kRandomOrder) variant.words = request.pool;
+    if (variant.kind == Variant::kFuzz) variant.words = request.fuzz_flags;
   }
   if (request.settings.variants.empty() && request.emit.empty()) {
     throw std::invalid_argument("name at least one variant, such as --pipeline performance");

@@ -71,6 +71,11 @@ const Strings& Optimiser::InstalledPasses() {
 }
 
 Variant Optimiser::Resolve(const Variant& variant, uint64_t seed) {
+  if (variant.kind == Variant::kFuzz) {
+    Variant seeded = variant;
+    seeded.words.insert(seeded.words.begin(), {"--seed", std::to_string(seed % UINT32_MAX)});
+    return seeded;
+  }
   if (variant.kind != Variant::kRandomOrder) return variant;
   const Strings& pool = variant.words.empty() ? InstalledPasses() : variant.words;
   Random random(~seed);
@@ -85,6 +90,11 @@ Variant Optimiser::Resolve(const Variant& variant, uint64_t seed) {
 
 Strings Optimiser::Command(const Variant& variant) {
   if (variant.kind == Variant::kCommand) return variant.words;
+  if (variant.kind == Variant::kFuzz) {
+    Strings command = {spvpass_, "fuzz", "{in}", "-o", "{out}"};
+    command.insert(command.end(), variant.words.begin(), variant.words.end());
+    return command;
+  }
   std::string pipeline = variant.words.at(0);
   if (variant.kind != Variant::kPipeline || exact_floats_) {
     pipeline = scratch_.File("pipeline.yaml");
@@ -111,7 +121,7 @@ Optimised Optimiser::Run(const Variant& variant, const Words& module) {
 }
 
 Strings Optimiser::PassesRun(const Variant& variant, const Words& module) {
-  if (variant.kind == Variant::kCommand) return {};
+  if (variant.kind == Variant::kCommand || variant.kind == Variant::kFuzz) return {};
   if (variant.kind == Variant::kPasses) return variant.words;
   const std::string path = scratch_.File("stats.json");
   std::filesystem::remove(path);

@@ -15,6 +15,7 @@ struct Variant {
     kPasses,       // `words` holds them in order.
     kRandomOrder,  // `words` holds the passes to draw from; every optimising one when empty.
     kCommand,      // `words` holds any command, with {in} and {out} among its arguments.
+    kFuzz,         // `words` holds flags for `spvpass fuzz`.
   };
   Kind kind;
   Strings words;
@@ -30,12 +31,12 @@ class Optimiser {
   Optimiser(std::string spvpass, bool exact_floats)
       : spvpass_(std::move(spvpass)), exact_floats_(exact_floats) {}
 
-  // Turns a random order into the list of passes for this seed; leaves other variants alone.
+  // Turns a random order into the list of passes for this seed, and gives fuzzing a seed.
   Variant Resolve(const Variant& variant, uint64_t seed);
 
   Optimised Run(const Variant& variant, const Words& module);
 
-  // The passes that the variant runs on the module, in order; none for an outside command.
+  // The passes that the variant runs on the module, in order; none for fuzzing or a command.
   Strings PassesRun(const Variant& variant, const Words& module);
 
  private:
