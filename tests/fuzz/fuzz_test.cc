@@ -101,7 +101,8 @@ TEST_F(FuzzTest, AFuzzStepStandsAmongPasses) {
             "- planted-bug");
   EXPECT_EQ(Spvpass("run -p p.yaml --verify each in.spvasm -o out.spv"), 1);
   EXPECT_THAT(said, HasSubstr("'planted-bug'"));
-  EXPECT_EQ(Spvpass("fuzz -p p.yaml --verify none in.spvasm -o out.spv --record r.yaml"), 1);
+  WriteFile("p.yaml", "verify: none\n" + ReadFile("p.yaml"));
+  EXPECT_EQ(Spvpass("fuzz -p p.yaml in.spvasm -o out.spv --record r.yaml"), 1);
   EXPECT_THAT(said, HasSubstr("no record can replay"));
 }
 
@@ -193,6 +194,17 @@ TEST_F(FuzzTest, ACampaignFindsAndShrinksAPlantedBug) {
   EXPECT_EQ(Spvpass("campaign --corpus corpus -- prefix/bin/spvpass val"), 0) << said;
   EXPECT_EQ(Spvpass("campaign --corpus corpus -- ./absent"), 1);
   EXPECT_THAT(said, HasSubstr("'./absent' could not be started"));
+}
+
+TEST_F(FuzzTest, ACampaignSurvivesAPassThatHangs) {
+  WriteFile("corpus/trap.spvasm",
+            Replaced(kModule, "OpReturn",
+                     "%30 = OpCopyObject %4 %22\n%31 = OpIAdd %4 %22 %30\nOpReturn"));
+  EXPECT_EQ(
+      Spvpass("campaign --corpus corpus --transformations 0 --timeout 2 --passes planted-bug=hang"),
+      1);
+  EXPECT_THAT(said, HasSubstr("'planted-bug' of plugin 'toys' timed out"));
+  EXPECT_THAT(said, HasSubstr("tested: 2, failed: 1"));
 }
 
 // The command holds a pipe open, so reading it to its end waits for every process.

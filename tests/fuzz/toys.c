@@ -2,6 +2,7 @@
 #include <signal.h>
 #include <spvpass/fuzz.h>
 #include <spvpass/spvpass.h>
+#include <unistd.h>
 
 static spvp_inst pick_code(spvp_module* m) {
   spvp_list code = {0};
@@ -179,7 +180,7 @@ static const spvp_transformation transformations[] = {
 };
 
 static const spvp_option bug_options[] = {
-    {"how", "crash or break", SPVP_OPTION_STRING, "break", 0, 0},
+    {"how", "crash, hang or break", SPVP_OPTION_STRING, "break", 0, 0},
 };
 
 // The bug needs an unused addition whose second operand is a copy.
@@ -189,6 +190,7 @@ static spvp_status run_bug(spvp_module* m, spvp_function function) {
     if (spvp_opcode(m, spvp_operand(m, inst, 1)) != SpvOpCopyObject) continue;
     char how = *spvp_get_option(m, "how")->string;
     if (how == 'c') raise(SIGKILL);
+    if (how == 'h') pause();
     spvp_rewrite(m, inst, SpvOpFNegate, spvp_type_of(m, inst), spvp_operand(m, inst, 0));
   }
   return SPVP_OK;
