@@ -122,11 +122,13 @@ typedef struct resolver {
   fuzzer* f;
   const uint32_t* at;
   const char* name;  // of the field
+  bool lenient;
 } resolver;
 
 static bool take_handle(resolver* r, spvp_inst* inst) {
   uint32_t id = *r->at++;
   *inst = fuzzer_find(r->f, id);
+  if (r->lenient) return true;
   return *inst || fuzzer_refuse(r->f, "`%s` names %%%u, which nothing defines", r->name, id);
 }
 
@@ -166,7 +168,7 @@ static bool has_distinct_keys(resolver* r, spvp_span map) {
   spvp_module* m = &r->f->ir->view;
   spvp_map* keys = map.count > 2 ? spvp_new_map(m) : NULL;
   for (uint32_t i = 0; keys && i < map.count; i += 2) {
-    if (!spvp_mark(m, keys, map.items[i]))
+    if (map.items[i] && !spvp_mark(m, keys, map.items[i]))
       return fuzzer_refuse(r->f, "`%s` repeats %%%u", r->name, ir_id(r->f->ir, map.items[i]));
   }
   return true;
@@ -200,6 +202,7 @@ static bool take_groups(resolver* r, const spvp_field* field, spvp_groups* group
 
 static bool take_field(resolver* r, const spvp_field* field, void* member) {
   r->name = field->name;
+  r->lenient = field->lenient && field->type != SPVP_FIELD_INST && field->type != SPVP_FIELD_USE;
   if (field->optional && !*r->at) {
     r->at += record_blank_words(field->type);
     return true;
@@ -237,6 +240,6 @@ static bool take_fields(resolver* r, spvp_array fields, char* instance) {
 void* instance_resolve(fuzzer* f, const record_entry* entry) {
   const spvp_transformation* kind = &entry->kind->transformation;
   void* instance = arena_zeroed(&f->memory, 1, kind->size);
-  resolver r = {f, entry->words.items, ""};
+  resolver r = {f, entry->words.items, "", false};
   return take_fields(&r, kind->fields, instance) ? instance : NULL;
 }

@@ -44,6 +44,7 @@ typedef struct spvp_field {
   uint32_t offset;
   spvp_field_type type;
   bool optional;  // left out of the record when it is 0 or empty, and never filled in by the host
+  bool lenient;   // an id that nothing defines is not refused, and gives the handle 0
   uint32_t group_size;
   spvp_array group;  // of spvp_field
 } spvp_field;
