@@ -3,6 +3,7 @@ name: fuzz
 description: Makes a variant of a module that means the same.
 plugins:
   - fuzz-data
+  - fuzz-flow
 passes:
   - fuzz: {count: 200, seed: 1}
     # A name alone has the weight 10. Else: {kind: NAME, weight: 3, options: {KEY: VALUE}}
@@ -44,3 +45,39 @@ passes:
       - {kind: set-memory-operands-mask, weight: 4}
       - {kind: add-no-contraction-decoration, weight: 3}
       - {kind: add-relaxed-decoration, weight: 4}
+      - merge-function-returns
+      - {kind: add-dead-block, weight: 20}
+      - add-dead-break
+      - add-dead-continue
+      - add-dead-switch-case
+      - {kind: replace-branch-from-dead-block-with-exit, weight: 8}
+      - {kind: split-block, weight: 12}
+      - {kind: merge-blocks, weight: 12}
+      - {kind: move-block-down, weight: 8}
+      - {kind: add-loop-preheader, weight: 4}
+      - {kind: wrap-region-in-selection, weight: 8}
+      - {kind: wrap-region-in-loop, weight: 8}
+      - {kind: wrap-region-in-switch, weight: 6}
+      - {kind: duplicate-region-with-selection, weight: 6}
+      - outline-function
+      - {kind: swap-conditional-branch-operands, weight: 6}
+      - {kind: permute-phi-operands, weight: 5}
+      - {kind: flatten-conditional-branch, weight: 15}
+      - replace-opselect-with-conditional-branch
+      - inline-function
+      - function-call
+      - {kind: wrap-early-terminator-in-function, weight: 3}
+      - {kind: add-parameter, weight: 5}
+      - {kind: permute-function-parameters, weight: 4}
+      - {kind: replace-parameter-with-global, weight: 6}
+      - {kind: replace-params-with-struct, weight: 6}
+      - {kind: swap-two-functions, weight: 2}
+      - {kind: swap-function-variables, weight: 2}
+      - move-instruction-down
+      - {kind: propagate-instruction-up, weight: 15}
+      - {kind: propagate-instruction-down, weight: 15}
+      - {kind: set-selection-control, weight: 3}
+      - {kind: set-loop-control, weight: 3}
+      - {kind: set-function-control, weight: 3}
+      - {kind: adjust-branch-weights, weight: 2}
+      - {kind: donate-code, weight: 6}

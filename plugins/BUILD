@@ -7,6 +7,7 @@ filegroup(
         "//plugins/control-flow",
         "//plugins/dead-code",
         "//plugins/fuzz-data",
+        "//plugins/fuzz-flow",
         "//plugins/inline",
         "//plugins/legalize",
         "//plugins/loops",
