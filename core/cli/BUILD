@@ -9,6 +9,7 @@ cc_binary(
         "//core/codec",
         "//core/fuzz",
         "//core/grammar",
+        "//core/interpret",
         "//core/lab",
         "//core/pipeline",
         "//core/plugin",

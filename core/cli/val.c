@@ -51,14 +51,7 @@ static bool validate_folder(cli* c, const char* folder, const validate_options* 
 
 static int run(cli* c) {
   validate_options options = validate_defaults();
-  if (!cli_environment(c, &options.env)) return CLI_USAGE;
-  for (uint32_t i = 0; validate_flag_at(i); i++) {
-    const validate_flag* flag = validate_flag_at(i);
-    const char* value = cli_value(c, flag->name);
-    if (value && !validate_set_flag(&options, flag->name, value)) {
-      return cli_usage_error(c, "--%s takes %s, not '%s'.", flag->name, flag->argument, value);
-    }
-  }
+  if (!cli_read_validator_flags(c, &options)) return CLI_USAGE;
   bool is_valid = c->operands.count || validate_file(c, "-", &options);
   for (uint32_t i = 0; i < c->operands.count; i++) {
     const char* path = c->operands.items[i];

@@ -11,4 +11,18 @@ static inline bool cli_validator_flag(uint32_t index, cli_flag* flag) {
   return known != NULL;
 }
 
+// Applies --target-env and those flags. False after reporting wrong usage.
+static inline bool cli_read_validator_flags(cli* c, validate_options* options) {
+  if (!cli_environment(c, &options->env)) return false;
+  for (uint32_t i = 0; validate_flag_at(i); i++) {
+    const validate_flag* flag = validate_flag_at(i);
+    const char* value = cli_value(c, flag->name);
+    if (value && !validate_set_flag(options, flag->name, value)) {
+      cli_usage_error(c, "--%s takes %s, not '%s'.", flag->name, flag->argument, value);
+      return false;
+    }
+  }
+  return true;
+}
+
 #endif

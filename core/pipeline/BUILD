@@ -6,6 +6,7 @@ host_library(
         "//core/codec",
         "//core/fuzz",
         "//core/grammar",
+        "//core/interpret",
         "//core/ir",
         "//core/plugin",
         "//core/support",

@@ -26,6 +26,9 @@ typedef struct runner {
   fuzz_run* fuzzing;
   struct fuzzer* fuzzer;  // NULL until a step needs it
 
+  word_vec remembered;  // under `verify: semantic`, the module as of the last change
+  bool has_warned_of_meaning;
+
   bool has_unknown_extension;
   bool has_warned_of_extensions;
 } runner;
@@ -41,5 +44,10 @@ step_outcome run_fuzzing(runner* r, const binding* b);
 void enter_plugin(const runner* r, const pipeline_action* action);
 // Tests an open, valid transaction against `preserve` and the checks, and aborts it if it fails.
 bool keeps_promises(runner* r, const char* culprit, diag_sink* sink);
+
+// These do nothing unless the pipeline says `verify: semantic`. The second compares the module with
+// what the first saw, and is false after reporting a difference.
+void remember_meaning(runner* r);
+bool keeps_meaning(runner* r, const binding* b, diag_sink* sink);
 
 #endif

@@ -72,12 +72,6 @@ static bool apply_key(const reader* r, pipeline_settings* s, const char* key, co
     if (strcmp(choices[i].key, key)) continue;
     s->choices[i] =
         expect_word(r, value, arena_format(r->arena, "`%s` value", key), choices[i].words);
-    if (i == CHOICE_VERIFY && s->choices[i] == VERIFY_SEMANTIC) {
-      reader_fail(
-          r, value->place,
-          "`verify: semantic` is not available in this version. Use `each`, which validates "
-          "the module after every pass.");
-    }
     return true;
   }
   return false;

@@ -14,7 +14,7 @@
 static bool chosen(const runner* r, choice which) { return r->p->settings.choices[which]; }
 
 static bool verifies_each(const runner* r) {
-  return r->p->settings.choices[CHOICE_VERIFY] == VERIFY_EACH;
+  return r->p->settings.choices[CHOICE_VERIFY] >= VERIFY_EACH;
 }
 
 void enter_plugin(const runner* r, const pipeline_action* action) {
@@ -87,8 +87,13 @@ static bool is_acceptable(runner* r, const binding* b, diag_sink* sink) {
   char culprit[256];
   snprintf(culprit, sizeof culprit, "pass '%s' of plugin '%s'", b->action.name, b->action.plugin);
   const validate_options* rules = &r->p->settings.validate_input;
-  return (!verifies_each(r) || validate_changes(r->ir, rules, culprit, r->in.binary.lines, sink)) &&
-         keeps_promises(r, culprit, sink);
+  if (verifies_each(r) && !validate_changes(r->ir, rules, culprit, r->in.binary.lines, sink)) {
+    return false;
+  }
+  if (!keeps_promises(r, culprit, sink)) return false;
+  if (keeps_meaning(r, b, sink)) return true;
+  ir_abort(r->ir);
+  return false;
 }
 
 static bool is_allowed(const runner* r, const char* name) {
@@ -140,12 +145,14 @@ static void note_change(runner* r, const binding* b) {
   r->last_changer = b;
   if (r->has_unknown_extension) look_for_unknown_extensions(r);
   if (verifies_each(r)) note_checks_that_hold(r);
+  remember_meaning(r);
 }
 
 static step_outcome attempt_fuzzing(runner* r, const binding* b) {
   uint64_t epoch = r->ir->changed_epoch;
   step_outcome outcome = run_fuzzing(r, b);
   if (r->ir->changed_epoch == epoch) return outcome;
+  if (outcome != STEP_FAILED && !keeps_meaning(r, b, r->job->sink)) outcome = STEP_FAILED;
   r->properties &= ~b->invalidates;
   note_change(r, b);
   return outcome;
@@ -212,6 +219,7 @@ bool run_steps(runner* r) {
   FOREACH_OBSERVER(r, o, begin) o->begin(o->user, r->ir);
   look_for_unknown_extensions(r);
   if (verifies_each(r)) note_checks_that_hold(r);
+  remember_meaning(r);
   // By the position of a repeat. Floating can nest them deeper than they were written.
   lap* rounds = heap_zeroed(r->job->heap, r->p->steps.count, sizeof *rounds);
   for (uint32_t at = 0; at < r->p->steps.count; at++) {

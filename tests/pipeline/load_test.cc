@@ -75,7 +75,6 @@ TEST_F(LoadTest, MistakesGetOneErrorWithTheirPlace) {
       {"passes: [a]\npasses: [b]", "p.yaml:2:1: Duplicate key 'passes': it is also on line 1"},
       {"[a]: b", "Expected a single value for a key, but found a list"},
       {"verify: eahc", "p.yaml:1:9: Unknown `verify` value 'eahc'. Did you mean 'each'?"},
-      {"verify: semantic", "`verify: semantic` is not available"},
       {"float:", "but found nothing"},
       {"target-env: vulcan1.1", "Did you mean 'vulkan1.1'?"},
       {"preserve: [binding]",

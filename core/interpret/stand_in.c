@@ -1,0 +1,137 @@
+// Stands in for the operations that are not modelled: images, derivatives, subgroups and the rest.
+// A result is a fixed function of the operands, and smooth in the floats among them, so that a
+// difference of rounding stays small. An operation with side effects is logged with its operands.
+#include <math.h>
+
+#include "core/interpret/machine.h"
+
+#define GLSL(name) ARITHMETIC_GLSL(GLSLstd450##name)
+
+typedef struct digest {
+  uint64_t hash;        // of the opcode and the operands that are not floats
+  uint64_t float_hash;  // of the floats' bits, when they are exact
+  double sum, error;    // of the floats, each with a weight of its own
+  uint32_t position;
+  uint8_t doubt;
+} digest;
+
+static void absorb(machine* x, const operation* op, digest* d, scalar s, bool logs) {
+  if (logs) {
+    place where = {PLACE_EFFECT, x->self->number, op->code, d->position};
+    vec_push(x->heap, &x->effects, (observation){where, s});
+  }
+  d->position++;
+  d->doubt |= s.doubt & DOUBT_ANY;
+  if (!form_is_float(s.form)) {
+    // Leaving out an offset of zero changes nothing.
+    if (s.bits) d->hash += mix(d->position, s.bits);
+    return;
+  }
+  double weight = 1 + (double)(mix(op->code, d->position) % 64) / 32;
+  if (x->inputs->exact_floats) {
+    d->float_hash = mix(d->float_hash, s.bits);
+  } else if (isfinite(real_of(s))) {
+    d->sum += weight * real_of(s);
+    d->error += weight * s.error;
+  } else {
+    d->doubt |= DOUBT_UNSURE;
+  }
+}
+
+static bool interpolates(uint32_t code) {
+  return code >= GLSL(InterpolateAtCentroid) && code <= GLSL(InterpolateAtOffset);
+}
+
+static void absorb_value(machine* x, const operation* op, digest* d, spvp_inst operand, bool logs) {
+  value v = value_of(x, operand);
+  if (v.count && v.at->form == FORM_POINTER) {
+    spvp_type pointee = spvp_pointee(x->m, spvp_type_of(x->m, operand));
+    if (spvp_opcode(x->m, pointee) == SpvOpTypeRayQueryKHR) return;
+    // What else it does to the memory is unknown.
+    if (!interpolates(op->code)) {
+      machine_refuse(x);
+      return;
+    }
+    scalar pointer = *v.at;
+    v = scratch_value(x, layout_of(x, pointee)->scalars);
+    memory_load(x, pointer, pointee, v);
+  }
+  for (uint32_t i = 0; i < v.count; i++) absorb(x, op, d, v.at[i], logs);
+}
+
+static scalar make_result(const machine* x, const operation* op, const digest* d, uint32_t index,
+                          uint8_t form) {
+  uint64_t hash = mix(mix(mix(d->hash, d->float_hash), op->code), index);
+  scalar s = input_draw(x->inputs, hash, form);
+  if (op->code == SpvOpImageQuerySize || op->code == SpvOpImageQuerySizeLod) {
+    s = scalar_of(form, 4 << mix(x->inputs->seed, hash) % 4);
+  }
+  if (form_is_float(form) && !x->inputs->exact_floats) {
+    double phase = (double)(mix(x->inputs->seed, hash) % 1024);
+    s = scalar_of_real(form, 0.5 + 0.49 * sin(phase + d->sum));
+    s.error = (float)(d->error == 0 ? 0 : fmin(d->error, 2) / 2 + rounding_unit(form));
+    if (s.error > 0x1p-5) s.doubt = DOUBT_UNSURE;
+  }
+  s.doubt |= d->doubt;
+  return s;
+}
+
+// A subgroup of one invocation, where loops that wait for their turn need it.
+static bool runs_alone(machine* x, const operation* op) {
+  if (op->code == SpvOpGroupNonUniformElect || op->code == SpvOpIsHelperInvocationEXT) {
+    op->result.at[0].bits = op->code == SpvOpGroupNonUniformElect;
+    return true;
+  }
+  if (op->code != SpvOpGroupNonUniformBroadcastFirst &&
+      op->code != SpvOpSubgroupFirstInvocationKHR) {
+    return false;
+  }
+  value v = value_of(x, operand_at(op, op->operands.count - 1));
+  for (uint32_t i = 0; i < op->result.count; i++) op->result.at[i] = scalar_at(v, i);
+  return true;
+}
+
+// A derivative is zero for a constant, and keeps components apart.
+static void differentiate(machine* x, const operation* op) {
+  spvp_inst operand = operand_at(op, 0);
+  value v = value_of(x, operand);
+  for (uint32_t i = 0; i < op->result.count; i++) {
+    uint8_t form = op->result.at[i].form;
+    double slope = spvp_is(x->m, operand, SPVP_CONSTANT) ? 0 : (op->code - SpvOpDPdx + 1) / 64.0;
+    op->result.at[i] = compute_pair(x, SpvOpFMul, scalar_at(v, i), scalar_of_real(form, slope));
+  }
+}
+
+void run_stand_in(machine* x, const operation* op) {
+  const spvp_module* m = x->m;
+  bool logs = spvp_is(m, op->inst, SPVP_EFFECTS | SPVP_WRITES) && op->code != SpvOpImageRead;
+  if (!x->self && logs) {
+    machine_refuse(x);
+    return;
+  }
+  x->used_stand_ins |= op->code != SpvOpIsHelperInvocationEXT;
+  value_clear(x, op->result, op->type, 0);
+  if (op->result.count && runs_alone(x, op)) return;
+  if (op->code >= SpvOpDPdx && op->code <= SpvOpFwidthCoarse) {
+    differentiate(x, op);
+    return;
+  }
+  digest d = {0};
+  if (logs) absorb(x, op, &d, scalar_of(32, ++x->self->effect_count), true);
+  uint32_t first = spvp_operand_count(m, op->inst) - op->operands.count;
+  for (uint32_t i = 0; i < op->operands.count; i++) {
+    uint32_t word = operand_at(op, i);
+    if (spvp_is_reference(m, op->inst, first + i)) {
+      absorb_value(x, op, &d, word, logs);
+      continue;
+    }
+    if (ir_kinds(x->ir, op->inst)[first + i] == OPERAND_ImageOperands) {
+      word &= ~(uint32_t)(SpvImageOperandsOffsetMask | SpvImageOperandsConstOffsetMask);
+    }
+    absorb(x, op, &d, scalar_of(32, word), logs);
+  }
+  for (uint32_t i = 0; i < op->result.count; i++) {
+    if (op->result.at[i].form == FORM_POINTER) machine_refuse(x);
+    op->result.at[i] = make_result(x, op, &d, i, op->result.at[i].form);
+  }
+}
