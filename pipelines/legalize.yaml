@@ -29,7 +29,7 @@ passes:
       - eliminate-dead-branches
       - loop-unroll
       - simplify-instructions
-      - resolve-resource-phis
+      - {pass: resolve-resource-phis, options: {legalizing: true}}
       - combine-access-chains
       - reduce-load-size
       - eliminate-dead-inserts

@@ -1,6 +1,13 @@
 // The passes that repair what HLSL front ends leave invalid, beyond what optimising does.
 #include "plugins/legalize/passes.h"
 
+static const spvp_option phi_options[] = {
+    {"legalizing",
+     "Splits a phi of structs or arrays into phis of the resources that they hold, which may be "
+     "invalid until a later run resolves them.",
+     SPVP_OPTION_BOOL, "false", 0, 0},
+};
+
 static const spvp_pass passes[] = {
     {.name = "fix-storage-class",
      .summary = "Gives pointers the storage class and type of what they are derived from.",
@@ -13,7 +20,8 @@ static const spvp_pass passes[] = {
      .run_function = fix_texel_pointers},
     {.name = "resolve-resource-phis",
      .summary = "Removes the phis and selects of resources that all come from one variable.",
-     .run_function = resolve_resource_phis},
+     .run_function = resolve_resource_phis,
+     .options = SPVP_ARRAY(phi_options)},
     {.name = "legalize-multidim-array",
      .summary = "Flattens arrays of arrays of descriptors.",
      .run = flatten_descriptor_arrays},

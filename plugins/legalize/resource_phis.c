@@ -239,10 +239,10 @@ spvp_status resolve_resource_phis(spvp_module* m, spvp_function function) {
   }
   spvp_foreach (choices, choice) {
     if (spvp_is_removed(m, choice) || spvp_get(r.hopeless, choice)) continue;
-    if (is_aggregate(m, spvp_type_of(m, choice))) {
-      split(&r, choice);
-    } else {
+    if (!is_aggregate(m, spvp_type_of(m, choice))) {
       resolve(&r, choice);
+    } else if (spvp_get_option(m, "legalizing")->integer) {
+      split(&r, choice);
     }
   }
   return SPVP_OK;
