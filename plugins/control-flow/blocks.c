@@ -15,11 +15,35 @@ static bool depends_on_convergence(const spvp_module* m, spvp_block block) {
   return false;
 }
 
+static bool is_shared(SpvStorageClass storage) {
+  return storage != SpvStorageClassFunction && storage != SpvStorageClassPrivate &&
+         storage != SpvStorageClassInput && storage != SpvStorageClassOutput;
+}
+
+// A descriptor's index may be uniform only among the invocations of one trip, and a lock that one
+// trip takes has to be released before the others wait for it.
+static bool touches_shared_memory(const spvp_module* m, spvp_block block) {
+  spvp_foreach_in (m, block, inst) {
+    if (spvp_may_move(m, inst) || spvp_is(m, inst, SPVP_TERMINATOR)) continue;
+    spvp_foreach_reference (m, inst, i) {
+      spvp_type type = spvp_type_of(m, spvp_operand(m, inst, i));
+      if (spvp_is_pointer(m, type) ? is_shared(spvp_storage_class(m, type))
+                                   : type && !spvp_may_merge(m, type)) {
+        return true;
+      }
+    }
+  }
+  return false;
+}
+
 // Whether `block` can become the merge block or continue target that it alone leads to.
 static bool may_take_role(const spvp_module* m, spvp_block block, entrances next) {
   spvp_inst branch = sole_entrance(m, block);
   if (!branch || spvp_opcode(m, branch) == SpvOpSwitch) return false;
   // Invocations that leave a loop in different iterations meet at its merge block, and not before.
+  if (spvp_opcode(m, next.merge_of) == SpvOpLoopMerge && touches_shared_memory(m, block)) {
+    return false;
+  }
   return !next.merge_of || !depends_on_convergence(m, block);
 }
 
