@@ -124,6 +124,8 @@ static bool extract_from_whole(const walk* w, memory_state* s, const access* a) 
 static bool can_stand_for(const walk* w, spvp_inst value, spvp_inst load) {
   const spvp_module* m = w->m;
   if (!value || spvp_type_of(m, value) != spvp_type_of(m, load)) return false;
+  // In a shader, a conversion with a rounding mode may only be stored.
+  if (spvp_decoration(m, value, SpvDecorationFPRoundingMode) && spvp_is_structured(m)) return false;
   // A logical pointer must come from an instruction that may make one.
   if (spvp_opcode(m, value) == SpvOpUndef) return spvp_may_merge(m, spvp_type_of(m, value));
   return spvp_opcode(m, value) != SpvOpSampledImage || spvp_parent(m, value) == w->block;
