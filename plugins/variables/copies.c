@@ -130,13 +130,33 @@ static bool loads_fit(propagator* p, spvp_inst variable, spvp_type type) {
   return true;
 }
 
-// Indexing an array of descriptors or some inputs at run time has rules that a copy does not.
-static bool may_index(const spvp_module* m, spvp_inst pointer) {
-  spvp_inst base = spvp_base_pointer(m, pointer);
-  spvp_type type = pointee_of(m, pointer);
-  if (spvp_storage_class(m, spvp_type_of(m, base)) == SpvStorageClassUniform) {
-    return base != pointer || spvp_opcode(m, type) == SpvOpTypeStruct;
+static bool indexes_at_run_time(const propagator* p) {
+  spvp_foreach (p->pointers, pointer) {
+    if (!spvp_is_access_chain(p->m, pointer)) continue;
+    spvp_foreach (spvp_operands(p->m, pointer, 1), index) {
+      if (!spvp_is(p->m, index, SPVP_CONSTANT | SPVP_SPEC_CONSTANT)) return true;
+    }
   }
+  return false;
+}
+
+// An index that is uniform where a buffer is copied need not be where the copy is read.
+static bool is_in_fixed_buffer(const spvp_module* m, spvp_inst pointer, spvp_inst base) {
+  if (spvp_opcode(m, pointee_of(m, base)) == SpvOpTypeStruct) return true;
+  while (pointer != base && spvp_derived_from(m, pointer) != base) {
+    pointer = spvp_derived_from(m, pointer);
+  }
+  return spvp_is_access_chain(m, pointer) &&
+         spvp_is(m, spvp_operand(m, pointer, 1), SPVP_CONSTANT | SPVP_SPEC_CONSTANT);
+}
+
+// Indexing descriptors, push constants or some inputs at run time has rules that a copy does not.
+static bool may_index(const propagator* p, spvp_inst pointer) {
+  const spvp_module* m = p->m;
+  spvp_inst base = spvp_base_pointer(m, pointer);
+  SpvStorageClass storage = spvp_storage_class(m, spvp_type_of(m, base));
+  if (storage == SpvStorageClassUniform) return is_in_fixed_buffer(m, pointer, base);
+  if (storage == SpvStorageClassPushConstant) return !indexes_at_run_time(p);
   return !spvp_decoration(m, base, SpvDecorationPerVertexKHR);
 }
 
@@ -154,7 +174,7 @@ static void propagate(propagator* p, spvp_inst variable) {
   }
   origin o;
   uint32_t steps = 0;
-  if (!find_origin(m, value, &o, 2 * DEEPEST_COPY, &steps) || !may_index(m, o.pointer)) return;
+  if (!find_origin(m, value, &o, 2 * DEEPEST_COPY, &steps) || !may_index(p, o.pointer)) return;
   if (!comes_first(p, store, variable) || !loads_fit(p, variable, type_at(m, &o))) return;
   spvp_inst source = o.pointer;
   if (o.depth) {
@@ -196,6 +216,8 @@ static uint32_t count_extracted(spvp_module* m, spvp_inst value, spvp_map* seen)
 static void narrow(spvp_module* m, spvp_inst load, spvp_list* literals, spvp_list* words) {
   spvp_foreach_use (m, load, use) {
     spvp_inst extract = spvp_user(m, use);
+    // Only here is a descriptor's index known to be uniform.
+    spvp_move(m, extract, spvp_before(m, load));
     literals->count = 0;
     spvp_push_all(m, literals, spvp_operands(m, extract, 1));
     spvp_inst chain = emit_chain(m, spvp_before(m, extract), spvp_operand(m, load, 0),
