@@ -127,10 +127,26 @@ static void pin_stray_block(marker* k, spvp_block block) {
   }
 }
 
+// A read of a volatile image is an effect, and a loop may be waiting for coherent memory to change.
+static bool watches_memory(const marker* k, spvp_inst inst) {
+  spvp_module* m = k->m;
+  SpvOp opcode = spvp_opcode(m, inst);
+  bool reads_image = opcode == SpvOpImageRead || opcode == SpvOpImageSparseRead;
+  if (opcode != SpvOpLoad && !reads_image) return false;
+  spvp_inst source = spvp_operand(m, inst, 0);
+  bool may_wait = k->cfg && spvp_construct_of(k->constructs, spvp_parent(m, inst))->loop;
+  may_wait |= k->cfg && spvp_continue_target(m, spvp_parent(m, inst));
+  if (!reads_image) return may_wait && spvp_stability_of(m, source) == SPVP_UNSTABLE;
+  source = spvp_base_pointer(m, source);
+  if (spvp_opcode(m, source) == SpvOpLoad) source = spvp_operand(m, source, 0);
+  return spvp_is(m, spvp_base_pointer(m, source), SPVP_VOLATILE | (may_wait ? SPVP_COHERENT : 0));
+}
+
 static void mark_roots(marker* k, spvp_function function) {
   spvp_module* m = k->m;
   spvp_foreach_inst (m, function, inst) {
     if (!spvp_may_remove(m, inst) && !is_flow(m, inst) && !is_local_store(m, inst)) mark(k, inst);
+    if (spvp_is(m, inst, SPVP_READS) && watches_memory(k, inst)) mark(k, inst);
   }
   if (!k->cfg) {
     mark(k, spvp_last(m, spvp_entry_block(m, function)));
