@@ -2,7 +2,7 @@
 // invocations of a workgroup in turn from barrier to barrier.
 #include "core/interpret/machine.h"
 
-enum { SAMPLED_INVOCATIONS = 3, MAX_WORKGROUP = 1024, DEFAULT_KERNEL_WORKGROUP = 4 };
+enum { MAX_WORKGROUP = 1024, DEFAULT_KERNEL_WORKGROUP = 4 };
 
 static spvp_inst linkage_of(const spvp_module* m, spvp_inst inst) {
   return spvp_decoration(m, inst, SpvDecorationLinkageAttributes);
@@ -217,6 +217,12 @@ static void run_groups(machine* x, uint32_t groups, uint32_t size, uint32_t coun
   }
 }
 
+// One invocation alone is the least likely to meet a doubt, and many reach the most code.
+static uint32_t sampled_invocations(const machine* x) {
+  static const uint32_t counts[] = {1, 3, 1, 12};
+  return counts[x->inputs->style % COUNT_OF(counts)];
+}
+
 static void run_compute(machine* x) {
   const stimulus* inputs = x->inputs;
   read_group_size(x);
@@ -232,8 +238,9 @@ static void run_compute(machine* x) {
     return;
   }
   if (inputs->job) x->group_count[0] = inputs->job->size;
-  uint32_t count = is_whole || size < SAMPLED_INVOCATIONS ? size : SAMPLED_INVOCATIONS;
-  run_groups(x, inputs->job ? inputs->job->size : 1 + (size == 1), size, count, is_whole);
+  uint32_t count = is_whole || size < sampled_invocations(x) ? size : sampled_invocations(x);
+  run_groups(x, inputs->job ? inputs->job->size : 1U + (size == 1 && sampled_invocations(x) > 1),
+             size, count, is_whole);
 }
 
 void machine_run(machine* x) {
@@ -255,8 +262,7 @@ void machine_run(machine* x) {
   x->current = 0;
   if (x->stop) return;
   if (model == SpvExecutionModelKernel) x->group_size[0] = DEFAULT_KERNEL_WORKGROUP;
-  // One invocation alone is the least likely to meet a doubt.
-  uint32_t count = x->inputs->style % 2 ? SAMPLED_INVOCATIONS : 1;
+  uint32_t count = sampled_invocations(x);
   if (x->inputs->job) count = x->inputs->job->size * x->inputs->job->size;
   if (has_groups) {
     run_compute(x);

@@ -12,17 +12,21 @@ typedef struct style {
 
 // Their number is odd, so that each meets the choices that alternate from run to run.
 static const style styles[] = {
-    {1, 3, 0x1p-6, 0x1p-6, 0}, {0, 4, -2, 0x1p-4, 0},      {0, 2, 0x1p-6, 0x1p-6, 0},
-    {1, 16, 0.25, 0.25, 0},    {0, 8, -1, 0x1p-5, 8},      {-8, 24, -16, 0.5, 0},
-    {2, 1, 0x1p-7, 0x1p-7, 0}, {0, 256, 0x1p-5, 0.125, 0}, {0, 4, -4, 0.125, 2},
-    {0, 1, 0x1p-4, 0x1p-5, 0}, {1, 64, 1, 1, 16},
+    {1, 3, 0x1p-6, 0x1p-6, 0}, {0, 4, -2, 0x1p-4, 0},
+    {0, 2, 0x1p-6, 0x1p-6, 0}, {1, 16, 0.25, 0.25, 0},
+    {0, 8, -1, 0x1p-5, 8},     {-8, 24, -16, 0.5, 0},
+    {2, 1, 0x1p-7, 0x1p-7, 0}, {0, 256, 0x1p-5, 0.125, 0},
+    {0, 4, -4, 0.125, 2},      {0, 1, 0x1p-4, 0x1p-5, 0},
+    {1, 64, 1, 1, 16},         {1, 4, 0x1p-5, 0x1p-6, 3},
+    {0, 2, -1, 0x1p-5, 1},     {INT32_MIN, UINT32_MAX, -8, 0.25, 0},
+    {-128, 256, -8, 0.25, 4},
 };
 
 static uint64_t edge_integer(const stimulus* inputs, uint64_t hash, uint32_t width) {
   uint64_t sign = UINT64_C(1) << (width - 1);
   const uint64_t edges[] = {0, UINT64_MAX, sign, sign - 1, mix(hash, 1), mix(hash, 2)};
   uint64_t pick = hash >> 8;
-  if (hash & 1 || !inputs->notable.count) return edges[pick % COUNT_OF(edges)];
+  if ((hash >> 6 & 3) == 0 || !inputs->notable.count) return edges[pick % COUNT_OF(edges)];
   uint64_t notable = inputs->notable.items[pick % inputs->notable.count];
   // A wide constant may be put together from two inputs.
   if (width == 32 && notable >> 32 && hash & 2) return notable >> 32;

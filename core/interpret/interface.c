@@ -72,13 +72,20 @@ static scalar pointer_to(const machine* x, const cursor* c) {
   return pointer;
 }
 
+static double pixel_coordinate(machine* x, place where) {
+  const interpret_job* job = x->inputs->job;
+  uint32_t index = x->self->local_index;
+  if (job) return where.offset ? index / job->size : index % job->size;
+  uint32_t side = 2 << x->inputs->style / 4 % 4 * 2;
+  return (double)(mix(x->inputs->seed, place_hash(where)) % side);
+}
+
 // False for a built-in that is simply drawn.
-static bool built_in_value(const machine* x, place where, uint8_t form, scalar* out) {
+static bool built_in_value(machine* x, place where, uint8_t form, scalar* out) {
   const uint32_t* size = x->group_size;
   uint32_t index = x->self->local_index;
   uint32_t axis = where.offset % 3;
   const uint32_t local[] = {index % size[0], index / size[0] % size[1], index / size[0] / size[1]};
-  const interpret_job* job = x->inputs->job;
   uint64_t bits = 0;
   // clang-format off
   switch (where.number) {
@@ -95,9 +102,8 @@ static bool built_in_value(const machine* x, place where, uint8_t form, scalar* 
     case SpvBuiltInNumSubgroups: bits = (size[0] * size[1] * size[2] + 31) / 32; break;
     case SpvBuiltInHelperInvocation: break;
     case SpvBuiltInFragCoord:
-      if (!job || !form_is_float(form)) return false;
-      bits = where.offset ? index / job->size : index % job->size;
-      *out = scalar_of_real(form, where.offset < 2 ? (double)bits + 0.5 : where.offset == 3);
+      if (where.offset > 1 || !form_is_float(form)) return false;
+      *out = scalar_of_real(form, pixel_coordinate(x, where) + 0.5);
       return true;
     default: return false;
   }
@@ -110,7 +116,10 @@ static scalar input_value(machine* x, place where, uint8_t form) {
   const given* inputs = input_given(x, GIVEN_INPUTS, 0);
   uint64_t word = where.number * 4 + where.offset;
   scalar s;
-  if (where.kind == PLACE_BUILT_IN && built_in_value(x, where, form, &s)) return s;
+  if (where.kind == PLACE_BUILT_IN && built_in_value(x, where, form, &s)) {
+    input_note(x, where, s);
+    return s;
+  }
   if (where.kind == PLACE_LOCATION && inputs && word < inputs->word_count) {
     return scalar_of(form, inputs->words[word]);
   }

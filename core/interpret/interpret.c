@@ -11,7 +11,7 @@ enum {
   JOB_BUDGET = 1 << 30,
   SLOWDOWN = 16,           // the changed module may take this many times the original's steps
   ENOUGH_STEPS = 1 << 23,  // after which no further run starts, once one has been compared
-  MOST_STEPS = 1 << 26,    // or even if none has
+  MOST_STEPS = 1 << 25,    // or even if none has
 };
 
 typedef struct trial {
@@ -24,7 +24,8 @@ typedef struct trial {
   spvp_inst subject, counterpart;
   uint32_t run, compared_runs;
   uint64_t steps;
-  bool differs, is_suspect;
+  bool differs;
+  bool is_suspect;                   // in some run, only the changed module ran out of steps
   char reason[INTERPRET_TEXT_SIZE];  // the difference, or why the first run gave no evidence
 } trial;
 
@@ -66,7 +67,6 @@ static void judge(trial* t, machine* a, machine* b, text* out) {
   b->budget = a->steps * SLOWDOWN + RUN_BUDGET;
   machine_run(b);
   t->differs = b->stop == STOP_UNDEFINED;
-  t->is_suspect = b->stop == STOP_BUDGET;
   if (b->stop) {
     text_format(out, "The original '%s' runs to its end, but the changed one ", name);
     describe_stop(b, out);
@@ -97,16 +97,19 @@ static void run_both(void* data) {
   text out = {.heap = &t->heap};
   judge(t, &a, &b, &out);
   t->steps += a.steps + b.steps + a.m->handle_bound;
-  if (t->differs || t->is_suspect) describe_inputs(&a, &out);
-  if (t->differs || t->is_suspect || !*t->reason) {
+  bool is_telling = t->differs || b.stop == STOP_BUDGET;
+  t->is_suspect |= b.stop == STOP_BUDGET;
+  if (is_telling) describe_inputs(&a, &out);
+  if (is_telling || !*t->reason) {
     snprintf(t->reason, sizeof t->reason, "%s", text_string(&out));
   }
 }
 
 static bool wants_another_run(const trial* t) {
-  if (t->differs || t->is_suspect) return false;
+  if (t->differs) return false;
   if (t->options->runs) return t->run < t->options->runs;
-  if (t->compared_runs) return t->run < INTERPRET_DEFAULT_RUNS && t->steps < ENOUGH_STEPS;
+  if (t->compared_runs || t->is_suspect)
+    return t->run < INTERPRET_DEFAULT_RUNS && t->steps < ENOUGH_STEPS;
   return t->run < 4 * INTERPRET_DEFAULT_RUNS && t->steps < MOST_STEPS;
 }
 

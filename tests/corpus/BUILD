@@ -46,6 +46,7 @@ cc_library(
     deps = [
         ":harness",
         "//core/codec",
+        "//core/interpret",
         "//core/pipeline",
         "//core/validate",
         "//tests/support:guarded_heap",

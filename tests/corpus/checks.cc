@@ -130,6 +130,12 @@ std::string CheckRecipe(const Module& module, const Words& words, const Checks& 
   if (!problem.empty()) {
     return "with " + DescribeRecipe(Shorten(module, words, recipe)) + ", " + problem;
   }
+  if (checks.equiv) {
+    outcome.verdict = Product(module.target).Compare(words, out, &problem);
+    if (outcome.verdict == Verdict::kDifferent) return problem;
+    if (outcome.verdict == Verdict::kNone) return "spvpass rejects the input or the output";
+    if (!problem.empty()) printf("undecided %s: %s\n", module.name.c_str(), problem.c_str());
+  }
   outcome.input = Measure(words);
   outcome.ours = Measure(out);
   outcome.has_ours = true;

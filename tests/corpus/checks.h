@@ -13,6 +13,7 @@ struct Checks {
   bool round_trip = false;
   bool loads = false;
   bool names = false;
+  bool equiv = false;
   std::string keep;  // a folder for the outputs, or empty
 };
 
@@ -23,6 +24,7 @@ struct Outcome {
   bool in_peer;   // SPIRV-Tools' optimiser is running, so a crash is not spvpass's
   bool has_ours;  // `input` and `ours` are set
   bool has_peer;
+  Verdict verdict;
   Measures input, ours, peer;
 };
 

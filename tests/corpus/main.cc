@@ -35,9 +35,10 @@ Options ParseOptions(int argc, char** argv) {
       {"--fuzz", &o.fuzz, "N: N variants are valid and replay, and every kind occurs"},
       {"--donors", &o.recipe.donors, "FOLDER: the donors for --fuzz"},
       {"--checked", &o.recipe.checked, "run in checked mode"},
-      {"--verify", &o.recipe.verify, "MODE: none, end or each"},
+      {"--verify", &o.recipe.verify, "MODE: none, end, each or semantic"},
       {"--loads", &o.checks.loads, "no more local loads are left than spirv-opt leaves"},
       {"--names", &o.checks.names, "as much interface is kept, with names, as spirv-opt keeps"},
+      {"--equiv", &o.checks.equiv, "the interpreter finds no difference from the input"},
       {"--sizes", &o.sizes, "compare instructions and bytes with the manifest"},
       {"--max-instructions", &o.limits.instructions, "RATIO: limit their geometric mean"},
       {"--max-worse", &o.limits.worse, "SHARE: limit the modules with over 5% more instructions"},
@@ -54,7 +55,7 @@ Options ParseOptions(int argc, char** argv) {
   o.sizes |= o.limits.instructions >= 0 || o.limits.worse >= 0 || o.limits.bytes >= 0;
   if (o.fuzz &&
       (o.random || !o.passes.empty() || o.sizes || o.checks.verdicts || o.checks.round_trip ||
-       o.checks.loads || o.checks.names || !o.checks.keep.empty())) {
+       o.checks.loads || o.checks.names || o.checks.equiv || !o.checks.keep.empty())) {
     throw std::runtime_error("--fuzz excludes the other checks");
   }
   if (o.fuzz && o.recipe.pipeline.empty()) o.recipe.pipeline = "fuzz";
@@ -158,6 +159,7 @@ bool Check(const Options& o) {
   bool ok = true;
   if (o.checks.loads) ok &= ReportLoads(results);
   if (o.checks.names) ok &= ReportNames(results, o.limits.listed);
+  if (o.checks.equiv) ok &= ReportVerdicts(results);
   if (o.sizes) ok &= ReportSizes(results, o.limits);
   size_t checked = 0;
   size_t failed = 0;

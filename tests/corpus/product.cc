@@ -10,6 +10,7 @@
 extern "C" {
 #include "core/codec/assemble.h"
 #include "core/codec/disassemble.h"
+#include "core/interpret/interpret.h"
 #include "core/pipeline/fuzzing.h"
 #include "core/pipeline/plan.h"
 #include "core/pipeline/record_file.h"
@@ -42,6 +43,18 @@ struct Product::State {
       if (b->target->kind == EXPORT_TRANSFORMATION) kinds.push_back(b);
     }
     return kinds;
+  }
+
+  // Null if the module is invalid.
+  const ir_module* Lift(GuardedHeap& h, const Words& words) {
+    const ir_module* ir = nullptr;
+    h.Run([&] {
+      binary b;
+      if (binary_decode(&b, &h, words.data(), words.size(), nullptr, &log)) {
+        ir = validate_and_lift(&b, &options, &log);
+      }
+    });
+    return ir;
   }
 };
 
@@ -88,14 +101,7 @@ bool Product::Disassemble(const Words& words, bool friendly_names, std::string* 
 
 bool Product::Validate(const Words& words) {
   GuardedHeap h;
-  State* s = state_.get();
-  bool ok = false;
-  h.Run([&] {
-    binary b;
-    ok = binary_decode(&b, &h, words.data(), words.size(), nullptr, &s->log) &&
-         validate_and_lift(&b, &s->options, &s->log);
-  });
-  return ok;
+  return state_->Lift(h, words) != nullptr;
 }
 
 bool Product::Prepare(const Recipe& recipe) {
@@ -155,6 +161,19 @@ std::vector<std::string> Product::Kinds() const {
   std::vector<std::string> names;
   for (const binding* kind : state_->Kinds()) names.emplace_back(kind->action.name);
   return names;
+}
+
+Verdict Product::Compare(const Words& original, const Words& changed, std::string* reason) {
+  GuardedHeap h;
+  const ir_module* a = state_->Lift(h, original);
+  const ir_module* b = state_->Lift(h, changed);
+  if (!a || !b) return Verdict::kNone;
+  equiv_options options = {};
+  equiv_report report;
+  interpret_equiv(a, b, &options, &report);
+  *reason = report.text;
+  if (report.verdict == EQUIV_SAME) return Verdict::kSame;
+  return report.verdict == EQUIV_DIFFERENT ? Verdict::kDifferent : Verdict::kUndecided;
 }
 
 const std::string& Product::messages() const { return state_->log.lines; }

@@ -25,6 +25,8 @@ struct Fuzzed {
   std::vector<unsigned> applied, invalid;  // in the order of Product::Kinds
 };
 
+enum class Verdict { kNone, kSame, kDifferent, kUndecided };
+
 class Product {
  public:
   // Throws std::runtime_error for an unknown environment or flag.
@@ -40,6 +42,9 @@ class Product {
   bool Optimize(const Words& words, Words* out);
   bool Fuzz(const Words& words, unsigned variant, Fuzzed* out);
   std::vector<std::string> Kinds() const;  // of the pipeline's fuzz steps
+
+  // As `spvpass equiv`; kNone if either module is invalid.
+  Verdict Compare(const Words& original, const Words& changed, std::string* reason);
 
   // Every diagnostic so far.
   const std::string& messages() const;

@@ -94,6 +94,17 @@ bool ReportSizes(const std::vector<Result>& results, const SizeLimits& limits) {
   return ok;
 }
 
+bool ReportVerdicts(const std::vector<Result>& results) {
+  auto count = [&](Verdict verdict) {
+    size_t found = 0;
+    for (const Result& result : results) found += result.outcome.verdict == verdict;
+    return found;
+  };
+  printf("equiv: %zu same, %zu different, %zu undecided\n", count(Verdict::kSame),
+         count(Verdict::kDifferent), count(Verdict::kUndecided));
+  return count(Verdict::kSame) + count(Verdict::kDifferent) > 0;
+}
+
 bool ReportLoads(const std::vector<Result>& results) {
   return !AgainstPeer(results, "local loads", &Measures::local_loads).empty();
 }

@@ -27,6 +27,9 @@ bool ReportSizes(const std::vector<Result>& results, const SizeLimits& limits);
 bool ReportLoads(const std::vector<Result>& results);
 bool ReportNames(const std::vector<Result>& results, unsigned listed);
 
+// The interpreter's. False if it decided nothing.
+bool ReportVerdicts(const std::vector<Result>& results);
+
 }  // namespace corpus
 
 #endif

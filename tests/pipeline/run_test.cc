@@ -122,6 +122,22 @@ TEST_F(RunTest, AFailureStopsTheRunOrIsRolledBack) {
             "ffuu");
 }
 
+TEST_F(RunTest, SemanticVerificationNamesThePassThatChangesAResult) {
+  const std::string passes =
+      "verify: semantic\n"
+      "passes: [count-down, {pass: edit, options: {target: colour, action: location}}, count-down]";
+  Outcome stopped = Apply(passes);
+  EXPECT_EQ(stopped.steps, "cf");
+  EXPECT_THAT(stopped.messages, AllOf(HasSubstr("'edit' of plugin 'probes' changed what"),
+                                      HasSubstr("location 0, component 0")));
+  Outcome skipped = Apply("on-failure: skip\n" + passes);
+  EXPECT_EQ(skipped.steps, "cfc");
+  EXPECT_EQ(skipped.bytes, Apply("passes: [count-down, count-down]").bytes);
+  Outcome undecided = Apply(passes, Replaced(Probe(), "OpReturn", "OpUnreachable"));
+  EXPECT_EQ(undecided.steps, "ccc");
+  EXPECT_THAT(undecided.messages, HasSubstr("cannot judge the pass 'count-down'"));
+}
+
 TEST_F(RunTest, VerificationCatchesInvalidCode) {
   const std::string passes = "passes: [count-down, break-types, count-down]\n";
   Outcome each = Apply(passes + "verify: each"), end = Apply(passes);

@@ -1,0 +1,273 @@
+// The interpreter: its verdicts on pairs of shaders, and its results against lavapipe's.
+#include <gmock/gmock.h>
+
+#include <cstdlib>
+#include <iostream>
+
+#include "tests/oracle/faults.h"
+#include "tests/oracle/generator/interface.h"
+#include "tests/oracle/module.h"
+#include "tests/oracle/program.h"
+#include "tests/support/guarded_heap.h"
+
+extern "C" {
+#include "core/codec/input.h"
+#include "core/interpret/interpret.h"
+#include "core/validate/validate.h"
+}
+
+namespace oracle {
+namespace {
+
+// Null if the module is invalid.
+const ir_module* Load(GuardedHeap& h, const void* bytes, size_t size) {
+  MessageLog log;
+  const validate_options rules = validate_defaults();
+  const ir_module* ir = nullptr;
+  h.Run([&] {
+    input in;
+    if (input_load(&in, &h, bytes, size, nullptr, &log)) {
+      ir = validate_and_lift(&in.binary, &rules, &log);
+    }
+  });
+  EXPECT_EQ(log.lines, "");
+  return ir;
+}
+
+template <typename Module>
+equiv_report Compare(const Module& original, const Module& changed, bool exact_floats = false) {
+  GuardedHeap h;
+  const ir_module* a = Load(h, original.data(), original.size() * sizeof original[0]);
+  const ir_module* b = Load(h, changed.data(), changed.size() * sizeof changed[0]);
+  const equiv_options options = {exact_floats, false, 0, 0};
+  equiv_report report = {};
+  if (a && b) interpret_equiv(a, b, &options, &report);
+  return report;
+}
+
+Words Shader(Stage stage, const std::string& body) {
+  const std::string common = R"(
+      layout(binding = 0) buffer B { float a, b, c, f; int i, j, n; uint u[]; };
+      layout(binding = 1) uniform U { layout(row_major) mat3 m; };
+      layout(binding = 2) uniform sampler2D first;
+      layout(binding = 3) uniform sampler2D second;
+      layout(binding = 4, r32f) uniform image2D image;
+      layout(constant_id = 7) const int kSpec = 2;
+      int calls = 0;
+      int Ticket() { return calls++; })";
+  const char* own = stage == Stage::kCompute
+                        ? "layout(local_size_x = 4) in; shared int tile[4];\n"
+                          "#define ID gl_LocalInvocationIndex\n"
+                        : "layout(location = 1) in vec2 uv; layout(location = 0) out vec4 colour;";
+  const Compiled compiled =
+      CompileGlsl("#version 450\n" + (own + common) + "void main() {" + body + "}", stage, 1);
+  EXPECT_FALSE(compiled.module.empty()) << compiled.log;
+  return compiled.module;
+}
+
+struct Pair {
+  equiv_verdict verdict;
+  const char *original, *changed;
+  const char* text = "";
+  bool exact_floats = false;
+};
+
+void ExpectVerdicts(Stage stage, const std::vector<Pair>& pairs) {
+  for (const Pair& p : pairs) {
+    SCOPED_TRACE(std::string(p.original) + " against " + p.changed);
+    const equiv_report report =
+        Compare(Shader(stage, p.original), Shader(stage, p.changed), p.exact_floats);
+    EXPECT_EQ(report.verdict, p.verdict) << report.text;
+    EXPECT_THAT(report.text, testing::HasSubstr(p.text));
+  }
+}
+
+constexpr equiv_verdict kSame = EQUIV_SAME;
+constexpr equiv_verdict kDifferent = EQUIV_DIFFERENT;
+constexpr equiv_verdict kUndecided = EQUIV_UNDECIDED;
+
+TEST(Equiv, Compute) {
+  ExpectVerdicts(
+      Stage::kCompute,
+      {
+          {kSame, "n = i * 2;", "n = i + i;"},
+          {kSame, "n = n;", ""},
+          {kDifferent, "n = i - j;", "n = j - i;", "set 0, binding 0, byte 24"},
+          {kDifferent, "", "n = 100;", "changed:  100"},
+          {kDifferent, "n = i >> 1;", "n = int(uint(i) >> 1);", "byte 16 = -"},
+          {kDifferent, "n = i == 123456 ? 1 : 0;", "n = 0;"},
+          {kDifferent, "n = kSpec;", "n = 2;", "SpecId 7"},
+          {kDifferent, "Ticket(); n = Ticket();", "n = Ticket();"},
+          {kDifferent, "f = m[0][1];", "f = m[1][0];", "binding 1, byte 16"},
+          {kDifferent, "atomicAdd(n, 1);", "atomicMax(n, 1);"},
+          {kDifferent, "tile[ID] = 0; barrier(); tile[ID] = i; barrier(); u[ID] = tile[3 - ID];",
+           "tile[ID] = 0; barrier(); tile[ID] = i; u[ID] = tile[3 - ID];"},
+          // What is undefined in the original may become anything, but not the other way round.
+          {kSame, "int x; n = x;", "n = 5;"},
+          {kDifferent, "n = 5;", "int x; n = x;", "changed:  undefined"},
+          {kSame, "int t[2] = {1, 2}; n = t[i];", "n = i == 0 ? 1 : 2;"},
+          {kSame, "n = i / j;", "n = j == 0 ? 9 : i / j;"},
+          {kUndecided, "int x; if (x > 0) n = 1;", "n = 2;", "undefined value"},
+          {kUndecided, "n = 1;", "while (i == i) n = 1;", "step budget"},
+      });
+}
+
+TEST(Equiv, RelaxedFloatsHideRoundingAlone) {
+  ExpectVerdicts(Stage::kCompute,
+                 {
+                     {kSame, "f = (a + b) + c;", "f = a + (b + c);"},
+                     {kDifferent, "f = (a + b) + c;", "f = a + (b + c);", "", true},
+                     {kSame, "f = (a + 1000.1) - 1000.1;", "f = a;"},
+                     {kSame, "f = (a + 0.9) + 0.1;", "f = a + 1.0;"},
+                     {kSame, "f = floor(a * 0.1 * 10.0);", "f = floor(a);"},
+                     {kSame, "n = int(a / 49.0 * 49.0);", "n = int(a);"},
+                     {kSame, "if (a * 0.1 * 10.0 == a) n = 1; f = 1;", "n = 1; f = 1;"},
+                     {kSame, "n = floatBitsToInt(a * 0.0); f = 1;", "n = 0; f = 1;"},
+                     {kSame, "f = a * (1.0 - c) + b * c;", "f = mix(a, b, c);"},
+                     {kSame, "f = sqrt(a) * 0.0;", "f = 0.0;"},
+                     {kDifferent, "f = a * 0.1;", "f = a * 0.1001;"},
+                     {kDifferent, "f = floor(a * 0.3);", "f = ceil(a * 0.3);"},
+                     {kDifferent, "n = a < b ? 1 : 0;", "n = a <= b ? 1 : 0;"},
+                 });
+}
+
+TEST(Equiv, Fragment) {
+  ExpectVerdicts(
+      Stage::kFragment,
+      {
+          {kSame, "colour = texture(first, uv * 0.1 * 3.0);", "colour = texture(first, uv * 0.3);"},
+          {kDifferent, "colour = texture(first, uv);", "colour = texture(first, uv.yx);"},
+          {kDifferent, "colour = texture(first, uv);", "colour = texture(second, uv);"},
+          {kDifferent, "colour.x = dFdx(uv.x);", "colour.x = dFdy(uv.x);", "location 1"},
+          {kSame, "colour.x = 1;", "colour = vec4(1);"},
+          {kDifferent, "colour = vec4(1);", "colour.x = 1;", "location 0, component 1"},
+          {kDifferent, "if (uv.x < 0) discard;", "", "discarded"},
+          {kSame, "colour = vec4(1); discard;", "discard;"},
+          {kDifferent, "n = 1; discard;", "discard;"},
+          {kDifferent, "imageStore(image, ivec2(i), vec4(a));", "", "OpImageWrite"},
+          {kDifferent, "imageStore(image, ivec2(i), vec4(a));",
+           "imageStore(image, ivec2(i), vec4(b));"},
+      });
+}
+
+// An exported function that switches on a 64-bit argument, and stores through another.
+std::string KernelFunction(const std::string& literal) {
+  return R"(
+      OpCapability Kernel
+      OpCapability Addresses
+      OpCapability Linkage
+      OpCapability Int64
+      OpMemoryModel Physical64 OpenCL
+      OpDecorate %f LinkageAttributes "f" Export
+      %long = OpTypeInt 64 0
+      %one = OpConstant %long 1
+      %pointer = OpTypePointer CrossWorkgroup %long
+      %type = OpTypeFunction %long %long %pointer
+      %f = OpFunction %long None %type
+      %selector = OpFunctionParameter %long
+      %base = OpFunctionParameter %pointer
+      %entry = OpLabel
+      OpSwitch %selector %end )" +
+         literal + R"( %case
+      %case = OpLabel
+      %next = OpInBoundsPtrAccessChain %pointer %base %one
+      OpStore %next %selector
+      OpBranch %end
+      %end = OpLabel
+      OpReturnValue %selector
+      OpFunctionEnd)";
+}
+
+TEST(Equiv, KernelFunctions) {
+  const std::string wide = KernelFunction("0x100000001");
+  const equiv_report same = Compare(wide, wide);
+  EXPECT_EQ(same.verdict, kSame) << same.text;
+  EXPECT_EQ(same.blocks, 3U);
+  const equiv_report different = Compare(wide, KernelFunction("1"));
+  EXPECT_EQ(different.verdict, kDifferent);
+  EXPECT_THAT(different.text, testing::HasSubstr("argument 0"));
+}
+
+int Asked(const char* variable, int usual) {
+  const char* asked = std::getenv(variable);
+  return asked != nullptr ? std::stoi(asked) : usual;
+}
+
+Outcome Interpret(const Words& module, Job job, bool* used_stand_ins) {
+  const bool is_compute = job.stage == Stage::kCompute;
+  Outcome outcome = {"", job.buffers};
+  Words inputs = {3, static_cast<uint32_t>(-5), 7, 11};
+  std::vector<given> givens;
+  const auto give = [&](given_kind kind, uint32_t number, Words& words) {
+    givens.push_back({kind, number, words.data(), static_cast<uint32_t>(words.size())});
+  };
+  if (!is_compute) {
+    outcome.buffers.emplace_back(4 * kTargetSide * kTargetSide, kClearColour);
+    give(GIVEN_TARGET, 0, outcome.buffers.back());
+    give(GIVEN_INPUTS, 0, inputs);
+  }
+  for (const Binding& b : job.bindings) give(GIVEN_BUFFER, b.number, outcome.buffers[b.buffer]);
+  give(GIVEN_PUSH_CONSTANTS, 0, job.push_constants);
+  for (SpecValue& s : job.spec_values) givens.push_back({GIVEN_SPEC_CONSTANT, s.id, &s.bits, 1});
+  interpret_job run = {};
+  run.givens = givens.data();
+  run.given_count = givens.size();
+  run.size = is_compute ? kGroups : kTargetSide;
+  GuardedHeap h;
+  const ir_module* ir = Load(h, module.data(), module.size() * sizeof module[0]);
+  if (ir && !interpret_run(ir, &run)) outcome.error = run.reason;
+  *used_stand_ins = run.used_stand_ins;
+  ClearZeroSigns(outcome.buffers);
+  return outcome;
+}
+
+TEST(Lavapipe, GivesTheSameResults) {
+  const int programs = Asked("INTERPRET_PROGRAMS", 8);
+  Runner runner({LAVAPIPE_MANIFEST});
+  int compared = 0;
+  for (int seed = 0; seed < programs; seed++) {
+    const Program program = GenerateProgram(seed);
+    const Words module = Compile(program).module;
+    bool has_derivatives = false;
+    const Outcome ours = Interpret(module, program.job, &has_derivatives);
+    if (has_derivatives) continue;
+    const Outcome theirs = Observe(runner, program, module);
+    if (!theirs.error.empty()) continue;
+    compared++;
+    EXPECT_EQ(FirstDifference(theirs, ours), "") << "seed " << seed;
+  }
+  std::cout << "compared " << compared << " of " << programs << "\n";
+  EXPECT_GE(compared, programs / 2);
+}
+
+TEST(Lavapipe, ShowsFewFaultsThatEquivMisses) {
+  const int wanted = Asked("INTERPRET_FAULTS", 10);
+  Runner runner({LAVAPIPE_MANIFEST});
+  Random random(1);
+  int shown = 0;
+  int caught = 0;
+  for (uint64_t seed = 0; shown < wanted && seed < 10U * wanted; seed++) {
+    const Program program = GenerateProgram(seed);
+    const Words module = Compile(program).module;
+    const Outcome expected = Observe(runner, program, module);
+    for (const auto& [fault, name] : kFaults) {
+      const std::optional<Words> faulty = PlantFault(module, fault, random);
+      if (!expected.error.empty() || !faulty) continue;
+      if (!Validate(*faulty, program.vulkan_minor).empty()) continue;
+      const Outcome actual = Observe(runner, program, *faulty);
+      if (!actual.error.empty() || FirstDifference(expected, actual).empty()) continue;
+      const equiv_report report = Compare(module, *faulty);
+      shown++;
+      caught += report.verdict == kDifferent;
+      if (report.verdict == kDifferent) continue;
+      std::cout << "missed " << name << " in seed " << seed << " after " << report.compared_runs
+                << " of " << report.runs << " runs. " << report.text << "\n";
+    }
+  }
+  std::cout << "caught " << caught << " of " << shown << "\n";
+  EXPECT_GE(shown, wanted);
+  EXPECT_GE(caught * 10, shown * 9);
+}
+
+}  // namespace
+}  // namespace oracle
