@@ -5,13 +5,27 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/uio.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 #include "core/cli/cli.h"
 
 static running_action running;
 static const char* watched_input;
-static char handler_stack[1 << 16];  // for when the crash is a stack overflow
+static void (*crash_sequel)(const void* data);
+static const void* sequel_data;
+// For when the crash is a stack overflow. A sequel may run passes on it.
+static char handler_stack[1 << 23];
+
+// The crash may have damaged anything, and a second one must not change the exit status.
+static void run_sequel(void) {
+  void (*sequel)(const void* data) = crash_sequel;
+  crash_sequel = NULL;
+  running = NULL;
+  pid_t child = sequel ? fork() : -1;
+  if (!child) sequel(sequel_data);
+  if (child > 0) waitpid(child, NULL, 0);
+}
 
 static void report_crash(int signal) {
   char message[512];
@@ -21,6 +35,7 @@ static void report_crash(int signal) {
   for (size_t i = 0; i < COUNT_OF(parts); i++)
     pieces[i] = (struct iovec){(void*)parts[i], strlen(parts[i])};
   (void)!writev(STDERR_FILENO, pieces, COUNT_OF(pieces));
+  run_sequel();
   _exit(CLI_FAILED);
 }
 
@@ -33,7 +48,21 @@ running_action* crash_watch(const char* input) {
   watched_input = strcmp(input, "-") ? input : "<stdin>";
   atexit(report_exit);
   sigaltstack(&(stack_t){.ss_sp = handler_stack, .ss_size = sizeof handler_stack}, NULL);
-  struct sigaction action = {.sa_handler = report_crash, .sa_flags = SA_ONSTACK | SA_RESETHAND};
+  struct sigaction action = {.sa_handler = report_crash,
+                             .sa_flags = SA_ONSTACK | SA_NODEFER | SA_RESETHAND};
   for (size_t i = 0; i < COUNT_OF(signals); i++) sigaction(signals[i], &action, NULL);
   return &running;
+}
+
+static void note_plugin(void* user, const pipeline_action* action) {
+  *(running_action*)user = action;
+}
+
+pipeline_observer crash_observer(const char* input) {
+  return (pipeline_observer){.user = (void*)crash_watch(input), .enter_plugin = note_plugin};
+}
+
+void crash_follow_with(void (*sequel)(const void* data), const void* data) {
+  crash_sequel = sequel;
+  sequel_data = data;
 }

@@ -7,5 +7,10 @@
 // From now on a crash is reported against `input`, and exits with CLI_FAILED. Keep the result up to
 // date.
 running_action* crash_watch(const char* input);
+// The same, as an observer for a run.
+pipeline_observer crash_observer(const char* input);
+
+// Has `sequel` called after a crash is reported, in a copy of the process. NULL cancels it.
+void crash_follow_with(void (*sequel)(const void* data), const void* data);
 
 #endif

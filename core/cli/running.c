@@ -1,14 +1,17 @@
 // Sets up a run over files from the flags.
 #include "core/cli/running.h"
 
+#include <limits.h>
+#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
 #include "core/cli/crash.h"
+#include "core/lab/reproducer.h"
 #include "core/lab/run_files.h"
 #include "core/pipeline/plan.h"
 
-enum { MAX_JOBS = 1024 };
+enum { MAX_JOBS = 1024, MAX_REPRODUCERS = 10 };
 
 static bool add_printed_pass(cli* c, const pipeline* p, const char* name, print_options* print) {
   suggestion nearest = {.typed = name, .length = strlen(name)};
@@ -39,20 +42,65 @@ static bool read_print_options(cli* c, const pipeline* p, print_options* print) 
   return true;
 }
 
-// Statistics must not replace a module, or share its stream.
-static bool stats_are_apart(cli* c, const file_run* run) {
-  for (uint32_t i = 0; run->stats_path && i < run->mirror.files.count; i++) {
+// A report must not replace a module, or share its stream.
+static bool is_apart(cli* c, const file_run* run, const char* flag) {
+  const char* path = cli_value(c, flag);
+  for (uint32_t i = 0; path && i < run->mirror.files.count; i++) {
     const file_pair* file = &run->mirror.files.items[i];
-    bool replaces_input = strcmp(file->input, "-") && !strcmp(file->input, run->stats_path);
-    if (!replaces_input && strcmp(file->output, run->stats_path)) continue;
-    cli_usage_error(c, "--stats names '%s', which is also a module's file.", run->stats_path);
+    bool replaces_input = strcmp(file->input, "-") && !strcmp(file->input, path);
+    if (!replaces_input && strcmp(file->output, path)) continue;
+    cli_usage_error(c, "--%s names '%s', which is also a module's file.", flag, path);
     return false;
   }
   return true;
 }
 
+static bool reports_are_possible(cli* c, const file_run* run) {
+  const char* problem = NULL;
+  if (run->html_path && run->mirror.files.count > 1) problem = "--html takes one module at a time.";
+  if (run->html_path && run->stats_path && !strcmp(run->html_path, run->stats_path))
+    problem = "--html and --stats name the same file.";
+  if (cli_has(c, "reproducer") && !*cli_value(c, "reproducer"))
+    problem = "Name a folder with --reproducer.";
+  if (problem) cli_usage_error(c, "%s", problem);
+  return !problem && is_apart(c, run, "stats") && is_apart(c, run, "html");
+}
+
+typedef struct aftermath {
+  cli* c;
+  const file_run* run;
+} aftermath;
+
+static bool reproduce(const aftermath* a, uint32_t index) {
+  cli* c = a->c;
+  const char* input = a->run->mirror.files.items[index].input;
+  char program[PATH_MAX];
+  if (cli_has(c, "no-reproducer") || !realpath("/proc/self/exe", program)) return false;
+  file_contents module = a->run->sole;
+  if (!module.bytes && !file_read(c->heap, input, &module, &(diag_sink){0})) return false;
+  reproducer r = {a->run->pipeline, a->run->checked, program, cli_value(c, "reproducer")};
+  bool is_a_pass = reproducer_write(&r, c->heap, input, module, c->sink);
+  if (!a->run->sole.bytes) heap_free(c->heap, module.bytes);
+  return is_a_pass;
+}
+
+static void reproduce_crash(const void* data) { reproduce(data, 0); }
+
+// It is read here so that it can be run again, even if it came from a pipe. If it cannot be read,
+// the run will say why.
+static void prepare_sole_input(cli* c, file_run* run, const aftermath* a) {
+  const char* input = run->mirror.files.items[0].input;
+  if (!file_read(c->heap, input, &run->sole, &(diag_sink){0})) run->sole = (file_contents){0};
+  run->workers = 0;
+  run->running = crash_watch(input);
+  crash_follow_with(reproduce_crash, a);
+}
+
 int cli_run_operands(cli* c, const pipeline* p) {
+  word_vec failed = {0};
   file_run run = {.pipeline = p,
+                  .html_path = cli_value(c, "html"),
+                  .failed = &failed,
                   .checked = cli_has(c, "checked"),
                   .stats_path = cli_value(c, "stats"),
                   .show = cli_show};
@@ -60,12 +108,16 @@ int cli_run_operands(cli* c, const pipeline* p) {
     return CLI_USAGE;
   if (!mirror_inputs(&run.mirror, c->arena, c->operands, cli_value(c, "output"), c->sink))
     return CLI_FAILED;
-  if (!stats_are_apart(c, &run)) return CLI_USAGE;
+  if (!reports_are_possible(c, &run)) return CLI_USAGE;
+  aftermath a = {c, &run};
   if (run.mirror.files.count == 1) {
-    run.workers = 0;
-    run.running = crash_watch(run.mirror.files.items[0].input);
+    prepare_sole_input(c, &run, &a);
   } else if (!run.workers) {
     run.workers = batch_processor_count();
   }
-  return run_files(&run, c->heap, c->sink) ? CLI_DONE : CLI_FAILED;
+  bool done = run_files(&run, c->heap, c->sink);
+  crash_follow_with(NULL, NULL);
+  for (uint32_t i = 0, written = 0; i < failed.count && written < MAX_REPRODUCERS; i++)
+    written += reproduce(&a, failed.items[i]);
+  return done ? CLI_DONE : CLI_FAILED;
 }

@@ -12,6 +12,9 @@
   {"print-after", "PASS,...", "Print the module to standard error after these passes.", 0}, \
   {"print-all", NULL, "Print the module as it was read, and after every pass.", 0}, \
   {"print-changes", NULL, "Print a diff after each pass that changes the module.", 0}, \
+  {"html", "FILE", "Write a page with the code, the diff and the time after each pass.", 0}, \
+  {"reproducer", "DIR", "Where a failing pass's reproducer goes. The default is the temporary folder.", 0}, \
+  {"no-reproducer", NULL, "Write no reproducer when a pass fails.", 0}, \
   {"checked", NULL, "Distrust the plugins and the host: slow, and meant for testing a pass.", 0}
 // clang-format on
 

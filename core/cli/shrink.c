@@ -1,43 +1,37 @@
 // spvpass shrink: the shortest part of a record whose variant a command finds interesting.
 #include "core/lab/shrink.h"
 
-#include <errno.h>
-#include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 #include "core/cli/fuzzing.h"
 #include "core/cli/help.h"
-#include "core/lab/process.h"
+#include "core/cli/tester.h"
 #include "core/pipeline/plan.h"
 #include "core/pipeline/record_file.h"
 
 static const cli_flag flags[] = {
     {"output", "SMALLER.yaml", "The record to write. It is kept up to date as it shrinks.", 'o'},
-    {"timeout", "SECONDS", "A run that takes longer is not interesting. The default is 60.", 0},
+    CLI_TIMEOUT_FLAG,
     {0},
 };
 
 typedef struct session {
   cli* c;
-  path_vec command;
-  uint32_t seconds;
-  const char *scratch, *output;
+  struct tester tester;
+  const char* output;
   progress_bar bar;
-  uint32_t runs, whole_count, best_count;
+  uint32_t whole_count, best_count;
   text best;
-  process_result last;
 } session;
 
 static delta_verdict judge(void* user, heap* h, const fuzz_record* record,
                            const pipeline_result* variant) {
+  (void)h;
   session* s = user;
   progress_draw(&s->bar, 1 - (s->best_count + 1.0) / (s->whole_count + 1.0),
-                "%u entries left after %u runs", s->best_count, s->runs++);
-  if (!file_write(s->scratch, variant->words, variant->word_count * sizeof(uint32_t), s->c->sink))
-    return DELTA_STOP;
-  process_command(&s->last, h, s->command, s->scratch, s->seconds);
-  if (!process_succeeded(&s->last)) return DELTA_BORING;
+                "%u entries left after %u runs", s->best_count, s->tester.runs);
+  if (!tester_run(&s->tester, variant->words, variant->word_count)) return DELTA_STOP;
+  if (!process_succeeded(&s->tester.last)) return DELTA_BORING;
   s->best_count = record->count;
   s->best.length = 0;
   record_format(record, &s->best);
@@ -49,14 +43,12 @@ static delta_verdict judge(void* user, heap* h, const fuzz_record* record,
 static int report(session* s, delta_verdict verdict) {
   cli* c = s->c;
   if (verdict == DELTA_BORING) {
-    diag_error(c->sink,
-               "The command must exit with 0 on the whole record's variant, but '%s' %s.%s%.1000s",
-               s->command.items[0], process_describe(c->arena, &s->last),
-               *s->last.output ? "\n  " : "", s->last.output);
+    diag_error(c->sink, "The command must exit with 0 on the whole record's variant, but %s",
+               tester_describe(&s->tester));
   }
   if (verdict != DELTA_INTERESTING) return CLI_FAILED;
   diag_report(c->sink, DIAG_NOTE, (diag_place){0}, "%u of %u entries are left, after %u runs.",
-              s->best_count, s->whole_count, s->runs);
+              s->best_count, s->whole_count, s->tester.runs);
   return strcmp(s->output, "-") ? CLI_DONE : cli_print(c, &s->best);
 }
 
@@ -71,27 +63,18 @@ static bool read_and_replay(cli* c, const pipeline* p, file_contents* original) 
 
 static int shrink(cli* c, const pipeline* p) {
   session s = {.c = c,
-               .command = {c->operands.items + 2, c->operands.count - 2, 0},
-               .seconds = 60,
                .output = cli_value(c, "output"),
                .bar = cli_progress_bar(),
                .whole_count = p->record->count,
                .best_count = p->record->count,
                .best = {.heap = c->heap}};
   shrinking job = {.pipeline = p, .sink = c->sink, .user = &s, .judge = judge};
-  if (!cli_number(c, "timeout", 1, UINT32_MAX, &s.seconds)) return CLI_USAGE;
   if (!read_and_replay(c, p, &job.original)) return CLI_FAILED;
-  const char* temporary = getenv("TMPDIR");
-  char* folder = arena_format(c->arena, "%s/spvpass-XXXXXX", temporary ? temporary : "/tmp");
-  if (!mkdtemp(folder)) {
-    diag_error(c->sink, "Cannot make the folder '%s': %s. Set TMPDIR.", folder, strerror(errno));
-    return CLI_FAILED;
-  }
-  s.scratch = arena_format(c->arena, "%s/variant.spv", folder);
+  int status = tester_open(&s.tester, c, 2);
+  if (status != CLI_DONE) return status;
   delta_verdict verdict = shrink_record(&job, p->record, c->heap);
   progress_erase(&s.bar);
-  unlink(s.scratch);
-  rmdir(folder);
+  tester_close(&s.tester);
   return report(&s, verdict);
 }
 

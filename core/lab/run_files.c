@@ -1,6 +1,7 @@
 // Reads, runs and writes each file in a worker, and gathers the statistics.
 #include "core/lab/run_files.h"
 
+#include "core/lab/trace_page.h"
 #include "core/pipeline/stats.h"
 
 typedef struct progress {
@@ -37,24 +38,35 @@ static void send_listing(void* task, const char* bytes, size_t size) {
   batch_send(task, BATCH_LISTING, bytes, size);
 }
 
+static bool write_page(const file_run* run, batch_task* task, const trace_page* page,
+                       const run_stats* stats, bool succeeded) {
+  if (!page->listings.count) return true;
+  text out = {.heap = task->heap};
+  trace_page_write(&out, page, stats, run->mirror.files.items[task->index].input, succeeded);
+  return file_write(run->html_path, out.bytes, out.length, task->sink);
+}
+
 static bool work(void* user, batch_task* task) {
   const file_run* run = ((const progress*)user)->run;
   const char* input = input_name(user, task->index);
   run_stats stats = {0};
   printer printing = {.options = &run->print, .input = input, .write = send_listing, .user = task};
-  pipeline_observer observers[3] = {task->watcher};
+  trace_page page = {0};
+  pipeline_observer observers[4] = {task->watcher};
   uint32_t count = 1;
-  if (run->stats_path) observers[count++] = stats_observer(&stats);
+  if (run->stats_path || run->html_path) observers[count++] = stats_observer(&stats);
+  if (run->html_path) observers[count++] = trace_page_observer(&page);
   if (run->print.after.count || run->print.all || run->print.changes)
     observers[count++] = print_observer(&printing);
 
-  file_contents file;
+  file_contents file = run->sole;
   pipeline_result result;
   size_t written = 0;
-  bool done = file_read(task->heap, input, &file, task->sink);
+  bool done = file.bytes || file_read(task->heap, input, &file, task->sink);
   pipeline_job job = {task->heap,   file.bytes, file.size, task->sink,
                       run->checked, observers,  count};
-  done = done && pipeline_run(run->pipeline, &job, &result) &&
+  done = done && pipeline_run(run->pipeline, &job, &result);
+  done = write_page(run, task, &page, &stats, done) && done &&
          write_result(run, task, &result, &written);
   if (run->stats_path) {
     text module = {.heap = task->heap};
@@ -73,6 +85,7 @@ static void receive(void* user, batch_channel channel, const char* bytes, size_t
 
 static void finish(void* user, uint32_t index, batch_status status) {
   progress* p = user;
+  if (status != BATCH_DONE && p->run->failed) vec_push(p->stats.heap, p->run->failed, index);
   if (!p->run->stats_path) return;
   if (p->stats.length == p->stats_finished) {
     stats_write_module(&p->stats, input_name(p, index),
@@ -83,15 +96,18 @@ static void finish(void* user, uint32_t index, batch_status status) {
 }
 
 // A bad path should fail the run before any module is written, not after.
-static bool prepare_stats(const char* path, diag_sink* sink) {
+static bool prepare_report(const char* path, const char* what, diag_sink* sink) {
+  if (!path) return true;
   if (!file_is_folder(path)) return file_make_parents(path, sink);
   diag_report(sink, DIAG_ERROR, (diag_place){.file = path},
-              "This is a folder. Name a file for the statistics.");
+              "This is a folder. Name a file for the %s.", what);
   return false;
 }
 
 bool run_files(const file_run* run, heap* h, diag_sink* sink) {
-  if (run->stats_path && !prepare_stats(run->stats_path, sink)) return false;
+  if (!prepare_report(run->stats_path, "statistics", sink) ||
+      !prepare_report(run->html_path, "page", sink))
+    return false;
   progress p = {.run = run, .stats = {.heap = h}};
   text_add(&p.stats, "{\"version\": 1, \"modules\": [\n  ");
   p.stats_finished = p.stats.length;

@@ -13,6 +13,9 @@ typedef struct file_run {
   running_action* running;  // as in a batch
   bool checked;
   const char* stats_path;  // or NULL
+  const char* html_path;   // or NULL; only for a single file
+  file_contents sole;      // of a single file that has been read already; else zero
+  word_vec* failed;        // gets the indices of the files that fail; may be NULL
   print_options print;
   void (*show)(const char* bytes, size_t size);  // gets what `print` asks for
 } file_run;

@@ -19,7 +19,7 @@ static void report_as_comment(void* out, const diagnostic* d) {
   text_format(out, "; The module cannot be shown. %s\n", d->message);
 }
 
-static text listing_of(ir_module* ir) {
+text print_module(ir_module* ir) {
   text listing = {.heap = ir->heap};
   word_vec words = {0};
   write_module(ir, &words);
@@ -36,7 +36,7 @@ static void flush(const printer* p, text* out) {
 
 static void begin(void* user, ir_module* ir) {
   printer* p = user;
-  if (p->options->changes || p->options->all) p->previous = listing_of(ir);
+  if (p->options->changes || p->options->all) p->previous = print_module(ir);
   text out = {.heap = ir->heap};
   if (p->options->all) text_format(&out, "; %s as read\n%s", p->input, text_string(&p->previous));
   flush(p, &out);
@@ -50,7 +50,7 @@ static void after_step(void* user, ir_module* ir, const pipeline_action* pass,
     whole |= !strcmp(p->options->after.items[i], pass->name);
   bool changes = p->options->changes && outcome == STEP_CHANGED;
   if ((!whole && !changes) || outcome == STEP_SKIPPED || outcome == STEP_FAILED) return;
-  text listing = listing_of(ir), out = {.heap = ir->heap};
+  text listing = print_module(ir), out = {.heap = ir->heap};
   if (changes) {
     text_format(&out, "--- %s before %s\n+++ %s after %s\n", p->input, pass->name, p->input,
                 pass->name);

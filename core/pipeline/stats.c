@@ -29,13 +29,17 @@ pipeline_observer stats_observer(run_stats* stats) {
   return (pipeline_observer){.user = stats, .before_step = before_step, .after_step = after_step};
 }
 
-void stats_write_module(text* out, const char* input, const char* status, size_t bytes_in,
-                        size_t bytes_out, const run_stats* stats) {
+const char* stats_outcome_name(step_outcome outcome) {
   static const char* const outcomes[] = {[STEP_SKIPPED] = "skipped",
                                          [STEP_IDLE] = "idle",
                                          [STEP_UNCHANGED] = "unchanged",
                                          [STEP_CHANGED] = "changed",
                                          [STEP_FAILED] = "failed"};
+  return outcomes[outcome];
+}
+
+void stats_write_module(text* out, const char* input, const char* status, size_t bytes_in,
+                        size_t bytes_out, const run_stats* stats) {
   text_add(out, "{\"input\": ");
   json_string(out, input);
   text_format(out, ", \"status\": \"%s\", \"bytes_in\": %zu, \"bytes_out\": %zu, \"passes\": [",
@@ -45,7 +49,7 @@ void stats_write_module(text* out, const char* input, const char* status, size_t
     text_add(out, i ? ",\n    {\"name\": " : "\n    {\"name\": ");
     json_string(out, s->pass->name);
     text_format(out, ", \"changed\": %s, \"outcome\": \"%s\", \"seconds\": ",
-                s->outcome == STEP_CHANGED ? "true" : "false", outcomes[s->outcome]);
+                s->outcome == STEP_CHANGED ? "true" : "false", stats_outcome_name(s->outcome));
     json_seconds(out, s->nanoseconds);
     text_add_char(out, '}');
   }

@@ -19,6 +19,8 @@ typedef struct run_stats {
 
 pipeline_observer stats_observer(run_stats* stats);
 
+const char* stats_outcome_name(step_outcome outcome);
+
 // Appends one object of the "modules" array. Needs a heap_guard.
 void stats_write_module(text* out, const char* input, const char* status, size_t bytes_in,
                         size_t bytes_out, const run_stats* stats);

@@ -41,12 +41,13 @@ class CliTest : public Sandbox {
     Ship("size", "passes: [drop-unused]");
     Ship("legalize", "passes: [a]");
     WriteFile("in.spvasm", Probe());
+    fs::create_directory("tmp");
     ASSERT_EQ(Spvpass("run --passes '' in.spvasm -o in.spv").status, 0);
   }
 
   // The sanitiser must leave a plugin's fault to the product.
   static Result Spvpass(const std::string& arguments, const std::string& variables = "") {
-    std::string command = "ASAN_OPTIONS=handle_segv=0 " + variables +
+    std::string command = "TMPDIR=\"$PWD/tmp\" ASAN_OPTIONS=handle_segv=0 " + variables +
                           " prefix/bin/spvpass </dev/null >stdout 2>stderr " + arguments;
     int status = std::system(command.c_str());
     return {WIFEXITED(status) ? WEXITSTATUS(status) : -1, ReadFile("stdout"), ReadFile("stderr")};
@@ -227,7 +228,8 @@ TEST_F(CliTest, ACrashCostsOneModuleAndOutputIgnoresTheWorkerCount) {
     WriteFile("many/" + std::to_string(i) + ".spvasm", Probe(i % 10 == 3 ? 13 : i + 10));
   WriteFile("many/25.spvasm", "OpNonsense");
   const std::string command =
-      "run --passes echo,crash,count-down --print-changes --stats stats.json many -o ";
+      "run --passes echo,crash,count-down --print-changes --stats stats.json --no-reproducer "
+      "many -o ";
   Result one = Spvpass(command + "one -j 1"), five = Spvpass(command + "five -j5");
   EXPECT_EQ(one.status, 1);
   EXPECT_EQ(five.status, 1);
@@ -350,6 +352,209 @@ TEST_F(CliTest, OptTakesItsFlagsFromData) {
   EXPECT_THAT(Spvpass("opt --say 7 in.spv -o out").err, HasSubstr("count=7"));
   EXPECT_THAT(Spvpass("opt -O --label 'a b' in.spv -o out").err, HasSubstr("label=a b "));
   EXPECT_EQ(Spvpass("opt --label=unused in.spv -o out").status, 0);
+}
+
+// Debugging
+
+fs::path OnlyEntry(const fs::path& folder) {
+  std::vector<fs::path> entries{fs::directory_iterator(folder), {}};
+  EXPECT_EQ(entries.size(), 1U) << folder;
+  return entries.empty() ? folder : entries[0];
+}
+
+TEST_F(CliTest, AReproducerShowsTheFailureAgain) {
+  WriteFile("bad.spvasm", Probe(15));
+  WriteFile("checked.yaml",
+            "verify: each\nchecks: [{check: counter-range, options: {min: 13}}]\n"
+            "passes: [count-down, count-down, count-down]");
+  const struct {
+    const char *arguments, *blame, *message;
+  } rows[] = {
+      {"--passes count-down,count-down,fail-halfway,a bad.spvasm", "'fail-halfway'", "it gave up"},
+      {"--passes count-down,count-down,break-types,count-down bad.spvasm",
+       "'break-types' of plugin 'probes' made the module invalid", "OpFAdd"},
+      {"--passes count-down,count-down,crash - <bad.spvasm", "'crash'", "Segmentation fault"},
+      {"--passes count-down,count-down,crash=exit bad.spvasm", "'crash'", "it called exit"},
+      {"--passes count-down,count-down,crash=abort bad.spvasm in.spv", "'crash'", "Aborted"},
+      {"--passes count-down,count-down,write-around --checked bad.spvasm", "'write-around'",
+       "'write-around'"},
+      {"--passes count-down,count-down,edit=unused_buffer --preserve bindings bad.spvasm", "'edit'",
+       "`preserve: bindings`"},
+      {"--passes count-down,count-down,add-variable --max-id-bound 24 bad.spvasm", "'add-variable'",
+       "ID overflow"},
+      {"-p checked.yaml bad.spvasm", "'count-down'", "out of range"},
+  };
+  for (const auto& row : rows) {
+    SCOPED_TRACE(row.arguments);
+    const std::string place = "it's $(here)";
+    Result first =
+        Spvpass(std::string("run -o out --reproducer \"it's \\$(here)\" ") + row.arguments);
+    EXPECT_EQ(first.status, 1);
+    EXPECT_EQ(Count(first.err, "error:"), 1U) << first.err;
+    EXPECT_THAT(first.err, AllOf(HasSubstr(row.message), Not(HasSubstr("did not fail")),
+                                 HasSubstr(std::string("note: The pass ") + row.blame)));
+    fs::path folder = OnlyEntry(place);
+    fs::copy_file(folder / "module.spv", "saved.spv", fs::copy_options::overwrite_existing);
+    EXPECT_THAT(Spvpass("dis saved.spv").out, HasSubstr("%counter = OpConstant %uint 13"));
+    std::string command = first.err.substr(first.err.rfind("\n  sh ") + 1);
+    command.pop_back();
+    int status = std::system(("ASAN_OPTIONS=handle_segv=0 " + command + " 2>again").c_str());
+    EXPECT_EQ(WEXITSTATUS(status), 1);
+    EXPECT_THAT(ReadFile("again"), HasSubstr(row.message));
+    fs::remove_all(place);
+    fs::remove_all("out");
+  }
+}
+
+TEST_F(CliTest, AReproducerIsOnlyForAPassAtFault) {
+  WriteFile("typo.spvasm", "OpNonsense");
+  for (std::string arguments : {"a in.spv", "a typo.spvasm", "fail-halfway in.spv --no-reproducer",
+                                "fail-halfway in.spv --on-failure skip"}) {
+    Spvpass("run -o out.spv --passes " + arguments);
+    EXPECT_TRUE(fs::is_empty("tmp")) << arguments;
+  }
+  const std::string command = "run -o out.spv --passes fail-halfway in.spv";
+  EXPECT_THAT(Spvpass(command + " --reproducer in.spv/x").err,
+              HasSubstr("warning: No reproducer was written"));
+  Spvpass(command);
+  EXPECT_THAT(FilesIn(OnlyEntry("tmp")), ElementsAre("module.spv", "pipeline.yaml", "run.sh"));
+}
+
+TEST_F(CliTest, BisectNamesTheFirstPassAfterWhichTheCommandFails) {
+  WriteFile("lacks", "! prefix/bin/spvpass dis \"$2\" | grep -E \"$1\"");
+  const std::string bisect =
+      "bisect --passes a,count-down,add-variable,count-down,drop-unused,count-down in.spv ";
+  const struct {
+    const char* arguments;
+    int status;
+    const char* message;
+  } rows[] = {
+      {"--keep kept -- sh lacks OpTypeBool", 0, "'add-variable' of plugin 'probes', step 3 of 6"},
+      {"-- sh lacks 'counter = .* 0' {}", 0, "step 6 of 6"},
+      {"-- sh lacks 'counter = .* 1'", 0, "step 4 of 6"},
+      {"--in-order -- sh lacks 'counter = .* [20]'", 0, "step 2 of 6"},
+      {"-- false", 1, "already fails on the input"},
+      {"-- true", 1, "never fails"},
+      {"-- ./absent", 1, "'./absent' could not be started"},
+      {"", 2, "after -- a command"},
+  };
+  for (const auto& row : rows) {
+    Result result = Spvpass(bisect + row.arguments);
+    EXPECT_EQ(result.status, row.status) << row.arguments;
+    EXPECT_THAT(row.status ? result.err : result.out, HasSubstr(row.message));
+  }
+  EXPECT_THAT(Spvpass("dis kept/before.spv").out, Not(HasSubstr("OpTypeBool")));
+  EXPECT_THAT(Spvpass("dis kept/after.spv").out, HasSubstr("OpTypeBool"));
+  EXPECT_TRUE(fs::is_empty("tmp"));
+}
+
+// Functions that each hold a selection in a loop, and pass a value on. One has an OpFRem.
+std::string NestedModule(int functions) {
+  const std::string function = R"(
+%f@ = OpFunction %float None %unary
+%x@ = OpFunctionParameter %float
+%entry@ = OpLabel
+OpBranch %head@
+%head@ = OpLabel
+%i@ = OpPhi %float %x@ %entry@ %next@ %latch@
+%more@ = OpFOrdLessThan %bool %i@ %one
+OpLoopMerge %done@ %latch@ None
+OpBranchConditional %more@ %body@ %done@
+%body@ = OpLabel
+OpSelectionMerge %join@ None
+OpBranchConditional %more@ %then@ %join@
+%then@ = OpLabel
+%field@ = OpAccessChain %to_float %state %two
+%old@ = OpLoad %float %field@
+%y@ = OpFMul %float %old@ %i@
+OpStore %field@ %y@
+OpBranch %join@
+%join@ = OpLabel
+OpBranch %latch@
+%latch@ = OpLabel
+%next@ = OpFAdd %float %i@ %one
+OpBranch %head@
+%done@ = OpLabel
+OpReturnValue %i@
+OpFunctionEnd)";
+  std::string module = R"(OpCapability Shader
+OpMemoryModel Logical GLSL450
+OpEntryPoint GLCompute %main "main" %state
+OpExecutionMode %main LocalSize 1 1 1
+OpName %main "main"
+%void = OpTypeVoid
+%bool = OpTypeBool
+%float = OpTypeFloat 32
+%int = OpTypeInt 32 1
+%one = OpConstant %float 1
+%two = OpConstant %int 2
+%State = OpTypeStruct %int %int %float %int
+%to_state = OpTypePointer Private %State
+%to_float = OpTypePointer Private %float
+%state = OpVariable %to_state Private
+%nullary = OpTypeFunction %void
+%unary = OpTypeFunction %float %float
+%main = OpFunction %void None %nullary
+%start = OpLabel
+)";
+  std::string bodies;
+  for (int i = 0; i < functions; i++) {
+    const std::string n = std::to_string(i);
+    module += "%call" + n + " = OpFunctionCall %float %f" + n + " %one\n";
+    for (char c : i == functions / 3 ? Replaced(function, "OpFMul", "OpFRem") : function)
+      bodies += c == '@' ? n : std::string(1, c);
+  }
+  return module + "OpReturn\nOpFunctionEnd" + bodies;
+}
+
+TEST_F(CliTest, ReduceLeavesLittleMoreThanTheFault) {
+  WriteFile("big.spvasm", NestedModule(300));
+  ASSERT_EQ(Spvpass("as big.spvasm -o big.spv").status, 0);
+  ASSERT_GT(fs::file_size("big.spv"), 100000U);
+  WriteFile("judge",
+            "echo >>runs; prefix/bin/spvpass dis \"$1\" >seen; grep -q OpFRem seen && "
+            "grep -q OpAccessChain seen");
+  Result result = Spvpass("reduce big.spv -o small.spv -- sh judge");
+  ASSERT_EQ(result.status, 0) << result.err;
+  EXPECT_LT(fs::file_size("small.spv"), 500U);
+  EXPECT_LT(fs::file_size("runs"), 150U);
+  EXPECT_EQ(Spvpass("val small.spv").status, 0);
+  const std::string listing = Spvpass("dis small.spv").out;
+  EXPECT_THAT(listing, AllOf(HasSubstr("OpFRem"), HasSubstr("OpTypeStruct %float\n"),
+                             Not(HasSubstr("OpBranch")), Not(HasSubstr("OpFunctionParameter"))));
+  EXPECT_TRUE(fs::is_empty("tmp"));
+
+  result = Spvpass("reduce in.spv -o never.spv -- false");
+  EXPECT_EQ(result.status, 1);
+  EXPECT_THAT(result.err, HasSubstr("must exit with 0 on the input"));
+  EXPECT_FALSE(fs::exists("never.spv"));
+  EXPECT_EQ(Spvpass("reduce in.spv -o in.spv -- true").status, 2);
+}
+
+TEST_F(CliTest, ThePageShowsEachChangeAndKeepsTextAsText) {
+  WriteFile("<b>.spvasm", Replaced(Probe(), "OpName", "%file = OpString \"<script>&lt;\"\nOpName"));
+  const std::string run = "run '<b>.spvasm' -o out.spv --html pages/p.html --passes a,count-down";
+  ASSERT_EQ(Spvpass(run).status, 0);
+  EXPECT_THAT(ReadFile("pages/p.html"),
+              AllOf(HasSubstr("After step 2: count-down"), HasSubstr("OpConstant %uint 3</del>"),
+                    HasSubstr("OpConstant %uint 2</ins>"), HasSubstr("&lt;script>&amp;lt;"),
+                    Not(HasSubstr("<script")), Not(HasSubstr("<b>"))));
+  EXPECT_EQ(Spvpass(run + ",fail-halfway --no-reproducer").status, 1);
+  EXPECT_THAT(ReadFile("pages/p.html"), HasSubstr("class=failed><td>3<td>fail-halfway"));
+  EXPECT_EQ(Spvpass(run + " in.spv -o both").status, 2);
+  EXPECT_EQ(Spvpass("run --passes a in.spv -o out.spv --html in.spv").status, 2);
+}
+
+TEST_F(CliTest, TheGraphNestsConstructs) {
+  WriteFile("flow.spvasm", NestedModule(2));
+  Result result = Spvpass("cfg flow.spvasm --function f1 --no-code");
+  ASSERT_EQ(result.status, 0) << result.err;
+  EXPECT_THAT(result.out, testing::ContainsRegex("%entry1[^}]*=loop[^}]*%head1[^}]*=selection[^}]*"
+                                                 "%then1[^%]*[}][^}]*%latch1[^%]*[}][^}]*%done1"));
+  EXPECT_EQ(Count(result.out, "->"), 11U);
+  EXPECT_EQ(Count(result.out, "{"), Count(result.out, "}"));
+  EXPECT_THAT(Spvpass("cfg flow.spvasm").out, HasSubstr("OpFRem"));
+  EXPECT_THAT(Spvpass("cfg flow.spvasm --function mian").err, HasSubstr("no function 'mian'"));
 }
 
 }  // namespace

@@ -1,0 +1,89 @@
+// spvpass reduce: a small valid module that a command still finds interesting.
+#include "core/lab/reduce.h"
+
+#include <string.h>
+
+#include "core/cli/pipeline_flags.h"
+#include "core/cli/tester.h"
+#include "core/cli/validator_flags.h"
+#include "core/lab/progress.h"
+#include "core/lab/run_files.h"
+#include "core/pipeline/plan.h"
+
+static const cli_flag flags[] = {
+    {"output", "OUT", "The file to write. It always holds the best module so far.", 'o'},
+    {"target-env", "ENV", "The rules that the module must keep to, such as vulkan1.3.", 0},
+    CLI_TIMEOUT_FLAG,
+    {0},
+};
+
+typedef struct reducing {
+  struct tester tester;
+  progress_bar bar;
+  size_t first_size, best_size;
+} reducing;
+
+static delta_verdict judge(void* user, spvp_span words, const char* stage) {
+  reducing* r = user;
+  cli* c = r->tester.c;
+  progress_draw(&r->bar, 1 - (double)r->best_size / (double)r->first_size, "%zu bytes; trying %s",
+                r->best_size, stage);
+  if (!tester_run(&r->tester, words.items, words.count)) return DELTA_STOP;
+  if (!process_succeeded(&r->tester.last)) return DELTA_BORING;
+  r->best_size = words.count * sizeof(uint32_t);
+  pipeline_result best = {words.items, words.count, words.items, true};
+  return write_result_file(&best, c->heap, cli_value(c, "output"), &(size_t){0}, c->sink)
+             ? DELTA_INTERESTING
+             : DELTA_STOP;
+}
+
+static int reduce(cli* c, const pipeline* p) {
+  file_contents file;
+  c->sink->file = c->operands.items[0];
+  if (!file_read(c->heap, c->sink->file, &file, c->sink)) return CLI_FAILED;
+  pipeline_job job = {.heap = c->heap, .bytes = file.bytes, .size = file.size, .sink = c->sink};
+  pipeline_result input;
+  if (!pipeline_run(p, &job, &input)) return CLI_FAILED;
+  size_t size = input.word_count * sizeof(uint32_t);
+  reducing r = {.bar = cli_progress_bar(), .first_size = size, .best_size = size};
+  int status = tester_open(&r.tester, c, 1);
+  if (status != CLI_DONE) return status;
+  spvp_span words = spvp_span_of(input.words, (uint32_t)input.word_count);
+  delta_verdict first = judge(&r, words, "the input");
+  bool finished = first == DELTA_INTERESTING &&
+                  reduce_module(&(reduction){&p->settings.validate, &r, judge}, words, c->heap);
+  progress_erase(&r.bar);
+  tester_close(&r.tester);
+  if (first == DELTA_BORING) {
+    diag_error(c->sink, "The command must exit with 0 on the input, but %s",
+               tester_describe(&r.tester));
+  }
+  if (!finished) return CLI_FAILED;
+  diag_report(c->sink, DIAG_NOTE, (diag_place){0}, "%zu of %zu bytes are left, after %u runs.",
+              r.best_size, size, r.tester.runs);
+  return CLI_DONE;
+}
+
+static int run(cli* c) {
+  if (c->operands.count < 2) return cli_usage_error(c, "Name a module, and after -- a command.");
+  const char* output = cli_value(c, "output");
+  if (!output || !*output || !strcmp(output, "-"))
+    return cli_usage_error(c, "Name a file for the reduced module with -o.");
+  if (!strcmp(output, c->operands.items[0]))
+    return cli_usage_error(c, "-o names '%s', which is the input.", output);
+  pipeline_request request = {0};
+  for (uint32_t i = 0; i < c->arguments.count; i++) {
+    if (!cli_request_add(c, &request, &c->arguments.items[i])) return CLI_USAGE;
+  }
+  return cli_with_request(c, &request, reduce);
+}
+
+const cli_command cli_reduce = {
+    .name = "reduce",
+    .summary = "Shrink a module while it stays valid and a command exits with 0 on it.",
+    .usage = "IN -o OUT -- COMMAND...",
+    .details = CLI_COMMAND_DETAILS,
+    .flags = flags,
+    .more_flags = cli_validator_flag,
+    .run = run,
+};

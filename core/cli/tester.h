@@ -1,0 +1,32 @@
+// The outside command that `bisect`, `reduce` and `shrink` try modules on.
+#ifndef CORE_CLI_TESTER_H
+#define CORE_CLI_TESTER_H
+
+#include "core/cli/cli.h"
+#include "core/lab/process.h"
+
+// clang-format off
+#define CLI_TIMEOUT_FLAG \
+  {"timeout", "SECONDS", "A run of the command that takes longer fails. The default is 60.", 0}
+// clang-format on
+#define CLI_COMMAND_DETAILS \
+  "COMMAND gets the module's path in place of {}, or else as its last argument."
+
+typedef struct tester {
+  cli* c;
+  path_vec command;
+  uint32_t seconds, runs;
+  const char *folder, *path;
+  process_result last;
+} tester;
+
+// The command is the operands from `first` on. Returns a CLI_ status; close it if that is CLI_DONE.
+int tester_open(tester* t, cli* c, uint32_t first);
+void tester_close(tester* t);
+
+// Fills `last`. False after reporting that the command could not be run at all.
+bool tester_run(tester* t, const uint32_t* words, size_t count);
+// "'NAME' exited with 1.", and the start of what the last run printed.
+const char* tester_describe(const tester* t);
+
+#endif

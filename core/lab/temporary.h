@@ -1,0 +1,11 @@
+// Folders with names that nothing else has.
+#ifndef CORE_LAB_TEMPORARY_H
+#define CORE_LAB_TEMPORARY_H
+
+#include "core/support/file.h"
+
+// Makes STEM-XXXXXX in `parent`, or with NULL in the system's temporary folder. Returns its path,
+// or NULL after reporting why not. Needs a heap_guard.
+const char* temporary_folder(arena* a, const char* parent, const char* stem, diag_sink* sink);
+
+#endif
