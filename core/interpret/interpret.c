@@ -120,7 +120,9 @@ static equiv_verdict try_subject(trial* t) {
              subject_name(&t->original->view, t->subject));
     return EQUIV_DIFFERENT;
   }
-  t->run = t->compared_runs = t->steps = *t->reason = 0;
+  t->run = t->compared_runs = 0;
+  t->steps = 0;
+  *t->reason = '\0';
   t->is_suspect = false;
   for (; wants_another_run(t); t->run++) {
     t->heap = (heap){.limit = MEMORY_LIMIT};

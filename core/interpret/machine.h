@@ -292,7 +292,7 @@ void stimulus_choose(stimulus* inputs, heap* h, const spvp_module* original,
 // memory.c
 uint32_t memory_object_at(machine* x, place where);
 uint32_t memory_declare(machine* x, spvp_inst variable);
-void memory_forget(machine* x, uint32_t object);
+void memory_forget(machine* x, uint32_t index);
 bool memory_is_written(machine* x, scalar pointer);
 // Whether one store wrote all of the scalar of that form.
 bool memory_is_whole(machine* x, scalar pointer, uint8_t form);
