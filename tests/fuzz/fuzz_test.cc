@@ -58,7 +58,8 @@ class FuzzTest : public Sandbox {
 
   // Leaves both streams in `said`.
   int Spvpass(const std::string& arguments) {
-    int status = std::system(("prefix/bin/spvpass </dev/null >said 2>&1 " + arguments).c_str());
+    int status =
+        std::system(("TMPDIR=. prefix/bin/spvpass </dev/null >said 2>&1 " + arguments).c_str());
     said = ReadFile("said");
     return WIFEXITED(status) ? WEXITSTATUS(status) : -1;
   }
