@@ -84,7 +84,7 @@ std::vector<std::string> UsablePasses(const Target& target, Recipe recipe) {
     Product product(target);
     if (product.Prepare(recipe)) {
       usable.push_back(pass);
-    } else if (product.messages().find("Unknown pass") == std::string::npos) {
+    } else if (product.messages().find(", not a pass") == std::string::npos) {
       // The index names checks and transformations too.
       printf("left out, as it does not load without options: %s\n", pass.c_str());
     }

@@ -186,6 +186,18 @@ std::string FirstDifference(const List& expected, const List& actual) {
   return "expected " + show(a, expected.end()) + ", found " + show(b, actual.end());
 }
 
+// A literal that equals a variable's id passes for a use, so this errs on the low side.
+uint64_t CountUnusedResources(const std::vector<Words>& insts) {
+  std::set<uint32_t> unused;
+  bool in_code = false;
+  for (const Words& inst : insts) {
+    if (Opcode(inst) == SpvOpDecorate && inst[2] == SpvDecorationBinding) unused.insert(inst[1]);
+    in_code |= Opcode(inst) == SpvOpFunction;
+    for (size_t at = 1; in_code && at < inst.size(); at++) unused.erase(inst[at]);
+  }
+  return unused.size();
+}
+
 }  // namespace
 
 Measures Measure(const Words& words) {
@@ -197,6 +209,7 @@ Measures Measure(const Words& words) {
   Measures m = {};
   m.bytes = m.bytes_without_names = words.size() * sizeof(uint32_t);
   m.instructions = CountCode(insts);
+  m.unused_resources = CountUnusedResources(insts);
   for (const Words& inst : insts) {
     SpvOp op = Opcode(inst);
     m.local_loads += op == SpvOpLoad && is_in(inst[3], SpvStorageClassFunction);

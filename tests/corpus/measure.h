@@ -14,8 +14,9 @@ struct Measures {
   uint64_t local_loads;   // of function variables, also through access chains
   uint64_t interface;     // input and output variables, once for each entry point that lists them
   uint64_t resources;     // variables with a binding
-  uint64_t outer_names;   // of module-scope variables that are not private
-  uint64_t names;         // OpName and OpMemberName
+  uint64_t unused_resources;
+  uint64_t outer_names;  // of module-scope variables that are not private
+  uint64_t names;        // OpName and OpMemberName
 };
 
 Measures Measure(const Words& words);

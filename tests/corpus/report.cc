@@ -115,9 +115,20 @@ bool ReportNames(const std::vector<Result>& results, unsigned listed) {
       {"resources", &Measures::resources},
       {"names of module-scope variables", &Measures::outer_names},
   };
+  // spirv-opt removes no dead code from a module with an extension that it does not list. What it
+  // then keeps says nothing of what it would drop, so those modules are reported apart.
+  std::vector<Result> swept;
+  std::vector<Result> unswept;
+  for (const Result& result : results) {
+    (result.outcome.has_peer && result.outcome.peer.unused_resources ? unswept : swept)
+        .push_back(result);
+  }
+  printf("where spirv-opt leaves unused resources:\n");
+  for (const auto& [what, field] : kept) AgainstPeer(unswept, what, field);
+  printf("elsewhere:\n");
   bool ok = true;
   for (const auto& [what, field] : kept) {
-    Pairs pairs = AgainstPeer(results, what, field);
+    Pairs pairs = AgainstPeer(swept, what, field);
     ListWorst(pairs, &Pair::shortfall, 0, listed);
     if (pairs.empty() || Total(pairs).shortfall() > 0) {
       printf("FAIL spvpass should keep at least as many %s\n", what);
