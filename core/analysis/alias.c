@@ -124,7 +124,7 @@ static bool is_external(SpvStorageClass storage) {
 static bool paths_part(const spvp_module* m, path* a, path* b) {
   // Two elements of an array of descriptors may be one buffer, at any two offsets.
   bool picks_descriptor = is_external(storage_of(m, a->root)) &&
-                          spvp_opcode(m, a->root) == SpvOpVariable &&
+                          !spvp_is_physical_pointer(m, spvp_type_of(m, a->root)) &&
                           spvp_opcode(m, pointee_of(m, a->root)) != SpvOpTypeStruct;
   for (; a->count && b->count; picks_descriptor = false) {
     spvp_inst x = a->indices[--a->count];

@@ -27,16 +27,6 @@ static bool matters_unused(const spvp_module* m, spvp_inst variable) {
   return spvp_turns_on_sample_shading(m, variable);
 }
 
-// The calls of SPV_NV_ray_tracing name their data by its Location, and so are not among its uses.
-static bool is_named_by_location(const spvp_module* m, spvp_inst variable) {
-  uint32_t storage = spvp_operand(m, variable, 0);
-  return (storage == SpvStorageClassRayPayloadKHR ||
-          storage == SpvStorageClassIncomingRayPayloadKHR ||
-          storage == SpvStorageClassCallableDataKHR ||
-          storage == SpvStorageClassIncomingCallableDataKHR) &&
-         spvp_has_capability(m, SpvCapabilityRayTracingNV);
-}
-
 // Descriptions that say nothing unless something refers to them. The debug sets number them alike.
 static bool is_mere_description(const spvp_module* m, spvp_inst inst) {
   if (!spvp_is(m, inst, SPVP_DEBUG_INFO)) return false;
@@ -56,7 +46,7 @@ static bool is_candidate(spvp_module* m, spvp_inst inst, uint32_t kinds) {
   SpvOp opcode = spvp_opcode(m, inst);
   if (spvp_is(m, inst, SPVP_EXPORTED)) return false;
   if (opcode == SpvOpVariable || opcode == SpvOpUntypedVariableKHR) {
-    if (is_named_by_location(m, inst)) return false;
+    if (spvp_is_named_by_location(m, inst)) return false;
     if (!is_listed(m, inst)) return kinds & SWEEP_VARIABLES;
     return kinds & SWEEP_THE_REST && !matters_unused(m, inst);
   }

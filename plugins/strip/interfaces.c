@@ -18,6 +18,7 @@ static bool is_needed(spvp_module* m, spvp_inst variable, const spvp_map* reache
     spvp_function function = spvp_function_of(m, spvp_user(m, use));
     if (!function || spvp_get(reached, function)) return true;
   }
+  if (spvp_is_named_by_location(m, variable)) return true;
   uint32_t storage = spvp_operand(m, variable, 0);
   if (storage != SpvStorageClassInput && storage != SpvStorageClassOutput) return false;
   bool is_initialised =

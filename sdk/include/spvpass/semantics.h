@@ -106,12 +106,32 @@ SPVP_INLINE bool spvp_is_for_storage_only(const spvp_module* m, spvp_type type) 
   return is_half && !spvp_has_capability(m, SpvCapabilityFloat16);
 }
 
+SPVP_INLINE bool spvp_asks_for_samples_(const spvp_module* m, spvp_inst target) {
+  spvp_foreach_decoration (m, target, decoration) {
+    SpvDecoration kind = spvp_decoration_kind(m, decoration);
+    uint32_t which = kind == SpvDecorationBuiltIn ? spvp_decoration_value(m, decoration) : 0;
+    if (kind == SpvDecorationSample || which == SpvBuiltInSampleId ||
+        which == SpvBuiltInSamplePosition)
+      return true;
+  }
+  return false;
+}
+
 // Whether an input variable has that effect just by being in a fragment shader's interface.
 SPVP_INLINE bool spvp_turns_on_sample_shading(const spvp_module* m, spvp_inst input) {
-  spvp_inst built_in = spvp_decoration(m, input, SpvDecorationBuiltIn);
-  uint32_t which = spvp_decoration_value(m, built_in);
-  return which == SpvBuiltInSampleId || which == SpvBuiltInSamplePosition ||
-         spvp_decoration(m, input, SpvDecorationSample);
+  spvp_type type = spvp_pointee(m, spvp_type_of(m, input));
+  while (spvp_opcode(m, type) == SpvOpTypeArray) type = spvp_operand(m, type, 0);
+  return spvp_asks_for_samples_(m, input) || spvp_asks_for_samples_(m, type);
+}
+
+// The calls of SPV_NV_ray_tracing name their data by its Location, and so are not among its uses.
+SPVP_INLINE bool spvp_is_named_by_location(const spvp_module* m, spvp_inst variable) {
+  uint32_t storage = spvp_operand(m, variable, 0);
+  return (storage == SpvStorageClassRayPayloadKHR ||
+          storage == SpvStorageClassIncomingRayPayloadKHR ||
+          storage == SpvStorageClassCallableDataKHR ||
+          storage == SpvStorageClassIncomingCallableDataKHR) &&
+         spvp_has_capability(m, SpvCapabilityRayTracingNV);
 }
 
 // Whether code in a block could be left out if nothing used its result.
