@@ -7,6 +7,8 @@
 
 #define GLSL(name) ARITHMETIC_GLSL(GLSLstd450##name)
 
+enum { OFFSET_MASKS = SpvImageOperandsOffsetMask | SpvImageOperandsConstOffsetMask };
+
 typedef struct digest {
   uint64_t hash;        // of the opcode and the operands that are not floats
   uint64_t float_hash;  // of the floats' bits, when they are exact
@@ -23,7 +25,7 @@ static void absorb(machine* x, const operation* op, digest* d, scalar s, bool lo
   d->position++;
   d->doubt |= s.doubt & DOUBT_ANY;
   if (!form_is_float(s.form)) {
-    // Leaving out an offset of zero changes nothing.
+    // Leaving out an empty mask changes nothing.
     if (s.bits) d->hash += mix(d->position, s.bits);
     return;
   }
@@ -91,15 +93,31 @@ static bool runs_alone(machine* x, const operation* op) {
   return true;
 }
 
-// A derivative is zero for a constant, and keeps components apart.
+// Keeps components apart. Of a constant it is unsure, as a pass may know it to be zero.
 static void differentiate(machine* x, const operation* op) {
   spvp_inst operand = operand_at(op, 0);
   value v = value_of(x, operand);
   for (uint32_t i = 0; i < op->result.count; i++) {
     uint8_t form = op->result.at[i].form;
-    double slope = spvp_is(x->m, operand, SPVP_CONSTANT) ? 0 : (op->code - SpvOpDPdx + 1) / 64.0;
+    double slope = (op->code - SpvOpDPdx + 1) / 64.0;
     op->result.at[i] = compute_pair(x, SpvOpFMul, scalar_at(v, i), scalar_of_real(form, slope));
+    if (spvp_is(x->m, operand, SPVP_CONSTANT)) op->result.at[i].doubt = DOUBT_UNSURE;
   }
+}
+
+static bool is_zero(value v) {
+  for (uint32_t i = 0; i < v.count; i++) {
+    if (v.at[i].bits || v.at[i].doubt) return false;
+  }
+  return true;
+}
+
+// Where an image instruction's offset is, given its mask of image operands and where that is.
+static uint32_t offset_operand(uint32_t mask, uint32_t index) {
+  if (!(mask & OFFSET_MASKS)) return UINT32_MAX;
+  uint32_t singles =
+      __builtin_popcount(mask & (SpvImageOperandsBiasMask | SpvImageOperandsLodMask));
+  return index + 1 + singles + (mask & SpvImageOperandsGradMask ? 2 : 0);
 }
 
 void run_stand_in(machine* x, const operation* op) {
@@ -119,14 +137,18 @@ void run_stand_in(machine* x, const operation* op) {
   digest d = {0};
   if (logs) absorb(x, op, &d, scalar_of(32, ++x->self->effect_count), true);
   uint32_t first = spvp_operand_count(m, op->inst) - op->operands.count;
+  uint32_t offset = UINT32_MAX;
   for (uint32_t i = 0; i < op->operands.count; i++) {
     uint32_t word = operand_at(op, i);
+    // An offset of zero is the same as none.
+    if (i == offset && is_zero(value_of(x, word))) continue;
     if (spvp_is_reference(m, op->inst, first + i)) {
       absorb_value(x, op, &d, word, logs);
       continue;
     }
     if (ir_kinds(x->ir, op->inst)[first + i] == OPERAND_ImageOperands) {
-      word &= ~(uint32_t)(SpvImageOperandsOffsetMask | SpvImageOperandsConstOffsetMask);
+      offset = offset_operand(word, i);
+      word &= ~(uint32_t)OFFSET_MASKS;
     }
     absorb(x, op, &d, scalar_of(32, word), logs);
   }
