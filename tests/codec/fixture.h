@@ -18,6 +18,13 @@ inline std::string BytesOf(const Words& words) {
   return std::string(reinterpret_cast<const char*>(words.data()), 4 * words.size());
 }
 
+inline assemble_options AssembleOptions(const environment* target, bool preserve_numeric_ids) {
+  assemble_options options = {};
+  options.environment = target;
+  options.preserve_numeric_ids = preserve_numeric_ids;
+  return options;
+}
+
 struct Codec {
   GuardedHeap heap;
   std::string errors;  // of the last call, as "line:column: message"

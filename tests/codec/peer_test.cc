@@ -20,7 +20,7 @@ class Peer : public testing::Test {
     Words theirs;
     peer_.Assemble(source, &theirs, keep_ids ? SPV_TEXT_TO_BINARY_OPTION_PRESERVE_NUMERIC_IDS : 0);
     if (!theirs.empty()) theirs[2] = 0;
-    EXPECT_EQ(codec_.Assemble(source, {nullptr, nullptr, keep_ids}), theirs)
+    EXPECT_EQ(codec_.Assemble(source, AssembleOptions(nullptr, keep_ids)), theirs)
         << source << codec_.errors;
     return theirs;
   }

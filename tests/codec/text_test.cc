@@ -174,7 +174,7 @@ TEST(Input, TruncationIsAnErrorUnlessBetweenInstructions) {
 TEST(Input, HugeIdsAndBoundsCostNothing) {
   Codec codec;
   codec.heap.limit = 32 << 10;
-  assemble_options keep = {nullptr, nullptr, true};
+  assemble_options keep = AssembleOptions(nullptr, true);
   Words words = codec.Assemble("%4000000000 = OpTypeInt 64 0 %1 = OpConstant %4000000000 7", keep);
   EXPECT_THAT(codec.Disassemble(BytesOf(words)), HasSubstr("%ulong_7 = OpConstant %ulong 7"));
 }
@@ -201,7 +201,7 @@ TEST(Disassembler, WhatDecodesAssemblesToTheSameWords) {
     Words words = sample;
     words[5 + random() % (words.size() - 5)] ^= 1U << random() % 20;
     std::string printed = codec.Disassemble(BytesOf(words), raw);
-    Words again = codec.Assemble(printed, {nullptr, nullptr, true});
+    Words again = codec.Assemble(printed, AssembleOptions(nullptr, true));
     if (printed.empty() || codec.errors.find("already defined") != std::string::npos) continue;
     decoded++;
     ASSERT_EQ(again.size(), words.size()) << codec.errors << printed;
