@@ -190,6 +190,10 @@ void check_option_overrides(loading* l) {
         suggestion_offer(&nearest, s->name);
       }
     }
+    // The kinds of a fuzz step have bindings, but are no steps.
+    for (uint32_t j = 0; j < l->p->bindings.count && !is_used; j++) {
+      is_used = overridden_key(o, l->p->bindings.items[j]->action.name) != NULL;
+    }
     if (is_used) continue;
     reader_fail(&l->r, (diag_place){0},
                 "The option %s is for '%.*s', which is not in the pipeline.%s", o->name,

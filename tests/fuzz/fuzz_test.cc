@@ -116,6 +116,14 @@ TEST_F(FuzzTest, AnInvalidResultIsCountedOrUnderCheckedAnError) {
   EXPECT_THAT(said, HasSubstr("An instance of 'toy-sums' failed"));
 }
 
+TEST_F(FuzzTest, AKindTakesAnOptionFromTheCommandLine) {
+  WriteFile("p.yaml", "passes: [{fuzz: {}, kinds: [toy-sums]}]");
+  const std::string command = "fuzz in.spvasm -p p.yaml --checked -o a.spv";
+  EXPECT_EQ(Spvpass(command), 0) << said;
+  EXPECT_EQ(Spvpass(command + " --option toy-sums.opcode=129"), 1);
+  EXPECT_THAT(said, HasSubstr("OpFAdd"));
+}
+
 TEST_F(FuzzTest, VariantsKeepTheRulesOfTheStrictestEnvironment) {
   std::string entry = "- {kind: declare, opcode: OpTypePointer, fresh-id: 50, operands: [5, 4]}";
   EXPECT_EQ(Replay(entry), 1);
