@@ -85,8 +85,8 @@ TEST_F(Peer, Syntax) {
            "%t = OpTypeFloat 32 BFloat16KHR",
            "%t = OpTypeInt 24 1 %u = OpTypeInt 4 0 %f = OpTypeFloat 80 %o = OpTypeOpaque \"\"",
            "%p = OpTypePipe ReadOnly %q = OpTypeQueue %u = OpTypeUntypedPointerKHR Uniform",
-           "%s = OpExtInstImport \"OpenCL.DebugInfo.100\" %r = OpExtInst %t %s DebugOperation "
-           "Deref",
+           ("%s = OpExtInstImport \"OpenCL.DebugInfo.100\" %r = OpExtInst %t %s DebugOperation "
+            "Deref"),
            "%s = OpExtInstImport \"NonSemantic.DebugBreak\" %r = OpExtInst %t %s 1",
            "%s = OpExtInstImport \"OpenCL.std\" %r = OpExtInst %t %s vstore_half_r %a %b %c RTZ",
            "%s = OpExtInstImport \"GLSL.std.450\" %r = OpExtInst %t %s 1 %a",
