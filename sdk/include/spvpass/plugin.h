@@ -74,6 +74,16 @@ typedef struct spvp_check {
   spvp_array options;  // of spvp_option
 } spvp_check;
 
+enum { SPVP_METRIC_HIGHER_IS_BETTER = 1 << 0 };
+
+// A number by which `ab` and `tune` compare outputs. It reads a valid module and may not edit.
+typedef struct spvp_metric {
+  const char* name;
+  const char* summary;
+  uint32_t flags;
+  double (*measure)(spvp_module* m);
+} spvp_metric;
+
 typedef struct spvp_plugin {
   uint32_t abi_version;
   uint32_t size;       // of this struct
@@ -83,6 +93,8 @@ typedef struct spvp_plugin {
   spvp_array passes;           // of spvp_pass
   spvp_array checks;           // of spvp_check
   spvp_array transformations;  // of spvp_transformation
+  spvp_array metrics;          // of spvp_metric
+  spvp_array grammar;          // of spvp_extension
 } spvp_plugin;
 
 // Define this to another name for each plugin that is linked into a program.
