@@ -48,12 +48,13 @@ static void add_heading(listing* l, const plugin* p) {
 // For a name that nothing has, a pass.
 static export_kind kind_of(listing* l, const char* name) {
   plugin_vec plugins = plugin_set_scan(&l->set, NULL);
-  export_kind kind = EXPORT_PASS;
+  export_kind kind = EXPORT_KIND_COUNT;
   for (uint32_t i = 0; i < plugins.count; i++) {
-    if (plugin_export_named(plugins.items[i], EXPORT_PASS, name)) return EXPORT_PASS;
-    if (plugin_export_named(plugins.items[i], EXPORT_CHECK, name)) kind = EXPORT_CHECK;
+    for (export_kind k = 0; k < kind; k++) {
+      if (plugin_export_named(plugins.items[i], k, name)) kind = k;
+    }
   }
-  return kind;
+  return kind == EXPORT_KIND_COUNT ? EXPORT_PASS : kind;
 }
 
 static bool list_named(listing* l) {
@@ -115,7 +116,8 @@ static int run(cli* c) {
 const cli_command cli_passes = {
     .name = "passes",
     .summary =
-        "List the passes, checks and transformations that can be loaded, with their options.",
+        "List the passes, checks, transformations and metrics that can be loaded, with their "
+        "options.",
     .usage = "[NAME...]",
     .flags = flags,
     .run = run,

@@ -43,7 +43,9 @@ uint32_t batch_processor_count(void) {
 void batch_describe_crash(char* buffer, size_t size, const pipeline_action* action, int signal) {
   const char* cause = signal ? sigdescr_np(signal) : "it called exit";
   const char* parts[] = {
-      action ? action->is_check ? "The check '" : "The pass '" : "spvpass",
+      action ? "The " : "spvpass",
+      action ? action->role : "",
+      action ? " '" : "",
       action ? action->name : "",
       action ? "' of plugin '" : "",
       action ? action->plugin : "",

@@ -34,25 +34,40 @@ static const char* nested_output(arena* a, const char* folder, const char* outpu
              : arena_format(a, "%s/", inner + length + 1);
 }
 
-static bool add_folder(mirror* m, arena* a, const char* folder, const char* output,
-                       diag_sink* sink) {
-  path_vec paths = {0};
-  if (!file_walk(a, folder, &paths, sink)) return false;
-  const char* earlier_outputs = nested_output(a, folder, output);
-  uint32_t before = m->files.count;
-  for (uint32_t i = 0; i < paths.count; i++) {
-    if (earlier_outputs && !strncmp(paths.items[i], earlier_outputs, strlen(earlier_outputs)))
-      continue;
-    const char* input = join(a, folder, paths.items[i]);
-    if (is_module(input))
-      vec_push(a->heap, &m->files, (file_pair){input, join(a, output, paths.items[i])});
+// Leaves out the names that start with `skipped`, unless that is NULL.
+static bool list_modules(corpus* c, arena* a, const char* folder, const char* skipped,
+                         diag_sink* sink) {
+  path_vec names = {0};
+  if (!file_walk(a, folder, &names, sink)) return false;
+  uint32_t before = c->paths.count;
+  for (uint32_t i = 0; i < names.count; i++) {
+    if (skipped && !strncmp(names.items[i], skipped, strlen(skipped))) continue;
+    const char* path = join(a, folder, names.items[i]);
+    if (!is_module(path)) continue;
+    vec_push(a->heap, &c->paths, path);
+    vec_push(a->heap, &c->names, names.items[i]);
   }
-  vec_free(a->heap, &paths);
-  if (m->files.count > before) return true;
+  vec_free(a->heap, &names);
+  if (c->paths.count > before) return true;
   diag_report(sink, DIAG_ERROR, (diag_place){.file = folder},
               "The folder has no modules: no file in it is named *.spv or *.spvasm, or starts with "
               "the SPIR-V magic number.");
   return false;
+}
+
+bool corpus_add_folder(corpus* c, arena* a, const char* folder, diag_sink* sink) {
+  return list_modules(c, a, folder, NULL, sink);
+}
+
+static bool add_folder(mirror* m, arena* a, const char* folder, const char* output,
+                       diag_sink* sink) {
+  corpus c = {0};
+  if (!list_modules(&c, a, folder, nested_output(a, folder, output), sink)) return false;
+  for (uint32_t i = 0; i < c.paths.count; i++)
+    vec_push(a->heap, &m->files, (file_pair){c.paths.items[i], join(a, output, c.names.items[i])});
+  vec_free(a->heap, &c.paths);
+  vec_free(a->heap, &c.names);
+  return true;
 }
 
 static bool outputs_are_distinct(const mirror* m, heap* h, diag_sink* sink) {

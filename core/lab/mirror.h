@@ -18,4 +18,13 @@ typedef struct mirror {
 // reporting why not. Needs a heap_guard.
 bool mirror_inputs(mirror* m, arena* a, path_vec inputs, const char* output, diag_sink* sink);
 
+typedef struct corpus {
+  path_vec paths;  // to open
+  path_vec names;  // the same files, relative to their folder, and sorted
+} corpus;
+
+// Appends the modules at any depth in `folder` to a corpus, which starts zeroed. False after
+// reporting that there are none, or that it cannot be read. Needs a heap_guard.
+bool corpus_add_folder(corpus* c, arena* a, const char* folder, diag_sink* sink);
+
 #endif

@@ -112,11 +112,13 @@ static binding* add_binding(const draft* d, diag_place place) {
   pipeline* p = d->l->p;
   const plugin_export* target = d->target;
   binding* b = ARENA_NEW(&p->arena, binding, 1);
-  *b = (binding){.action = {target->name, target->plugin->name, target->kind == EXPORT_CHECK},
-                 .target = target,
-                 .values = d->values,
-                 .spellings = d->spellings,
-                 .index = p->bindings.count};
+  *b = (binding){
+      .action = {target->name, target->plugin->name,
+                 export_kind_name(target->kind == EXPORT_CHECK ? EXPORT_CHECK : EXPORT_PASS)},
+      .target = target,
+      .values = d->values,
+      .spellings = d->spellings,
+      .index = p->bindings.count};
   if (target->kind == EXPORT_PASS) {
     b->needs = intern_properties(d->l, target->pass.needs, place);
     b->provides = intern_properties(d->l, target->pass.provides, place);

@@ -81,7 +81,7 @@ static bool write_output(const runner* r) {
 }
 
 static bool run_candidate(runner* r) {
-  static const binding replay = {.action = {"replay", "spvpass", false}};
+  static const binding replay = {.action = {"replay", "spvpass", "pass"}};
   step_outcome outcome = run_fuzzing(r, &replay);
   r->change_count = outcome == STEP_CHANGED;
   r->last_changer = &replay;

@@ -9,7 +9,7 @@
 typedef struct pipeline_action {
   const char* name;
   const char* plugin;
-  bool is_check;
+  const char* role;  // "pass", "check" or "metric"
 } pipeline_action;
 
 typedef enum step_outcome {

@@ -23,6 +23,7 @@ static const layout pass_layout = {"passes", END_OF(spvp_pass, invalidates), siz
 static const layout check_layout = {"checks", END_OF(spvp_check, options), sizeof(spvp_check)};
 static const layout transformation_layout = {
     "transformations", END_OF(spvp_transformation, options), sizeof(spvp_transformation)};
+static const layout metric_layout = {"metrics", END_OF(spvp_metric, measure), sizeof(spvp_metric)};
 static const layout field_layout = {"fields", END_OF(spvp_field, group), sizeof(spvp_field)};
 static const layout option_layout = {"options", END_OF(spvp_option, max), sizeof(spvp_option)};
 
@@ -164,6 +165,9 @@ static const char* add_export(arena* a, plugin* p, const char* name, const char*
   }
   p->export_count++;
   if (e->kind == EXPORT_TRANSFORMATION) return read_transformation(a, e);
+  if (e->kind == EXPORT_METRIC) {
+    return e->metric.measure ? NULL : arena_format(a, MALFORMED "'%s' needs `measure`", e->name);
+  }
   if (is_pass ? !e->pass.run == !e->pass.run_function : !e->check.run) {
     return arena_format(a, MALFORMED "%s '%s' needs exactly one function to run", kind, e->name);
   }
@@ -174,9 +178,11 @@ static const char* read_exports(arena* a, spvp_plugin* d, plugin* p) {
   const char* problem = widen(a, &pass_layout, &d->passes);
   if (!problem) problem = widen(a, &check_layout, &d->checks);
   if (!problem) problem = widen(a, &transformation_layout, &d->transformations);
+  if (!problem) problem = widen(a, &metric_layout, &d->metrics);
   if (problem) return problem;
   p->exports =
-      ARENA_NEW(a, plugin_export, d->passes.count + d->checks.count + d->transformations.count);
+      ARENA_NEW(a, plugin_export,
+                d->passes.count + d->checks.count + d->transformations.count + d->metrics.count);
   for (uint32_t i = 0; i < d->passes.count && !problem; i++) {
     spvp_pass pass = ((const spvp_pass*)d->passes.items)[i];
     pass.needs = or_empty(pass.needs);
@@ -195,6 +201,11 @@ static const char* read_exports(arena* a, spvp_plugin* d, plugin* p) {
     p->exports[p->export_count] =
         (plugin_export){.kind = EXPORT_TRANSFORMATION, .transformation = t};
     problem = add_export(a, p, t.name, t.summary);
+  }
+  for (uint32_t i = 0; i < d->metrics.count && !problem; i++) {
+    spvp_metric metric = ((const spvp_metric*)d->metrics.items)[i];
+    p->exports[p->export_count] = (plugin_export){.kind = EXPORT_METRIC, .metric = metric};
+    problem = add_export(a, p, metric.name, metric.summary);
   }
   return problem;
 }

@@ -10,6 +10,7 @@ typedef enum export_kind {
   EXPORT_PASS,
   EXPORT_CHECK,
   EXPORT_TRANSFORMATION,
+  EXPORT_METRIC,
   EXPORT_KIND_COUNT,
 } export_kind;
 
@@ -30,6 +31,7 @@ typedef struct plugin_export {
     spvp_pass pass;
     spvp_check check;
     spvp_transformation transformation;
+    spvp_metric metric;
   };
 } plugin_export;
 
@@ -42,7 +44,7 @@ typedef struct plugin {
 } plugin;
 
 static inline const char* export_kind_name(export_kind kind) {
-  static const char* const names[EXPORT_KIND_COUNT] = {"pass", "check", "transformation"};
+  static const char* const names[EXPORT_KIND_COUNT] = {"pass", "check", "transformation", "metric"};
   return names[kind];
 }
 

@@ -1,4 +1,6 @@
 // Runs a pass as a transaction, skipping idle work, and passes on what it has to say.
+#include <math.h>
+
 #include "core/analysis/analysis.h"
 #include "core/codec/write.h"
 #include "core/ir/transaction.h"
@@ -70,7 +72,7 @@ bool plugin_enter(ir_module* ir, const invocation* call, export_kind kind, const
   state->role = export_kind_name(kind);
   state->name = name;
   state->options = options;
-  state->is_check = kind == EXPORT_CHECK;
+  state->is_check = kind == EXPORT_CHECK || kind == EXPORT_METRIC;
   state->errors = 0;
   return true;
 }
@@ -125,13 +127,26 @@ pass_outcome invoke_pass(ir_module* ir, const spvp_pass* pass, const invocation*
   return ran ? PASS_UNCHANGED : PASS_IDLE;
 }
 
-bool invoke_check(ir_module* ir, const spvp_check* check, const invocation* call) {
-  if (!plugin_enter(ir, call, EXPORT_CHECK, check->name, check->options)) return false;
-  bool was_writable = ir_set_writable(ir, false);
-  check->run(&ir->view);
+static bool finish_reading(ir_module* ir, bool was_writable) {
   ir_set_writable(ir, was_writable);
   scratch_reclaim(ir);
   if (ir->view.failed) say(ir, SPVP_ERROR, 0, ir->failure);
   ir->view.failed = 0;
   return !ir->plugin_state->errors;
+}
+
+bool invoke_check(ir_module* ir, const spvp_check* check, const invocation* call) {
+  if (!plugin_enter(ir, call, EXPORT_CHECK, check->name, check->options)) return false;
+  bool was_writable = ir_set_writable(ir, false);
+  check->run(&ir->view);
+  return finish_reading(ir, was_writable);
+}
+
+bool invoke_metric(ir_module* ir, const spvp_metric* metric, const invocation* call,
+                   double* value) {
+  if (!plugin_enter(ir, call, EXPORT_METRIC, metric->name, (spvp_array){0})) return false;
+  bool was_writable = ir_set_writable(ir, false);
+  *value = metric->measure(&ir->view);
+  if (!isfinite(*value)) ir_fail(ir, "its value is not a finite number");
+  return finish_reading(ir, was_writable);
 }

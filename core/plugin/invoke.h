@@ -36,5 +36,7 @@ pass_outcome invoke_pass(ir_module* ir, const spvp_pass* pass, const invocation*
 
 // False if the check reported an error. It may run while a pass's transaction is open.
 bool invoke_check(ir_module* ir, const spvp_check* check, const invocation* call);
+// Likewise for a metric, whose value must also be finite.
+bool invoke_metric(ir_module* ir, const spvp_metric* metric, const invocation* call, double* value);
 
 #endif
