@@ -36,6 +36,9 @@ static void add_step(text* out, const step* s, uint32_t number, uint32_t depth) 
   if (s->binding) add_binding(out, s->binding);
   if (s->kind == STEP_INCLUDE) text_format(out, "include %s", s->name);
   if (s->kind == STEP_REPEAT) text_format(out, "repeat, at most %u times", s->max_rounds);
+  for (uint32_t i = 0; s->drivers && i < s->drivers->count; i++) {
+    text_format(out, i ? " or %s" : ", while %s", s->drivers->items[i]->text);
+  }
   size_t width = out->length - start;
   text_format(out, "%*s# ", width + 2 < NOTE_COLUMN ? (int)(NOTE_COLUMN - width) : 2, "");
   add_notes(out, s);

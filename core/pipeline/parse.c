@@ -233,9 +233,28 @@ static void read_include(loading* l, step* s, const node* name, const node* with
   close_group(l, s);
 }
 
+static void expect_inside(loading* l, const step* repeat, const node* name) {
+  const char* typed = expect_text(&l->r, name, "a pass");
+  suggestion nearest = {.typed = typed, .length = strlen(typed)};
+  for (uint32_t i = repeat->position + 1; i < l->p->steps.count; i++) {
+    const step* s = l->p->steps.items[i];
+    if (s->kind != STEP_PASS) continue;
+    if (!strcmp(s->name, typed)) return;
+    suggestion_offer(&nearest, s->name);
+  }
+  reader_fail(&l->r, name->place, "`while` names '%s', which is not among the repeat's passes.%s",
+              typed, suggestion_hint(&nearest, l->r.arena));
+}
+
+static void read_drivers(loading* l, step* repeat, const node* names) {
+  repeat->drivers = names = expect_list(&l->r, names, "`while`");
+  if (!names->count) reader_fail(&l->r, names->place, "`while` needs the name of a pass.");
+  for (uint32_t i = 0; i < names->count; i++) expect_inside(l, repeat, names->items[i]);
+}
+
 static void read_repeat(loading* l, step* s, const node* n) {
   const node* limits = expect_map(&l->r, node_get(n, "repeat"), "`repeat` (such as {max: 4})");
-  expect_keys(&l->r, limits, (const char* const[]){"max", NULL});
+  expect_keys(&l->r, limits, (const char* const[]){"max", "while", NULL});
   const node *max = node_get(limits, "max"), *passes = node_get(n, "passes");
   s->max_rounds =
       max ? expect_number(&l->r, max, "`max`", 1, PLAN_MAX_ROUNDS) : PLAN_DEFAULT_ROUNDS;
@@ -251,6 +270,7 @@ static void read_repeat(loading* l, step* s, const node* n) {
   }
   open_group(l, s);
   read_steps(l, passes, s);
+  if (node_get(limits, "while")) read_drivers(l, s, node_get(limits, "while"));
   close_group(l, s);
 }
 

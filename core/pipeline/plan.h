@@ -46,6 +46,7 @@ typedef struct step {
   const condition* when;          // what a module must meet, or NULL
   const struct binding* binding;  // of a pass that is not left out
   uint32_t max_rounds;            // of a repeat
+  const node* drivers;            // of a repeat: the list under `while`, or NULL
   struct step* partner;           // the other end of an include or a repeat
   uint32_t position;              // in pipeline.steps
 
@@ -74,6 +75,9 @@ struct pipeline {
   const fuzz_record* record;  // what OVERRIDE_RECORD gave, or NULL
   bool fuzzes;                // it has a fuzz step or a record
 };
+
+// Whether a change by this pass, somewhere inside the repeat, asks it for another round.
+bool repeat_is_driven_by(const step* repeat, const char* pass);
 
 // Appends the settings, plugins and steps, each with the reason for its place. Needs a heap_guard.
 void pipeline_describe(const pipeline* p, text* out);

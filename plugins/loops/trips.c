@@ -45,10 +45,15 @@ static spvp_inst evaluate(loop* l, spvp_inst inst) {
   spvp_module* m = l->m;
   if (spvp_opcode(m, inst) == SpvOpPhi) return evaluate_phi(l, inst);
   if (spvp_is(m, inst, SPVP_READS | SPVP_WRITES | SPVP_EFFECTS)) return 0;
+  bool needs_all = !spvp_may_ignore_operands(spvp_opcode(m, inst));
   l->words.count = 0;
   for (uint32_t i = 0; i < spvp_operand_count(m, inst); i++) {
     uint32_t word = spvp_operand(m, inst, i);
-    spvp_push(m, &l->words, spvp_is_reference(m, inst, i) ? spvp_mapped(l->values, word) : word);
+    if (spvp_is_reference(m, inst, i)) {
+      word = spvp_mapped(l->values, word);
+      if (needs_all && !spvp_is_global(m, word)) return 0;
+    }
+    spvp_push(m, &l->words, word);
   }
   return spvp_evaluate(m, inst, spvp_opcode(m, inst), spvp_type_of(m, inst),
                        spvp_list_span(&l->words));

@@ -94,6 +94,8 @@ TEST_F(LoadTest, MistakesGetOneErrorWithTheirPlace) {
        "Expected an integer from 1 to 8"},
       {"passes: [edit]", "The pass 'edit' needs its option 'target'"},
       {"passes: [{repeat: {max: 0}, passes: [a]}]", "an integer from 1 to 1000"},
+      {"passes: [b, {repeat: {while: b}, passes: [a]}]", "`while` names 'b', which is not among"},
+      {"passes: [{repeat: {while: []}, passes: [a]}]", "`while` needs the name of a pass"},
       {"passes: [{repeat: {max: 2}}]", "A repeat needs `passes`"},
       {"passes: [{pass: a, when: {stage: fragmnet}}]", "Did you mean 'fragment'?"},
       {"passes: [{pass: a, when: {stag: vertex}}]", "Unknown key 'stag'. Did you mean 'stage'?"},
