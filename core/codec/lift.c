@@ -271,10 +271,8 @@ static void expand_groups(ir_module* ir) {
     discard(ir, inst);
   }
   spvp_foreach_in (m, SPVP_DECORATIONS, inst) {
-    // A non-semantic instruction may name a group, which then stays, though empty.
     if (!is_group(ir, inst)) continue;
     while (ir->attachments[inst]) discard(ir, spvp_user(m, ir->attachments[inst]));
-    if (!spvp_is_used(m, inst)) discard(ir, inst);
   }
   ir->lifted_bound = m->handle_bound;
   drop_repeated_expansions(ir);

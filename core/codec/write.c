@@ -136,6 +136,7 @@ static void put_through_group(writer* w, spvp_inst decoration) {
 static void put_section(writer* w, spvp_inst section) {
   const spvp_module* m = &w->ir->view;
   for (spvp_inst inst = spvp_first(m, section); inst; inst = spvp_next(m, inst)) {
+    if (ir_is_spent_group(w->ir, inst)) continue;
     if (section >= SPVP_GLOBALS) {
       (spvp_opcode(m, inst) == SpvOpFunction ? put_function : put_located)(w, inst);
     } else if (needs_group(w->ir, inst)) {

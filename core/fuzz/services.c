@@ -74,7 +74,8 @@ static void roll_back(spvp_module* m, uint32_t to) {
   f->savepoints.count = to + 1;
 }
 
-static void compact_ids(spvp_module* m) {
+static void renumber(spvp_module* m, const spvp_map* wishes) {
+  (void)wishes;
   ir_fail(ir_of(m), "a transformation may not renumber ids, as the record names values by them");
 }
 
@@ -82,7 +83,7 @@ void fuzzer_fill_table(fuzzer* f) {
   f->table = host_table;
   f->table.savepoint = savepoint;
   f->table.roll_back = roll_back;
-  f->table.compact_ids = compact_ids;
+  f->table.renumber = renumber;
   f->table.random = random_number;
   f->table.fresh_id = fresh_id;
   f->table.donor = donor;

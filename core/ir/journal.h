@@ -31,7 +31,7 @@ typedef struct ir_journal {
   uint32_t count, capacity;
   bool is_open;
   bool globals_disordered;  // a global may now stand before one that it needs
-  bool wants_compaction;
+  bool wants_compaction, ids_are_wishes;
   uint64_t begin_epoch;
   spvp_inst first_new;
   uint32_t old_id_bound;

@@ -136,6 +136,11 @@ static inline bool ir_is_from_group(const ir_module* ir, spvp_inst inst) {
   return inst >= IR_FIRST_HANDLE + ir->input_count && inst < ir->lifted_bound;
 }
 
+// An expanded group stays, so that removing it is a change, but only the input's words hold it.
+static inline bool ir_is_spent_group(const ir_module* ir, spvp_inst inst) {
+  return ir->nodes[inst].opcode == SpvOpDecorationGroup && !ir->nodes[inst].first_use;
+}
+
 static inline ir_location ir_location_of(const ir_module* ir, spvp_inst inst) {
   ir_location none = {0, 0, 0};
   return ir->locations ? ir->locations[inst] : none;

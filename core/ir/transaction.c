@@ -154,7 +154,16 @@ bool ir_set_writable(ir_module* ir, bool writable) {
   return was_writable;
 }
 
-void ir_request_compaction(ir_module* ir) { ir->journal->wants_compaction = true; }
+// The map does not outlive the pass, so until ir_settle the ids hold the wishes.
+void ir_request_renumbering(ir_module* ir, const spvp_map* wishes) {
+  ir->journal->wants_compaction = true;
+  ir->journal->ids_are_wishes = wishes != NULL;
+  for (spvp_inst inst = IR_FIRST_HANDLE; wishes && inst < ir->view.handle_bound; inst++) {
+    if (spvp_is(&ir->view, inst, SPVP_RESULT) && !spvp_is_removed(&ir->view, inst)) {
+      journal_set_id(ir, inst, spvp_get(wishes, inst));
+    }
+  }
+}
 
 uint64_t ir_begin_epoch(const ir_module* ir) { return ir->journal->begin_epoch; }
 

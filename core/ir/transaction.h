@@ -21,8 +21,8 @@ void ir_roll_back(ir_module* ir, uint32_t savepoint);
 // Forbids edits for a while, or allows them again. Returns the earlier setting.
 bool ir_set_writable(ir_module* ir, bool writable);
 
-// Has ir_settle renumber all ids.
-void ir_request_compaction(ir_module* ir);
+// Has ir_settle renumber all ids, as spvp_renumber describes.
+void ir_request_renumbering(ir_module* ir, const spvp_map* wishes);
 
 // For incremental verification. The clock at ir_begin: a function whose epoch is later was edited.
 uint64_t ir_begin_epoch(const ir_module* ir);

@@ -59,7 +59,7 @@ static uint32_t is_memory_model(const spvp_module* m, spvp_inst inst) {
 static void renumber_ids(spvp_module* m, spvp_inst inst, uint32_t place) {
   (void)inst;
   (void)place;
-  spvp_compact_ids(m);
+  spvp_renumber(m, NULL);
 }
 
 static spvp_list operands_without(spvp_module* m, spvp_inst inst, uint32_t index) {

@@ -7,6 +7,7 @@
 #include "core/ir/edit.h"
 #include "core/ir/storage.h"
 #include "core/ir/transaction.h"
+#include "core/plugin/enablers.h"
 #include "core/plugin/state.h"
 
 // Checked mode moves the arrays after a write: after each in a small module, and in a large one
@@ -86,7 +87,9 @@ static void roll_back(spvp_module* m, uint32_t to) {
   wrote(m, 0);
 }
 
-static void compact_ids(spvp_module* m) { ir_request_compaction(ir_of(m)); }
+static void renumber(spvp_module* m, const spvp_map* wishes) {
+  ir_request_renumbering(ir_of(m), wishes);
+}
 
 static void describe_value(spvp_module* m, spvp_inst variable, spvp_inst value, spvp_cursor at) {
   ir_describe_value(ir_of(m), variable, value, at);
@@ -199,7 +202,7 @@ const spvp_host host_table = {
     .clone = clone_insts,
     .savepoint = savepoint,
     .roll_back = roll_back,
-    .compact_ids = compact_ids,
+    .renumber = renumber,
     .describe_value = describe_value,
     .describe_part = describe_part,
     .describe_inlining = describe_inlining,
@@ -209,6 +212,7 @@ const spvp_host host_table = {
     .same_value = same_value,
     .fast_math = fast_math,
     .evaluate = evaluate,
+    .list_enablers = plugin_list_enablers,
     .parse_number = parse_number,
     .stability = stability,
     .may_alias = may_alias,

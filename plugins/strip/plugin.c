@@ -2,7 +2,7 @@
 #include "plugins/strip/passes.h"
 
 static spvp_status compact_ids(spvp_module* m) {
-  spvp_compact_ids(m);
+  spvp_renumber(m, NULL);
   return SPVP_OK;
 }
 

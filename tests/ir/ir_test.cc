@@ -198,7 +198,22 @@ TEST_F(Ir, IdOverflowFailsOrCompacts) {
   t.call.compact_on_overflow = true;
   EXPECT_EQ(t.Run(add), PASS_CHANGED);
   EXPECT_EQ(t.Write()[3], 25U);
-  EXPECT_EQ(t.Run([&] { spvp_compact_ids(m); }), PASS_UNCHANGED);
+  EXPECT_EQ(t.Run([&] { spvp_renumber(m, nullptr); }), PASS_UNCHANGED);
+}
+
+TEST(Renumbering, GrantsEachWishOnceAndWithinTheLimit) {
+  TestModule t("%1 = OpTypeVoid %2 = OpTypeBool %3 = OpTypeSampler %4 = OpTypeEvent");
+  const spvp_inst types[] = {t[1], t[2], t[3], t[4]};
+  auto wish = [&] {
+    spvp_map* wishes = spvp_new_map(t.m);
+    const uint32_t ids[] = {90, 90, 1, UINT32_MAX};
+    for (int i = 0; i < 4; i++) spvp_put(t.m, wishes, types[i], ids[i]);
+    spvp_renumber(t.m, wishes);
+  };
+  EXPECT_EQ(t.Run(wish), PASS_CHANGED);
+  EXPECT_THAT(t.Text(), HasSubstr("%90 = OpTypeVoid\n%2 = OpTypeBool\n%1 = OpTypeSampler\n%3 ="));
+  EXPECT_EQ(t.Write()[3], 91U);
+  EXPECT_EQ(t.Run(wish), PASS_UNCHANGED);
 }
 
 TEST_F(Ir, OnlyChangedFunctionsAreRevisited) {

@@ -1,5 +1,6 @@
-// Names and decorations. Decoration groups are expanded when a module is read. The decorations
-// that passes most often ask about are also flags: see spvp_is.
+// Names and decorations. Decoration groups are expanded when a module is read, which leaves each
+// OpDecorationGroup empty. The decorations that passes most often ask about are also flags: see
+// spvp_is.
 #ifndef SPVPASS_DECORATIONS_H
 #define SPVPASS_DECORATIONS_H
 

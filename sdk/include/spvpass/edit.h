@@ -147,8 +147,12 @@ SPVP_INLINE void spvp_roll_back(spvp_module* m, uint32_t savepoint) {
   m->host->roll_back(m, savepoint);
 }
 
-// Has the host renumber all ids from 1, in order of appearance, when the pass returns.
-SPVP_INLINE void spvp_compact_ids(spvp_module* m) { m->host->compact_ids(m); }
+// Has the host renumber all ids when the pass returns. A value gets the id that `wishes` holds for
+// it, if that is within the id limit and no earlier value has it. The others, or all if `wishes` is
+// NULL, get the lowest free ids in order of appearance.
+SPVP_INLINE void spvp_renumber(spvp_module* m, const spvp_map* wishes) {
+  m->host->renumber(m, wishes);
+}
 
 // For a pass that takes a variable apart. Both do nothing without debug information.
 

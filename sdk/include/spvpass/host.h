@@ -57,7 +57,7 @@ typedef struct spvp_host {
                 spvp_inst inlined_call);
   uint32_t (*savepoint)(spvp_module* m);
   void (*roll_back)(spvp_module* m, uint32_t savepoint);
-  void (*compact_ids)(spvp_module* m);
+  void (*renumber)(spvp_module* m, const struct spvp_map* wishes);
   void (*describe_value)(spvp_module* m, spvp_inst variable, spvp_inst value, spvp_cursor at);
   void (*describe_part)(spvp_module* m, spvp_inst variable, uint32_t index, spvp_inst part);
   void (*describe_inlining)(spvp_module* m, spvp_inst call, struct spvp_map* scratch);
@@ -86,6 +86,9 @@ typedef struct spvp_host {
   void (*add_synonym)(spvp_module* m, spvp_inst a, spvp_inst b);
   spvp_inst (*next_synonym)(spvp_module* m, spvp_inst inst);
   void (*forget_facts)(spvp_module* m, spvp_inst inst);
+  // semantics.h
+  void (*list_enablers)(spvp_module* m, spvp_inst inst, struct spvp_list* capabilities,
+                        struct spvp_list* extensions);
 } spvp_host;
 
 // A span of the listed words, valid to the end of the statement.

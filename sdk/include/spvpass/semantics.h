@@ -15,6 +15,14 @@ SPVP_INLINE bool spvp_has_capability(const spvp_module* m, SpvCapability capabil
   return false;
 }
 
+// Appends what the grammar lists as enabling the opcode and enumerants of `inst`: SpvCapability
+// values, and the module's OpExtension instructions for what its version lacks. An OpCapability
+// gives the capabilities that it declares, itself included. Rules in prose are not covered.
+SPVP_INLINE void spvp_list_enablers(spvp_module* m, spvp_inst inst, spvp_list* capabilities,
+                                    spvp_list* extensions) {
+  m->host->list_enablers(m, inst, capabilities, extensions);
+}
+
 // Whether an OpExtInstImport is of a NonSemantic.* set, the one for debug information included.
 SPVP_INLINE bool spvp_is_non_semantic_set(const spvp_module* m, spvp_inst set) {
   return !strncmp(spvp_string(m, set, 0), "NonSemantic.", strlen("NonSemantic."));
