@@ -21,6 +21,7 @@ static void add_notes(text* out, const step* s) {
   text_add(out, s->place.file ? base_name(s->place.file) : "listed");
   if (s->place.file) text_format(out, ":%u", s->place.line);
   if (s->reason) text_format(out, "; %s", s->reason);
+  if (s->is_pinned) text_add(out, "; pinned");
   for (const condition* c = s->when; c; c = c->outer) text_format(out, "; when %s", c->text);
   if (!s->binding) return;
   const spvp_pass* pass = &s->binding->target->pass;

@@ -61,7 +61,7 @@ static void separate(layout* y) {
 static void constrain(layout* y, uint32_t index, step* anchor, bool is_after) {
   floater* f = &y->floaters.items[index];
   int32_t home = y->homes[is_after ? last_position(anchor) : anchor->position];
-  anchor->is_pinned = true;
+  anchor->is_placed = true;
   if (home < 0 && is_after) f->follows[-1 - home] = true;
   if (home < 0 && !is_after) y->floaters.items[-1 - home].follows[index] = true;
   if (home >= 0 && is_after && home + 1 > f->earliest) f->earliest = home + 1;
@@ -215,7 +215,7 @@ static void explain(arena* a, step* s) {
   }
   s->reason = text_string(&reason);
   s->after = s->before = NULL;
-  s->is_pinned = true;
+  s->is_placed = true;
 }
 
 static void merge(layout* y) {

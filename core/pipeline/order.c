@@ -57,8 +57,8 @@ static step* later_provider(const pipeline* p, const violation* v) {
   for (uint32_t at = v->consumer->position + 1; at < p->steps.count && repeats >= 0; at++) {
     step* s = p->steps.items[at];
     repeats += (s->kind == STEP_REPEAT) - (s->kind == STEP_END && s->partner->kind == STEP_REPEAT);
-    if (!repeats && s->binding && s->binding->provides >> v->property & 1 && !s->is_pinned &&
-        condition_implies(v->consumer->when, s->when)) {
+    if (!repeats && s->binding && s->binding->provides >> v->property & 1 && !s->is_placed &&
+        !s->is_pinned && condition_implies(v->consumer->when, s->when)) {
       return s;
     }
   }
@@ -159,7 +159,7 @@ static step* repair(loading* l, const violation* v) {
   if (moved) remove_step(l->p, s);
   insert_step(l->p, s, v->consumer->position);
   s->serves = v->consumer;
-  s->is_pinned = true;
+  s->is_placed = true;
   s->reason =
       arena_format(l->r.arena, "%s, because '%s' needs '%s'", moved ? "moved here" : "added",
                    v->consumer->name, l->p->properties.items[v->property]);

@@ -17,13 +17,15 @@ static const char* const file_keys[] = {
     "version",  "name",     "description", "target-env",  "plugins",    "verify",
     "validate", "preserve", "float",       "id-overflow", "on-failure", "allow-extensions",
     "order",    "passes",   "checks",      "accept",      NULL};
-static const char* const pass_keys[] = {"pass", "options", "when", "after", "before", NULL};
+static const char* const pass_keys[] = {"pass", "options", "when", "after", "before", "pin", NULL};
 static const char* const include_keys[] = {"include", "without", "options", "when",
-                                           "after",   "before",  NULL};
-static const char* const repeat_keys[] = {"repeat", "passes", "when", "after", "before", NULL};
-static const char* const fuzz_keys[] = {"fuzz", "kinds", "when", "after", "before", NULL};
-static const char* const step_keys[] = {"pass",    "include", "repeat", "fuzz",  "kinds",  "passes",
-                                        "options", "without", "when",   "after", "before", NULL};
+                                           "after",   "before",  "pin",     NULL};
+static const char* const repeat_keys[] = {"repeat", "passes", "when", "after",
+                                          "before", "pin",    NULL};
+static const char* const fuzz_keys[] = {"fuzz", "kinds", "when", "after", "before", "pin", NULL};
+static const char* const step_keys[] = {"pass",   "include", "repeat",  "fuzz", "kinds",
+                                        "passes", "options", "without", "when", "after",
+                                        "before", "pin",     NULL};
 static const char* const check_keys[] = {"check", "options", NULL};
 
 static void read_steps(loading* l, const node* steps, const step* parent);
@@ -97,6 +99,7 @@ static void read_plugins(loading* l, const node* plugins, bool is_used) {
     bool added = is_path ? plugin_set_add_file(&l->p->plugins, resolve_path(l, name), place)
                          : plugin_set_add_named(&l->p->plugins, name, place);
     if (!added) reader_stop(&l->r);
+    vec_push(&l->p->heap, &l->p->declared_plugins, plugins->items[i]);
   }
 }
 
@@ -208,7 +211,9 @@ static void visit_named(loading* l, const step* include, const node* name, const
         bool can_match = named->kind == STEP_PASS || (left_out && named->kind == STEP_INCLUDE);
         if (!can_match || strcmp(named->name, typed)) continue;
         found = true;
-        if (left_out) s->left_out = left_out;
+        if (!left_out) continue;
+        s->left_out = left_out;
+        s->is_removed = true;
       }
     }
   }
@@ -303,6 +308,8 @@ static void read_step(loading* l, const node* n, const step* parent) {
   s->options =
       expect_map(&l->r, fuzz ? fuzz : node_get(n, "options"), fuzz ? "`fuzz`" : "`options`");
   if (fuzz) s->kinds = expect_list(&l->r, node_get(n, "kinds"), "`kinds`");
+  s->source = n;
+  s->is_pinned = node_get(n, "pin") && expect_bool(&l->r, node_get(n, "pin"), "`pin`");
   s->after = read_anchors(l, n, "after");
   s->before = read_anchors(l, n, "before");
   const char* failed = condition_read(&l->r, node_get(n, "when"), l->config, &s->when);

@@ -49,6 +49,9 @@ typedef struct step {
   const node* drivers;            // of a repeat: the list under `while`, or NULL
   struct step* partner;           // the other end of an include or a repeat
   uint32_t position;              // in pipeline.steps
+  const node* source;             // the map that it was written as, or NULL
+  bool is_pinned;                 // it says `pin: true`
+  bool is_removed;                // it is left out by `without`
 
   // For loading.
   const struct step* listed_in;  // the include or repeat around it, as written
@@ -56,7 +59,7 @@ typedef struct step {
   const node* argument;          // the value of a pass's first option
   const node* kinds;             // of a fuzz step, and NULL for any other
   const node *after, *before;    // lists of anchors, until it is placed
-  bool is_pinned;                // it floated or is an anchor, so `order: auto` may not move it
+  bool is_placed;                // it floated or is an anchor, so `order: auto` may not move it
   const struct step* serves;     // the step for which `order: auto` put it here
 } step;
 
@@ -66,6 +69,7 @@ struct pipeline {
   struct heap heap;
   struct arena arena;
   plugin_set plugins;
+  VEC(const node*) declared_plugins;  // as the files name them
   const char* name;
   pipeline_settings settings;
   step_vec steps;
@@ -78,6 +82,11 @@ struct pipeline {
 
 // Whether a change by this pass, somewhere inside the repeat, asks it for another round.
 bool repeat_is_driven_by(const step* repeat, const char* pass);
+
+// Calls `run` for each pass in the order of a run, whose repeats depend on the outcomes. False at
+// the first STEP_FAILED. Needs a heap_guard.
+bool pipeline_walk(const pipeline* p, heap* h, step_outcome (*run)(void* user, const step* s),
+                   void* user);
 
 // Appends the settings, plugins and steps, each with the reason for its place. Needs a heap_guard.
 void pipeline_describe(const pipeline* p, text* out);

@@ -7,6 +7,7 @@
 #include "core/codec/write.h"
 #include "core/ir/transaction.h"
 #include "core/pipeline/settings.h"
+#include "core/support/digest.h"
 #include "core/support/hash_map.h"
 
 typedef struct fact {
@@ -64,12 +65,6 @@ static const SpvDecoration layout_decorations[] = {SpvDecorationOffset, SpvDecor
                                                    SpvDecorationMatrixStride,
                                                    SpvDecorationRowMajor};
 
-static uint64_t mix(uint64_t digest, uint64_t value) {
-  digest = (digest ^ value) * UINT64_C(0x9E3779B97F4A7C15) + 1;
-  digest = (digest ^ digest >> 32) * UINT64_C(0xD6E8FEB86659FD93);
-  return digest ^ digest >> 29;
-}
-
 static bool is_among(SpvDecoration kind, const SpvDecoration* kinds, size_t count) {
   while (count && kinds[count - 1] != kind) count--;
   return count != 0;
@@ -83,9 +78,10 @@ static void digest_decorations(survey* s) {
     bool is_shape = is_among(kind, shape_decorations, COUNT_OF(shape_decorations));
     if (!is_shape && !is_among(kind, layout_decorations, COUNT_OF(layout_decorations))) continue;
     spvp_inst target = spvp_operand(s->m, decoration, 0);
-    uint64_t digest = mix(mix(mix(1, kind), spvp_decoration_member(s->m, decoration)),
-                          spvp_decoration_value(s->m, decoration));
-    if ((*hash_map_slot(&seen, mix(digest, target)))++) continue;
+    uint64_t digest =
+        digest_mix(digest_mix(digest_mix(1, kind), spvp_decoration_member(s->m, decoration)),
+                   spvp_decoration_value(s->m, decoration));
+    if ((*hash_map_slot(&seen, digest_mix(digest, target)))++) continue;
     *(is_shape ? &s->of[target].shape : &s->of[target].layout) += digest;
   }
   hash_map_free(&seen);
@@ -111,7 +107,7 @@ static uint32_t described_operands(const survey* s, spvp_inst inst) {
 }
 
 static void fold_in(digests* d, digests part) {
-  *d = (digests){mix(d->shape, part.shape), mix(d->layout, part.layout)};
+  *d = (digests){digest_mix(d->shape, part.shape), digest_mix(d->layout, part.layout)};
 }
 
 static void digest_global(survey* s, spvp_inst inst) {
@@ -132,7 +128,8 @@ static void digest_global(survey* s, spvp_inst inst) {
 
 static void add_fact(survey* s, uint32_t kind, spvp_inst subject, uint64_t digest, bool is_shared) {
   if (!(s->record->kinds & kind)) return;
-  vec_push(s->record->ir->heap, &s->facts, (fact){mix(digest, kind), kind, subject, is_shared});
+  vec_push(s->record->ir->heap, &s->facts,
+           (fact){digest_mix(digest, kind), kind, subject, is_shared});
 }
 
 // The struct in a variable, under any arrays of descriptors.
@@ -177,13 +174,13 @@ static void add_variable_facts(survey* s, spvp_inst variable) {
 static void add_entry_point_facts(survey* s, spvp_inst entry) {
   uint64_t digest = spvp_operand(s->m, entry, 0);
   for (const char* name = spvp_string(s->m, entry, 2); *name; name++)
-    digest = mix(digest, (uint8_t)*name);
+    digest = digest_mix(digest, (uint8_t)*name);
   add_fact(s, SPVP_PRESERVE_INTERFACE, entry, digest, false);
   spvp_foreach_reference (s->m, entry, i) {
     spvp_inst variable = spvp_operand(s->m, entry, i);
     if (!is_stage_io(s->m, variable)) continue;
     add_fact(s, SPVP_PRESERVE_INTERFACE, variable,
-             mix(mix(digest, s->of[variable].shape), s->of[variable].layout), true);
+             digest_mix(digest_mix(digest, s->of[variable].shape), s->of[variable].layout), true);
   }
 }
 
@@ -284,6 +281,15 @@ preserved* preserve_record(ir_module* ir, uint32_t kinds) {
   }
   record->facts.count = kept;
   return record;
+}
+
+uint64_t preserve_digest(ir_module* ir) {
+  preserved record = {.ir = ir, .kinds = UINT32_MAX, .specialisable = {.heap = ir->heap}};
+  fact_vec facts = gather_facts(&record);
+  uint64_t digest = 0;
+  for (uint32_t i = 0; i < facts.count; i++) digest += facts.items[i].digest;
+  vec_free(ir->heap, &facts);
+  return digest;
 }
 
 static void note_touch(void* data, spvp_inst inst, ir_touch how, spvp_inst left) {

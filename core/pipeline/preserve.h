@@ -14,6 +14,9 @@ preserved* preserve_record(ir_module* ir, uint32_t kinds);
 // aborts the transaction and reports `culprit`. Needs a heap_guard.
 bool preserve_check(preserved* record, const char* culprit, diag_sink* sink);
 
+// A digest of all that any kind of `preserve` would protect. Needs a heap_guard.
+uint64_t preserve_digest(ir_module* ir);
+
 // For invocation.is_preserved.
 bool preserve_protects(void* record, spvp_inst inst);
 

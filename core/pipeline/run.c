@@ -19,7 +19,7 @@ static ir_module* lift_valid(const runner* r, const binary* b) {
   return !verifies(r) || validate_module(ir, rules, b->lines, sink) ? ir : NULL;
 }
 
-static bool read_input(runner* r) {
+bool read_input(runner* r) {
   const pipeline_job* job = r->job;
   const validate_options* rules = &r->p->settings.validate;
   if (!load_for_target(&r->in, job->heap, job->bytes, job->size, rules, r->p->fuzzes, job->sink))
@@ -88,13 +88,18 @@ static bool run_candidate(runner* r) {
   return outcome != STEP_FAILED;
 }
 
+void prepare_run(runner* r) {
+  r->memory = heap_zeroed(r->job->heap, r->p->bindings.count, sizeof *r->memory);
+  if (r->p->settings.preserve) r->record = preserve_record(r->ir, r->p->settings.preserve);
+}
+
+bool finish_run(runner* r) { return validate_output(r) && run_checks(r) && write_output(r); }
+
 static void run(void* data) {
   runner* r = data;
   if (!read_input(r)) return;
-  r->memory = heap_zeroed(r->job->heap, r->p->bindings.count, sizeof *r->memory);
-  if (r->p->settings.preserve) r->record = preserve_record(r->ir, r->p->settings.preserve);
-  r->succeeded = (r->fuzzing->candidate ? run_candidate(r) : run_steps(r)) && validate_output(r) &&
-                 run_checks(r) && write_output(r);
+  prepare_run(r);
+  r->succeeded = (r->fuzzing->candidate ? run_candidate(r) : run_steps(r)) && finish_run(r);
 }
 
 bool pipeline_run(const pipeline* p, const pipeline_job* job, pipeline_result* result) {

@@ -37,6 +37,14 @@ typedef struct runner {
 bool run_steps(runner* r);
 bool run_checks(runner* r);
 
+// The parts of a run, for a caller that chooses the steps itself: read the input or set `ir`, then
+// prepare, begin, run passes and finish.
+bool read_input(runner* r);
+void prepare_run(runner* r);
+void begin_steps(runner* r);
+step_outcome run_pass(runner* r, const step* s);
+bool finish_run(runner* r);
+
 // Runs the binding of a fuzz step or a record. What it applies is committed, even if it then fails.
 step_outcome run_fuzzing(runner* r, const binding* b);
 

@@ -195,7 +195,7 @@ static bool should_run(runner* r, const step* s) {
   return runs;
 }
 
-static bool run_pass(runner* r, const step* s) {
+step_outcome run_pass(runner* r, const step* s) {
   const binding* b = s->binding;
   // Each instance is a transaction of its own, so a fuzz step cannot be rolled back as a whole.
   bool goes_on = chosen(r, CHOICE_SKIP_FAILURES) && !b->plan && !b->record;
@@ -208,52 +208,19 @@ static bool run_pass(runner* r, const step* s) {
                 b->action.name);
   }
   FOREACH_OBSERVER(r, o, after_step) o->after_step(o->user, r->ir, &b->action, outcome);
-  return outcome != STEP_FAILED || goes_on;
+  return outcome == STEP_FAILED && goes_on ? STEP_SKIPPED : outcome;
 }
 
-bool repeat_is_driven_by(const step* repeat, const char* pass) {
-  for (uint32_t i = 0; repeat->drivers && i < repeat->drivers->count; i++) {
-    if (!strcmp(repeat->drivers->items[i]->text, pass)) return true;
-  }
-  return !repeat->drivers;
-}
-
-// Kept by position, since floating can nest repeats deeper than they were written.
-typedef struct step_progress {
-  uint32_t round;    // of a repeat
-  uint32_t changes;  // the run's count when a repeat's round began, or when a pass last changed
-} step_progress;
-
-static bool needs_round(const runner* r, const step* repeat, const step_progress* progress) {
-  step_progress own = progress[repeat->position];
-  if (own.round == repeat->max_rounds || own.changes == r->change_count) return false;
-  for (uint32_t at = repeat->position + 1; at < repeat->partner->position; at++) {
-    const step* s = r->p->steps.items[at];
-    if (s->binding && progress[at].changes > own.changes && repeat_is_driven_by(repeat, s->name))
-      return true;
-  }
-  return false;
-}
-
-bool run_steps(runner* r) {
+void begin_steps(runner* r) {
   FOREACH_OBSERVER(r, o, begin) o->begin(o->user, r->ir);
   look_for_unknown_extensions(r);
   if (verifies_each(r)) note_checks_that_hold(r);
   remember_meaning(r);
-  step_progress* progress = heap_zeroed(r->job->heap, r->p->steps.count, sizeof *progress);
-  for (uint32_t at = 0; at < r->p->steps.count; at++) {
-    const step* s = r->p->steps.items[at];
-    uint32_t changes = r->change_count;
-    if (s->binding) {
-      if (!run_pass(r, s)) return false;
-      if (r->change_count != changes) progress[at].changes = r->change_count;
-    } else if (s->kind == STEP_REPEAT) {
-      progress[at] = (step_progress){1, changes};
-    } else if (s->kind == STEP_END && s->partner->kind == STEP_REPEAT &&
-               needs_round(r, s->partner, progress)) {
-      at = s->partner->position;
-      progress[at] = (step_progress){progress[at].round + 1, changes};
-    }
-  }
-  return true;
+}
+
+static step_outcome visit_pass(void* user, const step* s) { return run_pass(user, s); }
+
+bool run_steps(runner* r) {
+  begin_steps(r);
+  return pipeline_walk(r->p, r->job->heap, visit_pass, r);
 }
