@@ -2,6 +2,8 @@
 // A copy is always made of the callee's original body, so the work is linear in the output.
 #include "plugins/inline/inliner.h"
 
+#include <spvpass/splitting.h>
+
 // SPIR-V's limit, less what merging returns and splitting a loop header can add.
 enum { DEEPEST_NESTING = 1023 - 2 };
 
@@ -113,15 +115,9 @@ static bool prepare(driver* d, spvp_function function, bool is_continuing) {
   return true;
 }
 
-// The header of such a loop cannot hand its branch to another block.
-static bool heads_own_continue_construct(const spvp_module* m, spvp_block block) {
-  return spvp_continue_target(m, block) == block && !branches_to(m, block, block);
-}
-
 static bool may_inline(driver* d, spvp_inst call, place at) {
   spvp_function function = spvp_operand(d->m, call, 0);
-  return arguments_keep_meaning(d->m, call) &&
-         !heads_own_continue_construct(d->m, spvp_parent(d->m, call)) &&
+  return arguments_keep_meaning(d->m, call) && spvp_may_split(d->m, spvp_parent(d->m, call)) &&
          prepare(d, function, at.is_continuing) &&
          at.depth + callee_of(d, function)->depth <= DEEPEST_NESTING;
 }

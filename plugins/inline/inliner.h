@@ -14,12 +14,6 @@ typedef struct inliner {
   bool has_split_blocks, has_dead_code;
 } inliner;
 
-// For a block that does not end in a switch.
-static inline bool branches_to(const spvp_module* m, spvp_block from, spvp_block to) {
-  spvp_inst end = spvp_last(m, from);
-  return spvp_branch_target(m, end, 0) == to || spvp_branch_target(m, end, 1) == to;
-}
-
 // Replaces a call by the body of its callee, which has at most one return, outside any construct.
 // A callee that has no other use is left gutted, for the caller to remove.
 void splice_call(inliner* in, spvp_inst call);

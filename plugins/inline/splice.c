@@ -1,4 +1,6 @@
 // Puts a function's body in the place of one call: a copy, or for the last call the body itself.
+#include <spvpass/splitting.h>
+
 #include "plugins/inline/inliner.h"
 
 static void bind_arguments(inliner* in, spvp_inst call) {
@@ -62,19 +64,6 @@ static spvp_inst splice_straight(inliner* in, spvp_inst call, spvp_block body) {
   return spvp_mapped(in->copies, end);
 }
 
-// Leaves only the phis in a loop header, so that its code can be split.
-static void empty_loop_header(spvp_module* m, spvp_block header) {
-  spvp_inst merge = spvp_merge_inst(m, header);
-  spvp_inst branch = spvp_last(m, header);
-  spvp_block body = spvp_split_block(m, spvp_at_body(m, header).before);
-  spvp_move(m, merge, spvp_at_end(m, header));
-  spvp_emit(m, spvp_at_end(m, header), SpvOpBranch, 0, body);
-  if (!branches_to(m, body, header)) return;
-  spvp_block latch = spvp_split_block(m, branch);
-  spvp_emit(m, spvp_located(spvp_at_end(m, body), branch), SpvOpBranch, 0, latch);
-  spvp_set_operand(m, merge, 1, latch);
-}
-
 // The callee's first and last blocks stay apart from the caller's: joining them here would move the
 // same code again for every level of calls.
 static spvp_inst splice_blocks(inliner* in, spvp_inst call, spvp_block entry) {
@@ -84,7 +73,7 @@ static spvp_inst splice_blocks(inliner* in, spvp_inst call, spvp_block entry) {
     spvp_push(m, &in->code, block);
     if (is_return(m, spvp_last(m, block))) end = spvp_last(m, block);
   }
-  if (spvp_continue_target(m, spvp_parent(m, call))) empty_loop_header(m, spvp_parent(m, call));
+  spvp_empty_loop_header(m, spvp_parent(m, call));
   spvp_block head = spvp_parent(m, call);
   spvp_block tail = spvp_split_block(m, call);
   if (in->takes_body) {
@@ -132,27 +121,11 @@ void splice_call(inliner* in, spvp_inst call) {
   }
 }
 
-// An OpSampledImage has to be in the block of each of its users.
-static void rejoin_sampled_image(inliner* in, spvp_inst sampled) {
-  spvp_module* m = in->m;
-  bool was_used = spvp_is_used(m, sampled);
-  spvp_foreach_use (m, sampled, use) {
-    spvp_inst user = spvp_user(m, use);
-    if (spvp_parent(m, user) == spvp_parent(m, sampled) || spvp_opcode(m, user) == SpvOpPhi) {
-      continue;
-    }
-    spvp_clear(in->copies);
-    spvp_clone(m, SPVP_WORDS(sampled), spvp_before(m, user), in->copies, 0);
-    spvp_set_operand(m, user, spvp_use_index(m, use), spvp_get(in->copies, sampled));
-  }
-  if (was_used && !spvp_is_used(m, sampled)) spvp_remove(m, sampled);
-}
-
 void finish_caller(inliner* in, spvp_function caller) {
   spvp_module* m = in->m;
   if (in->has_dead_code) spvp_remove_unreachable(m, caller, in->copies);
   spvp_foreach_inst (m, in->has_split_blocks ? caller : 0, inst) {
-    if (spvp_opcode(m, inst) == SpvOpSampledImage) rejoin_sampled_image(in, inst);
+    if (spvp_opcode(m, inst) == SpvOpSampledImage) spvp_rejoin_sampled_image(m, inst, in->copies);
   }
   in->has_split_blocks = in->has_dead_code = false;
 }

@@ -1,6 +1,8 @@
 // A non-semantic instruction has one opcode if it refers forwards, and another if it does not.
 #include <string.h>
 
+#include <spvpass/declarations.h>
+
 #include "plugins/legalize/passes.h"
 
 static bool refers_forwards(const spvp_module* m, spvp_inst inst, const spvp_map* defined) {
@@ -10,18 +12,6 @@ static bool refers_forwards(const spvp_module* m, spvp_inst inst, const spvp_map
     if (spvp_function_of(m, operand)) return true;
   }
   return false;
-}
-
-static void declare_extension(spvp_module* m) {
-  static const union {
-    char text[40];
-    uint32_t words[10];
-  } name = {"SPV_KHR_relaxed_extended_instruction"};
-  spvp_foreach_in (m, SPVP_EXTENSIONS, extension) {
-    if (!strcmp(spvp_string(m, extension, 0), name.text)) return;
-  }
-  spvp_emit_span(m, spvp_at_end(m, SPVP_EXTENSIONS), SpvOpExtension, 0,
-                 spvp_span_of(name.words, sizeof name.words / sizeof name.words[0]));
 }
 
 static bool is_non_semantic(const spvp_module* m, spvp_inst inst) {
@@ -36,7 +26,8 @@ spvp_status fix_forward_references(spvp_module* m) {
     if (is_non_semantic(m, inst)) {
       SpvOp opcode =
           refers_forwards(m, inst, defined) ? SpvOpExtInstWithForwardRefsKHR : SpvOpExtInst;
-      if (opcode != SpvOpExtInst && spvp_opcode(m, inst) == SpvOpExtInst) declare_extension(m);
+      if (opcode != SpvOpExtInst && spvp_opcode(m, inst) == SpvOpExtInst)
+        spvp_add_extension(m, "SPV_KHR_relaxed_extended_instruction");
       spvp_rewrite_span(m, inst, opcode, spvp_type_of(m, inst), spvp_operands(m, inst, 0));
     }
     spvp_mark(m, defined, inst);

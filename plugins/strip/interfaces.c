@@ -1,17 +1,7 @@
 // Takes off each entry point's interface the variables that its code does not use.
-#include "plugins/strip/passes.h"
+#include <spvpass/call_tree.h>
 
-static void mark_call_tree(spvp_module* m, const spvp_call_graph* calls, spvp_function root,
-                           spvp_map* reached, spvp_list* work) {
-  spvp_clear(reached);
-  spvp_mark(m, reached, root);
-  for (spvp_function function = root; function; function = spvp_pop(m, work)) {
-    spvp_span callees = spvp_callees(calls, function);
-    spvp_foreach (callees, callee) {
-      if (spvp_mark(m, reached, callee)) spvp_push(m, work, callee);
-    }
-  }
-}
+#include "plugins/strip/passes.h"
 
 static bool is_needed(spvp_module* m, spvp_inst variable, const spvp_map* reached) {
   spvp_foreach_use (m, variable, use) {
@@ -30,11 +20,10 @@ static bool is_needed(spvp_module* m, spvp_inst variable, const spvp_map* reache
 spvp_status trim_interfaces(spvp_module* m) {
   const spvp_call_graph* calls = spvp_get_call_graph(m);
   spvp_map* reached = spvp_new_map(m);
-  spvp_list work = {0};
   spvp_list words = {0};
   spvp_foreach_in (m, SPVP_ENTRY_POINTS, entry) {
     if (spvp_opcode(m, entry) != SpvOpEntryPoint) continue;
-    mark_call_tree(m, calls, spvp_operand(m, entry, 1), reached, &work);
+    spvp_mark_call_tree(m, calls, spvp_operand(m, entry, 1), reached);
     words.count = 0;
     for (uint32_t i = 0; i < spvp_operand_count(m, entry); i++) {
       uint32_t word = spvp_operand(m, entry, i);
