@@ -102,19 +102,30 @@ typedef struct spvp_plugin {
 #define SPVP_PLUGIN_SYMBOL spvp_plugin_descriptor
 #endif
 
+// clang-format off
 #ifdef __cplusplus
-#define SPVP_EXPORT_ extern "C" __attribute__((visibility("default")))
+// C++ compilers warn of named fields before C++20, and of fields that are left out.
+#define SPVP_EXPORT_(...)                                            \
+  _Pragma("GCC diagnostic push")                                     \
+  _Pragma("GCC diagnostic ignored \"-Wpragmas\"")                    \
+  _Pragma("GCC diagnostic ignored \"-Wpedantic\"")                   \
+  _Pragma("GCC diagnostic ignored \"-Wc++20-extensions\"")           \
+  _Pragma("GCC diagnostic ignored \"-Wmissing-field-initializers\"") \
+  extern "C" __attribute__((visibility("default"))) __VA_ARGS__;     \
+  _Pragma("GCC diagnostic pop")                                      \
+  static_assert(true, "")
 #else
-#define SPVP_EXPORT_ __attribute__((visibility("default")))
+#define SPVP_EXPORT_(...) __attribute__((visibility("default"))) __VA_ARGS__
 #endif
+// clang-format on
 
 // The plugin's one exported symbol:
 //   SPVP_PLUGIN(.name = "acme", .version = "1.0", .passes = SPVP_ARRAY(passes));
 #define SPVP_PLUGIN(...)                                                                \
-  SPVP_EXPORT_ const spvp_plugin SPVP_PLUGIN_SYMBOL = {.abi_version = SPVP_ABI_VERSION, \
+  SPVP_EXPORT_(const spvp_plugin SPVP_PLUGIN_SYMBOL = {.abi_version = SPVP_ABI_VERSION, \
                                                        .size = sizeof(spvp_plugin),     \
                                                        .host_size = sizeof(spvp_host),  \
-                                                       __VA_ARGS__}
+                                                       __VA_ARGS__})
 
 // The value of one of the running pass's or check's options. Any other name fails it.
 SPVP_INLINE const spvp_value* spvp_get_option(spvp_module* m, const char* name) {
