@@ -1,5 +1,8 @@
 filegroup(
     name = "pipelines",
     srcs = glob(["*.yaml"]) + ["spirv-opt.flags"],
-    visibility = ["//core:host"],
+    visibility = [
+        "//core:host",
+        "//plugins:__pkg__",
+    ],
 )

@@ -1,3 +1,6 @@
+load("//tools:archive.bzl", "plugin_archive")
+load("//tools:rules.bzl", "python_generate")
+
 # The plugins that are installed.
 filegroup(
     name = "all_plugins",
@@ -19,5 +22,34 @@ filegroup(
         "//plugins/variables",
         "//plugins/wrap-opkill",
     ],
+    visibility = ["//core:host"],
+)
+
+python_generate(
+    name = "table_source",
+    srcs = [
+        ":all_plugins",
+        "//pipelines",
+    ],
+    outs = ["shipped.c"],
+    args = [
+        "$(OUTS)",
+        "$(locations :all_plugins)",
+        "$(locations //pipelines)",
+    ],
+    script = "//tools:generate_bundle.py",
+)
+
+cc_library(
+    name = "table",
+    srcs = ["shipped.c"],
+    deps = ["//sdk"],
+)
+
+plugin_archive(
+    name = "static",
+    out = "libspvpass-plugins.a",
+    plugins = ":all_plugins",
+    table = ":table",
     visibility = ["//core:host"],
 )

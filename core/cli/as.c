@@ -1,5 +1,6 @@
 // `spvpass as`: assembles one file, with the flags of spirv-as.
 #include "core/cli/cli.h"
+#include "core/cli/plugin_flags.h"
 #include "core/codec/input.h"
 
 static const cli_flag flags[] = {
@@ -9,6 +10,7 @@ static const cli_flag flags[] = {
      "Give the module this environment's SPIR-V version. By default a leading \"; Version:\" "
      "comment decides, or else it is spv1.6.",
      0},
+    CLI_PLUGIN_FLAGS,
     {0},
 };
 
@@ -16,7 +18,7 @@ static int run(cli* c) {
   assemble_options options = {.preserve_numeric_ids = cli_has(c, "preserve-numeric-ids")};
   file_contents source;
   if (!cli_environment(c, &options.environment)) return CLI_USAGE;
-  if (!cli_read_sole_input(c, &source)) return CLI_FAILED;
+  if (!cli_grammar(c, &options.grammar) || !cli_read_sole_input(c, &source)) return CLI_FAILED;
   assembly module;
   if (!input_assemble(&module, c->heap, source.bytes, source.size, &options, c->sink)) {
     return CLI_FAILED;

@@ -48,10 +48,9 @@ static pipeline* load_fuzzing(cli* c, pipeline_request* request) {
     if (request->overrides.count == count || cli_is(argument, "target-env")) continue;
     if (vec_last(&request->overrides).kind != OVERRIDE_VALIDATE) request->overrides.count = count;
   }
-  pipeline_config config = {.installation = cli_installation(c),
-                            .plugin_path = cli_plugin_path(c, true),
-                            .overrides = request->overrides.items,
-                            .override_count = request->overrides.count};
+  pipeline_config config = cli_pipeline_config(c);
+  config.overrides = request->overrides.items;
+  config.override_count = request->overrides.count;
   return pipeline_load(cli_has(c, "fuzz") ? cli_value(c, "fuzz") : "fuzz", &config, c->sink);
 }
 

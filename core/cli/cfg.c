@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "core/cli/cli.h"
+#include "core/cli/plugin_flags.h"
 #include "core/codec/input.h"
 #include "core/codec/write.h"
 #include "core/lab/flow_graph.h"
@@ -12,6 +13,7 @@ static const cli_flag flags[] = {
     {"output", "FILE", "Write to FILE instead of standard output.", 'o'},
     {"function", "NAME", "Draw only this function, named as in the whole drawing.", 0},
     {"no-code", NULL, "Show the blocks' names without their instructions.", 0},
+    CLI_PLUGIN_FLAGS,
     {0},
 };
 
@@ -37,7 +39,7 @@ static int run(cli* c) {
   file_contents file;
   input module;
   input_options reading = {.assembly = {.preserve_numeric_ids = true, .keep_names = true}};
-  if (!cli_read_sole_input(c, &file) ||
+  if (!cli_grammar(c, &reading.assembly.grammar) || !cli_read_sole_input(c, &file) ||
       !input_load(&module, c->heap, file.bytes, file.size, &reading, c->sink))
     return CLI_FAILED;
   validate_options rules = validate_defaults();

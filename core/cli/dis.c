@@ -3,6 +3,7 @@
 #include <unistd.h>
 
 #include "core/cli/cli.h"
+#include "core/cli/plugin_flags.h"
 #include "core/codec/disassemble.h"
 #include "core/codec/input.h"
 
@@ -19,6 +20,7 @@ static const cli_flag flags[] = {
     {"comment", NULL, "Add section titles, and show decorations beside their targets.", 0},
     {"handle-unknown-opcodes", NULL,
      "Print an instruction that the grammar lacks as OpUnknown instead of failing.", 0},
+    CLI_PLUGIN_FLAGS,
     {0},
 };
 
@@ -37,7 +39,9 @@ static int run(cli* c) {
   input_options reading = {.assembly.preserve_numeric_ids = true,
                            .keep_unknown = cli_has(c, "handle-unknown-opcodes")};
   input module;
-  if (!input_load(&module, c->heap, bytes.bytes, bytes.size, &reading, c->sink)) return CLI_FAILED;
+  if (!cli_grammar(c, &reading.assembly.grammar) ||
+      !input_load(&module, c->heap, bytes.bytes, bytes.size, &reading, c->sink))
+    return CLI_FAILED;
   const char* path = cli_has(c, "o") ? cli_value(c, "o") : "-";
   disassemble_options options = {
       .color = wants_color(c, path),

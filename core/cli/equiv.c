@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "core/cli/help.h"
+#include "core/cli/plugin_flags.h"
 #include "core/cli/validator_flags.h"
 #include "core/codec/input.h"
 #include "core/interpret/interpret.h"
@@ -24,7 +25,9 @@ static void load_modules(void* data) {
     if (!file_read(c->heap, c->operands.items[i], &contents, c->sink)) return;
     c->sink->file = c->operands.items[i];
     input in;
-    input_options how = {.assembly = {.environment = l->rules->env, .prefer_stated_version = true}};
+    input_options how = {.assembly = {.grammar = l->rules->grammar,
+                                      .environment = l->rules->env,
+                                      .prefer_stated_version = true}};
     if (!input_load(&in, c->heap, contents.bytes, contents.size, &how, c->sink)) return;
     l->modules[i] = validate_and_lift(&in.binary, l->rules, c->sink);
     if (!l->modules[i]) return;
@@ -62,6 +65,7 @@ static int run(cli* c) {
   if (c->operands.count != 2) {
     return cli_usage_error(c, "Give two modules: the original, and the one to compare with it.");
   }
+  if (!cli_grammar(c, &rules.grammar)) return EXIT_UNUSABLE;
   loading l = {.c = c, .rules = &rules};
   if (!heap_guard(c->heap, load_modules, &l)) diag_error(c->sink, "Out of memory.");
   c->sink->file = NULL;
@@ -76,6 +80,7 @@ static const cli_flag flags[] = {
     {"seed", "N", "Draw other inputs. The default is 0.", 0},
     {"runs", "N", "Try this many inputs for each entry point, rather than up to 48.", 0},
     {"target-env", "ENV", "Validate both modules for this environment, such as vulkan1.3.", 0},
+    CLI_PLUGIN_FLAGS,
     {0},
 };
 

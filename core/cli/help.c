@@ -3,7 +3,7 @@
 
 #include <string.h>
 
-#define SPVPASS_VERSION "0.1.0"
+#include "core/support/version.h"
 
 enum { DESCRIPTION_COLUMN = 32, PAGE_WIDTH = 100 };
 

@@ -7,7 +7,7 @@
 #include "core/plugin/option_value.h"
 
 static const cli_flag flags[] = {
-    CLI_PLUGIN_PATH_FLAG,
+    CLI_PLUGIN_FLAGS,
     {"index", NULL, "Print an installation's passes.index for the --plugin-path folders.", 0},
     {0},
 };
@@ -93,6 +93,13 @@ static bool list_index(listing* l) {
 
 static void list(void* data) {
   listing* l = data;
+  pipeline_config config = cli_pipeline_config(l->c);
+  if (cli_has(l->c, "index")) {
+    config = (pipeline_config){.plugin_path = cli_plugin_path(l->c, false),
+                               .installed_only = config.installed_only};
+  }
+  l->status = CLI_FAILED;
+  if (!pipeline_open_plugins(&l->set, l->c->arena, &config, l->c->sink)) return;
   bool listed = cli_has(l->c, "index") ? list_index(l)
                 : l->c->operands.count ? list_named(l)
                                        : list_all(l);
@@ -105,8 +112,6 @@ static int run(cli* c) {
     return cli_usage_error(c, "--index takes its folder from --plugin-path, and no pass.");
   }
   listing l = {.c = c, .out = {.heap = c->heap}};
-  plugin_set_open(&l.set, c->arena, cli_plugin_path(c, !is_index),
-                  is_index ? NULL : cli_installation(c), c->sink);
   bool finished = heap_guard(c->heap, list, &l);
   plugin_set_close(&l.set);
   if (!finished) heap_exhausted(c->heap);

@@ -1,8 +1,6 @@
 // Turns flags into a pipeline's entries and overrides.
 #include "core/cli/pipeline_flags.h"
 
-#include <limits.h>
-#include <stdlib.h>
 #include <string.h>
 
 #include "core/cli/validator_flags.h"
@@ -19,7 +17,7 @@ static const cli_flag setting_flags[] = {
     {"allow-extensions", "NAME,...", "Optimise despite these unknown extensions.", 0},
     {"option", "PASS.KEY=VALUE", "Set an option of every step of a pass. Repeatable.", 0},
     {"define", "KEY=VALUE", "Set a value for `when` to test. Repeatable.", 'D'},
-    CLI_PLUGIN_PATH_FLAG,
+    CLI_PLUGIN_FLAGS,
 };
 
 bool cli_setting_flag(uint32_t index, cli_flag* flag) {
@@ -27,27 +25,6 @@ bool cli_setting_flag(uint32_t index, cli_flag* flag) {
     return cli_validator_flag(index - COUNT_OF(setting_flags), flag);
   *flag = setting_flags[index];
   return true;
-}
-
-const char* cli_installation(cli* c) {
-  char path[PATH_MAX];
-  if (!realpath("/proc/self/exe", path)) return NULL;
-  for (int level = 0; level < 2; level++) {
-    char* slash = strrchr(path, '/');
-    if (slash) *slash = '\0';
-  }
-  return arena_string(c->arena, path, strlen(path));
-}
-
-const char* cli_plugin_path(cli* c, bool inherit) {
-  text path = {.heap = c->heap};
-  for (uint32_t i = 0; i < c->arguments.count; i++) {
-    const cli_argument* argument = &c->arguments.items[i];
-    if (cli_is(argument, "plugin-path")) text_format(&path, "%s:", argument->value);
-  }
-  const char* inherited = inherit ? getenv("SPVPASS_PLUGIN_PATH") : NULL;
-  if (inherited) text_add(&path, inherited);
-  return text_string(&path);
 }
 
 // Ends a copy of `pair` at its first equals sign. The value is NULL if it has none.
@@ -82,7 +59,7 @@ bool cli_request_add(cli* c, pipeline_request* request, const cli_argument* argu
   if (cli_is(argument, "verify"))
     add_override(c, request, OVERRIDE_SETTING, "verify", argument->value);
   cli_flag flag;
-  for (uint32_t i = 0; !cli_is(argument, "plugin-path") && cli_setting_flag(i, &flag); i++) {
+  for (uint32_t i = 0; !cli_is_plugin_flag(argument) && cli_setting_flag(i, &flag); i++) {
     if (!cli_is(argument, flag.name)) continue;
     if (i >= COUNT_OF(setting_flags)) {
       add_override(c, request, OVERRIDE_VALIDATE, flag.name,
@@ -113,6 +90,7 @@ static void call_user(void* data) {
 // The overrides are at fault if they fail even with no steps.
 static bool overrides_are_valid(pipeline_config config) {
   config.allow_unused_options = true;
+  config.plugin_count = 0;
   // A record comes last, and is input rather than usage.
   config.override_count -=
       config.override_count && config.overrides[config.override_count - 1].kind == OVERRIDE_RECORD;
@@ -122,8 +100,10 @@ static bool overrides_are_valid(pipeline_config config) {
 }
 
 int cli_with_request(cli* c, const pipeline_request* request, pipeline_user* use) {
-  pipeline_config config = {cli_installation(c), cli_plugin_path(c, true), request->overrides.items,
-                            request->overrides.count, request->allow_unused_options};
+  pipeline_config config = cli_pipeline_config(c);
+  config.overrides = request->overrides.items;
+  config.override_count = request->overrides.count;
+  config.allow_unused_options = request->allow_unused_options;
   pipeline* p = request->name ? pipeline_load(request->name, &config, c->sink)
                               : pipeline_load_entries(request->entries.items,
                                                       request->entries.count, &config, c->sink);

@@ -2,12 +2,9 @@
 #ifndef CORE_CLI_PIPELINE_FLAGS_H
 #define CORE_CLI_PIPELINE_FLAGS_H
 
-#include "core/cli/cli.h"
-#include "core/pipeline/pipeline.h"
+#include "core/cli/plugin_flags.h"
 
 // clang-format off
-#define CLI_PLUGIN_PATH_FLAG \
-  {"plugin-path", "DIR", "Look here for plugins, before SPVPASS_PLUGIN_PATH and the installation. Repeatable.", 0}
 #define CLI_PIPELINE_FLAGS \
   {"pipeline", "PIPELINE", "A YAML file, or the name of a shipped pipeline.", 'p'}, \
   {"passes", "A,B=VALUE,...", "Passes to run instead. A value goes to the pass's first option.", 0}, \
@@ -34,10 +31,5 @@ typedef int pipeline_user(cli* c, const pipeline* p);
 int cli_with_request(cli* c, const pipeline_request* request, pipeline_user* use);
 // For a command that has CLI_PIPELINE_FLAGS.
 int cli_with_pipeline(cli* c, pipeline_user* use);
-
-// The folder above the program's own, or NULL.
-const char* cli_installation(cli* c);
-// Each --plugin-path, then with `inherit` SPVPASS_PLUGIN_PATH, separated by colons.
-const char* cli_plugin_path(cli* c, bool inherit);
 
 #endif

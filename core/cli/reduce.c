@@ -14,11 +14,13 @@ static const cli_flag flags[] = {
     {"output", "OUT", "The file to write. It always holds the best module so far.", 'o'},
     {"target-env", "ENV", "The rules that the module must keep to, such as vulkan1.3.", 0},
     CLI_TIMEOUT_FLAG,
+    CLI_PLUGIN_FLAGS,
     {0},
 };
 
 typedef struct reducing {
   struct tester tester;
+  const struct grammar* grammar;
   progress_bar bar;
   size_t first_size, best_size;
 } reducing;
@@ -31,7 +33,7 @@ static delta_verdict judge(void* user, spvp_span words, const char* stage) {
   if (!tester_run(&r->tester, words.items, words.count)) return DELTA_STOP;
   if (!process_succeeded(&r->tester.last)) return DELTA_BORING;
   r->best_size = words.count * sizeof(uint32_t);
-  pipeline_result best = {words.items, words.count, words.items, true};
+  pipeline_result best = {words.items, words.count, words.items, true, r->grammar};
   return write_result_file(&best, c->heap, cli_value(c, "output"), &(size_t){0}, c->sink)
              ? DELTA_INTERESTING
              : DELTA_STOP;
@@ -45,7 +47,8 @@ static int reduce(cli* c, const pipeline* p) {
   pipeline_result input;
   if (!pipeline_run(p, &job, &input)) return CLI_FAILED;
   size_t size = input.word_count * sizeof(uint32_t);
-  reducing r = {.bar = cli_progress_bar(), .first_size = size, .best_size = size};
+  reducing r = {
+      .grammar = input.grammar, .bar = cli_progress_bar(), .first_size = size, .best_size = size};
   int status = tester_open(&r.tester, c, 1);
   if (status != CLI_DONE) return status;
   spvp_span words = spvp_span_of(input.words, (uint32_t)input.word_count);

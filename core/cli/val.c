@@ -1,6 +1,7 @@
 // spvpass val: validates a module, or every .spv file in a folder, with the flags of spirv-val.
 #include <string.h>
 
+#include "core/cli/plugin_flags.h"
 #include "core/cli/validator_flags.h"
 #include "core/validate/load.h"
 
@@ -52,6 +53,7 @@ static bool validate_folder(cli* c, const char* folder, const validate_options* 
 static int run(cli* c) {
   validate_options options = validate_defaults();
   if (!cli_read_validator_flags(c, &options)) return CLI_USAGE;
+  if (!cli_grammar(c, &options.grammar)) return CLI_FAILED;
   bool is_valid = c->operands.count || validate_file(c, "-", &options);
   for (uint32_t i = 0; i < c->operands.count; i++) {
     const char* path = c->operands.items[i];
@@ -64,6 +66,7 @@ static int run(cli* c) {
 
 static const cli_flag flags[] = {
     {"target-env", "ENV", "Apply the rules of this environment, such as vulkan1.3.", 0},
+    CLI_PLUGIN_FLAGS,
     {0},
 };
 

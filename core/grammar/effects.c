@@ -2,7 +2,7 @@
 #include "core/grammar/effects.h"
 
 #include <spirv/unified1/OpenCL.std.h>
-#include <spvpass/module.h>
+#include <spvpass/grammar.h>
 #include <string.h>
 
 enum {
@@ -179,10 +179,20 @@ static const uint16_t opcode_effects[OPCODE_LIMIT] = {
 };
 // clang-format on
 
+static uint32_t private_effects(const grammar* g, const grammar_entry* entry) {
+  static const uint16_t effects[] = {
+      [SPVP_BEHAVIOUR_ANY] = ANYTHING,          [SPVP_BEHAVIOUR_PURE] = PURE,
+      [SPVP_BEHAVIOUR_PARTIAL] = GUARDED,       [SPVP_BEHAVIOUR_READS] = READS,
+      [SPVP_BEHAVIOUR_COLLECTIVE] = COLLECTIVE,
+  };
+  return effects[entry ? grammar_detail_of(g, entry)->behaviour : 0] & ~(uint32_t)LISTED;
+}
+
 uint32_t effects_of_opcode(const grammar* g, const grammar_entry* op) {
   uint32_t result = op->has_result ? SPVP_RESULT : 0;
   uint32_t listed = op->value < OPCODE_LIMIT ? opcode_effects[op->value] : 0;
   if (listed) return result | (listed & ~(uint32_t)LISTED);
+  if (op->name & GRAMMAR_PRIVATE) return result | private_effects(g, op);
   if (!result || op->has_type) return result | ANYTHING;
   // Some vendors' types are not in the grammar's class of types.
   return result | (strncmp(grammar_name(g, op), "OpType", 6) == 0 ? SPVP_TYPE : ANYTHING);
@@ -231,11 +241,12 @@ static uint32_t opencl_effects(uint32_t number) {
   }
 }
 
-uint32_t effects_of_ext_inst(ext_set set, uint32_t number) {
+uint32_t effects_of_ext_inst(const grammar* g, ext_set set, uint32_t number) {
   uint32_t effects = ANYTHING;
   if (set == EXT_SET_GLSL_STD_450) effects = glsl_effects(number);
   if (set == EXT_SET_OPENCL_STD) effects = opencl_effects(number);
   if (set == EXT_SET_AMD_TRINARY_MINMAX) effects = PURE;
+  if (set >= EXT_SET_COUNT) effects = private_effects(g, grammar_ext_inst(g, set, number));
   if (ext_set_is_debug_info(set)) effects = SPVP_DEBUG_INFO | SPVP_EFFECTS | SPVP_ANCHORED;
   return SPVP_RESULT | (effects & ~(uint32_t)LISTED);
 }

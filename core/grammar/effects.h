@@ -6,6 +6,6 @@
 #include "core/grammar/grammar.h"
 
 uint32_t effects_of_opcode(const grammar* g, const grammar_entry* op);
-uint32_t effects_of_ext_inst(ext_set set, uint32_t number);
+uint32_t effects_of_ext_inst(const grammar* g, ext_set set, uint32_t number);
 
 #endif

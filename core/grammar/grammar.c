@@ -3,16 +3,21 @@
 
 #include <string.h>
 
+#include "core/grammar/private.h"
 #include "core/grammar/tables.h"
 
-static grammar_table table_at(const grammar* g, uint32_t table) {
-  (void)g;
+static grammar_table table_at(uint32_t table) {
   grammar_span span = grammar_tables[table].entries;
   return (grammar_table){grammar_entries + span.first, span.count};
 }
 
-static const char* title_at(const grammar* g, uint32_t table) {
-  (void)g;
+static grammar_table private_at(const grammar* g, private_table table) {
+  static const grammar_entry blank = {0};
+  if (!g || !g->tables[table].count) return (grammar_table){&blank, 0};
+  return (grammar_table){g->tables[table].items, g->tables[table].count};
+}
+
+static const char* title_at(uint32_t table) {
   return grammar_strings + grammar_tables[table].title;
 }
 
@@ -36,11 +41,10 @@ static bool spells(const char* known, const char* name, size_t length) {
   return strlen(known) == length && !memcmp(known, name, length);
 }
 
-static const grammar_entry* find_name(const grammar* g, uint32_t table, const char* name,
-                                      size_t length) {
+static const grammar_entry* find_name(uint32_t table, const char* name, size_t length) {
   uint32_t hash = 2166136261U + table;
   for (size_t i = 0; i < length; i++) hash = (hash ^ (uint8_t)name[i]) * 16777619U;
-  grammar_table wanted = table_at(g, table);
+  grammar_table wanted = table_at(table);
   for (uint32_t slot = hash ^ hash >> 16;; slot++) {
     grammar_key key = grammar_names[slot % GRAMMAR_NAME_SLOTS];
     if (!key.value) return NULL;
@@ -50,27 +54,54 @@ static const grammar_entry* find_name(const grammar* g, uint32_t table, const ch
   }
 }
 
-grammar_table grammar_opcodes(const grammar* g) { return table_at(g, TABLE_OPCODES); }
+static const grammar_entry* find_private_name(const grammar* g, private_table table,
+                                              const char* name, size_t length) {
+  grammar_table all = private_at(g, table);
+  for (uint32_t i = 0; i < all.count; i++) {
+    if (spells(grammar_name(g, &all.entries[i]), name, length)) return &all.entries[i];
+  }
+  return NULL;
+}
+
+const grammar_detail* grammar_detail_of(const grammar* g, const grammar_entry* e) {
+  return &g->details.items[e->name & ~GRAMMAR_PRIVATE];
+}
+
+const grammar_entry* grammar_private_opcode(const grammar* g, uint32_t opcode) {
+  return find_value(private_at(g, PRIVATE_OPCODES), opcode);
+}
+
+grammar_table grammar_opcodes(const grammar* g) {
+  (void)g;
+  return table_at(TABLE_OPCODES);
+}
 
 grammar_table grammar_enumerants(const grammar* g, operand_kind kind) {
-  return table_at(g, TABLE_FIRST_KIND + kind);
+  (void)g;
+  return table_at(TABLE_FIRST_KIND + kind);
 }
 
 grammar_table grammar_ext_insts(const grammar* g, ext_set set) {
-  return table_at(g, TABLE_FIRST_SET + set);
+  if (set >= EXT_SET_COUNT) return private_at(g, PRIVATE_FIRST_SET + set - EXT_SET_COUNT);
+  return table_at(TABLE_FIRST_SET + set);
 }
 
 const grammar_entry* grammar_opcode_named(const grammar* g, const char* name, size_t length) {
-  return find_name(g, TABLE_OPCODES, name, length);
+  const grammar_entry* entry = find_name(TABLE_OPCODES, name, length);
+  return entry ? entry : find_private_name(g, PRIVATE_OPCODES, name, length);
 }
 
 const grammar_entry* grammar_enumerant(const grammar* g, operand_kind kind, uint32_t value) {
-  return find_value(grammar_enumerants(g, kind), value);
+  const grammar_entry* entry = find_value(grammar_enumerants(g, kind), value);
+  if (entry || kind != OPERAND_Capability) return entry;
+  return find_value(private_at(g, PRIVATE_CAPABILITIES), value);
 }
 
 const grammar_entry* grammar_enumerant_named(const grammar* g, operand_kind kind, const char* name,
                                              size_t length) {
-  return find_name(g, TABLE_FIRST_KIND + kind, name, length);
+  const grammar_entry* entry = find_name(TABLE_FIRST_KIND + kind, name, length);
+  if (entry || kind != OPERAND_Capability) return entry;
+  return find_private_name(g, PRIVATE_CAPABILITIES, name, length);
 }
 
 const grammar_entry* grammar_ext_inst(const grammar* g, ext_set set, uint32_t number) {
@@ -79,7 +110,8 @@ const grammar_entry* grammar_ext_inst(const grammar* g, ext_set set, uint32_t nu
 
 const grammar_entry* grammar_ext_inst_named(const grammar* g, ext_set set, const char* name,
                                             size_t length) {
-  return find_name(g, TABLE_FIRST_SET + set, name, length);
+  if (set < EXT_SET_COUNT) return find_name(TABLE_FIRST_SET + set, name, length);
+  return find_private_name(g, PRIVATE_FIRST_SET + set - EXT_SET_COUNT, name, length);
 }
 
 static const char* name_or_unknown(const grammar* g, const grammar_entry* entry) {
@@ -95,7 +127,8 @@ const char* grammar_enumerant_name(const grammar* g, operand_kind kind, uint32_t
 }
 
 const char* grammar_kind_name(const grammar* g, operand_kind kind) {
-  return title_at(g, TABLE_FIRST_KIND + kind);
+  (void)g;
+  return title_at(TABLE_FIRST_KIND + kind);
 }
 
 const char* grammar_operand_label(const grammar* g, grammar_operand operand) {
@@ -104,12 +137,15 @@ const char* grammar_operand_label(const grammar* g, grammar_operand operand) {
 }
 
 extension grammar_extension_named(const grammar* g, const char* name, size_t length) {
-  const grammar_entry* entry = find_name(g, TABLE_EXTENSIONS, name, length);
+  const grammar_entry* entry = find_name(TABLE_EXTENSIONS, name, length);
+  if (!entry) entry = find_private_name(g, PRIVATE_EXTENSIONS, name, length);
   return entry ? (extension)entry->value : EXTENSION_COUNT;
 }
 
 const char* grammar_extension_name(const grammar* g, extension known) {
-  return name_or_unknown(g, find_value(table_at(g, TABLE_EXTENSIONS), known));
+  grammar_table all =
+      known < EXTENSION_COUNT ? table_at(TABLE_EXTENSIONS) : private_at(g, PRIVATE_EXTENSIONS);
+  return name_or_unknown(g, find_value(all, known));
 }
 
 // A pattern that ends in a dot matches whatever starts with it.
@@ -122,22 +158,25 @@ ext_set grammar_ext_set_named(const grammar* g, const char* name, size_t length)
   for (ext_set set = EXT_SET_UNKNOWN_NON_SEMANTIC + 1; set < EXT_SET_COUNT; set++) {
     if (matches_import(grammar_ext_set_name(g, set), name, length)) return set;
   }
+  const grammar_entry* added = find_private_name(g, PRIVATE_SETS, name, length);
+  if (added) return (ext_set)added->value;
   return matches_import("NonSemantic.", name, length) ? EXT_SET_UNKNOWN_NON_SEMANTIC
                                                       : EXT_SET_UNKNOWN;
 }
 
 const char* grammar_ext_set_name(const grammar* g, ext_set set) {
-  return title_at(g, TABLE_FIRST_SET + set);
+  if (set < EXT_SET_COUNT) return title_at(TABLE_FIRST_SET + set);
+  return name_or_unknown(g, find_value(private_at(g, PRIVATE_SETS), set));
 }
 
 uint32_t grammar_ext_set_version(const grammar* g, ext_set set) {
   (void)g;
-  return grammar_revisions[set].version;
+  return set < EXT_SET_COUNT ? grammar_revisions[set].version : 0;
 }
 
 uint32_t grammar_ext_set_revision(const grammar* g, ext_set set) {
   (void)g;
-  return grammar_revisions[set].revision;
+  return set < EXT_SET_COUNT ? grammar_revisions[set].revision : 0;
 }
 
 const char* grammar_generator_name(uint32_t tool) {
@@ -147,8 +186,17 @@ const char* grammar_generator_name(uint32_t tool) {
   return NULL;
 }
 
+static uint64_t private_bit(const grammar* g, uint32_t capability) {
+  grammar_table all = private_at(g, PRIVATE_CAPABILITIES);
+  const grammar_entry* entry = find_value(all, capability);
+  return entry ? UINT64_C(1) << (entry - all.entries) : 0;
+}
+
 void capability_set_declare(const grammar* g, capability_set* set, uint32_t capability) {
-  if (!capability_index(capability)) return;
+  if (!capability_index(capability)) {
+    set->private_bits |= private_bit(g, capability);
+    return;
+  }
   uint16_t pending[CAPABILITY_COUNT];
   uint32_t count = 0;
   capability_set_add(set, capability);
@@ -168,7 +216,7 @@ bool capability_set_enables(const grammar* g, const capability_set* set, const g
   for (uint32_t i = 0; i < e->capabilities.count; i++) {
     if (capability_set_has(set, grammar_capabilities(g, e)[i])) return true;
   }
-  return false;
+  return e->capabilities.count && set->private_bits & private_bit(g, *grammar_capabilities(g, e));
 }
 
 bool extension_set_enables(const grammar* g, const extension_set* set, const grammar_entry* e) {

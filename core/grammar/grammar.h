@@ -18,7 +18,7 @@
 // and CAPABILITY_COUNT, CAPABILITY_LIMIT and OPCODE_LIMIT.
 #include "core/grammar/enums.h"
 
-// The vocabulary that a lookup searches. NULL is the built-in one.
+// What a lookup searches after the built-in vocabulary: plugins' additions (private.h), or NULL.
 typedef struct grammar grammar;
 
 // Versions are written as in a module's header.
@@ -42,7 +42,7 @@ typedef struct grammar_operand {
 
 // An opcode, an extended instruction or an enumerant.
 typedef struct grammar_entry {
-  uint32_t name;              // for grammar_name
+  uint32_t name;              // for grammar_name; with GRAMMAR_PRIVATE set, for grammar_detail_of
   uint32_t value;             // the opcode, instruction number, enumerant value or mask bit
   uint32_t first_version;     // SPIRV_VERSION_NONE when only an extension or capability brings it
   uint32_t last_version;      // SPIRV_VERSION_NONE when it was never removed
@@ -57,6 +57,22 @@ typedef struct grammar_entry {
   uint16_t plain_max, plain_ids;
 } grammar_entry;
 
+#define GRAMMAR_PRIVATE 0x80000000U
+enum { GRAMMAR_PRIVATE_LIMIT = 64 };  // of extensions, of capabilities, and of sets
+
+// What the pools hold for a built-in entry, for one that a plugin added.
+typedef struct grammar_detail {
+  const char *name, *plugin;
+  const grammar_operand* operands;
+  uint16_t capability, extension;
+  uint8_t behaviour;  // spvp_behaviour
+} grammar_detail;
+
+__attribute__((cold, pure)) const grammar_detail* grammar_detail_of(const grammar* g,
+                                                                    const grammar_entry* e);
+__attribute__((cold, pure)) const grammar_entry* grammar_private_opcode(const grammar* g,
+                                                                        uint32_t opcode);
+
 extern const char grammar_strings[];
 extern const grammar_entry grammar_entries[];
 extern const grammar_operand grammar_operand_pool[];
@@ -66,9 +82,8 @@ extern const uint16_t grammar_capability_indices[CAPABILITY_LIMIT];
 
 // Lookups give NULL for what the grammar lacks. Names include aliases, and need no terminator.
 static inline const grammar_entry* grammar_opcode(const grammar* g, uint32_t opcode) {
-  (void)g;
   uint32_t index = opcode < OPCODE_LIMIT ? grammar_opcode_entries[opcode] : 0;
-  return index ? &grammar_entries[index] : NULL;
+  return index ? &grammar_entries[index] : grammar_private_opcode(g, opcode);
 }
 const grammar_entry* grammar_opcode_named(const grammar* g, const char* name, size_t length);
 
@@ -81,7 +96,7 @@ const grammar_entry* grammar_ext_inst(const grammar* g, ext_set set, uint32_t nu
 const grammar_entry* grammar_ext_inst_named(const grammar* g, ext_set set, const char* name,
                                             size_t length);
 
-// Every entry of one table, in order of value.
+// Every entry of one table, in order of value. Private opcodes and capabilities are not listed.
 typedef struct grammar_table {
   const grammar_entry* entries;
   uint32_t count;
@@ -93,7 +108,7 @@ grammar_table grammar_ext_insts(const grammar* g, ext_set set);
 
 // An opcode's name starts with "Op".
 static inline const char* grammar_name(const grammar* g, const grammar_entry* entry) {
-  (void)g;
+  if (entry->name & GRAMMAR_PRIVATE) return grammar_detail_of(g, entry)->name;
   return grammar_strings + entry->name;
 }
 
@@ -107,25 +122,26 @@ const char* grammar_operand_label(const grammar* g, grammar_operand operand);
 
 // The arrays behind an entry's spans.
 static inline const grammar_operand* grammar_operands(const grammar* g, const grammar_entry* e) {
-  (void)g;
+  if (e->name & GRAMMAR_PRIVATE) return grammar_detail_of(g, e)->operands;
   return grammar_operand_pool + e->operands.first;
 }
 // SpvCapability values.
 static inline const uint16_t* grammar_capabilities(const grammar* g, const grammar_entry* e) {
-  (void)g;
+  if (e->name & GRAMMAR_PRIVATE) return &grammar_detail_of(g, e)->capability;
   return grammar_value_pool + e->capabilities.first;
 }
 // `extension` values.
 static inline const uint16_t* grammar_extensions(const grammar* g, const grammar_entry* e) {
-  (void)g;
+  if (e->name & GRAMMAR_PRIVATE) return &grammar_detail_of(g, e)->extension;
   return grammar_value_pool + e->extensions.first;
 }
 
-// EXTENSION_COUNT for one that is not known.
+// EXTENSION_COUNT for one that is not known, and a private one is above that.
 extension grammar_extension_named(const grammar* g, const char* name, size_t length);
 const char* grammar_extension_name(const grammar* g, extension known);
 
-// The set that OpExtInstImport of `name` means: never EXT_SET_NONE.
+// The set that OpExtInstImport of `name` means: never EXT_SET_NONE. Private sets are numbered from
+// EXT_SET_COUNT.
 ext_set grammar_ext_set_named(const grammar* g, const char* name, size_t length);
 // The import name, which ends in a dot where a version number follows.
 const char* grammar_ext_set_name(const grammar* g, ext_set set);
@@ -148,10 +164,11 @@ const char* grammar_generator_name(uint32_t tool);
 // Sets of capabilities and of known extensions. A zeroed one is empty.
 typedef struct capability_set {
   uint64_t bits[CAPABILITY_COUNT / 64 + 1];
+  uint64_t private_bits;  // only the functions that take a grammar see these
 } capability_set;
 
 typedef struct extension_set {
-  uint64_t bits[EXTENSION_COUNT / 64 + 1];
+  uint64_t bits[(EXTENSION_COUNT + GRAMMAR_PRIVATE_LIMIT) / 64 + 1];
 } extension_set;
 
 // From 1 to CAPABILITY_COUNT in order of value, or 0 for a value that is no capability.

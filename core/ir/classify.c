@@ -37,7 +37,7 @@ uint32_t ir_classify(const ir_module* ir, spvp_inst inst, const grammar_entry* o
     case SpvOpExtInst:
     case SpvOpExtInstWithForwardRefsKHR: {
       ext_set set = ir_ext_set(ir, inst);
-      flags = effects_of_ext_inst(set, spvp_operand(m, inst, 1)) | set_flags(set);
+      flags = effects_of_ext_inst(ir->grammar, set, spvp_operand(m, inst, 1)) | set_flags(set);
       return flags & SPVP_DEBUG_INFO ? flags | IR_ATTACHES : flags;
     }
     case SpvOpName:

@@ -41,8 +41,9 @@ typedef struct case_file {
   const char* pipeline;  // YAML, each line where the case file has it
   const char* record;    // likewise, or NULL
   const environment* env;
-  line_words flags;  // the validator's, with their dashes
-  uint32_t bound;    // 0 if it is not raised
+  const struct grammar* grammar;  // the pipeline's, while that is loaded
+  line_words flags;               // the validator's, with their dashes
+  uint32_t bound;                 // 0 if it is not raised
   bool friendly_names;
   bool expects_error;
   VEC(case_expectation) expectations;

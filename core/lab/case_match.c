@@ -1,4 +1,6 @@
 // Holds a case's patterns, in order, against the lines of its output.
+#include <string.h>
+
 #include "core/lab/case_file.h"
 #include "core/support/text.h"
 
@@ -103,7 +105,27 @@ static bool match(case_matcher* m, const case_expectation* e) {
   }
 }
 
+static bool is_false_opcode(const grammar* g, const char* word) {
+  bool claims_opcode = !strncmp(word, "Op", 2) && word[2] >= 'A' && word[2] <= 'Z';
+  return claims_opcode && !strchr(word, '*') && !grammar_opcode_named(g, word, strlen(word));
+}
+
+// A `never` with a slip in it would always pass.
+static bool spells_opcodes_right(const case_file* c, diag_sink* sink) {
+  for (uint32_t i = 0; i < c->expectations.count; i++) {
+    const case_expectation* e = &c->expectations.items[i];
+    for (uint32_t j = 0; j < e->pattern.count; j++) {
+      if (!is_false_opcode(c->grammar, e->pattern.items[j])) continue;
+      diag_report(sink, DIAG_ERROR, (diag_place){.line = e->line}, "%s is not an opcode.",
+                  e->pattern.items[j]);
+      return false;
+    }
+  }
+  return true;
+}
+
 bool case_match(const case_file* c, arena* a, const char* output, diag_sink* sink) {
+  if (!spells_opcodes_right(c, sink)) return false;
   case_matcher m = {.heap = a->heap, .sink = sink};
   while (*output) {
     line_words words = line_words_take(a, &output);

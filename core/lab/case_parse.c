@@ -59,17 +59,11 @@ static uint32_t occurrences(line_words words, const char* word) {
   return count;
 }
 
-static bool is_false_opcode(const char* word) {
-  bool claims_opcode = !strncmp(word, "Op", 2) && word[2] >= 'A' && word[2] <= 'Z';
-  return claims_opcode && !strchr(word, '*') && !grammar_opcode_named(NULL, word, strlen(word));
-}
-
 static bool parse_pattern(case_parser* p, case_expectation* e) {
   const char* cursor = e->text;
   e->pattern = line_words_take(p->arena, &cursor);
   for (uint32_t i = 0; i < e->pattern.count; i++) {
     const char* word = e->pattern.items[i];
-    if (is_false_opcode(word)) return refuse(p, "%s is not an opcode.", word);
     if (!pattern_is_capture(word) || occurrences(p->bound_captures, word)) continue;
     if (e->kind <= CASE_HAS) {
       vec_push(p->arena->heap, &p->bound_captures, word);

@@ -104,13 +104,14 @@ static bool assemble_input(case_runner* r, binary* input) {
   const case_file* c = &r->result->file;
   heap* h = r->arena.heap;
   assembly a;
-  assemble_options options = {.environment = c->env,
+  assemble_options options = {.grammar = c->grammar,
+                              .environment = c->env,
                               .preserve_numeric_ids = r->pipeline && r->pipeline->fuzzes,
                               .keep_names = true};
   if (!assemble(&a, h, r->source, strlen(r->source), &options, r->sink)) return false;
   if (c->bound > a.words.items[BOUND_WORD]) a.words.items[BOUND_WORD] = c->bound;
   r->result->input = a.words;
-  binary_options with_lines = {.lines = a.lines.items};
+  binary_options with_lines = {.grammar = c->grammar, .lines = a.lines.items};
   bool decoded = binary_decode(input, h, a.words.items, a.words.count, &with_lines, r->sink);
   input->source_names = a.names;
   return decoded;
@@ -119,8 +120,8 @@ static bool assemble_input(case_runner* r, binary* input) {
 static bool list_output(case_runner* r, const binary* input) {
   case_result* result = r->result;
   binary output;
-  if (!binary_decode(&output, r->arena.heap, result->output.words, result->output.word_count, NULL,
-                     r->sink)) {
+  if (!binary_decode(&output, r->arena.heap, result->output.words, result->output.word_count,
+                     &(binary_options){.grammar = input->grammar}, r->sink)) {
     return false;
   }
   result->listing = case_listing(&r->arena, &output, result->file.friendly_names ? NULL : input);
@@ -134,6 +135,7 @@ static void run(void* data) {
   if (!case_parse(c, &r->arena, r->source, r->sink)) return;
   diag_sink held = {.report = hold, .user = r, .file = r->path};
   load_pipeline(r, &held);
+  if (r->pipeline) c->grammar = pipeline_grammar(r->pipeline);
   if (!assemble_input(r, &input)) return;
   bool succeeded = run_pipeline(r, &held);
   if (succeeded && !list_output(r, &input)) return;

@@ -70,7 +70,8 @@ static uint64_t cost_of(spvp_span words) {
 static ir_module* lift(reducer* r, const word_vec* words, bool in_full) {
   diag_sink quiet = {0};
   binary* b = heap_zeroed(&r->scratch, 1, sizeof *b);
-  if (!binary_decode(b, &r->scratch, words->items, words->count, NULL, &quiet)) return NULL;
+  binary_options reading = {.grammar = r->job->rules->grammar};
+  if (!binary_decode(b, &r->scratch, words->items, words->count, &reading, &quiet)) return NULL;
   return (in_full ? validate_and_lift : validate_binary)(b, r->job->rules, &quiet);
 }
 

@@ -60,8 +60,7 @@ static int run_again(const void* data, volatile process_note* note) {
   run.note = note;
   pipeline_observer observer = {.user = &run, .before_step = before_step, .after_step = after_step};
   heap h = {0};
-  pipeline_job job = {
-      &h, run.module.bytes, run.module.size, &(diag_sink){0}, run.r->checked, &observer, 1};
+  pipeline_job job = {.heap = &h, .bytes = run.module.bytes, .size = run.module.size, .sink = &(diag_sink){0}, .checked = run.r->checked, .observers = &observer, .observer_count = 1};
   bool passed = pipeline_run(run.r->pipeline, &job, &(pipeline_result){0});
   if (run.has_stopped) return RERUN_MADE_INVALID;
   return passed ? RERUN_PASSED : RERUN_FAILED;

@@ -20,7 +20,8 @@ bool write_result_file(const pipeline_result* result, heap* h, const char* path,
   *size = result->word_count * sizeof(uint32_t);
   if (file_has_suffix(path, ".spvasm")) {
     text listing = {.heap = h};
-    if (!print_words(&listing, result->words, result->word_count, sink)) return false;
+    if (!print_words(&listing, result->grammar, result->words, result->word_count, sink))
+      return false;
     bytes = listing.bytes;
     *size = listing.length;
   }
@@ -63,8 +64,7 @@ static bool work(void* user, batch_task* task) {
   pipeline_result result;
   size_t written = 0;
   bool done = file.bytes || file_read(task->heap, input, &file, task->sink);
-  pipeline_job job = {task->heap,   file.bytes, file.size, task->sink,
-                      run->checked, observers,  count};
+  pipeline_job job = {.heap = task->heap, .bytes = file.bytes, .size = file.size, .sink = task->sink, .checked = run->checked, .observers = observers, .observer_count = count};
   done = done && pipeline_run(run->pipeline, &job, &result);
   done = write_page(run, task, &page, &stats, done) && done &&
          write_result(run, task, &result, &written);

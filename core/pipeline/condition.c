@@ -49,10 +49,10 @@ static void add_stage(const reader* r, condition* c, const node* n) {
   expect_word(r, n, "stage", names);
 }
 
-static void add_capability(const reader* r, condition* c, const node* n) {
+static void add_capability(const reader* r, const grammar* g, condition* c, const node* n) {
   suggestion nearest = {.typed = n->text, .length = strlen(n->text)};
   const grammar_entry* known =
-      grammar_enumerant_named(NULL, OPERAND_Capability, n->text, nearest.length);
+      grammar_enumerant_named(g, OPERAND_Capability, n->text, nearest.length);
   if (known) {
     vec_push(r->arena->heap, &c->values, known->value);
     return;
@@ -77,8 +77,9 @@ static const node* read_alternatives(const reader* r, const node* key, const nod
   return list;
 }
 
-static const condition* read_module_test(const reader* r, condition_kind kind, const node* key,
-                                         const node* value, const condition* outer) {
+static const condition* read_module_test(const reader* r, const grammar* g, condition_kind kind,
+                                         const node* key, const node* value,
+                                         const condition* outer) {
   text description = {.heap = r->arena->heap};
   const node* list = read_alternatives(r, key, value, &description);
   condition* c = ARENA_NEW(r->arena, condition, 1);
@@ -86,7 +87,7 @@ static const condition* read_module_test(const reader* r, condition_kind kind, c
   for (uint32_t i = 0; i < list->count; i++) {
     vec_push(r->arena->heap, &c->names, list->items[i]->text);
     if (kind == WHEN_STAGE) add_stage(r, c, list->items[i]);
-    if (kind == WHEN_CAPABILITY) add_capability(r, c, list->items[i]);
+    if (kind == WHEN_CAPABILITY) add_capability(r, g, c, list->items[i]);
   }
   return c;
 }
@@ -140,7 +141,7 @@ static void refuse_near_miss(const reader* r, const pipeline_config* config, con
 }
 
 const char* condition_read(const reader* r, const node* when, const pipeline_config* config,
-                           const condition** chain) {
+                           const grammar* g, const condition** chain) {
   const char* failed = NULL;
   when = expect_map(r, when, "`when`");
   for (uint32_t i = 0; i < when->count; i++) {
@@ -148,7 +149,7 @@ const char* condition_read(const reader* r, const node* when, const pipeline_con
     uint32_t kind = 0;
     while (keys[kind] && strcmp(keys[kind], key->text)) kind++;
     if (kind <= WHEN_EXTENSION) {
-      *chain = read_module_test(r, (condition_kind)kind, key, value, *chain);
+      *chain = read_module_test(r, g, (condition_kind)kind, key, value, *chain);
       continue;
     }
     if (!keys[kind]) refuse_near_miss(r, config, key);

@@ -21,7 +21,7 @@ typedef struct condition {
 // Adds the conditions on modules in front of `*chain`. Returns NULL, or the test of a define that
 // fails. `when` may be NULL.
 const char* condition_read(const reader* r, const node* when, const pipeline_config* config,
-                           const condition** chain);
+                           const struct grammar* g, const condition** chain);
 
 // NULL always holds.
 bool condition_holds(const condition* c, const ir_module* ir);

@@ -42,6 +42,17 @@ static const char* shipped_folder(loading* l) {
   return arena_format(l->r.arena, "%s/share/spvpass/pipelines", l->config->installation);
 }
 
+// The text of a pipeline that is in the program, or NULL. `nearest` is offered every other name.
+static const char* find_linked(loading* l, const char* name, suggestion* nearest) {
+  for (const spvp_bundle* bundle = l->config->linked; bundle; bundle = bundle->next) {
+    for (const char* const* pair = bundle->pipelines; pair && pair[0] && pair[1]; pair += 2) {
+      if (!strcmp(pair[0], name)) return pair[1];
+      if (nearest) suggestion_offer(nearest, pair[0]);
+    }
+  }
+  return NULL;
+}
+
 const char* find_shipped(loading* l, const char* name) {
   if (!l->config->installation) return NULL;
   const char* path = arena_format(l->r.arena, "%s/%s.yaml", shipped_folder(l), name);
@@ -56,6 +67,7 @@ static const char* find_pipeline(loading* l, const node* name) {
   const char* installed = find_shipped(l, typed);
   if (installed) return installed;
   suggestion nearest = {.typed = typed, .length = strlen(typed)};
+  find_linked(l, typed, &nearest);
   text shipped = {.heap = &l->p->heap};
   if (l->config->installation) {
     const char* folder = shipped_folder(l);
@@ -95,9 +107,9 @@ static void read_plugins(loading* l, const node* plugins, bool is_used) {
     diag_place place = plugins->items[i]->place;
     const char* name = expect_text(&l->r, plugins->items[i], "a plugin");
     if (!is_used) continue;
-    bool is_path = strchr(name, '/') || file_has_suffix(name, ".so");
-    bool added = is_path ? plugin_set_add_file(&l->p->plugins, resolve_path(l, name), place)
-                         : plugin_set_add_named(&l->p->plugins, name, place);
+    bool added = plugin_is_path(name)
+                     ? plugin_set_add_file(&l->p->plugins, resolve_path(l, name), place)
+                     : plugin_set_add_named(&l->p->plugins, name, place);
     if (!added) reader_stop(&l->r);
     vec_push(&l->p->heap, &l->p->declared_plugins, plugins->items[i]);
   }
@@ -166,9 +178,13 @@ static void read_file(loading* l, const node* root, const step* include) {
 }
 
 static void read_named_file(loading* l, const node* name, const step* include) {
-  const char* path = find_pipeline(l, name);
+  const char* yaml = find_linked(l, expect_text(&l->r, name, "`include`"), NULL);
+  const char* path = yaml ? arena_format(l->r.arena, "<%s>", name->text) : find_pipeline(l, name);
   enter_file(l, path, name->place);
-  read_file(l, document_read(&l->r, path, name->place), include);
+  read_file(l,
+            yaml ? document_parse(&l->r, yaml, strlen(yaml), path)
+                 : document_read(&l->r, path, name->place),
+            include);
 }
 
 static void open_group(loading* l, step* group) {
@@ -312,7 +328,8 @@ static void read_step(loading* l, const node* n, const step* parent) {
   s->is_pinned = node_get(n, "pin") && expect_bool(&l->r, node_get(n, "pin"), "`pin`");
   s->after = read_anchors(l, n, "after");
   s->before = read_anchors(l, n, "before");
-  const char* failed = condition_read(&l->r, node_get(n, "when"), l->config, &s->when);
+  const char* failed =
+      condition_read(&l->r, node_get(n, "when"), l->config, l->p->plugins.grammar, &s->when);
   if (failed && !s->left_out)
     s->left_out = arena_format(l->r.arena, "it runs only when %s", failed);
   if (include) read_include(l, s, include, node_get(n, "without"));

@@ -49,12 +49,23 @@ static void bind_all(loading* l) {
   }
 }
 
+bool pipeline_open_plugins(plugin_set* set, arena* a, const pipeline_config* config,
+                           diag_sink* sink) {
+  plugin_set_open(set, a, config->installed_only ? NULL : config->plugin_path, config->installation,
+                  sink);
+  set->installed_only = config->installed_only;
+  bool opened = plugin_set_link(set, config->linked);
+  for (uint32_t i = 0; opened && i < config->plugin_count; i++) {
+    opened = plugin_set_add(set, config->plugins[i], (diag_place){0});
+  }
+  return opened;
+}
+
 static void run_stages(void* data) {
   request* q = data;
   loading* l = &q->loading;
   pipeline* p = l->p;
-  plugin_set_open(&p->plugins, &p->arena, l->config->plugin_path, l->config->installation,
-                  l->r.sink);
+  if (!pipeline_open_plugins(&p->plugins, &p->arena, l->config, l->r.sink)) reader_stop(&l->r);
   state_overrides(l);
   if (q->name) {
     parse_named(l, q->name);
@@ -69,6 +80,7 @@ static void run_stages(void* data) {
   check_properties(l);
   bind_record(l);
   check_option_overrides(l);
+  p->settings.validate.grammar = p->settings.validate_input.grammar = p->plugins.grammar;
   p->plugins.sink = NULL;
 }
 
@@ -77,11 +89,13 @@ static pipeline* load(request q, const pipeline_config* config, diag_sink* sink)
   pipeline* p = calloc(1, sizeof *p);
   if (!p) {
     diag_error(sink, "Out of memory.");
+    if (config && config->lacked_memory) *config->lacked_memory = true;
     return NULL;
   }
   p->arena.heap = &p->heap;
   q.loading = (loading){.r = {&p->arena, sink}, .p = p, .config = config ? config : &no_config};
   if (document_guard(&p->heap, sink, run_stages, &q)) return p;
+  if (config && config->lacked_memory) *config->lacked_memory = p->heap.has_refused;
   pipeline_free(p);
   return NULL;
 }
@@ -100,6 +114,8 @@ pipeline* pipeline_load_entries(const pipeline_entry* entries, uint32_t count,
                                 const pipeline_config* config, diag_sink* sink) {
   return load((request){.entries = entries, .size = count}, config, sink);
 }
+
+const grammar* pipeline_grammar(const pipeline* p) { return p->plugins.grammar; }
 
 void pipeline_free(pipeline* p) {
   if (!p) return;

@@ -30,6 +30,11 @@ typedef struct pipeline_config {
   uint32_t override_count;
   // An option for a pass that is not in the pipeline is ignored, not an error.
   bool allow_unused_options;
+  const char* const* plugins;  // more to declare: bare names, or paths from the working directory
+  uint32_t plugin_count;
+  bool installed_only;               // refuses plugins by path, and does not search `plugin_path`
+  const struct spvp_bundle* linked;  // or NULL. Its plugins must outlive the pipeline
+  bool* lacked_memory;               // unless NULL, is set when that is why the load failed
 } pipeline_config;
 
 // One step of a pipeline that has no file.
@@ -48,6 +53,16 @@ pipeline* pipeline_load_text(const char* yaml, size_t size, const char* path,
                              const pipeline_config* config, diag_sink* sink);
 pipeline* pipeline_load_entries(const pipeline_entry* entries, uint32_t count,
                                 const pipeline_config* config, diag_sink* sink);
+
+// The first stage of loading: opens the set, which must be closed either way, with the plugins that
+// `config` declares. False after reporting one error. Needs a heap_guard.
+struct plugin_set;
+struct arena;
+bool pipeline_open_plugins(struct plugin_set* set, struct arena* a, const pipeline_config* config,
+                           diag_sink* sink);
+
+// What its plugins add, or NULL. It lives as long as the pipeline.
+const struct grammar* pipeline_grammar(const pipeline* p);
 
 // Also unloads its plugins. Takes NULL.
 void pipeline_free(pipeline* p);

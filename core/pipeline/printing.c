@@ -7,9 +7,10 @@
 #include "core/codec/write.h"
 #include "core/pipeline/diff.h"
 
-bool print_words(text* out, const uint32_t* words, size_t count, diag_sink* sink) {
+bool print_words(text* out, const grammar* g, const uint32_t* words, size_t count,
+                 diag_sink* sink) {
   binary b;
-  bool decoded = binary_decode(&b, out->heap, words, count, NULL, sink);
+  bool decoded = binary_decode(&b, out->heap, words, count, &(binary_options){.grammar = g}, sink);
   if (decoded) disassemble(out, &b, NULL);
   binary_free(&b);
   return decoded;
@@ -23,7 +24,7 @@ text print_module(ir_module* ir) {
   text listing = {.heap = ir->heap};
   word_vec words = {0};
   write_module(ir, &words);
-  print_words(&listing, words.items, words.count,
+  print_words(&listing, ir->grammar, words.items, words.count,
               &(diag_sink){.report = report_as_comment, .user = &listing});
   vec_free(ir->heap, &words);
   return listing;

@@ -26,7 +26,7 @@ pipeline_observer print_observer(printer* p);
 
 // Appends native words as assembly. False after reporting that they do not decode. Needs a
 // heap_guard.
-bool print_words(text* out, const uint32_t* words, size_t count, diag_sink* sink);
+bool print_words(text* out, const grammar* g, const uint32_t* words, size_t count, diag_sink* sink);
 // The module as assembly, on its heap. Needs a heap_guard.
 text print_module(ir_module* ir);
 

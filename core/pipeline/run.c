@@ -1,7 +1,21 @@
 // One module from its bytes to the result: read, validate, run the steps, validate and write.
+#include <string.h>
+
 #include "core/codec/write.h"
+#include "core/ir/copy.h"
 #include "core/pipeline/runner.h"
 #include "core/validate/load.h"
+
+struct parsed_module {
+  input in;
+  const ir_module* ir;
+};
+
+bool may_go_on(const runner* r) {
+  if (!cancellation_is_wanted(r->job->cancellation)) return true;
+  diag_error(r->job->sink, "Cancelled.");
+  return false;
+}
 
 static bool verifies(const runner* r) {
   return r->p->settings.choices[CHOICE_VERIFY] != VERIFY_NONE;
@@ -12,7 +26,7 @@ static ir_module* lift_valid(const runner* r, const binary* b) {
   const validate_options* rules = &r->p->settings.validate_input;
   diag_sink* sink = r->job->sink;
   ir_module* ir = validate_binary(b, rules, sink);
-  if (!ir) return NULL;
+  if (!ir || !may_go_on(r)) return NULL;
   ir->settings = settings_for_passes(&r->p->settings);
   ir->max_id_bound = rules->max_id_bound;
   ir->checked = r->job->checked;
@@ -21,6 +35,11 @@ static ir_module* lift_valid(const runner* r, const binary* b) {
 
 bool read_input(runner* r) {
   const pipeline_job* job = r->job;
+  if (job->parsed) {
+    r->in = job->parsed->in;
+    r->ir = ir_copy(job->heap, job->parsed->ir);
+    return true;
+  }
   const validate_options* rules = &r->p->settings.validate;
   if (!load_for_target(&r->in, job->heap, job->bytes, job->size, rules, r->p->fuzzes, job->sink))
     return false;
@@ -37,6 +56,9 @@ static bool validate_output(const runner* r) {
     diag_report(sink, DIAG_NOTE, (diag_place){0},
                 "This could not be legalised. The shader may choose between resources at run "
                 "time.\n  Add --before-hlsl-legalization to write the module as it is.");
+  } else if (r->has_spec_values) {
+    diag_report(sink, DIAG_NOTE, (diag_place){0},
+                "The input was valid with its own defaults, so check the spec values.");
   } else if (r->has_several_changers) {
     diag_report(sink, DIAG_NOTE, (diag_place){0},
                 "The input was valid, so a pass broke it. Run with --verify each to find which.");
@@ -50,7 +72,8 @@ static bool validate_output(const runner* r) {
 
 static bool reads_back(const runner* r, const word_vec* words) {
   binary b;
-  if (binary_decode(&b, r->job->heap, words->items, words->count, NULL, r->job->sink) &&
+  binary_options options = {.grammar = r->ir->grammar};
+  if (binary_decode(&b, r->job->heap, words->items, words->count, &options, r->job->sink) &&
       lift_valid(r, &b))
     return true;
   diag_report(r->job->sink, DIAG_NOTE, (diag_place){0},
@@ -61,8 +84,8 @@ static bool reads_back(const runner* r, const word_vec* words) {
 static bool write_output(const runner* r) {
   const binary* in = &r->in.binary;
   if (!r->change_count && !r->job->checked) {
-    const void* bytes = r->in.form == INPUT_BINARY ? r->job->bytes : in->words;
-    *r->result = (pipeline_result){in->words, in->word_count, bytes, false};
+    const void* bytes = r->in.form == INPUT_BINARY && !r->job->parsed ? r->job->bytes : in->words;
+    *r->result = (pipeline_result){in->words, in->word_count, bytes, false, in->grammar};
     return true;
   }
   word_vec words = {0};
@@ -76,7 +99,8 @@ static bool write_output(const runner* r) {
     return false;
   }
   if (r->job->checked && verifies(r) && !reads_back(r, &words)) return false;
-  *r->result = (pipeline_result){words.items, words.count, words.items, r->change_count != 0};
+  *r->result = (pipeline_result){words.items, words.count, words.items, r->change_count != 0,
+                                 r->ir->grammar};
   return true;
 }
 
@@ -93,17 +117,37 @@ void prepare_run(runner* r) {
   if (r->p->settings.preserve) r->record = preserve_record(r->ir, r->p->settings.preserve);
 }
 
-bool finish_run(runner* r) { return validate_output(r) && run_checks(r) && write_output(r); }
+bool finish_run(runner* r) {
+  return may_go_on(r) && validate_output(r) && run_checks(r) && may_go_on(r) && write_output(r);
+}
 
 static void run(void* data) {
   runner* r = data;
-  if (!read_input(r)) return;
+  if (!read_input(r) || !set_spec_values(r)) return;
   prepare_run(r);
   r->succeeded = (r->fuzzing->candidate ? run_candidate(r) : run_steps(r)) && finish_run(r);
 }
 
 bool pipeline_run(const pipeline* p, const pipeline_job* job, pipeline_result* result) {
   return pipeline_fuzz(p, job, &(fuzz_run){0}, result);
+}
+
+static void parse(void* data) {
+  runner* r = data;
+  pipeline_job* job = heap_zeroed(r->job->heap, 1, sizeof *job);
+  *job = *r->job;
+  job->bytes = memcpy(heap_resize(job->heap, NULL, job->size), job->bytes, job->size);
+  r->job = job;
+  r->succeeded = read_input(r);
+}
+
+const parsed_module* pipeline_parse(const pipeline* p, const pipeline_job* job) {
+  runner r = {.p = p, .job = job};
+  parsed_module* parsed = heap_try_resize(job->heap, NULL, sizeof *parsed);
+  if (!parsed || !heap_guard(job->heap, parse, &r)) diag_error(job->sink, "Out of memory.");
+  if (!parsed || !r.succeeded) return NULL;
+  *parsed = (parsed_module){r.in, r.ir};
+  return parsed;
 }
 
 bool pipeline_fuzz(const pipeline* p, const pipeline_job* job, fuzz_run* fuzzing,

@@ -2,8 +2,11 @@
 #ifndef CORE_PIPELINE_RUN_H
 #define CORE_PIPELINE_RUN_H
 
+#include <spvpass/embed.h>
+
 #include "core/ir/module.h"
 #include "core/pipeline/pipeline.h"
+#include "core/plugin/cancellation.h"
 
 // A pass or check, as observers see it. It lives as long as the pipeline.
 typedef struct pipeline_action {
@@ -31,6 +34,9 @@ typedef struct pipeline_observer {
   void (*enter_plugin)(void* user, const pipeline_action* action);
 } pipeline_observer;
 
+// An input that has been read and validated. It is immutable, so threads may share it.
+typedef struct parsed_module parsed_module;
+
 typedef struct pipeline_job {
   struct heap* heap;  // gets all of the run's memory, the result too; release it afterwards
   const void* bytes;  // binary, hex text or assembly; they must outlive the result
@@ -39,6 +45,10 @@ typedef struct pipeline_job {
   bool checked;  // distrust plugins and the host, at a cost; the real writer always runs
   const pipeline_observer* observers;
   uint32_t observer_count;
+  const parsed_module* parsed;         // unless NULL, the input in place of `bytes`
+  const spvp_spec_value* spec_values;  // set before the first step
+  uint32_t spec_value_count;
+  struct cancellation cancellation;
 } pipeline_job;
 
 typedef struct pipeline_result {
@@ -46,9 +56,14 @@ typedef struct pipeline_result {
   size_t word_count;
   const void* bytes;  // what a binary file gets: the words, or an unchanged binary input itself
   bool changed;       // by some pass
+  const struct grammar* grammar;  // for reading the words; it is the pipeline's
 } pipeline_result;
 
 // False after reporting why. Needs no heap_guard.
 bool pipeline_run(const pipeline* p, const pipeline_job* job, pipeline_result* result);
+
+// Reads the job's bytes, which need not outlive the call, for many runs of the same pipeline. The
+// result is on the job's heap; NULL after reporting why. Needs no heap_guard.
+const parsed_module* pipeline_parse(const pipeline* p, const pipeline_job* job);
 
 #endif

@@ -22,6 +22,7 @@ typedef struct runner {
   uint32_t change_count;
   const binding* last_changer;
   bool has_several_changers;
+  bool has_spec_values;  // that differ from the input's defaults
 
   fuzz_run* fuzzing;
   struct fuzzer* fuzzer;  // NULL until a step needs it
@@ -34,6 +35,7 @@ typedef struct runner {
 } runner;
 
 // These need a heap_guard, and are false after reporting why.
+bool set_spec_values(runner* r);
 bool run_steps(runner* r);
 bool run_checks(runner* r);
 
@@ -44,6 +46,9 @@ void prepare_run(runner* r);
 void begin_steps(runner* r);
 step_outcome run_pass(runner* r, const step* s);
 bool finish_run(runner* r);
+
+// False after reporting that the job was cancelled.
+bool may_go_on(const runner* r);
 
 // Runs the binding of a fuzz step or a record. What it applies is committed, even if it then fails.
 step_outcome run_fuzzing(runner* r, const binding* b);

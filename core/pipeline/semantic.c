@@ -25,7 +25,8 @@ static void compare_with_remembered(void* data) {
   const word_vec* words = &t->r->remembered;
   diag_sink quiet = {0};
   binary b;
-  if (!binary_decode(&b, &t->heap, words->items, words->count, NULL, &quiet)) return;
+  binary_options reading = {.grammar = t->r->ir->grammar};
+  if (!binary_decode(&b, &t->heap, words->items, words->count, &reading, &quiet)) return;
   const ir_module* before = lift_module(&b, &quiet);
   equiv_options options = {.exact_floats = t->r->ir->settings & SPVP_FLOAT_EXACT,
                            .may_specialise = true};

@@ -31,6 +31,7 @@ static invocation invocation_of(const runner* r, const binding* b, diag_sink* si
       .compact_on_overflow = chosen(r, CHOICE_COMPACT_ON_OVERFLOW),
       .is_preserved = r->record ? preserve_protects : NULL,
       .preserve_data = r->record,
+      .cancellation = r->job->cancellation,
   };
 }
 
@@ -218,7 +219,9 @@ void begin_steps(runner* r) {
   remember_meaning(r);
 }
 
-static step_outcome visit_pass(void* user, const step* s) { return run_pass(user, s); }
+static step_outcome visit_pass(void* user, const step* s) {
+  return may_go_on(user) ? run_pass(user, s) : STEP_FAILED;
+}
 
 bool run_steps(runner* r) {
   begin_steps(r);

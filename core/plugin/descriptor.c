@@ -25,6 +25,12 @@ static const layout transformation_layout = {
     "transformations", END_OF(spvp_transformation, options), sizeof(spvp_transformation)};
 static const layout metric_layout = {"metrics", END_OF(spvp_metric, measure), sizeof(spvp_metric)};
 static const layout field_layout = {"fields", END_OF(spvp_field, group), sizeof(spvp_field)};
+static const layout extension_layout = {"extensions", END_OF(spvp_extension, set_instructions),
+                                        sizeof(spvp_extension)};
+static const layout capability_layout = {"capabilities", END_OF(spvp_capability, number),
+                                         sizeof(spvp_capability)};
+static const layout instruction_layout = {"instructions", END_OF(spvp_instruction, capability),
+                                          sizeof(spvp_instruction)};
 static const layout option_layout = {"options", END_OF(spvp_option, max), sizeof(spvp_option)};
 
 static const char* check_size(arena* a, const layout* l, size_t size) {
@@ -210,6 +216,20 @@ static const char* read_exports(arena* a, spvp_plugin* d, plugin* p) {
   return problem;
 }
 
+// What they say is checked when they join a grammar.
+static const char* read_extensions(arena* a, spvp_array array, plugin* p) {
+  const char* problem = widen(a, &extension_layout, &array);
+  spvp_extension* extensions = (spvp_extension*)array.items;
+  for (uint32_t i = 0; i < array.count && !problem; i++) {
+    problem = widen(a, &capability_layout, &extensions[i].capabilities);
+    if (!problem) problem = widen(a, &instruction_layout, &extensions[i].opcodes);
+    if (!problem) problem = widen(a, &instruction_layout, &extensions[i].set_instructions);
+  }
+  p->extensions = extensions;
+  p->extension_count = array.count;
+  return problem;
+}
+
 const char* descriptor_read(arena* a, const spvp_plugin* descriptor, plugin* p) {
   if (descriptor->abi_version != SPVP_ABI_VERSION) {
     return arena_format(
@@ -226,7 +246,8 @@ const char* descriptor_read(arena* a, const spvp_plugin* descriptor, plugin* p) 
   if (!is_name(copy.name)) return MALFORMED "the plugin needs " NAME_RULE;
   p->name = copy.name;
   p->version = or_empty(copy.version);
-  return read_exports(a, &copy, p);
+  problem = read_extensions(a, copy.grammar, p);
+  return problem ? problem : read_exports(a, &copy, p);
 }
 
 const plugin_export* plugin_export_named(const plugin* p, export_kind kind, const char* name) {

@@ -3,6 +3,7 @@
 #define CORE_PLUGIN_DESCRIPTOR_H
 
 #include <spvpass/fuzz.h>
+#include <spvpass/grammar.h>
 
 #include "core/support/arena.h"
 
@@ -41,6 +42,8 @@ typedef struct plugin {
   const char* path;
   plugin_export* exports;
   uint32_t export_count;
+  const spvp_extension* extensions;  // whose arrays have this host's item sizes
+  uint32_t extension_count;
 } plugin;
 
 static inline const char* export_kind_name(export_kind kind) {

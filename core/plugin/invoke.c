@@ -46,6 +46,10 @@ void plugin_report(spvp_module* m, spvp_severity severity, spvp_inst about, cons
   if (severity == SPVP_ERROR && !ir_of(m)->plugin_state->is_check) ir_fail(ir_of(m), "%s", message);
 }
 
+void plugin_poll(ir_module* ir) {
+  if (cancellation_is_wanted(ir->plugin_state->call->cancellation)) ir_fail(ir, "it was cancelled");
+}
+
 uint32_t plugin_target_setting(const environment* env) {
   static const uint32_t targets[] = {
       [FAMILY_VULKAN] = SPVP_TARGET_VULKAN,
@@ -88,6 +92,7 @@ static bool run_functions(ir_module* ir, const spvp_pass* pass, uint64_t since) 
   if (ir->globals_epoch > since) since = 0;
   bool ran = false;
   spvp_foreach_function (m, function) {
+    plugin_count_call(ir);
     if (m->failed) break;
     if (ir_function_of(ir, function)->body_epoch <= since || !spvp_entry_block(m, function))
       continue;

@@ -4,6 +4,7 @@
 
 #include "core/grammar/environment.h"
 #include "core/ir/module.h"
+#include "core/plugin/cancellation.h"
 #include "core/support/diag.h"
 
 // What a pass or check is called with. Messages name it and its plugin.
@@ -17,6 +18,7 @@ typedef struct invocation {
   // Whether `preserve` protects an instruction; NULL if nothing is preserved.
   bool (*is_preserved)(void* data, spvp_inst inst);
   void* preserve_data;
+  struct cancellation cancellation;
 } invocation;
 
 typedef enum pass_outcome {

@@ -8,6 +8,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "core/grammar/private.h"
 #include "core/support/suggest.h"
 #include "core/support/text.h"
 
@@ -103,6 +104,18 @@ static bool contains(const plugin_vec* plugins, const plugin* p) {
   return false;
 }
 
+static bool add_grammar(plugin_set* set, const plugin* p, diag_place place) {
+  for (uint32_t i = 0; i < p->extension_count; i++) {
+    if (!set->grammar) set->grammar = ARENA_NEW(set->arena, grammar, 1);
+    const char* problem = grammar_extend(set->grammar, set->arena, p->name, &p->extensions[i]);
+    if (!problem) continue;
+    diag_report(set->sink, DIAG_ERROR, place, "The plugin '%s' %s.\n  It is in %s.", p->name,
+                problem, p->path);
+    return false;
+  }
+  return true;
+}
+
 static bool add_member(plugin_set* set, const plugin* p, diag_place place) {
   if (contains(&set->members, p)) return true;
   for (uint32_t i = 0; i < p->export_count; i++) {
@@ -120,6 +133,29 @@ static bool add_member(plugin_set* set, const plugin* p, diag_place place) {
     *slot = set->exports.count;
   }
   vec_push(set->arena->heap, &set->members, p);
+  return add_grammar(set, p, place);
+}
+
+static const plugin* find_linked(const plugin_set* set, const char* name) {
+  for (uint32_t i = 0; i < set->linked.count; i++) {
+    if (!strcmp(set->linked.items[i]->name, name)) return set->linked.items[i];
+  }
+  return NULL;
+}
+
+bool plugin_set_link(plugin_set* set, const spvp_bundle* bundle) {
+  for (uint32_t number = 1; bundle; bundle = bundle->next) {
+    for (const spvp_plugin* const* at = bundle->plugins; at && *at; at++, number++) {
+      plugin* p = ARENA_NEW(set->arena, plugin, 1);
+      p->path = "the program";
+      const char* problem = descriptor_read(set->arena, *at, p);
+      if (problem) {
+        diag_error(set->sink, "Linked plugin number %u %s.", number, problem);
+        return false;
+      }
+      if (!find_linked(set, p->name)) vec_push(set->arena->heap, &set->linked, p);
+    }
+  }
   return true;
 }
 
@@ -129,6 +165,14 @@ static bool add_existing_file(plugin_set* set, const char* path, diag_place plac
 }
 
 bool plugin_set_add_file(plugin_set* set, const char* path, diag_place place) {
+  if (set->installed_only) {
+    diag_report(
+        set->sink, DIAG_ERROR, place,
+        "The plugin '%s' was not loaded, because only installed plugins are allowed. If you "
+        "trust it, install it and give its bare name.",
+        path);
+    return false;
+  }
   if (!access(path, F_OK)) return add_existing_file(set, path, place);
   diag_report(
       set->sink, DIAG_ERROR, place,
@@ -169,16 +213,22 @@ static void report_missing(plugin_set* set, const char* what, const suggestion* 
   for (uint32_t i = 0; i < set->folders.count; i++) {
     text_format(&message, "\n  searched %s", set->folders.items[i]);
   }
-  diag_report(set->sink, DIAG_ERROR, place,
-              "%s\n  Give a plugin's path under `plugins`, or its folder with --plugin-path or "
-              "SPVPASS_PLUGIN_PATH.",
-              text_string(&message));
+  const char* advice =
+      "Give a plugin's path under `plugins`, or its folder with --plugin-path or "
+      "SPVPASS_PLUGIN_PATH.";
+  if (!set->folders.count) advice = "No installation was given, so only linked plugins are found.";
+  if (set->installed_only) advice = "Only installed plugins are allowed.";
+  diag_report(set->sink, DIAG_ERROR, place, "%s\n  %s", text_string(&message), advice);
 }
 
 bool plugin_set_add_named(plugin_set* set, const char* name, diag_place place) {
+  const plugin* linked = find_linked(set, name);
+  if (linked) return add_member(set, linked, place);
   const char* path = find_file(set, name, set->folders.count);
   if (path) return add_existing_file(set, path, place);
   suggestion nearest = {.typed = name, .length = strlen(name)};
+  for (uint32_t i = 0; i < set->linked.count; i++)
+    suggestion_offer(&nearest, set->linked.items[i]->name);
   path_vec names = plugin_set_names(set);
   for (uint32_t i = 0; i < names.count; i++) suggestion_offer(&nearest, names.items[i]);
   const char* what =
@@ -187,13 +237,27 @@ bool plugin_set_add_named(plugin_set* set, const char* name, diag_place place) {
   return false;
 }
 
+bool plugin_is_path(const char* spelling) {
+  return strchr(spelling, '/') || file_has_suffix(spelling, ".so");
+}
+
+bool plugin_set_add(plugin_set* set, const char* spelling, diag_place place) {
+  return (plugin_is_path(spelling) ? plugin_set_add_file : plugin_set_add_named)(set, spelling,
+                                                                                 place);
+}
+
 plugin_vec plugin_set_scan(plugin_set* set, diag_sink* sink) {
   plugin_vec plugins = {0};
   for (uint32_t i = 0; i < set->members.count; i++) {
     vec_push(set->arena->heap, &plugins, set->members.items[i]);
   }
+  for (uint32_t i = 0; i < set->linked.count; i++) {
+    if (!contains(&plugins, set->linked.items[i]))
+      vec_push(set->arena->heap, &plugins, set->linked.items[i]);
+  }
   path_vec names = plugin_set_names(set);
   for (uint32_t i = 0; i < names.count; i++) {
+    if (find_linked(set, names.items[i])) continue;
     const char* path = find_file(set, names.items[i], set->folders.count);
     const plugin* p = path ? open_plugin(set, path, sink, DIAG_WARNING, (diag_place){0}) : NULL;
     if (p && !contains(&plugins, p)) vec_push(set->arena->heap, &plugins, p);
@@ -254,6 +318,10 @@ const plugin_export* plugin_set_require(plugin_set* set, export_kind kind, const
                                         diag_place place) {
   uint32_t known = hash_map_get_bytes(&set->export_named[kind], name, strlen(name));
   if (known) return set->exports.items[known - 1];
+  for (uint32_t i = 0; i < set->linked.count; i++) {
+    const plugin_export* e = plugin_export_named(set->linked.items[i], kind, name);
+    if (e) return add_member(set, e->plugin, place) ? e : NULL;
+  }
   // A file of that name in the user's folders, then the index, then a file installed later.
   const char* bare_names[] = {name, indexed_plugin(set, name), name};
   for (uint32_t i = 0; i < COUNT_OF(bare_names); i++) {

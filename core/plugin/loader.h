@@ -3,6 +3,8 @@
 #ifndef CORE_PLUGIN_LOADER_H
 #define CORE_PLUGIN_LOADER_H
 
+#include <spvpass/embed.h>
+
 #include "core/plugin/descriptor.h"
 #include "core/support/file.h"
 #include "core/support/hash_map.h"
@@ -16,7 +18,10 @@ typedef struct plugin_set {
   path_vec folders;       // in search order
   const char* installed;  // the last of them, or NULL without an installation
   const char* index;      // the text of its passes.index, once read
+  bool installed_only;    // no plugin may be given by its path
+  plugin_vec linked;      // those in the program, which hide files
   plugin_vec members;
+  struct grammar* grammar;  // what they add, or NULL. It needs only the arena
   VEC(const plugin_export*) exports;
   hash_map export_named[EXPORT_KIND_COUNT];  // by export_kind, to an index into `exports` plus one
   VEC(struct plugin_library*) libraries;     // all that are open, members or not
@@ -28,9 +33,15 @@ void plugin_set_open(plugin_set* set, arena* a, const char* plugin_path, const c
 // Unloads the libraries. The memory goes with the arena.
 void plugin_set_close(plugin_set* set);
 
+// Makes the plugins of a chain of bundles, which may be NULL, available by name.
+bool plugin_set_link(plugin_set* set, const spvp_bundle* bundle);
+
 // Adds a member by the path of its file, or by its bare name.
 bool plugin_set_add_file(plugin_set* set, const char* path, diag_place place);
 bool plugin_set_add_named(plugin_set* set, const char* name, diag_place place);
+// Either of those, as plugin_is_path tells.
+bool plugin_set_add(plugin_set* set, const char* spelling, diag_place place);
+bool plugin_is_path(const char* spelling);
 
 // A member's export; or else it looks in the folders, and adds the plugin that has it.
 const plugin_export* plugin_set_require(plugin_set* set, export_kind kind, const char* name,

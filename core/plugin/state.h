@@ -17,6 +17,7 @@ typedef struct plugin_state {
   spvp_array options;
   bool is_check;
   uint32_t errors;  // those already reported
+  uint32_t calls;   // to the host, of those that count towards asking about cancellation
   uint32_t writes;  // counted in checked mode
 
   arena scratch;
@@ -45,6 +46,14 @@ bool plugin_enter(ir_module* ir, const invocation* call, export_kind kind, const
                   spvp_array options);
 // ir_settle, and then the bookkeeping that needs analyses.
 bool plugin_settle(ir_module* ir, bool compact_on_overflow);
+
+// Fails the running pass or check if its job has been cancelled.
+__attribute__((cold)) void plugin_poll(ir_module* ir);
+
+static inline void plugin_count_call(ir_module* ir) {
+  enum { CALLS_PER_POLL = 128 };
+  if (++ir->plugin_state->calls % CALLS_PER_POLL == 0) plugin_poll(ir);
+}
 
 void plugin_report(spvp_module* m, spvp_severity severity, spvp_inst about, const char* message);
 

@@ -14,6 +14,7 @@
 // seldom enough that the copying stays in proportion to the edits.
 static spvp_inst wrote(spvp_module* m, spvp_inst result) {
   ir_module* ir = ir_of(m);
+  plugin_count_call(ir);
   if (!ir->checked || m->failed) return result;
   if (ir->plugin_state->writes++ % (m->handle_bound / 256 + 1) == 0) ir_relocate(ir);
   return result;
@@ -30,7 +31,10 @@ static const spvp_value* option(spvp_module* m, const char* name) {
   return &blank;
 }
 
-static uint32_t settings(spvp_module* m) { return ir_of(m)->settings; }
+static uint32_t settings(spvp_module* m) {
+  plugin_count_call(ir_of(m));
+  return ir_of(m)->settings;
+}
 
 static spvp_inst emit(spvp_module* m, spvp_cursor at, SpvOp op, spvp_type type, spvp_span words) {
   return wrote(m, ir_emit(ir_of(m), at, op, type, words));
@@ -107,6 +111,7 @@ static void describe_part(spvp_module* m, spvp_inst variable, uint32_t index, sp
 }
 
 static const void* analysis(spvp_module* m, spvp_analysis which, spvp_function function) {
+  plugin_count_call(ir_of(m));
   const void* snapshot = analysis_for_plugin(ir_of(m), which, function);
   return snapshot ? snapshot : scratch_blank_analysis(m, which);
 }
@@ -121,6 +126,7 @@ static bool is_preserved(spvp_module* m, spvp_inst inst) {
 }
 
 static bool same_value(spvp_module* m, spvp_inst a, spvp_inst b) {
+  plugin_count_call(ir_of(m));
   return analysis_same_value(ir_of(m), a, b);
 }
 
@@ -131,7 +137,9 @@ static uint32_t fast_math(spvp_module* m, spvp_inst inst) {
 static spvp_inst evaluate(spvp_module* m, spvp_inst context, SpvOp opcode, spvp_type type,
                           spvp_span words) {
   spvp_inst constant = analysis_evaluate(ir_of(m), context, opcode, type, words);
-  return constant ? wrote(m, constant) : 0;
+  if (constant) return wrote(m, constant);
+  plugin_count_call(ir_of(m));
+  return 0;
 }
 
 static bool parse_number(spvp_module* m, spvp_type type, const char* text, size_t length,
@@ -147,6 +155,7 @@ static spvp_stability stability(spvp_module* m, spvp_inst pointer) {
 }
 
 static bool may_alias(spvp_module* m, spvp_inst a, spvp_inst b) {
+  plugin_count_call(ir_of(m));
   return analysis_may_alias(ir_of(m), a, b);
 }
 

@@ -40,15 +40,20 @@ bool heap_guard(heap* h, void (*body)(void* data), void* data) {
 
 void heap_exhausted(heap* h) { longjmp(*h->guard, 1); }
 
+static void* refuse(heap* h) {
+  h->has_refused = true;
+  return NULL;
+}
+
 void* heap_try_resize(heap* h, void* block, size_t size) {
   heap_block* old = block ? (heap_block*)block - 1 : NULL;
-  if (++h->allocations == h->fail_at || size > SIZE_MAX / 2) return NULL;
-  if (h->limit && h->used - (old ? old->size : 0) + size > h->limit) return NULL;
+  if (++h->allocations == h->fail_at || size > SIZE_MAX / 2) return refuse(h);
+  if (h->limit && h->used - (old ? old->size : 0) + size > h->limit) return refuse(h);
   if (old) unlink_block(h, old);
   heap_block* grown = realloc(old, sizeof(heap_block) + size);
   if (!grown) {
     if (old) link_block(h, old);
-    return NULL;
+    return refuse(h);
   }
   grown->size = size;
   link_block(h, grown);

@@ -17,6 +17,7 @@ typedef struct heap {
   size_t used, peak;          // bytes
   struct heap_block* blocks;  // every live block
   jmp_buf* guard;             // the innermost heap_guard
+  bool has_refused;           // some request, whatever came of that
 } heap;
 
 // Runs `body`; false if it ran out of memory. What it had allocated stays with the heap.

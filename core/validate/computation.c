@@ -1,5 +1,6 @@
 // Finds the signature of a computational instruction in its family's table, and checks it.
 #include "core/validate/instructions/families.h"
+#include "core/validate/rules.h"
 
 computation_state* computation_state_of(validator* v) {
   if (!v->computation_state) {
@@ -96,6 +97,9 @@ static void check_extended(validator* v, spvp_inst inst) {
     if (set == EXT_SET_UNKNOWN_NON_SEMANTIC &&
         is_graph_debug_info(v->m, spvp_operand(v->m, inst, 0)))
       check_graph_debug_info(v, inst);
+    const grammar_entry* added =
+        set < EXT_SET_COUNT ? NULL : grammar_ext_inst(v->grammar, set, number);
+    if (added) check_opcode_enabled(v, inst, added);
     if (set == EXT_SET_DEBUG_PRINTF) check_debug_printf(v, inst);
     if (set == EXT_SET_CLSPV_REFLECTION) check_reflection(v, inst);
     if (set == EXT_SET_SHADER_DEBUG_INFO || set == EXT_SET_OPENCL_DEBUG_INFO) {

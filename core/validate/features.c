@@ -220,6 +220,8 @@ static bool check_introduced(validator* v, spvp_inst inst, const grammar_entry* 
 }
 
 bool check_opcode_enabled(validator* v, spvp_inst inst, const grammar_entry* op) {
+  if (op->name & GRAMMAR_PRIVATE)
+    return check_capabilities(v, inst, op) && check_introduced(v, inst, op);
   switch (op->value) {
     case SpvOpImageSparseSampleProjImplicitLod ... SpvOpImageSparseSampleProjDrefExplicitLod:
       return invalid(v, inst, "version", "%s is reserved", opcode_name_of(v, inst));

@@ -4,7 +4,8 @@
 bool load_for_target(input* in, heap* h, const void* bytes, size_t size,
                      const validate_options* options, bool preserve_numeric_ids, diag_sink* sink) {
   const environment* target = options->env;
-  input_options as_target = {.assembly = {.environment = target,
+  input_options as_target = {.assembly = {.grammar = options->grammar,
+                                          .environment = target,
                                           .preserve_numeric_ids = preserve_numeric_ids,
                                           .keep_names = true}};
   input_options as_stated = as_target;

@@ -14,7 +14,8 @@ typedef struct descriptor_layout {
 } descriptor_layout;
 
 typedef struct validate_options {
-  const environment* env;  // NULL: the universal rules for the module's own version
+  const struct grammar* grammar;  // for whoever reads the module: what plugins add, or NULL
+  const environment* env;         // NULL: the universal rules for the module's own version
 
   // The universal limits.
   uint32_t max_id_bound;

@@ -213,8 +213,9 @@ static inline bool is_array(const spvp_module* m, spvp_type type) {
 
 // Specialisation constants included.
 static inline bool is_constant(const spvp_module* m, spvp_inst inst) {
-  return spvp_is(m, inst, SPVP_CONSTANT | SPVP_SPEC_CONSTANT) ||
-         grammar_opcode(NULL, spvp_opcode(m, inst))->op_class == CLASS_Constant_Creation;
+  if (spvp_is(m, inst, SPVP_CONSTANT | SPVP_SPEC_CONSTANT)) return true;
+  const grammar_entry* op = grammar_opcode(NULL, spvp_opcode(m, inst));
+  return op && op->op_class == CLASS_Constant_Creation;
 }
 
 // Whether it is an integer OpConstant or OpConstantNull; if so, gives its zero-extended value.

@@ -32,8 +32,10 @@ struct Transcript : diag_sink {
 
 inline Loaded Load(const std::string& yaml, diag_sink* sink, const Overrides& overrides = {}) {
   WriteFile("p.yaml", yaml);
-  pipeline_config config = {"prefix", nullptr, overrides.data(),
-                            static_cast<uint32_t>(overrides.size()), false};
+  pipeline_config config = {};
+  config.installation = "prefix";
+  config.overrides = overrides.data();
+  config.override_count = static_cast<uint32_t>(overrides.size());
   return {pipeline_load("p.yaml", &config, sink), pipeline_free};
 }
 

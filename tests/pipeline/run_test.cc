@@ -35,7 +35,14 @@ Outcome RunLoaded(const pipeline* p, const std::string& module, bool checked = f
   observer.after_step = [](void* steps, ir_module*, const pipeline_action*, step_outcome what) {
     *static_cast<std::string*>(steps) += "siucf"[what];
   };
-  pipeline_job job = {&h, module.data(), module.size(), &log, checked, &observer, 1};
+  pipeline_job job = {};
+  job.heap = &h;
+  job.bytes = module.data();
+  job.size = module.size();
+  job.sink = &log;
+  job.checked = checked;
+  job.observers = &observer;
+  job.observer_count = 1;
   pipeline_result result;
   outcome.succeeded = pipeline_run(p, &job, &result);
   EXPECT_EQ(outcome.succeeded, log.errors == 0) << log.lines;
@@ -45,7 +52,7 @@ Outcome RunLoaded(const pipeline* p, const std::string& module, bool checked = f
   h.fail_at = 0;
   outcome.bytes.assign(static_cast<const char*>(result.bytes), result.word_count * 4);
   text listing = {&h, nullptr, 0, 0};
-  h.Run([&] { print_words(&listing, result.words, result.word_count, &log); });
+  h.Run([&] { print_words(&listing, result.grammar, result.words, result.word_count, &log); });
   outcome.listing = text_string(&listing);
   return outcome;
 }

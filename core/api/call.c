@@ -1,0 +1,70 @@
+// Passes diagnostics to the caller, and keeps the caller's state and the library's apart.
+#include "core/api/call.h"
+
+#include <string.h>
+
+#include "core/support/version.h"
+
+// Far more than any version's, so that a size that was never set is not trusted.
+enum { MAX_OPTIONS_SIZE = 1024 };
+
+_Static_assert((int)DIAG_ERROR == SPVP_LEVEL_ERROR && (int)DIAG_WARNING == SPVP_LEVEL_WARNING &&
+                   (int)DIAG_NOTE == SPVP_LEVEL_NOTE,
+               "severities are passed on as they are");
+
+const char* spvp_library_version(void) { return SPVPASS_VERSION; }
+
+static uint32_t stated_size(const void* options) { return *(const uint32_t*)options; }
+
+static bool is_plausible(uint32_t size) {
+  return size && size <= MAX_OPTIONS_SIZE && size % sizeof(void*) == 0;
+}
+
+bool call_read_options(void* ours, size_t our_size, const void* theirs) {
+  if (!theirs) return true;
+  uint32_t size = stated_size(theirs);
+  // With a bad size the callback is still read, as it is the only way to say so.
+  memcpy(ours, theirs, is_plausible(size) && size < our_size ? size : our_size);
+  if (!is_plausible(size)) return false;
+  for (size_t i = our_size; i < size; i++) {
+    if (((const char*)theirs)[i]) return false;
+  }
+  return true;
+}
+
+void call_refuse_options(api_call* call, const char* type, size_t our_size, const void* theirs) {
+  uint32_t size = stated_size(theirs);
+  if (!is_plausible(size)) {
+    diag_error(&call->sink, "The `size` of the options is %u. Set it to sizeof(%s).", size, type);
+    return;
+  }
+  diag_error(&call->sink,
+             "The options need a newer library: they use %u bytes of %s, and spvpass %s knows %zu.",
+             size, type, SPVPASS_VERSION, our_size);
+}
+
+static void pass_on(void* user, const diagnostic* d) {
+  const api_call* call = user;
+  if (!call->report || call->was_cancelled) return;
+  call->report(call->user, &(spvp_diagnostic){d->message, d->place.file, d->place.line,
+                                              d->place.column, (spvp_level)d->severity});
+}
+
+// Engines flush denormals, change the rounding and trap exceptions. Folding must see none of that.
+void call_begin(api_call* call, spvp_diagnostic_callback* report, void* user) {
+  *call = (api_call){.sink = {.report = pass_on, .user = call}, .report = report, .user = user};
+  fegetenv(&call->callers_floats);
+  fesetenv(FE_DFL_ENV);
+}
+
+spvp_outcome call_end(api_call* call, bool succeeded, bool lacked_memory) {
+  fesetenv(&call->callers_floats);
+  if (succeeded) return SPVP_OUTCOME_DONE;
+  if (call->was_cancelled) return SPVP_OUTCOME_CANCELLED;
+  return lacked_memory ? SPVP_OUTCOME_OUT_OF_MEMORY : SPVP_OUTCOME_FAILED;
+}
+
+bool call_needs(api_call* call, const void* argument, const char* name) {
+  if (!argument) diag_error(&call->sink, "The argument `%s` is NULL.", name);
+  return argument != NULL;
+}

@@ -1,0 +1,34 @@
+// What every public function does around its work.
+#ifndef CORE_API_CALL_H
+#define CORE_API_CALL_H
+
+#include <fenv.h>
+#include <spvpass/embed.h>
+
+#include "core/support/diag.h"
+
+// It must not move between call_begin and call_end.
+typedef struct api_call {
+  diag_sink sink;
+  spvp_diagnostic_callback* report;
+  void* user;
+  bool was_cancelled;  // which silences the failures that follow
+  fenv_t callers_floats;
+} api_call;
+
+// Copies the caller's options, which may be NULL or of another version, into this version's zeroed
+// struct. False if that would lose something that the caller set.
+bool call_read_options(void* ours, size_t our_size, const void* theirs);
+// Says why call_read_options was false.
+void call_refuse_options(api_call* call, const char* type, size_t our_size, const void* theirs);
+
+void call_begin(api_call* call, spvp_diagnostic_callback* report, void* user);
+spvp_outcome call_end(api_call* call, bool succeeded, bool lacked_memory);
+
+// Reports a NULL argument, and is then false.
+bool call_needs(api_call* call, const void* argument, const char* name);
+
+// The installation that the library is in, written to `path` of PATH_MAX bytes; or NULL.
+const char* library_installation(char* path);
+
+#endif

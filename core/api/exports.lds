@@ -1,0 +1,4 @@
+{
+  global: spvp_*;
+  local: *;
+};

@@ -1,0 +1,7 @@
+// The release that the program and the library report.
+#ifndef CORE_SUPPORT_VERSION_H
+#define CORE_SUPPORT_VERSION_H
+
+#define SPVPASS_VERSION "0.1.0"
+
+#endif
