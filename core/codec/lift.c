@@ -96,11 +96,22 @@ static spvp_inst section_of(const lifter* l, const grammar_entry* op) {
   }
 }
 
+// A later version of a debug set may add operands, and a location cannot keep code alive.
+static bool names_only_globals(const spvp_module* m, spvp_inst inst, const uint8_t* kinds) {
+  for (uint32_t i = 0; i < spvp_operand_count(m, inst); i++) {
+    if (operand_is_id(kinds[i]) && !spvp_is_global(m, spvp_operand(m, inst, i))) return false;
+  }
+  return true;
+}
+
 // The member of the current location that a line or scope instruction sets, or NULL.
 static spvp_inst* location_set_by(lifter* l, spvp_inst inst) {
   SpvOp opcode = spvp_opcode(&l->ir->view, inst);
   if (opcode == SpvOpLine || opcode == SpvOpNoLine) return &l->location.line;
   debug_opcode debug = l->function ? ir_debug_opcode(l->ir, inst) : NOT_DEBUG;
+  if (debug == NOT_DEBUG || !names_only_globals(&l->ir->view, inst, ir_kinds(l->ir, inst))) {
+    return NULL;
+  }
   if (debug == DEBUG_SCOPE || debug == DEBUG_NO_SCOPE) return &l->location.scope;
   return debug == DEBUG_LINE || debug == DEBUG_NO_LINE ? &l->location.debug_line : NULL;
 }
