@@ -30,7 +30,11 @@ static ir_module* lift_valid(const runner* r, const binary* b) {
   ir->settings = settings_for_passes(&r->p->settings);
   ir->max_id_bound = rules->max_id_bound;
   ir->checked = r->job->checked;
-  return !verifies(r) || validate_module(ir, rules, b->lines, sink) ? ir : NULL;
+  if (verifies(r)) return validate_module(ir, rules, b->lines, sink) ? ir : NULL;
+  if (!r->p->bindings.count || validate_essentials(ir, rules, b->lines, sink)) return ir;
+  diag_report(sink, DIAG_NOTE, (diag_place){0},
+              "Passes depend on this rule, so it holds even when validation is skipped.");
+  return NULL;
 }
 
 bool read_input(runner* r) {

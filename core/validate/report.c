@@ -13,6 +13,7 @@ static const char* keep(validator* v, text* t) {
 
 bool invalid(validator* v, spvp_inst inst, const char* rule, const char* format, ...) {
   if (v->finding_count > FINDING_LIMIT) return false;
+  if (v->only_essentials && !is_essential_rule(rule)) return false;
   for (uint32_t i = 0; inst && i < v->finding_count; i++) {
     if (v->findings[i].inst == inst) return false;
   }

@@ -33,6 +33,8 @@ void append_verdict(text* out, const char* rule, const char* message);
 
 void validator_open(validator* v, ir_module* ir, const validate_options* options);
 void validator_close(validator* v);
+// Reports the findings and closes. True if there were none.
+bool validator_finish(validator* v, const uint32_t* input_lines, diag_sink* sink);
 void check_module(validator* v);
 // Phase 2 for any global.
 void check_declaration(validator* v, spvp_inst inst);
@@ -87,6 +89,9 @@ void check_global_order(validator* v);
 
 // blocks.c: the order of a function's contents, dominance, and the parents of phis.
 void check_blocks(validator* v, spvp_function function);
+
+// essentials.c
+bool is_essential_rule(const char* rule);
 
 // facts.c
 bool has_decorations_of(const spvp_module* m, spvp_type type, spvp_type model);

@@ -262,15 +262,19 @@ void check_module(validator* v) {
   if (!v->finding_count) remember_reach(v);
 }
 
+bool validator_finish(validator* v, const uint32_t* input_lines, diag_sink* sink) {
+  describe_findings(v);
+  emit_findings(v, NULL, input_lines, sink);
+  validator_close(v);
+  return !v->finding_count;
+}
+
 bool validate_module(ir_module* ir, const validate_options* options, const uint32_t* input_lines,
                      diag_sink* sink) {
   validator v;
   validator_open(&v, ir, options);
   check_module(&v);
-  describe_findings(&v);
-  emit_findings(&v, NULL, input_lines, sink);
-  validator_close(&v);
-  return !v.finding_count;
+  return validator_finish(&v, input_lines, sink);
 }
 
 ir_module* validate_and_lift(const binary* b, const validate_options* options, diag_sink* sink) {

@@ -94,6 +94,7 @@ typedef struct validator {
   bool globals_known;
   struct finding* findings;
   uint32_t finding_count;
+  bool only_essentials;       // other findings are dropped
   bool is_malformed;          // later phases must not run
   uint32_t storage_only;      // the HOLDS_ bits of the types that may only be stored
   bool has_logical_pointers;  // and their rules are not relaxed
