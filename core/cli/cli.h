@@ -42,12 +42,15 @@ typedef struct cli_command {
   bool (*more_flags)(uint32_t index, cli_flag* flag);
   bool compatible;        // wrong usage exits with 1, as in SPIRV-Tools
   bool keeps_undeclared;  // it interprets unknown flags itself
+  bool works_in_place;    // its output may replace an input
   // Returns a CLI_ status. It runs under a heap_guard.
   int (*run)(cli* c);
 } cli_command;
 
 // Fills `arguments` and `operands`. False if the command should not run, with its status.
 bool cli_parse(cli* c, int count, char** words, int* status);
+// False after reporting that an output would replace an input or another output.
+bool cli_outputs_are_safe(cli* c);
 // The command's flags by index; false past the end.
 bool cli_flag_at(const cli_command* command, uint32_t index, cli_flag* flag);
 

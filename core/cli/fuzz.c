@@ -44,11 +44,6 @@ static int fuzz(cli* c, const pipeline* p) {
     return CLI_USAGE;
   }
   if (!p->fuzzes) return cli_usage_error(c, "The pipeline '%s' has no fuzz step.", p->name);
-  if (!run.count && run.record &&
-      (!strcmp(run.record, run.output) ||
-       (strcmp(run.input, "-") && !strcmp(run.record, run.input)))) {
-    return cli_usage_error(c, "--record names '%s', which is also a module's file.", run.record);
-  }
   if (!file_read(c->heap, run.input, &run.module, c->sink)) return CLI_FAILED;
   if (run.count <= 1) {
     run.workers = 0;

@@ -1,7 +1,7 @@
 // Turns flags into the options of fuzz steps, and an operand into a record.
 #include "core/cli/fuzzing.h"
 
-#include <string.h>
+#include "core/support/encoding.h"
 
 bool cli_request_fuzz_step(cli* c, pipeline_request* request) {
   static const char* const options[][2] = {{"seed", "fuzz.seed"},
@@ -27,11 +27,8 @@ int cli_with_record(cli* c, pipeline_user* use) {
   }
   const char* path = c->operands.items[1];
   file_contents record;
-  if (!file_read(c->heap, path, &record, c->sink)) return CLI_FAILED;
-  if (strlen(record.bytes) != record.size) {
-    diag_report(
-        c->sink, DIAG_ERROR, (diag_place){.file = path},
-        "This is not a record: it has a zero byte. The module comes first, then the record.");
+  if (!file_read_text(c->heap, path, &record, c->sink)) {
+    diag_report(c->sink, DIAG_NOTE, (diag_place){0}, "The module comes first, then the record.");
     return CLI_FAILED;
   }
   vec_push(c->heap, &request.overrides, (pipeline_override){OVERRIDE_RECORD, path, record.bytes});

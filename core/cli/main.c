@@ -41,7 +41,9 @@ static int print_overview(cli* c) {
 static int run_command(cli* c, const cli_command* command, int count, char** words) {
   c->command = command;
   int status = CLI_DONE;
-  if (cli_parse(c, count, words, &status)) status = command->run(c);
+  if (cli_parse(c, count, words, &status)) {
+    status = cli_outputs_are_safe(c) ? command->run(c) : CLI_USAGE;
+  }
   return status == CLI_USAGE && command->compatible ? CLI_FAILED : status;
 }
 

@@ -4,6 +4,7 @@
 
 #include "core/cli/running.h"
 #include "core/pipeline/document.h"
+#include "core/support/encoding.h"
 
 #define CONFIG_FLAG "-Oconfig="
 
@@ -98,15 +99,14 @@ static void add_declared(translation* t, const cli_argument* argument) {
 static cli read_config(translation* t, const char* path) {
   cli* c = t->c;
   file_contents file;
-  if (!file_read(c->heap, path, &file, c->sink)) reader_stop(&t->r);
-  if (strlen(file.bytes) != file.size) refuse(t, path, "is not UTF-8 text.");
+  if (!file_read_text(c->heap, path, &file, c->sink)) reader_stop(&t->r);
   VEC(char*) words = {0};
-  static const char byte_order_mark[] = "\xEF\xBB\xBF", spaces[] = " \t\r\n";
-  const char* at = file.bytes + (strncmp(file.bytes, byte_order_mark, 3) ? 0 : 3);
+  static const char spaces[] = " \t\r\n";
+  const char* at = file.bytes;
   while (*(at += strspn(at, spaces))) {
     bool is_quoted = *at == '"';
     at += is_quoted;
-    size_t length = strcspn(at, is_quoted ? "\"" : *at == '#' ? "\n" : spaces);
+    size_t length = strcspn(at, is_quoted ? "\"" : *at == '#' ? "\r\n" : spaces);
     if (is_quoted || *at != '#') vec_push(c->heap, &words, arena_string(c->arena, at, length));
     at += length + (is_quoted && at[length]);
   }
@@ -186,5 +186,6 @@ const cli_command cli_opt = {
     .more_flags = cli_setting_flag,
     .compatible = true,
     .keeps_undeclared = true,
+    .works_in_place = true,
     .run = run,
 };

@@ -72,8 +72,6 @@ static int run(cli* c) {
   const char* output = cli_value(c, "output");
   if (!output || !*output || !strcmp(output, "-"))
     return cli_usage_error(c, "Name a file for the reduced module with -o.");
-  if (!strcmp(output, c->operands.items[0]))
-    return cli_usage_error(c, "-o names '%s', which is the input.", output);
   pipeline_request request = {0};
   for (uint32_t i = 0; i < c->arguments.count; i++) {
     if (!cli_request_add(c, &request, &c->arguments.items[i])) return CLI_USAGE;

@@ -21,5 +21,6 @@ const cli_command cli_run = {
         "For several inputs or a folder, OUT is a folder that mirrors them.",
     .flags = flags,
     .more_flags = cli_setting_flag,
+    .works_in_place = true,
     .run = run,
 };

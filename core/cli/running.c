@@ -58,8 +58,6 @@ static bool is_apart(cli* c, const file_run* run, const char* flag) {
 static bool reports_are_possible(cli* c, const file_run* run) {
   const char* problem = NULL;
   if (run->html_path && run->mirror.files.count > 1) problem = "--html takes one module at a time.";
-  if (run->html_path && run->stats_path && !strcmp(run->html_path, run->stats_path))
-    problem = "--html and --stats name the same file.";
   if (cli_has(c, "reproducer") && !*cli_value(c, "reproducer"))
     problem = "Name a folder with --reproducer.";
   if (problem) cli_usage_error(c, "%s", problem);

@@ -83,8 +83,6 @@ static int run(cli* c) {
     return cli_usage_error(c, "Name a module and a record, and after -- a command.");
   const char* output = cli_value(c, "output");
   if (!output || !*output) return cli_usage_error(c, "Name the smaller record with -o.");
-  if (strcmp(output, "-") && !strcmp(output, c->operands.items[0]))
-    return cli_usage_error(c, "-o names '%s', which is the module.", output);
   return cli_with_record(c, shrink);
 }
 

@@ -1,11 +1,11 @@
 // Tells the forms of a module apart, and brings each to native words.
 #include "core/codec/input.h"
 
-#include <iconv.h>
 #include <string.h>
 
 #include "core/codec/lexer.h"
 #include "core/codec/literal.h"
+#include "core/support/encoding.h"
 
 void swap_words(uint32_t* words, size_t count) {
   for (size_t i = 0; i < count; i++) words[i] = __builtin_bswap32(words[i]);
@@ -37,32 +37,8 @@ static void copy_words(word_vec* words, heap* h, const void* bytes, size_t size)
   if (is_swapped(bytes, size)) swap_words(words->items, words->count);
 }
 
-// UTF-8 with no byte-order mark. `converted` is a block to free, or NULL.
-typedef struct source {
-  const char* bytes;
-  size_t length;
-  char* converted;
-} source;
-
-static bool convert_utf16(source* s, heap* h, diag_sink* sink) {
-  size_t room = s->length / 2 * 3;
-  char* in = (char*)s->bytes;
-  char* out = s->converted = heap_resize(h, NULL, room);
-  iconv_t converter = iconv_open("UTF-8", "UTF-16");
-  bool opened = (intptr_t)converter != -1;
-  bool done = opened && iconv(converter, &in, &s->length, &out, &room) != (size_t)-1;
-  if (opened) iconv_close(converter);
-  s->bytes = s->converted;
-  s->length = (size_t)(out - s->converted);
-  if (!done) diag_error(sink, "Cannot convert the text from UTF-16. Save it as UTF-8.");
-  return done;
-}
-
-static bool open_source(source* s, heap* h, const void* bytes, size_t size, diag_sink* sink) {
-  size_t mark = starts_with(bytes, size, "\xEF\xBB\xBF") ? 3 : 0;
-  *s = (source){size ? (const char*)bytes + mark : "", size - mark, NULL};
-  bool utf16 = starts_with(bytes, size, "\xFF\xFE") || starts_with(bytes, size, "\xFE\xFF");
-  if (utf16 && !convert_utf16(s, h, sink)) return false;
+static bool open_source(decoded_text* s, heap* h, const void* bytes, size_t size, diag_sink* sink) {
+  if (!decode_text(s, h, bytes, size, sink)) return false;
   if (!memchr(s->bytes, '\0', s->length)) return true;
   diag_error(sink, is_native(bytes, size) || is_swapped(bytes, size)
                        ? "This is a binary module already, not assembly."
@@ -73,7 +49,7 @@ static bool open_source(source* s, heap* h, const void* bytes, size_t size, diag
 
 bool input_assemble(assembly* out, heap* h, const void* bytes, size_t size,
                     const assemble_options* options, diag_sink* sink) {
-  source s;
+  decoded_text s;
   *out = (assembly){0};
   bool done =
       open_source(&s, h, bytes, size, sink) && assemble(out, h, s.bytes, s.length, options, sink);
@@ -135,7 +111,7 @@ static bool read_hex(word_vec* words, heap* h, lexer* l, diag_sink* sink) {
   return done;
 }
 
-static bool read_text(input* in, heap* h, source s, const assemble_options* options,
+static bool read_text(input* in, heap* h, decoded_text s, const assemble_options* options,
                       diag_sink* sink) {
   lexer l;
   lexer_start(&l, s.bytes, s.length);
@@ -159,7 +135,7 @@ bool input_load(input* in, heap* h, const void* bytes, size_t size, const input_
     if (!check_whole_words(size, sink)) return false;
     if (swapped || (uintptr_t)bytes % 4) copy_words(&in->storage.words, h, bytes, size);
   } else {
-    source s;
+    decoded_text s;
     bool done =
         open_source(&s, h, bytes, size, sink) && read_text(in, h, s, &chosen.assembly, sink);
     heap_free(h, s.converted);

@@ -120,7 +120,7 @@ TEST_F(CliTest, BadInputGetsOneErrorAndNoOutput) {
       {"run -p size -j 0 in.spv", 2, "takes a number from 1"},
       {"run -p size --option count=1 in.spv", 2, "PASS.KEY=VALUE"},
       {"run -p size --print-after drop-unusd in.spv", 2, "Did you mean 'drop-unused'?"},
-      {"run -p size --stats out in.spv", 2, "also a module's file"},
+      {"run -p size --stats out in.spv", 2, "which is also given to -o"},
       {"rnu", 2, "Did you mean 'run'?"},
       {"opt --count-dwon in.spv", 1, "Did you mean 'count-down'?"},
       {"opt -O3 in.spv", 1, "-O3 is not a known flag"},

@@ -1,0 +1,20 @@
+// Text as editors and shells save it: UTF-8 with or without a byte-order mark, or UTF-16 with one.
+// These need a heap_guard, and are false after reporting one error.
+#ifndef CORE_SUPPORT_ENCODING_H
+#define CORE_SUPPORT_ENCODING_H
+
+#include "core/support/file.h"
+
+// UTF-8 with no byte-order mark.
+typedef struct decoded_text {
+  const char* bytes;
+  size_t length;
+  char* converted;  // a block to free, or NULL if `bytes` points into what was given
+} decoded_text;
+
+bool decode_text(decoded_text* out, heap* h, const void* bytes, size_t size, diag_sink* sink);
+
+// Like file_read, for a file of text. The contents are decoded, and hold no zero byte.
+bool file_read_text(heap* h, const char* path, file_contents* contents, diag_sink* sink);
+
+#endif
