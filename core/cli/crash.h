@@ -13,4 +13,8 @@ pipeline_observer crash_observer(const char* input);
 // Has `sequel` called after a crash is reported, in a copy of the process. NULL cancels it.
 void crash_follow_with(void (*sequel)(const void* data), const void* data);
 
+// After crash_watch: ends the program likewise once plugins have had control for this long. 0 lifts
+// the limit.
+void crash_limit_time(uint32_t seconds);
+
 #endif

@@ -11,7 +11,7 @@
 #include "core/lab/run_files.h"
 #include "core/pipeline/plan.h"
 
-enum { MAX_JOBS = 1024, MAX_REPRODUCERS = 10 };
+enum { MAX_REPRODUCERS = 10 };
 
 static bool add_printed_pass(cli* c, const pipeline* p, const char* name, print_options* print) {
   suggestion nearest = {.typed = name, .length = strlen(name)};
@@ -92,6 +92,7 @@ static void prepare_sole_input(cli* c, file_run* run, const aftermath* a) {
   run->workers = 0;
   run->running = crash_watch(input);
   crash_follow_with(reproduce_crash, a);
+  crash_limit_time(run->timeout);
 }
 
 int cli_run_operands(cli* c, const pipeline* p) {
@@ -101,8 +102,12 @@ int cli_run_operands(cli* c, const pipeline* p) {
                   .failed = &failed,
                   .checked = cli_has(c, "checked"),
                   .stats_path = cli_value(c, "stats"),
+                  .bar = cli_progress_bar(),
                   .show = cli_show};
-  if (!cli_number(c, "jobs", 1, MAX_JOBS, &run.workers) || !read_print_options(c, p, &run.print))
+  run.timeout = run.checked ? 0 : BATCH_DEFAULT_TIMEOUT;
+  if (!cli_number(c, "jobs", 1, BATCH_MAX_WORKERS, &run.workers) ||
+      !cli_number(c, "timeout", 0, INT32_MAX, &run.timeout) ||
+      !read_print_options(c, p, &run.print))
     return CLI_USAGE;
   if (!mirror_inputs(&run.mirror, c->arena, c->operands, cli_value(c, "output"), c->sink))
     return CLI_FAILED;
@@ -115,6 +120,7 @@ int cli_run_operands(cli* c, const pipeline* p) {
   }
   bool done = run_files(&run, c->heap, c->sink);
   crash_follow_with(NULL, NULL);
+  crash_limit_time(0);
   for (uint32_t i = 0, written = 0; i < failed.count && written < MAX_REPRODUCERS; i++)
     written += reproduce(&a, failed.items[i]);
   return done ? CLI_DONE : CLI_FAILED;

@@ -1,38 +1,48 @@
-// The parent of a batch: it starts workers, replaces those that die, and puts what they say in
-// order.
+// The parent of a batch: it starts workers, ends those that hang, and replaces those that die.
 #include <errno.h>
 #include <fcntl.h>
 #include <poll.h>
 #include <sched.h>
 #include <signal.h>
-#include <stdio.h>
+#include <stdatomic.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
+#include <sys/signalfd.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #include "core/lab/batch_link.h"
-#include "core/support/text.h"
+#include "core/lab/process.h"
+#include "core/lab/temporary.h"
 
 // Tasks that say nothing do not wake the parent, so it looks at the board this often.
-enum { POLL_MILLISECONDS = 200 };
+enum { POLL_MILLISECONDS = 100 };
+// A worker that is told to end finishes the file that it is writing. This is how long it may take.
+enum { GRACE_MILLISECONDS = 2000 };
+enum { HELD_LIMIT = 16 << 20 };
 
 typedef struct worker {
   pid_t pid;      // 0 if it is not running
   text received;  // the start of a frame
+  uint32_t lap;   // as last seen
+  double lap_seconds;
+  bool is_condemned;
+  const pipeline_action* culprit;  // in control when it was condemned
+  struct retry retry;
 } worker;
 
 typedef struct parent {
   const batch* b;
-  heap* heap;
+  struct arena arena;
+  mailroom room;
   worker_slot* slots;
-  batch_board* board;
   worker* workers;
-  struct pollfd* pipes;
+  struct pollfd* pipes;  // one for each worker, then one that is ready after an interrupt
   uint32_t live;
-  text** held;  // by task: the frames that wait for their turn, or NULL
-  uint32_t delivered, failures;
+  task_order order;
+  const char* scratch;
+  sigset_t outer_mask;
 } parent;
 
 uint32_t batch_processor_count(void) {
@@ -40,108 +50,45 @@ uint32_t batch_processor_count(void) {
   return sched_getaffinity(0, sizeof allowed, &allowed) ? 1 : (uint32_t)CPU_COUNT(&allowed);
 }
 
-void batch_describe_crash(char* buffer, size_t size, const pipeline_action* action, int signal) {
-  const char* cause = signal ? sigdescr_np(signal) : "it called exit";
-  const char* parts[] = {
-      action ? "The " : "spvpass",
-      action ? action->role : "",
-      action ? " '" : "",
-      action ? action->name : "",
-      action ? "' of plugin '" : "",
-      action ? action->plugin : "",
-      action ? "' crashed: " : " crashed outside any pass: ",
-      cause ? cause : "an unknown signal",
-      ".",
-  };
-  size_t length = 0;
-  for (size_t i = 0; i < COUNT_OF(parts); i++) {
-    for (const char* at = parts[i]; *at && length + 1 < size; at++) buffer[length++] = *at;
-  }
-  buffer[length] = '\0';
-}
-
-static void finish(parent* p, uint32_t index, batch_status status) {
-  p->failures += status != BATCH_DONE;
-  if (p->b->finish) p->b->finish(p->b->user, index, status);
-}
-
-static void hold(parent* p, frame f, const char* payload) {
-  if (f.index >= p->b->count) return;
-  if (f.kind == FRAME_END) {
-    p->board->statuses[f.index] = (uint8_t)f.detail;
-    return;
-  }
-  text** held = &p->held[f.index];
-  if (!*held) *held = heap_zeroed(p->heap, 1, sizeof **held);
-  (*held)->heap = p->heap;
-  text_append(*held, (const char*)&f, sizeof f);
-  text_append(*held, payload, f.size);
-}
-
-// The payload of the frame at `*at`, which it moves past; NULL unless the frame is whole.
-static const char* next_frame(const text* frames, size_t* at, frame* f) {
-  if (frames->length - *at < sizeof *f) return NULL;
-  memcpy(f, frames->bytes + *at, sizeof *f);
-  if (frames->length - *at - sizeof *f < f->size) return NULL;
-  *at += sizeof *f + f->size;
-  return frames->bytes + *at - f->size;
-}
-
-static void deliver_held(parent* p, uint32_t index) {
-  text* frames = p->held[index];
-  if (!frames) return;
-  frame f;
-  size_t at = 0;
-  for (const char* payload; (payload = next_frame(frames, &at, &f));) {
-    if (f.kind == FRAME_DIAGNOSTIC) {
-      diag_place place = {*payload ? payload : p->b->name(p->b->user, index), f.line, f.column};
-      diag_report(p->b->sink, (diag_severity)f.detail, place, "%s", payload + strlen(payload) + 1);
-    } else if (p->b->receive) {
-      p->b->receive(p->b->user, (batch_channel)f.detail, payload, f.size);
-    }
-  }
-  text_free(frames);
-  heap_free(p->heap, frames);
-  p->held[index] = NULL;
-}
-
-static void deliver_finished(parent* p) {
-  for (; p->delivered < p->b->count; p->delivered++) {
-    deliver_held(p, p->delivered);
-    batch_status status = p->board->statuses[p->delivered];
-    if (status == BATCH_PENDING) return;
-    finish(p, p->delivered, status);
-  }
-}
-
 static void start_worker(parent* p, uint32_t w) {
   int ends[2];
   if (pipe2(ends, O_CLOEXEC)) return;
+  worker* one = &p->workers[w];
   p->slots[w] = (worker_slot){0};
+  one->lap = 0;
+  one->is_condemned = false;
   pid_t self = getpid();
   pid_t pid = fork();
   if (!pid) {
     close(ends[0]);
     prctl(PR_SET_PDEATHSIG, SIGTERM);
     if (getppid() != self) _exit(1);
-    batch_serve(p->b, p->board, &p->slots[w], ends[1]);
+    signal(SIGTERM, SIG_DFL);
+    sigdelset(&p->outer_mask, SIGTERM);
+    sigprocmask(SIG_SETMASK, &p->outer_mask, NULL);
+    batch_serve(&(assignment){p->b, p->room.board, &p->slots[w], ends[1], p->order, &one->retry,
+                              p->scratch});
   }
   close(ends[1]);
   if (pid < 0) {
     close(ends[0]);
     return;
   }
-  p->workers[w].pid = pid;
+  one->pid = pid;
   p->pipes[w].fd = ends[0];
   p->live++;
 }
 
-// Returns the signal that ended it, or 0.
+// Waits for a worker that has closed its pipe or been told to end. Returns the signal that ended
+// it, or 0.
 static int reap(parent* p, uint32_t w) {
+  pid_t pid = p->workers[w].pid;
+  poll(&(struct pollfd){.fd = p->pipes[w].fd}, 1, GRACE_MILLISECONDS);
+  kill(pid, SIGKILL);
   close(p->pipes[w].fd);
   p->pipes[w].fd = -1;
   int status = 0;
-  while (waitpid(p->workers[w].pid, &status, 0) < 0 && errno == EINTR) {
+  while (waitpid(pid, &status, 0) < 0 && errno == EINTR) {
   }
   p->workers[w].pid = 0;
   p->workers[w].received.length = 0;
@@ -149,22 +96,36 @@ static int reap(parent* p, uint32_t w) {
   return WIFSIGNALED(status) ? WTERMSIG(status) : 0;
 }
 
+// False if the task must fail as a whole.
+static bool plan_retry(parent* p, retry* r, const worker_slot* slot, const char* message) {
+  uint32_t part = slot->part - 1;
+  if (r->task != slot->task) *r = (retry){.task = slot->task};
+  if (part >= BATCH_MAX_PARTS || r->losses[part]) {
+    r->task = 0;
+    return false;
+  }
+  r->losses[part] = arena_string(&p->arena, message, strlen(message));
+  return true;
+}
+
 static void bury(parent* p, uint32_t w) {
   int signal = reap(p, w);
-  uint32_t index = p->slots[w].task - 1;
+  worker* one = &p->workers[w];
+  const worker_slot* slot = &p->slots[w];
+  uint32_t index = slot->task - 1;
   if (index >= p->b->count) return;
-  if (p->board->statuses[index] == BATCH_PENDING) {
-    char payload[512] = "";
-    batch_describe_crash(payload + 1, sizeof payload - 1, p->slots[w].running, signal);
-    hold(p,
-         (frame){.size = strlen(payload + 1) + 2,
-                 .index = index,
-                 .kind = FRAME_DIAGNOSTIC,
-                 .detail = DIAG_ERROR},
-         payload);
-    p->board->statuses[index] = BATCH_CRASHED;
+  char message[512];
+  if (one->is_condemned) {
+    batch_describe_hang(message, sizeof message, one->culprit, p->b->timeout);
+  } else {
+    batch_describe_crash(message, sizeof message, slot->running, signal);
   }
-  if (p->board->next_task < p->b->count) start_worker(p, w);
+  if (p->room.board->statuses[index] != BATCH_PENDING) {
+    one->retry.task = 0;
+  } else if (!plan_retry(p, &one->retry, slot, message)) {
+    mailroom_fail(&p->room, index, one->is_condemned ? BATCH_TIMED_OUT : BATCH_CRASHED, message);
+  }
+  if (one->retry.task || p->room.board->next_turn < p->b->count) start_worker(p, w);
 }
 
 static void hear(parent* p, uint32_t w) {
@@ -174,61 +135,136 @@ static void hear(parent* p, uint32_t w) {
     if (!got || errno != EINTR) bury(p, w);
     return;
   }
-  text* received = &p->workers[w].received;
-  text_append(received, buffer, (size_t)got);
-  frame f;
-  size_t at = 0;
-  for (const char* payload; (payload = next_frame(received, &at, &f));) hold(p, f, payload);
-  received->length -= at;
-  if (at) memmove(received->bytes, received->bytes + at, received->length);
+  text_append(&p->workers[w].received, buffer, (size_t)got);
+  mailroom_take(&p->room, &p->workers[w].received);
+}
+
+static void watch_clock(parent* p, uint32_t w, double elapsed) {
+  worker* one = &p->workers[w];
+  uint32_t lap = p->slots[w].lap;
+  if (one->is_condemned) lap = one->lap;
+  one->lap_seconds = lap && lap == one->lap ? one->lap_seconds + elapsed : 0;
+  one->lap = lap;
+  if (one->lap_seconds < p->b->timeout) return;
+  if (one->is_condemned) {
+    if (one->lap_seconds > p->b->timeout + GRACE_MILLISECONDS / 1000.0) bury(p, w);
+  } else if (atomic_compare_exchange_strong(&p->slots[w].lap, &lap, LAP_CONDEMNED)) {
+    one->is_condemned = true;
+    one->culprit = p->slots[w].running;
+    kill(one->pid, SIGTERM);
+  }
+}
+
+static void look_at_workers(parent* p, double elapsed) {
+  // A long gap means that this process was stopped or blocked, and the workers with it.
+  const double longest_gap = 5 * POLL_MILLISECONDS / 1000.0;
+  bool is_next_running = false;
+  for (uint32_t w = 0; w < p->b->workers; w++) {
+    if (!p->workers[w].pid) continue;
+    if (p->b->timeout) watch_clock(p, w, elapsed < longest_gap ? elapsed : longest_gap);
+    is_next_running |= p->slots[w].task == p->room.delivered + 1;
+  }
+  p->room.board->is_paused = is_next_running && p->room.held_size > HELD_LIMIT;
+  uint32_t done = p->room.board->finished;
+  if (p->b->bar)
+    progress_draw(p->b->bar, (double)done / p->b->count, "%u of %u", done, p->b->count);
+}
+
+static void fail_the_rest(parent* p, const char* message) {
+  for (mailroom_deliver(&p->room); p->room.delivered < p->b->count; mailroom_deliver(&p->room))
+    mailroom_fail(&p->room, p->room.delivered, BATCH_FAILED, message);
 }
 
 static void supervise(void* data) {
   parent* p = data;
-  for (uint32_t w = 0; w < p->b->workers; w++) start_worker(p, w);
-  while (p->live) {
-    int ready = poll(p->pipes, p->b->workers, POLL_MILLISECONDS);
-    for (uint32_t w = 0; ready > 0 && w < p->b->workers; w++) {
+  const batch* b = p->b;
+  if (b->scratch_parent) {
+    p->scratch = temporary_folder(&p->arena, *b->scratch_parent ? b->scratch_parent : NULL,
+                                  "spvpass", b->sink);
+    p->room.failures = p->scratch ? 0 : b->count;
+    if (!p->scratch) return;
+  }
+  for (uint32_t w = 0; w < b->workers; w++) start_worker(p, w);
+  for (double then = process_clock(); p->live;) {
+    double now = process_clock();
+    look_at_workers(p, now - then);
+    then = now;
+    int ready = poll(p->pipes, b->workers + 1, POLL_MILLISECONDS);
+    if (ready > 0 && p->pipes[b->workers].revents) return;
+    for (uint32_t w = 0; ready > 0 && w < b->workers; w++) {
       if (p->pipes[w].revents) hear(p, w);
     }
-    deliver_finished(p);
+    mailroom_deliver(&p->room);
   }
-  for (deliver_finished(p); p->delivered < p->b->count; deliver_finished(p)) {
-    diag_report(p->b->sink, DIAG_ERROR, (diag_place){.file = p->b->name(p->b->user, p->delivered)},
-                "No worker process could be started for it, or one was killed. Try a lower -j.");
-    p->board->statuses[p->delivered] = BATCH_FAILED;
-  }
+  fail_the_rest(p, "No worker process could be started for it, or one was killed. Try a lower -j.");
 }
 
-static void run_in_workers(parent* p) {
+// Holds back the interrupts that would end this process, until the outer mask is restored. Returns
+// a descriptor that is ready once one has come, or -1.
+static int defer_interrupts(sigset_t* outer_mask) {
+  static const int interrupts[] = {SIGINT, SIGTERM, SIGHUP};
+  sigset_t deadly;
+  sigemptyset(&deadly);
+  sigprocmask(SIG_BLOCK, NULL, outer_mask);
+  for (size_t i = 0; i < COUNT_OF(interrupts); i++) {
+    struct sigaction action;
+    if (!sigaction(interrupts[i], NULL, &action) && action.sa_handler == SIG_DFL &&
+        !sigismember(outer_mask, interrupts[i]))
+      sigaddset(&deadly, interrupts[i]);
+  }
+  int descriptor = signalfd(-1, &deadly, SFD_CLOEXEC);
+  if (descriptor >= 0) sigprocmask(SIG_BLOCK, &deadly, NULL);
+  return descriptor;
+}
+
+static void clear_up(parent* p) {
   const batch* b = p->b;
-  p->workers = heap_zeroed(p->heap, b->workers, sizeof *p->workers);
-  p->pipes = heap_zeroed(p->heap, b->workers, sizeof *p->pipes);
-  p->held = heap_zeroed(p->heap, b->count, sizeof *p->held);
   for (uint32_t w = 0; w < b->workers; w++) {
-    p->workers[w].received.heap = p->heap;
-    p->pipes[w] = (struct pollfd){.fd = -1, .events = POLLIN};
+    if (p->workers[w].pid) kill(p->workers[w].pid, SIGTERM);
+  }
+  for (uint32_t w = 0; w < b->workers; w++) {
+    if (p->workers[w].pid) reap(p, w);
+    text_free(&p->workers[w].received);
+  }
+  if (p->scratch) temporary_remove(p->scratch);
+  if (b->bar) progress_erase(b->bar);
+  close(p->pipes[b->workers].fd);
+  sigprocmask(SIG_SETMASK, &p->outer_mask, NULL);
+}
+
+static uint32_t run_in_workers(const batch* b, heap* h) {
+  parent p = {.b = b, .arena.heap = h, .room = {.b = b, .heap = h}, .order = batch_order(b, h)};
+  p.workers = ARENA_NEW(&p.arena, worker, b->workers);
+  p.pipes = ARENA_NEW(&p.arena, struct pollfd, b->workers + 1);
+  p.room.held = ARENA_NEW(&p.arena, text*, b->count);
+  for (uint32_t w = 0; w < b->workers; w++) {
+    p.workers[w].received.heap = h;
+    p.pipes[w] = (struct pollfd){.fd = -1, .events = POLLIN};
   }
   size_t size = b->workers * sizeof(worker_slot) + sizeof(batch_board) + b->count;
   void* shared = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
-  if (shared == MAP_FAILED) heap_exhausted(p->heap);
-  p->slots = shared;
-  p->board = (batch_board*)(p->slots + b->workers);
-  bool finished = heap_guard(p->heap, supervise, p);
-  for (uint32_t w = 0; w < b->workers; w++) {
-    if (!p->workers[w].pid) continue;
-    kill(p->workers[w].pid, SIGTERM);
-    reap(p, w);
-  }
+  if (shared == MAP_FAILED) heap_exhausted(h);
+  p.slots = shared;
+  p.room.board = (batch_board*)(p.slots + b->workers);
+  p.pipes[b->workers] = (struct pollfd){.fd = defer_interrupts(&p.outer_mask), .events = POLLIN};
+  bool finished = heap_guard(h, supervise, &p);
+  clear_up(&p);
   munmap(shared, size);
-  if (!finished) heap_exhausted(p->heap);
+  heap_free(h, (void*)p.order.tail);
+  arena_release(&p.arena);
+  if (!finished) heap_exhausted(h);
+  return p.room.failures;
 }
 
 uint32_t batch_run(const batch* b, heap* h) {
   batch trimmed = *b;
   if (trimmed.workers > b->count) trimmed.workers = b->count;
-  parent p = {.b = &trimmed, .heap = h};
-  if (trimmed.workers) run_in_workers(&p);
-  for (uint32_t i = p.delivered; i < b->count; i++) finish(&p, i, batch_run_here(b, i));
-  return p.failures;
+  if (trimmed.workers) return run_in_workers(&trimmed, h);
+  uint32_t failures = 0;
+  for (uint32_t i = 0; i < b->count; i++) {
+    batch_status status = batch_run_here(b, i);
+    failures += status != BATCH_DONE;
+    if (b->finish) b->finish(b->user, i, status);
+  }
+  return failures;
 }

@@ -47,8 +47,8 @@ static void draw(state* s, const char* activity) {
 }
 
 // One task's file for the module under test.
-static const char* scratch_path(const state* s, arena* a) {
-  return arena_format(a, "%s/.variant-%d.spv", s->c->folder, (int)getpid());
+static const char* scratch_path(const batch_task* task, arena* a) {
+  return arena_format(a, "%s/variant-%d.spv", task->scratch, (int)getpid());
 }
 
 static const char* make_variant(const state* s, arena* a, uint32_t variant, const char* path,
@@ -68,7 +68,7 @@ static bool test_variant(void* user, batch_task* task) {
   const state* s = user;
   if (is_past(s, 1)) return true;
   arena a = {.heap = task->heap};
-  const char* path = scratch_path(s, &a);
+  const char* path = scratch_path(task, &a);
   process_result* result = ARENA_RAW(&a, process_result, 1);
   const char* cause = make_variant(s, &a, s->first + task->index, path, result);
   char verdict =
@@ -202,7 +202,7 @@ static bool keep_failure(void* user, batch_task* task) {
   failure f = s->kept.items[task->index];
   const campaign_cause* cause = &s->c->causes.items[f.cause];
   arena a = {.heap = task->heap};
-  keeper k = {s, task, cause->text, input_of(s, f.variant), .scratch = scratch_path(s, &a)};
+  keeper k = {s, task, cause->text, input_of(s, f.variant), .scratch = scratch_path(task, &a)};
   k.stem =
       arena_format(&a, "%s/%s", cause->folder, variant_name(&a, s->c->fuzzing, k.input, f.variant));
   if (!file_make_parents(k.stem, task->sink)) return false;
@@ -223,6 +223,7 @@ static void run_batch(state* s, batch b) {
   b.workers = s->c->workers;
   b.sink = s->sink;
   b.user = s;
+  b.scratch_parent = s->c->folder;
   batch_run(&b, s->arena->heap);
 }
 
@@ -233,7 +234,7 @@ bool campaign_run(campaign* c, arena* a, diag_sink* sink) {
              .start = process_clock(),
              .cause_index = {.heap = a->heap}};
   s.sink = &(diag_sink){.report = report_above_bar, .user = &s};
-  bool ok = file_make_parents(scratch_path(&s, a), sink);
+  bool ok = true;
   for (; ok && s.first < c->count && !is_past(&s, 1); s.first = s.next) {
     uint32_t left = c->count - s.first, round = VARIANTS_PER_WORKER * c->workers;
     s.kept.count = 0;

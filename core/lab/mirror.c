@@ -1,6 +1,7 @@
 // Finds the modules in folders, and refuses outputs that would collide.
 #include "core/lab/mirror.h"
 
+#include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
 #include <spirv/unified1/spirv.h>
@@ -17,7 +18,8 @@ static const char* join(arena* a, const char* folder, const char* name) {
 static bool is_module(const char* path) {
   if (file_has_suffix(path, ".spv") || file_has_suffix(path, ".spvasm")) return true;
   int descriptor = open(path, O_RDONLY | O_CLOEXEC);
-  if (descriptor < 0) return false;
+  // It may be one, and reading it will say what is wrong.
+  if (descriptor < 0) return errno != ENOENT;
   uint32_t magic = 0;
   bool has_word = read(descriptor, &magic, sizeof magic) == sizeof magic;
   close(descriptor);

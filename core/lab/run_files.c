@@ -1,13 +1,14 @@
 // Reads, runs and writes each file in a worker, and gathers the statistics.
 #include "core/lab/run_files.h"
 
+#include "core/lab/spool.h"
 #include "core/lab/trace_page.h"
 #include "core/pipeline/stats.h"
 
 typedef struct progress {
   const file_run* run;
-  text stats;
-  size_t stats_finished;  // its length after the last task
+  spool stats;
+  bool has_stats;  // of the task whose turn it is
 } progress;
 
 static const char* input_name(void* user, uint32_t index) {
@@ -31,8 +32,12 @@ bool write_result_file(const pipeline_result* result, heap* h, const char* path,
 static bool write_result(const file_run* run, batch_task* task, const pipeline_result* result,
                          size_t* size) {
   const char* path = run->mirror.files.items[task->index].output;
-  return (!run->mirror.is_folder || file_make_parents(path, task->sink)) &&
-         write_result_file(result, task->heap, path, size, task->sink);
+  // The folder is nearly always there, and asking first would cost a system call for each file.
+  if (run->mirror.is_folder) {
+    if (write_result_file(result, task->heap, path, size, &(diag_sink){0})) return true;
+    if (!file_make_parents(path, task->sink)) return false;
+  }
+  return write_result_file(result, task->heap, path, size, task->sink);
 }
 
 static void send_listing(void* task, const char* bytes, size_t size) {
@@ -80,23 +85,28 @@ static bool work(void* user, batch_task* task) {
 static void receive(void* user, batch_channel channel, const char* bytes, size_t size) {
   progress* p = user;
   if (channel == BATCH_LISTING) p->run->show(bytes, size);
-  if (channel == BATCH_STATS) text_append(&p->stats, bytes, size);
+  if (channel == BATCH_STATS) text_append(&p->stats.recent, bytes, size);
+  p->has_stats |= channel == BATCH_STATS;
 }
 
 static void finish(void* user, uint32_t index, batch_status status) {
+  static const char* const statuses[] = {[BATCH_DONE] = "ok",
+                                         [BATCH_FAILED] = "failed",
+                                         [BATCH_CRASHED] = "crashed",
+                                         [BATCH_TIMED_OUT] = "timed-out"};
   progress* p = user;
-  if (status != BATCH_DONE && p->run->failed) vec_push(p->stats.heap, p->run->failed, index);
+  text* out = &p->stats.recent;
+  if ((status == BATCH_FAILED || status == BATCH_CRASHED) && p->run->failed)
+    vec_push(out->heap, p->run->failed, index);
   if (!p->run->stats_path) return;
-  if (p->stats.length == p->stats_finished) {
-    stats_write_module(&p->stats, input_name(p, index),
-                       status == BATCH_CRASHED ? "crashed" : "failed", 0, 0, &(run_stats){0});
-  }
-  text_add(&p->stats, index + 1 < p->run->mirror.files.count ? ",\n  " : "\n]}\n");
-  p->stats_finished = p->stats.length;
+  if (!p->has_stats)
+    stats_write_module(out, input_name(p, index), statuses[status], 0, 0, &(run_stats){0});
+  text_add(out, index + 1 < p->run->mirror.files.count ? ",\n  " : "\n]}\n");
+  p->has_stats = false;
+  spool_settle(&p->stats);
 }
 
-// A bad path should fail the run before any module is written, not after.
-static bool prepare_report(const char* path, const char* what, diag_sink* sink) {
+bool prepare_report(const char* path, const char* what, diag_sink* sink) {
   if (!path) return true;
   if (!file_is_folder(path)) return file_make_parents(path, sink);
   diag_report(sink, DIAG_ERROR, (diag_place){.file = path},
@@ -108,17 +118,28 @@ bool run_files(const file_run* run, heap* h, diag_sink* sink) {
   if (!prepare_report(run->stats_path, "statistics", sink) ||
       !prepare_report(run->html_path, "page", sink))
     return false;
-  progress p = {.run = run, .stats = {.heap = h}};
-  text_add(&p.stats, "{\"version\": 1, \"modules\": [\n  ");
-  p.stats_finished = p.stats.length;
+  progress p = {.run = run, .stats.recent.heap = h};
+  progress_bar bar = run->bar;
   uint32_t count = run->mirror.files.count;
-  batch b = {count, run->workers, sink, run->running, &p, input_name, work, receive, finish};
+  batch b = {.count = count,
+             .workers = run->workers,
+             .sink = sink,
+             .running = run->running,
+             .user = &p,
+             .name = input_name,
+             .work = work,
+             .receive = receive,
+             .finish = finish,
+             .timeout = run->timeout,
+             .starts_big_files_early = true,
+             .bar = &bar};
   uint32_t failures = batch_run(&b, h);
   if (failures && count > 1) {
     diag_report(sink, DIAG_NOTE, (diag_place){0},
                 "%u of %u modules failed, and have no new output.", failures, count);
   }
-  bool has_stats =
-      !run->stats_path || file_write(run->stats_path, p.stats.bytes, p.stats.length, sink);
+  bool has_stats = !run->stats_path || spool_write(&p.stats, run->stats_path,
+                                                   "{\"version\": 1, \"modules\": [\n  ", sink);
+  spool_close(&p.stats);
   return has_stats && !failures;
 }

@@ -11,11 +11,13 @@ typedef struct file_run {
   struct mirror mirror;
   uint32_t workers;         // as in a batch
   running_action* running;  // as in a batch
+  uint32_t timeout;         // as in a batch
+  progress_bar bar;
   bool checked;
   const char* stats_path;  // or NULL
   const char* html_path;   // or NULL; only for a single file
   file_contents sole;      // of a single file that has been read already; else zero
-  word_vec* failed;        // gets the indices of the files that fail; may be NULL
+  word_vec* failed;  // gets the indices of the files that fail, but not by hanging; may be NULL
   print_options print;
   void (*show)(const char* bytes, size_t size);  // gets what `print` asks for
 } file_run;
@@ -23,6 +25,10 @@ typedef struct file_run {
 // An output is assembly if its name ends in .spvasm. False if anything failed; the other files are
 // still written. Needs a heap_guard.
 bool run_files(const file_run* run, heap* h, diag_sink* sink);
+
+// Makes the folder of a report, unless `path` is NULL, so that a bad path fails a command before
+// its work and not after. False after reporting why.
+bool prepare_report(const char* path, const char* what, diag_sink* sink);
 
 // Writes one module as run_files does, and gives the file's size. Needs a heap_guard.
 bool write_result_file(const pipeline_result* result, heap* h, const char* path, size_t* size,

@@ -8,4 +8,7 @@
 // or NULL after reporting why not. Needs a heap_guard.
 const char* temporary_folder(arena* a, const char* parent, const char* stem, diag_sink* sink);
 
+// Removes such a folder and all in it.
+void temporary_remove(const char* folder);
+
 #endif

@@ -13,6 +13,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "core/support/file_source.h"
+
 enum { MAX_LINKS = 40, MAX_TEMPORARY_NAMES = 100 };
 
 static bool is_standard_stream(const char* path) { return !strcmp(path, "-"); }
@@ -64,7 +66,7 @@ bool file_read(heap* h, const char* path, file_contents* contents, diag_sink* si
   return conclude(sink, action, standard ? "<stdin>" : path, error);
 }
 
-static int write_all(int descriptor, const char* bytes, size_t size) {
+int file_write_all(int descriptor, const char* bytes, size_t size) {
   for (size_t done = 0; done < size;) {
     ssize_t put = write(descriptor, bytes + done, size - done);
     if (put < 0 && errno != EINTR) return errno;
@@ -73,9 +75,21 @@ static int write_all(int descriptor, const char* bytes, size_t size) {
   return 0;
 }
 
-static int write_and_close(int descriptor, const void* bytes, size_t size) {
+static int write_source(int descriptor, const file_source* source) {
+  int error = file_write_all(descriptor, source->head, source->head_size);
+  char buffer[1 << 15];
+  for (size_t at = 0; !error && at < source->middle_size;) {
+    ssize_t got = pread(source->middle, buffer, sizeof buffer, (off_t)at);
+    if (got <= 0) return got ? errno : EIO;
+    error = file_write_all(descriptor, buffer, (size_t)got);
+    at += (size_t)got;
+  }
+  return error ? error : file_write_all(descriptor, source->tail, source->tail_size);
+}
+
+static int write_and_close(int descriptor, const file_source* source) {
   if (descriptor < 0) return errno;
-  int error = write_all(descriptor, bytes, size);
+  int error = write_source(descriptor, source);
   return close(descriptor) && !error ? errno : error;
 }
 
@@ -99,8 +113,7 @@ static int follow_links(char path[PATH_MAX]) {
 }
 
 // `old` is the file to replace, whose permissions carry over, or NULL.
-static int write_and_rename(const char* path, const struct stat* old, const void* bytes,
-                            size_t size) {
+static int write_and_rename(const char* path, const struct stat* old, const file_source* source) {
   char temporary[PATH_MAX + 32];
   int descriptor = -1;
   for (int attempt = 0; descriptor < 0; attempt++) {
@@ -110,47 +123,51 @@ static int write_and_rename(const char* path, const struct stat* old, const void
     if (descriptor < 0 && (errno != EEXIST || attempt == MAX_TEMPORARY_NAMES)) return errno;
   }
   if (old) fchmod(descriptor, old->st_mode & 0777);
-  int error = write_and_close(descriptor, bytes, size);
+  int error = write_and_close(descriptor, source);
   if (!error && rename(temporary, path)) error = errno;
   if (error) unlink(temporary);
   return error;
 }
 
 // An interrupt waits, so that it cannot leave the temporary file behind.
-static int replace(const char* path, const struct stat* old, const void* bytes, size_t size) {
+static int replace(const char* path, const struct stat* old, const file_source* source) {
   sigset_t interrupts, before;
   sigemptyset(&interrupts);
   sigaddset(&interrupts, SIGINT);
   sigaddset(&interrupts, SIGTERM);
   sigaddset(&interrupts, SIGHUP);
   pthread_sigmask(SIG_BLOCK, &interrupts, &before);
-  int error = write_and_rename(path, old, bytes, size);
+  int error = write_and_rename(path, old, source);
   pthread_sigmask(SIG_SETMASK, &before, NULL);
   return error;
 }
 
-static int write_path(const char* path, const void* bytes, size_t size) {
+static int write_path(const char* path, const file_source* source) {
   struct stat old;
-  if (lstat(path, &old)) return errno == ENOENT ? replace(path, NULL, bytes, size) : errno;
+  if (lstat(path, &old)) return errno == ENOENT ? replace(path, NULL, source) : errno;
   bool is_link = S_ISLNK(old.st_mode);
   bool exists = !is_link || !stat(path, &old);
   if (exists && !S_ISREG(old.st_mode)) {
-    return write_and_close(open(path, O_WRONLY | O_CLOEXEC), bytes, size);
+    return write_and_close(open(path, O_WRONLY | O_CLOEXEC), source);
   }
   // A rename would get around the file's write protection.
   if (exists && access(path, W_OK)) return errno;
   char target[PATH_MAX];
   (void)snprintf(target, sizeof target, "%s", path);
   int error = is_link ? follow_links(target) : 0;
-  return error ? error : replace(target, exists ? &old : NULL, bytes, size);
+  return error ? error : replace(target, exists ? &old : NULL, source);
+}
+
+bool file_write_source(const char* path, const file_source* source, diag_sink* sink) {
+  // Renaming over a redirected /dev/stdout would drop what the shell appends to it.
+  if (is_standard_stream(path) || !strcmp(path, "/dev/stdout")) {
+    return conclude(sink, "write", "<stdout>", write_source(STDOUT_FILENO, source));
+  }
+  return conclude(sink, "write the file", path, write_path(path, source));
 }
 
 bool file_write(const char* path, const void* bytes, size_t size, diag_sink* sink) {
-  // Renaming over a redirected /dev/stdout would drop what the shell appends to it.
-  if (is_standard_stream(path) || !strcmp(path, "/dev/stdout")) {
-    return conclude(sink, "write", "<stdout>", write_all(STDOUT_FILENO, bytes, size));
-  }
-  return conclude(sink, "write the file", path, write_path(path, bytes, size));
+  return file_write_source(path, &(file_source){.head = bytes, .head_size = size}, sink);
 }
 
 bool file_is_folder(const char* path) {
@@ -198,7 +215,9 @@ static void list_folder(void* data) {
     if (!entry) return;
     const char* name = entry->d_name;
     if (!strcmp(name, ".") || !strcmp(name, "..")) continue;
-    if (entry->d_type == DT_REG || S_ISREG(type_at(w->listing, name, 0))) {
+    // A link to nothing counts as a file, so that reading it says what is wrong.
+    mode_t type = entry->d_type == DT_REG ? S_IFREG : type_at(w->listing, name, 0);
+    if (S_ISREG(type) || (!type && !w->is_shallow)) {
       vec_push(w->arena->heap, w->files, arena_format(w->arena, "%s%s", w->prefix, name));
     } else if (!w->is_shallow && S_ISDIR(type_at(w->listing, name, AT_SYMLINK_NOFOLLOW))) {
       vec_push(w->arena->heap, &w->pending, arena_format(w->arena, "%s%s/", w->prefix, name));

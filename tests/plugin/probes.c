@@ -2,6 +2,7 @@
 #include <spvpass/spvpass.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 static spvp_inst named(const spvp_module* m, const char* name) {
   spvp_foreach_in (m, SPVP_NAMES, inst) {
@@ -61,7 +62,7 @@ static spvp_status write_around(spvp_module* m) {
 }
 
 static const spvp_option crash_options[] = {
-    {"how", "fault, abort or exit.", SPVP_OPTION_STRING, "fault", 0, 0}};
+    {"how", "fault, abort, exit, spin or sleep.", SPVP_OPTION_STRING, "fault", 0, 0}};
 
 // Only on a module whose counter is 13.
 static spvp_status crash(spvp_module* m) {
@@ -70,6 +71,9 @@ static spvp_status crash(spvp_module* m) {
   spvp_report(m, SPVP_WARNING, 0, "last words");
   if (!strcmp(how, "exit")) exit(0);
   if (!strcmp(how, "abort")) abort();
+  for (volatile bool spins = !strcmp(how, "spin"); spins;) {
+  }
+  while (!strcmp(how, "sleep")) pause();
   *(volatile char*)how = 0;  // the default is in read-only memory
   return SPVP_OK;
 }
