@@ -1,4 +1,4 @@
-# Makes shaders fast: inlines everything, then optimises the result.
+# Makes shaders fast: inlines everything, and optimises before and after.
 version: 1
 name: performance
 id-overflow: compact
@@ -9,30 +9,41 @@ passes:
   - eliminate-dead-functions
   - unify-const
   - wrap-opkill
-  # Before inlining, so that each copy of a body is smaller.
-  - ssa-rewrite
-  - inline-entry-points-exhaustive
-  - eliminate-dead-functions
-  - private-to-local
-  # Takes the variables that are used whole, which scalar-replacement would split for nothing.
-  - ssa-rewrite
-  # A second round gains about 1%, and a third next to nothing.
-  - repeat: {max: 4}
+  # Bodies shrink before they are copied, and again in their new places.
+  - repeat: {max: 5, while: [loop-unroll, inline-entry-points-exhaustive]}
     passes:
+      - private-to-local
+      # Takes the variables that are used whole, which scalar-replacement would split for nothing.
+      - ssa-rewrite
       - copy-propagate-arrays
       - scalar-replacement
       - convert-local-access-chains
       - ssa-rewrite
       - ccp
-      - {pass: loop-unroll, options: {unmarked: true}}
       - simplify-instructions
       - combine-access-chains
       # Puts equal values from different loops where one can stand for the other.
       - loop-invariant-code-motion
       - redundancy-elimination
+      - eliminate-dead-code-aggressive
+      - {pass: simplify-cfg, options: {convert-ifs: false}}
+      - {pass: loop-unroll, options: {unmarked: true}}
+      - inline-entry-points-exhaustive
+      - eliminate-dead-functions
+  # A step of its own, so that a target that prefers branches can go `without` it.
+  - if-conversion
+  - {pass: simplify-cfg, options: {convert-ifs: false}}
+  # Simpler flow shows more constants, and those can decide further branches and indices.
+  - repeat: {max: 4, while: [copy-propagate-arrays, scalar-replacement, vectorize, simplify-cfg]}
+    passes:
+      - copy-propagate-arrays
+      - scalar-replacement
+      - convert-local-access-chains
+      - ssa-rewrite
+      - redundancy-elimination
+      - simplify-instructions
       - vectorize
       - vector-dce
+      - redundancy-elimination
       - eliminate-dead-code-aggressive
-      # A step of its own, so that a target that prefers branches can go `without` it.
-      - if-conversion
       - {pass: simplify-cfg, options: {convert-ifs: false}}

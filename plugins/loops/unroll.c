@@ -3,7 +3,7 @@
 #include "plugins/loops/passes.h"
 
 // How long to go on simulating while no exit test is constant, or for a loop that may not grow.
-enum { PATIENCE = 64 };
+enum { PATIENCE = 64, PATIENCE_WITHOUT_GROWTH = 2 };
 
 typedef enum verdict {
   UNROLL,
@@ -68,9 +68,8 @@ static verdict count_trips(unroller* u, plan* p, bool may_grow) {
     p->breaks += t.breaks;
     p->breaks_early |= t.breaks_early;
     p->is_tangled |= t.body == WRAP_LOOP && t.breaks_early;
-    if (blind > PATIENCE || (!may_grow && (p->work > l->size || p->trips > PATIENCE))) {
-      return NOT_WANTED;
-    }
+    if (blind > (may_grow ? PATIENCE : PATIENCE_WITHOUT_GROWTH)) return NOT_WANTED;
+    if (!may_grow && (p->work > l->size || p->trips > PATIENCE)) return NOT_WANTED;
     uint64_t whole_trips = p->trips - !loop_row(l, l->continue_target)->runs;
     if (whole_trips > u->max_trips) return blind ? NOT_WANTED : TOO_MANY_TRIPS;
     if (p->trips * l->size > u->budget) return blind ? NOT_WANTED : TOO_LARGE;
