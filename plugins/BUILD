@@ -5,13 +5,16 @@ load("//tools:rules.bzl", "python_generate")
 filegroup(
     name = "all_plugins",
     srcs = [
+        "//plugins/buffers",
         "//plugins/ccp",
         "//plugins/checks",
         "//plugins/control-flow",
         "//plugins/dead-code",
+        "//plugins/descriptors",
         "//plugins/fuzz-data",
         "//plugins/fuzz-flow",
         "//plugins/inline",
+        "//plugins/interface",
         "//plugins/legalize",
         "//plugins/loops",
         "//plugins/redundancy",

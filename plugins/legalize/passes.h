@@ -9,6 +9,7 @@ spvp_status fix_interpolants(spvp_module* m, spvp_function function);
 spvp_status fix_texel_pointers(spvp_module* m, spvp_function function);
 spvp_status resolve_resource_phis(spvp_module* m, spvp_function function);
 spvp_status flatten_descriptor_arrays(spvp_module* m);
+spvp_status fix_pointer_arguments(spvp_module* m);
 spvp_status place_interlocks(spvp_module* m);
 spvp_status fix_forward_references(spvp_module* m);
 

@@ -1,0 +1,42 @@
+// The passes over the inputs and outputs of graphics stages.
+#include "plugins/interface/interface.h"
+
+static const spvp_option input_options[] = {
+    {"all-stages",
+     "Also trims the inputs of stages after the vertex shader, and removes unused inputs. The "
+     "previous stage's outputs must then be trimmed too.",
+     SPVP_OPTION_BOOL, "false", 0, 0},
+};
+
+static const spvp_option output_options[] = {
+    {"live", "What the next stage reads, as analyze-live-input prints it.", SPVP_OPTION_STRING,
+     NULL, 0, 0},
+};
+
+static const spvp_pass passes[] = {
+    {.name = "analyze-live-input",
+     .summary = "Prints which of the previous stage's outputs are read, and changes nothing.",
+     .flags = SPVP_PASS_ALWAYS_RUNS,
+     .run = report_live_inputs},
+    {.name = "eliminate-dead-output-stores",
+     .summary = "Removes the stores to outputs that the next stage does not read.",
+     .flags = SPVP_PASS_OPTIMISES,
+     .run = remove_dead_stores,
+     .options = SPVP_ARRAY(output_options)},
+    {.name = "eliminate-dead-output-components",
+     .summary = "Removes the outputs, and their trailing elements, that neither this stage nor the "
+                "next uses.",
+     .flags = SPVP_PASS_OPTIMISES,
+     .run = trim_outputs,
+     .options = SPVP_ARRAY(output_options)},
+    {.name = "eliminate-dead-input-components",
+     .summary = "Removes the unused trailing elements of a vertex shader's input arrays.",
+     .flags = SPVP_PASS_OPTIMISES,
+     .run = trim_inputs,
+     .options = SPVP_ARRAY(input_options)},
+    {.name = "interface-variable-scalar-replacement",
+     .summary = "Splits input and output arrays and matrices into scalars and vectors.",
+     .run = split_interface_variables},
+};
+
+SPVP_PLUGIN(.name = "interface", .version = "1.0", .passes = SPVP_ARRAY(passes));
