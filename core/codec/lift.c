@@ -24,45 +24,91 @@ static bool refuse(lifter* l, const binary_inst* inst, const char* fault) {
   return false;
 }
 
-static inline spvp_inst handle_of(const binary* b, uint32_t id) {
-  uint32_t at = id < b->dense_ids ? b->definitions[id] : hash_map_get(&b->sparse_definitions, id);
+// Copies of what the inner loop needs. A store of a kind may alias anything, and would otherwise
+// reload every one of them.
+typedef struct arrays {
+  const binary* b;
+  const uint32_t *input, *definitions;
+  const uint8_t* input_kinds;
+  uint32_t dense_ids;
+  spvp_node* nodes;
+  uint32_t* words;
+  spvp_link* links;
+  uint8_t* kinds;
+} arrays;
+
+static inline spvp_inst handle_of(const arrays* a, uint32_t id) {
+  uint32_t at = __builtin_expect(id < a->dense_ids, 1)
+                    ? a->definitions[id]
+                    : hash_map_get(&a->b->sparse_definitions, id);
   return at ? IR_FIRST_HANDLE - 1 + at : 0;
 }
 
-// Copies an instruction's opcode, type and operands, with handles for ids.
-static bool read_operands(lifter* l, const binary_inst* source, const grammar_entry* op,
-                          spvp_inst inst) {
+// Puts a slot first in its value's list of uses. False if nothing defines the id.
+static inline bool put_reference(const arrays* a, spvp_inst inst, spvp_use use, uint32_t id) {
+  spvp_inst value = handle_of(a, id);
+  if (!value) return false;
+  spvp_use next = a->nodes[value].first_use;
+  a->words[use] = value;
+  a->links[use] = (spvp_link){inst, next, 0};
+  // Slot 0 takes this when the list was empty, which spares a branch. It is cleared at the end.
+  a->links[next].prev = use;
+  a->nodes[value].first_use = use;
+  return true;
+}
+
+static inline void put_literal(const arrays* a, spvp_use slot, uint32_t word) {
+  a->words[slot] = word;
+  a->links[slot] = (spvp_link){0};
+}
+
+// Copies an instruction's opcode, type and operands, with handles for ids, and links all as uses.
+static inline bool read_operands(lifter* l, const arrays* a, const binary_inst* source,
+                                 const grammar_entry* op, spvp_inst inst) {
   ir_module* ir = l->ir;
-  uint32_t skipped = 1U + op->has_type + op->has_result;
-  uint32_t count = source->word_count - skipped;
-  const uint32_t* from = binary_words(l->b, source) + skipped;
-  const uint8_t* kinds = binary_kinds(l->b, source) + skipped;
-  uint32_t first = ir->slot_count + 1;
-  uint32_t* words = ir->words + first;
-  words[-1] = op->has_type ? handle_of(l->b, source->type) : 0;
-  ir->kinds[first - 1] = op->has_type ? OPERAND_TYPE_ID : OPERAND_LITERAL;
-  bool defined = !op->has_type || words[-1];
-  for (uint32_t i = 0; i < count; i++) {
-    ir->kinds[first + i] = kinds[i];
-    words[i] = operand_is_id(kinds[i]) ? handle_of(l->b, from[i]) : from[i];
-    defined &= words[i] || !operand_is_id(kinds[i]);
+  const binary_inst head = *source;
+  bool has_type = op->has_type, has_result = op->has_result, defined = true;
+  uint32_t at = head.offset + 1U + has_type + has_result;
+  uint32_t end = head.offset + head.word_count;
+  spvp_use slot = ir->slot_count;
+  spvp_node* node = &a->nodes[inst];
+  node->opcode = head.opcode;
+  node->operand_count = (uint16_t)(end - at);
+  node->operands = slot + 1;
+  ir->extras[inst].id = head.result;
+  a->kinds[slot] = has_type ? OPERAND_TYPE_ID : OPERAND_LITERAL;
+  if (has_type) {
+    defined = put_reference(a, inst, slot, head.type);
+  } else {
+    put_literal(a, slot, 0);
   }
-  ir->slot_count = first + count;
-  for (uint32_t i = ir_hidden_words(op->value); i--; ir->slot_count++) {
-    ir->words[ir->slot_count] = 0;
-    ir->links[ir->slot_count] = (spvp_link){0};
+  for (slot++; at < end; at++, slot++) {
+    uint8_t kind = a->kinds[slot] = a->input_kinds[at];
+    if (operand_is_id(kind)) {
+      defined &= put_reference(a, inst, slot, a->input[at]);
+    } else {
+      put_literal(a, slot, a->input[at]);
+    }
   }
-  ir->nodes[inst].opcode = source->opcode;
-  ir->nodes[inst].operand_count = (uint16_t)count;
-  ir->nodes[inst].operands = first;
-  ir->extras[inst].id = source->result;
-  if (op->has_result && handle_of(l->b, source->result) != inst) {
+  for (uint32_t i = ir_hidden_words(head.opcode); i--;) put_literal(a, slot++, 0);
+  ir->slot_count = slot;
+  if (has_result && handle_of(a, head.result) != inst) {
     return refuse(l, source, "defines an id that is zero or already defined");
   }
-  if (op->has_result && source->result >= l->b->bound) {
+  if (has_result && head.result >= a->b->bound) {
     return refuse(l, source, "defines an id beyond the module's bound");
   }
   return defined || refuse(l, source, "uses an id that nothing defines");
+}
+
+// Moves those of an instruction's operands that are attachments to the other list.
+static void relink_attachments(ir_module* ir, spvp_inst inst) {
+  const spvp_node* node = &ir->nodes[inst];
+  for (spvp_use use = node->operands; use < node->operands + node->operand_count; use++) {
+    if (!ir->links[use].user || !ir_is_attachment(ir, use)) continue;
+    ir_unlink_use(ir, use);
+    ir_link_use(ir, use, 0);
+  }
 }
 
 static spvp_inst section_of(const lifter* l, const grammar_entry* op) {
@@ -173,19 +219,28 @@ static bool end_function(lifter* l, const binary_inst* source) {
   return true;
 }
 
-static bool lift_inst(lifter* l, const binary_inst* source, spvp_inst inst) {
+// Whether an instruction in a block is no more than that: it is no location, record or boundary.
+static inline bool is_plain_code(SpvOp opcode, uint32_t flags) {
+  return opcode > SpvOpFunctionEnd && opcode != SpvOpLabel && opcode != SpvOpNoLine &&
+         !(flags & (IR_ATTACHES | SPVP_DEBUG_INFO));
+}
+
+static inline bool lift_inst(lifter* l, const arrays* a, const binary_inst* source,
+                             spvp_inst inst) {
   ir_module* ir = l->ir;
   if (source->opcode == SpvOpFunctionEnd) return end_function(l, source);
   const grammar_entry* op = grammar_opcode(l->b->grammar, source->opcode);
   if (!op) return refuse(l, source, "is unknown");
-  if (!read_operands(l, source, op, inst)) return false;
+  if (!read_operands(l, a, source, op, inst)) return false;
   if (op->value == SpvOpExtInstImport) ir->extras[inst].order = binary_import(l->b, source->result);
   l->has_groups |= op->value == SpvOpDecorationGroup;
   uint32_t flags = ir->nodes[inst].flags = ir_classify(ir, inst, op);
 
-  spvp_inst parent = 0;
-  spvp_inst* location = location_set_by(l, inst);
-  if (location) {
+  spvp_inst parent = l->block;
+  spvp_inst* location = NULL;
+  if (parent && is_plain_code(source->opcode, flags)) {
+    if (a->nodes[l->holder].first_child) hand_over_records(l, inst);
+  } else if ((location = location_set_by(l, inst))) {
     ir_enable_locations(ir);
     *location = inst;
     parent = SPVP_LOCATIONS;
@@ -198,7 +253,7 @@ static bool lift_inst(lifter* l, const binary_inst* source, spvp_inst inst) {
   } else if (parent == l->block && ir->nodes[l->holder].first_child) {
     hand_over_records(l, inst);
   }
-  ir_link_operands(ir, inst);
+  if (flags & IR_ATTACHES) relink_attachments(ir, inst);
   ir_link_node(ir, inst, parent, 0);
   if (ir->locations && !location) ir->locations[inst] = l->location;
   if (flags & SPVP_TERMINATOR) l->location = (ir_location){0};
@@ -300,9 +355,12 @@ ir_module* lift_module(const binary* b, diag_sink* sink) {
   ir->source_names = b->source_names;
   ir_add_blanks(ir, b->inst_count);
   lifter l = {.b = b, .ir = ir, .sink = sink, .holder = ir_add_blanks(ir, 1)};
+  const arrays a = {b,         b->words,  b->definitions, b->kinds, b->dense_ids,
+                    ir->nodes, ir->words, ir->links,      ir->kinds};
   for (uint32_t i = 0; i < b->inst_count; i++) {
-    if (!lift_inst(&l, &b->insts[i], IR_FIRST_HANDLE + i)) return NULL;
+    if (!lift_inst(&l, &a, &b->insts[i], IR_FIRST_HANDLE + i)) return NULL;
   }
+  ir->links[0] = (spvp_link){0};
   if (l.function) {
     refuse(&l, &b->insts[l.function - IR_FIRST_HANDLE], "has no OpFunctionEnd");
     return NULL;

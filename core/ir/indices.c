@@ -3,7 +3,6 @@
 // the same.
 #include "core/ir/edit.h"
 #include "core/ir/settle.h"
-#include "core/ir/transaction.h"
 
 // The operand that is an access chain's first index into a composite; 0 for any other instruction.
 static uint32_t first_index(SpvOp opcode) {
@@ -45,16 +44,17 @@ static void mend_index(ir_module* ir, spvp_inst chain, uint32_t at) {
   ir_set_operand(ir, chain, at, index);
 }
 
-static void review(void* data, spvp_inst inst, ir_touch how, spvp_inst left) {
-  (void)left;
-  ir_module* ir = data;
+void settle_indices(ir_module* ir) {
   const spvp_module* m = &ir->view;
-  if (spvp_is_removed(m, inst)) return;
-  if (first_index(spvp_opcode(m, inst))) {
-    spvp_foreach_reference (m, inst, at) mend_index(ir, inst, at);
-  } else if (how == IR_TOUCH_EDITED && is_negative(m, inst)) {
-    spvp_foreach_use (m, inst, use) mend_index(ir, spvp_user(m, use), spvp_use_index(m, use));
+  for (uint32_t i = 0; i < ir->journal->count; i++) {
+    const journal_entry* entry = &ir->journal->entries[i];
+    spvp_inst inst = entry->inst;
+    if (entry->kind != JOURNAL_SHAPE && entry->kind != JOURNAL_OPERAND) continue;
+    if (spvp_is_removed(m, inst)) continue;
+    if (first_index(spvp_opcode(m, inst))) {
+      spvp_foreach_reference (m, inst, at) mend_index(ir, inst, at);
+    } else if (is_negative(m, inst)) {
+      spvp_foreach_use (m, inst, use) mend_index(ir, spvp_user(m, use), spvp_use_index(m, use));
+    }
   }
 }
-
-void settle_indices(ir_module* ir) { ir_visit_touched(ir, review, ir); }

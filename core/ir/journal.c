@@ -56,20 +56,35 @@ static void touch_global(ir_module* ir, spvp_inst inst, change what) {
   }
 }
 
-// Advances the epochs for an instruction in its present place.
-static void touch(ir_module* ir, spvp_inst inst, change what) {
+static inline void touch_function(ir_module* ir, ir_function* function, const spvp_node* node,
+                                  change what) {
+  function->body_epoch = ir->clock;
+  if (what == CHANGE_OPERAND || node->flags & IR_DEBUG_RECORD) return;
+  bool ends_block = what == CHANGE_PLACE && (!node->next || is_merge(&ir->nodes[node->prev]));
+  if (shapes_cfg(node) || ends_block) function->cfg_epoch = ir->clock;
+}
+
+static void touch_elsewhere(ir_module* ir, spvp_inst inst, change what) {
+  const spvp_node* node = &ir->nodes[inst];
+  if (node->parent < IR_FIRST_HANDLE && node->opcode != SpvOpFunction) {
+    touch_global(ir, inst, what);
+  } else {
+    touch_function(ir, ir_function_of(ir, inst), node, what);
+  }
+}
+
+// Advances the epochs for an instruction in its present place, which is mostly a block.
+static inline __attribute__((always_inline)) void touch(ir_module* ir, spvp_inst inst,
+                                                        change what) {
   const spvp_node* node = &ir->nodes[inst];
   if (!node->parent) return;
   ir->clock++;
-  if (node->parent < IR_FIRST_HANDLE && node->opcode != SpvOpFunction) {
-    touch_global(ir, inst, what);
-    return;
+  const spvp_node* block = &ir->nodes[node->parent];
+  if (block->opcode == SpvOpLabel && block->parent) {
+    touch_function(ir, &ir->functions.items[ir_row(ir, block->parent)], node, what);
+  } else {
+    touch_elsewhere(ir, inst, what);
   }
-  ir_function* function = ir_function_of(ir, inst);
-  function->body_epoch = ir->clock;
-  if (what == CHANGE_OPERAND || node->flags & IR_DEBUG_RECORD) return;
-  bool ends_block = !node->next || is_merge(&ir->nodes[node->prev]);
-  if (shapes_cfg(node) || (what == CHANGE_PLACE && ends_block)) function->cfg_epoch = ir->clock;
 }
 
 static void touch_operand(ir_module* ir, spvp_inst inst, uint32_t slot) {
@@ -110,14 +125,18 @@ spvp_inst journal_new(ir_module* ir, uint32_t count) {
   return record(ir, entry) ? ir_add_blanks(ir, count) : 0;
 }
 
-static bool accept_handle(ir_module* ir, SpvOp opcode, uint32_t word) {
-  if (word >= ir->view.handle_bound || (word && word < IR_FIRST_HANDLE)) {
+__attribute__((cold)) static bool accept_odd_handle(ir_module* ir, SpvOp opcode, uint32_t word) {
+  if (word >= ir->view.handle_bound || word < IR_FIRST_HANDLE) {
     ir_fail(ir, "an operand of %s must be a handle, but %u is none",
             grammar_opcode_name(ir->grammar, opcode), word);
     return false;
   }
-  if (!word || ir->nodes[word].parent) return true;
   return record(ir, (journal_entry){JOURNAL_DANGLING, word, 0, 0, 0});
+}
+
+static inline bool accept_handle(ir_module* ir, SpvOp opcode, uint32_t word) {
+  return (word < ir->view.handle_bound && (!word || ir->nodes[word].parent)) ||
+         accept_odd_handle(ir, opcode, word);
 }
 
 static bool classify_operands(ir_module* ir, SpvOp opcode, uint32_t first, uint32_t count) {

@@ -10,9 +10,10 @@ typedef struct marker {
   spvp_list work, pointers, stores;
   const spvp_cfg* cfg;  // NULL in a function of one block
   const spvp_constructs* constructs;
+  spvp_block last_block;  // the latest whose construct mark_needs has marked
 } marker;
 
-static void mark(marker* k, spvp_inst inst) {
+static inline void mark(marker* k, spvp_inst inst) {
   if (inst && spvp_mark(k->m, k->live, inst)) spvp_push(k->m, &k->work, inst);
 }
 
@@ -103,9 +104,11 @@ static void mark_needs(marker* k, spvp_inst inst) {
   }
   if (!k->cfg) return;
   spvp_block block = spvp_parent(m, inst);
+  if (spvp_opcode(m, inst) == SpvOpPhi) mark_entries(k, block);
+  if (block == k->last_block) return;
+  k->last_block = block;
   // A loop's header runs on every trip, but a selection's runs whether or not the selection stays.
   mark(k, spvp_continue_target(m, block) ? block : spvp_construct_of(k->constructs, block)->header);
-  if (spvp_opcode(m, inst) == SpvOpPhi) mark_entries(k, block);
 }
 
 static bool is_flow(const spvp_module* m, spvp_inst inst) {
@@ -145,6 +148,7 @@ static bool watches_memory(const marker* k, spvp_inst inst) {
 static void mark_roots(marker* k, spvp_function function) {
   spvp_module* m = k->m;
   spvp_foreach_inst (m, function, inst) {
+    if (!spvp_is(m, inst, SPVP_READS | SPVP_WRITES | SPVP_EFFECTS | SPVP_EXPORTED)) continue;
     if (!spvp_may_remove(m, inst) && !is_flow(m, inst) && !is_local_store(m, inst)) mark(k, inst);
     if (spvp_is(m, inst, SPVP_READS) && watches_memory(k, inst)) mark(k, inst);
   }
@@ -178,6 +182,7 @@ static void sweep_function(marker* k, spvp_function function) {
   k->cfg = spvp_next(m, entry) ? spvp_get_cfg(m, function) : NULL;
   k->constructs = k->cfg ? spvp_get_constructs(m, function) : NULL;
   spvp_clear(k->live);
+  k->last_block = 0;
   mark_roots(k, function);
   for (spvp_inst inst; (inst = spvp_pop(m, &k->work));) {
     (spvp_opcode(m, inst) == SpvOpLabel ? mark_construct : mark_needs)(k, inst);
