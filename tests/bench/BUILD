@@ -5,3 +5,14 @@ cc_binary(
     visibility = ["//tests:__subpackages__"],
     deps = ["//tests/corpus:product"],
 )
+
+cc_binary(
+    name = "commands",
+    testonly = True,
+    srcs = [
+        "chart.h",
+        "commands.cc",
+    ],
+    data = ["@oracle//:bin/spirv-opt"],
+    deps = ["//tests/corpus:product"],
+)
