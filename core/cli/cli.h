@@ -51,6 +51,8 @@ typedef struct cli_command {
 bool cli_parse(cli* c, int count, char** words, int* status);
 // False after reporting that an output would replace an input or another output.
 bool cli_outputs_are_safe(cli* c);
+// Whether writing `output` would replace `other`.
+bool cli_name_one_file(cli* c, const char* output, const char* other);
 // The command's flags by index; false past the end.
 bool cli_flag_at(const cli_command* command, uint32_t index, cli_flag* flag);
 

@@ -14,11 +14,12 @@
 extern const cli_command cli_run, cli_plan, cli_passes, cli_opt, cli_val, cli_as, cli_dis;
 extern const cli_command cli_fuzz, cli_replay, cli_shrink, cli_campaign, cli_equiv;
 extern const cli_command cli_bisect, cli_reduce, cli_cfg;
+extern const cli_command cli_new_plugin, cli_test;
 
 static const cli_command* const commands[] = {
-    &cli_run,      &cli_plan,  &cli_passes, &cli_opt,    &cli_val,
-    &cli_as,       &cli_dis,   &cli_fuzz,   &cli_replay, &cli_shrink,
-    &cli_campaign, &cli_equiv, &cli_bisect, &cli_reduce, &cli_cfg,
+    &cli_run,    &cli_plan,   &cli_passes, &cli_opt,        &cli_val,      &cli_as,
+    &cli_dis,    &cli_fuzz,   &cli_replay, &cli_shrink,     &cli_campaign, &cli_equiv,
+    &cli_bisect, &cli_reduce, &cli_cfg,    &cli_new_plugin, &cli_test,
 };
 
 typedef struct program {
@@ -76,9 +77,23 @@ static int dispatch(cli* c, int count, char** words) {
   return CLI_USAGE;
 }
 
+// The command that a link named after its model stands for, such as spirv-opt; or NULL.
+static const cli_command* command_of_link(const char* path) {
+  static const char prefix[] = "spirv-";
+  const char* name = basename(path);
+  if (strncmp(name, prefix, strlen(prefix))) return NULL;
+  for (size_t i = 0; i < COUNT_OF(commands); i++) {
+    if (commands[i]->compatible && !strcmp(commands[i]->name, name + strlen(prefix)))
+      return commands[i];
+  }
+  return NULL;
+}
+
 static void run_program(void* data) {
   program* p = data;
-  p->status = dispatch(&p->cli, p->count, p->words);
+  const cli_command* linked = p->count ? command_of_link(p->words[0]) : NULL;
+  p->status = linked ? run_command(&p->cli, linked, p->count - 1, p->words + 1)
+                     : dispatch(&p->cli, p->count - 1, p->words + 1);
 }
 
 // `bazel run` starts the program in its runfiles. The variable is unset so that it cannot mislead
@@ -108,7 +123,7 @@ int main(int count, char** words) {
   heap h = {0};
   arena a = {.heap = &h};
   diag_sink sink = cli_sink();
-  program p = {{.heap = &h, .arena = &a, .sink = &sink}, count - 1, words + 1, CLI_FAILED};
+  program p = {{.heap = &h, .arena = &a, .sink = &sink}, count, words, CLI_FAILED};
   if (enter_working_directory(&sink) && !heap_guard(&h, run_program, &p)) {
     diag_error(&sink, "Out of memory.");
   }

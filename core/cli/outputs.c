@@ -25,7 +25,7 @@ static bool stat_folder_of(cli* c, const char* path, struct stat* status) {
 }
 
 // Folders and devices can be shared. A file that does not exist yet is told by its folder and name.
-static bool name_one_file(cli* c, const char* output, const char* other) {
+bool cli_name_one_file(cli* c, const char* output, const char* other) {
   if (!*output || !strcmp(output, "-") || !strcmp(other, "-")) return false;
   struct stat a, b;
   if (!stat(output, &a)) return S_ISREG(a.st_mode) && !stat(other, &b) && are_one_file(&a, &b);
@@ -49,7 +49,7 @@ bool cli_outputs_are_safe(cli* c) {
   for (const cli_argument* output = first; output != end; output++) {
     if (!is_output(output)) continue;
     for (const cli_argument* other = first; other != end; other++) {
-      if (!must_differ(c, output, other) || !name_one_file(c, output->value, other->value))
+      if (!must_differ(c, output, other) || !cli_name_one_file(c, output->value, other->value))
         continue;
       cli_usage_error(c, "%s names '%s', which is also %s%s. Choose another file.",
                       spelling(c, output), output->value, other->name ? "given to " : "an input",

@@ -3,12 +3,14 @@
 
 #include "core/cli/help.h"
 #include "core/cli/pipeline_flags.h"
+#include "core/pipeline/json_schema.h"
 #include "core/plugin/loader.h"
 #include "core/plugin/option_value.h"
 
 static const cli_flag flags[] = {
     CLI_PLUGIN_FLAGS,
     {"index", NULL, "Print an installation's passes.index for the --plugin-path folders.", 0},
+    {"schema", NULL, "Print a JSON Schema for pipelines, with the passes that can be loaded.", 0},
     {0},
 };
 
@@ -91,6 +93,16 @@ static bool list_index(listing* l) {
   return true;
 }
 
+static bool list_schema(listing* l) {
+  const char* installation = cli_installation(l->c);
+  arena* a = l->c->arena;
+  const char* folder =
+      arena_format(a, "%s/share/spvpass/pipelines", installation ? installation : "");
+  json_schema_write(&l->out, plugin_set_scan(&l->set, l->c->sink),
+                    file_list(a, folder, "", ".yaml"));
+  return true;
+}
+
 static void list(void* data) {
   listing* l = data;
   pipeline_config config = cli_pipeline_config(l->c);
@@ -100,9 +112,10 @@ static void list(void* data) {
   }
   l->status = CLI_FAILED;
   if (!pipeline_open_plugins(&l->set, l->c->arena, &config, l->c->sink)) return;
-  bool listed = cli_has(l->c, "index") ? list_index(l)
-                : l->c->operands.count ? list_named(l)
-                                       : list_all(l);
+  bool listed = cli_has(l->c, "index")    ? list_index(l)
+                : cli_has(l->c, "schema") ? list_schema(l)
+                : l->c->operands.count    ? list_named(l)
+                                          : list_all(l);
   l->status = listed ? cli_print(l->c, &l->out) : CLI_FAILED;
 }
 
@@ -111,6 +124,8 @@ static int run(cli* c) {
   if (is_index && (!cli_has(c, "plugin-path") || c->operands.count)) {
     return cli_usage_error(c, "--index takes its folder from --plugin-path, and no pass.");
   }
+  if (cli_has(c, "schema") && (is_index || c->operands.count))
+    return cli_usage_error(c, "--schema takes neither a pass nor --index.");
   listing l = {.c = c, .out = {.heap = c->heap}};
   bool finished = heap_guard(c->heap, list, &l);
   plugin_set_close(&l.set);

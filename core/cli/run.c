@@ -1,7 +1,12 @@
 // spvpass run: a pipeline on files or folders.
 #include "core/cli/running.h"
 
-static const cli_flag flags[] = {CLI_PIPELINE_FLAGS, CLI_RUNNING_FLAGS, {0}};
+static const cli_flag flags[] = {
+    CLI_PIPELINE_FLAGS,
+    CLI_RUNNING_FLAGS,
+    {"depfile", "FILE", "Write what the outputs depend on, for Make or Ninja.", 0},
+    {0},
+};
 
 static int run(cli* c) {
   if (!c->operands.count)

@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 #include "core/cli/crash.h"
+#include "core/lab/depfile.h"
 #include "core/lab/reproducer.h"
 #include "core/lab/run_files.h"
 #include "core/pipeline/plan.h"
@@ -64,6 +65,26 @@ static bool reports_are_possible(cli* c, const file_run* run) {
   return !problem && is_apart(c, run, "stats") && is_apart(c, run, "html");
 }
 
+// What is wrong with it should show before any module is written. Returns a CLI_ status.
+static int prepare_depfile(cli* c, const file_run* run, text* rules) {
+  const char* path = cli_value(c, "depfile");
+  if (!path) return CLI_DONE;
+  if (!*path || file_is_folder(path)) return cli_usage_error(c, "Name a file with --depfile.");
+  if (!strcmp(cli_value(c, "output"), "-"))
+    return cli_usage_error(c, "--depfile needs an output with a name, not standard output.");
+  path_vec sources = depfile_sources(run->pipeline, c->heap);
+  char program[PATH_MAX];
+  if (realpath("/proc/self/exe", program)) vec_push(c->heap, &sources, program);
+  for (uint32_t i = 0; i < sources.count; i++) {
+    if (cli_name_one_file(c, path, sources.items[i]))
+      return cli_usage_error(c, "--depfile names '%s', which the pipeline needs.", path);
+  }
+  if (!is_apart(c, run, "depfile")) return CLI_USAGE;
+  bool is_ready =
+      depfile_add_rules(rules, &run->mirror, sources, c->sink) && file_make_parents(path, c->sink);
+  return is_ready ? CLI_DONE : CLI_FAILED;
+}
+
 typedef struct aftermath {
   cli* c;
   const file_run* run;
@@ -112,6 +133,9 @@ int cli_run_operands(cli* c, const pipeline* p) {
   if (!mirror_inputs(&run.mirror, c->arena, c->operands, cli_value(c, "output"), c->sink))
     return CLI_FAILED;
   if (!reports_are_possible(c, &run)) return CLI_USAGE;
+  text rules = {.heap = c->heap};
+  int status = prepare_depfile(c, &run, &rules);
+  if (status != CLI_DONE) return status;
   aftermath a = {c, &run};
   if (run.mirror.files.count == 1) {
     prepare_sole_input(c, &run, &a);
@@ -123,5 +147,7 @@ int cli_run_operands(cli* c, const pipeline* p) {
   crash_limit_time(0);
   for (uint32_t i = 0, written = 0; i < failed.count && written < MAX_REPRODUCERS; i++)
     written += reproduce(&a, failed.items[i]);
+  if (done && rules.length)
+    done = file_write(cli_value(c, "depfile"), rules.bytes, rules.length, c->sink);
   return done ? CLI_DONE : CLI_FAILED;
 }

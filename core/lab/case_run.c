@@ -18,6 +18,7 @@ typedef struct case_runner {
   case_result* result;
   const char *path, *source;
   pipeline_config config;
+  const pipeline_observer* watcher;  // or NULL
   diag_sink* sink;
   arena arena;
   pipeline* pipeline;
@@ -62,7 +63,9 @@ static bool run_pipeline(case_runner* r, diag_sink* held) {
                       .bytes = r->source,
                       .size = strlen(r->source),
                       .sink = held,
-                      .checked = true};
+                      .checked = true,
+                      .observers = r->watcher,
+                      .observer_count = r->watcher != NULL};
   if (r->result->file.bound) {
     job.bytes = r->result->input.items;
     job.size = r->result->input.count * sizeof(uint32_t);
@@ -145,8 +148,14 @@ static void run(void* data) {
 
 bool case_run(case_result* result, heap* h, const char* path, const char* source,
               const pipeline_config* config, diag_sink* sink) {
+  return case_run_watched(result, h, path, source, config, NULL, sink);
+}
+
+bool case_run_watched(case_result* result, heap* h, const char* path, const char* source,
+                      const pipeline_config* config, const pipeline_observer* watcher,
+                      diag_sink* sink) {
   *result = (case_result){0};
-  case_runner r = {result, path, source, *config, sink, .arena = {.heap = h}};
+  case_runner r = {result, path, source, *config, watcher, sink, .arena = {.heap = h}};
   r.last_message = &r.messages;
   const char* outer_file = sink->file;
   sink->file = path;

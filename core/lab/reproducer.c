@@ -9,6 +9,7 @@
 
 #include "core/codec/write.h"
 #include "core/lab/process.h"
+#include "core/lab/shell.h"
 #include "core/lab/temporary.h"
 #include "core/pipeline/plan.h"
 #include "core/support/json.h"
@@ -135,15 +136,6 @@ static void add_pipeline(text* out, arena* a, const pipeline* p, const binding* 
   }
   text_add(out, "passes:\n");
   add_binding(out, "pass", culprit);
-}
-
-static void add_shell_word(text* out, const char* word) {
-  text_add_char(out, '\'');
-  for (; *word; word++) {
-    if (*word == '\'') text_add(out, "'\\'");
-    text_add_char(out, *word);
-  }
-  text_add_char(out, '\'');
 }
 
 static void add_script(text* out, const reproducer* r) {

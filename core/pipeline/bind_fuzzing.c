@@ -25,6 +25,8 @@ static const plugin_export fuzz_step = {HOST_STEP("fuzz", SPVP_PASS_OPTIMISES), 
                                         .option_count = OPTION_COUNT};
 static const plugin_export replay_step = {HOST_STEP("replay", 0)};
 
+const plugin_export* fuzz_step_export(void) { return &fuzz_step; }
+
 static const plugin_export* require_kind(loading* l, const char* name, diag_place place) {
   const plugin_export* e = plugin_set_require(&l->p->plugins, EXPORT_TRANSFORMATION, name, place);
   if (!e) reader_stop(&l->r);
@@ -84,6 +86,7 @@ static void add_donor(loading* l, fuzz_plan* plan, const char* path) {
   diag_sink silent = {0};
   file_contents file;
   if (!file_read(h, path, &file, l->r.sink)) reader_stop(&l->r);
+  vec_push(h, &l->p->files_read, path);
   validate_options rules = validate_defaults();
   rules.skip_block_layout = true;
   input in;

@@ -34,6 +34,13 @@ static const struct {
     {"callable", SpvExecutionModelCallableKHR},
 };
 
+const char* condition_stage_name(uint32_t index) {
+  for (size_t i = 0; i < COUNT_OF(stages); i++) {
+    if ((!i || strcmp(stages[i].name, stages[i - 1].name)) && !index--) return stages[i].name;
+  }
+  return NULL;
+}
+
 static void add_stage(const reader* r, condition* c, const node* n) {
   const grammar_entry* model =
       grammar_enumerant_named(NULL, OPERAND_ExecutionModel, n->text, strlen(n->text));
@@ -42,8 +49,8 @@ static void add_stage(const reader* r, condition* c, const node* n) {
     return;
   }
   const char* names[COUNT_OF(stages) + 1] = {0};
-  for (size_t i = 0, count = 0; i < COUNT_OF(stages); i++) {
-    if (!i || strcmp(stages[i].name, stages[i - 1].name)) names[count++] = stages[i].name;
+  for (uint32_t i = 0; i < COUNT_OF(stages); i++) {
+    names[i] = condition_stage_name(i);
     if (!strcmp(stages[i].name, n->text)) vec_push(r->arena->heap, &c->values, stages[i].model);
   }
   expect_word(r, n, "stage", names);

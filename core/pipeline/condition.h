@@ -23,6 +23,9 @@ typedef struct condition {
 const char* condition_read(const reader* r, const node* when, const pipeline_config* config,
                            const struct grammar* g, const condition** chain);
 
+// The short names that `stage` takes, each once; NULL past the end.
+const char* condition_stage_name(uint32_t index);
+
 // NULL always holds.
 bool condition_holds(const condition* c, const ir_module* ir);
 // Whether `b` is sure to hold when `a` does.

@@ -34,6 +34,8 @@ void check_option_overrides(loading* l);
 
 // bind_fuzzing.c
 void bind_fuzz_step(loading* l, step* s);
+// Its options are the keys under `fuzz`.
+const plugin_export* fuzz_step_export(void);
 // Puts a step that replays the OVERRIDE_RECORD, if there is one, before all others.
 void bind_record(loading* l);
 

@@ -181,6 +181,7 @@ static void read_named_file(loading* l, const node* name, const step* include) {
   const char* yaml = find_linked(l, expect_text(&l->r, name, "`include`"), NULL);
   const char* path = yaml ? arena_format(l->r.arena, "<%s>", name->text) : find_pipeline(l, name);
   enter_file(l, path, name->place);
+  if (!yaml && strcmp(path, "-")) vec_push(&l->p->heap, &l->p->files_read, path);
   read_file(l,
             yaml ? document_parse(&l->r, yaml, strlen(yaml), path)
                  : document_read(&l->r, path, name->place),

@@ -70,6 +70,7 @@ struct pipeline {
   struct arena arena;
   plugin_set plugins;
   VEC(const node*) declared_plugins;  // as the files name them
+  path_vec files_read;                // YAML and donors, perhaps more than once
   const char* name;
   pipeline_settings settings;
   step_vec steps;

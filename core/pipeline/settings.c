@@ -23,6 +23,11 @@ static const char* const preserve_words[] = {"bindings", "interface", "spec-cons
 
 const char* settings_preserve_name(uint32_t kind) { return preserve_words[__builtin_ctz(kind)]; }
 
+const char* settings_choice(choice which, const char* const** words) {
+  *words = choices[which].words;
+  return choices[which].key;
+}
+
 static void keep_outermost(const reader* r, stated_vec* winners, stated candidate) {
   for (uint32_t i = 0; i < winners->count; i++) {
     stated* winner = &winners->items[i];

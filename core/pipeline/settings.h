@@ -49,7 +49,10 @@ void settings_resolve(const reader* r, pipeline_settings* s);
 // As ir_module.settings takes them.
 uint32_t settings_for_passes(const pipeline_settings* s);
 
-// The word for one SPVP_PRESERVE_* bit.
+// The key of a choice, and its words, which end with NULL.
+const char* settings_choice(choice which, const char* const** words);
+
+// The word for one SPVP_PRESERVE_* bit; NULL for the bit after the last.
 const char* settings_preserve_name(uint32_t kind);
 
 // Appends a line for each.
