@@ -51,6 +51,9 @@ cc_library(
 host_test(
     name = "sample_test",
     srcs = ["sample_test.cc"],
-    data = ["//:stage"],
+    data = [
+        "//:stage",
+        "//sdk/examples:block-counter",
+    ],
     deps = [":oracle"],
 )

@@ -1,9 +1,14 @@
 // A quick sample of the differential run: generated programs keep their results under spvpass.
+// And the example that instruments a shader counts what really runs.
 #include <gtest/gtest.h>
 
+#include <cstdlib>
 #include <sstream>
 
 #include "tests/oracle/differential.h"
+#include "tests/oracle/glsl.h"
+#include "tests/oracle/optimiser.h"
+#include "tests/oracle/runner.h"
 
 namespace oracle {
 namespace {
@@ -28,6 +33,47 @@ void ExpectSameResults(uint64_t first_seed, int programs, bool exact_floats) {
 TEST(Sample, RelaxedFloats) { ExpectSameResults(0, 24, false); }
 
 TEST(Sample, ExactFloats) { ExpectSameResults(24, 8, true); }
+
+// tests/installed sets these variables, to test an installation and what was built against it.
+std::string Setting(const char* variable, const char* fallback) {
+  const char* value = std::getenv(variable);
+  return value ? value : fallback;
+}
+
+TEST(Example, CountsBlockEntries) {
+  const char* source = R"(#version 450
+    layout(local_size_x = 4) in;
+    layout(binding = 0) buffer Result { uint sum; };
+    void main() {
+      for (uint i = 0; i < gl_LocalInvocationIndex; i++) {
+        if (i == 1) atomicAdd(sum, 5);
+      }
+    })";
+  // The entry; the loop's header, test and body; the arm and its merge; the continue block; the
+  // loop's merge; and one counter too many. A group's invocations make 0, 1, 2 and 3 trips.
+  Words expected = {4, 10, 10, 6, 2, 6, 6, 4, 0};
+  for (uint32_t& count : expected) count *= kGroups;
+  Job job;
+  job.buffers = {Words(1), Words(expected.size())};
+  job.bindings = {{0, 0, BufferKind::kStorage}, {1, 1, BufferKind::kStorage}};
+  const std::string program = Setting("TESTED_PROGRAM", "stage/bin/spvpass");
+  const Variant counting = {
+      Variant::kCommand,
+      {program, "run", "--checked", "--plugin-path",
+       Setting("TESTED_PLUGINS", "sdk/examples"), "--passes", "count-blocks",
+       "--option", "count-blocks.binding=1", "{in}", "-o", "{out}"}};
+  Optimiser optimiser(program, false);
+  Runner runner({LAVAPIPE_MANIFEST, 30'000});
+  for (int vulkan_minor : {0, 3}) {
+    const Optimised counted =
+        optimiser.Run(counting, CompileGlsl(source, Stage::kCompute, vulkan_minor).module);
+    ASSERT_EQ(counted.error, "");
+    const Outcome outcome = runner.Run(counted.module, job);
+    ASSERT_EQ(outcome.error, "");
+    EXPECT_EQ(outcome.buffers[0], Words{2 * 5 * kGroups});
+    EXPECT_EQ(outcome.buffers[1], expected);
+  }
+}
 
 }  // namespace
 }  // namespace oracle

@@ -1,0 +1,21 @@
+load("//sdk:plugin.bzl", "spvpass_plugin")
+
+# What an installation holds of this folder.
+filegroup(
+    name = "sources",
+    srcs = glob(
+        ["**"],
+        exclude = ["BUILD"],
+    ),
+    visibility = ["//:__pkg__"],
+)
+
+spvpass_plugin(
+    name = "lowering",
+    srcs = ["lowering/lowering.c"],
+)
+
+spvpass_plugin(
+    name = "block-counter",
+    srcs = ["block-counter/block_counter.cc"],
+)
