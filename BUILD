@@ -1,12 +1,15 @@
+load("//tools:package.bzl", "installation_archive")
 load("//tools:stage.bzl", "stage")
 
-# The installed layout, in bazel-bin/stage.
+# The part of an installation that the program needs, in bazel-bin/stage.
 stage(
     name = "stage",
     folders = {
         "LICENSE": "share/spvpass",
         "//pipelines": "share/spvpass/pipelines",
         "//sdk:headers": "include/spvpass",
+        "//sdk:template": "share/spvpass/template",
+        "//sdk:template_tests": "share/spvpass/template/tests",
         "@spirv_headers//:headers": "include/spirv/unified1",
     },
     plugins = ["//plugins:all_plugins"],
@@ -20,8 +23,46 @@ sh_binary(
     data = [":stage"],
 )
 
+installation_archive(
+    name = "installation",
+    srcs = [
+        ":stage",
+        "//core/api:shared",
+        "//core/api:static",
+        "//plugins:static",
+        "//sdk:build_files",
+        "//sdk/examples:sources",
+        "//tools:licenses",
+        "//tools:offline_files",
+    ] + glob([
+        "docs/*.md",
+        "examples/*",
+    ]),
+    moves = {
+        "core/api/": "lib/",
+        "docs/": "share/doc/spvpass/",
+        "examples/": "share/spvpass/examples/",
+        "plugins/": "lib/",
+        "sdk/bazel/": "share/spvpass/bazel/",
+        "sdk/cmake/": "lib/cmake/spvpass/",
+        "sdk/examples/": "share/spvpass/examples/",
+        "sdk/pkgconfig/": "lib/pkgconfig/",
+        "stage/": "",
+        "tools/licenses/": "share/spvpass/licenses/",
+        "tools/offline/": "share/spvpass/bazel-offline/",
+    },
+)
+
 sh_binary(
     name = "install",
     srcs = ["//tools:install.sh"],
-    data = [":stage"],
+    data = [":installation"],
+)
+
+# The release tarball.
+genrule(
+    name = "dist",
+    srcs = [":installation"],
+    outs = ["spvpass.tar.gz"],
+    cmd = "gzip --no-name <$< >$@",
 )

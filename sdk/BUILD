@@ -11,3 +11,24 @@ cc_library(
     strip_include_prefix = "include",
     deps = ["@spirv_headers"],
 )
+
+# What `spvpass new-plugin` copies.
+filegroup(
+    name = "template",
+    srcs = glob(["template/*"]),
+)
+
+filegroup(
+    name = "template_tests",
+    srcs = glob(["template/tests/*"]),
+)
+
+# For other projects' build systems.
+filegroup(
+    name = "build_files",
+    srcs = glob([
+        "bazel/*",
+        "cmake/*",
+        "pkgconfig/*",
+    ]),
+)

@@ -2,3 +2,27 @@ exports_files(glob([
     "*.py",
     "*.sh",
 ]))
+
+# The licences of what an installation bundles.
+filegroup(
+    name = "licenses",
+    srcs = glob(["licenses/*"]),
+    visibility = ["//:__pkg__"],
+)
+
+# An installation offers these to workspaces that cannot download. A glob does not see them.
+filegroup(
+    name = "offline_files",
+    srcs = [
+        "offline/bazel_skylib/BUILD",
+        "offline/bazel_skylib/WORKSPACE",
+        "offline/bazel_skylib/bzl_library.bzl",
+        "offline/rules_cc/WORKSPACE",
+        "offline/rules_cc/cc/BUILD",
+        "offline/rules_cc/cc/defs.bzl",
+        "offline/rules_python/WORKSPACE",
+        "offline/rules_python/python/BUILD",
+        "offline/rules_python/python/defs.bzl",
+    ],
+    visibility = ["//:__pkg__"],
+)

@@ -1,0 +1,132 @@
+# Imported targets for the installation that holds this file, and functions that use them.
+cmake_policy(VERSION 3.20)
+
+get_filename_component(spvpass_PREFIX "${CMAKE_CURRENT_LIST_DIR}/../../.." ABSOLUTE)
+
+if(NOT TARGET spvpass::program)
+  add_executable(spvpass::program IMPORTED)
+  set_target_properties(spvpass::program PROPERTIES
+    IMPORTED_LOCATION "${spvpass_PREFIX}/bin/spvpass")
+
+  add_library(spvpass::sdk INTERFACE IMPORTED)
+  set_target_properties(spvpass::sdk PROPERTIES
+    INTERFACE_INCLUDE_DIRECTORIES "${spvpass_PREFIX}/include")
+
+  add_library(spvpass::shared SHARED IMPORTED)
+  set_target_properties(spvpass::shared PROPERTIES
+    IMPORTED_LOCATION "${spvpass_PREFIX}/lib/libspvpass.so.1"
+    IMPORTED_SONAME libspvpass.so.1
+    INTERFACE_LINK_LIBRARIES spvpass::sdk)
+
+  add_library(spvpass::static STATIC IMPORTED)
+  set_target_properties(spvpass::static PROPERTIES
+    IMPORTED_LOCATION "${spvpass_PREFIX}/lib/libspvpass.a"
+    INTERFACE_LINK_LIBRARIES "spvpass::sdk;m;dl;pthread")
+
+  add_library(spvpass::plugins STATIC IMPORTED)
+  set_target_properties(spvpass::plugins PROPERTIES
+    IMPORTED_LOCATION "${spvpass_PREFIX}/lib/libspvpass-plugins.a"
+    INTERFACE_LINK_LIBRARIES "spvpass::sdk;m")
+endif()
+
+# Checks what cmake_parse_arguments left in arg_*. The keywords after `caller` are required.
+function(_spvpass_check_arguments caller)
+  if(DEFINED arg_UNPARSED_ARGUMENTS)
+    message(FATAL_ERROR "${caller} does not take: ${arg_UNPARSED_ARGUMENTS}")
+  endif()
+  foreach(keyword IN LISTS ARGN)
+    if(NOT DEFINED arg_${keyword})
+      message(FATAL_ERROR "${caller} needs ${keyword}.")
+    endif()
+  endforeach()
+endfunction()
+
+function(_spvpass_plugin_flags result)
+  set(flags)
+  foreach(plugin IN LISTS ARGN)
+    list(APPEND flags --plugin-path "$<TARGET_FILE_DIR:${plugin}>")
+  endforeach()
+  set(${result} "${flags}" PARENT_SCOPE)
+endfunction()
+
+# A shader's path below the build or source folder, or else its name; assembly becomes .spv.
+function(_spvpass_output_name result input)
+  cmake_path(GET input FILENAME name)
+  foreach(base IN ITEMS "${CMAKE_CURRENT_BINARY_DIR}" "${CMAKE_CURRENT_SOURCE_DIR}")
+    cmake_path(IS_PREFIX base "${input}" is_inside)
+    if(is_inside)
+      file(RELATIVE_PATH name "${base}" "${input}")
+      break()
+    endif()
+  endforeach()
+  string(REGEX REPLACE "\\.spvasm$" ".spv" name "${name}")
+  set(${result} "${name}" PARENT_SCOPE)
+endfunction()
+
+# spvpass_add_plugin(<target> SOURCES <file>... [NAME <name>])
+# Builds lib<name>.so. The name is the target's by default.
+function(spvpass_add_plugin target)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" NAME SOURCES)
+  _spvpass_check_arguments(spvpass_add_plugin SOURCES)
+  if(NOT DEFINED arg_NAME)
+    set(arg_NAME ${target})
+  endif()
+  add_library(${target} MODULE ${arg_SOURCES})
+  set_target_properties(${target} PROPERTIES
+    OUTPUT_NAME ${arg_NAME}
+    DEBUG_POSTFIX ""
+    C_VISIBILITY_PRESET hidden
+    CXX_VISIBILITY_PRESET hidden
+    VISIBILITY_INLINES_HIDDEN ON)
+  target_link_libraries(${target} PRIVATE spvpass::sdk m)
+  target_link_options(${target} PRIVATE LINKER:-z,defs)
+endfunction()
+
+# spvpass_optimize(<target> SOURCES <module>... PIPELINE <shipped name or file>
+#                  [PLUGINS <target>...] [OUTPUT_DIRECTORY <folder>] [FLAGS <flag>...])
+# Runs the pipeline on each module. The folder is <target> in the build folder by default.
+function(spvpass_optimize target)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "PIPELINE;OUTPUT_DIRECTORY" "SOURCES;PLUGINS;FLAGS")
+  _spvpass_check_arguments(spvpass_optimize SOURCES PIPELINE)
+  if(NOT DEFINED arg_OUTPUT_DIRECTORY)
+    set(arg_OUTPUT_DIRECTORY ${target})
+  endif()
+  cmake_path(ABSOLUTE_PATH arg_OUTPUT_DIRECTORY BASE_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}")
+  set(dependencies ${arg_PLUGINS})
+  if(arg_PIPELINE MATCHES "[./]")
+    cmake_path(ABSOLUTE_PATH arg_PIPELINE NORMALIZE)
+    list(APPEND dependencies "${arg_PIPELINE}")
+  endif()
+  _spvpass_plugin_flags(plugin_flags ${arg_PLUGINS})
+  set(outputs)
+  foreach(input IN LISTS arg_SOURCES)
+    cmake_path(ABSOLUTE_PATH input NORMALIZE)
+    _spvpass_output_name(name "${input}")
+    set(output "${arg_OUTPUT_DIRECTORY}/${name}")
+    if(output IN_LIST outputs)
+      message(FATAL_ERROR "Two modules of ${target} would be written to ${output}. Rename one.")
+    endif()
+    # spvpass makes the depfile's folder, which is also the output's.
+    add_custom_command(
+      OUTPUT "${output}"
+      COMMAND spvpass::program run -p "${arg_PIPELINE}" ${plugin_flags} ${arg_FLAGS}
+              "${input}" -o "${output}" --depfile "${output}.d"
+      DEPENDS "${input}" ${dependencies}
+      DEPFILE "${output}.d"
+      COMMENT "Optimising ${name}"
+      VERBATIM)
+    list(APPEND outputs "${output}")
+  endforeach()
+  add_custom_target(${target} ALL DEPENDS ${outputs})
+endfunction()
+
+# spvpass_add_test(<name> CASES <folder or file>... [PLUGINS <target>...])
+# Runs case files under CTest.
+function(spvpass_add_test name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "CASES;PLUGINS")
+  _spvpass_check_arguments(spvpass_add_test CASES)
+  _spvpass_plugin_flags(plugin_flags ${arg_PLUGINS})
+  add_test(NAME ${name}
+    COMMAND spvpass::program test ${plugin_flags} -- ${arg_CASES}
+    WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}")
+endfunction()
