@@ -1,0 +1,114 @@
+"""The Starlark rules, from workspaces of their own. Nothing is downloaded."""
+
+import json
+import os
+import re
+from collections import Counter
+
+from user import ROOT, TARBALL, UserTest, home
+
+MORE_TARGETS = """
+spvpass_plugin(name = "other", srcs = ["more/other.c"])
+
+spvpass_optimize(
+    name = "by-path",
+    srcs = ["tests/shift.spvasm"],
+    pipeline = "more/outer.yaml",
+    includes = ["more/inner.yaml"],
+    plugins = [":other"],
+    flags = ["--option=other.max-shift=10"],
+)
+
+spvpass_optimize(name = "shipped", srcs = ["tests/shift.spvasm"], pipeline = "size")
+
+spvpass_optimize(
+    name = "undeclared",
+    srcs = ["tests/shift.spvasm"],
+    pipeline = "more/outer.yaml",
+    plugins = [":other"],
+    tags = ["manual"],
+)
+
+spvpass_ab(
+    name = "comparison",
+    srcs = ["tests/shift.spvasm"],
+    pipelines = ["performance", "pipeline.yaml"],
+    plugins = [":acme"],
+)
+"""
+
+FROM_TARBALL = """
+load("@bazel_tools//tools/build_defs/repo:http.bzl", "http_archive")
+
+http_archive(name = "spvpass", url = "{url}", strip_prefix = "spvpass-{version}")
+"""
+
+
+class Bazel(UserTest):
+    def bazel(self, workspace: str, arguments: str, status: int = 0) -> str:
+        # The wrapper is only the way to a Bazel binary. The workspace sees nothing else of ROOT.
+        return self.shell(
+            f'cd {workspace} && "$BAZEL" --output_user_root="$HOME/bazel" --max_idle_secs=300'
+            f" --host_jvm_args=-XX:TieredStopAtLevel=1 {arguments}",
+            status,
+            BAZEL=ROOT / "tools/bazel",
+            SPVPASS_DEPS_PREFIX=os.environ["SPVPASS_DEPS_PREFIX"],
+        )
+
+    def build(self, workspace: str, command: str = "build") -> tuple[Counter[str], Counter[str]]:
+        """Returns the targets whose actions ran, and those whose came from the shared cache."""
+        log = home() / "executions.json"
+        flags = f'--config=offline --disk_cache="$HOME/cache" --execution_log_json_file={log}'
+        self.bazel(workspace, f"{command} {flags} //...")
+        actions = json.loads("[" + re.sub(r"\n}\s*{", "},{", log.read_text()) + "]")
+        ran: Counter[str] = Counter()
+        cached: Counter[str] = Counter()
+        for action in actions:
+            (cached if action["cacheHit"] else ran)[action["targetLabel"].split(":")[1]] += 1
+        return ran, cached
+
+    def make_workspaces(self) -> None:
+        self.shell("""
+            spvpass new-plugin acme
+            spvpass new-plugin other
+            mkdir acme/more
+            mv other/other.c acme/more
+        """)
+        self.replace("acme/BUILD.bazel", '"spvpass_optimize"', '"spvpass_ab", "spvpass_optimize"')
+        self.write("acme/BUILD.bazel", self.read("acme/BUILD.bazel") + MORE_TARGETS)
+        self.write("acme/more/outer.yaml", "passes: [{include: inner.yaml}]")
+        self.write("acme/more/inner.yaml", "plugins: [../libother.so]\npasses: [other]")
+        self.shell("cp -r acme second")
+        version = self.shell("spvpass --version").split()[1]
+        self.write("second/WORKSPACE", FROM_TARBALL.format(url=TARBALL.as_uri(), version=version))
+        for workspace in ("acme", "second"):
+            self.addCleanup(self.bazel, workspace, "clean --expunge")
+
+    def expect_outputs(self, workspace: str) -> None:
+        for target, shifts in (("acme-shaders", 1), ("by-path", 2), ("shipped", 0)):
+            module = f"{workspace}/bazel-bin/{target}/tests/shift.spv"
+            self.assertEqual(self.shifts_in(module), shifts)
+        variants = json.loads(self.read(f"{workspace}/bazel-bin/comparison.json"))["variants"]
+        self.assertEqual([variant["failed"] for variant in variants], [0, 0])
+
+    def test_rules(self) -> None:
+        self.make_workspaces()
+        ran, _ = self.build("acme", "test")
+        self.expect_outputs("acme")
+        self.assertIn("inner.yaml", self.bazel("acme", "build --config=offline undeclared", 1))
+
+        with self.subTest("a second checkout, with spvpass elsewhere, runs nothing"):
+            ran_again, cached = self.build("second", "test")
+            self.assertEqual(ran_again, Counter())
+            self.assertEqual(set(cached), set(ran))
+            self.expect_outputs("second")
+
+        with self.subTest("an edit reruns only what uses it"):
+            self.replace("second/more/other.c", '"0.1"', '"0.2"')
+            self.assertEqual(set(self.build("second", "test")[0]), {"other", "by-path"})
+            self.replace("second/more/inner.yaml", "[other]", "[other, ccp]")
+            self.assertEqual(set(self.build("second", "test")[0]), {"by-path"})
+
+        with self.subTest("a failing case fails its target"):
+            self.replace("second/tests/shift.spvasm", "max-shift: 8", "max-shift: 2")
+            self.bazel("second", "test --config=offline acme-cases", 3)

@@ -1,0 +1,133 @@
+"""Writing and testing a plugin: the template, the tutorial and the examples."""
+
+import json
+import re
+
+from user import ROOT, UserTest, prefix
+
+
+class NewPlugin(UserTest):
+    def test_the_printed_commands_work(self) -> None:
+        self.make_plugin("acme")
+        self.assertEqual(self.shifts_in("out.spv"), 1)
+        self.shell("""
+            spvpass run -p acme/pipeline.yaml --plugin-path acme --option acme.max-shift=10 \\
+              acme/tests/shift.spvasm -o out.spv
+        """)
+        self.assertEqual(self.shifts_in("out.spv"), 2)
+
+    def test_the_readme_works(self) -> None:
+        # CMake reserves this name for a target of its own.
+        self.shell("spvpass new-plugin test")
+        cc, cmake, _ = re.findall(r"```sh\n(.*?)```", self.read("test/README.md"), re.DOTALL)
+        for commands in (cmake, cc):
+            self.shell(f"cd test\nrm -f out.spv\n{commands}")
+            self.assertEqual(self.shifts_in("test/out.spv"), 1)
+        self.assertEqual(self.shifts_in("test/build/test-shaders/tests/shift.spv"), 1)
+
+    def test_refuses_bad_names(self) -> None:
+        self.write("mine/notes", "keep")
+        for name in ("", "a b", "../up", "9lives", "a.b", "Null", "x" * 65):
+            self.assertIn("cannot name", self.shell('spvpass new-plugin "$NAME"', 2, NAME=name))
+        self.assertIn("exists already", self.shell("spvpass new-plugin mine", 1))
+        for name in ("ccp", "loops", "loop-unroll"):
+            self.assertIn("is taken", self.shell(f"spvpass new-plugin {name}", 1))
+        self.assertEqual(self.shell("find . -mindepth 1").split(), ["./mine", "./mine/notes"])
+
+    def test_failing_cases_are_explained(self) -> None:
+        self.make_plugin("acme")
+        case = self.read("acme/tests/shift.spvasm")
+        self.write("acme/tests/wrong.spvasm", case.replace("max-shift: 8", "max-shift: 2"))
+        report = self.shell("spvpass test acme", 1)
+        self.assertRegex(report, r"acme/tests/wrong.spvasm:\d+: error:")
+        self.assertIn("%a = OpIMul %uint %x %eight", report)
+        self.assertIn("FAILED: acme/tests/wrong.spvasm\n1 passed, 1 failed", report)
+
+        self.replace(
+            "acme/acme.c",
+            "  return SPVP_OK;",
+            "  if (max_shift == 8) __builtin_trap();\n  return SPVP_OK;",
+        )
+        self.write("acme/tests/wrong.spvasm", case.replace("max-shift: 8", "max-shift: 9"))
+        self.shell('cc -shared -fPIC -I "$PREFIX/include" acme/*.c -o acme/libacme.so')
+        report = self.shell("spvpass test -j 1 acme", 1)
+        self.assertIn("The pass 'acme' of plugin 'acme' crashed", report)
+        self.assertIn("FAILED: acme/tests/shift.spvasm\n1 passed, 1 failed", report)
+
+        self.replace("acme/acme.c", "__builtin_trap();", "for (;;) continue;")
+        self.shell('cc -shared -fPIC -I "$PREFIX/include" acme/*.c -o acme/libacme.so')
+        report = self.shell(
+            "spvpass test --timeout 1 acme/tests/shift.spvasm --plugin-path acme", 1
+        )
+        self.assertIn("The pass 'acme' of plugin 'acme' timed out", report)
+
+    def test_nothing_to_test_is_a_failure(self) -> None:
+        self.assertIn("has no cases", self.shell("spvpass test .", 1))
+        self.assertIn("Cannot read", self.shell("spvpass test gone", 1))
+        self.write("binary.spv", "\3\2#\7\0")
+        self.assertIn("not text", self.shell("spvpass test binary.spv", 1))
+        self.shell("spvpass test", 2)
+
+    def test_the_shipped_cases_pass(self) -> None:
+        report = self.shell('spvpass test "$CASES"', CASES=ROOT / "tests/cases/ccp")
+        self.assertRegex(report, r"^\d+ passed, 0 failed")
+
+
+class Tutorial(UserTest):
+    def test_can_be_followed(self) -> None:
+        page = (prefix() / "share/doc/spvpass/tutorial.md").read_text()
+        printed = ""
+        # A file's name, in code type, ends the sentence before its text.
+        for name, language, text in re.findall(r"(?:`(\S+)`:\n\n)?```(\w+)\n(.*?)```", page, re.S):
+            if language == "bash":
+                printed = self.shell(text)
+            elif language == "diff":
+                for line in text.splitlines():
+                    self.assertIn(line, printed)
+            else:
+                self.write(name, text)
+        self.assertIn("GLSLstd450Fma", self.read("acme/acme.c"))
+        self.assertLess(len(self.read("acme/acme.c").splitlines()), 40)
+        self.assertIn("OpFAdd", self.shell("spvpass dis out.spv"))
+
+
+class Examples(UserTest):
+    def test_build_and_run_with_cmake(self) -> None:
+        report = self.shell("""
+            cp -r "$PREFIX/share/spvpass/examples" .
+            cmake -G Ninja -S examples -B build -D CMAKE_PREFIX_PATH="$PREFIX"
+            cmake --build build
+            ctest --test-dir build --output-on-failure
+        """)
+        self.assertIn("0 tests failed out of 5", report)
+        self.assertNotIn("OpBitCount", self.shell("spvpass dis build/lowered/lowering/tests/*.spv"))
+        self.assertIn("no work to do", self.shell("cmake --build build"))
+
+        self.shell("""
+            spvpass ab performance examples/lowering/pipeline.yaml --plugin-path build \\
+              --corpus examples/lowering/tests --json ab.json
+        """)
+        before, after = json.loads(self.read("ab.json"))["variants"]
+        self.assertLess(after["totals"]["target-cycles"], before["totals"]["target-cycles"])
+
+        on_lavapipe = self.shell(
+            '"$TEST" --gtest_filter=Example.CountsBlockEntries',
+            TEST=ROOT / "bazel-bin/tests/oracle/sample_test",
+            TESTED_PROGRAM=prefix() / "bin/spvpass",
+            TESTED_PLUGINS=self.folder / "build",
+        )
+        self.assertIn("[  PASSED  ] 1 test.", on_lavapipe)
+
+    def test_build_and_run_with_pkg_config(self) -> None:
+        # eval undoes the escaping of spaces, as a Makefile's shell would.
+        report = self.shell("""
+            export PKG_CONFIG_PATH=$PREFIX/lib/pkgconfig
+            cp -r "$PREFIX/share/spvpass/examples"/* .
+            flags=$(pkg-config --cflags --libs spvpass-plugin)
+            eval "cc -shared lowering/*.c -o lowering/liblowering.so $flags"
+            spvpass test lowering
+            eval "cc embedding/engine.c -o engine $(pkg-config --cflags --libs spvpass)"
+            LD_LIBRARY_PATH=$PREFIX/lib ./engine embedding/uber.spvasm
+            spvpass --version | grep -F "spvpass $(pkg-config --modversion spvpass) "
+        """)
+        self.assertIn("quality 2:", report)
