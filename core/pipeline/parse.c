@@ -164,6 +164,7 @@ static void read_file(loading* l, const node* root, const step* include) {
   const node *name = node_get(root, "name"), *description = node_get(root, "description");
   if (name) expect_text(&l->r, name, "`name`");
   if (description) expect_text(&l->r, description, "`description`");
+  if (!include) l->p->root = root;
   if (!include) l->p->name = name ? name->text : vec_last(&l->files).path;
   bool is_used = !include || !include->left_out;
   pipeline_settings unused = {0};

@@ -72,6 +72,7 @@ struct pipeline {
   VEC(const node*) declared_plugins;  // as the files name them
   path_vec files_read;                // YAML and donors, perhaps more than once
   const char* name;
+  const node* root;  // of its outermost file, or NULL
   pipeline_settings settings;
   step_vec steps;
   VEC(const binding*) checks;
