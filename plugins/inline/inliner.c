@@ -30,6 +30,7 @@ typedef struct driver {
   callee* callees;
   spvp_list calls, places;  // waiting, in step
   uint64_t budget;
+  uint64_t largest;  // the most that one call may bring along
   spvp_inst first_unaffordable;
 } driver;
 
@@ -125,7 +126,7 @@ static bool may_inline(driver* d, spvp_inst call, place at) {
 // The budget is charged for a whole tree of calls at its root, so that none is left half done.
 static bool pay_for(driver* d, spvp_inst call) {
   uint64_t size = callee_of(d, spvp_operand(d->m, call, 0))->full_size;
-  if (size > d->budget) {
+  if (size > d->budget || size > d->largest) {
     if (!d->first_unaffordable) d->first_unaffordable = call;
     return false;
   }
@@ -179,6 +180,23 @@ static void measure(driver* d) {
   }
 }
 
+// Spending the budget on part of a tree that is far too large only bloats the module, and each
+// later run would do it again. So then only small functions are inlined.
+static void limit_calls(driver* d) {
+  enum { SMALL_SHARE = 64 };
+  uint64_t wanted = 0;
+  spvp_foreach (d->graph->order, function) {
+    if (!spvp_get(d->chosen, function)) continue;
+    spvp_foreach_use (d->m, function, use) {
+      spvp_function caller = spvp_function_of(d->m, spvp_user(d->m, use));
+      if (!spvp_get(d->chosen, caller) &&
+          spvp_function_is(d->graph, caller, SPVP_CALLED_FROM_ENTRY))
+        wanted += callee_of(d, function)->full_size;
+    }
+  }
+  d->largest = wanted > 2 * d->budget ? d->budget / SMALL_SHARE : d->budget;
+}
+
 void inline_chosen(spvp_module* m, const spvp_call_graph* graph, const spvp_map* chosen,
                    uint64_t budget) {
   driver d = {.in = {.m = m, .merger = new_return_merger(m), .copies = spvp_new_map(m)},
@@ -189,6 +207,7 @@ void inline_chosen(spvp_module* m, const spvp_call_graph* graph, const spvp_map*
               .budget = budget};
   if (!d.callees) return;
   measure(&d);
+  limit_calls(&d);
   for (uint32_t i = graph->order.count; i--;) {
     spvp_function function = graph->order.items[i];
     if (spvp_is_used(m, function) || spvp_is(m, function, SPVP_EXPORTED)) {
