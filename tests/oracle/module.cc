@@ -1,4 +1,4 @@
-// Decoding, validation and the two rewrites that comparisons need.
+// Decoding, validation and the rewrites that comparisons need.
 #include "tests/oracle/module.h"
 
 #include <spirv-tools/libspirv.h>
@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <cstring>
 #include <functional>
+#include <map>
 #include <memory>
 #include <set>
 #include <stdexcept>
@@ -15,6 +16,7 @@ namespace oracle {
 namespace {
 
 constexpr size_t kHeaderWords = 5;
+constexpr size_t kBoundWord = 3;
 
 auto MakeContext(int vulkan_minor) {
   constexpr spv_target_env kEnvironments[] = {SPV_ENV_VULKAN_1_0, SPV_ENV_VULKAN_1_1,
@@ -197,6 +199,47 @@ Words PinFloats(const Words& words) {
                     {{SpvOpCapability, {SpvCapabilitySignedZeroInfNanPreserve}},
                      {SpvOpExtension, StringOperand("SPV_KHR_float_controls")}});
   return Encode(module);
+}
+
+Words SplatSpecConditions(const Words& words) {
+  const Module module = Decode(words);
+  Module splatted = {module.header, {}};
+  uint32_t& bound = splatted.header[kBoundWord];
+  std::map<uint32_t, uint32_t> type_of;
+  std::map<uint32_t, uint32_t> length_of;
+  std::map<Words, uint32_t> vector_types;  // by component type and length
+  for (const Instruction& inst : module.instructions) {
+    type_of[inst.result] = inst.type;
+    if (inst.opcode != SpvOpTypeVector) continue;
+    length_of[inst.result] = inst.operands[2];
+    vector_types[{inst.operands[1], inst.operands[2]}] = inst.result;
+  }
+  // A type may be needed before the place where the module has it, and must not come twice.
+  std::set<uint32_t> declared;
+  const auto vector_type = [&](uint32_t component, uint32_t length) {
+    uint32_t& id = vector_types[{component, length}];
+    if (id == 0) id = bound++;
+    if (declared.insert(id).second) {
+      splatted.instructions.push_back({SpvOpTypeVector, {id, component, length}});
+    }
+    return id;
+  };
+  for (Instruction inst : module.instructions) {
+    if (inst.opcode == SpvOpTypeVector) {
+      vector_type(inst.operands[1], inst.operands[2]);
+      continue;
+    }
+    if (inst.opcode == SpvOpSpecConstantOp && inst.operands[2] == SpvOpSelect &&
+        length_of[inst.type] != 0 && length_of[type_of[inst.operands[3]]] == 0) {
+      uint32_t& condition = inst.operands[3];
+      Words splat = {vector_type(type_of[condition], length_of[inst.type]), bound++};
+      splat.insert(splat.end(), length_of[inst.type], condition);
+      splatted.instructions.push_back({SpvOpSpecConstantComposite, splat});
+      condition = splat[1];
+    }
+    splatted.instructions.push_back(inst);
+  }
+  return Encode(splatted);
 }
 
 }  // namespace oracle

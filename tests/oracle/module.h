@@ -43,6 +43,10 @@ Words CodeOf(const Words& words);
 // Forbids a driver to contract or reorder float arithmetic or to ignore -0, infinity and NaN.
 Words PinFloats(const Words& words);
 
+// Gives each OpSpecConstantOp that selects between vectors a vector as its condition. Lavapipe
+// applies a scalar one to the first component alone, and takes it as false for the others.
+Words SplatSpecConditions(const Words& words);
+
 }  // namespace oracle
 
 #endif  // TESTS_ORACLE_MODULE_H_

@@ -13,8 +13,9 @@ Compiled Compile(const Program& program, DebugInfo debug) {
 }
 
 Outcome Observe(Runner& runner, const Program& program, const Words& module) {
-  if (program.floats == Floats::kArbitrary) return runner.Run(PinFloats(module), program.job);
-  Outcome outcome = runner.Run(module, program.job);
+  const Words given = SplatSpecConditions(module);
+  if (program.floats == Floats::kArbitrary) return runner.Run(PinFloats(given), program.job);
+  Outcome outcome = runner.Run(given, program.job);
   if (outcome.error.empty()) ClearZeroSigns(outcome.buffers);
   return outcome;
 }

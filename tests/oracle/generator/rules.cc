@@ -35,8 +35,9 @@ const std::vector<Rule>& ValueRules() {
        "bitfieldExtract($$, 0, 32) ; bitfieldInsert($$, $$, 5, $i & 15) ; "
        "bitfieldInsert($$, $$, 16, 16)"},
       {kInts, 0, 20, "$T($e) ; $T($e) ; $T($e) + $$ ; $T($B) ; $T($I) ; $T($U)"},
+      // Vulkan lets even abs give either zero, so the bits must not show its sign.
       {kUnsigned, kScalarOnly | k32BitOnly | kDyadicOnly, 2,
-       "packHalf2x16(abs(vec2($f, $f))) ; floatBitsToUint(abs($f) + 1.0) ; "
+       "packHalf2x16(abs(vec2($f, $f))) & 0x7FFF7FFFu ; floatBitsToUint(abs($f) + 1.0) ; "
        "packUnorm4x8(floor(vec4($f, $f, 0.0, 1.0)))"},
 
       {kInts | kFloats | kBools, 0, 10,
