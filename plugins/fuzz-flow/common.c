@@ -78,6 +78,11 @@ bool is_plain_type(const spvp_module* m, spvp_type type) {
   return true;
 }
 
+bool is_plain_value(const spvp_module* m, spvp_inst value) {
+  return is_plain_type(m, spvp_type_of(m, value)) &&
+         !spvp_decoration(m, value, SpvDecorationFPRoundingMode);
+}
+
 bool is_plain_local_pointer(const spvp_module* m, spvp_type type) {
   return spvp_storage_class(m, type) == SpvStorageClassFunction &&
          is_plain_type(m, spvp_pointee(m, type));

@@ -21,6 +21,8 @@ bool is_permutation(spvp_module* m, spvp_span numbers, uint32_t count);
 
 // Whether its values may be null, merged, selected, passed and kept in private memory.
 bool is_plain_type(const spvp_module* m, spvp_type type);
+// The same of a value. One with an FPRoundingMode may only be stored.
+bool is_plain_value(const spvp_module* m, spvp_inst value);
 bool is_plain_local_pointer(const spvp_module* m, spvp_type type);
 // Whether no decoration would be missed on a value that took its place.
 bool is_undecorated(const spvp_module* m, spvp_inst value);

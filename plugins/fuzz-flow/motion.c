@@ -81,7 +81,7 @@ static bool is_movable(const spvp_module* m, spvp_inst inst) {
     spvp_type type = spvp_type_of(m, spvp_operand(m, inst, i));
     if (type && !is_plain_type(m, type)) return false;
   }
-  return is_plain_type(m, spvp_type_of(m, inst));
+  return is_plain_value(m, inst);
 }
 
 bool propose_movable(spvp_module* m, void* instance) {

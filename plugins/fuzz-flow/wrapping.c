@@ -29,8 +29,7 @@ static const char* find_region_with_plain_outputs(spvp_module* m, const pair* bo
   const char* fault = find_region(m, bounds, r);
   if (fault) return fault;
   spvp_foreach (r->outputs, output) {
-    if (!is_plain_type(m, spvp_type_of(m, output)))
-      return "a value that leaves it is not plain data";
+    if (!is_plain_value(m, output)) return "a value that leaves it is not plain data";
   }
   return NULL;
 }
@@ -86,7 +85,7 @@ static spvp_list inputs_of(spvp_module* m, const region* r) {
 // A logical pointer may be an argument only if it is a whole object.
 static bool may_be_argument(const spvp_module* m, spvp_inst value) {
   SpvOp opcode = spvp_opcode(m, value);
-  if (is_plain_type(m, spvp_type_of(m, value))) return true;
+  if (is_plain_value(m, value)) return true;
   return (opcode == SpvOpVariable || opcode == SpvOpFunctionParameter) &&
          is_plain_local_pointer(m, spvp_type_of(m, value)) && is_undecorated(m, value);
 }
