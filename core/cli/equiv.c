@@ -43,9 +43,9 @@ static int print_report(cli* c, const equiv_report* r) {
                                  [EQUIV_DIFFERENT] = EXIT_DIFFERENT,
                                  [EQUIV_UNDECIDED] = EXIT_UNDECIDED};
   text out = {.heap = c->heap};
-  text_format(&out, "%s%s\n%u of %u runs agreed, and reached %u of the original's %u blocks.\n",
-              headings[r->verdict], r->text, r->compared_runs, r->runs, r->reached_blocks,
-              r->blocks);
+  text_format(
+      &out, "%s%s\n%u of %u runs agreed. The inputs reached %u of the original's %u blocks.\n",
+      headings[r->verdict], r->text, r->compared_runs, r->runs, r->reached_blocks, r->blocks);
   return cli_print(c, &out) == CLI_DONE ? statuses[r->verdict] : EXIT_UNUSABLE;
 }
 

@@ -101,17 +101,22 @@ static scalar convert_pointer(machine* x, const operation* op, uint8_t form) {
   return result;
 }
 
+scalar texel_of(const machine* x, scalar image, spvp_inst coordinate) {
+  value v = value_of(x, coordinate);
+  for (uint32_t i = 0; i < v.count; i++) {
+    image.bits = mix(image.bits, v.at[i].bits);
+    image.doubt |= v.at[i].doubt & DOUBT_ANY;
+  }
+  return image;
+}
+
 // Each texel gets an address of its own in the device's memory.
 static scalar texel_pointer(machine* x, const operation* op) {
   scalar image = memory_read(x, operand_scalar(x, op, 0), FORM_HANDLE);
-  value coordinate = value_of(x, operand_at(op, 1));
-  uint64_t hash = mix(image.bits, operand_scalar(x, op, 2).bits);
-  for (uint32_t i = 0; i < coordinate.count; i++) {
-    hash = mix(hash, coordinate.at[i].bits);
-    image.doubt |= coordinate.at[i].doubt;
-  }
+  scalar texel = texel_of(x, image, operand_at(op, 1));
+  uint64_t hash = mix(texel.bits, operand_scalar(x, op, 2).bits);
   x->used_stand_ins = true;
-  return (scalar){.bits = hash >> 20 << 3, .form = FORM_POINTER, .doubt = image.doubt};
+  return (scalar){.bits = hash >> 20 << 3, .form = FORM_POINTER, .doubt = texel.doubt};
 }
 
 // The arithmetic of an atomic instruction that has a Value operand; 0 for any other.

@@ -178,18 +178,32 @@ static void end_invocation(machine* x) {
   }
 }
 
-// Runs those that have begun until all have ended.
+// Runs those that have begun until all have ended. A lost barrier may show in only one direction.
 static void run_together(machine* x, invocation_state* group, uint32_t count) {
+  bool backwards = x->inputs->style % 3 == 1;
   for (bool waits = true; waits && !x->stop;) {
     waits = false;
     for (uint32_t i = 0; i < count; i++) {
-      x->self = &group[i];
+      x->self = &group[backwards ? count - 1 - i : i];
       if (!x->self->next) continue;
       execute(x);
       waits |= x->self->next != 0;
       if (!x->self->next && !x->stop) end_invocation(x);
     }
   }
+}
+
+// The first, and then one from each equal share of the rest. The share's last, and one that the
+// code may single out, are favoured.
+static uint32_t sampled_index(const stimulus* inputs, uint32_t i, uint32_t count, uint32_t size) {
+  if (!i || count == size || inputs->style % 3 == 0) return i;
+  uint64_t before = (uint64_t)(i - 1) * (size - 1) / (count - 1);
+  uint64_t last = (uint64_t)i * (size - 1) / (count - 1);
+  uint64_t hash = mix(inputs->seed, i);
+  uint64_t notable =
+      inputs->notable.count ? inputs->notable.items[hash % inputs->notable.count] : 0;
+  if (inputs->style % 3 == 1 && notable > before && notable <= last) return notable;
+  return inputs->style % 7 == 5 ? last : last - hash % (last - before);
 }
 
 // Runs `count` of the `size` invocations of each of `groups` workgroups.
@@ -202,12 +216,9 @@ static void run_groups(machine* x, uint32_t groups, uint32_t size, uint32_t coun
     initialise(x, LIFETIME_WORKGROUP);
     for (uint32_t i = 0; i < count && !x->stop; i++) {
       invocation_state* self = &seats[together ? i : 0];
-      // The first, and then one from each equal share of the rest.
-      uint32_t share = count > 1 ? (size - 1) / (count - 1) : 1;
-      uint32_t index = i ? 1 + (i - 1) * share + mix(x->inputs->seed, i) % share : 0;
       *self = (invocation_state){.number = ++number,
                                  .seat = self - seats,
-                                 .local_index = count < size && x->inputs->style % 3 ? index : i,
+                                 .local_index = sampled_index(x->inputs, i, count, size),
                                  .registers = self->registers,
                                  .calls = {self->calls.items, 0, self->calls.capacity}};
       begin_invocation(x, self);
@@ -228,8 +239,9 @@ static void run_compute(machine* x) {
   read_group_size(x);
   if (x->stop) return;
   uint32_t size = x->group_size[0] * x->group_size[1] * x->group_size[2];
+  uint32_t farthest = inputs->style % 5 != 3 ? 0 : inputs->style % 2 ? 2 : 63;
   for (uint32_t i = 0; i < 3 && !inputs->job; i++) {
-    x->group_id[i] = inputs->style % 5 == 3 ? mix(inputs->seed, i) % 3 : 0;
+    x->group_id[i] = mix(inputs->seed, i) % (farthest + 1);
     x->group_count[i] = x->group_id[i] + 1 + (i == 0);
   }
   bool is_whole = inputs->job || inputs->whole_workgroups;
@@ -245,7 +257,8 @@ static void run_compute(machine* x) {
 
 void machine_run(machine* x) {
   const spvp_module* m = x->m = &x->ir->view;
-  x->arena.heap = x->objects_by_place.heap = x->pages_by_address.heap = x->heap;
+  x->arena.heap = x->objects_by_place.heap = x->pages_by_address.heap = x->texel_writes.heap =
+      x->heap;
   x->slots = heap_zeroed(x->heap, m->handle_bound, sizeof *x->slots);
   vec_push(x->heap, &x->layouts, (layout){0});
   vec_push(x->heap, &x->constants, (scalar){0});

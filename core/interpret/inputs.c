@@ -37,6 +37,11 @@ static double edge_float(const stimulus* inputs, uint64_t hash) {
   static const double edges[] = {0,    1,        -1,   0.5,       0.1, -1000.3, 255,
                                  1e-3, INFINITY, -0.0, -INFINITY, NAN, 1e-40,   3e38};
   enum { ORDINARY = 8 };
+  if (inputs->notable_floats.count && hash >> 8 & 1) {
+    static const double factors[] = {1, 0.75, 1.25, 2};
+    return inputs->notable_floats.items[(hash >> 12) % inputs->notable_floats.count] *
+           factors[hash >> 10 & 3];
+  }
   return edges[hash % (inputs->exact_floats ? COUNT_OF(edges) : ORDINARY)];
 }
 
@@ -73,6 +78,21 @@ scalar input_read(machine* x, place where, uint8_t form) {
   return s;
 }
 
+scalar input_read_memory(machine* x, place where, uint8_t form) {
+  uint64_t drawn = input_draw(x->inputs, place_hash(where), form).bits;
+  uint64_t start =
+      place_hash((place){where.kind, where.invocation, where.number, 0}) + where.offset;
+  uint64_t bits = 0;
+  for (uint32_t i = 0; i < form_size(form); i++) {
+    uint32_t* byte = hash_map_slot(x->inputs->drawn_bytes, start + i);
+    if (!*byte) *byte = 1 + (uint8_t)(drawn >> 8 * i);
+    bits |= (uint64_t)(*byte - 1) << 8 * i;
+  }
+  scalar s = scalar_of(form, bits);
+  input_note(x, where, s);
+  return s;
+}
+
 const given* input_given(const machine* x, given_kind kind, uint32_t number) {
   const interpret_job* job = x->inputs->job;
   for (uint32_t i = 0; job && i < job->given_count; i++) {
@@ -86,6 +106,18 @@ static uint64_t literal_at(const spvp_module* m, spvp_inst inst, uint32_t index,
   return high << 32 | spvp_operand(m, inst, index);
 }
 
+static void note_compared(stimulus* inputs, heap* h, const spvp_module* m, spvp_inst constant) {
+  if (!spvp_is_scalar_constant(m, constant)) return;
+  spvp_type type = spvp_type_of(m, constant);
+  uint64_t bits = spvp_constant_bits(m, constant);
+  if (!spvp_is_float(m, type)) {
+    vec_push(h, &inputs->notable, bits);
+  } else if (spvp_width(m, type) >= 16) {
+    double real = arithmetic_decode(bits, spvp_width(m, type));
+    if (isnormal(real)) vec_push(h, &inputs->notable_floats, real);
+  }
+}
+
 static void survey_code(stimulus* inputs, heap* h, const spvp_module* m, spvp_function function) {
   spvp_foreach_inst (m, function, inst) {
     SpvOp opcode = spvp_opcode(m, inst);
@@ -95,12 +127,18 @@ static void survey_code(stimulus* inputs, heap* h, const spvp_module* m, spvp_fu
       for (uint32_t i = 2; i < spvp_operand_count(m, inst); i += words + 1) {
         vec_push(h, &inputs->notable, literal_at(m, inst, i, words));
       }
-    } else if (opcode >= SpvOpIEqual && opcode <= SpvOpSLessThanEqual) {
-      spvp_foreach (spvp_operands(m, inst, 0), operand) {
-        if (!spvp_is_scalar_constant(m, operand)) continue;
-        vec_push(h, &inputs->notable, spvp_constant_bits(m, operand));
-      }
+    } else if (opcode >= SpvOpIEqual && opcode <= SpvOpFUnordGreaterThanEqual) {
+      spvp_foreach (spvp_operands(m, inst, 0), operand) note_compared(inputs, h, m, operand);
     }
+  }
+}
+
+static void survey_spec_constants(stimulus* inputs, heap* h, const spvp_module* m) {
+  spvp_foreach_in (m, SPVP_GLOBALS, inst) {
+    if (spvp_opcode(m, inst) != SpvOpSpecConstantOp) continue;
+    uint32_t code = spvp_operand(m, inst, 0);
+    if (code < SpvOpIEqual || code > SpvOpSLessThanEqual) continue;
+    spvp_foreach (spvp_operands(m, inst, 1), operand) note_compared(inputs, h, m, operand);
   }
 }
 
@@ -112,7 +150,7 @@ static scalar spec_default(const spvp_module* m, spvp_inst constant) {
                    literal_at(m, constant, 0, 2));
 }
 
-// Integers are often lengths or sizes of workgroups, so they stay small.
+// Integers are often lengths or sizes of workgroups, so they stay small on most runs.
 static scalar spec_variation(const stimulus* inputs, place where, scalar usual) {
   uint64_t hash = mix(inputs->seed, place_hash(where));
   if (hash >> 62 == 0 || !form_is_number(usual.form) || form_width(usual.form) % 8 > 1)
@@ -120,6 +158,10 @@ static scalar spec_variation(const stimulus* inputs, place where, scalar usual) 
   if (form_is_float(usual.form) && form_width(usual.form) < 16) return usual;
   if (form_is_float(usual.form) || usual.form == FORM_BOOL) {
     return input_draw(inputs, hash, usual.form);
+  }
+  if (inputs->style >= COUNT_OF(styles) && hash >> 60 & 3) {
+    bool is_edge = hash >> 60 & 2;
+    return scalar_of(usual.form, is_edge ? edge_integer(inputs, hash, usual.form) : ~(hash & 2));
   }
   return scalar_of(usual.form, usual.bits > 3 ? 1 + hash % 4 : hash % 4);
 }
@@ -134,6 +176,7 @@ void stimulus_choose(stimulus* inputs, heap* h, const spvp_module* original,
   inputs->style = run;
   inputs->aliases = run % 4 == 2;
   spvp_foreach_function (original, function) survey_code(inputs, h, original, function);
+  survey_spec_constants(inputs, h, original);
   bool varies = run % 2;
   if (!varies && !may_specialise) return;
   hash_map kept = {.heap = h};

@@ -76,7 +76,8 @@ static double pixel_coordinate(machine* x, place where) {
   const interpret_job* job = x->inputs->job;
   uint32_t index = x->self->local_index;
   if (job) return where.offset ? index / job->size : index % job->size;
-  uint32_t side = 2 << x->inputs->style / 4 % 4 * 2;
+  static const uint32_t sides[] = {2, 8, 32, 128, 8, 2048};
+  uint32_t side = sides[x->inputs->style / 4 % COUNT_OF(sides)];
   return (double)(mix(x->inputs->seed, place_hash(where)) % side);
 }
 

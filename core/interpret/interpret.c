@@ -12,6 +12,7 @@ enum {
   SLOWDOWN = 16,           // the changed module may take this many times the original's steps
   ENOUGH_STEPS = 1 << 23,  // after which no further run starts, once one has been compared
   MOST_STEPS = 1 << 25,    // or even if none has
+  MOST_RUNS = 4 * INTERPRET_DEFAULT_RUNS,
 };
 
 typedef struct trial {
@@ -22,7 +23,7 @@ typedef struct trial {
   bool* reached;  // by the original's handles
 
   spvp_inst subject, counterpart;
-  uint32_t run, compared_runs;
+  uint32_t subject_index, run, compared_runs;
   uint64_t steps;
   bool differs;
   bool is_suspect;                   // in some run, only the changed module ran out of steps
@@ -48,8 +49,7 @@ static spvp_inst find_counterpart(const trial* t) {
   return 0;
 }
 
-static void count_as_evidence(trial* t, const machine* original) {
-  t->compared_runs++;
+static void count_blocks(trial* t, const machine* original) {
   for (uint32_t i = 0; i < original->m->handle_bound; i++) {
     t->report->reached_blocks += original->slots[i].reached && !t->reached[i];
     t->reached[i] |= original->slots[i].reached;
@@ -80,22 +80,38 @@ static void judge(trial* t, machine* a, machine* b, text* out) {
   } else if (c.unsure && !c.agreed) {
     text_format(out, "Rounding, infinities or NaNs could change every result of '%s'.", name);
   } else {
-    count_as_evidence(t, a);
+    t->compared_runs++;
+    count_blocks(t, a);
   }
+}
+
+// NULL if there is no history, or no room in it for this run.
+static uint8_t* wasted_by_run(const trial* t) {
+  equiv_history* history = t->options->history;
+  uint64_t index = (uint64_t)t->subject_index * MOST_RUNS + t->run;
+  return history && index < sizeof history->wasted ? &history->wasted[index] : NULL;
 }
 
 static void run_both(void* data) {
   trial* t = data;
+  uint8_t* wasted = wasted_by_run(t);
+  if (wasted && *wasted) {
+    t->steps += (uint64_t)*wasted * RUN_BUDGET;
+    return;
+  }
   stimulus inputs = {.seed = mix(t->options->seed, t->run),
-                     .exact_floats = t->options->exact_floats};
+                     .exact_floats = t->options->exact_floats,
+                     .drawn_bytes = &(hash_map){.heap = &t->heap}};
   stimulus_choose(&inputs, &t->heap, &t->original->view, &t->changed->view, t->run,
                   t->options->may_specialise);
   machine a = {.heap = &t->heap, .ir = t->original, .inputs = &inputs, .subject = t->subject};
   machine b = {.heap = &t->heap, .ir = t->changed, .inputs = &inputs, .subject = t->counterpart};
   a.budget = inputs.whole_workgroups ? WORKGROUP_BUDGET : RUN_BUDGET;
   machine_run(&a);
+  if (wasted && a.stop == STOP_BUDGET) *wasted = a.budget / RUN_BUDGET;
   text out = {.heap = &t->heap};
   judge(t, &a, &b, &out);
+  if (t->differs) count_blocks(t, &a);
   t->steps += a.steps + b.steps + a.m->handle_bound;
   bool is_telling = t->differs || b.stop == STOP_BUDGET;
   t->is_suspect |= b.stop == STOP_BUDGET;
@@ -110,7 +126,7 @@ static bool wants_another_run(const trial* t) {
   if (t->options->runs) return t->run < t->options->runs;
   if (t->compared_runs || t->is_suspect)
     return t->run < INTERPRET_DEFAULT_RUNS && t->steps < ENOUGH_STEPS;
-  return t->run < 4 * INTERPRET_DEFAULT_RUNS && t->steps < MOST_STEPS;
+  return t->run < MOST_RUNS && t->steps < MOST_STEPS;
 }
 
 static equiv_verdict try_subject(trial* t) {
@@ -135,6 +151,7 @@ static equiv_verdict try_subject(trial* t) {
   t->report->runs += t->run;
   t->report->compared_runs += t->compared_runs;
   if (t->differs) return EQUIV_DIFFERENT;
+  if (!*t->reason) snprintf(t->reason, sizeof t->reason, "No run ends within the step budget.");
   return t->compared_runs && !t->is_suspect ? EQUIV_SAME : EQUIV_UNDECIDED;
 }
 
@@ -163,9 +180,13 @@ void interpret_equiv(const ir_module* original, const ir_module* changed,
   }
   while (report->verdict != EQUIV_DIFFERENT && (t.subject = subject_after(m, t.subject))) {
     equiv_verdict verdict = try_subject(&t);
-    if (verdict == EQUIV_DIFFERENT || (verdict == EQUIV_UNDECIDED && !report->verdict)) {
+    bool may_hang = verdict == EQUIV_UNDECIDED && t.is_suspect;
+    if (verdict == EQUIV_DIFFERENT || may_hang ||
+        (verdict == EQUIV_UNDECIDED && !report->verdict)) {
       conclude(report, verdict, t.reason);
+      report->may_hang = may_hang;
     }
+    t.subject_index++;
   }
   heap_release(&own);
 }
@@ -212,7 +233,7 @@ static void run_job(void* data) {
 
 bool interpret_run(const ir_module* ir, interpret_job* job) {
   heap own = {.limit = MEMORY_LIMIT};
-  stimulus inputs = {.exact_floats = true, .job = job};
+  stimulus inputs = {.exact_floats = true, .drawn_bytes = &(hash_map){.heap = &own}, .job = job};
   spvp_inst subject = spvp_first(&ir->view, SPVP_ENTRY_POINTS);
   single_run r = {
       {.heap = &own, .ir = ir, .inputs = &inputs, .subject = subject, .budget = JOB_BUDGET}, job};

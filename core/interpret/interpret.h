@@ -7,20 +7,28 @@
 
 enum { INTERPRET_DEFAULT_RUNS = 48, INTERPRET_TEXT_SIZE = 4096 };
 
+// What runs of the original took in vain, in millions of steps. A series of comparisons that shares
+// one does not repeat them. Zero it first.
+typedef struct equiv_history {
+  uint8_t wasted[1024];
+} equiv_history;
+
 typedef struct equiv_options {
   bool exact_floats;
   // The second module may fix specialisation constants or change their defaults.
   bool may_specialise;
   uint32_t seed;
   uint32_t runs;  // for each entry point; 0 for the default, which stops early on slow modules
+  equiv_history* history;  // may be NULL
 } equiv_options;
 
 typedef enum equiv_verdict { EQUIV_SAME, EQUIV_DIFFERENT, EQUIV_UNDECIDED } equiv_verdict;
 
 typedef struct equiv_report {
   equiv_verdict verdict;
+  bool may_hang;  // it is undecided because only the second module ran out of steps
   uint32_t runs, compared_runs;
-  uint32_t blocks, reached_blocks;  // of the original, in the runs that were compared
+  uint32_t blocks, reached_blocks;  // of the original, in the runs that agreed or differed
   // The difference or the reason for no verdict: a sentence, then indented lines of detail.
   char text[INTERPRET_TEXT_SIZE];
 } equiv_report;

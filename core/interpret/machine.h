@@ -156,7 +156,9 @@ typedef struct stimulus {
   uint32_t style;  // chooses the ranges that inputs are drawn from
   bool exact_floats, aliases, whole_workgroups;
   observation_vec spec_values;
-  VEC(uint64_t) notable;  // integers that the original mentions
+  VEC(uint64_t) notable;       // integers that the original compares with
+  VEC(double) notable_floats;  // and floats
+  hash_map* drawn_bytes;       // of the memory outside, by place; both modules add to it
   const interpret_job* job;
 } stimulus;
 
@@ -204,6 +206,8 @@ typedef struct machine {
   VEC(object) objects;
   hash_map objects_by_place, pages_by_address;
   VEC(page*) pages;
+  hash_map texel_writes;    // how many there were, by image and coordinate
+  bool has_doubtful_write;  // to a texel that is not known
 
   uint32_t workgroup, group_id[3], group_count[3], group_size[3];
   invocation_state* self;
@@ -283,6 +287,9 @@ void value_clear(const machine* x, value v, spvp_type type, uint8_t doubt);
 scalar input_draw(const stimulus* inputs, uint64_t hash, uint8_t form);
 // The input at a place, which is noted for the report.
 scalar input_read(machine* x, place where, uint8_t form);
+// The same for memory, whose bytes keep what their first reader drew, whatever type reads them
+// next.
+scalar input_read_memory(machine* x, place where, uint8_t form);
 void input_note(machine* x, place where, scalar s);
 const given* input_given(const machine* x, given_kind kind, uint32_t number);
 // Needs `seed` and `exact_floats` set.
@@ -305,6 +312,8 @@ void memory_store(machine* x, scalar pointer, spvp_type type, value v);
 bool run_composite(machine* x, const operation* op);
 bool run_access(machine* x, const operation* op);
 bool run_arithmetic(machine* x, const operation* op);
+// Identifies a texel by its bits, and holds any doubt about which it is.
+scalar texel_of(const machine* x, scalar image, spvp_inst coordinate);
 void run_stand_in(machine* x, const operation* op);
 
 // compute.c: one operation on scalars, with a result of the first one's form.

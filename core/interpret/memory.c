@@ -162,7 +162,7 @@ static scalar unwritten(machine* x, scalar pointer, uint8_t form) {
   }
   place where = o->place;
   where.offset = spvp_truncate_(pointer.bits, ADDRESS_BITS);
-  return where.kind == PLACE_NONE ? s : input_read(x, where, form);
+  return where.kind == PLACE_NONE ? s : input_read_memory(x, where, form);
 }
 
 bool memory_is_written(machine* x, scalar pointer) {

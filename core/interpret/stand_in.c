@@ -61,6 +61,13 @@ static void absorb_value(machine* x, const operation* op, digest* d, spvp_inst o
   for (uint32_t i = 0; i < v.count; i++) absorb(x, op, d, v.at[i], logs);
 }
 
+// On some runs each image has one colour, which can then be an edge value: all 0, all 1, or drawn.
+static bool is_flat(const machine* x, const operation* op) {
+  uint32_t run = x->inputs->style;
+  return run && run % 4 == 0 && op->code >= SpvOpImageSampleImplicitLod &&
+         op->code <= SpvOpImageRead;
+}
+
 static scalar make_result(const machine* x, const operation* op, const digest* d, uint32_t index,
                           uint8_t form) {
   uint64_t hash = mix(mix(mix(d->hash, d->float_hash), op->code), index);
@@ -68,7 +75,9 @@ static scalar make_result(const machine* x, const operation* op, const digest* d
   if (op->code == SpvOpImageQuerySize || op->code == SpvOpImageQuerySizeLod) {
     s = scalar_of(form, 4 << mix(x->inputs->seed, hash) % 4);
   }
-  if (form_is_float(form) && !x->inputs->exact_floats) {
+  if (form_is_float(form) && is_flat(x, op)) {
+    if (x->inputs->style % 16 == 8) s = scalar_of_real(form, x->inputs->style / 16 & 1);
+  } else if (form_is_float(form) && !x->inputs->exact_floats) {
     double phase = (double)(mix(x->inputs->seed, hash) % 1024);
     s = scalar_of_real(form, 0.5 + 0.49 * sin(phase + d->sum));
     s.error = (float)(d->error == 0 ? 0 : fmin(d->error, 2) / 2 + rounding_unit(form));
@@ -120,6 +129,18 @@ static uint32_t offset_operand(uint32_t mask, uint32_t index) {
   return index + 1 + singles + (mask & SpvImageOperandsGradMask ? 2 : 0);
 }
 
+// A read gives another value after each write to its texel, so the two cannot change places.
+static void follow_texel(machine* x, const operation* op, digest* d) {
+  scalar texel = texel_of(x, first_scalar(x, operand_at(op, 0)), operand_at(op, 1));
+  if (op->code == SpvOpImageWrite) {
+    ++*hash_map_slot(&x->texel_writes, texel.bits);
+    x->has_doubtful_write |= texel.doubt != 0;
+    return;
+  }
+  d->hash += hash_map_get(&x->texel_writes, texel.bits);
+  if (x->has_doubtful_write) d->doubt |= DOUBT_UNSURE;
+}
+
 void run_stand_in(machine* x, const operation* op) {
   const spvp_module* m = x->m;
   bool logs = spvp_is(m, op->inst, SPVP_EFFECTS | SPVP_WRITES) && op->code != SpvOpImageRead;
@@ -135,6 +156,7 @@ void run_stand_in(machine* x, const operation* op) {
     return;
   }
   digest d = {0};
+  if (op->code == SpvOpImageRead || op->code == SpvOpImageWrite) follow_texel(x, op, &d);
   if (logs) absorb(x, op, &d, scalar_of(32, ++x->self->effect_count), true);
   uint32_t first = spvp_operand_count(m, op->inst) - op->operands.count;
   uint32_t offset = UINT32_MAX;

@@ -28,6 +28,7 @@ typedef struct runner {
   struct fuzzer* fuzzer;  // NULL until a step needs it
 
   word_vec remembered;  // under `verify: semantic`, the module as of the last change
+  struct equiv_history* comparisons;
   bool has_warned_of_meaning;
 
   bool has_unknown_extension;

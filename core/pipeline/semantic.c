@@ -16,6 +16,7 @@ static bool is_wanted(const runner* r) {
 
 void remember_meaning(runner* r) {
   if (!is_wanted(r)) return;
+  if (!r->comparisons) r->comparisons = heap_zeroed(r->job->heap, 1, sizeof *r->comparisons);
   vec_free(r->job->heap, &r->remembered);
   write_module(r->ir, &r->remembered);
 }
@@ -29,7 +30,8 @@ static void compare_with_remembered(void* data) {
   if (!binary_decode(&b, &t->heap, words->items, words->count, &reading, &quiet)) return;
   const ir_module* before = lift_module(&b, &quiet);
   equiv_options options = {.exact_floats = t->r->ir->settings & SPVP_FLOAT_EXACT,
-                           .may_specialise = true};
+                           .may_specialise = true,
+                           .history = t->r->comparisons};
   if (before) interpret_equiv(before, t->r->ir, &options, &t->report);
 }
 
@@ -39,9 +41,11 @@ bool keeps_meaning(runner* r, const binding* b, diag_sink* sink) {
       .r = r, .report = {.verdict = EQUIV_UNDECIDED, .text = "The module could not be copied."}};
   heap_guard(&t.heap, compare_with_remembered, &t);
   heap_release(&t.heap);
-  if (t.report.verdict == EQUIV_DIFFERENT) {
-    diag_error(sink, "The pass '%s' of plugin '%s' changed what the module does. %s",
-               b->action.name, b->action.plugin, t.report.text);
+  if (t.report.verdict == EQUIV_DIFFERENT || t.report.may_hang) {
+    diag_error(
+        sink, "The pass '%s' of plugin '%s' %s. %s", b->action.name, b->action.plugin,
+        t.report.may_hang ? "made the module hang, or far slower" : "changed what the module does",
+        t.report.text);
     return false;
   }
   if (t.report.verdict == EQUIV_UNDECIDED && !r->has_warned_of_meaning) {

@@ -8,6 +8,7 @@
 #include "tests/oracle/generator/interface.h"
 #include "tests/oracle/module.h"
 #include "tests/oracle/program.h"
+#include "tests/oracle/shrink.h"
 #include "tests/support/guarded_heap.h"
 
 extern "C" {
@@ -35,11 +36,12 @@ const ir_module* Load(GuardedHeap& h, const void* bytes, size_t size) {
 }
 
 template <typename Module>
-equiv_report Compare(const Module& original, const Module& changed, bool exact_floats = false) {
+equiv_report Compare(const Module& original, const Module& changed, bool exact_floats = false,
+                     equiv_history* history = nullptr) {
   GuardedHeap h;
   const ir_module* a = Load(h, original.data(), original.size() * sizeof original[0]);
   const ir_module* b = Load(h, changed.data(), changed.size() * sizeof changed[0]);
-  const equiv_options options = {exact_floats, false, 0, 0};
+  const equiv_options options = {exact_floats, false, 0, 0, history};
   equiv_report report = {};
   if (a && b) interpret_equiv(a, b, &options, &report);
   return report;
@@ -48,6 +50,7 @@ equiv_report Compare(const Module& original, const Module& changed, bool exact_f
 Words Shader(Stage stage, const std::string& body) {
   const std::string common = R"(
       layout(binding = 0) buffer B { float a, b, c, f; int i, j, n; uint u[]; };
+      layout(binding = 0) buffer Halves { uvec2 halves; };
       layout(binding = 1) uniform U { layout(row_major) mat3 m; };
       layout(binding = 2) uniform sampler2D first;
       layout(binding = 3) uniform sampler2D second;
@@ -102,6 +105,16 @@ TEST(Equiv, Compute) {
           {kDifferent, "atomicAdd(n, 1);", "atomicMax(n, 1);"},
           {kDifferent, "tile[ID] = 0; barrier(); tile[ID] = i; barrier(); u[ID] = tile[3 - ID];",
            "tile[ID] = 0; barrier(); tile[ID] = i; u[ID] = tile[3 - ID];"},
+          {kDifferent, "if (ID == 0) tile[0] = i; barrier(); u[ID] = tile[0];",
+           "if (ID == 0) tile[0] = i; u[ID] = tile[0];"},
+          {kDifferent, "n = kSpec == 10 ? 1 : 0;", "n = 0;", "SpecId 7 = 10"},
+          {kDifferent, "n = kSpec / 2;", "n = kSpec >> 1;", "SpecId 7 = -"},
+          {kDifferent, "n = a == 0.3 || b > 5000 ? 1 : 0;", "n = a == 0.3 ? 1 : 0;"},
+          {kDifferent, "n = gl_GlobalInvocationID.x > 40 ? 1 : 0;", "n = 0;"},
+          // Inputs are bytes, whatever type reads them.
+          {kSame, "u[0] = floatBitsToUint(b);", "u[0] = halves.y;"},
+          {kSame, "u[0] = halves.y;", "u[0] = floatBitsToUint(b);"},
+          {kDifferent, "u[0] = floatBitsToUint(b);", "u[0] = halves.x;"},
           // What is undefined in the original may become anything, but not the other way round.
           {kSame, "int x; n = x;", "n = 5;"},
           {kDifferent, "n = 5;", "int x; n = x;", "changed:  undefined"},
@@ -110,6 +123,16 @@ TEST(Equiv, Compute) {
           {kUndecided, "int x; if (x > 0) n = 1;", "n = 2;", "undefined value"},
           {kUndecided, "n = 1;", "while (i == i) n = 1;", "step budget"},
       });
+}
+
+TEST(Equiv, AHistoryKeepsEndlessRunsFromBeingRepeated) {
+  const Words endless = Shader(Stage::kCompute, "while (i == 2) {} n = 1;");
+  const Words plain = Shader(Stage::kCompute, "n = 1;");
+  equiv_history history = {};
+  const equiv_report first = Compare(endless, plain, false, &history);
+  EXPECT_EQ(first.verdict, kSame);
+  EXPECT_LT(first.compared_runs, first.runs);
+  EXPECT_EQ(Compare(plain, plain, false, &history).compared_runs, first.compared_runs);
 }
 
 TEST(Equiv, RelaxedFloatsHideRoundingAlone) {
@@ -153,6 +176,13 @@ TEST(Equiv, Fragment) {
           {kDifferent, "imageStore(image, ivec2(i), vec4(a));", "", "OpImageWrite"},
           {kDifferent, "imageStore(image, ivec2(i), vec4(a));",
            "imageStore(image, ivec2(i), vec4(b));"},
+          {kDifferent, "imageStore(image, ivec2(i), vec4(a)); colour = imageLoad(image, ivec2(j));",
+           "colour = imageLoad(image, ivec2(j)); imageStore(image, ivec2(i), vec4(a));"},
+          {kSame, "imageStore(image, ivec2(1), vec4(a)); colour = imageLoad(image, ivec2(2));",
+           "colour = imageLoad(image, ivec2(2)); imageStore(image, ivec2(1), vec4(a));"},
+          {kDifferent, "colour = max(texture(first, uv), 0);", "colour = texture(first, uv);"},
+          {kDifferent, "if (texture(first, uv).a == 0) discard;", "", "discarded"},
+          {kDifferent, "colour.x = gl_FragCoord.x > 500 ? 1 : 0;", "colour.x = 0;"},
       });
 }
 
@@ -227,23 +257,42 @@ Outcome Interpret(const Words& module, Job job, bool* used_stand_ins) {
   return outcome;
 }
 
+// Empty if the two agree. Nothing if glslang's module is invalid, has derivatives or does not run.
+std::optional<std::string> Disagreement(Runner& runner, const Program& program) {
+  const Words module = Compile(program).module;
+  if (!Validate(module, program.vulkan_minor).empty()) return std::nullopt;
+  bool has_derivatives = false;
+  const Outcome ours = Interpret(module, program.job, &has_derivatives);
+  if (has_derivatives) return std::nullopt;
+  const Outcome theirs = Observe(runner, program, module);
+  if (!theirs.error.empty()) return std::nullopt;
+  return FirstDifference(theirs, ours);
+}
+
 TEST(Lavapipe, GivesTheSameResults) {
-  const int programs = Asked("INTERPRET_PROGRAMS", 8);
+  const int first = Asked("INTERPRET_FIRST_SEED", 0);
+  const int wanted = Asked("INTERPRET_PROGRAMS", 8);
   Runner runner({LAVAPIPE_MANIFEST});
+  const auto disagrees = [&](const Program& program) {
+    return !Disagreement(runner, program).value_or("").empty();
+  };
   int compared = 0;
-  for (int seed = 0; seed < programs; seed++) {
-    const Program program = GenerateProgram(seed);
-    const Words module = Compile(program).module;
-    bool has_derivatives = false;
-    const Outcome ours = Interpret(module, program.job, &has_derivatives);
-    if (has_derivatives) continue;
-    const Outcome theirs = Observe(runner, program, module);
-    if (!theirs.error.empty()) continue;
-    compared++;
-    EXPECT_EQ(FirstDifference(theirs, ours), "") << "seed " << seed;
+  int tried = 0;
+  for (; compared < wanted && tried < 2 * wanted; tried++) {
+    const Program program = GenerateProgram(first + tried);
+    const std::optional<std::string> difference = Disagreement(runner, program);
+    compared += difference.has_value();
+    ASSERT_EQ(difference.value_or(""), "") << "seed " << first + tried << ", which shrinks to\n"
+                                           << Shrink(program, disagrees).source;
   }
-  std::cout << "compared " << compared << " of " << programs << "\n";
-  EXPECT_GE(compared, programs / 2);
+  std::cout << "compared " << compared << " of " << tried << "\n";
+  EXPECT_EQ(compared, wanted);
+}
+
+// Lavapipe gets the first of these wrong by itself, and the second shows the sign of abs(-0.0).
+TEST(Lavapipe, AgreesOnSpecialisedSelectionsAndZeros) {
+  Runner runner({LAVAPIPE_MANIFEST});
+  for (const int seed : {381, 439}) EXPECT_EQ(Disagreement(runner, GenerateProgram(seed)), "");
 }
 
 TEST(Lavapipe, ShowsFewFaultsThatEquivMisses) {

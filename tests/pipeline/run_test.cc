@@ -148,6 +148,22 @@ TEST_F(RunTest, SemanticVerificationNamesThePassThatChangesAResult) {
   EXPECT_THAT(undecided.messages, HasSubstr("cannot judge the pass 'count-down'"));
 }
 
+TEST_F(RunTest, SemanticVerificationFailsAPassThatMakesALoopEndless) {
+  const std::string looping = Replaced(
+      Replaced(Probe(), "%Array =", "%bool = OpTypeBool\n%three = OpConstant %uint 3\n%Array ="),
+      "OpReturn", R"(
+      %done = OpIEqual %bool %counter %three
+      OpBranch %loop
+      %loop = OpLabel
+      OpLoopMerge %end %loop None
+      OpBranchConditional %done %end %loop
+      %end = OpLabel
+      OpReturn)");
+  Outcome outcome = Apply("verify: semantic\npasses: [count-down]", looping);
+  EXPECT_FALSE(outcome.succeeded);
+  EXPECT_THAT(outcome.messages, HasSubstr("'count-down' of plugin 'probes' made the module hang"));
+}
+
 TEST_F(RunTest, VerificationCatchesInvalidCode) {
   const std::string passes = "passes: [count-down, break-types, count-down]\n";
   Outcome each = Apply(passes + "verify: each"), end = Apply(passes);
