@@ -13,7 +13,10 @@
 static const cli_flag flags[] = {
     {"output", "OUT", "The file to write. It always holds the best module so far.", 'o'},
     {"target-env", "ENV", "The rules that the module must keep to, such as vulkan1.3.", 0},
-    CLI_TIMEOUT_FLAG,
+    {"timeout", "SECONDS",
+     "A run that takes longer fails. The default is 60 for the input, then 2 plus ten times what "
+     "that took.",
+     0},
     CLI_PLUGIN_FLAGS,
     {0},
 };
@@ -39,6 +42,16 @@ static delta_verdict judge(void* user, spvp_span words, const char* stage) {
              : DELTA_STOP;
 }
 
+// Many edits make a loop endless, and none makes an honest run much longer.
+static delta_verdict judge_input(reducing* r, spvp_span words) {
+  enum { PATIENCE = 10, LEAST_SECONDS = 2 };
+  double start = process_clock();
+  delta_verdict verdict = judge(r, words, "the input");
+  if (!cli_has(r->tester.c, "timeout"))
+    r->tester.seconds = LEAST_SECONDS + (uint32_t)(PATIENCE * (process_clock() - start));
+  return verdict;
+}
+
 static int reduce(cli* c, const pipeline* p) {
   file_contents file;
   c->sink->file = c->operands.items[0];
@@ -52,7 +65,7 @@ static int reduce(cli* c, const pipeline* p) {
   int status = tester_open(&r.tester, c, 1);
   if (status != CLI_DONE) return status;
   spvp_span words = spvp_span_of(input.words, (uint32_t)input.word_count);
-  delta_verdict first = judge(&r, words, "the input");
+  delta_verdict first = judge_input(&r, words);
   bool finished = first == DELTA_INTERESTING &&
                   reduce_module(&(reduction){&p->settings.validate, &r, judge}, words, c->heap);
   progress_erase(&r.bar);

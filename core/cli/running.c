@@ -88,6 +88,7 @@ static int prepare_depfile(cli* c, const file_run* run, text* rules) {
 typedef struct aftermath {
   cli* c;
   const file_run* run;
+  run_record* under_way;
 } aftermath;
 
 static bool reproduce(const aftermath* a, uint32_t index) {
@@ -103,16 +104,21 @@ static bool reproduce(const aftermath* a, uint32_t index) {
   return is_a_pass;
 }
 
-static void reproduce_crash(const void* data) { reproduce(data, 0); }
+static void follow_crash(const void* data) {
+  const aftermath* a = data;
+  run_files_report_crash(a->run);
+  reproduce(a, 0);
+}
 
 // It is read here so that it can be run again, even if it came from a pipe. If it cannot be read,
 // the run will say why.
-static void prepare_sole_input(cli* c, file_run* run, const aftermath* a) {
+static void prepare_sole_input(cli* c, file_run* run, aftermath* a) {
   const char* input = run->mirror.files.items[0].input;
   if (!file_read(c->heap, input, &run->sole, &(diag_sink){0})) run->sole = (file_contents){0};
   run->workers = 0;
   run->running = crash_watch(input);
-  crash_follow_with(reproduce_crash, a);
+  run->under_way = &a->under_way;
+  crash_follow_with(follow_crash, a);
   crash_limit_time(run->timeout);
 }
 
@@ -136,7 +142,7 @@ int cli_run_operands(cli* c, const pipeline* p) {
   text rules = {.heap = c->heap};
   int status = prepare_depfile(c, &run, &rules);
   if (status != CLI_DONE) return status;
-  aftermath a = {c, &run};
+  aftermath a = {.c = c, .run = &run};
   if (run.mirror.files.count == 1) {
     prepare_sole_input(c, &run, &a);
   } else if (!run.workers) {

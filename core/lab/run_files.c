@@ -11,6 +11,15 @@ typedef struct progress {
   bool has_stats;  // of the task whose turn it is
 } progress;
 
+struct run_record {
+  batch_task* task;
+  run_stats stats;
+  trace_page page;
+};
+
+static const char stats_start[] = "{\"version\": 1, \"modules\": [\n  ";
+static const char stats_end[] = "\n]}\n";
+
 static const char* input_name(void* user, uint32_t index) {
   return ((const progress*)user)->run->mirror.files.items[index].input;
 }
@@ -44,24 +53,42 @@ static void send_listing(void* task, const char* bytes, size_t size) {
   batch_send(task, BATCH_LISTING, bytes, size);
 }
 
-static bool write_page(const file_run* run, batch_task* task, const trace_page* page,
-                       const run_stats* stats, bool succeeded) {
-  if (!page->listings.count) return true;
-  text out = {.heap = task->heap};
-  trace_page_write(&out, page, stats, run->mirror.files.items[task->index].input, succeeded);
-  return file_write(run->html_path, out.bytes, out.length, task->sink);
+static bool write_page(const file_run* run, const run_record* r, bool succeeded) {
+  if (!r->page.listings.count) return true;
+  text out = {.heap = r->task->heap};
+  trace_page_write(&out, &r->page, &r->stats, run->mirror.files.items[r->task->index].input,
+                   succeeded);
+  return file_write(run->html_path, out.bytes, out.length, r->task->sink);
+}
+
+static void write_crash_reports(void* data) {
+  const file_run* run = data;
+  run_record* r = *run->under_way;
+  stats_abandon(&r->stats, r->task->heap);
+  write_page(run, r, false);
+  if (!run->stats_path) return;
+  text out = {.heap = r->task->heap};
+  text_add(&out, stats_start);
+  stats_write_module(&out, run->mirror.files.items[0].input, "crashed", run->sole.size, 0,
+                     &r->stats);
+  text_add(&out, stats_end);
+  file_write(run->stats_path, out.bytes, out.length, r->task->sink);
+}
+
+void run_files_report_crash(const file_run* run) {
+  const run_record* r = *run->under_way;
+  if (r) heap_guard(r->task->heap, write_crash_reports, (void*)run);
 }
 
 static bool work(void* user, batch_task* task) {
   const file_run* run = ((const progress*)user)->run;
   const char* input = input_name(user, task->index);
-  run_stats stats = {0};
+  run_record record = {.task = task};
   printer printing = {.options = &run->print, .input = input, .write = send_listing, .user = task};
-  trace_page page = {0};
   pipeline_observer observers[4] = {task->watcher};
   uint32_t count = 1;
-  if (run->stats_path || run->html_path) observers[count++] = stats_observer(&stats);
-  if (run->html_path) observers[count++] = trace_page_observer(&page);
+  if (run->stats_path || run->html_path) observers[count++] = stats_observer(&record.stats);
+  if (run->html_path) observers[count++] = trace_page_observer(&record.page);
   if (run->print.after.count || run->print.all || run->print.changes)
     observers[count++] = print_observer(&printing);
 
@@ -69,14 +96,21 @@ static bool work(void* user, batch_task* task) {
   pipeline_result result;
   size_t written = 0;
   bool done = file.bytes || file_read(task->heap, input, &file, task->sink);
-  pipeline_job job = {.heap = task->heap, .bytes = file.bytes, .size = file.size, .sink = task->sink, .checked = run->checked, .observers = observers, .observer_count = count};
+  pipeline_job job = {.heap = task->heap,
+                      .bytes = file.bytes,
+                      .size = file.size,
+                      .sink = task->sink,
+                      .checked = run->checked,
+                      .observers = observers,
+                      .observer_count = count};
+  if (run->under_way) *run->under_way = &record;
   done = done && pipeline_run(run->pipeline, &job, &result);
-  done = write_page(run, task, &page, &stats, done) && done &&
-         write_result(run, task, &result, &written);
+  if (run->under_way) *run->under_way = NULL;
+  done = write_page(run, &record, done) && done && write_result(run, task, &result, &written);
   if (run->stats_path) {
     text module = {.heap = task->heap};
     stats_write_module(&module, input, done ? "ok" : "failed", file.size, done ? written : 0,
-                       &stats);
+                       &record.stats);
     batch_send(task, BATCH_STATS, module.bytes, module.length);
   }
   return done;
@@ -101,7 +135,7 @@ static void finish(void* user, uint32_t index, batch_status status) {
   if (!p->run->stats_path) return;
   if (!p->has_stats)
     stats_write_module(out, input_name(p, index), statuses[status], 0, 0, &(run_stats){0});
-  text_add(out, index + 1 < p->run->mirror.files.count ? ",\n  " : "\n]}\n");
+  text_add(out, index + 1 < p->run->mirror.files.count ? ",\n  " : stats_end);
   p->has_stats = false;
   spool_settle(&p->stats);
 }
@@ -138,8 +172,7 @@ bool run_files(const file_run* run, heap* h, diag_sink* sink) {
     diag_report(sink, DIAG_NOTE, (diag_place){0},
                 "%u of %u modules failed, and have no new output.", failures, count);
   }
-  bool has_stats = !run->stats_path || spool_write(&p.stats, run->stats_path,
-                                                   "{\"version\": 1, \"modules\": [\n  ", sink);
+  bool has_stats = !run->stats_path || spool_write(&p.stats, run->stats_path, stats_start, sink);
   spool_close(&p.stats);
   return has_stats && !failures;
 }

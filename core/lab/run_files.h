@@ -6,6 +6,9 @@
 #include "core/lab/mirror.h"
 #include "core/pipeline/printing.h"
 
+// What has been seen of one module's run.
+typedef struct run_record run_record;
+
 typedef struct file_run {
   const struct pipeline* pipeline;
   struct mirror mirror;
@@ -17,6 +20,7 @@ typedef struct file_run {
   const char* stats_path;  // or NULL
   const char* html_path;   // or NULL; only for a single file
   file_contents sole;      // of a single file that has been read already; else zero
+  run_record** under_way;  // kept up to date when there are no workers; may be NULL
   word_vec* failed;  // gets the indices of the files that fail, but not by hanging; may be NULL
   print_options print;
   void (*show)(const char* bytes, size_t size);  // gets what `print` asks for
@@ -29,6 +33,10 @@ bool run_files(const file_run* run, heap* h, diag_sink* sink);
 // Makes the folder of a report, unless `path` is NULL, so that a bad path fails a command before
 // its work and not after. False after reporting why.
 bool prepare_report(const char* path, const char* what, diag_sink* sink);
+
+// Writes the page and the statistics of a single file whose run has crashed, from a copy of its
+// process.
+void run_files_report_crash(const file_run* run);
 
 // Writes one module as run_files does, and gives the file's size. Needs a heap_guard.
 bool write_result_file(const pipeline_result* result, heap* h, const char* path, size_t* size,

@@ -13,9 +13,14 @@ static uint64_t now(void) {
 
 static bool before_step(void* user, ir_module* ir, const pipeline_action* pass) {
   (void)ir;
-  (void)pass;
-  ((run_stats*)user)->started = now();
+  run_stats* stats = user;
+  stats->running = pass;
+  stats->started = now();
   return true;
+}
+
+void stats_abandon(run_stats* stats, heap* h) {
+  if (stats->running) vec_push(h, &stats->steps, (step_stats){stats->running, STEP_FAILED, 0});
 }
 
 static void after_step(void* user, ir_module* ir, const pipeline_action* pass,
@@ -23,6 +28,7 @@ static void after_step(void* user, ir_module* ir, const pipeline_action* pass,
   run_stats* stats = user;
   uint64_t taken = outcome == STEP_SKIPPED ? 0 : now() - stats->started;
   vec_push(ir->heap, &stats->steps, (step_stats){pass, outcome, taken});
+  stats->running = NULL;
 }
 
 pipeline_observer stats_observer(run_stats* stats) {

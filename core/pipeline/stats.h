@@ -14,10 +14,14 @@ typedef struct step_stats {
 // Zero it for each module. The steps are on the job's heap.
 typedef struct run_stats {
   VEC(step_stats) steps;
+  const pipeline_action* running;  // the step under way, if any
   uint64_t started;
 } run_stats;
 
 pipeline_observer stats_observer(run_stats* stats);
+
+// Records the step under way as failed, for a run that will never end it. Needs a heap_guard.
+void stats_abandon(run_stats* stats, heap* h);
 
 const char* stats_outcome_name(step_outcome outcome);
 

@@ -531,6 +531,63 @@ TEST_F(CliTest, ReduceLeavesLittleMoreThanTheFault) {
   EXPECT_EQ(Spvpass("reduce in.spv -o in.spv -- true").status, 2);
 }
 
+TEST_F(CliTest, ReduceGivesUpOnARunFarLongerThanTheInputs) {
+  WriteFile(
+      "hang.sh",
+      "echo >>runs; [ $(wc -l <runs) = 2 ] && sleep 55 && touch woke; [ $(wc -l <runs) = 1 ]");
+  EXPECT_EQ(Spvpass("reduce in.spv -o small.spv -- sh hang.sh").status, 0);
+  EXPECT_GT(Count(ReadFile("runs"), "\n"), 2U);
+  EXPECT_FALSE(fs::exists("woke"));
+}
+
+// An exported function of the float %x, which returns %y.
+std::string FloatFunction(const std::string& code) {
+  return R"(
+      OpCapability Shader
+      OpCapability Linkage
+      OpMemoryModel Logical GLSL450
+      OpDecorate %f LinkageAttributes "f" Export
+      %float = OpTypeFloat 32
+      %three = OpConstant %float 3
+      %third = OpConstant %float 0.333333333
+      %type = OpTypeFunction %float %float
+      %f = OpFunction %float None %type
+      %x = OpFunctionParameter %float
+      %entry = OpLabel
+      )" +
+         code + "\nOpReturnValue %y\nOpFunctionEnd";
+}
+
+TEST_F(CliTest, EquivHasAStatusForEachVerdict) {
+  WriteFile("divide", FloatFunction("%y = OpFDiv %float %x %three"));
+  WriteFile("third", FloatFunction("%y = OpFMul %float %x %third"));
+  WriteFile("triple", FloatFunction("%y = OpFMul %float %x %three"));
+  WriteFile("invalid", FloatFunction("%y = OpIMul %float %x %three"));
+  WriteFile("recursive", FloatFunction("%y = OpFunctionCall %float %f %x"));
+  const struct {
+    const char* arguments;
+    int status;
+    const char* message;
+  } rows[] = {
+      {"divide third", 0, "testing, not proof"},
+      {"divide - --runs 5 <third", 0,
+       "5 of 5 runs agreed. The inputs reached 1 of the original's 1 "},
+      {"divide third --float exact", 1, "output:   the returned value"},
+      {"divide triple", 1, "argument 0, scalar 0 = "},
+      {"divide invalid", 2, "invalid:13: error:"},
+      {"gone divide", 2, "gone: error: Cannot read the file"},
+      {"divide", 2, "Give two modules"},
+      {"divide third --float loose", 2, "relaxed or exact"},
+      {"recursive divide", 3, "is recursive"},
+  };
+  for (const auto& row : rows) {
+    SCOPED_TRACE(row.arguments);
+    Result result = Spvpass(std::string("equiv ") + row.arguments);
+    EXPECT_EQ(result.status, row.status);
+    EXPECT_THAT(row.status == 2 ? result.err : result.out, HasSubstr(row.message));
+  }
+}
+
 TEST_F(CliTest, ThePageShowsEachChangeAndKeepsTextAsText) {
   WriteFile("<b>.spvasm", Replaced(Probe(), "OpName", "%file = OpString \"<script>&lt;\"\nOpName"));
   const std::string run = "run '<b>.spvasm' -o out.spv --html pages/p.html --passes a,count-down";
@@ -541,6 +598,13 @@ TEST_F(CliTest, ThePageShowsEachChangeAndKeepsTextAsText) {
                     Not(HasSubstr("<script")), Not(HasSubstr("<b>"))));
   EXPECT_EQ(Spvpass(run + ",fail-halfway --no-reproducer").status, 1);
   EXPECT_THAT(ReadFile("pages/p.html"), HasSubstr("class=failed><td>3<td>fail-halfway"));
+  WriteFile("<b>.spvasm", Probe(14));
+  EXPECT_EQ(Spvpass(run + ",crash --stats s.json").status, 1);
+  EXPECT_THAT(ReadFile("pages/p.html"),
+              AllOf(HasSubstr("After step 2"), HasSubstr("class=failed><td>3<td>crash")));
+  EXPECT_THAT(ReadFile("s.json"),
+              AllOf(HasSubstr("\"status\": \"crashed\""), testing::EndsWith("}]}\n]}\n"),
+                    HasSubstr("\"crash\", \"changed\": false, \"outcome\": \"failed\"")));
   EXPECT_EQ(Spvpass(run + " in.spv -o both").status, 2);
   EXPECT_EQ(Spvpass("run --passes a in.spv -o out.spv --html in.spv").status, 2);
 }
