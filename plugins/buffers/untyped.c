@@ -151,6 +151,8 @@ static bool convert_code(converter* c, spvp_inst inst) {
   if (!type) return true;
   SpvOp opcode = spvp_opcode(m, inst);
   if (untyped_twin(opcode)) {
+    // A base type may not be a pointer. Such a chain only steps by the stride, so any type will do.
+    if (spvp_is_pointer(m, type)) type = spvp_vector_type(m, spvp_int_type(m, 32, false), 2);
     if (pointee_at(c, inst, 0)) insert_type(c, inst, untyped_twin(opcode), 0, type);
   } else if (opcode == SpvOpCopyMemory) {
     expand_copy(c, inst, type);

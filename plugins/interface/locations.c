@@ -169,11 +169,13 @@ static void cover(const interface* io, place p, liveness* live, int depth) {
     live->built_ins |= built_in_bit(p.built_in);
   } else if (!p.type || !depth) {
     memset(live->components, ALL_COMPONENTS, LOCATIONS);
+  } else if (!spvp_get(io->sizes, p.type)) {
+    return;
   } else if (spvp_opcode(m, p.type) == SpvOpTypeStruct) {
     place member = p;
     for (uint32_t i = 0; i < count; i++) {
       member = next_member(io, p.type, i, member);
-      if (spvp_get(io->sizes, member.type)) cover(io, member, live, depth - 1);
+      cover(io, member, live, depth - 1);
     }
   } else if (is_repeated(m, p.type)) {
     count = p.is_arrayed || !count ? 1 : capped(count);

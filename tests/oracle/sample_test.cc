@@ -75,5 +75,52 @@ TEST(Example, CountsBlockEntries) {
   }
 }
 
+// AT(n) indexes something of n elements. Each array has a neighbour that a stray access would hit.
+Words IndexingShader(const std::string& at) {
+  const Compiled compiled = CompileGlsl("#version 450\n#define AT(n) " + at + R"(
+      layout(push_constant) uniform P { int i; };
+      layout(binding = 0) buffer B { int before, sized[4], after, read[3], open[]; };
+      layout(constant_id = 0) const int kLength = 2;
+      shared int tile[kLength];
+      void main() {
+        if (gl_WorkGroupID.x != 0) return;
+        int grid[2][3] = {{1, 2, 3}, {4, 5, 6}};
+        ivec4 lanes = ivec4(10, 20, 30, 40);
+        for (int k = 0; k < kLength; k++) tile[k] = 50 + k;
+        read[0] = grid[AT(2)][AT(3)];
+        read[1] = lanes[AT(4)] + (lanes * lanes)[AT(4)];
+        read[2] = tile[AT(kLength)];
+        sized[AT(4)] = 70;
+        open[AT(open.length())] = 80;
+      })",
+                                        Stage::kCompute, 1);
+  EXPECT_FALSE(compiled.module.empty()) << compiled.log;
+  return compiled.module;
+}
+
+TEST(Sample, RobustAccessClampsEveryIndex) {
+  const Words unguarded = IndexingShader("i");
+  const Words by_hand = IndexingShader("clamp(i, 0, n - 1)");
+  const Optimised robust = Optimiser("stage/bin/spvpass", false)
+                               .Run({Variant::kPasses, {"graphics-robust-access"}}, unguarded);
+  ASSERT_EQ(robust.error, "");
+  Runner runner({LAVAPIPE_MANIFEST});
+  const auto run = [&](const Words& module, int32_t index) {
+    Job job;
+    job.buffers = {Words(16)};
+    job.bindings = {{0, 0, BufferKind::kStorage}};
+    job.push_constants = {static_cast<uint32_t>(index)};
+    job.spec_values = {{0, 5}};
+    const Outcome outcome = runner.Run(module, job);
+    EXPECT_EQ(outcome.error, "");
+    return outcome.buffers;
+  };
+  for (int32_t index : {0, 1}) EXPECT_EQ(run(robust.module, index), run(unguarded, index));
+  for (int32_t index : {INT32_MIN, -1, 2, 3, 4, 5, 6, 7, INT32_MAX}) {
+    EXPECT_EQ(run(robust.module, index), run(by_hand, index)) << "index " << index;
+  }
+  EXPECT_NE(run(unguarded, 4), run(by_hand, 4));
+}
+
 }  // namespace
 }  // namespace oracle
