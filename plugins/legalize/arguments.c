@@ -13,13 +13,18 @@ static void fix_call(spvp_module* m, spvp_function caller, spvp_inst call, spvp_
   spvp_cursor after = spvp_after(m, call);
   spvp_clear(variables);
   for (uint32_t i = 1; i < spvp_operand_count(m, call); i++) {
-    spvp_inst chain = spvp_operand(m, call, i);
     spvp_type type = spvp_operand(m, signature, i);
-    if (!spvp_is_access_chain(m, chain) || !spvp_pointee(m, type) ||
-        spvp_storage_class(m, type) != SpvStorageClassFunction ||
+    if (!spvp_pointee(m, type) || spvp_storage_class(m, type) != SpvStorageClassFunction ||
         spvp_is_physical_pointer(m, type)) {
       continue;
     }
+    spvp_inst chain = spvp_operand(m, call, i);
+    if (spvp_opcode(m, chain) == SpvOpCopyObject &&
+        spvp_type_of(m, spvp_base_pointer(m, chain)) == type) {
+      spvp_set_operand(m, call, i, spvp_base_pointer(m, chain));  // a copy of the whole
+      continue;
+    }
+    if (!spvp_derived_from(m, chain)) continue;
     if (!spvp_get(variables, chain)) {
       spvp_inst variable = spvp_emit(m, spvp_at_start(m, spvp_entry_block(m, caller)),
                                      SpvOpVariable, type, SpvStorageClassFunction);

@@ -1,5 +1,5 @@
 // A quick sample of the differential run: generated programs keep their results under spvpass.
-// And the example that instruments a shader counts what really runs.
+// And passes that add code, to count blocks or to clamp indices, do their jobs when it runs.
 #include <gtest/gtest.h>
 
 #include <cstdlib>
@@ -59,9 +59,8 @@ TEST(Example, CountsBlockEntries) {
   const std::string program = Setting("TESTED_PROGRAM", "stage/bin/spvpass");
   const Variant counting = {
       Variant::kCommand,
-      {program, "run", "--checked", "--plugin-path",
-       Setting("TESTED_PLUGINS", "sdk/examples"), "--passes", "count-blocks",
-       "--option", "count-blocks.binding=1", "{in}", "-o", "{out}"}};
+      {program, "run", "--checked", "--plugin-path", Setting("TESTED_PLUGINS", "sdk/examples"),
+       "--passes", "count-blocks", "--option", "count-blocks.binding=1", "{in}", "-o", "{out}"}};
   Optimiser optimiser(program, false);
   Runner runner({LAVAPIPE_MANIFEST, 30'000});
   for (int vulkan_minor : {0, 3}) {
