@@ -99,15 +99,22 @@ static bool overrides_are_valid(pipeline_config config) {
   return empty != NULL;
 }
 
-int cli_with_request(cli* c, const pipeline_request* request, pipeline_user* use) {
+int cli_load_request(cli* c, const pipeline_request* request, pipeline** p) {
   pipeline_config config = cli_pipeline_config(c);
   config.overrides = request->overrides.items;
   config.override_count = request->overrides.count;
   config.allow_unused_options = request->allow_unused_options;
-  pipeline* p = request->name ? pipeline_load(request->name, &config, c->sink)
-                              : pipeline_load_entries(request->entries.items,
-                                                      request->entries.count, &config, c->sink);
-  if (!p) return overrides_are_valid(config) ? CLI_FAILED : CLI_USAGE;
+  *p = request->name ? pipeline_load(request->name, &config, c->sink)
+                     : pipeline_load_entries(request->entries.items, request->entries.count,
+                                             &config, c->sink);
+  if (*p) return CLI_DONE;
+  return overrides_are_valid(config) ? CLI_FAILED : CLI_USAGE;
+}
+
+int cli_with_request(cli* c, const pipeline_request* request, pipeline_user* use) {
+  pipeline* p = NULL;
+  int status = cli_load_request(c, request, &p);
+  if (!p) return status;
   use_of_pipeline u = {c, p, use, CLI_FAILED};
   bool finished = heap_guard(c->heap, call_user, &u);
   pipeline_free(p);

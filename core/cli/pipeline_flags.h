@@ -26,6 +26,9 @@ bool cli_setting_flag(uint32_t index, cli_flag* flag);
 // usage.
 bool cli_request_add(cli* c, pipeline_request* request, const cli_argument* argument);
 
+// Returns a CLI_ status. The caller frees the pipeline.
+int cli_load_request(cli* c, const pipeline_request* request, pipeline** p);
+
 // Loads the pipeline and calls `use`, under a heap_guard. These return a CLI_ status.
 typedef int pipeline_user(cli* c, const pipeline* p);
 int cli_with_request(cli* c, const pipeline_request* request, pipeline_user* use);

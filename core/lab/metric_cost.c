@@ -9,8 +9,8 @@
 #define NO_CLASS BUILT_IN_METRIC_COUNT
 
 enum { EFFECT_COST = 4, MEMORY_COST = 4, TEXTURE_COST = 16, DECISION_COST = 2 };
-// Whole numbers up to here add exactly, and deep nests cannot overflow.
-static const double max_cost = 1e12;
+// One deep nest must not outweigh the rest of a corpus.
+enum { MAX_RUNS = 4096, MAX_COPIES = 4096 };
 
 static built_in_metric class_of(const ir_module* ir, spvp_inst inst) {
   const spvp_module* m = &ir->view;
@@ -91,26 +91,32 @@ static uint32_t weight_of(const ir_module* ir, spvp_inst inst) {
   }
 }
 
-// `costs` has those of the functions done so far, by row. A recursive call adds nothing.
-static double function_cost(ir_module* ir, spvp_function function, const double* costs) {
+// How often a function runs, and along how many chains of calls: its copies, if all were inlined.
+typedef struct frequency {
+  double runs, copies;
+} frequency;
+
+// Also passes the frequency on to the callees, by their rows.
+static double function_cost(ir_module* ir, spvp_function function, frequency* frequencies) {
   const spvp_module* m = &ir->view;
+  frequency own = frequencies[ir_row(ir, function)];
   const spvp_loops* loops = analysis_loops(ir, function);
   const spvp_rows* rows = &loops->nesting.rows;
   double* runs = ARENA_RAW(&ir->scratch, double, rows->count);
-  runs[0] = 1;
+  runs[0] = own.runs;
   double total = 0;
   spvp_foreach (loops->nesting.preorder, block) {
     double times = runs[spvp_row(rows, spvp_tree_parent(&loops->nesting, block))];
-    if (spvp_loop_of(loops, block) == block)
-      times = fmin(times * estimate_trips(ir, loops, block), max_cost);
-    runs[spvp_row(rows, block)] = times;
+    if (spvp_loop_of(loops, block) == block) times *= estimate_trips(ir, loops, block);
+    times = runs[spvp_row(rows, block)] = fmin(times, MAX_RUNS * fmin(own.copies, MAX_COPIES));
     spvp_foreach_in (m, block, inst) {
-      bool is_call = spvp_opcode(m, inst) == SpvOpFunctionCall;
-      double callee = is_call ? costs[ir_row(ir, spvp_operand(m, inst, 0))] : 0;
-      total += times * (weight_of(ir, inst) + callee);
+      total += times * weight_of(ir, inst);
+      if (spvp_opcode(m, inst) != SpvOpFunctionCall) continue;
+      frequency* callee = &frequencies[ir_row(ir, spvp_operand(m, inst, 0))];
+      *callee = (frequency){callee->runs + times, callee->copies + fmin(own.copies, MAX_COPIES)};
     }
   }
-  return fmin(total, max_cost);
+  return total;
 }
 
 static bool is_root(const spvp_module* m, spvp_function function) {
@@ -123,12 +129,15 @@ static bool is_root(const spvp_module* m, spvp_function function) {
 double estimate_cost(ir_module* ir) {
   const spvp_call_graph* calls = analysis_call_graph(ir);
   arena mark = ir->scratch;
-  double* costs = ARENA_NEW(&ir->scratch, double, ir->functions.count);
+  frequency* frequencies = ARENA_NEW(&ir->scratch, frequency, ir->functions.count);
   double total = 0;
-  spvp_foreach (calls->order, function) {
-    if (!spvp_entry_block(&ir->view, function)) continue;
-    double cost = costs[ir_row(ir, function)] = function_cost(ir, function, costs);
-    if (is_root(&ir->view, function)) total += cost;
+  // Callers come first, so a recursive call adds nothing.
+  for (uint32_t i = calls->order.count; i--;) {
+    spvp_function function = calls->order.items[i];
+    frequency* own = &frequencies[ir_row(ir, function)];
+    if (is_root(&ir->view, function)) *own = (frequency){own->runs + 1, own->copies + 1};
+    if (own->runs > 0 && spvp_entry_block(&ir->view, function))
+      total += function_cost(ir, function, frequencies);
   }
   arena_rewind(&ir->scratch, mark);
   return total;

@@ -53,13 +53,12 @@ bool metrics_add_plugins(metric_vec* metrics, heap* h, const plugin_set* set, di
     const plugin_export* e = set->exports.items[i];
     if (e->kind != EXPORT_METRIC) continue;
     uint32_t known = index_of(metrics, e->name);
-    if (known == UINT32_MAX) {
-      add_export(metrics, h, e);
-    } else if (!metrics->items[known].source) {
+    if (known < BUILT_IN_METRIC_COUNT || !strcmp(e->name, TIME_METRIC)) {
       diag_error(sink, "The metric '%s' of plugin '%s' has the name of a built-in one. Rename it.",
                  e->name, e->plugin->name);
       return false;
     }
+    if (known == UINT32_MAX) add_export(metrics, h, e);
   }
   return true;
 }

@@ -18,6 +18,9 @@ typedef enum built_in_metric {
   BUILT_IN_METRIC_COUNT,
 } built_in_metric;
 
+// What the optimiser took. It is no property of a module, so `ab` measures it itself.
+#define TIME_METRIC "time"
+
 typedef struct metric {
   const char* name;
   const char* summary;
