@@ -71,7 +71,8 @@ def _plugin_objects_impl(target, ctx):
 _plugin_objects = aspect(implementation = _plugin_objects_impl, attr_aspects = ["srcs"])
 
 def _plugin_archive_impl(ctx):
-    members = ctx.attr.table[OutputGroupInfo].compilation_outputs.to_list()
+    table = ctx.attr.table[OutputGroupInfo].compilation_outputs.to_list()
+    members = [_seal(ctx, "_table", table, [file.path for file in table])]
     for name, objects in ctx.attr.plugins[_ObjectsInfo].by_plugin.items():
         rename = "--redefine-sym=spvp_plugin_descriptor=spvp_shipped_" + name.replace("-", "_")
         members.append(_seal(ctx, name, objects, [file.path for file in objects], [rename]))

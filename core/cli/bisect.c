@@ -102,7 +102,13 @@ static int bisect(cli* c, const pipeline* p) {
   bisection b = {0};
   pipeline_observer observers[] = {crash_observer(c->sink->file),
                                    {.user = &b, .begin = begin, .after_step = after_step}};
-  pipeline_job job = {.heap = c->heap, .bytes = file.bytes, .size = file.size, .sink = c->sink, .checked = false, .observers = observers, .observer_count = 2};
+  pipeline_job job = {.heap = c->heap,
+                      .bytes = file.bytes,
+                      .size = file.size,
+                      .sink = c->sink,
+                      .checked = false,
+                      .observers = observers,
+                      .observer_count = 2};
   // If the pipeline fails, the steps before the failure can still be searched.
   bool ran = pipeline_run(p, &job, &(pipeline_result){0});
   if (!b.snapshots.count) return CLI_FAILED;

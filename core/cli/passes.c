@@ -107,8 +107,7 @@ static void list(void* data) {
   listing* l = data;
   pipeline_config config = cli_pipeline_config(l->c);
   if (cli_has(l->c, "index")) {
-    config = (pipeline_config){.plugin_path = cli_plugin_path(l->c, false),
-                               .installed_only = config.installed_only};
+    config = (pipeline_config){.plugin_path = cli_plugin_path(l->c, false)};
   }
   l->status = CLI_FAILED;
   if (!pipeline_open_plugins(&l->set, l->c->arena, &config, l->c->sink)) return;

@@ -27,6 +27,7 @@ const char* cli_installation(cli* c) {
 }
 
 const char* cli_plugin_path(cli* c, bool inherit) {
+  if (cli_has(c, "installed-plugins-only")) return "";
   text path = {.heap = c->heap};
   for (uint32_t i = 0; i < c->arguments.count; i++) {
     const cli_argument* argument = &c->arguments.items[i];

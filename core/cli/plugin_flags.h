@@ -23,7 +23,8 @@ bool cli_grammar(cli* c, const struct grammar** added);
 
 // The folder above the program's own, or NULL.
 const char* cli_installation(cli* c);
-// Each --plugin-path, then with `inherit` SPVPASS_PLUGIN_PATH, separated by colons.
+// Each --plugin-path, then with `inherit` SPVPASS_PLUGIN_PATH, separated by colons; none if only
+// installed plugins are allowed.
 const char* cli_plugin_path(cli* c, bool inherit);
 
 #endif

@@ -150,6 +150,8 @@ static int finish(cli* c, const tuning* t) {
 static void run_session(void* data) {
   session* s = data;
   cli* c = s->c;
+  s->status = CLI_FAILED;
+  if (!pipeline_open_plugins(&s->for_metric, c->arena, &s->t.config, c->sink)) return;
   if ((s->status = find_metric(s)) != CLI_DONE) return;
   s->status = CLI_FAILED;
   if (!read_corpus(c, &s->t.paths) || !prepare_output(c, s->t.output)) return;
@@ -164,10 +166,8 @@ static int tune_pipeline(cli* c, const pipeline* start) {
       .t = {.start = start, .output = cli_value(c, "output"), .bar = &bar, .yaml.heap = c->heap}};
   if (!read_numbers(c, &s.t)) return CLI_USAGE;
   pipeline_config* config = &s.t.config;
-  *config = (pipeline_config){.installation = cli_installation(c),
-                              .plugin_path = cli_plugin_path(c, true)};
+  *config = cli_pipeline_config(c);
   keep_defines(c, config);
-  plugin_set_open(&s.for_metric, c->arena, config->plugin_path, config->installation, c->sink);
   plugin_set_open(&s.installed, c->arena, NULL, config->installation, c->sink);
   bool finished = heap_guard(c->heap, run_session, &s);
   plugin_set_close(&s.for_metric);

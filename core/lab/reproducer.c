@@ -61,7 +61,13 @@ static int run_again(const void* data, volatile process_note* note) {
   run.note = note;
   pipeline_observer observer = {.user = &run, .before_step = before_step, .after_step = after_step};
   heap h = {0};
-  pipeline_job job = {.heap = &h, .bytes = run.module.bytes, .size = run.module.size, .sink = &(diag_sink){0}, .checked = run.r->checked, .observers = &observer, .observer_count = 1};
+  pipeline_job job = {.heap = &h,
+                      .bytes = run.module.bytes,
+                      .size = run.module.size,
+                      .sink = &(diag_sink){0},
+                      .checked = run.r->checked,
+                      .observers = &observer,
+                      .observer_count = 1};
   bool passed = pipeline_run(run.r->pipeline, &job, &(pipeline_result){0});
   if (run.has_stopped) return RERUN_MADE_INVALID;
   return passed ? RERUN_PASSED : RERUN_FAILED;
@@ -125,7 +131,8 @@ static void add_pipeline(text* out, arena* a, const pipeline* p, const binding* 
   for (uint32_t i = 0; i < p->plugins.members.count; i++) {
     const plugin* member = p->plugins.members.items[i];
     char path[PATH_MAX];
-    bool is_needed = member == culprit->target->plugin || culprit->needs || check_count;
+    bool is_needed = member == culprit->target->plugin || member->extension_count ||
+                     culprit->needs || check_count;
     if (is_needed && realpath(member->path, path))
       vec_push(out->heap, &plugins, arena_string(a, path, strlen(path)));
   }

@@ -87,7 +87,8 @@ static const char* find_pipeline(loading* l, const node* name) {
 static void enter_file(loading* l, const char* path, diag_place named_at) {
   struct stat status;
   open_file file = {.path = path};
-  if (!stat(path, &status)) file = (open_file){path, status.st_dev, status.st_ino};
+  // Text in memory is named as in "<size>".
+  if (*path != '<' && !stat(path, &status)) file = (open_file){path, status.st_dev, status.st_ino};
   for (uint32_t i = 0; file.inode && i < l->files.count; i++) {
     if (l->files.items[i].inode != file.inode || l->files.items[i].device != file.device) continue;
     text cycle = {.heap = &l->p->heap};

@@ -46,8 +46,9 @@ static void read_number(const entry_reader* e, const spvp_field* field, const no
 static void read_opcode(const entry_reader* e, const spvp_field* field, const node* n) {
   const char* name = expect_text(e->r, n, field->name);
   const grammar_entry* op = grammar_opcode_named(NULL, name, strlen(name));
-  if (!op) reader_fail(e->r, n->place, "Unknown opcode '%s'.", name);
-  add_word(e, op->value);
+  if (!op && (*name < '0' || *name > '9'))
+    reader_fail(e->r, n->place, "Unknown opcode '%s'.", name);
+  add_word(e, op ? op->value : expect_number(e->r, n, field->name, 0, UINT16_MAX));
 }
 
 static void read_fields(const entry_reader* e, spvp_array fields, const node* map, bool is_entry);
@@ -180,7 +181,8 @@ static void write_items(text* out, const spvp_field* field, const uint32_t** at)
 }
 
 static void write_value(text* out, const spvp_field* field, const uint32_t** at) {
-  if (field->type == SPVP_FIELD_OPCODE) {
+  // A private opcode is written as its number, so that reading a record needs no grammar.
+  if (field->type == SPVP_FIELD_OPCODE && grammar_opcode(NULL, **at)) {
     text_add(out, grammar_opcode_name(NULL, *(*at)++));
   } else if (field->type == SPVP_FIELD_INST || field->type == SPVP_FIELD_USE) {
     write_fields(out, parts_of(field), at, false);

@@ -18,7 +18,6 @@ typedef struct layout {
 
 static const layout plugin_layout = {"descriptor", END_OF(spvp_plugin, checks),
                                      sizeof(spvp_plugin)};
-static const layout table_layout = {"function table", sizeof(void*), sizeof(spvp_host)};
 static const layout pass_layout = {"passes", END_OF(spvp_pass, invalidates), sizeof(spvp_pass)};
 static const layout check_layout = {"checks", END_OF(spvp_check, options), sizeof(spvp_check)};
 static const layout transformation_layout = {
@@ -230,16 +229,21 @@ static const char* read_extensions(arena* a, spvp_array array, plugin* p) {
   return problem;
 }
 
+// The number after the dot counts the functions in the host's table.
+static const char* check_version(arena* a, const spvp_plugin* d) {
+  if (d->abi_version == SPVP_ABI_VERSION && d->host_size <= sizeof(spvp_host)) return NULL;
+  bool is_newer = d->abi_version >= SPVP_ABI_VERSION;
+  return arena_format(a,
+                      "was built for ABI version %u.%zu, and this host has ABI version %d.%zu. %s "
+                      "it against this host's SDK",
+                      d->abi_version, d->host_size / sizeof(void*), SPVP_ABI_VERSION,
+                      sizeof(spvp_host) / sizeof(void*),
+                      is_newer ? "It needs a newer spvpass: update, or rebuild" : "Rebuild");
+}
+
 const char* descriptor_read(arena* a, const spvp_plugin* descriptor, plugin* p) {
-  if (descriptor->abi_version != SPVP_ABI_VERSION) {
-    return arena_format(
-        a,
-        "was built for ABI version %u, and this host has ABI version %d. Rebuild it "
-        "against this host's SDK",
-        descriptor->abi_version, SPVP_ABI_VERSION);
-  }
-  const char* problem = check_size(a, &plugin_layout, descriptor->size);
-  if (!problem) problem = check_size(a, &table_layout, descriptor->host_size);
+  const char* problem = check_version(a, descriptor);
+  if (!problem) problem = check_size(a, &plugin_layout, descriptor->size);
   if (problem) return problem;
   spvp_plugin copy = {0};
   memcpy(&copy, descriptor, descriptor->size);

@@ -7,7 +7,10 @@ filegroup(
         ["**"],
         exclude = ["BUILD"],
     ),
-    visibility = ["//:__pkg__"],
+    visibility = [
+        "//:__pkg__",
+        "//tests/abi:__pkg__",
+    ],
 )
 
 spvpass_plugin(

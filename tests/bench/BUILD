@@ -16,3 +16,18 @@ cc_binary(
     data = ["@oracle//:bin/spirv-opt"],
     deps = ["//tests/corpus:product"],
 )
+
+cc_binary(
+    name = "embedding",
+    testonly = True,
+    srcs = [
+        "embedding.cc",
+        "//core/api:static",
+        "//plugins:static",
+    ],
+    data = ["//:stage"],
+    deps = [
+        "//sdk",
+        "//tests/corpus:harness",
+    ],
+)

@@ -115,7 +115,7 @@ TEST_F(LoadTest, MistakesGetOneErrorWithTheirPlace) {
        "searched prefix/lib/spvpass"},
       {"plugins: [twin]", "Plugin 'twin' not found"},
       {"plugins: [./libgone.so]", "there is no file './libgone.so'"},
-      {"plugins: [libfuture.so]", "built for ABI version 77, and this host has ABI version 1"},
+      {"plugins: [libfuture.so]", "built for ABI version 77."},
       {"plugins: [./libno-plugin.so]", "is not a plugin"},
       {"plugins: [./libtext.so]", "cannot be loaded as a shared object"},
       {"plugins: [probes, ./libtwin.so]", "p.yaml:1:19: Two plugins have a pass named 'echo'"},

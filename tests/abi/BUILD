@@ -1,0 +1,20 @@
+load("//tools:rules.bzl", "host_test")
+
+host_test(
+    name = "abi_test",
+    srcs = [
+        "abi_test.cc",
+        "pins.c",
+    ],
+    data = [
+        "//:stage",
+        "//core/api:shared",
+        "//core/api:static",
+        "//plugins:static",
+        "//sdk/examples:sources",
+    ] + glob(["v1/**"]),
+    deps = [
+        "//sdk",
+        "//tests/plugin:sandbox",
+    ],
+)

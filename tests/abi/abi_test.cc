@@ -1,0 +1,140 @@
+// What built binaries rely on: plugins compiled against version 1's headers, and the libraries.
+#include <dlfcn.h>
+#include <spvpass/embed.h>
+#include <spvpass/plugin.h>
+
+#include "tests/plugin/sandbox.h"
+
+namespace {
+
+using testing::AllOf;
+using testing::HasSubstr;
+using testing::Not;
+using testing::StartsWith;
+
+class AbiTest : public Sandbox {
+ protected:
+  void SetUp() override {
+    fs::path runfiles = fs::current_path();
+    Sandbox::SetUp();
+    fs::create_directory_symlink(runfiles, "tree");
+    fs::create_directory_symlink(runfiles / "sdk/examples", "examples");
+  }
+
+  // What the command printed, after "FAILED" if it did.
+  static std::string Shell(const std::string& command) {
+    std::string line = "PATH=$PWD/tree/stage/bin:$PATH; (" + command + ") </dev/null >said 2>&1";
+    bool failed = std::system(line.c_str()) != 0;
+    return (failed ? "FAILED " : "") + ReadFile("said");
+  }
+
+  // The frozen headers come first, so the stage gives only SPIR-V's own.
+  static std::string BuildOld(const std::string& name, const fs::path& source) {
+    return Shell((source.extension() == ".cc" ? "c++" : "cc") +
+                 (" -shared -fPIC -I tree/tests/abi/v1 -I tree/stage/include " + source.string()) +
+                 " -o lib" + name + ".so");
+  }
+};
+
+TEST_F(AbiTest, TheExamplesBuiltAgainstVersionOnePassTheirCases) {
+  size_t count = 0;
+  for (const auto& entry : fs::recursive_directory_iterator("examples/")) {
+    if (entry.is_directory() || ReadFile(entry).find("\nSPVP_PLUGIN(") == std::string::npos)
+      continue;
+    fs::path folder = entry.path().parent_path();
+    ASSERT_EQ(BuildOld(folder.filename(), entry), "");
+    EXPECT_THAT(Shell("spvpass test --plugin-path . " + (folder / "tests").string()),
+                Not(StartsWith("FAILED")));
+    count++;
+  }
+  EXPECT_GE(count, 3U);
+}
+
+TEST_F(AbiTest, AnOlderDescriptorLoadsAndANewerIsRefusedWithBothVersions) {
+  // What follows the shorter descriptor must not be read.
+  WriteFile("plugin.c", R"(#include <spvpass/spvpass.h>
+    static spvp_status run(spvp_module* m) { return spvp_fail(m, 0, "it ran"); }
+    static const spvp_pass passes[] = {{.name = "old", .run = run}};
+    const spvp_plugin spvp_plugin_descriptor = {
+        VERSION, offsetof(spvp_plugin, transformations), SLOTS * sizeof(void*), "old",
+        .passes = SPVP_ARRAY(passes), .transformations = {"junk", 9, 9}, .grammar = {"junk", 9, 9}};
+  )");
+  std::string own = std::to_string(sizeof(spvp_host) / sizeof(void*));
+  const std::string rows[][3] = {
+      {"1", "3", "it ran"},
+      {"1", "999", "built for ABI version 1.999, and this host has ABI version 1." + own},
+      {"2", "3", "built for ABI version 2.3, and this host has ABI version 1." + own}};
+  for (const auto& [version, slots, message] : rows) {
+    ASSERT_EQ(BuildOld("old", "-DVERSION=" + version + " -DSLOTS=" + slots + " plugin.c"), "");
+    EXPECT_THAT(Shell("spvpass run --plugin ./libold.so --passes old "
+                      "examples/embedding/uber.spvasm -o out.spv"),
+                HasSubstr(message));
+  }
+}
+
+TEST_F(AbiTest, EveryCommandTakesAPrivateGrammarUnlessItIsDistrusted) {
+  ASSERT_EQ(BuildOld("acme", "examples/private-opcode/private_opcode.c"), "");
+  fs::copy_file("examples/private-opcode/tests/optimises.spvasm", "in.spvasm");
+  for (std::string command :
+       {"as in.spvasm -o in.spv", "dis in.spv -o back.spvasm", "as back.spvasm -o back.spv",
+        "val in.spv", "cfg in.spv", "opt -O in.spv -o out.spv", "equiv in.spv out.spv",
+        "fuzz in.spv --seed 1 -o variant.spv --record record.yaml",
+        "replay in.spv record.yaml -o again.spv",
+        "run -p size --checked --verify semantic in.spv -o out.spvasm"}) {
+    command = "spvpass " + command;
+    EXPECT_THAT(Shell(command), StartsWith("FAILED")) << command;
+    for (const char* plugin : {" --plugin ./libacme.so", " --plugin acme --plugin-path ."}) {
+      EXPECT_THAT(Shell(command + plugin), Not(StartsWith("FAILED"))) << command;
+      EXPECT_THAT(Shell("SPVPASS_PLUGIN_PATH=. " + command + plugin + " --installed-plugins-only"),
+                  AllOf(StartsWith("FAILED"), HasSubstr("nly installed plugins are allowed")));
+    }
+  }
+  EXPECT_EQ(ReadFile("back.spv"), ReadFile("in.spv"));
+  EXPECT_EQ(ReadFile("again.spv"), ReadFile("variant.spv"));
+  EXPECT_LT(ReadFile("out.spv").size(), ReadFile("in.spv").size());
+  EXPECT_THAT(ReadFile("out.spvasm"), HasSubstr("OpTraceACME 2 %"));
+  EXPECT_EQ(Shell("spvpass opt --installed-plugins-only -O examples/embedding/uber.spvasm -o a"),
+            "");
+}
+
+TEST_F(AbiTest, TheLibrariesDefineOnlyTheirOwnNames) {
+  for (std::string library : {"-D tree/core/api/libspvpass.so.1", "-g tree/core/api/libspvpass.a",
+                              "-g tree/plugins/libspvpass-plugins.a"}) {
+    std::istringstream names(
+        Shell("nm --defined-only -P " + library + " | grep -v :$ | cut -d' ' -f1"));
+    size_t count = 0;
+    for (std::string name; names >> name; count++) EXPECT_THAT(name, StartsWith("spvp_"));
+    EXPECT_GE(count, 9U) << library;
+  }
+  EXPECT_THAT(Shell("readelf -d tree/core/api/libspvpass.so.1"),
+              AllOf(HasSubstr("soname: [libspvpass.so.1]"), Not(HasSubstr("PATH)")),
+                    Not(HasSubstr("yaml"))));
+}
+
+TEST_F(AbiTest, TheLibraryCallsNothingThatPrintsExitsOrForks) {
+  std::string imports = Shell("nm -Du tree/core/api/libspvpass.so.1 | tr '@\\n' '  '");
+  ASSERT_THAT(imports, HasSubstr(" malloc "));
+  for (std::string name : {"stdout", "stderr", "printf", "puts", "write", "exit", "_exit", "abort",
+                           "fork", "system", "signal", "sigaction", "getenv"}) {
+    EXPECT_THAT(imports, Not(HasSubstr(" " + name + " ")));
+  }
+}
+
+TEST_F(AbiTest, TheSharedLibraryFindsItsInstallationThroughALinkAndFromAnotherFolder) {
+  Copy("core/api/libspvpass.so.1", "prefix/lib/libspvpass.so.1");
+  Ship("mine", "passes: [echo]");
+  fs::create_directories("system/lib");
+  fs::create_symlink("../../prefix/lib/libspvpass.so.1", "system/lib/libspvpass.so");
+  void* library = dlopen("system/lib/libspvpass.so", RTLD_NOW);
+  ASSERT_NE(library, nullptr) << dlerror();
+  auto load = reinterpret_cast<decltype(&spvp_pipeline_load)>(dlsym(library, "spvp_pipeline_load"));
+  auto free = reinterpret_cast<decltype(&spvp_pipeline_free)>(dlsym(library, "spvp_pipeline_free"));
+  fs::current_path("system");
+  spvp_pipeline* pipeline = nullptr;
+  EXPECT_EQ(load("mine", nullptr, &pipeline), SPVP_OUTCOME_DONE);
+  fs::current_path("..");
+  free(pipeline);
+  dlclose(library);
+}
+
+}  // namespace

@@ -1,0 +1,90 @@
+// Reading and making constants. A module may hold equal constants twice, so compare them with
+// spvp_same_value, not by handle.
+#ifndef SPVPASS_CONSTANTS_H
+#define SPVPASS_CONSTANTS_H
+
+#include <spvpass/types.h>
+
+SPVP_INLINE uint64_t spvp_truncate_(uint64_t bits, uint32_t width) {
+  return width && width < 64 ? bits & ((UINT64_C(1) << width) - 1) : bits;
+}
+
+SPVP_INLINE int64_t spvp_sign_extend_(uint64_t bits, uint32_t width) {
+  uint64_t sign = width && width < 64 ? UINT64_C(1) << (width - 1) : 0;
+  return (int64_t)((spvp_truncate_(bits, width) ^ sign) - sign);
+}
+
+// Whether it is a constant boolean, or a constant number of at most 64 bits.
+SPVP_INLINE bool spvp_is_scalar_constant(const spvp_module* m, spvp_inst inst) {
+  if (!spvp_is(m, inst, SPVP_CONSTANT)) return false;
+  spvp_type type = spvp_type_of(m, inst);
+  SpvOp kind = spvp_opcode(m, type);
+  if (kind != SpvOpTypeInt && kind != SpvOpTypeFloat) return kind == SpvOpTypeBool;
+  return spvp_operand(m, type, 0) <= 64;
+}
+
+// The bits of a scalar constant, zero-extended; 1 for true.
+SPVP_INLINE uint64_t spvp_constant_bits(const spvp_module* m, spvp_inst constant) {
+  if (spvp_opcode(m, constant) != SpvOpConstant) {
+    return spvp_opcode(m, constant) == SpvOpConstantTrue;
+  }
+  uint64_t bits = (uint64_t)spvp_operand(m, constant, 1) << 32 | spvp_operand(m, constant, 0);
+  return spvp_truncate_(bits, spvp_width(m, spvp_type_of(m, constant)));
+}
+
+// The same, sign-extended whatever its type's signedness.
+SPVP_INLINE int64_t spvp_constant_signed(const spvp_module* m, spvp_inst constant) {
+  uint32_t width = spvp_width(m, spvp_type_of(m, constant));
+  return spvp_sign_extend_(spvp_constant_bits(m, constant), width);
+}
+
+// The boolean, integer or float of this scalar type that has these bits.
+SPVP_INLINE spvp_inst spvp_constant(spvp_module* m, spvp_type type, uint64_t bits) {
+  if (spvp_opcode(m, type) == SpvOpTypeBool) {
+    return spvp_intern(m, bits ? SpvOpConstantTrue : SpvOpConstantFalse, type);
+  }
+  uint32_t width = spvp_width(m, type);
+  bits = spvp_is_signed(m, type) ? (uint64_t)spvp_sign_extend_(bits, width)
+                                 : spvp_truncate_(bits, width);
+  uint32_t words[2] = {(uint32_t)bits, (uint32_t)(bits >> 32)};
+  return spvp_intern_span(m, SpvOpConstant, type, spvp_span_of(words, width > 32 ? 2 : 1));
+}
+
+SPVP_INLINE spvp_inst spvp_bool(spvp_module* m, bool value) {
+  return spvp_constant(m, spvp_bool_type(m), value);
+}
+
+SPVP_INLINE spvp_inst spvp_uint(spvp_module* m, uint32_t value) {
+  return spvp_constant(m, spvp_int_type(m, 32, false), value);
+}
+
+// All zeros, of any type that has a null value.
+SPVP_INLINE spvp_inst spvp_zero(spvp_module* m, spvp_type type) {
+  SpvOp kind = spvp_opcode(m, type);
+  bool is_number = (kind == SpvOpTypeInt || kind == SpvOpTypeFloat) && spvp_width(m, type) <= 64;
+  if (is_number || kind == SpvOpTypeBool) return spvp_constant(m, type, 0);
+  return spvp_intern(m, SpvOpConstantNull, type);
+}
+
+SPVP_INLINE spvp_inst spvp_undef(spvp_module* m, spvp_type type) {
+  return spvp_intern(m, SpvOpUndef, type);
+}
+
+// An element of a composite constant, or 0. It can be an OpUndef.
+SPVP_INLINE spvp_inst spvp_constant_element(spvp_module* m, spvp_inst constant, uint32_t index) {
+  SpvOp opcode = spvp_opcode(m, constant);
+  spvp_type type = spvp_type_of(m, constant);
+  if (index >= spvp_element_count(m, type)) return 0;
+  if (opcode == SpvOpConstantComposite) return spvp_operand(m, constant, index);
+  if (opcode == SpvOpConstantCompositeReplicateEXT) return spvp_operand(m, constant, 0);
+  return opcode == SpvOpConstantNull ? spvp_zero(m, spvp_element_type(m, type, index)) : 0;
+}
+
+// The bits of a number of a scalar type, spelt as in assembly whatever the locale. False if the
+// text is no such number or is out of the type's range.
+SPVP_INLINE bool spvp_parse_number(spvp_module* m, spvp_type type, const char* text, size_t length,
+                                   uint64_t* bits) {
+  return m->host->parse_number(m, type, text, length, bits);
+}
+
+#endif

@@ -1,0 +1,145 @@
+// Running pipelines inside an engine or a driver. Link with libspvpass.
+//
+// The library never prints, exits, aborts, forks, handles a signal or reads the environment, and it
+// has no global state. It calls a callback only on the calling thread, before the call returns, and
+// a callback must return normally. Each call needs 512 KB of stack.
+//
+// Zero a struct of options, set its `size`, then set what you need. These structs only grow.
+#ifndef SPVPASS_EMBED_H
+#define SPVPASS_EMBED_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+#define SPVP_API __attribute__((visibility("default")))
+
+typedef struct spvp_pipeline spvp_pipeline;
+typedef struct spvp_shader spvp_shader;
+struct spvp_plugin;
+
+// The library's release, as "MAJOR.MINOR.PATCH". The string lives for ever.
+SPVP_API const char* spvp_library_version(void);
+
+// After any outcome but the first, the call's result is zeroed and there is nothing to free.
+typedef enum spvp_outcome {
+  SPVP_OUTCOME_DONE,
+  SPVP_OUTCOME_FAILED,  // a diagnostic has said why
+  SPVP_OUTCOME_OUT_OF_MEMORY,
+  SPVP_OUTCOME_CANCELLED,
+} spvp_outcome;
+
+typedef enum spvp_level { SPVP_LEVEL_ERROR, SPVP_LEVEL_WARNING, SPVP_LEVEL_NOTE } spvp_level;
+
+// It and its strings live until the callback returns.
+typedef struct spvp_diagnostic {
+  const char* message;    // a sentence, then any indented lines of detail
+  const char* file;       // the pipeline at fault, or NULL
+  uint32_t line, column;  // in that file or in an assembly input, from 1; 0 if unknown
+  spvp_level level;
+} spvp_diagnostic;
+
+typedef void spvp_diagnostic_callback(void* user, const spvp_diagnostic* diagnostic);
+
+// Loading
+
+// Plugins and pipelines that are linked into the program. Their names are found before any file.
+typedef struct spvp_bundle {
+  const struct spvp_plugin* const* plugins;  // ends with NULL; may be NULL
+  const char* const* pipelines;              // a name, its YAML, and so on to NULL; may be NULL
+  const struct spvp_bundle* next;            // searched after this one; may be NULL
+} spvp_bundle;
+
+// The shipped plugins and pipelines. libspvpass-plugins.a defines it.
+SPVP_API extern const spvp_bundle spvp_shipped;
+
+enum {
+  // Allows only the plugins of `linked` and of the installation, whatever the pipeline names.
+  SPVP_LOAD_INSTALLED_PLUGINS_ONLY = 1 << 0,
+};
+
+// Any pointer may be NULL. Only the plugins of `linked` must outlive the call.
+typedef struct spvp_load_options {
+  uint32_t size;   // sizeof(spvp_load_options)
+  uint32_t flags;  // SPVP_LOAD_*
+  spvp_diagnostic_callback* report;
+  void* user;  // for `report`
+  // The folder that holds lib/spvpass and share/spvpass. By default the shared library uses the one
+  // that it is in, and the static library uses none.
+  const char* installation;
+  const char* plugin_path;  // folders searched before the installation, separated by colons
+  const spvp_bundle* linked;
+  const char* const* defines;  // "KEY=VALUE" for `when` to test, ending with NULL
+} spvp_load_options;
+
+// Loads the pipeline of a shipped name or a path, with its plugins. `options` may be NULL. Any
+// number of threads may load at once, and may then use the pipeline at once.
+SPVP_API spvp_outcome spvp_pipeline_load(const char* name, const spvp_load_options* options,
+                                         spvp_pipeline** pipeline);
+
+// The same for YAML text, in which paths are relative to the working directory.
+SPVP_API spvp_outcome spvp_pipeline_load_text(const char* yaml, size_t size,
+                                              const spvp_load_options* options,
+                                              spvp_pipeline** pipeline);
+
+// Unloads the plugins. No call may be using the pipeline or one of its shaders. Takes NULL.
+SPVP_API void spvp_pipeline_free(spvp_pipeline* pipeline);
+
+// Running
+
+// A value for the constants with a SpecId. As in Vulkan, an id that the module lacks is ignored.
+typedef struct spvp_spec_value {
+  uint32_t id;
+  uint64_t bits;  // a number takes as many low bits as it is wide; a boolean is true unless 0
+} spvp_spec_value;
+
+// Any pointer may be NULL, and none need outlive the call.
+typedef struct spvp_run_options {
+  uint32_t size;  // sizeof(spvp_run_options)
+  uint32_t spec_value_count;
+  // They become the constants' defaults before the first pass. `specialize` then folds them.
+  const spvp_spec_value* spec_values;
+  spvp_diagnostic_callback* report;
+  // Asked often, also in the middle of a pass, so it must be cheap. True ends the call.
+  bool (*is_cancelled)(void* user);
+  void* user;            // for both callbacks
+  size_t memory_budget;  // the most bytes that the call may work in; 0 for no limit
+} spvp_run_options;
+
+// A module in native byte order. It is the caller's, and may outlive the pipeline.
+typedef struct spvp_output {
+  uint32_t* words;
+  size_t word_count;
+} spvp_output;
+
+// Runs the pipeline on `size` bytes of binary or assembly. `options` may be NULL.
+SPVP_API spvp_outcome spvp_pipeline_run(const spvp_pipeline* pipeline, const void* input,
+                                        size_t size, const spvp_run_options* options,
+                                        spvp_output* output);
+
+// Frees the words and zeroes the struct, on any thread. Takes NULL.
+SPVP_API void spvp_output_free(spvp_output* output);
+
+// Reads and validates a module once, for many runs of the pipeline. The input need not outlive the
+// call. Spec values belong to each run, and are refused here.
+SPVP_API spvp_outcome spvp_shader_parse(const spvp_pipeline* pipeline, const void* input,
+                                        size_t size, const spvp_run_options* options,
+                                        spvp_shader** shader);
+
+// Gives what spvp_pipeline_run would, from a copy of the shader. Any number of threads may run one
+// shader at once.
+SPVP_API spvp_outcome spvp_shader_run(const spvp_shader* shader, const spvp_run_options* options,
+                                      spvp_output* output);
+
+// No call may be using the shader. It may be freed before or after its pipeline. Takes NULL.
+SPVP_API void spvp_shader_free(spvp_shader* shader);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

@@ -1,0 +1,167 @@
+// Declaring a plugin, and what its passes and checks can ask and tell the host.
+//
+// A plugin keeps no mutable global state: the host calls it for many modules at once.
+#ifndef SPVPASS_PLUGIN_H
+#define SPVPASS_PLUGIN_H
+
+#include <spvpass/host.h>
+#include <stdarg.h>
+#include <stdio.h>
+
+#define SPVP_ABI_VERSION 1
+
+typedef enum spvp_status { SPVP_OK, SPVP_FAILED } spvp_status;
+
+// Carries its item size, so that the structs below can grow.
+typedef struct spvp_array {
+  const void* items;
+  uint32_t count, item_size;
+} spvp_array;
+
+#define SPVP_ARRAY(array) \
+  { array, sizeof(array) / sizeof((array)[0]), sizeof((array)[0]) }
+
+typedef enum spvp_option_type {
+  SPVP_OPTION_BOOL,
+  SPVP_OPTION_INT,
+  SPVP_OPTION_FLOAT,
+  SPVP_OPTION_STRING,
+} spvp_option_type;
+
+typedef struct spvp_option {
+  const char* name;
+  const char* summary;
+  spvp_option_type type;
+  const char* default_value;  // as a pipeline would spell it; NULL if the option must be given
+  int64_t min, max;           // the range of an integer, unless both are 0
+} spvp_option;
+
+typedef struct spvp_value {
+  int64_t integer;     // of an integer or a boolean
+  double real;         // of a float
+  const char* string;  // of a string
+} spvp_value;
+
+enum {
+  // Leaving the pass out would be correct. It is skipped when a module has an unknown extension.
+  SPVP_PASS_OPTIMISES = 1 << 0,
+  // Its result depends on more than the module and its options, so it is never skipped as idle.
+  SPVP_PASS_ALWAYS_RUNS = 1 << 1,
+};
+
+// A pass is a transaction: if it fails, the module is as it was. The host sees what it changed.
+typedef struct spvp_pass {
+  const char* name;
+  const char* summary;
+  uint32_t flags;
+  // Give one of these. run_function is called for each function with a body that has changed since
+  // the pass last found nothing in it. It may read that function and the module-level instructions,
+  // but not other bodies or their uses, and edits only that function.
+  spvp_status (*run)(spvp_module* m);
+  spvp_status (*run_function)(spvp_module* m, spvp_function function);
+  spvp_array options;  // of spvp_option
+  // Names of properties, separated by spaces. The host checks a pipeline's order against them.
+  const char* needs;
+  const char* provides;
+  const char* invalidates;
+} spvp_pass;
+
+// A project's own validation rule. It reads a valid module and reports errors; it may not edit.
+typedef struct spvp_check {
+  const char* name;
+  const char* summary;
+  void (*run)(spvp_module* m);
+  spvp_array options;  // of spvp_option
+} spvp_check;
+
+enum { SPVP_METRIC_HIGHER_IS_BETTER = 1 << 0 };
+
+// A number by which `ab` and `tune` compare outputs. It reads a valid module and may not edit.
+typedef struct spvp_metric {
+  const char* name;
+  const char* summary;
+  uint32_t flags;
+  double (*measure)(spvp_module* m);
+} spvp_metric;
+
+typedef struct spvp_plugin {
+  uint32_t abi_version;
+  uint32_t size;       // of this struct
+  uint32_t host_size;  // of the spvp_host that the plugin was built against
+  const char* name;
+  const char* version;
+  spvp_array passes;           // of spvp_pass
+  spvp_array checks;           // of spvp_check
+  spvp_array transformations;  // of spvp_transformation
+  spvp_array metrics;          // of spvp_metric
+  spvp_array grammar;          // of spvp_extension
+} spvp_plugin;
+
+// Define this to another name for each plugin that is linked into a program.
+#ifndef SPVP_PLUGIN_SYMBOL
+#define SPVP_PLUGIN_SYMBOL spvp_plugin_descriptor
+#endif
+
+// clang-format off
+#ifdef __cplusplus
+// C++ compilers warn of named fields before C++20, and of fields that are left out.
+#define SPVP_EXPORT_(...)                                            \
+  _Pragma("GCC diagnostic push")                                     \
+  _Pragma("GCC diagnostic ignored \"-Wpragmas\"")                    \
+  _Pragma("GCC diagnostic ignored \"-Wpedantic\"")                   \
+  _Pragma("GCC diagnostic ignored \"-Wc++20-extensions\"")           \
+  _Pragma("GCC diagnostic ignored \"-Wmissing-field-initializers\"") \
+  extern "C" __attribute__((visibility("default"))) __VA_ARGS__;     \
+  _Pragma("GCC diagnostic pop")                                      \
+  static_assert(true, "")
+#else
+#define SPVP_EXPORT_(...) __attribute__((visibility("default"))) __VA_ARGS__
+#endif
+// clang-format on
+
+// The plugin's one exported symbol:
+//   SPVP_PLUGIN(.name = "acme", .version = "1.0", .passes = SPVP_ARRAY(passes));
+#define SPVP_PLUGIN(...)                                                                \
+  SPVP_EXPORT_(const spvp_plugin SPVP_PLUGIN_SYMBOL = {.abi_version = SPVP_ABI_VERSION, \
+                                                       .size = sizeof(spvp_plugin),     \
+                                                       .host_size = sizeof(spvp_host),  \
+                                                       __VA_ARGS__})
+
+// The value of one of the running pass's or check's options. Any other name fails it.
+SPVP_INLINE const spvp_value* spvp_get_option(spvp_module* m, const char* name) {
+  return m->host->option(m, name);
+}
+
+enum {
+  SPVP_PRESERVE_BINDINGS = 1 << 0,
+  SPVP_PRESERVE_INTERFACE = 1 << 1,
+  SPVP_PRESERVE_SPEC_CONSTANTS = 1 << 2,
+  SPVP_PRESERVE_LAYOUT = 1 << 3,
+  SPVP_FLOAT_EXACT = 1 << 8,
+  SPVP_TARGET_VULKAN = 1 << 16,
+  SPVP_TARGET_OPENCL = 1 << 17,
+  SPVP_TARGET_OPENGL = 1 << 18,
+};
+
+// Whether the pipeline has any of the settings above.
+SPVP_INLINE bool spvp_setting(spvp_module* m, uint32_t settings) {
+  return (m->host->settings(m) & settings) != 0;
+}
+
+// Tells the user something, quoting `about` unless it is 0. An error fails the pass or check.
+SPVP_INLINE __attribute__((format(printf, 4, 5))) void spvp_report(spvp_module* m,
+                                                                   spvp_severity severity,
+                                                                   spvp_inst about,
+                                                                   const char* format, ...) {
+  char message[1024];
+  va_list arguments;
+  va_start(arguments, format);
+  vsnprintf(message, sizeof message, format, arguments);
+  va_end(arguments);
+  m->host->report(m, severity, about, message);
+}
+
+// return spvp_fail(m, inst, "format", ...);
+#define spvp_fail(m, about, ...) (spvp_report(m, SPVP_ERROR, about, __VA_ARGS__), SPVP_FAILED)
+
+#endif

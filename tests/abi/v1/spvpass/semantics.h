@@ -1,0 +1,192 @@
+// What a pass may assume and do. These know the decorations, execution modes and pipeline settings
+// that carry meaning, so that a pass need not.
+#ifndef SPVPASS_SEMANTICS_H
+#define SPVPASS_SEMANTICS_H
+
+#include <spvpass/decorations.h>
+#include <spvpass/types.h>
+#include <string.h>
+
+// Whether the module declares it outright, rather than through another that implies it.
+SPVP_INLINE bool spvp_has_capability(const spvp_module* m, SpvCapability capability) {
+  spvp_foreach_in (m, SPVP_CAPABILITIES, inst) {
+    if (spvp_operand(m, inst, 0) == (uint32_t)capability) return true;
+  }
+  return false;
+}
+
+// Appends what the grammar lists as enabling the opcode and enumerants of `inst`: SpvCapability
+// values, and the module's OpExtension instructions for what its version lacks. An OpCapability
+// gives the capabilities that it declares, itself included. Rules in prose are not covered.
+SPVP_INLINE void spvp_list_enablers(spvp_module* m, spvp_inst inst, spvp_list* capabilities,
+                                    spvp_list* extensions) {
+  m->host->list_enablers(m, inst, capabilities, extensions);
+}
+
+// Whether an OpExtInstImport is of a NonSemantic.* set, the one for debug information included.
+SPVP_INLINE bool spvp_is_non_semantic_set(const spvp_module* m, spvp_inst set) {
+  return !strncmp(spvp_string(m, set, 0), "NonSemantic.", strlen("NonSemantic."));
+}
+
+// Whether the rules of structured control flow apply. Elsewhere merge instructions are only hints.
+SPVP_INLINE bool spvp_is_structured(const spvp_module* m) {
+  return spvp_operand(m, spvp_first(m, SPVP_MEMORY_MODEL), 1) != SpvMemoryModelOpenCL ||
+         spvp_has_capability(m, SpvCapabilityShader);
+}
+
+// Whether `preserve` protects this variable, specialisation constant or struct type.
+SPVP_INLINE bool spvp_is_preserved(spvp_module* m, spvp_inst inst) {
+  return m->host->is_preserved(m, inst);
+}
+
+// The pointer that an access chain or a copy starts from, or 0 for any other instruction.
+SPVP_INLINE spvp_inst spvp_derived_from(const spvp_module* m, spvp_inst pointer) {
+  switch (spvp_opcode(m, pointer)) {
+    case SpvOpAccessChain:
+    case SpvOpInBoundsAccessChain:
+    case SpvOpPtrAccessChain:
+    case SpvOpInBoundsPtrAccessChain:
+    case SpvOpRawAccessChainNV:
+    case SpvOpCopyObject:
+      return spvp_operand(m, pointer, 0);
+    case SpvOpUntypedAccessChainKHR:
+    case SpvOpUntypedInBoundsAccessChainKHR:
+    case SpvOpUntypedPtrAccessChainKHR:
+    case SpvOpUntypedInBoundsPtrAccessChainKHR:
+      return spvp_operand(m, pointer, 1);
+    default:
+      return 0;
+  }
+}
+
+// Unreachable code may derive a pointer from itself, so walks along derivations end here.
+enum { SPVP_LONGEST_DERIVATION_ = 256 };
+
+// What a pointer is derived from in the end: a variable, a parameter, a loaded pointer...
+SPVP_INLINE spvp_inst spvp_base_pointer(const spvp_module* m, spvp_inst pointer) {
+  for (int i = 0; i < SPVP_LONGEST_DERIVATION_ && spvp_derived_from(m, pointer); i++) {
+    pointer = spvp_derived_from(m, pointer);
+  }
+  return pointer;
+}
+
+// Whether an access through this pointer is volatile because of what it points into.
+SPVP_INLINE bool spvp_points_to_volatile(const spvp_module* m, spvp_inst pointer) {
+  for (int i = 0; i < SPVP_LONGEST_DERIVATION_ && pointer; i++) {
+    spvp_type type = spvp_pointee(m, spvp_type_of(m, pointer));
+    while (spvp_opcode(m, type) == SpvOpTypeArray ||
+           spvp_opcode(m, type) == SpvOpTypeRuntimeArray) {
+      type = spvp_operand(m, type, 0);
+    }
+    if (spvp_is(m, pointer, SPVP_VOLATILE) || spvp_is(m, type, SPVP_VOLATILE)) return true;
+    pointer = spvp_derived_from(m, pointer);
+  }
+  return pointer != 0;
+}
+
+// Whether a pointer of this type is an address, which code may treat like any other value.
+SPVP_INLINE bool spvp_is_physical_pointer(const spvp_module* m, spvp_type type) {
+  uint32_t addressing = spvp_operand(m, spvp_first(m, SPVP_MEMORY_MODEL), 0);
+  if (addressing == SpvAddressingModelPhysical32 || addressing == SpvAddressingModelPhysical64) {
+    return spvp_is_pointer(m, type);
+  }
+  return spvp_storage_class(m, type) == SpvStorageClassPhysicalStorageBuffer;
+}
+
+// Whether any module may have an OpPhi or an OpUndef of this type.
+SPVP_INLINE bool spvp_may_merge(const spvp_module* m, spvp_type type) {
+  SpvOp kind = spvp_opcode(m, type);
+  if (spvp_is_pointer(m, type)) return spvp_is_physical_pointer(m, type);
+  return kind != SpvOpTypeVoid && kind != SpvOpTypeImage && kind != SpvOpTypeSampler &&
+         kind != SpvOpTypeSampledImage && kind != SpvOpTypeAccelerationStructureKHR &&
+         kind != SpvOpTypeRayQueryKHR && kind != SpvOpTypeTensorARM;
+}
+
+// Without its capability, a narrow type may only be loaded, stored and converted.
+SPVP_INLINE bool spvp_is_for_storage_only(const spvp_module* m, spvp_type type) {
+  if (spvp_opcode(m, type) == SpvOpTypeMatrix) type = spvp_operand(m, type, 0);
+  uint32_t width = spvp_width(m, type);
+  if (width != 8 && width != 16) return false;
+  if (spvp_is_int(m, type)) {
+    return !spvp_has_capability(m, width == 8 ? SpvCapabilityInt8 : SpvCapabilityInt16);
+  }
+  bool is_half = spvp_operand_count(m, spvp_scalar_type(m, type)) == 1;
+  return is_half && !spvp_has_capability(m, SpvCapabilityFloat16);
+}
+
+SPVP_INLINE bool spvp_asks_for_samples_(const spvp_module* m, spvp_inst target) {
+  spvp_foreach_decoration (m, target, decoration) {
+    SpvDecoration kind = spvp_decoration_kind(m, decoration);
+    uint32_t which = kind == SpvDecorationBuiltIn ? spvp_decoration_value(m, decoration) : 0;
+    if (kind == SpvDecorationSample || which == SpvBuiltInSampleId ||
+        which == SpvBuiltInSamplePosition)
+      return true;
+  }
+  return false;
+}
+
+// Whether an input variable has that effect just by being in a fragment shader's interface.
+SPVP_INLINE bool spvp_turns_on_sample_shading(const spvp_module* m, spvp_inst input) {
+  spvp_type type = spvp_pointee(m, spvp_type_of(m, input));
+  while (spvp_opcode(m, type) == SpvOpTypeArray) type = spvp_operand(m, type, 0);
+  return spvp_asks_for_samples_(m, input) || spvp_asks_for_samples_(m, type);
+}
+
+// The calls of SPV_NV_ray_tracing name their data by its Location, and so are not among its uses.
+SPVP_INLINE bool spvp_is_named_by_location(const spvp_module* m, spvp_inst variable) {
+  uint32_t storage = spvp_operand(m, variable, 0);
+  return (storage == SpvStorageClassRayPayloadKHR ||
+          storage == SpvStorageClassIncomingRayPayloadKHR ||
+          storage == SpvStorageClassCallableDataKHR ||
+          storage == SpvStorageClassIncomingCallableDataKHR) &&
+         spvp_has_capability(m, SpvCapabilityRayTracingNV);
+}
+
+// Whether code in a block could be left out if nothing used its result.
+SPVP_INLINE bool spvp_may_remove(const spvp_module* m, spvp_inst inst) {
+  if (spvp_is(m, inst, SPVP_WRITES | SPVP_EFFECTS | SPVP_EXPORTED)) return false;
+  return spvp_opcode(m, inst) != SpvOpLoad || !spvp_points_to_volatile(m, spvp_operand(m, inst, 0));
+}
+
+// Whether it may run in any block where its operands are available.
+SPVP_INLINE bool spvp_may_move(const spvp_module* m, spvp_inst inst) {
+  return !spvp_is(m, inst,
+                  SPVP_READS | SPVP_WRITES | SPVP_EFFECTS | SPVP_CONVERGENT | SPVP_ANCHORED);
+}
+
+// Whether `a`, where it is available, can stand for `b`: equal constants, or one operation that
+// depends only on equal operands, with decorations that agree.
+SPVP_INLINE bool spvp_same_value(spvp_module* m, spvp_inst a, spvp_inst b) {
+  return a == b || m->host->same_value(m, a, b);
+}
+
+// The liberties that may be taken with a float instruction, as an SpvFPFastMathModeMask: what the
+// target allows, less what NoContraction, FPFastMathMode, float controls, an Invariant output or
+// `float: exact` forbid.
+SPVP_INLINE uint32_t spvp_fast_math(spvp_module* m, spvp_inst inst) {
+  return m->host->fast_math(m, inst);
+}
+
+// The constant that an operation gives for these operands, under the float rules of the instruction
+// `context`. 0 if an operand that matters is not constant, or the result is undefined or might
+// differ from the device's by more than those rules allow.
+SPVP_INLINE spvp_inst spvp_evaluate(spvp_module* m, spvp_inst context, SpvOp opcode, spvp_type type,
+                                    spvp_span operands) {
+  return m->host->evaluate(m, context, opcode, type, operands);
+}
+
+// Whether spvp_evaluate may succeed although some operands are not constant, as for x * 0. The
+// instruction set of an OpExtInst is not counted as an operand.
+SPVP_INLINE bool spvp_may_ignore_operands(SpvOp opcode) {
+  return opcode == SpvOpSelect || opcode == SpvOpVectorShuffle || opcode == SpvOpIMul ||
+         opcode == SpvOpBitwiseAnd || opcode == SpvOpBitwiseOr || opcode == SpvOpLogicalAnd ||
+         opcode == SpvOpLogicalOr;
+}
+
+// The constant value of an instruction as it stands, or 0.
+SPVP_INLINE spvp_inst spvp_fold(spvp_module* m, spvp_inst inst) {
+  return spvp_evaluate(m, inst, spvp_opcode(m, inst), spvp_type_of(m, inst),
+                       spvp_operands(m, inst, 0));
+}
+
+#endif

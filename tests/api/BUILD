@@ -1,0 +1,14 @@
+load("//tools:rules.bzl", "host_test")
+
+# It needs no program, so that --config=thread builds little.
+host_test(
+    name = "api_test",
+    srcs = [
+        "api_test.cc",
+        "//core/api:static",
+        "//plugins:static",
+    ],
+    data = ["//tests/plugin:solo"],
+    linkopts = ["-lm"],
+    deps = ["//sdk"],
+)
