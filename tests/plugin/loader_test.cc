@@ -17,8 +17,16 @@ struct Descriptor {
                             {"label", nullptr, SPVP_OPTION_STRING, nullptr, 0, 0}};
   spvp_pass passes[2] = {};
   spvp_check checks[1] = {{"rule", nullptr, [](spvp_module*) {}, {}}};
-  spvp_plugin root = {SPVP_ABI_VERSION, sizeof(spvp_plugin), sizeof(spvp_host),  "acme",
-                      nullptr,          SPVP_ARRAY(passes),  SPVP_ARRAY(checks), {}};
+  spvp_plugin root = {SPVP_ABI_VERSION,
+                      sizeof(spvp_plugin),
+                      sizeof(spvp_host),
+                      "acme",
+                      nullptr,
+                      SPVP_ARRAY(passes),
+                      SPVP_ARRAY(checks),
+                      {},
+                      {},
+                      {}};
 
   Descriptor() {
     passes[0].name = "first";
