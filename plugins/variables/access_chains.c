@@ -4,11 +4,12 @@
 static bool combine(spvp_module* m, spvp_inst chain, spvp_list* words) {
   // The validator's default limit on indices, which also ends a cycle in unreachable code.
   enum { MOST_INDICES = 255 };
+  if (!spvp_is_access_chain(m, chain)) return false;
   spvp_inst base = spvp_operand(m, chain, 0);
   SpvOp outer = spvp_opcode(m, chain);
   SpvOp inner = spvp_opcode(m, base);
   bool steps = inner == SpvOpPtrAccessChain || inner == SpvOpInBoundsPtrAccessChain;
-  if (!spvp_is_access_chain(m, chain) || (!spvp_is_access_chain(m, base) && !steps)) return false;
+  if (!spvp_is_access_chain(m, base) && !steps) return false;
   if (base == chain || spvp_operand_count(m, base) + spvp_operand_count(m, chain) > MOST_INDICES) {
     return false;
   }
