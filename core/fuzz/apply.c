@@ -1,4 +1,6 @@
 // Applies entries. Generating and replaying both come through here, so they give the same bytes.
+#include <string.h>
+
 #include "core/analysis/analysis.h"
 #include "core/fuzz/state.h"
 #include "core/ir/transaction.h"
@@ -19,6 +21,8 @@ void fuzzer_begin(fuzzer* f, const plugin_export* kind, const spvp_value* values
 
 fuzz_outcome fuzzer_abort(fuzzer* f, fuzz_outcome outcome) {
   if (f->ir->view.failed) {
+    // Going on without the instance would make the variant depend on the memory at hand.
+    if (!strcmp(f->ir->failure, "out of memory")) heap_exhausted(f->ir->heap);
     if (!f->ir->plugin_state->errors) fuzzer_refuse(f, "%s", f->ir->failure);
     outcome = FUZZ_INVALID;
   }

@@ -158,6 +158,9 @@ bool pipeline_fuzz(const pipeline* p, const pipeline_job* job, fuzz_run* fuzzing
                    pipeline_result* result) {
   *result = (pipeline_result){0};
   runner r = {.p = p, .job = job, .result = result, .fuzzing = fuzzing};
-  if (!heap_guard(job->heap, run, &r)) diag_error(job->sink, "Out of memory.");
+  if (!heap_guard(job->heap, run, &r)) {
+    enter_plugin(&r, NULL);
+    diag_error(job->sink, "Out of memory.");
+  }
   return r.succeeded;
 }
