@@ -1,6 +1,7 @@
 // Turns flags into the options of fuzz steps, and an operand into a record.
 #include "core/cli/fuzzing.h"
 
+#include "core/pipeline/record_file.h"
 #include "core/support/encoding.h"
 
 bool cli_request_fuzz_step(cli* c, pipeline_request* request) {
@@ -27,7 +28,7 @@ int cli_with_record(cli* c, pipeline_user* use) {
   }
   const char* path = c->operands.items[1];
   file_contents record;
-  if (!file_read_text(c->heap, path, &record, c->sink)) {
+  if (!file_read_text(c->heap, path, RECORD_MAX_BYTES, &record, c->sink)) {
     diag_report(c->sink, DIAG_NOTE, (diag_place){0}, "The module comes first, then the record.");
     return CLI_FAILED;
   }

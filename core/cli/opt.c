@@ -99,7 +99,7 @@ static void add_declared(translation* t, const cli_argument* argument) {
 static cli read_config(translation* t, const char* path) {
   cli* c = t->c;
   file_contents file;
-  if (!file_read_text(c->heap, path, &file, c->sink)) reader_stop(&t->r);
+  if (!file_read_text(c->heap, path, DOCUMENT_MAX_BYTES, &file, c->sink)) reader_stop(&t->r);
   VEC(char*) words = {0};
   static const char spaces[] = " \t\r\n";
   const char* at = file.bytes;
@@ -108,6 +108,11 @@ static cli read_config(translation* t, const char* path) {
     at += is_quoted;
     size_t length = strcspn(at, is_quoted ? "\"" : *at == '#' ? "\r\n" : spaces);
     if (is_quoted || *at != '#') vec_push(c->heap, &words, arena_string(c->arena, at, length));
+    const char* advice =
+        is_quoted || strchr("#-", *at) ? "" : lookalike_advice(at, length < 3 ? length : 3);
+    if (*advice)
+      reader_fail(&t->r, (diag_place){.file = path}, "'%s' is no flag.%s", vec_last(&words),
+                  advice);
     at += length + (is_quoted && at[length]);
   }
   cli config = {.command = c->command, .heap = c->heap, .arena = c->arena, .sink = c->sink};

@@ -7,6 +7,7 @@
 #include "core/cli/plugin_flags.h"
 #include "core/lab/batch.h"
 #include "core/lab/case_run.h"
+#include "core/support/encoding.h"
 
 static const cli_flag flags[] = {
     CLI_PLUGIN_FLAGS,
@@ -93,11 +94,7 @@ static bool run_case(void* user, batch_task* task) {
   const suite* s = user;
   const char* path = s->cases.items[task->index];
   file_contents source;
-  if (!file_read(task->heap, path, &source, task->sink)) return false;
-  if (strlen(source.bytes) != source.size) {
-    diag_error(task->sink, "A case is assembly, and this is not text. `spvpass dis` converts it.");
-    return false;
-  }
+  if (!file_read_text(task->heap, path, FILE_SIZE_LIMIT, &source, task->sink)) return false;
   case_result result;
   s->blames[task->index].watcher = &task->watcher;
   pipeline_observer watcher = {.user = &s->blames[task->index], .enter_plugin = enter_plugin};

@@ -5,6 +5,7 @@
 #include "core/codec/assembler.h"
 #include "core/codec/literal.h"
 #include "core/codec/names.h"
+#include "core/support/encoding.h"
 #include "core/support/suggest.h"
 
 int token_shown_length(token t) {
@@ -27,6 +28,13 @@ bool assembler_fail(assembler* a, token where, const char* format, ...) {
     diag_report(a->sink, DIAG_ERROR, lexer_place(&a->lexer, where),
                 "Unexpected control character 0x%02x.%s", hidden,
                 hidden == 0x1B ? " The text has colour codes: disassemble with --no-color." : "");
+    return false;
+  }
+  const char* advice =
+      token_starts_with(where, '"') ? "" : lookalike_advice(where.start, where.length);
+  if (*advice) {
+    diag_report(a->sink, DIAG_ERROR, lexer_place(&a->lexer, where), "Cannot read '%.*s'.%s",
+                SHOWN(where), advice);
     return false;
   }
   va_list list;

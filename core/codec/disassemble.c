@@ -254,11 +254,12 @@ static void print_line(printer* p, const binary_inst* inst, size_t nesting) {
 }
 
 static void print_blocks(printer* p, const outline* o) {
+  enum { MOST_STEPS = 512 };  // or the listing would grow with the square of the depth
   for (uint32_t i = 0; i < o->blocks.count; i++) {
     outline_block block = o->blocks.items[p->options.reorder_blocks ? o->order.items[i] : i];
     for (uint32_t at = block.first; at < block.end; at++) {
       size_t steps = p->options.nested_indent ? block.depth + (at > block.first) : 0;
-      print_line(p, &p->b->insts[at], steps * NEST_STEP);
+      print_line(p, &p->b->insts[at], (steps < MOST_STEPS ? steps : MOST_STEPS) * NEST_STEP);
     }
   }
 }

@@ -328,6 +328,24 @@ static void drop_repeated_expansions(ir_module* ir) {
   hash_map_free(&seen[1]);
 }
 
+// Decorations times targets: a small module could otherwise ask for gigabytes.
+static bool groups_are_modest(lifter* l) {
+  enum { MOST_EXPANDED_WORDS = 1 << 24 };
+  const spvp_module* m = &l->ir->view;
+  uint64_t words = 0;
+  spvp_foreach_in (m, SPVP_DECORATIONS, inst) {
+    SpvOp opcode = spvp_opcode(m, inst);
+    if (opcode != SpvOpGroupDecorate && opcode != SpvOpGroupMemberDecorate) continue;
+    spvp_foreach_decoration (m, spvp_operand(m, inst, 0), decoration) {
+      words += (uint64_t)spvp_operand_count(m, inst) * (1 + spvp_operand_count(m, decoration));
+      if (words <= MOST_EXPANDED_WORDS) continue;
+      return refuse(l, &l->b->insts[inst - IR_FIRST_HANDLE],
+                    "takes decoration groups past the limit of 64 MiB when they are written out");
+    }
+  }
+  return true;
+}
+
 static void expand_groups(ir_module* ir) {
   const spvp_module* m = &ir->view;
   spvp_foreach_in (m, SPVP_DECORATIONS, inst) {
@@ -365,6 +383,7 @@ ir_module* lift_module(const binary* b, diag_sink* sink) {
     refuse(&l, &b->insts[l.function - IR_FIRST_HANDLE], "has no OpFunctionEnd");
     return NULL;
   }
+  if (l.has_groups && !groups_are_modest(&l)) return NULL;
   if (l.has_groups) expand_groups(ir);
   spvp_foreach_in (&ir->view, SPVP_DECORATIONS, decoration) {
     if (!spvp_is_reference(&ir->view, decoration, 0)) continue;

@@ -1,6 +1,8 @@
 // Writes the tree as words, putting back the lines, scopes and debug records kept beside it.
 #include "core/codec/write.h"
 
+#include <string.h>
+
 #include "core/codec/binary.h"
 #include "core/ir/debug_opcodes.h"
 
@@ -117,20 +119,29 @@ static void put_function(writer* w, spvp_function function) {
   w->current = (ir_location){0};
 }
 
-// Validators let a group put any hint on a parameter, but not a plain decoration.
+// Validators let a group put a decoration where a plain one may not go, as on a parameter.
 static bool needs_group(const ir_module* ir, spvp_inst inst) {
   return ir_is_from_group(ir, inst) &&
-         spvp_opcode(&ir->view, spvp_operand(&ir->view, inst, 0)) == SpvOpFunctionParameter;
+         (spvp_opcode(&ir->view, spvp_operand(&ir->view, inst, 0)) == SpvOpFunctionParameter ||
+          ir->extras[inst].order);
 }
 
 static void put_through_group(writer* w, spvp_inst decoration) {
   uint32_t group = w->bound++;
   uint32_t target_at = w->out->count + 1;
   put_inst(w, decoration, 0);
-  const uint32_t words[] = {2U << 16 | SpvOpDecorationGroup, group, 3U << 16 | SpvOpGroupDecorate,
-                            group, w->out->items[target_at]};
-  w->out->items[target_at] = group;
-  for (size_t i = 0; i < COUNT_OF(words); i++) vec_push(w->ir->heap, w->out, words[i]);
+  uint32_t* put = w->out->items + target_at;
+  uint32_t on_member = spvp_decorates_member_(&w->ir->view, decoration);
+  uint32_t apply = on_member ? 4U << 16 | SpvOpGroupMemberDecorate : 3U << 16 | SpvOpGroupDecorate;
+  const uint32_t words[] = {2U << 16 | SpvOpDecorationGroup, group, apply, group, put[0], put[1]};
+  put[0] = group;
+  if (on_member) {
+    uint32_t left = --w->out->count - target_at;
+    memmove(put + 1, put + 2, (left - 1) * sizeof *put);
+    bool has_ids = spvp_opcode(&w->ir->view, decoration) == SpvOpMemberDecorateIdEXT;
+    put[-1] = (left + 1) << 16 | (has_ids ? SpvOpDecorateId : SpvOpDecorate);
+  }
+  for (uint32_t i = 0; i < 5 + on_member; i++) vec_push(w->ir->heap, w->out, words[i]);
 }
 
 static void put_section(writer* w, spvp_inst section) {

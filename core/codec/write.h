@@ -9,6 +9,11 @@
 // to be repeated takes an id above ir->id_bound, so the caller checks the header's bound.
 void write_module(ir_module* ir, word_vec* words);
 
+// Has a decoration that came from a group written through one again.
+static inline void write_through_group(ir_module* ir, spvp_inst decoration) {
+  ir->extras[decoration].order = 1;
+}
+
 // Appends one instruction as assembly on one line, for a diagnostic. Ids are shown by their OpName,
 // or by what they are (%float, %uint_1), or by number. It costs only what it prints, and works on
 // any instruction at any time: removed, unsettled or invalid.

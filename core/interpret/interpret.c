@@ -146,6 +146,7 @@ static equiv_verdict try_subject(trial* t) {
       snprintf(t->reason, sizeof t->reason, "A run needs more memory than the interpreter allows.");
       t->steps += MOST_STEPS / 4;
     }
+    t->steps += t->heap.peak / sizeof(uint32_t);  // filling large values is work too
     heap_release(&t->heap);
   }
   t->report->runs += t->run;

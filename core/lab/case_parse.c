@@ -148,7 +148,7 @@ static bool parse_line(case_parser* p, const char* start, const char* end) {
   start += strspn(start, " \t");
   if (*start != ';') return true;
   start += 1 + strspn(start + 1, " \t");
-  while (end > start && strchr(" \t\r", end[-1])) end--;
+  while (end > start && strchr(" \t", end[-1])) end--;
   return parse_comment(p, arena_string(p->arena, start, (size_t)(end - start)));
 }
 
@@ -173,12 +173,13 @@ bool case_parse(case_file* c, arena* a, const char* source, diag_sink* sink) {
                    .pipeline = {.heap = a->heap},
                    .record = {.heap = a->heap}};
   for (const char* at = source; *at;) {
-    const char* end = at + strcspn(at, "\n");
+    const char* end = at + strcspn(at, "\r\n");
     p.line++;
     if (!parse_line(&p, at, end)) return false;
     text_add_char(&p.pipeline, '\n');
     text_add_char(&p.record, '\n');
-    at = *end ? end + 1 : end;
+    at = end + (*end == '\r');
+    at += *at == '\n';
   }
   text_format(&p.pipeline, "version: 1\ntarget-env: %s\n", c->env->name);
   c->pipeline = text_string(&p.pipeline);

@@ -4,7 +4,7 @@
 #include <string.h>
 #include <yaml.h>
 
-#include "core/support/file.h"
+#include "core/support/encoding.h"
 #include "core/support/hash_map.h"
 
 // A node, and how many it has with aliases expanded.
@@ -42,9 +42,7 @@ static const char* syntax_advice(const builder* b) {
   int next = b->parser.error == YAML_SCANNER_ERROR ? *b->parser.buffer.pointer : 0;
   if (next == '\t') return " Indent with spaces, not tabs.";
   if (next == '`') return " Remove the backticks.";
-  return memmem(b->bytes, b->size, "\xC2\xA0", 2)
-             ? " The file has a no-break space: use a plain one."
-             : "";
+  return memmem(b->bytes, b->size, "\u00A0", 2) ? lookalike_advice("\u00A0", 2) : "";
 }
 
 static void fail_syntax(const builder* b) {
@@ -195,7 +193,7 @@ const node* document_parse_large(const reader* r, const char* bytes, size_t size
                .path = path,
                .bytes = size ? bytes : "",
                .size = size,
-               .max_weight = scale * DOCUMENT_MAX_NODES,
+               .max_weight = DOCUMENT_MAX_NODES + (scale > 1 ? (uint32_t)size : 0),
                .anchors = {.heap = r->arena->heap}};
   if (!yaml_parser_initialize(&b.parser)) reader_stop(r);
   yaml_parser_set_input_string(&b.parser, (const unsigned char*)b.bytes, size);
@@ -219,7 +217,8 @@ static void report_where_named(void* user, const diagnostic* d) {
 const node* document_read(const reader* r, const char* path, diag_place named_at) {
   diag_sink indirect = {.report = report_where_named, .user = &(naming){r->sink, named_at}};
   file_contents file;
-  if (!file_read(r->arena->heap, path, &file, named_at.file ? &indirect : r->sink)) reader_stop(r);
+  diag_sink* sink = named_at.file ? &indirect : r->sink;
+  if (!file_read_text(r->arena->heap, path, DOCUMENT_MAX_BYTES, &file, sink)) reader_stop(r);
   const node* root = document_parse(r, file.bytes, file.size, path);
   heap_free(r->arena->heap, file.bytes);
   return root;

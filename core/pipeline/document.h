@@ -35,7 +35,7 @@ bool document_guard(heap* h, diag_sink* sink, void (*body)(void* data), void* da
 
 // `path` must outlive the tree. An empty document is a null.
 const node* document_parse(const reader* r, const char* bytes, size_t size, const char* path);
-// The same, with `scale` times the limits on bytes and nodes.
+// The same, with `scale` times the limit on bytes, and one more node allowed for each byte.
 const node* document_parse_large(const reader* r, const char* bytes, size_t size, const char* path,
                                  uint32_t scale);
 // Errors in reading the file are reported at `named_at`, unless that is unknown.

@@ -7,9 +7,6 @@
 
 #include "core/grammar/grammar.h"
 
-// A record holds donated code, so it may be this many times as large as a pipeline.
-enum { RECORD_SCALE = 128 };
-
 static const spvp_field use_parts[RECORD_USE_WORDS] = {
     {.name = "id", .type = SPVP_FIELD_ID},          {.name = "base", .type = SPVP_FIELD_ID},
     {.name = "opcode", .type = SPVP_FIELD_OPCODE},  {.name = "skip", .type = SPVP_FIELD_NUMBER},

@@ -7,6 +7,9 @@
 #include "core/plugin/loader.h"
 #include "core/support/text.h"
 
+// A record holds donated code, so it may be this many times as large as a pipeline.
+enum { RECORD_SCALE = 128, RECORD_MAX_BYTES = RECORD_SCALE * DOCUMENT_MAX_BYTES };
+
 // Appends the entries, and loads the plugins of their kinds. It stops at the first error, as
 // document.h says. `path` must outlive the record.
 void record_read(const reader* r, plugin_set* plugins, const char* yaml, const char* path,

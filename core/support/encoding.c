@@ -29,9 +29,10 @@ bool decode_text(decoded_text* out, heap* h, const void* bytes, size_t size, dia
   return !utf16 || convert_utf16(out, h, sink);
 }
 
-bool file_read_text(heap* h, const char* path, file_contents* contents, diag_sink* sink) {
+bool file_read_text(heap* h, const char* path, size_t limit, file_contents* contents,
+                    diag_sink* sink) {
   file_contents saved;
-  if (!file_read(h, path, &saved, sink)) return false;
+  if (!file_read_at_most(h, path, limit, &saved, sink)) return false;
   diag_sink about_file = {.report = sink->report, .user = sink->user, .file = path};
   decoded_text t;
   if (decode_text(&t, h, saved.bytes, saved.size, &about_file) && memchr(t.bytes, 0, t.length)) {
@@ -46,4 +47,26 @@ bool file_read_text(heap* h, const char* path, file_contents* contents, diag_sin
   heap_free(h, saved.bytes);
   sink->errors += about_file.errors;
   return !about_file.errors;
+}
+
+const char* lookalike_advice(const char* bytes, size_t length) {
+  static const char quote[] = " The text has a curly quote: use a straight one.";
+  static const char dash[] = " The text has a long dash: use hyphens.";
+  static const char invisible[] = " The text has an invisible character: type it again.";
+  static const char* const rows[][2] = {
+      {"\u00A0", " The text has a no-break space: use a plain one."},
+      {"\u2018", quote},
+      {"\u2019", quote},
+      {"\u201C", quote},
+      {"\u201D", quote},
+      {"\u2013", dash},
+      {"\u2014", dash},
+      {"\u2212", dash},
+      {"\u200B", invisible},
+      {"\uFEFF", invisible},
+  };
+  for (size_t i = 0; length && i < COUNT_OF(rows); i++) {
+    if (memmem(bytes, length, rows[i][0], strlen(rows[i][0]))) return rows[i][1];
+  }
+  return "";
 }

@@ -1,5 +1,5 @@
 // Text as editors and shells save it: UTF-8 with or without a byte-order mark, or UTF-16 with one.
-// These need a heap_guard, and are false after reporting one error.
+// Decoding needs a heap_guard, and is false after reporting one error.
 #ifndef CORE_SUPPORT_ENCODING_H
 #define CORE_SUPPORT_ENCODING_H
 
@@ -14,7 +14,11 @@ typedef struct decoded_text {
 
 bool decode_text(decoded_text* out, heap* h, const void* bytes, size_t size, diag_sink* sink);
 
-// Like file_read, for a file of text. The contents are decoded, and hold no zero byte.
-bool file_read_text(heap* h, const char* path, file_contents* contents, diag_sink* sink);
+// Like file_read_at_most, for a file of text. The contents are decoded, and hold no zero byte.
+bool file_read_text(heap* h, const char* path, size_t limit, file_contents* contents,
+                    diag_sink* sink);
+
+// " The text has ..." if it has what pasting from a page leaves for a plain character, or else "".
+const char* lookalike_advice(const char* bytes, size_t length);
 
 #endif

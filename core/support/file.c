@@ -29,16 +29,16 @@ static bool conclude(diag_sink* sink, const char* action, const char* path, int 
   return !error;
 }
 
-static int read_all(heap* h, int descriptor, file_contents* contents) {
+static int read_all(heap* h, int descriptor, size_t limit, file_contents* contents) {
   struct stat status;
   if (fstat(descriptor, &status)) return errno;
   size_t expected = S_ISREG(status.st_mode) ? (size_t)status.st_size : 0;
-  if (expected > FILE_SIZE_LIMIT) return EFBIG;
+  if (expected > limit) return EFBIG;
   for (size_t capacity = 0;;) {
-    if (contents->size > FILE_SIZE_LIMIT) return EFBIG;
+    if (contents->size > limit) return EFBIG;
     if (contents->size == capacity) {
       capacity = capacity || !expected ? 2 * capacity + 65536 : expected + 1;
-      if (capacity > FILE_SIZE_LIMIT) capacity = FILE_SIZE_LIMIT + 1;
+      if (capacity > limit) capacity = limit + 1;
       char* grown = heap_try_resize(h, contents->bytes, capacity);
       if (!grown) return ENOMEM;
       contents->bytes = grown;
@@ -53,17 +53,25 @@ static int read_all(heap* h, int descriptor, file_contents* contents) {
 }
 
 bool file_read(heap* h, const char* path, file_contents* contents, diag_sink* sink) {
+  return file_read_at_most(h, path, FILE_SIZE_LIMIT, contents, sink);
+}
+
+bool file_read_at_most(heap* h, const char* path, size_t limit, file_contents* contents,
+                       diag_sink* sink) {
   *contents = (file_contents){0};
   bool standard = is_standard_stream(path);
   int descriptor = standard ? STDIN_FILENO : open(path, O_RDONLY | O_CLOEXEC);
-  int error = descriptor < 0 ? errno : read_all(h, descriptor, contents);
+  int error = descriptor < 0 ? errno : read_all(h, descriptor, limit, contents);
   if (descriptor >= 0 && !standard) close(descriptor);
   if (error) {
     heap_free(h, contents->bytes);
     *contents = (file_contents){0};
   }
-  const char* action = error == EFBIG ? "read more than 1 GiB" : "read the file";
-  return conclude(sink, action, standard ? "<stdin>" : path, error);
+  if (standard) path = "<stdin>";
+  if (error != EFBIG) return conclude(sink, "read the file", path, error);
+  diag_report(sink, DIAG_ERROR, (diag_place){.file = path},
+              "The file is larger than the limit of %zu bytes.", limit);
+  return false;
 }
 
 int file_write_all(int descriptor, const char* bytes, size_t size) {

@@ -17,6 +17,8 @@ typedef struct file_contents {
 // Reads a file of at most FILE_SIZE_LIMIT bytes.
 #define FILE_SIZE_LIMIT ((size_t)1 << 30)
 bool file_read(heap* h, const char* path, file_contents* contents, diag_sink* sink);
+bool file_read_at_most(heap* h, const char* path, size_t limit, file_contents* contents,
+                       diag_sink* sink);
 
 // Writes under a temporary name and renames, so a failure leaves what was there. A symbolic link
 // is followed, and a device or a pipe is written directly. A closed pipe is an error only if the

@@ -3,6 +3,8 @@
 
 #include <string.h>
 
+#include "core/support/encoding.h"
+
 enum { LONGEST_NAME = 127 };
 
 static int folded(char c) {
@@ -34,12 +36,15 @@ static size_t edit_distance(const char* a, size_t a_length, const char* b, size_
 void suggestion_offer(suggestion* s, const char* name) {
   size_t length = strlen(name);
   if (s->length > LONGEST_NAME || length > LONGEST_NAME) return;
+  size_t allowed = 1 + s->length / 3;
+  if (length > s->length + allowed || s->length > length + allowed) return;
   size_t distance = edit_distance(s->typed, s->length, name, length);
-  if (distance > 1 + s->length / 3 || (s->best && distance >= s->distance)) return;
+  if (distance > allowed || (s->best && distance >= s->distance)) return;
   s->best = name;
   s->distance = distance;
 }
 
 const char* suggestion_hint(const suggestion* s, arena* a) {
-  return s->best ? arena_format(a, " Did you mean '%s'?", s->best) : "";
+  const char* advice = lookalike_advice(s->typed, s->length);
+  return s->best && !*advice ? arena_format(a, " Did you mean '%s'?", s->best) : advice;
 }

@@ -103,10 +103,26 @@ static bool check_count(validator* v, spvp_type type, uint32_t index, const char
   return REQUIRE(v, type, value && !is_negative, RULE, "the %s must be at least 1", what);
 }
 
+// While types are checked, a type's entry in `homes` tells how deeply it nests: arrays and structs
+// together in the high half, and in the low half structs directly in structs.
+enum { LOW_HALF = 0xFFFF, ONE_LEVEL = 1 << 16, MAX_TYPE_DEPTH = 1023 };
+
+// SPIR-V sets no such limit, but the time to take a type apart grows with the square of its depth.
+static bool check_depth(validator* v, spvp_type type, spvp_span parts, uint32_t struct_depth) {
+  uint32_t depth = 0;
+  spvp_foreach (parts, part) {
+    if (v->homes[part] / ONE_LEVEL > depth) depth = v->homes[part] / ONE_LEVEL;
+  }
+  v->homes[type] = (depth + (depth <= MAX_TYPE_DEPTH)) * ONE_LEVEL + (struct_depth & LOW_HALF);
+  return REQUIRE(v, type, depth != MAX_TYPE_DEPTH, "limit",
+                 "arrays and structs nest at most %d deep", MAX_TYPE_DEPTH);
+}
+
 static bool check_array(validator* v, spvp_type type) {
   const spvp_module* m = v->m;
   spvp_type element = spvp_operand(m, type, 0);
-  if (!check_part(v, type, element)) return false;
+  if (!check_part(v, type, element) || !check_depth(v, type, spvp_span_of(&element, 1), 0))
+    return false;
   CHECK(v, type, !v->vulkan || spvp_opcode(m, element) != SpvOpTypeRuntimeArray,
         VUID(OpTypeRuntimeArray, 04680), "a runtime array cannot be an element of an array");
   return spvp_opcode(m, type) != SpvOpTypeArray || check_count(v, type, 1, "length");
@@ -137,7 +153,6 @@ static bool check_vulkan_struct(validator* v, spvp_type type) {
   return true;
 }
 
-// While types are checked, a struct's entry in `homes` is how deeply structs nest in it.
 static bool check_struct(validator* v, spvp_type type) {
   const spvp_module* m = v->m;
   spvp_span members = spvp_operands(m, type, 0);
@@ -147,9 +162,9 @@ static bool check_struct(validator* v, spvp_type type) {
   spvp_foreach (members, member) {
     if (!check_part(v, type, member)) return false;
     if (spvp_opcode(m, member) != SpvOpTypeStruct) continue;
-    if (v->homes[member] > depth) depth = v->homes[member];
+    if ((v->homes[member] & LOW_HALF) > depth) depth = v->homes[member] & LOW_HALF;
   }
-  v->homes[type] = depth + 1;
+  if (!check_depth(v, type, members, depth + 1)) return false;
   CHECK(v, type, depth < v->options->max_struct_depth, "limit", "structs nest at most %u deep",
         v->options->max_struct_depth);
   return !v->vulkan || check_vulkan_struct(v, type);

@@ -48,11 +48,17 @@ fuzz_target(
 
 fuzz_target(
     name = "pipelines",
-    linkopts = ["-Wl,--wrap=file_read,--wrap=file_walk,--wrap=plugin_set_add_file"],
+    linkopts = ["-Wl,--wrap=file_read,--wrap=file_read_text,--wrap=file_walk,--wrap=plugin_set_add_file"],
     seeds = "pipelines",
 )
 
 fuzz_target(
     name = "records",
     seeds = "records",
+)
+
+filegroup(
+    name = "seeds",
+    srcs = glob(["seeds/**"]),
+    visibility = ["//tests/hardening:__pkg__"],
 )

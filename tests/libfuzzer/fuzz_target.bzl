@@ -10,7 +10,7 @@ def fuzz_target(name, seeds, mutates_words = False, linkopts = []):
       linkopts: Passed to both programs.
     """
     common = {
-        "data": native.glob(["seeds/**"]) + ["//:stage"],
+        "data": [":seeds", "//:stage"],
         "srcs": [name + ".c"],
     }
     native.cc_test(

@@ -4,12 +4,14 @@
 
 #include "core/pipeline/plan.h"
 #include "core/plugin/loader.h"
+#include "core/support/encoding.h"
 #include "tests/libfuzzer/target.h"
 
 enum { MAX_STEPS_TO_RUN = 12 };
 
 // NOLINTBEGIN(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp)
 __typeof__(file_read) __real_file_read, __wrap_file_read;
+__typeof__(file_read_text) __real_file_read_text, __wrap_file_read_text;
 __typeof__(file_walk) __wrap_file_walk;
 __typeof__(plugin_set_add_file) __wrap_plugin_set_add_file;
 
@@ -20,11 +22,18 @@ static bool refuse(diag_sink* sink, const char* path) {
   return false;
 }
 
-bool __wrap_file_read(heap* h, const char* path, file_contents* contents, diag_sink* sink) {
-  *contents = (file_contents){0};
+static bool may_read(const char* path, diag_sink* sink) {
   bool is_installed = !strncmp(path, STAGE "/", strlen(STAGE "/")) && !strstr(path, "..");
-  if (is_loading && !is_installed) return refuse(sink, path);
-  return __real_file_read(h, path, contents, sink);
+  return !is_loading || is_installed || refuse(sink, path);
+}
+
+bool __wrap_file_read(heap* h, const char* path, file_contents* contents, diag_sink* sink) {
+  return may_read(path, sink) && __real_file_read(h, path, contents, sink);
+}
+
+bool __wrap_file_read_text(heap* h, const char* path, size_t limit, file_contents* contents,
+                           diag_sink* sink) {
+  return may_read(path, sink) && __real_file_read_text(h, path, limit, contents, sink);
 }
 
 bool __wrap_file_walk(arena* a, const char* folder, path_vec* paths, diag_sink* sink) {

@@ -63,7 +63,7 @@ TEST_F(LoadTest, MistakesGetOneErrorWithTheirPlace) {
       {"passes: [a\nname: x", "p.yaml:2:5: Invalid YAML"},
       {"passes:\n\t- a",
        "p.yaml:2:1: Invalid YAML: found character that cannot start any token. Indent with spaces"},
-      {"version: 1\nname:\xc2\xa0n\npasses: [a]", "The file has a no-break space"},
+      {"version: 1\nname:\xc2\xa0n\npasses: [a]", "The text has a no-break space"},
       {"```yaml\npasses: [a]\n```", "Remove the backticks"},
       {"name: \xff", "Save it as UTF-8"},
       {"name: \"a\\0b\"", "p.yaml:1:7: A value cannot hold a zero byte"},

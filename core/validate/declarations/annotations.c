@@ -1,4 +1,5 @@
 // The rules for one decorating instruction: its form, its target and its parameters.
+#include "core/codec/write.h"
 #include "core/validate/declarations/declarations.h"
 
 // What a decoration may stand on.
@@ -449,8 +450,10 @@ void check_annotation(validator* v, spvp_inst inst) {
   if (!(rule.targets & found)) {
     // Producers apply groups to whatever they like, and spirv-val minds only a stray Block.
     if (ir_is_from_group(v->ir, inst) &&
-        !(DECORATION_BIT(spvp_decoration_kind(m, inst)) & WITH_ANY_BLOCK))
+        !(DECORATION_BIT(spvp_decoration_kind(m, inst)) & WITH_ANY_BLOCK)) {
+      write_through_group(v->ir, inst);
       return;
+    }
     bool is_broad = rule.targets & ON_OTHER;
     invalid(
         v, inst, "decoration-target", "%s %s %s", kind_name(v, inst),
