@@ -25,13 +25,35 @@ const char* subject_name(const spvp_module* m, spvp_inst subject) {
                      2);
 }
 
+static spvp_function function_of(const spvp_module* m, spvp_inst subject) {
+  return spvp_opcode(m, subject) == SpvOpEntryPoint ? spvp_operand(m, subject, 1) : subject;
+}
+
+static bool may_alias(const spvp_module* m, spvp_inst parameter) {
+  spvp_foreach_decoration (m, parameter, d) {
+    SpvDecoration kind = spvp_decoration_kind(m, d);
+    if (kind == SpvDecorationRestrict) return false;
+    if (kind != SpvDecorationFuncParamAttr) continue;
+    if (spvp_decoration_value(m, d) == SpvFunctionParameterAttributeNoAlias) return false;
+  }
+  return spvp_storage_class(m, spvp_type_of(m, parameter)) == SpvStorageClassCrossWorkgroup;
+}
+
+uint64_t subject_aliasable_arguments(const spvp_module* m, spvp_inst subject) {
+  uint64_t set = 0;
+  uint64_t bit = 1;
+  spvp_foreach_parameter (m, function_of(m, subject), parameter) {
+    if (may_alias(m, parameter)) set |= bit;
+    bit <<= 1;
+  }
+  return set;
+}
+
 static bool is_entry_point(const machine* x) {
   return spvp_opcode(x->m, x->subject) == SpvOpEntryPoint;
 }
 
-static spvp_function subject_function(const machine* x) {
-  return is_entry_point(x) ? spvp_operand(x->m, x->subject, 1) : x->subject;
-}
+static spvp_function subject_function(const machine* x) { return function_of(x->m, x->subject); }
 
 static bool is_variable(const spvp_module* m, spvp_inst inst) {
   return spvp_opcode(m, inst) == SpvOpVariable || spvp_opcode(m, inst) == SpvOpUntypedVariableKHR;
@@ -147,6 +169,15 @@ static void initialise(machine* x, lifetime beginning) {
   }
 }
 
+static scalar argument(machine* x, place where, uint8_t form) {
+  uint64_t aliased = x->inputs->aliased_arguments;
+  place source = where;
+  if (where.number < 64 && aliased >> where.number & 1) source.number = __builtin_ctzll(aliased);
+  scalar s = input_draw(x->inputs, place_hash(source), form);
+  input_note(x, where, s);
+  return s;
+}
+
 static void begin_invocation(machine* x, invocation_state* self) {
   x->self = self;
   if (!self->registers)
@@ -157,7 +188,7 @@ static void begin_invocation(machine* x, invocation_state* self) {
     value v = value_of(x, parameter);
     value_clear(x, v, spvp_type_of(x->m, parameter), 0);
     for (where.offset = 0; where.offset < v.count; where.offset++) {
-      v.at[where.offset] = input_read(x, where, v.at[where.offset].form);
+      v.at[where.offset] = argument(x, where, v.at[where.offset].form);
     }
     where.number++;
   }

@@ -104,6 +104,8 @@ static void run_both(void* data) {
                      .drawn_bytes = &(hash_map){.heap = &t->heap}};
   stimulus_choose(&inputs, &t->heap, &t->original->view, &t->changed->view, t->run,
                   t->options->may_specialise);
+  if (inputs.aliases)
+    inputs.aliased_arguments = subject_aliasable_arguments(&t->original->view, t->subject);
   machine a = {.heap = &t->heap, .ir = t->original, .inputs = &inputs, .subject = t->subject};
   machine b = {.heap = &t->heap, .ir = t->changed, .inputs = &inputs, .subject = t->counterpart};
   a.budget = inputs.whole_workgroups ? WORKGROUP_BUDGET : RUN_BUDGET;

@@ -155,6 +155,7 @@ typedef struct stimulus {
   uint64_t seed;
   uint32_t style;  // chooses the ranges that inputs are drawn from
   bool exact_floats, aliases, whole_workgroups;
+  uint64_t aliased_arguments;  // a set of pointers, by number, that are equal in this run
   observation_vec spec_values;
   VEC(uint64_t) notable;       // integers that the original compares with
   VEC(double) notable_floats;  // and floats
@@ -348,6 +349,8 @@ void interface_collect(machine* x, spvp_inst variable);
 void machine_run(machine* x);
 // The entry points and exported functions in turn, from 0 to 0.
 spvp_inst subject_after(const spvp_module* m, spvp_inst subject);
+// Those of its first 64 arguments that OpenCL lets point to the same global memory, as a set.
+uint64_t subject_aliasable_arguments(const spvp_module* m, spvp_inst subject);
 const char* subject_name(const spvp_module* m, spvp_inst subject);
 
 // compare.c

@@ -224,6 +224,38 @@ TEST(Equiv, KernelFunctions) {
   EXPECT_THAT(different.text, testing::HasSubstr("argument 0"));
 }
 
+// An exported function that stores to one argument and loads from the other, in the given order.
+std::string TwoPointers(const std::string& decoration, bool loads_first) {
+  const std::string load = "%loaded = OpLoad %int %a\n";
+  const std::string store = "OpStore %b %big\n";
+  return R"(
+      OpCapability Kernel
+      OpCapability Addresses
+      OpCapability Linkage
+      OpMemoryModel Physical64 OpenCL
+      OpDecorate %f LinkageAttributes "f" Export
+      )" +
+         decoration + R"(
+      %int = OpTypeInt 32 0
+      %big = OpConstant %int 1000
+      %pointer = OpTypePointer CrossWorkgroup %int
+      %type = OpTypeFunction %int %pointer %pointer
+      %f = OpFunction %int None %type
+      %a = OpFunctionParameter %pointer
+      %b = OpFunctionParameter %pointer
+      %entry = OpLabel
+      )" +
+         (loads_first ? load + store : store + load) + "OpReturnValue %loaded\nOpFunctionEnd";
+}
+
+TEST(Equiv, KernelArgumentsAliasUnlessTheOriginalRulesItOut) {
+  const std::string moved = TwoPointers("", true);
+  EXPECT_EQ(Compare(TwoPointers("", false), moved).verdict, kDifferent);
+  EXPECT_EQ(Compare(TwoPointers("OpDecorate %b FuncParamAttr NoAlias", false), moved).verdict,
+            kSame);
+  EXPECT_EQ(Compare(TwoPointers("OpDecorate %a Restrict", false), moved).verdict, kSame);
+}
+
 int Asked(const char* variable, int usual) {
   const char* asked = std::getenv(variable);
   return asked != nullptr ? std::stoi(asked) : usual;
