@@ -1,27 +1,8 @@
-// Replaces a loop by one copy of its blocks for each trip, between a new entry and a new exit. The
-// breaks and continues that remain leave a construct that runs once.
-#include "plugins/loops/loop.h"
+// Replaces a loop by copies of its blocks, between a new entry and a new exit. The breaks and
+// continues that remain in the copy of a single trip leave a construct that runs once.
+#include "plugins/loops/expansion.h"
 
-typedef struct expansion {
-  loop* l;
-  spvp_module* m;
-  spvp_block exit;
-  spvp_block tail;     // the open block that leads to the next trip
-  spvp_list incoming;  // the values of the header's phis in the next trip
-  spvp_list outputs;   // the merge block's phis, then the escaping values
-  uint32_t merge_phis;
-  spvp_list exits;  // for each edge to `exit`: its block, then the value of each output
-} expansion;
-
-static spvp_block add_block(expansion* e) {
-  return spvp_emit(e->m, spvp_before(e->m, e->exit), SpvOpLabel, 0);
-}
-
-static spvp_cursor end_of(const expansion* e, spvp_block block) {
-  return spvp_located(spvp_at_end(e->m, block), spvp_last(e->m, e->l->header));
-}
-
-static spvp_inst add_phi(expansion* e, spvp_block block, spvp_inst like) {
+spvp_inst expansion_add_phi(expansion* e, spvp_block block, spvp_inst like) {
   spvp_module* m = e->m;
   spvp_inst phi = spvp_emit_span(m, spvp_located(spvp_at_start(m, block), like), SpvOpPhi,
                                  spvp_type_of(m, like), spvp_list_span(&e->l->words));
@@ -110,13 +91,18 @@ static void record_exit(expansion* e, spvp_block block) {
   }
 }
 
+void expansion_carry_values(expansion* e) {
+  loop* l = e->l;
+  e->incoming.count = 0;
+  spvp_foreach_phi (e->m, l->header, phi) {
+    spvp_push(e->m, &e->incoming, spvp_mapped(l->copies, spvp_phi_value(e->m, phi, l->latch)));
+  }
+}
+
 static void leave_copy(expansion* e) {
   spvp_module* m = e->m;
   loop* l = e->l;
-  e->incoming.count = 0;
-  spvp_foreach_phi (m, l->header, phi) {
-    spvp_push(m, &e->incoming, spvp_mapped(l->copies, spvp_phi_value(m, phi, l->latch)));
-  }
+  expansion_carry_values(e);
   e->tail = add_block(e);
   spvp_inst back = spvp_last(m, spvp_get(l->copies, l->latch));
   spvp_foreach_reference (m, back, i) {
@@ -125,7 +111,7 @@ static void leave_copy(expansion* e) {
   }
 }
 
-static bool copy_trip(expansion* e) {
+bool expansion_copy_trip(expansion* e) {
   loop* l = e->l;
   trip t = trips_next(l);
   spvp_clear(l->copies);
@@ -152,7 +138,7 @@ static spvp_inst output_value(expansion* e, uint32_t index) {
     spvp_push_all(m, &e->l->words,
                   SPVP_WORDS(spvp_at(&e->exits, at + 1 + index), e->exits.items[at]));
   }
-  return add_phi(e, e->exit, output);
+  return expansion_add_phi(e, e->exit, output);
 }
 
 static void connect_outputs(expansion* e) {
@@ -181,27 +167,69 @@ static spvp_block open_entry(expansion* e) {
   spvp_foreach_phi (m, l->header, phi) {
     spvp_inst value = loop_initial_value(l, phi);
     if (!value) gather_outer_edges(l, phi);
-    spvp_push(m, &e->incoming, value ? value : add_phi(e, entry, phi));
+    spvp_push(m, &e->incoming, value ? value : expansion_add_phi(e, entry, phi));
   }
   return entry;
 }
 
-void loop_expand(loop* l, bool needs_wrapper) {
+expansion expansion_begin(loop* l) {
   spvp_module* m = l->m;
   expansion e = {l, m, .exit = spvp_emit(m, spvp_after(m, l->header), SpvOpLabel, 0)};
   spvp_emit(m, end_of(&e, e.exit), SpvOpBranch, 0, l->merge);
   spvp_foreach_phi (m, l->merge, phi) spvp_push(m, &e.outputs, phi);
   e.merge_phis = e.outputs.count;
   spvp_push_all(m, &e.outputs, spvp_list_span(&l->escaping));
-  spvp_block entry = e.tail = open_entry(&e);
-  if (needs_wrapper) {
-    spvp_block first = add_block(&e);
-    wrap(&e, WRAP_LOOP, first, e.exit);
-    e.tail = first;
+  e.entry = e.tail = open_entry(&e);
+  return e;
+}
+
+spvp_block expansion_wrap(expansion* e) {
+  spvp_block first = add_block(e);
+  spvp_block header = wrap(e, WRAP_LOOP, first, e->exit);
+  e->tail = first;
+  return header;
+}
+
+void expansion_finish(expansion* e) {
+  connect_outputs(e);
+  spvp_foreach (e->l->blocks, block) spvp_remove(e->m, block);
+  spvp_redirect_uses(e->m, e->l->header, e->entry);
+}
+
+void expansion_copy_loop(expansion* e) {
+  spvp_module* m = e->m;
+  loop* l = e->l;
+  spvp_block merge = add_block(e);
+  spvp_put(m, l->copies, l->merge, merge);
+  spvp_clone(m, l->blocks, spvp_before(m, merge), l->copies, 0);
+  spvp_emit(m, end_of(e, e->tail), SpvOpBranch, 0, spvp_get(l->copies, l->header));
+  uint32_t index = 0;
+  spvp_foreach_phi (m, l->header, phi) {
+    spvp_inst first = spvp_at(&e->incoming, index++);
+    spvp_inst next = spvp_mapped(l->copies, spvp_phi_value(m, phi, l->latch));
+    spvp_rewrite(m, spvp_get(l->copies, phi), SpvOpPhi, spvp_type_of(m, phi), first, e->tail, next,
+                 spvp_get(l->copies, l->latch));
   }
+  e->tail = merge;
+}
+
+void expansion_leave_loop(expansion* e) {
+  spvp_module* m = e->m;
+  expansion inner = {e->l, m, .exit = e->tail, .outputs = e->outputs, .merge_phis = e->merge_phis};
+  spvp_foreach (e->l->blocks, block) {
+    if (branches_to(m, spvp_last(m, block), e->l->merge)) record_exit(&inner, block);
+  }
+  spvp_emit(m, end_of(e, e->tail), SpvOpBranch, 0, e->exit);
+  spvp_push(m, &e->exits, e->tail);
+  for (uint32_t i = 0; i < e->outputs.count && !m->failed; i++) {
+    spvp_push(m, &e->exits, output_value(&inner, i));
+  }
+}
+
+void loop_expand(loop* l, bool needs_wrapper) {
+  expansion e = expansion_begin(l);
+  if (needs_wrapper) expansion_wrap(&e);
   trips_start(l);
-  while (copy_trip(&e)) continue;
-  connect_outputs(&e);
-  spvp_foreach (l->blocks, block) spvp_remove(m, block);
-  spvp_redirect_uses(m, l->header, entry);
+  while (expansion_copy_trip(&e)) continue;
+  expansion_finish(&e);
 }

@@ -113,6 +113,19 @@ static bool is_invariant(hoister* h, spvp_block header, spvp_inst inst) {
   return spvp_opcode(m, inst) != SpvOpLoad || !may_change(h, header, spvp_operand(m, inst, 0));
 }
 
+// Also an access chain that cannot be out of bounds.
+static bool may_run_anywhere(const spvp_module* m, spvp_inst inst) {
+  if (!spvp_is_access_chain(m, inst)) return spvp_may_move(m, inst);
+  spvp_inst base = spvp_operand(m, inst, 0);
+  spvp_type type = spvp_pointee(m, spvp_type_of(m, base));
+  spvp_foreach (spvp_operands(m, inst, 1), index) {
+    uint32_t member = 0;
+    if (!spvp_constant_index(m, index, type, &member)) return false;
+    type = spvp_element_type(m, type, member);
+  }
+  return spvp_opcode(m, base) == SpvOpVariable;
+}
+
 static bool is_candidate(const hoister* h, spvp_inst inst) {
   const spvp_module* m = h->m;
   SpvOp opcode = spvp_opcode(m, inst);
@@ -120,7 +133,7 @@ static bool is_candidate(const hoister* h, spvp_inst inst) {
   if (!type || opcode == SpvOpPhi || spvp_is(m, inst, SPVP_WRITES | SPVP_EFFECTS | SPVP_CONVERGENT))
     return false;
   if (!spvp_may_merge(m, type) && !spvp_is_pointer(m, type)) return false;
-  if (spvp_may_move(m, inst)) return true;
+  if (may_run_anywhere(m, inst)) return true;
   return spvp_get(h->certain, inst) &&
          (opcode == SpvOpLoad ? spvp_is_plain_access(m, inst) : !spvp_is(m, inst, SPVP_READS));
 }
@@ -130,7 +143,7 @@ static void choose_target(hoister* h, spvp_block header, spvp_inst inst) {
   for (; header && is_invariant(h, header, inst);
        header = spvp_tree_parent(&h->loops->nesting, header)) {
     target = header;
-    if (!spvp_may_move(h->m, inst) && !facts_of(h, header)->is_entered) break;
+    if (!may_run_anywhere(h->m, inst) && !facts_of(h, header)->is_entered) break;
   }
   if (!target) return;
   spvp_put(h->m, h->target, inst, target);

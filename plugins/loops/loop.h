@@ -1,4 +1,4 @@
-// A loop that may be unrolled, and the simulation of its trips. A trip here is one visit to the
+// A loop that may be copied, and the simulation of its trips. A trip here is one visit to the
 // header, so a `for` loop has one more than its body does.
 #ifndef PLUGINS_LOOPS_LOOP_H
 #define PLUGINS_LOOPS_LOOP_H
@@ -40,6 +40,33 @@ typedef struct trip {
   wrapper body;       // around all but the continue construct
 } trip;
 
+// The sum of several trips.
+typedef struct plan {
+  uint64_t trips, work, breaks;
+  bool breaks_early;
+  bool is_tangled;  // one of them both breaks and needs a loop around its body, and so has no copy
+} plan;
+
+static inline void plan_add(plan* p, const trip* t) {
+  p->trips++;
+  p->work += t->work;
+  p->breaks += t->breaks;
+  p->breaks_early |= t->breaks_early;
+  p->is_tangled |= t->body == WRAP_LOOP && t->breaks_early;
+}
+
+// Whether the copies of trips that end the loop need a construct to break from.
+static inline bool plan_needs_wrapper(const loop* l, const plan* p) {
+  return (p->breaks > 1 || p->breaks_early) && spvp_is_structured(l->m);
+}
+
+// The longest loop that is simulated to its end for other than unrolling it fully.
+enum { MOST_SIMULATED_TRIPS = 4096 };
+
+static inline bool loop_has_hint(const spvp_module* m, spvp_block header, uint32_t hint) {
+  return spvp_operand(m, spvp_merge_inst(m, header), 2) & hint;
+}
+
 static inline bool loop_holds(const loop* l, spvp_block block) {
   return spvp_tree_contains(&l->constructs->nesting, l->header, block);
 }
@@ -55,14 +82,28 @@ static inline bool branches_to(const spvp_module* m, spvp_inst branch, spvp_bloc
   return false;
 }
 
-// False if the loop has a shape that cannot be unrolled.
+// How a pass treats each loop. Its state starts with the `loop` that these are given.
+typedef struct loop_pass {
+  bool (*is_candidate)(const loop* l, spvp_block header);
+  bool (*rewrite)(loop* l, spvp_block header);  // true if it replaced the loop
+} loop_pass;
+
+// Visits the loops, outer ones first, until no candidate changes.
+void loops_rewrite(loop* l, spvp_function function, loop_pass pass);
+
+// False if the loop has a shape that cannot be copied.
 bool loop_describe(loop* l, spvp_block header);
-void loop_find_escaping(loop* l);
+// Also tells whether phis may carry all those values, as they must from several exits.
+bool loop_find_escaping(loop* l);
 // What a header phi takes on entering the loop, or 0 if that depends on the way in.
 spvp_inst loop_initial_value(const loop* l, spvp_inst phi);
 
 void trips_start(loop* l);
+// Makes the next trip stand for any, by knowing nothing of the header's phis.
+void trips_forget(loop* l);
 trip trips_next(loop* l);
+// Whether a trip certainly goes round again, unless it leaves the function.
+static inline bool trip_is_passed(const trip* t) { return t->repeats && !t->breaks; }
 // Where the copy of a block goes unconditionally in the current trip, if its test is folded; or 0.
 spvp_block trip_folded_target(const loop* l, spvp_block block);
 // Whether the copy of a block goes to the end of the loop.

@@ -5,6 +5,9 @@
 #include <spvpass/spvpass.h>
 
 spvp_status unroll_loops(spvp_module* m, spvp_function function);
+spvp_status unroll_partly(spvp_module* m, spvp_function function);
+spvp_status peel_loops(spvp_module* m, spvp_function function);
+spvp_status unswitch_loops(spvp_module* m, spvp_function function);
 spvp_status hoist_invariants(spvp_module* m, spvp_function function);
 
 #endif

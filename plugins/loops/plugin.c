@@ -12,12 +12,46 @@ static const spvp_option unroll_options[] = {
      "true", 0, 0},
 };
 
+static const char budget_summary[] = "How many instructions one run may copy in one function.";
+
+static const spvp_option partial_options[] = {
+    {"factor", "How many copies of the body one trip runs.", SPVP_OPTION_INT, "2", 1, 1 << 16},
+    {"max-instructions", budget_summary, SPVP_OPTION_INT, "200000", 0, 1 << 26},
+};
+
+static const spvp_option peeling_options[] = {
+    {"threshold", "How many instructions peeling one loop may add.", SPVP_OPTION_INT, "1000", 0,
+     INT32_MAX},
+    {"max-instructions", budget_summary, SPVP_OPTION_INT, "20000", 0, 1 << 26},
+};
+
+static const spvp_option unswitch_options[] = {
+    {"threshold", "How many instructions unswitching one branch may add.", SPVP_OPTION_INT, "1000",
+     0, INT32_MAX},
+    {"max-instructions", budget_summary, SPVP_OPTION_INT, "5000", 0, 1 << 26},
+};
+
 static const spvp_pass passes[] = {
     {.name = "loop-unroll",
      .summary = "Fully unrolls the loops marked Unroll that end after a constant number of trips.",
      .flags = SPVP_PASS_OPTIMISES,
      .run_function = unroll_loops,
      .options = SPVP_ARRAY(unroll_options)},
+    {.name = "loop-unroll-partial",
+     .summary = "Makes each trip of a loop marked Unroll run several copies of its body.",
+     .flags = SPVP_PASS_OPTIMISES,
+     .run_function = unroll_partly,
+     .options = SPVP_ARRAY(partial_options)},
+    {.name = "loop-peeling",
+     .summary = "Takes the first or last trips out of a loop, where that decides a branch in it.",
+     .flags = SPVP_PASS_OPTIMISES,
+     .run_function = peel_loops,
+     .options = SPVP_ARRAY(peeling_options)},
+    {.name = "loop-unswitch",
+     .summary = "Copies a loop for each way of a uniform branch that is the same on every trip.",
+     .flags = SPVP_PASS_OPTIMISES,
+     .run_function = unswitch_loops,
+     .options = SPVP_ARRAY(unswitch_options)},
     {.name = "loop-invariant-code-motion",
      .summary = "Moves what is the same on every trip to before the loop.",
      .flags = SPVP_PASS_OPTIMISES,

@@ -25,6 +25,10 @@ void trips_start(loop* l) {
   carry(l, true);
 }
 
+void trips_forget(loop* l) {
+  for (uint32_t i = 0; i < l->carried.count; i++) l->carried.items[i] = 0;
+}
+
 static spvp_inst evaluate_phi(const loop* l, spvp_inst phi) {
   spvp_module* m = l->m;
   spvp_block block = spvp_parent(m, phi);

@@ -1,20 +1,15 @@
 // Removes what only debuggers and reflection read.
+#include <spvpass/declarations.h>
 #include <string.h>
 
 #include "plugins/strip/passes.h"
-
-static void remove_extension(spvp_module* m, const char* name) {
-  spvp_foreach_in (m, SPVP_EXTENSIONS, extension) {
-    if (!strcmp(spvp_string(m, extension, 0), name)) spvp_remove(m, extension);
-  }
-}
 
 static void remove_non_semantic_extensions(spvp_module* m) {
   spvp_foreach_in (m, SPVP_IMPORTS, import) {
     if (spvp_is_non_semantic_set(m, import)) return;
   }
-  remove_extension(m, "SPV_KHR_non_semantic_info");
-  remove_extension(m, "SPV_KHR_relaxed_extended_instruction");
+  spvp_remove_extension(m, "SPV_KHR_non_semantic_info");
+  spvp_remove_extension(m, "SPV_KHR_relaxed_extended_instruction");
 }
 
 // Removes the instructions of a set, and the set with its last one.
@@ -84,12 +79,12 @@ spvp_status strip_non_semantic(spvp_module* m) {
     if (spvp_is_non_semantic_set(m, import)) remove_set(m, import, NULL);
   }
   remove_non_semantic_extensions(m);
-  remove_extension(m, "SPV_GOOGLE_user_type");
+  spvp_remove_extension(m, "SPV_GOOGLE_user_type");
   // Before SPIR-V 1.4, either of these allows OpDecorateString, and the first OpDecorateId.
   bool has_ids = spvp_find(m, spvp_first(m, SPVP_DECORATIONS), SpvOpDecorateId);
   if (!(has_strings || has_ids) || m->version >= 0x00010400) {
-    remove_extension(m, "SPV_GOOGLE_hlsl_functionality1");
+    spvp_remove_extension(m, "SPV_GOOGLE_hlsl_functionality1");
   }
-  if (!has_strings) remove_extension(m, "SPV_GOOGLE_decorate_string");
+  if (!has_strings) spvp_remove_extension(m, "SPV_GOOGLE_decorate_string");
   return SPVP_OK;
 }

@@ -9,5 +9,6 @@ spvp_status strip_non_semantic(spvp_module* m);
 spvp_status trim_interfaces(spvp_module* m);
 spvp_status remove_duplicates(spvp_module* m);
 spvp_status eliminate_dead_members(spvp_module* m);
+spvp_status canonicalize_ids(spvp_module* m);
 
 #endif

@@ -6,6 +6,15 @@ static spvp_status compact_ids(spvp_module* m) {
   return SPVP_OK;
 }
 
+// Reading has already given each target its own decorations.
+static spvp_status flatten_decorations(spvp_module* m) {
+  spvp_foreach_in (m, SPVP_DECORATIONS, inst) {
+    if (spvp_opcode(m, inst) == SpvOpDecorationGroup && !spvp_is_used(m, inst))
+      spvp_remove(m, inst);
+  }
+  return SPVP_OK;
+}
+
 static const spvp_pass passes[] = {
     {.name = "strip-debug",
      .summary = "Removes names, sources, lines and the debug instruction sets.",
@@ -16,6 +25,12 @@ static const spvp_pass passes[] = {
     {.name = "compact-ids",
      .summary = "Renumbers the ids from 1, without gaps.",
      .run = compact_ids},
+    {.name = "canonicalize-ids",
+     .summary = "Derives the ids from names and content, so that modules compress well together.",
+     .run = canonicalize_ids},
+    {.name = "flatten-decorations",
+     .summary = "Replaces decoration groups by a decoration for each target.",
+     .run = flatten_decorations},
     {.name = "remove-unused-interface-variables",
      .summary = "Takes the variables that an entry point does not use off its interface.",
      .flags = SPVP_PASS_OPTIMISES,

@@ -1,0 +1,225 @@
+// Finds the capabilities that a module needs: those that the grammar lists for its instructions,
+// and those that only the prose of SPIR-V or Vulkan asks for. In doubt, a capability is needed.
+#include "plugins/features/needs.h"
+
+enum { BITS_8 = 1 << 0, BITS_16 = 1 << 1 };
+
+static void need(needs* n, uint32_t capability) {
+  if (capability < CAPABILITY_LIMIT) n->capabilities[capability] = true;
+}
+
+static void need_if(needs* n, bool condition, SpvCapability capability) {
+  if (condition) need(n, capability);
+}
+
+static void need_storage(needs* n, SpvStorageClass storage, uint32_t widths) {
+  bool has_8 = widths & BITS_8;
+  bool has_16 = widths & BITS_16;
+  if (storage == SpvStorageClassInput || storage == SpvStorageClassOutput) {
+    need_if(n, has_16, SpvCapabilityStorageInputOutput16);
+  } else if (storage == SpvStorageClassPushConstant) {
+    need_if(n, has_8, SpvCapabilityStoragePushConstant8);
+    need_if(n, has_16, SpvCapabilityStoragePushConstant16);
+  } else if (storage == SpvStorageClassUniform) {
+    need_if(n, has_8, SpvCapabilityUniformAndStorageBuffer8BitAccess);
+    need_if(n, has_16, SpvCapabilityUniformAndStorageBuffer16BitAccess);
+  } else if (storage == SpvStorageClassStorageBuffer ||
+             storage == SpvStorageClassPhysicalStorageBuffer ||
+             storage == SpvStorageClassShaderRecordBufferKHR) {
+    need_if(n, has_8, SpvCapabilityStorageBuffer8BitAccess);
+    need_if(n, has_16, SpvCapabilityStorageBuffer16BitAccess);
+  }
+}
+
+static void need_any_storage(needs* n, uint32_t widths) {
+  need_storage(n, SpvStorageClassInput, widths);
+  need_storage(n, SpvStorageClassPushConstant, widths);
+  need_storage(n, SpvStorageClassUniform, widths);
+  need_storage(n, SpvStorageClassStorageBuffer, widths);
+}
+
+static void review_number(needs* n, spvp_type type) {
+  spvp_module* m = n->m;
+  uint32_t width = spvp_width(m, type);
+  bool is_int = spvp_is_int(m, type);
+  need_if(n, width == 8 && is_int, SpvCapabilityInt8);
+  need_if(n, width == 16, is_int ? SpvCapabilityInt16 : SpvCapabilityFloat16);
+  need_if(n, width == 64, is_int ? SpvCapabilityInt64 : SpvCapabilityFloat64);
+  uint32_t widths = width == 8 ? BITS_8 : width == 16 ? BITS_16 : 0;
+  spvp_put(m, n->narrow, type, widths);
+  // The type may owe its very declaration to one, or be reached through a pointer of no type.
+  if (spvp_is_for_storage_only(m, type) ||
+      spvp_has_capability(m, SpvCapabilityUntypedPointersKHR)) {
+    need_any_storage(n, widths);
+  }
+}
+
+// A pointer into Uniform storage may lead into a BufferBlock, which is a storage buffer. The
+// variable tells which.
+static void review_pointer(needs* n, spvp_type pointer, bool is_variable) {
+  const spvp_module* m = n->m;
+  SpvStorageClass storage = spvp_storage_class(m, pointer);
+  spvp_type data = spvp_pointee(m, pointer);
+  uint32_t widths = spvp_get(n->narrow, data);
+  while (spvp_opcode(m, data) == SpvOpTypeArray || spvp_opcode(m, data) == SpvOpTypeRuntimeArray) {
+    data = spvp_operand(m, data, 0);
+  }
+  if (widths && storage == SpvStorageClassUniform &&
+      (!is_variable || spvp_decoration(m, data, SpvDecorationBufferBlock))) {
+    need_storage(n, SpvStorageClassStorageBuffer, widths & BITS_16);
+    widths &= BITS_8;
+  }
+  need_storage(n, storage, widths);
+}
+
+enum { IMAGE_DIM = 1, IMAGE_ARRAYED = 3, IMAGE_MULTISAMPLED, IMAGE_SAMPLED, IMAGE_FORMAT };
+
+static void review_image(needs* n, spvp_type image) {
+  const spvp_module* m = n->m;
+  uint32_t dim = spvp_operand(m, image, IMAGE_DIM);
+  bool is_arrayed = spvp_operand(m, image, IMAGE_ARRAYED);
+  bool is_multisampled = spvp_operand(m, image, IMAGE_MULTISAMPLED);
+  need_if(n, dim == SpvDimCube && is_arrayed, SpvCapabilitySampledCubeArray);
+  if (spvp_operand(m, image, IMAGE_SAMPLED) == 1) return;
+  need_if(n, dim == SpvDim1D, SpvCapabilityImage1D);
+  need_if(n, dim == SpvDimBuffer, SpvCapabilityImageBuffer);
+  need_if(n, dim == SpvDimCube && is_arrayed, SpvCapabilityImageCubeArray);
+  need_if(n, is_multisampled, SpvCapabilityStorageImageMultisample);
+  need_if(n, is_multisampled && is_arrayed, SpvCapabilityImageMSArray);
+}
+
+static void review_type(needs* n, spvp_type type) {
+  spvp_module* m = n->m;
+  SpvOp kind = spvp_opcode(m, type);
+  if (kind == SpvOpTypeInt || kind == SpvOpTypeFloat) {
+    review_number(n, type);
+  } else if (kind == SpvOpTypePointer) {
+    review_pointer(n, type, false);
+  } else if (kind == SpvOpTypeImage) {
+    review_image(n, type);
+  } else {
+    uint32_t widths = 0;
+    spvp_foreach_reference (m, type, i) widths |= spvp_get(n->narrow, spvp_operand(m, type, i));
+    spvp_put(m, n->narrow, type, widths);
+  }
+}
+
+static bool lacks_format(const spvp_module* m, spvp_inst access) {
+  spvp_type image = spvp_type_of(m, spvp_operand(m, access, 0));
+  return spvp_operand(m, image, IMAGE_FORMAT) == SpvImageFormatUnknown &&
+         spvp_operand(m, image, IMAGE_DIM) != SpvDimSubpassData;
+}
+
+static bool may_be(const spvp_module* m, spvp_inst inst, uint32_t index, SpvScope scope) {
+  return operand_is(m, inst, index, scope) ||
+         spvp_is(m, spvp_operand(m, inst, index), SPVP_SPEC_CONSTANT);
+}
+
+static void review_ordering(needs* n, spvp_inst inst, uint32_t scope) {
+  const spvp_module* m = n->m;
+  need_if(n, has_vulkan_model(m) && may_be(m, inst, scope, SpvScopeDevice),
+          SpvCapabilityVulkanMemoryModelDeviceScope);
+  need_if(n, may_be(m, inst, 0, SpvScopeSubgroup) || may_be(m, inst, scope, SpvScopeSubgroup),
+          SpvCapabilityGroupNonUniform);
+  spvp_type type = spvp_type_of(m, spvp_type_of(m, inst) ? inst : spvp_operand(m, inst, 3));
+  need_if(n, spvp_is_int(m, type) && spvp_width(m, type) == 64, SpvCapabilityInt64Atomics);
+}
+
+// An access that lists VulkanMemoryModel may have a scope among its later operands.
+static void review_scoped_access(needs* n, spvp_inst inst) {
+  spvp_foreach_reference (n->m, inst, i) {
+    need_if(n, i > 1 && may_be(n->m, inst, i, SpvScopeDevice),
+            SpvCapabilityVulkanMemoryModelDeviceScope);
+  }
+}
+
+static void review_prose(needs* n, spvp_inst inst) {
+  const spvp_module* m = n->m;
+  SpvOp opcode = spvp_opcode(m, inst);
+  switch (opcode) {
+    case SpvOpVariable:
+      review_pointer(n, spvp_type_of(m, inst), true);
+      break;
+    case SpvOpDecorate:
+      if (spvp_decoration_kind(m, inst) == SpvDecorationFPRoundingMode)
+        need_any_storage(n, BITS_16);
+      break;
+    case SpvOpImageRead:
+    case SpvOpImageSparseRead:
+      need_if(n, lacks_format(m, inst), SpvCapabilityStorageImageReadWithoutFormat);
+      break;
+    case SpvOpImageWrite:
+      need_if(n, lacks_format(m, inst), SpvCapabilityStorageImageWriteWithoutFormat);
+      break;
+    case SpvOpImageGather:
+    case SpvOpImageDrefGather:
+    case SpvOpImageSparseGather:
+    case SpvOpImageSparseDrefGather:
+      need_if(n, spvp_operand(m, inst, 3), SpvCapabilityImageGatherExtended);
+      break;
+    case SpvOpReadClockKHR:
+      need_if(n, has_vulkan_model(m) && may_be(m, inst, 0, SpvScopeDevice),
+              SpvCapabilityVulkanMemoryModelDeviceScope);
+      break;
+    default:
+      if (spvp_is(m, inst, SPVP_TYPE)) review_type(n, inst);
+      if (memory_scope_index(opcode) != UINT32_MAX) {
+        review_ordering(n, inst, memory_scope_index(opcode));
+      }
+  }
+}
+
+static SpvCapability capability_of_operation(SpvGroupOperation operation) {
+  if (operation <= SpvGroupOperationExclusiveScan) return SpvCapabilityGroupNonUniformArithmetic;
+  return operation == SpvGroupOperationClusteredReduce ? SpvCapabilityGroupNonUniformClustered
+                                                       : SpvCapabilityGroupNonUniformPartitionedNV;
+}
+
+// Of the several that the grammar lists, the one that the instruction really takes; or Max.
+static SpvCapability sole_capability(const needs* n, spvp_inst inst) {
+  static const SpvCapability interlocks[] = {SpvCapabilityFragmentShaderPixelInterlockEXT,
+                                             SpvCapabilityFragmentShaderSampleInterlockEXT,
+                                             SpvCapabilityFragmentShaderShadingRateInterlockEXT};
+  SpvOp opcode = spvp_opcode(n->m, inst);
+  if (opcode == SpvOpGroupNonUniformBallotBitCount) return SpvCapabilityGroupNonUniformBallot;
+  if (opcode >= SpvOpGroupNonUniformIAdd && opcode <= SpvOpGroupNonUniformLogicalXor) {
+    return capability_of_operation(spvp_operand(n->m, inst, 1));
+  }
+  if (opcode == SpvOpBeginInvocationInterlockEXT || opcode == SpvOpEndInvocationInterlockEXT) {
+    for (size_t i = 0; i < COUNT_OF(interlocks); i++) {
+      if (n->capabilities[interlocks[i]]) return interlocks[i];
+    }
+  }
+  return SpvCapabilityMax;
+}
+
+static void review(needs* n, spvp_inst inst) {
+  n->listed.count = 0;
+  spvp_list_enablers(n->m, inst, &n->listed, &n->extensions);
+  SpvCapability sole = sole_capability(n, inst);
+  if (sole != SpvCapabilityMax && spvp_has_capability(n->m, sole)) {
+    need(n, sole);
+    return;
+  }
+  spvp_foreach (n->listed, capability) {
+    need(n, capability);
+    if (capability == SpvCapabilityVulkanMemoryModel) review_scoped_access(n, inst);
+  }
+  review_prose(n, inst);
+}
+
+void find_needs(needs* n) {
+  spvp_module* m = n->m;
+  for (spvp_inst section = SPVP_CAPABILITIES; section <= SPVP_FUNCTIONS; section++) {
+    spvp_foreach_in (m, section, inst) {
+      if (spvp_opcode(m, inst) != SpvOpCapability) review(n, inst);
+    }
+  }
+  spvp_foreach_function (m, function) {
+    spvp_foreach_inst (m, function, inst) review(n, inst);
+  }
+  // The flags of a ray are run-time values.
+  need_if(n,
+          n->capabilities[SpvCapabilityRayQueryKHR] || n->capabilities[SpvCapabilityRayTracingKHR],
+          SpvCapabilityRayTraversalPrimitiveCullingKHR);
+}

@@ -1,0 +1,31 @@
+// The passes that fit a module to the features of its target.
+#include "plugins/features/features.h"
+
+static const spvp_option reconvergence_options[] = {
+    {"action", "`add` or `remove`.", SPVP_OPTION_STRING, NULL, 0, 0},
+};
+
+static const spvp_pass passes[] = {
+    {.name = "spread-volatile-semantics",
+     .summary = "Makes volatile the built-ins that can change while an invocation runs.",
+     .run = spread_volatile},
+    {.name = "trim-capabilities",
+     .summary = "Removes the capabilities and extensions that nothing needs.",
+     .flags = SPVP_PASS_OPTIMISES,
+     .run = trim_capabilities},
+    {.name = "upgrade-memory-model",
+     .summary = "Moves a shader from the GLSL450 memory model to Vulkan's.",
+     .run = upgrade_memory_model},
+    {.name = "replace-invalid-opcode",
+     .summary = "Replaces by zero the derivatives and samples that their stage may not run.",
+     .run = replace_invalid_opcodes},
+    {.name = "amd-ext-to-khr",
+     .summary = "Replaces AMD's ballot, GCN and three-way min/max instructions by standard ones.",
+     .run = replace_amd_extensions},
+    {.name = "modify-maximal-reconvergence",
+     .summary = "Adds MaximallyReconvergesKHR to every entry point, or removes it.",
+     .run = modify_reconvergence,
+     .options = SPVP_ARRAY(reconvergence_options)},
+};
+
+SPVP_PLUGIN(.name = "features", .version = "1.0", .passes = SPVP_ARRAY(passes));

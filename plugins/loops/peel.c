@@ -1,0 +1,194 @@
+// Takes the first or the last trips out of a loop, where a branch goes one way in those and the
+// other way in all the rest. In the loop that remains, its condition is a constant.
+#include "plugins/loops/expansion.h"
+#include "plugins/loops/passes.h"
+
+// What the simulation has shown of one conditional branch.
+typedef struct history {
+  spvp_block block, first_way, second_way;
+  uint32_t first_trips;  // up to the last that goes the first way
+  uint32_t turn;         // the first trip that goes the second way
+  bool is_irregular;
+} history;
+
+typedef struct peeler {
+  loop l;
+  uint64_t threshold, budget;
+  history* branches;
+  uint32_t branch_count;
+  uint32_t trips, passed_trips;  // all of them, and the first ones that cannot break
+} peeler;
+
+typedef struct cut {
+  spvp_block block, way;  // where the branch goes in the remaining loop
+  uint32_t count;         // of peeled trips
+  bool is_at_end;
+} cut;
+
+static bool is_candidate(const loop* l, spvp_block header) {
+  return spvp_opcode(l->m, spvp_first(l->m, header)) == SpvOpPhi;
+}
+
+static void list_branches(peeler* p) {
+  loop* l = &p->l;
+  p->branches = spvp_alloc(l->m, history, l->blocks.count);
+  p->branch_count = 0;
+  spvp_foreach (l->blocks, block) {
+    spvp_inst end = spvp_last(l->m, block);
+    if (!p->branches || spvp_opcode(l->m, end) != SpvOpBranchConditional) continue;
+    if (!branches_to(l->m, end, l->merge)) p->branches[p->branch_count++].block = block;
+  }
+}
+
+static void observe(history* h, const loop_block* row, uint32_t trip_number) {
+  if (!row->runs) return;
+  if (!h->first_way) h->first_way = row->taken;
+  if (!row->taken || (h->second_way && row->taken != h->second_way)) {
+    h->is_irregular = true;
+  } else if (row->taken == h->first_way) {
+    h->first_trips = trip_number + 1;
+  } else if (!h->second_way) {
+    h->second_way = row->taken;
+    h->turn = trip_number;
+  }
+}
+
+// False unless the loop ends after a known number of trips, with a regular branch.
+static bool simulate(peeler* p) {
+  trips_start(&p->l);
+  for (p->trips = p->passed_trips = 0; p->trips < MOST_SIMULATED_TRIPS;) {
+    trip t = trips_next(&p->l);
+    bool has_hope = false;
+    for (history* h = p->branches; h < p->branches + p->branch_count; h++) {
+      observe(h, loop_row(&p->l, h->block), p->trips);
+      has_hope |= !h->is_irregular;
+    }
+    p->passed_trips += p->passed_trips == p->trips && trip_is_passed(&t);
+    p->trips++;
+    if (!has_hope || !t.repeats) return has_hope;
+  }
+  return false;
+}
+
+// The cheapest. A count of 0 is none.
+static cut choose_cut(const peeler* p) {
+  cut best = {0};
+  for (const history* h = p->branches; h < p->branches + p->branch_count; h++) {
+    if (h->is_irregular || !h->second_way) continue;
+    cut c = {h->block, h->second_way, h->first_trips, false};
+    if (p->trips - h->turn < c.count) c = (cut){h->block, h->first_way, p->trips - h->turn, true};
+    // The loop before the last trips has no way to skip them.
+    if (c.is_at_end && h->turn > p->passed_trips) continue;
+    if (!best.count || c.count < best.count) best = c;
+  }
+  return best;
+}
+
+static void skip_trips(loop* l, uint32_t count) {
+  trips_start(l);
+  for (uint32_t i = 0; i < count; i++) trips_next(l);
+}
+
+static void copy_remaining_loop(expansion* e, const cut* c) {
+  spvp_module* m = e->m;
+  loop* l = e->l;
+  spvp_clear(l->copies);
+  expansion_copy_loop(e);
+  bool outcome = spvp_operand(m, spvp_last(m, c->block), 1) == c->way;
+  spvp_set_operand(m, spvp_last(m, spvp_get(l->copies, c->block)), 0, spvp_bool(m, outcome));
+  // The other hints count trips.
+  spvp_inst merge = spvp_merge_inst(m, spvp_get(l->copies, l->header));
+  uint32_t hints = SpvLoopControlUnrollMask | SpvLoopControlDontUnrollMask;
+  spvp_rewrite(m, merge, SpvOpLoopMerge, 0, spvp_operand(m, merge, 0), spvp_operand(m, merge, 1),
+               spvp_operand(m, merge, 2) & hints);
+}
+
+static void peel_first(loop* l, const cut* c, const plan* peeled) {
+  expansion e = expansion_begin(l);
+  if (peeled->breaks && spvp_is_structured(l->m)) expansion_wrap(&e);
+  trips_start(l);
+  for (uint32_t i = 0; i < c->count; i++) expansion_copy_trip(&e);
+  copy_remaining_loop(&e, c);
+  expansion_leave_loop(&e);
+  expansion_finish(&e);
+}
+
+// Gives the copy of the loop a counter of its own in place of its exit tests.
+static void count_trips(expansion* e, uint32_t trips) {
+  spvp_module* m = e->m;
+  loop* l = e->l;
+  skip_trips(l, 1);
+  spvp_foreach (l->blocks, block) {
+    spvp_block to = trip_folded_target(l, block);
+    if (!to) continue;
+    spvp_rewrite(m, spvp_last(m, spvp_get(l->copies, block)), SpvOpBranch, 0,
+                 spvp_get(l->copies, to));
+  }
+  spvp_block header = spvp_get(l->copies, l->header);
+  spvp_block latch = spvp_get(l->copies, l->latch);
+  spvp_type type = spvp_int_type(m, 32, false);
+  spvp_inst zero = spvp_uint(m, 0);
+  spvp_inst count =
+      spvp_emit(m, spvp_at_start(m, header), SpvOpPhi, type, zero, e->entry, zero, latch);
+  spvp_cursor end = spvp_at_exit(m, latch);
+  spvp_inst next = spvp_emit(m, end, SpvOpIAdd, type, count, spvp_uint(m, 1));
+  spvp_inst more = spvp_emit(m, end, SpvOpULessThan, spvp_bool_type(m), next, spvp_uint(m, trips));
+  spvp_set_operand(m, count, 2, next);
+  spvp_rewrite(m, spvp_last(m, latch), SpvOpBranchConditional, 0, more, header, e->tail);
+}
+
+// Puts among the incoming values the constants that the simulation holds for the next trip.
+static void carry_constants(expansion* e) {
+  loop* l = e->l;
+  uint32_t index = 0;
+  uint32_t known = 0;
+  spvp_foreach_phi (e->m, l->header, phi) {
+    spvp_inst constant = spvp_at(&l->slice, known) == phi ? spvp_at(&l->carried, known++) : 0;
+    if (constant && index < e->incoming.count) e->incoming.items[index] = constant;
+    index++;
+  }
+}
+
+static void peel_last(loop* l, const cut* c, const plan* peeled, uint32_t kept_trips) {
+  expansion e = expansion_begin(l);
+  copy_remaining_loop(&e, c);
+  count_trips(&e, kept_trips);
+  expansion_carry_values(&e);
+  skip_trips(l, kept_trips);
+  carry_constants(&e);
+  if (plan_needs_wrapper(l, peeled)) expansion_wrap(&e);
+  while (expansion_copy_trip(&e)) continue;
+  expansion_finish(&e);
+}
+
+static bool rewrite(loop* l, spvp_block header) {
+  peeler* p = (peeler*)l;
+  if (spvp_subtree(&l->constructs->nesting, header).count > p->threshold) return false;
+  if (!loop_describe(l, header)) return false;
+  list_branches(p);
+  cut c = simulate(p) ? choose_cut(p) : (cut){0};
+  uint64_t growth = (uint64_t)c.count * l->size;
+  if (!growth || growth > p->threshold || growth > p->budget) return false;
+  plan peeled = {0};
+  skip_trips(l, c.is_at_end ? p->trips - c.count : 0);
+  while (peeled.trips < c.count) {
+    trip t = trips_next(l);
+    plan_add(&peeled, &t);
+  }
+  if (peeled.is_tangled || !loop_find_escaping(l)) return false;
+  p->budget -= growth;
+  if (c.is_at_end) {
+    peel_last(l, &c, &peeled, p->trips - c.count);
+  } else {
+    peel_first(l, &c, &peeled);
+  }
+  return true;
+}
+
+spvp_status peel_loops(spvp_module* m, spvp_function function) {
+  peeler p = {.l = {.m = m},
+              .threshold = (uint64_t)spvp_get_option(m, "threshold")->integer,
+              .budget = (uint64_t)spvp_get_option(m, "max-instructions")->integer};
+  loops_rewrite(&p.l, function, (loop_pass){is_candidate, rewrite});
+  return SPVP_OK;
+}

@@ -1,0 +1,153 @@
+// Copies a loop for each way of a branch that goes alike on every trip, and chooses between the
+// copies before it. The condition must be uniform, or invocations that ran the loop together would
+// part, which changes what derivatives, barriers and subgroup operations do.
+#include "plugins/loops/expansion.h"
+#include "plugins/loops/passes.h"
+
+enum { MOST_OPERANDS_FOLLOWED = 64 };
+
+typedef struct unswitcher {
+  loop l;
+  uint64_t threshold, budget;
+  bool is_convergent;
+  spvp_list ways;  // the chosen branch's distinct targets
+} unswitcher;
+
+static bool is_uniform_step(spvp_module* m, spvp_inst value) {
+  SpvOp opcode = spvp_opcode(m, value);
+  if (opcode == SpvOpVariable) {
+    uint32_t storage = spvp_operand(m, value, 0);
+    return storage == SpvStorageClassUniform || storage == SpvStorageClassUniformConstant ||
+           storage == SpvStorageClassPushConstant || storage == SpvStorageClassStorageBuffer;
+  }
+  if (opcode == SpvOpLoad) {
+    return spvp_is_plain_access(m, value) &&
+           spvp_stability_of(m, spvp_operand(m, value, 0)) == SPVP_READ_ONLY;
+  }
+  return opcode != SpvOpPhi && opcode != SpvOpUndef && opcode != SpvOpFunctionParameter &&
+         opcode != SpvOpUntypedVariableKHR &&
+         !spvp_is(m, value, SPVP_READS | SPVP_WRITES | SPVP_EFFECTS | SPVP_CONVERGENT);
+}
+
+static bool may_involve_others(const loop* l) {
+  spvp_foreach (l->blocks, block) {
+    spvp_inst end = spvp_at_exit(l->m, block).before;
+    for (spvp_inst inst = spvp_first(l->m, block); inst != end; inst = spvp_next(l->m, inst)) {
+      if (spvp_is(l->m, inst, SPVP_CONVERGENT) || spvp_opcode(l->m, inst) == SpvOpFunctionCall) {
+        return true;
+      }
+    }
+  }
+  return false;
+}
+
+// Whether it is computed from nothing but constants and memory that all invocations see alike. The
+// decoration Uniform speaks only for a subgroup, which is enough where nothing waits for others.
+static bool is_uniform(loop* l, spvp_inst condition, bool is_convergent) {
+  spvp_module* m = l->m;
+  l->words.count = 0;
+  spvp_push(m, &l->words, condition);
+  spvp_foreach (l->words, value) {
+    if (spvp_is(m, value, SPVP_CONSTANT | SPVP_SPEC_CONSTANT)) continue;
+    if (spvp_opcode(m, value) == SpvOpExtInstImport) continue;
+    if (!is_convergent && spvp_decoration(m, value, SpvDecorationUniform)) continue;
+    if (l->words.count > MOST_OPERANDS_FOLLOWED || !is_uniform_step(m, value)) return false;
+    spvp_foreach_reference (m, value, i) spvp_push(m, &l->words, spvp_operand(m, value, i));
+  }
+  return true;
+}
+
+static void list_ways(unswitcher* u, spvp_inst branch) {
+  spvp_module* m = u->l.m;
+  u->ways.count = 0;
+  spvp_clear(u->l.copies);
+  spvp_foreach_reference (m, branch, i) {
+    spvp_block to = spvp_operand(m, branch, i);
+    if (i && spvp_mark(m, u->l.copies, to)) spvp_push(m, &u->ways, to);
+  }
+}
+
+static uint64_t growth(const unswitcher* u) { return (uint64_t)(u->ways.count - 1) * u->l.size; }
+
+static bool is_worth_hoisting(unswitcher* u, spvp_block block) {
+  loop* l = &u->l;
+  const spvp_module* m = l->m;
+  spvp_inst branch = spvp_last(m, block);
+  SpvOp opcode = spvp_opcode(m, branch);
+  if (opcode != SpvOpBranchConditional && opcode != SpvOpSwitch) return false;
+  if (spvp_opcode(m, spvp_merge_inst(m, block)) != SpvOpSelectionMerge) return false;
+  spvp_inst condition = spvp_operand(m, branch, 0);
+  if (spvp_is_global(m, condition) || loop_holds(l, spvp_parent(m, condition))) return false;
+  list_ways(u, branch);
+  return u->ways.count > 1 && growth(u) <= u->threshold && growth(u) <= u->budget &&
+         is_uniform(l, condition, u->is_convergent);
+}
+
+// Copies the loop as it runs when `branch` goes to `way`, and returns the block that enters it.
+static spvp_block copy_for(expansion* e, spvp_inst branch, spvp_block way) {
+  spvp_module* m = e->m;
+  loop* l = e->l;
+  spvp_inst condition = spvp_operand(m, branch, 0);
+  bool is_switch = spvp_opcode(m, branch) == SpvOpSwitch;
+  spvp_block first = e->tail = add_block(e);
+  spvp_clear(l->copies);
+  if (!is_switch)
+    spvp_put(m, l->copies, condition, spvp_bool(m, spvp_operand(m, branch, 1) == way));
+  expansion_copy_loop(e);
+  if (is_switch) {
+    spvp_rewrite(m, spvp_get(l->copies, branch), SpvOpSwitch, 0,
+                 spvp_zero(m, spvp_type_of(m, condition)), spvp_get(l->copies, way));
+  }
+  expansion_leave_loop(e);
+  return first;
+}
+
+static void hoist(unswitcher* u, spvp_inst branch) {
+  spvp_module* m = u->l.m;
+  expansion e = expansion_begin(&u->l);
+  spvp_list entries = {0};
+  spvp_foreach (u->ways, way) spvp_push(m, &entries, copy_for(&e, branch, way));
+  spvp_clear(u->l.copies);
+  for (uint32_t i = 0; i < entries.count; i++) {
+    spvp_put(m, u->l.copies, u->ways.items[i], entries.items[i]);
+  }
+  spvp_list words = {0};
+  for (uint32_t i = 0; i < spvp_operand_count(m, branch); i++) {
+    uint32_t word = spvp_operand(m, branch, i);
+    spvp_push(m, &words, spvp_is_reference(m, branch, i) ? spvp_mapped(u->l.copies, word) : word);
+  }
+  spvp_emit(m, end_of(&e, e.entry), SpvOpSelectionMerge, 0, e.exit, SpvSelectionControlMaskNone);
+  spvp_emit_span(m, end_of(&e, e.entry), spvp_opcode(m, branch), 0, spvp_list_span(&words));
+  expansion_finish(&e);
+}
+
+static bool is_candidate(const loop* l, spvp_block header) {
+  return spvp_continue_target(l->m, header) != header;
+}
+
+static bool rewrite(loop* l, spvp_block header) {
+  unswitcher* u = (unswitcher*)l;
+  if (spvp_subtree(&l->constructs->nesting, header).count > u->threshold) return false;
+  if (!loop_describe(l, header)) return false;
+  u->is_convergent = may_involve_others(l);
+  // This finds the blocks that earlier unswitching has left unable to run.
+  trips_start(l);
+  trips_forget(l);
+  trips_next(l);
+  spvp_foreach (l->blocks, block) {
+    if (!loop_row(l, block)->runs || !is_worth_hoisting(u, block)) continue;
+    if (!loop_find_escaping(l)) return false;
+    u->budget -= growth(u);
+    hoist(u, spvp_last(l->m, block));
+    return true;
+  }
+  return false;
+}
+
+spvp_status unswitch_loops(spvp_module* m, spvp_function function) {
+  unswitcher u = {.l = {.m = m},
+                  .threshold = (uint64_t)spvp_get_option(m, "threshold")->integer,
+                  .budget = (uint64_t)spvp_get_option(m, "max-instructions")->integer};
+  loops_rewrite(&u.l, function, (loop_pass){is_candidate, rewrite});
+  return SPVP_OK;
+}

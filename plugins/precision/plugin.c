@@ -1,0 +1,25 @@
+// The passes that lower the precision of float arithmetic.
+#include "plugins/precision/precision.h"
+
+static spvp_status relax_floats(spvp_module* m, spvp_function function) {
+  if (!spvp_is_structured(m)) return SPVP_OK;
+  spvp_foreach_inst (m, function, inst) {
+    role r = role_of(m, inst);
+    spvp_inst measured = r == ROLE_COMPARES ? spvp_operand(m, inst, 0) : inst;
+    if (r != ROLE_NONE && is_single(m, spvp_type_of(m, measured))) {
+      spvp_decorate(m, inst, SpvDecorationRelaxedPrecision);
+    }
+  }
+  return SPVP_OK;
+}
+
+static const spvp_pass passes[] = {
+    {.name = "relax-float-ops",
+     .summary = "Marks every operation on 32-bit floats RelaxedPrecision.",
+     .run_function = relax_floats},
+    {.name = "convert-relaxed-to-half",
+     .summary = "Does RelaxedPrecision arithmetic in 16-bit floats, and drops the decoration.",
+     .run = convert_to_half},
+};
+
+SPVP_PLUGIN(.name = "precision", .version = "1.0", .passes = SPVP_ARRAY(passes));

@@ -1,0 +1,30 @@
+// The passes that stand in for what a driver's compiler does badly. No shipped pipeline runs them.
+#include "plugins/tweaks/passes.h"
+
+static spvp_status remove_dont_inline(spvp_module* m) {
+  spvp_foreach_function (m, function) {
+    uint32_t control = spvp_operand(m, function, 0);
+    if (!(control & SpvFunctionControlDontInlineMask)) continue;
+    spvp_set_operand(m, function, 0, control & ~(uint32_t)SpvFunctionControlDontInlineMask);
+  }
+  return SPVP_OK;
+}
+
+static const spvp_pass passes[] = {
+    {.name = "strength-reduction",
+     .summary = "Turns products, unsigned quotients and remainders by powers of two into bit work.",
+     .flags = SPVP_PASS_OPTIMISES,
+     .run_function = reduce_strength},
+    {.name = "code-sink",
+     .summary = "Moves access chains and loads of unchanging memory down to their uses.",
+     .flags = SPVP_PASS_OPTIMISES,
+     .run_function = sink_code},
+    {.name = "workaround-1209",
+     .summary = "Turns OpUnreachable in a loop into a break, for drivers that fail on it.",
+     .run_function = break_instead_of_unreachable},
+    {.name = "remove-dont-inline",
+     .summary = "Takes the DontInline hint off every function.",
+     .run = remove_dont_inline},
+};
+
+SPVP_PLUGIN(.name = "tweaks", .version = "1.0", .passes = SPVP_ARRAY(passes));

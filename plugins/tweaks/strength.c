@@ -1,0 +1,50 @@
+// Turns integer arithmetic by a power of two into shifts and masks.
+#include "plugins/tweaks/passes.h"
+
+// The power of two above 1 that every component of a constant holds, or 0.
+static uint64_t power_of_two(spvp_module* m, spvp_inst constant) {
+  if (!spvp_is(m, constant, SPVP_CONSTANT)) return 0;
+  uint32_t lanes = spvp_lanes(m, spvp_type_of(m, constant));
+  uint64_t power = 0;
+  for (uint32_t i = 0; i < lanes; i++) {
+    spvp_inst lane = lanes == 1 ? constant : spvp_constant_element(m, constant, i);
+    uint64_t bits = spvp_is_scalar_constant(m, lane) ? spvp_constant_bits(m, lane) : 0;
+    if (bits < 2 || bits & (bits - 1) || (i && bits != power)) return 0;
+    power = bits;
+  }
+  return power;
+}
+
+static spvp_inst splat(spvp_module* m, spvp_type type, uint64_t bits, spvp_list* words) {
+  spvp_inst scalar = spvp_constant(m, spvp_scalar_type(m, type), bits);
+  if (spvp_lanes(m, type) == 1) return scalar;
+  words->count = 0;
+  for (uint32_t i = 0; i < spvp_lanes(m, type); i++) spvp_push(m, words, scalar);
+  return spvp_intern_span(m, SpvOpConstantComposite, type, spvp_list_span(words));
+}
+
+static void reduce(spvp_module* m, spvp_inst inst, SpvOp cheaper, spvp_list* words) {
+  spvp_type type = spvp_type_of(m, inst);
+  if (!spvp_is_int(m, type)) return;
+  uint32_t side = cheaper != SpvOpShiftLeftLogical || power_of_two(m, spvp_operand(m, inst, 1));
+  uint64_t power = power_of_two(m, spvp_operand(m, inst, side));
+  if (!power) return;
+  uint32_t exponent = (uint32_t)__builtin_ctzll(power);
+  // As a signed factor the top bit is negative, so the two would overflow for different values.
+  if (exponent + 1 == spvp_width(m, type) && spvp_decoration(m, inst, SpvDecorationNoSignedWrap)) {
+    return;
+  }
+  spvp_inst amount = splat(m, type, cheaper == SpvOpBitwiseAnd ? power - 1 : exponent, words);
+  spvp_rewrite(m, inst, cheaper, type, spvp_operand(m, inst, !side), amount);
+}
+
+spvp_status reduce_strength(spvp_module* m, spvp_function function) {
+  spvp_list words = {0};
+  spvp_foreach_inst (m, function, inst) {
+    SpvOp opcode = spvp_opcode(m, inst);
+    if (opcode == SpvOpIMul) reduce(m, inst, SpvOpShiftLeftLogical, &words);
+    if (opcode == SpvOpUDiv) reduce(m, inst, SpvOpShiftRightLogical, &words);
+    if (opcode == SpvOpUMod) reduce(m, inst, SpvOpBitwiseAnd, &words);
+  }
+  return SPVP_OK;
+}
