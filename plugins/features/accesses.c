@@ -96,43 +96,44 @@ static void qualify_single(spvp_module* m, spvp_inst inst, const access* a, uint
   rewrite(m, inst, &words);
 }
 
-// Before SPIR-V 1.4 one mask serves both sides, and a private side may not be NonPrivatePointer.
+// Where the source's memory operands start: after the target's, unless one mask serves both.
+static uint32_t source_mask_at(const spvp_module* m, spvp_inst copy, uint32_t first) {
+  uint32_t with_parameter = memory_mask.with_one | memory_mask.visible |
+                            SpvMemoryAccessAliasScopeINTELMaskMask |
+                            SpvMemoryAccessNoAliasINTELMaskMask;
+  uint32_t second = first + 1 + count_bits(spvp_operand(m, copy, first) & with_parameter);
+  return second < spvp_operand_count(m, copy) ? second : first;
+}
+
+// Validators hold NonPrivatePointer against both sides of a copy, and one may be private.
 static void split_copy(spvp_module* m, spvp_inst copy, uint32_t target, uint32_t source) {
   spvp_type type = spvp_pointee(m, spvp_type_of(m, spvp_operand(m, copy, 1)));
   if (!type) type = spvp_pointee(m, spvp_type_of(m, spvp_operand(m, copy, 0)));
-  spvp_inst load =
-      spvp_emit_span(m, spvp_before(m, copy), SpvOpLoad, type, spvp_operands(m, copy, 1));
-  spvp_rewrite_span(m, copy, SpvOpStore, 0, spvp_operands(m, copy, 0));
+  uint32_t second = source_mask_at(m, copy, 2);
+  spvp_list words = {0};
+  spvp_push(m, &words, spvp_operand(m, copy, 1));
+  spvp_push_all(m, &words, spvp_operands(m, copy, second));
+  spvp_inst load = spvp_emit_span(m, spvp_before(m, copy), SpvOpLoad, type, spvp_list_span(&words));
+  spvp_span kept = spvp_operands(m, copy, 0);
+  if (second > 2) kept.count = second;
+  spvp_rewrite_span(m, copy, SpvOpStore, 0, kept);
   spvp_set_operand(m, copy, 1, load);
   qualify_single(m, load, &accesses[0], source);
   qualify_single(m, copy, &accesses[1], target);
 }
 
 static void qualify_copy(spvp_module* m, spvp_inst copy, uint32_t target, uint32_t source) {
-  if (!(target | source)) return;
-  uint32_t first = spvp_opcode(m, copy) == SpvOpCopyMemory ? 2 : 3;
-  uint32_t second = first;
-  if (m->version < SPIRV_1_4 && first == 2 && (target ^ source) & COHERENT) {
+  bool is_sized = spvp_opcode(m, copy) == SpvOpCopyMemorySized;
+  if (!is_sized && (target ^ source) & COHERENT) {
     split_copy(m, copy, target, source);
-    return;
+  } else if (target | source) {
+    spvp_list words = {0};
+    spvp_push_all(m, &words, spvp_operands(m, copy, 0));
+    // The source goes first, as a scope added for the target would move its mask.
+    qualify_mask(m, &words, source_mask_at(m, copy, 2 + is_sized), &memory_mask, false, source);
+    qualify_mask(m, &words, 2 + is_sized, &memory_mask, true, target);
+    rewrite(m, copy, &words);
   }
-  spvp_list words = {0};
-  spvp_push_all(m, &words, spvp_operands(m, copy, 0));
-  if (m->version >= SPIRV_1_4) {
-    if (words.count == first) spvp_push(m, &words, 0);
-    uint32_t mask = spvp_at(&words, first);
-    second += 1 + count_bits(mask & (memory_mask.with_one | memory_mask.visible |
-                                     SpvMemoryAccessAliasScopeINTELMaskMask |
-                                     SpvMemoryAccessNoAliasINTELMaskMask));
-    if (words.count == second && (target | source) & COHERENT) {
-      for (uint32_t i = first; i < second; i++) spvp_push(m, &words, spvp_at(&words, i));
-    }
-    if (words.count == second) second = first;
-  }
-  // The second mask goes first, as a scope added to the other would move it.
-  qualify_mask(m, &words, second, &memory_mask, false, source);
-  qualify_mask(m, &words, first, &memory_mask, true, target);
-  rewrite(m, copy, &words);
 }
 
 void qualify_access(spvp_module* m, spvp_inst inst, quality_lookup* lookup, const spvp_map* known) {

@@ -102,4 +102,17 @@ TEST(CaseRunner, FailsWhatItShould) {
   }
 }
 
+// Checked mode never writes a group, so only this shows that the pass is what removes one.
+TEST(FlattenDecorations, CountsAsAChange) {
+  const std::string module = R"(
+    ; unchanged
+    OpCapability Shader
+    OpCapability Linkage
+    OpMemoryModel Logical GLSL450
+    %group = OpDecorationGroup
+  )";
+  EXPECT_EQ(Complaint("case.spvasm", "; passes: strip-debug" + module), "");
+  EXPECT_NE(Complaint("case.spvasm", "; passes: flatten-decorations" + module), "");
+}
+
 }  // namespace
