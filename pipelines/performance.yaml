@@ -3,8 +3,8 @@ version: 1
 name: performance
 id-overflow: compact
 plugins:
-  [ccp, control-flow, dead-code, inline, loops, redundancy, simplify, spec-constants,
-   ssa-rewrite, variables, wrap-opkill]
+  [ccp, control-flow, dead-code, inline, loops, redundancy, simplify, ssa-rewrite, variables,
+   wrap-opkill]
 passes:
   - eliminate-dead-functions
   - unify-const

@@ -3,8 +3,8 @@ version: 1
 name: size
 id-overflow: compact
 plugins:
-  [ccp, control-flow, dead-code, inline, loops, redundancy, simplify, spec-constants,
-   ssa-rewrite, strip, variables]
+  [ccp, control-flow, dead-code, inline, loops, redundancy, simplify, ssa-rewrite, strip,
+   variables]
 passes:
   - eliminate-dead-functions
   - unify-const

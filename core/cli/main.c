@@ -4,6 +4,7 @@
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <unistd.h>
 
 #include "core/cli/cli.h"
@@ -116,10 +117,20 @@ static void keep_freed_memory(void) {
   mallopt(M_TOP_PAD, 1 << 20);
 }
 
+// Even a small run touches this much of malloc's memory, and one call costs less than a fault for
+// each page. A kernel that refuses loses nothing.
+static void map_first_pages(void) {
+  enum { PAGE = 4096, PAGES = 40 };
+  void* block = aligned_alloc(PAGE, (size_t)PAGES * PAGE);
+  if (block) madvise(block, (size_t)PAGES * PAGE, MADV_POPULATE_WRITE);
+  free(block);
+}
+
 int main(int count, char** words) {
   signal(SIGPIPE, SIG_IGN);
   signal(SIGXFSZ, SIG_IGN);
   keep_freed_memory();
+  map_first_pages();
   heap h = {0};
   arena a = {.heap = &h};
   diag_sink sink = cli_sink();

@@ -4,6 +4,7 @@
 #include <limits.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "core/plugin/loader.h"
 #include "core/support/text.h"
@@ -17,8 +18,8 @@ bool cli_is_plugin_flag(const cli_argument* argument) {
 }
 
 const char* cli_installation(cli* c) {
-  char path[PATH_MAX];
-  if (!realpath("/proc/self/exe", path)) return NULL;
+  char path[PATH_MAX] = "";
+  if (readlink("/proc/self/exe", path, sizeof path - 1) < 0) return NULL;
   for (int level = 0; level < 2; level++) {
     char* slash = strrchr(path, '/');
     if (slash) *slash = '\0';
@@ -48,6 +49,7 @@ pipeline_config cli_pipeline_config(cli* c) {
                            .plugin_path = cli_plugin_path(c, true),
                            .plugins = plugins.items,
                            .plugin_count = plugins.count,
+                           .keeps_plugins_loaded = true,
                            .installed_only = cli_has(c, "installed-plugins-only")};
 }
 

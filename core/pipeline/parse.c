@@ -259,12 +259,14 @@ static void read_include(loading* l, step* s, const node* name, const node* with
 
 static void expect_inside(loading* l, const step* repeat, const node* name) {
   const char* typed = expect_text(&l->r, name, "a pass");
+  step* const* first = l->p->steps.items + repeat->position + 1;
+  step* const* end = l->p->steps.items + l->p->steps.count;
+  for (step* const* s = first; s != end; s++) {
+    if ((*s)->kind == STEP_PASS && !strcmp((*s)->name, typed)) return;
+  }
   suggestion nearest = {.typed = typed, .length = strlen(typed)};
-  for (uint32_t i = repeat->position + 1; i < l->p->steps.count; i++) {
-    const step* s = l->p->steps.items[i];
-    if (s->kind != STEP_PASS) continue;
-    if (!strcmp(s->name, typed)) return;
-    suggestion_offer(&nearest, s->name);
+  for (step* const* s = first; s != end; s++) {
+    if ((*s)->kind == STEP_PASS) suggestion_offer(&nearest, (*s)->name);
   }
   reader_fail(&l->r, name->place, "`while` names '%s', which is not among the repeat's passes.%s",
               typed, suggestion_hint(&nearest, l->r.arena));

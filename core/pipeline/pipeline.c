@@ -54,6 +54,7 @@ bool pipeline_open_plugins(plugin_set* set, arena* a, const pipeline_config* con
   plugin_set_open(set, a, config->installed_only ? NULL : config->plugin_path, config->installation,
                   sink);
   set->installed_only = config->installed_only;
+  set->stays_loaded = config->keeps_plugins_loaded;
   bool opened = plugin_set_link(set, config->linked);
   for (uint32_t i = 0; opened && i < config->plugin_count; i++) {
     opened = plugin_set_add(set, config->plugins[i], (diag_place){0});

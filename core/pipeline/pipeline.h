@@ -33,6 +33,7 @@ typedef struct pipeline_config {
   const char* const* plugins;  // more to declare: bare names, or paths from the working directory
   uint32_t plugin_count;
   bool installed_only;               // refuses plugins by path, and does not search `plugin_path`
+  bool keeps_plugins_loaded;         // for a program that ends with the pipeline, which is quicker
   const struct spvp_bundle* linked;  // or NULL. Its plugins must outlive the pipeline
   bool* lacked_memory;               // unless NULL, is set when that is why the load failed
 } pipeline_config;

@@ -38,7 +38,7 @@ void plugin_set_open(plugin_set* set, arena* a, const char* plugin_path, const c
 void plugin_set_close(plugin_set* set) {
   while (set->libraries.count) {
     void* handle = vec_pop(&set->libraries)->handle;
-    if (handle) dlclose(handle);
+    if (handle && !set->stays_loaded) dlclose(handle);
   }
 }
 
@@ -47,18 +47,20 @@ static bool is_truncated(const char* path) {
   int file = open(path, O_RDONLY | O_CLOEXEC);
   if (file < 0) return false;
   struct stat status;
-  ElfW(Ehdr) header;
-  ElfW(Phdr) segment;
-  bool is_elf = !fstat(file, &status) && pread(file, &header, sizeof header, 0) == sizeof header &&
-                !memcmp(header.e_ident, ELFMAG, SELFMAG) && header.e_phentsize == sizeof segment;
-  bool truncated = false;
-  for (size_t i = 0; is_elf && !truncated && i < header.e_phnum; i++) {
-    off_t at = (off_t)(header.e_phoff + i * sizeof segment);
-    truncated = pread(file, &segment, sizeof segment, at) != sizeof segment ||
-                segment.p_offset + segment.p_filesz > (size_t)status.st_size;
-  }
+  // Linkers put the table of segments right after the header.
+  struct {
+    ElfW(Ehdr) header;
+    ElfW(Phdr) segments[32];
+  } start = {0};
+  bool is_elf = !fstat(file, &status) && read(file, &start, sizeof start) > 0 &&
+                !memcmp(start.header.e_ident, ELFMAG, SELFMAG) &&
+                start.header.e_phoff == sizeof start.header;
   close(file);
-  return truncated;
+  for (size_t i = 0; is_elf && i < start.header.e_phnum && i < COUNT_OF(start.segments); i++) {
+    if (start.segments[i].p_offset + start.segments[i].p_filesz > (size_t)status.st_size)
+      return true;
+  }
+  return false;
 }
 
 static const char* inspect(arena* a, plugin_library* library) {

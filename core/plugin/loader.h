@@ -19,6 +19,7 @@ typedef struct plugin_set {
   const char* installed;  // the last of them, or NULL without an installation
   const char* index;      // the text of its passes.index, once read
   bool installed_only;    // no plugin may be given by its path
+  bool stays_loaded;      // closing the set unloads nothing
   plugin_vec linked;      // those in the program, which hide files
   plugin_vec members;
   struct grammar* grammar;  // what they add, or NULL. It needs only the arena

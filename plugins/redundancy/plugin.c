@@ -115,6 +115,12 @@ static const spvp_pass passes[] = {
         .flags = SPVP_PASS_OPTIMISES,
         .run_function = run_on_locals_in_blocks,
     },
+    {
+        .name = "unify-const",
+        .summary = "Keeps one of each set of equal constants.",
+        .flags = SPVP_PASS_OPTIMISES,
+        .run = unify_constants,
+    },
 };
 
 SPVP_PLUGIN(.name = "redundancy", .version = "1.0", .passes = SPVP_ARRAY(passes));

@@ -44,4 +44,6 @@ void memory_forget(memory_state* state);
 // Forwards a load, removes a store that has no effect, or just takes note.
 void memory_visit(const walk* w, memory_state* state, spvp_inst inst);
 
+spvp_status unify_constants(spvp_module* m);
+
 #endif

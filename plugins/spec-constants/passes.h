@@ -7,6 +7,5 @@
 spvp_status set_default_values(spvp_module* m);
 spvp_status freeze(spvp_module* m);
 spvp_status fold_operations(spvp_module* m);
-spvp_status unify_constants(spvp_module* m);
 
 #endif

@@ -1,4 +1,4 @@
-// The passes that specialise a module and tidy its constants.
+// The passes that specialise a module.
 #include "plugins/spec-constants/passes.h"
 
 static const spvp_option SET_OPTIONS[] = {{
@@ -28,10 +28,6 @@ static const spvp_pass PASSES[] = {
      .summary = "Folds specialisation-constant operations and composites of ordinary constants.",
      .flags = SPVP_PASS_OPTIMISES,
      .run = fold_operations},
-    {.name = "unify-const",
-     .summary = "Keeps one of each set of equal constants.",
-     .flags = SPVP_PASS_OPTIMISES,
-     .run = unify_constants},
 };
 
 SPVP_PLUGIN(.name = "spec-constants", .version = "1.0", .passes = SPVP_ARRAY(PASSES));
