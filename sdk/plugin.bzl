@@ -9,13 +9,13 @@ def spvpass_plugin(name, srcs, visibility = ["//visibility:public"], **attribute
       visibility: Who may depend on it.
       **attributes: Passed to cc_binary, such as testonly or local_defines.
     """
-    is_cpp = any([source.endswith(".cc") for source in srcs])
+    is_c = all([source.endswith((".c", ".h")) for source in srcs])
     native.cc_binary(
         name = name,
         srcs = srcs,
         copts = ["-fvisibility=hidden"],
         # Each segment and each library that a plugin names costs time in every process.
-        linkopts = ["-Wl,-z,defs,--as-needed,--no-rosegment", "-lm"] + ([] if is_cpp else ["-nostartfiles"]),
+        linkopts = ["-Wl,-z,defs,--as-needed,--no-rosegment", "-lm"] + (["-nostartfiles"] if is_c else []),
         linkshared = True,
         visibility = visibility,
         deps = [Label("//sdk")],
