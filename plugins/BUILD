@@ -57,5 +57,8 @@ plugin_archive(
     out = "libspvpass-plugins.a",
     plugins = ":all_plugins",
     table = ":table",
-    visibility = ["//core:host"],
+    visibility = [
+        "//core:host",
+        "//sdk/examples:__pkg__",
+    ],
 )

@@ -21,7 +21,7 @@ instruction capability cfg constructs loops call_graph diagnostic load_options r
 
 PREAMBLE = """\
 // Pins the layouts, values, table slots and functions of ABI version 1 on 64-bit machines. If this
-// file stops compiling, existing binaries would break: undo the change. tools/freeze_abi.py wrote it.
+// file stops compiling, built binaries would break: undo the change. tools/freeze_abi.py wrote it.
 {includes}
 #define SIZE(type, size) _Static_assert(sizeof(type) == (size), #type " changed its size")
 #define GROWS(type, size) _Static_assert(sizeof(type) >= (size), #type " shrank")

@@ -51,4 +51,8 @@ sealed_archive(
     name = "static",
     out = "libspvpass.a",
     library = ":api",
+    visibility = [
+        "//core:host",
+        "//sdk/examples:__pkg__",
+    ],
 )

@@ -214,7 +214,7 @@ static const char* add_set(const extender* x, const char* name, spvp_array instr
   ext_set set = EXT_SET_COUNT + x->g->tables[PRIVATE_SETS].count;
   draft d = new_draft(x, "instruction set", name, set);
   if (!*d.detail.name) return refuse(x, &d, "needs a name, in `set`");
-  ext_set known = grammar_ext_set_named(x->g, name, strlen(name));
+  ext_set known = grammar_ext_set_named(x->g, d.detail.name, strlen(d.detail.name));
   if (known == EXT_SET_UNKNOWN_NON_SEMANTIC)
     return refuse(x, &d, "is non-semantic, and such a set needs no grammar");
   if (known >= EXT_SET_COUNT)

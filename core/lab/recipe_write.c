@@ -235,15 +235,11 @@ static void add_settings(const writer* w, const pipeline_settings* s) {
   add_list(w->out, "allow-extensions", s->allowed_extensions);
 }
 
-static bool is_plugin_path(const char* name) {
-  return strchr(name, '/') || file_has_suffix(name, ".so");
-}
-
 static void add_plugins(const writer* w, const pipeline* p) {
   uint32_t written = 0;
   for (uint32_t i = 0; i < p->declared_plugins.count; i++) {
     const node* n = p->declared_plugins.items[i];
-    bool is_path = is_plugin_path(n->text), is_new = true;
+    bool is_path = plugin_is_path(n->text), is_new = true;
     for (uint32_t j = 0; j < i && !is_path; j++)
       is_new &= strcmp(p->declared_plugins.items[j]->text, n->text) != 0;
     if (!is_new) continue;

@@ -67,6 +67,9 @@ static void run_stages(void* data) {
   loading* l = &q->loading;
   pipeline* p = l->p;
   if (!pipeline_open_plugins(&p->plugins, &p->arena, l->config, l->r.sink)) reader_stop(&l->r);
+  for (uint32_t i = 0; i < l->config->plugin_count; i++) {
+    vec_push(&p->heap, &p->declared_plugins, node_scalar(&l->r, l->config->plugins[i]));
+  }
   state_overrides(l);
   if (q->name) {
     parse_named(l, q->name);

@@ -22,3 +22,20 @@ spvpass_plugin(
     name = "block-counter",
     srcs = ["block-counter/block_counter.cc"],
 )
+
+spvpass_plugin(
+    name = "private-opcode",
+    srcs = ["private-opcode/private_opcode.c"],
+)
+
+cc_binary(
+    name = "engine",
+    srcs = [
+        "embedding/engine.c",
+        "//core/api:static",
+        "//plugins:static",
+    ],
+    linkopts = ["-lm"],
+    local_defines = ["ENGINE_STATIC"],
+    deps = ["//sdk"],
+)

@@ -1,6 +1,5 @@
 // Pins the layouts, values, table slots and functions of ABI version 1 on 64-bit machines. If this
-// file stops compiling, existing binaries would break: undo the change. tools/freeze_abi.py wrote
-// it.
+// file stops compiling, built binaries would break: undo the change. tools/freeze_abi.py wrote it.
 #include <spvpass/analysis.h>
 #include <spvpass/call_tree.h>
 #include <spvpass/constants.h>
