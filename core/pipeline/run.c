@@ -30,11 +30,19 @@ static ir_module* lift_valid(const runner* r, const binary* b) {
   ir->settings = settings_for_passes(&r->p->settings);
   ir->max_id_bound = rules->max_id_bound;
   ir->checked = r->job->checked;
-  if (verifies(r)) return validate_module(ir, rules, b->lines, sink) ? ir : NULL;
-  if (!r->p->bindings.count || validate_essentials(ir, rules, b->lines, sink)) return ir;
+  return !verifies(r) || validate_module(ir, rules, b->lines, sink) ? ir : NULL;
+}
+
+static bool is_fit_for_passes(runner* r) {
+  if (verifies(r) || !r->p->bindings.count) return true;
+  diag_sink* sink = r->job->sink;
+  r->mistyping.heap = r->job->heap;
+  if (validate_essentials(r->ir, &r->p->settings.validate_input, r->in.binary.lines, &r->mistyping,
+                          sink))
+    return true;
   diag_report(sink, DIAG_NOTE, (diag_place){0},
               "Passes depend on this rule, so it holds even when validation is skipped.");
-  return NULL;
+  return false;
 }
 
 bool read_input(runner* r) {
@@ -42,13 +50,13 @@ bool read_input(runner* r) {
   if (job->parsed) {
     r->in = job->parsed->in;
     r->ir = ir_copy(job->heap, job->parsed->ir);
-    return true;
+    return is_fit_for_passes(r);
   }
   const validate_options* rules = &r->p->settings.validate;
   if (!load_for_target(&r->in, job->heap, job->bytes, job->size, rules, r->p->fuzzes, job->sink))
     return false;
   r->ir = lift_valid(r, &r->in.binary);
-  return r->ir != NULL;
+  return r->ir && is_fit_for_passes(r);
 }
 
 static bool validate_output(const runner* r) {

@@ -33,6 +33,8 @@ typedef struct runner {
 
   bool has_unknown_extension;
   bool has_warned_of_extensions;
+  text mistyping;  // of an input that was not validated, or empty
+  bool has_warned_of_mistyping;
 } runner;
 
 // These need a heap_guard, and are false after reporting why.

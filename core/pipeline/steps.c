@@ -185,12 +185,20 @@ static step_outcome attempt_pass(runner* r, const binding* b, diag_sink* sink) {
   return STEP_CHANGED;
 }
 
+static bool may_optimise(runner* r) {
+  if (r->has_unknown_extension && !r->has_warned_of_extensions) warn_of_extensions(r);
+  if (r->mistyping.length && !r->has_warned_of_mistyping) {
+    r->has_warned_of_mistyping = true;
+    diag_report(r->job->sink, DIAG_WARNING, (diag_place){0},
+                "The passes that only optimise are skipped, as types in the code do not fit. %s",
+                text_string(&r->mistyping));
+  }
+  return !r->has_unknown_extension && !r->mistyping.length;
+}
+
 static bool should_run(runner* r, const step* s) {
   bool runs = !s->when || condition_holds(s->when, r->ir);
-  if (runs && r->has_unknown_extension && s->binding->target->pass.flags & SPVP_PASS_OPTIMISES) {
-    if (!r->has_warned_of_extensions) warn_of_extensions(r);
-    runs = false;
-  }
+  if (runs && s->binding->target->pass.flags & SPVP_PASS_OPTIMISES) runs = may_optimise(r);
   FOREACH_OBSERVER(r, o, before_step)
   runs = runs && o->before_step(o->user, r->ir, &s->binding->action);
   return runs;

@@ -1,6 +1,6 @@
 // The rules that passes and analyses cannot do without, for input that is otherwise not validated:
 // sound types and constants, operands of the right kind, dominance, structured control flow, and
-// calls and returns that fit their functions in number. Types in code may still be mismatched.
+// calls and returns that fit their functions in number.
 #include <string.h>
 
 #include "core/validate/rules.h"
@@ -66,7 +66,7 @@ static void check_essentials(validator* v) {
 }
 
 bool validate_essentials(ir_module* ir, const validate_options* options,
-                         const uint32_t* input_lines, diag_sink* sink) {
+                         const uint32_t* input_lines, text* mistyping, diag_sink* sink) {
   validate_options lenient = *options;
   lenient.env = NULL;
   lenient.before_hlsl_legalization = lenient.unlegalized = true;
@@ -75,5 +75,13 @@ bool validate_essentials(ir_module* ir, const validate_options* options,
   v.only_essentials = true;
   v.storage_only = 0;
   check_essentials(&v);
-  return validator_finish(&v, input_lines, sink);
+  if (v.finding_count) return validator_finish(&v, input_lines, sink);
+  check_mistyping(&v);
+  if (v.finding_count) {
+    describe_findings(&v);
+    append_verdict(mistyping, v.findings->rule, v.findings->message);
+    if (v.findings->inst) text_format(mistyping, "\n  %s", v.findings->quote);
+  }
+  validator_close(&v);
+  return true;
 }

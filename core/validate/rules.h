@@ -93,6 +93,9 @@ void check_blocks(validator* v, spvp_function function);
 // essentials.c
 bool is_essential_rule(const char* rule);
 
+// mistyping.c
+void check_mistyping(validator* v);
+
 // facts.c
 bool has_decorations_of(const spvp_module* m, spvp_type type, spvp_type model);
 

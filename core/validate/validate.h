@@ -58,9 +58,10 @@ ir_module* validate_binary(const binary* b, const validate_options* options, dia
 bool validate_module(ir_module* ir, const validate_options* options, const uint32_t* input_lines,
                      diag_sink* sink);
 
-// In place of validate_module, only the rules without which it is not safe to run passes.
+// In place of validate_module, only the rules without which it is not safe to run passes. If they
+// hold but types in the code do not fit, it appends the first such fault to `mistyping`.
 bool validate_essentials(ir_module* ir, const validate_options* options,
-                         const uint32_t* input_lines, diag_sink* sink);
+                         const uint32_t* input_lines, text* mistyping, diag_sink* sink);
 
 // validate_binary and validate_module in turn. NULL if the module is invalid.
 ir_module* validate_and_lift(const binary* b, const validate_options* options, diag_sink* sink);

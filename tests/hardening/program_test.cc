@@ -206,6 +206,24 @@ TEST_F(ProgramTest, AGroupMayDecorateWhatAPlainDecorationMayNot) {
   EXPECT_THAT(ReadFile("b.spvasm"), testing::ContainsRegex("OpGroupMemberDecorate [^ ]+ [^ ]+ 1"));
 }
 
+TEST_F(ProgramTest, WithoutValidationOnlyCodeWhoseShapesFitIsOptimised) {
+  const std::string types =
+      "%long = OpTypeInt 64 0 %a = OpTypeStruct %t0 %b = OpTypeStruct %t0 "
+      "%whole = OpConstantComposite %a %c0";
+  const std::pair<const char*, bool> rows[] = {
+      {"%x = OpUConvert %long %c0", true},     {"%x = OpCopyObject %b %whole", true},
+      {"%x = OpCopyObject %b %c0", false},     {"%x = OpCompositeExtract %t0 %whole 1", false},
+      {"%x = OpIAdd %a %whole %whole", false}, {"OpStore %out %whole", false},
+  };
+  for (auto [code, is_optimised] : rows) {
+    WriteFile("a.spvasm", Shader(types, "%dead = OpNot %t0 %c0 " + std::string(code)));
+    EXPECT_EQ(Spvpass("opt -O a.spvasm -o b.spvasm"), 1) << code;
+    EXPECT_EQ(Spvpass("opt -O --skip-validation a.spvasm -o b.spvasm"), 0) << code << said;
+    EXPECT_EQ(ReadFile("b.spvasm").find("OpNot") == std::string::npos, is_optimised) << code;
+    EXPECT_EQ(said.find("are skipped") == std::string::npos, is_optimised) << code << said;
+  }
+}
+
 TEST_F(ProgramTest, PastALimitThereIsOneRefusal) {
   const std::string huge_bound("\x03\x02\x23\x07\0\0\1\0\0\0\0\0\xff\xff\xff\xff\0\0\0\0", 20);
   const std::string module = "opt -O big -o out", yaml = "plan -p ./big";
