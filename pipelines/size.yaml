@@ -21,6 +21,9 @@ passes:
       - convert-local-access-chains
       - ssa-rewrite
       - ccp
+      # Here, the passes that follow can remove the code that built those members.
+      - eliminate-dead-members
+      - simplify-cfg
       - {pass: loop-unroll, options: {unmarked: true, grow: false}}
       - simplify-instructions
       - combine-access-chains
@@ -29,12 +32,10 @@ passes:
       - vectorize
       - vector-dce
       - eliminate-dead-code-aggressive
-      - simplify-cfg
       # Bodies have shrunk, so these may now find more.
       - eliminate-dead-arguments
       - merge-functions
       - inline-for-size
       - private-to-local
-  - eliminate-dead-members
   - remove-duplicates
   - eliminate-dead-code-aggressive

@@ -55,7 +55,7 @@ typedef enum edit_kind {
   EDIT_INSERT,
   EDIT_REMOVE,  // a pass, or a repeat but not what it holds
   EDIT_WRAP,
-  EDIT_ROUNDS,
+  EDIT_ROUNDS,  // a repeat's `max` or `while`
   EDIT_OPTION,
 } edit_kind;
 

@@ -102,6 +102,30 @@ static bool propose_wrap(edit* e, const recipe* r, uint32_t at, uint64_t* random
   return true;
 }
 
+// The list under `while`, with the pass if it lacked it and without it otherwise.
+static const node* toggle_driver(arena* a, const node* drivers, const char* pass) {
+  node* list = ARENA_NEW(a, node, 1);
+  *list = (node){.kind = NODE_LIST, .items = ARENA_NEW(a, const node*, drivers->count + 1)};
+  for (uint32_t i = 0; i < drivers->count; i++) {
+    if (strcmp(drivers->items[i]->text, pass)) list->items[list->count++] = drivers->items[i];
+  }
+  if (list->count == drivers->count)
+    list->items[list->count++] = node_scalar(&(reader){.arena = a}, pass);
+  return list;
+}
+
+static item vary_repeat(arena* a, const recipe* r, uint32_t at, uint64_t* random) {
+  item made = {.rounds = r->items[at].rounds, .drivers = r->items[at].drivers};
+  if (made.drivers && random_below(random, 3)) {
+    const item* inner = &r->items[at + 1 + random_below(random, recipe_end_of(r, at) - at)];
+    made.drivers = inner->pass ? toggle_driver(a, made.drivers, inner->pass->name) : NULL;
+  } else {
+    made.rounds =
+        2 + random_below(random, made.rounds < MOST_ROUNDS / 2 ? 2 * made.rounds : MOST_ROUNDS - 1);
+  }
+  return made;
+}
+
 static uint32_t pick_place(const recipe* r, uint32_t from, uint64_t* random) {
   if (from == NOWHERE || random_below(random, 3)) return random_below(random, r->count + 1);
   uint32_t least = from > NEARBY ? from - NEARBY : 0;
@@ -134,9 +158,7 @@ bool edit_propose(edit* e, pantry* pan, arena* a, const recipe* r, uint64_t* ran
       e->made.id = (pan->last_id += 2) - 1;
       return propose_wrap(e, r, at, random);
     case EDIT_ROUNDS:
-      e->made.rounds =
-          2 + random_below(random, it->rounds < MOST_ROUNDS / 2 ? 2 * it->rounds : MOST_ROUNDS - 1);
-      e->made.drivers = random_below(random, 2) ? it->drivers : NULL;
+      e->made = vary_repeat(a, r, at, random);
       return true;
     case EDIT_OPTION:
       e->option = random_below(random, it->pass->option_count);
