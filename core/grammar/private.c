@@ -26,13 +26,14 @@ static const char* copy_of(const extender* x, const char* string) {
 }
 
 static draft new_draft(const extender* x, const char* what, const char* name, uint32_t value) {
-  return (draft){what,
-                 {.value = value,
-                  .first_version = SPIRV_VERSION_NONE,
-                  .last_version = SPIRV_VERSION_NONE,
-                  .extensions.count = x->needed != EXTENSION_COUNT,
-                  .plain_min = 1},
-                 {.name = copy_of(x, name), .plugin = x->plugin, .extension = (uint16_t)x->needed}};
+  return (draft){
+      what,
+      {.value = value,
+       .first_version = x->needed == EXTENSION_COUNT ? SPIRV_VERSION(1, 0) : SPIRV_VERSION_NONE,
+       .last_version = SPIRV_VERSION_NONE,
+       .extensions.count = x->needed != EXTENSION_COUNT,
+       .plain_min = 1},
+      {.name = copy_of(x, name), .plugin = x->plugin, .extension = (uint16_t)x->needed}};
 }
 
 static void add(const extender* x, private_table table, draft* d) {

@@ -48,10 +48,9 @@ static bool find_stores(marker* k, spvp_inst variable, bool all) {
 }
 
 static bool is_local_store(const spvp_module* m, spvp_inst inst) {
-  if (!spvp_is(m, inst, SPVP_WRITES)) return false;
+  if (!is_plain_store(m, inst)) return false;
   spvp_inst base = spvp_base_pointer(m, spvp_operand(m, inst, 0));
-  return spvp_opcode(m, base) == SpvOpVariable && !spvp_is_global(m, base) &&
-         is_plain_store(m, inst);
+  return spvp_opcode(m, base) == SpvOpVariable && !spvp_is_global(m, base);
 }
 
 // The branch at the end of the block matters, and so does the construct that it belongs to.

@@ -438,6 +438,28 @@ TEST(GrammarTest, AModuleMustDeclareWhatItUses) {
   }
 }
 
+TEST(GrammarTest, NoPassTakesALiteralForAHandle) {
+  for (spvp_behaviour behaviour : {SPVP_BEHAVIOUR_ANY, SPVP_BEHAVIOUR_PURE, SPVP_BEHAVIOUR_READS}) {
+    Vendor v;
+    v.opcodes[0].behaviour = v.set[0].behaviour = behaviour;
+    v.opcodes[0].operands = "IdResultType IdResult LiteralInteger IdRef";
+    v.set[0].operands = "LiteralInteger IdRef";
+    std::string module = Module(kCapability + kExtension + kImport, R"(
+        %a = OpMixACME %f32 2000000000 %three
+        %b = OpExtInst %f32 %acme Mix 2000000000 %a
+        OpStore %out %b)");
+    Loaded l = Load("plugins: [acme]\npasses: [include: specialize, include: size]", &v.bundle);
+    EXPECT_EQ(Job().Run(l, module).Find(50001).size(), 1U);
+  }
+}
+
+TEST(GrammarTest, AnExtensionWithoutANameNeedsNoDeclaration) {
+  Vendor v;
+  v.extensions[0].name = nullptr;
+  std::string module = Module(kCapability, "OpMarkACME \"a\"\n%a = OpMixACME %f32 %three");
+  EXPECT_EQ(Job().Run(Load("plugins: [acme]", &v.bundle), module).messages, "");
+}
+
 TEST(GrammarTest, ClashesAndMistakesAreRefusedByName) {
   const struct {
     void (*spoil)(Vendor& v);
