@@ -9,6 +9,7 @@
 
 #include "core/cli/help.h"
 #include "core/cli/pipeline_flags.h"
+#include "core/lab/process.h"
 #include "core/lab/run_files.h"
 #include "core/pipeline/plan.h"
 
@@ -318,6 +319,7 @@ static int run(cli* c) {
     return cli_usage_error(c, "Name the modules with --corpus.");
   ab_job s = {.c = c,
               .x = {.repeats = 3,
+                    .seed = (uint64_t)(process_clock() * 1e9),
                     .command_repeats = 1,
                     .command_timeout = 60,
                     .workers = batch_processor_count(),

@@ -68,6 +68,7 @@ typedef struct experiment {
   metric_vec metrics;
   uint32_t measured_count;
   uint32_t repeats;
+  uint64_t seed;  // of the order in which variants take turns
   VEC(metric_command) commands;
   uint32_t command_repeats, command_timeout;
   uint32_t workers, timeout;

@@ -186,14 +186,13 @@ static sample median_of(double* values, uint32_t count) {
                   values[count - 1]};
 }
 
-static void repeat_command(harness* h, const metric_command* command, trial* trials,
-                           uint64_t* seed) {
+static void repeat_command(harness* h, const metric_command* command, trial* trials, shuffler* s) {
   const experiment* x = h->x;
   size_t repeats = x->command_repeats, per_variant = command->count * repeats;
   double* values = ARENA_NEW(&h->arena, double, x->variants.count* per_variant);
   for (uint32_t round = 0; round < repeats; round++) {
     uint32_t order[AB_MAX_VARIANTS];
-    ab_shuffle(order, x->variants.count, seed);
+    ab_shuffle(order, x->variants.count, s);
     for (uint32_t i = 0; i < x->variants.count; i++)
       run_command(h, command, &trials[order[i]], values + order[i] * per_variant + round);
     if (!trials_succeeded(x, trials)) return;
@@ -205,14 +204,14 @@ static void repeat_command(harness* h, const metric_command* command, trial* tri
   }
 }
 
-void ab_run_commands(const experiment* x, batch_task* task, trial* trials, uint64_t* seed) {
+void ab_run_commands(const experiment* x, batch_task* task, trial* trials, shuffler* s) {
   if (!x->commands.count) return;
   harness h = {.x = x, .task = task, .arena.heap = task->heap};
   h.module_path = arena_format(&h.arena, "%s/%u.spv", task->scratch, task->index);
   h.output_path = arena_format(&h.arena, "%s/%u.txt", task->scratch, task->index);
   h.result = ARENA_RAW(&h.arena, process_result, 1);
   for (uint32_t i = 0; i < x->commands.count && trials_succeeded(x, trials); i++)
-    repeat_command(&h, &x->commands.items[i], trials, seed);
+    repeat_command(&h, &x->commands.items[i], trials, s);
   unlink(h.module_path);
   unlink(h.output_path);
 }

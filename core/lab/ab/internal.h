@@ -48,10 +48,16 @@ const char* ab_pass_name(arena* a, const binding* b);
 // The work of the batch: sends the packed trials of one module.
 bool ab_measure_module(const experiment* x, batch_task* task);
 
+// Gives one module's rounds their orders.
+typedef struct shuffler {
+  uint64_t state;
+  bool is_mirrored;
+} shuffler;
+
 // The variants in a new random order.
-void ab_shuffle(uint32_t order[AB_MAX_VARIANTS], uint32_t count, uint64_t* seed);
+void ab_shuffle(uint32_t order[AB_MAX_VARIANTS], uint32_t count, shuffler* s);
 // Measures the outputs of trials that all succeeded by the commands.
-void ab_run_commands(const experiment* x, batch_task* task, trial* trials, uint64_t* seed);
+void ab_run_commands(const experiment* x, batch_task* task, trial* trials, shuffler* s);
 
 bool ab_plans_are_equal(const pipeline* a, const pipeline* b, heap* h);
 

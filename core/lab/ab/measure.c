@@ -1,12 +1,12 @@
 // Runs one module under every variant, in rounds. The first also measures the outputs. Each round
 // takes the variants in a new random order, so whatever the caches or the machine are doing, and
-// for however many modules it lasts, it favours a variant only by an independent toss.
+// for however many modules it lasts, it favours a variant only by an independent toss. Every other
+// module takes its neighbour's orders backwards, so that the cost of going first cancels.
 #include <math.h>
 #include <string.h>
 
 #include "core/fuzz/random.h"
 #include "core/lab/ab/internal.h"
-#include "core/lab/process.h"
 #include "core/lab/stopwatch.h"
 
 typedef struct module_run {
@@ -25,11 +25,11 @@ typedef struct module_run {
   double* step_seconds;  // by binding
 } module_run;
 
-void ab_shuffle(uint32_t order[AB_MAX_VARIANTS], uint32_t count, uint64_t* seed) {
+void ab_shuffle(uint32_t order[AB_MAX_VARIANTS], uint32_t count, shuffler* s) {
   for (uint32_t i = 0; i < count; i++) {
-    uint32_t other = random_below(seed, i + 1);
-    order[i] = i;
-    order[i] = order[other];
+    uint32_t other = random_below(&s->state, i + 1);
+    if (s->is_mirrored) other = i - other;
+    memmove(order + other + 1, order + other, (i - other) * sizeof *order);
     order[other] = i;
   }
 }
@@ -127,9 +127,9 @@ static void run_once(void* data) {
   if (!r->round) keep_output(r, &output, &result);
 }
 
-static void run_round(module_run* r, trial* trials, uint64_t* seed) {
+static void run_round(module_run* r, trial* trials, shuffler* s) {
   uint32_t order[AB_MAX_VARIANTS];
-  ab_shuffle(order, r->x->variants.count, seed);
+  ab_shuffle(order, r->x->variants.count, s);
   for (uint32_t i = 0; i < r->x->variants.count; i++) {
     r->pipeline = r->x->variants.items[order[i]].pipeline;
     r->t = &trials[order[i]];
@@ -156,13 +156,13 @@ static void compare_outputs(const experiment* x, trial* trials) {
 
 static void run_variants(module_run* r, trial* trials) {
   const experiment* x = r->x;
-  uint64_t seed = (uint64_t)(process_clock() * 1e9) + r->task->index;
+  shuffler s = {x->seed + r->task->index / 2, r->task->index % 2};
   do {
-    run_round(r, trials, &seed);
+    run_round(r, trials, &s);
     if (!trials_succeeded(x, trials)) return;
   } while (++r->round < x->repeats);
   compare_outputs(x, trials);
-  ab_run_commands(x, r->task, trials, &seed);
+  ab_run_commands(x, r->task, trials, &s);
 }
 
 bool ab_measure_module(const experiment* x, batch_task* task) {
