@@ -135,11 +135,10 @@ bool metrics_measure(measurement* m, const metric* metrics, uint32_t count, doub
   bool has_classes = false;
   for (uint32_t i = 0; i < count; i++) {
     built_in_metric which = metrics[i].which;
+    if (which > METRIC_INSTRUCTIONS && !need_ir(m)) return false;
     if (which <= METRIC_INSTRUCTIONS) {
       need_words(m);
       values[i] = which == METRIC_BYTES ? 4.0 * (double)m->word_count : count_instructions(m);
-    } else if (!need_ir(m)) {
-      return false;
     } else if (which <= METRIC_CONTROL_FLOW) {
       if (!has_classes) count_classes(m->ir, classes);
       has_classes = true;

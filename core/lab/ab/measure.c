@@ -82,7 +82,9 @@ static void keep_times(const module_run* r, double seconds) {
     if (!r->round || r->step_seconds[i] < *kept) *kept = r->step_seconds[i];
   }
   sample* s = &r->t->samples[r->x->measured_count];
-  *s = (sample){fmin(s->low, seconds), fmin(s->low, seconds), fmax(s->high, seconds)};
+  // The first round is cold, and says nothing of how far the warm ones spread.
+  double least = fmin(s->low, seconds), most = r->round > 1 ? fmax(s->high, seconds) : seconds;
+  *s = (sample){least, least, most};
 }
 
 static void keep_output(module_run* r, measurement* output, const pipeline_result* result) {
