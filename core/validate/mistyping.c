@@ -92,6 +92,10 @@ static bool shapes_fit(const shapes* s, spvp_inst inst) {
     case SpvOpAccessChain:
     case SpvOpInBoundsAccessChain:
       return are_alike(s, spvp_pointee(m, type), selected(m, spvp_pointee(m, first), inst, 1));
+    case SpvOpPtrAccessChain:
+    case SpvOpInBoundsPtrAccessChain:
+      return is_int_scalar(m, operand_type(m, inst, 1), 0) &&
+             are_alike(s, spvp_pointee(m, type), selected(m, spvp_pointee(m, first), inst, 2));
     case SpvOpCopyObject:
     case SpvOpCopyLogical:
       return are_alike(s, type, first);
