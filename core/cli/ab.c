@@ -4,7 +4,6 @@
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 #include "core/cli/help.h"
@@ -199,25 +198,12 @@ static bool is_standard_output(const char* path) {
   return !strcmp(path, "-") || !strcmp(path, "/dev/stdout");
 }
 
-static bool is_in_corpus(const corpus* modules, const char* path) {
-  struct stat report, module;
-  if (stat(path, &report)) return false;
-  for (uint32_t i = 0; i < modules->paths.count; i++) {
-    if (!stat(modules->paths.items[i], &module) && module.st_ino == report.st_ino &&
-        module.st_dev == report.st_dev)
-      return true;
-  }
-  return false;
-}
-
 static int prepare_reports(ab_job* s) {
   cli* c = s->c;
   for (size_t i = 0; i < COUNT_OF(reports); i++) {
     const char* path = cli_value(c, reports[i].flag);
     if (!path) continue;
     if (!*path) return cli_usage_error(c, "Name a file with --%s.", reports[i].flag);
-    if (is_in_corpus(&s->x.corpus, path))
-      return cli_usage_error(c, "--%s names '%s', which is in the corpus.", reports[i].flag, path);
     if (is_standard_output(path) && s->has_printed_report)
       return cli_usage_error(c, "Only one report can go to standard output.");
     s->has_printed_report |= is_standard_output(path);

@@ -3,6 +3,7 @@
 #include <sys/stat.h>
 
 #include "core/cli/cli.h"
+#include "core/lab/mirror.h"
 
 static bool is_module_output(const cli_argument* argument) {
   return cli_is(argument, "o") || cli_is(argument, "output");
@@ -44,6 +45,13 @@ static const char* spelling(cli* c, const cli_argument* argument) {
   return is_module_output(argument) ? "-o" : arena_format(c->arena, "--%s", argument->name);
 }
 
+// It could be one of a folder of inputs, which the command line does not name.
+static bool replaces_module(const cli_argument* report) {
+  struct stat status;
+  return !is_module_output(report) && !stat(report->value, &status) && S_ISREG(status.st_mode) &&
+         file_is_module(report->value);
+}
+
 bool cli_outputs_are_safe(cli* c) {
   const cli_argument *first = c->arguments.items, *end = first ? first + c->arguments.count : NULL;
   for (const cli_argument* output = first; output != end; output++) {
@@ -56,6 +64,10 @@ bool cli_outputs_are_safe(cli* c) {
                       other->name ? spelling(c, other) : "");
       return false;
     }
+    if (!replaces_module(output)) continue;
+    cli_usage_error(c, "--%s names '%s', which is also a module's file.", output->name,
+                    output->value);
+    return false;
   }
   return true;
 }

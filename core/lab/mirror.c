@@ -15,7 +15,7 @@ static const char* join(arena* a, const char* folder, const char* name) {
   return arena_format(a, "%s%s%s", folder, file_has_suffix(folder, "/") ? "" : "/", name);
 }
 
-static bool is_module(const char* path) {
+bool file_is_module(const char* path) {
   if (file_has_suffix(path, ".spv") || file_has_suffix(path, ".spvasm")) return true;
   int descriptor = open(path, O_RDONLY | O_CLOEXEC);
   // It may be one, and reading it will say what is wrong.
@@ -45,7 +45,7 @@ static bool list_modules(corpus* c, arena* a, const char* folder, const char* sk
   for (uint32_t i = 0; i < names.count; i++) {
     if (skipped && !strncmp(names.items[i], skipped, strlen(skipped))) continue;
     const char* path = join(a, folder, names.items[i]);
-    if (!is_module(path)) continue;
+    if (!file_is_module(path)) continue;
     vec_push(a->heap, &c->paths, path);
     vec_push(a->heap, &c->names, names.items[i]);
   }

@@ -18,6 +18,9 @@ typedef struct mirror {
 // reporting why not. Needs a heap_guard.
 bool mirror_inputs(mirror* m, arena* a, path_vec inputs, const char* output, diag_sink* sink);
 
+// By its name, or else by its magic number.
+bool file_is_module(const char* path);
+
 typedef struct corpus {
   path_vec paths;  // to open
   path_vec names;  // the same files, relative to their folder, and sorted

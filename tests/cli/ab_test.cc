@@ -351,7 +351,7 @@ TEST_F(AbTest, WrongUseGetsOneError) {
       {"none size --corpus corpus --fail-on-regression bytes:1x", 2, "METRIC:PERCENT"},
       {"none size --corpus corpus --metric-cmd time=true", 2, "a metric already"},
       {"none size --corpus corpus --option echo.count=2", 2, "none of the pipelines"},
-      {"none size --corpus corpus --json corpus/4.spvasm", 2, "in the corpus"},
+      {"none size --corpus corpus --json corpus/4.spvasm", 2, "also a module's file"},
       {"none size --corpus corpus --json - --csv -", 2, "Only one report"},
       {"none size --corpus corpus --html empty", 1, "This is a folder"},
       {"none size --diff gone.spv", 1, "Cannot read the file"},

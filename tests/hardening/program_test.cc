@@ -124,8 +124,9 @@ TEST_F(ProgramTest, NoOutputReplacesAnInputOfAnotherKind) {
   fs::create_directory_symlink(".", "here");
   const auto before = Files();
   std::vector<std::string> commands = {
-      "as in.spvasm -o ./in.spvasm", "replay in.spv r.yaml -o here/r.yaml",
-      "run -p p.yaml in.spv -o here/p.yaml", "fuzz in.spv -o new --record here/new"};
+      "as in.spvasm -o ./in.spvasm", "run -p size . -o ../unwritten --stats link",
+      "replay in.spv r.yaml -o here/r.yaml", "run -p p.yaml in.spv -o here/p.yaml",
+      "fuzz in.spv -o new --record here/new"};
   // Only `run` and `opt` work in place.
   for (size_t i = 3; i < std::size(kWriters); i++) {
     for (const char* name : {"link", "here/in.spv"})
