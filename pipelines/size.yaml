@@ -23,7 +23,8 @@ passes:
       - ccp
       # Here, the passes that follow can remove the code that built those members.
       - eliminate-dead-members
-      - simplify-cfg
+      # A select is smaller than a branch, so arms may hold more work than in `performance`.
+      - {pass: simplify-cfg, options: {max-speculated: 48}}
       - {pass: loop-unroll, options: {unmarked: true, grow: false}}
       - simplify-instructions
       - combine-access-chains
