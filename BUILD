@@ -1,6 +1,8 @@
 load("//tools:package.bzl", "installation_archive")
 load("//tools:stage.bzl", "stage")
 
+exports_files(["docs/passes.md"])
+
 # The part of an installation that the program needs, in bazel-bin/stage.
 stage(
     name = "stage",
@@ -35,7 +37,7 @@ installation_archive(
         "//tools:licenses",
         "//tools:offline_files",
     ] + glob([
-        "docs/*.md",
+        "docs/**",
         "examples/*",
     ]),
     moves = {

@@ -35,7 +35,7 @@ class Program:
 
 def rows(table: str) -> list[tuple[str, str]]:
     """Reads what help_row wrote: a term, and a description that may wrap."""
-    entries = [" ".join(entry.split("\n")) for entry in re.split(r"\n(?=  \S)", table)]
+    entries = [" ".join(entry.split("\n")) for entry in re.split(r"\n(?= {2,4}\S)", table)]
     parts = [entry.strip().partition("  ") for entry in entries]
     return [(term, " ".join(description.split())) for term, _, description in parts]
 
