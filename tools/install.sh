@@ -56,7 +56,7 @@ for file in "${links[@]}" "${files[@]}"; do
     fail "$prefix/$file is another package's. Choose another prefix, or replace it with --force."
   fi
 done
-mkdir -p "$prefix" 2>/dev/null && [[ -w $prefix ]] || fail "Cannot write to the folder $prefix."
+{ mkdir -p "$prefix" && [[ -w $prefix ]]; } 2>/dev/null || fail "Cannot write to the folder $prefix."
 
 # A file is replaced rather than overwritten, so a program that is running keeps its own.
 (cd "$tree" && tar -cf - --verbatim-files-from -T "$manifest") |

@@ -35,7 +35,29 @@ spvpass_ab(
     pipelines = ["performance", "pipeline.yaml"],
     plugins = [":acme"],
 )
+
+cc_binary(
+    name = "engine",
+    srcs = ["embedding/engine.c"],
+    local_defines = ["ENGINE_STATIC"],
+    deps = ["@spvpass//:plugins", "@spvpass//:static"],
+)
 """
+
+# What Bazel itself depends on under Bzlmod, and the little that it needs from each.
+STAND_INS = {
+    "apple_support": "",
+    "bazel_skylib": "",
+    "buildozer": "",
+    "platforms": 'use_repo(use_extension("//host:extension.bzl", "host_platform"), "host_platform")',
+    "protobuf": "",
+    "rules_cc": "",
+    "rules_java": "",
+    "rules_license": "",
+    "rules_proto": "",
+    "rules_python": "",
+    "zlib": "",
+}
 
 FROM_TARBALL = """
 load("@bazel_tools//tools/build_defs/repo:http.bzl", "http_archive")
@@ -73,6 +95,7 @@ class Bazel(UserTest):
             spvpass new-plugin other
             mkdir acme/more
             mv other/other.c acme/more
+            cp -r "$PREFIX/share/spvpass/examples/embedding" acme
         """)
         self.replace("acme/BUILD.bazel", '"spvpass_optimize"', '"spvpass_ab", "spvpass_optimize"')
         self.write("acme/BUILD.bazel", self.read("acme/BUILD.bazel") + MORE_TARGETS)
@@ -84,10 +107,28 @@ class Bazel(UserTest):
         for workspace in ("acme", "second"):
             self.addCleanup(self.bazel, workspace, "clean --expunge")
 
+    def stand_in_for_modules(self) -> str:
+        """Returns the flags under which Bzlmod asks no registry."""
+        self.shell(
+            """
+            cp -r "$PREFIX/share/spvpass/bazel-offline" "$HOME/modules"
+            cp -r "$DEPS"/share/bazel/install/*/platforms "$HOME/modules"
+            """,
+            DEPS=os.environ["SPVPASS_DEPS_PREFIX"],
+        )
+        flags = ["--enable_bzlmod", "--noenable_workspace", "--lockfile_mode=off"]
+        flags.append(f"--registry={(home() / 'modules').as_uri()}")
+        for name, text in STAND_INS.items():
+            folder = home() / "modules" / name
+            self.write(f"{folder}/MODULE.bazel", f'module(name = "{name}")\n{text}\n')
+            flags.append(f"--override_module={name}={folder}")
+        return " ".join(flags)
+
     def expect_outputs(self, workspace: str) -> None:
         for target, shifts in (("acme-shaders", 1), ("by-path", 2), ("shipped", 0)):
             module = f"{workspace}/bazel-bin/{target}/tests/shift.spv"
             self.assertEqual(self.shifts_in(module), shifts)
+        self.shell(f"{workspace}/bazel-bin/engine acme/embedding/uber.spvasm")
         variants = json.loads(self.read(f"{workspace}/bazel-bin/comparison.json"))["variants"]
         self.assertEqual([variant["failed"] for variant in variants], [0, 0])
 
@@ -112,3 +153,8 @@ class Bazel(UserTest):
         with self.subTest("a failing case fails its target"):
             self.replace("second/tests/shift.spvasm", "max-shift: 8", "max-shift: 2")
             self.bazel("second", "test --config=offline acme-cases", 3)
+
+        with self.subTest("Bzlmod"):
+            self.bazel("acme", "clean")
+            self.bazel("acme", f"test {self.stand_in_for_modules()} //...")
+            self.expect_outputs("acme")
