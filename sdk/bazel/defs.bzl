@@ -90,7 +90,9 @@ def _ab_impl(ctx):
     reports = ["--json", ctx.outputs.json.path, "--html", ctx.outputs.html.path]
     ctx.actions.run(
         executable = ctx.file._program,
-        arguments = ["ab"] + staged.pipelines + ["--corpus", corpus] + reports + staged.flags,
+        # Timings would make the reports differ from run to run.
+        arguments = ["ab", "--repeat=0", "--corpus", corpus] + reports + staged.flags +
+                    staged.pipelines,
         inputs = depset(modules, transitive = [staged.files]),
         outputs = [ctx.outputs.json, ctx.outputs.html],
         mnemonic = "SpvpassAb",

@@ -217,6 +217,44 @@ TEST_F(CliTest, EveryWayOfCrashingNamesThePass) {
   EXPECT_THAT(FilesIn("out"), ElementsAre("in.spv"));
 }
 
+TEST_F(CliTest, TestRunsEveryCaseAndNamesThePassThatCrashes) {
+  WriteFile("cases/1.spvasm", "; passes: crash\n; unchanged\n" + Probe(13));
+  WriteFile("cases/2.spvasm", "; passes: count-down\n; unchanged\n" + Probe());
+  WriteFile("cases/deep/3.spvasm", "; passes: a\n; unchanged\n" + Probe());
+  Result result = Spvpass("test cases -j 1");
+  EXPECT_EQ(result.status, 1);
+  EXPECT_EQ(result.out, "FAILED: cases/1.spvasm\nFAILED: cases/2.spvasm\n1 passed, 2 failed\n");
+  EXPECT_THAT(result.err, AllOf(HasSubstr("1.spvasm: error: The pass 'crash' of plugin 'probes'"),
+                                HasSubstr("2.spvasm:2: error: The module should be unchanged"),
+                                HasSubstr("\n  OpMemoryModel")));
+  EXPECT_EQ(Spvpass("test cases/deep").status, 0);
+  EXPECT_EQ(Spvpass("test tmp").status, 1);
+}
+
+TEST_F(CliTest, DepfileEscapesPathsAndNamesEachOnce) {
+  WriteFile("a\\ b#$:.yaml", "passes: [{include: size}, {include: size}]");
+  ASSERT_EQ(Spvpass("run -p 'a\\ b#$:.yaml' in.spv -o 'o t.spv' --depfile d/out.d").status, 0);
+  const std::string rules = ReadFile("d/out.d");
+  EXPECT_THAT(rules, AllOf(testing::StartsWith("o\\ t.spv: \\\n  a\\\\\\ b\\#$$\\:.yaml \\\n"),
+                           HasSubstr("\no\\ t.spv: in.spv\n")));
+  for (const char* file : {"/size.yaml", "/libprobes.so", "/bin/spvpass"})
+    EXPECT_EQ(Count(rules, file), 2U) << "as a dependency and as an empty rule: " << file;
+}
+
+TEST_F(CliTest, NewPluginFillsInTheTemplate) {
+  WriteFile("prefix/share/spvpass/template/src/PLUGIN_NAME.c.in", "PLUGIN_NAME @QUOTED_PREFIX@");
+  ASSERT_EQ(Spvpass("new-plugin acme").status, 0);
+  EXPECT_EQ(ReadFile("acme/src/acme.c"), "acme \"" + fs::canonical("prefix").string() + "\"");
+  EXPECT_THAT(Spvpass("new-plugin acme").err, HasSubstr("exists already"));
+  EXPECT_THAT(Spvpass("new-plugin count-down").err, HasSubstr("is taken"));
+}
+
+TEST_F(CliTest, SchemaHasThePassesThatCanBeLoaded) {
+  const std::string schema = Spvpass("passes --schema").out;
+  EXPECT_THAT(schema, AllOf(HasSubstr("{\"const\": \"count-down\""), HasSubstr("\"legalize\"")));
+  EXPECT_EQ(Count(schema, "{"), Count(schema, "}"));
+}
+
 TEST_F(CliTest, StatsKeepAnyNameAsText) {
   WriteFile("odd/\"\\\n\xc3\xa9\xff.spv", ReadFile("in.spv"));
   ASSERT_EQ(Spvpass("run --passes drop-unused,a,a odd -o out --stats=s.json").status, 0);
