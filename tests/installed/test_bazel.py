@@ -47,7 +47,6 @@ cc_binary(
 # What Bazel itself depends on under Bzlmod, and the little that it needs from each.
 STAND_INS = {
     "apple_support": "",
-    "bazel_skylib": "",
     "buildozer": "",
     "platforms": 'use_repo(use_extension("//host:extension.bzl", "host_platform"), "host_platform")',
     "protobuf": "",
@@ -80,7 +79,7 @@ class Bazel(UserTest):
     def build(self, workspace: str, command: str = "build") -> tuple[Counter[str], Counter[str]]:
         """Returns the targets whose actions ran, and those whose came from the shared cache."""
         log = home() / "executions.json"
-        flags = f'--config=offline --disk_cache="$HOME/cache" --execution_log_json_file={log}'
+        flags = f'--config=offline --noshow_progress --disk_cache="$HOME/cache" --execution_log_json_file={log}'
         self.bazel(workspace, f"{command} {flags} //...")
         actions = json.loads("[" + re.sub(r"\n}\s*{", "},{", log.read_text()) + "]")
         ran: Counter[str] = Counter()

@@ -36,7 +36,6 @@ def environment() -> dict[str, str]:
         "HOME": str(home()),
         "PATH": os.pathsep.join(map(str, folders)),
         "PREFIX": str(prefix()),
-        "TMPDIR": str(home()),
     }
 
 
