@@ -48,7 +48,8 @@ cc_binary(
 STAND_INS = {
     "apple_support": "",
     "buildozer": "",
-    "platforms": 'use_repo(use_extension("//host:extension.bzl", "host_platform"), "host_platform")',
+    "platforms": 'host = use_extension("//host:extension.bzl", "host_platform")\n'
+    'use_repo(host, "host_platform")',
     "protobuf": "",
     "rules_cc": "",
     "rules_java": "",
@@ -79,7 +80,7 @@ class Bazel(UserTest):
     def build(self, workspace: str, command: str = "build") -> tuple[Counter[str], Counter[str]]:
         """Returns the targets whose actions ran, and those whose came from the shared cache."""
         log = home() / "executions.json"
-        flags = f'--config=offline --noshow_progress --disk_cache="$HOME/cache" --execution_log_json_file={log}'
+        flags = f'--config=offline --disk_cache="$HOME/cache" --execution_log_json_file={log}'
         self.bazel(workspace, f"{command} {flags} //...")
         actions = json.loads("[" + re.sub(r"\n}\s*{", "},{", log.read_text()) + "]")
         ran: Counter[str] = Counter()

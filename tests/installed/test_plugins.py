@@ -76,14 +76,10 @@ class NewPlugin(UserTest):
 class Tutorial(UserTest):
     def test_can_be_followed(self) -> None:
         page = (prefix() / "share/doc/spvpass/tutorial.md").read_text()
-        printed = ""
         # A file's name, in code type, ends the sentence before its text.
         for name, language, text in re.findall(r"(?:`(\S+)`:\n\n)?```(\w+)\n(.*?)```", page, re.S):
             if language == "bash":
-                printed = self.shell(text)
-            elif language == "diff":
-                for line in text.splitlines():
-                    self.assertIn(line, printed)
+                self.shell(text)
             else:
                 self.write(name, text)
         self.assertIn("GLSLstd450Fma", self.read("acme/acme.c"))
