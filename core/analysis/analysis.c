@@ -17,8 +17,6 @@ static void* build(ir_module* ir, spvp_analysis which, spvp_function function) {
       return build_cfg(ir, function);
     case SPVP_ANALYSIS_DOMINATORS:
       return build_dominators(ir, function);
-    case SPVP_ANALYSIS_POST_DOMINATORS:
-      return build_post_dominators(ir, function);
     case SPVP_ANALYSIS_CONSTRUCTS:
       return build_constructs(ir, function);
     case SPVP_ANALYSIS_LOOPS:
@@ -97,10 +95,6 @@ const spvp_cfg* analysis_cfg(ir_module* ir, spvp_function function) {
 
 const spvp_tree* analysis_dominators(ir_module* ir, spvp_function function) {
   return get(ir, SPVP_ANALYSIS_DOMINATORS, function);
-}
-
-const spvp_tree* analysis_post_dominators(ir_module* ir, spvp_function function) {
-  return get(ir, SPVP_ANALYSIS_POST_DOMINATORS, function);
 }
 
 const spvp_constructs* analysis_constructs(ir_module* ir, spvp_function function) {

@@ -8,7 +8,6 @@
 // target that is no block of the function is no edge. They need a heap_guard.
 const spvp_cfg* analysis_cfg(ir_module* ir, spvp_function function);
 const spvp_tree* analysis_dominators(ir_module* ir, spvp_function function);
-const spvp_tree* analysis_post_dominators(ir_module* ir, spvp_function function);
 const spvp_constructs* analysis_constructs(ir_module* ir, spvp_function function);
 const spvp_loops* analysis_loops(ir_module* ir, spvp_function function);
 const spvp_call_graph* analysis_call_graph(ir_module* ir);

@@ -33,11 +33,6 @@ static spvp_tree* post_dominators(ir_module* ir, const cfg_snapshot* cfg, const 
   return new_tree(ir, cfg, graph_dominators(scratch, &backward, &ending), order);
 }
 
-void* build_post_dominators(ir_module* ir, spvp_function function) {
-  const cfg_snapshot* cfg = cfg_snapshot_of(ir, function);
-  return post_dominators(ir, cfg, &cfg->graph);
-}
-
 void* build_structural_post_dominators(ir_module* ir, spvp_function function) {
   const cfg_snapshot* cfg = cfg_snapshot_of(ir, function);
   graph structural = structural_graph(ir, cfg);

@@ -8,8 +8,8 @@
 // Far more than any version's, so that a size that was never set is not trusted.
 enum { MAX_OPTIONS_SIZE = 1024 };
 
-_Static_assert((int)DIAG_ERROR == SPVP_LEVEL_ERROR && (int)DIAG_WARNING == SPVP_LEVEL_WARNING &&
-                   (int)DIAG_NOTE == SPVP_LEVEL_NOTE,
+_Static_assert((int)DIAG_ERROR == SPVP_ERROR && (int)DIAG_WARNING == SPVP_WARNING &&
+                   (int)DIAG_NOTE == SPVP_NOTE,
                "severities are passed on as they are");
 
 const char* spvp_library_version(void) { return SPVPASS_VERSION; }
@@ -47,7 +47,7 @@ static void pass_on(void* user, const diagnostic* d) {
   const api_call* call = user;
   if (!call->report || call->was_cancelled) return;
   call->report(call->user, &(spvp_diagnostic){d->message, d->place.file, d->place.line,
-                                              d->place.column, (spvp_level)d->severity});
+                                              d->place.column, (spvp_severity)d->severity});
 }
 
 // Engines flush denormals, change the rounding and trap exceptions. Folding must see none of that.

@@ -61,7 +61,7 @@ static bool check_switch(validator* v, spvp_inst branch) {
         "the selector must be an integer scalar, not a %s", name_of(v, type));
   uint32_t words = (spvp_width(m, type) + 31) / 32;
   uint32_t count = spvp_operand_count(m, branch);
-  CHECK(v, branch, count == 2 || spvp_next_reference_(m, branch, 2) == 2 + words, "operand",
+  CHECK(v, branch, count == 2 || next_reference(m, branch, 2) == 2 + words, "operand",
         "the cases' literals are not as wide as the selector");
   for (uint32_t at = 2; at < count; at += words + 1) {
     if (!check_literal(v, branch, type, spvp_operand(m, branch, at + words - 1))) return false;

@@ -140,7 +140,7 @@ static entry_point read_entry_point(validator* v, spvp_inst inst) {
   entry_point entry = {.inst = inst, .model = spvp_operand(m, inst, first)};
   entry.stage = stage_of_model(entry.model);
   entry.function = spvp_while_(m, spvp_operand(m, inst, first + 1), SpvOpFunction);
-  entry.interface = spvp_operands(m, inst, spvp_next_reference_(m, inst, first + 2));
+  entry.interface = spvp_operands(m, inst, next_reference(m, inst, first + 2));
   entry.modes = modes_of(v, entry.function);
   return entry;
 }

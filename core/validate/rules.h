@@ -60,6 +60,12 @@ static inline uint32_t opcode_places(const grammar* g, uint32_t opcode) {
   return opcode <= SpvOpPtrDiff ? IN_BLOCK : class_places(g, opcode);
 }
 
+// The first operand from `index` on that is a handle, or else the end.
+static inline uint32_t next_reference(const spvp_module* m, spvp_inst inst, uint32_t index) {
+  spvp_seek_reference_(m, inst, &index);
+  return index;
+}
+
 const char* place_name(uint32_t places);
 // Whether an extended instruction describes the code around it, and so belongs in a function.
 bool is_local_debug_info(ext_set set, uint32_t number);

@@ -241,7 +241,7 @@ static bool check_edges(const structure* s, spvp_block block) {
 static bool check_case_order(const structure* s, spvp_inst branch) {
   const spvp_module* m = s->m;
   uint32_t count = spvp_operand_count(m, branch);
-  uint32_t first = spvp_next_reference_(m, branch, 2);
+  uint32_t first = next_reference(m, branch, 2);
   uint32_t stride = first - 1;
   spvp_block fallback = spvp_operand(m, branch, 1);
   // A default that is no case stands wherever a case falls through it.

@@ -1,7 +1,6 @@
 // Keeps every pointer inside the variable that it starts from, by clamping each index to between 0
 // and the last element. Indices are signed whatever their type. What cannot be bounded is an error,
 // since the caller relies on the guarantee.
-#include <spvpass/declarations.h>
 
 #include "plugins/buffers/buffers.h"
 

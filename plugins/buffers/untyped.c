@@ -1,6 +1,5 @@
 // Converts to SPV_KHR_untyped_pointers. First each instruction that relied on its pointer's type is
 // made to state that type itself. Then the pointer types are exchanged.
-#include <spvpass/declarations.h>
 
 #include "plugins/buffers/buffers.h"
 

@@ -1,5 +1,4 @@
 // Renumbers sets and bindings.
-#include <spvpass/call_tree.h>
 #include <stdlib.h>
 
 #include "plugins/descriptors/descriptors.h"

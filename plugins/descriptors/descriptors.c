@@ -1,8 +1,6 @@
 // Questions and edits that several of the passes need.
 #include "plugins/descriptors/descriptors.h"
 
-#include <spvpass/declarations.h>
-
 bool is_descriptor(const spvp_module* m, spvp_inst inst) {
   SpvOp opcode = spvp_opcode(m, inst);
   return (opcode == SpvOpVariable || opcode == SpvOpUntypedVariableKHR) &&

@@ -1,7 +1,6 @@
 // Splits each combined image sampler into an image and a sampler. Every variable, parameter and
 // instruction that carries a combination is replaced by two halves, and OpSampledImage joins them
 // again just where code samples.
-#include <spvpass/splitting.h>
 
 #include "plugins/descriptors/descriptors.h"
 

@@ -1,7 +1,6 @@
 // Makes every index into an array of descriptors constant. No phi may choose between resources, so
 // the switch on the index goes around each consumer: an instruction that takes a resource or a
 // pointer and yields plain data, or nothing. Each case repeats the path from the array to it.
-#include <spvpass/splitting.h>
 
 #include "plugins/descriptors/descriptors.h"
 

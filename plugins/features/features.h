@@ -2,7 +2,6 @@
 #ifndef PLUGINS_FEATURES_FEATURES_H
 #define PLUGINS_FEATURES_FEATURES_H
 
-#include <spvpass/declarations.h>
 #include <spvpass/spvpass.h>
 
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))

@@ -2,7 +2,6 @@
 #ifndef PLUGINS_FUZZ_DATA_VALUES_H
 #define PLUGINS_FUZZ_DATA_VALUES_H
 
-#include <spvpass/fuzz_sites.h>
 #include <spvpass/spvpass.h>
 
 #define COUNT(array) ((uint32_t)(sizeof(array) / sizeof((array)[0])))

@@ -2,7 +2,7 @@
 #ifndef PLUGINS_FUZZ_FLOW_COMMON_H
 #define PLUGINS_FUZZ_FLOW_COMMON_H
 
-#include <spvpass/fuzz_sites.h>
+#include <spvpass/spvpass.h>
 
 #include "plugins/fuzz-flow/kinds.h"
 

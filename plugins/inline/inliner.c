@@ -2,8 +2,6 @@
 // A copy is always made of the callee's original body, so the work is linear in the output.
 #include "plugins/inline/inliner.h"
 
-#include <spvpass/splitting.h>
-
 // SPIR-V's limit, less what merging returns and splitting a loop header can add.
 enum { DEEPEST_NESTING = 1023 - 2 };
 

@@ -1,5 +1,4 @@
 // Puts a function's body in the place of one call: a copy, or for the last call the body itself.
-#include <spvpass/splitting.h>
 
 #include "plugins/inline/inliner.h"
 

@@ -1,6 +1,5 @@
 // Splits input and output arrays and matrices into one variable for each scalar or vector, at the
 // locations that they had. The array over vertices stays, around each new variable.
-#include <spvpass/declarations.h>
 
 #include "plugins/interface/interface.h"
 

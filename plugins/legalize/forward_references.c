@@ -1,8 +1,6 @@
 // A non-semantic instruction has one opcode if it refers forwards, and another if it does not.
 #include <string.h>
 
-#include <spvpass/declarations.h>
-
 #include "plugins/legalize/passes.h"
 
 static bool refers_forwards(const spvp_module* m, spvp_inst inst, const spvp_map* defined) {

@@ -1,6 +1,5 @@
 // Does relaxed arithmetic in 16-bit floats. The chosen instructions change type in place, and a
 // value that crosses between the widths is converted once, right after its definition.
-#include <spvpass/declarations.h>
 
 #include "plugins/precision/precision.h"
 

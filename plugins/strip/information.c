@@ -1,5 +1,4 @@
 // Removes what only debuggers and reflection read.
-#include <spvpass/declarations.h>
 #include <string.h>
 
 #include "plugins/strip/passes.h"

@@ -1,5 +1,4 @@
 // Takes off each entry point's interface the variables that its code does not use.
-#include <spvpass/call_tree.h>
 
 #include "plugins/strip/passes.h"
 

@@ -17,6 +17,7 @@
 #include <spvpass/module.h>
 #include <spvpass/plugin.h>
 #include <spvpass/semantics.h>
+#include <spvpass/severity.h>
 #include <spvpass/splitting.h>
 #include <spvpass/spvpass.h>
 #include <spvpass/types.h>
@@ -96,7 +97,7 @@ MEMBER(spvp_diagnostic, message, 0, const char*);
 MEMBER(spvp_diagnostic, file, 8, const char*);
 MEMBER(spvp_diagnostic, line, 16, uint32_t);
 MEMBER(spvp_diagnostic, column, 20, uint32_t);
-MEMBER(spvp_diagnostic, level, 24, spvp_level);
+MEMBER(spvp_diagnostic, severity, 24, spvp_severity);
 
 SIZE(spvp_bundle, 24);
 MEMBER(spvp_bundle, plugins, 0, const struct spvp_plugin* const*);
@@ -133,9 +134,6 @@ VALUE(SPVP_OUTCOME_DONE, 0);
 VALUE(SPVP_OUTCOME_FAILED, 1);
 VALUE(SPVP_OUTCOME_OUT_OF_MEMORY, 2);
 VALUE(SPVP_OUTCOME_CANCELLED, 3);
-VALUE(SPVP_LEVEL_ERROR, 0);
-VALUE(SPVP_LEVEL_WARNING, 1);
-VALUE(SPVP_LEVEL_NOTE, 2);
 VALUE(SPVP_LOAD_INSTALLED_PLUGINS_ONLY, 1);
 TYPE(spvp_library_version, const char*(void));
 TYPE(spvp_pipeline_load,
@@ -264,31 +262,27 @@ MEMBER(spvp_host, fast_math, 216, uint32_t (*)(spvp_module* m, spvp_inst inst));
 MEMBER(spvp_host, evaluate, 224,
        spvp_inst (*)(spvp_module* m, spvp_inst context, SpvOp opcode, spvp_type type,
                      spvp_span words));
-MEMBER(spvp_host, parse_number, 232,
-       bool (*)(spvp_module* m, spvp_type type, const char* text, size_t length, uint64_t* bits));
-MEMBER(spvp_host, stability, 240, spvp_stability (*)(spvp_module* m, spvp_inst pointer));
-MEMBER(spvp_host, may_alias, 248, bool (*)(spvp_module* m, spvp_inst a, spvp_inst b));
-MEMBER(spvp_host, random, 256, uint32_t (*)(spvp_module* m, uint32_t bound));
-MEMBER(spvp_host, fresh_id, 264, uint32_t (*)(spvp_module* m));
-MEMBER(spvp_host, donor, 272, const spvp_module* (*)(spvp_module* m, uint32_t index));
-MEMBER(spvp_host, bind_id, 280, void (*)(spvp_module* m, spvp_inst inst, uint32_t fresh_id));
-MEMBER(spvp_host, add_fact, 288, void (*)(spvp_module* m, spvp_inst inst, uint32_t facts));
-MEMBER(spvp_host, facts, 296, uint32_t (*)(spvp_module* m, spvp_inst inst));
-MEMBER(spvp_host, add_synonym, 304, void (*)(spvp_module* m, spvp_inst a, spvp_inst b));
-MEMBER(spvp_host, next_synonym, 312, spvp_inst (*)(spvp_module* m, spvp_inst inst));
-MEMBER(spvp_host, forget_facts, 320, void (*)(spvp_module* m, spvp_inst inst));
-MEMBER(spvp_host, list_enablers, 328,
+MEMBER(spvp_host, list_enablers, 232,
        void (*)(spvp_module* m, spvp_inst inst, struct spvp_list* capabilities,
                 struct spvp_list* extensions));
-VALUE(SPVP_ERROR, 0);
-VALUE(SPVP_WARNING, 1);
-VALUE(SPVP_NOTE, 2);
+MEMBER(spvp_host, parse_number, 240,
+       bool (*)(spvp_module* m, spvp_type type, const char* text, size_t length, uint64_t* bits));
+MEMBER(spvp_host, stability, 248, spvp_stability (*)(spvp_module* m, spvp_inst pointer));
+MEMBER(spvp_host, may_alias, 256, bool (*)(spvp_module* m, spvp_inst a, spvp_inst b));
+MEMBER(spvp_host, random, 264, uint32_t (*)(spvp_module* m, uint32_t bound));
+MEMBER(spvp_host, fresh_id, 272, uint32_t (*)(spvp_module* m));
+MEMBER(spvp_host, donor, 280, const spvp_module* (*)(spvp_module* m, uint32_t index));
+MEMBER(spvp_host, bind_id, 288, void (*)(spvp_module* m, spvp_inst inst, uint32_t fresh_id));
+MEMBER(spvp_host, add_fact, 296, void (*)(spvp_module* m, spvp_inst inst, uint32_t facts));
+MEMBER(spvp_host, facts, 304, uint32_t (*)(spvp_module* m, spvp_inst inst));
+MEMBER(spvp_host, add_synonym, 312, void (*)(spvp_module* m, spvp_inst a, spvp_inst b));
+MEMBER(spvp_host, next_synonym, 320, spvp_inst (*)(spvp_module* m, spvp_inst inst));
+MEMBER(spvp_host, forget_facts, 328, void (*)(spvp_module* m, spvp_inst inst));
 VALUE(SPVP_ANALYSIS_CFG, 0);
 VALUE(SPVP_ANALYSIS_DOMINATORS, 1);
-VALUE(SPVP_ANALYSIS_POST_DOMINATORS, 2);
-VALUE(SPVP_ANALYSIS_CONSTRUCTS, 3);
-VALUE(SPVP_ANALYSIS_LOOPS, 4);
-VALUE(SPVP_ANALYSIS_CALL_GRAPH, 5);
+VALUE(SPVP_ANALYSIS_CONSTRUCTS, 2);
+VALUE(SPVP_ANALYSIS_LOOPS, 3);
+VALUE(SPVP_ANALYSIS_CALL_GRAPH, 4);
 VALUE(SPVP_READ_ONLY, 0);
 VALUE(SPVP_ORDINARY, 1);
 VALUE(SPVP_UNSTABLE, 2);
@@ -429,3 +423,6 @@ VALUE(SPVP_FLOAT_EXACT, 256);
 VALUE(SPVP_TARGET_VULKAN, 65536);
 VALUE(SPVP_TARGET_OPENCL, 131072);
 VALUE(SPVP_TARGET_OPENGL, 262144);
+VALUE(SPVP_ERROR, 0);
+VALUE(SPVP_WARNING, 1);
+VALUE(SPVP_NOTE, 2);

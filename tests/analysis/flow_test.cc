@@ -4,6 +4,10 @@
 
 #include "tests/ir/fixture.h"
 
+extern "C" {
+#include "core/analysis/analysis.h"
+}
+
 namespace {
 
 using Graph = std::vector<std::vector<int>>;
@@ -76,7 +80,7 @@ std::string FunctionOf(const Graph& graph) {
 void CheckFlow(const Graph& graph, TestModule& t) {
   const spvp_cfg* cfg = spvp_get_cfg(t.m, t[10]);
   const spvp_tree* dominators = spvp_get_dominators(t.m, t[10]);
-  const spvp_tree* post_dominators = spvp_get_post_dominators(t.m, t[10]);
+  const spvp_tree* post_dominators = analysis_structural_post_dominators(ir_of(t.m), t[10]);
   const spvp_loops* loops = spvp_get_loops(t.m, t[10]);
   std::set<int> reachable = Reach(graph, {0});
   for (int a = 0; a < static_cast<int>(graph.size()); a++) {

@@ -1,6 +1,5 @@
 // Teaches the host a vendor's extension: two opcodes, an extended instruction set, and a rule.
 // The shipped passes then optimise modules that use them.
-#include <spvpass/grammar.h>
 #include <spvpass/spvpass.h>
 
 enum { OP_SATURATE = 60000, OP_TRACE = 60001 };

@@ -85,11 +85,6 @@ SPVP_INLINE const spvp_tree* spvp_get_dominators(spvp_module* m, spvp_function f
   return (const spvp_tree*)m->host->analysis(m, SPVP_ANALYSIS_DOMINATORS, function);
 }
 
-// The reachable blocks from which the function can end, each under its immediate post-dominator.
-SPVP_INLINE const spvp_tree* spvp_get_post_dominators(spvp_module* m, spvp_function function) {
-  return (const spvp_tree*)m->host->analysis(m, SPVP_ANALYSIS_POST_DOMINATORS, function);
-}
-
 // Whether `a` comes before `b` in their common block. Inserting there makes the next call linear.
 SPVP_INLINE bool spvp_precedes(spvp_module* m, spvp_inst a, spvp_inst b) {
   return m->host->precedes(m, a, b);

@@ -9,6 +9,8 @@
 // OpNop with no type, operands, uses or parent, so accessors can be chained without checks.
 // Pointers into the module last until the next edit. A module belongs to one thread at a time.
 //
+// A name that ends in an underscore is the headers' own, and may change or go.
+//
 // Line, scope, DebugDeclare and DebugValue instructions are not in blocks. The host keeps them
 // beside the code, so a pass sees the same function with and without debug information.
 #ifndef SPVPASS_MODULE_H
@@ -266,9 +268,11 @@ SPVP_INLINE spvp_use spvp_surviving_use_(const spvp_module* m, spvp_use use) {
   return use;
 }
 
-SPVP_INLINE uint32_t spvp_next_reference_(const spvp_module* m, spvp_inst inst, uint32_t index) {
-  while (index < spvp_operand_count(m, inst) && !spvp_is_reference(m, inst, index)) index++;
-  return index;
+SPVP_INLINE bool spvp_seek_reference_(const spvp_module* m, spvp_inst inst, uint32_t* index) {
+  for (const spvp_node* node = &m->nodes[inst]; *index < node->operand_count; ++*index) {
+    if (m->links[node->operands + *index].user) return true;
+  }
+  return false;
 }
 
 // NOLINTBEGIN(bugprone-macro-parentheses): the arguments are names being declared.
@@ -309,9 +313,8 @@ SPVP_INLINE uint32_t spvp_next_reference_(const spvp_module* m, spvp_inst inst, 
 #define spvp_foreach_attachment(m, inst, use) SPVP_WALK_USES_(m, use, (m)->attachments[inst])
 
 // The indices of the operands that are handles.
-#define spvp_foreach_reference(m, inst, index)                                                 \
-  for (uint32_t index = spvp_next_reference_(m, inst, 0); index < spvp_operand_count(m, inst); \
-       index = spvp_next_reference_(m, inst, index + 1))
+#define spvp_foreach_reference(m, inst, index) \
+  for (uint32_t index = 0; spvp_seek_reference_(m, inst, &index); index++)
 
 // The items of a span or a list. The expression is evaluated on every turn, so a list may grow.
 #define spvp_foreach(items_of, item)  \

@@ -15,11 +15,29 @@ SPVP_INLINE void spvp_push_string(spvp_module* m, spvp_list* words, const char* 
   }
 }
 
-SPVP_INLINE spvp_inst spvp_declare_(spvp_module* m, spvp_inst section, SpvOp opcode,
-                                    const char* name) {
+SPVP_INLINE spvp_inst spvp_declared_(const spvp_module* m, spvp_inst section, SpvOp opcode,
+                                     const char* name) {
   spvp_foreach_in (m, section, inst) {
     if (spvp_opcode(m, inst) == opcode && !strcmp(spvp_string(m, inst, 0), name)) return inst;
   }
+  return 0;
+}
+
+// The OpExtension, or 0.
+SPVP_INLINE spvp_inst spvp_find_extension(const spvp_module* m, const char* name) {
+  return spvp_declared_(m, SPVP_EXTENSIONS, SpvOpExtension, name);
+}
+
+SPVP_INLINE void spvp_remove_extension(spvp_module* m, const char* name) {
+  spvp_foreach_in (m, SPVP_EXTENSIONS, inst) {
+    if (!strcmp(spvp_string(m, inst, 0), name)) spvp_remove(m, inst);
+  }
+}
+
+SPVP_INLINE spvp_inst spvp_declare_(spvp_module* m, spvp_inst section, SpvOp opcode,
+                                    const char* name) {
+  spvp_inst known = spvp_declared_(m, section, opcode, name);
+  if (known) return known;
   spvp_list words = {NULL, 0, 0};
   spvp_push_string(m, &words, name);
   return spvp_emit_span(m, spvp_at_end(m, section), opcode, 0, spvp_list_span(&words));

@@ -8,6 +8,7 @@
 #ifndef SPVPASS_EMBED_H
 #define SPVPASS_EMBED_H
 
+#include <spvpass/severity.h>
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
@@ -33,14 +34,12 @@ typedef enum spvp_outcome {
   SPVP_OUTCOME_CANCELLED,
 } spvp_outcome;
 
-typedef enum spvp_level { SPVP_LEVEL_ERROR, SPVP_LEVEL_WARNING, SPVP_LEVEL_NOTE } spvp_level;
-
 // It and its strings live until the callback returns.
 typedef struct spvp_diagnostic {
   const char* message;    // a sentence, then any indented lines of detail
   const char* file;       // the pipeline at fault, or NULL
   uint32_t line, column;  // in that file or in an assembly input, from 1; 0 if unknown
-  spvp_level level;
+  spvp_severity severity;
 } spvp_diagnostic;
 
 typedef void spvp_diagnostic_callback(void* user, const spvp_diagnostic* diagnostic);

@@ -4,6 +4,7 @@
 #define SPVPASS_HOST_H
 
 #include <spvpass/module.h>
+#include <spvpass/severity.h>
 
 // A place for new instructions: in `parent`, before `before` (at the end if that is 0), with the
 // source line and debug scope of `origin`. Several emitted at one cursor stay in order.
@@ -11,12 +12,9 @@ typedef struct spvp_cursor {
   spvp_inst parent, before, origin;
 } spvp_cursor;
 
-typedef enum spvp_severity { SPVP_ERROR, SPVP_WARNING, SPVP_NOTE } spvp_severity;
-
 typedef enum spvp_analysis {
   SPVP_ANALYSIS_CFG,
   SPVP_ANALYSIS_DOMINATORS,
-  SPVP_ANALYSIS_POST_DOMINATORS,
   SPVP_ANALYSIS_CONSTRUCTS,
   SPVP_ANALYSIS_LOOPS,
   SPVP_ANALYSIS_CALL_GRAPH,
@@ -70,6 +68,8 @@ typedef struct spvp_host {
   uint32_t (*fast_math)(spvp_module* m, spvp_inst inst);
   spvp_inst (*evaluate)(spvp_module* m, spvp_inst context, SpvOp opcode, spvp_type type,
                         spvp_span words);
+  void (*list_enablers)(spvp_module* m, spvp_inst inst, struct spvp_list* capabilities,
+                        struct spvp_list* extensions);
   // constants.h
   bool (*parse_number)(spvp_module* m, spvp_type type, const char* text, size_t length,
                        uint64_t* bits);
@@ -86,9 +86,6 @@ typedef struct spvp_host {
   void (*add_synonym)(spvp_module* m, spvp_inst a, spvp_inst b);
   spvp_inst (*next_synonym)(spvp_module* m, spvp_inst inst);
   void (*forget_facts)(spvp_module* m, spvp_inst inst);
-  // semantics.h
-  void (*list_enablers)(spvp_module* m, spvp_inst inst, struct spvp_list* capabilities,
-                        struct spvp_list* extensions);
 } spvp_host;
 
 // A span of the listed words, valid to the end of the statement.
