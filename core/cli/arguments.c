@@ -61,6 +61,14 @@ static int report_unknown(cli* c, const char* word) {
   return cli_usage_error(c, "Unknown flag '%s'. Did you mean '--%s'?", word, nearest.best);
 }
 
+static void forget_flag(cli* c, const char* name) {
+  uint32_t kept = 0;
+  for (uint32_t i = 0; i < c->arguments.count; i++) {
+    if (!cli_is(&c->arguments.items[i], name)) c->arguments.items[kept++] = c->arguments.items[i];
+  }
+  c->arguments.count = kept;
+}
+
 static int parse_flag(cli* c, int count, char** words, int* at) {
   const char* word = words[*at];
   cli_flag flag;
@@ -69,6 +77,14 @@ static int parse_flag(cli* c, int count, char** words, int* at) {
     if (!c->command->keeps_undeclared) return report_unknown(c, word);
     vec_push(c->heap, &c->arguments, (cli_argument){NULL, word, true});
     return CLI_DONE;
+  }
+  // The switches of spirv-as and spirv-dis may be written as --name=true and --name=false.
+  if (!flag.argument && value && c->command->compatible) {
+    if (!strcmp(value, "false")) {
+      forget_flag(c, flag.name);
+      return CLI_DONE;
+    }
+    if (!strcmp(value, "true")) value = NULL;
   }
   if (!flag.argument && value) return cli_usage_error(c, "--%s takes no value.", flag.name);
   if (flag.argument && !value) {

@@ -6,6 +6,7 @@
 #include "core/lab/progress.h"
 #include "core/support/diag.h"
 #include "core/support/file.h"
+#include "core/support/text.h"
 
 enum { CLI_DONE, CLI_FAILED, CLI_USAGE };
 
@@ -40,6 +41,8 @@ typedef struct cli_command {
   const cli_flag* flags;  // ends with a zeroed one; --help and --version are implied
   // Gives further flags by index, and false past the end. May be NULL.
   bool (*more_flags)(uint32_t index, cli_flag* flag);
+  // Adds to the end of its help. May be NULL.
+  void (*more_help)(cli* c, text* out);
   bool compatible;        // wrong usage exits with 1, as in SPIRV-Tools
   bool keeps_undeclared;  // it interprets unknown flags itself
   bool works_in_place;    // its output may replace an input

@@ -44,6 +44,7 @@ int help_print_command(cli* c) {
     help_row(&out, text_string(&term), flag.summary);
   }
   if (command->details) text_format(&out, "\n%s\n", command->details);
+  if (command->more_help) command->more_help(c, &out);
   return cli_print(c, &out);
 }
 

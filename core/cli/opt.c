@@ -2,9 +2,12 @@
 // installation's spirv-opt.flags, or else name a pass.
 #include <string.h>
 
+#include "core/cli/help.h"
 #include "core/cli/running.h"
+#include "core/lab/recipe.h"
 #include "core/pipeline/document.h"
 #include "core/support/encoding.h"
+#include "core/support/utf8.h"
 
 #define CONFIG_FLAG "-Oconfig="
 
@@ -15,6 +18,8 @@ static const cli_flag flags[] = {
     {"preserve-spec-constants", NULL, "Keep every specialisation constant.", 0},
     {"skip-validation", NULL, "Do not validate the input and the output.", 0},
     {"validate-after-all", NULL, "Validate after each pass.", 0},
+    {"emit-pipeline", NULL, "Print the pipeline that these flags stand for, and touch no module.",
+     0},
     {0},
 };
 
@@ -72,6 +77,8 @@ static bool add_mapped(translation* t, const char* flag, const node* meaning, co
   if (pass)
     vec_push(t->c->heap, &t->request.entries, (pipeline_entry){pass, false, option ? NULL : value});
   if (option) add_override(t, OVERRIDE_OPTION, option, value);
+  // Scripts give such a flag whether or not they run its pass.
+  t->request.allow_unused_options |= option != NULL;
   if (accept) add_override(t, OVERRIDE_SETTING, "accept", accept);
   return takes_next;
 }
@@ -83,7 +90,9 @@ static bool add_undeclared(translation* t, const char* word, const cli_argument*
   const node* meaning = node_get(flag_table(t), flag);
   if (meaning) return add_mapped(t, flag, meaning, value, next);
   if (flag[1] != '-') refuse(t, word, "is not a known flag.");
-  vec_push(t->c->heap, &t->request.entries, (pipeline_entry){flag + 2, false, value});
+  // An empty value, as a script's unset variable gives, asks for the default.
+  vec_push(t->c->heap, &t->request.entries,
+           (pipeline_entry){flag + 2, false, value && *value ? value : NULL});
   return false;
 }
 
@@ -165,9 +174,44 @@ static void translate(void* data) {
   if (cli_has(c, "validate-after-all")) add_override(t, OVERRIDE_SETTING, "verify", "each");
 }
 
+static bool is_unicode(const char* text) {
+  const unsigned char* at = (const unsigned char*)text;
+  while (*at && utf8_length(at)) at += utf8_length(at);
+  return !*at;
+}
+
+// Reports what a pipeline file has no way to say.
+static bool can_be_written(cli* c, const pipeline* p) {
+  const char* problem = cli_has(c, "define") ? "--define. Give that to `spvpass run`" : NULL;
+  for (uint32_t i = 0; i < p->bindings.count; i++) {
+    const binding* b = p->bindings.items[i];
+    for (uint32_t j = 0; b->spellings && j < b->target->option_count; j++) {
+      if (b->spellings[j] && !is_unicode(b->spellings[j])) problem = "a value that is not UTF-8";
+    }
+  }
+  for (uint32_t i = 0; i < p->plugins.members.count; i++) {
+    if (!is_unicode(p->plugins.members.items[i]->path)) problem = "a path that is not UTF-8";
+  }
+  if (problem) cli_usage_error(c, "A pipeline file cannot hold %s.", problem);
+  return !problem;
+}
+
+static int emit_pipeline(cli* c, const pipeline_request* request) {
+  pipeline* p = NULL;
+  int status = cli_load_request(c, request, &p);
+  if (!p) return status;
+  text out = {.heap = c->heap};
+  pipeline_config config = {.overrides = request->overrides.items,
+                            .override_count = request->overrides.count};
+  if (can_be_written(c, p)) recipe_write_entries(p, &config, &out);
+  pipeline_free(p);
+  return out.length ? cli_print(c, &out) : CLI_FAILED;
+}
+
 static int run(cli* c) {
-  translation t = {.c = c, .r = {c->arena, c->sink}, .request = {.allow_unused_options = true}};
+  translation t = {.c = c, .r = {c->arena, c->sink}};
   if (!document_guard(c->heap, c->sink, translate, &t)) return CLI_FAILED;
+  if (cli_has(c, "emit-pipeline")) return emit_pipeline(c, &t.request);
   const char* output = cli_value(c, "output");
   if (!output || !*output)
     return cli_usage_error(c, "Name the output with -o, or use -o - for standard output.");
@@ -179,16 +223,59 @@ static int run(cli* c) {
   return cli_with_request(c, &t.request, cli_run_operands);
 }
 
+typedef struct listing {
+  translation t;
+  text* out;
+} listing;
+
+static void list_aliases(void* data) {
+  listing* l = data;
+  const node* table = flag_table(&l->t);
+  for (uint32_t i = 0; i < table->count; i++) {
+    const char* flag = node_key(table, i)->text;
+    const node* meaning = expect_map(&l->t.r, node_value(table, i), flag);
+    static const char* const phrases[][2] = {
+        {"include", "Runs the pipeline"}, {"pass", "Runs the pass"}, {"option", "Sets the option"}};
+    for (size_t j = 0; j < COUNT_OF(phrases); j++) {
+      const char* name = field(&l->t, meaning, phrases[j][0]);
+      if (name && strcmp(name, flag + strspn(flag, "-")))
+        help_row(l->out, flag, arena_format(l->t.c->arena, "%s %s.", phrases[j][1], name));
+    }
+  }
+}
+
+// Build scripts search the help for the flags that they mean to use.
+static void list_pass_flags(cli* c, text* out) {
+  listing l = {{.c = c, .r = {c->arena, c->sink}}, out};
+  text_add_char(out, '\n');
+  document_guard(c->heap, c->sink, list_aliases, &l);
+  pipeline_config config = cli_pipeline_config(c);
+  plugin_set set;
+  plugin_vec plugins = {0};
+  if (pipeline_open_plugins(&set, c->arena, &config, c->sink))
+    plugins = plugin_set_scan(&set, NULL);
+  for (uint32_t i = 0; i < plugins.count; i++) {
+    for (uint32_t j = 0; j < plugins.items[i]->export_count; j++) {
+      const plugin_export* e = &plugins.items[i]->exports[j];
+      if (e->kind != EXPORT_PASS) continue;
+      const char* option = e->option_count ? e->options[0].name : "";
+      help_row(out, arena_format(c->arena, *option ? "--%s[=%s]" : "--%s%s", e->name, option),
+               e->summary);
+    }
+  }
+  plugin_set_close(&set);
+}
+
 const cli_command cli_opt = {
     .name = "opt",
     .summary = "Optimise a module, with the flags of spirv-opt.",
     .usage = "[-O | -Os | --legalize-hlsl | -Oconfig=FILE | --PASS[=VALUE]]... [IN] -o OUT",
     .details =
-        "Presets and passes run in the order given. `spvpass passes` lists the passes, and a "
-        "value\n"
-        "goes to the pass's first option. -Oconfig=FILE stands for the flags in that file.",
+        "Presets and passes run in the order given, and a value goes to the pass's first option.\n"
+        "-Oconfig=FILE stands for the flags in that file.",
     .flags = flags,
     .more_flags = cli_setting_flag,
+    .more_help = list_pass_flags,
     .compatible = true,
     .keeps_undeclared = true,
     .works_in_place = true,

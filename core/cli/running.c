@@ -129,6 +129,7 @@ int cli_run_operands(cli* c, const pipeline* p) {
                   .failed = &failed,
                   .checked = cli_has(c, "checked"),
                   .stats_path = cli_value(c, "stats"),
+                  .reports_time = cli_has(c, "time-report"),
                   .bar = cli_progress_bar(),
                   .show = cli_show};
   run.timeout = run.checked ? 0 : BATCH_DEFAULT_TIMEOUT;

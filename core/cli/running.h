@@ -10,6 +10,7 @@
   {"jobs", "N", "Worker processes for several modules. The default is one for each processor.", 'j'}, \
   {"timeout", "SECONDS", "Give up on a module that takes longer. The default is 30, and 0 is no limit.", 0}, \
   {"stats", "FILE", "Write sizes, and what each pass did and cost, as JSON.", 0}, \
+  {"time-report", NULL, "Print the time and outcome of each pass to standard error.", 0}, \
   {"print-after", "PASS,...", "Print the module to standard error after these passes.", 0}, \
   {"print-all", NULL, "Print the module as it was read, and after every pass.", 0}, \
   {"print-changes", NULL, "Print a diff after each pass that changes the module.", 0}, \

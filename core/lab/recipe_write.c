@@ -90,18 +90,23 @@ static void add_node(const writer* w, const node* n, bool holds_steps) {
 
 // NOLINTEND(misc-no-recursion)
 
-// Adds ", options: {...}" if any is stated.
-static void add_options(text* out, const plugin_export* e, const char* const* spellings) {
+// Adds `before` and a map, if any option is stated.
+static void add_option_map(text* out, const char* before, const plugin_export* e,
+                           const char* const* spellings) {
   bool any = false;
   for (uint32_t i = 0; i < e->option_count; i++) {
     if (!spellings[i]) continue;
-    text_add(out, any ? ", " : ", options: {");
+    text_format(out, "%s%s", any ? "," : before, any ? " " : "{");
     add_scalar(out, e->options[i].name);
     text_add(out, ": ");
     add_scalar(out, spellings[i]);
     any = true;
   }
   if (any) text_add_char(out, '}');
+}
+
+static void add_options(text* out, const plugin_export* e, const char* const* spellings) {
+  add_option_map(out, ", options: ", e, spellings);
 }
 
 static bool is_placing_key(const char* key) {
@@ -215,15 +220,17 @@ static void add_list(text* out, const char* key, path_vec items) {
   if (items.count) text_add(out, "]\n");
 }
 
-static void add_settings(const writer* w, const pipeline_settings* s) {
+// Those that were stated at most `depth` files deep.
+static void add_settings(const writer* w, const pipeline_settings* s, uint32_t depth) {
   for (uint32_t i = 0; i < s->stated_keys.count; i++) {
     const stated* setting = &s->stated_keys.items[i];
-    if (!strcmp(setting->key, "allow-extensions")) continue;
+    if (setting->depth > depth || !strcmp(setting->key, "allow-extensions")) continue;
     add_entry(w, setting->key, setting->value, false);
     text_add_char(w->out, '\n');
   }
-  for (uint32_t i = 0; i < s->stated_flags.count; i++) {
-    text_add(w->out, i ? "  " : "validate:\n  ");
+  for (uint32_t i = 0, written = 0; i < s->stated_flags.count; i++) {
+    if (s->stated_flags.items[i].depth > depth) continue;
+    text_add(w->out, written++ ? "  " : "validate:\n  ");
     add_entry(w, s->stated_flags.items[i].key, s->stated_flags.items[i].value, false);
     text_add_char(w->out, '\n');
   }
@@ -270,8 +277,85 @@ void recipe_write(const pantry* pan, const recipe* r, const char* folder, text* 
     add_entry(&w, key, value, false);
     text_add_char(out, '\n');
   }
-  add_settings(&w, &p->settings);
+  add_settings(&w, &p->settings, UINT32_MAX);
   add_plugins(&w, p);
   add_checks(out, p);
   add_steps(&w, r);
+}
+
+static bool is_in_folder(const char* path, const char* folder) {
+  size_t length = folder ? strlen(folder) : 0;
+  return folder && !strncmp(path, folder, length) && path[length] == '/';
+}
+
+// The installation finds its own plugins by their passes, but not by the instructions they add.
+static void add_plugins_needed(text* out, const plugin_set* set) {
+  uint32_t written = 0;
+  for (uint32_t i = 0; i < set->members.count; i++) {
+    const plugin* member = set->members.items[i];
+    if (is_in_folder(member->path, set->installed) && !member->extension_count) continue;
+    char path[PATH_MAX];
+    begin_item(out, "plugins", written++);
+    add_scalar(out, realpath(member->path, path) ? path : member->path);
+  }
+  if (written) text_add(out, "]\n");
+}
+
+// What the overrides gave to a step, by option; NULL if they gave nothing.
+static const char** overridden(heap* h, const step* s, const pipeline_config* config) {
+  const plugin_export* pass = s->binding->target;
+  path_vec spellings = {0};
+  bool any = false;
+  for (uint32_t i = 0; i < pass->option_count; i++) {
+    vec_push(h, &spellings, NULL);
+    for (uint32_t j = 0; j < config->override_count; j++) {
+      const char* key = overridden_key(&config->overrides[j], s->name);
+      if (!key || strcmp(key, pass->options[i].name)) continue;
+      spellings.items[i] = config->overrides[j].value;
+      any = true;
+    }
+  }
+  return any ? spellings.items : NULL;
+}
+
+static bool is_first_of_its_name(const pipeline* p, const step* s, const step* group) {
+  for (uint32_t at = group->position + 1; at < s->position; at++) {
+    if (p->steps.items[at]->binding && !strcmp(p->steps.items[at]->name, s->name)) return false;
+  }
+  return true;
+}
+
+static void add_include(text* out, const pipeline* p, const step* include,
+                        const pipeline_config* config) {
+  text_add(out, "include: ");
+  add_scalar(out, include->name);
+  const char* heading = "\n    options:";
+  for (uint32_t at = include->position + 1; at < include->partner->position; at++) {
+    const step* s = p->steps.items[at];
+    const char** spellings = s->binding && !s->kinds ? overridden(out->heap, s, config) : NULL;
+    if (!spellings || !is_first_of_its_name(p, s, include)) continue;
+    text_format(out, "%s\n      ", heading);
+    heading = "";
+    add_scalar(out, s->name);
+    add_option_map(out, ": ", s->binding->target, spellings);
+  }
+}
+
+void recipe_write_entries(const pipeline* p, const pipeline_config* config, text* out) {
+  writer w = {.out = out};
+  text_add(out, "version: 1\n");
+  add_settings(&w, &p->settings, 0);
+  add_plugins_needed(out, &p->plugins);
+  text_add(out, p->steps.count ? "passes:\n" : "passes: []\n");
+  for (uint32_t at = 0; at < p->steps.count; at++) {
+    const step* s = p->steps.items[at];
+    text_add(out, "  - ");
+    if (s->kind == STEP_INCLUDE) {
+      add_include(out, p, s, config);
+      at = s->partner->position;
+    } else {
+      add_step(&w, &(item){.pass = s->binding->target, .spellings = s->binding->spellings});
+    }
+    text_add_char(out, '\n');
+  }
 }

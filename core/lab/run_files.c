@@ -87,7 +87,8 @@ static bool work(void* user, batch_task* task) {
   printer printing = {.options = &run->print, .input = input, .write = send_listing, .user = task};
   pipeline_observer observers[4] = {task->watcher};
   uint32_t count = 1;
-  if (run->stats_path || run->html_path) observers[count++] = stats_observer(&record.stats);
+  if (run->stats_path || run->html_path || run->reports_time)
+    observers[count++] = stats_observer(&record.stats);
   if (run->html_path) observers[count++] = trace_page_observer(&record.page);
   if (run->print.after.count || run->print.all || run->print.changes)
     observers[count++] = print_observer(&printing);
@@ -107,6 +108,11 @@ static bool work(void* user, batch_task* task) {
   done = done && pipeline_run(run->pipeline, &job, &result);
   if (run->under_way) *run->under_way = NULL;
   done = write_page(run, &record, done) && done && write_result(run, task, &result, &written);
+  if (run->reports_time && record.stats.steps.count) {
+    text table = {.heap = task->heap};
+    stats_write_table(&table, input, &record.stats);
+    send_listing(task, table.bytes, table.length);
+  }
   if (run->stats_path) {
     text module = {.heap = task->heap};
     stats_write_module(&module, input, done ? "ok" : "failed", file.size, done ? written : 0,

@@ -23,7 +23,8 @@ typedef struct file_run {
   run_record** under_way;  // kept up to date when there are no workers; may be NULL
   word_vec* failed;  // gets the indices of the files that fail, but not by hanging; may be NULL
   print_options print;
-  void (*show)(const char* bytes, size_t size);  // gets what `print` asks for
+  bool reports_time;
+  void (*show)(const char* bytes, size_t size);  // gets what those two ask for
 } file_run;
 
 // An output is assembly if its name ends in .spvasm. False if anything failed; the other files are

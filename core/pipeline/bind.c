@@ -52,8 +52,7 @@ static void set_all(draft* d, const node* options) {
   }
 }
 
-// The KEY of an override PASS.KEY for that pass, or NULL.
-static const char* overridden_key(const pipeline_override* o, const char* pass) {
+const char* overridden_key(const pipeline_override* o, const char* pass) {
   const char* dot = o->kind == OVERRIDE_OPTION ? strrchr(o->name, '.') : NULL;
   if (!dot || strlen(pass) != (size_t)(dot - o->name)) return NULL;
   return strncmp(o->name, pass, strlen(pass)) ? NULL : dot + 1;

@@ -85,6 +85,9 @@ struct pipeline {
 // Whether a change by this pass, somewhere inside the repeat, asks it for another round.
 bool repeat_is_driven_by(const step* repeat, const char* pass);
 
+// The KEY of an override PASS.KEY for that pass, or NULL.
+const char* overridden_key(const pipeline_override* o, const char* pass);
+
 // Calls `run` for each pass in the order of a run, whose repeats depend on the outcomes. False at
 // the first STEP_FAILED. Needs a heap_guard.
 bool pipeline_walk(const pipeline* p, heap* h, step_outcome (*run)(void* user, const step* s),

@@ -1,6 +1,7 @@
-// Times the steps, and writes them as JSON.
+// Times the steps, and writes them as JSON or as a table.
 #include "core/pipeline/stats.h"
 
+#include <inttypes.h>
 #include <time.h>
 
 #include "core/support/json.h"
@@ -60,4 +61,20 @@ void stats_write_module(text* out, const char* input, const char* status, size_t
     text_add_char(out, '}');
   }
   text_add(out, "]}");
+}
+
+static void add_row(text* out, uint64_t nanoseconds, const char* outcome, const char* name) {
+  text_format(out, "%6" PRIu64 ".%06" PRIu64 "  %-9s  %s\n", nanoseconds / 1000000000,
+              nanoseconds / 1000 % 1000000, outcome, name);
+}
+
+void stats_write_table(text* out, const char* input, const run_stats* stats) {
+  uint64_t total = 0;
+  text_format(out, "%13s  %-9s  pass\n", "seconds", "outcome");
+  for (uint32_t i = 0; i < stats->steps.count; i++) {
+    const step_stats* s = &stats->steps.items[i];
+    add_row(out, s->nanoseconds, stats_outcome_name(s->outcome), s->pass->name);
+    total += s->nanoseconds;
+  }
+  add_row(out, total, "total for", input);
 }

@@ -29,4 +29,7 @@ const char* stats_outcome_name(step_outcome outcome);
 void stats_write_module(text* out, const char* input, const char* status, size_t bytes_in,
                         size_t bytes_out, const run_stats* stats);
 
+// Appends a line for each step, and their total. Needs a heap_guard.
+void stats_write_table(text* out, const char* input, const run_stats* stats);
+
 #endif
