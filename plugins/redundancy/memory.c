@@ -165,6 +165,17 @@ static void visit_store(const walk* w, memory_state* s, const access* a) {
   spvp_put(m, s->latest, a->pointer, note(w, s, a->region, a->inst, a->pointer, value, true));
 }
 
+void memory_initialise(const walk* w, memory_state* s) {
+  spvp_module* m = w->m;
+  for (spvp_inst variable = spvp_first(m, w->block); spvp_opcode(m, variable) == SpvOpVariable;
+       variable = spvp_next(m, variable)) {
+    spvp_inst value = spvp_operand(m, variable, 1);
+    if (!value) continue;
+    spvp_put(m, s->latest, variable,
+             note(w, s, region_of(m, s, variable), variable, variable, value, false));
+  }
+}
+
 static bool is_flow(const spvp_module* m, spvp_inst inst) {
   SpvOp opcode = spvp_opcode(m, inst);
   return spvp_is(m, inst, SPVP_TERMINATOR) || opcode == SpvOpSelectionMerge ||

@@ -51,6 +51,8 @@ static spvp_status eliminate(spvp_module* m, spvp_function function, uint32_t pa
   eliminator e = {.walk = {.m = m}, .parts = parts};
   e.memory.locals_only = !(parts & OTHER_MEMORY);
   memory_start(m, &e.memory);
+  e.walk.block = spvp_entry_block(m, function);
+  if (e.memory.locals_only) memory_initialise(&e.walk, &e.memory);
   if (!(parts & ACROSS_BLOCKS) || !spvp_next(m, spvp_entry_block(m, function))) {
     spvp_foreach_block (m, function, block) {
       e.walk.block = block;

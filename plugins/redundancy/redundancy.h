@@ -40,6 +40,8 @@ typedef struct memory_state {
 void memory_start(spvp_module* m, memory_state* state);
 // Notes what an instruction may write, ahead of the walk.
 void memory_foresee(const walk* w, memory_state* state, spvp_inst inst);
+// Notes the initialisers of the variables in the walk's block, which is a function's first.
+void memory_initialise(const walk* w, memory_state* s);
 void memory_forget(memory_state* state);
 // Forwards a load, removes a store that has no effect, or just takes note.
 void memory_visit(const walk* w, memory_state* state, spvp_inst inst);

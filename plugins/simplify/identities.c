@@ -12,6 +12,17 @@ typedef struct identity {
   uint32_t outcome, liberties;
 } identity;
 
+// Nothing is below itself or the least number, or above the greatest.
+// clang-format off
+#define ORDER(strict, opposite, upper_side, lower_side, least, greatest) \
+  {strict, 0, 0, ALL_CLEAR, 0},                                          \
+  {strict, upper_side, least, ALL_CLEAR, 0},                             \
+  {strict, lower_side, greatest, ALL_CLEAR, 0},                          \
+  {opposite, 0, 0, ALL_SET, 0},                                          \
+  {opposite, upper_side, least, ALL_SET, 0},                             \
+  {opposite, lower_side, greatest, ALL_SET, 0}
+// clang-format on
+
 // Evaluation has the cases in which a constant is the result, as in x * 0.
 static const identity IDENTITIES[] = {
     {SpvOpIAdd, EITHER, ZERO, OTHER, 0},
@@ -27,6 +38,11 @@ static const identity IDENTITIES[] = {
     {SpvOpUMod, RIGHT, ONE, ALL_CLEAR, 0},
     {SpvOpSMod, RIGHT, ONE, ALL_CLEAR, 0},
     {SpvOpSRem, RIGHT, ONE, ALL_CLEAR, 0},
+    {SpvOpUDiv, LEFT, ZERO, ALL_CLEAR, 0},
+    {SpvOpSDiv, LEFT, ZERO, ALL_CLEAR, 0},
+    {SpvOpUMod, LEFT, ZERO, ALL_CLEAR, 0},
+    {SpvOpSMod, LEFT, ZERO, ALL_CLEAR, 0},
+    {SpvOpSRem, LEFT, ZERO, ALL_CLEAR, 0},
 
     {SpvOpBitwiseAnd, EITHER, ZERO, ALL_CLEAR, 0},
     {SpvOpBitwiseAnd, EITHER, MINUS_ONE, OTHER, 0},
@@ -57,18 +73,10 @@ static const identity IDENTITIES[] = {
     // Floats are not here: x != x is how shaders test for NaN, whatever the rules allow.
     {SpvOpIEqual, 0, 0, ALL_SET, 0},
     {SpvOpINotEqual, 0, 0, ALL_CLEAR, 0},
-    {SpvOpSLessThan, 0, 0, ALL_CLEAR, 0},
-    {SpvOpSGreaterThan, 0, 0, ALL_CLEAR, 0},
-    {SpvOpSLessThanEqual, 0, 0, ALL_SET, 0},
-    {SpvOpSGreaterThanEqual, 0, 0, ALL_SET, 0},
-    {SpvOpULessThan, 0, 0, ALL_CLEAR, 0},
-    {SpvOpULessThan, RIGHT, ZERO, ALL_CLEAR, 0},
-    {SpvOpUGreaterThan, 0, 0, ALL_CLEAR, 0},
-    {SpvOpUGreaterThan, LEFT, ZERO, ALL_CLEAR, 0},
-    {SpvOpULessThanEqual, 0, 0, ALL_SET, 0},
-    {SpvOpULessThanEqual, LEFT, ZERO, ALL_SET, 0},
-    {SpvOpUGreaterThanEqual, 0, 0, ALL_SET, 0},
-    {SpvOpUGreaterThanEqual, RIGHT, ZERO, ALL_SET, 0},
+    ORDER(SpvOpSLessThan, SpvOpSGreaterThanEqual, RIGHT, LEFT, LEAST, GREATEST),
+    ORDER(SpvOpSGreaterThan, SpvOpSLessThanEqual, LEFT, RIGHT, LEAST, GREATEST),
+    ORDER(SpvOpULessThan, SpvOpUGreaterThanEqual, RIGHT, LEFT, ZERO, MINUS_ONE),
+    ORDER(SpvOpUGreaterThan, SpvOpULessThanEqual, LEFT, RIGHT, ZERO, MINUS_ONE),
 
     {SpvOpFAdd, EITHER, EITHER_ZERO, OTHER, ANY_ZERO},
     {SpvOpFSub, RIGHT, EITHER_ZERO, OTHER, ANY_ZERO},

@@ -180,8 +180,10 @@ static bool apply_own_rules(simplifier* s) {
       return simplify_identity(s) || simplify_scaling(s) || simplify_formula(s);
     case SpvOpFNegate: case SpvOpLogicalAnd: case SpvOpLogicalOr: return simplify_algebra(s);
     case SpvOpIAdd: case SpvOpISub: case SpvOpIMul: case SpvOpSNegate: case SpvOpNot:
-    case SpvOpBitwiseAnd: case SpvOpBitwiseOr: case SpvOpBitwiseXor:
+    case SpvOpBitwiseOr: case SpvOpBitwiseXor:
       return simplify_algebra(s) || simplify_signedness(s);
+    case SpvOpBitwiseAnd: return simplify_algebra(s) || simplify_signedness(s) || simplify_mask(s);
+    case SpvOpFOrdLessThan ... SpvOpFUnordGreaterThanEqual: return simplify_clamped_comparison(s);
     case SpvOpShiftLeftLogical: case SpvOpShiftRightLogical: case SpvOpShiftRightArithmetic:
       return simplify_identity(s) || simplify_shift(s) || simplify_signedness(s);
     case SpvOpSDiv: case SpvOpSRem: case SpvOpSMod: case SpvOpIEqual ... SpvOpSLessThanEqual:

@@ -130,6 +130,8 @@ enum {
   MINUS_ZERO = 1 << 3,
   TWO = 1 << 4,
   HALF = 1 << 5,
+  LEAST = 1 << 6,  // of the signed integers
+  GREATEST = 1 << 7,
   EITHER_ZERO = ZERO | MINUS_ZERO,
 };
 uint32_t classify(const spvp_module* m, spvp_inst value);
@@ -204,6 +206,9 @@ bool simplify_constant_choice(simplifier* s);
 bool simplify_regrouping(simplifier* s);
 bool simplify_scaling(simplifier* s);
 bool simplify_shift(simplifier* s);
+
+bool simplify_mask(simplifier* s);
+bool simplify_clamped_comparison(simplifier* s);
 
 bool simplify_formula(simplifier* s);
 bool simplify_glsl(simplifier* s);

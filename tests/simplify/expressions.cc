@@ -266,7 +266,9 @@ class Writer {
   }
 
   string Integer(Type t, int depth) {
-    switch (Below(8)) {
+    switch (Below(9)) {
+      case 8:
+        return Emit(t, "BitwiseAnd", {Integer(t, depth), Constant(t, {"1", "2", "-2", "4095"})});
       case 0:
         return Emit(t, Pick({"SNegate", "SNegate", "Not", ".SAbs"}), {Value(t, depth)});
       case 1:
