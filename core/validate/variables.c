@@ -186,9 +186,12 @@ static bool check_vulkan_runtime_array(validator* v, const variable* var) {
 
 static bool check_vulkan_data(validator* v, const variable* var) {
   const spvp_module* m = v->m;
-  SpvOp kind = spvp_opcode(m, is_array(m, var->data) ? spvp_operand(m, var->data, 0) : var->data);
+  spvp_type element = is_array(m, var->data) ? spvp_operand(m, var->data, 0) : var->data;
+  while (v->options->unlegalized && is_array(m, element)) element = spvp_operand(m, element, 0);
+  SpvOp kind = spvp_opcode(m, element);
   switch (var->storage) {
     case SpvStorageClassUniformConstant:
+      if (v->options->unlegalized && kind == SpvOpTypeStruct) return true;
       return REQUIRE(v, var->inst, is_descriptor_type(kind) || kind == SpvOpTypeSampledImage,
                      VUID(UniformConstant, 04655),
                      "a UniformConstant variable must be an opaque resource or an array of them");
