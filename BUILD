@@ -1,7 +1,14 @@
 load("//tools:package.bzl", "installation_archive")
 load("//tools:stage.bzl", "stage")
 
-exports_files(["docs/passes.md"])
+exports_files(
+    [
+        "docs/passes.md",
+        "docs/spirv-opt.md",
+        "examples/fade.spvasm",
+    ],
+    visibility = ["//tests:__subpackages__"],
+)
 
 # The part of an installation that the program needs, in bazel-bin/stage.
 stage(

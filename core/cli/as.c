@@ -19,6 +19,10 @@ static int run(cli* c) {
   file_contents source;
   if (!cli_environment(c, &options.environment)) return CLI_USAGE;
   if (!cli_grammar(c, &options.grammar) || !cli_read_sole_input(c, &source)) return CLI_FAILED;
+  if (!source.size) {
+    diag_error(c->sink, "The input is empty.");
+    return CLI_FAILED;
+  }
   assembly module;
   if (!input_assemble(&module, c->heap, source.bytes, source.size, &options, c->sink)) {
     return CLI_FAILED;

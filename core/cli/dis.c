@@ -9,7 +9,7 @@
 
 static const cli_flag flags[] = {
     {"o", "FILE", "Write to FILE instead of standard output.", 0},
-    {"color", NULL, "Print in colour, which is the default on a terminal.", 0},
+    {"color", NULL, "Colour standard output, which is the default on a terminal.", 0},
     {"no-color", NULL, "Print without colour. The later of the two flags wins.", 0},
     {"no-indent", NULL, "Do not align opcodes in a column.", 0},
     {"no-header", NULL, "Leave out the comments that show the header.", 0},
@@ -25,12 +25,13 @@ static const cli_flag flags[] = {
 };
 
 static bool wants_color(const cli* c, const char* path) {
+  if (strcmp(path, "-")) return false;
   for (uint32_t i = c->arguments.count; i-- > 0;) {
     const char* name = c->arguments.items[i].name;
     if (name && !strcmp(name, "color")) return true;
     if (name && !strcmp(name, "no-color")) return false;
   }
-  return !strcmp(path, "-") && cli_wants_colour(STDOUT_FILENO);
+  return cli_wants_colour(STDOUT_FILENO);
 }
 
 static int run(cli* c) {

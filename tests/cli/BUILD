@@ -36,3 +36,20 @@ host_test(
         "//core/lab",
     ],
 )
+
+host_test(
+    name = "compat_test",
+    srcs = ["compat_test.cc"],
+    data = glob(["hlsl/**"]) + [
+        "//:docs/spirv-opt.md",
+        "//:examples/fade.spvasm",
+        "//:stage",
+        "@oracle//:bin/glslang",
+        "@oracle//:bin/spirv-as",
+        "@oracle//:bin/spirv-dis",
+        "@oracle//:bin/spirv-opt",
+        "@oracle//:bin/spirv-val",
+    ],
+    local_defines = ["PEER_PROGRAM='\"$(rootpath @oracle//:bin/spirv-opt)\"'"],
+    deps = ["//tests/plugin:sandbox"],
+)

@@ -79,7 +79,7 @@ TEST_F(CliTest, BadInputGetsOneErrorAndNoOutput) {
       {"opt --count-dwon in.spv", 1, "Did you mean 'count-down'?"},
       {"opt -O3 in.spv", 1, "-O3 is not a known flag"},
       {"opt -O=3 in.spv", 1, "-O takes no value"},
-      {"opt --loop-fusion=1 in.spv", 1, "Unknown pass 'loop-fusion'"},
+      {"opt --loop-fusion=1 in.spv", 1, "--loop-fusion is not supported"},
       {"opt in.spv --set-spec-const-default-value", 1, "needs a value"},
       {"opt in.spv in.spv", 1, "more than one input"},
       {"opt -Oconfig=gone in.spv", 1, "gone: error: Cannot read the file"},
