@@ -65,7 +65,8 @@ static bool simulate(peeler* p) {
     }
     p->passed_trips += p->passed_trips == p->trips && trip_is_passed(&t);
     p->trips++;
-    if (!has_hope || !t.repeats) return has_hope;
+    if (!t.repeats) return has_hope;
+    if (!has_hope || !t.tests_exit) break;
   }
   return false;
 }
