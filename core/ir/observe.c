@@ -18,6 +18,21 @@ static bool edits_old(const ir_journal* j, const journal_entry* entry) {
           entry->kind == JOURNAL_DETACH || entry->kind == JOURNAL_ID);
 }
 
+// The first edit of an old instruction remembers what was there at the start, which mostly shows
+// a difference without undoing anything.
+static bool first_edit_lasts(const ir_module* ir, const journal_entry* first) {
+  const spvp_node* node = &ir->nodes[first->inst];
+  if (first->kind == JOURNAL_DETACH) return node->parent != first->a;
+  if (first->kind == JOURNAL_OPERAND) {
+    bool has_slot = first->a + 1 - node->operands <= node->operand_count;
+    return has_slot && ir->words[first->a] != first->b;
+  }
+  if (first->kind != JOURNAL_SHAPE) return false;
+  return first->b != ((uint32_t)node->operand_count << 16 | node->opcode) ||
+         memcmp(ir->words + first->a - 1, ir->words + node->operands - 1,
+                (1 + (size_t)node->operand_count) * sizeof *ir->words) != 0;
+}
+
 // Nothing came or went, so the edits may have cancelled out. That is rare enough to afford a copy.
 static bool differs_in_place(ir_module* ir) {
   const ir_journal* j = ir->journal;
@@ -39,13 +54,13 @@ bool settle_observe(ir_module* ir) {
   for (spvp_inst inst = j->first_new; inst < ir->view.handle_bound; inst++) {
     if (ir->nodes[inst].parent) return true;
   }
-  bool edited = false;
+  const journal_entry* first = NULL;
   for (uint32_t i = 0; i < j->count; i++) {
     if (!edits_old(j, &j->entries[i])) continue;
     if (!ir->nodes[j->entries[i].inst].parent) return true;
-    edited = true;
+    if (!first) first = &j->entries[i];
   }
-  return edited && differs_in_place(ir);
+  return first && (first_edit_lasts(ir, first) || differs_in_place(ir));
 }
 
 void audit_begin(ir_module* ir) {
