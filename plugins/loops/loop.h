@@ -33,6 +33,7 @@ typedef struct loop {
 
 typedef struct trip {
   bool repeats;       // the back edge may be taken
+  bool decides;       // a constant condition decided some branch
   bool tests_exit;    // a constant condition decided whether to leave
   uint32_t work;      // the instructions that do not fold away
   uint32_t breaks;    // the edges from its copy to the end of the loop

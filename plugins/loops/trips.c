@@ -92,6 +92,7 @@ static void run_block(loop* l, trip* t, spvp_block block, uint32_t slice_start) 
     spvp_block to = spvp_operand(m, end, i);
     if (spvp_opcode(m, to) != SpvOpLabel) continue;
     if (row->taken && row->taken != to) {
+      t->decides = true;
       t->tests_exit |= leads_out(l, to);
     } else if (to == l->header) {
       t->repeats = true;

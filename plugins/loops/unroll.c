@@ -2,8 +2,9 @@
 #include "plugins/loops/loop.h"
 #include "plugins/loops/passes.h"
 
-// How long to go on simulating while no exit test is constant, or for a loop that may not grow.
-enum { PATIENCE = 64, PATIENCE_WITHOUT_GROWTH = 2 };
+// How many trips to simulate without a constant exit test. The long wait is for a loop that may
+// grow and has other constant branches, and also bounds the trips of one that may not grow.
+enum { PATIENCE = 64, SHORT_PATIENCE = 2 };
 
 typedef enum verdict {
   UNROLL,
@@ -54,7 +55,7 @@ static verdict count_trips(unroller* u, plan* p, bool may_grow) {
     repeats = t.repeats;
     blind = t.tests_exit || !repeats ? 0 : blind + 1;
     plan_add(p, &t);
-    if (blind > (may_grow ? PATIENCE : PATIENCE_WITHOUT_GROWTH)) return NOT_WANTED;
+    if (blind > (may_grow && t.decides ? PATIENCE : SHORT_PATIENCE)) return NOT_WANTED;
     if (!may_grow && (p->work > l->size || p->trips > PATIENCE)) return NOT_WANTED;
     uint64_t whole_trips = p->trips - !loop_row(l, l->continue_target)->runs;
     if (whole_trips > u->max_trips) return blind ? NOT_WANTED : TOO_MANY_TRIPS;
