@@ -165,6 +165,19 @@ static bool convert_code(converter* c, spvp_inst inst) {
   return true;
 }
 
+// spirv-val refuses a DebugGlobalVariable that names an untyped variable. One gets DebugInfoNone
+// when what it names is removed, so it is given a stand-in to lose.
+static void detach_debug_info(spvp_module* m, spvp_inst variable) {
+  spvp_foreach_attachment (m, variable, use) {
+    spvp_inst user = spvp_user(m, use);
+    if (!spvp_is(m, user, SPVP_DEBUG_INFO)) continue;
+    spvp_inst stand_in = spvp_emit(m, spvp_before(m, variable), SpvOpVariable,
+                                   spvp_type_of(m, variable), spvp_operand(m, variable, 0));
+    spvp_set_operand(m, user, spvp_use_index(m, use), stand_in);
+    spvp_remove(m, stand_in);
+  }
+}
+
 // Returns an instruction that stands in the way, or 0.
 static spvp_inst convert_instructions(converter* c) {
   spvp_module* m = c->m;
@@ -179,6 +192,7 @@ static spvp_inst convert_instructions(converter* c) {
     if (spvp_is_preserved(m, inst)) {
       spvp_report(m, SPVP_ERROR, inst, "This variable has to change, but `preserve` protects it.");
     }
+    detach_debug_info(m, inst);
     insert_type(c, inst, SpvOpUntypedVariableKHR, 1, spvp_pointee(m, type));
   }
   return 0;
