@@ -34,8 +34,7 @@ static const cli_flag flags[] = {
     {"jobs", "N", "Worker processes. The default is one for each processor.", 'j'},
     {"timeout", "SECONDS",
      "Give up on a run that takes longer. The default is 30, and 0 is no limit.", 0},
-    {"verify", "none|end|each",
-     "When to validate: never, the input and output, or after each pass.", 0},
+    CLI_VERIFY_FLAG,
     {0},
 };
 

@@ -5,10 +5,13 @@
 #include "core/cli/plugin_flags.h"
 
 // clang-format off
+#define CLI_VERIFY_FLAG \
+  {"verify", "none|end|each|semantic", "When to validate: never, the input and output, or after each " \
+   "pass. `semantic` also compares the results after each.", 0}
 #define CLI_PIPELINE_FLAGS \
   {"pipeline", "PIPELINE", "A YAML file, or the name of a shipped pipeline.", 'p'}, \
   {"passes", "A,B=VALUE,...", "Passes to run instead. A value goes to the pass's first option.", 0}, \
-  {"verify", "none|end|each", "When to validate: never, the input and output, or after each pass.", 0}
+  CLI_VERIFY_FLAG
 // clang-format on
 
 // What a command line says of a pipeline.
