@@ -120,7 +120,7 @@ static cli read_config(translation* t, const char* path) {
     const char* advice =
         is_quoted || strchr("#-", *at) ? "" : lookalike_advice(at, length < 3 ? length : 3);
     if (*advice)
-      reader_fail(&t->r, (diag_place){.file = path}, "'%s' is no flag.%s", vec_last(&words),
+      reader_fail(&t->r, (diag_place){.file = path}, "'%.*s' is no flag.%s", (int)length, at,
                   advice);
     at += length + (is_quoted && at[length]);
   }

@@ -354,7 +354,8 @@ void recipe_write_entries(const pipeline* p, const pipeline_config* config, text
       add_include(out, p, s, config);
       at = s->partner->position;
     } else {
-      add_step(&w, &(item){.pass = s->binding->target, .spellings = s->binding->spellings});
+      add_step(
+          &w, &(item){.origin = s, .pass = s->binding->target, .spellings = s->binding->spellings});
     }
     text_add_char(out, '\n');
   }
