@@ -360,7 +360,24 @@ static bool check_reconvergence(const structure* s, spvp_block block) {
                  "block, continue target or case");
 }
 
+static bool repacks_invocations(SpvOp opcode) {
+  return opcode == SpvOpTraceRayKHR || opcode == SpvOpTraceRayMotionNV ||
+         opcode == SpvOpExecuteCallableKHR || opcode == SpvOpReportIntersectionKHR ||
+         opcode == SpvOpReorderThreadWithHintNV || opcode == SpvOpReorderThreadWithHintEXT ||
+         opcode == SpvOpReorderThreadWithHitObjectNV ||
+         opcode == SpvOpReorderThreadWithHitObjectEXT;
+}
+
+static void check_no_repacking(validator* v, spvp_function function) {
+  spvp_foreach_inst (v->m, function, inst) {
+    (void)REQUIRE(v, inst, !repacks_invocations(spvp_opcode(v->m, inst)),
+                  "VUID-RuntimeSpirv-MaximallyReconvergesKHR-09565",
+                  "this may regroup invocations, which MaximallyReconvergesKHR forbids");
+  }
+}
+
 void check_structure(validator* v, spvp_function function) {
+  if (v->vulkan && reconverges_maximally(v, function)) check_no_repacking(v, function);
   if (!has_branches(v->m, function)) return;
   arena mark = v->scratch;
   structure s = {.v = v, .m = v->m, .cfg = analysis_cfg(v->ir, function)};
