@@ -16,8 +16,19 @@ typedef struct liveness {
 
 static uint32_t bit_of(uint32_t index) { return 1U << (index < LAST_BIT ? index : LAST_BIT); }
 
+// A vector's constituents may give several components each, which have to be few and counted.
+static bool has_known_spans(const spvp_module* m, spvp_inst construct) {
+  spvp_type type = spvp_type_of(m, construct);
+  if (spvp_opcode(m, type) != SpvOpTypeVector) return true;
+  spvp_foreach (spvp_operands(m, construct, 0), part) {
+    if (spvp_opcode(m, spvp_type_of(m, part)) == SpvOpTypeVectorIdEXT) return false;
+  }
+  return vector_size(m, type);
+}
+
 static bool is_carrier(const spvp_module* m, spvp_inst inst) {
   SpvOp opcode = spvp_opcode(m, inst);
+  if (opcode == SpvOpCompositeConstruct && !has_known_spans(m, inst)) return false;
   if (opcode == SpvOpCompositeInsert || opcode == SpvOpPhi || opcode == SpvOpCompositeConstruct ||
       opcode == SpvOpCopyObject) {
     return spvp_element_count(m, spvp_type_of(m, inst));
