@@ -1,6 +1,6 @@
-// Any pass that folds may leave a negative constant as an index, in code that never runs. That is
-// invalid with logical pointers, but the unsigned constant with the same bits is valid, and means
-// the same.
+// Any pass that folds may leave a negative constant as an index, or an access through an OpUndef,
+// in code that never runs. Those are invalid with logical pointers, but the unsigned constant with
+// the same bits and a copy of the OpUndef are valid, and mean the same.
 #include "core/ir/edit.h"
 #include "core/ir/settle.h"
 
@@ -44,6 +44,18 @@ static void mend_index(ir_module* ir, spvp_inst chain, uint32_t at) {
   ir_set_operand(ir, chain, at, index);
 }
 
+static void mend_access(ir_module* ir, spvp_inst access) {
+  const spvp_module* m = &ir->view;
+  spvp_inst pointer = spvp_operand(m, access, 0);
+  if (spvp_opcode(m, pointer) != SpvOpUndef ||
+      spvp_operand(m, spvp_first(m, SPVP_MEMORY_MODEL), 0) != SpvAddressingModelLogical) {
+    return;
+  }
+  pointer = ir_emit(ir, spvp_before(m, access), SpvOpCopyObject, spvp_type_of(m, pointer),
+                    SPVP_WORDS(pointer));
+  ir_set_operand(ir, access, 0, pointer);
+}
+
 void settle_indices(ir_module* ir) {
   const spvp_module* m = &ir->view;
   for (uint32_t i = 0; i < ir->journal->count; i++) {
@@ -51,7 +63,10 @@ void settle_indices(ir_module* ir) {
     spvp_inst inst = entry->inst;
     if (entry->kind != JOURNAL_SHAPE && entry->kind != JOURNAL_OPERAND) continue;
     if (spvp_is_removed(m, inst)) continue;
-    if (first_index(spvp_opcode(m, inst))) {
+    SpvOp opcode = spvp_opcode(m, inst);
+    if (opcode == SpvOpLoad || opcode == SpvOpStore) {
+      mend_access(ir, inst);
+    } else if (first_index(opcode)) {
       spvp_foreach_reference (m, inst, at) mend_index(ir, inst, at);
     } else if (is_negative(m, inst)) {
       spvp_foreach_use (m, inst, use) mend_index(ir, spvp_user(m, use), spvp_use_index(m, use));

@@ -57,6 +57,22 @@ static bool differ_in_sign_only(const spvp_module* m, spvp_type a, spvp_type b) 
          spvp_lanes(m, a) == spvp_lanes(m, b);
 }
 
+static bool is_image_operation(SpvOp opcode) {
+  return (opcode >= SpvOpImageSampleImplicitLod && opcode <= SpvOpImageQueryLod) ||
+         (opcode >= SpvOpImageSparseSampleImplicitLod && opcode <= SpvOpImageSparseDrefGather);
+}
+
+// Some values may be used in fewer ways than their copies.
+static bool may_take(const spvp_module* m, spvp_inst user, spvp_inst value) {
+  SpvOp opcode = spvp_opcode(m, user);
+  if (spvp_opcode(m, value) == SpvOpSampledImage) {
+    return spvp_parent(m, user) == spvp_parent(m, value) &&
+           (is_image_operation(opcode) || opcode == SpvOpCopyObject);
+  }
+  return !is_undefined(m, value) || !spvp_is_pointer(m, spvp_type_of(m, value)) ||
+         (opcode != SpvOpLoad && opcode != SpvOpStore);
+}
+
 bool become(simplifier* s, spvp_inst value) {
   spvp_module* m = s->m;
   if (!value) return false;
@@ -68,9 +84,7 @@ bool become(simplifier* s, spvp_inst value) {
   s->scratch.count = 0;
   spvp_foreach_use (m, s->inst, use) {
     spvp_inst user = spvp_user(m, use);
-    // The users of an OpSampledImage must be in its block.
-    if (spvp_opcode(m, value) == SpvOpSampledImage && spvp_parent(m, user) != spvp_parent(m, value))
-      return false;
+    if (!may_take(m, user, value)) return false;
     spvp_push(m, &s->scratch, user);
   }
   uint32_t released = s->released.count;
