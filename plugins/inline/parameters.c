@@ -54,13 +54,15 @@ static access access_through(signature* s, spvp_inst parameter) {
 // Whether the variable is a front end's copy of an argument: stored just before its one call.
 static bool is_argument_copy(spvp_module* m, spvp_inst variable, spvp_inst call) {
   uint32_t uses = 0;
+  uint32_t stores = 0;
   spvp_foreach_use (m, variable, use) {
     spvp_inst user = spvp_user(m, use);
     bool fills = spvp_opcode(m, user) == SpvOpStore && !spvp_use_index(m, use) &&
                  spvp_parent(m, user) == spvp_parent(m, call) && spvp_precedes(m, user, call);
     if (++uses > 2 || (user != call && !fills)) return false;
+    stores += fills;
   }
-  return uses == 2;
+  return stores == 1;
 }
 
 // Whether nothing else that the callee is given can reach the variable. Addresses could be
@@ -95,7 +97,8 @@ static bool may_pass_by_value(signature* s, spvp_inst parameter, uint32_t index)
   spvp_foreach (s->calls, call) {
     spvp_inst variable = spvp_operand(m, call, index);
     if (spvp_opcode(m, variable) != SpvOpVariable || spvp_type_of(m, variable) != pointer ||
-        spvp_is(m, variable, SPVP_VOLATILE)) {
+        spvp_is(m, variable, SPVP_VOLATILE) ||
+        spvp_decoration(m, variable, SpvDecorationAlignmentId)) {
       return false;
     }
     if (is_argument_copy(m, variable, call)) continue;
@@ -114,6 +117,13 @@ static void pass_by_value(signature* s, spvp_inst parameter, uint32_t index) {
       spvp_emit(m, spvp_at_start(m, entry), SpvOpVariable, pointer, SpvStorageClassFunction);
   if (spvp_is(m, parameter, SPVP_RELAXED_PRECISION)) {
     spvp_decorate(m, copy, SpvDecorationRelaxedPrecision);
+  }
+  // The callee's accesses may count on as much alignment as every caller gives.
+  spvp_inst model = spvp_operand(m, spvp_at(&s->calls, 0), index);
+  spvp_inst alignment = spvp_decoration(m, model, SpvDecorationAlignment);
+  if (alignment) {
+    spvp_emit(m, spvp_at_end(m, SPVP_DECORATIONS), SpvOpDecorate, 0, copy, SpvDecorationAlignment,
+              spvp_decoration_value(m, alignment));
   }
   spvp_redirect_uses(m, parameter, copy);
   spvp_set_operand(m, parameter, SPVP_RESULT_TYPE, type);

@@ -2,13 +2,20 @@
 
 #include "plugins/inline/inliner.h"
 
+// A pointer that selects no descriptor loses nothing, and a copy of it could not be passed on.
+static bool needs_non_uniform_copy(const spvp_module* m, spvp_inst argument) {
+  SpvStorageClass storage = spvp_storage_class(m, spvp_type_of(m, argument));
+  return !spvp_is(m, argument, SPVP_NON_UNIFORM) && !spvp_is_global(m, argument) &&
+         storage != SpvStorageClassFunction && storage != SpvStorageClassPrivate &&
+         storage != SpvStorageClassWorkgroup && storage != SpvStorageClassAtomicCounter;
+}
+
 static void bind_arguments(inliner* in, spvp_inst call) {
   spvp_module* m = in->m;
   uint32_t index = 1;
   spvp_foreach_parameter (m, spvp_operand(m, call, 0), parameter) {
     spvp_inst argument = spvp_operand(m, call, index++);
-    if (spvp_is(m, parameter, SPVP_NON_UNIFORM) && !spvp_is(m, argument, SPVP_NON_UNIFORM) &&
-        !spvp_is_global(m, argument) && spvp_opcode(m, argument) != SpvOpVariable) {
+    if (spvp_is(m, parameter, SPVP_NON_UNIFORM) && needs_non_uniform_copy(m, argument)) {
       argument =
           spvp_emit(m, spvp_before(m, call), SpvOpCopyObject, spvp_type_of(m, argument), argument);
       spvp_decorate(m, argument, SpvDecorationNonUniform);
