@@ -34,9 +34,12 @@ static void fill(cloner* c, spvp_inst original, spvp_inst copy) {
 }
 
 // A linkage name and a specialisation id each belong to one value.
-static bool follows_clone(const spvp_module* m, spvp_inst attachment) {
+static bool follows_clone(const ir_module* ir, spvp_inst attachment) {
+  const spvp_module* m = &ir->view;
   if (spvp_parent(m, attachment) == SPVP_NAMES) return true;
   if (spvp_parent(m, attachment) != SPVP_DECORATIONS) return false;
+  // What a group put on an unfit target means nothing there, and is valid only in a group.
+  if (ir_is_from_group(ir, attachment) && ir->extras[attachment].order) return false;
   SpvDecoration kind = spvp_decoration_kind(m, attachment);
   return kind != SpvDecorationLinkageAttributes && kind != SpvDecorationSpecId;
 }
@@ -45,7 +48,7 @@ static void copy_attachments(cloner* c, spvp_inst original) {
   const spvp_module* m = &c->ir->view;
   spvp_foreach_attachment (m, original, use) {
     spvp_inst attachment = spvp_user(m, use);
-    spvp_inst copy = follows_clone(m, attachment) ? journal_new(c->ir, 1) : 0;
+    spvp_inst copy = follows_clone(c->ir, attachment) ? journal_new(c->ir, 1) : 0;
     if (!copy) continue;
     fill(c, attachment, copy);
     ir_place(c->ir, copy, (spvp_cursor){.parent = spvp_parent(m, attachment)}, 0);

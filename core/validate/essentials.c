@@ -3,6 +3,7 @@
 // calls and returns that fit their functions in number.
 #include <string.h>
 
+#include "core/validate/declarations/declarations.h"
 #include "core/validate/rules.h"
 
 bool is_essential_rule(const char* rule) {
@@ -76,6 +77,7 @@ bool validate_essentials(ir_module* ir, const validate_options* options,
   v.storage_only = 0;
   check_essentials(&v);
   if (v.finding_count) return validator_finish(&v, input_lines, sink);
+  keep_unfit_decorations_in_groups(&v);
   check_mistyping(&v);
   if (v.finding_count) {
     describe_findings(&v);

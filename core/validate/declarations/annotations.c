@@ -438,6 +438,20 @@ static bool check_member_index(validator* v, spvp_inst inst, spvp_inst target) {
                  spvp_decoration_member(m, inst), spvp_operand_count(m, target));
 }
 
+static uint32_t target_of(const spvp_module* m, spvp_inst inst) {
+  return spvp_decorates_member_(m, inst) ? ON_MEMBER : classify_target(m, spvp_operand(m, inst, 0));
+}
+
+void keep_unfit_decorations_in_groups(validator* v) {
+  const spvp_module* m = v->m;
+  for (spvp_inst inst = v->ir->lifted_bound - 1; ir_is_from_group(v->ir, inst); inst--) {
+    if (spvp_parent(m, inst) != SPVP_DECORATIONS) continue;
+    if (!(rule_for(spvp_decoration_kind(m, inst)).targets & target_of(m, inst))) {
+      write_through_group(v->ir, inst);
+    }
+  }
+}
+
 void check_annotation(validator* v, spvp_inst inst) {
   const spvp_module* m = v->m;
   spvp_inst target = spvp_operand(m, inst, 0);
@@ -446,7 +460,7 @@ void check_annotation(validator* v, spvp_inst inst) {
   if (!check_id_parameters(v, inst, target)) return;
 
   decoration_rule rule = rule_for(spvp_decoration_kind(m, inst));
-  uint32_t found = on_member ? ON_MEMBER : classify_target(m, target);
+  uint32_t found = target_of(m, inst);
   if (!(rule.targets & found)) {
     // Producers apply groups to whatever they like, and spirv-val minds only a stray Block.
     if (ir_is_from_group(v->ir, inst) &&

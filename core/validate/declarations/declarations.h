@@ -196,4 +196,7 @@ void check_locations(validator* v, const entry_point* entry, spvp_span variables
 void check_entry_modes(validator* v, const entry_point* entry, spvp_inst workgroup_size);
 bool check_fast_math_mask(validator* v, spvp_inst inst, uint32_t mask);
 
+// annotations.c. For input that is not validated; check_annotation does the same.
+void keep_unfit_decorations_in_groups(validator* v);
+
 #endif
