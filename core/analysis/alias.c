@@ -72,24 +72,77 @@ static bool has_unstable_variable(const spvp_module* m, SpvStorageClass storage)
   return false;
 }
 
-spvp_stability analysis_stability(const ir_module* ir, spvp_inst pointer) {
-  const spvp_module* m = &ir->view;
-  if (pointer >= m->handle_bound) return SPVP_UNSTABLE;
-  SpvStorageClass storage = storage_of(m, pointer);
+// What the pointer is derived from in the end; 0 if anything on the way is volatile or coherent.
+static spvp_inst stable_base(const spvp_module* m, spvp_inst pointer) {
   // On an image variable these decorations speak of the texels, not of the descriptor.
-  uint32_t unstable = storage == SpvStorageClassUniformConstant ? 0 : SPVP_VOLATILE | SPVP_COHERENT;
-  for (int depth = 0;; depth++) {
+  bool is_descriptor = storage_of(m, pointer) == SpvStorageClassUniformConstant;
+  uint32_t unstable = is_descriptor ? 0 : SPVP_VOLATILE | SPVP_COHERENT;
+  for (int depth = 0; depth < SPVP_LONGEST_DERIVATION_; depth++) {
     spvp_type type = without_arrays(m, pointee_of(m, pointer));
-    if (depth == SPVP_LONGEST_DERIVATION_ || spvp_is(m, pointer, unstable) ||
-        spvp_is(m, type, unstable)) {
-      return SPVP_UNSTABLE;
-    }
-    if (!spvp_derived_from(m, pointer)) break;
+    if (spvp_is(m, pointer, unstable) || spvp_is(m, type, unstable)) break;
+    if (!spvp_derived_from(m, pointer)) return pointer;
     pointer = spvp_derived_from(m, pointer);
   }
-  if (is_read_only(m, pointer)) return SPVP_READ_ONLY;
-  return !spvp_is_global(m, pointer) && has_unstable_variable(m, storage) ? SPVP_UNSTABLE
-                                                                          : SPVP_ORDINARY;
+  return 0;
+}
+
+enum { MOST_ORIGINS = 32, MOST_STEPS = 256 };
+
+// The bases that a pointer may have come from, through phis, selects and calls.
+typedef struct origins {
+  spvp_inst bases[MOST_ORIGINS];
+  uint32_t count, steps;
+} origins;
+
+// False if the pointer is unstable, or the search has grown too long to tell.
+static bool add_origin(const spvp_module* m, origins* o, spvp_inst pointer) {
+  spvp_inst base = stable_base(m, pointer);
+  if (!base || ++o->steps > MOST_STEPS) return false;
+  SpvOp opcode = spvp_opcode(m, base);
+  if (opcode != SpvOpPhi && opcode != SpvOpSelect && opcode != SpvOpFunctionParameter) return true;
+  for (uint32_t i = 0; i < o->count; i++) {
+    if (o->bases[i] == base) return true;
+  }
+  if (o->count == MOST_ORIGINS) return false;
+  o->bases[o->count++] = base;
+  return true;
+}
+
+static bool add_arguments(const spvp_module* m, origins* o, spvp_inst parameter) {
+  uint32_t index = 0;
+  for (spvp_inst at = parameter; at; at = spvp_prev(m, at)) index++;
+  spvp_foreach_use (m, spvp_parent(m, parameter), use) {
+    spvp_inst call = spvp_user(m, use);
+    if (spvp_opcode(m, call) != SpvOpFunctionCall || spvp_use_index(m, use)) continue;
+    if (!add_origin(m, o, spvp_operand(m, call, index))) return false;
+  }
+  return true;
+}
+
+static bool has_stable_origins(const spvp_module* m, spvp_inst pointer) {
+  origins o = {0};
+  bool is_stable = add_origin(m, &o, pointer);
+  for (uint32_t i = 0; is_stable && i < o.count; i++) {
+    spvp_inst base = o.bases[i];
+    if (spvp_opcode(m, base) == SpvOpFunctionParameter) is_stable = add_arguments(m, &o, base);
+    spvp_foreach (spvp_operands(m, base, 0), operand) {
+      if (!is_stable || !spvp_is_pointer(m, spvp_type_of(m, operand))) continue;
+      is_stable = add_origin(m, &o, operand);
+    }
+  }
+  return is_stable;
+}
+
+spvp_stability analysis_stability(const ir_module* ir, spvp_inst pointer) {
+  const spvp_module* m = &ir->view;
+  spvp_inst base = pointer < m->handle_bound ? stable_base(m, pointer) : 0;
+  if (!base) return SPVP_UNSTABLE;
+  if (is_read_only(m, base)) return SPVP_READ_ONLY;
+  SpvStorageClass storage = storage_of(m, pointer);
+  // Nothing else can reach a function's variables, whatever they are decorated with.
+  if (spvp_is_global(m, base) || storage == SpvStorageClassFunction) return SPVP_ORDINARY;
+  return has_stable_origins(m, base) && !has_unstable_variable(m, storage) ? SPVP_ORDINARY
+                                                                           : SPVP_UNSTABLE;
 }
 
 enum { LONGEST_PATH = 16 };
