@@ -40,6 +40,16 @@ static scalar access_chain(machine* x, const operation* op, bool is_untyped, boo
   return pointer;
 }
 
+// Where only the changed module asks, the array is long enough for all that the original accessed.
+static uint64_t draw_length(machine* x, scalar pointer, uint64_t start, uint64_t stride) {
+  uint64_t hash = place_hash(x->objects.items[pointer.object].place) + pointer.bits;
+  uint64_t length = 1 + mix(x->inputs->seed, hash) % 16;
+  uint64_t end = start + length * stride;
+  extent* e = memory_extent(x, pointer);
+  if (!x->original && (!e->end || end < e->end)) e->end = end;
+  return e->end || e->reach <= end || !stride ? length : (e->reach - start + stride - 1) / stride;
+}
+
 static scalar array_length(machine* x, const operation* op, uint8_t form) {
   scalar pointer = operand_scalar(x, op, 0);
   if (!machine_relies_on(x, pointer) || pointer.object >= x->objects.count) return pointer;
@@ -50,7 +60,7 @@ static scalar array_length(machine* x, const operation* op, uint8_t form) {
   if (o->contents && stride) {
     return scalar_of(form, (o->contents->word_count * sizeof(uint32_t) - array.offset) / stride);
   }
-  return scalar_of(form, 1 + mix(x->inputs->seed, place_hash(o->place) + pointer.bits) % 16);
+  return scalar_of(form, draw_length(x, pointer, array.offset, stride));
 }
 
 static void copy_memory(machine* x, const operation* op) {

@@ -289,7 +289,7 @@ static void run_compute(machine* x) {
 void machine_run(machine* x) {
   const spvp_module* m = x->m = &x->ir->view;
   x->arena.heap = x->objects_by_place.heap = x->pages_by_address.heap = x->texel_writes.heap =
-      x->heap;
+      x->extents_by_buffer.heap = x->heap;
   x->slots = heap_zeroed(x->heap, m->handle_bound, sizeof *x->slots);
   vec_push(x->heap, &x->layouts, (layout){0});
   vec_push(x->heap, &x->constants, (scalar){0});

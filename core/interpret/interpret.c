@@ -108,11 +108,23 @@ static void run_both(void* data) {
     inputs.aliased_arguments = subject_aliasable_arguments(&t->original->view, t->subject);
   machine a = {.heap = &t->heap, .ir = t->original, .inputs = &inputs, .subject = t->subject};
   machine b = {.heap = &t->heap, .ir = t->changed, .inputs = &inputs, .subject = t->counterpart};
+  b.original = &a;
   a.budget = inputs.whole_workgroups ? WORKGROUP_BUDGET : RUN_BUDGET;
   machine_run(&a);
   if (wasted && a.stop == STOP_BUDGET) *wasted = a.budget / RUN_BUDGET;
   text out = {.heap = &t->heap};
   judge(t, &a, &b, &out);
+  // An overrun counts only against an alarm, as many shaders measure an array and then trust an
+  // index.
+  if ((t->differs || b.stop == STOP_BUDGET) && memory_was_overrun(&a)) {
+    t->differs = false;
+    b.stop = STOP_NONE;
+    out = (text){.heap = &t->heap};
+    text_format(&out,
+                "No run of '%s' could be compared. In the first, the original accesses a runtime "
+                "array past its length.",
+                subject_name(a.m, t->subject));
+  }
   if (t->differs) count_blocks(t, &a);
   t->steps += a.steps + b.steps + a.m->handle_bound;
   bool is_telling = t->differs || b.stop == STOP_BUDGET;

@@ -1,9 +1,6 @@
 // How a type flattens into scalars and lies in memory: as decorated, or else as OpenCL lays it out.
 #include "core/interpret/machine.h"
 
-// The buffers of a descriptor array have no stride, and must not move when their block shrinks.
-#define DESCRIPTOR_STRIDE (UINT64_C(1) << 32)
-
 static uint64_t align_up(uint64_t offset, uint32_t alignment) {
   return alignment ? (offset + alignment - 1) / alignment * alignment : offset;
 }

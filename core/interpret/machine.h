@@ -138,6 +138,15 @@ typedef struct object {
   const given* contents;
 } object;
 
+// The buffers of a descriptor array have no stride, and must not move when their block shrinks.
+#define DESCRIPTOR_STRIDE (UINT64_C(1) << 32)
+
+// A buffer has no length until OpArrayLength is asked for one.
+typedef struct extent {
+  uint64_t reach;  // past the last byte that was accessed
+  uint64_t end;    // of the shortest array that was measured in it; 0 if none was
+} extent;
+
 enum { PAGE_BYTES = 8 };
 
 // Each byte holds the whole scalar that it is a part of, or form 0 if it was never written.
@@ -196,7 +205,8 @@ typedef struct machine {
   const ir_module* ir;
   const spvp_module* m;
   const stimulus* inputs;
-  spvp_inst subject;  // an OpEntryPoint, or an exported function
+  spvp_inst subject;         // an OpEntryPoint, or an exported function
+  struct machine* original;  // for the changed module, the finished run that it is compared with
 
   slot* slots;  // by handle
   VEC(layout) layouts;
@@ -207,6 +217,8 @@ typedef struct machine {
   VEC(object) objects;
   hash_map objects_by_place, pages_by_address;
   VEC(page*) pages;
+  VEC(extent) extents;
+  hash_map extents_by_buffer;
   hash_map texel_writes;    // how many there were, by image and coordinate
   bool has_doubtful_write;  // to a texel that is not known
 
@@ -301,6 +313,10 @@ void stimulus_choose(stimulus* inputs, heap* h, const spvp_module* original,
 uint32_t memory_object_at(machine* x, place where);
 uint32_t memory_declare(machine* x, spvp_inst variable);
 void memory_forget(machine* x, uint32_t index);
+// The original's use of the buffer that the pointer leads into.
+extent* memory_extent(machine* x, scalar pointer);
+// Whether the run accessed a runtime array past the length that it was told.
+bool memory_was_overrun(const machine* x);
 bool memory_is_written(machine* x, scalar pointer);
 // Whether one store wrote all of the scalar of that form.
 bool memory_is_whole(machine* x, scalar pointer, uint8_t form);

@@ -138,6 +138,36 @@ void memory_forget(machine* x, uint32_t index) {
   }
 }
 
+extent* memory_extent(machine* x, scalar pointer) {
+  place where = x->objects.items[pointer.object].place;
+  where.offset = pointer.bits / DESCRIPTOR_STRIDE;
+  if (x->original) x = x->original;
+  uint32_t* known = hash_map_slot(&x->extents_by_buffer, place_hash(where));
+  if (!*known) {
+    vec_push(x->heap, &x->extents, (extent){0});
+    *known = x->extents.count;
+  }
+  return &x->extents.items[*known - 1];
+}
+
+bool memory_was_overrun(const machine* x) {
+  for (uint32_t i = 0; i < x->extents.count; i++) {
+    extent e = x->extents.items[i];
+    if (e.end && e.reach > e.end) return true;
+  }
+  return false;
+}
+
+static void note_reach(machine* x, scalar pointer, uint8_t form) {
+  place_kind kind = x->objects.items[pointer.object].place.kind;
+  if (x->original || (kind != PLACE_STORAGE && kind != PLACE_UNIFORM && kind != PLACE_ALIASED)) {
+    return;
+  }
+  extent* e = memory_extent(x, pointer);
+  uint64_t reach = pointer.bits % DESCRIPTOR_STRIDE + form_size(form);
+  if (reach > e->reach) e->reach = reach;
+}
+
 static bool may_access(machine* x, scalar pointer, uint8_t form) {
   if (!machine_relies_on(x, pointer)) return false;
   if (pointer.form != FORM_POINTER || pointer.object >= x->objects.count || !form) {
@@ -148,6 +178,7 @@ static bool may_access(machine* x, scalar pointer, uint8_t form) {
   if (size && (pointer.bits >= size || form_size(form) > size - pointer.bits)) {
     machine_stop(x, STOP_UNDEFINED, "accesses memory outside its variable");
   }
+  note_reach(x, pointer, form);
   return !x->stop;
 }
 

@@ -120,6 +120,12 @@ TEST(Equiv, Compute) {
           {kDifferent, "n = 5;", "int x; n = x;", "changed:  undefined"},
           {kSame, "int t[2] = {1, 2}; n = t[i];", "n = i == 0 ? 1 : 2;"},
           {kSame, "n = i / j;", "n = j == 0 ? 9 : i / j;"},
+          {kSame, "u[i] = 1;", "u[min(i, u.length() - 1)] = 1;"},
+          {kSame, "n = u.length(); u[i] = 1;", "n = u.length(); if (i < n) u[i] = 1;"},
+          {kSame, "n = u.length(); u[99] = 1;", "u[99] = 1; n = u.length();"},
+          {kDifferent, "u[i] = 1;", "u[min(i, u.length() - 2)] = 1;"},
+          {kDifferent, "if (i < u.length()) u[i] = 1;", "u[i] = 1;"},
+          {kUndecided, "n = u.length(); u[99] = 777;", "n = u.length();", "past its length"},
           {kUndecided, "int x; if (x > 0) n = 1;", "n = 2;", "undefined value"},
           {kUndecided, "n = 1;", "while (i == i) n = 1;", "step budget"},
       });
