@@ -30,6 +30,8 @@ passes:
       - {pass: loop-unroll, options: {unmarked: true}}
       - inline-entry-points-exhaustive
       - eliminate-dead-functions
+  # May add instructions, but spares a driver the load of a whole array for one element.
+  - reduce-load-size
   # A step of its own, so that a target that prefers branches can go `without` it.
   - if-conversion
   - {pass: simplify-cfg, options: {convert-ifs: false}}

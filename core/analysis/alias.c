@@ -1,17 +1,6 @@
 // Which memory can change, and which pointers may overlap.
 #include "core/analysis/semantics.h"
 
-static spvp_type without_arrays(const spvp_module* m, spvp_type type) {
-  while (spvp_opcode(m, type) == SpvOpTypeArray || spvp_opcode(m, type) == SpvOpTypeRuntimeArray) {
-    type = spvp_operand(m, type, 0);
-  }
-  return type;
-}
-
-static spvp_type pointee_of(const spvp_module* m, spvp_inst pointer) {
-  return spvp_pointee(m, spvp_type_of(m, pointer));
-}
-
 static SpvStorageClass storage_of(const spvp_module* m, spvp_inst pointer) {
   return spvp_storage_class(m, spvp_type_of(m, pointer));
 }
@@ -49,8 +38,8 @@ static bool is_read_only(const spvp_module* m, spvp_inst base) {
     case SpvStorageClassInput:
       return is_variable && !is_changing_input(m, base);
     case SpvStorageClassUniform:
-      return is_variable &&
-             spvp_decoration(m, without_arrays(m, pointee_of(m, base)), SpvDecorationBlock);
+      return is_variable && spvp_decoration(m, spvp_without_arrays(m, spvp_pointee_of(m, base)),
+                                            SpvDecorationBlock);
     default:
       return false;
   }
@@ -65,7 +54,8 @@ static bool has_unstable_variable(const spvp_module* m, SpvStorageClass storage)
   spvp_foreach_in (m, SPVP_GLOBALS, global) {
     if (storage_of(m, global) != storage) continue;
     if (spvp_is(m, global, SPVP_VOLATILE | SPVP_COHERENT) ||
-        spvp_is(m, without_arrays(m, pointee_of(m, global)), SPVP_VOLATILE | SPVP_COHERENT)) {
+        spvp_is(m, spvp_without_arrays(m, spvp_pointee_of(m, global)),
+                SPVP_VOLATILE | SPVP_COHERENT)) {
       return true;
     }
   }
@@ -78,7 +68,7 @@ static spvp_inst stable_base(const spvp_module* m, spvp_inst pointer) {
   bool is_descriptor = storage_of(m, pointer) == SpvStorageClassUniformConstant;
   uint32_t unstable = is_descriptor ? 0 : SPVP_VOLATILE | SPVP_COHERENT;
   for (int depth = 0; depth < SPVP_LONGEST_DERIVATION_; depth++) {
-    spvp_type type = without_arrays(m, pointee_of(m, pointer));
+    spvp_type type = spvp_without_arrays(m, spvp_pointee_of(m, pointer));
     if (spvp_is(m, pointer, unstable) || spvp_is(m, type, unstable)) break;
     if (!spvp_derived_from(m, pointer)) return pointer;
     pointer = spvp_derived_from(m, pointer);
@@ -178,7 +168,7 @@ static bool paths_part(const spvp_module* m, path* a, path* b) {
   // Two elements of an array of descriptors may be one buffer, at any two offsets.
   bool picks_descriptor = is_external(storage_of(m, a->root)) &&
                           !spvp_is_physical_pointer(m, spvp_type_of(m, a->root)) &&
-                          spvp_opcode(m, pointee_of(m, a->root)) != SpvOpTypeStruct;
+                          spvp_opcode(m, spvp_pointee_of(m, a->root)) != SpvOpTypeStruct;
   for (; a->count && b->count; picks_descriptor = false) {
     spvp_inst x = a->indices[--a->count];
     spvp_inst y = b->indices[--b->count];
@@ -205,7 +195,7 @@ static bool are_separate_variables(const spvp_module* m, spvp_inst a, spvp_inst 
     case SpvStorageClassOutput:
       return true;
     case SpvStorageClassWorkgroup:
-      return !spvp_decoration(m, pointee_of(m, a), SpvDecorationBlock);
+      return !spvp_decoration(m, spvp_pointee_of(m, a), SpvDecorationBlock);
     default:
       return spvp_decoration(m, a, SpvDecorationRestrict) ||
              spvp_decoration(m, b, SpvDecorationRestrict);

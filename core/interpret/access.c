@@ -7,10 +7,6 @@ static scalar operand_scalar(const machine* x, const operation* op, uint32_t ind
   return first_scalar(x, operand_at(op, index));
 }
 
-static spvp_type pointee_of(const machine* x, spvp_inst pointer) {
-  return spvp_pointee(x->m, spvp_type_of(x->m, pointer));
-}
-
 static uint64_t pointer_stride(const machine* x, spvp_inst pointer, spvp_type pointee) {
   spvp_inst stride = spvp_decoration(x->m, spvp_type_of(x->m, pointer), SpvDecorationArrayStride);
   return stride ? spvp_decoration_value(x->m, stride) : layout_of(x, pointee)->size;
@@ -21,7 +17,8 @@ static scalar access_chain(machine* x, const operation* op, bool is_untyped, boo
   uint32_t next = is_untyped;
   spvp_inst base = operand_at(op, next++);
   scalar pointer = first_scalar(x, base);
-  part at = {is_untyped ? operand_at(op, 0) : pointee_of(x, base), 0, pointer.bits, pointer.matrix};
+  part at = {is_untyped ? operand_at(op, 0) : spvp_pointee_of(x->m, base), 0, pointer.bits,
+             pointer.matrix};
   if (has_element) {
     scalar element = operand_scalar(x, op, next++);
     at.offset += (uint64_t)signed_of(element) * pointer_stride(x, base, at.type);
@@ -53,7 +50,7 @@ static uint64_t draw_length(machine* x, scalar pointer, uint64_t start, uint64_t
 static scalar array_length(machine* x, const operation* op, uint8_t form) {
   scalar pointer = operand_scalar(x, op, 0);
   if (!machine_relies_on(x, pointer) || pointer.object >= x->objects.count) return pointer;
-  part whole = {.type = pointee_of(x, operand_at(op, 0))};
+  part whole = {.type = spvp_pointee_of(x->m, operand_at(op, 0))};
   part array = part_element(x, whole, operand_at(op, 1));
   const object* o = &x->objects.items[pointer.object];
   uint64_t stride = layout_of(x, array.type)->stride;
@@ -64,8 +61,8 @@ static scalar array_length(machine* x, const operation* op, uint8_t form) {
 }
 
 static void copy_memory(machine* x, const operation* op) {
-  spvp_type type = pointee_of(x, operand_at(op, 0));
-  if (!type) type = pointee_of(x, operand_at(op, 1));
+  spvp_type type = spvp_pointee_of(x->m, operand_at(op, 0));
+  if (!type) type = spvp_pointee_of(x->m, operand_at(op, 1));
   uint32_t count = layout_of(x, type)->scalars;
   if (!type || count == UNUSABLE) {
     machine_refuse(x);
@@ -83,7 +80,7 @@ static scalar compare_pointers(machine* x, const operation* op, uint8_t form) {
   scalar result = scalar_of(form, is_equal == (op->code == SpvOpPtrEqual));
   if (op->code == SpvOpPtrDiff) {
     spvp_inst first = operand_at(op, 0);
-    int64_t stride = (int64_t)pointer_stride(x, first, pointee_of(x, first));
+    int64_t stride = (int64_t)pointer_stride(x, first, spvp_pointee_of(x->m, first));
     result = scalar_of(form, stride > 0 ? (int64_t)(a.bits - b.bits) / stride : 0);
     if (a.object != b.object || stride <= 0) result.doubt = DOUBT_UNSURE;
   }

@@ -149,7 +149,7 @@ bool run_arithmetic(machine* x, const operation* op) {
     c.code = op->code == GLSL(Modf) ? GLSL(ModfStruct) : GLSL(FrexpStruct);
     c.operand_count = 1;
     pointer = operand_at(op, 1);
-    types[1] = spvp_pointee(m, spvp_type_of(m, pointer));
+    types[1] = spvp_pointee_of(m, pointer);
     second = scratch_value(x, NUMBERS_MAX).at;
   } else if (spvp_opcode(m, op->type) == SpvOpTypeStruct) {
     types[0] = spvp_operand(m, op->type, 0);

@@ -39,7 +39,7 @@ static bool starts_vector(const machine* x, spvp_type type, uint32_t index) {
 }
 
 static cursor begin(machine* x, spvp_inst variable) {
-  cursor c = {.variable = variable, .type = spvp_pointee(x->m, spvp_type_of(x->m, variable))};
+  cursor c = {.variable = variable, .type = spvp_pointee_of(x->m, variable)};
   c.where = (place){.kind = PLACE_LOCATION, .invocation = x->self->number};
   read_decorations(x->m, variable, SPVP_NO_MEMBER, &c);
   if (!c.type || layout_of(x, c.type)->scalars == UNUSABLE) machine_refuse(x);
@@ -133,7 +133,30 @@ void interface_fill(machine* x, spvp_inst variable) {
   }
 }
 
+static bool has_no_place(const spvp_module* m, spvp_inst variable) {
+  cursor c = {.where.number = UINT64_MAX};
+  read_decorations(m, variable, SPVP_NO_MEMBER, &c);
+  read_decorations(m, spvp_without_arrays(m, spvp_pointee_of(m, variable)), 0, &c);
+  return c.where.number == UINT64_MAX;
+}
+
+// Outside Vulkan an output may lack a location. It then cannot be told from another.
+static bool is_ambiguous(const spvp_module* m, spvp_inst output) {
+  if (!has_no_place(m, output)) return false;
+  spvp_foreach_in (m, SPVP_GLOBALS, other) {
+    if (other != output && spvp_opcode(m, other) == SpvOpVariable &&
+        spvp_operand(m, other, 0) == SpvStorageClassOutput && spvp_is_used(m, other) &&
+        (has_no_place(m, other) || spvp_decoration(m, other, SpvDecorationLocation))) {
+      return true;
+    }
+  }
+  return false;
+}
+
 void interface_collect(machine* x, spvp_inst variable) {
+  if (spvp_is_used(x->m, variable) && is_ambiguous(x->m, variable)) {
+    machine_stop(x, STOP_UNSUPPORTED, "has several outputs, and one of them has no Location");
+  }
   for (cursor c = begin(x, variable); advance(x, &c);) {
     scalar s = memory_read(x, pointer_to(x, &c), layout_of(x, c.leaf.type)->form);
     if (s.doubt != DOUBT_UNDEFINED) vec_push(x->heap, &x->outputs, (observation){c.where, s});

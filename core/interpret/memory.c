@@ -66,12 +66,9 @@ static uint32_t shared_block_object(machine* x) {
 uint32_t memory_declare(machine* x, spvp_inst variable) {
   const spvp_module* m = x->m;
   bool is_typed = spvp_opcode(m, variable) == SpvOpVariable;
-  spvp_type type =
-      is_typed ? spvp_pointee(m, spvp_type_of(m, variable)) : spvp_operand(m, variable, 1);
+  spvp_type type = is_typed ? spvp_pointee_of(m, variable) : spvp_operand(m, variable, 1);
   object own = {.lifetime = LIFETIME_INVOCATION, .size = layout_of(x, type)->size};
-  while (spvp_opcode(m, type) == SpvOpTypeArray || spvp_opcode(m, type) == SpvOpTypeRuntimeArray) {
-    type = spvp_operand(m, type, 0);
-  }
+  type = spvp_without_arrays(m, type);
   spvp_inst linkage = spvp_decoration(m, variable, SpvDecorationLinkageAttributes);
   bool is_kernel = spvp_operand(m, spvp_first(m, SPVP_MEMORY_MODEL), 1) == SpvMemoryModelOpenCL;
   switch (spvp_operand(m, variable, 0)) {

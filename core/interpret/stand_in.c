@@ -47,7 +47,7 @@ static bool interpolates(uint32_t code) {
 static void absorb_value(machine* x, const operation* op, digest* d, spvp_inst operand, bool logs) {
   value v = value_of(x, operand);
   if (v.count && v.at->form == FORM_POINTER) {
-    spvp_type pointee = spvp_pointee(x->m, spvp_type_of(x->m, operand));
+    spvp_type pointee = spvp_pointee_of(x->m, operand);
     if (spvp_opcode(x->m, pointee) == SpvOpTypeRayQueryKHR) return;
     // What else it does to the memory is unknown.
     if (!interpolates(op->code)) {

@@ -134,9 +134,8 @@ static void add_fact(survey* s, uint32_t kind, spvp_inst subject, uint64_t diges
 
 // The struct in a variable, under any arrays of descriptors.
 static spvp_type block_of(const spvp_module* m, spvp_inst variable) {
-  spvp_type type = spvp_opcode(m, variable) == SpvOpVariable
-                       ? spvp_pointee(m, spvp_type_of(m, variable))
-                       : spvp_operand(m, variable, 1);
+  spvp_type type = spvp_opcode(m, variable) == SpvOpVariable ? spvp_pointee_of(m, variable)
+                                                             : spvp_operand(m, variable, 1);
   // A pass may have left an array that holds itself, so the depth is bounded.
   for (int depth = 0; depth < 64; depth++) {
     SpvOp opcode = spvp_opcode(m, type);

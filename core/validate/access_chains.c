@@ -66,8 +66,7 @@ static bool check_reinterpretation(validator* v, spvp_inst chain, spvp_type walk
   CHECK(v, chain, !spvp_is_pointer(m, walked), RULE, "the base type cannot be a pointer");
   spvp_inst base = spvp_operand(m, chain, 1);
   while (spvp_opcode(m, base) == SpvOpCopyObject) base = spvp_operand(m, base, 0);
-  spvp_type held =
-      is_variable(m, base) ? variable_data_type(m, base) : spvp_pointee(m, spvp_type_of(m, base));
+  spvp_type held = is_variable(m, base) ? variable_data_type(m, base) : spvp_pointee_of(m, base);
   if (chain_base_index(spvp_opcode(m, base)) == 1 &&
       spvp_operand_count(m, base) == 2U + chain_has_element(spvp_opcode(m, base))) {
     held = spvp_operand(m, base, 0);

@@ -112,7 +112,7 @@ bool check_load(validator* v, spvp_inst load) {
   spvp_inst pointer = spvp_operand(m, load, 0);
   if (!check_dereference(v, load, pointer)) return false;
   spvp_type type = spvp_type_of(m, load);
-  spvp_type pointee = spvp_pointee(m, spvp_type_of(m, pointer));
+  spvp_type pointee = spvp_pointee_of(m, pointer);
   CHECK(v, load, !pointee || pointee == type, RULE, "%s points to a %s, not a %s",
         name_of(v, pointer), name_of(v, pointee), name_of(v, type));
   CHECK(v, load, !type_holds(v, type, HOLDS_RUNTIME_ARRAY) || v->options->before_hlsl_legalization,
@@ -190,7 +190,7 @@ bool check_store(validator* v, spvp_inst store) {
   spvp_inst pointer = spvp_operand(m, store, 0);
   if (!check_dereference(v, store, pointer) || !check_writable(v, store, pointer)) return false;
   spvp_type type = operand_type(m, store, 1);
-  spvp_type pointee = spvp_pointee(m, spvp_type_of(m, pointer));
+  spvp_type pointee = spvp_pointee_of(m, pointer);
   CHECK(v, store, spvp_opcode(m, type) != SpvOpTypeVoid, RULE, "a void value cannot be stored");
   CHECK(v, store,
         !pointee || pointee == type ||
@@ -240,8 +240,8 @@ bool check_copy_memory(validator* v, spvp_inst copy) {
   spvp_inst target = spvp_operand(m, copy, 0);
   spvp_inst source = spvp_operand(m, copy, 1);
   if (!check_is_pointer(v, copy, target) || !check_is_pointer(v, copy, source)) return false;
-  spvp_type to = spvp_pointee(m, spvp_type_of(m, target));
-  spvp_type from = spvp_pointee(m, spvp_type_of(m, source));
+  spvp_type to = spvp_pointee_of(m, target);
+  spvp_type from = spvp_pointee_of(m, source);
   bool is_sized = spvp_opcode(m, copy) == SpvOpCopyMemorySized;
   if (!(is_sized ? check_copy_size(v, copy) : check_copied_type(v, copy, to, from))) return false;
   CHECK(v, copy, !type_is_storage_only(v, to), "small-type",

@@ -72,7 +72,7 @@ static spvp_type selected(const spvp_module* m, spvp_type type, spvp_inst inst, 
 }
 
 static bool variable_fits(const shapes* s, spvp_inst variable) {
-  spvp_type pointee = spvp_pointee(s->m, spvp_type_of(s->m, variable));
+  spvp_type pointee = spvp_pointee_of(s->m, variable);
   return pointee && operands_are(s, variable, 1, 1, pointee);
 }
 

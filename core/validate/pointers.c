@@ -155,7 +155,7 @@ static bool check_pointee(validator* v, spvp_inst inst, spvp_type pointee) {
 static bool check_variable_pointer(validator* v, spvp_inst pointer, origin known) {
   const spvp_module* m = v->m;
   SpvOp opcode = spvp_opcode(m, pointer);
-  if (!check_pointee(v, pointer, spvp_pointee(m, spvp_type_of(m, pointer)))) return false;
+  if (!check_pointee(v, pointer, spvp_pointee_of(m, pointer))) return false;
   if (opcode == SpvOpSelect || opcode == SpvOpPhi) {
     spvp_foreach_reference (m, pointer, i) {
       spvp_inst choice = spvp_operand(m, pointer, i);

@@ -235,7 +235,7 @@ static inline bool is_variable(const spvp_module* m, spvp_inst inst) {
 // What a typed or untyped variable holds; 0 for an untyped one that does not say.
 static inline spvp_type variable_data_type(const spvp_module* m, spvp_inst variable) {
   if (spvp_opcode(m, variable) == SpvOpUntypedVariableKHR) return spvp_operand(m, variable, 1);
-  return spvp_pointee(m, spvp_type_of(m, variable));
+  return spvp_pointee_of(m, variable);
 }
 
 // The type of an id operand; 0 past the end.

@@ -36,7 +36,7 @@ static spvp_inst enclosing_struct(clamper* c, spvp_inst chain, uint32_t at) {
   spvp_inst base = spvp_operand(m, source, 0);
   c->words.count = 0;
   spvp_push_all(m, &c->words, spvp_span_of(spvp_operands(m, source, 0).items, at - 1));
-  spvp_type type = spvp_indexed_type(m, spvp_pointee(m, spvp_type_of(m, base)),
+  spvp_type type = spvp_indexed_type(m, spvp_pointee_of(m, base),
                                      spvp_span_of(spvp_operands(m, source, 1).items, at - 2));
   if (spvp_opcode(m, type) != SpvOpTypeStruct) return 0;
   if (at == 2) return base;
@@ -67,7 +67,7 @@ static spvp_inst length_of(clamper* c, spvp_inst user, uint32_t at, spvp_type co
     case SpvOpTypeRuntimeArray: {
       spvp_inst block = enclosing_struct(c, user, at);
       if (!block) return 0;
-      uint32_t last = spvp_operand_count(m, spvp_pointee(m, spvp_type_of(m, block))) - 1;
+      uint32_t last = spvp_operand_count(m, spvp_pointee_of(m, block)) - 1;
       return spvp_emit(m, spvp_before(m, user), SpvOpArrayLength, uint, block, last);
     }
     default:

@@ -28,7 +28,7 @@ static bool has_workgroup_layout(const spvp_module* m) {
   spvp_foreach_in (m, SPVP_GLOBALS, inst) {
     if (spvp_opcode(m, inst) == SpvOpVariable &&
         spvp_operand(m, inst, 0) == SpvStorageClassWorkgroup &&
-        !spvp_decoration(m, spvp_pointee(m, spvp_type_of(m, inst)), SpvDecorationBlock)) {
+        !spvp_decoration(m, spvp_pointee_of(m, inst), SpvDecorationBlock)) {
       return false;
     }
   }

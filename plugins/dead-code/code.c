@@ -208,7 +208,7 @@ static bool is_internal(const spvp_module* m, spvp_inst variable) {
   if (spvp_decoration(m, variable, SpvDecorationLinkageAttributes)) return false;
   uint32_t storage = spvp_operand(m, variable, 0);
   if (storage != SpvStorageClassWorkgroup) return storage == SpvStorageClassPrivate;
-  spvp_type type = spvp_pointee(m, spvp_type_of(m, variable));
+  spvp_type type = spvp_pointee_of(m, variable);
   return !spvp_decoration(m, type, SpvDecorationBlock) &&
          !spvp_decoration(m, variable, SpvDecorationAliased);
 }

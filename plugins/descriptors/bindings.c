@@ -18,13 +18,6 @@ static int compare_slots(const void* left, const void* right) {
   return (a->position > b->position) - (a->position < b->position);
 }
 
-static bool is_used_in(const spvp_module* m, spvp_inst variable, const spvp_map* functions) {
-  spvp_foreach_use (m, variable, use) {
-    if (spvp_get(functions, spvp_function_of(m, spvp_user(m, use)))) return true;
-  }
-  return false;
-}
-
 // Returns the number of entry points.
 static uint32_t find_users(spvp_module* m, slot* slots, uint32_t count) {
   const spvp_call_graph* calls = spvp_get_call_graph(m);
@@ -34,7 +27,7 @@ static uint32_t find_users(spvp_module* m, slot* slots, uint32_t count) {
     if (spvp_opcode(m, entry) != SpvOpEntryPoint) continue;
     spvp_mark_call_tree(m, calls, spvp_operand(m, entry, 1), reached);
     for (uint32_t i = 0; i < count; i++) {
-      if (is_used_in(m, slots[i].variable, reached)) spvp_push(m, &slots[i].entries, entries);
+      if (spvp_is_used_in(m, slots[i].variable, reached)) spvp_push(m, &slots[i].entries, entries);
     }
     entries++;
   }
@@ -62,7 +55,8 @@ spvp_status resolve_binding_conflicts(spvp_module* m) {
   if (!slots) return SPVP_OK;
   for (uint32_t i = 0; i < variables.count; i++) {
     spvp_inst variable = variables.items[i];
-    bool is_sampler = spvp_opcode(m, without_arrays(m, held_type(m, variable))) == SpvOpTypeSampler;
+    bool is_sampler =
+        spvp_opcode(m, spvp_without_arrays(m, held_type(m, variable))) == SpvOpTypeSampler;
     slots[i] = (slot){set_of(m, variable), binding_of(m, variable), is_sampler, i, variable, {0}};
   }
   qsort(slots, variables.count, sizeof *slots, compare_slots);

@@ -91,7 +91,7 @@ static void convert_load(combiner* c, spvp_inst load) {
 
 static void convert_image(combiner* c, spvp_inst variable) {
   spvp_module* m = c->m;
-  spvp_type image = without_arrays(m, held_type(m, variable));
+  spvp_type image = spvp_without_arrays(m, held_type(m, variable));
   uint32_t dim = spvp_operand(m, image, IMAGE_DIM);
   if (spvp_operand(m, image, IMAGE_SAMPLED) == 2 ||
       (dim == SpvDimBuffer && m->version >= 0x10600)) {
@@ -130,7 +130,7 @@ static void convert_binding(combiner* c, uint32_t set, uint32_t binding) {
         set_of(m, inst) != set || binding_of(m, inst) != binding) {
       continue;
     }
-    SpvOp kind = spvp_opcode(m, without_arrays(m, held_type(m, inst)));
+    SpvOp kind = spvp_opcode(m, spvp_without_arrays(m, held_type(m, inst)));
     if (kind == SpvOpTypeImage) spvp_push(m, &c->images, inst);
     if (kind == SpvOpTypeSampler) spvp_push(m, &c->samplers, inst);
     has_image |= kind == SpvOpTypeImage || kind == SpvOpTypeSampledImage;

@@ -18,14 +18,7 @@ uint32_t binding_of(const spvp_module* m, spvp_inst descriptor) {
 
 spvp_type held_type(const spvp_module* m, spvp_inst variable) {
   if (spvp_opcode(m, variable) == SpvOpUntypedVariableKHR) return spvp_operand(m, variable, 1);
-  return spvp_pointee(m, spvp_type_of(m, variable));
-}
-
-spvp_type without_arrays(const spvp_module* m, spvp_type type) {
-  while (spvp_opcode(m, type) == SpvOpTypeArray || spvp_opcode(m, type) == SpvOpTypeRuntimeArray) {
-    type = spvp_operand(m, type, 0);
-  }
-  return type;
+  return spvp_pointee_of(m, variable);
 }
 
 bool is_buffer(const spvp_module* m, spvp_type type) {

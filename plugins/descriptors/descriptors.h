@@ -20,7 +20,6 @@ uint32_t binding_of(const spvp_module* m, spvp_inst descriptor);
 
 // The type of a variable's contents.
 spvp_type held_type(const spvp_module* m, spvp_inst variable);
-spvp_type without_arrays(const spvp_module* m, spvp_type type);
 // Whether a struct describes memory, rather than a group of resources.
 bool is_buffer(const spvp_module* m, spvp_type type);
 

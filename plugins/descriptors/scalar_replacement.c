@@ -186,7 +186,7 @@ static bool is_wanted(const spvp_module* m, spvp_inst variable, uint32_t kinds) 
   SpvOp opcode = spvp_opcode(m, type);
   if (opcode != SpvOpTypeArray && opcode != SpvOpTypeStruct) return false;
   return (kinds & ARRAYS && opcode == SpvOpTypeArray) ||
-         (kinds & STRUCTS && is_group(m, without_arrays(m, type)));
+         (kinds & STRUCTS && is_group(m, spvp_without_arrays(m, type)));
 }
 
 static void split_variable(splitter* s) {

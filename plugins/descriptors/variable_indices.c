@@ -49,7 +49,7 @@ static bool note_sites(expander* e, spvp_inst chain) {
   for (uint32_t at = 1; at < spvp_operand_count(m, chain); at++) {
     spvp_inst index = spvp_operand(m, chain, at);
     uint32_t length = spvp_opcode(m, type) == SpvOpTypeArray ? spvp_element_count(m, type) : 0;
-    spvp_type element = without_arrays(m, type);
+    spvp_type element = spvp_without_arrays(m, type);
     bool holds_descriptors =
         spvp_storage_class(m, spvp_type_of(m, chain)) == SpvStorageClassUniformConstant ||
         spvp_decoration(m, element, SpvDecorationBlock) ||

@@ -148,7 +148,7 @@ static cube find_major_axis(const builder* b) {
   cube c = {.real = spvp_scalar_type(m, b->type)};
   spvp_type boolean = spvp_bool_type(m);
   spvp_inst direction = argument(b, 0);
-  spvp_type pointee = spvp_pointee(m, spvp_type_of(m, direction));
+  spvp_type pointee = spvp_pointee_of(m, direction);
   if (pointee) direction = EMIT(b, SpvOpLoad, pointee, direction);
   spvp_inst set = glsl(b);
   spvp_inst sizes[3];

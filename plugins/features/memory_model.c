@@ -69,7 +69,7 @@ static spvp_inst expose_store(spvp_module* m, spvp_inst inst) {
   spvp_cursor at = spvp_before(m, inst);
   spvp_inst pointer = spvp_operand(m, inst, 3);
   spvp_type first = spvp_type_of(m, inst);
-  spvp_type second = spvp_pointee(m, spvp_type_of(m, pointer));
+  spvp_type second = spvp_pointee_of(m, pointer);
   spvp_type pair = spvp_emit(m, spvp_at_end(m, SPVP_GLOBALS), SpvOpTypeStruct, 0, first, second);
   bool is_modf = spvp_glsl_opcode(m, inst) == GLSLstd450Modf;
   spvp_inst both =

@@ -61,9 +61,7 @@ static void review_pointer(needs* n, spvp_type pointer, bool is_variable) {
   SpvStorageClass storage = spvp_storage_class(m, pointer);
   spvp_type data = spvp_pointee(m, pointer);
   uint32_t widths = spvp_get(n->narrow, data);
-  while (spvp_opcode(m, data) == SpvOpTypeArray || spvp_opcode(m, data) == SpvOpTypeRuntimeArray) {
-    data = spvp_operand(m, data, 0);
-  }
+  data = spvp_without_arrays(m, data);
   if (widths && storage == SpvStorageClassUniform &&
       (!is_variable || spvp_decoration(m, data, SpvDecorationBufferBlock))) {
     need_storage(n, SpvStorageClassStorageBuffer, widths & BITS_16);

@@ -20,7 +20,7 @@ static bool is_aggregate(const spvp_module* m, spvp_type type) {
 }
 
 static bool is_image(const spvp_module* m, spvp_type type) {
-  while (spvp_opcode(m, type) == SpvOpTypeArray) type = spvp_operand(m, type, 0);
+  type = spvp_without_arrays(m, type);
   return spvp_opcode(m, type) == SpvOpTypeImage || spvp_opcode(m, type) == SpvOpTypeSampledImage;
 }
 
@@ -61,8 +61,7 @@ static void flow_from_value(flow* f, spvp_inst value, spvp_use use, uint32_t qua
   bool is_kept = opcode == SpvOpCompositeConstruct || opcode == SpvOpCompositeInsert ||
                  ((opcode == SpvOpStore || opcode == SpvOpVariable) && spvp_use_index(m, use) == 1);
   if (is_kept) {
-    spvp_type kept = spvp_type_of(m, value);
-    while (spvp_opcode(m, kept) == SpvOpTypeArray) kept = spvp_operand(m, kept, 0);
+    spvp_type kept = spvp_without_arrays(m, spvp_type_of(m, value));
     raise_to(f, kept, qualities);
   } else if (opcode == SpvOpFunctionCall) {
     raise_to(f, spvp_use_index(m, use) ? parameter_for(m, use) : user, qualities);
@@ -85,7 +84,7 @@ static uint32_t chain_qualities(const spvp_module* m, spvp_inst chain) {
   spvp_inst base = spvp_derived_from(m, chain);
   if (!base || opcode == SpvOpCopyObject) return 0;
   bool is_untyped = base != spvp_operand(m, chain, 0);
-  spvp_type type = is_untyped ? spvp_operand(m, chain, 0) : spvp_pointee(m, spvp_type_of(m, base));
+  spvp_type type = is_untyped ? spvp_operand(m, chain, 0) : spvp_pointee_of(m, base);
   if (opcode == SpvOpRawAccessChainNV) return member_qualities(m, type, 0);
   bool has_element = opcode == SpvOpPtrAccessChain || opcode == SpvOpInBoundsPtrAccessChain ||
                      opcode == SpvOpUntypedPtrAccessChainKHR ||

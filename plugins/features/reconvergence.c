@@ -21,7 +21,7 @@ static bool repacks(const spvp_module* m, spvp_inst inst) {
   }
   // The others all start with a hit object.
   spvp_inst first = spvp_is_reference(m, inst, 0) ? spvp_operand(m, inst, 0) : 0;
-  SpvOp kind = spvp_opcode(m, spvp_pointee(m, spvp_type_of(m, first)));
+  SpvOp kind = spvp_opcode(m, spvp_pointee_of(m, first));
   return kind == SpvOpTypeHitObjectNV || kind == SpvOpTypeHitObjectEXT;
 }
 

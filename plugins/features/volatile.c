@@ -76,13 +76,6 @@ static void mark_loads(spvp_module* m, spvp_inst variable, const spvp_map* reach
   spvp_foreach (users, user) qualify_access(m, user, look_up, pointers);
 }
 
-static bool is_used_in(const spvp_module* m, spvp_inst variable, const spvp_map* functions) {
-  spvp_foreach_use (m, variable, use) {
-    if (spvp_get(functions, spvp_function_of(m, spvp_user(m, use)))) return true;
-  }
-  return false;
-}
-
 static void spread_under(spvp_module* m, entry_filter* stages) {
   const spvp_map* reached = NULL;
   spvp_map* pointers = spvp_new_map(m);
@@ -95,7 +88,7 @@ static void spread_under(spvp_module* m, entry_filter* stages) {
     if (!reached) reached = functions_under(m, stages);
     if (has_vulkan_model(m)) {
       mark_loads(m, variable, reached, pointers);
-    } else if (is_used_in(m, variable, reached)) {
+    } else if (spvp_is_used_in(m, variable, reached)) {
       spvp_decorate(m, variable, SpvDecorationVolatile);
     }
   }

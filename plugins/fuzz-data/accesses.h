@@ -5,7 +5,7 @@
 #include "pointers.h"
 
 static bool is_readable(spvp_module* m, spvp_inst pointer) {
-  return is_plain_type(m, pointee_of(m, pointer)) && is_safe_to_read(m, pointer);
+  return is_plain_type(m, spvp_pointee_of(m, pointer)) && is_safe_to_read(m, pointer);
 }
 
 static const char* check_read(spvp_module* m, spvp_inst pointer, spvp_inst before) {
@@ -16,7 +16,8 @@ static const char* check_read(spvp_module* m, spvp_inst pointer, spvp_inst befor
 }
 
 static spvp_inst emit_load(spvp_module* m, spvp_inst pointer, spvp_inst before) {
-  spvp_inst load = spvp_emit(m, spvp_before(m, before), SpvOpLoad, pointee_of(m, pointer), pointer);
+  spvp_inst load =
+      spvp_emit(m, spvp_before(m, before), SpvOpLoad, spvp_pointee_of(m, pointer), pointer);
   if (points_to_irrelevant(m, pointer)) spvp_add_fact(m, load, SPVP_FACT_IRRELEVANT);
   return load;
 }
@@ -47,7 +48,7 @@ static void apply_load(spvp_module* m, const void* instance) {
 
 static void apply_copy_memory(spvp_module* m, const void* instance) {
   const reading* t = instance;
-  spvp_inst copy = new_variable(m, spvp_function_of(m, t->before), pointee_of(m, t->pointer));
+  spvp_inst copy = new_variable(m, spvp_function_of(m, t->before), spvp_pointee_of(m, t->pointer));
   spvp_add_fact(m, copy, SPVP_FACT_IRRELEVANT);
   spvp_emit(m, spvp_before(m, t->before), SpvOpCopyMemory, 0, copy, t->pointer);
 }
@@ -63,7 +64,7 @@ static const spvp_field writing_fields[] = {FIELD(writing, pointer, ID), FIELD(w
 
 // Outputs are left out: a store to one that never runs can still change the pipeline's behaviour.
 static bool is_writable(spvp_module* m, spvp_inst pointer) {
-  return is_plain_type(m, pointee_of(m, pointer)) &&
+  return is_plain_type(m, spvp_pointee_of(m, pointer)) &&
          (is_own_memory(m, pointer) || storage_of(m, pointer) == SpvStorageClassWorkgroup) &&
          !spvp_decoration(m, spvp_base_pointer(m, pointer), SpvDecorationNonWritable);
 }
@@ -78,7 +79,7 @@ static bool propose_store(spvp_module* m, void* instance) {
   spvp_list values = spvp_values_before(m, t->before);
   if (!values.count) return false;
   t->pointer = pick_from(m, &values, spvp_never_runs(m, t->before) ? is_writable : is_scratch, 0);
-  t->value = t->pointer ? pick_from(m, &values, is_plain, pointee_of(m, t->pointer)) : 0;
+  t->value = t->pointer ? pick_from(m, &values, is_plain, spvp_pointee_of(m, t->pointer)) : 0;
   return t->value != 0;
 }
 
@@ -90,7 +91,7 @@ static const char* check_store(spvp_module* m, const void* instance) {
   if (!is_scratch(m, t->pointer) && !spvp_never_runs(m, t->before)) {
     return "the memory is not irrelevant and the block is not dead";
   }
-  if (!is_plain(m, t->value) || spvp_type_of(m, t->value) != pointee_of(m, t->pointer)) {
+  if (!is_plain(m, t->value) || spvp_type_of(m, t->value) != spvp_pointee_of(m, t->pointer)) {
     return "the value does not have the type that the pointer points to";
   }
   return check_site(m, t->before, SPVP_WORDS(t->pointer, t->value));
@@ -108,8 +109,8 @@ static const char* check_split_copy(spvp_module* m, const void* instance) {
   if (spvp_opcode(m, copy) != SpvOpCopyMemory || spvp_operand_count(m, copy) != 2) {
     return "the instruction is no OpCopyMemory without memory operands";
   }
-  spvp_type type = pointee_of(m, spvp_operand(m, copy, 0));
-  bool is_loadable = is_plain_type(m, type) && pointee_of(m, spvp_operand(m, copy, 1)) == type;
+  spvp_type type = spvp_pointee_of(m, spvp_operand(m, copy, 0));
+  bool is_loadable = is_plain_type(m, type) && spvp_pointee_of(m, spvp_operand(m, copy, 1)) == type;
   return is_loadable ? NULL : "what is copied cannot be loaded everywhere";
 }
 
@@ -134,7 +135,7 @@ static const char* check_join_copy(spvp_module* m, const void* instance) {
   spvp_inst from = spvp_operand(m, load, 0);
   if (spvp_operand_count(m, store) != 2 || spvp_operand_count(m, load) != 1 ||
       spvp_is(m, load, SPVP_DECORATED) || spvp_points_to_volatile(m, from) ||
-      !pointee_of(m, from) || !pointee_of(m, to)) {
+      !spvp_pointee_of(m, from) || !spvp_pointee_of(m, to)) {
     return "an access is volatile, decorated or untyped, or has memory operands";
   }
   for (spvp_inst at = spvp_prev(m, store); at != load; at = spvp_prev(m, at)) {

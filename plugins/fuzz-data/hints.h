@@ -22,7 +22,7 @@ static const char* check_access(spvp_module* m, const void* instance) {
   spvp_inst inst = target_of(instance);
   bool is_access =
       is_among(spvp_opcode(m, inst), SPVP_WORDS(SpvOpLoad, SpvOpStore, SpvOpCopyMemory)) &&
-      is_plain_type(m, pointee_of(m, spvp_operand(m, inst, 0)));
+      is_plain_type(m, spvp_pointee_of(m, spvp_operand(m, inst, 0)));
   return is_access ? NULL : "the instruction is no load, store or copy of plain data";
 }
 

@@ -4,10 +4,6 @@
 
 #include "uniforms.h"
 
-static spvp_type pointee_of(const spvp_module* m, spvp_inst pointer) {
-  return spvp_pointee(m, spvp_type_of(m, pointer));
-}
-
 static SpvStorageClass storage_of(const spvp_module* m, spvp_inst pointer) {
   return spvp_storage_class(m, spvp_type_of(m, pointer));
 }
@@ -30,7 +26,7 @@ static bool is_index_within(const spvp_module* m, spvp_inst index, spvp_type com
 }
 
 static bool has_indices_within(const spvp_module* m, spvp_inst chain) {
-  spvp_type type = pointee_of(m, spvp_operand(m, chain, 0));
+  spvp_type type = spvp_pointee_of(m, spvp_operand(m, chain, 0));
   spvp_foreach (spvp_operands(m, chain, 1), index) {
     if (!is_index_within(m, index, type)) return false;
     type = spvp_indexed_type(m, type, SPVP_WORDS(index));
@@ -72,7 +68,7 @@ static bool is_safe_to_read(spvp_module* m, spvp_inst pointer) {
   spvp_inst object = spvp_base_pointer(m, pointer);
   SpvStorageClass storage = storage_of(m, object);
   if (storage == SpvStorageClassInput) {
-    return spvp_opcode(m, pointee_of(m, object)) != SpvOpTypeArray &&
+    return spvp_opcode(m, spvp_pointee_of(m, object)) != SpvOpTypeArray &&
            !(spvp_decoration(m, object, SpvDecorationBuiltIn) &&
              spvp_has_capability(m, SpvCapabilityVulkanMemoryModel));
   }
@@ -163,7 +159,7 @@ static const spvp_field new_chain_fields[] = {
     FIELD(new_chain, pointer, ID), FIELD(new_chain, indices, IDS), FIELD(new_chain, before, INST)};
 
 static bool points_to_composite(spvp_module* m, spvp_inst pointer) {
-  return spvp_element_count(m, pointee_of(m, pointer)) && is_safe_to_read(m, pointer);
+  return spvp_element_count(m, spvp_pointee_of(m, pointer)) && is_safe_to_read(m, pointer);
 }
 
 static bool is_run_time_index(spvp_module* m, spvp_inst value) {
@@ -179,7 +175,7 @@ static bool propose_chain(spvp_module* m, void* instance) {
   new_chain* t = instance;
   if (!place(m, &t->pointer, &t->before, points_to_composite)) return false;
   spvp_list indices = {0};
-  spvp_type type = pointee_of(m, t->pointer);
+  spvp_type type = spvp_pointee_of(m, t->pointer);
   do {
     uint32_t element = spvp_random(m, spvp_element_count(m, type));
     bool is_free = may_index_freely(m, t->pointer, type) && spvp_random(m, 2);
@@ -198,7 +194,7 @@ static const char* check_chain(spvp_module* m, const void* instance) {
     return "the base is no pointer to a composite that is safe to use there";
   }
   // Naming a member of a built-in block can need a capability.
-  spvp_type type = pointee_of(m, t->pointer);
+  spvp_type type = spvp_pointee_of(m, t->pointer);
   if (storage_of(m, t->pointer) == SpvStorageClassInput && !is_plain_type(m, type)) {
     return "the base is an input block";
   }
@@ -227,7 +223,7 @@ static spvp_inst bring_in_bounds(spvp_module* m, spvp_cursor at, spvp_inst index
 static void apply_chain(spvp_module* m, const void* instance) {
   const new_chain* t = instance;
   spvp_cursor at = spvp_before(m, t->before);
-  spvp_type type = pointee_of(m, t->pointer);
+  spvp_type type = spvp_pointee_of(m, t->pointer);
   spvp_list operands = {0};
   spvp_push(m, &operands, t->pointer);
   spvp_foreach (t->indices, index) {

@@ -73,7 +73,7 @@ interface gather_interface(spvp_module* m, SpvStorageClass storage, uint32_t sta
 
 // Whether the variable, or the struct inside its arrays, or a member of that, has the decoration.
 static bool has_anywhere(const spvp_module* m, spvp_inst variable, SpvDecoration kind) {
-  spvp_type type = spvp_pointee(m, spvp_type_of(m, variable));
+  spvp_type type = spvp_pointee_of(m, variable);
   while (is_repeated(m, type)) type = spvp_operand(m, type, 0);
   spvp_foreach_decoration (m, type, decoration) {
     if (spvp_decoration_kind(m, decoration) == kind) return true;
@@ -92,7 +92,7 @@ bool has_built_ins(const spvp_module* m, spvp_inst variable) {
 
 bool is_arrayed(const interface* io, spvp_inst variable) {
   const spvp_module* m = io->m;
-  if (!is_repeated(m, spvp_pointee(m, spvp_type_of(m, variable)))) return false;
+  if (!is_repeated(m, spvp_pointee_of(m, variable))) return false;
   bool is_input = spvp_operand(m, variable, 0) == SpvStorageClassInput;
   uint32_t stages = is_input ? CONTROL | EVALUATION | GEOMETRY : CONTROL | MESH;
   return has_anywhere(m, variable, SpvDecorationPerVertexKHR) ||
@@ -114,7 +114,7 @@ static void locate(const spvp_module* m, place* p, spvp_inst target, uint32_t me
 
 place place_of_variable(const interface* io, spvp_inst variable) {
   const spvp_module* m = io->m;
-  place p = {.type = spvp_pointee(m, spvp_type_of(m, variable)),
+  place p = {.type = spvp_pointee_of(m, variable),
              .built_in = SpvBuiltInMax,
              .is_arrayed = is_arrayed(io, variable)};
   locate(m, &p, variable, SPVP_NO_MEMBER);

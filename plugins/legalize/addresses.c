@@ -56,7 +56,7 @@ static spvp_inst own_copy_store(spvp_module* m, spvp_inst variable, spvp_inst us
 }
 
 static spvp_inst add_own_copy(spvp_module* m, spvp_inst pointer, spvp_inst user) {
-  spvp_type type = spvp_pointee(m, spvp_type_of(m, pointer));
+  spvp_type type = spvp_pointee_of(m, pointer);
   spvp_cursor top = spvp_at_start(m, spvp_entry_block(m, spvp_function_of(m, user)));
   spvp_inst copy =
       spvp_emit(m, top, SpvOpVariable, spvp_pointer_type(m, SpvStorageClassFunction, type),

@@ -3,7 +3,7 @@
 #include "plugins/legalize/passes.h"
 
 static void copy_contents(spvp_module* m, spvp_cursor at, spvp_inst to, spvp_inst from) {
-  spvp_inst value = spvp_emit(m, at, SpvOpLoad, spvp_pointee(m, spvp_type_of(m, from)), from);
+  spvp_inst value = spvp_emit(m, at, SpvOpLoad, spvp_pointee_of(m, from), from);
   keep_non_uniform(m, value, from);
   spvp_emit(m, at, SpvOpStore, 0, to, value);
 }

@@ -16,7 +16,7 @@ static bool is_array_of_arrays(flattener* f, spvp_inst variable) {
   spvp_module* m = f->m;
   if (spvp_opcode(m, variable) != SpvOpVariable) return false;
   f->lengths.count = 0;
-  f->element = spvp_pointee(m, spvp_type_of(m, variable));
+  f->element = spvp_pointee_of(m, variable);
   for (; is_array(m, f->element) && !m->failed; f->element = spvp_operand(m, f->element, 0)) {
     spvp_push(m, &f->lengths, spvp_element_count(m, f->element));
   }
@@ -31,7 +31,7 @@ static bool is_array_of_arrays(flattener* f, spvp_inst variable) {
 static const char* obstacle(flattener* f, spvp_inst variable, uint64_t* total) {
   spvp_module* m = f->m;
   if (spvp_is_preserved(m, variable)) return "`preserve` protects its type";
-  bool is_open = spvp_opcode(m, spvp_pointee(m, spvp_type_of(m, variable))) != SpvOpTypeArray;
+  bool is_open = spvp_opcode(m, spvp_pointee_of(m, variable)) != SpvOpTypeArray;
   *total = 1;
   for (uint32_t i = is_open; i < f->lengths.count; i++) {
     *total *= f->lengths.items[i];

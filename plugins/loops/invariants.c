@@ -117,7 +117,7 @@ static bool is_invariant(hoister* h, spvp_block header, spvp_inst inst) {
 static bool may_run_anywhere(const spvp_module* m, spvp_inst inst) {
   if (!spvp_is_access_chain(m, inst)) return spvp_may_move(m, inst);
   spvp_inst base = spvp_operand(m, inst, 0);
-  spvp_type type = spvp_pointee(m, spvp_type_of(m, base));
+  spvp_type type = spvp_pointee_of(m, base);
   spvp_foreach (spvp_operands(m, inst, 1), index) {
     uint32_t member = 0;
     if (!spvp_constant_index(m, index, type, &member)) return false;

@@ -53,7 +53,7 @@ static bool is_promotable(spvp_module* m, spvp_inst variable) {
     // With relaxed rules, a store may be of a struct type that merely looks alike.
     spvp_inst value = opcode == SpvOpStore ? spvp_operand(m, user, 1) : user;
     spvp_type type = spvp_type_of(m, value);
-    if (type == spvp_pointee(m, spvp_type_of(m, variable))) continue;
+    if (type == spvp_pointee_of(m, variable)) continue;
     if (spvp_may_merge(m, type) || !is_legalizing(m)) return false;
   }
   return !spvp_points_to_volatile(m, variable);
@@ -259,7 +259,7 @@ static bool remove_trivial_phis(promoter* p, uint32_t first) {
 static bool promote(promoter* p, spvp_inst variable) {
   spvp_module* m = p->m;
   p->variable = variable;
-  p->type = spvp_pointee(m, spvp_type_of(m, variable));
+  p->type = spvp_pointee_of(m, variable);
   p->needs_undef = false;
   p->sites.count = p->ranges.count = 0;
   spvp_clear(p->last_store);

@@ -17,7 +17,7 @@ static int64_t steppable_length(const spvp_module* m, spvp_inst chain) {
   spvp_span indices = spvp_operands(m, chain, 1 + steps_first(m, chain));
   if (!indices.count) return spvp_type_of(m, base) == spvp_type_of(m, chain) ? INT32_MAX : 0;
   indices.count--;
-  spvp_type array = spvp_indexed_type(m, pointee_of(m, base), indices);
+  spvp_type array = spvp_indexed_type(m, spvp_pointee_of(m, base), indices);
   uint32_t stride = stride_of(m, array);
   bool strides_agree = stride ? stride == stride_of(m, spvp_type_of(m, chain))
                               : !stride_of(m, spvp_type_of(m, chain)) ||
@@ -101,7 +101,7 @@ static bool find_route(converter* c, spvp_inst pointer) {
   for (; pointer != c->variable; pointer = spvp_operand(m, pointer, 0)) {
     spvp_push(m, &c->chains, pointer);
   }
-  spvp_type type = pointee_of(m, c->variable);
+  spvp_type type = spvp_pointee_of(m, c->variable);
   for (spvp_inst chain; (chain = spvp_pop(m, &c->chains));) {
     spvp_foreach (spvp_operands(m, chain, 1), index) {
       uint32_t literal = 0;
@@ -142,7 +142,7 @@ static void convert(converter* c, spvp_inst access) {
     spvp_set_operand(m, access, 0, c->variable);
     return;
   }
-  spvp_type type = pointee_of(m, c->variable);
+  spvp_type type = spvp_pointee_of(m, c->variable);
   spvp_inst whole = emit_like_variable(c, access, SpvOpLoad, type, SPVP_WORDS(c->variable));
   spvp_inst vector = whole;
   if (r->component && r->literals.count) {
@@ -172,7 +172,7 @@ static void convert(converter* c, spvp_inst access) {
 static bool can_convert(converter* c) {
   enum { MOST_ELEMENTS = 128, DEEPEST_CHAIN = 64 };
   spvp_module* m = c->m;
-  if (spvp_element_count(m, pointee_of(m, c->variable)) > MOST_ELEMENTS) return false;
+  if (spvp_element_count(m, spvp_pointee_of(m, c->variable)) > MOST_ELEMENTS) return false;
   if (!list_pointers(m, c->variable, &c->pointers) || c->pointers.count == 1) return false;
   spvp_foreach (c->pointers, pointer) {
     if (!find_route(c, pointer) || c->route.literals.count > DEEPEST_CHAIN) return false;

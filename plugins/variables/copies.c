@@ -11,7 +11,7 @@ typedef struct origin {
 } origin;
 
 static spvp_type type_at(const spvp_module* m, const origin* o) {
-  spvp_type type = pointee_of(m, o->pointer);
+  spvp_type type = spvp_pointee_of(m, o->pointer);
   for (uint32_t i = 0; i < o->depth; i++) type = spvp_element_type(m, type, o->indices[i]);
   return type;
 }
@@ -33,7 +33,7 @@ static bool find_origin(spvp_module* m, spvp_inst value, origin* o, int depth, u
   switch (spvp_opcode(m, value)) {
     case SpvOpLoad:
       *o = (origin){.pointer = source};
-      return spvp_is_plain_access(m, value) && pointee_of(m, source) &&
+      return spvp_is_plain_access(m, value) && spvp_pointee_of(m, source) &&
              !spvp_is(m, source, SPVP_NON_UNIFORM) &&
              spvp_stability_of(m, source) == SPVP_READ_ONLY;
     case SpvOpCopyObject:
@@ -63,7 +63,7 @@ static bool find_origin(spvp_module* m, spvp_inst value, origin* o, int depth, u
 
 static spvp_inst emit_chain(spvp_module* m, spvp_cursor at, spvp_inst base, spvp_span literals,
                             spvp_list* words) {
-  spvp_type type = pointee_of(m, base);
+  spvp_type type = spvp_pointee_of(m, base);
   words->count = 0;
   spvp_push(m, words, base);
   spvp_foreach (literals, literal) {
@@ -142,7 +142,7 @@ static bool indexes_at_run_time(const propagator* p) {
 
 // An index that is uniform where a buffer is copied need not be where the copy is read.
 static bool is_in_fixed_buffer(const spvp_module* m, spvp_inst pointer, spvp_inst base) {
-  if (spvp_opcode(m, pointee_of(m, base)) == SpvOpTypeStruct) return true;
+  if (spvp_opcode(m, spvp_pointee_of(m, base)) == SpvOpTypeStruct) return true;
   while (pointer != base && spvp_derived_from(m, pointer) != base) {
     pointer = spvp_derived_from(m, pointer);
   }
@@ -239,7 +239,8 @@ spvp_status reduce_loads(spvp_module* m, spvp_function function) {
     spvp_type type = spvp_type_of(m, load);
     spvp_inst pointer = spvp_operand(m, load, 0);
     if (spvp_opcode(m, type) != SpvOpTypeStruct && spvp_opcode(m, type) != SpvOpTypeArray) continue;
-    if (pointee_of(m, pointer) != type || spvp_stability_of(m, pointer) != SPVP_READ_ONLY) continue;
+    if (spvp_pointee_of(m, pointer) != type || spvp_stability_of(m, pointer) != SPVP_READ_ONLY)
+      continue;
     uint32_t used = count_extracted(m, load, seen);
     if (used && (threshold >= 1 || used < threshold * spvp_element_count(m, type))) {
       narrow(m, load, &literals, &words);

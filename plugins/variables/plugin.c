@@ -13,7 +13,7 @@ spvp_list local_variables(spvp_module* m, spvp_function function) {
 
 static bool accesses_whole(const spvp_module* m, spvp_inst access, spvp_inst pointer) {
   spvp_inst value = spvp_opcode(m, access) == SpvOpStore ? spvp_operand(m, access, 1) : access;
-  return spvp_is_plain_access(m, access) && spvp_type_of(m, value) == pointee_of(m, pointer);
+  return spvp_is_plain_access(m, access) && spvp_type_of(m, value) == spvp_pointee_of(m, pointer);
 }
 
 bool list_pointers(spvp_module* m, spvp_inst variable, spvp_list* pointers) {

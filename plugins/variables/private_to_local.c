@@ -20,7 +20,7 @@ static bool can_localise(spvp_module* m, spvp_inst variable, spvp_list* pointers
 }
 
 static spvp_type local_pointer_type(spvp_module* m, spvp_inst pointer) {
-  return spvp_pointer_type(m, SpvStorageClassFunction, pointee_of(m, pointer));
+  return spvp_pointer_type(m, SpvStorageClassFunction, spvp_pointee_of(m, pointer));
 }
 
 // The clone brings the variable's name and decorations.

@@ -16,7 +16,7 @@ typedef struct splitter {
 // With real addresses, an index may leave its array for a neighbour, which must then stay one.
 static bool stays_inside(const spvp_module* m, spvp_inst chain) {
   if (!spvp_is_physical_pointer(m, spvp_type_of(m, chain))) return true;
-  spvp_type type = pointee_of(m, spvp_operand(m, chain, 0));
+  spvp_type type = spvp_pointee_of(m, spvp_operand(m, chain, 0));
   spvp_foreach (spvp_operands(m, chain, 1), index) {
     uint32_t literal = 0;
     if (!spvp_constant_index(m, index, type, &literal)) {
@@ -82,8 +82,7 @@ static spvp_inst part_at(splitter* s, uint32_t index) {
     spvp_decorate(m, part, SpvDecorationRelaxedPrecision);
   }
   // A variable that holds addresses says whether they alias; a struct's member need not.
-  spvp_type held = element;
-  while (spvp_opcode(m, held) == SpvOpTypeArray) held = spvp_operand(m, held, 0);
+  spvp_type held = spvp_without_arrays(m, element);
   if (spvp_storage_class(m, held) == SpvStorageClassPhysicalStorageBuffer) {
     bool restricted = spvp_decoration(m, s->variable, SpvDecorationRestrictPointer);
     spvp_decorate(m, part, restricted ? SpvDecorationRestrictPointer : SpvDecorationAliasedPointer);
@@ -115,7 +114,8 @@ static void split_load(splitter* s, spvp_inst load) {
   s->words.count = 0;
   for (uint32_t i = 0; i < spvp_element_count(m, s->type); i++) {
     spvp_inst part = part_at(s, i);
-    spvp_inst element = spvp_emit(m, spvp_before(m, load), SpvOpLoad, pointee_of(m, part), part);
+    spvp_inst element =
+        spvp_emit(m, spvp_before(m, load), SpvOpLoad, spvp_pointee_of(m, part), part);
     inherit(m, element, part, SPVP_RELAXED_PRECISION);
     spvp_push(m, &s->words, element);
   }
@@ -131,7 +131,7 @@ static void split_store(splitter* s, spvp_inst store) {
                             ? spvp_operand(m, value, index)
                             : spvp_constant_element(m, value, index);
     if (!element || spvp_is(m, value, SPVP_NON_UNIFORM)) {
-      element = spvp_emit(m, spvp_before(m, store), SpvOpCompositeExtract, pointee_of(m, part),
+      element = spvp_emit(m, spvp_before(m, store), SpvOpCompositeExtract, spvp_pointee_of(m, part),
                           value, index);
       inherit(m, element, value, SPVP_NON_UNIFORM);
     }
@@ -164,7 +164,7 @@ spvp_status replace_aggregates(spvp_module* m, spvp_function function) {
   s.budget = FREE_GROWTH + (int64_t)GROWTH_PER_VARIABLE * s.work.count;
   s.parts = spvp_new_map(m);
   while ((s.variable = spvp_pop(m, &s.work))) {
-    s.type = pointee_of(m, s.variable);
+    s.type = spvp_pointee_of(m, s.variable);
     if (can_split(&s)) split(&s);
   }
   return SPVP_OK;

@@ -17,11 +17,6 @@ spvp_list local_variables(spvp_module* m, spvp_function function);
 // than such a chain or a plain load or store through it.
 bool list_pointers(spvp_module* m, spvp_inst variable, spvp_list* pointers);
 
-// The type of what a pointer points to.
-static inline spvp_type pointee_of(const spvp_module* m, spvp_inst pointer) {
-  return spvp_pointee(m, spvp_type_of(m, pointer));
-}
-
 // Gives `to` those of NonUniform and RelaxedPrecision that `from` has.
 void inherit(spvp_module* m, spvp_inst to, spvp_inst from, uint32_t flags);
 

@@ -262,6 +262,29 @@ TEST(Equiv, KernelArgumentsAliasUnlessTheOriginalRulesItOut) {
   EXPECT_EQ(Compare(TwoPointers("OpDecorate %a Restrict", false), moved).verdict, kSame);
 }
 
+TEST(Equiv, OutputsWithoutLocationsAreUndecided) {
+  const std::string module = R"(
+      OpCapability Shader
+      OpMemoryModel Logical GLSL450
+      OpEntryPoint Fragment %main "main" %a %b
+      OpExecutionMode %main OriginUpperLeft
+      %void = OpTypeVoid
+      %action = OpTypeFunction %void
+      %float = OpTypeFloat 32
+      %one = OpConstant %float 1
+      %two = OpConstant %float 2
+      %output = OpTypePointer Output %float
+      %a = OpVariable %output Output
+      %b = OpVariable %output Output
+      %main = OpFunction %void None %action
+      %entry = OpLabel
+      OpStore %a %one
+      OpStore %b %two
+      OpReturn
+      OpFunctionEnd)";
+  EXPECT_EQ(Compare(module, module).verdict, kUndecided);
+}
+
 int Asked(const char* variable, int usual) {
   const char* asked = std::getenv(variable);
   return asked != nullptr ? std::stoi(asked) : usual;

@@ -148,7 +148,7 @@ static bool check_component(validator* v, spvp_inst inst, spvp_inst target) {
 
   spvp_type type = spvp_decorates_member_(m, inst)
                        ? spvp_operand(m, target, spvp_decoration_member(m, inst))
-                       : spvp_pointee(m, spvp_type_of(m, target));
+                       : spvp_pointee_of(m, target);
   type = innermost_element(v, type);
   uint32_t lanes = lanes_of(m, type), first = spvp_decoration_value(m, inst);
   uint32_t width = spvp_width(m, component_type(m, type));
@@ -169,7 +169,7 @@ static bool check_component(validator* v, spvp_inst inst, spvp_inst target) {
 static bool is_writable_resource(validator* v, spvp_inst pointer) {
   const spvp_module* m = v->m;
   SpvStorageClass storage = storage_of(m, pointer);
-  spvp_type type = spvp_pointee(m, spvp_type_of(m, pointer));
+  spvp_type type = spvp_pointee_of(m, pointer);
   if (!type) return storage == SpvStorageClassStorageBuffer || is_variable(m, pointer);
   type = strip_array(m, type);
   if (storage == SpvStorageClassUniform) return is_decorated(v, type, WITH_ANY_BLOCK);

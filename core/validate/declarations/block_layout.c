@@ -330,7 +330,7 @@ void check_untyped_layout(validator* v, spvp_inst inst) {
   switch (spvp_opcode(m, inst)) {
     case SpvOpLoad:
     case SpvOpStore:
-      if (spvp_pointee(m, spvp_type_of(m, pointer))) return;
+      if (spvp_pointee_of(m, pointer)) return;
       type = spvp_opcode(m, inst) == SpvOpLoad ? spvp_type_of(m, inst) : operand_type(m, inst, 1);
       break;
     case SpvOpUntypedAccessChainKHR:

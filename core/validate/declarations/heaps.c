@@ -48,7 +48,7 @@ bool check_buffer_pointer(validator* v, spvp_inst inst) {
   spvp_inst root = pointer_root(m, spvp_operand(m, inst, 0));
   CHECK(v, inst, !is_variable(m, root) || is_heap(v, root, SpvBuiltInResourceHeapEXT),
         "descriptor-heap", "its operand must point into a ResourceHeapEXT variable");
-  if (v->vulkan) require_layout(v, inst, storage, spvp_pointee(m, spvp_type_of(m, inst)));
+  if (v->vulkan) require_layout(v, inst, storage, spvp_pointee_of(m, inst));
   return true;
 }
 

@@ -285,7 +285,7 @@ static bool check_texel_pointer(validator* v, spvp_inst inst) {
   const spvp_module* m = v->m;
   uint32_t first = spvp_opcode(m, inst) == SpvOpUntypedImageTexelPointerEXT;
   spvp_type type = first ? spvp_operand(m, inst, 0) : spvp_pointee(m, operand_type(m, inst, 0));
-  spvp_type texel = spvp_pointee(m, spvp_type_of(m, inst));
+  spvp_type texel = spvp_pointee_of(m, inst);
   if (!expect_storage(v, inst, RESULT, STORAGE(Image)) ||
       !expect_type(v, inst, type, TYPE(Image), 0, "the image")) {
     return false;

@@ -73,11 +73,7 @@ SPVP_INLINE spvp_inst spvp_base_pointer(const spvp_module* m, spvp_inst pointer)
 // Whether an access through this pointer is volatile because of what it points into.
 SPVP_INLINE bool spvp_points_to_volatile(const spvp_module* m, spvp_inst pointer) {
   for (int i = 0; i < SPVP_LONGEST_DERIVATION_ && pointer; i++) {
-    spvp_type type = spvp_pointee(m, spvp_type_of(m, pointer));
-    while (spvp_opcode(m, type) == SpvOpTypeArray ||
-           spvp_opcode(m, type) == SpvOpTypeRuntimeArray) {
-      type = spvp_operand(m, type, 0);
-    }
+    spvp_type type = spvp_without_arrays(m, spvp_pointee_of(m, pointer));
     if (spvp_is(m, pointer, SPVP_VOLATILE) || spvp_is(m, type, SPVP_VOLATILE)) return true;
     pointer = spvp_derived_from(m, pointer);
   }
@@ -127,8 +123,7 @@ SPVP_INLINE bool spvp_asks_for_samples_(const spvp_module* m, spvp_inst target) 
 
 // Whether an input variable has that effect just by being in a fragment shader's interface.
 SPVP_INLINE bool spvp_turns_on_sample_shading(const spvp_module* m, spvp_inst input) {
-  spvp_type type = spvp_pointee(m, spvp_type_of(m, input));
-  while (spvp_opcode(m, type) == SpvOpTypeArray) type = spvp_operand(m, type, 0);
+  spvp_type type = spvp_without_arrays(m, spvp_pointee_of(m, input));
   return spvp_asks_for_samples_(m, input) || spvp_asks_for_samples_(m, type);
 }
 

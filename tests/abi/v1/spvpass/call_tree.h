@@ -19,4 +19,13 @@ SPVP_INLINE void spvp_mark_call_tree(spvp_module* m, const spvp_call_graph* call
   }
 }
 
+// Whether one of a set of functions uses a global.
+SPVP_INLINE bool spvp_is_used_in(const spvp_module* m, spvp_inst global,
+                                 const spvp_map* functions) {
+  spvp_foreach_use (m, global, use) {
+    if (spvp_get(functions, spvp_function_of(m, spvp_user(m, use)))) return true;
+  }
+  return false;
+}
+
 #endif

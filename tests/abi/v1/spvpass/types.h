@@ -49,6 +49,19 @@ SPVP_INLINE spvp_type spvp_pointee(const spvp_module* m, spvp_type pointer) {
   return spvp_opcode(m, pointer) == SpvOpTypePointer ? spvp_operand(m, pointer, 1) : 0;
 }
 
+// The same for a value, such as a variable, rather than a type.
+SPVP_INLINE spvp_type spvp_pointee_of(const spvp_module* m, spvp_inst pointer) {
+  return spvp_pointee(m, spvp_type_of(m, pointer));
+}
+
+// What arrays, however nested, are arrays of; any other type itself.
+SPVP_INLINE spvp_type spvp_without_arrays(const spvp_module* m, spvp_type type) {
+  while (spvp_opcode(m, type) == SpvOpTypeArray || spvp_opcode(m, type) == SpvOpTypeRuntimeArray) {
+    type = spvp_operand(m, type, 0);
+  }
+  return type;
+}
+
 // SpvStorageClassMax if the type is no pointer.
 SPVP_INLINE SpvStorageClass spvp_storage_class(const spvp_module* m, spvp_type pointer) {
   if (!spvp_is_pointer(m, pointer)) return SpvStorageClassMax;
