@@ -48,4 +48,6 @@ passes:
       - vector-dce
       - redundancy-elimination
       - eliminate-dead-code-aggressive
+      # Vectorised arms may now be short enough.
+      - if-conversion
       - {pass: simplify-cfg, options: {convert-ifs: false}}
