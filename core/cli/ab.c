@@ -13,7 +13,7 @@
 #include "core/pipeline/plan.h"
 
 static const cli_flag flags[] = {
-    {"corpus", "DIR", "The modules to compare on. Repeatable.", 0},
+    {"corpus", "DIR", "The modules to compare on, at any depth. Repeatable.", 0},
     {"metric", "NAME,...",
      "List the biggest wins and losses in these, instead of in bytes. A plugin's metric is loaded "
      "if need be.",
@@ -61,16 +61,14 @@ typedef struct ab_job {
   int status;
 } ab_job;
 
-// Every value of a flag; with `is_list`, every item of them.
-static path_vec values_of(cli* c, const char* flag, bool is_list) {
-  path_vec values = {0};
-  for (uint32_t i = 0; i < c->arguments.count; i++) {
-    cli_argument* argument = &c->arguments.items[i];
-    if (!cli_is(argument, flag)) continue;
-    path_vec items = is_list ? cli_split(c, argument->value) : (path_vec){&argument->value, 1, 0};
-    for (uint32_t j = 0; j < items.count; j++) vec_push(c->heap, &values, items.items[j]);
+// The items of all the lists given for a flag.
+static path_vec items_of(cli* c, const char* flag) {
+  path_vec lists = cli_values(c, flag), all = {0};
+  for (uint32_t i = 0; i < lists.count; i++) {
+    path_vec items = cli_split(c, lists.items[i]);
+    for (uint32_t j = 0; j < items.count; j++) vec_push(c->heap, &all, items.items[j]);
   }
-  return values;
+  return all;
 }
 
 // Pipelines
@@ -116,7 +114,7 @@ static int load_pipelines(ab_job* s) {
 // Metrics
 
 static bool read_gates(ab_job* s) {
-  path_vec specifications = values_of(s->c, "fail-on-regression", true);
+  path_vec specifications = items_of(s->c, "fail-on-regression");
   if (cli_has(s->c, "fail-on-regression") && !specifications.count)
     vec_push(s->c->heap, &specifications, "");
   for (uint32_t i = 0; i < specifications.count; i++) {
@@ -144,7 +142,7 @@ static bool add_outside_metrics(ab_job* s) {
                       .summary = "What the optimiser took, from bytes to bytes.",
                       .which = BUILT_IN_METRIC_COUNT});
   }
-  path_vec commands = values_of(s->c, "metric-cmd", false);
+  path_vec commands = cli_values(s->c, "metric-cmd");
   for (uint32_t i = 0; i < commands.count; i++) {
     const char* problem = ab_add_command(x, s->c->arena, commands.items[i]);
     if (!problem) continue;
@@ -158,13 +156,17 @@ static bool add_outside_metrics(ab_job* s) {
 // Finds the metrics that the flags name, and appends those that have to be loaded.
 static bool find_named_metrics(ab_job* s) {
   cli* c = s->c;
-  path_vec names = values_of(c, "metric", true);
+  path_vec names = items_of(c, "metric");
   if (!names.count) vec_push(c->heap, &names, "bytes");
   s->ranked.count = 0;
   for (uint32_t i = 0; i < names.count + s->gates.count; i++) {
     gate* g = i < names.count ? NULL : &s->gates.items[i - names.count];
-    uint32_t index =
-        metrics_require(&s->x.metrics, c->heap, &s->plugins, g ? g->name : names.items[i]);
+    const char* name = g ? g->name : names.items[i];
+    if (!s->x.repeats && !strcmp(name, TIME_METRIC)) {
+      cli_usage_error(c, "--repeat 0 leaves out the metric '%s'. Give 1 or more.", name);
+      return false;
+    }
+    uint32_t index = metrics_require(&s->x.metrics, c->heap, &s->plugins, name);
     if (index == UINT32_MAX) return false;
     if (g) g->metric = index;
     if (!g) vec_push(c->heap, &s->ranked, index);
@@ -213,16 +215,6 @@ static int prepare_reports(ab_job* s) {
   return CLI_DONE;
 }
 
-static bool list_corpus(ab_job* s) {
-  path_vec folders = values_of(s->c, "corpus", false);
-  for (uint32_t i = 0; i < folders.count; i++) {
-    if (!corpus_add_folder(&s->x.corpus, s->c->arena, folders.items[i], s->c->sink)) return false;
-  }
-  // Two folders may hold the same name.
-  if (folders.count > 1) s->x.corpus.names = s->x.corpus.paths;
-  return true;
-}
-
 static int show_diff(ab_job* s) {
   cli* c = s->c;
   for (size_t i = 0; i <= COUNT_OF(reports); i++) {
@@ -231,7 +223,7 @@ static int show_diff(ab_job* s) {
       return cli_usage_error(c, "--diff only shows a diff. Leave out --%s.", flag);
   }
   const char *name = cli_value(c, "diff"), *path = name;
-  path_vec folders = values_of(c, "corpus", false);
+  path_vec folders = cli_values(c, "corpus");
   for (uint32_t i = folders.count; i--;) {
     const char* inside = arena_format(c->arena, "%s/%s", folders.items[i], name);
     if (!access(inside, F_OK)) path = inside;
@@ -274,8 +266,10 @@ static int compare(ab_job* s) {
   int status = load_pipelines(s);
   if (status == CLI_DONE && cli_has(s->c, "diff")) return show_diff(s);
   if (status == CLI_DONE) status = gather_metrics(s);
-  if (status == CLI_DONE) status = list_corpus(s) ? prepare_reports(s) : CLI_FAILED;
   if (status != CLI_DONE) return status;
+  if (!corpus_list(&s->x.corpus, s->c->arena, cli_values(s->c, "corpus"), s->c->sink))
+    return CLI_FAILED;
+  if ((status = prepare_reports(s)) != CLI_DONE) return status;
   bool done = ab_run(&s->x, s->c->arena, s->c->sink);
   if (!done && !s->x.failures.count) return CLI_FAILED;
   done &= write_reports(s);
@@ -302,6 +296,10 @@ static int run(cli* c) {
     return cli_usage_error(c, "Name from 2 to %d pipelines to compare.", AB_MAX_VARIANTS);
   if (!cli_has(c, "corpus") && !cli_has(c, "diff"))
     return cli_usage_error(c, "Name the modules with --corpus.");
+  if ((cli_has(c, "metric-repeat") || cli_has(c, "metric-timeout")) && !cli_has(c, "metric-cmd"))
+    return cli_usage_error(c,
+                           "--metric-repeat and --metric-timeout are for a --metric-cmd. The "
+                           "pipelines have --repeat and --timeout.");
   ab_job s = {.c = c,
               .x = {.repeats = 3,
                     .seed = (uint64_t)(process_clock() * 1e9),
@@ -329,8 +327,9 @@ const cli_command cli_ab = {
         "Metrics: bytes, instructions, alu, memory, texture, control-flow, cost, live-values,\n"
         "time, and those of the pipelines' plugins.\n"
         "COMMAND gets an output's path in place of {}, or else as its last argument. It prints\n"
-        "`NAME: NUMBER` for each name, or only the numbers on its last line. +NAME says that\n"
-        "higher is better.",
+        "`NAME: NUMBER` for each name, or one number for each on its last line. +NAME says that\n"
+        "higher is better.\n"
+        "The exit code is 1 if a module fails under any pipeline, or on a regression.",
     .flags = flags,
     .more_flags = cli_setting_flag,
     .run = run,

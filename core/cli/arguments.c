@@ -125,6 +125,15 @@ path_vec cli_split(cli* c, const char* list) {
   return items;
 }
 
+path_vec cli_values(cli* c, const char* name) {
+  path_vec values = {0};
+  for (uint32_t i = 0; i < c->arguments.count; i++) {
+    if (cli_is(&c->arguments.items[i], name))
+      vec_push(c->heap, &values, c->arguments.items[i].value);
+  }
+  return values;
+}
+
 const char* cli_value(const cli* c, const char* name) {
   for (uint32_t i = c->arguments.count; i--;) {
     const cli_argument* argument = &c->arguments.items[i];

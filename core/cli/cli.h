@@ -63,6 +63,8 @@ bool cli_is(const cli_argument* argument, const char* name);
 // The items of a list that commas or spaces separate.
 path_vec cli_split(cli* c, const char* list);
 
+// Every value given for a flag.
+path_vec cli_values(cli* c, const char* name);
 // The last value given for a flag, or NULL.
 const char* cli_value(const cli* c, const char* name);
 static inline bool cli_has(const cli* c, const char* name) { return cli_value(c, name) != NULL; }

@@ -1,10 +1,12 @@
 // Prints diagnostics to standard error, in the form that editors and build tools parse.
+#include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
 #include "core/cli/cli.h"
+#include "core/lab/printable.h"
 
 static const struct {
   const char *label, *colour;
@@ -24,7 +26,8 @@ static void print(void* user, const diagnostic* d) {
   } else if (d->place.line) {
     snprintf(position, sizeof position, ":%u", d->place.line);
   }
-  const char* file = d->place.file ? d->place.file : "spvpass";
+  char name[2 * PATH_MAX];
+  const char* file = d->place.file ? printable_copy(name, sizeof name, d->place.file) : "spvpass";
   bool colour = cli_wants_colour(STDERR_FILENO);
   fprintf(stderr, "%s%s: %s%s:%s %s\n", strcmp(file, "-") ? file : "<stdin>", position,
           colour ? severities[d->severity].colour : "", severities[d->severity].label,

@@ -45,11 +45,12 @@ static const char* spelling(cli* c, const cli_argument* argument) {
   return is_module_output(argument) ? "-o" : arena_format(c->arena, "--%s", argument->name);
 }
 
-// It could be one of a folder of inputs, which the command line does not name.
-static bool replaces_module(const cli_argument* report) {
+// It could be one of a folder of inputs, which the command line does not name. The -o of a command
+// that takes a corpus is no module either.
+static bool replaces_module(const cli* c, const cli_argument* output) {
   struct stat status;
-  return !is_module_output(report) && !stat(report->value, &status) && S_ISREG(status.st_mode) &&
-         file_is_module(report->value);
+  if (is_module_output(output) && !cli_has(c, "corpus")) return false;
+  return !stat(output->value, &status) && S_ISREG(status.st_mode) && file_is_module(output->value);
 }
 
 bool cli_outputs_are_safe(cli* c) {
@@ -64,8 +65,8 @@ bool cli_outputs_are_safe(cli* c) {
                       other->name ? spelling(c, other) : "");
       return false;
     }
-    if (!replaces_module(output)) continue;
-    cli_usage_error(c, "--%s names '%s', which is also a module's file.", output->name,
+    if (!replaces_module(c, output)) continue;
+    cli_usage_error(c, "%s names '%s', which is also a module's file.", spelling(c, output),
                     output->value);
     return false;
   }

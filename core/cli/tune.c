@@ -1,15 +1,13 @@
 // spvpass tune: searches for a better pipeline on a corpus.
 #include "core/lab/tune.h"
 
-#include <errno.h>
 #include <math.h>
 #include <string.h>
-#include <unistd.h>
 
 #include "core/cli/help.h"
 #include "core/cli/pipeline_flags.h"
 #include "core/lab/batch.h"
-#include "core/lab/mirror.h"
+#include "core/lab/run_files.h"
 #include "core/pipeline/plan.h"
 
 enum { DEFAULT_BUDGET = 60 };
@@ -19,11 +17,12 @@ static const cli_flag flags[] = {
     {"output", "FILE", "Gets the best pipeline.", 'o'},
     {"metric", "NAME", "What to improve: a metric of `ab`, but not time. The default is `bytes`.",
      0},
-    {"budget", "SECONDS", "How long to take. The default is 60, unless --trials is given.", 0},
+    {"budget", "SECONDS", "How long to take in all. The default is 60, unless --trials is given.",
+     0},
     {"trials", "N", "The most pipelines to try. With 0, useless steps are only pruned.", 0},
     {"seed", "N", "Chooses the trials and the modules held back. The default is 1.", 0},
-    {"timeout", "SECONDS", "A pipeline that takes longer on a module has hung. The default is 30.",
-     0},
+    {"timeout", "SECONDS",
+     "A pipeline that takes longer on a module has hung. The default is 30, and 0 is no limit.", 0},
     {"jobs", "N", "Modules to work on at once. The default is one for each processor.", 'j'},
     {0},
 };
@@ -44,14 +43,14 @@ static bool read_numbers(cli* c, tuning* t) {
   return cli_number(c, "seed", 0, UINT32_MAX, &t->seed) &&
          cli_number(c, "budget", 1, INT32_MAX, &t->budget) &&
          cli_number(c, "trials", 0, UINT32_MAX, &t->trial_limit) &&
-         cli_number(c, "timeout", 1, INT32_MAX, &t->timeout) &&
+         cli_number(c, "timeout", 0, INT32_MAX, &t->timeout) &&
          cli_number(c, "jobs", 1, BATCH_MAX_WORKERS, &t->workers);
 }
 
 static int find_metric(session* s) {
   cli* c = s->c;
   const char* name = cli_has(c, "metric") ? cli_value(c, "metric") : "bytes";
-  if (!strcmp(name, "time")) {
+  if (!strcmp(name, TIME_METRIC)) {
     return cli_usage_error(c,
                            "Time differs from run to run, so it cannot be the metric. Of pipelines "
                            "that are equal by another, tune takes the one that does less work.");
@@ -62,34 +61,6 @@ static int find_metric(session* s) {
   if (index == UINT32_MAX) return CLI_USAGE;
   s->t.goal = metrics.items[index];
   return CLI_DONE;
-}
-
-static bool read_corpus(cli* c, path_vec* paths) {
-  corpus modules = {0};
-  for (uint32_t i = 0; i < c->arguments.count; i++) {
-    const cli_argument* argument = &c->arguments.items[i];
-    if (cli_is(argument, "corpus") &&
-        !corpus_add_folder(&modules, c->arena, argument->value, c->sink))
-      return false;
-  }
-  *paths = modules.paths;
-  return true;
-}
-
-// A bad path should fail before the search, not after.
-static bool prepare_output(cli* c, const char* path) {
-  if (file_is_folder(path) || file_has_suffix(path, "/")) {
-    diag_report(c->sink, DIAG_ERROR, (diag_place){.file = path},
-                "This is a folder. Name a file for the pipeline.");
-    return false;
-  }
-  if (!file_make_parents(path, c->sink)) return false;
-  const char* slash = strrchr(path, '/');
-  const char* folder = slash ? arena_string(c->arena, path, (size_t)(slash + 1 - path)) : ".";
-  if (!strcmp(path, "-") || !access(path, W_OK) || !access(folder, W_OK)) return true;
-  diag_report(c->sink, DIAG_ERROR, (diag_place){.file = path}, "Cannot write here: %s.",
-              strerror(errno));
-  return false;
 }
 
 // Every other override is part of the pipeline that is written.
@@ -110,6 +81,11 @@ static void add_total(text* out, const char* label, tuning_total total) {
   text_add_char(out, '\n');
 }
 
+static void add_names(text* out, const char* label, path_vec names) {
+  for (uint32_t i = 0; i < names.count; i++)
+    text_format(out, "%s %s%s", i ? "," : label, names.items[i], i + 1 < names.count ? "" : "\n");
+}
+
 static void add_report(text* out, const tuning* t) {
   tuning_total all = {t->training.modules + t->held_back.modules,
                       t->training.before + t->held_back.before,
@@ -120,6 +96,8 @@ static void add_report(text* out, const tuning* t) {
   add_total(out, "held back", t->held_back);
   add_total(out, "all", all);
   text_format(out, "\nPasses: %u before, %u after.\n", t->passes_before, t->passes_after);
+  add_names(out, "New:", t->added);
+  add_names(out, "Gone:", t->removed);
   if (t->left_out)
     text_format(out, "Left out, as they fail under the starting pipeline: %u modules.\n",
                 t->left_out);
@@ -128,13 +106,19 @@ static void add_report(text* out, const tuning* t) {
     text_add(out, "The result does worse on the modules held back. Tune on a larger corpus.\n");
   if (!t->held_back.modules)
     text_add(out, "No module could be held back, so the gain may not carry over to others.\n");
-  text_format(out, "To get this pipeline again: --seed %u --trials %u\n", t->seed, t->trials);
+  if (t->budget && t->trial_limit && !t->trials)
+    text_format(out, "No trial fitted in the budget. One run over the corpus takes %.2g s.\n",
+                t->run_seconds);
+  text_format(out, "%s: --seed %u --trials %u\n",
+              t->is_cut_short ? "The budget cut pruning short. To search again and prune in full"
+                              : "To get this pipeline again",
+              t->seed, t->trials);
 }
 
 static int finish(cli* c, const tuning* t) {
   text file = {.heap = c->heap}, report = {.heap = c->heap};
-  text_format(&file, "# From `spvpass tune --metric %s --seed %u --trials %u`.\n", t->goal.name,
-              t->seed, t->trials);
+  text_format(&file, "# From `spvpass tune --metric %s --seed %u --trials %u`%s.\n", t->goal.name,
+              t->seed, t->trials, t->is_cut_short ? ", not fully pruned" : "");
   text_append(&file, t->yaml.bytes, t->yaml.length);
   if (!file_write(t->output, file.bytes, file.length, c->sink)) return CLI_FAILED;
   add_report(&report, t);
@@ -154,7 +138,9 @@ static void run_session(void* data) {
   if (!pipeline_open_plugins(&s->for_metric, c->arena, &s->t.config, c->sink)) return;
   if ((s->status = find_metric(s)) != CLI_DONE) return;
   s->status = CLI_FAILED;
-  if (!read_corpus(c, &s->t.paths) || !prepare_output(c, s->t.output)) return;
+  if (!corpus_list(&s->t.corpus, c->arena, cli_values(c, "corpus"), c->sink) ||
+      !prepare_report(s->t.output, "pipeline", c->sink))
+    return;
   s->t.offered = plugin_set_scan(&s->installed, NULL);
   if (tune(&s->t, c->heap, c->sink)) s->status = finish(c, &s->t);
 }

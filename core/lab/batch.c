@@ -97,14 +97,15 @@ static int reap(parent* p, uint32_t w) {
 }
 
 // False if the task must fail as a whole.
-static bool plan_retry(parent* p, retry* r, const worker_slot* slot, const char* message) {
+static bool plan_retry(parent* p, retry* r, const worker_slot* slot, batch_loss loss) {
   uint32_t part = slot->part - 1;
   if (r->task != slot->task) *r = (retry){.task = slot->task};
-  if (part >= BATCH_MAX_PARTS || r->losses[part]) {
+  if (part >= BATCH_MAX_PARTS || r->losses[part].message) {
     r->task = 0;
     return false;
   }
-  r->losses[part] = arena_string(&p->arena, message, strlen(message));
+  r->losses[part] =
+      (batch_loss){loss.status, arena_string(&p->arena, loss.message, strlen(loss.message))};
   return true;
 }
 
@@ -115,6 +116,7 @@ static void bury(parent* p, uint32_t w) {
   uint32_t index = slot->task - 1;
   if (index >= p->b->count) return;
   char message[512];
+  batch_loss loss = {one->is_condemned ? BATCH_TIMED_OUT : BATCH_CRASHED, message};
   if (one->is_condemned) {
     batch_describe_hang(message, sizeof message, one->culprit, p->b->timeout);
   } else {
@@ -122,8 +124,8 @@ static void bury(parent* p, uint32_t w) {
   }
   if (p->room.board->statuses[index] != BATCH_PENDING) {
     one->retry.task = 0;
-  } else if (!plan_retry(p, &one->retry, slot, message)) {
-    mailroom_fail(&p->room, index, one->is_condemned ? BATCH_TIMED_OUT : BATCH_CRASHED, message);
+  } else if (!plan_retry(p, &one->retry, slot, loss)) {
+    mailroom_fail(&p->room, index, loss.status, message);
   }
   if (one->retry.task || p->room.board->next_turn < p->b->count) start_worker(p, w);
 }

@@ -20,6 +20,15 @@ typedef enum batch_status {
   BATCH_TIMED_OUT
 } batch_status;
 
+// As reports spell it.
+const char* batch_status_name(batch_status status);
+
+// How a worker ended in a part of a task.
+typedef struct batch_loss {
+  batch_status status;
+  const char* message;
+} batch_loss;
+
 // The pass or check in control, or NULL. A worker shares its parent's addresses.
 typedef const pipeline_action* volatile running_action;
 
@@ -59,7 +68,7 @@ void batch_send(batch_task* task, batch_channel channel, const char* bytes, size
 // Begins a part of the task, below BATCH_MAX_PARTS, and the time limit anew. If the worker is lost
 // in a part, the task is run again from its start, so it should say nothing until its end. For that
 // part this then returns what happened, and the task must skip it. Otherwise it returns NULL.
-const char* batch_enter_part(batch_task* task, uint32_t part);
+const batch_loss* batch_enter_part(batch_task* task, uint32_t part);
 // Ends the part, and lifts the time limit until the next: for work that has a limit of its own.
 void batch_leave_part(batch_task* task);
 

@@ -3,6 +3,14 @@
 
 #include "core/lab/batch.h"
 
+const char* batch_status_name(batch_status status) {
+  static const char* const names[] = {[BATCH_DONE] = "ok",
+                                      [BATCH_FAILED] = "failed",
+                                      [BATCH_CRASHED] = "crashed",
+                                      [BATCH_TIMED_OUT] = "timed-out"};
+  return names[status];
+}
+
 // Names the culprit, then adds `parts`, which end with NULL.
 static void blame(char* buffer, size_t size, const pipeline_action* action,
                   const char* const* parts) {

@@ -45,8 +45,8 @@ typedef struct task_order {
 
 // A task that has lost a worker in some of its parts.
 typedef struct retry {
-  uint32_t task;  // plus one, or 0
-  const char* losses[BATCH_MAX_PARTS];
+  uint32_t task;                       // plus one, or 0
+  batch_loss losses[BATCH_MAX_PARTS];  // zero for a part that has lost none
 } retry;
 
 // All that a worker is given.

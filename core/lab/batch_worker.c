@@ -68,10 +68,11 @@ static void begin_lap(batch_link* link, bool is_timed, uint32_t part) {
   link->work->slot->part = part;
 }
 
-const char* batch_enter_part(batch_task* task, uint32_t part) {
+const batch_loss* batch_enter_part(batch_task* task, uint32_t part) {
   const assignment* work = task->link->work;
   begin_lap(task->link, true, part + 1);
-  return work && work->first->task == task->index + 1 ? work->first->losses[part] : NULL;
+  bool is_retry = work && work->first->task == task->index + 1;
+  return is_retry && work->first->losses[part].message ? &work->first->losses[part] : NULL;
 }
 
 void batch_leave_part(batch_task* task) { begin_lap(task->link, false, 0); }

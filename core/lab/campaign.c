@@ -23,7 +23,7 @@ typedef struct failure {
 typedef struct state {
   campaign* c;
   arena* arena;
-  diag_sink *sink, *outer_sink;  // the first erases the bar, and passes on to the second
+  diag_sink* sink;
   double start;
   uint32_t first, next;  // the round's first variant, and the next to report
   VEC(failure) kept;     // in this round
@@ -213,12 +213,6 @@ static bool keep_failure(void* user, batch_task* task) {
   return is_kept;
 }
 
-static void report_above_bar(void* user, const diagnostic* d) {
-  state* s = user;
-  progress_erase(&s->c->bar);
-  diag_report(s->outer_sink, d->severity, d->place, "%s", d->message);
-}
-
 static void run_batch(state* s, batch b) {
   b.workers = s->c->workers;
   b.sink = s->sink;
@@ -228,12 +222,12 @@ static void run_batch(state* s, batch b) {
 }
 
 bool campaign_run(campaign* c, arena* a, diag_sink* sink) {
+  diag_sink above_bar = progress_sink(&c->bar, sink);
   state s = {.c = c,
              .arena = a,
-             .outer_sink = sink,
+             .sink = &above_bar,
              .start = process_clock(),
              .cause_index = {.heap = a->heap}};
-  s.sink = &(diag_sink){.report = report_above_bar, .user = &s};
   bool ok = true;
   for (; ok && s.first < c->count && !is_past(&s, 1); s.first = s.next) {
     uint32_t left = c->count - s.first, round = VARIANTS_PER_WORKER * c->workers;

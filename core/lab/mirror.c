@@ -26,24 +26,22 @@ bool file_is_module(const char* path) {
   return has_word && (magic == SpvMagicNumber || __builtin_bswap32(magic) == SpvMagicNumber);
 }
 
-// The path, with a last slash, by which `output` lies inside `folder`; or NULL.
-static const char* nested_output(arena* a, const char* folder, const char* output) {
-  char outer[PATH_MAX], inner[PATH_MAX];
-  if (!realpath(folder, outer) || !realpath(output, inner)) return NULL;
-  size_t length = strlen(outer);
-  return strncmp(outer, inner, length) || inner[length] != '/'
-             ? NULL
-             : arena_format(a, "%s/", inner + length + 1);
+// The path, with a last slash, by which `inner` lies inside `outer`; "" if they are one; or NULL.
+static const char* path_within(arena* a, const char* outer, const char* inner) {
+  char real_outer[PATH_MAX], real_inner[PATH_MAX];
+  if (!realpath(outer, real_outer) || !realpath(inner, real_inner)) return NULL;
+  const char *start = join(a, real_outer, ""), *whole = join(a, real_inner, "");
+  return strncmp(start, whole, strlen(start)) ? NULL : whole + strlen(start);
 }
 
-// Leaves out the names that start with `skipped`, unless that is NULL.
+// Leaves out the names that start with `skipped`, unless that is NULL or empty.
 static bool list_modules(corpus* c, arena* a, const char* folder, const char* skipped,
                          diag_sink* sink) {
   path_vec names = {0};
   if (!file_walk(a, folder, &names, sink)) return false;
   uint32_t before = c->paths.count;
   for (uint32_t i = 0; i < names.count; i++) {
-    if (skipped && !strncmp(names.items[i], skipped, strlen(skipped))) continue;
+    if (skipped && *skipped && !strncmp(names.items[i], skipped, strlen(skipped))) continue;
     const char* path = join(a, folder, names.items[i]);
     if (!file_is_module(path)) continue;
     vec_push(a->heap, &c->paths, path);
@@ -57,14 +55,34 @@ static bool list_modules(corpus* c, arena* a, const char* folder, const char* sk
   return false;
 }
 
-bool corpus_add_folder(corpus* c, arena* a, const char* folder, diag_sink* sink) {
-  return list_modules(c, a, folder, NULL, sink);
+// A module that counts twice narrows intervals, and may be both trained on and held back.
+static bool folders_are_apart(arena* a, path_vec folders, diag_sink* sink) {
+  for (uint32_t i = 0; i < folders.count; i++) {
+    for (uint32_t j = 0; j < folders.count; j++) {
+      if (i == j || !path_within(a, folders.items[i], folders.items[j])) continue;
+      diag_error(sink,
+                 "The modules of '%s' would count twice, as '%s' has them too. Name only one.",
+                 folders.items[j], folders.items[i]);
+      return false;
+    }
+  }
+  return true;
+}
+
+bool corpus_list(corpus* c, arena* a, path_vec folders, diag_sink* sink) {
+  *c = (corpus){0};
+  for (uint32_t i = 0; i < folders.count; i++) {
+    if (!list_modules(c, a, folders.items[i], NULL, sink)) return false;
+  }
+  // Two folders may hold the same name.
+  if (folders.count > 1) c->names = c->paths;
+  return folders_are_apart(a, folders, sink);
 }
 
 static bool add_folder(mirror* m, arena* a, const char* folder, const char* output,
                        diag_sink* sink) {
   corpus c = {0};
-  if (!list_modules(&c, a, folder, nested_output(a, folder, output), sink)) return false;
+  if (!list_modules(&c, a, folder, path_within(a, folder, output), sink)) return false;
   for (uint32_t i = 0; i < c.paths.count; i++)
     vec_push(a->heap, &m->files, (file_pair){c.paths.items[i], join(a, output, c.names.items[i])});
   vec_free(a->heap, &c.paths);

@@ -23,11 +23,11 @@ bool file_is_module(const char* path);
 
 typedef struct corpus {
   path_vec paths;  // to open
-  path_vec names;  // the same files, relative to their folder, and sorted
+  path_vec names;  // the same files, relative to their folder if there is only one
 } corpus;
 
-// Appends the modules at any depth in `folder` to a corpus, which starts zeroed. False after
-// reporting that there are none, or that it cannot be read. Needs a heap_guard.
-bool corpus_add_folder(corpus* c, arena* a, const char* folder, diag_sink* sink);
+// The modules at any depth in the folders. False after reporting that one has none, cannot be read,
+// or overlaps another. Needs a heap_guard.
+bool corpus_list(corpus* c, arena* a, path_vec folders, diag_sink* sink);
 
 #endif

@@ -30,3 +30,14 @@ void progress_erase(progress_bar* bar) {
   if (bar->is_drawn) bar->show(ERASE_LINE, strlen(ERASE_LINE));
   bar->is_drawn = false;
 }
+
+static void report_in_its_place(void* user, const diagnostic* d) {
+  progress_bar* bar = user;
+  progress_erase(bar);
+  diag_report(bar->behind, d->severity, d->place, "%s", d->message);
+}
+
+diag_sink progress_sink(progress_bar* bar, diag_sink* behind) {
+  bar->behind = behind;
+  return (diag_sink){.report = report_in_its_place, .user = bar};
+}

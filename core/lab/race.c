@@ -69,7 +69,7 @@ static const char* heat_path(void* user, uint32_t index) {
   return h->r->training.items[h->modules[index]].path;
 }
 
-static bool is_past_deadline(const race* r) { return r->deadline && process_clock() > r->deadline; }
+static bool is_past_deadline(const race* r) { return process_clock() > r->deadline; }
 
 static bool run_module(void* user, batch_task* task) {
   const heat* h = user;
@@ -84,9 +84,9 @@ static bool run_module(void* user, batch_task* task) {
                        .running = &r->running[module]};
   for (uint32_t i = 0; i < h->count; i++) {
     if (h->entrants[i].is_out) continue;
-    const char* loss = batch_enter_part(task, i);
+    const batch_loss* loss = batch_enter_part(task, i);
     if (loss) {
-      diag_error(task->sink, "%s\n  The pipeline that was on trial is passed over.", loss);
+      diag_error(task->sink, "%s\n  The pipeline that was on trial is passed over.", loss->message);
       r->board->lost_at[i] = module + 1;
     }
     if (loss || is_past_deadline(r)) r->board->is_stopped = true;
@@ -94,13 +94,6 @@ static bool run_module(void* user, batch_task* task) {
     *result_of(r, i, module) = trial_run(&bench, h->entrants[i].loaded, h->entrants[i].keys);
   }
   return true;
-}
-
-static bool has_pass(const recipe* steps, const char* name) {
-  for (uint32_t i = 0; i < steps->count; i++) {
-    if (steps->items[i].pass && !strcmp(steps->items[i].pass->name, name)) return true;
-  }
-  return false;
 }
 
 // Each hang costs a whole timeout, so a pass that the search brought in gets one chance.
@@ -112,20 +105,14 @@ static void drop_lost(const heat* h) {
     const char* culprit = r->running[r->board->lost_at[i] - 1];
     if (!culprit || !pantry_withdraw(r->pan, culprit)) continue;
     for (uint32_t j = 0; j < h->count; j++)
-      h->entrants[j].is_out |= has_pass(&h->entrants[j].steps, culprit);
+      h->entrants[j].is_out |= recipe_has_pass(&h->entrants[j].steps, culprit);
   }
-}
-
-static void report_over_bar(void* user, const diagnostic* d) {
-  const race* r = user;
-  progress_erase(r->job->bar);
-  diag_report(r->sink, d->severity, d->place, "%s", d->message);
 }
 
 // How far each worker got before a stop is chance, so the heat's memos are cleared for another try.
 static void run_heat(heat* h, uint32_t module_count) {
   race* r = h->r;
-  diag_sink sink = {.report = report_over_bar, .user = r};
+  diag_sink sink = progress_sink(r->job->bar, r->sink);
   batch b = {.count = module_count,
              .workers = r->job->workers,
              .sink = &sink,
@@ -270,10 +257,11 @@ entrant* race_run(race* r, entrant* entrants, uint32_t count, uint64_t* random) 
   return r->is_late ? NULL : crown(&h);
 }
 
-void race_restart(race* r, entrant* e) {
-  memset(r->memos, 0, memo_bytes(r));
-  r->deadline = 0;
-  r->is_late = false;
+void race_restart(race* r, entrant* e, double deadline) {
+  r->deadline = deadline;
+  if ((r->is_late = is_past_deadline(r))) return;
+  // Giving the pages back zeroes them, without touching those that were never used.
+  if (madvise(r->memos, memo_bytes(r), MADV_REMOVE)) memset(r->memos, 0, memo_bytes(r));
   uint32_t* order = shuffled_modules(r, &(uint64_t){0});
   run_heat(&(heat){r, e, 1, order}, r->training.count);
   heap_free(r->heap, order);

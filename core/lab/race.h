@@ -37,7 +37,7 @@ typedef struct race {
   diag_sink* sink;
   race_module_vec training;
   uint32_t leader_length;
-  double deadline;  // a reading of process_clock, or 0
+  double deadline;  // a reading of process_clock, or infinity
   bool is_late;     // a race was given up at the deadline
 
   // Shared with the workers.
@@ -54,7 +54,8 @@ void race_open(race* r);
 void race_close(race* r);
 
 // Makes `e` the leader without a contest. Later results depend on nothing that came before.
-void race_restart(race* r, entrant* e);
+// It sets `is_late` anew.
+void race_restart(race* r, entrant* e, double deadline);
 
 // Runs the entrants on growing samples, and drops those that fall behind. Returns the one that has
 // become the leader, or NULL if none is better. The others that beat the old leader on all that

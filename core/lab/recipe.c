@@ -150,6 +150,13 @@ bool recipe_is_allowed(const pantry* pan, const recipe* r) {
   return true;
 }
 
+bool recipe_has_pass(const recipe* r, const char* name) {
+  for (uint32_t i = 0; i < r->count; i++) {
+    if (r->items[i].pass && !strcmp(r->items[i].pass->name, name)) return true;
+  }
+  return false;
+}
+
 uint32_t recipe_length(const recipe* r) {
   uint32_t length = 0;
   for (uint32_t i = 0; i < r->count; i++) {

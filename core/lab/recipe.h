@@ -41,6 +41,7 @@ bool pantry_withdraw(pantry* pan, const char* pass);
 
 // Whether each free pass stands where the pins and the kept steps let it.
 bool recipe_is_allowed(const pantry* pan, const recipe* r);
+bool recipe_has_pass(const recipe* r, const char* name);
 // Its steps, repeats and options: how much there is to read.
 uint32_t recipe_length(const recipe* r);
 // The index of the end of the repeat at `at`.

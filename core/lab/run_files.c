@@ -1,6 +1,11 @@
 // Reads, runs and writes each file in a worker, and gathers the statistics.
 #include "core/lab/run_files.h"
 
+#include <errno.h>
+#include <limits.h>
+#include <string.h>
+#include <unistd.h>
+
 #include "core/lab/spool.h"
 #include "core/lab/trace_page.h"
 #include "core/pipeline/stats.h"
@@ -130,27 +135,35 @@ static void receive(void* user, batch_channel channel, const char* bytes, size_t
 }
 
 static void finish(void* user, uint32_t index, batch_status status) {
-  static const char* const statuses[] = {[BATCH_DONE] = "ok",
-                                         [BATCH_FAILED] = "failed",
-                                         [BATCH_CRASHED] = "crashed",
-                                         [BATCH_TIMED_OUT] = "timed-out"};
   progress* p = user;
   text* out = &p->stats.recent;
   if ((status == BATCH_FAILED || status == BATCH_CRASHED) && p->run->failed)
     vec_push(out->heap, p->run->failed, index);
   if (!p->run->stats_path) return;
   if (!p->has_stats)
-    stats_write_module(out, input_name(p, index), statuses[status], 0, 0, &(run_stats){0});
+    stats_write_module(out, input_name(p, index), batch_status_name(status), 0, 0, &(run_stats){0});
   text_add(out, index + 1 < p->run->mirror.files.count ? ",\n  " : stats_end);
   p->has_stats = false;
   spool_settle(&p->stats);
 }
 
+static bool can_write(const char* path) {
+  if (!strcmp(path, "-") || !strcmp(path, "/dev/stdout") || !access(path, W_OK)) return true;
+  char folder[PATH_MAX];
+  snprintf(folder, sizeof folder, "%.*s.", (int)(basename(path) - path), path);
+  return !access(folder, W_OK);
+}
+
 bool prepare_report(const char* path, const char* what, diag_sink* sink) {
   if (!path) return true;
-  if (!file_is_folder(path)) return file_make_parents(path, sink);
-  diag_report(sink, DIAG_ERROR, (diag_place){.file = path},
-              "This is a folder. Name a file for the %s.", what);
+  diag_place place = {.file = path};
+  if (file_is_folder(path) || file_has_suffix(path, "/")) {
+    diag_report(sink, DIAG_ERROR, place, "This is a folder. Name a file for the %s.", what);
+    return false;
+  }
+  if (!file_make_parents(path, sink)) return false;
+  if (can_write(path)) return true;
+  diag_report(sink, DIAG_ERROR, place, "Cannot write the %s here: %s.", what, strerror(errno));
   return false;
 }
 

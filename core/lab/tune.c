@@ -14,8 +14,11 @@
 #include "core/support/digest.h"
 
 enum { HOLD_BACK_ONE_IN = 4, CARRIED = 6, ATTEMPTS = 500 };
-// What pruning and the last run take, in runs of the starting pipeline.
-enum { CLOSING_RUNS = 8 };
+// In runs of the starting pipeline, with some to spare: what it takes to run the result, to prime
+// the memos, and to prune one step.
+static const double last_run_cost = 1.5, restart_cost = 1.5, pruning_cost = 0.5;
+// On a small corpus, what pruning takes is mostly the starting of workers.
+static const double least_closing_seconds = 5;
 
 typedef struct search {
   tuning* t;
@@ -174,11 +177,30 @@ static void show_progress(const search* s, const char* activity) {
                 t->goal.name, before ? 100 * (now - before) / fabs(before) : 0);
 }
 
+// The reading of the clock at which that much of the budget is left.
+static double deadline(const search* s, double seconds_left) {
+  return s->t->budget ? s->started + s->t->budget - seconds_left : INFINITY;
+}
+
+static double pruning_deadline(const search* s) {
+  return deadline(s, last_run_cost * s->t->run_seconds);
+}
+
+// The estimate is rough, so pruning gets an eighth of the budget at least, and half at most.
+static double search_deadline(const search* s) {
+  double runs = last_run_cost + restart_cost + pruning_cost * recipe_length(&vec_last(&s->leaders));
+  double wanted = fmax(runs * s->t->run_seconds + least_closing_seconds, s->t->budget / 8.0);
+  return fmin(deadline(s, fmin(wanted, s->t->budget / 2.0)), pruning_deadline(s));
+}
+
 // A generation that the deadline cuts short does not count, so a number of trials says it all.
 static void climb(search* s) {
   tuning* t = s->t;
   promise promising = {0};
-  for (;;) {
+  if (!t->trial_limit) return;
+  race_restart(&s->race, s->entrants, search_deadline(s));
+  while (!s->race.is_late) {
+    s->race.deadline = search_deadline(s);
     uint32_t room = RACE_MAX_ENTRANTS;
     if (t->trial_limit - t->trials < room) room = t->trial_limit - t->trials;
     show_progress(s, "searching");
@@ -195,6 +217,7 @@ static void climb(search* s) {
 }
 
 static bool try_edit(search* s, edit e) {
+  if (s->race.is_late) return false;
   show_progress(s, "pruning");
   clear_entrants(s);
   return enter_edited(s, &e, 1) && run_race(s);
@@ -218,19 +241,37 @@ static void prune(search* s) {
   s->random = s->t->seed;
   entrant* leader = enter_alone(s, &vec_last(&s->leaders));
   if (!leader) return;
-  race_restart(&s->race, leader);
+  race_restart(&s->race, leader, pruning_deadline(s));
   forget_all_but_leader(s);
   for (bool is_pruned = true; is_pruned;) {
     is_pruned = false;
     recipe steps = vec_last(&s->leaders);
     for (uint32_t i = steps.count; i--;) is_pruned |= prune_item(s, steps.items[i]);
   }
+  s->t->is_cut_short = s->race.is_late;
 }
 
 static uint32_t count_passes(const pipeline* p) {
   uint32_t count = 0;
   for (uint32_t i = 0; i < p->steps.count; i++) count += p->steps.items[i]->binding != NULL;
   return count;
+}
+
+static bool is_listed(path_vec names, const char* name) {
+  for (uint32_t i = 0; i < names.count; i++) {
+    if (!strcmp(names.items[i], name)) return true;
+  }
+  return false;
+}
+
+static path_vec passes_only_in(heap* h, const recipe* r, const recipe* other) {
+  path_vec names = {0};
+  for (uint32_t i = 0; i < r->count; i++) {
+    const item* it = &r->items[i];
+    if (it->pass && !recipe_has_pass(other, it->pass->name) && !is_listed(names, it->pass->name))
+      vec_push(h, &names, it->pass->name);
+  }
+  return names;
 }
 
 // False if a module fails.
@@ -255,6 +296,8 @@ static bool holds_up(search* s, const recipe* r) {
       !measure_total(s, e->loaded, s->race.training, &t->training))
     return false;
   t->passes_after = count_passes(e->loaded);
+  t->added = passes_only_in(s->heap, r, &s->pan.first);
+  t->removed = passes_only_in(s->heap, &s->pan.first, r);
   return t->goal.higher_is_better ? t->training.after >= t->training.before
                                   : t->training.after <= t->training.before;
 }
@@ -292,17 +335,23 @@ static void hold_back(search* s, race_module_vec usable) {
   }
 }
 
+static void time_start(search* s, race_module_vec modules, double* values, diag_sink* sink) {
+  double began = process_clock();
+  race_measure(&s->race, s->t->start, modules, values, sink);
+  s->t->run_seconds = process_clock() - began;
+}
+
 static bool read_corpus(search* s) {
   race_module_vec modules = {0};
-  for (uint32_t i = 0; i < s->t->paths.count; i++) {
+  for (uint32_t i = 0; i < s->t->corpus.paths.count; i++) {
     struct stat status;
-    const char* path = s->t->paths.items[i];
+    const char* path = s->t->corpus.paths.items[i];
     vec_push(
         s->heap, &modules,
         (race_module){.path = path, .size = stat(path, &status) ? 0 : (uint64_t)status.st_size});
   }
   double* values = heap_zeroed(s->heap, modules.count, sizeof *values);
-  race_measure(&s->race, s->t->start, modules, values, s->sink);
+  time_start(s, modules, values, s->sink);
   uint32_t usable = 0;
   for (uint32_t i = 0; i < modules.count; i++) {
     modules.items[i].before = values[i];
@@ -310,6 +359,8 @@ static bool read_corpus(search* s) {
   }
   s->t->left_out = modules.count - usable;
   modules.count = usable;
+  // The wait for a module that hung says nothing of later runs, which leave it out.
+  if (s->t->budget && s->t->has_lost_worker) time_start(s, modules, values, &(diag_sink){0});
   if (usable) hold_back(s, modules);
   if (!usable)
     diag_error(s->sink,
@@ -347,10 +398,7 @@ static void run_search(void* data) {
   vec_push(s->heap, &s->leaders, s->pan.first);
   t->passes_before = count_passes(t->start);
   if (!can_be_written(s) || !read_corpus(s)) return;
-  double closing = fmin(CLOSING_RUNS * (process_clock() - s->started), t->budget / 2.0);
   race_open(&s->race);
-  race_restart(&s->race, s->entrants);
-  if (t->budget) s->race.deadline = s->started + t->budget - closing;
   climb(s);
   prune(s);
   s->succeeded = confirm(s);

@@ -3,6 +3,7 @@
 #define CORE_LAB_TUNE_H
 
 #include "core/lab/metrics.h"
+#include "core/lab/mirror.h"
 #include "core/lab/progress.h"
 #include "core/support/text.h"
 
@@ -17,7 +18,7 @@ typedef struct tuning {
   pipeline_config config;  // for loading what the search writes, so its only overrides are defines
   plugin_vec offered;      // plugins whose passes may be inserted, besides the pipeline's own
   metric goal;
-  path_vec paths;
+  struct corpus corpus;
   const char* output;  // where the result will go; its folder exists
   uint32_t seed;
   uint32_t budget;  // in seconds, or 0 for no limit
@@ -31,7 +32,10 @@ typedef struct tuning {
   uint32_t left_out;  // the modules that fail under the starting pipeline
   uint32_t trials;    // the limit that gives this result again
   uint32_t passes_before, passes_after;
-  bool has_lost_worker;  // to a crash or a hang, which was reported
+  path_vec added, removed;  // the passes that only the result has, and only the start
+  double run_seconds;       // of one run of the starting pipeline over the corpus
+  bool is_cut_short;        // pruning was, by the budget, so `trials` gives a shorter pipeline
+  bool has_lost_worker;     // to a crash or a hang, which was reported
 } tuning;
 
 // False after reporting why there is no result. Needs a heap_guard.

@@ -251,7 +251,10 @@ TEST_F(AbTest, AFailureCostsOneModuleUnderOneVariantWhateverTheWorkerCount) {
           HasSubstr("gone.spv, under A, B, C: Cannot read the file")));
   EXPECT_EQ(Number(ReadFile("one.json"), {"failed"}), 2);
   EXPECT_EQ(Number(ReadFile("one.json"), {"failed", "failed"}), 3);
-  EXPECT_EQ(Count(ReadFile("rows.csv"), ",failed,"), 8U);
+  EXPECT_EQ(Count(ReadFile("rows.csv"), ",failed,"), 6U);
+  EXPECT_THAT(ReadFile("rows.csv"), AllOf(HasSubstr("13.spvasm,C,hang.yaml,timed-out,"),
+                                          HasSubstr("14.spvasm,B,crash.yaml,crashed,")));
+  EXPECT_THAT(ReadFile("one.json"), HasSubstr("{\"status\": \"crashed\", \"error\": "));
 }
 
 TEST_F(AbTest, CommandsGiveMetrics) {
@@ -274,6 +277,10 @@ TEST_F(AbTest, CommandsGiveMetrics) {
   const std::pair<std::string, std::string> faults[] = {
       {"echo $SPVPASS_MODULE >&2; exit 3", "'n' exited with 3.\n  one/a.spv"},
       {"echo nan", "printed no number for the metric 'n'"},
+      {"echo 1,234", "printed no number"},
+      {"echo n: 1,234 cycles; echo", "printed no number"},
+      {"echo version 1.2.3", "printed no number"},
+      {"echo n: 5 >&2", "Add 2>&1 to read its standard error.\n  n: 5"},
       {"sleep 60", "'n' timed out"}};
   for (const auto& [line, message] : faults) {
     result =
@@ -281,6 +288,8 @@ TEST_F(AbTest, CommandsGiveMetrics) {
     EXPECT_EQ(result.status, 1);
     EXPECT_THAT(result.err, HasSubstr(message));
   }
+  EXPECT_THAT(Spvpass("ab none none --corpus one --csv - --metric-cmd 'error=wc -c'").out,
+              HasSubstr(",time,metric:error,error\n"));
   EXPECT_THAT(FilesIn("tmp"), IsEmpty());
 }
 
@@ -317,6 +326,9 @@ TEST_F(AbTest, HostileNamesStayText) {
                           HasSubstr("\"\\u003c!--\\u003c/script>\\u003cb>.spv\"")));
   EXPECT_THAT(ReadFile("r.html"), AllOf(HasSubstr(json + "</script>"), Not(HasSubstr("innerHTML")),
                                         Not(HasSubstr("http"))));
+  WriteFile("odd/bad\x1b[2J\n.spv", "junk");
+  EXPECT_THAT(Spvpass("ab none size --corpus odd").err,
+              HasSubstr("odd/bad\\x1b[2J\\x0a.spv: error"));
 }
 
 TEST_F(AbTest, LongReportsKeepEveryRowInOrder) {
@@ -354,6 +366,10 @@ TEST_F(AbTest, WrongUseGetsOneError) {
       {"none size --corpus corpus --json corpus/4.spvasm", 2, "also a module's file"},
       {"none size --corpus corpus --json - --csv -", 2, "Only one report"},
       {"none size --corpus corpus --html empty", 1, "This is a folder"},
+      {"none size --corpus corpus --csv new/", 1, "This is a folder"},
+      {"none size --corpus corpus --corpus .", 1, "'corpus' would count twice"},
+      {"none size --corpus corpus --repeat 0 --metric time", 2, "--repeat 0 leaves out"},
+      {"none size --corpus corpus --metric-repeat 2", 2, "--metric-cmd"},
       {"none size --diff gone.spv", 1, "Cannot read the file"},
       {"none size --diff in.spv --json r.json", 2, "Leave out --json"},
   };

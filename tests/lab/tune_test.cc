@@ -67,9 +67,9 @@ TEST_F(TuneTest, FindsOrderInsertionsAndOptionsAndPrunesTheRest) {
   EXPECT_THAT(best,
               AllOf(EndsWith("  - second\n  - {pass: polish, options: {depth: 6}}\n"),
                     HasSubstr("- prepare\n"), Not(HasSubstr("idle")), Not(HasSubstr("cheat"))));
-  EXPECT_THAT(
-      out_, AllOf(ContainsRegex("training +3 +120 +72 +-40.00%"),
-                  ContainsRegex("held back +1 +40 +24 +-40.00%"), HasSubstr("5 before, 4 after")));
+  EXPECT_THAT(out_, AllOf(ContainsRegex("training +3 +120 +72 +-40.00%"),
+                          ContainsRegex("held back +1 +40 +24 +-40.00%"),
+                          HasSubstr("5 before, 4 after.\nNew: polish\nGone: idle\n")));
 }
 
 TEST_F(TuneTest, MakesRepeats) {
@@ -188,10 +188,27 @@ TEST_F(TuneTest, ACrashOrAHangIsReportedAndTheSearchGoesOn) {
 TEST_F(TuneTest, ASeedAndATrialCountSayItAll) {
   AddModules({30, 40, 50, 103, 110}, 30000);
   const char* start = "passes: [polish, drip, idle, first]";
-  std::string timed = Tune(start, "--budget 2 --seed 5 -j 3"), report = out_;
-  std::string again = Reported("again: (.*)");
-  EXPECT_EQ(Tune(start, again + " -j 1"), timed);
+  std::string best = Tune(start, "--budget 3 --seed 5 -j 3"), report = out_;
+  std::string again = Reported("(--seed .*)");
+  // On a busy machine.
+  if (report.find("cut pruning short") != std::string::npos ||
+      report.find("No trial fitted") != std::string::npos) {
+    best = Tune(start, again + " -j 3");
+    report = out_;
+  }
+  EXPECT_EQ(Tune(start, again + " -j 1"), best);
   EXPECT_EQ(out_, report);
+}
+
+// One run over the corpus takes over half of the budget, which leaves only the last.
+TEST_F(TuneTest, ABudgetCoversPruningToo) {
+  AddModules({50});
+  const char* start = "plugins: [vendor/libhazards.so]\npasses: [doze, idle]";
+  EXPECT_THAT(Tune(start, "--budget 1 -j 1"),
+              AllOf(HasSubstr("not fully pruned"), EndsWith("  - doze\n  - idle\n")));
+  EXPECT_THAT(out_, AllOf(HasSubstr("No trial fitted"), HasSubstr("cut pruning short"),
+                          ContainsRegex("all +4 +200 +200 ")));
+  EXPECT_THAT(Tune(start, Reported("(--seed .*)") + " -j 4"), EndsWith("  - doze\n"));
 }
 
 TEST_F(TuneTest, TotalsAreThoseOfTheFilesThatRunWrites) {
@@ -221,6 +238,8 @@ TEST_F(TuneTest, BadUseGetsAMessageAndNoFile) {
       {"p.yaml --corpus corpus -o o.yaml --metric byte", 2, "'bytes'"},
       {"p.yaml --corpus corpus -o o.yaml --metric time", 2, "Time"},
       {"p.yaml --corpus corpus -o empty", 1, "folder"},
+      {"p.yaml --corpus corpus -o corpus/3a.spvasm", 2, "a module's file"},
+      {"p.yaml --corpus corpus --corpus ./corpus/ -o o.yaml", 1, "count twice"},
       {"p.yaml --corpus empty -o o.yaml", 1, "empty"},
       {"p.yaml --corpus broken -o o.yaml", 1, "Every module fails"},
   };

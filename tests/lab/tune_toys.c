@@ -47,11 +47,15 @@ static spvp_status hang(spvp_module* m) {
   return SPVP_OK;
 }
 
-static const spvp_pass passes[] = {{OPTIMISER("gamble", gamble)},
-                                   {OPTIMISER("unbind", unbind)},
-                                   {OPTIMISER("spoil", spoil)},
-                                   {OPTIMISER("crash", crash)},
-                                   {OPTIMISER("hang", hang)}};
+static spvp_status doze(spvp_module* m) {
+  (void)m;
+  usleep(130000);
+  return SPVP_OK;
+}
+
+static const spvp_pass passes[] = {{.name = "doze", .run = doze}, {OPTIMISER("gamble", gamble)},
+                                   {OPTIMISER("unbind", unbind)}, {OPTIMISER("spoil", spoil)},
+                                   {OPTIMISER("crash", crash)},   {OPTIMISER("hang", hang)}};
 
 SPVP_PLUGIN(.name = "hazards", .version = "1.0", .passes = SPVP_ARRAY(passes));
 

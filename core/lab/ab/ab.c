@@ -109,6 +109,7 @@ static void finish(void* user, uint32_t module, batch_status status) {
   gathering* g = user;
   experiment* x = g->x;
   for (uint32_t v = 0; !g->has_trials && v < x->variants.count; v++) {
+    g->trials[v].status = status;
     snprintf(g->trials[v].error, AB_MESSAGE_SIZE, "%s",
              status == BATCH_TIMED_OUT ? "It timed out." : "Its worker process was lost.");
   }

@@ -8,6 +8,7 @@
 
 #include "core/lab/ab/internal.h"
 #include "core/lab/process.h"
+#include "core/lab/shell.h"
 
 #define NAME_LETTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-_."
 
@@ -49,11 +50,14 @@ const char* ab_add_command(experiment* x, arena* a, const char* specification) {
 
 static bool is_in_name(char c) { return c && strchr(NAME_LETTERS, c); }
 
-static bool read_number(const char* at, double* value) {
+// The text after the number, or NULL if there is none, or only the start of one like `1.2.3`.
+static const char* read_number(const char* at, double* value) {
   const char* digit = at + strspn(at, "+-.");
+  if (!isdigit((unsigned char)*digit)) return NULL;
   char* end = NULL;
-  *value = isdigit((unsigned char)*digit) ? strtod(at, &end) : NAN;
-  return end != at && isfinite(*value);
+  *value = strtod(at, &end);
+  bool goes_on = *end == '.' && isdigit((unsigned char)end[1]);
+  return end != at && !goes_on && isfinite(*value) ? end : NULL;
 }
 
 // `name 3`, `name: 3`, `name=3` or `"name": 3`.
@@ -61,21 +65,25 @@ static bool find_named(const char* output, const char* name, double* value) {
   for (const char* at = output; (at = strcasestr(at, name)); at++) {
     const char* after = at + strlen(name);
     if ((at > output && is_in_name(at[-1])) || is_in_name(*after)) continue;
-    if (read_number(after + strspn(after, "\": =\t"), value)) return true;
+    const char* end = read_number(after + strspn(after, "\": =\t"), value);
+    // The comma of `1,234` may group digits or be a decimal point.
+    if (end && !(*end == ',' && isdigit((unsigned char)end[1]))) return true;
   }
   return false;
 }
 
-// The numbers that start words of the last line, by index.
-static bool find_on_last_line(const char* output, uint32_t index, double* value) {
+// The number at `index` of those that start words of the last line, if it has `count` of them.
+static bool find_on_last_line(const char* output, uint32_t index, uint32_t count, double* value) {
   const char* at = output + strlen(output);
   while (at > output && isspace((unsigned char)at[-1])) at--;
   while (at > output && at[-1] != '\n') at--;
   static const char separators[] = " \t\r\n,;:=";
+  uint32_t found = 0;
   for (; *(at += strspn(at, separators)); at += strcspn(at, separators)) {
-    if (read_number(at, value) && !index--) return true;
+    double number = 0;
+    if (read_number(at, &number) && found++ == index) *value = number;
   }
-  return false;
+  return found == count;
 }
 
 // Running
@@ -96,10 +104,11 @@ static int execute(const void* data, volatile process_note* note) {
 // The file has a name of ours. It is quoted only if its folder needs that, so that {} usually works
 // inside the user's own quotes too.
 static void add_path(text* out, const char* path) {
-  bool is_plain = !path[strspn(path, NAME_LETTERS "/")];
-  if (!is_plain) text_add_char(out, '\'');
-  for (; *path; path++) text_append(out, *path == '\'' ? "'\\''" : path, *path == '\'' ? 4 : 1);
-  if (!is_plain) text_add_char(out, '\'');
+  if (path[strspn(path, NAME_LETTERS "/")]) {
+    add_shell_word(out, path);
+  } else {
+    text_add(out, path);
+  }
 }
 
 static const char* fill_in(text* out, const char* line, const char* path) {
@@ -143,10 +152,14 @@ static void read_values(harness* h, const metric_command* command, const char* o
     has_names |= find_named(output, metrics[i].name, values);
   for (uint32_t i = 0; i < command->count; i++, values += stride) {
     if (has_names ? find_named(output, metrics[i].name, values)
-                  : find_on_last_line(output, i, values))
+                  : find_on_last_line(output, i, command->count, values))
       continue;
-    diag_error(sink, "The command printed no number for the metric '%s'.%s", metrics[i].name,
-               excerpt(&h->arena, output));
+    bool used_stderr = !*output && *h->result->output;
+    diag_error(
+        sink, "The command printed no number for the metric '%s', or not one alone. %s%s",
+        metrics[i].name,
+        used_stderr ? "Add 2>&1 to read its standard error." : "Have it print `NAME: NUMBER`.",
+        excerpt(&h->arena, used_stderr ? h->result->output : output));
     return;
   }
 }

@@ -21,7 +21,6 @@ static const char* module_path(void* user, uint32_t index) {
 static void list_output(const experiment* x, batch_task* task, file_contents input,
                         uint32_t variant, trial* t, text* listing) {
   diag_sink sink = trial_sink(t);
-  const char* loss = batch_enter_part(task, variant);
   pipeline_job job = {.heap = task->heap,
                       .bytes = input.bytes,
                       .size = input.size,
@@ -29,9 +28,8 @@ static void list_output(const experiment* x, batch_task* task, file_contents inp
                       .observers = &task->watcher,
                       .observer_count = 1};
   pipeline_result result;
-  if (loss) {
-    diag_error(&sink, "%s", loss);
-  } else if (pipeline_run(x->variants.items[variant].pipeline, &job, &result)) {
+  if (trial_begin(t, task, variant) &&
+      pipeline_run(x->variants.items[variant].pipeline, &job, &result)) {
     print_words(listing, result.grammar, result.words, result.word_count, &sink);
   }
   batch_leave_part(task);

@@ -150,7 +150,7 @@ void ab_add_json_row(text* out, const experiment* x, uint32_t module, const tria
   for (uint32_t v = 0; v < x->variants.count; v++) {
     const trial* t = &trials[v];
     text_add(out, v ? ", {" : "{");
-    add_string(out, "status", *t->error ? "failed" : "ok");
+    add_string(out, "status", batch_status_name(t->status));
     if (*t->error) {
       add_string(out, "error", t->error);
     } else {
@@ -211,7 +211,7 @@ void ab_add_csv_rows(text* out, const experiment* x, uint32_t module, const tria
     add_cell(out, x->corpus.names.items[module]);
     text_format(out, ",%c,", ab_letter(v));
     add_cell(out, x->variants.items[v].name);
-    text_add(out, *t->error ? ",failed," : ",ok,");
+    text_format(out, ",%s,", batch_status_name(t->status));
     for (uint32_t m = 0; m < x->metrics.count; m++) {
       if (!*t->error) add_number(out, t->samples[m].value, "");
       text_add_char(out, ',');
@@ -221,10 +221,20 @@ void ab_add_csv_rows(text* out, const experiment* x, uint32_t module, const tria
   }
 }
 
+// A reader that goes by the headings would lose one of two that are the same.
+static bool is_fixed_heading(const char* name) {
+  static const char* const headings[] = {"module", "variant", "pipeline", "status", "error"};
+  for (size_t i = 0; i < COUNT_OF(headings); i++) {
+    if (!strcmp(name, headings[i])) return true;
+  }
+  return false;
+}
+
 bool ab_write_csv(const experiment* x, heap* h, const char* path, diag_sink* sink) {
   text head = {.heap = h};
   text_add(&head, "module,variant,pipeline,status,");
   for (uint32_t m = 0; m < x->metrics.count; m++) {
+    if (is_fixed_heading(x->metrics.items[m].name)) text_add(&head, "metric:");
     add_cell(&head, x->metrics.items[m].name);
     text_add_char(&head, ',');
   }

@@ -18,6 +18,7 @@ typedef struct trial {
   sample* samples;     // by metric
   pass_tally* passes;  // by binding
   bool has_same_output;
+  batch_status status;
   char error[AB_MESSAGE_SIZE];  // empty unless it failed
 
   // These stay in the worker.
@@ -35,6 +36,8 @@ bool trials_succeeded(const experiment* x, const trial* trials);
 uint32_t trials_alike(const experiment* x, const trial* trials, uint32_t variant, bool of_error);
 // Keeps diagnostics in the trial.
 diag_sink trial_sink(trial* t);
+// Begins the part of the task for one variant. False, with the trial failed, if it lost a worker.
+bool trial_begin(trial* t, batch_task* task, uint32_t variant);
 // Passes on what the trials have kept, saying once what several have in common.
 void trials_report(const experiment* x, const trial* trials, heap* h, diag_sink* sink);
 

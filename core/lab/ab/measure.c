@@ -136,12 +136,8 @@ static void run_round(module_run* r, trial* trials, shuffler* s) {
     r->pipeline = r->x->variants.items[order[i]].pipeline;
     r->t = &trials[order[i]];
     r->sink = trial_sink(r->t);
-    const char* loss = batch_enter_part(r->task, order[i]);
-    if (loss) {
-      diag_error(&r->sink, "%s", loss);
-    } else if (!heap_guard(&r->heap, run_once, r)) {
+    if (trial_begin(r->t, r->task, order[i]) && !heap_guard(&r->heap, run_once, r))
       diag_error(&r->sink, "Out of memory.");
-    }
     heap_release(&r->heap);
   }
   batch_leave_part(r->task);
@@ -174,8 +170,10 @@ bool ab_measure_module(const experiment* x, batch_task* task) {
   if (file_read(task->heap, x->corpus.paths.items[task->index], &r.input, &r.sink)) {
     run_variants(&r, trials);
   } else {
-    for (uint32_t v = 1; v < x->variants.count; v++)
-      memcpy(trials[v].error, trials->error, AB_MESSAGE_SIZE);
+    for (uint32_t v = 1; v < x->variants.count; v++) {
+      diag_sink sink = trial_sink(&trials[v]);
+      diag_error(&sink, "%s", trials->error);
+    }
   }
   trials_report(x, trials, task->heap, task->sink);
   text packed = {.heap = task->heap};

@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "core/lab/ab/internal.h"
-#include "core/support/utf8.h"
+#include "core/lab/printable.h"
 
 enum { MAX_COLUMNS = 10, LISTED_EXTREMES = 5 };
 
@@ -41,21 +41,9 @@ static void add_table(text* out, table* t) {
   vec_free(t->arena->heap, &t->cells);
 }
 
-// With \xNN for the bytes that would move a terminal's cursor, or are not text.
 static const char* printable(arena* a, const char* string) {
-  text out = {.heap = a->heap};
-  for (const unsigned char* at = (const unsigned char*)string; *at;) {
-    size_t length = utf8_length(at);
-    if (!length || *at < ' ' || *at == 0x7F || (*at == 0xC2 && at[1] < 0xA0)) {
-      text_format(&out, "\\x%02x", *at++);
-    } else {
-      text_append(&out, (const char*)at, length);
-      at += length;
-    }
-  }
-  const char* kept = arena_string(a, text_string(&out), out.length);
-  text_free(&out);
-  return kept;
+  size_t size = PRINTABLE_GROWTH * strlen(string) + 1;
+  return printable_copy(ARENA_RAW(a, char, size), size, string);
 }
 
 static const char* duration(arena* a, double seconds) {

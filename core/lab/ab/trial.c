@@ -11,6 +11,7 @@ static uint32_t pass_count(const experiment* x, uint32_t variant) {
 trial* trials_create(const experiment* x, arena* a) {
   trial* trials = ARENA_NEW(a, trial, x->variants.count);
   for (uint32_t v = 0; v < x->variants.count; v++) {
+    trials[v].status = BATCH_DONE;
     trials[v].samples = ARENA_RAW(a, sample, x->metrics.count);
     trials[v].passes = ARENA_NEW(a, pass_tally, pass_count(x, v));
     for (uint32_t m = 0; m < x->metrics.count; m++) trials[v].samples[m] = (sample){NAN, NAN, NAN};
@@ -24,6 +25,7 @@ void trials_pack(const experiment* x, const trial* trials, text* out) {
     text_append(out, (const char*)t->samples, x->metrics.count * sizeof *t->samples);
     text_append(out, (const char*)t->passes, pass_count(x, v) * sizeof *t->passes);
     text_add_char(out, (char)t->has_same_output);
+    text_add_char(out, (char)t->status);
     text_append(out, t->error, strlen(t->error) + 1);
   }
 }
@@ -39,6 +41,7 @@ void trials_unpack(const experiment* x, trial* trials, const char* bytes) {
     take(t->samples, &bytes, x->metrics.count * sizeof *t->samples);
     take(t->passes, &bytes, pass_count(x, v) * sizeof *t->passes);
     t->has_same_output = *bytes++;
+    t->status = (batch_status)*bytes++;
     take(t->error, &bytes, strlen(bytes) + 1);
   }
 }
@@ -68,7 +71,8 @@ uint32_t trials_alike(const experiment* x, const trial* trials, uint32_t variant
 // A plugin may be calling, so this allocates nothing.
 static void keep_diagnostic(void* user, const diagnostic* d) {
   trial* t = user;
-  char* kept = d->severity == DIAG_ERROR || *t->error ? t->error : t->warnings;
+  if (d->severity == DIAG_ERROR) t->status = BATCH_FAILED;
+  char* kept = t->status == BATCH_DONE ? t->warnings : t->error;
   char line[32] = "";
   if (d->place.line) snprintf(line, sizeof line, "Line %u: ", d->place.line);
   size_t length = strlen(kept);
@@ -77,6 +81,14 @@ static void keep_diagnostic(void* user, const diagnostic* d) {
 }
 
 diag_sink trial_sink(trial* t) { return (diag_sink){.report = keep_diagnostic, .user = t}; }
+
+bool trial_begin(trial* t, batch_task* task, uint32_t variant) {
+  const batch_loss* loss = batch_enter_part(task, variant);
+  if (!loss) return true;
+  snprintf(t->error, sizeof t->error, "%s", loss->message);
+  t->status = loss->status;
+  return false;
+}
 
 void ab_add_letters(text* out, uint32_t variants) {
   for (; variants; variants &= variants - 1) {
