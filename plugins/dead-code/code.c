@@ -165,8 +165,9 @@ static void mark_roots(marker* k, spvp_function function) {
   spvp_foreach_block (m, function, block) {
     spvp_block merge = spvp_merge_block(m, block);
     if (!spvp_subtree(&k->constructs->nesting, block).count) pin_stray_block(k, block);
-    // Skipping a construct that never ends would run code that never ran.
-    if (merge && !spvp_is_reachable(k->cfg, merge)) mark(k, block);
+    // Skipping a construct that never ends would run code that never ran, and one that is only a
+    // hint may be entered anywhere.
+    if (merge && (!spvp_is_reachable(k->cfg, merge) || !spvp_is_structured(m))) mark(k, block);
   }
 }
 
