@@ -3,6 +3,8 @@
 
 void remove_trivial_phis(flow* f, spvp_block block) {
   spvp_foreach_phi (f->m, block, phi) {
+    // A loop that only its back edge enters cannot run, and its values are computed from the phi.
+    if (spvp_operand_count(f->m, phi) == 2 && spvp_continue_target(f->m, block)) return;
     spvp_inst value = spvp_trivial_phi_value(f->m, phi);
     if (value && spvp_replace(f->m, phi, value)) f->changed = true;
   }

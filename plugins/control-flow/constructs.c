@@ -34,6 +34,22 @@ static spvp_block arm_towards(flow* f, spvp_block header, spvp_block end) {
   return 0;
 }
 
+// Whether the arms of a selection meet anywhere but at its merge block.
+static bool arms_meet_inside(flow* f, spvp_block header) {
+  const spvp_module* m = f->m;
+  place_of(f, header);
+  if (!f->constructs) return true;
+  const spvp_tree* dominators = &f->constructs->dominators;
+  spvp_span below = spvp_subtree(dominators, header);
+  for (uint32_t i = 1; i < below.count; i += spvp_subtree(dominators, below.items[i]).count) {
+    spvp_block child = below.items[i];
+    uint32_t own_edges = 1 + !!spvp_continue_target(m, child);
+    if (child != spvp_merge_block(m, header) && entrances_of(m, child, own_edges).edges > own_edges)
+      return true;
+  }
+  return false;
+}
+
 // Where only one arm reaches the merge block, that arm can just as well follow the selection.
 static bool loosen_selection(flow* f, spvp_block header) {
   spvp_module* m = f->m;
@@ -44,13 +60,13 @@ static bool loosen_selection(flow* f, spvp_block header) {
   spvp_block end = e.branch == branch ? 0 : spvp_parent(m, e.branch);
   spvp_block arm = e.branch == branch ? 0 : arm_towards(f, header, end);
   if (end && !arm) return false;
-  if (leaves_selection(m, header, spvp_operand(m, branch, 1)) ||
-      leaves_selection(m, header, spvp_operand(m, branch, 2))) {
+  bool leaves = leaves_selection(m, header, spvp_operand(m, branch, 1)) ||
+                leaves_selection(m, header, spvp_operand(m, branch, 2));
+  if ((!leaves && !arm) || arms_meet_inside(f, header)) return false;
+  if (leaves) {
     spvp_remove(m, spvp_merge_inst(m, header));
-  } else if (arm) {
-    spvp_set_operand(m, spvp_merge_inst(m, header), 0, arm);
   } else {
-    return false;
+    spvp_set_operand(m, spvp_merge_inst(m, header), 0, arm);
   }
   f->lost_edges |= !e.edges;
   return true;
