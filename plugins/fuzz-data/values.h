@@ -91,11 +91,7 @@ static bool is_among(uint32_t opcode, spvp_span opcodes) {
 
 // The constant with these bits in every lane.
 static spvp_inst splat(spvp_module* m, spvp_type type, uint64_t bits) {
-  spvp_inst scalar = spvp_constant(m, spvp_scalar_type(m, type), bits);
-  if (spvp_lanes(m, type) == 1) return scalar;
-  spvp_list lanes = {0};
-  for (uint32_t i = 0; i < spvp_lanes(m, type); i++) spvp_push(m, &lanes, scalar);
-  return spvp_intern_span(m, SpvOpConstantComposite, type, spvp_list_span(&lanes));
+  return spvp_splat(m, type, spvp_constant(m, spvp_scalar_type(m, type), bits));
 }
 
 static spvp_inst extract(spvp_module* m, spvp_cursor at, spvp_inst composite, uint32_t index) {

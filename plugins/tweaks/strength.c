@@ -15,15 +15,7 @@ static uint64_t power_of_two(spvp_module* m, spvp_inst constant) {
   return power;
 }
 
-static spvp_inst splat(spvp_module* m, spvp_type type, uint64_t bits, spvp_list* words) {
-  spvp_inst scalar = spvp_constant(m, spvp_scalar_type(m, type), bits);
-  if (spvp_lanes(m, type) == 1) return scalar;
-  words->count = 0;
-  for (uint32_t i = 0; i < spvp_lanes(m, type); i++) spvp_push(m, words, scalar);
-  return spvp_intern_span(m, SpvOpConstantComposite, type, spvp_list_span(words));
-}
-
-static void reduce(spvp_module* m, spvp_inst inst, SpvOp cheaper, spvp_list* words) {
+static void reduce(spvp_module* m, spvp_inst inst, SpvOp cheaper) {
   spvp_type type = spvp_type_of(m, inst);
   if (!spvp_is_int(m, type)) return;
   uint32_t side = cheaper != SpvOpShiftLeftLogical || power_of_two(m, spvp_operand(m, inst, 1));
@@ -34,17 +26,17 @@ static void reduce(spvp_module* m, spvp_inst inst, SpvOp cheaper, spvp_list* wor
   if (exponent + 1 == spvp_width(m, type) && spvp_decoration(m, inst, SpvDecorationNoSignedWrap)) {
     return;
   }
-  spvp_inst amount = splat(m, type, cheaper == SpvOpBitwiseAnd ? power - 1 : exponent, words);
+  uint64_t bits = cheaper == SpvOpBitwiseAnd ? power - 1 : exponent;
+  spvp_inst amount = spvp_splat(m, type, spvp_constant(m, spvp_scalar_type(m, type), bits));
   spvp_rewrite(m, inst, cheaper, type, spvp_operand(m, inst, !side), amount);
 }
 
 spvp_status reduce_strength(spvp_module* m, spvp_function function) {
-  spvp_list words = {0};
   spvp_foreach_inst (m, function, inst) {
     SpvOp opcode = spvp_opcode(m, inst);
-    if (opcode == SpvOpIMul) reduce(m, inst, SpvOpShiftLeftLogical, &words);
-    if (opcode == SpvOpUDiv) reduce(m, inst, SpvOpShiftRightLogical, &words);
-    if (opcode == SpvOpUMod) reduce(m, inst, SpvOpBitwiseAnd, &words);
+    if (opcode == SpvOpIMul) reduce(m, inst, SpvOpShiftLeftLogical);
+    if (opcode == SpvOpUDiv) reduce(m, inst, SpvOpShiftRightLogical);
+    if (opcode == SpvOpUMod) reduce(m, inst, SpvOpBitwiseAnd);
   }
   return SPVP_OK;
 }

@@ -19,6 +19,7 @@ class Counters {
     spvp_type array = Declare(SpvOpTypeRuntimeArray, 0, uint_);
     spvp_type block = Declare(SpvOpTypeStruct, 0, array);
     buffer_ = Declare(SpvOpVariable, spvp_pointer_type(m, storage, block), storage);
+    spvp_add_name(m, buffer_, "block_counters");
     pointer_ = spvp_pointer_type(m, storage, uint_);
     Annotate(SpvOpDecorate, array, SpvDecorationArrayStride, sizeof(uint32_t));
     Annotate(SpvOpMemberDecorate, block, 0, SpvDecorationOffset, 0);

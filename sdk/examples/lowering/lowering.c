@@ -16,12 +16,7 @@ static spvp_inst apply(builder b, SpvOp opcode, spvp_inst left, spvp_inst right)
 }
 
 static spvp_inst splat(builder b, uint32_t bits) {
-  spvp_inst scalar = spvp_constant(b.m, spvp_scalar_type(b.m, b.type), bits);
-  uint32_t lanes = spvp_lanes(b.m, b.type);
-  if (lanes == 1) return scalar;
-  spvp_list parts = {0};
-  for (uint32_t i = 0; i < lanes; i++) spvp_push(b.m, &parts, scalar);
-  return spvp_intern_span(b.m, SpvOpConstantComposite, b.type, spvp_list_span(&parts));
+  return spvp_splat(b.m, b.type, spvp_constant(b.m, spvp_scalar_type(b.m, b.type), bits));
 }
 
 // Adds each field of `width` bits to its neighbour. `mask` selects every other field.

@@ -80,7 +80,7 @@ typedef struct spvp_load_options {
 SPVP_API spvp_outcome spvp_pipeline_load(const char* name, const spvp_load_options* options,
                                          spvp_pipeline** pipeline);
 
-// The same for YAML text, in which paths are relative to the working directory.
+// The same for `size` bytes of YAML, in which paths are relative to the working directory.
 SPVP_API spvp_outcome spvp_pipeline_load_text(const char* yaml, size_t size,
                                               const spvp_load_options* options,
                                               spvp_pipeline** pipeline);
@@ -115,7 +115,7 @@ typedef struct spvp_output {
   size_t word_count;
 } spvp_output;
 
-// Runs the pipeline on `size` bytes of binary or assembly. `options` may be NULL.
+// Runs the pipeline on `size` bytes (not words) of binary or assembly. `options` may be NULL.
 SPVP_API spvp_outcome spvp_pipeline_run(const spvp_pipeline* pipeline, const void* input,
                                         size_t size, const spvp_run_options* options,
                                         spvp_output* output);

@@ -4,6 +4,7 @@
 #define SPVPASS_CONSTANTS_H
 
 #include <spvpass/types.h>
+#include <string.h>
 
 SPVP_INLINE uint64_t spvp_truncate_(uint64_t bits, uint32_t width) {
   return width && width < 64 ? bits & ((UINT64_C(1) << width) - 1) : bits;
@@ -38,7 +39,8 @@ SPVP_INLINE int64_t spvp_constant_signed(const spvp_module* m, spvp_inst constan
   return spvp_sign_extend_(spvp_constant_bits(m, constant), width);
 }
 
-// The boolean, integer or float of this scalar type that has these bits.
+// The boolean, integer or float of this scalar type that has these bits. For a float by its value,
+// see spvp_float and spvp_parse_number.
 SPVP_INLINE spvp_inst spvp_constant(spvp_module* m, spvp_type type, uint64_t bits) {
   if (spvp_opcode(m, type) == SpvOpTypeBool) {
     return spvp_intern(m, bits ? SpvOpConstantTrue : SpvOpConstantFalse, type);
@@ -56,6 +58,24 @@ SPVP_INLINE spvp_inst spvp_bool(spvp_module* m, bool value) {
 
 SPVP_INLINE spvp_inst spvp_uint(spvp_module* m, uint32_t value) {
   return spvp_constant(m, spvp_int_type(m, 32, false), value);
+}
+
+// Of 32 bits.
+SPVP_INLINE spvp_inst spvp_float(spvp_module* m, float value) {
+  uint32_t bits;
+  memcpy(&bits, &value, sizeof bits);
+  return spvp_constant(m, spvp_float_type(m, 32), bits);
+}
+
+// The vector of `type` that has a constant in every lane, or for a scalar type that constant.
+SPVP_INLINE spvp_inst spvp_splat(spvp_module* m, spvp_type type, spvp_inst scalar) {
+  uint32_t count = spvp_lanes(m, type);
+  if (count == 1) return scalar;
+  uint32_t few[16];
+  uint32_t* lanes = count <= sizeof few / sizeof *few ? few : spvp_alloc(m, uint32_t, count);
+  if (!lanes) return 0;
+  for (uint32_t i = 0; i < count; i++) lanes[i] = scalar;
+  return spvp_intern_span(m, SpvOpConstantComposite, type, spvp_span_of(lanes, count));
 }
 
 // All zeros, of any type that has a null value.

@@ -59,6 +59,15 @@ SPVP_INLINE spvp_inst spvp_import(spvp_module* m, const char* name) {
   return spvp_declare_(m, SPVP_IMPORTS, SpvOpExtInstImport, name);
 }
 
+// Names an instruction for debuggers and reflection, unless it has a name.
+SPVP_INLINE void spvp_add_name(spvp_module* m, spvp_inst inst, const char* name) {
+  if (spvp_name(m, inst)) return;
+  spvp_list words = {NULL, 0, 0};
+  spvp_push(m, &words, inst);
+  spvp_push_string(m, &words, name);
+  spvp_emit_span(m, spvp_at_end(m, SPVP_NAMES), SpvOpName, 0, spvp_list_span(&words));
+}
+
 // Adds to the end of an instruction's name, if it has one.
 SPVP_INLINE void spvp_extend_name(spvp_module* m, spvp_inst inst, const char* suffix) {
   spvp_foreach_attachment (m, inst, use) {
