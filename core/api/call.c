@@ -16,31 +16,34 @@ const char* spvp_library_version(void) { return SPVPASS_VERSION; }
 
 static uint32_t stated_size(const void* options) { return *(const uint32_t*)options; }
 
-static bool is_plausible(uint32_t size) {
-  return size && size <= MAX_OPTIONS_SIZE && size % sizeof(void*) == 0;
+static bool is_plausible(uint32_t size, const options_layout* layout) {
+  return size >= layout->first_size && size <= MAX_OPTIONS_SIZE && size % sizeof(void*) == 0;
 }
 
-bool call_read_options(void* ours, size_t our_size, const void* theirs) {
+bool call_read_options(void* ours, const options_layout* layout, const void* theirs) {
   if (!theirs) return true;
   uint32_t size = stated_size(theirs);
   // With a bad size the callback is still read, as it is the only way to say so.
-  memcpy(ours, theirs, is_plausible(size) && size < our_size ? size : our_size);
-  if (!is_plausible(size)) return false;
-  for (size_t i = our_size; i < size; i++) {
+  bool is_sized = is_plausible(size, layout);
+  size_t readable = is_sized ? size : layout->first_size;
+  memcpy(ours, theirs, readable < layout->size ? readable : layout->size);
+  if (!is_sized) return false;
+  for (size_t i = layout->size; i < size; i++) {
     if (((const char*)theirs)[i]) return false;
   }
   return true;
 }
 
-void call_refuse_options(api_call* call, const char* type, size_t our_size, const void* theirs) {
+void call_refuse_options(api_call* call, const options_layout* layout, const void* theirs) {
   uint32_t size = stated_size(theirs);
-  if (!is_plausible(size)) {
-    diag_error(&call->sink, "The `size` of the options is %u. Set it to sizeof(%s).", size, type);
+  if (!is_plausible(size, layout)) {
+    diag_error(&call->sink, "The `size` of the options is %u. Set it to sizeof(%s).", size,
+               layout->type);
     return;
   }
   diag_error(&call->sink,
              "The options need a newer library: they use %u bytes of %s, and spvpass %s knows %zu.",
-             size, type, SPVPASS_VERSION, our_size);
+             size, layout->type, SPVPASS_VERSION, layout->size);
 }
 
 static void pass_on(void* user, const diagnostic* d) {
@@ -62,6 +65,10 @@ spvp_outcome call_end(api_call* call, bool succeeded, bool lacked_memory) {
   if (succeeded) return SPVP_OUTCOME_DONE;
   if (call->was_cancelled) return SPVP_OUTCOME_CANCELLED;
   return lacked_memory ? SPVP_OUTCOME_OUT_OF_MEMORY : SPVP_OUTCOME_FAILED;
+}
+
+size_t call_trim_terminator(const void* bytes, size_t size) {
+  return size && strnlen(bytes, size) == size - 1 ? size - 1 : size;
 }
 
 bool call_needs(api_call* call, const void* argument, const char* name) {

@@ -7,6 +7,8 @@
 #include "core/support/arena.h"
 #include "core/support/vec.h"
 
+static const options_layout layout = OPTIONS_LAYOUT(spvp_load_options, defines);
+
 typedef struct loading {
   api_call call;
   spvp_load_options options;
@@ -37,19 +39,20 @@ static void load_with_defines(void* data) {
       .linked = o->linked,
       .lacked_memory = &l->lacked_memory,
   };
+  if (l->yaml) l->size = call_trim_terminator(l->yaml, l->size);
   l->loaded = l->name ? pipeline_load(l->name, &config, &l->call.sink)
                       : pipeline_load_text(l->yaml, l->size, NULL, &config, &l->call.sink);
 }
 
 static spvp_outcome load(loading* l, const char* argument, const spvp_load_options* options,
                          spvp_pipeline** result) {
-  bool is_understood = call_read_options(&l->options, sizeof l->options, options);
+  bool is_understood = call_read_options(&l->options, &layout, options);
   call_begin(&l->call, l->options.report, l->options.user);
   uint32_t unknown_flags = l->options.flags & ~(uint32_t)SPVP_LOAD_INSTALLED_PLUGINS_ONLY;
   heap h = {0};
   l->arena.heap = &h;
   if (!is_understood) {
-    call_refuse_options(&l->call, "spvp_load_options", sizeof l->options, options);
+    call_refuse_options(&l->call, &layout, options);
   } else if (unknown_flags) {
     diag_error(&l->call.sink, "The flags 0x%x need a newer library than spvpass %s.", unknown_flags,
                spvp_library_version());

@@ -6,6 +6,8 @@
 
 #include "core/api/call.h"
 
+static const options_layout layout = OPTIONS_LAYOUT(spvp_run_options, memory_budget);
+
 struct spvp_shader {
   struct heap heap;
   const struct pipeline* pipeline;
@@ -29,10 +31,10 @@ static bool is_cancelled(void* user) {
 static bool begin(running* r, const spvp_run_options* options) {
   *r = (running){0};
   const spvp_run_options* o = &r->options;
-  bool is_understood = call_read_options(&r->options, sizeof *o, options);
+  bool is_understood = call_read_options(&r->options, &layout, options);
   call_begin(&r->call, o->report, o->user);
   if (!is_understood) {
-    call_refuse_options(&r->call, "spvp_run_options", sizeof *o, options);
+    call_refuse_options(&r->call, &layout, options);
     return false;
   }
   r->job = (pipeline_job){.sink = &r->call.sink,
@@ -70,7 +72,7 @@ static bool run(running* r, const pipeline* p, spvp_output* output) {
 
 static bool take_input(running* r, const spvp_pipeline* pipeline, const void* input, size_t size) {
   r->job.bytes = input ? input : "";
-  r->job.size = size;
+  r->job.size = input ? call_trim_terminator(input, size) : 0;
   return call_needs(&r->call, pipeline, "pipeline") &&
          (!size || call_needs(&r->call, input, "input"));
 }

@@ -77,6 +77,8 @@ static const char* find_pipeline(loading* l, const node* name) {
       suggestion_offer(&nearest, names.items[i]);
       text_format(&shipped, " %s", names.items[i]);
     }
+  } else {
+    text_add(&shipped, "\n  No installation was given, so only linked pipelines count as shipped.");
   }
   if (!access(path, F_OK)) return path;
   reader_fail(&l->r, name->place,

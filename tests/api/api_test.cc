@@ -312,6 +312,8 @@ TEST(ApiTest, EveryShippedPipelineLoadsWithoutFiles) {
   EXPECT_THAT(Load("passes:\n- include: sise").messages,
               AllOf(HasSubstr("<pipeline>:2: "), HasSubstr("Did you mean 'size'?")));
   EXPECT_THAT(Load("passes: [cpp]").messages, HasSubstr("Did you mean 'ccp'?"));
+  EXPECT_THAT(Load("passes: [include: size]", nullptr).messages,
+              HasSubstr("No installation was given"));
   EXPECT_THAT(Load("passes: [ccp]", nullptr).messages, HasSubstr("No installation was given"));
 }
 
@@ -343,6 +345,14 @@ TEST(ApiTest, TheTrustSwitchAllowsOnlyInstalledPlugins) {
   EXPECT_EQ(Load(kSpecialize, &spvp_shipped, options).messages, "");
 }
 
+TEST(ApiTest, TextMayBeSizedWithItsTerminator) {
+  Loaded l = Load(std::string(kSpecialize, sizeof kSpecialize));
+  ASSERT_EQ(l.messages, "");
+  Job job;
+  ASSERT_EQ(job.Run(l, std::string(kUber) + '\0').messages, "");
+  EXPECT_EQ(job.words, Job().Run(l, kUber).words);
+}
+
 TEST(ApiTest, MisuseIsReported) {
   Loaded l = Load("passes: []");
   EXPECT_THAT(Job().Run(Loaded(), kUber).messages, HasSubstr("`pipeline` is NULL"));
@@ -360,10 +370,9 @@ TEST(ApiTest, MisuseIsReported) {
   } versions[] = {{0, 0, "Set it to sizeof(spvp_run_options)"},
                   {sizeof(spvp_run_options) + 8, 1, "need a newer library"},
                   {sizeof(spvp_run_options) + 8, 0, ""},
-                  {offsetof(spvp_run_options, memory_budget), 0, ""}};
+                  {sizeof(spvp_run_options*), 0, "Set it to sizeof(spvp_run_options)"}};
   for (const auto& version : versions) {
     Job job;
-    job.budget = version.size < sizeof(spvp_run_options);
     std::pair<spvp_run_options, uint64_t> options = {job.Options(), version.later_member};
     options.first.size = version.size;
     job.Keep(
