@@ -50,7 +50,13 @@ bool assembler_fail_unknown(assembler* a, token name, const char* what, grammar_
   for (uint32_t i = 0; i < known.count; i++) {
     suggestion_offer(&nearest, grammar_name(a->grammar, &known.entries[i]) + skipped);
   }
-  if (!nearest.best) return assembler_fail(a, name, "Unknown %s '%.*s'.", what, SHOWN(name));
+  if (!nearest.best) {
+    const char* advice =
+        strcmp(what, "opcode")
+            ? ""
+            : " If it is private, load its plugin: --plugin, or `plugins` in a pipeline.";
+    return assembler_fail(a, name, "Unknown %s '%.*s'.%s", what, SHOWN(name), advice);
+  }
   return assembler_fail(a, name, "Unknown %s '%.*s'. Did you mean '%s'?", what, SHOWN(name),
                         nearest.best);
 }

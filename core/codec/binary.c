@@ -1,6 +1,7 @@
 // Splits a module's words into instructions and classifies every word.
 #include "core/codec/binary.h"
 
+#include <stdio.h>
 #include <string.h>
 
 #include "core/support/vec.h"
@@ -76,6 +77,11 @@ static bool decode_operands(const decoder* d, const binary_inst* inst, uint32_t 
   }
   char message[OPERAND_FAULT_SIZE];
   operands_explain(b->grammar, &list, verdict, message);
+  if (verdict.fault == OPERANDS_UNKNOWN_OPCODE) {
+    size_t length = strlen(message);
+    snprintf(message + length, sizeof message - length,
+             ". If it is private, load its plugin: --plugin, or `plugins` in a pipeline");
+  }
   return refuse(d, inst, message);
 }
 

@@ -48,6 +48,8 @@ static const char* check_size(arena* a, const layout* l, size_t size) {
 
 // Replaces an array by a copy with this host's item size.
 static const char* widen(arena* a, const layout* l, spvp_array* array) {
+  if (array->items && !array->count && !array->item_size)
+    return arena_format(a, MALFORMED "its %s must be given as SPVP_ARRAY(...)", l->what);
   if (array->count && (!array->items || array->count > MAX_ITEMS)) {
     return arena_format(a, MALFORMED "its array of %u %s is null or too long", array->count,
                         l->what);
@@ -156,6 +158,13 @@ static const char* read_transformation(arena* a, plugin_export* e) {
   return problem ? problem : read_options(a, e, &t->options);
 }
 
+// A flag may be a demand, which it would be wrong to ignore.
+static uint32_t unknown_flags(const plugin_export* e) {
+  if (e->kind == EXPORT_METRIC) return e->metric.flags & ~(uint32_t)SPVP_METRIC_HIGHER_IS_BETTER;
+  if (e->kind != EXPORT_PASS) return 0;
+  return e->pass.flags & ~(uint32_t)(SPVP_PASS_OPTIMISES | SPVP_PASS_ALWAYS_RUNS);
+}
+
 // Completes the export after the last, whose kind and member of the union are set.
 static const char* add_export(arena* a, plugin* p, const char* name, const char* summary) {
   plugin_export* e = &p->exports[p->export_count];
@@ -169,6 +178,10 @@ static const char* add_export(arena* a, plugin* p, const char* name, const char*
     return arena_format(a, MALFORMED "%s '%s' is declared twice", kind, e->name);
   }
   p->export_count++;
+  if (unknown_flags(e)) {
+    return arena_format(a, "needs a newer spvpass: this host does not know the flags 0x%x of '%s'",
+                        unknown_flags(e), e->name);
+  }
   if (e->kind == EXPORT_TRANSFORMATION) return read_transformation(a, e);
   if (e->kind == EXPORT_METRIC) {
     return e->metric.measure ? NULL : arena_format(a, MALFORMED "'%s' needs `measure`", e->name);

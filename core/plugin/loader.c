@@ -184,11 +184,19 @@ bool plugin_set_add_file(plugin_set* set, const char* path, diag_place place) {
   return false;
 }
 
-// The file of a bare name in the first `folder_count` folders, or NULL.
+// The file of a bare name in a folder, or NULL.
+static const char* file_in(arena* a, const char* folder, const char* name) {
+  const char* path = arena_format(a, "%s/lib%s.so", folder, name);
+  if (!access(path, F_OK)) return path;
+  path = arena_format(a, "%s/%s.so", folder, name);
+  return access(path, F_OK) ? NULL : path;
+}
+
+// The same in the first `folder_count` folders.
 static const char* find_file(plugin_set* set, const char* name, uint32_t folder_count) {
   for (uint32_t i = 0; i < folder_count && !strchr(name, '/'); i++) {
-    const char* path = arena_format(set->arena, "%s/lib%s.so", set->folders.items[i], name);
-    if (!access(path, F_OK)) return path;
+    const char* path = file_in(set->arena, set->folders.items[i], name);
+    if (path) return path;
   }
   return NULL;
 }
@@ -197,9 +205,10 @@ path_vec plugin_set_names(plugin_set* set) {
   path_vec names = {0};
   hash_map seen = {.heap = set->arena->heap};
   for (uint32_t i = 0; i < set->folders.count; i++) {
-    path_vec files = file_list(set->arena, set->folders.items[i], "lib", ".so");
+    path_vec files = file_list(set->arena, set->folders.items[i], "", ".so");
     for (uint32_t j = 0; j < files.count; j++) {
       const char* name = files.items[j];
+      if (!strncmp(name, "lib", 3)) name += 3;
       if (!(*hash_map_slot_bytes(&seen, name, strlen(name)))++) {
         vec_push(set->arena->heap, &names, name);
       }
@@ -208,19 +217,32 @@ path_vec plugin_set_names(plugin_set* set) {
   return names;
 }
 
+// What to do about a name that was not found.
+static const char* advise(plugin_set* set, const char* name, diag_place place) {
+  if (set->installed_only) return "Only installed plugins are allowed.";
+  if (!set->folders.count) return "No installation was given, so only linked plugins are found.";
+  const char* slash = place.file ? strrchr(place.file, '/') : NULL;
+  const char* folder = slash ? arena_string(set->arena, place.file, slash - place.file) : ".";
+  const char* nearby = strchr(name, '/') ? NULL : file_in(set->arena, folder, name);
+  if (nearby) {
+    return arena_format(set->arena, "There is %s. To use it, add `--plugin-path %s`.", nearby,
+                        folder);
+  }
+  return "Give a plugin's path with --plugin or under `plugins`, or with --plugin-path the folder "
+         "of its .so file.";
+}
+
 static void report_missing(plugin_set* set, const char* what, const suggestion* nearest,
                            diag_place place) {
   text message = {.heap = set->arena->heap};
   text_format(&message, "%s%s", what, suggestion_hint(nearest, set->arena));
   for (uint32_t i = 0; i < set->folders.count; i++) {
-    text_format(&message, "\n  searched %s", set->folders.items[i]);
+    const char* folder = set->folders.items[i];
+    bool is_file = !access(folder, F_OK) && !file_is_folder(folder);
+    text_format(&message, "\n  searched %s%s", folder, is_file ? ", which is not a folder" : "");
   }
-  const char* advice =
-      "Give a plugin's path under `plugins`, or its folder with --plugin-path or "
-      "SPVPASS_PLUGIN_PATH.";
-  if (!set->folders.count) advice = "No installation was given, so only linked plugins are found.";
-  if (set->installed_only) advice = "Only installed plugins are allowed.";
-  diag_report(set->sink, DIAG_ERROR, place, "%s\n  %s", text_string(&message), advice);
+  diag_report(set->sink, DIAG_ERROR, place, "%s\n  %s", text_string(&message),
+              advise(set, nearest->typed, place));
 }
 
 bool plugin_set_add_named(plugin_set* set, const char* name, diag_place place) {
@@ -313,6 +335,8 @@ static const plugin_export* require_by_scan(plugin_set* set, export_kind kind, c
   }
   const char* what = arena_format(set->arena, "Unknown %s '%s'.", export_kind_name(kind), name);
   report_missing(set, what, &nearest, place);
+  // A plugin that cannot be loaded may be the one that was meant.
+  plugin_set_scan(set, set->sink);
   return NULL;
 }
 

@@ -23,6 +23,7 @@ TEST(Assembler, ErrorsSayWhereAndWhat) {
   const std::pair<const char*, const char*> cases[] = {
       {"OpNop\n  OpCapabilty Shader",
        "2:3: Unknown opcode 'OpCapabilty'. Did you mean 'OpCapability'?"},
+      {"OpShimmerACME", "1:1: Unknown opcode 'OpShimmerACME'. If it is private, load its plugin"},
       {"OpCapability shader", "1:14: Unknown Capability 'shader'. Did you mean 'Shader'?"},
       {"OpStore %a %b Volatile|Alinged",
        "1:24: Unknown MemoryAccess 'Alinged'. Did you mean 'Aligned'?"},
@@ -141,7 +142,7 @@ TEST(Input, RefusesWhatCannotBeDecoded) {
       {BytesOf({magic, 0x10700, 0, 1, 0}), "0:0: The version word 0x00010700"},
       {BytesOf({magic, 0x10000, 0, 1, 0, 0}), "0:0: OpNop at word 5 has a word count of 0."},
       {BytesOf({magic, 0x10000, 0, 1, 0, 0x1FFF0}),
-       "0:0: The instruction at word 5 has the unknown opcode 65520."},
+       "0:0: The instruction at word 5 has the unknown opcode 65520. If it is private, load"},
       {"OpNop\nOpCapability !9999", "2:0: OpCapability at word 6 has the unknown Capability 9999."},
   };
   Codec codec;

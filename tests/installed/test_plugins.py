@@ -5,6 +5,18 @@ import re
 
 from user import ROOT, UserTest, prefix
 
+HALF = """
+#include <spvpass/spvpass.h>
+static spvp_status run(spvp_module* m, spvp_function function) {
+  spvp_type type = spvp_vector_type(m, spvp_float_type(m, 32), 4);
+  spvp_cursor at = spvp_at_body(m, spvp_entry_block(m, function));
+  spvp_emit(m, at, SpvOpFNegate, type, spvp_splat(m, type, spvp_float(m, 0.5f)));
+  return SPVP_OK;
+}
+static const spvp_pass passes[] = {{.name = "half", .run_function = run}};
+SPVP_PLUGIN(.name = "half", .passes = SPVP_ARRAY(passes));
+"""
+
 
 class NewPlugin(UserTest):
     def test_the_printed_commands_work(self) -> None:
@@ -24,6 +36,19 @@ class NewPlugin(UserTest):
             self.shell(f"cd test\nrm -f out.spv\n{commands}")
             self.assertEqual(self.shifts_in("test/out.spv"), 1)
         self.assertEqual(self.shifts_in("test/build/test-shaders/tests/shift.spv"), 1)
+
+    def test_a_plugin_beside_its_pipeline_is_pointed_out(self) -> None:
+        self.make_plugin("acme")
+        self.assertIn("add `--plugin-path acme`", self.shell("spvpass plan -p acme/pipeline.yaml", 1))
+
+    def test_the_guides_float_constant(self) -> None:
+        self.write("half.c", HALF)
+        self.shell("""
+            cc -shared -fPIC -I "$PREFIX/include" half.c -o half.so
+            spvpass run --plugin-path . --passes half "$PREFIX/share/spvpass/examples/fade.spvasm" \\
+              -o out.spvasm
+        """)
+        self.assertRegex(self.read("out.spvasm"), r"OpConstantComposite %v4float( %float_0_5){4}")
 
     def test_refuses_bad_names(self) -> None:
         self.write("mine/notes", "keep")

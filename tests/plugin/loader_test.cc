@@ -53,6 +53,11 @@ TEST(DescriptorTest, EachFaultIsNamed) {
        "newer spvpass: the size of its passes"},
       {[](Descriptor& d) { d.root.checks.item_size = 0; }, "the size of its checks is 0"},
       {[](Descriptor& d) { d.root.passes.items = nullptr; }, "array of 2 passes is null"},
+      {[](Descriptor& d) {
+         d.root.passes = {d.passes, 0, 0};
+       },
+       "given as SPVP_ARRAY"},
+      {[](Descriptor& d) { d.passes[1].flags = 65; }, "not know the flags 0x40 of 'second'"},
       {[](Descriptor& d) { d.root.name = nullptr; }, "the plugin needs a name"},
       {[](Descriptor& d) { d.passes[1].name = "a,b"; }, "each pass needs a name"},
       {[](Descriptor& d) { d.passes[1].name = "first"; }, "pass 'first' is declared twice"},
@@ -142,6 +147,21 @@ TEST_F(SearchTest, EarlierFoldersWinAndTheWorkingDirectoryIsNotOne) {
     CopyPlugin("solo", fs::path(folder) / "libsolo.so");
     EXPECT_EQ(Find("solo", "one:two"), folder + std::string("/libsolo.so 1"));
   }
+}
+
+TEST_F(SearchTest, AFileNeedsNoLibPrefix) {
+  CopyPlugin("solo", "one/solo.so");
+  CopyPlugin("solo", "two/other.so");
+  EXPECT_EQ(Find("solo", "one"), "one/solo.so 1");
+  EXPECT_THAT(Find("solo", "two"), HasSubstr("two/other.so "));
+}
+
+TEST_F(SearchTest, AMissSaysWhatIsNearby) {
+  CopyPlugin("solo", "libsolo.so");
+  CopyPlugin("future", "more/libfuture.so");
+  EXPECT_THAT(Find("solo", "libsolo.so:more"),
+              AllOf(HasSubstr("libsolo.so, which is not a folder"), HasSubstr("`--plugin-path .`"),
+                    HasSubstr("'more/libfuture.so' was built for ABI version")));
 }
 
 TEST_F(SearchTest, AScanSuggestsANameAndSeesAClash) {
