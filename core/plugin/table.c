@@ -150,8 +150,8 @@ static bool parse_number(spvp_module* m, spvp_type type, const char* text, size_
   return literal_parse(literal_type_of(declaration), text, length, bits) == LITERAL_OK;
 }
 
-static spvp_stability stability(spvp_module* m, spvp_inst pointer) {
-  return analysis_stability(ir_of(m), pointer);
+static spvp_stability stability(const spvp_module* m, spvp_inst pointer) {
+  return analysis_stability((const ir_module*)m, pointer);
 }
 
 static bool may_alias(spvp_module* m, spvp_inst a, spvp_inst b) {

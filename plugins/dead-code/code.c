@@ -138,13 +138,7 @@ static bool watches_memory(const marker* k, spvp_inst inst) {
   spvp_inst source = spvp_operand(m, inst, 0);
   bool may_wait = k->cfg && spvp_construct_of(k->constructs, spvp_parent(m, inst))->loop;
   may_wait |= k->cfg && spvp_continue_target(m, spvp_parent(m, inst));
-  if (!reads_image) {
-    // Behind a phi or a parameter, volatile memory cannot be told from coherent.
-    SpvOp origin = spvp_opcode(m, spvp_base_pointer(m, source));
-    bool is_hidden =
-        origin == SpvOpPhi || origin == SpvOpSelect || origin == SpvOpFunctionParameter;
-    return (may_wait || is_hidden) && spvp_stability_of(m, source) == SPVP_UNSTABLE;
-  }
+  if (!reads_image) return may_wait && spvp_stability_of(m, source) == SPVP_UNSTABLE;
   source = spvp_base_pointer(m, source);
   if (spvp_opcode(m, source) == SpvOpLoad) source = spvp_operand(m, source, 0);
   return spvp_is(m, spvp_base_pointer(m, source), SPVP_VOLATILE | (may_wait ? SPVP_COHERENT : 0));

@@ -267,7 +267,7 @@ MEMBER(spvp_host, list_enablers, 232,
                 struct spvp_list* extensions));
 MEMBER(spvp_host, parse_number, 240,
        bool (*)(spvp_module* m, spvp_type type, const char* text, size_t length, uint64_t* bits));
-MEMBER(spvp_host, stability, 248, spvp_stability (*)(spvp_module* m, spvp_inst pointer));
+MEMBER(spvp_host, stability, 248, spvp_stability (*)(const spvp_module* m, spvp_inst pointer));
 MEMBER(spvp_host, may_alias, 256, bool (*)(spvp_module* m, spvp_inst a, spvp_inst b));
 MEMBER(spvp_host, random, 264, uint32_t (*)(spvp_module* m, uint32_t bound));
 MEMBER(spvp_host, fresh_id, 272, uint32_t (*)(spvp_module* m));

@@ -6,7 +6,7 @@
 #include <spvpass/control_flow.h>
 #include <spvpass/semantics.h>
 
-SPVP_INLINE spvp_stability spvp_stability_of(spvp_module* m, spvp_inst pointer) {
+SPVP_INLINE spvp_stability spvp_stability_of(const spvp_module* m, spvp_inst pointer) {
   return m->host->stability(m, pointer);
 }
 

@@ -70,11 +70,19 @@ SPVP_INLINE spvp_inst spvp_base_pointer(const spvp_module* m, spvp_inst pointer)
   return pointer;
 }
 
-// Whether an access through this pointer is volatile because of what it points into.
+// Behind a phi, a select or a parameter, volatile memory cannot be told from coherent.
+SPVP_INLINE bool spvp_hides_volatile_(const spvp_module* m, spvp_inst base) {
+  SpvOp opcode = spvp_opcode(m, base);
+  if (opcode != SpvOpPhi && opcode != SpvOpSelect && opcode != SpvOpFunctionParameter) return false;
+  return !m->host || m->host->stability(m, base) == SPVP_UNSTABLE;
+}
+
+// Whether an access through this pointer may be volatile because of what it points into.
 SPVP_INLINE bool spvp_points_to_volatile(const spvp_module* m, spvp_inst pointer) {
   for (int i = 0; i < SPVP_LONGEST_DERIVATION_ && pointer; i++) {
     spvp_type type = spvp_without_arrays(m, spvp_pointee_of(m, pointer));
     if (spvp_is(m, pointer, SPVP_VOLATILE) || spvp_is(m, type, SPVP_VOLATILE)) return true;
+    if (!spvp_derived_from(m, pointer)) return spvp_hides_volatile_(m, pointer);
     pointer = spvp_derived_from(m, pointer);
   }
   return pointer != 0;

@@ -74,7 +74,7 @@ typedef struct spvp_host {
   bool (*parse_number)(spvp_module* m, spvp_type type, const char* text, size_t length,
                        uint64_t* bits);
   // memory.h
-  spvp_stability (*stability)(spvp_module* m, spvp_inst pointer);
+  spvp_stability (*stability)(const spvp_module* m, spvp_inst pointer);
   bool (*may_alias)(spvp_module* m, spvp_inst a, spvp_inst b);
   // fuzz.h
   uint32_t (*random)(spvp_module* m, uint32_t bound);
