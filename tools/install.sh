@@ -1,6 +1,8 @@
 #!/usr/bin/env bash
 # Unpacks the archive of an installation into PREFIX. Bazel starts it beside that archive.
 set -euo pipefail
+# An installation is for every user, even where the one who installs it keeps files private.
+umask 022
 
 usage() {
   echo "usage: tools/bazel run //:install -- [--links] [--force] PREFIX
@@ -68,4 +70,4 @@ for file in "${files[@]}"; do earlier[$file]=; done
 for file in "${!earlier[@]}"; do
   [[ -z ${earlier[$file]} ]] || rm -f "$prefix/$file"
 done
-echo "Installed $prefix/bin/spvpass"
+echo "Installed $(cd "$prefix" && pwd)/bin/spvpass"

@@ -256,7 +256,8 @@ bool plugin_set_add_named(plugin_set* set, const char* name, diag_place place) {
   path_vec names = plugin_set_names(set);
   for (uint32_t i = 0; i < names.count; i++) suggestion_offer(&nearest, names.items[i]);
   const char* what =
-      arena_format(set->arena, "Plugin '%s' not found: there is no lib%s.so.", name, name);
+      arena_format(set->arena, "Plugin '%s' not found: there is no lib%s.so.%s", name, name,
+                   strchr(name, '.') ? " For a file of that name, start with './'." : "");
   report_missing(set, what, &nearest, place);
   return false;
 }

@@ -41,6 +41,13 @@ class NewPlugin(UserTest):
         self.make_plugin("acme")
         self.assertIn("add `--plugin-path acme`", self.shell("spvpass plan -p acme/pipeline.yaml", 1))
 
+    def test_the_compilers_default_name_works_as_a_path(self) -> None:
+        self.shell('spvpass new-plugin acme; cc -shared -fPIC -I "$PREFIX/include" acme/*.c')
+        command = "spvpass run --passes acme acme/tests/shift.spvasm -o out.spv --plugin "
+        self.assertIn("start with './'", self.shell(command + "a.out", 1))
+        self.shell(command + "./a.out")
+        self.assertEqual(self.shifts_in("out.spv"), 2)
+
     def test_the_guides_float_constant(self) -> None:
         self.write("half.c", HALF)
         self.shell("""

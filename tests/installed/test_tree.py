@@ -90,7 +90,7 @@ class Tarball(UserTest):
 class Installer(UserTest):
     def install(self, arguments: str, status: int = 0) -> str:
         """Starts the installer as `bazel run` does."""
-        script = f'cd "$BUILT/install.runfiles/spvpass" && "$BUILT/install" {arguments}'
+        script = f'umask 077; cd "$BUILT/install.runfiles/spvpass"; "$BUILT/install" {arguments}'
         built = ROOT / "bazel-bin"
         return self.shell(script, status, BUILT=built, BUILD_WORKING_DIRECTORY=self.folder)
 
@@ -105,6 +105,7 @@ class Installer(UserTest):
             test ! -e 'a b/WORKSPACE'
         """)
         self.assertIn("OpEntryPoint", self.read("out.txt"))
+        self.assertEqual(self.shell("find 'a b' ! -perm -o=r"), "")
         self.shell("'a b/bin/spirv-val' --no-such-flag", 1)
 
     def test_upgrade_removes_only_its_own_files(self) -> None:
