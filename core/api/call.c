@@ -70,8 +70,3 @@ spvp_outcome call_end(api_call* call, bool succeeded, bool lacked_memory) {
 size_t call_trim_terminator(const void* bytes, size_t size) {
   return size && strnlen(bytes, size) == size - 1 ? size - 1 : size;
 }
-
-bool call_needs(api_call* call, const void* argument, const char* name) {
-  if (!argument) diag_error(&call->sink, "The argument `%s` is NULL.", name);
-  return argument != NULL;
-}

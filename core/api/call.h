@@ -41,7 +41,10 @@ spvp_outcome call_end(api_call* call, bool succeeded, bool lacked_memory);
 size_t call_trim_terminator(const void* bytes, size_t size);
 
 // Reports a NULL argument, and is then false.
-bool call_needs(api_call* call, const void* argument, const char* name);
+static inline bool call_needs(api_call* call, const void* argument, const char* name) {
+  if (!argument) diag_error(&call->sink, "The argument `%s` is NULL.", name);
+  return argument != NULL;
+}
 
 // The installation that the library is in, written to `path` of PATH_MAX bytes; or NULL.
 const char* library_installation(char* path);

@@ -18,14 +18,17 @@ if(NOT TARGET spvpass::program)
     IMPORTED_SONAME libspvpass.so.1
     INTERFACE_LINK_LIBRARIES spvpass::sdk)
 
+  # A shared object that holds an archive keeps it to itself: its process may have another copy.
   add_library(spvpass::static STATIC IMPORTED)
   set_target_properties(spvpass::static PROPERTIES
     IMPORTED_LOCATION "${spvpass_PREFIX}/lib/libspvpass.a"
+    INTERFACE_LINK_OPTIONS LINKER:--exclude-libs=libspvpass.a
     INTERFACE_LINK_LIBRARIES "spvpass::sdk;m;dl;pthread")
 
   add_library(spvpass::plugins STATIC IMPORTED)
   set_target_properties(spvpass::plugins PROPERTIES
     IMPORTED_LOCATION "${spvpass_PREFIX}/lib/libspvpass-plugins.a"
+    INTERFACE_LINK_OPTIONS LINKER:--exclude-libs=libspvpass-plugins.a
     INTERFACE_LINK_LIBRARIES "spvpass::sdk;m")
 endif()
 

@@ -16,6 +16,14 @@ static spvp_status run(spvp_module* m, spvp_function function) {
 static const spvp_pass passes[] = {{.name = "half", .run_function = run}};
 SPVP_PLUGIN(.name = "half", .passes = SPVP_ARRAY(passes));
 """
+DRIVER = """
+cmake_minimum_required(VERSION 3.20)
+project(driver C)
+find_package(spvpass REQUIRED)
+add_library(driver SHARED engine.c)
+target_compile_definitions(driver PRIVATE ENGINE_STATIC)
+target_link_libraries(driver PRIVATE spvpass::plugins spvpass::static)
+"""
 
 
 class NewPlugin(UserTest):
@@ -39,7 +47,8 @@ class NewPlugin(UserTest):
 
     def test_a_plugin_beside_its_pipeline_is_pointed_out(self) -> None:
         self.make_plugin("acme")
-        self.assertIn("add `--plugin-path acme`", self.shell("spvpass plan -p acme/pipeline.yaml", 1))
+        message = self.shell("spvpass plan -p acme/pipeline.yaml", 1)
+        self.assertIn("add `--plugin-path acme`", message)
 
     def test_the_compilers_default_name_works_as_a_path(self) -> None:
         self.shell('spvpass new-plugin acme; cc -shared -fPIC -I "$PREFIX/include" acme/*.c')
@@ -52,8 +61,8 @@ class NewPlugin(UserTest):
         self.write("half.c", HALF)
         self.shell("""
             cc -shared -fPIC -I "$PREFIX/include" half.c -o half.so
-            spvpass run --plugin-path . --passes half "$PREFIX/share/spvpass/examples/fade.spvasm" \\
-              -o out.spvasm
+            fade=$PREFIX/share/spvpass/examples/fade.spvasm
+            spvpass run --plugin-path . --passes half "$fade" -o out.spvasm
         """)
         self.assertRegex(self.read("out.spvasm"), r"OpConstantComposite %v4float( %float_0_5){4}")
 
@@ -145,6 +154,17 @@ class Examples(UserTest):
             TESTED_PLUGINS=self.folder / "build",
         )
         self.assertIn("[  PASSED  ] 1 test.", on_lavapipe)
+
+    def test_a_driver_does_not_export_the_library(self) -> None:
+        self.write("CMakeLists.txt", DRIVER)
+        symbols = self.shell("""
+            cp "$PREFIX/share/spvpass/examples/embedding/engine.c" .
+            cmake -G Ninja -S . -B build -D CMAKE_PREFIX_PATH="$PREFIX" >log
+            cmake --build build >log
+            nm -D build/libdriver.so
+        """)
+        self.assertIn(" T main", symbols)
+        self.assertNotIn("spvp_", symbols)
 
     def test_build_and_run_with_pkg_config(self) -> None:
         # eval undoes the escaping of spaces, as a Makefile's shell would.
