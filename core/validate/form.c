@@ -182,10 +182,10 @@ static bool check_operand(validator* v, spvp_inst inst, uint32_t index) {
   }
   if (spvp_parent(m, inst) < SPVP_GLOBALS && spvp_is(m, operand, SPVP_RESULT) &&
       !spvp_is_removed(m, operand)) {
-    bool is_condition = !index && opcode >= SpvOpConditionalExtensionINTEL &&
-                        opcode <= SpvOpConditionalCapabilityINTEL;
-    CHECK_FORM(v, inst, !is_condition || spvp_is_global(m, operand), "operand",
-               "the condition %s is no constant", name_of(v, operand));
+    bool is_conditional =
+        opcode >= SpvOpConditionalExtensionINTEL && opcode <= SpvOpConditionalCapabilityINTEL;
+    CHECK_FORM(v, inst, !is_conditional || spvp_is_global(m, operand), "operand",
+               "%s is inside a function", name_of(v, operand));
     return true;
   }
   return check_odd_operand(v, inst, index, operand) &&
