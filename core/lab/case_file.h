@@ -1,5 +1,5 @@
 // A case file: a module in assembly whose comments give a pipeline and what should come out of it.
-// docs/testing.md has the format.
+// docs/case-files.md has the format.
 #ifndef CORE_LAB_CASE_FILE_H
 #define CORE_LAB_CASE_FILE_H
 

@@ -1,4 +1,4 @@
-// Makes a test of every case file under this folder. docs/testing.md has the format.
+// Makes a test of every case file under this folder. docs/case-files.md has the format.
 #include <gmock/gmock.h>
 
 #include <filesystem>
