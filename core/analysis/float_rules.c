@@ -1,5 +1,5 @@
 // Works out the float environment of an instruction. Any function may serve any entry point, so a
-// module gets the strictest rules among them. docs/floats.md has the tables.
+// module gets the strictest rules among them. docs/passes/floats.md has the tables.
 #include "core/analysis/float_rules.h"
 
 #include "core/analysis/arithmetic.h"

@@ -1,4 +1,4 @@
-// Checks spvpass against SPIRV-Tools on a folder of modules. docs/testing.md describes the checks.
+// Checks spvpass against SPIRV-Tools on a folder of modules. See docs/contributing/testing.md.
 #include <random>
 #include <stdexcept>
 

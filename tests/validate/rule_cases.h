@@ -1,4 +1,4 @@
-// Reads the files of rule cases in tests/validate/rules. docs/validator.md has their format:
+// Reads the rule cases in tests/validate/rules. docs/contributing/validator.md has their format:
 //
 //   == module                 a module for the cases that follow, which must be valid as it stands
 //   ; env: vulkan1.1          its settings are the cases' defaults
