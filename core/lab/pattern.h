@@ -1,4 +1,4 @@
-// Word patterns with captures, matched against lines of assembly. docs/case-files.md has the syntax.
+// Word patterns with captures, matched against lines of assembly. See docs/case-files.md.
 #ifndef CORE_LAB_PATTERN_H
 #define CORE_LAB_PATTERN_H
 
