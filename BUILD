@@ -60,6 +60,7 @@ installation_archive(
         "tools/licenses/": "share/spvpass/licenses/",
         "tools/offline/": "share/spvpass/bazel-offline/",
     },
+    visibility = ["//tests:__subpackages__"],
 )
 
 sh_binary(

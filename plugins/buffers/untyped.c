@@ -127,7 +127,6 @@ static bool ignores_pointee(const spvp_module* m, spvp_inst inst) {
     case SpvOpPtrNotEqual:
     case SpvOpReturnValue:
     case SpvOpSelect:
-    case SpvOpStore:
     case SpvOpUntypedAccessChainKHR:
     case SpvOpUntypedArrayLengthKHR:
     case SpvOpUntypedInBoundsAccessChainKHR:
@@ -135,6 +134,8 @@ static bool ignores_pointee(const spvp_module* m, spvp_inst inst) {
     case SpvOpUntypedPtrAccessChainKHR:
     case SpvOpVariable:
       return true;
+    case SpvOpStore:  // a rounded conversion must be stored through a pointer to 16-bit floats
+      return !spvp_decoration(m, spvp_operand(m, inst, 1), SpvDecorationFPRoundingMode);
     case SpvOpExtInst:
       return spvp_is_non_semantic_set(m, spvp_operand(m, inst, 0));
     default:

@@ -14,6 +14,7 @@ cc_binary(
         "commands.cc",
     ],
     data = ["@oracle//:bin/spirv-opt"],
+    visibility = ["//tests:__subpackages__"],
     deps = ["//tests/corpus:product"],
 )
 

@@ -237,7 +237,9 @@ class Benchmark {
   }
 
   static Strings PeerOn(const Input& input) {
-    fs::path runfiles = fs::read_symlink("/proc/self/exe").string() + ".runfiles";
+    const char* of_test = getenv("TEST_SRCDIR");
+    fs::path runfiles =
+        of_test ? of_test : fs::read_symlink("/proc/self/exe").string() + ".runfiles";
     return Strings{runfiles / "oracle/bin/spirv-opt", "-O", input.path} + TargetFlags(input.target);
   }
 

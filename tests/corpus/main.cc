@@ -1,5 +1,6 @@
 // Checks spvpass against SPIRV-Tools on a folder of modules. See docs/contributing/testing.md.
 #include <random>
+#include <set>
 #include <stdexcept>
 
 #include "tests/corpus/fuzz.h"
@@ -78,8 +79,16 @@ struct Job {
 
 // The installed passes that need no option.
 std::vector<std::string> UsablePasses(const Target& target, Recipe recipe) {
+  // These are meant to fail on a module that they cannot do their job for.
+  const std::set<std::string> refusing = {"analyze-live-input",
+                                          "descriptor-array-scalar-replacement",
+                                          "descriptor-scalar-replacement",
+                                          "descriptor-composite-scalar-replacement",
+                                          "graphics-robust-access",
+                                          "split-combined-image-sampler"};
   std::vector<std::string> usable;
   for (const std::string& pass : InstalledPasses()) {
+    if (refusing.count(pass)) continue;
     recipe.passes = {pass};
     Product product(target);
     if (product.Prepare(recipe)) {

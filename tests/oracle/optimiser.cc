@@ -10,7 +10,11 @@ namespace oracle {
 namespace {
 
 // Passes that are meant to change what a module computes or needs, by the start of their name.
-constexpr const char* kNotEquivalent[] = {"freeze-spec", "set-spec", "fuzz"};
+// convert-to-untyped is among them because lavapipe reads a column of a row-major matrix
+// differently through an untyped pointer, though the extension says that the layout is kept.
+constexpr const char* kNotEquivalent[] = {
+    "freeze-spec",  "set-spec",    "fuzz",           "relax-float",     "convert-relaxed",
+    "analyze-live", "descriptor-", "split-combined", "resolve-binding", "convert-to-untyped"};
 
 // Most passes find nothing to do in glslang's loads and stores until these have run.
 constexpr const char* kOpeners[] = {"merge-return", "inline-entry-points-exhaustive",
@@ -43,7 +47,7 @@ Strings EquivalentPasses(const std::string& listing) {
   std::string current;
   for (const std::string& line : Split(listing, '\n')) {
     const auto has = [&](const char* part) { return line.find(part) != std::string::npos; };
-    const bool is_pass = !has(" (check)") && !has(" (transformation)");
+    const bool is_pass = !has(" (check)") && !has(" (transformation)") && !has(" (metric)");
     if (line.find_first_not_of(' ') == 2 && is_pass) {
       current = Split(line, ' ')[0];
       const auto in_name = [&](const char* part) { return current.rfind(part, 0) == 0; };

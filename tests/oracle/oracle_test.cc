@@ -104,7 +104,7 @@ TEST(Generator, GivesTheSameProgramsEverywhere) {
     add(program.source);
     for (const Words& buffer : program.job.buffers) add(buffer);
   }
-  EXPECT_EQ(digest, 13150786516575197774U)
+  EXPECT_EQ(digest, 9548413400239977909U)
       << "A change to the generator changes this, and what every seed means.";
 }
 

@@ -67,7 +67,9 @@ TEST_F(Tools, AnInstallationCanBeMovedAndBuildsPlugins) {
   )");
   Write("acme.yaml", "version: 1\nplugins: [./libacme.so]\npasses: [ssa-rewrite, acme]\n");
   Expect(R"(BUILD_WORKING_DIRECTORY=$WORK tools/install.sh first)", 0, "Installed");
-  Expect(R"(cd "$WORK" && mv first moved && find moved -type l | wc -l)", 0, "0");
+  // No link leads out of the tree, or nowhere.
+  Expect(R"(cd "$WORK" && mv first moved && echo "[$(find moved -lname '/*' -o -xtype l)]")", 0,
+         "[]");
   Expect(R"(cd "$WORK" && moved/bin/spvpass run -p size a.spvasm -o b.spvasm && cat b.spvasm)", 0,
          "%float_0_5");
   Expect(R"(cd "$WORK" && cc -shared -fPIC -Wall -Werror -I moved/include acme.c -o libacme.so &&
@@ -99,6 +101,14 @@ TEST_F(Tools, TheBenchmarkTimesEachWorkload) {
          0, "validate\ta.spvasm\nthree-passes\ta.spvasm\nperformance\ta.spvasm\n");
   Expect(R"(tests/bench/bench "$WORK" --workloads size --ours-only)", 0, "1 modules");
   Expect(R"(tests/bench/bench "$WORK" --workloads fast)", 2, "unknown workload");
+}
+
+TEST_F(Tools, TheCommandsBenchmarkComparesAndDraws) {
+  const std::string bench = R"(tests/bench/commands "$WORK" --repeat 1 --scratch "$WORK" )";
+  Expect(bench, 2, "no valid Vulkan module");
+  Write("MANIFEST.tsv", "path\ttarget_env\na.spvasm\tvulkan1.1\n");
+  Expect(bench + R"(--chart "$WORK/c.svg")", 0, "Modules under 100 KB (1)");
+  Expect(R"(grep -c '<rect' "$WORK/c.svg")", 0, "3");
 }
 
 }  // namespace
