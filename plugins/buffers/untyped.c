@@ -5,14 +5,15 @@
 
 typedef struct converter {
   spvp_module* m;
-  bool converts_workgroup;
+  bool converts_workgroup, converts_uniform;
   spvp_list words;
 } converter;
 
 static bool is_converted(const converter* c, spvp_type type) {
   if (spvp_opcode(c->m, type) != SpvOpTypePointer) return false;
   SpvStorageClass storage = spvp_storage_class(c->m, type);
-  return storage == SpvStorageClassStorageBuffer || storage == SpvStorageClassUniform ||
+  return storage == SpvStorageClassStorageBuffer ||
+         (storage == SpvStorageClassUniform && c->converts_uniform) ||
          storage == SpvStorageClassPushConstant ||
          storage == SpvStorageClassPhysicalStorageBuffer ||
          (storage == SpvStorageClassWorkgroup && c->converts_workgroup);
@@ -33,6 +34,17 @@ static bool has_workgroup_layout(const spvp_module* m) {
     }
   }
   return spvp_has_capability(m, SpvCapabilityWorkgroupMemoryExplicitLayoutKHR);
+}
+
+// Behind an untyped pointer, spirv-val holds a BufferBlock to the layout of a uniform buffer.
+static bool has_no_buffer_block(spvp_module* m) {
+  spvp_foreach_in (m, SPVP_DECORATIONS, decoration) {
+    if (spvp_decoration_kind(m, decoration) != SpvDecorationBufferBlock) continue;
+    spvp_report(m, SPVP_WARNING, decoration,
+                "Uniform pointers stay typed, as this is a BufferBlock. Compile for SPIR-V 1.3.");
+    return false;
+  }
+  return true;
 }
 
 static void insert_type(converter* c, spvp_inst inst, SpvOp opcode, uint32_t at, spvp_type type) {
@@ -150,6 +162,10 @@ static bool convert_code(converter* c, spvp_inst inst) {
   spvp_foreach_reference (m, inst, i) type = type ? type : pointee_at(c, inst, i);
   if (!type) return true;
   SpvOp opcode = spvp_opcode(m, inst);
+  if (opcode == SpvOpStore &&
+      spvp_decoration(m, spvp_operand(m, inst, 1), SpvDecorationFPRoundingMode)) {
+    return false;
+  }
   if (untyped_twin(opcode)) {
     // A base type may not be a pointer. Such a chain only steps by the stride, so any type will do.
     if (spvp_is_pointer(m, type)) type = spvp_vector_type(m, spvp_int_type(m, 32, false), 2);
@@ -232,7 +248,7 @@ static void convert_types(converter* c, const spvp_list* pointers) {
 }
 
 spvp_status convert_to_untyped(spvp_module* m) {
-  converter c = {m, has_workgroup_layout(m), {0}};
+  converter c = {m, has_workgroup_layout(m), has_no_buffer_block(m), {0}};
   spvp_list pointers = {0};
   spvp_foreach_in (m, SPVP_GLOBALS, type) {
     if (is_converted(&c, type)) spvp_push(m, &pointers, type);

@@ -179,7 +179,10 @@ static SpvCapability sole_capability(const needs* n, spvp_inst inst) {
                                              SpvCapabilityFragmentShaderSampleInterlockEXT,
                                              SpvCapabilityFragmentShaderShadingRateInterlockEXT};
   SpvOp opcode = spvp_opcode(n->m, inst);
-  if (opcode == SpvOpGroupNonUniformBallotBitCount) return SpvCapabilityGroupNonUniformBallot;
+  if (opcode == SpvOpGroupNonUniformBallotBitCount &&
+      spvp_operand(n->m, inst, 1) <= SpvGroupOperationExclusiveScan) {
+    return SpvCapabilityGroupNonUniformBallot;
+  }
   if (opcode >= SpvOpGroupNonUniformIAdd && opcode <= SpvOpGroupNonUniformLogicalXor) {
     return capability_of_operation(spvp_operand(n->m, inst, 1));
   }

@@ -35,14 +35,17 @@ static spvp_type resized(spvp_module* m, spvp_type type, uint32_t count, spvp_ma
   return copy;
 }
 
+static bool has_tail(const spvp_module* m, spvp_type type) {
+  return spvp_opcode(m, type) == SpvOpTypeArray || spvp_opcode(m, type) == SpvOpTypeStruct;
+}
+
 // Keeps what the code uses and what is in `live`, which may be NULL.
 static void trim(const interface* io, spvp_inst variable, const liveness* live, spvp_map* scratch) {
   spvp_module* m = io->m;
   place whole = place_of_variable(io, variable);
   spvp_type outer = whole.is_arrayed ? whole.type : 0;
   if (outer) whole = place_at(io, whole, 0);
-  SpvOp kind = spvp_opcode(m, whole.type);
-  if (kind != SpvOpTypeArray && kind != SpvOpTypeStruct) return;
+  if (!has_tail(m, whole.type)) return;
   uint32_t used = count_used(m, variable, whole.type, outer ? 2 : 1);
   uint32_t count = spvp_element_count(m, whole.type);
   while (count > used && !(live && is_live(io, place_at(io, whole, count - 1), live))) count--;
@@ -63,6 +66,19 @@ static bool may_alter(const interface* io, spvp_inst variable) {
   return spvp_opcode(m, variable) == SpvOpVariable && !spvp_operand(m, variable, 1) &&
          !(stages & (stages - 1)) && !has_built_ins(m, variable) && !is_captured(m, variable) &&
          !spvp_turns_on_sample_shading(m, variable) && !spvp_is_preserved(m, variable);
+}
+
+void keep_declared_end(const interface* io, spvp_inst input, liveness* live) {
+  const spvp_module* m = io->m;
+  bool is_fixed = spvp_turns_on_sample_shading(m, input);
+  if (has_built_ins(m, input) || (!is_fixed && !spvp_is_used(m, input))) return;
+  place end = place_of_variable(io, input);
+  uint32_t at = end.is_arrayed ? 2 : 1;
+  if (end.is_arrayed) end = place_at(io, end, 0);
+  uint32_t count = has_tail(m, end.type) ? spvp_element_count(m, end.type) : 0;
+  uint32_t used = count && !is_fixed ? count_used(m, input, end.type, at) : count;
+  if (count) end = place_at(io, end, (used < count ? used : count) - 1);
+  if (!is_live(io, end, live)) make_live(io, end, live);
 }
 
 spvp_status trim_inputs(spvp_module* m) {

@@ -71,6 +71,10 @@ void make_live(const interface* io, place p, liveness* live);
 // The place that an access chain or a copy leads to.
 place place_after(const interface* io, place base, spvp_inst derived);
 
+// Adds to `live` the last part of an input that trimming leaves, unless some of it is there. The
+// output that feeds it is then not trimmed any further than it is.
+void keep_declared_end(const interface* io, spvp_inst input, liveness* live);
+
 // The interface that the option `live` speaks of, with what the stage itself reads added to `live`.
 // False if the pass has failed.
 bool gather_outputs(spvp_module* m, interface* io, liveness* live);

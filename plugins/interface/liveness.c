@@ -181,7 +181,10 @@ spvp_status report_live_inputs(spvp_module* m) {
                      "Only a tessellation, geometry or fragment shader reads another's outputs.");
   }
   liveness live = {.built_ins = io.stages & FRAGMENT ? UINT32_MAX : 0};
-  spvp_foreach (io.variables, variable) add_reads(&io, variable, &live);
+  spvp_foreach (io.variables, variable) {
+    add_reads(&io, variable, &live);
+    keep_declared_end(&io, variable, &live);
+  }
   char text[LONGEST_LIST + 100] = "";
   size_t used = format_locations(&live, text, sizeof text);
   for (uint32_t i = 0; i < OPTIONAL_BUILT_INS; i++) {
