@@ -120,11 +120,14 @@ static spvp_status pack(const packer* p, spvp_type type) {
     if (!member.alignment || !layouts[i].offset) {
       return spvp_fail(m, type, "Member %u has no explicit layout, or no fixed size.", i);
     }
-    offset = round_up(offset, member.alignment);
+    uint32_t old = spvp_decoration_value(m, layouts[i].offset);
+    // HLSL itself aligns a vector like its components, so one that lies lower may stay.
+    bool stays =
+        p->rule->has_registers && offset <= old && round_up(offset, member.alignment) > old;
+    offset = stays ? old : round_up(offset, member.alignment);
     if (p->rule->has_registers && offset % REGISTER + member.size > REGISTER) {
       offset = round_up(offset, REGISTER);
     }
-    uint32_t old = spvp_decoration_value(m, layouts[i].offset);
     if (offset > old) {
       return spvp_fail(m, layouts[i].offset,
                        "%s would move this member up, to %llu. Choose a tighter rule.",
