@@ -2,6 +2,6 @@
 #ifndef CORE_SUPPORT_VERSION_H
 #define CORE_SUPPORT_VERSION_H
 
-#define SPVPASS_VERSION "0.1.0"
+#define SPVPASS_VERSION "1.0.0"
 
 #endif

@@ -203,7 +203,7 @@ static bool is_of_kind(const validator* v, spvp_inst value, uint32_t kind, ext_s
     case STORAGE_VALUE:
       return is_variable(m, value) || opcode == SpvOpFunctionParameter;
     case GLOBAL_VALUE:
-      return is_variable(m, value) || is_constant(m, value);
+      return opcode == SpvOpVariable || is_constant(m, value);
     case FUNCTION:
       return opcode == SpvOpFunction;
     case LENGTH:
