@@ -134,6 +134,8 @@ static bool decode_insts(const decoder* d) {
   const binary fixed = *b;
   uint32_t capacity = 0;
   uint32_t count = 0;
+  // Never NULL, so that even a bare header has an end to compare with.
+  b->insts = vec_grow(b->heap, NULL, &capacity, fixed.word_count / 3, sizeof(binary_inst));
   for (uint32_t at = BINARY_HEADER_WORDS; at < fixed.word_count;) {
     uint32_t left = fixed.word_count - at;
     if (count == capacity) {

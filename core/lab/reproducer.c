@@ -172,7 +172,7 @@ static void report(arena* a, const char* folder, const pipeline_action* pass, bo
   add_shell_word(&command, script);
   diag_report(sink, DIAG_NOTE, place,
               "The pass '%s' of plugin '%s' %s. A reproducer is in %s%s\n  sh %s", pass->name,
-              pass->plugin, made_invalid ? "made the module invalid" : "is at fault", folder,
+              pass->plugin, made_invalid ? "made the module invalid" : "stopped the run", folder,
               fails_alone ? "" : "\n  When it was tried, the pass did not fail on its own.",
               text_string(&command));
 }
