@@ -25,7 +25,6 @@ passes:
       # Puts equal values from different loops where one can stand for the other.
       - loop-invariant-code-motion
       - redundancy-elimination
-      - eliminate-dead-code-aggressive
       - {pass: simplify-cfg, options: {convert-ifs: false}}
       - {pass: loop-unroll, options: {unmarked: true}}
       - inline-entry-points-exhaustive
@@ -42,7 +41,6 @@ passes:
       - scalar-replacement
       - convert-local-access-chains
       - ssa-rewrite
-      - redundancy-elimination
       - simplify-instructions
       - vectorize
       - vector-dce

@@ -153,21 +153,18 @@ static uint8_t untyped_role(const validator* v, spvp_inst inst) {
 
 // The roles that any id operand of the instruction may have.
 static inline uint32_t fitting_roles(const spvp_module* m, spvp_inst inst) {
-  switch (spvp_opcode(m, inst)) {
-    case SpvOpLoad ... SpvOpInBoundsAccessChain:
-    case SpvOpFunctionCall:
-      return ROLE_VALUE | ROLE_POINTER;
-    case SpvOpTypeVoid ... SpvOpTypeForwardPointer:
-      return UINT8_MAX;
-    case SpvOpExtInst:
-      return is_commentary(m, inst) ? UINT8_MAX : ROLE_VALUE;
-    case SpvOpLoopMerge ... SpvOpSwitch:
-    case SpvOpPhi:
-    case SpvOpFunction:
-      return 0;
-    default:
-      return spvp_opcode(m, inst) <= SpvOpPtrDiff ? ROLE_VALUE : 0;
-  }
+  // What each opcode takes more or less than ROLE_VALUE. A table spares a mispredicted switch.
+  static const uint8_t differences[SpvOpPtrDiff + 1] = {
+      [SpvOpLoad... SpvOpInBoundsAccessChain] = ROLE_POINTER,
+      [SpvOpFunctionCall] = ROLE_POINTER,
+      [SpvOpTypeVoid... SpvOpTypeForwardPointer] = UINT8_MAX ^ ROLE_VALUE,
+      [SpvOpLoopMerge... SpvOpSwitch] = ROLE_VALUE,
+      [SpvOpPhi] = ROLE_VALUE,
+      [SpvOpFunction] = ROLE_VALUE,
+  };
+  SpvOp opcode = spvp_opcode(m, inst);
+  if (opcode > SpvOpPtrDiff) return 0;
+  return is_commentary(m, inst) ? UINT8_MAX : ROLE_VALUE ^ differences[opcode];
 }
 
 static bool check_operand(validator* v, spvp_inst inst, uint32_t index) {

@@ -6,15 +6,20 @@
 
 typedef struct marker {
   spvp_module* m;
-  spvp_map* live;  // instructions; for a header block, its construct
-  spvp_list work, pointers, stores;
+  bool* live;       // by handle: instructions; for a header block, its construct
+  spvp_inst* work;  // has room for every handle, and one more
+  uint32_t work_count;
+  spvp_list pointers, stores;
   const spvp_cfg* cfg;  // NULL in a function of one block
   const spvp_constructs* constructs;
   spvp_block last_block;  // the latest whose construct mark_needs has marked
 } marker;
 
+// Without a branch, since whether a value is already live cannot be predicted. Handle 0 always is.
 static inline void mark(marker* k, spvp_inst inst) {
-  if (inst && spvp_mark(k->m, k->live, inst)) spvp_push(k->m, &k->work, inst);
+  k->work[k->work_count] = inst;
+  k->work_count += !k->live[inst];
+  k->live[inst] = true;
 }
 
 static bool is_plain_store(const spvp_module* m, spvp_inst inst) {
@@ -93,9 +98,10 @@ static void mark_construct(marker* k, spvp_block header) {
 
 static void mark_needs(marker* k, spvp_inst inst) {
   spvp_module* m = k->m;
-  spvp_foreach_reference (m, inst, i) {
-    spvp_inst operand = spvp_operand(m, inst, i);
-    if (spvp_opcode(m, spvp_parent(m, operand)) == SpvOpLabel) mark(k, operand);
+  spvp_span words = spvp_operands(m, inst, 0);
+  for (uint32_t i = 0; i < words.count; i++) {
+    spvp_inst operand = words.items[i] * spvp_is_reference(m, inst, i);
+    mark(k, operand * (spvp_opcode(m, spvp_parent(m, operand)) == SpvOpLabel));
   }
   if (spvp_opcode(m, inst) == SpvOpVariable) {
     find_stores(k, inst, true);
@@ -172,7 +178,7 @@ static void skip_construct(marker* k, spvp_block header) {
   spvp_inst branch = spvp_last(m, header);
   spvp_inst merge = spvp_merge_inst(m, header);
   spvp_rewrite(m, branch, SpvOpBranch, 0, spvp_operand(m, merge, 0));
-  spvp_put(m, k->live, branch, 1);
+  k->live[branch] = true;
 }
 
 static void sweep_function(marker* k, spvp_function function) {
@@ -181,19 +187,19 @@ static void sweep_function(marker* k, spvp_function function) {
   if (!entry) return;
   k->cfg = spvp_next(m, entry) ? spvp_get_cfg(m, function) : NULL;
   k->constructs = k->cfg ? spvp_get_constructs(m, function) : NULL;
-  spvp_clear(k->live);
   k->last_block = 0;
   mark_roots(k, function);
-  for (spvp_inst inst; (inst = spvp_pop(m, &k->work));) {
+  while (k->work_count && !m->failed) {
+    spvp_inst inst = k->work[--k->work_count];
     (spvp_opcode(m, inst) == SpvOpLabel ? mark_construct : mark_needs)(k, inst);
   }
   if (k->cfg) {
     spvp_foreach (k->constructs->nesting.preorder, block) {
-      if (spvp_merge_inst(m, block) && !spvp_get(k->live, block)) skip_construct(k, block);
+      if (spvp_merge_inst(m, block) && !k->live[block]) skip_construct(k, block);
     }
   }
   spvp_foreach_inst (m, function, inst) {
-    if (!spvp_get(k->live, inst)) spvp_remove(m, inst);
+    if (!k->live[inst]) spvp_remove(m, inst);
   }
 }
 
@@ -221,9 +227,13 @@ static bool remove_unread_stores(marker* k) {
 
 void sweep_code(spvp_module* m) {
   enum { MOST_ROUNDS = 4 };
-  marker k = {.m = m, .live = spvp_new_map(m)};
+  // The pass adds no code, so these stay large enough.
+  marker k = {.m = m, .work = spvp_alloc(m, spvp_inst, m->handle_bound + 1)};
   int round = 0;
   do {
+    k.live = spvp_alloc(m, bool, m->handle_bound);
+    if (m->failed) return;
+    k.live[0] = true;
     spvp_foreach_function (m, function) sweep_function(&k, function);
     sweep_functions(m);
   } while (++round < MOST_ROUNDS && remove_unread_stores(&k));
