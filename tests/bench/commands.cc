@@ -1,6 +1,7 @@
 // Times the spvpass program, files and start-up included, beside SPIRV-Tools. docs/benchmarks.md
 // gives the method.
 #include <fcntl.h>
+#include <spawn.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -47,16 +48,15 @@ Cost RunCommand(const Strings& command) {
   argv.reserve(command.size() + 1);
   for (const std::string& word : command) argv.push_back(const_cast<char*>(word.c_str()));
   argv.push_back(nullptr);
+  posix_spawn_file_actions_t quiet;
+  posix_spawn_file_actions_init(&quiet);
+  posix_spawn_file_actions_addopen(&quiet, STDERR_FILENO, "/dev/null", O_WRONLY, 0);
   double start = Now();
-  pid_t child = fork();
-  if (!child) {
-    dup2(open("/dev/null", O_WRONLY), STDERR_FILENO);
-    execv(argv[0], argv.data());
-    _exit(127);
-  }
-  int status = 0;
+  pid_t child = 0;
+  int status = posix_spawn(&child, argv[0], &quiet, nullptr, argv.data(), environ);
+  posix_spawn_file_actions_destroy(&quiet);
   rusage usage{};
-  if (child < 0 || wait4(child, &status, 0, &usage) < 0 || status) {
+  if (status || wait4(child, &status, 0, &usage) < 0 || status) {
     throw std::runtime_error("this failed: " + Join(command, " "));
   }
   return {Now() - start, static_cast<double>(usage.ru_maxrss)};
