@@ -191,7 +191,7 @@ static void sweep_function(marker* k, spvp_function function) {
   mark_roots(k, function);
   while (k->work_count && !m->failed) {
     spvp_inst inst = k->work[--k->work_count];
-    (spvp_opcode(m, inst) == SpvOpLabel ? mark_construct : mark_needs)(k, inst);
+    (k->constructs && spvp_opcode(m, inst) == SpvOpLabel ? mark_construct : mark_needs)(k, inst);
   }
   if (k->cfg) {
     spvp_foreach (k->constructs->nesting.preorder, block) {

@@ -138,7 +138,7 @@ TEST_F(CliTest, HelpAndVersionGoToStandardOutput) {
     EXPECT_THAT(help.out, HasSubstr("Usage: spvpass " + command));
     EXPECT_EQ(Spvpass("help " + command).out, help.out);
   }
-  EXPECT_THAT(Spvpass("--version").out, HasSubstr("spvpass 0."));
+  EXPECT_THAT(Spvpass("--version").out, HasSubstr("spvpass 1."));
   EXPECT_EQ(Spvpass("").status, 2);
   EXPECT_EQ(Spvpass("run -p size in.spv").status, 2);
   EXPECT_THAT(Spvpass("run -p").err, HasSubstr("-p needs a value"));
