@@ -10,7 +10,7 @@
 #include <chrono>
 #include <filesystem>
 #include <fstream>
-#include <set>
+#include <map>
 #include <stdexcept>
 
 #include "tests/bench/chart.h"
@@ -141,27 +141,32 @@ class Benchmark {
 
   std::string NewName() { return root_ + "/f" + std::to_string(names_++); }
 
-  // `run` on one folder of them, under the newest of their environments and all their flags.
-  Strings FolderCommand(const std::vector<Input>& inputs) {
-    fs::path folder = NewName();
-    fs::create_directory(folder);
-    Target loosest;
-    std::set<Strings> seen;
+  // `run` with a folder for each target. With `merged`, one folder under the loosest of them.
+  std::vector<Strings> FolderCommands(const std::vector<Input>& inputs, bool merged) {
+    std::map<Strings, std::string> folders;
     for (const Input& input : inputs) {
-      loosest.env = std::max(loosest.env, input.target.env);
-      if (seen.insert(input.target.flags).second)
-        loosest.flags = loosest.flags + input.target.flags;
+      Strings flags = merged ? Strings{"--scalar-block-layout"} : TargetFlags(input.target);
+      std::string& folder = folders[flags];
+      if (folder.empty()) fs::create_directory(folder = NewName());
       fs::create_hard_link(input.path, folder / fs::path(input.path).filename());
     }
-    return Ours() + TargetFlags(loosest) + Strings{folder};
+    std::vector<Strings> commands;
+    commands.reserve(folders.size());
+    for (const auto& [flags, folder] : folders)
+      commands.push_back(Ours() + flags + Strings{folder});
+    return commands;
   }
 
   // The median time of each variant's extra arguments. They take turns, and write new files.
-  std::vector<double> Medians(const Strings& command, const std::vector<Strings>& variants) {
+  std::vector<double> Medians(const std::vector<Strings>& commands,
+                              const std::vector<Strings>& variants) {
     std::vector<std::vector<double>> rounds(variants.size());
     for (unsigned round = 0; round < options_.repeat; round++) {
       for (size_t v = 0; v < variants.size(); v++) {
-        rounds[v].push_back(RunCommand(command + variants[v] + Strings{"-o", NewName()}).seconds);
+        double& seconds = rounds[v].emplace_back();
+        for (const Strings& command : commands) {
+          seconds += RunCommand(command + variants[v] + Strings{"-o", NewName()}).seconds;
+        }
       }
     }
     std::vector<double> medians;
@@ -178,9 +183,9 @@ class Benchmark {
     std::string empty = NewName() + ".yaml";
     std::ofstream(empty) << "version: 1\npasses: []\n";
     std::vector<double> t =
-        Medians(FolderCommand(inputs), {{"-j1", "-p", "performance"},
-                                        {"-j1", "-p", "performance", "--verify=each"},
-                                        {"-j1", "-p", empty}});
+        Medians(FolderCommands(inputs, false), {{"-j1", "-p", "performance"},
+                                                {"-j1", "-p", "performance", "--verify=each"},
+                                                {"-j1", "-p", empty}});
     printf("%s (%zu): spvpass %.3f s, SPIRV-Tools %.2f s: %.1f times as fast\n", title,
            inputs.size(), t[0], peer, peer / t[0]);
     printf("  verify: each takes %.2f times verify: end\n", t[1] / t[0]);
@@ -195,8 +200,8 @@ class Benchmark {
     const Input& median = inputs[inputs.size() / 2];
     double ours = 0, peer = 0;
     for (int turn = 0; turn < kTurns; turn++) {
-      ours += Medians(OursOn(median), {{}})[0] / kTurns;
-      peer += Medians(PeerOn(median), {{}})[0] / kTurns;
+      ours += Medians({OursOn(median)}, {{}})[0] / kTurns;
+      peer += Medians({PeerOn(median)}, {{}})[0] / kTurns;
     }
     printf("One process on %zu bytes: spvpass %.2f ms, spirv-opt %.2f ms: %.1f times as fast\n",
            median.bytes, ours * 1e3, peer * 1e3, peer / ours);
@@ -220,7 +225,7 @@ class Benchmark {
   }
 
   void CompareWorkers(const std::vector<Input>& inputs) {
-    std::vector<double> t = Medians(FolderCommand(inputs),
+    std::vector<double> t = Medians(FolderCommands(inputs, true),
                                     {{"-j1", "-p", "performance"}, {"-j2", "-p", "performance"}});
     printf("-j 2 is %.2f times as fast as -j 1\n", t[0] / t[1]);
   }
