@@ -8,8 +8,8 @@
 
 #include "core/cli/help.h"
 #include "core/cli/pipeline_flags.h"
-#include "core/lab/process.h"
-#include "core/lab/run_files.h"
+#include "core/lab/files/run_files.h"
+#include "core/lab/system/process.h"
 #include "core/pipeline/plan.h"
 
 static const cli_flag flags[] = {

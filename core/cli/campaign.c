@@ -1,11 +1,11 @@
 // spvpass campaign: tests a pipeline or an outside command on variants of a corpus.
-#include "core/lab/campaign.h"
+#include "core/lab/fuzz/campaign.h"
 
 #include <string.h>
 
 #include "core/cli/fuzzing.h"
 #include "core/cli/help.h"
-#include "core/lab/batch.h"
+#include "core/lab/batch/batch.h"
 #include "core/pipeline/plan.h"
 
 static const cli_flag flags[] = {

@@ -5,7 +5,7 @@
 #include "core/cli/plugin_flags.h"
 #include "core/codec/input.h"
 #include "core/codec/write.h"
-#include "core/lab/flow_graph.h"
+#include "core/lab/debug/flow_graph.h"
 #include "core/support/suggest.h"
 #include "core/validate/validate.h"
 

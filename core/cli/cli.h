@@ -3,7 +3,7 @@
 #define CORE_CLI_CLI_H
 
 #include "core/grammar/environment.h"
-#include "core/lab/progress.h"
+#include "core/lab/system/progress.h"
 #include "core/support/diag.h"
 #include "core/support/file.h"
 #include "core/support/text.h"

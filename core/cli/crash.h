@@ -2,7 +2,7 @@
 #ifndef CORE_CLI_CRASH_H
 #define CORE_CLI_CRASH_H
 
-#include "core/lab/batch.h"
+#include "core/lab/batch/batch.h"
 
 // From now on a crash is reported against `input`, and exits with CLI_FAILED. Keep the result up to
 // date.

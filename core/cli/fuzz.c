@@ -5,7 +5,7 @@
 
 #include "core/cli/crash.h"
 #include "core/cli/fuzzing.h"
-#include "core/lab/variants.h"
+#include "core/lab/fuzz/variants.h"
 #include "core/pipeline/plan.h"
 
 static const cli_flag flags[] = {

@@ -6,7 +6,7 @@
 
 #include "core/cli/help.h"
 #include "core/cli/plugin_flags.h"
-#include "core/lab/shell.h"
+#include "core/lab/system/shell.h"
 #include "core/plugin/loader.h"
 #include "core/support/json.h"
 

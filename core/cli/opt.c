@@ -4,7 +4,7 @@
 
 #include "core/cli/help.h"
 #include "core/cli/running.h"
-#include "core/lab/recipe.h"
+#include "core/lab/tune/recipe.h"
 #include "core/pipeline/document.h"
 #include "core/support/encoding.h"
 #include "core/support/utf8.h"

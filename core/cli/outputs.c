@@ -3,7 +3,7 @@
 #include <sys/stat.h>
 
 #include "core/cli/cli.h"
-#include "core/lab/mirror.h"
+#include "core/lab/files/mirror.h"
 
 static bool is_module_output(const cli_argument* argument) {
   return cli_is(argument, "o") || cli_is(argument, "output");

@@ -1,13 +1,13 @@
 // spvpass reduce: a small valid module that a command still finds interesting.
-#include "core/lab/reduce.h"
+#include "core/lab/reduce/reduce.h"
 
 #include <string.h>
 
 #include "core/cli/pipeline_flags.h"
 #include "core/cli/tester.h"
 #include "core/cli/validator_flags.h"
-#include "core/lab/progress.h"
-#include "core/lab/run_files.h"
+#include "core/lab/files/run_files.h"
+#include "core/lab/system/progress.h"
 #include "core/pipeline/plan.h"
 
 static const cli_flag flags[] = {

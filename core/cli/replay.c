@@ -1,7 +1,7 @@
 // spvpass replay: a variant from its original and its record.
 #include "core/cli/crash.h"
 #include "core/cli/fuzzing.h"
-#include "core/lab/variants.h"
+#include "core/lab/fuzz/variants.h"
 
 static const cli_flag flags[] = {
     {"output", "OUT", "The file to write. A name that ends in .spvasm gets assembly.", 'o'},

@@ -7,9 +7,9 @@
 #include <unistd.h>
 
 #include "core/cli/crash.h"
-#include "core/lab/depfile.h"
-#include "core/lab/reproducer.h"
-#include "core/lab/run_files.h"
+#include "core/lab/debug/reproducer.h"
+#include "core/lab/files/depfile.h"
+#include "core/lab/files/run_files.h"
 #include "core/pipeline/plan.h"
 
 enum { MAX_REPRODUCERS = 10 };

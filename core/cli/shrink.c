@@ -1,5 +1,5 @@
 // spvpass shrink: the shortest part of a record whose variant a command finds interesting.
-#include "core/lab/shrink.h"
+#include "core/lab/fuzz/shrink.h"
 
 #include <string.h>
 

@@ -5,8 +5,8 @@
 
 #include "core/cli/help.h"
 #include "core/cli/plugin_flags.h"
-#include "core/lab/batch.h"
-#include "core/lab/case_run.h"
+#include "core/lab/batch/batch.h"
+#include "core/lab/cases/run.h"
 #include "core/support/encoding.h"
 
 static const cli_flag flags[] = {

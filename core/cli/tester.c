@@ -4,7 +4,7 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "core/lab/temporary.h"
+#include "core/lab/system/temporary.h"
 
 int tester_open(tester* t, cli* c, uint32_t first) {
   *t = (tester){

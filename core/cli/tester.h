@@ -3,7 +3,7 @@
 #define CORE_CLI_TESTER_H
 
 #include "core/cli/cli.h"
-#include "core/lab/process.h"
+#include "core/lab/system/process.h"
 
 // clang-format off
 #define CLI_TIMEOUT_FLAG \

@@ -1,13 +1,13 @@
 // spvpass tune: searches for a better pipeline on a corpus.
-#include "core/lab/tune.h"
+#include "core/lab/tune/tune.h"
 
 #include <math.h>
 #include <string.h>
 
 #include "core/cli/help.h"
 #include "core/cli/pipeline_flags.h"
-#include "core/lab/batch.h"
-#include "core/lab/run_files.h"
+#include "core/lab/batch/batch.h"
+#include "core/lab/files/run_files.h"
 #include "core/pipeline/plan.h"
 
 enum { DEFAULT_BUDGET = 60 };

@@ -10,7 +10,7 @@
 #include "tests/support/guarded_heap.h"
 
 extern "C" {
-#include "core/lab/case_run.h"
+#include "core/lab/cases/run.h"
 }
 
 namespace {

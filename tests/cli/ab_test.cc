@@ -9,7 +9,7 @@
 #include "tests/cli/fixture.h"
 
 extern "C" {
-#include "core/lab/paired.h"
+#include "core/lab/metrics/paired.h"
 }
 
 namespace {

@@ -4,7 +4,7 @@
 #include "tests/support/guarded_heap.h"
 
 extern "C" {
-#include "core/lab/case_file.h"
+#include "core/lab/cases/case_file.h"
 }
 
 namespace {

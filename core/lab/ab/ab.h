@@ -3,11 +3,11 @@
 #ifndef CORE_LAB_AB_AB_H
 #define CORE_LAB_AB_AB_H
 
-#include "core/lab/metrics.h"
-#include "core/lab/mirror.h"
-#include "core/lab/paired.h"
-#include "core/lab/progress.h"
-#include "core/lab/spool.h"
+#include "core/lab/files/mirror.h"
+#include "core/lab/metrics/metrics.h"
+#include "core/lab/metrics/paired.h"
+#include "core/lab/system/progress.h"
+#include "core/lab/system/spool.h"
 
 enum { AB_MAX_VARIANTS = 26, AB_MAX_REPEATS = 1000, AB_EXTREMES = 10 };
 

@@ -7,8 +7,8 @@
 #include <unistd.h>
 
 #include "core/lab/ab/internal.h"
-#include "core/lab/process.h"
-#include "core/lab/shell.h"
+#include "core/lab/system/process.h"
+#include "core/lab/system/shell.h"
 
 #define NAME_LETTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-_."
 

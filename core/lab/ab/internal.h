@@ -3,7 +3,7 @@
 #define CORE_LAB_AB_INTERNAL_H
 
 #include "core/lab/ab/ab.h"
-#include "core/lab/batch.h"
+#include "core/lab/batch/batch.h"
 #include "core/pipeline/plan.h"
 
 enum { AB_MESSAGE_SIZE = 2048 };

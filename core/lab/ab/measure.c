@@ -7,7 +7,7 @@
 
 #include "core/fuzz/random.h"
 #include "core/lab/ab/internal.h"
-#include "core/lab/stopwatch.h"
+#include "core/lab/system/stopwatch.h"
 
 typedef struct module_run {
   const experiment* x;

@@ -1,0 +1,210 @@
+// Runs the pipeline again twice: to learn which step is at fault, and to save the module before it.
+// A run that succeeds therefore pays nothing.
+#include "core/lab/debug/reproducer.h"
+
+#include <limits.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "core/codec/write.h"
+#include "core/lab/system/process.h"
+#include "core/lab/system/shell.h"
+#include "core/lab/system/temporary.h"
+#include "core/pipeline/plan.h"
+#include "core/support/json.h"
+
+enum { RERUN_SECONDS = 300 };
+
+// What a rerun exits with.
+enum { RERUN_PASSED, RERUN_FAILED, RERUN_MADE_INVALID };
+
+typedef struct rerun {
+  const reproducer* r;
+  file_contents module;
+  int culprit;       // the step to stop at, counted from 1; 0 while it is being looked for
+  const char* path;  // gets the module before that step
+
+  volatile process_note* note;  // the step under way, or after saving, the culprit's action
+  int step;
+  bool has_stopped;
+} rerun;
+
+static bool before_step(void* user, ir_module* ir, const pipeline_action* pass) {
+  rerun* run = user;
+  if (run->has_stopped) return false;
+  run->step++;
+  if (!run->culprit) run->note->number = run->step;
+  if (run->step != run->culprit) return true;
+  word_vec words = {0};
+  write_module(ir, &words);
+  if (file_write(run->path, words.items, words.count * sizeof(uint32_t), &(diag_sink){0}))
+    run->note->pointer = pass;
+  run->has_stopped = true;
+  return false;
+}
+
+static void after_step(void* user, ir_module* ir, const pipeline_action* pass,
+                       step_outcome outcome) {
+  (void)pass;
+  rerun* run = user;
+  const pipeline_settings* settings = &run->r->pipeline->settings;
+  if (run->culprit || run->has_stopped) return;
+  if (outcome == STEP_FAILED && !settings->choices[CHOICE_SKIP_FAILURES]) return;
+  run->has_stopped = outcome == STEP_CHANGED && settings->choices[CHOICE_VERIFY] == VERIFY_END &&
+                     !validate_module(ir, &settings->validate, NULL, &(diag_sink){0});
+  if (!run->has_stopped) run->note->number = 0;
+}
+
+static int run_again(const void* data, volatile process_note* note) {
+  rerun run = *(const rerun*)data;
+  run.note = note;
+  pipeline_observer observer = {.user = &run, .before_step = before_step, .after_step = after_step};
+  heap h = {0};
+  pipeline_job job = {.heap = &h,
+                      .bytes = run.module.bytes,
+                      .size = run.module.size,
+                      .sink = &(diag_sink){0},
+                      .checked = run.r->checked,
+                      .observers = &observer,
+                      .observer_count = 1};
+  bool passed = pipeline_run(run.r->pipeline, &job, &(pipeline_result){0});
+  if (run.has_stopped) return RERUN_MADE_INVALID;
+  return passed ? RERUN_PASSED : RERUN_FAILED;
+}
+
+// The pipeline is YAML, which reads a JSON string as the same text.
+static void add_entry(text* out, const char* indent, const char* key, const char* value) {
+  text_format(out, "%s%s: ", indent, key);
+  json_string(out, value);
+  text_add_char(out, '\n');
+}
+
+static void add_binding(text* out, const char* key, const binding* b) {
+  add_entry(out, "  - ", key, b->action.name);
+  const char* heading = "    options:\n";
+  for (uint32_t i = 0; i < b->target->option_count; i++) {
+    if (!b->spellings[i]) continue;
+    text_add(out, heading);
+    heading = "";
+    add_entry(out, "      ", b->target->options[i].name, b->spellings[i]);
+  }
+}
+
+static void add_list(text* out, const char* key, path_vec items) {
+  for (uint32_t i = 0; i < items.count; i++) {
+    if (!i) text_format(out, "%s:\n", key);
+    text_add(out, "  - ");
+    json_string(out, items.items[i]);
+    text_add_char(out, '\n');
+  }
+}
+
+static void add_settings(text* out, const pipeline_settings* s) {
+  for (uint32_t i = 0; i < s->stated_keys.count; i++) {
+    const stated* key = &s->stated_keys.items[i];
+    bool is_replaced = !strcmp(key->key, "order") || !strcmp(key->key, "allow-extensions") ||
+                       (!strcmp(key->key, "verify") && s->choices[CHOICE_VERIFY] == VERIFY_END);
+    if (!is_replaced && strcmp(key->key, "on-failure") && key->value->kind == NODE_SCALAR)
+      add_entry(out, "", key->key, key->value->text);
+  }
+  if (s->choices[CHOICE_VERIFY] == VERIFY_END) add_entry(out, "", "verify", "each");
+  for (uint32_t i = 0; i < s->stated_flags.count; i++) {
+    const stated* flag = &s->stated_flags.items[i];
+    add_entry(out, i ? "  " : "validate:\n  ", flag->key, flag->value->text);
+  }
+  path_vec preserved = {0};
+  for (uint32_t rest = s->preserve; rest; rest &= rest - 1)
+    vec_push(out->heap, &preserved, settings_preserve_name(rest & -rest));
+  add_list(out, "preserve", preserved);
+  add_list(out, "allow-extensions", s->allowed_extensions);
+}
+
+static void add_pipeline(text* out, arena* a, const pipeline* p, const binding* culprit) {
+  // Under `verify: end` checks see only the output, and so are not why a step failed.
+  uint32_t verify = p->settings.choices[CHOICE_VERIFY];
+  uint32_t check_count = verify == VERIFY_END || verify == VERIFY_NONE ? 0 : p->checks.count;
+  text_add(out, "version: 1\n");
+  add_settings(out, &p->settings);
+  if (culprit->needs) text_add(out, "order: auto  # to provide what the pass needs\n");
+  path_vec plugins = {0};
+  for (uint32_t i = 0; i < p->plugins.members.count; i++) {
+    const plugin* member = p->plugins.members.items[i];
+    char path[PATH_MAX];
+    bool is_needed = member == culprit->target->plugin || member->extension_count ||
+                     culprit->needs || check_count;
+    if (is_needed && realpath(member->path, path))
+      vec_push(out->heap, &plugins, arena_string(a, path, strlen(path)));
+  }
+  add_list(out, "plugins", plugins);
+  for (uint32_t i = 0; i < check_count; i++) {
+    if (!i) text_add(out, "checks:\n");
+    add_binding(out, "check", p->checks.items[i]);
+  }
+  text_add(out, "passes:\n");
+  add_binding(out, "pass", culprit);
+}
+
+static void add_script(text* out, const reproducer* r) {
+  text_add(out, "#!/bin/sh\ncd -- \"$(dirname -- \"$0\")\" || exit 2\nexec ");
+  add_shell_word(out, r->program);
+  text_format(out, " run -p ./pipeline.yaml module.spv -o out.spv --no-reproducer%s \"$@\"\n",
+              r->checked ? " --checked" : "");
+}
+
+static bool write_files(const reproducer* r, arena* a, const char* folder, const binding* culprit,
+                        diag_sink* sink) {
+  text yaml = {.heap = a->heap}, script = {.heap = a->heap};
+  add_pipeline(&yaml, a, r->pipeline, culprit);
+  add_script(&script, r);
+  return file_write(arena_format(a, "%s/pipeline.yaml", folder), yaml.bytes, yaml.length, sink) &&
+         file_write(arena_format(a, "%s/run.sh", folder), script.bytes, script.length, sink);
+}
+
+static void report(arena* a, const char* folder, const pipeline_action* pass, bool made_invalid,
+                   diag_place place, diag_sink* sink) {
+  const char* script = arena_format(a, "%s/run.sh", folder);
+  const char* shell[] = {"/bin/sh", "--"};
+  process_result again;
+  process_command(&again, a->heap, (path_vec){shell, COUNT_OF(shell), 0}, script, RERUN_SECONDS);
+  bool fails_alone = again.end == PROCESS_EXITED && again.code == 1;
+  text command = {.heap = a->heap};
+  add_shell_word(&command, script);
+  diag_report(sink, DIAG_NOTE, place,
+              "The pass '%s' of plugin '%s' %s. A reproducer is in %s%s\n  sh %s", pass->name,
+              pass->plugin, made_invalid ? "made the module invalid" : "stopped the run", folder,
+              fails_alone ? "" : "\n  When it was tried, the pass did not fail on its own.",
+              text_string(&command));
+}
+
+static void warn(void* sink, const diagnostic* d) {
+  diag_report(sink, DIAG_WARNING, d->place, "No reproducer was written. %s", d->message);
+}
+
+bool reproducer_write(const reproducer* r, heap* h, const char* input, file_contents module,
+                      diag_sink* sink) {
+  rerun run = {.r = r, .module = module};
+  process_result result;
+  process_call(&result, run_again, &run, RERUN_SECONDS);
+  run.culprit = result.note.number;
+  if (!run.culprit || result.end == PROCESS_TIMED_OUT) return false;
+  bool made_invalid = result.end == PROCESS_EXITED && result.code == RERUN_MADE_INVALID;
+
+  arena a = {.heap = h};
+  diag_sink warnings = {.report = warn, .user = sink, .file = input};
+  const char* folder = temporary_folder(&a, r->parent, "spvpass-reproducer", &warnings);
+  if (!folder) return true;
+  run.path = arena_format(&a, "%s/module.spv", folder);
+  process_call(&result, run_again, &run, RERUN_SECONDS);
+  const binding* culprit = result.note.pointer;  // its action is its first member
+  if (culprit && !culprit->plan && !culprit->record) {
+    if (write_files(r, &a, folder, culprit, &warnings))
+      report(&a, folder, &culprit->action, made_invalid, (diag_place){.file = input}, sink);
+  } else {
+    // A fuzz step is no plugin's pass, and its seed reproduces it.
+    if (!culprit) diag_error(&warnings, "The module before the failing step could not be saved.");
+    unlink(run.path);
+    rmdir(folder);
+  }
+  return true;
+}

@@ -1,0 +1,16 @@
+// What a run's outputs depend on, in the part of Make's syntax that Ninja also reads.
+#ifndef CORE_LAB_FILES_DEPFILE_H
+#define CORE_LAB_FILES_DEPFILE_H
+
+#include "core/lab/files/mirror.h"
+#include "core/pipeline/pipeline.h"
+#include "core/support/text.h"
+
+// The files that the pipeline was loaded from, each once: YAML, plugins and donors.
+path_vec depfile_sources(const pipeline* p, heap* h);
+
+// Appends rules by which each output depends on its input and on `shared`. False after reporting a
+// path that the syntax cannot hold. Both need a heap_guard.
+bool depfile_add_rules(text* out, const mirror* m, path_vec shared, diag_sink* sink);
+
+#endif

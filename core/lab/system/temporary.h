@@ -1,0 +1,14 @@
+// Folders with names that nothing else has.
+#ifndef CORE_LAB_SYSTEM_TEMPORARY_H
+#define CORE_LAB_SYSTEM_TEMPORARY_H
+
+#include "core/support/file.h"
+
+// Makes STEM-XXXXXX in `parent`, or with NULL in the system's temporary folder. Returns its path,
+// or NULL after reporting why not. Needs a heap_guard.
+const char* temporary_folder(arena* a, const char* parent, const char* stem, diag_sink* sink);
+
+// Removes such a folder and all in it.
+void temporary_remove(const char* folder);
+
+#endif
