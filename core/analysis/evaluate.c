@@ -137,7 +137,7 @@ static bool is_splat(const spvp_module* m, uint32_t word, uint64_t bits) {
   numbers n;
   if (!read_numbers(m, word, &n)) return false;
   for (uint32_t i = 0; i < n.count; i++) {
-    if (n.bits[i] != spvp_truncate_(bits, n.width)) return false;
+    if (n.bits[i] != spvp_truncate(bits, n.width)) return false;
     if (spvp_opcode(m, part_of(m, word, i)) == SpvOpUndef) return false;
   }
   return true;

@@ -181,11 +181,11 @@ static const uint16_t opcode_effects[OPCODE_LIMIT] = {
 
 static uint32_t private_effects(const grammar* g, const grammar_entry* entry) {
   static const uint16_t effects[] = {
-      [SPVP_BEHAVIOUR_ANY] = ANYTHING,          [SPVP_BEHAVIOUR_PURE] = PURE,
-      [SPVP_BEHAVIOUR_PARTIAL] = GUARDED,       [SPVP_BEHAVIOUR_READS] = READS,
-      [SPVP_BEHAVIOUR_COLLECTIVE] = COLLECTIVE,
+      [SPVP_BEHAVIOR_ANY] = ANYTHING,          [SPVP_BEHAVIOR_PURE] = PURE,
+      [SPVP_BEHAVIOR_ANCHORED] = GUARDED,      [SPVP_BEHAVIOR_READS] = READS,
+      [SPVP_BEHAVIOR_CONVERGENT] = COLLECTIVE,
   };
-  return effects[entry ? grammar_detail_of(g, entry)->behaviour : 0] & ~(uint32_t)LISTED;
+  return effects[entry ? grammar_detail_of(g, entry)->behavior : 0] & ~(uint32_t)LISTED;
 }
 
 uint32_t effects_of_opcode(const grammar* g, const grammar_entry* op) {

@@ -65,7 +65,7 @@ typedef struct grammar_detail {
   const char *name, *plugin;
   const grammar_operand* operands;
   uint16_t capability, extension;
-  uint8_t behaviour;  // spvp_behaviour
+  uint8_t behavior;  // spvp_behavior
 } grammar_detail;
 
 __attribute__((cold, pure)) const grammar_detail* grammar_detail_of(const grammar* g,

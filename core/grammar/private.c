@@ -166,11 +166,11 @@ static const char* read_instruction(const extender* x, draft* d, const spvp_inst
   bool has_result = !is_opcode || take(&at, "IdResultType");
   if (is_opcode && has_result != take(&at, "IdResult"))
     return refuse(x, d, "must start with both IdResultType and IdResult, or with neither");
-  if ((unsigned)inst->behaviour > SPVP_BEHAVIOUR_COLLECTIVE)
+  if ((unsigned)inst->behavior > SPVP_BEHAVIOR_CONVERGENT)
     return refuse(x, d, "has an unknown behaviour");
-  if (inst->behaviour != SPVP_BEHAVIOUR_ANY && !has_result)
-    return refuse(x, d, "has no result, so its behaviour must be SPVP_BEHAVIOUR_ANY");
-  d->detail.behaviour = (uint8_t)inst->behaviour;
+  if (inst->behavior != SPVP_BEHAVIOR_ANY && !has_result)
+    return refuse(x, d, "has no result, so its behaviour must be SPVP_BEHAVIOR_ANY");
+  d->detail.behavior = (uint8_t)inst->behavior;
   d->entry.has_type = d->entry.has_result = is_opcode && has_result;
   d->entry.op_class = is_opcode ? CLASS_Reserved : 0;
   if (inst->capability) {

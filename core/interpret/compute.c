@@ -25,7 +25,7 @@ static bool is_settled(const calculation* c) {
     for (uint32_t i = 0; i < c->operands[k].count; i++) {
       scalar s = c->in[k][i];
       if (s.doubt) continue;
-      bool is_full = s.bits == spvp_truncate_(UINT64_MAX, form_width(s.form));
+      bool is_full = s.bits == spvp_truncate(UINT64_MAX, form_width(s.form));
       // clang-format off
       switch (c->code) {
         case SpvOpLogicalAnd: case SpvOpBitwiseAnd: case SpvOpIMul: case SpvOpAll:

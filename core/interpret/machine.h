@@ -49,13 +49,13 @@ static inline uint32_t form_width(uint8_t form) {
 static inline uint32_t form_size(uint8_t form) { return (form_width(form) + 7) / 8; }
 
 static inline scalar scalar_of(uint8_t form, uint64_t bits) {
-  return (scalar){.bits = spvp_truncate_(bits, form_width(form)), .form = form};
+  return (scalar){.bits = spvp_truncate(bits, form_width(form)), .form = form};
 }
 static inline scalar scalar_of_real(uint8_t form, double real) {
   return scalar_of(form, arithmetic_encode(real, form_width(form)));
 }
 static inline double real_of(scalar s) { return arithmetic_decode(s.bits, form_width(s.form)); }
-static inline int64_t signed_of(scalar s) { return spvp_sign_extend_(s.bits, form_width(s.form)); }
+static inline int64_t signed_of(scalar s) { return spvp_sign_extend(s.bits, form_width(s.form)); }
 
 // SplitMix64's finaliser, over two words.
 static inline uint64_t mix(uint64_t a, uint64_t b) {

@@ -105,7 +105,7 @@ uint32_t memory_declare(machine* x, spvp_inst variable) {
 // NULL if nothing was written there and `makes` is false.
 static page* page_at(machine* x, uint32_t index, uint64_t offset, bool makes) {
   const object* o = &x->objects.items[index];
-  offset = spvp_truncate_(offset, ADDRESS_BITS) / PAGE_BYTES * PAGE_BYTES;
+  offset = spvp_truncate(offset, ADDRESS_BITS) / PAGE_BYTES * PAGE_BYTES;
   uint64_t address = offset;
   uint32_t owner = o->lifetime == LIFETIME_WORKGROUP ? x->workgroup : 0;
   if (o->lifetime == LIFETIME_INVOCATION) {
@@ -189,7 +189,7 @@ static scalar unwritten(machine* x, scalar pointer, uint8_t form) {
     return scalar_of(form, s.bits);
   }
   place where = o->place;
-  where.offset = spvp_truncate_(pointer.bits, ADDRESS_BITS);
+  where.offset = spvp_truncate(pointer.bits, ADDRESS_BITS);
   return where.kind == PLACE_NONE ? s : input_read_memory(x, where, form);
 }
 
@@ -241,7 +241,7 @@ scalar memory_read(machine* x, scalar pointer, uint8_t form) {
     // The bits of an inexact float, or of a variable's address, are not ours to rely on.
     if (store->object || store->doubt & DOUBT_ZERO_SIGN) s.doubt |= DOUBT_UNSURE;
   }
-  s.bits = spvp_truncate_(s.bits, form_width(form));
+  s.bits = spvp_truncate(s.bits, form_width(form));
   return s;
 }
 

@@ -25,7 +25,7 @@ static double underflow(uint8_t form) { return form_width(form) == 16 ? 0x1p-14 
 
 // Whether it ends in enough zeros that it is unlikely to be a rounded constant.
 static bool is_short(scalar s) {
-  return !spvp_truncate_(s.bits, form_width(s.form) == 64 ? 24 : form_width(s.form) == 32 ? 8 : 1);
+  return !spvp_truncate(s.bits, form_width(s.form) == 64 ? 24 : form_width(s.form) == 32 ? 8 : 1);
 }
 
 static bool is_comparison(uint32_t code) {

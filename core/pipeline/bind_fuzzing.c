@@ -21,7 +21,7 @@ static const plugin host = {.name = "spvpass"};
 #define HOST_STEP(step_name, step_flags)                   \
   .kind = EXPORT_PASS, .name = step_name, .plugin = &host, \
   .pass = {.flags = (step_flags), .needs = "", .provides = "", .invalidates = ""}
-static const plugin_export fuzz_step = {HOST_STEP("fuzz", SPVP_PASS_OPTIMISES), .options = options,
+static const plugin_export fuzz_step = {HOST_STEP("fuzz", SPVP_PASS_OPTIMIZES), .options = options,
                                         .option_count = OPTION_COUNT};
 static const plugin_export replay_step = {HOST_STEP("replay", 0)};
 

@@ -198,7 +198,7 @@ static bool may_optimise(runner* r) {
 
 static bool should_run(runner* r, const step* s) {
   bool runs = !s->when || condition_holds(s->when, r->ir);
-  if (runs && s->binding->target->pass.flags & SPVP_PASS_OPTIMISES) runs = may_optimise(r);
+  if (runs && s->binding->target->pass.flags & SPVP_PASS_OPTIMIZES) runs = may_optimise(r);
   FOREACH_OBSERVER(r, o, before_step)
   runs = runs && o->before_step(o->user, r->ir, &s->binding->action);
   return runs;

@@ -5,8 +5,8 @@ static const char RULE[] = "constant";
 
 bool check_literal(validator* v, spvp_inst inst, spvp_type type, uint32_t word) {
   uint32_t bits = spvp_width(v->m, type) % 32;
-  uint32_t extended = spvp_is_signed(v->m, type) ? (uint32_t)spvp_sign_extend_(word, bits)
-                                                 : (uint32_t)spvp_truncate_(word, bits);
+  uint32_t extended = spvp_is_signed(v->m, type) ? (uint32_t)spvp_sign_extend(word, bits)
+                                                 : (uint32_t)spvp_truncate(word, bits);
   return REQUIRE(v, inst, word == extended, "literal",
                  "a literal's unused high bits must be 0, or copies of a signed integer's sign");
 }

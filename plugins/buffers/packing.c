@@ -133,7 +133,7 @@ static spvp_status pack(const packer* p, spvp_type type) {
                        "%s would move this member up, to %llu. Choose a tighter rule.",
                        p->rule->name, (unsigned long long)offset);
     }
-    if (offset != old && spvp_setting(m, SPVP_PRESERVE_LAYOUT) && spvp_is_preserved(m, type)) {
+    if (offset != old && spvp_has_setting(m, SPVP_PRESERVE_LAYOUT) && spvp_is_preserved(m, type)) {
       return spvp_fail(m, type, "This struct cannot be packed while layouts are preserved.");
     }
     spvp_set_operand(m, layouts[i].offset, 3, (uint32_t)offset);

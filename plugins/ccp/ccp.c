@@ -153,7 +153,7 @@ static spvp_status propagate(spvp_module* m, spvp_function function) {
 static const spvp_pass PASSES[] = {{
     .name = "ccp",
     .summary = "Replaces values that are constant on every path that can run.",
-    .flags = SPVP_PASS_OPTIMISES,
+    .flags = SPVP_PASS_OPTIMIZES,
     .run_function = propagate,
 }};
 

@@ -27,25 +27,25 @@ static const spvp_pass passes[] = {
         .name = "eliminate-dead-code-aggressive",
         .summary = "Removes all that no output depends on: instructions, stores, selections, "
                    "loops, functions, inputs, resources, constants and types.",
-        .flags = SPVP_PASS_OPTIMISES,
+        .flags = SPVP_PASS_OPTIMIZES,
         .run = run_aggressive,
     },
     {
         .name = "eliminate-dead-functions",
         .summary = "Removes functions that no entry point or exported function reaches.",
-        .flags = SPVP_PASS_OPTIMISES,
+        .flags = SPVP_PASS_OPTIMIZES,
         .run = run_functions,
     },
     {
         .name = "eliminate-dead-variables",
         .summary = "Removes global variables that no code uses and no entry point lists.",
-        .flags = SPVP_PASS_OPTIMISES,
+        .flags = SPVP_PASS_OPTIMIZES,
         .run = run_variables,
     },
     {
         .name = "eliminate-dead-const",
         .summary = "Removes unused constants and specialisation constants.",
-        .flags = SPVP_PASS_OPTIMISES,
+        .flags = SPVP_PASS_OPTIMIZES,
         .run = run_constants,
     },
 };

@@ -33,7 +33,8 @@ bool is_buffer(const spvp_module* m, spvp_type type) {
 }
 
 bool may_change(spvp_module* m, spvp_inst descriptor) {
-  if (!spvp_setting(m, SPVP_PRESERVE_BINDINGS) || !spvp_is_preserved(m, descriptor)) return true;
+  if (!spvp_has_setting(m, SPVP_PRESERVE_BINDINGS) || !spvp_is_preserved(m, descriptor))
+    return true;
   spvp_report(m, SPVP_ERROR, descriptor,
               "This descriptor has to change, but bindings are preserved. Run the pass by itself, "
               "without preserving them.");

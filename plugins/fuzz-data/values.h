@@ -114,7 +114,7 @@ static bool inherit_irrelevance(spvp_module* m, spvp_inst inst) {
 // A non-semantic instruction may stand among the variables.
 static bool is_site(const spvp_module* m, spvp_inst inst) {
   spvp_set set = spvp_set_of(m, inst);
-  return spvp_can_insert_before(m, inst) && set != SPVP_SET_DEBUG_INFO &&
+  return spvp_may_insert_before(m, inst) && set != SPVP_SET_DEBUG_INFO &&
          set != SPVP_SET_NON_SEMANTIC;
 }
 

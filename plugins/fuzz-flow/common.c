@@ -116,7 +116,7 @@ void append_operands(spvp_module* m, spvp_inst inst, spvp_span more) {
 }
 
 bool is_site(const spvp_module* m, spvp_inst inst) {
-  return spvp_can_insert_before(m, inst) &&
+  return spvp_may_insert_before(m, inst) &&
          spvp_opcode(m, spvp_prev(m, inst)) != SpvOpLoopControlINTEL;
 }
 

@@ -96,31 +96,31 @@ static const spvp_pass passes[] = {
         .name = "redundancy-elimination",
         .summary = "Reuses values that are already computed, loaded or stored, and removes stores "
                    "that change nothing or are overwritten unread.",
-        .flags = SPVP_PASS_OPTIMISES,
+        .flags = SPVP_PASS_OPTIMIZES,
         .run_function = run_everywhere,
     },
     {
         .name = "local-redundancy-elimination",
         .summary = "redundancy-elimination within each block.",
-        .flags = SPVP_PASS_OPTIMISES,
+        .flags = SPVP_PASS_OPTIMIZES,
         .run_function = run_in_blocks,
     },
     {
         .name = "eliminate-local-single-store",
         .summary = "Forwards stores and loads of local variables to the loads that they dominate.",
-        .flags = SPVP_PASS_OPTIMISES,
+        .flags = SPVP_PASS_OPTIMIZES,
         .run_function = run_on_locals,
     },
     {
         .name = "eliminate-local-single-block",
         .summary = "Forwards stores and loads of local variables within each block.",
-        .flags = SPVP_PASS_OPTIMISES,
+        .flags = SPVP_PASS_OPTIMIZES,
         .run_function = run_on_locals_in_blocks,
     },
     {
         .name = "unify-const",
         .summary = "Keeps one of each set of equal constants.",
-        .flags = SPVP_PASS_OPTIMISES,
+        .flags = SPVP_PASS_OPTIMIZES,
         .run = unify_constants,
     },
 };

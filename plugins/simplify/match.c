@@ -111,7 +111,7 @@ uint32_t classify(const spvp_module* m, spvp_inst value) {
   }
   uint64_t sign = UINT64_C(1) << (width - 1);
   return (bits == 0) * ZERO | (bits == 1) * ONE | (bits == sign) * LEAST |
-         (bits == sign - 1) * GREATEST | (spvp_sign_extend_(bits, width) == -1) * MINUS_ONE;
+         (bits == sign - 1) * GREATEST | (spvp_sign_extend(bits, width) == -1) * MINUS_ONE;
 }
 
 spvp_inst splat_source(const spvp_module* m, spvp_inst vector) {

@@ -10,19 +10,19 @@ static spvp_status simplify_instructions(spvp_module* m, spvp_function function)
 static const spvp_pass PASSES[] = {
     {.name = "simplify-instructions",
      .summary = "Folds constants and applies algebraic, composite and shuffle rules.",
-     .flags = SPVP_PASS_OPTIMISES,
+     .flags = SPVP_PASS_OPTIMIZES,
      .run_function = simplify_instructions},
     {.name = "vector-dce",
      .summary = "Removes the code behind components of composites that nothing reads.",
-     .flags = SPVP_PASS_OPTIMISES,
+     .flags = SPVP_PASS_OPTIMIZES,
      .run_function = remove_dead_components},
     {.name = "eliminate-dead-inserts",
      .summary = "Removes insertions of components that nothing reads.",
-     .flags = SPVP_PASS_OPTIMISES,
+     .flags = SPVP_PASS_OPTIMIZES,
      .run_function = remove_dead_inserts},
     {.name = "vectorize",
      .summary = "Joins like operations on the components of a vector, where that saves code.",
-     .flags = SPVP_PASS_OPTIMISES,
+     .flags = SPVP_PASS_OPTIMIZES,
      .run_function = vectorize},
 };
 

@@ -11,7 +11,7 @@ static uint32_t splat_side(const spvp_module* m, spvp_inst inst, uint64_t* bits)
 static bool mask_shift(simplifier* s, spvp_inst shift, uint64_t amount, uint64_t mask) {
   uint32_t width = spvp_width(s->m, s->type);
   if (amount >= width) return false;
-  uint64_t all = spvp_truncate_(UINT64_MAX, width);
+  uint64_t all = spvp_truncate(UINT64_MAX, width);
   bool is_left = spvp_opcode(s->m, shift) == SpvOpShiftLeftLogical;
   uint64_t possible = is_left ? all & all << amount : all >> amount;
   if (!(possible & mask)) return become(s, splat_constant(s->m, s->type, 0));

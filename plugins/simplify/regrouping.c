@@ -55,7 +55,7 @@ static bool is_moderate(const simplifier* s, spvp_inst constant) {
   for (uint32_t i = 0; i < spvp_lanes(m, type); i++) {
     uint64_t bits = 0;
     if (!component_bits(m, constant, i, &bits)) return false;
-    bits = spvp_truncate_(bits, width - 1);
+    bits = spvp_truncate(bits, width - 1);
     int64_t exponent = (int64_t)(bits >> fraction) - bias;
     if (bits && (exponent > digits - 3 || -exponent > digits + 3)) return false;
   }

@@ -26,7 +26,7 @@ static const spvp_pass PASSES[] = {
      .options = SPVP_ARRAY(FREEZE_OPTIONS)},
     {.name = "fold-spec-const-op-composite",
      .summary = "Folds specialisation-constant operations and composites of ordinary constants.",
-     .flags = SPVP_PASS_OPTIMISES,
+     .flags = SPVP_PASS_OPTIMIZES,
      .run = fold_operations},
 };
 

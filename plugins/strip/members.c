@@ -57,7 +57,7 @@ static bool is_seen_outside(spvp_module* m, spvp_type pointer) {
       // OpenGL matches the blocks of a program's stages member by member.
       return spvp_decoration(m, type, SpvDecorationBufferBlock) ||
              !spvp_member_decoration(m, type, 0, SpvDecorationOffset) ||
-             spvp_setting(m, SPVP_TARGET_OPENGL);
+             spvp_has_setting(m, SPVP_TARGET_OPENGL);
     default:
       return true;
   }

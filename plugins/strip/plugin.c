@@ -33,15 +33,15 @@ static const spvp_pass passes[] = {
      .run = flatten_decorations},
     {.name = "remove-unused-interface-variables",
      .summary = "Takes the variables that an entry point does not use off its interface.",
-     .flags = SPVP_PASS_OPTIMISES,
+     .flags = SPVP_PASS_OPTIMIZES,
      .run = trim_interfaces},
     {.name = "remove-duplicates",
      .summary = "Keeps one of each capability, extension, import, decoration and undecorated type.",
-     .flags = SPVP_PASS_OPTIMISES,
+     .flags = SPVP_PASS_OPTIMIZES,
      .run = remove_duplicates},
     {.name = "eliminate-dead-members",
      .summary = "Removes unread members from uniform blocks, push constants and private structs.",
-     .flags = SPVP_PASS_OPTIMISES,
+     .flags = SPVP_PASS_OPTIMIZES,
      .run = eliminate_dead_members},
 };
 

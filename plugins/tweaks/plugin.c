@@ -13,11 +13,11 @@ static spvp_status remove_dont_inline(spvp_module* m) {
 static const spvp_pass passes[] = {
     {.name = "strength-reduction",
      .summary = "Turns products, unsigned quotients and remainders by powers of two into bit work.",
-     .flags = SPVP_PASS_OPTIMISES,
+     .flags = SPVP_PASS_OPTIMIZES,
      .run_function = reduce_strength},
     {.name = "code-sink",
      .summary = "Moves access chains and loads of unchanging memory down to their uses.",
-     .flags = SPVP_PASS_OPTIMISES,
+     .flags = SPVP_PASS_OPTIMIZES,
      .run_function = sink_code},
     {.name = "workaround-1209",
      .summary = "Turns OpUnreachable in a loop into a break, for drivers that fail on it.",

@@ -61,7 +61,7 @@ static const spvp_pass passes[] = {
         .name = "scalar-replacement",
         .summary = "Splits local structs and arrays that are indexed only by constants into one "
                    "variable for each element.",
-        .flags = SPVP_PASS_OPTIMISES,
+        .flags = SPVP_PASS_OPTIMIZES,
         .run_function = replace_aggregates,
         .options = SPVP_ARRAY(replacement_options),
     },
@@ -69,32 +69,32 @@ static const spvp_pass passes[] = {
         .name = "convert-local-access-chains",
         .summary = "Turns accesses to parts of local variables into whole loads and stores with "
                    "extractions and insertions, for ssa-rewrite.",
-        .flags = SPVP_PASS_OPTIMISES,
+        .flags = SPVP_PASS_OPTIMIZES,
         .run_function = convert_access_chains,
     },
     {
         .name = "combine-access-chains",
         .summary = "Joins an access chain to the one that it starts from.",
-        .flags = SPVP_PASS_OPTIMISES,
+        .flags = SPVP_PASS_OPTIMIZES,
         .run_function = combine_access_chains,
     },
     {
         .name = "copy-propagate-arrays",
         .summary = "Reads memory that cannot change in place, instead of from a local copy.",
-        .flags = SPVP_PASS_OPTIMISES,
+        .flags = SPVP_PASS_OPTIMIZES,
         .run_function = propagate_copies,
     },
     {
         .name = "reduce-load-size",
         .summary = "Loads only the used elements of a struct or array in read-only memory.",
-        .flags = SPVP_PASS_OPTIMISES,
+        .flags = SPVP_PASS_OPTIMIZES,
         .run_function = reduce_loads,
         .options = SPVP_ARRAY(reduction_options),
     },
     {
         .name = "private-to-local",
         .summary = "Makes local the private variables that only entry points use.",
-        .flags = SPVP_PASS_OPTIMISES,
+        .flags = SPVP_PASS_OPTIMIZES,
         .run = localise_privates,
     },
 };

@@ -21,7 +21,7 @@ To BitCast(From from) {
 numbers Ints(uint8_t width, const std::vector<int64_t>& values) {
   auto count = static_cast<uint8_t>(values.size());
   numbers n = {width, count, count, false, {}};
-  for (size_t i = 0; i < count; i++) n.bits[i] = spvp_truncate_(values[i], width);
+  for (size_t i = 0; i < count; i++) n.bits[i] = spvp_truncate(values[i], width);
   return n;
 }
 

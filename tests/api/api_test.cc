@@ -390,9 +390,9 @@ struct Vendor : Linked {
 
   spvp_capability capabilities[1] = {{"TilesACME", 50000}};
   spvp_instruction opcodes[2] = {
-      {"OpMixACME", 50001, SPVP_BEHAVIOUR_PURE, "IdResultType IdResult IdRef", "TilesACME"},
-      {"OpMarkACME", 50000, SPVP_BEHAVIOUR_ANY, "LiteralString Dim? IdRef*", nullptr}};
-  spvp_instruction set[1] = {{"Mix", 7, SPVP_BEHAVIOUR_PURE, "IdRef", "TilesACME"}};
+      {"OpMixACME", 50001, SPVP_BEHAVIOR_PURE, "IdResultType IdResult IdRef", "TilesACME"},
+      {"OpMarkACME", 50000, SPVP_BEHAVIOR_ANY, "LiteralString Dim? IdRef*", nullptr}};
+  spvp_instruction set[1] = {{"Mix", 7, SPVP_BEHAVIOR_PURE, "IdRef", "TilesACME"}};
   spvp_extension extensions[1] = {{"SPV_ACME_tiles", SPVP_ARRAY(capabilities), SPVP_ARRAY(opcodes),
                                    "ACME.tiles", SPVP_ARRAY(set)}};
 };
@@ -403,16 +403,16 @@ const std::string kImport = "%acme = OpExtInstImport \"ACME.tiles\"\n";
 
 TEST(GrammarTest, BehaviourDecidesWhatIsMergedAndRemoved) {
   const struct {
-    spvp_behaviour behaviour;
+    spvp_behavior behavior;
     size_t left;
-  } rows[] = {{SPVP_BEHAVIOUR_ANY, 3},
-              {SPVP_BEHAVIOUR_PURE, 1},
-              {SPVP_BEHAVIOUR_PARTIAL, 1},
-              {SPVP_BEHAVIOUR_READS, 2},
-              {SPVP_BEHAVIOUR_COLLECTIVE, 2}};
+  } rows[] = {{SPVP_BEHAVIOR_ANY, 3},
+              {SPVP_BEHAVIOR_PURE, 1},
+              {SPVP_BEHAVIOR_ANCHORED, 1},
+              {SPVP_BEHAVIOR_READS, 2},
+              {SPVP_BEHAVIOR_CONVERGENT, 2}};
   for (const auto& row : rows) {
     Vendor v;
-    v.opcodes[0].behaviour = v.set[0].behaviour = row.behaviour;
+    v.opcodes[0].behavior = v.set[0].behavior = row.behavior;
     Loaded l = Load("target-env: vulkan1.3\nplugins: [acme]\npasses: [{include: size}]", &v.bundle);
     for (auto [opcode, mix] : {std::pair<uint32_t, std::string>{50001, "OpMixACME %f32"},
                                {SpvOpExtInst, "OpExtInst %f32 %acme Mix"}}) {
@@ -420,7 +420,7 @@ TEST(GrammarTest, BehaviourDecidesWhatIsMergedAndRemoved) {
                          " %three\nOpStore %out %b\n%unused = " + mix + " %scale";
       Job job;
       ASSERT_EQ(job.Run(l, Module(kCapability + kExtension + kImport, code)).messages, "");
-      EXPECT_EQ(job.Find(opcode).size(), row.left) << row.behaviour << mix;
+      EXPECT_EQ(job.Find(opcode).size(), row.left) << row.behavior << mix;
       EXPECT_EQ(job.Find(50000).size(), 1U);
       EXPECT_EQ(Job().Run(Load(kSpecialize, &v.bundle), job.Bytes()).outcome, SPVP_OUTCOME_FAILED);
     }
@@ -448,9 +448,9 @@ TEST(GrammarTest, AModuleMustDeclareWhatItUses) {
 }
 
 TEST(GrammarTest, NoPassTakesALiteralForAHandle) {
-  for (spvp_behaviour behaviour : {SPVP_BEHAVIOUR_ANY, SPVP_BEHAVIOUR_PURE, SPVP_BEHAVIOUR_READS}) {
+  for (spvp_behavior behavior : {SPVP_BEHAVIOR_ANY, SPVP_BEHAVIOR_PURE, SPVP_BEHAVIOR_READS}) {
     Vendor v;
-    v.opcodes[0].behaviour = v.set[0].behaviour = behaviour;
+    v.opcodes[0].behavior = v.set[0].behavior = behavior;
     v.opcodes[0].operands = "IdResultType IdResult LiteralInteger IdRef";
     v.set[0].operands = "LiteralInteger IdRef";
     std::string module = Module(kCapability + kExtension + kImport, R"(

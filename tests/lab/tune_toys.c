@@ -19,7 +19,7 @@ static spvp_status set(spvp_module* m, uint32_t value) {
 }
 
 #define OPTIMISER(pass_name, function) \
-  .name = pass_name, .flags = SPVP_PASS_OPTIMISES, .run = function
+  .name = pass_name, .flags = SPVP_PASS_OPTIMIZES, .run = function
 
 #ifdef HAZARDS
 

@@ -34,7 +34,7 @@ static spvp_status echo(spvp_module* m) {
   spvp_report(m, SPVP_NOTE, 0, "count=%d flag=%d scale=%g label=%s exact=%d vulkan=%d",
               (int)spvp_get_option(m, "count")->integer, (int)spvp_get_option(m, "flag")->integer,
               spvp_get_option(m, "scale")->real, spvp_get_option(m, "label")->string,
-              spvp_setting(m, SPVP_FLOAT_EXACT), spvp_setting(m, SPVP_TARGET_VULKAN));
+              spvp_has_setting(m, SPVP_FLOAT_EXACT), spvp_has_setting(m, SPVP_TARGET_VULKAN));
   return SPVP_OK;
 }
 
@@ -133,7 +133,7 @@ static const spvp_pass passes[] = {
     {.name = "always", .flags = SPVP_PASS_ALWAYS_RUNS, .run = do_nothing},
     {.name = "count-down",
      .summary = "Lowers the counter.",
-     .flags = SPVP_PASS_OPTIMISES,
+     .flags = SPVP_PASS_OPTIMIZES,
      .run = count_down},
     {.name = "echo", .run = echo, .options = SPVP_ARRAY(echo_options)},
     {.name = "add-variable", .run = add_variable},

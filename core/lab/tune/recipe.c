@@ -50,7 +50,7 @@ static item item_of(const pipeline* p, const step* s) {
     return (item){.kind = ITEM_REPEAT, .rounds = s->max_rounds, .drivers = s->drivers};
   it.pass = s->binding->target;
   it.spellings = s->binding->spellings;
-  bool is_free = it.pass->pass.flags & SPVP_PASS_OPTIMISES && !it.is_pinned && !it.floats;
+  bool is_free = it.pass->pass.flags & SPVP_PASS_OPTIMIZES && !it.is_pinned && !it.floats;
   it.kind = is_free ? ITEM_FREE : ITEM_KEPT;
   return it;
 }
@@ -83,7 +83,7 @@ static bool is_known(const pantry* pan, const char* name) {
 static void stock_plugin(pantry* pan, arena* a, const plugin* p) {
   for (uint32_t i = 0; i < p->export_count; i++) {
     const plugin_export* e = &p->exports[i];
-    bool is_fit = e->kind == EXPORT_PASS && e->pass.flags & SPVP_PASS_OPTIMISES;
+    bool is_fit = e->kind == EXPORT_PASS && e->pass.flags & SPVP_PASS_OPTIMIZES;
     for (uint32_t j = 0; j < e->option_count; j++) is_fit &= e->options[j].default_value != NULL;
     if (!is_fit || is_known(pan, e->name)) continue;
     vec_push(

@@ -63,7 +63,7 @@ static double count_cycles(spvp_module* m) {
   return cycles;
 }
 
-// Without SPVP_PASS_OPTIMISES, because the target needs it: the host never skips it.
+// Without SPVP_PASS_OPTIMIZES, because the target needs it: the host never skips it.
 static const spvp_pass passes[] = {{
     .name = "lower-bit-count",
     .summary = "Replaces each 32-bit OpBitCount by shifts, masks and additions.",

@@ -9,7 +9,7 @@ static const spvp_capability capabilities[] = {{.name = "ColourACME", .number = 
 static const spvp_instruction opcodes[] = {
     {.name = "OpSaturateACME",
      .number = OP_SATURATE,
-     .behaviour = SPVP_BEHAVIOUR_PURE,
+     .behavior = SPVP_BEHAVIOR_PURE,
      .operands = "IdResultType IdResult IdRef",
      .capability = "ColourACME"},
     // Sends values to a channel of the profiler. With no behaviour given, each stays, in order.
@@ -17,8 +17,8 @@ static const spvp_instruction opcodes[] = {
 };
 
 static const spvp_instruction colour_set[] = {
-    {.name = "Gamma", .number = 1, .behaviour = SPVP_BEHAVIOUR_PURE, .operands = "IdRef IdRef?"},
-    {.name = "Temperature", .number = 2, .behaviour = SPVP_BEHAVIOUR_READS},
+    {.name = "Gamma", .number = 1, .behavior = SPVP_BEHAVIOR_PURE, .operands = "IdRef IdRef?"},
+    {.name = "Temperature", .number = 2, .behavior = SPVP_BEHAVIOR_READS},
 };
 
 static const spvp_extension grammar[] = {{

@@ -29,7 +29,7 @@ SPVP_INLINE spvp_inst spvp_random_inst(spvp_module* m,
 
 // Whether ordinary code may go just before it: not among phis or variables, nor between a merge
 // instruction and its branch.
-SPVP_INLINE bool spvp_can_insert_before(const spvp_module* m, spvp_inst inst) {
+SPVP_INLINE bool spvp_may_insert_before(const spvp_module* m, spvp_inst inst) {
   SpvOp opcode = spvp_opcode(m, inst);
   spvp_block block = spvp_parent(m, inst);
   return spvp_opcode(m, block) == SpvOpLabel && opcode != SpvOpPhi && opcode != SpvOpVariable &&

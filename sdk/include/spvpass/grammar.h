@@ -2,7 +2,7 @@
 // that use them. They are known to each pipeline that loads the plugin, and to no other.
 //
 //   static const spvp_instruction opcodes[] = {
-//       {.name = "OpSaturateACME", .number = 60000, .behaviour = SPVP_BEHAVIOUR_PURE,
+//       {.name = "OpSaturateACME", .number = 60000, .behavior = SPVP_BEHAVIOR_PURE,
 //        .operands = "IdResultType IdResult IdRef"}};
 //   static const spvp_extension grammar[] = {
 //       {.name = "SPV_ACME_colour", .opcodes = SPVP_ARRAY(opcodes)}};
@@ -16,20 +16,20 @@
 
 // What passes may assume of an instruction. All but the first only compute a result, so the
 // instruction is removed when that is unused.
-typedef enum spvp_behaviour {
-  SPVP_BEHAVIOUR_ANY,         // nothing: it is kept, in order with all else that has effects
-  SPVP_BEHAVIOUR_PURE,        // depends on its operands alone, so it is merged and moved freely
-  SPVP_BEHAVIOUR_PARTIAL,     // the same, but it never runs where it did not
-  SPVP_BEHAVIOUR_READS,       // also depends on memory or other state that can change
-  SPVP_BEHAVIOUR_COLLECTIVE,  // also depends on which other invocations run it
-} spvp_behaviour;
+typedef enum spvp_behavior {
+  SPVP_BEHAVIOR_ANY,         // nothing: it is kept, in order with all else that has effects
+  SPVP_BEHAVIOR_PURE,        // depends on its operands alone, so it is merged and moved freely
+  SPVP_BEHAVIOR_ANCHORED,    // the same, but it never runs where it did not
+  SPVP_BEHAVIOR_READS,       // also depends on memory or other state that can change
+  SPVP_BEHAVIOR_CONVERGENT,  // also depends on which other invocations run it
+} spvp_behavior;
 
 // It stands in a block and does not end it. The host checks its operands' form, and a plugin's
 // spvp_check can check their types.
 typedef struct spvp_instruction {
   const char* name;  // an opcode's starts with "Op"
   uint32_t number;   // an opcode's is from 4096 to 65535
-  spvp_behaviour behaviour;
+  spvp_behavior behavior;
   // Kinds as in SPIR-V's JSON grammar, separated by spaces: IdRef, IdScope, IdMemorySemantics,
   // LiteralInteger, LiteralFloat, LiteralString, or an enumeration such as GroupOperation. The last
   // ones may end in "?" if optional, and the very last in "*" for any number. An opcode with a

@@ -7,7 +7,7 @@
 #include <spvpass/semantics.h>
 
 SPVP_INLINE spvp_stability spvp_stability_of(const spvp_module* m, spvp_inst pointer) {
-  return m->host->stability(m, pointer);
+  return m->host ? m->host->stability(m, pointer) : SPVP_UNSTABLE;  // a donor has no host
 }
 
 // False only if the two pointers certainly share no byte. Two buffers may be one, unless either is

@@ -44,7 +44,7 @@ typedef struct spvp_value {
 
 enum {
   // Leaving the pass out would be correct. It is skipped when a module has an unknown extension.
-  SPVP_PASS_OPTIMISES = 1 << 0,
+  SPVP_PASS_OPTIMIZES = 1 << 0,
   // Its result depends on more than the module and its options, so it is never skipped as idle.
   SPVP_PASS_ALWAYS_RUNS = 1 << 1,
 };
@@ -144,7 +144,7 @@ enum {
 };
 
 // Whether the pipeline has any of the settings above.
-SPVP_INLINE bool spvp_setting(spvp_module* m, uint32_t settings) {
+SPVP_INLINE bool spvp_has_setting(spvp_module* m, uint32_t settings) {
   return (m->host->settings(m) & settings) != 0;
 }
 

@@ -6,13 +6,15 @@
 #include <spvpass/types.h>
 #include <string.h>
 
-SPVP_INLINE uint64_t spvp_truncate_(uint64_t bits, uint32_t width) {
+// The low `width` bits, zero-extended. A width of 0 keeps them all.
+SPVP_INLINE uint64_t spvp_truncate(uint64_t bits, uint32_t width) {
   return width && width < 64 ? bits & ((UINT64_C(1) << width) - 1) : bits;
 }
 
-SPVP_INLINE int64_t spvp_sign_extend_(uint64_t bits, uint32_t width) {
+// The same, sign-extended.
+SPVP_INLINE int64_t spvp_sign_extend(uint64_t bits, uint32_t width) {
   uint64_t sign = width && width < 64 ? UINT64_C(1) << (width - 1) : 0;
-  return (int64_t)((spvp_truncate_(bits, width) ^ sign) - sign);
+  return (int64_t)((spvp_truncate(bits, width) ^ sign) - sign);
 }
 
 // Whether it is a constant boolean, or a constant number of at most 64 bits.
@@ -30,13 +32,13 @@ SPVP_INLINE uint64_t spvp_constant_bits(const spvp_module* m, spvp_inst constant
     return spvp_opcode(m, constant) == SpvOpConstantTrue;
   }
   uint64_t bits = (uint64_t)spvp_operand(m, constant, 1) << 32 | spvp_operand(m, constant, 0);
-  return spvp_truncate_(bits, spvp_width(m, spvp_type_of(m, constant)));
+  return spvp_truncate(bits, spvp_width(m, spvp_type_of(m, constant)));
 }
 
 // The same, sign-extended whatever its type's signedness.
 SPVP_INLINE int64_t spvp_constant_signed(const spvp_module* m, spvp_inst constant) {
   uint32_t width = spvp_width(m, spvp_type_of(m, constant));
-  return spvp_sign_extend_(spvp_constant_bits(m, constant), width);
+  return spvp_sign_extend(spvp_constant_bits(m, constant), width);
 }
 
 // The boolean, integer or float of this scalar type that has these bits. For a float by its value,
@@ -46,8 +48,8 @@ SPVP_INLINE spvp_inst spvp_constant(spvp_module* m, spvp_type type, uint64_t bit
     return spvp_intern(m, bits ? SpvOpConstantTrue : SpvOpConstantFalse, type);
   }
   uint32_t width = spvp_width(m, type);
-  bits = spvp_is_signed(m, type) ? (uint64_t)spvp_sign_extend_(bits, width)
-                                 : spvp_truncate_(bits, width);
+  bits = spvp_is_signed(m, type) ? (uint64_t)spvp_sign_extend(bits, width)
+                                 : spvp_truncate(bits, width);
   uint32_t words[2] = {(uint32_t)bits, (uint32_t)(bits >> 32)};
   return spvp_intern_span(m, SpvOpConstant, type, spvp_span_of(words, width > 32 ? 2 : 1));
 }

@@ -82,7 +82,8 @@ SPVP_INLINE uint32_t spvp_pick(spvp_module* m, spvp_span items) {
 // For an optional SPVP_FIELD_FRESH_ID.
 SPVP_INLINE uint32_t spvp_fresh_id(spvp_module* m) { return m->host->fresh_id(m); }
 
-// One of the modules that the user gave as donors, to read; NULL past the last.
+// One of the modules that the user gave as donors; NULL past the last. Read it only with the calls
+// that take a const module.
 SPVP_INLINE const spvp_module* spvp_donor(spvp_module* m, uint32_t index) {
   return m->host->donor(m, index);
 }
