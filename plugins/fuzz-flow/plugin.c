@@ -13,7 +13,7 @@ static const spvp_field guarded_site_fields[] = {FIELD("before", single, subject
                                                  FIELD("condition", single, choice, NUMBER)};
 static const spvp_field instruction_fields[] = {FIELD("instruction", single, subject, INST)};
 static const spvp_field block_fields[] = {FIELD("block", single, subject, ID)};
-static const spvp_field value_fields[] = {FIELD("id", single, subject, ID)};
+static const spvp_field value_fields[] = {FIELD("value", single, subject, ID)};
 static const spvp_field parameter_fields[] = {FIELD("parameter", single, subject, ID)};
 static const spvp_field packing_fields[] = {FIELD("parameter", single, subject, ID),
                                             FIELD("count", single, choice, NUMBER)};
@@ -42,7 +42,7 @@ static const spvp_field new_parameter_fields[] = {FIELD("function", pair, first,
                                                   FIELD("type", pair, second, ID)};
 static const spvp_field swap_fields[] = {FIELD("first", pair, first, ID),
                                          FIELD("second", pair, second, ID)};
-static const spvp_field phi_order_fields[] = {FIELD("id", listing, subject, ID),
+static const spvp_field phi_order_fields[] = {FIELD("phi", listing, subject, ID),
                                               FIELD("permutation", listing, numbers, NUMBERS)};
 static const spvp_field parameter_order_fields[] = {
     FIELD("function", listing, subject, ID), FIELD("permutation", listing, numbers, NUMBERS)};

@@ -50,7 +50,7 @@ transformations:
     before: {base: 53, opcode: OpLoad, skip: 0}
     spare-ids: {first: 106, count: 1}
   - kind: propagate-instruction-up
-    id: 106
+    value: 106
     spare-ids: {first: 107, count: 2}
   - kind: replace-add-sub-mul-with-carrying-extended
     instruction: {base: 66, opcode: OpIAdd, skip: 0}

@@ -1,31 +1,7 @@
 // replace-constant-with-uniform: hides a constant behind a uniform whose value the user states.
-#ifndef PLUGINS_FUZZ_DATA_UNIFORMS_H
-#define PLUGINS_FUZZ_DATA_UNIFORMS_H
-
 #include <string.h>
 
-#include "comparisons.h"
-
-// It carries the stated value, as the words of a constant, so that a replay needs no option.
-typedef struct uniform_use {
-  spvp_operand_use use;
-  uint32_t set, binding;
-  spvp_span indices, words;
-} uniform_use;
-
-static const spvp_field uniform_use_fields[] = {
-    FIELD(uniform_use, use, USE),        FIELD(uniform_use, set, NUMBER),
-    FIELD(uniform_use, binding, NUMBER), FIELD(uniform_use, indices, NUMBERS),
-    FIELD(uniform_use, words, NUMBERS),
-};
-
-static const spvp_option uniform_options[] = {{
-    .name = "uniforms",
-    .summary = "What uniform buffers hold at run time: set:binding:index.index=value, with spaces "
-               "between statements.",
-    .type = SPVP_OPTION_STRING,
-    .default_value = "",
-}};
+#include "plugins/fuzz-data/common.h"
 
 static bool is_decorated_as(const spvp_module* m, spvp_inst inst, SpvDecoration kind,
                             uint32_t value) {
@@ -33,7 +9,7 @@ static bool is_decorated_as(const spvp_module* m, spvp_inst inst, SpvDecoration 
   return decoration && spvp_decoration_value(m, decoration) == value;
 }
 
-static bool is_uniform_buffer(const spvp_module* m, spvp_inst variable) {
+bool is_uniform_buffer(const spvp_module* m, spvp_inst variable) {
   spvp_type type = spvp_type_of(m, variable);
   return spvp_opcode(m, variable) == SpvOpVariable &&
          spvp_storage_class(m, type) == SpvStorageClassUniform &&
@@ -94,7 +70,7 @@ static bool read_statement(spvp_module* m, const char* text, uniform_use* t, spv
   return fits || spvp_parse_number(m, spvp_float_type(m, 32), text, length, &bits);
 }
 
-static bool propose_uniform(spvp_module* m, void* instance) {
+bool propose_uniform(spvp_module* m, void* instance) {
   uniform_use* t = instance;
   spvp_inst chosen = 0;
   uint32_t seen = 0;
@@ -119,11 +95,11 @@ static bool propose_uniform(spvp_module* m, void* instance) {
   return chosen && pick_use(m, &t->use, is_number_constant, chosen);
 }
 
-static const char* check_uniform(spvp_module* m, const void* instance) {
+const char* check_uniform(spvp_module* m, const void* instance) {
   const uniform_use* t = instance;
   spvp_inst constant = used_value(m, t->use);
   if (!is_number_constant(m, constant)) return "the use is not of a constant number";
-  if (!is_replaceable(m, t->use)) return not_replaceable;
+  if (!is_replaceable(m, t->use)) return NOT_REPLACEABLE;
   if (uniform_type(m, t) != spvp_type_of(m, constant)) {
     return "the set, binding and indices lead to no uniform of the constant's type";
   }
@@ -135,7 +111,7 @@ static const char* check_uniform(spvp_module* m, const void* instance) {
   return NULL;
 }
 
-static void apply_uniform(spvp_module* m, const void* instance) {
+void apply_uniform(spvp_module* m, const void* instance) {
   const uniform_use* t = instance;
   spvp_type type = uniform_type(m, t);
   spvp_list operands = {0};
@@ -147,5 +123,3 @@ static void apply_uniform(spvp_module* m, const void* instance) {
       spvp_emit_span(m, at, SpvOpAccessChain, pointer_type, spvp_list_span(&operands));
   spvp_set_operand(m, t->use.user, t->use.index, spvp_emit(m, at, SpvOpLoad, type, pointer));
 }
-
-#endif

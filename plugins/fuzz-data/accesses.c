@@ -1,8 +1,5 @@
 // Kinds that add loads, stores and copies, or turn one into another.
-#ifndef PLUGINS_FUZZ_DATA_ACCESSES_H
-#define PLUGINS_FUZZ_DATA_ACCESSES_H
-
-#include "pointers.h"
+#include "plugins/fuzz-data/common.h"
 
 static bool is_readable(spvp_module* m, spvp_inst pointer) {
   return is_plain_type(m, spvp_pointee_of(m, pointer)) && is_safe_to_read(m, pointer);
@@ -22,31 +19,24 @@ static spvp_inst emit_load(spvp_module* m, spvp_inst pointer, spvp_inst before) 
   return load;
 }
 
-typedef struct reading {
-  spvp_inst pointer, before;
-} reading;
-
-static const spvp_field reading_fields[] = {FIELD(reading, pointer, ID),
-                                            FIELD(reading, before, INST)};
-
 // load and add-copy-memory
 
-static bool propose_reading(spvp_module* m, void* instance) {
+bool propose_reading(spvp_module* m, void* instance) {
   reading* t = instance;
   return place(m, &t->pointer, &t->before, is_readable);
 }
 
-static const char* check_reading(spvp_module* m, const void* instance) {
+const char* check_reading(spvp_module* m, const void* instance) {
   const reading* t = instance;
   return check_read(m, t->pointer, t->before);
 }
 
-static void apply_load(spvp_module* m, const void* instance) {
+void apply_load(spvp_module* m, const void* instance) {
   const reading* t = instance;
   emit_load(m, t->pointer, t->before);
 }
 
-static void apply_copy_memory(spvp_module* m, const void* instance) {
+void apply_copy_memory(spvp_module* m, const void* instance) {
   const reading* t = instance;
   spvp_inst copy = new_variable(m, spvp_function_of(m, t->before), spvp_pointee_of(m, t->pointer));
   spvp_add_fact(m, copy, SPVP_FACT_IRRELEVANT);
@@ -54,13 +44,6 @@ static void apply_copy_memory(spvp_module* m, const void* instance) {
 }
 
 // store
-
-typedef struct writing {
-  spvp_inst pointer, value, before;
-} writing;
-
-static const spvp_field writing_fields[] = {FIELD(writing, pointer, ID), FIELD(writing, value, ID),
-                                            FIELD(writing, before, INST)};
 
 // Outputs are left out: a store to one that never runs can still change the pipeline's behaviour.
 static bool is_writable(spvp_module* m, spvp_inst pointer) {
@@ -73,7 +56,7 @@ static bool is_scratch(spvp_module* m, spvp_inst pointer) {
   return is_writable(m, pointer) && is_own_memory(m, pointer) && points_to_irrelevant(m, pointer);
 }
 
-static bool propose_store(spvp_module* m, void* instance) {
+bool propose_store(spvp_module* m, void* instance) {
   writing* t = instance;
   t->before = random_site(m);
   spvp_list values = spvp_values_before(m, t->before);
@@ -83,7 +66,7 @@ static bool propose_store(spvp_module* m, void* instance) {
   return t->value != 0;
 }
 
-static const char* check_store(spvp_module* m, const void* instance) {
+const char* check_store(spvp_module* m, const void* instance) {
   const writing* t = instance;
   if (!is_writable(m, t->pointer) || !may_mention(m, t->pointer, spvp_function_of(m, t->before))) {
     return "the pointer is not known to be safe to write there";
@@ -97,14 +80,14 @@ static const char* check_store(spvp_module* m, const void* instance) {
   return check_site(m, t->before, SPVP_WORDS(t->pointer, t->value));
 }
 
-static void apply_store(spvp_module* m, const void* instance) {
+void apply_store(spvp_module* m, const void* instance) {
   const writing* t = instance;
   spvp_emit(m, spvp_before(m, t->before), SpvOpStore, 0, t->pointer, t->value);
 }
 
 // replace-copy-memory-with-load-store
 
-static const char* check_split_copy(spvp_module* m, const void* instance) {
+const char* check_split_copy(spvp_module* m, const void* instance) {
   spvp_inst copy = target_of(instance);
   if (spvp_opcode(m, copy) != SpvOpCopyMemory || spvp_operand_count(m, copy) != 2) {
     return "the instruction is no OpCopyMemory without memory operands";
@@ -116,7 +99,7 @@ static const char* check_split_copy(spvp_module* m, const void* instance) {
 
 PROPOSE_ANY_TARGET(split_copy)
 
-static void apply_split_copy(spvp_module* m, const void* instance) {
+void apply_split_copy(spvp_module* m, const void* instance) {
   spvp_inst copy = target_of(instance);
   spvp_inst load = emit_load(m, spvp_operand(m, copy, 1), copy);
   spvp_rewrite(m, copy, SpvOpStore, 0, spvp_operand(m, copy, 0), load);
@@ -124,7 +107,7 @@ static void apply_split_copy(spvp_module* m, const void* instance) {
 
 // replace-load-store-with-copy-memory
 
-static const char* check_join_copy(spvp_module* m, const void* instance) {
+const char* check_join_copy(spvp_module* m, const void* instance) {
   spvp_inst store = target_of(instance);
   if (spvp_opcode(m, store) != SpvOpStore) return "the instruction is no store";
   spvp_inst load = spvp_operand(m, store, 1);
@@ -148,7 +131,7 @@ static const char* check_join_copy(spvp_module* m, const void* instance) {
 
 PROPOSE_ANY_TARGET(join_copy)
 
-static void apply_join_copy(spvp_module* m, const void* instance) {
+void apply_join_copy(spvp_module* m, const void* instance) {
   spvp_inst store = target_of(instance);
   spvp_inst load = spvp_operand(m, store, 1);
   spvp_rewrite(m, store, SpvOpCopyMemory, 0, spvp_operand(m, store, 0), spvp_operand(m, load, 0));
@@ -163,23 +146,21 @@ static spvp_inst spill(spvp_module* m, spvp_inst value, spvp_inst before) {
   return variable;
 }
 
-static void apply_push(spvp_module* m, const void* instance) {
+void apply_push(spvp_module* m, const void* instance) {
   const placed* t = instance;
   spvp_add_synonym(m, t->value, emit_load(m, spill(m, t->value, t->before), t->before));
 }
 
-static const char* check_spill_copy(spvp_module* m, const void* instance) {
+const char* check_spill_copy(spvp_module* m, const void* instance) {
   spvp_inst copy = target_of(instance);
   if (spvp_opcode(m, copy) != SpvOpCopyObject) return "the instruction is no OpCopyObject";
-  return is_rewritable(m, copy) ? NULL : not_rewritable;
+  return is_rewritable(m, copy) ? NULL : NOT_REWRITABLE;
 }
 
 PROPOSE_ANY_TARGET(spill_copy)
 
-static void apply_spill_copy(spvp_module* m, const void* instance) {
+void apply_spill_copy(spvp_module* m, const void* instance) {
   spvp_inst copy = target_of(instance);
   spvp_inst variable = spill(m, spvp_operand(m, copy, 0), copy);
   spvp_rewrite(m, copy, SpvOpLoad, spvp_type_of(m, copy), variable);
 }
-
-#endif

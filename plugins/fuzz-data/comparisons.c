@@ -1,17 +1,5 @@
 // Kinds that make or turn round comparisons, and swap the operands of symmetric operations.
-#ifndef PLUGINS_FUZZ_DATA_COMPARISONS_H
-#define PLUGINS_FUZZ_DATA_COMPARISONS_H
-
-#include "uses.h"
-
-enum { LESS = 1, EQUAL = 2, GREATER = 4 };
-typedef enum domain { INTEGERS, SIGNED, UNSIGNED, ORDERED, UNORDERED } domain;
-
-typedef struct comparison {
-  SpvOp opcode;
-  domain over;
-  uint32_t holds;  // the outcomes for which it is true
-} comparison;
+#include "plugins/fuzz-data/common.h"
 
 #define INEQUALITIES(prefix, over)                                             \
   {prefix##LessThan, over, LESS}, {prefix##LessThanEqual, over, LESS | EQUAL}, \
@@ -27,7 +15,7 @@ static const comparison comparisons[] = {
     INEQUALITIES(SpvOpFOrd, ORDERED),     INEQUALITIES(SpvOpFUnord, UNORDERED),
 };
 
-static const comparison* find_comparison(uint32_t opcode) {
+const comparison* find_comparison(uint32_t opcode) {
   for (uint32_t i = 0; i < COUNT(comparisons); i++) {
     if (comparisons[i].opcode == opcode) return &comparisons[i];
   }
@@ -43,25 +31,11 @@ static SpvOp comparison_opcode(domain over, uint32_t holds) {
 
 // replace-boolean-constant-with-constant-binary
 
-typedef struct constant_binary {
-  spvp_operand_use use;
-  spvp_inst lhs, rhs;
-  uint32_t opcode, fresh_id;
-} constant_binary;
-
-static const spvp_field constant_binary_fields[] = {
-    FIELD(constant_binary, use, USE),
-    FIELD(constant_binary, lhs, ID),
-    FIELD(constant_binary, rhs, ID),
-    FIELD(constant_binary, opcode, OPCODE),
-    SPVP_FIELD("fresh-id", constant_binary, fresh_id, .type = SPVP_FIELD_FRESH_ID),
-};
-
 static bool is_boolean_constant(spvp_module* m, spvp_inst value) {
   return spvp_opcode(m, value) == SpvOpConstantTrue || spvp_opcode(m, value) == SpvOpConstantFalse;
 }
 
-static bool is_number_constant(spvp_module* m, spvp_inst value) {
+bool is_number_constant(spvp_module* m, spvp_inst value) {
   return spvp_opcode(m, value) == SpvOpConstant && is_relevant(m, value);
 }
 
@@ -103,7 +77,7 @@ static bool has_truth_of_use(const spvp_module* m, const constant_binary* t,
   return ((compare->holds & outcome) != 0) == spvp_constant_bits(m, used_value(m, t->use));
 }
 
-static bool propose_constant_binary(spvp_module* m, void* instance) {
+bool propose_constant_binary(spvp_module* m, void* instance) {
   constant_binary* t = instance;
   if (!pick_use(m, &t->use, is_boolean_constant, 0)) return false;
   t->lhs = pick_value(m, t->use.user, is_number_constant, 0);
@@ -118,10 +92,10 @@ static bool propose_constant_binary(spvp_module* m, void* instance) {
   return t->rhs != 0;
 }
 
-static const char* check_constant_binary(spvp_module* m, const void* instance) {
+const char* check_constant_binary(spvp_module* m, const void* instance) {
   const constant_binary* t = instance;
   if (!is_boolean_constant(m, used_value(m, t->use))) return "the use is not of true or false";
-  if (!is_replaceable(m, t->use)) return not_replaceable;
+  if (!is_replaceable(m, t->use)) return NOT_REPLACEABLE;
   if (!is_number_constant(m, t->lhs) || !is_number_constant(m, t->rhs)) {
     return "lhs and rhs must be constant numbers of 32 or 64 bits";
   }
@@ -135,7 +109,7 @@ static const char* check_constant_binary(spvp_module* m, const void* instance) {
   return has_truth_of_use(m, t, compare) ? NULL : "the comparison has the wrong truth value";
 }
 
-static void apply_constant_binary(spvp_module* m, const void* instance) {
+void apply_constant_binary(spvp_module* m, const void* instance) {
   const constant_binary* t = instance;
   spvp_type type = spvp_type_of(m, used_value(m, t->use));
   spvp_cursor at = spvp_before(m, needed_before(m, t->use));
@@ -146,19 +120,19 @@ static void apply_constant_binary(spvp_module* m, const void* instance) {
 
 // invert-comparison-operator
 
-static const char* check_invert(spvp_module* m, const void* instance) {
+const char* check_invert(spvp_module* m, const void* instance) {
   spvp_inst inst = target_of(instance);
   const comparison* compare = find_comparison(spvp_opcode(m, inst));
   if (!compare) return "the instruction is no comparison";
   if (compare->over >= ORDERED && !spvp_never_runs(m, inst)) {
     return "a device may treat NaN differently in the inverse of a float comparison that runs";
   }
-  return is_rewritable(m, inst) ? NULL : not_rewritable;
+  return is_rewritable(m, inst) ? NULL : NOT_REWRITABLE;
 }
 
 PROPOSE_ANY_TARGET(invert)
 
-static void apply_invert(spvp_module* m, const void* instance) {
+void apply_invert(spvp_module* m, const void* instance) {
   spvp_inst inst = target_of(instance);
   const comparison* compare = find_comparison(spvp_opcode(m, inst));
   domain over = compare->over;
@@ -188,7 +162,7 @@ static SpvOp mirror_of(SpvOp opcode) {
       compare->over, (holds & EQUAL) | (holds & LESS ? GREATER : 0) | (holds & GREATER ? LESS : 0));
 }
 
-static const char* check_swap(spvp_module* m, const void* instance) {
+const char* check_swap(spvp_module* m, const void* instance) {
   spvp_inst inst = target_of(instance);
   if (mirror_of(spvp_opcode(m, inst)) == SpvOpNop) return "the operation is not symmetric";
   return spvp_operand(m, inst, 0) == spvp_operand(m, inst, 1) ? "the operands are the same" : NULL;
@@ -196,10 +170,8 @@ static const char* check_swap(spvp_module* m, const void* instance) {
 
 PROPOSE_ANY_TARGET(swap)
 
-static void apply_swap(spvp_module* m, const void* instance) {
+void apply_swap(spvp_module* m, const void* instance) {
   spvp_inst inst = target_of(instance);
   spvp_rewrite(m, inst, mirror_of(spvp_opcode(m, inst)), spvp_type_of(m, inst),
                spvp_operand(m, inst, 1), spvp_operand(m, inst, 0));
 }
-
-#endif

@@ -1,10 +1,7 @@
 // Kinds that build composites and take them apart, noting the synonyms that result.
-#ifndef PLUGINS_FUZZ_DATA_COMPOSITES_H
-#define PLUGINS_FUZZ_DATA_COMPOSITES_H
+#include "plugins/fuzz-data/common.h"
 
-#include "values.h"
-
-static uint32_t size_of(const spvp_module* m, spvp_inst composite) {
+uint32_t size_of(const spvp_module* m, spvp_inst composite) {
   return spvp_element_count(m, spvp_type_of(m, composite));
 }
 
@@ -45,17 +42,7 @@ static spvp_inst known_element(spvp_module* m, spvp_inst composite, uint32_t ind
 
 // composite-construct
 
-typedef struct construction {
-  spvp_type type;
-  spvp_span elements;
-  spvp_inst before;
-} construction;
-
-static const spvp_field construction_fields[] = {FIELD(construction, type, ID),
-                                                 FIELD(construction, elements, IDS),
-                                                 FIELD(construction, before, INST)};
-
-static bool propose_construct(spvp_module* m, void* instance) {
+bool propose_construct(spvp_module* m, void* instance) {
   construction* t = instance;
   t->before = random_site(m);
   spvp_list values = spvp_values_before(m, t->before);
@@ -73,7 +60,7 @@ static bool propose_construct(spvp_module* m, void* instance) {
   return true;
 }
 
-static const char* check_construct(spvp_module* m, const void* instance) {
+const char* check_construct(spvp_module* m, const void* instance) {
   const construction* t = instance;
   uint32_t count = spvp_element_count(m, t->type);
   if (!count || count != t->elements.count || !is_plain_type(m, t->type)) {
@@ -88,7 +75,7 @@ static const char* check_construct(spvp_module* m, const void* instance) {
   return check_site(m, t->before, t->elements);
 }
 
-static void apply_construct(spvp_module* m, const void* instance) {
+void apply_construct(spvp_module* m, const void* instance) {
   const construction* t = instance;
   spvp_cursor at = spvp_before(m, t->before);
   inherit_irrelevance(m, spvp_emit_span(m, at, SpvOpCompositeConstruct, t->type, t->elements));
@@ -96,24 +83,14 @@ static void apply_construct(spvp_module* m, const void* instance) {
 
 // composite-extract
 
-typedef struct extraction {
-  spvp_inst composite;
-  uint32_t index;
-  spvp_inst before;
-} extraction;
-
-static const spvp_field extraction_fields[] = {FIELD(extraction, composite, ID),
-                                               FIELD(extraction, index, NUMBER),
-                                               FIELD(extraction, before, INST)};
-
-static bool propose_extract(spvp_module* m, void* instance) {
+bool propose_extract(spvp_module* m, void* instance) {
   extraction* t = instance;
   if (!place(m, &t->composite, &t->before, is_composite)) return false;
   t->index = spvp_random(m, size_of(m, t->composite));
   return true;
 }
 
-static const char* check_extract(spvp_module* m, const void* instance) {
+const char* check_extract(spvp_module* m, const void* instance) {
   const extraction* t = instance;
   if (!is_composite(m, t->composite) || t->index >= size_of(m, t->composite)) {
     return "the value is no suitable composite with that index";
@@ -121,7 +98,7 @@ static const char* check_extract(spvp_module* m, const void* instance) {
   return check_site(m, t->before, SPVP_WORDS(t->composite));
 }
 
-static void apply_extract(spvp_module* m, const void* instance) {
+void apply_extract(spvp_module* m, const void* instance) {
   const extraction* t = instance;
   spvp_inst result = extract(m, spvp_before(m, t->before), t->composite, t->index);
   spvp_inst known = known_element(m, t->composite, t->index);
@@ -130,21 +107,11 @@ static void apply_extract(spvp_module* m, const void* instance) {
 
 // composite-insert
 
-// Without an object, the element that is there is taken out and put back.
-typedef struct insertion {
-  extraction place;
-  spvp_inst object;
-} insertion;
-
-static const spvp_field insertion_fields[] = {
-    FIELD(extraction, composite, ID), FIELD(extraction, index, NUMBER),
-    OPTIONAL_FIELD(insertion, object, ID), FIELD(extraction, before, INST)};
-
 static spvp_type type_at(const spvp_module* m, const extraction* place) {
   return spvp_element_type(m, spvp_type_of(m, place->composite), place->index);
 }
 
-static bool propose_insert(spvp_module* m, void* instance) {
+bool propose_insert(spvp_module* m, void* instance) {
   insertion* t = instance;
   if (!propose_extract(m, &t->place)) return false;
   if (spvp_random(m, 2))
@@ -152,7 +119,7 @@ static bool propose_insert(spvp_module* m, void* instance) {
   return true;
 }
 
-static const char* check_insert(spvp_module* m, const void* instance) {
+const char* check_insert(spvp_module* m, const void* instance) {
   const insertion* t = instance;
   const char* fault = check_extract(m, &t->place);
   if (fault || !t->object) return fault;
@@ -162,7 +129,7 @@ static const char* check_insert(spvp_module* m, const void* instance) {
   return check_site(m, t->place.before, SPVP_WORDS(t->object));
 }
 
-static void apply_insert(spvp_module* m, const void* instance) {
+void apply_insert(spvp_module* m, const void* instance) {
   const insertion* t = instance;
   spvp_inst composite = t->place.composite;
   spvp_cursor at = spvp_before(m, t->place.before);
@@ -175,17 +142,7 @@ static void apply_insert(spvp_module* m, const void* instance) {
 
 // vector-shuffle
 
-typedef struct shuffle {
-  spvp_inst first, second;
-  spvp_span components;
-  spvp_inst before;
-} shuffle;
-
-static const spvp_field shuffle_fields[] = {FIELD(shuffle, first, ID), FIELD(shuffle, second, ID),
-                                            FIELD(shuffle, components, NUMBERS),
-                                            FIELD(shuffle, before, INST)};
-
-static bool propose_shuffle(spvp_module* m, void* instance) {
+bool propose_shuffle(spvp_module* m, void* instance) {
   shuffle* t = instance;
   if (!place(m, &t->first, &t->before, is_vector)) return false;
   uint32_t size = size_of(m, t->first);
@@ -201,7 +158,7 @@ static bool propose_shuffle(spvp_module* m, void* instance) {
   return true;
 }
 
-static const char* check_shuffle(spvp_module* m, const void* instance) {
+const char* check_shuffle(spvp_module* m, const void* instance) {
   const shuffle* t = instance;
   if (!is_vector(m, t->first) || !is_vector(m, t->second) ||
       spvp_type_of(m, t->first) != spvp_type_of(m, t->second)) {
@@ -214,7 +171,7 @@ static const char* check_shuffle(spvp_module* m, const void* instance) {
   return check_site(m, t->before, SPVP_WORDS(t->first, t->second));
 }
 
-static void apply_shuffle(spvp_module* m, const void* instance) {
+void apply_shuffle(spvp_module* m, const void* instance) {
   const shuffle* t = instance;
   uint32_t size = size_of(m, t->first);
   spvp_type scalar = spvp_scalar_type(m, spvp_type_of(m, t->first));
@@ -231,5 +188,3 @@ static void apply_shuffle(spvp_module* m, const void* instance) {
   }
   if (!inherit_irrelevance(m, result) && is_same) spvp_add_synonym(m, t->first, result);
 }
-
-#endif

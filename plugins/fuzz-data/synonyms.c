@@ -1,9 +1,6 @@
 // Kinds that compute a value again in another way. Floats are only ever moved, since arithmetic
 // may flush a subnormal number or change a NaN.
-#ifndef PLUGINS_FUZZ_DATA_SYNONYMS_H
-#define PLUGINS_FUZZ_DATA_SYNONYMS_H
-
-#include "uses.h"
+#include "plugins/fuzz-data/common.h"
 
 static const char* check_original(spvp_module* m, spvp_inst value, spvp_inst before) {
   if (!is_relevant(m, value)) return "the value is irrelevant, undefined or of an unsuitable type";
@@ -21,17 +18,17 @@ static bool place_synonym(spvp_module* m, spvp_inst* value, spvp_inst* before, v
 
 // copy-object
 
-static bool propose_original(spvp_module* m, void* instance) {
+bool propose_original(spvp_module* m, void* instance) {
   placed* t = instance;
   return place_synonym(m, &t->value, &t->before, is_relevant);
 }
 
-static const char* check_placed(spvp_module* m, const void* instance) {
+const char* check_placed(spvp_module* m, const void* instance) {
   const placed* t = instance;
   return check_original(m, t->value, t->before);
 }
 
-static void apply_copy(spvp_module* m, const void* instance) {
+void apply_copy(spvp_module* m, const void* instance) {
   const placed* t = instance;
   spvp_type type = spvp_type_of(m, t->value);
   spvp_add_synonym(m, t->value,
@@ -39,18 +36,6 @@ static void apply_copy(spvp_module* m, const void* instance) {
 }
 
 // add-synonym and equation-instruction
-
-typedef struct operation {
-  spvp_inst value;
-  uint32_t opcode;
-  spvp_inst other, before;
-} operation;
-
-static const spvp_field identity_fields[] = {
-    FIELD(operation, value, ID), FIELD(operation, opcode, OPCODE), FIELD(operation, before, INST)};
-static const spvp_field equation_fields[] = {
-    FIELD(operation, value, ID), FIELD(operation, opcode, OPCODE),
-    OPTIONAL_FIELD(operation, other, ID), FIELD(operation, before, INST)};
 
 typedef struct law {
   SpvOp opcode;
@@ -112,16 +97,14 @@ static bool propose_law(spvp_module* m, operation* t, bool is_equation) {
 
 static const char no_law[] = "no such law holds for that opcode and the value's type";
 
-static bool propose_identity(spvp_module* m, void* instance) {
-  return propose_law(m, instance, false);
-}
+bool propose_identity(spvp_module* m, void* instance) { return propose_law(m, instance, false); }
 
-static const char* check_identity(spvp_module* m, const void* instance) {
+const char* check_identity(spvp_module* m, const void* instance) {
   const operation* t = instance;
   return find_law(m, t, false) ? check_original(m, t->value, t->before) : no_law;
 }
 
-static void apply_identity(spvp_module* m, const void* instance) {
+void apply_identity(spvp_module* m, const void* instance) {
   const operation* t = instance;
   const law* rule = find_law(m, t, false);
   spvp_type type = spvp_type_of(m, t->value);
@@ -142,7 +125,7 @@ static bool equals_constant(spvp_module* m, spvp_inst value) {
   return false;
 }
 
-static bool propose_equation(spvp_module* m, void* instance) {
+bool propose_equation(spvp_module* m, void* instance) {
   operation* t = instance;
   if (!propose_law(m, t, true)) return false;
   if (find_law(m, t, true)->is_unary) return true;
@@ -152,7 +135,7 @@ static bool propose_equation(spvp_module* m, void* instance) {
   return true;
 }
 
-static const char* check_equation(spvp_module* m, const void* instance) {
+const char* check_equation(spvp_module* m, const void* instance) {
   const operation* t = instance;
   const law* rule = find_law(m, t, true);
   if (!rule) return no_law;
@@ -165,7 +148,7 @@ static const char* check_equation(spvp_module* m, const void* instance) {
   return fault ? fault : check_site(m, t->before, SPVP_WORDS(t->other));
 }
 
-static void apply_equation(spvp_module* m, const void* instance) {
+void apply_equation(spvp_module* m, const void* instance) {
   const operation* t = instance;
   const law* rule = find_law(m, t, true);
   spvp_cursor at = spvp_before(m, t->before);
@@ -187,18 +170,18 @@ static bool has_twin_type(spvp_module* m, spvp_inst value) {
   return has_twin && is_relevant(m, value);
 }
 
-static bool propose_bitcast(spvp_module* m, void* instance) {
+bool propose_bitcast(spvp_module* m, void* instance) {
   placed* t = instance;
   return place_synonym(m, &t->value, &t->before, has_twin_type);
 }
 
-static const char* check_bitcast(spvp_module* m, const void* instance) {
+const char* check_bitcast(spvp_module* m, const void* instance) {
   const placed* t = instance;
   return has_twin_type(m, t->value) ? check_placed(m, t)
                                     : "no other type can hold the value's bits";
 }
 
-static void apply_bitcast(spvp_module* m, const void* instance) {
+void apply_bitcast(spvp_module* m, const void* instance) {
   const placed* t = instance;
   spvp_cursor at = spvp_before(m, t->before);
   spvp_type type = spvp_type_of(m, t->value);
@@ -211,17 +194,7 @@ static void apply_bitcast(spvp_module* m, const void* instance) {
 
 // add-select-synonym
 
-typedef struct choice {
-  spvp_inst value, other;
-  uint32_t condition;
-  spvp_inst before;
-} choice;
-
-static const spvp_field choice_fields[] = {FIELD(choice, value, ID), FIELD(choice, other, ID),
-                                           FIELD(choice, condition, NUMBER),
-                                           FIELD(choice, before, INST)};
-
-static bool propose_select(spvp_module* m, void* instance) {
+bool propose_select(spvp_module* m, void* instance) {
   choice* t = instance;
   if (!place_synonym(m, &t->value, &t->before, is_scalar)) return false;
   t->other = pick_value(m, t->before, is_plain, spvp_type_of(m, t->value));
@@ -229,7 +202,7 @@ static bool propose_select(spvp_module* m, void* instance) {
   return t->other != 0;
 }
 
-static const char* check_select(spvp_module* m, const void* instance) {
+const char* check_select(spvp_module* m, const void* instance) {
   const choice* t = instance;
   if (!is_scalar(m, t->other) || spvp_type_of(m, t->other) != spvp_type_of(m, t->value)) {
     return "the values are not scalars of one type";
@@ -238,7 +211,7 @@ static const char* check_select(spvp_module* m, const void* instance) {
   return fault ? fault : check_site(m, t->before, SPVP_WORDS(t->other));
 }
 
-static void apply_select(spvp_module* m, const void* instance) {
+void apply_select(spvp_module* m, const void* instance) {
   const choice* t = instance;
   spvp_inst result = spvp_emit(m, spvp_before(m, t->before), SpvOpSelect, spvp_type_of(m, t->value),
                                spvp_bool(m, t->condition), t->condition ? t->value : t->other,
@@ -248,29 +221,20 @@ static void apply_select(spvp_module* m, const void* instance) {
 
 // add-bit-instruction-synonym
 
-typedef struct slicing {
-  spvp_inst value;
-  uint32_t bits;  // in each slice
-  spvp_inst before;
-} slicing;
-
-static const spvp_field slicing_fields[] = {FIELD(slicing, value, ID), FIELD(slicing, bits, NUMBER),
-                                            FIELD(slicing, before, INST)};
-
-static bool propose_slices(spvp_module* m, void* instance) {
+bool propose_slices(spvp_module* m, void* instance) {
   slicing* t = instance;
   t->bits = 1 + spvp_random(m, 16);
   return place_synonym(m, &t->value, &t->before, is_int32);
 }
 
-static const char* check_slices(spvp_module* m, const void* instance) {
+const char* check_slices(spvp_module* m, const void* instance) {
   const slicing* t = instance;
   if (!is_int32(m, t->value)) return "the value is no 32-bit integer";
   if (!t->bits || t->bits > 16) return "a slice has 1 to 16 bits";
   return check_original(m, t->value, t->before);
 }
 
-static void apply_slices(spvp_module* m, const void* instance) {
+void apply_slices(spvp_module* m, const void* instance) {
   const slicing* t = instance;
   spvp_cursor at = spvp_before(m, t->before);
   spvp_type type = spvp_type_of(m, t->value);
@@ -285,5 +249,3 @@ static void apply_slices(spvp_module* m, const void* instance) {
   }
   spvp_add_synonym(m, t->value, whole);
 }
-
-#endif

@@ -1,10 +1,7 @@
 // Kinds that replace one use of a value: by a synonym, or by anything if it is irrelevant.
-#ifndef PLUGINS_FUZZ_DATA_USES_H
-#define PLUGINS_FUZZ_DATA_USES_H
+#include "plugins/fuzz-data/common.h"
 
-#include "values.h"
-
-static spvp_inst used_value(const spvp_module* m, spvp_operand_use use) {
+spvp_inst used_value(const spvp_module* m, spvp_operand_use use) {
   return spvp_is_reference(m, use.user, use.index) ? spvp_operand(m, use.user, use.index) : 0;
 }
 
@@ -44,15 +41,12 @@ static bool takes_any_value(const spvp_module* m, spvp_operand_use use) {
   return false;
 }
 
-static bool is_replaceable(spvp_module* m, spvp_operand_use use) {
+bool is_replaceable(spvp_module* m, spvp_operand_use use) {
   spvp_inst value = used_value(m, use);
   return takes_any_value(m, use) && is_plain(m, value) && !spvp_is(m, value, SPVP_NON_UNIFORM);
 }
 
-static const char not_replaceable[] = "that operand cannot take a value that is computed there";
-
-// The instruction before which the value for a use has to be ready.
-static spvp_inst needed_before(const spvp_module* m, spvp_operand_use use) {
+spvp_inst needed_before(const spvp_module* m, spvp_operand_use use) {
   if (spvp_opcode(m, use.user) == SpvOpPhi) {
     return spvp_at_exit(m, spvp_operand(m, use.user, use.index | 1)).before;
   }
@@ -60,8 +54,7 @@ static spvp_inst needed_before(const spvp_module* m, spvp_operand_use use) {
   return spvp_at_exit(m, spvp_parent(m, use.user)).before;
 }
 
-// Picks a replaceable use of a value that passes the test and, unless `like` is 0, equals it.
-static bool pick_use(spvp_module* m, spvp_operand_use* use, value_test test, spvp_inst like) {
+bool pick_use(spvp_module* m, spvp_operand_use* use, value_test test, spvp_inst like) {
   spvp_list found = {0};
   spvp_foreach_function (m, function) {
     spvp_foreach_inst (m, function, inst) {
@@ -78,17 +71,9 @@ static bool pick_use(spvp_module* m, spvp_operand_use* use, value_test test, spv
   return use->user != 0;
 }
 
-typedef struct substitution {
-  spvp_operand_use use;
-  spvp_inst replacement;
-} substitution;
-
-static const spvp_field substitution_fields[] = {FIELD(substitution, use, USE),
-                                                 FIELD(substitution, replacement, ID)};
-
 static const char* check_substitution(spvp_module* m, const substitution* t) {
   spvp_inst value = used_value(m, t->use);
-  if (!is_replaceable(m, t->use)) return not_replaceable;
+  if (!is_replaceable(m, t->use)) return NOT_REPLACEABLE;
   if (t->replacement == value || !is_plain(m, t->replacement) ||
       spvp_type_of(m, t->replacement) != spvp_type_of(m, value)) {
     return "the replacement is not another value of the same type";
@@ -99,19 +84,16 @@ static const char* check_substitution(spvp_module* m, const substitution* t) {
   return NULL;
 }
 
-static void substitute(spvp_module* m, const void* instance) {
+void substitute(spvp_module* m, const void* instance) {
   const substitution* t = instance;
   spvp_set_operand(m, t->use.user, t->use.index, t->replacement);
 }
 
 // replace-id-with-synonym
 
-static bool has_synonym(spvp_module* m, spvp_inst value) {
-  return spvp_next_synonym(m, value) != value;
-}
+bool has_synonym(spvp_module* m, spvp_inst value) { return spvp_next_synonym(m, value) != value; }
 
-// One of the value's other synonyms that is available there, or 0.
-static spvp_inst pick_synonym(spvp_module* m, spvp_inst value, spvp_inst before) {
+spvp_inst pick_synonym(spvp_module* m, spvp_inst value, spvp_inst before) {
   spvp_list found = {0};
   for (spvp_inst at = spvp_next_synonym(m, value); at != value; at = spvp_next_synonym(m, at)) {
     if (spvp_is_available_before(m, at, before)) spvp_push(m, &found, at);
@@ -119,7 +101,7 @@ static spvp_inst pick_synonym(spvp_module* m, spvp_inst value, spvp_inst before)
   return spvp_pick(m, spvp_list_span(&found));
 }
 
-static bool propose_use_synonym(spvp_module* m, void* instance) {
+bool propose_use_synonym(spvp_module* m, void* instance) {
   enum { TRIES = 4 };  // most uses come before their value's synonyms
   substitution* t = instance;
   for (int i = 0; i < TRIES && !t->replacement && pick_use(m, &t->use, has_synonym, 0); i++) {
@@ -128,7 +110,7 @@ static bool propose_use_synonym(spvp_module* m, void* instance) {
   return t->replacement != 0;
 }
 
-static const char* check_use_synonym(spvp_module* m, const void* instance) {
+const char* check_use_synonym(spvp_module* m, const void* instance) {
   const substitution* t = instance;
   const char* fault = check_substitution(m, t);
   if (fault || are_synonyms(m, used_value(m, t->use), t->replacement)) return fault;
@@ -137,7 +119,7 @@ static const char* check_use_synonym(spvp_module* m, const void* instance) {
 
 // replace-irrelevant-id
 
-static bool propose_use_anything(spvp_module* m, void* instance) {
+bool propose_use_anything(spvp_module* m, void* instance) {
   substitution* t = instance;
   if (!pick_use(m, &t->use, is_irrelevant, 0)) return false;
   spvp_type type = spvp_type_of(m, used_value(m, t->use));
@@ -145,10 +127,8 @@ static bool propose_use_anything(spvp_module* m, void* instance) {
   return t->replacement != 0;
 }
 
-static const char* check_use_anything(spvp_module* m, const void* instance) {
+const char* check_use_anything(spvp_module* m, const void* instance) {
   const substitution* t = instance;
   if (!is_irrelevant(m, used_value(m, t->use))) return "the value is not known to be irrelevant";
   return check_substitution(m, t);
 }
-
-#endif

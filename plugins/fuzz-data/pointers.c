@@ -1,19 +1,16 @@
 // Kinds that add variables and pointers, and the rules on where a pointer may be used.
-#ifndef PLUGINS_FUZZ_DATA_POINTERS_H
-#define PLUGINS_FUZZ_DATA_POINTERS_H
+#include "plugins/fuzz-data/common.h"
 
-#include "uniforms.h"
-
-static SpvStorageClass storage_of(const spvp_module* m, spvp_inst pointer) {
+SpvStorageClass storage_of(const spvp_module* m, spvp_inst pointer) {
   return spvp_storage_class(m, spvp_type_of(m, pointer));
 }
 
-static bool is_own_memory(const spvp_module* m, spvp_inst pointer) {
+bool is_own_memory(const spvp_module* m, spvp_inst pointer) {
   SpvStorageClass storage = storage_of(m, pointer);
   return storage == SpvStorageClassFunction || storage == SpvStorageClassPrivate;
 }
 
-static bool points_to_irrelevant(spvp_module* m, spvp_inst pointer) {
+bool points_to_irrelevant(spvp_module* m, spvp_inst pointer) {
   return is_irrelevant(m, spvp_base_pointer(m, pointer));
 }
 
@@ -47,8 +44,7 @@ static spvp_inst object_of(spvp_module* m, spvp_inst pointer) {
   return is_object ? pointer : 0;
 }
 
-// Whether a function can use a pointer with no new demand on the stages that reach it.
-static bool may_mention(spvp_module* m, spvp_inst pointer, spvp_function function) {
+bool may_mention(spvp_module* m, spvp_inst pointer, spvp_function function) {
   spvp_inst object = object_of(m, pointer);
   if (!object || spvp_points_to_volatile(m, pointer)) return false;
   bool is_mentioned = is_own_memory(m, object);
@@ -62,9 +58,7 @@ static bool may_mention(spvp_module* m, spvp_inst pointer, spvp_function functio
   return is_mentioned;
 }
 
-// Reading anything else could race, or touch a descriptor or a vertex that is not there. Under
-// the Vulkan memory model some built-ins need volatile loads.
-static bool is_safe_to_read(spvp_module* m, spvp_inst pointer) {
+bool is_safe_to_read(spvp_module* m, spvp_inst pointer) {
   spvp_inst object = spvp_base_pointer(m, pointer);
   SpvStorageClass storage = storage_of(m, object);
   if (storage == SpvStorageClassInput) {
@@ -76,7 +70,7 @@ static bool is_safe_to_read(spvp_module* m, spvp_inst pointer) {
          is_uniform_buffer(m, object);
 }
 
-static spvp_inst new_variable(spvp_module* m, spvp_function function, spvp_type type) {
+spvp_inst new_variable(spvp_module* m, spvp_function function, spvp_type type) {
   SpvStorageClass storage = function ? SpvStorageClassFunction : SpvStorageClassPrivate;
   spvp_type pointer_type = spvp_pointer_type(m, storage, type);
   spvp_inst zero = spvp_zero(m, type);
@@ -86,19 +80,6 @@ static spvp_inst new_variable(spvp_module* m, spvp_function function, spvp_type 
 }
 
 // add-local-variable and add-global-variable
-
-typedef struct new_local {
-  spvp_type type;
-  spvp_function function;
-} new_local;
-
-typedef struct new_global {
-  spvp_type type;
-} new_global;
-
-static const spvp_field new_local_fields[] = {FIELD(new_local, type, ID),
-                                              FIELD(new_local, function, ID)};
-static const spvp_field new_global_fields[] = {FIELD(new_global, type, ID)};
 
 static const char not_storable[] = "a variable cannot hold that type everywhere";
 
@@ -110,14 +91,14 @@ static spvp_type pick_plain_type(spvp_module* m) {
   return pick_from(m, &types, is_type_to_store, 0);
 }
 
-static bool propose_local(spvp_module* m, void* instance) {
+bool propose_local(spvp_module* m, void* instance) {
   new_local* t = instance;
   t->type = pick_plain_type(m);
   t->function = spvp_parent(m, spvp_random_block(m));
   return t->type && t->function;
 }
 
-static const char* check_local(spvp_module* m, const void* instance) {
+const char* check_local(spvp_module* m, const void* instance) {
   const new_local* t = instance;
   if (spvp_opcode(m, t->function) != SpvOpFunction || !spvp_entry_block(m, t->function)) {
     return "that is no function with a body";
@@ -125,38 +106,29 @@ static const char* check_local(spvp_module* m, const void* instance) {
   return is_plain_type(m, t->type) ? NULL : not_storable;
 }
 
-static void apply_local(spvp_module* m, const void* instance) {
+void apply_local(spvp_module* m, const void* instance) {
   const new_local* t = instance;
   spvp_add_fact(m, new_variable(m, t->function, t->type), SPVP_FACT_IRRELEVANT);
 }
 
-static bool propose_global(spvp_module* m, void* instance) {
+bool propose_global(spvp_module* m, void* instance) {
   new_global* t = instance;
   t->type = pick_plain_type(m);
   return t->type != 0;
 }
 
-static const char* check_global(spvp_module* m, const void* instance) {
+const char* check_global(spvp_module* m, const void* instance) {
   const new_global* t = instance;
   if (!spvp_is_structured(m)) return "only shaders have private variables";
   return is_plain_type(m, t->type) ? NULL : not_storable;
 }
 
-static void apply_global(spvp_module* m, const void* instance) {
+void apply_global(spvp_module* m, const void* instance) {
   const new_global* t = instance;
   spvp_add_fact(m, new_variable(m, 0, t->type), SPVP_FACT_IRRELEVANT);
 }
 
 // access-chain
-
-typedef struct new_chain {
-  spvp_inst pointer;
-  spvp_span indices;
-  spvp_inst before;
-} new_chain;
-
-static const spvp_field new_chain_fields[] = {
-    FIELD(new_chain, pointer, ID), FIELD(new_chain, indices, IDS), FIELD(new_chain, before, INST)};
 
 static bool points_to_composite(spvp_module* m, spvp_inst pointer) {
   return spvp_element_count(m, spvp_pointee_of(m, pointer)) && is_safe_to_read(m, pointer);
@@ -171,7 +143,7 @@ static bool may_index_freely(const spvp_module* m, spvp_inst pointer, spvp_type 
          is_plain_type(m, composite) && spvp_element_count(m, composite);
 }
 
-static bool propose_chain(spvp_module* m, void* instance) {
+bool propose_chain(spvp_module* m, void* instance) {
   new_chain* t = instance;
   if (!place(m, &t->pointer, &t->before, points_to_composite)) return false;
   spvp_list indices = {0};
@@ -187,7 +159,7 @@ static bool propose_chain(spvp_module* m, void* instance) {
   return true;
 }
 
-static const char* check_chain(spvp_module* m, const void* instance) {
+const char* check_chain(spvp_module* m, const void* instance) {
   const new_chain* t = instance;
   if (!points_to_composite(m, t->pointer) ||
       !may_mention(m, t->pointer, spvp_function_of(m, t->before))) {
@@ -220,7 +192,7 @@ static spvp_inst bring_in_bounds(spvp_module* m, spvp_cursor at, spvp_inst index
   return spvp_emit(m, at, SpvOpUMod, type, index, divisor);
 }
 
-static void apply_chain(spvp_module* m, const void* instance) {
+void apply_chain(spvp_module* m, const void* instance) {
   const new_chain* t = instance;
   spvp_cursor at = spvp_before(m, t->before);
   spvp_type type = spvp_pointee_of(m, t->pointer);
@@ -240,7 +212,7 @@ static void apply_chain(spvp_module* m, const void* instance) {
 
 // toggle-access-chain-instruction
 
-static const char* check_toggle(spvp_module* m, const void* instance) {
+const char* check_toggle(spvp_module* m, const void* instance) {
   spvp_inst chain = target_of(instance);
   if (!spvp_is_access_chain(m, chain)) return "the instruction is no access chain";
   if (spvp_opcode(m, chain) == SpvOpInBoundsAccessChain || object_of(m, chain)) return NULL;
@@ -249,11 +221,9 @@ static const char* check_toggle(spvp_module* m, const void* instance) {
 
 PROPOSE_ANY_TARGET(toggle)
 
-static void apply_toggle(spvp_module* m, const void* instance) {
+void apply_toggle(spvp_module* m, const void* instance) {
   spvp_inst chain = target_of(instance);
   bool was_plain = spvp_opcode(m, chain) == SpvOpAccessChain;
   spvp_rewrite_span(m, chain, was_plain ? SpvOpInBoundsAccessChain : SpvOpAccessChain,
                     spvp_type_of(m, chain), spvp_operands(m, chain, 0));
 }
-
-#endif

@@ -1,9 +1,5 @@
 // Kinds that spell an operation another way: lane by lane, in a vector, or with its carry.
-#ifndef PLUGINS_FUZZ_DATA_ARITHMETIC_H
-#define PLUGINS_FUZZ_DATA_ARITHMETIC_H
-
-#include "comparisons.h"
-#include "composites.h"
+#include "plugins/fuzz-data/common.h"
 
 // Binary operations that work lane by lane, exactly, and are defined for all operands.
 static bool is_exact_by_lane(SpvOp opcode) {
@@ -56,16 +52,16 @@ static void rebuild(spvp_module* m, spvp_inst inst, const spvp_list* elements) {
 
 // expand-vector-reduction
 
-static const char* check_reduction(spvp_module* m, const void* instance) {
+const char* check_reduction(spvp_module* m, const void* instance) {
   spvp_inst inst = target_of(instance);
   SpvOp opcode = spvp_opcode(m, inst);
   if (opcode != SpvOpAny && opcode != SpvOpAll) return "the instruction is no OpAny or OpAll";
-  return is_rewritable(m, inst) ? NULL : not_rewritable;
+  return is_rewritable(m, inst) ? NULL : NOT_REWRITABLE;
 }
 
 PROPOSE_ANY_TARGET(reduction)
 
-static void apply_reduction(spvp_module* m, const void* instance) {
+void apply_reduction(spvp_module* m, const void* instance) {
   spvp_inst inst = target_of(instance);
   spvp_list lanes = lanes_at(m, spvp_before(m, inst), spvp_operand(m, inst, 0));
   reduce(m, inst, spvp_opcode(m, inst) == SpvOpAny ? SpvOpLogicalOr : SpvOpLogicalAnd, &lanes);
@@ -73,17 +69,17 @@ static void apply_reduction(spvp_module* m, const void* instance) {
 
 // split-vector-operation
 
-static const char* check_split(spvp_module* m, const void* instance) {
+const char* check_split(spvp_module* m, const void* instance) {
   spvp_inst inst = target_of(instance);
   if (!size_of(m, inst) || !is_exact_by_lane(spvp_opcode(m, inst))) {
     return "the instruction is no exact operation on the lanes of two vectors";
   }
-  return is_rewritable(m, inst) ? NULL : not_rewritable;
+  return is_rewritable(m, inst) ? NULL : NOT_REWRITABLE;
 }
 
 PROPOSE_ANY_TARGET(split)
 
-static void apply_split(spvp_module* m, const void* instance) {
+void apply_split(spvp_module* m, const void* instance) {
   spvp_inst inst = target_of(instance);
   spvp_list lanes = by_lane(m, spvp_before(m, inst), spvp_opcode(m, inst),
                             spvp_scalar_type(m, spvp_type_of(m, inst)), spvp_operand(m, inst, 0),
@@ -93,7 +89,7 @@ static void apply_split(spvp_module* m, const void* instance) {
 
 // replace-linear-algebra-instruction
 
-static const char* check_algebra(spvp_module* m, const void* instance) {
+const char* check_algebra(spvp_module* m, const void* instance) {
   spvp_inst inst = target_of(instance);
   SpvOp opcode = spvp_opcode(m, inst);
   if (!is_among(opcode, SPVP_WORDS(SpvOpVectorTimesScalar, SpvOpMatrixTimesScalar,
@@ -103,7 +99,7 @@ static const char* check_algebra(spvp_module* m, const void* instance) {
   if (opcode == SpvOpDot && !spvp_never_runs(m, inst)) {
     return "a dot product that runs may round differently when it is spelt out";
   }
-  return is_rewritable(m, inst) ? NULL : not_rewritable;
+  return is_rewritable(m, inst) ? NULL : NOT_REWRITABLE;
 }
 
 PROPOSE_ANY_TARGET(algebra)
@@ -124,7 +120,7 @@ static spvp_list column_of(spvp_module* m, spvp_inst inst, spvp_type type, uint3
   return by_lane(m, at, SpvOpFMul, scalar, a, lane_of(m, at, spvp_operand(m, inst, 1), column));
 }
 
-static void apply_algebra(spvp_module* m, const void* instance) {
+void apply_algebra(spvp_module* m, const void* instance) {
   spvp_inst inst = target_of(instance);
   spvp_type type = spvp_type_of(m, inst);
   spvp_cursor at = spvp_before(m, inst);
@@ -149,31 +145,22 @@ static void apply_algebra(spvp_module* m, const void* instance) {
 
 // wrap-vector-synonym
 
-typedef struct widening {
-  target scalar;
-  uint32_t lanes, lane;
-} widening;
-
-static const spvp_field widening_fields[] = {FIELD(target, instruction, INST),
-                                             FIELD(widening, lanes, NUMBER),
-                                             FIELD(widening, lane, NUMBER)};
-
 static const char* check_scalar_operation(spvp_module* m, const void* instance) {
   spvp_inst inst = target_of(instance);
   if (!is_exact_by_lane(spvp_opcode(m, inst)) || !is_scalar(m, inst) || is_irrelevant(m, inst)) {
     return "the instruction is no exact and relevant operation on two scalars";
   }
-  return is_rewritable(m, inst) ? NULL : not_rewritable;
+  return is_rewritable(m, inst) ? NULL : NOT_REWRITABLE;
 }
 
-static bool propose_widen(spvp_module* m, void* instance) {
+bool propose_widen(spvp_module* m, void* instance) {
   widening* t = instance;
   t->lanes = 2 + spvp_random(m, 3);
   t->lane = spvp_random(m, t->lanes);
   return propose_target(m, &t->scalar, check_scalar_operation);
 }
 
-static const char* check_widen(spvp_module* m, const void* instance) {
+const char* check_widen(spvp_module* m, const void* instance) {
   const widening* t = instance;
   if (t->lanes < 2 || t->lanes > 4 || t->lane >= t->lanes) return "the lane is not one of 2 to 4";
   return check_scalar_operation(m, &t->scalar);
@@ -184,7 +171,7 @@ static spvp_inst put_in_lane(spvp_module* m, spvp_cursor at, const widening* t, 
   return spvp_emit(m, at, SpvOpCompositeInsert, type, scalar, splat(m, type, 1), t->lane);
 }
 
-static void apply_widen(spvp_module* m, const void* instance) {
+void apply_widen(spvp_module* m, const void* instance) {
   const widening* t = instance;
   spvp_inst inst = t->scalar.instruction;
   spvp_cursor at = spvp_before(m, inst);
@@ -197,13 +184,13 @@ static void apply_widen(spvp_module* m, const void* instance) {
 
 // replace-add-sub-mul-with-carrying-extended
 
-static const char* check_carry(spvp_module* m, const void* instance) {
+const char* check_carry(spvp_module* m, const void* instance) {
   spvp_inst inst = target_of(instance);
   if (!is_among(spvp_opcode(m, inst), SPVP_WORDS(SpvOpIAdd, SpvOpISub, SpvOpIMul)) ||
       spvp_width(m, spvp_type_of(m, inst)) != 32) {
     return "the instruction is no 32-bit integer sum, difference or product";
   }
-  return is_rewritable(m, inst) ? NULL : not_rewritable;
+  return is_rewritable(m, inst) ? NULL : NOT_REWRITABLE;
 }
 
 PROPOSE_ANY_TARGET(carry)
@@ -223,7 +210,7 @@ static spvp_inst reinterpret(spvp_module* m, spvp_cursor at, spvp_inst value, sp
   return spvp_type_of(m, value) == type ? value : spvp_emit(m, at, SpvOpBitcast, type, value);
 }
 
-static void apply_carry(spvp_module* m, const void* instance) {
+void apply_carry(spvp_module* m, const void* instance) {
   spvp_inst inst = target_of(instance);
   spvp_cursor at = spvp_before(m, inst);
   spvp_type type = spvp_type_of(m, inst);
@@ -242,5 +229,3 @@ static void apply_carry(spvp_module* m, const void* instance) {
     spvp_rewrite(m, inst, SpvOpBitcast, type, extract(m, at, pair, 0));
   }
 }
-
-#endif

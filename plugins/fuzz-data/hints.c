@@ -1,18 +1,7 @@
 // Kinds that change only memory operands and decorations.
-#ifndef PLUGINS_FUZZ_DATA_HINTS_H
-#define PLUGINS_FUZZ_DATA_HINTS_H
-
-#include "pointers.h"
+#include "plugins/fuzz-data/common.h"
 
 // set-memory-operands-mask
-
-typedef struct new_mask {
-  target access;
-  uint32_t mask;
-} new_mask;
-
-static const spvp_field new_mask_fields[] = {FIELD(target, instruction, INST),
-                                             FIELD(new_mask, mask, NUMBER)};
 
 static uint32_t mask_operand(const spvp_module* m, spvp_inst access) {
   return spvp_opcode(m, access) == SpvOpLoad ? 1 : 2;
@@ -26,7 +15,7 @@ static const char* check_access(spvp_module* m, const void* instance) {
   return is_access ? NULL : "the instruction is no load, store or copy of plain data";
 }
 
-static bool propose_mask(spvp_module* m, void* instance) {
+bool propose_mask(spvp_module* m, void* instance) {
   new_mask* t = instance;
   if (!propose_target(m, &t->access, check_access)) return false;
   spvp_inst access = t->access.instruction;
@@ -35,7 +24,7 @@ static bool propose_mask(spvp_module* m, void* instance) {
   return true;
 }
 
-static const char* check_mask(spvp_module* m, const void* instance) {
+const char* check_mask(spvp_module* m, const void* instance) {
   const new_mask* t = instance;
   spvp_inst access = t->access.instruction;
   uint32_t old = spvp_operand(m, access, mask_operand(m, access));
@@ -44,7 +33,7 @@ static const char* check_mask(spvp_module* m, const void* instance) {
   return check_access(m, &t->access);
 }
 
-static void apply_mask(spvp_module* m, const void* instance) {
+void apply_mask(spvp_module* m, const void* instance) {
   const new_mask* t = instance;
   spvp_inst access = t->access.instruction;
   uint32_t index = mask_operand(m, access);
@@ -58,7 +47,7 @@ static void apply_mask(spvp_module* m, const void* instance) {
 
 // add-no-contraction-decoration
 
-static const char* check_no_contraction(spvp_module* m, const void* instance) {
+const char* check_no_contraction(spvp_module* m, const void* instance) {
   spvp_inst inst = target_of(instance);
   SpvOp opcode = spvp_opcode(m, inst);
   if (opcode < SpvOpSNegate || opcode > SpvOpDot || !is_plain(m, inst) ||
@@ -76,13 +65,13 @@ static const char* check_no_contraction(spvp_module* m, const void* instance) {
 
 PROPOSE_ANY_TARGET(no_contraction)
 
-static void apply_no_contraction(spvp_module* m, const void* instance) {
+void apply_no_contraction(spvp_module* m, const void* instance) {
   spvp_decorate(m, target_of(instance), SpvDecorationNoContraction);
 }
 
 // add-relaxed-decoration
 
-static const char* check_relaxed(spvp_module* m, const void* instance) {
+const char* check_relaxed(spvp_module* m, const void* instance) {
   spvp_inst inst = target_of(instance);
   if (spvp_width(m, spvp_type_of(m, inst)) != 32 || spvp_is(m, inst, SPVP_RELAXED_PRECISION)) {
     return "the result is not made of 32-bit numbers of full precision";
@@ -93,8 +82,6 @@ static const char* check_relaxed(spvp_module* m, const void* instance) {
 
 PROPOSE_ANY_TARGET(relaxed)
 
-static void apply_relaxed(spvp_module* m, const void* instance) {
+void apply_relaxed(spvp_module* m, const void* instance) {
   spvp_decorate(m, target_of(instance), SpvDecorationRelaxedPrecision);
 }
-
-#endif

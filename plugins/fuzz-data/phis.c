@@ -1,23 +1,11 @@
 // Kinds whose synonym comes out of control flow: from a phi, or from a loop.
-#ifndef PLUGINS_FUZZ_DATA_PHIS_H
-#define PLUGINS_FUZZ_DATA_PHIS_H
-
-#include "uses.h"
+#include "plugins/fuzz-data/common.h"
 
 static spvp_span predecessors_of(spvp_module* m, spvp_block block) {
   return spvp_predecessors(spvp_get_cfg(m, spvp_parent(m, block)), block);
 }
 
 // add-op-phi-synonym
-
-typedef struct new_phi {
-  spvp_block block;
-  spvp_inst value;
-  spvp_span synonyms;  // by predecessor; one that is left out gives the value itself
-} new_phi;
-
-static const spvp_field new_phi_fields[] = {FIELD(new_phi, block, ID), FIELD(new_phi, value, ID),
-                                            OPTIONAL_FIELD(new_phi, synonyms, ID_MAP)};
 
 static spvp_inst incoming_value(const new_phi* t, spvp_block from) {
   for (uint32_t at = 0; at + 1 < t->synonyms.count; at += 2) {
@@ -26,7 +14,7 @@ static spvp_inst incoming_value(const new_phi* t, spvp_block from) {
   return t->value;
 }
 
-static bool propose_phi(spvp_module* m, void* instance) {
+bool propose_phi(spvp_module* m, void* instance) {
   new_phi* t = instance;
   t->block = spvp_random_block(m);
   if (!t->block || !predecessors_of(m, t->block).count) return false;
@@ -44,7 +32,7 @@ static bool propose_phi(spvp_module* m, void* instance) {
   return true;
 }
 
-static const char* check_phi(spvp_module* m, const void* instance) {
+const char* check_phi(spvp_module* m, const void* instance) {
   const new_phi* t = instance;
   if (spvp_opcode(m, t->block) != SpvOpLabel || !predecessors_of(m, t->block).count) {
     return "that is no block with predecessors";
@@ -64,7 +52,7 @@ static const char* check_phi(spvp_module* m, const void* instance) {
   return NULL;
 }
 
-static void apply_phi(spvp_module* m, const void* instance) {
+void apply_phi(spvp_module* m, const void* instance) {
   const new_phi* t = instance;
   spvp_list operands = {0};
   spvp_span predecessors = predecessors_of(m, t->block);
@@ -80,22 +68,12 @@ static void apply_phi(spvp_module* m, const void* instance) {
 
 enum { MOST_TRIPS = 8 };
 
-typedef struct counting_loop {
-  spvp_inst constant;
-  uint32_t step, trips;
-  spvp_block block;  // whose code the loop comes before
-} counting_loop;
-
-static const spvp_field counting_loop_fields[] = {
-    FIELD(counting_loop, constant, ID), FIELD(counting_loop, step, NUMBER),
-    FIELD(counting_loop, trips, NUMBER), FIELD(counting_loop, block, ID)};
-
 static bool is_int_constant(spvp_module* m, spvp_inst value) {
   return spvp_opcode(m, value) == SpvOpConstant && spvp_is_int(m, spvp_type_of(m, value)) &&
          is_relevant(m, value);
 }
 
-static bool propose_loop(spvp_module* m, void* instance) {
+bool propose_loop(spvp_module* m, void* instance) {
   counting_loop* t = instance;
   spvp_operand_use use;
   if (!pick_use(m, &use, is_int_constant, 0)) return false;
@@ -106,7 +84,7 @@ static bool propose_loop(spvp_module* m, void* instance) {
   return true;
 }
 
-static const char* check_loop(spvp_module* m, const void* instance) {
+const char* check_loop(spvp_module* m, const void* instance) {
   const counting_loop* t = instance;
   if (!is_int_constant(m, t->constant)) return "the value is no integer constant";
   if (!t->trips || t->trips > MOST_TRIPS) return "the loop must make 1 to 8 trips";
@@ -117,7 +95,7 @@ static const char* check_loop(spvp_module* m, const void* instance) {
   return check_site(m, spvp_at_body(m, t->block).before, SPVP_WORDS(t->constant));
 }
 
-static void apply_loop(spvp_module* m, const void* instance) {
+void apply_loop(spvp_module* m, const void* instance) {
   const counting_loop* t = instance;
   spvp_type type = spvp_type_of(m, t->constant);
   uint64_t total = (uint64_t)t->step * t->trips;
@@ -148,5 +126,3 @@ static void apply_loop(spvp_module* m, const void* instance) {
   spvp_add_fact(m, loop, SPVP_FACT_DEAD);
   spvp_add_fact(m, rest, SPVP_FACT_DEAD);
 }
-
-#endif
