@@ -266,9 +266,15 @@ bool file_walk(arena* a, const char* folder, path_vec* paths, diag_sink* sink) {
   return walk_folder(a, folder, false, paths, sink);
 }
 
+// The path's letters may be in either case, as files from Windows have them. The suffix's are
+// small.
 bool file_has_suffix(const char* path, const char* suffix) {
   size_t length = strlen(path);
-  return length >= strlen(suffix) && !strcmp(path + length - strlen(suffix), suffix);
+  if (length < strlen(suffix)) return false;
+  for (const char* at = path + length - strlen(suffix); *at; at++, suffix++) {
+    if (*at != *suffix && (*at < 'A' || *at > 'Z' || *at - 'A' + 'a' != *suffix)) return false;
+  }
+  return true;
 }
 
 path_vec file_list(arena* a, const char* folder, const char* prefix, const char* suffix) {
@@ -278,8 +284,9 @@ path_vec file_list(arena* a, const char* folder, const char* prefix, const char*
   for (uint32_t i = 0; i < names.count; i++) {
     if (strncmp(names.items[i], prefix, strlen(prefix))) continue;
     const char* rest = names.items[i] + strlen(prefix);
-    if (!file_has_suffix(rest, suffix)) continue;
-    names.items[kept++] = arena_string(a, rest, strlen(rest) - strlen(suffix));
+    size_t stem = strlen(rest) - strlen(suffix);
+    if (strlen(rest) < strlen(suffix) || strcmp(rest + stem, suffix)) continue;
+    names.items[kept++] = arena_string(a, rest, stem);
   }
   names.count = kept;
   return names;
