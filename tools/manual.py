@@ -71,7 +71,10 @@ def read_program(ask: Callable[..., str], schema: dict[str, Any]) -> Program:
     }
     commands = []
     for name, summary in rows(ask("--help").split("\n\n")[2]):
-        _, usage, table, *details = ask(name, "--help").rstrip().split("\n\n")
+        _, usage, table, *rest = ask(name, "--help").rstrip().split("\n\n")
+        shared = [part for part in rest if re.match(r"The .*:\n  -", part)]
+        details = [part for part in rest if part not in shared]
+        table = "\n".join([table, *(part.partition("\n")[2] for part in shared)])
         flags = [read_flag(term, text, vocabulary) for term, text in rows(table)]
         usage = usage.removeprefix("Usage: ")
         words = operands.get(name, [])

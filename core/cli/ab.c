@@ -23,7 +23,8 @@ static const cli_flag flags[] = {
     {"metric-cmd", "[NAME,...=]COMMAND", "Take metrics from a shell command. Repeatable.", 0},
     {"metric-repeat", "N",
      "Runs of each command on each output, whose median counts. The default is 1.", 0},
-    {"metric-timeout", "SECONDS", "A command that takes longer fails. The default is 60.", 0},
+    {"metric-timeout", "SECONDS",
+     "A command that takes longer fails. The default is 60, and 0 is no limit.", 0},
     {"fail-on-regression", "METRIC:PERCENT",
      "Exit with 1 if that total is more than so much worse than A's. Repeatable.", 0},
     {"json", "FILE", "Write all results as JSON.", 0},
@@ -98,9 +99,7 @@ static int check_options(const ab_job* s, const pipeline_request* request) {
 static int load_pipelines(ab_job* s) {
   cli* c = s->c;
   pipeline_request request = {.allow_unused_options = true};
-  for (uint32_t i = 0; i < c->arguments.count; i++) {
-    if (!cli_request_add(c, &request, &c->arguments.items[i])) return CLI_USAGE;
-  }
+  if (!cli_request_add_all(c, &request)) return CLI_USAGE;
   for (uint32_t v = 0; v < c->operands.count; v++) {
     request.name = c->operands.items[v];
     int status = cli_load_request(c, &request, &s->pipelines[v]);
@@ -267,7 +266,7 @@ static int compare(ab_job* s) {
   if (status == CLI_DONE && cli_has(s->c, "diff")) return show_diff(s);
   if (status == CLI_DONE) status = gather_metrics(s);
   if (status != CLI_DONE) return status;
-  if (!corpus_list(&s->x.corpus, s->c->arena, cli_values(s->c, "corpus"), s->c->sink))
+  if (!corpus_list(&s->x.corpus, s->c->arena, cli_values(s->c, "corpus"), NULL, s->c->sink))
     return CLI_FAILED;
   if ((status = prepare_reports(s)) != CLI_DONE) return status;
   bool done = ab_run(&s->x, s->c->arena, s->c->sink);
@@ -284,11 +283,10 @@ static void guarded_compare(void* data) {
 }
 
 static bool read_numbers(cli* c, experiment* x) {
-  return cli_number(c, "jobs", 1, BATCH_MAX_WORKERS, &x->workers) &&
-         cli_number(c, "timeout", 0, INT32_MAX, &x->timeout) &&
+  return cli_jobs(c, &x->workers) && cli_timeout(c, &x->timeout) &&
          cli_number(c, "repeat", 0, AB_MAX_REPEATS, &x->repeats) &&
          cli_number(c, "metric-repeat", 1, AB_MAX_REPEATS, &x->command_repeats) &&
-         cli_number(c, "metric-timeout", 1, INT32_MAX, &x->command_timeout);
+         cli_number(c, "metric-timeout", 0, INT32_MAX, &x->command_timeout);
 }
 
 static int run(cli* c) {

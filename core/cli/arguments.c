@@ -4,6 +4,7 @@
 
 #include "core/cli/cli.h"
 #include "core/cli/help.h"
+#include "core/lab/batch/batch.h"
 #include "core/support/suggest.h"
 
 static const cli_flag implied_flags[] = {
@@ -167,6 +168,19 @@ bool cli_number(cli* c, const char* name, uint32_t min, uint32_t max, uint32_t* 
   }
   *number = (uint32_t)parsed;
   return true;
+}
+
+bool cli_jobs(cli* c, uint32_t* workers) {
+  return cli_number(c, "jobs", 1, BATCH_MAX_WORKERS, workers);
+}
+
+bool cli_timeout(cli* c, uint32_t* seconds) {
+  return cli_number(c, "timeout", 0, INT32_MAX, seconds);
+}
+
+const char* cli_output(const cli* c) {
+  const char* output = cli_value(c, "output");
+  return output && *output ? output : NULL;
 }
 
 bool cli_read_sole_input(cli* c, file_contents* contents) {

@@ -8,7 +8,7 @@
 static const cli_flag flags[] = {
     CLI_PIPELINE_FLAGS,
     {"in-order", NULL, "Try every change in turn, for a failure that comes and goes.", 0},
-    {"keep", "DIR", "Write before.spv and after.spv, the modules on each side of the pass.", 0},
+    {"output", "DIR", "Gets before.spv and after.spv, the modules on each side of the pass.", 'o'},
     CLI_TIMEOUT_FLAG,
     {0},
 };
@@ -68,8 +68,8 @@ static uint32_t find_first_failure(bisection* b, bool in_order) {
 }
 
 static bool keep(cli* c, const char* name, const snapshot* s) {
-  if (!cli_has(c, "keep")) return true;
-  const char* path = arena_format(c->arena, "%s/%s", cli_value(c, "keep"), name);
+  if (!cli_output(c)) return true;
+  const char* path = arena_format(c->arena, "%s/%s", cli_output(c), name);
   return file_make_parents(path, c->sink) &&
          file_write(path, s->words.items, s->words.count * sizeof(uint32_t), c->sink);
 }
@@ -122,8 +122,7 @@ static int bisect(cli* c, const pipeline* p) {
 
 static int run(cli* c) {
   if (c->operands.count < 2) return cli_usage_error(c, "Name a module, and after -- a command.");
-  if (cli_has(c, "keep") && !*cli_value(c, "keep"))
-    return cli_usage_error(c, "Name a folder with --keep.");
+  if (cli_has(c, "output") && !cli_output(c)) return cli_usage_error(c, "Name a folder with -o.");
   return cli_with_pipeline(c, bisect);
 }
 

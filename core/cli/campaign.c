@@ -9,7 +9,7 @@
 #include "core/pipeline/plan.h"
 
 static const cli_flag flags[] = {
-    {"corpus", "DIR", "The modules to make variants of.", 0},
+    {"corpus", "DIR", "The modules to make variants of. Repeatable.", 0},
     {"output", "DIR", "Gets a folder for each cause of failure. The default is `findings`.", 'o'},
     CLI_PIPELINE_FLAGS,
     {"fuzz", "PIPELINE", "Makes the variants. The default is `fuzz`.", 0},
@@ -17,7 +17,8 @@ static const cli_flag flags[] = {
     {"count", "N", "Variants to test. The default is one for each module, or what --budget allows.",
      0},
     {"budget", "SECONDS", "Start no variant after this time. Shrinking may take as long again.", 0},
-    {"timeout", "SECONDS", "A run that takes longer is a failure. The default is 10.", 0},
+    {"timeout", "SECONDS",
+     "A run that takes longer is a failure. The default is 10, and 0 is no limit.", 0},
     {"keep", "N", "Failures of each cause to keep and shrink. The default is 3.", 0},
     {"jobs", "N", "Variants to test at once. The default is one for each processor.", 'j'},
     {0},
@@ -57,9 +58,8 @@ static pipeline* load_fuzzing(cli* c, pipeline_request* request) {
 static bool read_numbers(cli* c, campaign* plan) {
   return cli_number(c, "count", 1, INT32_MAX, &plan->count) &&
          cli_number(c, "budget", 1, INT32_MAX, &plan->budget) &&
-         cli_number(c, "timeout", 1, INT32_MAX, &plan->subject.seconds) &&
-         cli_number(c, "keep", 1, INT32_MAX, &plan->keep) &&
-         cli_number(c, "jobs", 1, 1024, &plan->workers);
+         cli_timeout(c, &plan->subject.seconds) &&
+         cli_number(c, "keep", 1, INT32_MAX, &plan->keep) && cli_jobs(c, &plan->workers);
 }
 
 static int run_against(cli* c, const pipeline* tested) {
@@ -71,10 +71,9 @@ static int run_against(cli* c, const pipeline* tested) {
   pipeline_request request = {0};
   if (!*plan.folder) return cli_usage_error(c, "-o needs a folder's name.");
   if (!read_numbers(c, &plan) || !cli_request_fuzz_step(c, &request)) return CLI_USAGE;
-  const char* corpus = cli_value(c, "corpus");
-  if (!mirror_inputs(&plan.corpus, c->arena, (path_vec){&corpus, 1, 0}, plan.folder, c->sink))
+  if (!corpus_list(&plan.corpus, c->arena, cli_values(c, "corpus"), plan.folder, c->sink))
     return CLI_FAILED;
-  if (!plan.count) plan.count = plan.budget ? INT32_MAX : plan.corpus.files.count;
+  if (!plan.count) plan.count = plan.budget ? INT32_MAX : plan.corpus.paths.count;
   pipeline* fuzzing = load_fuzzing(c, &request);
   plan.fuzzing = fuzzing;
   int status = CLI_FAILED;

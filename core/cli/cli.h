@@ -54,8 +54,8 @@ typedef struct cli_command {
 bool cli_parse(cli* c, int count, char** words, int* status);
 // False after reporting that an output would replace an input or another output.
 bool cli_outputs_are_safe(cli* c);
-// Whether writing `output` would replace `other`.
-bool cli_name_one_file(cli* c, const char* output, const char* other);
+// The same for the files that a pipeline was made from, which the command line need not name.
+bool cli_outputs_spare(cli* c, path_vec sources);
 // The command's flags by index; false past the end.
 bool cli_flag_at(const cli_command* command, uint32_t index, cli_flag* flag);
 
@@ -72,6 +72,11 @@ static inline bool cli_has(const cli* c, const char* name) { return cli_value(c,
 // These leave the result alone if the flag is absent, and are false after reporting wrong usage.
 bool cli_environment(cli* c, const environment** env);  // --target-env
 bool cli_number(cli* c, const char* name, uint32_t min, uint32_t max, uint32_t* number);
+bool cli_jobs(cli* c, uint32_t* workers);
+bool cli_timeout(cli* c, uint32_t* seconds);  // 0 is no limit
+
+// What -o names, or NULL if that is nothing.
+const char* cli_output(const cli* c);
 
 // Reads the only operand, or standard input if there is none, and makes it the sink's file.
 bool cli_read_sole_input(cli* c, file_contents* contents);

@@ -76,7 +76,7 @@ static int run(cli* c) {
 }
 
 static const cli_flag flags[] = {
-    {"float", "MODE", "relaxed (default) lets rounding differ; exact compares bit for bit.", 0},
+    {"float", "relaxed|exact", "Whether rounding may differ, as it may by default.", 0},
     {"seed", "N", "Draw other inputs. The default is 0.", 0},
     {"runs", "N", "Try this many inputs for each entry point, rather than up to 48.", 0},
     {"target-env", "ENV", "Validate both modules for this environment, such as vulkan1.3.", 0},

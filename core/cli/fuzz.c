@@ -39,8 +39,7 @@ static int fuzz(cli* c, const pipeline* p) {
                      .record = cli_value(c, "record"),
                      .workers = batch_processor_count(),
                      .checked = cli_has(c, "checked")};
-  if (!cli_number(c, "count", 1, 10000000, &run.count) ||
-      !cli_number(c, "jobs", 1, 1024, &run.workers)) {
+  if (!cli_number(c, "count", 1, 10000000, &run.count) || !cli_jobs(c, &run.workers)) {
     return CLI_USAGE;
   }
   if (!p->fuzzes) return cli_usage_error(c, "The pipeline '%s' has no fuzz step.", p->name);
@@ -56,12 +55,9 @@ static int fuzz(cli* c, const pipeline* p) {
 
 static int run(cli* c) {
   if (c->operands.count != 1) return cli_usage_error(c, "Name one module to read.");
-  const char* output = cli_value(c, "output");
-  if (!output || !*output) return cli_usage_error(c, "Name the output with -o.");
+  if (!cli_output(c)) return cli_usage_error(c, "Name the output with -o.");
   pipeline_request request = {.name = cli_has(c, "pipeline") ? cli_value(c, "pipeline") : "fuzz"};
-  for (uint32_t i = 0; i < c->arguments.count; i++) {
-    if (!cli_request_add(c, &request, &c->arguments.items[i])) return CLI_USAGE;
-  }
+  if (!cli_request_add_all(c, &request)) return CLI_USAGE;
   return cli_request_fuzz_step(c, &request) ? cli_with_request(c, &request, fuzz) : CLI_USAGE;
 }
 

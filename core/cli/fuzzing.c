@@ -23,9 +23,7 @@ bool cli_request_fuzz_step(cli* c, pipeline_request* request) {
 
 int cli_with_record(cli* c, pipeline_user* use) {
   pipeline_request request = {0};
-  for (uint32_t i = 0; i < c->arguments.count; i++) {
-    if (!cli_request_add(c, &request, &c->arguments.items[i])) return CLI_USAGE;
-  }
+  if (!cli_request_add_all(c, &request)) return CLI_USAGE;
   const char* path = c->operands.items[1];
   file_contents record;
   if (!file_read_text(c->heap, path, RECORD_MAX_BYTES, &record, c->sink)) {

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "core/support/version.h"
+#include "core/validate/validate.h"
 
 enum { DESCRIPTION_COLUMN = 32, PAGE_WIDTH = 100 };
 
@@ -30,20 +31,37 @@ int cli_print(cli* c, const text* out) {
   return file_write("-", out->bytes, out->length, c->sink) ? CLI_DONE : CLI_FAILED;
 }
 
+static void add_flag(text* out, const cli_flag* flag) {
+  text term = {.heap = out->heap};
+  if (flag->letter) text_format(&term, "-%c, ", flag->letter);
+  text_format(&term, "%s%s", flag->name[1] ? "--" : "-", flag->name);
+  if (flag->argument) text_format(&term, " %s", flag->argument);
+  help_row(out, text_string(&term), flag->summary);
+}
+
+// Those that many commands share come last, so that a command's own fit the first screen.
+static void add_shared_flags(text* out, const cli_command* command) {
+  cli_flag flag;
+  for (uint32_t i = 0; command->more_flags(i, &flag); i++) {
+    if (!strcmp(flag.name, validate_flag_at(0)->name)) {
+      text_add(out, "\nThe validator's limits and relaxations:\n");
+    } else if (!i) {
+      text_add(out, "\nThe pipeline's settings and plugins:\n");
+    }
+    add_flag(out, &flag);
+  }
+}
+
 int help_print_command(cli* c) {
   const cli_command* command = c->command;
   text out = {.heap = c->heap};
   text_format(&out, "%s\n\nUsage: spvpass %s %s\n\n", command->summary, command->name,
               command->usage);
   cli_flag flag;
-  for (uint32_t i = 0; cli_flag_at(command, i, &flag); i++) {
-    text term = {.heap = c->heap};
-    if (flag.letter) text_format(&term, "-%c, ", flag.letter);
-    text_format(&term, "%s%s", flag.name[1] ? "--" : "-", flag.name);
-    if (flag.argument) text_format(&term, " %s", flag.argument);
-    help_row(&out, text_string(&term), flag.summary);
-  }
+  for (uint32_t i = 0; cli_flag_at(&(cli_command){.flags = command->flags}, i, &flag); i++)
+    add_flag(&out, &flag);
   if (command->details) text_format(&out, "\n%s\n", command->details);
+  if (command->more_flags) add_shared_flags(&out, command);
   if (command->more_help) command->more_help(c, &out);
   return cli_print(c, &out);
 }

@@ -1,6 +1,8 @@
 // Finds the subcommand, and runs it on a heap of its own.
 #include <errno.h>
+#include <fcntl.h>
 #include <malloc.h>
+#include <poll.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
@@ -18,9 +20,9 @@ extern const cli_command cli_bisect, cli_reduce, cli_cfg, cli_ab, cli_tune;
 extern const cli_command cli_new_plugin, cli_test;
 
 static const cli_command* const commands[] = {
-    &cli_run,    &cli_plan,   &cli_ab,     &cli_passes,     &cli_opt,      &cli_val,  &cli_as,
-    &cli_dis,    &cli_fuzz,   &cli_replay, &cli_shrink,     &cli_campaign, &cli_tune, &cli_equiv,
-    &cli_bisect, &cli_reduce, &cli_cfg,    &cli_new_plugin, &cli_test,
+    &cli_run,    &cli_plan,   &cli_passes,   &cli_opt,        &cli_val,    &cli_as,  &cli_dis,
+    &cli_ab,     &cli_tune,   &cli_equiv,    &cli_bisect,     &cli_reduce, &cli_cfg, &cli_fuzz,
+    &cli_replay, &cli_shrink, &cli_campaign, &cli_new_plugin, &cli_test,
 };
 
 typedef struct program {
@@ -126,7 +128,18 @@ static void map_first_pages(void) {
   free(block);
 }
 
+// A file that took the number of a closed stream would get what is printed. Each stand-in is opened
+// the wrong way round, so that using it still fails.
+static void reserve_standard_streams(void) {
+  struct pollfd streams[] = {{.fd = STDIN_FILENO}, {.fd = STDOUT_FILENO}, {.fd = STDERR_FILENO}};
+  if (poll(streams, COUNT_OF(streams), 0) <= 0) return;
+  for (size_t i = 0; i < COUNT_OF(streams); i++) {
+    if (streams[i].revents & POLLNVAL) open("/dev/null", i ? O_RDONLY : O_WRONLY);
+  }
+}
+
 int main(int count, char** words) {
+  reserve_standard_streams();
   signal(SIGPIPE, SIG_IGN);
   signal(SIGXFSZ, SIG_IGN);
   keep_freed_memory();

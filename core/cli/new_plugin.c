@@ -7,6 +7,7 @@
 #include "core/cli/help.h"
 #include "core/cli/plugin_flags.h"
 #include "core/lab/system/shell.h"
+#include "core/lab/system/temporary.h"
 #include "core/plugin/loader.h"
 #include "core/support/json.h"
 
@@ -137,7 +138,10 @@ static int run(cli* c) {
   if (!file_walk(c->arena, folder, &files, c->sink) || !name_is_free(&p) || !make_folder(c, name))
     return CLI_FAILED;
   for (uint32_t i = 0; i < files.count; i++) {
-    if (!copy_file(&p, folder, files.items[i])) return CLI_FAILED;
+    if (copy_file(&p, folder, files.items[i])) continue;
+    // Half a folder would stand in the way of the next try.
+    temporary_remove(name);
+    return CLI_FAILED;
   }
   return print_next_steps(&p);
 }

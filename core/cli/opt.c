@@ -140,19 +140,22 @@ static void expand_configs(translation* t) {
   cli* c = t->c;
   cli given = *c;
   c->arguments = (__typeof__(c->arguments)){0};
+  path_vec paths = {0};
   for (uint32_t i = 0; i < given.arguments.count; i++) {
     const cli_argument* argument = &given.arguments.items[i];
     if (!is_config(argument)) {
       vec_push(c->heap, &c->arguments, *argument);
       continue;
     }
-    cli config = read_config(t, argument->value + strlen(CONFIG_FLAG));
+    vec_push(c->heap, &paths, argument->value + strlen(CONFIG_FLAG));
+    cli config = read_config(t, vec_last(&paths));
     for (uint32_t j = 0; j < config.arguments.count; j++) {
       if (is_config(&config.arguments.items[j]))
         refuse(t, "-Oconfig", "cannot be used in an -Oconfig file.");
       vec_push(c->heap, &c->arguments, config.arguments.items[j]);
     }
   }
+  if (paths.count && !(cli_outputs_are_safe(c) && cli_outputs_spare(c, paths))) reader_stop(&t->r);
 }
 
 static void translate(void* data) {
@@ -212,8 +215,7 @@ static int run(cli* c) {
   translation t = {.c = c, .r = {c->arena, c->sink}};
   if (!document_guard(c->heap, c->sink, translate, &t)) return CLI_FAILED;
   if (cli_has(c, "emit-pipeline")) return emit_pipeline(c, &t.request);
-  const char* output = cli_value(c, "output");
-  if (!output || !*output)
+  if (!cli_output(c))
     return cli_usage_error(c, "Name the output with -o, or use -o - for standard output.");
   if (c->operands.count > 1) {
     return cli_usage_error(c, "There is more than one input: '%s' and '%s'.", c->operands.items[0],
@@ -247,7 +249,7 @@ static void list_aliases(void* data) {
 // Build scripts search the help for the flags that they mean to use.
 static void list_pass_flags(cli* c, text* out) {
   listing l = {{.c = c, .r = {c->arena, c->sink}}, out};
-  text_add_char(out, '\n');
+  text_add(out, "\nPresets and passes:\n");
   document_guard(c->heap, c->sink, list_aliases, &l);
   pipeline_config config = cli_pipeline_config(c);
   plugin_set set;

@@ -26,7 +26,7 @@ static bool stat_folder_of(cli* c, const char* path, struct stat* status) {
 }
 
 // Folders and devices can be shared. A file that does not exist yet is told by its folder and name.
-bool cli_name_one_file(cli* c, const char* output, const char* other) {
+static bool name_one_file(cli* c, const char* output, const char* other) {
   if (!*output || !strcmp(output, "-") || !strcmp(other, "-")) return false;
   struct stat a, b;
   if (!stat(output, &a)) return S_ISREG(a.st_mode) && !stat(other, &b) && are_one_file(&a, &b);
@@ -36,7 +36,8 @@ bool cli_name_one_file(cli* c, const char* output, const char* other) {
 
 static bool must_differ(const cli* c, const cli_argument* output, const cli_argument* other) {
   if (!other->name) return !(c->command->works_in_place && is_module_output(output));
-  if (cli_is(other, "pipeline")) return strpbrk(other->value, "/.") != NULL;
+  if (cli_is(other, "pipeline") || cli_is(other, "plugin"))
+    return strpbrk(other->value, "/.") != NULL;
   // With --count, variants and their records may share a folder that does not exist yet.
   return is_output(other) && strcmp(other->name, output->name) && !cli_has(c, "count");
 }
@@ -58,7 +59,7 @@ bool cli_outputs_are_safe(cli* c) {
   for (const cli_argument* output = first; output != end; output++) {
     if (!is_output(output)) continue;
     for (const cli_argument* other = first; other != end; other++) {
-      if (!must_differ(c, output, other) || !cli_name_one_file(c, output->value, other->value))
+      if (!must_differ(c, output, other) || !name_one_file(c, output->value, other->value))
         continue;
       cli_usage_error(c, "%s names '%s', which is also %s%s. Choose another file.",
                       spelling(c, output), output->value, other->name ? "given to " : "an input",
@@ -69,6 +70,21 @@ bool cli_outputs_are_safe(cli* c) {
     cli_usage_error(c, "%s names '%s', which is also a module's file.", spelling(c, output),
                     output->value);
     return false;
+  }
+  return true;
+}
+
+bool cli_outputs_spare(cli* c, path_vec sources) {
+  for (uint32_t i = 0; i < c->arguments.count; i++) {
+    const cli_argument* output = &c->arguments.items[i];
+    // The name settles the common case without asking the system about each source.
+    if (!is_output(output) || file_is_named_as_module(output->value)) continue;
+    for (uint32_t j = 0; j < sources.count; j++) {
+      if (!name_one_file(c, output->value, sources.items[j])) continue;
+      cli_usage_error(c, "%s names '%s', which the pipeline needs. Choose another file.",
+                      spelling(c, output), output->value);
+      return false;
+    }
   }
   return true;
 }

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "core/cli/validator_flags.h"
+#include "core/lab/files/depfile.h"
 
 static const cli_flag setting_flags[] = {
     {"target-env", "ENV", "The rules to validate and optimise for, such as vulkan1.3.", 0},
@@ -75,6 +76,13 @@ bool cli_request_add(cli* c, pipeline_request* request, const cli_argument* argu
   return true;
 }
 
+bool cli_request_add_all(cli* c, pipeline_request* request) {
+  for (uint32_t i = 0; i < c->arguments.count; i++) {
+    if (!cli_request_add(c, request, &c->arguments.items[i])) return false;
+  }
+  return true;
+}
+
 typedef struct use_of_pipeline {
   cli* c;
   const pipeline* p;
@@ -107,8 +115,11 @@ int cli_load_request(cli* c, const pipeline_request* request, pipeline** p) {
   *p = request->name ? pipeline_load(request->name, &config, c->sink)
                      : pipeline_load_entries(request->entries.items, request->entries.count,
                                              &config, c->sink);
-  if (*p) return CLI_DONE;
-  return overrides_are_valid(config) ? CLI_FAILED : CLI_USAGE;
+  if (!*p) return overrides_are_valid(config) ? CLI_FAILED : CLI_USAGE;
+  if (cli_outputs_spare(c, depfile_sources(*p, c->heap))) return CLI_DONE;
+  pipeline_free(*p);
+  *p = NULL;
+  return CLI_USAGE;
 }
 
 int cli_with_request(cli* c, const pipeline_request* request, pipeline_user* use) {

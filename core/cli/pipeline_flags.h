@@ -28,6 +28,7 @@ bool cli_setting_flag(uint32_t index, cli_flag* flag);
 // Adds one argument to the request, if it is one of the flags above. False after reporting wrong
 // usage.
 bool cli_request_add(cli* c, pipeline_request* request, const cli_argument* argument);
+bool cli_request_add_all(cli* c, pipeline_request* request);
 
 // Returns a CLI_ status. The caller frees the pipeline.
 int cli_load_request(cli* c, const pipeline_request* request, pipeline** p);

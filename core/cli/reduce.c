@@ -15,7 +15,7 @@ static const cli_flag flags[] = {
     {"target-env", "ENV", "The rules that the module must keep to, such as vulkan1.3.", 0},
     {"timeout", "SECONDS",
      "A run that takes longer fails. The default is 60 for the input, then 2 plus ten times what "
-     "that took.",
+     "that took. 0 is no limit.",
      0},
     CLI_PLUGIN_FLAGS,
     {0},
@@ -82,13 +82,11 @@ static int reduce(cli* c, const pipeline* p) {
 
 static int run(cli* c) {
   if (c->operands.count < 2) return cli_usage_error(c, "Name a module, and after -- a command.");
-  const char* output = cli_value(c, "output");
-  if (!output || !*output || !strcmp(output, "-"))
+  const char* output = cli_output(c);
+  if (!output || !strcmp(output, "-"))
     return cli_usage_error(c, "Name a file for the reduced module with -o.");
   pipeline_request request = {0};
-  for (uint32_t i = 0; i < c->arguments.count; i++) {
-    if (!cli_request_add(c, &request, &c->arguments.items[i])) return CLI_USAGE;
-  }
+  if (!cli_request_add_all(c, &request)) return CLI_USAGE;
   return cli_with_request(c, &request, reduce);
 }
 

@@ -22,8 +22,7 @@ static int replay(cli* c, const pipeline* p) {
 
 static int run(cli* c) {
   if (c->operands.count != 2) return cli_usage_error(c, "Name a module, and then a record.");
-  const char* output = cli_value(c, "output");
-  if (!output || !*output) return cli_usage_error(c, "Name the output with -o.");
+  if (!cli_output(c)) return cli_usage_error(c, "Name the output with -o.");
   return cli_with_record(c, replay);
 }
 

@@ -11,8 +11,7 @@ static const cli_flag flags[] = {
 static int run(cli* c) {
   if (!c->operands.count)
     return cli_usage_error(c, "Name a file or folder to read, or - for standard input.");
-  const char* output = cli_value(c, "output");
-  if (!output || !*output)
+  if (!cli_output(c))
     return cli_usage_error(c, "Name the output with -o, or use -o - for standard output.");
   return cli_with_pipeline(c, cli_run_operands);
 }

@@ -75,11 +75,7 @@ static int prepare_depfile(cli* c, const file_run* run, text* rules) {
   path_vec sources = depfile_sources(run->pipeline, c->heap);
   char program[PATH_MAX];
   if (realpath("/proc/self/exe", program)) vec_push(c->heap, &sources, program);
-  for (uint32_t i = 0; i < sources.count; i++) {
-    if (cli_name_one_file(c, path, sources.items[i]))
-      return cli_usage_error(c, "--depfile names '%s', which the pipeline needs.", path);
-  }
-  if (!is_apart(c, run, "depfile")) return CLI_USAGE;
+  if (!cli_outputs_spare(c, sources) || !is_apart(c, run, "depfile")) return CLI_USAGE;
   bool is_ready =
       depfile_add_rules(rules, &run->mirror, sources, c->sink) && file_make_parents(path, c->sink);
   return is_ready ? CLI_DONE : CLI_FAILED;
@@ -133,8 +129,7 @@ int cli_run_operands(cli* c, const pipeline* p) {
                   .bar = cli_progress_bar(),
                   .show = cli_show};
   run.timeout = run.checked ? 0 : BATCH_DEFAULT_TIMEOUT;
-  if (!cli_number(c, "jobs", 1, BATCH_MAX_WORKERS, &run.workers) ||
-      !cli_number(c, "timeout", 0, INT32_MAX, &run.timeout) ||
+  if (!cli_jobs(c, &run.workers) || !cli_timeout(c, &run.timeout) ||
       !read_print_options(c, p, &run.print))
     return CLI_USAGE;
   if (!mirror_inputs(&run.mirror, c->arena, c->operands, cli_value(c, "output"), c->sink))

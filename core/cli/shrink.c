@@ -81,8 +81,7 @@ static int shrink(cli* c, const pipeline* p) {
 static int run(cli* c) {
   if (c->operands.count < 3)
     return cli_usage_error(c, "Name a module and a record, and after -- a command.");
-  const char* output = cli_value(c, "output");
-  if (!output || !*output) return cli_usage_error(c, "Name the smaller record with -o.");
+  if (!cli_output(c)) return cli_usage_error(c, "Name the smaller record with -o.");
   return cli_with_record(c, shrink);
 }
 

@@ -7,6 +7,7 @@
 #include "core/cli/plugin_flags.h"
 #include "core/lab/batch/batch.h"
 #include "core/lab/cases/run.h"
+#include "core/lab/files/mirror.h"
 #include "core/support/encoding.h"
 
 static const cli_flag flags[] = {
@@ -39,14 +40,8 @@ static bool add_cases(suite* s, const char* path) {
     vec_push(c->heap, &s->cases, path);
     return true;
   }
-  path_vec names = {0};
-  if (!file_walk(c->arena, path, &names, c->sink)) return false;
-  const char* joint = file_has_suffix(path, "/") ? "" : "/";
   uint32_t before = s->cases.count;
-  for (uint32_t i = 0; i < names.count; i++) {
-    if (!file_has_suffix(names.items[i], ".spvasm")) continue;
-    vec_push(c->heap, &s->cases, arena_format(c->arena, "%s%s%s", path, joint, names.items[i]));
-  }
+  if (!folder_list(&s->cases, c->arena, path, ".spvasm", c->sink)) return false;
   if (s->cases.count > before) return true;
   diag_report(c->sink, DIAG_ERROR, (diag_place){.file = path},
               "The folder has no cases: no file in it is named *.spvasm.");
@@ -120,9 +115,7 @@ static int run(cli* c) {
              .work = run_case,
              .finish = note_failure,
              .timeout = BATCH_DEFAULT_TIMEOUT};
-  if (!cli_number(c, "jobs", 1, BATCH_MAX_WORKERS, &b.workers) ||
-      !cli_number(c, "timeout", 0, INT32_MAX, &b.timeout))
-    return CLI_USAGE;
+  if (!cli_jobs(c, &b.workers) || !cli_timeout(c, &b.timeout)) return CLI_USAGE;
   for (uint32_t i = 0; i < c->operands.count; i++) {
     if (!add_cases(&s, c->operands.items[i])) return CLI_FAILED;
   }

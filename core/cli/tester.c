@@ -2,24 +2,19 @@
 #include "core/cli/tester.h"
 
 #include <string.h>
-#include <unistd.h>
-
-#include "core/lab/system/temporary.h"
 
 int tester_open(tester* t, cli* c, uint32_t first) {
   *t = (tester){
       .c = c, .command = {c->operands.items + first, c->operands.count - first, 0}, .seconds = 60};
-  if (!cli_number(c, "timeout", 1, UINT32_MAX, &t->seconds)) return CLI_USAGE;
-  t->folder = temporary_folder(c->arena, NULL, "spvpass", c->sink);
-  if (!t->folder) return CLI_FAILED;
-  t->path = arena_format(c->arena, "%s/module.spv", t->folder);
+  if (!cli_timeout(c, &t->seconds)) return CLI_USAGE;
+  const char* folder = temporary_folder(c->arena, NULL, "spvpass", c->sink);
+  if (!folder) return CLI_FAILED;
+  t->janitor = janitor_start(folder);
+  t->path = arena_format(c->arena, "%s/module.spv", folder);
   return CLI_DONE;
 }
 
-void tester_close(tester* t) {
-  unlink(t->path);
-  rmdir(t->folder);
-}
+void tester_close(tester* t) { janitor_finish(&t->janitor); }
 
 bool tester_run(tester* t, const uint32_t* words, size_t count) {
   cli* c = t->c;

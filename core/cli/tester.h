@@ -4,10 +4,11 @@
 
 #include "core/cli/cli.h"
 #include "core/lab/system/process.h"
+#include "core/lab/system/temporary.h"
 
 // clang-format off
 #define CLI_TIMEOUT_FLAG \
-  {"timeout", "SECONDS", "A run of the command that takes longer fails. The default is 60.", 0}
+  {"timeout", "SECONDS", "A run of the command that takes longer fails. The default is 60, and 0 is no limit.", 0}
 // clang-format on
 #define CLI_COMMAND_DETAILS \
   "COMMAND gets the module's path in place of {}, or else as its last argument."
@@ -16,7 +17,8 @@ typedef struct tester {
   cli* c;
   path_vec command;
   uint32_t seconds, runs;
-  const char *folder, *path;
+  const char* path;
+  struct janitor janitor;
   process_result last;
 } tester;
 

@@ -42,9 +42,8 @@ static bool read_numbers(cli* c, tuning* t) {
   t->workers = batch_processor_count();
   return cli_number(c, "seed", 0, UINT32_MAX, &t->seed) &&
          cli_number(c, "budget", 1, INT32_MAX, &t->budget) &&
-         cli_number(c, "trials", 0, UINT32_MAX, &t->trial_limit) &&
-         cli_number(c, "timeout", 0, INT32_MAX, &t->timeout) &&
-         cli_number(c, "jobs", 1, BATCH_MAX_WORKERS, &t->workers);
+         cli_number(c, "trials", 0, UINT32_MAX, &t->trial_limit) && cli_timeout(c, &t->timeout) &&
+         cli_jobs(c, &t->workers);
 }
 
 static int find_metric(session* s) {
@@ -138,7 +137,7 @@ static void run_session(void* data) {
   if (!pipeline_open_plugins(&s->for_metric, c->arena, &s->t.config, c->sink)) return;
   if ((s->status = find_metric(s)) != CLI_DONE) return;
   s->status = CLI_FAILED;
-  if (!corpus_list(&s->t.corpus, c->arena, cli_values(c, "corpus"), c->sink) ||
+  if (!corpus_list(&s->t.corpus, c->arena, cli_values(c, "corpus"), NULL, c->sink) ||
       !prepare_report(s->t.output, "pipeline", c->sink))
     return;
   s->t.offered = plugin_set_scan(&s->installed, NULL);
@@ -165,12 +164,9 @@ static int tune_pipeline(cli* c, const pipeline* start) {
 static int run(cli* c) {
   if (c->operands.count != 1) return cli_usage_error(c, "Name one pipeline to start from.");
   if (!cli_has(c, "corpus")) return cli_usage_error(c, "Name a folder of modules with --corpus.");
-  if (!cli_has(c, "output") || !*cli_value(c, "output"))
-    return cli_usage_error(c, "Name a file for the result with -o.");
+  if (!cli_output(c)) return cli_usage_error(c, "Name a file for the result with -o.");
   pipeline_request request = {.name = c->operands.items[0]};
-  for (uint32_t i = 0; i < c->arguments.count; i++) {
-    if (!cli_request_add(c, &request, &c->arguments.items[i])) return CLI_USAGE;
-  }
+  if (!cli_request_add_all(c, &request)) return CLI_USAGE;
   return cli_with_request(c, &request, tune_pipeline);
 }
 

@@ -1,8 +1,7 @@
 // spvpass val: validates a module, or every .spv file in a folder, with the flags of spirv-val.
-#include <string.h>
-
 #include "core/cli/plugin_flags.h"
 #include "core/cli/validator_flags.h"
+#include "core/lab/files/mirror.h"
 #include "core/validate/load.h"
 
 typedef struct job {
@@ -34,17 +33,9 @@ static bool validate_file(cli* c, const char* path, const validate_options* opti
 
 static bool validate_folder(cli* c, const char* folder, const validate_options* options) {
   path_vec paths = {0};
-  bool is_valid = file_walk(c->arena, folder, &paths, c->sink);
-  const char* joint = folder[strlen(folder) - 1] == '/' ? "" : "/";
-  uint32_t found = 0;
-  for (uint32_t i = 0; i < paths.count; i++) {
-    const char* suffix = strrchr(paths.items[i], '.');
-    if (!suffix || strcmp(suffix, ".spv")) continue;
-    found++;
-    const char* path = arena_format(c->arena, "%s%s%s", folder, joint, paths.items[i]);
-    if (!validate_file(c, path, options)) is_valid = false;
-  }
-  if (is_valid && !found) {
+  bool is_valid = folder_list(&paths, c->arena, folder, ".spv", c->sink);
+  for (uint32_t i = 0; i < paths.count; i++) is_valid &= validate_file(c, paths.items[i], options);
+  if (is_valid && !paths.count) {
     diag_report(c->sink, DIAG_WARNING, (diag_place){.file = folder}, "There is no .spv file here.");
   }
   return is_valid;

@@ -421,7 +421,7 @@ TEST_F(CliTest, BisectNamesTheFirstPassAfterWhichTheCommandFails) {
     int status;
     const char* message;
   } rows[] = {
-      {"--keep kept -- sh lacks OpTypeBool", 0, "'add-variable' of plugin 'probes', step 3 of 6"},
+      {"-o kept -- sh lacks OpTypeBool", 0, "'add-variable' of plugin 'probes', step 3 of 6"},
       {"-- sh lacks 'counter = .* 0' {}", 0, "step 6 of 6"},
       {"-- sh lacks 'counter = .* 1'", 0, "step 4 of 6"},
       {"--in-order -- sh lacks 'counter = .* [20]'", 0, "step 2 of 6"},

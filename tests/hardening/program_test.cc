@@ -104,6 +104,32 @@ TEST_F(ProgramTest, AFullDiskLosesNothing) {
   }
 }
 
+TEST_F(ProgramTest, ANewPluginThatCannotBeWrittenCanBeTriedAgain) {
+  EXPECT_EQ(Spvpass("new-plugin acme", "ulimit -f 0;"), 1);
+  EXPECT_EQ(Spvpass("new-plugin acme"), 0) << said;
+}
+
+TEST_F(ProgramTest, NoFileTakesThePlaceOfAClosedStream) {
+  fs::create_directory("many");
+  for (int i = 0; i < 400; i++) fs::copy_file("in.spv", "many/" + std::to_string(i));
+  // The rows are too many for memory, so they wait in a file.
+  EXPECT_EQ(Spvpass("ab strip strip --repeat 0 --corpus many --json out >&-"), 1);
+  EXPECT_THAT(said, HasSubstr("<stdout>: error: Cannot write: Bad file descriptor"));
+}
+
+TEST_F(ProgramTest, ATestCommandsFolderGoesHoweverTheRunEnds) {
+  fs::create_directory("tmp");
+  for (std::string end : {"true", "kill -TERM $PPID", "kill -KILL $PPID"}) {
+    Spvpass(
+        "bisect --passes ccp in.spv --timeout 0 -- sh -c 'sleep 0.1; cp $0 $0.copy; cp $0 ran; " +
+            end + "'",
+        "mkdir ran; TMPDIR=tmp exec");
+    EXPECT_FALSE(fs::is_empty("ran")) << end << said;
+    EXPECT_TRUE(fs::is_empty("tmp")) << end;
+    fs::remove_all("ran");
+  }
+}
+
 TEST_F(ProgramTest, AClosedPipeIsAnError) {
   int ends[2];
   ASSERT_EQ(pipe(ends), 0);
@@ -141,6 +167,41 @@ TEST_F(ProgramTest, NoOutputReplacesAnInputOfAnotherKind) {
   ASSERT_EQ(Spvpass("opt -O in.spv -o link"), 0);
   EXPECT_TRUE(fs::is_symlink("link"));
   EXPECT_EQ(ReadFile("in.spv"), ReadFile("apart.spv"));
+}
+
+TEST_F(ProgramTest, NoOutputReplacesAFileOfThePipeline) {
+  WriteFile("outer.yaml", "{plugins: [./mine.so], passes: [include: ./inner.yaml]}");
+  WriteFile("inner.yaml", "passes: [ccp]");
+  WriteFile("flags", "-O");
+  WriteFile("more", "--stats in.spvasm");
+  fs::copy_file(fs::read_symlink("spvpass").parent_path() / "../lib/spvpass/libccp.so", "mine.so");
+  fs::permissions("mine.so", fs::perms::owner_write, fs::perm_options::add);
+  const auto before = Files();
+  for (const char* command :
+       {"run -p outer.yaml in.spv -o inner.yaml", "run -p outer.yaml in.spv -o mine.so",
+        "run -p outer.yaml in.spv -o new --stats inner.yaml",
+        "dis --plugin ./mine.so in.spv -o mine.so", "tune outer.yaml --corpus . -o inner.yaml",
+        "ab size outer.yaml --corpus . --csv inner.yaml", "opt -Oconfig=flags in.spv -o flags",
+        "opt -Oconfig=more in.spv -o new"}) {
+    EXPECT_GT(Spvpass(command), 0) << command;
+    EXPECT_THAT(said, HasSubstr(" names '")) << command;
+    EXPECT_TRUE(Files() == before) << command;
+  }
+}
+
+TEST_F(ProgramTest, ASuffixMayBeInCapitals) {
+  WriteFile("DOS/A.SPVASM", ReadFile("in.spvasm"));
+  WriteFile("DOS/B.SPV", "broken");
+  EXPECT_EQ(Spvpass("run -p size DOS -o out"), 1);
+  EXPECT_THAT(ReadFile("out/A.SPVASM"), HasSubstr("OpCapability Shader"));
+  EXPECT_EQ(Spvpass("val DOS"), 1);
+}
+
+TEST_F(ProgramTest, ACampaignTakesEveryCorpus) {
+  for (const char* path : {"one/in.spv", "two/in.spv"}) WriteFile(path, ReadFile("in.spv"));
+  EXPECT_EQ(Spvpass("campaign --corpus one --corpus two --transformations 2 >out -- true"), 0)
+      << said;
+  EXPECT_THAT(ReadFile("out"), HasSubstr("tested: 2,"));
 }
 
 std::string Shader(const std::string& globals, const std::string& code,

@@ -15,8 +15,24 @@ static const char* join(arena* a, const char* folder, const char* name) {
   return arena_format(a, "%s%s%s", folder, file_has_suffix(folder, "/") ? "" : "/", name);
 }
 
+bool folder_list(path_vec* paths, arena* a, const char* folder, const char* suffix,
+                 diag_sink* sink) {
+  path_vec names = {0};
+  bool is_whole = file_walk(a, folder, &names, sink);
+  for (uint32_t i = 0; i < names.count; i++) {
+    if (file_has_suffix(names.items[i], suffix))
+      vec_push(a->heap, paths, join(a, folder, names.items[i]));
+  }
+  vec_free(a->heap, &names);
+  return is_whole;
+}
+
+bool file_is_named_as_module(const char* path) {
+  return file_has_suffix(path, ".spv") || file_has_suffix(path, ".spvasm");
+}
+
 bool file_is_module(const char* path) {
-  if (file_has_suffix(path, ".spv") || file_has_suffix(path, ".spvasm")) return true;
+  if (file_is_named_as_module(path)) return true;
   int descriptor = open(path, O_RDONLY | O_CLOEXEC);
   // It may be one, and reading it will say what is wrong.
   if (descriptor < 0) return errno != ENOENT;
@@ -69,10 +85,11 @@ static bool folders_are_apart(arena* a, path_vec folders, diag_sink* sink) {
   return true;
 }
 
-bool corpus_list(corpus* c, arena* a, path_vec folders, diag_sink* sink) {
+bool corpus_list(corpus* c, arena* a, path_vec folders, const char* output, diag_sink* sink) {
   *c = (corpus){0};
   for (uint32_t i = 0; i < folders.count; i++) {
-    if (!list_modules(c, a, folders.items[i], NULL, sink)) return false;
+    const char* skipped = output ? path_within(a, folders.items[i], output) : NULL;
+    if (!list_modules(c, a, folders.items[i], skipped, sink)) return false;
   }
   // Two folders may hold the same name.
   if (folders.count > 1) c->names = c->paths;

@@ -35,7 +35,7 @@ static bool is_past(const state* s, uint32_t budgets) {
 }
 
 static const char* input_of(const state* s, uint32_t variant) {
-  return s->c->corpus.files.items[variant % s->c->corpus.files.count].input;
+  return s->c->corpus.paths.items[variant % s->c->corpus.paths.count];
 }
 
 static void draw(state* s, const char* activity) {

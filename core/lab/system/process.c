@@ -67,7 +67,7 @@ static void watch(process_result* result, pid_t child, int pipe, uint32_t second
   double deadline = process_clock() + seconds;
   int status = 0;
   while (waitpid(child, &status, WNOHANG) != child) {
-    if (process_clock() > deadline) {
+    if (seconds && process_clock() > deadline) {
       result->end = PROCESS_TIMED_OUT;
       kill(child, SIGKILL);
       waitpid(child, NULL, 0);

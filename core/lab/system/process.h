@@ -26,7 +26,7 @@ typedef struct process_result {
   char output[1 << 14];  // the start of its standard output and error, with a terminator
 } process_result;
 
-// `body` returns the exit status. Its standard input is empty.
+// `body` returns the exit status. Its standard input is empty. 0 seconds is no limit.
 typedef int process_body(const void* data, volatile process_note* note);
 void process_call(process_result* result, process_body* body, const void* data, uint32_t seconds);
 

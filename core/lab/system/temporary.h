@@ -11,4 +11,14 @@ const char* temporary_folder(arena* a, const char* parent, const char* stem, dia
 // Removes such a folder and all in it.
 void temporary_remove(const char* folder);
 
+// A process that removes a folder once this one has ended, however it does, or calls
+// janitor_finish.
+typedef struct janitor {
+  const char* folder;
+  int pid, lifeline;
+} janitor;
+
+janitor janitor_start(const char* folder);
+void janitor_finish(const janitor* j);
+
 #endif
