@@ -1,7 +1,10 @@
-// What built binaries rely on: plugins compiled against version 1's headers, and the libraries.
+// What users of version 1 rely on: plugins compiled against its headers, the libraries, the files
+// that it stored and the names that scripts use.
 #include <dlfcn.h>
 #include <spvpass/embed.h>
 #include <spvpass/plugin.h>
+
+#include <set>
 
 #include "tests/plugin/sandbox.h"
 
@@ -19,6 +22,7 @@ class AbiTest : public Sandbox {
     Sandbox::SetUp();
     fs::create_directory_symlink(runfiles, "tree");
     fs::create_directory_symlink(runfiles / "sdk/examples", "examples");
+    fs::create_directory_symlink(runfiles / "tests/abi/v1/files", "v1");
   }
 
   // What the command printed, after "FAILED" if it did.
@@ -135,6 +139,87 @@ TEST_F(AbiTest, TheSharedLibraryFindsItsInstallationThroughALinkAndFromAnotherFo
   fs::current_path("..");
   free(pipeline);
   dlclose(library);
+}
+
+TEST_F(AbiTest, TheFilesOfVersionOneStillOpen) {
+  EXPECT_EQ(Shell("spvpass run -p v1/pipeline.yaml -D tier=low -D quality=2 v1/module.spvasm -o a"),
+            "");
+  EXPECT_EQ(Shell("spvpass test v1/case.spvasm"), "1 passed, 0 failed\n");
+  ASSERT_EQ(Shell("spvpass replay v1/module.spvasm v1/record.yaml -o variant.spv"), "");
+  EXPECT_THAT(Shell("spvpass equiv v1/module.spvasm variant.spv"), StartsWith("No difference"));
+}
+
+// Each value's path and type, such as "{modules[{input string". A status counts by its text.
+std::set<std::string> Shape(const std::string& json) {
+  std::set<std::string> shape;
+  std::vector<std::string> open = {""};
+  std::string key;
+  for (size_t at = 0, end; (at = json.find_first_not_of(" \n,:", at)) != std::string::npos;
+       at = end) {
+    const char first = json[at];
+    end = at + 1;
+    if (first == '{' || first == '[') {
+      open.push_back(open.back() + key + first);
+      shape.insert(open.back());
+    } else if (first == '}' || first == ']') {
+      open.pop_back();
+    } else if (first == '"') {
+      while (json.at(end++) != '"') end += json[end - 1] == '\\';
+      std::string text = json.substr(at + 1, end - at - 2);
+      if (json.at(end) == ':') {
+        key = text;
+        continue;
+      }
+      shape.insert(open.back() + key + ' ' +
+                   (key == "status" || key == "outcome" ? text : "string"));
+    } else {
+      end = json.find_first_of(",]}", at);
+      shape.insert(open.back() + key +
+                   (first == 'n'  ? " null"
+                    : first > '9' ? " boolean"
+                                  : " number"));
+    }
+    key.clear();
+  }
+  return shape;
+}
+
+TEST_F(AbiTest, ReportsKeepTheKeysAndColumnsOfVersionOne) {
+  for (std::string name : {"module.spvasm", "case.spvasm"})
+    WriteFile("c/" + name, ReadFile("v1/" + name));
+  WriteFile("c/bad.spv", "x\n");
+  WriteFile("a.yaml", "passes: []");
+  WriteFile("b.yaml", "passes: [strip-debug, ssa-rewrite]");
+  Shell("spvpass run -p b.yaml c -o out --stats stats.json");
+  Shell("spvpass ab a.yaml b.yaml --corpus c --json ab.json --csv ab.csv");
+  for (std::string name : {"stats.json", "ab.json"}) {
+    EXPECT_THAT(ReadFile(name), StartsWith("{\"version\": 1,"));
+    const std::set<std::string> stored = Shape(ReadFile("v1/" + name)),
+                                today = Shape(ReadFile(name));
+    ASSERT_GT(stored.size(), 10U);
+    for (const std::string& path : stored) EXPECT_EQ(today.count(path), 1U) << name << ": " << path;
+  }
+  std::string columns;
+  std::getline(std::ifstream("ab.csv"), columns);
+  std::istringstream stored(Shell("tr -s ',\r' '\n\n' <v1/ab.csv"));
+  for (std::string column; stored >> column;) EXPECT_THAT(columns, HasSubstr(column));
+}
+
+TEST_F(AbiTest, TheNamesOfVersionOneRemain) {
+  std::ifstream names("v1/names.txt");
+  std::string command, said;
+  for (std::string line; std::getline(names, line);) {
+    if (line[0] == '$') {
+      command = "spvpass" + line.substr(1);
+      ASSERT_THAT(said = Shell(command), Not(StartsWith("FAILED"))) << command;
+      for (char& c : said) c = c == ',' || c == ':' || c == '[' || c == '\n' ? ' ' : c;
+    } else if (line[0] != '#') {
+      std::istringstream words(line);
+      for (std::string word; words >> word;)
+        EXPECT_NE(said.find(' ' + word + ' '), std::string::npos) << command << " lacks " << word;
+    }
+  }
+  EXPECT_NE(command, "");
 }
 
 }  // namespace
