@@ -12,6 +12,7 @@ cc_binary(
     srcs = [
         "chart.h",
         "commands.cc",
+        "measure.h",
     ],
     data = ["@oracle//:bin/spirv-opt"],
     visibility = ["//tests:__subpackages__"],

@@ -1,19 +1,14 @@
 // Times the spvpass program, files and start-up included, beside SPIRV-Tools. docs/benchmarks.md
 // gives the method.
-#include <fcntl.h>
-#include <spawn.h>
-#include <sys/resource.h>
-#include <sys/wait.h>
-#include <unistd.h>
-
 #include <algorithm>
-#include <chrono>
 #include <filesystem>
 #include <fstream>
 #include <map>
+#include <numeric>
 #include <stdexcept>
 
 #include "tests/bench/chart.h"
+#include "tests/bench/measure.h"
 #include "tests/corpus/isolate.h"
 #include "tests/corpus/modules.h"
 #include "tests/corpus/peer.h"
@@ -23,7 +18,6 @@ namespace corpus {
 namespace {
 
 namespace fs = std::filesystem;
-using Strings = std::vector<std::string>;
 
 constexpr size_t kLargeBytes = 100000;
 
@@ -31,36 +25,8 @@ struct Options {
   Selection selection;
   std::string scratch = fs::temp_directory_path();
   std::string chart;
-  unsigned repeat = 5;
+  unsigned repeat = 15;
 };
-
-struct Cost {
-  double seconds = 0;  // on the clock
-  double peak_kilobytes = 0;
-};
-
-double Now() {
-  return std::chrono::duration<double>(std::chrono::steady_clock::now().time_since_epoch()).count();
-}
-
-Cost RunCommand(const Strings& command) {
-  std::vector<char*> argv;
-  argv.reserve(command.size() + 1);
-  for (const std::string& word : command) argv.push_back(const_cast<char*>(word.c_str()));
-  argv.push_back(nullptr);
-  posix_spawn_file_actions_t quiet;
-  posix_spawn_file_actions_init(&quiet);
-  posix_spawn_file_actions_addopen(&quiet, STDERR_FILENO, "/dev/null", O_WRONLY, 0);
-  double start = Now();
-  pid_t child = 0;
-  int status = posix_spawn(&child, argv[0], &quiet, nullptr, argv.data(), environ);
-  posix_spawn_file_actions_destroy(&quiet);
-  rusage usage{};
-  if (status || wait4(child, &status, 0, &usage) < 0 || status) {
-    throw std::runtime_error("this failed: " + Join(command, " "));
-  }
-  return {Now() - start, static_cast<double>(usage.ru_maxrss)};
-}
 
 Strings operator+(Strings left, const Strings& right) {
   left.insert(left.end(), right.begin(), right.end());
@@ -75,8 +41,43 @@ struct Input {
   std::string path;
   Target target;
   size_t bytes;
-  double peer_seconds;
 };
+
+double Median(std::vector<double> values) {
+  std::sort(values.begin(), values.end());
+  return values[values.size() / 2];
+}
+
+double Sum(const std::vector<double>& values) {
+  return std::accumulate(values.begin(), values.end(), 0.0);
+}
+
+// The median over the rounds of one time against another of the same round.
+double MedianRatio(std::vector<double> times, const std::vector<double>& others) {
+  for (size_t round = 0; round < times.size(); round++) times[round] /= others[round];
+  return Median(times);
+}
+
+// Seconds for every `stride`th input from `first` on, in a worker.
+double TimePeer(const std::vector<Input>& inputs, size_t first, size_t stride) {
+  SharedArray<double> seconds(1);
+  auto time = [&](size_t job) {
+    const Input& input = inputs[first + job * stride];
+    Words words(input.bytes / sizeof(uint32_t)), out;
+    std::ifstream(input.path, std::ios::binary)
+        .read(reinterpret_cast<char*>(words.data()), static_cast<std::streamsize>(input.bytes));
+    Peer peer(input.target);
+    peer.Prepare({"-O"});
+    double start = Now();
+    if (!peer.Optimize(words, &out)) throw std::runtime_error(peer.messages());
+    seconds[0] += Now() - start;
+  };
+  size_t count = (inputs.size() + stride - 1 - first) / stride;
+  RunIsolated(count, {}, time, [](size_t, const std::string& how) {
+    throw std::runtime_error("on a module that it had optimised before, SPIRV-Tools " + how);
+  });
+  return seconds[0];
+}
 
 class Benchmark {
  public:
@@ -93,7 +94,7 @@ class Benchmark {
 
   std::vector<Bar> Run() {
     std::vector<Input> small, large;
-    for (const Input& input : TimePeer()) {
+    for (const Input& input : ChooseInputs()) {
       (input.bytes < kLargeBytes ? small : large).push_back(input);
     }
     if (small.empty() && large.empty()) throw std::runtime_error("no valid Vulkan module");
@@ -107,34 +108,28 @@ class Benchmark {
   }
 
  private:
-  // In a worker, so that the peer's memory never counts towards a command's peak.
-  std::vector<Input> TimePeer() {
-    struct Timing {
-      size_t bytes;
-      double seconds;
-    };
+  // Writes out the valid Vulkan modules that the peer can optimise.
+  std::vector<Input> ChooseInputs() {
     std::vector<Module> modules = ListModules(options_.selection);
-    SharedArray<Timing> timings(modules.size());
+    SharedArray<size_t> sizes(modules.size());
     auto path_of = [&](size_t i) { return root_ + "/" + std::to_string(i) + ".spv"; };
-    auto time = [&](size_t i) {
+    auto attempt = [&](size_t i) {
       if (modules[i].target.env.rfind("vulkan", 0) != 0) return;
       Words words = LoadWords(modules[i]), out;
       Peer peer(modules[i].target);
-      if (!peer.Validate(words)) return;
       peer.Prepare({"-O"});
-      double start = Now();
-      if (!peer.Optimize(words, &out)) return;
-      timings[i] = {words.size() * sizeof(uint32_t), Now() - start};
+      if (!peer.Validate(words) || !peer.Optimize(words, &out)) return;
+      sizes[i] = words.size() * sizeof(uint32_t);
       std::ofstream(path_of(i), std::ios::binary)
-          .write(reinterpret_cast<const char*>(words.data()), timings[i].bytes);
+          .write(reinterpret_cast<const char*>(words.data()),
+                 static_cast<std::streamsize>(sizes[i]));
     };
-    RunIsolated(modules.size(), {}, time, [&](size_t i, const std::string& how) {
+    RunIsolated(modules.size(), {}, attempt, [&](size_t i, const std::string& how) {
       printf("left out, as SPIRV-Tools %s: %s\n", how.c_str(), modules[i].name.c_str());
     });
     std::vector<Input> inputs;
     for (size_t i = 0; i < modules.size(); i++) {
-      if (!timings[i].bytes) continue;
-      inputs.push_back({path_of(i), modules[i].target, timings[i].bytes, timings[i].seconds});
+      if (sizes[i]) inputs.push_back({path_of(i), modules[i].target, sizes[i]});
     }
     return inputs;
   }
@@ -157,77 +152,77 @@ class Benchmark {
     return commands;
   }
 
-  // The median time of each variant's extra arguments. They take turns, and write new files.
-  std::vector<double> Medians(const std::vector<Strings>& commands,
-                              const std::vector<Strings>& variants) {
-    std::vector<std::vector<double>> rounds(variants.size());
-    for (unsigned round = 0; round < options_.repeat; round++) {
-      for (size_t v = 0; v < variants.size(); v++) {
-        double& seconds = rounds[v].emplace_back();
-        for (const Strings& command : commands) {
-          seconds += RunCommand(command + variants[v] + Strings{"-o", NewName()}).seconds;
-        }
-      }
-    }
-    std::vector<double> medians;
-    for (std::vector<double>& times : rounds) {
-      std::sort(times.begin(), times.end());
-      medians.push_back(times[times.size() / 2]);
-    }
-    return medians;
+  // Each run writes new files.
+  double Time(const std::vector<Strings>& commands, const Strings& arguments = {}) {
+    double seconds = 0;
+    for (const Strings& command : commands)
+      seconds += TimeCommand(command + arguments + Strings{"-o", NewName()});
+    return seconds;
   }
 
+  // A shared machine's speed drifts, so each round gives the peer a share of the modules, and then
+  // spvpass all of them.
   void CompareFolder(const char* title, const std::vector<Input>& inputs) {
-    double peer = 0;
-    for (const Input& input : inputs) peer += input.peer_seconds;
     std::string empty = NewName() + ".yaml";
     std::ofstream(empty) << "version: 1\npasses: []\n";
-    std::vector<double> t =
-        Medians(FolderCommands(inputs, false), {{"-j1", "-p", "performance"},
-                                                {"-j1", "-p", "performance", "--verify=each"},
-                                                {"-j1", "-p", empty}});
+    std::vector<Strings> commands = FolderCommands(inputs, false);
+    double peer = 0;
+    std::vector<double> usual, each, floor;
+    for (unsigned round = 0; round < options_.repeat; round++) {
+      peer += TimePeer(inputs, round, options_.repeat);
+      usual.push_back(Time(commands, {"-j1", "-p", "performance"}));
+      each.push_back(Time(commands, {"-j1", "-p", "performance", "--verify=each"}));
+      floor.push_back(Time(commands, {"-j1", "-p", empty}));
+    }
+    double ours = Sum(usual) / options_.repeat;
     printf("%s (%zu): spvpass %.3f s, SPIRV-Tools %.2f s: %.1f times as fast\n", title,
-           inputs.size(), t[0], peer, peer / t[0]);
-    printf("  verify: each takes %.2f times verify: end\n", t[1] / t[0]);
-    printf("  performance takes %.1f times the floor, a pipeline without passes\n", t[0] / t[2]);
-    bars_.push_back({title, peer / t[0]});
+           inputs.size(), ours, peer, peer / ours);
+    printf("  verify: each takes %.2f times verify: end\n", MedianRatio(each, usual));
+    printf("  performance takes %.1f times the floor, a pipeline without passes\n",
+           MedianRatio(usual, floor));
+    bars_.push_back({title, peer / ours});
   }
 
   void CompareColdStart(std::vector<Input> inputs) {
-    constexpr int kTurns = 20;
+    constexpr unsigned kTurnsInRound = 20;
     std::sort(inputs.begin(), inputs.end(),
               [](const Input& a, const Input& b) { return a.bytes < b.bytes; });
-    const Input& median = inputs[inputs.size() / 2];
-    double ours = 0, peer = 0;
-    for (int turn = 0; turn < kTurns; turn++) {
-      ours += Medians({OursOn(median)}, {{}})[0] / kTurns;
-      peer += Medians({PeerOn(median)}, {{}})[0] / kTurns;
+    const Input& input = inputs[inputs.size() / 2];
+    std::vector<double> ours, peer;
+    for (unsigned turn = 0; turn < kTurnsInRound * options_.repeat; turn++) {
+      ours.push_back(Time({OursOn(input)}));
+      peer.push_back(Time({PeerOn(input)}));
     }
+    double ratio = MedianRatio(peer, ours);
     printf("One process on %zu bytes: spvpass %.2f ms, spirv-opt %.2f ms: %.1f times as fast\n",
-           median.bytes, ours * 1e3, peer * 1e3, peer / ours);
-    bars_.push_back({"One process, one small module", peer / ours});
+           input.bytes, Median(ours) * 1e3, Median(peer) * 1e3, ratio);
+    bars_.push_back({"One process, one small module", ratio});
   }
 
   void CompareMemory(const std::vector<Input>& inputs) {
     double ours = 0, peer = 0;
     std::vector<double> shares;
     for (const Input& input : inputs) {
-      Cost own = RunCommand(OursOn(input) + Strings{"-o", NewName()});
-      Cost other = RunCommand(PeerOn(input) + Strings{"-o", NewName()});
-      ours = std::max(ours, own.peak_kilobytes);
-      peer = std::max(peer, other.peak_kilobytes);
-      shares.push_back(own.peak_kilobytes / other.peak_kilobytes);
+      double own = PeakMegabytes(OursOn(input) + Strings{"-o", NewName()});
+      double other = PeakMegabytes(PeerOn(input) + Strings{"-o", NewName()});
+      ours = std::max(ours, own);
+      peer = std::max(peer, other);
+      shares.push_back(own / other);
     }
-    std::sort(shares.begin(), shares.end());
-    printf("Peak memory from 100 KB: spvpass %.1f MB, spirv-opt %.1f MB: %.2f of it\n", ours / 1024,
-           peer / 1024, ours / peer);
-    printf("  by module: median %.2f, worst %.2f\n", shares[shares.size() / 2], shares.back());
+    printf("Peak memory from 100 KB: spvpass %.1f MB, spirv-opt %.1f MB: %.2f of it\n", ours, peer,
+           ours / peer);
+    printf("  by module: median %.2f, worst %.2f\n", Median(shares),
+           *std::max_element(shares.begin(), shares.end()));
   }
 
   void CompareWorkers(const std::vector<Input>& inputs) {
-    std::vector<double> t = Medians(FolderCommands(inputs, true),
-                                    {{"-j1", "-p", "performance"}, {"-j2", "-p", "performance"}});
-    printf("-j 2 is %.2f times as fast as -j 1\n", t[0] / t[1]);
+    std::vector<Strings> commands = FolderCommands(inputs, true);
+    std::vector<double> one, two;
+    for (unsigned round = 0; round < options_.repeat; round++) {
+      one.push_back(Time(commands, {"-j1", "-p", "performance"}));
+      two.push_back(Time(commands, {"-j2", "-p", "performance"}));
+    }
+    printf("-j 2 is %.2f times as fast as -j 1\n", MedianRatio(one, two));
   }
 
   static Strings Ours() { return {StagedTree() + "/bin/spvpass", "run"}; }
@@ -252,7 +247,7 @@ class Benchmark {
 void Run(int argc, char** argv) {
   Options o;
   std::vector<Flag> flags = {
-      {"--repeat", &o.repeat, "N: runs of each command, of which the median counts (default: 5)"},
+      {"--repeat", &o.repeat, "N: rounds, in which the programs take turns (default: 15)"},
       {"--scratch", &o.scratch, "FOLDER: where to read and write (default: the temporary one)"},
       {"--chart", &o.chart, "FILE: draw the speeds there, as SVG"},
   };
