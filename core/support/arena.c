@@ -58,11 +58,13 @@ char* arena_string(arena* a, const char* bytes, size_t length) {
 }
 
 char* arena_format(arena* a, const char* format, ...) {
+  char first_try[256];
   va_list arguments;
   va_start(arguments, format);
-  size_t size = (size_t)vsnprintf(NULL, 0, format, arguments) + 1;
+  size_t size = (size_t)vsnprintf(first_try, sizeof first_try, format, arguments) + 1;
   va_end(arguments);
   char* result = arena_alloc(a, size, 1);
+  if (size <= sizeof first_try) return memcpy(result, first_try, size);
   va_start(arguments, format);
   vsnprintf(result, size, format, arguments);
   va_end(arguments);

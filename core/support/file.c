@@ -150,9 +150,31 @@ static int replace(const char* path, const struct stat* old, const file_source* 
   return error;
 }
 
+static bool give_name(int descriptor, const char* path) {
+  if (!linkat(descriptor, "", AT_FDCWD, path, AT_EMPTY_PATH)) return true;
+  // Before Linux 6.10, that takes a privilege.
+  char alias[32];
+  (void)snprintf(alias, sizeof alias, "/proc/self/fd/%d", descriptor);
+  return !linkat(AT_FDCWD, alias, AT_FDCWD, path, AT_SYMLINK_FOLLOW);
+}
+
+// A new file has no name until it is whole, where the file system allows that. It costs less than
+// a rename, and even a killed process leaves nothing behind.
+static int create(const char* path, const file_source* source) {
+  char folder[PATH_MAX + 1];
+  (void)snprintf(folder, sizeof folder, "%.*s.", (int)folder_length(path), path);
+  int descriptor = open(folder, O_WRONLY | O_TMPFILE | O_CLOEXEC, 0666);
+  if (descriptor < 0) return replace(path, NULL, source);
+  int error = write_source(descriptor, source);
+  bool is_named = !error && give_name(descriptor, path);
+  if (close(descriptor) && !error) error = errno;
+  if (error && is_named) unlink(path);
+  return error || is_named ? error : replace(path, NULL, source);
+}
+
 static int write_path(const char* path, const file_source* source) {
   struct stat old;
-  if (lstat(path, &old)) return errno == ENOENT ? replace(path, NULL, source) : errno;
+  if (lstat(path, &old)) return errno == ENOENT ? create(path, source) : errno;
   bool is_link = S_ISLNK(old.st_mode);
   bool exists = !is_link || !stat(path, &old);
   if (exists && !S_ISREG(old.st_mode)) {
