@@ -28,6 +28,12 @@ static bool has_ordered_access(const ir_module* ir, spvp_inst inst) {
   return false;
 }
 
+static bool is_unfit_for_access(const spvp_module* m, spvp_inst inst) {
+  spvp_type type = spvp_type_of(m, inst);
+  uint32_t last = spvp_operand(m, inst, spvp_operand_count(m, inst) - 1);
+  return spvp_opcode(m, type) == SpvOpTypeInt ? last >> 31 : spvp_is_pointer(m, type);
+}
+
 uint32_t ir_classify(const ir_module* ir, spvp_inst inst, const grammar_entry* op) {
   const spvp_module* m = &ir->view;
   uint32_t flags = effects_of_opcode(ir->grammar, op);
@@ -47,6 +53,9 @@ uint32_t ir_classify(const ir_module* ir, spvp_inst inst, const grammar_entry* o
     case SpvOpExecutionModeId:
     case SpvOpTypeForwardPointer:
       return flags | IR_ATTACHES;
+    case SpvOpConstant:
+    case SpvOpUndef:
+      return is_unfit_for_access(m, inst) ? flags | IR_UNFIT_FOR_ACCESS : flags;
     default:
       break;
   }
@@ -57,7 +66,7 @@ uint32_t ir_classify(const ir_module* ir, spvp_inst inst, const grammar_entry* o
   // Every invocation of its scope holds a part of a cooperative matrix.
   SpvOp type = spvp_opcode(m, spvp_type_of(m, inst));
   bool is_shared = type == SpvOpTypeCooperativeMatrixKHR || type == SpvOpTypeCooperativeMatrixNV;
-  if (is_shared && !(flags & (SPVP_CONSTANT | SPVP_SPEC_CONSTANT)) && op->value != SpvOpUndef) {
+  if (is_shared && !(flags & (SPVP_CONSTANT | SPVP_SPEC_CONSTANT))) {
     flags |= SPVP_CONVERGENT | SPVP_ANCHORED;
   }
   return flags;

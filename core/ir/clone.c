@@ -13,21 +13,24 @@ typedef struct cloner {
 
 // Only one body can be the definition of a source function.
 static bool is_copied(const ir_module* ir, spvp_inst inst) {
-  return ir_debug_opcode(ir, inst) != DEBUG_FUNCTION_DEFINITION;
+  return !(ir->nodes[inst].flags & IR_DEBUG_RECORD) ||
+         ir_debug_opcode(ir, inst) != DEBUG_FUNCTION_DEFINITION;
 }
 
 static void fill(cloner* c, spvp_inst original, spvp_inst copy) {
   spvp_module* m = &c->ir->view;
-  c->words.count = 0;
-  for (uint32_t i = 0; i < spvp_operand_count(m, original); i++) {
-    uint32_t word = spvp_operand(m, original, i);
-    spvp_push(m, &c->words,
-              spvp_is_reference(m, original, i) ? spvp_mapped(c->copies, word) : word);
+  spvp_span words = spvp_operands(m, original, 0);
+  const uint8_t* kinds = ir_kinds(c->ir, original);
+  while (c->words.capacity < words.count) {
+    if (!m->host->grow_list(m, &c->words)) return;
   }
-  if (m->failed) return;
+  for (uint32_t i = 0; i < words.count; i++) {
+    uint32_t word = words.items[i];
+    c->words.items[i] = operand_is_id(kinds[i]) ? spvp_mapped(c->copies, word) : word;
+  }
   ir_shape shape = {.opcode = spvp_opcode(m, original),
                     .type = spvp_mapped(c->copies, spvp_type_of(m, original)),
-                    .words = spvp_list_span(&c->words),
+                    .words = spvp_span_of(c->words.items, words.count),
                     .kinds_slot = m->nodes[original].operands,
                     .host_flags = m->nodes[original].flags & IR_DEBUG_RECORD};
   journal_shape(c->ir, copy, &shape);

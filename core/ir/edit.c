@@ -55,13 +55,13 @@ void ir_rewrite(ir_module* ir, spvp_inst inst, SpvOp opcode, spvp_type type, spv
   if (journal_shape(ir, inst, &shape)) finish_edit(ir, inst, before);
 }
 
-// Such an operand decides what the others are, or what the instruction may do.
+// Such an operand decides what the others are, or what the instruction's flags are.
 static bool steers_shape(const ir_module* ir, spvp_inst inst, uint32_t index) {
   SpvOp opcode = spvp_opcode(&ir->view, inst);
   if (index == SPVP_RESULT_TYPE || opcode == SpvOpFunction) return false;
   uint8_t kind = ir_kinds(ir, inst)[index];
   if (operand_is_id(kind)) return index == 0 && opcode_is_ext_inst(opcode);
-  return kind != OPERAND_LITERAL && kind != OPERAND_NUMBER;
+  return opcode == SpvOpConstant || (kind != OPERAND_LITERAL && kind != OPERAND_NUMBER);
 }
 
 static void rewrite_one(ir_module* ir, spvp_inst inst, uint32_t index, uint32_t word) {

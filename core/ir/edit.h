@@ -3,7 +3,7 @@
 #ifndef CORE_IR_EDIT_H
 #define CORE_IR_EDIT_H
 
-#include "core/ir/module.h"
+#include "core/ir/journal.h"
 
 spvp_inst ir_emit(ir_module* ir, spvp_cursor at, SpvOp opcode, spvp_type type, spvp_span words);
 spvp_inst ir_intern(ir_module* ir, SpvOp opcode, spvp_type type, spvp_span words);
@@ -20,8 +20,16 @@ void ir_describe_value(ir_module* ir, spvp_inst variable, spvp_inst value, spvp_
 void ir_describe_part(ir_module* ir, spvp_inst variable, uint32_t index, spvp_inst part);
 void ir_describe_inlining(ir_module* ir, spvp_inst call, spvp_map* scratch);
 
+__attribute__((cold)) void ir_refuse_handle(ir_module* ir, spvp_inst inst, const char* call);
+
 // Whether edits may go on and the handle is that of a live instruction. If it is not, the
 // transaction fails with a message that names `call`.
-bool ir_expect_live(ir_module* ir, spvp_inst inst, const char* call);
+static inline bool ir_expect_live(ir_module* ir, spvp_inst inst, const char* call) {
+  // Handle 0 and the sections have no parent.
+  bool is_live = inst < ir->view.handle_bound && ir->nodes[inst].parent;
+  if (is_live && ir->journal->is_open && !ir->view.failed) return true;
+  ir_refuse_handle(ir, inst, call);
+  return false;
+}
 
 #endif

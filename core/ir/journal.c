@@ -6,7 +6,7 @@
 
 enum { KEPT_FLAGS = 0x00FF0000 | IR_DEBUG_RECORD | IR_REQUESTED };
 
-static bool grow(ir_module* ir) {
+__attribute__((cold)) static bool grow(ir_module* ir) {
   ir_journal* j = ir->journal;
   size_t capacity = 2 * (size_t)j->capacity + 512;
   journal_entry* entries =
@@ -94,7 +94,7 @@ static void touch_operand(ir_module* ir, spvp_inst inst, uint32_t slot) {
   touch(ir, inst, is_condition ? CHANGE_OPERAND : CHANGE_SHAPE);
 }
 
-static void unlink_operands(ir_module* ir, spvp_inst inst) {
+static inline void unlink_operands(ir_module* ir, spvp_inst inst) {
   uint32_t first = ir->nodes[inst].operands - 1;
   for (uint32_t use = first + ir->nodes[inst].operand_count + 1; use-- > first;) {
     if (ir->links[use].user) ir_unlink_use(ir, use);
@@ -108,13 +108,13 @@ static void relink_operands(ir_module* ir, spvp_inst inst) {
   }
 }
 
-static void link_node(ir_module* ir, spvp_inst inst, spvp_inst parent, spvp_inst before) {
+static inline void link_node(ir_module* ir, spvp_inst inst, spvp_inst parent, spvp_inst before) {
   ir_link_node(ir, inst, parent, before);
   if (ir->nodes[parent].opcode == SpvOpLabel) ir->extras[parent].order = 0;
   touch(ir, inst, CHANGE_PLACE);
 }
 
-static void unlink_node(ir_module* ir, spvp_inst inst) {
+static inline void unlink_node(ir_module* ir, spvp_inst inst) {
   touch(ir, inst, CHANGE_PLACE);
   ir_unlink_node(ir, inst);
 }
@@ -131,25 +131,34 @@ __attribute__((cold)) static bool accept_odd_handle(ir_module* ir, SpvOp opcode,
             grammar_opcode_name(ir->grammar, opcode), word);
     return false;
   }
+  ir->journal->needs_review = true;
   return record(ir, (journal_entry){JOURNAL_DANGLING, word, 0, 0, 0});
 }
 
 static inline bool accept_handle(ir_module* ir, SpvOp opcode, uint32_t word) {
-  return (word < ir->view.handle_bound && (!word || ir->nodes[word].parent)) ||
-         accept_odd_handle(ir, opcode, word);
+  if (word >= ir->view.handle_bound) return accept_odd_handle(ir, opcode, word);
+  ir->journal->flags_met |= ir->nodes[word].flags;
+  return ir->nodes[word].parent || !word || accept_odd_handle(ir, opcode, word);
 }
 
-static bool classify_operands(ir_module* ir, SpvOp opcode, uint32_t first, uint32_t count) {
+static bool classify_operands(ir_module* ir, const ir_shape* shape, const uint32_t* words,
+                              uint8_t* kinds) {
   const spvp_module* m = &ir->view;
-  operand_list list = {opcode, ir->words + first, count, 0, EXT_SET_NONE};
+  SpvOp opcode = shape->opcode;
+  uint32_t count = shape->words.count;
+  if (shape->kinds_slot) {
+    memcpy(kinds, ir->kinds + shape->kinds_slot, count);
+    return true;
+  }
+  operand_list list = {opcode, words, count, 0, EXT_SET_NONE};
   spvp_inst subject = count && list.words[0] < m->handle_bound ? list.words[0] : 0;
   if (opcode == SpvOpSwitch || opcode == SpvOpConstant || opcode == SpvOpSpecConstant) {
-    spvp_type type = opcode == SpvOpSwitch ? spvp_type_of(m, subject) : ir->words[first - 1];
+    spvp_type type = opcode == SpvOpSwitch ? spvp_type_of(m, subject) : shape->type;
     list.number_words = (spvp_width(m, type) + 31) / 32;
   } else if (opcode_is_ext_inst(opcode)) {
     list.set = ir_ext_set(ir, subject);
   }
-  operand_verdict verdict = operands_classify(ir->grammar, &list, ir->kinds + first);
+  operand_verdict verdict = operands_walk(ir->grammar, &list, kinds);
   if (verdict.fault == OPERANDS_OK) return true;
   char fault[OPERAND_FAULT_SIZE];
   operands_explain(ir->grammar, &list, verdict, fault);
@@ -172,7 +181,7 @@ static const grammar_entry* accept_opcode(ir_module* ir, const ir_shape* shape) 
 }
 
 // Writes a shape to the free slots, without claiming them. Returns its operand index, or 0.
-static uint32_t draft(ir_module* ir, const ir_shape* shape) {
+static uint32_t draft(ir_module* ir, const ir_shape* shape, const grammar_entry* op) {
   uint32_t count = shape->words.count;
   uintptr_t offset = (uintptr_t)shape->words.items - (uintptr_t)ir->words;
   bool is_inside = offset < ir->slot_count * sizeof *ir->words;
@@ -181,32 +190,31 @@ static uint32_t draft(ir_module* ir, const ir_shape* shape) {
   uint32_t first = ir->slot_count + 1;
   ir->words[first - 1] = shape->type;
   ir->kinds[first - 1] = shape->type ? OPERAND_TYPE_ID : OPERAND_LITERAL;
-  for (uint32_t i = 0; i < count; i++) ir->words[first + i] = words[i];
   if (!accept_handle(ir, shape->opcode, shape->type)) return 0;
-  if (shape->kinds_slot) {
-    memcpy(ir->kinds + first, ir->kinds + shape->kinds_slot, count);
-  } else if (!classify_operands(ir, shape->opcode, first, count)) {
-    return 0;
-  }
-  for (uint32_t slot = first; slot < first + count; slot++) {
-    if (operand_is_id(ir->kinds[slot]) && !accept_handle(ir, shape->opcode, ir->words[slot])) {
+  bool is_plain = operands_are_plain(op, count);
+  if (!is_plain && !classify_operands(ir, shape, words, ir->kinds + first)) return 0;
+  for (uint32_t i = 0; i < count; i++) {
+    if (is_plain) ir->kinds[first + i] = i < op->plain_ids ? OPERAND_ID : OPERAND_LITERAL;
+    ir->words[first + i] = words[i];
+    if (operand_is_id(ir->kinds[first + i]) && !accept_handle(ir, shape->opcode, words[i]))
       return 0;
-    }
   }
   return first;
 }
 
 bool journal_shape(ir_module* ir, spvp_inst inst, const ir_shape* shape) {
   const grammar_entry* op = accept_opcode(ir, shape);
-  uint32_t first = op ? draft(ir, shape) : 0;
+  uint32_t first = op ? draft(ir, shape, op) : 0;
   if (!first) return false;
   spvp_node* node = &ir->nodes[inst];
-  if (node->parent) journal_release(ir, inst);
   uint32_t head = (uint32_t)node->operand_count << 16 | node->opcode;
   if (!record(ir, (journal_entry){JOURNAL_SHAPE, inst, node->operands, head, node->flags})) {
     return false;
   }
-  touch(ir, inst, CHANGE_SHAPE);
+  if (node->parent) {
+    unlink_operands(ir, inst);
+    touch(ir, inst, CHANGE_SHAPE);
+  }
   node->opcode = (uint16_t)shape->opcode;
   node->operand_count = (uint16_t)shape->words.count;
   node->operands = first;
@@ -220,6 +228,7 @@ bool journal_shape(ir_module* ir, spvp_inst inst, const ir_shape* shape) {
     ir->extras[inst].order = grammar_ext_set_named(ir->grammar, name, strlen(name));
   }
   node->flags = (node->flags & KEPT_FLAGS) | shape->host_flags | ir_classify(ir, inst, op);
+  ir->journal->flags_met |= node->flags;
   ir_link_operands(ir, inst);
   touch(ir, inst, CHANGE_SHAPE);
   return shape->opcode != SpvOpFunction || ir_add_function(ir, inst);
@@ -235,11 +244,8 @@ static void undo_shape(ir_module* ir, const journal_entry* entry) {
   node->opcode = (uint16_t)entry->b;
   node->operand_count = (uint16_t)(entry->b >> 16);
   node->flags = entry->c;
+  if (node->parent) relink_operands(ir, entry->inst);
   touch(ir, entry->inst, CHANGE_SHAPE);
-}
-
-void journal_release(ir_module* ir, spvp_inst inst) {
-  if (record(ir, (journal_entry){JOURNAL_RELEASE, inst, 0, 0, 0})) unlink_operands(ir, inst);
 }
 
 void journal_attach(ir_module* ir, spvp_inst inst, spvp_inst parent, spvp_inst before) {
@@ -254,8 +260,15 @@ void journal_detach(ir_module* ir, spvp_inst inst) {
   if (record(ir, entry)) unlink_node(ir, inst);
 }
 
-static void put_operand(ir_module* ir, spvp_inst inst, uint32_t slot, uint32_t word,
-                        spvp_use prev) {
+void journal_remove(ir_module* ir, spvp_inst inst) {
+  if (!record(ir, (journal_entry){JOURNAL_REMOVE, inst, ir->nodes[inst].parent, 0, 0})) return;
+  unlink_node(ir, inst);
+  unlink_operands(ir, inst);
+  ir->journal->needs_review |= ir->nodes[inst].first_use != 0;
+}
+
+static inline void put_operand(ir_module* ir, spvp_inst inst, uint32_t slot, uint32_t word,
+                               spvp_use prev) {
   // A decoration that changes its target concerns both.
   if (ir->nodes[inst].parent == SPVP_DECORATIONS) touch_operand(ir, inst, slot);
   if (ir->links[slot].user) ir_unlink_use(ir, slot);
@@ -266,6 +279,7 @@ static void put_operand(ir_module* ir, spvp_inst inst, uint32_t slot, uint32_t w
 
 void journal_set_operand(ir_module* ir, spvp_inst inst, uint32_t slot, uint32_t word) {
   if (ir->links[slot].user && !accept_handle(ir, spvp_opcode(&ir->view, inst), word)) return;
+  ir->journal->flags_met |= ir->nodes[inst].flags;
   journal_entry entry = {JOURNAL_OPERAND, inst, slot, ir->words[slot], ir->links[slot].prev};
   if (record(ir, entry)) put_operand(ir, inst, slot, word, 0);
 }
@@ -273,6 +287,7 @@ void journal_set_operand(ir_module* ir, spvp_inst inst, uint32_t slot, uint32_t 
 void journal_set_hidden(ir_module* ir, spvp_inst inst, uint32_t which, uint32_t word) {
   uint32_t slot = ir_hidden_slot(ir, inst, which);
   journal_entry entry = {JOURNAL_HIDDEN, inst, slot, ir->words[slot], 0};
+  ir->journal->needs_review |= which == IR_PARKED_WORD;
   if (record(ir, entry)) ir->words[slot] = word;
 }
 
@@ -300,13 +315,14 @@ static void undo(ir_module* ir, const journal_entry* entry) {
     case JOURNAL_SHAPE:
       undo_shape(ir, entry);
       break;
-    case JOURNAL_RELEASE:
-      relink_operands(ir, inst);
-      break;
     case JOURNAL_ATTACH:
       unlink_node(ir, inst);
       ir->nodes[inst].prev = entry->a;
       ir->nodes[inst].next = entry->b;
+      break;
+    case JOURNAL_REMOVE:
+      relink_operands(ir, inst);
+      link_node(ir, inst, entry->a, ir->nodes[inst].next);
       break;
     case JOURNAL_DETACH:
       link_node(ir, inst, entry->a, ir->nodes[inst].next);

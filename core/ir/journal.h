@@ -9,9 +9,9 @@
 typedef enum journal_kind {
   JOURNAL_NEW,       // inst: the first of the new handles
   JOURNAL_SHAPE,     // a, b, c: the old operand index, opcode and count, and flags
-  JOURNAL_RELEASE,   // its operands left their use lists
   JOURNAL_ATTACH,    // a, b: the neighbours that it remembered
   JOURNAL_DETACH,    // a: the old parent
+  JOURNAL_REMOVE,    // the same, and its operands left their use lists
   JOURNAL_OPERAND,   // a, b, c: the slot, its old word and its old predecessor
   JOURNAL_HIDDEN,    // a, b: the slot and its old word
   JOURNAL_FLAGS,     // a: the old flags
@@ -31,7 +31,9 @@ typedef struct ir_journal {
   uint32_t count, capacity;
   bool is_open;
   bool globals_disordered;  // a global may now stand before one that it needs
+  bool needs_review;        // a removed instruction may have uses, or debug records may be parked
   bool wants_compaction, ids_are_wishes;
+  uint32_t flags_met;  // those of all instructions that were edited or given a use
   uint64_t begin_epoch;
   spvp_inst first_new;
   uint32_t old_id_bound;
@@ -51,9 +53,9 @@ typedef struct ir_shape {
 spvp_inst journal_new(ir_module* ir, uint32_t count);
 // Gives a blank or live instruction new contents. False if the grammar or the handles refuse them.
 bool journal_shape(ir_module* ir, spvp_inst inst, const ir_shape* shape);
-void journal_release(ir_module* ir, spvp_inst inst);
 void journal_attach(ir_module* ir, spvp_inst inst, spvp_inst parent, spvp_inst before);
 void journal_detach(ir_module* ir, spvp_inst inst);
+void journal_remove(ir_module* ir, spvp_inst inst);
 void journal_set_operand(ir_module* ir, spvp_inst inst, uint32_t slot, uint32_t word);
 void journal_set_hidden(ir_module* ir, spvp_inst inst, uint32_t which, uint32_t word);
 void journal_set_flags(ir_module* ir, spvp_inst inst, uint32_t flags);

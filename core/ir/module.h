@@ -25,6 +25,8 @@ enum {
                               // children of the instruction that they stand before
   IR_REQUESTED = 1 << 30,     // interned by the running pass, and dropped if it stays unused
 };
+// An integer constant with its top bit set, or an undefined pointer. See settle_indices.
+#define IR_UNFIT_FOR_ACCESS 0x80000000U
 
 typedef struct ir_extra {
   uint32_t id;     // 0 for a new value until its pass ends

@@ -15,7 +15,8 @@ static bool same_inst(const spvp_module* a, const spvp_module* b, spvp_inst inst
 static bool edits_old(const ir_journal* j, const journal_entry* entry) {
   return entry->inst < j->first_new &&
          (entry->kind == JOURNAL_SHAPE || entry->kind == JOURNAL_OPERAND ||
-          entry->kind == JOURNAL_DETACH || entry->kind == JOURNAL_ID);
+          entry->kind == JOURNAL_DETACH || entry->kind == JOURNAL_REMOVE ||
+          entry->kind == JOURNAL_ID);
 }
 
 // The first edit of an old instruction remembers what was there at the start, which mostly shows

@@ -5,8 +5,7 @@
 
 enum { DECORATION_FLAGS = 0x00FF0000 };
 
-bool ir_expect_live(ir_module* ir, spvp_inst inst, const char* call) {
-  if (ir->view.failed) return false;
+void ir_refuse_handle(ir_module* ir, spvp_inst inst, const char* call) {
   if (!ir->journal->is_open) {
     ir_fail(ir, "%s was called where the module may only be read", call);
   } else if (inst < IR_FIRST_HANDLE || inst >= ir->view.handle_bound) {
@@ -15,7 +14,6 @@ bool ir_expect_live(ir_module* ir, spvp_inst inst, const char* call) {
     ir_fail(ir, "%s was given an %s that has been removed", call,
             grammar_opcode_name(ir->grammar, ir->nodes[inst].opcode));
   }
-  return !ir->view.failed;
 }
 
 static bool can_hold(const ir_module* ir, spvp_inst parent, SpvOp opcode) {

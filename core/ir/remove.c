@@ -30,8 +30,7 @@ static void destroy(ir_module* ir, spvp_inst inst) {
   if (ir->nodes[inst].opcode == SpvOpLabel) {
     destroy_children(ir, ir->words[ir_hidden_slot(ir, inst, IR_PARKED_WORD)]);
   }
-  journal_detach(ir, inst);
-  journal_release(ir, inst);
+  journal_remove(ir, inst);
   while (ir->attachments[inst] && !ir->view.failed) drop_attachment(ir, ir->attachments[inst]);
 }
 // NOLINTEND(misc-no-recursion)
@@ -39,6 +38,13 @@ static void destroy(ir_module* ir, spvp_inst inst) {
 void ir_remove(ir_module* ir, spvp_inst inst) {
   if (!ir_expect_live(ir, inst, "spvp_remove")) return;
   const spvp_module* m = &ir->view;
+  // Most instructions hold nothing and have nothing attached.
+  const spvp_node* node = &ir->nodes[inst];
+  if (!(node->first_child | ir->attachments[inst]) && node->opcode != SpvOpLabel &&
+      node->parent != SPVP_DECORATIONS) {
+    journal_remove(ir, inst);
+    return;
+  }
   bool decorates = spvp_parent(m, inst) == SPVP_DECORATIONS && spvp_is_reference(m, inst, 0);
   ir_shed_records(ir, inst);
   destroy(ir, inst);

@@ -57,7 +57,7 @@ static void review_edits(ir_module* ir) {
   ir_journal* j = ir->journal;
   for (uint32_t i = 0; i < j->count && !ir->view.failed; i++) {
     journal_entry entry = j->entries[i];
-    if (entry.kind == JOURNAL_RELEASE || entry.kind == JOURNAL_DANGLING) {
+    if (entry.kind == JOURNAL_REMOVE || entry.kind == JOURNAL_DANGLING) {
       check_unused(ir, entry.inst);
     } else if (entry.kind == JOURNAL_HIDDEN && ir->nodes[entry.inst].parent) {
       ir_unpark_records(ir, entry.inst);
@@ -73,10 +73,10 @@ typedef struct settling {
 static void settle(void* data) {
   const settling* s = data;
   ir_module* ir = s->ir;
-  settle_indices(ir);
+  if (ir->journal->flags_met & IR_UNFIT_FOR_ACCESS) settle_indices(ir);
   drop_unused_requests(ir);
   if (ir->globals_epoch > ir->journal->begin_epoch) close_interface_gaps(ir);
-  review_edits(ir);
+  if (ir->journal->needs_review) review_edits(ir);
   if (ir->view.failed) return;
   if (ir->journal->globals_disordered) settle_global_order(ir);
   settle_ids(ir, s->compact_on_overflow);
@@ -183,7 +183,7 @@ void ir_visit_touched(const ir_module* ir,
     } else if (entry.kind == JOURNAL_OPERAND) {
       bool retyped = ir->kinds[entry.a] == OPERAND_TYPE_ID;
       visit(data, entry.inst, retyped ? IR_TOUCH_RETYPED : IR_TOUCH_EDITED, 0);
-    } else if (entry.kind == JOURNAL_DETACH) {
+    } else if (entry.kind == JOURNAL_DETACH || entry.kind == JOURNAL_REMOVE) {
       visit(data, entry.inst, node->parent ? IR_TOUCH_MOVED : IR_TOUCH_REMOVED, entry.a);
     }
   }

@@ -30,14 +30,15 @@ static void set_value(draft* d, uint32_t index, const node* value) {
 
 static void set_named(draft* d, const node* key, const node* value) {
   const reader* r = &d->l->r;
+  for (uint32_t i = 0; i < d->target->option_count; i++) {
+    if (strcmp(d->target->options[i].name, key->text)) continue;
+    set_value(d, i, value);
+    return;
+  }
   suggestion nearest = {.typed = key->text, .length = strlen(key->text)};
   text known = {.heap = r->arena->heap};
   for (uint32_t i = 0; i < d->target->option_count; i++) {
     const char* name = d->target->options[i].name;
-    if (!strcmp(name, key->text)) {
-      set_value(d, i, value);
-      return;
-    }
     suggestion_offer(&nearest, name);
     text_format(&known, "%s%s", i ? ", " : "", name);
   }
