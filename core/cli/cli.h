@@ -44,6 +44,7 @@ typedef struct cli_command {
   // Adds to the end of its help. May be NULL.
   void (*more_help)(cli* c, text* out);
   bool compatible;        // wrong usage exits with 1, as in SPIRV-Tools
+  bool gives_verdict;     // 1 is an answer, so running out of memory exits with 2
   bool keeps_undeclared;  // it interprets unknown flags itself
   bool works_in_place;    // its output may replace an input
   // Returns a CLI_ status. It runs under a heap_guard.

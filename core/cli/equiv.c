@@ -91,5 +91,6 @@ const cli_command cli_equiv = {
     .details = "Exit 0: no difference found; 1: a difference; 2: unusable input; 3: undecided.",
     .flags = flags,
     .more_flags = cli_validator_flag,
+    .gives_verdict = true,
     .run = run,
 };

@@ -150,6 +150,7 @@ int main(int count, char** words) {
   program p = {{.heap = &h, .arena = &a, .sink = &sink}, count, words, CLI_FAILED};
   if (enter_working_directory(&sink) && !heap_guard(&h, run_program, &p)) {
     diag_error(&sink, "Out of memory.");
+    if (p.cli.command && p.cli.command->gives_verdict) p.status = CLI_USAGE;
   }
   heap_release(&h);
   return p.status;

@@ -93,7 +93,7 @@ static bool run_case(void* user, batch_task* task) {
   case_result result;
   s->blames[task->index].watcher = &task->watcher;
   pipeline_observer watcher = {.user = &s->blames[task->index], .enter_plugin = enter_plugin};
-  if (case_run_watched(&result, task->heap, path, source.bytes, &s->config, &watcher, task->sink))
+  if (case_run(&result, task->heap, path, source.bytes, &s->config, &watcher, task->sink))
     return true;
   if (result.listing) show_output(task, result.listing);
   return false;

@@ -317,7 +317,6 @@ void memory_forget(machine* x, uint32_t index);
 extent* memory_extent(machine* x, scalar pointer);
 // Whether the run accessed a runtime array past the length that it was told.
 bool memory_was_overrun(const machine* x);
-bool memory_is_written(machine* x, scalar pointer);
 // Whether one store wrote all of the scalar of that form.
 bool memory_is_whole(machine* x, scalar pointer, uint8_t form);
 scalar memory_read(machine* x, scalar pointer, uint8_t form);

@@ -193,11 +193,6 @@ static scalar unwritten(machine* x, scalar pointer, uint8_t form) {
   return where.kind == PLACE_NONE ? s : input_read_memory(x, where, form);
 }
 
-bool memory_is_written(machine* x, scalar pointer) {
-  const page* p = page_at(x, pointer.object, pointer.bits, false);
-  return p && p->bytes[pointer.bits % PAGE_BYTES].form;
-}
-
 // The stores that the bytes of a scalar come from; NULL for one that was never written.
 typedef struct sources {
   const scalar* stores[sizeof(uint64_t)];

@@ -204,11 +204,7 @@ static void close_group(loading* l, step* group) {
   // A group that floats moves as one, so anchors inside it are settled first.
   if (group->after || group->before) place_floating_steps(l, group->position + 1);
   step* end = ARENA_NEW(l->r.arena, step, 1);
-  *end = (step){.kind = STEP_END,
-                .name = group->name,
-                .place = group->place,
-
-                .partner = group};
+  *end = (step){.kind = STEP_END, .name = group->name, .place = group->place, .partner = group};
   group->partner = append_step(l, end);
 }
 

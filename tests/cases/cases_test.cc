@@ -44,7 +44,7 @@ std::string Complaint(const std::string& path, const std::string& source) {
   pipeline_config config = {};
   config.installation = installation.c_str();
   case_result result;
-  bool passed = case_run(&result, &h, path.c_str(), source.c_str(), &config, &log);
+  bool passed = case_run(&result, &h, path.c_str(), source.c_str(), &config, nullptr, &log);
   std::string complaint = passed ? AskPeer(result) : "The case fails.\n" + log.lines;
   if (!complaint.empty() && result.listing)
     complaint += std::string("\nOutput:\n") + result.listing;

@@ -260,6 +260,20 @@ TEST_F(ProgramTest, DeepModulesFitASmallStack) {
   }
 }
 
+#ifndef __SANITIZE_ADDRESS__
+TEST_F(ProgramTest, ALackOfMemoryIsNoDifference) {
+  int refusals = 0;
+  // Under the lowest limits the program cannot even be loaded.
+  for (int limit = 1000, status = -1; status != 0 && limit < 100000; limit += 200) {
+    status = Spvpass("equiv --runs 1 in.spv in.spv",
+                     "ulimit -c 0; ulimit -v " + std::to_string(limit) + "; exec");
+    EXPECT_NE(status, 1) << limit << said;
+    refusals += said.find("Out of memory") != std::string::npos;
+  }
+  EXPECT_GT(refusals, 0);
+}
+#endif
+
 TEST_F(ProgramTest, AGroupMayDecorateWhatAPlainDecorationMayNot) {
   WriteFile("a.spvasm", Shader("%pair = OpTypeStruct %t0 %t0", "", "",
                                "OpDecorate %group GLSLShared %group = OpDecorationGroup "

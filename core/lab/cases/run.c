@@ -147,13 +147,7 @@ static void run(void* data) {
 }
 
 bool case_run(case_result* result, heap* h, const char* path, const char* source,
-              const pipeline_config* config, diag_sink* sink) {
-  return case_run_watched(result, h, path, source, config, NULL, sink);
-}
-
-bool case_run_watched(case_result* result, heap* h, const char* path, const char* source,
-                      const pipeline_config* config, const pipeline_observer* watcher,
-                      diag_sink* sink) {
+              const pipeline_config* config, const pipeline_observer* watcher, diag_sink* sink) {
   *result = (case_result){0};
   case_runner r = {result, path, source, *config, watcher, sink, .arena = {.heap = h}};
   r.last_message = &r.messages;

@@ -14,12 +14,8 @@ typedef struct case_result {
 } case_result;
 
 // `source` is the text of the file at `path`. False after reporting why the case fails; the
-// pipeline's own messages are passed on only then. Needs no heap_guard.
+// pipeline's own messages are passed on only then. `watcher` may be NULL. Needs no heap_guard.
 bool case_run(case_result* result, heap* h, const char* path, const char* source,
-              const pipeline_config* config, diag_sink* sink);
-// The same, with an observer of the run.
-bool case_run_watched(case_result* result, heap* h, const char* path, const char* source,
-                      const pipeline_config* config, const pipeline_observer* watcher,
-                      diag_sink* sink);
+              const pipeline_config* config, const pipeline_observer* watcher, diag_sink* sink);
 
 #endif

@@ -5,7 +5,6 @@
 #include <limits.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 #include "core/codec/write.h"
 #include "core/lab/system/process.h"
@@ -197,14 +196,13 @@ bool reproducer_write(const reproducer* r, heap* h, const char* input, file_cont
   run.path = arena_format(&a, "%s/module.spv", folder);
   process_call(&result, run_again, &run, RERUN_SECONDS);
   const binding* culprit = result.note.pointer;  // its action is its first member
-  if (culprit && !culprit->plan && !culprit->record) {
-    if (write_files(r, &a, folder, culprit, &warnings))
-      report(&a, folder, &culprit->action, made_invalid, (diag_place){.file = input}, sink);
+  if (!culprit) diag_error(&warnings, "The module before the failing step could not be saved.");
+  // A fuzz step is no plugin's pass, and its seed reproduces it.
+  if (culprit && !culprit->plan && !culprit->record &&
+      write_files(r, &a, folder, culprit, &warnings)) {
+    report(&a, folder, &culprit->action, made_invalid, (diag_place){.file = input}, sink);
   } else {
-    // A fuzz step is no plugin's pass, and its seed reproduces it.
-    if (!culprit) diag_error(&warnings, "The module before the failing step could not be saved.");
-    unlink(run.path);
-    rmdir(folder);
+    temporary_remove(folder);
   }
   return true;
 }
