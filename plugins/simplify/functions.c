@@ -108,6 +108,7 @@ static bool simplify_fma(simplifier* s, spvp_inst a, spvp_inst b, spvp_inst c) {
 
 bool simplify_glsl(simplifier* s) {
   const spvp_module* m = s->m;
+  if (s->operation < GLSL(Round) || s->operation > GLSL(NClamp)) return false;
   spvp_inst a = argument(m, s->inst, 0);
   spvp_inst b = argument(m, s->inst, 1);
   spvp_inst c = argument(m, s->inst, 2);

@@ -7,91 +7,82 @@ enum { OTHER = 0x20000, ALL_CLEAR, ALL_SET };
 enum { LEFT = 1, RIGHT = 2, EITHER = LEFT | RIGHT };
 
 typedef struct identity {
-  uint32_t opcode;
   uint16_t sides, constant;  // where the constant stands and what it is; 0, 0 for equal operands
   uint32_t outcome, liberties;
 } identity;
 
+// Those of one opcode. The rest of its row is zeros.
+enum { MAX_IDENTITIES = 3 };
+#define OF(opcode) [(opcode)-SpvOpIAdd]
+
 // Nothing is below itself or the least number, or above the greatest.
 // clang-format off
 #define ORDER(strict, opposite, upper_side, lower_side, least, greatest) \
-  {strict, 0, 0, ALL_CLEAR, 0},                                          \
-  {strict, upper_side, least, ALL_CLEAR, 0},                             \
-  {strict, lower_side, greatest, ALL_CLEAR, 0},                          \
-  {opposite, 0, 0, ALL_SET, 0},                                          \
-  {opposite, upper_side, least, ALL_SET, 0},                             \
-  {opposite, lower_side, greatest, ALL_SET, 0}
+  OF(strict) = {{0, 0, ALL_CLEAR, 0},                                    \
+                {upper_side, least, ALL_CLEAR, 0},                       \
+                {lower_side, greatest, ALL_CLEAR, 0}},                   \
+  OF(opposite) = {{0, 0, ALL_SET, 0},                                    \
+                  {upper_side, least, ALL_SET, 0},                       \
+                  {lower_side, greatest, ALL_SET, 0}}
 // clang-format on
 
 // Evaluation has the cases in which a constant is the result, as in x * 0.
-static const identity IDENTITIES[] = {
-    {SpvOpIAdd, EITHER, ZERO, OTHER, 0},
-    {SpvOpISub, RIGHT, ZERO, OTHER, 0},
-    {SpvOpISub, LEFT, ZERO, SpvOpSNegate, 0},
-    {SpvOpISub, 0, 0, ALL_CLEAR, 0},
-    {SpvOpIMul, EITHER, ZERO, ALL_CLEAR, 0},
-    {SpvOpIMul, EITHER, ONE, OTHER, 0},
-    {SpvOpIMul, EITHER, MINUS_ONE, SpvOpSNegate, 0},
-    {SpvOpUDiv, RIGHT, ONE, OTHER, 0},
-    {SpvOpSDiv, RIGHT, ONE, OTHER, 0},
-    {SpvOpSDiv, RIGHT, MINUS_ONE, SpvOpSNegate, 0},
-    {SpvOpUMod, RIGHT, ONE, ALL_CLEAR, 0},
-    {SpvOpSMod, RIGHT, ONE, ALL_CLEAR, 0},
-    {SpvOpSRem, RIGHT, ONE, ALL_CLEAR, 0},
-    {SpvOpUDiv, LEFT, ZERO, ALL_CLEAR, 0},
-    {SpvOpSDiv, LEFT, ZERO, ALL_CLEAR, 0},
-    {SpvOpUMod, LEFT, ZERO, ALL_CLEAR, 0},
-    {SpvOpSMod, LEFT, ZERO, ALL_CLEAR, 0},
-    {SpvOpSRem, LEFT, ZERO, ALL_CLEAR, 0},
+static const identity IDENTITIES[][MAX_IDENTITIES] = {
+    OF(SpvOpIAdd) = {{EITHER, ZERO, OTHER, 0}},
+    OF(SpvOpISub) = {{RIGHT, ZERO, OTHER, 0}, {LEFT, ZERO, SpvOpSNegate, 0}, {0, 0, ALL_CLEAR, 0}},
+    OF(SpvOpIMul) = {{EITHER, ZERO, ALL_CLEAR, 0},
+                     {EITHER, ONE, OTHER, 0},
+                     {EITHER, MINUS_ONE, SpvOpSNegate, 0}},
+    OF(SpvOpUDiv) = {{RIGHT, ONE, OTHER, 0}, {LEFT, ZERO, ALL_CLEAR, 0}},
+    OF(SpvOpSDiv) = {{RIGHT, ONE, OTHER, 0},
+                     {RIGHT, MINUS_ONE, SpvOpSNegate, 0},
+                     {LEFT, ZERO, ALL_CLEAR, 0}},
+    OF(SpvOpUMod) = {{RIGHT, ONE, ALL_CLEAR, 0}, {LEFT, ZERO, ALL_CLEAR, 0}},
+    OF(SpvOpSMod) = {{RIGHT, ONE, ALL_CLEAR, 0}, {LEFT, ZERO, ALL_CLEAR, 0}},
+    OF(SpvOpSRem) = {{RIGHT, ONE, ALL_CLEAR, 0}, {LEFT, ZERO, ALL_CLEAR, 0}},
 
-    {SpvOpBitwiseAnd, EITHER, ZERO, ALL_CLEAR, 0},
-    {SpvOpBitwiseAnd, EITHER, MINUS_ONE, OTHER, 0},
-    {SpvOpBitwiseAnd, 0, 0, OTHER, 0},
-    {SpvOpBitwiseOr, EITHER, ZERO, OTHER, 0},
-    {SpvOpBitwiseOr, 0, 0, OTHER, 0},
-    {SpvOpBitwiseXor, EITHER, ZERO, OTHER, 0},
-    {SpvOpBitwiseXor, EITHER, MINUS_ONE, SpvOpNot, 0},
-    {SpvOpBitwiseXor, 0, 0, ALL_CLEAR, 0},
-    {SpvOpShiftLeftLogical, RIGHT, ZERO, OTHER, 0},
-    {SpvOpShiftLeftLogical, LEFT, ZERO, ALL_CLEAR, 0},
-    {SpvOpShiftRightLogical, RIGHT, ZERO, OTHER, 0},
-    {SpvOpShiftRightLogical, LEFT, ZERO, ALL_CLEAR, 0},
-    {SpvOpShiftRightArithmetic, RIGHT, ZERO, OTHER, 0},
-    {SpvOpShiftRightArithmetic, LEFT, ZERO, ALL_CLEAR, 0},
+    OF(SpvOpBitwiseAnd) = {{EITHER, ZERO, ALL_CLEAR, 0},
+                           {EITHER, MINUS_ONE, OTHER, 0},
+                           {0, 0, OTHER, 0}},
+    OF(SpvOpBitwiseOr) = {{EITHER, ZERO, OTHER, 0}, {0, 0, OTHER, 0}},
+    OF(SpvOpBitwiseXor) = {{EITHER, ZERO, OTHER, 0},
+                           {EITHER, MINUS_ONE, SpvOpNot, 0},
+                           {0, 0, ALL_CLEAR, 0}},
+    OF(SpvOpShiftLeftLogical) = {{RIGHT, ZERO, OTHER, 0}, {LEFT, ZERO, ALL_CLEAR, 0}},
+    OF(SpvOpShiftRightLogical) = {{RIGHT, ZERO, OTHER, 0}, {LEFT, ZERO, ALL_CLEAR, 0}},
+    OF(SpvOpShiftRightArithmetic) = {{RIGHT, ZERO, OTHER, 0}, {LEFT, ZERO, ALL_CLEAR, 0}},
 
-    {SpvOpLogicalAnd, EITHER, ONE, OTHER, 0},
-    {SpvOpLogicalAnd, 0, 0, OTHER, 0},
-    {SpvOpLogicalOr, EITHER, ZERO, OTHER, 0},
-    {SpvOpLogicalOr, 0, 0, OTHER, 0},
-    {SpvOpLogicalEqual, EITHER, ONE, OTHER, 0},
-    {SpvOpLogicalEqual, EITHER, ZERO, SpvOpLogicalNot, 0},
-    {SpvOpLogicalEqual, 0, 0, ALL_SET, 0},
-    {SpvOpLogicalNotEqual, EITHER, ZERO, OTHER, 0},
-    {SpvOpLogicalNotEqual, EITHER, ONE, SpvOpLogicalNot, 0},
-    {SpvOpLogicalNotEqual, 0, 0, ALL_CLEAR, 0},
+    OF(SpvOpLogicalAnd) = {{EITHER, ONE, OTHER, 0}, {0, 0, OTHER, 0}},
+    OF(SpvOpLogicalOr) = {{EITHER, ZERO, OTHER, 0}, {0, 0, OTHER, 0}},
+    OF(SpvOpLogicalEqual) = {{EITHER, ONE, OTHER, 0},
+                             {EITHER, ZERO, SpvOpLogicalNot, 0},
+                             {0, 0, ALL_SET, 0}},
+    OF(SpvOpLogicalNotEqual) = {{EITHER, ZERO, OTHER, 0},
+                                {EITHER, ONE, SpvOpLogicalNot, 0},
+                                {0, 0, ALL_CLEAR, 0}},
 
     // Floats are not here: x != x is how shaders test for NaN, whatever the rules allow.
-    {SpvOpIEqual, 0, 0, ALL_SET, 0},
-    {SpvOpINotEqual, 0, 0, ALL_CLEAR, 0},
+    OF(SpvOpIEqual) = {{0, 0, ALL_SET, 0}},
+    OF(SpvOpINotEqual) = {{0, 0, ALL_CLEAR, 0}},
     ORDER(SpvOpSLessThan, SpvOpSGreaterThanEqual, RIGHT, LEFT, LEAST, GREATEST),
     ORDER(SpvOpSGreaterThan, SpvOpSLessThanEqual, LEFT, RIGHT, LEAST, GREATEST),
     ORDER(SpvOpULessThan, SpvOpUGreaterThanEqual, RIGHT, LEFT, ZERO, MINUS_ONE),
     ORDER(SpvOpUGreaterThan, SpvOpULessThanEqual, LEFT, RIGHT, ZERO, MINUS_ONE),
 
-    {SpvOpFAdd, EITHER, EITHER_ZERO, OTHER, ANY_ZERO},
-    {SpvOpFSub, RIGHT, EITHER_ZERO, OTHER, ANY_ZERO},
-    {SpvOpFSub, LEFT, EITHER_ZERO, SpvOpFNegate, ANY_ZERO},
-    {SpvOpFSub, 0, 0, ALL_CLEAR, FINITE | ANY_ZERO},
-    {SpvOpFMul, EITHER, ONE, OTHER, NO_NAN},
-    {SpvOpFMul, EITHER, MINUS_ONE, SpvOpFNegate, NO_NAN},
-    {SpvOpFMul, EITHER, EITHER_ZERO, ALL_CLEAR, FINITE | ANY_ZERO},
-    {SpvOpFDiv, RIGHT, ONE, OTHER, NO_NAN},
-    {SpvOpFDiv, RIGHT, MINUS_ONE, SpvOpFNegate, NO_NAN},
-    {SpvOpFDiv, LEFT, EITHER_ZERO, ALL_CLEAR, FINITE | ANY_ZERO},
-    {SpvOpVectorTimesScalar, RIGHT, ONE, OTHER, NO_NAN},
-    {SpvOpVectorTimesScalar, RIGHT, MINUS_ONE, SpvOpFNegate, NO_NAN},
-    {SpvOpVectorTimesScalar, EITHER, EITHER_ZERO, ALL_CLEAR, FINITE | ANY_ZERO},
-    {SpvOpMatrixTimesScalar, RIGHT, ONE, OTHER, NO_NAN},
+    OF(SpvOpFAdd) = {{EITHER, EITHER_ZERO, OTHER, ANY_ZERO}},
+    OF(SpvOpFSub) = {{RIGHT, EITHER_ZERO, OTHER, ANY_ZERO},
+                     {LEFT, EITHER_ZERO, SpvOpFNegate, ANY_ZERO},
+                     {0, 0, ALL_CLEAR, FINITE | ANY_ZERO}},
+    OF(SpvOpFMul) = {{EITHER, ONE, OTHER, NO_NAN},
+                     {EITHER, MINUS_ONE, SpvOpFNegate, NO_NAN},
+                     {EITHER, EITHER_ZERO, ALL_CLEAR, FINITE | ANY_ZERO}},
+    OF(SpvOpFDiv) = {{RIGHT, ONE, OTHER, NO_NAN},
+                     {RIGHT, MINUS_ONE, SpvOpFNegate, NO_NAN},
+                     {LEFT, EITHER_ZERO, ALL_CLEAR, FINITE | ANY_ZERO}},
+    OF(SpvOpVectorTimesScalar) = {{RIGHT, ONE, OTHER, NO_NAN},
+                                  {RIGHT, MINUS_ONE, SpvOpFNegate, NO_NAN},
+                                  {EITHER, EITHER_ZERO, ALL_CLEAR, FINITE | ANY_ZERO}},
+    OF(SpvOpMatrixTimesScalar) = {{RIGHT, ONE, OTHER, NO_NAN}},
 };
 
 static bool give(simplifier* s, uint32_t outcome, spvp_inst other) {
@@ -106,9 +97,10 @@ bool simplify_identity(simplifier* s) {
   spvp_inst b = spvp_operand(s->m, s->inst, 1);
   uint32_t left = is_constant(s->m, a) ? classify(s->m, a) : 0;
   uint32_t right = is_constant(s->m, b) ? classify(s->m, b) : 0;
-  if (!left && !right && a != b) return false;
-  for (const identity* rule = IDENTITIES; rule < IDENTITIES + COUNT_OF(IDENTITIES); rule++) {
-    if (rule->opcode != s->operation) continue;
+  uint32_t row = s->operation - SpvOpIAdd;
+  if ((!left && !right && a != b) || row >= COUNT_OF(IDENTITIES)) return false;
+  const identity* rules = IDENTITIES[row];
+  for (const identity* rule = rules; rule < rules + MAX_IDENTITIES && rule->outcome; rule++) {
     bool keeps_a = rule->sides ? rule->sides & RIGHT && rule->constant & right : a == b;
     bool keeps_b = rule->sides & LEFT && rule->constant & left;
     if ((keeps_a || keeps_b) && allows(s, s->inst, rule->liberties)) {
@@ -190,49 +182,4 @@ bool simplify_nested(simplifier* s) {
   if (!spvp_width(s->m, s->type) && !spvp_is_bool(s->m, s->type)) return false;
   return (is_algebra(s->m, a) && apply_nesting(s, LEFT, a, b)) ||
          (is_algebra(s->m, b) && apply_nesting(s, RIGHT, b, a));
-}
-
-enum { MAX_CHOICES = 16, MAX_OPERANDS = 8 };
-
-// The value of the instruction at hand if one operand were a constant.
-static spvp_inst evaluate_with(simplifier* s, uint32_t index, spvp_inst constant) {
-  spvp_span operands = spvp_operands(s->m, s->inst, 0);
-  uint32_t words[MAX_OPERANDS];
-  for (uint32_t i = 0; i < operands.count; i++)
-    words[i] = i == index ? constant : operands.items[i];
-  return spvp_evaluate(s->m, s->inst, spvp_opcode(s->m, s->inst), s->type,
-                       spvp_span_of(words, operands.count));
-}
-
-// Applies an operation to each of the constants that a select or phi chooses from.
-bool simplify_constant_choice(simplifier* s) {
-  spvp_module* m = s->m;
-  // The other sets are not evaluated, and their operands may be literals.
-  if (s->operation == SpvOpExtInst) return false;
-  uint32_t index = is_constant(m, argument(m, s->inst, 0)) + (s->operation > GLSL(Bad) ? 2 : 0);
-  spvp_inst choice = spvp_is_reference(m, s->inst, index) ? spvp_operand(m, s->inst, index) : 0;
-  bool is_phi = spvp_opcode(m, choice) == SpvOpPhi;
-  if (!is_phi && spvp_opcode(m, choice) != SpvOpSelect) return false;
-  uint32_t count = spvp_operand_count(m, choice);
-  if (count > 2 * MAX_CHOICES || spvp_operand_count(m, s->inst) > MAX_OPERANDS) return false;
-  if (!operation_of(m, choice) || spvp_is(m, s->inst, SPVP_NON_UNIFORM)) return false;
-  // A choice between booleans is the condition or its opposite, so it costs nothing.
-  bool is_free = !is_phi && spvp_is_bool(m, s->type);
-  if (!is_free && !is_only_for(m, choice, s->inst)) return false;
-  if (!is_phi) {
-    spvp_type condition = spvp_type_of(m, spvp_operand(m, choice, 0));
-    bool is_scalar = spvp_opcode(m, condition) == SpvOpTypeBool;
-    if (spvp_lanes(m, condition) != spvp_lanes(m, s->type) || !is_ordinary(m, s->type))
-      return false;
-    if (!is_scalar && (!is_componentwise(s->operation) || s->operation == SpvOpBitcast))
-      return false;
-  }
-  uint32_t words[2 * MAX_CHOICES];
-  for (uint32_t i = 0; i < count; i++) {
-    words[i] = spvp_operand(m, choice, i);
-    if (is_phi ? i % 2 : !i) continue;
-    if (!is_constant(m, words[i]) || !(words[i] = evaluate_with(s, index, words[i]))) return false;
-  }
-  if (!is_phi) return rewrite_span(s, SpvOpSelect, spvp_span_of(words, count));
-  return become(s, emit_phi(s, choice, spvp_span_of(words, count)));
 }

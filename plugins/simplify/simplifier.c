@@ -7,13 +7,6 @@ simplifier start_simplifier(spvp_module* m, spvp_function function) {
   return (simplifier){.m = m, .function = function, .states = spvp_new_map(m)};
 }
 
-void focus_on(simplifier* s, spvp_inst inst) {
-  enum GLSLstd450 glsl = spvp_glsl_opcode(s->m, inst);
-  s->inst = inst;
-  s->operation = glsl ? GLSL(Bad) + glsl : spvp_opcode(s->m, inst);
-  s->type = spvp_type_of(s->m, inst);
-}
-
 static bool is_code(const spvp_module* m, spvp_inst inst) {
   return spvp_opcode(m, spvp_parent(m, inst)) == SpvOpLabel;
 }
@@ -174,100 +167,12 @@ spvp_inst emit_phi(simplifier* s, spvp_inst neighbour, spvp_span operands) {
   return adopt(s, spvp_emit_span(s->m, spvp_before(s->m, neighbour), SpvOpPhi, s->type, operands));
 }
 
-// Choosing rules
+// The worklist
 
-static bool simplify_algebra(simplifier* s) {
-  if (simplify_identity(s)) return true;
-  if (!is_algebra(s->m, spvp_operand(s->m, s->inst, 0)) &&
-      !is_algebra(s->m, spvp_operand(s->m, s->inst, 1)))
-    return false;
-  return simplify_nested(s) || simplify_regrouping(s);
-}
-
-static bool apply_own_rules(simplifier* s) {
-  // clang-format off
-  switch (s->operation) {
-    case SpvOpFAdd: return simplify_algebra(s) || simplify_sum(s) || simplify_formula(s);
-    case SpvOpFSub: case SpvOpFDiv: return simplify_algebra(s) || simplify_formula(s);
-    case SpvOpFMul: return simplify_algebra(s) || simplify_scaling(s);
-    case SpvOpVectorTimesScalar:
-      return simplify_identity(s) || simplify_scaling(s) || simplify_formula(s);
-    case SpvOpFNegate: case SpvOpLogicalAnd: case SpvOpLogicalOr: return simplify_algebra(s);
-    case SpvOpIAdd: case SpvOpISub: case SpvOpIMul: case SpvOpSNegate: case SpvOpNot:
-    case SpvOpBitwiseOr: case SpvOpBitwiseXor:
-      return simplify_algebra(s) || simplify_signedness(s);
-    case SpvOpBitwiseAnd: return simplify_algebra(s) || simplify_signedness(s) || simplify_mask(s);
-    case SpvOpFOrdLessThan ... SpvOpFUnordGreaterThanEqual: return simplify_clamped_comparison(s);
-    case SpvOpShiftLeftLogical: case SpvOpShiftRightLogical: case SpvOpShiftRightArithmetic:
-      return simplify_identity(s) || simplify_shift(s) || simplify_signedness(s);
-    case SpvOpSDiv: case SpvOpSRem: case SpvOpSMod: case SpvOpIEqual ... SpvOpSLessThanEqual:
-      return simplify_identity(s) || simplify_signedness(s);
-    case SpvOpUDiv: case SpvOpUMod: case SpvOpLogicalEqual: case SpvOpLogicalNotEqual:
-    case SpvOpMatrixTimesScalar:
-      return simplify_identity(s);
-    case SpvOpLogicalNot: return simplify_not(s);
-    case SpvOpSelect: return simplify_select(s);
-    case SpvOpBitcast: return simplify_bitcast(s);
-    case SpvOpUConvert: case SpvOpSConvert: case SpvOpFConvert: return simplify_conversion(s);
-    case SpvOpConvertSToF: case SpvOpConvertUToF: return simplify_signedness(s);
-    case SpvOpCompositeExtract: return simplify_extract(s) || simplify_extract_of_operation(s);
-    case SpvOpCompositeInsert: return simplify_insert(s) || simplify_vector(s);
-    case SpvOpCompositeConstruct:
-      return simplify_vector(s) || simplify_construct(s) || simplify_matrix_construct(s);
-    case SpvOpVectorShuffle: return simplify_vector(s);
-    case SpvOpVectorExtractDynamic: case SpvOpVectorInsertDynamic: return simplify_dynamic_index(s);
-    case SpvOpTranspose: case SpvOpVectorTimesMatrix ... SpvOpMatrixTimesMatrix:
-      return simplify_transposes(s);
-    case SpvOpDot: return simplify_dot(s);
-    case SpvOpCopyObject: case SpvOpCopyLogical: case SpvOpImage: return simplify_copy(s);
-    case GLSL(Round) ... GLSL(NClamp): return simplify_glsl(s);
-    default: return false;
-  }
-  // clang-format on
-}
-
-static bool apply_rules(simplifier* s) {
-  spvp_module* m = s->m;
-  switch (s->operation) {
-    case SpvOpLoad:
-    case SpvOpBranch:
-      return false;
-    case SpvOpStore:
-      return simplify_store(s);
-    case SpvOpBranchConditional:
-      return simplify_branch(s);
-    case SpvOpPhi:
-      return simplify_phi(s);
-    case SpvOpAccessChain:
-    case SpvOpInBoundsAccessChain:
-      return simplify_copy(s) || simplify_signedness(s);
-    case SpvOpImageSampleImplicitLod ... SpvOpImageWrite:
-    case SpvOpImageSparseSampleImplicitLod ... SpvOpImageSparseDrefGather:
-      return simplify_image(s);
-    default:
-      break;
-  }
-  if (!s->type || spvp_is(m, s->inst, SPVP_READS | SPVP_WRITES | SPVP_EFFECTS)) return false;
-  uint32_t constants = 0;
-  uint32_t operands = 0;
-  for (uint32_t i = s->operation > GLSL(Bad) ? 2 : 0; i < spvp_operand_count(m, s->inst); i++) {
-    if (!spvp_is_reference(m, s->inst, i)) break;
-    constants += is_constant(m, spvp_operand(m, s->inst, i));
-    operands++;
-  }
-  bool may_fold =
-      constants == operands || (constants && spvp_may_ignore_operands(spvp_opcode(m, s->inst)));
-  if (may_fold && become(s, spvp_fold(m, s->inst))) return true;
-  if (spvp_is(m, s->inst, SPVP_DECORATED) && !has_plain_decorations(m, s->inst, true)) return false;
-  return apply_own_rules(s) || simplify_splats(s) ||
-         (constants + 1 == operands && simplify_constant_choice(s));
-}
-
-static void visit(simplifier* s, spvp_inst inst) {
+static inline void visit(simplifier* s, spvp_inst inst) {
   if (spvp_is_removed(s->m, inst) || s->m->failed) return;
   spvp_put(s->m, s->states, inst, SEEN);
-  focus_on(s, inst);
-  if (apply_rules(s)) remove_released(s);
+  if (apply_rules(s, inst)) remove_released(s);
 }
 
 // A wide instruction waits until all else is settled, so that it is not visited once for each

@@ -44,7 +44,13 @@ void simplify_all(simplifier* s);
 void simplify_queued(simplifier* s);
 // Removes what the edits below have left unused. The two above do that themselves.
 void remove_released(simplifier* s);
-void focus_on(simplifier* s, spvp_inst inst);
+
+static inline void focus_on(simplifier* s, spvp_inst inst) {
+  enum GLSLstd450 glsl = spvp_glsl_opcode(s->m, inst);
+  s->inst = inst;
+  s->operation = glsl ? GLSL(Bad) + glsl : spvp_opcode(s->m, inst);
+  s->type = spvp_type_of(s->m, inst);
+}
 
 // Replaces the instruction by a value, through a bitcast if only their signedness differs.
 bool become(simplifier* s, spvp_inst value);
@@ -197,11 +203,16 @@ void trace_component(const spvp_module* m, spvp_inst vector, uint32_t index, tra
 // How far along the trail the place is; `count` if it is not on it.
 uint32_t find_place(const trail* t, spvp_inst value, uint32_t index);
 
+// Applies the first rule that fits: rules.c, whose tables say when each is tried.
+bool apply_rules(simplifier* s, spvp_inst inst);
+
 // The rules, by file.
+
+bool simplify_constants(simplifier* s);
+bool simplify_constant_choice(simplifier* s);
 
 bool simplify_identity(simplifier* s);
 bool simplify_nested(simplifier* s);
-bool simplify_constant_choice(simplifier* s);
 
 bool simplify_regrouping(simplifier* s);
 bool simplify_scaling(simplifier* s);

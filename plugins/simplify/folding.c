@@ -1,0 +1,70 @@
+// Evaluates operations on constants, and on choices between constants.
+#include "plugins/simplify/simplifier.h"
+
+enum { MAX_CHOICES = 16, MAX_OPERANDS = 8 };
+
+// Of the arguments before the first literal.
+typedef struct census {
+  uint32_t all, constants;
+} census;
+
+static census count_constants(const simplifier* s) {
+  census c = {0};
+  for (uint32_t i = s->operation > GLSL(Bad) ? 2 : 0; spvp_is_reference(s->m, s->inst, i); i++) {
+    c.constants += is_constant(s->m, spvp_operand(s->m, s->inst, i));
+    c.all++;
+  }
+  return c;
+}
+
+bool simplify_constants(simplifier* s) {
+  census arguments = count_constants(s);
+  bool may_fold = arguments.constants == arguments.all ||
+                  (arguments.constants && spvp_may_ignore_operands(spvp_opcode(s->m, s->inst)));
+  return may_fold && become(s, spvp_fold(s->m, s->inst));
+}
+
+// The value of the instruction at hand if one operand were a constant.
+static spvp_inst evaluate_with(simplifier* s, uint32_t index, spvp_inst constant) {
+  spvp_span operands = spvp_operands(s->m, s->inst, 0);
+  uint32_t words[MAX_OPERANDS];
+  for (uint32_t i = 0; i < operands.count; i++)
+    words[i] = i == index ? constant : operands.items[i];
+  return spvp_evaluate(s->m, s->inst, spvp_opcode(s->m, s->inst), s->type,
+                       spvp_span_of(words, operands.count));
+}
+
+// Applies an operation to each of the constants that a select or phi chooses from.
+bool simplify_constant_choice(simplifier* s) {
+  spvp_module* m = s->m;
+  // The other sets are not evaluated, and their operands may be literals.
+  if (s->operation == SpvOpExtInst) return false;
+  uint32_t index = is_constant(m, argument(m, s->inst, 0)) + (s->operation > GLSL(Bad) ? 2 : 0);
+  spvp_inst choice = spvp_is_reference(m, s->inst, index) ? spvp_operand(m, s->inst, index) : 0;
+  bool is_phi = spvp_opcode(m, choice) == SpvOpPhi;
+  if (!is_phi && spvp_opcode(m, choice) != SpvOpSelect) return false;
+  census arguments = count_constants(s);
+  if (arguments.constants + 1 != arguments.all) return false;
+  uint32_t count = spvp_operand_count(m, choice);
+  if (count > 2 * MAX_CHOICES || spvp_operand_count(m, s->inst) > MAX_OPERANDS) return false;
+  if (!operation_of(m, choice) || spvp_is(m, s->inst, SPVP_NON_UNIFORM)) return false;
+  // A choice between booleans is the condition or its opposite, so it costs nothing.
+  bool is_free = !is_phi && spvp_is_bool(m, s->type);
+  if (!is_free && !is_only_for(m, choice, s->inst)) return false;
+  if (!is_phi) {
+    spvp_type condition = spvp_type_of(m, spvp_operand(m, choice, 0));
+    bool is_scalar = spvp_opcode(m, condition) == SpvOpTypeBool;
+    if (spvp_lanes(m, condition) != spvp_lanes(m, s->type) || !is_ordinary(m, s->type))
+      return false;
+    if (!is_scalar && (!is_componentwise(s->operation) || s->operation == SpvOpBitcast))
+      return false;
+  }
+  uint32_t words[2 * MAX_CHOICES];
+  for (uint32_t i = 0; i < count; i++) {
+    words[i] = spvp_operand(m, choice, i);
+    if (is_phi ? i % 2 : !i) continue;
+    if (!is_constant(m, words[i]) || !(words[i] = evaluate_with(s, index, words[i]))) return false;
+  }
+  if (!is_phi) return rewrite_span(s, SpvOpSelect, spvp_span_of(words, count));
+  return become(s, emit_phi(s, choice, spvp_span_of(words, count)));
+}
