@@ -6,10 +6,14 @@
 enum { LAST_BIT = 31 };
 static const uint32_t EVERY = UINT32_MAX;
 
+// Whether the sweep has come to a carrier. One that it has passed is listed when more of it is
+// read.
+enum { AHEAD = 1, PASSED };
+
 typedef struct liveness {
   spvp_module* m;
   spvp_map* live;
-  spvp_map* carrying;  // the set of `carriers`
+  spvp_map* carrying;  // for each of `carriers`, AHEAD or PASSED
   spvp_list carriers;  // the instructions whose operands matter only as far as their results do
   spvp_list grown;
 } liveness;
@@ -38,10 +42,11 @@ static bool is_carrier(const spvp_module* m, spvp_inst inst) {
 }
 
 static void demand(liveness* l, spvp_inst value, uint32_t components) {
+  uint32_t state = spvp_get(l->carrying, value);
+  if (!state) return;
   uint32_t known = spvp_get(l->live, value);
-  if (!(components & ~known) || !spvp_get(l->carrying, value)) return;
   spvp_put(l->m, l->live, value, known | components);
-  spvp_push(l->m, &l->grown, value);
+  if (state == PASSED && components & ~known) spvp_push(l->m, &l->grown, value);
 }
 
 // How many of a construct's components one constituent gives.
@@ -94,6 +99,20 @@ static void flow(liveness* l, spvp_inst inst) {
   }
 }
 
+// The components that instructions other than carriers read.
+static uint32_t read_directly(const liveness* l, spvp_inst value) {
+  uint32_t read = 0;
+  spvp_foreach_use (l->m, value, use) {
+    spvp_inst user = spvp_user(l->m, use);
+    if (spvp_opcode(l->m, user) == SpvOpCompositeExtract) {
+      read |= bit_of(spvp_operand(l->m, user, 1));
+    } else if (!spvp_get(l->carrying, user)) {
+      return EVERY;
+    }
+  }
+  return read;
+}
+
 static liveness find_live_components(spvp_module* m, spvp_function function) {
   liveness l = {.m = m, .live = spvp_new_map(m), .carrying = spvp_new_map(m)};
   bool has_target = false;
@@ -101,21 +120,17 @@ static liveness find_live_components(spvp_module* m, spvp_function function) {
     SpvOp opcode = spvp_opcode(m, inst);
     has_target |= opcode == SpvOpCompositeInsert || opcode == SpvOpCompositeConstruct ||
                   opcode == SpvOpVectorShuffle;
-    if (is_carrier(m, inst) && spvp_mark(m, l.carrying, inst)) spvp_push(m, &l.carriers, inst);
+    if (!is_carrier(m, inst)) continue;
+    spvp_put(m, l.carrying, inst, AHEAD);
+    spvp_push(m, &l.carriers, inst);
   }
   if (!has_target) l.carriers.count = 0;
-  spvp_foreach (l.carriers, inst) {
-    uint32_t read = 0;
-    spvp_foreach_use (m, inst, use) {
-      spvp_inst user = spvp_user(m, use);
-      if (spvp_opcode(m, user) == SpvOpCompositeExtract) {
-        read |= bit_of(spvp_operand(m, user, 1));
-      } else if (!spvp_get(l.carrying, user)) {
-        read = EVERY;
-        break;
-      }
-    }
-    demand(&l, inst, read);
+  // Backwards, so that only what a loop carries flows more than once.
+  for (uint32_t i = l.carriers.count; i--;) {
+    spvp_inst inst = l.carriers.items[i];
+    if (spvp_get(l.live, inst) != EVERY) demand(&l, inst, read_directly(&l, inst));
+    spvp_put(m, l.carrying, inst, PASSED);
+    if (spvp_get(l.live, inst)) flow(&l, inst);
   }
   for (spvp_inst inst; (inst = spvp_pop(m, &l.grown));) flow(&l, inst);
   return l;
