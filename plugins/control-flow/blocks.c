@@ -128,7 +128,7 @@ static agreement compare_edges(flow* f, spvp_block block, spvp_block first, spvp
   return AGREES;
 }
 
-void bypass_empty_predecessors(flow* f, spvp_block block) {
+static void bypass_empty_predecessors(flow* f, spvp_block block) {
   spvp_module* m = f->m;
   f->words.count = 0;
   spvp_foreach_use (m, block, use) {
@@ -151,5 +151,17 @@ void bypass_empty_predecessors(flow* f, spvp_block block) {
     spvp_remove(m, empty);
     f->changed = true;
     f->stale_phis |= phis == AGREES;
+  }
+}
+
+void bypass_empty_blocks(flow* f) {
+  spvp_module* m = f->m;
+  spvp_clear(f->marks);
+  spvp_foreach_block (m, f->function, block) {
+    spvp_inst first = spvp_first(m, block);
+    if (spvp_opcode(m, first) == SpvOpBranch) spvp_mark(m, f->marks, spvp_operand(m, first, 0));
+  }
+  spvp_foreach_block (m, f->function, block) {
+    if (spvp_get(f->marks, block)) bypass_empty_predecessors(f, block);
   }
 }

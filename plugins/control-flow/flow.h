@@ -1,7 +1,7 @@
 // What the rules that simplify a function's control flow share.
 //
 // The rules run in sweeps over the blocks. They learn about edges from use lists, which are always
-// current, so a function with nothing to simplify costs no analysis.
+// current, so most changes cost no new analysis.
 #ifndef PLUGINS_CONTROL_FLOW_FLOW_H
 #define PLUGINS_CONTROL_FLOW_FLOW_H
 
@@ -10,12 +10,13 @@
 typedef struct flow {
   spvp_module* m;
   spvp_function function;
+  uint32_t rules;
   bool is_structured;
   uint32_t max_speculated;
-  spvp_map* scratch;
+  spvp_map *scratch, *marks;
   spvp_list words;
   const spvp_constructs* constructs;  // see place_of
-  bool changed;                       // in this round
+  bool changed;                       // in this sweep
   bool lost_edges;                    // so blocks may be unreachable
   bool stale_phis;                    // some name blocks that have been removed
 } flow;
@@ -81,7 +82,7 @@ static inline const spvp_construct* place_of(flow* f, spvp_block block) {
 // blocks.c
 void remove_trivial_phis(flow* f, spvp_block block);
 void absorb_successors(flow* f, spvp_block block);
-void bypass_empty_predecessors(flow* f, spvp_block block);
+void bypass_empty_blocks(flow* f);
 
 // branches.c
 void fold_branch(flow* f, spvp_block block);
