@@ -29,8 +29,10 @@ typedef struct promoter {
 enum { PHI_ALLOWED = 1 };
 
 // A copy of a variable's address, or a chain without indices, is the variable under another name.
-static void forward_aliases(spvp_module* m, spvp_inst variable) {
-  for (bool again = true; again && !m->failed;) {
+// True if there were any.
+static bool forward_aliases(spvp_module* m, spvp_inst variable) {
+  bool found = false;
+  for (bool again = true; again && !m->failed; found |= again) {
     again = false;
     spvp_foreach_use (m, variable, use) {
       spvp_inst user = spvp_user(m, use);
@@ -40,6 +42,7 @@ static void forward_aliases(spvp_module* m, spvp_inst variable) {
       }
     }
   }
+  return found;
 }
 
 static bool is_legalizing(spvp_module* m) { return spvp_get_option(m, "legalizing")->integer; }
@@ -85,7 +88,9 @@ static int ascending(const void* a, const void* b) {
   return (*(const uint32_t*)a > *(const uint32_t*)b) - (*(const uint32_t*)a < *(const uint32_t*)b);
 }
 
-static void add_phi_sites(promoter* p) {
+// No load can see a phi outside the blocks that `top` dominates; 0 stands for all blocks.
+static void add_phi_sites(promoter* p, spvp_block top) {
+  if (top && p->sites.count == 1) return;
   if (!p->frontiers) find_frontiers(p);
   if (!p->frontiers) return;
   uint32_t stores = p->sites.count;
@@ -93,6 +98,7 @@ static void add_phi_sites(promoter* p) {
     spvp_list* frontier =
         &p->frontiers[spvp_row(&p->cfg->rows, p->dominators->preorder.items[site])];
     spvp_foreach (*frontier, join) {
+      if (top && (join == top || !spvp_tree_contains(p->dominators, top, join))) continue;
       if (!spvp_mark(p->m, p->phi_of, join) || spvp_get(p->last_store, join)) continue;
       spvp_push(p->m, &p->sites, position(p, join));
     }
@@ -188,20 +194,30 @@ static void resolve_load(spvp_module* m, spvp_inst load, spvp_inst value) {
   }
 }
 
-// Notes each block's last store. True if some load sees a value from outside its block.
-static bool find_stores(promoter* p) {
+// Notes each block's last store, and where phis may go if a load sees a value from another block.
+static void find_sites(promoter* p) {
+  spvp_inst first = spvp_get(p->next_access, p->variable);
+  spvp_block block = 0;
   bool crosses_blocks = false;
-  for (spvp_inst access = p->variable; (access = spvp_get(p->next_access, access));) {
-    spvp_block block = spvp_parent(p->m, access);
-    bool follows_store = spvp_get(p->last_store, block);
+  bool follows_store = false;
+  for (spvp_inst access = first; access; access = spvp_get(p->next_access, access)) {
+    follows_store &= spvp_parent(p->m, access) == block;
+    block = spvp_parent(p->m, access);
     if (spvp_opcode(p->m, access) == SpvOpLoad) {
       crosses_blocks |= !follows_store;
       continue;
     }
     if (!follows_store) spvp_push(p->m, &p->sites, position(p, block));
     spvp_put(p->m, p->last_store, block, access);
+    follows_store = true;
   }
-  return crosses_blocks;
+  if (!crosses_blocks) return;
+  // In preorder, a block that dominates the last access dominates those before it.
+  spvp_block top = spvp_parent(p->m, first);
+  bool starts_with_store =
+      spvp_opcode(p->m, first) == SpvOpStore && spvp_tree_contains(p->dominators, top, block);
+  add_phi_sites(p, starts_with_store ? top : 0);
+  index_sites(p);
 }
 
 static void resolve_loads(promoter* p) {
@@ -264,10 +280,7 @@ static bool promote(promoter* p, spvp_inst variable) {
   p->sites.count = p->ranges.count = 0;
   spvp_clear(p->last_store);
   spvp_clear(p->phi_of);
-  if (find_stores(p)) {
-    add_phi_sites(p);
-    index_sites(p);
-  }
+  find_sites(p);
   uint32_t before = spvp_savepoint(m);
   uint32_t first_phi = p->phis.count;
   resolve_loads(p);
@@ -307,8 +320,8 @@ static bool promote_all(promoter* p, spvp_function function) {
   spvp_foreach_in (m, spvp_entry_block(m, function), inst) {
     if (spvp_opcode(m, inst) == SpvOpUntypedVariableKHR) continue;
     if (spvp_opcode(m, inst) != SpvOpVariable) break;
-    forward_aliases(m, inst);
-    if (is_promotable(m, inst)) spvp_push(m, &variables, inst);
+    if (is_promotable(m, inst) || (forward_aliases(m, inst) && is_promotable(m, inst)))
+      spvp_push(m, &variables, inst);
   }
   if (!variables.count) return false;
   if (!p->cfg) {
