@@ -103,6 +103,8 @@ void trips_start(loop* l);
 // Makes the next trip stand for any, by knowing nothing of the header's phis.
 void trips_forget(loop* l);
 trip trips_next(loop* l);
+// The same, but quicker, as it leaves out how the trip is copied: `breaks` and the fields after it.
+trip trips_skim(loop* l);
 // Whether a trip certainly goes round again, unless it leaves the function.
 static inline bool trip_is_passed(const trip* t) { return t->repeats && !t->breaks; }
 // Where the copy of a block goes unconditionally in the current trip, if its test is folded; or 0.

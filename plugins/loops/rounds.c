@@ -50,8 +50,8 @@ static void join_new_blocks(spvp_module* m, spvp_function function, spvp_inst fi
 
 void loops_rewrite(loop* l, spvp_function function, loop_pass pass) {
   spvp_module* m = l->m;
-  if (!has_candidate(l, function, pass)) return;
   l->values = spvp_new_map(m);
+  if (!has_candidate(l, function, pass)) return;
   l->copies = spvp_new_map(m);
   spvp_remove_unreachable(m, function, l->copies);
   spvp_inst first_new = m->handle_bound;

@@ -167,7 +167,7 @@ static void survey_copy(loop* l, trip* t) {
   if (!spvp_is_structured(l->m)) t->body = WRAP_NONE;
 }
 
-trip trips_next(loop* l) {
+trip trips_skim(loop* l) {
   trip t = {0};
   spvp_foreach (l->blocks, block) {
     loop_block* row = loop_row(l, block);
@@ -179,8 +179,13 @@ trip trips_next(loop* l) {
     if (loop_row(l, block)->runs) run_block(l, &t, block, slice_start);
     slice_start = loop_row(l, block)->slice_end;
   }
-  survey_copy(l, &t);
   carry(l, false);
   t.repeats &= !l->m->failed;
+  return t;
+}
+
+trip trips_next(loop* l) {
+  trip t = trips_skim(l);
+  survey_copy(l, &t);
   return t;
 }

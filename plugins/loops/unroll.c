@@ -29,10 +29,46 @@ typedef struct unroller {
   spvp_list refusals;  // pairs of a header and a verdict, the latest last
 } unroller;
 
-static bool counts_from_constant(const spvp_module* m, spvp_block header) {
+// Whether an instruction may come out constant if the values in `known` do.
+static bool may_fold(const spvp_module* m, const spvp_map* known, spvp_inst inst) {
+  if (spvp_is(m, inst, SPVP_READS | SPVP_WRITES | SPVP_EFFECTS)) return false;
+  if (spvp_may_ignore_operands(spvp_opcode(m, inst))) return true;
+  spvp_foreach_reference (m, inst, i) {
+    spvp_inst operand = spvp_operand(m, inst, i);
+    bool is_code = spvp_opcode(m, spvp_parent(m, operand)) == SpvOpLabel;
+    if (is_code && !spvp_get(known, operand)) return false;
+  }
+  return true;
+}
+
+static bool takes_constant(const spvp_module* m, spvp_inst phi) {
+  spvp_foreach_reference (m, phi, i) {
+    if (spvp_is(m, spvp_operand(m, phi, i), SPVP_CONSTANT)) return true;
+  }
+  return false;
+}
+
+// Whether the constants that a header's phis take may decide some branch. Most loops have an
+// unknown bound, and following their counters shows that without a simulation.
+static bool counts_to_a_decision(const loop* l, spvp_block header) {
+  enum { MOST_USES = 128 };
+  spvp_module* m = l->m;
+  spvp_list known = {0};
+  spvp_clear(l->values);
   spvp_foreach_phi (m, header, phi) {
-    spvp_foreach_reference (m, phi, i) {
-      if (spvp_is(m, spvp_operand(m, phi, i), SPVP_CONSTANT)) return true;
+    if (takes_constant(m, phi) && spvp_mark(m, l->values, phi)) spvp_push(m, &known, phi);
+  }
+  uint32_t uses = 0;
+  spvp_foreach (known, value) {
+    spvp_foreach_use (m, value, use) {
+      spvp_inst user = spvp_user(m, use);
+      SpvOp opcode = spvp_opcode(m, user);
+      if (opcode == SpvOpBranchConditional || opcode == SpvOpSwitch || ++uses > MOST_USES)
+        return true;
+      bool is_carried = opcode == SpvOpPhi && spvp_parent(m, user) == header;
+      if ((is_carried || may_fold(m, l->values, user)) && spvp_mark(m, l->values, user)) {
+        spvp_push(m, &known, user);
+      }
     }
   }
   return false;
@@ -43,7 +79,7 @@ static bool is_candidate(const loop* l, spvp_block block) {
   const spvp_module* m = l->m;
   if (loop_has_hint(m, block, SpvLoopControlDontUnrollMask)) return false;
   return loop_has_hint(m, block, SpvLoopControlUnrollMask) ||
-         (u->takes_unmarked && counts_from_constant(m, block));
+         (u->takes_unmarked && counts_to_a_decision(l, block));
 }
 
 static verdict count_trips(unroller* u, plan* p, bool may_grow) {
@@ -51,7 +87,7 @@ static verdict count_trips(unroller* u, plan* p, bool may_grow) {
   uint32_t blind = 0;
   trips_start(l);
   for (bool repeats = true; repeats;) {
-    trip t = trips_next(l);
+    trip t = trips_skim(l);
     repeats = t.repeats;
     blind = t.tests_exit || !repeats ? 0 : blind + 1;
     plan_add(p, &t);
@@ -61,6 +97,17 @@ static verdict count_trips(unroller* u, plan* p, bool may_grow) {
     if (whole_trips > u->max_trips) return blind ? NOT_WANTED : TOO_MANY_TRIPS;
     if (p->trips * l->size > u->budget) return blind ? NOT_WANTED : TOO_LARGE;
   }
+  return UNROLL;
+}
+
+static verdict make_plan(unroller* u, plan* p, bool may_grow) {
+  plan outline = {0};
+  verdict v = count_trips(u, &outline, may_grow);
+  if (v != UNROLL) return v;
+  for (trips_start(&u->l); p->trips < outline.trips;) {
+    trip t = trips_next(&u->l);
+    plan_add(p, &t);
+  }
   return p->is_tangled ? TANGLED_EXITS : UNROLL;
 }
 
@@ -69,7 +116,7 @@ static verdict try_to_unroll(unroller* u, spvp_block header) {
   bool is_marked = loop_has_hint(l->m, header, SpvLoopControlUnrollMask);
   if (!loop_describe(l, header)) return NOT_WANTED;
   plan p = {0};
-  verdict v = count_trips(u, &p, is_marked && u->may_grow);
+  verdict v = make_plan(u, &p, is_marked && u->may_grow);
   if (v != UNROLL) return is_marked ? v : NOT_WANTED;
   bool needs_wrapper = plan_needs_wrapper(l, &p);
   // It is no more than such a wrapper already.
