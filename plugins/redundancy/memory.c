@@ -99,14 +99,15 @@ static spvp_inst known_value(const walk* w, const memory_state* s, const access*
 // Turns a load of a part into an extraction from the whole, where that is known.
 static bool extract_from_whole(const walk* w, memory_state* s, const access* a) {
   spvp_module* m = w->m;
+  if (!spvp_is_access_chain(m, a->pointer)) return false;
+  spvp_inst whole = known_value(w, s, a, spvp_operand(m, a->pointer, 0));
+  if (!whole) return false;
   SpvStorageClass storage = spvp_storage_class(m, spvp_type_of(m, a->pointer));
   // Elsewhere a narrow type may be one that can only be loaded and stored.
   bool is_full_type = storage == SpvStorageClassFunction || storage == SpvStorageClassPrivate ||
                       spvp_width(m, spvp_type_of(m, a->inst)) >= 32;
-  if (!spvp_is_access_chain(m, a->pointer) || !is_full_type) return false;
-  spvp_inst whole = known_value(w, s, a, spvp_operand(m, a->pointer, 0));
+  if (!is_full_type || !spvp_may_merge(m, spvp_type_of(m, a->inst))) return false;
   spvp_type type = spvp_type_of(m, whole);
-  if (!whole || !spvp_may_merge(m, spvp_type_of(m, a->inst))) return false;
   if (type != spvp_pointee(m, spvp_type_of(m, spvp_operand(m, a->pointer, 0)))) return false;
   s->pointers.count = 0;
   spvp_push(m, &s->pointers, whole);

@@ -24,15 +24,20 @@ static void visit_block(eliminator* e) {
   }
 }
 
+typedef enum cycles { NO_CYCLES, NATURAL_LOOPS, IRREDUCIBLE } cycles;
+
 // A cycle that is no natural loop has an edge that leads backwards to a block that is no header.
-static bool is_reducible(const spvp_cfg* cfg, const spvp_tree* dominators) {
-  spvp_foreach (cfg->order, block) {
-    spvp_foreach (spvp_successors(cfg, block), next) {
-      bool leads_back = spvp_rank(cfg, next) <= spvp_rank(cfg, block);
-      if (leads_back && !spvp_tree_contains(dominators, next, block)) return false;
+static cycles find_cycles(const spvp_cfg* cfg, const spvp_tree* dominators) {
+  cycles found = NO_CYCLES;
+  for (uint32_t i = 0; i < cfg->order.count; i++) {
+    spvp_span successors = spvp_successors(cfg, cfg->order.items[i]);
+    spvp_foreach (successors, next) {
+      if (spvp_rank(cfg, next) > i + 1) continue;
+      if (!spvp_tree_contains(dominators, next, cfg->order.items[i])) return IRREDUCIBLE;
+      found = NATURAL_LOOPS;
     }
   }
-  return true;
+  return found;
 }
 
 static void enter_loop(eliminator* e, spvp_span blocks) {
@@ -60,14 +65,16 @@ static spvp_status eliminate(spvp_module* m, spvp_function function, uint32_t pa
     }
     return SPVP_OK;
   }
-  const spvp_loops* loops = spvp_get_loops(m, function);
+  const spvp_cfg* cfg = spvp_get_cfg(m, function);
   e.walk.dominators = spvp_get_dominators(m, function);
-  bool reducible = is_reducible(spvp_get_cfg(m, function), e.walk.dominators);
-  spvp_foreach (loops->nesting.preorder, block) {
+  cycles kind = find_cycles(cfg, e.walk.dominators);
+  const spvp_loops* loops = kind == NO_CYCLES ? NULL : spvp_get_loops(m, function);
+  spvp_span order = loops ? loops->nesting.preorder : cfg->order;
+  spvp_foreach (order, block) {
     e.walk.block = block;
-    if (!reducible) {
+    if (kind == IRREDUCIBLE) {
       memory_forget(&e.memory);
-    } else if (spvp_loop_of(loops, block) == block) {
+    } else if (loops && spvp_loop_of(loops, block) == block) {
       enter_loop(&e, spvp_subtree(&loops->nesting, block));
     }
     visit_block(&e);

@@ -19,8 +19,13 @@ static inline bool walk_sees(const walk* w, spvp_block home) {
   return home == w->block || (w->dominators && spvp_tree_contains(w->dominators, home, w->block));
 }
 
+typedef struct value_slot {
+  spvp_inst inst;
+  uint32_t hash;
+} value_slot;
+
 typedef struct value_table {
-  spvp_inst* slots;
+  value_slot* slots;
   uint32_t count, capacity;
 } value_table;
 

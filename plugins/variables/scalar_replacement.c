@@ -111,6 +111,10 @@ static void split_chain(splitter* s, spvp_inst chain) {
 
 static void split_load(splitter* s, spvp_inst load) {
   spvp_module* m = s->m;
+  if (!spvp_is_used(m, load)) {
+    spvp_remove(m, load);
+    return;
+  }
   s->words.count = 0;
   for (uint32_t i = 0; i < spvp_element_count(m, s->type); i++) {
     spvp_inst part = part_at(s, i);
