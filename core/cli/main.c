@@ -1,14 +1,13 @@
 // Finds the subcommand, and runs it on a heap of its own.
 #include <errno.h>
 #include <fcntl.h>
-#include <malloc.h>
 #include <poll.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/mman.h>
 #include <unistd.h>
 
+#include "core/cli/allocator.h"
 #include "core/cli/cli.h"
 #include "core/cli/help.h"
 #include "core/support/suggest.h"
@@ -111,23 +110,6 @@ static bool enter_working_directory(diag_sink* sink) {
   return true;
 }
 
-// Memory that one module frees serves the next, instead of going back to the kernel and being
-// faulted in again.
-static void keep_freed_memory(void) {
-  mallopt(M_MMAP_THRESHOLD, 32 << 20);
-  mallopt(M_TRIM_THRESHOLD, 256 << 20);
-  mallopt(M_TOP_PAD, 1 << 20);
-}
-
-// Even a small run touches this much of malloc's memory, and one call costs less than a fault for
-// each page. A kernel that refuses loses nothing.
-static void map_first_pages(void) {
-  enum { PAGE = 4096, PAGES = 40 };
-  void* block = aligned_alloc(PAGE, (size_t)PAGES * PAGE);
-  if (block) madvise(block, (size_t)PAGES * PAGE, MADV_POPULATE_WRITE);
-  free(block);
-}
-
 // A file that took the number of a closed stream would get what is printed. Each stand-in is opened
 // the wrong way round, so that using it still fails.
 static void reserve_standard_streams(void) {
@@ -142,8 +124,7 @@ int main(int count, char** words) {
   reserve_standard_streams();
   signal(SIGPIPE, SIG_IGN);
   signal(SIGXFSZ, SIG_IGN);
-  keep_freed_memory();
-  map_first_pages();
+  allocator_tune();
   heap h = {0};
   arena a = {.heap = &h};
   diag_sink sink = cli_sink();
