@@ -109,14 +109,6 @@ const spvp_call_graph* analysis_call_graph(ir_module* ir) {
   return get(ir, SPVP_ANALYSIS_CALL_GRAPH, 0);
 }
 
-const spvp_tree* analysis_structural_post_dominators(ir_module* ir, spvp_function function) {
-  arena mark = ir->scratch;
-  void* tree = build_structural_post_dominators(ir, function);
-  arena_rewind(&ir->scratch, mark);
-  analysis_retire(ir, tree);
-  return tree;
-}
-
 typedef struct request {
   ir_module* ir;
   spvp_analysis which;

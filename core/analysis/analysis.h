@@ -12,10 +12,6 @@ const spvp_constructs* analysis_constructs(ir_module* ir, spvp_function function
 const spvp_loops* analysis_loops(ir_module* ir, spvp_function function);
 const spvp_call_graph* analysis_call_graph(ir_module* ir);
 
-// Post-dominators in the graph with merge and continue edges. Not cached: it lasts until
-// analysis_free_retired.
-const spvp_tree* analysis_structural_post_dominators(ir_module* ir, spvp_function function);
-
 // The same for a plugin: no guard is needed, and a failure gives NULL.
 const void* analysis_for_plugin(ir_module* ir, spvp_analysis which, spvp_function function);
 

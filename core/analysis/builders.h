@@ -27,7 +27,6 @@ static inline void* snapshot_new(ir_module* ir, size_t struct_size, size_t words
 
 void* build_cfg(ir_module* ir, spvp_function function);
 void* build_dominators(ir_module* ir, spvp_function function);
-void* build_structural_post_dominators(ir_module* ir, spvp_function function);
 void* build_constructs(ir_module* ir, spvp_function function);
 void* build_loops(ir_module* ir, spvp_function function);
 void* build_call_graph(ir_module* ir);

@@ -28,14 +28,9 @@ double float_widen(float_format format, uint32_t bits);
 uint32_t float_narrow(float_format format, double value, float_rounding rounding);
 
 static inline double half_to_double(uint16_t bits) { return float_widen(FLOAT_HALF, bits); }
-static inline double bfloat_to_double(uint16_t bits) { return float_widen(FLOAT_BFLOAT, bits); }
 
 static inline uint16_t half_from_double(double value) {
   return (uint16_t)float_narrow(FLOAT_HALF, value, ROUND_TO_NEAREST_EVEN);
-}
-
-static inline uint16_t bfloat_from_double(double value) {
-  return (uint16_t)float_narrow(FLOAT_BFLOAT, value, ROUND_TO_NEAREST_EVEN);
 }
 
 #endif

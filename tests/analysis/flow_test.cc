@@ -43,13 +43,6 @@ std::set<int> Reach(const Graph& graph, std::vector<int> from, int avoided = -1)
   return reached;
 }
 
-bool CanEnd(const Graph& graph, int from, int avoided = -1) {
-  for (int node : Reach(graph, {from}, avoided)) {
-    if (graph[node].empty()) return true;
-  }
-  return false;
-}
-
 bool Dominates(const Graph& graph, int a, int b) {
   return Reach(graph, {0}).count(b) && !Reach(graph, {0}, a).count(b);
 }
@@ -80,7 +73,6 @@ std::string FunctionOf(const Graph& graph) {
 void CheckFlow(const Graph& graph, TestModule& t) {
   const spvp_cfg* cfg = spvp_get_cfg(t.m, t[10]);
   const spvp_tree* dominators = spvp_get_dominators(t.m, t[10]);
-  const spvp_tree* post_dominators = analysis_structural_post_dominators(ir_of(t.m), t[10]);
   const spvp_loops* loops = spvp_get_loops(t.m, t[10]);
   std::set<int> reachable = Reach(graph, {0});
   for (int a = 0; a < static_cast<int>(graph.size()); a++) {
@@ -92,8 +84,6 @@ void CheckFlow(const Graph& graph, TestModule& t) {
     for (int b = 0; b < static_cast<int>(graph.size()); b++) {
       spvp_block y = t[100 + b];
       EXPECT_EQ(spvp_tree_contains(dominators, x, y), Dominates(graph, a, b));
-      EXPECT_EQ(spvp_tree_contains(post_dominators, x, y),
-                reachable.count(b) && CanEnd(graph, b) && !CanEnd(graph, b, a));
       if (a != b) {
         EXPECT_EQ(spvp_tree_contains(&loops->nesting, x, y), InLoop(graph, a, b));
       }

@@ -12,7 +12,7 @@ namespace {
 TEST(Half, KnownValues) {
   EXPECT_EQ(half_to_double(0x3C00), 1.0);
   EXPECT_EQ(half_to_double(0x8001), -0x1p-24);
-  EXPECT_EQ(bfloat_to_double(0x4049), 3.140625);
+  EXPECT_EQ(float_widen(FLOAT_BFLOAT, 0x4049), 3.140625);
   EXPECT_EQ(float_widen(FLOAT_E4M3, 0x7E), 448.0);
   EXPECT_EQ(half_from_double(65519.99), 0x7BFF);
   EXPECT_EQ(half_from_double(65520), 0x7C00);
