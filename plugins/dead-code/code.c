@@ -2,24 +2,34 @@
 // (Cytron et al., "Efficiently computing static single assignment form", section 7.1). Structured
 // constructs stand in for control dependence, and a store to a local variable is needed only if the
 // variable is.
+//
+// One sweep goes backwards, so it meets most instructions after all that needs them. The few that
+// turn out to be needed once it has passed them go on a worklist.
 #include "dead_code.h"
+
+enum {
+  LIVE = 1 << 0,
+  PASSED = 1 << 1,  // by the sweep, before it was live
+  STAYS = 1 << 2,   // of a header: its construct is live
+};
 
 typedef struct marker {
   spvp_module* m;
-  bool* live;       // by handle: instructions; for a header block, its construct
-  spvp_inst* work;  // has room for every handle, and one more
-  uint32_t work_count;
-  spvp_list pointers, stores;
+  uint8_t* states;  // by handle
+  spvp_list work, passed, pointers, stores;
   const spvp_cfg* cfg;  // NULL in a function of one block
   const spvp_constructs* constructs;
   spvp_block last_block;  // the latest whose construct mark_needs has marked
 } marker;
 
-// Without a branch, since whether a value is already live cannot be predicted. Handle 0 always is.
 static inline void mark(marker* k, spvp_inst inst) {
-  k->work[k->work_count] = inst;
-  k->work_count += !k->live[inst];
-  k->live[inst] = true;
+  if (k->states[inst] == PASSED) spvp_push(k->m, &k->work, inst);
+  k->states[inst] |= LIVE;
+}
+
+static void mark_header(marker* k, spvp_block header) {
+  if (header && !(k->states[header] & STAYS)) spvp_push(k->m, &k->work, header);
+  k->states[header] |= STAYS;
 }
 
 static bool is_plain_store(const spvp_module* m, spvp_inst inst) {
@@ -60,7 +70,8 @@ static bool is_local_store(const spvp_module* m, spvp_inst inst) {
 
 // The branch at the end of the block matters, and so does the construct that it belongs to.
 static void mark_exit(marker* k, spvp_block block) {
-  mark(k, spvp_merge_inst(k->m, block) ? block : spvp_construct_of(k->constructs, block)->header);
+  mark_header(
+      k, spvp_merge_inst(k->m, block) ? block : spvp_construct_of(k->constructs, block)->header);
 }
 
 static void mark_entries(marker* k, spvp_block block) {
@@ -80,7 +91,7 @@ static void mark_branches(marker* k, spvp_span blocks) {
 // A construct that stays keeps all its ways out, even those from constructs nested in it.
 static void mark_construct(marker* k, spvp_block header) {
   spvp_module* m = k->m;
-  mark(k, spvp_construct_of(k->constructs, header)->header);
+  mark_header(k, spvp_construct_of(k->constructs, header)->header);
   mark(k, spvp_merge_inst(m, header));
   mark(k, spvp_last(m, header));
   spvp_span blocks = spvp_subtree(&k->constructs->nesting, header);
@@ -99,10 +110,8 @@ static void mark_construct(marker* k, spvp_block header) {
 static void mark_needs(marker* k, spvp_inst inst) {
   spvp_module* m = k->m;
   spvp_span words = spvp_operands(m, inst, 0);
-  for (uint32_t i = 0; i < words.count; i++) {
-    spvp_inst operand = words.items[i] * spvp_is_reference(m, inst, i);
-    mark(k, operand * (spvp_opcode(m, spvp_parent(m, operand)) == SpvOpLabel));
-  }
+  for (uint32_t i = 0; i < words.count; i++)
+    mark(k, words.items[i] * spvp_is_reference(m, inst, i));
   if (spvp_opcode(m, inst) == SpvOpVariable) {
     find_stores(k, inst, true);
     spvp_foreach (k->stores, store) mark(k, store);
@@ -113,7 +122,8 @@ static void mark_needs(marker* k, spvp_inst inst) {
   if (block == k->last_block) return;
   k->last_block = block;
   // A loop's header runs on every trip, but a selection's runs whether or not the selection stays.
-  mark(k, spvp_continue_target(m, block) ? block : spvp_construct_of(k->constructs, block)->header);
+  mark_header(
+      k, spvp_continue_target(m, block) ? block : spvp_construct_of(k->constructs, block)->header);
 }
 
 static bool is_flow(const spvp_module* m, spvp_inst inst) {
@@ -150,13 +160,15 @@ static bool watches_memory(const marker* k, spvp_inst inst) {
   return spvp_is(m, spvp_base_pointer(m, source), SPVP_VOLATILE | (may_wait ? SPVP_COHERENT : 0));
 }
 
-static void mark_roots(marker* k, spvp_function function) {
+static bool is_root(const marker* k, spvp_inst inst) {
+  const spvp_module* m = k->m;
+  if (!spvp_is(m, inst, SPVP_READS | SPVP_WRITES | SPVP_EFFECTS | SPVP_EXPORTED)) return false;
+  if (!is_flow(m, inst) && !spvp_may_remove(m, inst) && !is_local_store(m, inst)) return true;
+  return spvp_is(m, inst, SPVP_READS) && watches_memory(k, inst);
+}
+
+static void mark_essential_flow(marker* k, spvp_function function) {
   spvp_module* m = k->m;
-  spvp_foreach_inst (m, function, inst) {
-    if (!spvp_is(m, inst, SPVP_READS | SPVP_WRITES | SPVP_EFFECTS | SPVP_EXPORTED)) continue;
-    if (!spvp_may_remove(m, inst) && !is_flow(m, inst) && !is_local_store(m, inst)) mark(k, inst);
-    if (spvp_is(m, inst, SPVP_READS) && watches_memory(k, inst)) mark(k, inst);
-  }
   if (!k->cfg) {
     mark(k, spvp_last(m, spvp_entry_block(m, function)));
     return;
@@ -167,8 +179,28 @@ static void mark_roots(marker* k, spvp_function function) {
     if (!spvp_subtree(&k->constructs->nesting, block).count) pin_stray_block(k, block);
     // Skipping a construct that never ends would run code that never ran, and one that is only a
     // hint may be entered anywhere.
-    if (merge && (!spvp_is_reachable(k->cfg, merge) || !spvp_is_structured(m))) mark(k, block);
+    if (merge && (!spvp_is_reachable(k->cfg, merge) || !spvp_is_structured(m)))
+      mark_header(k, block);
   }
+}
+
+static void drain(marker* k) {
+  for (spvp_inst inst; (inst = spvp_pop(k->m, &k->work));) {
+    (spvp_opcode(k->m, inst) == SpvOpLabel ? mark_construct : mark_needs)(k, inst);
+  }
+}
+
+static void sweep_block(marker* k, spvp_block block) {
+  spvp_module* m = k->m;
+  for (spvp_inst inst = spvp_last(m, block); inst; inst = spvp_prev(m, inst)) {
+    if (k->states[inst] || is_root(k, inst)) {
+      mark_needs(k, inst);
+    } else {
+      k->states[inst] = PASSED;
+      spvp_push(m, &k->passed, inst);
+    }
+  }
+  drain(k);
 }
 
 static void skip_construct(marker* k, spvp_block header) {
@@ -178,7 +210,7 @@ static void skip_construct(marker* k, spvp_block header) {
   spvp_inst branch = spvp_last(m, header);
   spvp_inst merge = spvp_merge_inst(m, header);
   spvp_rewrite(m, branch, SpvOpBranch, 0, spvp_operand(m, merge, 0));
-  k->live[branch] = true;
+  k->states[branch] |= LIVE;
 }
 
 static void sweep_function(marker* k, spvp_function function) {
@@ -188,18 +220,19 @@ static void sweep_function(marker* k, spvp_function function) {
   k->cfg = spvp_next(m, entry) ? spvp_get_cfg(m, function) : NULL;
   k->constructs = k->cfg ? spvp_get_constructs(m, function) : NULL;
   k->last_block = 0;
-  mark_roots(k, function);
-  while (k->work_count && !m->failed) {
-    spvp_inst inst = k->work[--k->work_count];
-    (k->constructs && spvp_opcode(m, inst) == SpvOpLabel ? mark_construct : mark_needs)(k, inst);
+  mark_essential_flow(k, function);
+  drain(k);
+  for (spvp_block block = spvp_last(m, function); spvp_opcode(m, block) == SpvOpLabel;
+       block = spvp_prev(m, block)) {
+    sweep_block(k, block);
   }
   if (k->cfg) {
     spvp_foreach (k->constructs->nesting.preorder, block) {
-      if (spvp_merge_inst(m, block) && !k->live[block]) skip_construct(k, block);
+      if (spvp_merge_inst(m, block) && !(k->states[block] & STAYS)) skip_construct(k, block);
     }
   }
-  spvp_foreach_inst (m, function, inst) {
-    if (!k->live[inst]) spvp_remove(m, inst);
+  for (spvp_inst inst; (inst = spvp_pop(m, &k->passed));) {
+    if (k->states[inst] == PASSED && !spvp_is_removed(m, inst)) spvp_remove(m, inst);
   }
 }
 
@@ -227,13 +260,12 @@ static bool remove_unread_stores(marker* k) {
 
 void sweep_code(spvp_module* m) {
   enum { MOST_ROUNDS = 4 };
-  // The pass adds no code, so these stay large enough.
-  marker k = {.m = m, .work = spvp_alloc(m, spvp_inst, m->handle_bound + 1)};
+  marker k = {.m = m};
   int round = 0;
   do {
-    k.live = spvp_alloc(m, bool, m->handle_bound);
+    // The pass adds no code, so this stays large enough.
+    k.states = spvp_alloc(m, uint8_t, m->handle_bound);
     if (m->failed) return;
-    k.live[0] = true;
     spvp_foreach_function (m, function) sweep_function(&k, function);
     sweep_functions(m);
   } while (++round < MOST_ROUNDS && remove_unread_stores(&k));
