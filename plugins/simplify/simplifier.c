@@ -29,6 +29,12 @@ static void release_operands(simplifier* s, spvp_inst inst) {
   }
 }
 
+static void discard(simplifier* s, spvp_inst inst) {
+  release_operands(s, inst);
+  spvp_remove(s->m, inst);
+  s->growth--;
+}
+
 // A value with one use left may now be absorbed by its user.
 void remove_released(simplifier* s) {
   spvp_module* m = s->m;
@@ -37,8 +43,7 @@ void remove_released(simplifier* s) {
     if (spvp_is_used(m, value)) {
       enqueue(s, spvp_only_user(m, value));
     } else if (spvp_may_remove(m, value)) {
-      release_operands(s, value);
-      spvp_remove(m, value);
+      discard(s, value);
     }
   }
 }
@@ -86,6 +91,7 @@ bool become(simplifier* s, spvp_inst value) {
     s->released.count = released;
     return false;
   }
+  s->growth--;
   spvp_foreach (s->scratch, user) enqueue(s, user);
   return true;
 }
@@ -135,12 +141,12 @@ bool set_operand(simplifier* s, uint32_t index, spvp_inst value) {
 }
 
 bool erase(simplifier* s) {
-  release_operands(s, s->inst);
-  spvp_remove(s->m, s->inst);
+  discard(s, s->inst);
   return true;
 }
 
 static spvp_inst adopt(simplifier* s, spvp_inst inst) {
+  s->growth++;
   spvp_put(s->m, s->states, inst, SEEN);
   enqueue(s, inst);
   return inst;

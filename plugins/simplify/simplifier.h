@@ -34,6 +34,7 @@ typedef struct simplifier {
   spvp_map* states;
   bool is_sweeping;  // instructions that have not been seen yet will be, without being queued
   spvp_list queue, waiting, released, scratch;
+  int64_t growth;               // instructions added, less those removed
   const spvp_tree* dominators;  // once asked for; no rule changes an edge
 } simplifier;
 

@@ -211,28 +211,15 @@ static team best_team(vectorizer* v, spvp_inst inst) {
   return best;
 }
 
-static uint32_t count_code(const spvp_module* m, spvp_function function) {
-  uint32_t count = 0;
-  spvp_foreach_inst (m, function, inst) count++;
-  return count;
-}
-
 spvp_status vectorize(spvp_module* m, spvp_function function) {
   vectorizer v = {start_simplifier(m, function), spvp_new_map(m), spvp_new_map(m)};
-  uint32_t before = 0;
-  uint32_t savepoint = 0;
+  uint32_t savepoint = spvp_savepoint(m);
   spvp_foreach_inst (m, function, inst) {
     if (!reads_component(m, inst)) continue;
     team t = best_team(&v, inst);
-    if (t.count < 2) continue;
-    if (!before) {
-      before = count_code(m, function);
-      savepoint = spvp_savepoint(m);
-    }
-    join(&v, &t);
+    if (t.count > 1) join(&v, &t);
   }
-  if (!before) return SPVP_OK;
   simplify_queued(&v.s);
-  if (count_code(m, function) >= before) spvp_roll_back(m, savepoint);
+  if (v.s.growth >= 0) spvp_roll_back(m, savepoint);
   return SPVP_OK;
 }
