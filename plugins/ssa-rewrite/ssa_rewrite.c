@@ -11,7 +11,8 @@ typedef struct promoter {
   spvp_module* m;
   const spvp_cfg* cfg;
   const spvp_tree* dominators;
-  spvp_list* frontiers;   // by row; made on first need
+  uint32_t* frontiers;    // by row, the head of a chain in `joins`; made on first need
+  spvp_list joins;        // pairs of a block and the end of the next pair in its chain, or 0
   spvp_map* next_access;  // from a variable or an access to the next, in dominator preorder
   spvp_list phis;         // new ones that may yet prove trivial
 
@@ -22,7 +23,7 @@ typedef struct promoter {
   spvp_map* last_store;  // by block
   spvp_map* phi_of;      // by block: its phi, or PHI_ALLOWED
   spvp_list sites;       // preorder positions of the blocks that store or may have a phi
-  spvp_list ranges;      // pairs of a position and the site that rules from there on
+  spvp_list ranges;      // pairs of a position and the site that rules from there on, once needed
   spvp_list stack, words, unfilled;
 } promoter;
 
@@ -68,24 +69,22 @@ static uint32_t position(const promoter* p, spvp_block block) {
 
 // Cooper, Harvey and Kennedy, "A simple, fast dominance algorithm".
 static void find_frontiers(promoter* p) {
-  p->frontiers = spvp_alloc(p->m, spvp_list, p->cfg->rows.count);
+  p->frontiers = spvp_alloc(p->m, uint32_t, p->cfg->rows.count);
   if (!p->frontiers) return;
   spvp_foreach (p->cfg->order, join) {
     spvp_span sources = spvp_predecessors(p->cfg, join);
+    if (sources.count < 2) continue;
     spvp_block top = spvp_tree_parent(p->dominators, join);
     spvp_foreach (sources, block) {
       if (!spvp_is_reachable(p->cfg, block)) continue;
       for (; block != top; block = spvp_tree_parent(p->dominators, block)) {
-        spvp_list* frontier = &p->frontiers[spvp_row(&p->cfg->rows, block)];
-        if (spvp_at(frontier, frontier->count - 1) == join) break;
-        spvp_push(p->m, frontier, join);
+        uint32_t* head = &p->frontiers[spvp_row(&p->cfg->rows, block)];
+        if (spvp_at(&p->joins, *head - 2) == join) break;
+        spvp_push_all(p->m, &p->joins, SPVP_WORDS(join, *head));
+        *head = p->joins.count;
       }
     }
   }
-}
-
-static int ascending(const void* a, const void* b) {
-  return (*(const uint32_t*)a > *(const uint32_t*)b) - (*(const uint32_t*)a < *(const uint32_t*)b);
 }
 
 // No load can see a phi outside the blocks that `top` dominates; 0 stands for all blocks.
@@ -93,17 +92,15 @@ static void add_phi_sites(promoter* p, spvp_block top) {
   if (top && p->sites.count == 1) return;
   if (!p->frontiers) find_frontiers(p);
   if (!p->frontiers) return;
-  uint32_t stores = p->sites.count;
   spvp_foreach (p->sites, site) {
-    spvp_list* frontier =
-        &p->frontiers[spvp_row(&p->cfg->rows, p->dominators->preorder.items[site])];
-    spvp_foreach (*frontier, join) {
+    uint32_t row = spvp_row(&p->cfg->rows, p->dominators->preorder.items[site]);
+    for (uint32_t end = p->frontiers[row]; end; end = spvp_at(&p->joins, end - 1)) {
+      spvp_block join = spvp_at(&p->joins, end - 2);
       if (top && (join == top || !spvp_tree_contains(p->dominators, top, join))) continue;
       if (!spvp_mark(p->m, p->phi_of, join) || spvp_get(p->last_store, join)) continue;
       spvp_push(p->m, &p->sites, position(p, join));
     }
   }
-  if (p->sites.count > stores) qsort(p->sites.items, p->sites.count, sizeof(uint32_t), ascending);
 }
 
 // Ends the ranges of the open sites that do not dominate the block at `limit`.
@@ -117,8 +114,13 @@ static void close_sites(promoter* p, uint32_t limit) {
   }
 }
 
+static int ascending(const void* a, const void* b) {
+  return (*(const uint32_t*)a > *(const uint32_t*)b) - (*(const uint32_t*)a < *(const uint32_t*)b);
+}
+
 // Splits the preorder into ranges that have the same nearest dominating site.
 static void index_sites(promoter* p) {
+  qsort(p->sites.items, p->sites.count, sizeof *p->sites.items, ascending);
   spvp_foreach (p->sites, site) {
     close_sites(p, site);
     spvp_push(p->m, &p->stack, p->dominators->preorder.items[site]);
@@ -127,7 +129,8 @@ static void index_sites(promoter* p) {
   close_sites(p, UINT32_MAX);
 }
 
-static spvp_block nearest_site(const promoter* p, spvp_block block) {
+static spvp_block look_up_site(promoter* p, spvp_block block) {
+  if (!p->ranges.count && p->sites.count) index_sites(p);
   uint32_t at = position(p, block);
   uint32_t low = 0;
   for (uint32_t high = p->ranges.count / 2; low < high;) {
@@ -139,6 +142,16 @@ static spvp_block nearest_site(const promoter* p, spvp_block block) {
     }
   }
   return spvp_at(&p->ranges, 2 * low - 1);
+}
+
+// The block or its nearest dominator that is a site, or 0. Most are found by a short climb.
+static spvp_block nearest_site(promoter* p, spvp_block block) {
+  enum { LONGEST_CLIMB = 6 };
+  for (int i = 0; block && i < LONGEST_CLIMB; i++) {
+    if (spvp_get(p->last_store, block) || spvp_get(p->phi_of, block)) return block;
+    block = spvp_tree_parent(p->dominators, block);
+  }
+  return block ? look_up_site(p, block) : 0;
 }
 
 static spvp_inst undefined(promoter* p) {
@@ -160,7 +173,7 @@ static spvp_inst phi_at(promoter* p, spvp_block block) {
 // Block 0 stands for the time before the function starts.
 static spvp_inst value_after(promoter* p, spvp_block block) {
   if (block && !spvp_is_reachable(p->cfg, block)) return undefined(p);
-  spvp_block site = block ? nearest_site(p, block) : 0;
+  spvp_block site = nearest_site(p, block);
   spvp_inst initialiser = spvp_operand(p->m, p->variable, 1);
   if (!site) return initialiser ? initialiser : undefined(p);
   spvp_inst store = spvp_get(p->last_store, site);
@@ -217,7 +230,6 @@ static void find_sites(promoter* p) {
   bool starts_with_store =
       spvp_opcode(p->m, first) == SpvOpStore && spvp_tree_contains(p->dominators, top, block);
   add_phi_sites(p, starts_with_store ? top : 0);
-  index_sites(p);
 }
 
 static void resolve_loads(promoter* p) {
