@@ -69,6 +69,7 @@ static bool may_absorb(const spvp_module* m, spvp_block block, spvp_block next, 
 void absorb_successors(flow* f, spvp_block block) {
   spvp_module* m = f->m;
   for (spvp_block next; (next = sole_successor(m, block)) && !m->failed;) {
+    if (is_known_join(f, next)) return;
     entrances e = entrances_of(m, next, 1);
     if (!may_absorb(m, block, next, e)) return;
     spvp_inst merge = spvp_merge_inst(m, block);

@@ -131,7 +131,7 @@ void decide_repeated_conditions(flow* f) {
   spvp_map* known = f->scratch;
   spvp_clear(known);
   spvp_foreach (dominators->preorder, block) {
-    entrances e = entrances_of(m, block, 1);
+    entrances e = is_known_join(f, block) ? (entrances){0} : entrances_of(m, block, 1);
     spvp_inst learnt = e.edges == 1 ? open_condition(m, e.branch) : 0;
     if (learnt) {
       spvp_put(m, known, learnt, block);

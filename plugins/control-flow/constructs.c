@@ -54,6 +54,7 @@ static bool arms_meet_inside(flow* f, spvp_block header) {
 static bool loosen_selection(flow* f, spvp_block header) {
   spvp_module* m = f->m;
   spvp_inst branch = spvp_last(m, header);
+  if (is_known_join(f, spvp_merge_block(m, header))) return false;
   entrances e = entrances_of(m, spvp_merge_block(m, header), 1);
   if (e.edges > 1) return false;
   if (e.edges && e.branch != branch && spvp_opcode(m, e.branch) != SpvOpBranch) return false;

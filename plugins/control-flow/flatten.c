@@ -20,20 +20,19 @@ static bool has_safe_divisor(const spvp_module* m, spvp_inst inst) {
 }
 
 static bool stays_in_bounds(const spvp_module* m, spvp_inst chain) {
-  spvp_type type = spvp_pointee(m, spvp_type_of(m, spvp_operand(m, chain, 0)));
+  spvp_type type = spvp_pointee_of(m, spvp_operand(m, chain, 0));
   spvp_span indexes = spvp_operands(m, chain, 1);
   spvp_foreach (indexes, index) {
-    if (!spvp_is_scalar_constant(m, index)) return false;
-    if (spvp_constant_bits(m, index) >= spvp_element_count(m, type)) return false;
-    type = spvp_element_type(m, type, (uint32_t)spvp_constant_bits(m, index));
+    uint32_t element = 0;
+    if (!spvp_constant_index(m, index, type, &element)) return false;
+    type = spvp_element_type(m, type, element);
   }
   return true;
 }
 
 // Memory behind a descriptor is left out: it need only be there when the shader really reads it.
 static bool is_always_readable(const spvp_module* m, spvp_inst pointer) {
-  while (spvp_opcode(m, pointer) == SpvOpAccessChain ||
-         spvp_opcode(m, pointer) == SpvOpInBoundsAccessChain) {
+  while (spvp_is_access_chain(m, pointer)) {
     if (!stays_in_bounds(m, pointer)) return false;
     pointer = spvp_operand(m, pointer, 0);
   }
@@ -81,10 +80,12 @@ static uint32_t cost_of(const spvp_module* m, spvp_inst inst) {
 }
 
 // Follows one side of a branch as far as it can run unconditionally within `allowance`.
-static arm follow_arm(const spvp_module* m, spvp_block block, uint32_t side, uint32_t* allowance) {
+static arm follow_arm(const flow* f, spvp_block block, uint32_t side, uint32_t* allowance) {
+  const spvp_module* m = f->m;
   spvp_block first = spvp_operand(m, spvp_last(m, block), side);
   arm found = {first, block, first};
-  while (sole_successor(m, found.join) && sole_entrance(m, found.join)) {
+  while (sole_successor(m, found.join) && !is_known_join(f, found.join) &&
+         sole_entrance(m, found.join)) {
     for (spvp_inst inst = spvp_first(m, found.join); spvp_next(m, inst);
          inst = spvp_next(m, inst)) {
       if (!may_speculate(m, inst) || cost_of(m, inst) > *allowance) return found;
@@ -203,8 +204,8 @@ void flatten_branch(flow* f, spvp_block block) {
   uint32_t allowance = f->max_speculated;
   if (control & SpvSelectionControlDontFlattenMask) return;
   if (control & SpvSelectionControlFlattenMask) allowance *= FLATTEN_FACTOR;
-  arm yes = follow_arm(m, block, 1, &allowance);
-  arm no = follow_arm(m, block, 2, &allowance);
+  arm yes = follow_arm(f, block, 1, &allowance);
+  arm no = follow_arm(f, block, 2, &allowance);
   if (yes.join != no.join || yes.end == no.end) return;
   if (is_selection && yes.join != spvp_operand(m, merge, 0)) return;
   spvp_foreach_phi (m, yes.join, phi) {

@@ -43,6 +43,13 @@ static inline entrances entrances_of(const spvp_module* m, spvp_block block, uin
   return found;
 }
 
+// Whether a phi shows that the block has several edges, which is quicker than counting them.
+static inline bool is_known_join(const flow* f, spvp_block block) {
+  spvp_inst first = spvp_first(f->m, block);
+  return spvp_opcode(f->m, first) == SpvOpPhi && spvp_operand_count(f->m, first) > 2 &&
+         !f->lost_edges && !f->stale_phis;
+}
+
 static inline bool has_role(entrances e) { return e.merge_of || e.continue_of; }
 
 // The terminator that leads to a block that has one edge and no role; else 0.
