@@ -20,7 +20,6 @@ bool list_pointers(spvp_module* m, spvp_inst variable, spvp_list* pointers) {
   pointers->count = 0;
   spvp_push(m, pointers, variable);
   spvp_foreach (*pointers, pointer) {
-    if (spvp_points_to_volatile(m, pointer)) return false;
     spvp_foreach_use (m, pointer, use) {
       spvp_inst user = spvp_user(m, use);
       if (spvp_use_index(m, use) != 0) return false;
@@ -30,6 +29,7 @@ bool list_pointers(spvp_module* m, spvp_inst variable, spvp_list* pointers) {
         return false;
       }
     }
+    if (spvp_points_to_volatile(m, pointer)) return false;
   }
   return !m->failed;
 }
