@@ -7,6 +7,9 @@
 
 #include <spvpass/spvpass.h>
 
+// The groups of rules that a pass can choose.
+enum { JOIN = 1 << 0, FOLD = 1 << 1, FLATTEN = 1 << 2, RESHAPE = 1 << 3 };
+
 typedef struct flow {
   spvp_module* m;
   spvp_function function;
@@ -83,6 +86,9 @@ static inline const spvp_construct* place_of(flow* f, spvp_block block) {
   if (!f->constructs) f->constructs = spvp_get_constructs(f->m, f->function);
   return f->constructs ? spvp_construct_of(f->constructs, block) : &nowhere;
 }
+
+// sweeps.c
+spvp_status apply_rules(spvp_module* m, spvp_function function, uint32_t rules);
 
 // The rules. Those that take a block do nothing where they do not apply.
 

@@ -1,117 +1,25 @@
-// The control-flow passes. Each is a choice of rules, which run in sweeps until none applies.
+// The control-flow passes. Each is a choice of rules.
 #include "plugins/control-flow/flow.h"
 
-enum { JOIN = 1 << 0, FOLD = 1 << 1, FLATTEN = 1 << 2, RESHAPE = 1 << 3 };
-
-// Each sweep starts with every block reachable, or a stub, and every phi up to date.
-static void clear_up(flow* f) {
-  bool has_mended = f->lost_edges && spvp_remove_unreachable(f->m, f->function, f->scratch);
-  if (!has_mended && (f->lost_edges || f->stale_phis)) {
-    spvp_mend_phis(f->m, f->function, f->scratch);
-  }
-  f->changed |= f->lost_edges || f->stale_phis;
-  f->lost_edges = f->stale_phis = false;
-  f->constructs = NULL;
-}
-
-static void join_blocks(flow* f) {
-  spvp_foreach_block (f->m, f->function, block) {
-    remove_trivial_phis(f, block);
-    if (f->rules & JOIN) absorb_successors(f, block);
-    if (f->rules & RESHAPE) tidy_branch(f, block);
-  }
-}
-
-// Backwards, so that an inner branch is gone when the one around it has its turn.
-static void flatten_branches(flow* f) {
-  for (spvp_block block = spvp_last(f->m, f->function); block; block = spvp_prev(f->m, block)) {
-    flatten_branch(f, block);
-  }
-}
-
-static void fold_branches(flow* f) {
-  spvp_clear(f->scratch);
-  spvp_foreach_block (f->m, f->function, block) {
-    if (f->lost_edges) follow_lost_edges(f, block);
-    fold_branch(f, block);
-    if (f->rules & RESHAPE) loosen_construct(f, block);
-  }
-  clear_up(f);
-}
-
-static const struct {
-  void (*run)(flow* f);
-  uint32_t rules;  // 0 for every pass
-} SWEEPS[] = {
-    {join_blocks, 0}, {flatten_branches, FLATTEN}, {bypass_empty_blocks, RESHAPE},
-    {clear_up, 0},    {fold_branches, FOLD},
-};
-
-// Goes round the sweeps until each has found nothing since the last change.
-static void sweep_until_settled(flow* f) {
-  enum { COUNT = sizeof SWEEPS / sizeof *SWEEPS };
-  for (uint32_t i = 0, idle = 0; idle < COUNT && !f->m->failed; i = (i + 1) % COUNT) {
-    f->changed = false;
-    if (!(SWEEPS[i].rules & ~f->rules)) SWEEPS[i].run(f);
-    idle = f->changed ? 0 : idle + 1;
-  }
-}
-
-// Whether it is all that spvp_remove_unreachable leaves of a merge block or continue target.
-static bool is_stub(const spvp_module* m, const spvp_cfg* cfg, spvp_block block) {
-  entrances e = entrances_of(m, block, 0);
-  spvp_block header = spvp_parent(m, e.merge_of ? e.merge_of : e.continue_of);
-  spvp_inst first = spvp_first(m, block);
-  if (e.edges || (e.merge_of && e.continue_of) || !spvp_is_reachable(cfg, header)) return false;
-  if (e.merge_of) return spvp_opcode(m, first) == SpvOpUnreachable;
-  return spvp_opcode(m, first) == SpvOpBranch && spvp_operand(m, first, 0) == header;
-}
-
-// The graph is mostly at hand from an earlier pass, which makes this quicker than a search.
-static bool has_dead_blocks(spvp_module* m, spvp_function function) {
-  const spvp_cfg* cfg = spvp_get_cfg(m, function);
-  spvp_foreach_block (m, function, block) {
-    if (!spvp_is_reachable(cfg, block) && !is_stub(m, cfg, block)) return true;
-  }
-  return false;
-}
-
-static spvp_status apply(spvp_module* m, spvp_function function, uint32_t rules) {
-  if (!spvp_next(m, spvp_entry_block(m, function))) return SPVP_OK;
-  flow f = {m,
-            function,
-            rules,
-            spvp_is_structured(m),
-            .scratch = spvp_new_map(m),
-            .marks = spvp_new_map(m)};
-  if (rules & FLATTEN) f.max_speculated = (uint32_t)spvp_get_option(m, "max-speculated")->integer;
-  if (has_dead_blocks(m, function)) spvp_remove_unreachable(m, function, f.scratch);
-  do {
-    sweep_until_settled(&f);
-    if (rules & RESHAPE) decide_repeated_conditions(&f);
-  } while (f.changed && !m->failed);
-  return SPVP_OK;
-}
-
 static spvp_status clean_up(spvp_module* m, spvp_function function) {
-  return apply(m, function, 0);
+  return apply_rules(m, function, 0);
 }
 
 static spvp_status eliminate_dead_branches(spvp_module* m, spvp_function function) {
-  return apply(m, function, FOLD);
+  return apply_rules(m, function, FOLD);
 }
 
 static spvp_status merge_blocks(spvp_module* m, spvp_function function) {
-  return apply(m, function, JOIN);
+  return apply_rules(m, function, JOIN);
 }
 
 static spvp_status convert_ifs(spvp_module* m, spvp_function function) {
-  return apply(m, function, FLATTEN);
+  return apply_rules(m, function, FLATTEN);
 }
 
 static spvp_status simplify(spvp_module* m, spvp_function function) {
   bool converts_ifs = spvp_get_option(m, "convert-ifs")->integer;
-  return apply(m, function, JOIN | FOLD | RESHAPE | (converts_ifs ? FLATTEN : 0));
+  return apply_rules(m, function, JOIN | FOLD | RESHAPE | (converts_ifs ? FLATTEN : 0));
 }
 
 #define MAX_SPECULATED                                                                     \

@@ -51,6 +51,11 @@ void memory_forget(memory_state* state);
 // Forwards a load, removes a store that has no effect, or just takes note.
 void memory_visit(const walk* w, memory_state* state, spvp_inst inst);
 
+// What the walk takes in. Local variables are always included.
+enum { VALUES = 1 << 0, OTHER_MEMORY = 1 << 1, ACROSS_BLOCKS = 1 << 2 };
+
+spvp_status eliminate(spvp_module* m, spvp_function function, uint32_t parts);
+
 spvp_status unify_constants(spvp_module* m);
 
 #endif

@@ -15,7 +15,7 @@ typedef struct vectorizer {
 } vectorizer;
 
 // The component that a value is extracted from; its vector is 0 if there is none.
-static place component_of(const spvp_module* m, spvp_inst value) {
+static inline place component_of(const spvp_module* m, spvp_inst value) {
   if (spvp_opcode(m, value) != SpvOpCompositeExtract || spvp_is(m, value, SPVP_DECORATED)) {
     return (place){0};
   }

@@ -1,45 +1,5 @@
-// The plugin's descriptor, and what its passes share.
+// The plugin's descriptor.
 #include "variables.h"
-
-spvp_list local_variables(spvp_module* m, spvp_function function) {
-  spvp_list variables = {0};
-  spvp_foreach_in (m, spvp_entry_block(m, function), inst) {
-    if (spvp_opcode(m, inst) == SpvOpUntypedVariableKHR) continue;
-    if (spvp_opcode(m, inst) != SpvOpVariable) break;
-    spvp_push(m, &variables, inst);
-  }
-  return variables;
-}
-
-static bool accesses_whole(const spvp_module* m, spvp_inst access, spvp_inst pointer) {
-  spvp_inst value = spvp_opcode(m, access) == SpvOpStore ? spvp_operand(m, access, 1) : access;
-  return spvp_is_plain_access(m, access) && spvp_type_of(m, value) == spvp_pointee_of(m, pointer);
-}
-
-bool list_pointers(spvp_module* m, spvp_inst variable, spvp_list* pointers) {
-  pointers->count = 0;
-  spvp_push(m, pointers, variable);
-  spvp_foreach (*pointers, pointer) {
-    spvp_foreach_use (m, pointer, use) {
-      spvp_inst user = spvp_user(m, use);
-      if (spvp_use_index(m, use) != 0) return false;
-      if (spvp_is_access_chain(m, user)) {
-        spvp_push(m, pointers, user);
-      } else if (!accesses_whole(m, user, pointer)) {
-        return false;
-      }
-    }
-    if (spvp_points_to_volatile(m, pointer)) return false;
-  }
-  return !m->failed;
-}
-
-void inherit(spvp_module* m, spvp_inst to, spvp_inst from, uint32_t flags) {
-  if (spvp_is(m, from, flags & SPVP_NON_UNIFORM)) spvp_decorate(m, to, SpvDecorationNonUniform);
-  if (spvp_is(m, from, flags & SPVP_RELAXED_PRECISION)) {
-    spvp_decorate(m, to, SpvDecorationRelaxedPrecision);
-  }
-}
 
 static const spvp_option replacement_options[] = {{
     .name = "max-elements",

@@ -11,6 +11,8 @@ spvp_status propagate_copies(spvp_module* m, spvp_function function);
 spvp_status reduce_loads(spvp_module* m, spvp_function function);
 spvp_status localise_privates(spvp_module* m);
 
+// pointers.c
+
 spvp_list local_variables(spvp_module* m, spvp_function function);
 
 // Lists a variable and the access chains from it, bases first. False if any of them has a use other
@@ -19,5 +21,9 @@ bool list_pointers(spvp_module* m, spvp_inst variable, spvp_list* pointers);
 
 // Gives `to` those of NonUniform and RelaxedPrecision that `from` has.
 void inherit(spvp_module* m, spvp_inst to, spvp_inst from, uint32_t flags);
+
+// Adds an access chain with constant indices. `words` is scratch.
+spvp_inst emit_chain(spvp_module* m, spvp_cursor at, spvp_inst base, spvp_span literals,
+                     spvp_list* words);
 
 #endif

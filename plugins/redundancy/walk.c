@@ -1,0 +1,80 @@
+// Takes the values and the memory accesses of a function through their tables, block by block.
+#include "redundancy.h"
+
+typedef struct eliminator {
+  walk walk;
+  uint32_t parts;
+  value_table values;
+  memory_state memory;
+} eliminator;
+
+static void visit_block(eliminator* e) {
+  spvp_module* m = e->walk.m;
+  spvp_foreach_in (m, e->walk.block, inst) {
+    if (spvp_is(m, inst, SPVP_READS | SPVP_WRITES | SPVP_EFFECTS)) {
+      memory_visit(&e->walk, &e->memory, inst);
+    } else if (spvp_is(m, inst, SPVP_RESULT) &&
+               (e->parts & VALUES ||
+                spvp_storage_class(m, spvp_type_of(m, inst)) == SpvStorageClassFunction)) {
+      number_value(&e->walk, &e->values, inst);
+    }
+  }
+}
+
+typedef enum cycles { NO_CYCLES, NATURAL_LOOPS, IRREDUCIBLE } cycles;
+
+// A cycle that is no natural loop has an edge that leads backwards to a block that is no header.
+static cycles find_cycles(const spvp_cfg* cfg, const spvp_tree* dominators) {
+  cycles found = NO_CYCLES;
+  for (uint32_t i = 0; i < cfg->order.count; i++) {
+    spvp_span successors = spvp_successors(cfg, cfg->order.items[i]);
+    spvp_foreach (successors, next) {
+      if (spvp_rank(cfg, next) > i + 1) continue;
+      if (!spvp_tree_contains(dominators, next, cfg->order.items[i])) return IRREDUCIBLE;
+      found = NATURAL_LOOPS;
+    }
+  }
+  return found;
+}
+
+static void enter_loop(eliminator* e, spvp_span blocks) {
+  // Foreseeing costs the size of each loop, which adds up when they nest deeply.
+  enum { LARGEST_LOOP = 512 };
+  if (blocks.count > LARGEST_LOOP) {
+    memory_forget(&e->memory);
+    return;
+  }
+  spvp_foreach (blocks, block) {
+    spvp_foreach_in (e->walk.m, block, inst) memory_foresee(&e->walk, &e->memory, inst);
+  }
+}
+
+spvp_status eliminate(spvp_module* m, spvp_function function, uint32_t parts) {
+  eliminator e = {.walk = {.m = m}, .parts = parts};
+  e.memory.locals_only = !(parts & OTHER_MEMORY);
+  memory_start(m, &e.memory);
+  e.walk.block = spvp_entry_block(m, function);
+  if (e.memory.locals_only) memory_initialise(&e.walk, &e.memory);
+  if (!(parts & ACROSS_BLOCKS) || !spvp_next(m, spvp_entry_block(m, function))) {
+    spvp_foreach_block (m, function, block) {
+      e.walk.block = block;
+      visit_block(&e);
+    }
+    return SPVP_OK;
+  }
+  const spvp_cfg* cfg = spvp_get_cfg(m, function);
+  e.walk.dominators = spvp_get_dominators(m, function);
+  cycles kind = find_cycles(cfg, e.walk.dominators);
+  const spvp_loops* loops = kind == NO_CYCLES ? NULL : spvp_get_loops(m, function);
+  spvp_span order = loops ? loops->nesting.preorder : cfg->order;
+  spvp_foreach (order, block) {
+    e.walk.block = block;
+    if (kind == IRREDUCIBLE) {
+      memory_forget(&e.memory);
+    } else if (loops && spvp_loop_of(loops, block) == block) {
+      enter_loop(&e, spvp_subtree(&loops->nesting, block));
+    }
+    visit_block(&e);
+  }
+  return SPVP_OK;
+}
