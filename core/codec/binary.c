@@ -57,6 +57,24 @@ static bool is_unknown_token(operand_fault fault) {
          fault == OPERANDS_UNKNOWN_EXT_INST;
 }
 
+// False after reporting it, unless the instruction is to be kept as unknown.
+__attribute__((cold)) static bool meet_fault(const decoder* d, const binary_inst* inst,
+                                             const operand_list* list, operand_verdict verdict) {
+  binary* b = d->b;
+  if (d->keep_unknown && is_unknown_token(verdict.fault)) {
+    memset(b->kinds + inst->offset, OPERAND_LITERAL, inst->word_count);
+    return b->has_faults = true;
+  }
+  char message[OPERAND_FAULT_SIZE];
+  operands_explain(b->grammar, list, verdict, message);
+  if (verdict.fault == OPERANDS_UNKNOWN_OPCODE) {
+    size_t length = strlen(message);
+    snprintf(message + length, sizeof message - length,
+             ". If it is private, load its plugin: --plugin, or `plugins` in a pipeline");
+  }
+  return refuse(d, inst, message);
+}
+
 // Classifies the words from `first` on, for an instruction that is not just ids and literals.
 static bool decode_operands(const decoder* d, const binary_inst* inst, uint32_t first) {
   binary* b = d->b;
@@ -70,45 +88,38 @@ static bool decode_operands(const decoder* d, const binary_inst* inst, uint32_t 
     }
   }
   operand_verdict verdict = operands_walk(b->grammar, &list, b->kinds + inst->offset + first);
-  if (!verdict.fault) return inst->opcode != SpvOpExtInstImport || add_import(d, inst);
-  if (d->keep_unknown && is_unknown_token(verdict.fault)) {
-    memset(b->kinds + inst->offset, OPERAND_LITERAL, inst->word_count);
-    return true;
-  }
-  char message[OPERAND_FAULT_SIZE];
-  operands_explain(b->grammar, &list, verdict, message);
-  if (verdict.fault == OPERANDS_UNKNOWN_OPCODE) {
-    size_t length = strlen(message);
-    snprintf(message + length, sizeof message - length,
-             ". If it is private, load its plugin: --plugin, or `plugins` in a pipeline");
-  }
-  return refuse(d, inst, message);
+  if (verdict.fault) return meet_fault(d, inst, &list, verdict);
+  return inst->opcode != SpvOpExtInstImport || add_import(d, inst);
 }
 
-// Fills in the type and the result, and the kinds of the words up to them.
-static inline void decode_head(const grammar_entry* op, const uint32_t* words, uint8_t* kinds,
-                               binary_inst* inst) {
-  uint32_t has_type = op->has_type;
-  uint32_t has_result = op->has_result;
-  // Without a type or a result these touch the first word, which spares two branches.
-  inst->type = words[has_type] & -has_type;
-  inst->result = words[has_type + has_result] & -has_result;
-  kinds[has_type] = OPERAND_TYPE_ID;
-  kinds[has_type + has_result] = OPERAND_RESULT_ID;
-  kinds[0] = OPERAND_OPCODE;
+// For an id that is outside `definitions`, or that may not be defined.
+__attribute__((cold)) static void define_odd_id(binary* b, uint32_t id, uint32_t ordinal) {
+  uint32_t* slot =
+      id < b->dense_ids ? &b->definitions[id] : hash_map_slot(&b->sparse_definitions, id);
+  b->has_faults |= *slot || !id || id >= b->bound;
+  if (!*slot) *slot = ordinal;
 }
 
 // `fixed` is a copy of the binary's members that do not change, which stays in registers.
 static inline bool decode_inst(const decoder* d, const binary* fixed, binary_inst* inst,
                                uint32_t ordinal) {
+  const uint32_t* words = binary_words(fixed, inst);
+  uint8_t* kinds = fixed->kinds + inst->offset;
+  uint32_t word_count = inst->word_count;
   const grammar_entry* op = grammar_opcode(fixed->grammar, inst->opcode);
   if (!op) return decode_operands(d, inst, 1);
-  bool has_result = op->has_result;
-  uint32_t first = 1U + op->has_type + has_result;
-  uint32_t word_count = inst->word_count;
+  bool has_type = op->has_type, has_result = op->has_result;
+  uint32_t first = 1U + has_type + has_result;
   if (word_count < first) return refuse(d, inst, "ends before its result id");
-  uint8_t* kinds = fixed->kinds + inst->offset;
-  decode_head(op, binary_words(fixed, inst), kinds, inst);
+  kinds[0] = OPERAND_OPCODE;
+  if (has_type) {
+    inst->type = words[1];
+    kinds[1] = OPERAND_TYPE_ID;
+  }
+  if (has_result) {
+    inst->result = words[first - 1];
+    kinds[first - 1] = OPERAND_RESULT_ID;
+  }
   if (operands_are_plain(op, word_count - first)) {
     // A single literal is too common to pay for a call.
     uint32_t literal = first + op->plain_ids;
@@ -120,11 +131,12 @@ static inline bool decode_inst(const decoder* d, const binary* fixed, binary_ins
   } else if (!decode_operands(d, inst, first)) {
     return false;
   }
-  if (has_result) {
-    uint32_t id = inst->result;
-    uint32_t* slot = id < fixed->dense_ids ? &fixed->definitions[id]
-                                           : hash_map_slot(&d->b->sparse_definitions, id);
-    if (!*slot) *slot = ordinal;
+  if (!has_result) return true;
+  uint32_t id = inst->result;
+  if (id && id < fixed->dense_ids && !fixed->definitions[id]) {
+    fixed->definitions[id] = ordinal;
+  } else {
+    define_odd_id(d->b, id, ordinal);
   }
   return true;
 }
@@ -192,7 +204,8 @@ bool binary_decode(binary* b, heap* h, const uint32_t* words, size_t word_count,
   b->schema = words[4];
   uint32_t dense_limit = 2 * b->word_count + 256;
   uint32_t dense_ids = b->bound < dense_limit ? b->bound : dense_limit;
-  b->definitions = heap_zeroed(h, dense_ids * sizeof(uint32_t) + word_count, 1);
+  // A spare kind lets a reader look past the end of the last instruction.
+  b->definitions = heap_zeroed(h, dense_ids * sizeof(uint32_t) + word_count + 1, 1);
   b->dense_ids = dense_ids;
   b->kinds = (uint8_t*)(b->definitions + dense_ids);
   memset(b->kinds, OPERAND_LITERAL, BINARY_HEADER_WORDS);

@@ -37,6 +37,8 @@ typedef struct binary {
   uint32_t* definitions;
   uint32_t dense_ids;
   hash_map sparse_definitions;
+  // An instruction is unknown, or defines an id that is 0, past the bound or already defined.
+  bool has_faults;
   hash_map imports;  // from the result of an OpExtInstImport to its ext_set
 } binary;
 

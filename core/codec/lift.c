@@ -1,8 +1,11 @@
-// Builds the IR in one pass over the flat list.
+// Builds the IR in two passes over the flat list: the first copies and links the operands, and the
+// second builds the tree.
 #include "core/codec/lift.h"
 
 #include <string.h>
 
+#include "core/codec/groups.h"
+#include "core/grammar/effects.h"
 #include "core/ir/debug_opcodes.h"
 #include "core/ir/storage.h"
 #include "core/support/hash_map.h"
@@ -13,15 +16,36 @@ typedef struct lifter {
   diag_sink* sink;
   spvp_function function;
   spvp_block block;
-  bool past_globals, has_groups;
+  bool past_globals, has_groups, has_vendor_types;
   ir_location location;
   spvp_inst holder;  // of the debug records that wait for the next instruction
 } lifter;
 
-static bool refuse(lifter* l, const binary_inst* inst, const char* fault) {
-  diag_report(l->sink, DIAG_ERROR, binary_place(l->b, inst), "%s at word %u %s",
-              grammar_opcode_name(l->b->grammar, inst->opcode), inst->offset, fault);
+__attribute__((cold)) static bool refuse(lifter* l, spvp_inst inst, const char* fault) {
+  const binary_inst* source = &l->b->insts[inst - IR_FIRST_HANDLE];
+  diag_report(l->sink, DIAG_ERROR, binary_place(l->b, source), "%s at word %u %s",
+              grammar_opcode_name(l->b->grammar, source->opcode), source->offset, fault);
   return false;
+}
+
+// Operands
+
+static bool check_definitions(lifter* l) {
+  const binary* b = l->b;
+  for (uint32_t i = 0; b->has_faults && i < b->inst_count; i++) {
+    const binary_inst* source = &b->insts[i];
+    spvp_inst inst = IR_FIRST_HANDLE + i;
+    const grammar_entry* op = grammar_opcode(b->grammar, source->opcode);
+    if (!op) return refuse(l, inst, "is unknown");
+    if (!op->has_result) continue;
+    if (!source->result || binary_definition(b, source->result) != source) {
+      return refuse(l, inst, "defines an id that is zero or already defined");
+    }
+    if (source->result >= b->bound) {
+      return refuse(l, inst, "defines an id beyond the module's bound");
+    }
+  }
+  return true;
 }
 
 // Copies of what the inner loop needs. A store of a kind may alias anything, and would otherwise
@@ -37,79 +61,93 @@ typedef struct arrays {
   uint8_t* kinds;
 } arrays;
 
-static inline spvp_inst handle_of(const arrays* a, uint32_t id) {
-  uint32_t at = __builtin_expect(id < a->dense_ids, 1)
-                    ? a->definitions[id]
-                    : hash_map_get(&a->b->sparse_definitions, id);
-  return at ? IR_FIRST_HANDLE - 1 + at : 0;
+__attribute__((cold, noinline)) static uint32_t sparse_definition(const binary* b, uint32_t id) {
+  return hash_map_get(&b->sparse_definitions, id);
 }
 
 // Puts a slot first in its value's list of uses. False if nothing defines the id.
-static inline bool put_reference(const arrays* a, spvp_inst inst, spvp_use use, uint32_t id) {
-  spvp_inst value = handle_of(a, id);
-  if (!value) return false;
+static inline bool put_reference(const arrays* a, spvp_inst inst, size_t use, uint32_t id) {
+  size_t ordinal = id < a->dense_ids ? a->definitions[id] : sparse_definition(a->b, id);
+  if (!ordinal) return false;
+  size_t value = IR_FIRST_HANDLE - 1 + ordinal;
   spvp_use next = a->nodes[value].first_use;
-  a->words[use] = value;
+  a->nodes[value].first_use = (spvp_use)use;
+  a->words[use] = (spvp_inst)value;
   a->links[use] = (spvp_link){inst, next, 0};
   // Slot 0 takes this when the list was empty, which spares a branch. It is cleared at the end.
-  a->links[next].prev = use;
-  a->nodes[value].first_use = use;
+  a->links[next].prev = (spvp_use)use;
   return true;
 }
 
-static inline void put_literal(const arrays* a, spvp_use slot, uint32_t word) {
+static inline void put_literal(const arrays* a, size_t slot, uint32_t word) {
   a->words[slot] = word;
   a->links[slot] = (spvp_link){0};
 }
 
-// Copies an instruction's opcode, type and operands, with handles for ids, and links all as uses.
-static inline bool read_operands(lifter* l, const arrays* a, const binary_inst* source,
-                                 const grammar_entry* op, spvp_inst inst) {
-  ir_module* ir = l->ir;
-  const binary_inst head = *source;
-  bool has_type = op->has_type, has_result = op->has_result, defined = true;
-  uint32_t at = head.offset + 1U + has_type + has_result;
-  uint32_t end = head.offset + head.word_count;
-  spvp_use slot = ir->slot_count;
-  spvp_node* node = &a->nodes[inst];
-  node->opcode = head.opcode;
-  node->operand_count = (uint16_t)(end - at);
-  node->operands = slot + 1;
-  ir->extras[inst].id = head.result;
-  a->kinds[slot] = has_type ? OPERAND_TYPE_ID : OPERAND_LITERAL;
-  if (has_type) {
-    defined = put_reference(a, inst, slot, head.type);
+// Copies an instruction's opcode, type and operands to the slots from `slot` on, with handles for
+// ids, and links all as uses. Returns the next slot, or 0 if nothing defines an id.
+static inline size_t read_inst(const arrays* a, const binary_inst* source, spvp_inst inst,
+                               size_t slot) {
+  size_t at = source->offset + 1U, end = (size_t)source->offset + source->word_count;
+  if (a->input_kinds[at] == OPERAND_TYPE_ID) {
+    if (!put_reference(a, inst, slot, a->input[at++])) return 0;
+    a->kinds[slot++] = OPERAND_TYPE_ID;
   } else {
     put_literal(a, slot, 0);
+    a->kinds[slot++] = OPERAND_LITERAL;
   }
-  for (slot++; at < end; at++, slot++) {
+  at += a->input_kinds[at] == OPERAND_RESULT_ID;
+  a->nodes[inst].opcode = source->opcode;
+  a->nodes[inst].operand_count = (uint16_t)(end - at);
+  a->nodes[inst].operands = (uint32_t)slot;
+  for (; at < end; at++, slot++) {
     uint8_t kind = a->kinds[slot] = a->input_kinds[at];
-    if (operand_is_id(kind)) {
-      defined &= put_reference(a, inst, slot, a->input[at]);
-    } else {
+    if (!operand_is_id(kind)) {
       put_literal(a, slot, a->input[at]);
+    } else if (!put_reference(a, inst, slot, a->input[at])) {
+      return 0;
     }
   }
-  for (uint32_t i = ir_hidden_words(head.opcode); i--;) put_literal(a, slot++, 0);
-  ir->slot_count = slot;
-  if (has_result && handle_of(a, head.result) != inst) {
-    return refuse(l, source, "defines an id that is zero or already defined");
-  }
-  if (has_result && head.result >= a->b->bound) {
-    return refuse(l, source, "defines an id beyond the module's bound");
-  }
-  return defined || refuse(l, source, "uses an id that nothing defines");
+  for (uint32_t i = ir_hidden_words(source->opcode); i--;) put_literal(a, slot++, 0);
+  return slot;
 }
 
-// Moves those of an instruction's operands that are attachments to the other list.
+// Out of line, to have the registers to itself.
+__attribute__((noinline)) static bool read_insts(lifter* l) {
+  const binary* b = l->b;
+  ir_module* ir = l->ir;
+  const arrays a = {b,         b->words,  b->definitions, b->kinds, b->dense_ids,
+                    ir->nodes, ir->words, ir->links,      ir->kinds};
+  size_t slot = ir->slot_count;
+  const binary_inst* source = b->insts;
+  for (spvp_inst inst = IR_FIRST_HANDLE, end = l->holder; inst < end; inst++, source++) {
+    ir->extras[inst] = (ir_extra){source->result, 0};
+    slot = read_inst(&a, source, inst, slot);
+    if (!slot) return refuse(l, inst, "uses an id that nothing defines");
+  }
+  ir->slot_count = (uint32_t)slot;
+  ir->links[0] = (spvp_link){0};
+  return true;
+}
+
+// Moves a use to its value's list of attachments.
+static inline void attach(ir_module* ir, spvp_use use) {
+  ir_unlink_use(ir, use);
+  spvp_use* head = &ir->attachments[ir->words[use]];
+  ir->links[use].next = *head;
+  ir->links[use].prev = 0;
+  if (*head) ir->links[*head].prev = use;
+  *head = use;
+}
+
 static void relink_attachments(ir_module* ir, spvp_inst inst) {
   const spvp_node* node = &ir->nodes[inst];
   for (spvp_use use = node->operands; use < node->operands + node->operand_count; use++) {
-    if (!ir->links[use].user || !ir_is_attachment(ir, use)) continue;
-    ir_unlink_use(ir, use);
-    ir_link_use(ir, use, 0);
+    if (ir->links[use].user && ir_is_attachment(ir, use)) attach(ir, use);
   }
 }
+
+// The tree
 
 static spvp_inst section_of(const lifter* l, const grammar_entry* op) {
   switch (op->value) {
@@ -207,40 +245,29 @@ static spvp_inst parent_for(lifter* l, const grammar_entry* op, spvp_inst inst) 
   return section;
 }
 
-static bool is_group(const ir_module* ir, spvp_inst inst) {
-  return ir->nodes[inst].opcode == SpvOpDecorationGroup;
-}
-
-static bool end_function(lifter* l, const binary_inst* source) {
-  if (!l->function) return refuse(l, source, "ends no function");
+static bool end_function(lifter* l, spvp_inst end) {
+  if (!l->function) return refuse(l, end, "ends no function");
+  l->ir->nodes[end] = l->ir->nodes[0];
   hand_over_records(l, l->block);
   l->function = l->block = 0;
   l->location = (ir_location){0};
   return true;
 }
 
-// Whether an instruction in a block is no more than that: it is no location, record or boundary.
-static inline bool is_plain_code(SpvOp opcode, uint32_t flags) {
-  return opcode > SpvOpFunctionEnd && opcode != SpvOpLabel && opcode != SpvOpNoLine &&
-         !(flags & (IR_ATTACHES | SPVP_DEBUG_INFO));
-}
-
-static inline bool lift_inst(lifter* l, const arrays* a, const binary_inst* source,
-                             spvp_inst inst) {
+// Puts any instruction in its place.
+static bool place_inst(lifter* l, spvp_inst inst) {
   ir_module* ir = l->ir;
-  if (source->opcode == SpvOpFunctionEnd) return end_function(l, source);
-  const grammar_entry* op = grammar_opcode(l->b->grammar, source->opcode);
-  if (!op) return refuse(l, source, "is unknown");
-  if (!read_operands(l, a, source, op, inst)) return false;
-  if (op->value == SpvOpExtInstImport) ir->extras[inst].order = binary_import(l->b, source->result);
+  const grammar_entry* op = grammar_opcode(l->b->grammar, ir->nodes[inst].opcode);
+  if (op->value == SpvOpFunctionEnd) return end_function(l, inst);
+  if (op->value == SpvOpExtInstImport)
+    ir->extras[inst].order = binary_import(l->b, ir_id(ir, inst));
   l->has_groups |= op->value == SpvOpDecorationGroup;
   uint32_t flags = ir->nodes[inst].flags = ir_classify(ir, inst, op);
+  l->has_vendor_types |= flags & SPVP_TYPE && op->value > SpvOpPtrDiff;
 
-  spvp_inst parent = l->block;
-  spvp_inst* location = NULL;
-  if (parent && is_plain_code(source->opcode, flags)) {
-    if (a->nodes[l->holder].first_child) hand_over_records(l, inst);
-  } else if ((location = location_set_by(l, inst))) {
+  spvp_inst parent = 0;
+  spvp_inst* location = location_set_by(l, inst);
+  if (location) {
     ir_enable_locations(ir);
     *location = inst;
     parent = SPVP_LOCATIONS;
@@ -249,7 +276,7 @@ static inline bool lift_inst(lifter* l, const arrays* a, const binary_inst* sour
     ir->has_debug_records = true;
     parent = l->holder;
   } else if (!(parent = parent_for(l, op, inst))) {
-    return refuse(l, source, "is out of place");
+    return refuse(l, inst, "is out of place");
   } else if (parent == l->block && ir->nodes[l->holder].first_child) {
     hand_over_records(l, inst);
   }
@@ -260,106 +287,77 @@ static inline bool lift_inst(lifter* l, const arrays* a, const binary_inst* sour
   return true;
 }
 
-static void discard(ir_module* ir, spvp_inst inst) {
-  uint32_t end = ir->nodes[inst].operands + ir->nodes[inst].operand_count;
-  for (spvp_use use = ir->nodes[inst].operands; use < end; use++) {
-    if (ir->links[use].user) ir_unlink_use(ir, use);
+const uint16_t ordinary_places[SpvOpUnreachable + 1] = {
+    [SpvOpName... SpvOpMemberName] = 1 << SPVP_NAMES,
+    [SpvOpDecorate... SpvOpMemberDecorate] = 1 << SPVP_DECORATIONS,
+    [SpvOpTypeVoid... SpvOpTypePipe] = 1 << SPVP_GLOBALS,
+    [SpvOpConstantTrue... SpvOpSpecConstantOp] = 1 << SPVP_GLOBALS,
+    [SpvOpVariable] = 1 << SPVP_GLOBALS | ORDINARY_IN_BLOCK,
+    [SpvOpFunctionCall] = ORDINARY_IN_BLOCK,
+    [SpvOpImageTexelPointer... SpvOpInBoundsPtrAccessChain] = ORDINARY_IN_BLOCK,
+    [SpvOpVectorExtractDynamic... SpvOpSelectionMerge] = ORDINARY_IN_BLOCK,
+    [SpvOpBranch... SpvOpUnreachable] = ORDINARY_IN_BLOCK,
+};
+
+// The same as ir_classify, which looks at operands only for masks and for types of extensions.
+static inline uint32_t classify_ordinary(const lifter* l, const spvp_node* node, spvp_inst inst) {
+  uint32_t listed = opcode_effects[node->opcode];
+  // What is not listed may do anything, whatever its operands.
+  if (!listed && node[-1].opcode == node->opcode) return node[-1].flags;
+  bool may_have_mask = listed && node->opcode <= SpvOpImageWrite && node->operand_count > 1 &&
+                       node->operand_count > grammar_opcode(NULL, node->opcode)->plain_max;
+  if (!listed || may_have_mask || l->has_vendor_types) {
+    return ir_classify(l->ir, inst, grammar_opcode(l->b->grammar, node->opcode));
   }
-  ir_unlink_node(ir, inst);
+  return (listed ^ EFFECTS_LISTED) | (ir_id(l->ir, inst) ? SPVP_RESULT : 0);
 }
 
-// Adds a copy of one of a group's decorations for a target, before the instruction that applies it.
-static void apply_decoration(ir_module* ir, spvp_inst decoration, spvp_inst target, uint32_t member,
-                             spvp_inst before) {
-  spvp_node source = ir->nodes[decoration];
-  uint32_t added = member != SPVP_NO_MEMBER;
-  if (source.operand_count + added >= UINT16_MAX) return;
-  if (!ir_reserve(ir, 1, (size_t)source.operand_count + 2)) heap_exhausted(ir->heap);
-  spvp_inst inst = ir_add_blanks(ir, 1);
-  uint32_t first = ir->slot_count + 1;
-  ir->slot_count = first + added + source.operand_count;
-  size_t rest = source.operand_count - 1U;
-  memcpy(ir->words + first + added + 1, ir->words + source.operands + 1, rest * sizeof *ir->words);
-  memcpy(ir->kinds + first + added + 1, ir->kinds + source.operands + 1, rest);
-  ir->words[first - 1] = 0;
-  ir->words[first + added] = member;
-  ir->kinds[first - 1] = ir->kinds[first + added] = OPERAND_LITERAL;
-  ir->words[first] = target;
-  ir->kinds[first] = OPERAND_ID;
-  SpvOp for_member = source.opcode == SpvOpDecorateString ? SpvOpMemberDecorateString
-                     : source.opcode == SpvOpDecorateId   ? SpvOpMemberDecorateIdEXT
-                                                          : SpvOpMemberDecorate;
-  ir->nodes[inst] = (spvp_node){.opcode = added ? (uint16_t)for_member : source.opcode,
-                                .operand_count = (uint16_t)(source.operand_count + added),
-                                .flags = source.flags,
-                                .operands = first};
-  ir_link_operands(ir, inst);
-  ir_link_node(ir, inst, SPVP_DECORATIONS, before);
+// Appends the ordinary instructions from `first` on to the current block or section. Returns the
+// next.
+static spvp_inst place_run(lifter* l, spvp_inst first) {
+  ir_module* ir = l->ir;
+  spvp_node* nodes = ir->nodes;
+  spvp_inst parent = l->function ? l->block : nodes[first - 1].parent;
+  if (!parent || nodes[l->holder].first_child || (!l->function && l->past_globals)) return first;
+  uint32_t place = l->function ? ORDINARY_IN_BLOCK : 1U << parent;
+  spvp_inst inst = first;
+  // The holder is an OpNop, and so ends the last run.
+  for (spvp_node* node = &nodes[first]; is_ordinary_in(node->opcode, place); node++) {
+    uint32_t flags = node->flags = classify_ordinary(l, node, inst);
+    if (flags & IR_ATTACHES) attach(ir, node->operands);
+    node->parent = parent;
+    node->prev = inst - 1;
+    node->next = ++inst;
+    if (flags & SPVP_TERMINATOR) break;
+  }
+  if (inst == first) return first;
+  // The run is chained already, and takes the place of its first member.
+  ir_link_node(ir, first, parent, 0);
+  nodes[first].next = first + 1;
+  nodes[inst - 1].next = 0;
+  nodes[nodes[parent].first_child].prev = inst - 1;
+  if (!ir->locations) return inst;
+  for (spvp_inst member = first; member < inst; member++) ir->locations[member] = l->location;
+  if (nodes[inst - 1].flags & SPVP_TERMINATOR) l->location = (ir_location){0};
+  return inst;
 }
 
-static void apply_group(ir_module* ir, spvp_inst applier) {
-  const spvp_module* m = &ir->view;
-  spvp_inst group = spvp_operand(m, applier, 0);
-  uint32_t step = spvp_opcode(m, applier) == SpvOpGroupMemberDecorate ? 2 : 1;
-  spvp_foreach_decoration (m, group, decoration) {
-    SpvOp opcode = spvp_opcode(m, decoration);
-    if (opcode != SpvOpDecorate && opcode != SpvOpDecorateId && opcode != SpvOpDecorateString) {
-      continue;
-    }
-    for (uint32_t i = 1; i < spvp_operand_count(m, applier); i += step) {
-      uint32_t member = step == 2 ? spvp_operand(m, applier, i + 1) : SPVP_NO_MEMBER;
-      apply_decoration(ir, decoration, spvp_operand(m, applier, i), member, applier);
-    }
+static bool place_insts(lifter* l) {
+  for (spvp_inst inst = IR_FIRST_HANDLE; inst < l->holder; inst = place_run(l, inst + 1)) {
+    if (!place_inst(l, inst)) return false;
   }
+  return !l->function || refuse(l, l->function, "has no OpFunctionEnd");
 }
 
-// Groups may repeat a decoration, which says nothing and is not valid when written out plainly.
-static void drop_repeated_expansions(ir_module* ir) {
-  const spvp_module* m = &ir->view;
-  hash_map seen[2] = {{.heap = ir->heap}, {.heap = ir->heap}};  // on ids, and on members
-  for (spvp_inst inst = IR_FIRST_HANDLE; inst < m->handle_bound; inst++) {
-    if (spvp_parent(m, inst) != SPVP_DECORATIONS) continue;
-    spvp_span words = spvp_operands(m, inst, 0);
-    bool repeats = (*hash_map_slot_bytes(&seen[spvp_decorates_member_(m, inst)], words.items,
-                                         words.count * sizeof *words.items))++;
-    if (ir_is_from_group(ir, inst) && repeats) discard(ir, inst);
+static bool expand_groups(lifter* l) {
+  if (!l->has_groups) return true;
+  spvp_inst excess = groups_find_excess(l->ir);
+  if (excess) {
+    return refuse(l, excess,
+                  "takes decoration groups past the limit of 64 MiB when they are written out");
   }
-  hash_map_free(&seen[0]);
-  hash_map_free(&seen[1]);
-}
-
-// Decorations times targets: a small module could otherwise ask for gigabytes.
-static bool groups_are_modest(lifter* l) {
-  enum { MOST_EXPANDED_WORDS = 1 << 24 };
-  const spvp_module* m = &l->ir->view;
-  uint64_t words = 0;
-  spvp_foreach_in (m, SPVP_DECORATIONS, inst) {
-    SpvOp opcode = spvp_opcode(m, inst);
-    if (opcode != SpvOpGroupDecorate && opcode != SpvOpGroupMemberDecorate) continue;
-    spvp_foreach_decoration (m, spvp_operand(m, inst, 0), decoration) {
-      words += (uint64_t)spvp_operand_count(m, inst) * (1 + spvp_operand_count(m, decoration));
-      if (words <= MOST_EXPANDED_WORDS) continue;
-      return refuse(l, &l->b->insts[inst - IR_FIRST_HANDLE],
-                    "takes decoration groups past the limit of 64 MiB when they are written out");
-    }
-  }
+  groups_expand(l->ir);
   return true;
-}
-
-static void expand_groups(ir_module* ir) {
-  const spvp_module* m = &ir->view;
-  spvp_foreach_in (m, SPVP_DECORATIONS, inst) {
-    SpvOp opcode = spvp_opcode(m, inst);
-    if (opcode != SpvOpGroupDecorate && opcode != SpvOpGroupMemberDecorate) continue;
-    if (is_group(ir, spvp_operand(m, inst, 0))) apply_group(ir, inst);
-    discard(ir, inst);
-  }
-  spvp_foreach_in (m, SPVP_DECORATIONS, inst) {
-    if (!is_group(ir, inst)) continue;
-    while (ir->attachments[inst]) discard(ir, spvp_user(m, ir->attachments[inst]));
-  }
-  ir->lifted_bound = m->handle_bound;
-  drop_repeated_expansions(ir);
 }
 
 ir_module* lift_module(const binary* b, diag_sink* sink) {
@@ -371,20 +369,14 @@ ir_module* lift_module(const binary* b, diag_sink* sink) {
   ir->id_bound = b->bound;
   ir->input_count = b->inst_count;
   ir->source_names = b->source_names;
-  ir_add_blanks(ir, b->inst_count);
+  // read_insts makes these as valid as blanks.
+  ir->view.handle_bound += b->inst_count;
+  memset(ir->nodes + IR_FIRST_HANDLE, 0, b->inst_count * sizeof *ir->nodes);
+  memset(ir->attachments + IR_FIRST_HANDLE, 0, b->inst_count * sizeof *ir->attachments);
   lifter l = {.b = b, .ir = ir, .sink = sink, .holder = ir_add_blanks(ir, 1)};
-  const arrays a = {b,         b->words,  b->definitions, b->kinds, b->dense_ids,
-                    ir->nodes, ir->words, ir->links,      ir->kinds};
-  for (uint32_t i = 0; i < b->inst_count; i++) {
-    if (!lift_inst(&l, &a, &b->insts[i], IR_FIRST_HANDLE + i)) return NULL;
-  }
-  ir->links[0] = (spvp_link){0};
-  if (l.function) {
-    refuse(&l, &b->insts[l.function - IR_FIRST_HANDLE], "has no OpFunctionEnd");
+  if (!check_definitions(&l) || !read_insts(&l) || !place_insts(&l) || !expand_groups(&l)) {
     return NULL;
   }
-  if (l.has_groups && !groups_are_modest(&l)) return NULL;
-  if (l.has_groups) expand_groups(ir);
   spvp_foreach_in (&ir->view, SPVP_DECORATIONS, decoration) {
     if (!spvp_is_reference(&ir->view, decoration, 0)) continue;
     ir->nodes[spvp_operand(&ir->view, decoration, 0)].flags |= ir_decoration_flags(ir, decoration);

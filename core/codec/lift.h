@@ -15,4 +15,13 @@
 // Needs a heap_guard.
 ir_module* lift_module(const binary* b, diag_sink* sink);
 
+// Most instructions only continue the block or section of the one before them: they open, end and
+// locate nothing. A place is this bit, or 1 << section.
+enum { ORDINARY_IN_BLOCK = 1 << 0 };
+extern const uint16_t ordinary_places[SpvOpUnreachable + 1];
+
+static inline bool is_ordinary_in(uint32_t opcode, uint32_t place) {
+  return opcode <= SpvOpUnreachable && ordinary_places[opcode] & place;
+}
+
 #endif

@@ -17,18 +17,23 @@ typedef struct writer {
 static void put_inst(writer* w, spvp_inst inst, uint32_t id) {
   const ir_module* ir = w->ir;
   const spvp_node* node = &ir->nodes[inst];
+  size_t count = node->operand_count;
+  vec_reserve(ir->heap, w->out, 3 + count);
   const uint32_t* words = ir->words + node->operands;
   const uint8_t* kinds = ir->kinds + node->operands;
-  vec_reserve(ir->heap, w->out, 3U + node->operand_count);
+  const ir_extra* extras = ir->extras;
   uint32_t* start = w->out->items + w->out->count;
+  // A type or result that the instruction lacks is overwritten, which spares two branches.
   uint32_t* at = start + 1;
-  if (kinds[-1] == OPERAND_TYPE_ID) *at++ = ir_id(ir, words[-1]);
-  if (node->flags & SPVP_RESULT) *at++ = id;
-  for (uint32_t i = 0; i < node->operand_count; i++) {
-    *at++ = operand_is_id(kinds[i]) ? ir_id(ir, words[i]) : words[i];
-  }
-  *start = (uint32_t)(at - start) << 16 | node->opcode;
-  w->out->count += (uint32_t)(at - start);
+  *at = extras[words[-1]].id;
+  at += kinds[-1] == OPERAND_TYPE_ID;
+  *at = id;
+  at += (node->flags & SPVP_RESULT) != 0;
+  for (size_t i = 0; i < count; i++)
+    at[i] = operand_is_id(kinds[i]) ? extras[words[i]].id : words[i];
+  uint32_t length = (uint32_t)(at + count - start);
+  *start = length << 16 | node->opcode;
+  w->out->count += length;
 }
 
 static bool ends_location(const ir_module* ir, spvp_inst location) {
@@ -71,7 +76,7 @@ static bool may_follow_ext_inst(const spvp_module* m, spvp_inst inst) {
          opcode != SpvOpPhi && opcode != SpvOpVariable && opcode != SpvOpUntypedVariableKHR;
 }
 
-static void put_location(writer* w, spvp_inst inst) {
+__attribute__((noinline)) static void put_location(writer* w, spvp_inst inst) {
   ir_location wanted = w->ir->locations[inst];
   // A line ends before the scope around it does.
   if (!wanted.line) switch_location(w, &w->current.line, 0);
@@ -82,7 +87,7 @@ static void put_location(writer* w, spvp_inst inst) {
   switch_location(w, &w->current.line, wanted.line);
 }
 
-static void put_located(writer* w, spvp_inst inst) {
+static inline void put_located(writer* w, spvp_inst inst) {
   if (w->written) put_location(w, inst);
   put_inst(w, inst, ir_id(w->ir, inst));
 }
@@ -97,7 +102,7 @@ static void put_block(writer* w, spvp_block block) {
   // Nothing may come between a merge instruction and its branch.
   spvp_inst merge = spvp_merge_inst(m, block);
   for (spvp_inst inst = spvp_first(m, block); inst != merge; inst = spvp_next(m, inst)) {
-    put_records(w, inst);
+    if (spvp_first(m, inst)) put_records(w, inst);
     put_located(w, inst);
   }
   if (merge) {
@@ -148,8 +153,10 @@ static void put_section(writer* w, spvp_inst section) {
   const spvp_module* m = &w->ir->view;
   for (spvp_inst inst = spvp_first(m, section); inst; inst = spvp_next(m, inst)) {
     if (ir_is_spent_group(w->ir, inst)) continue;
-    if (section >= SPVP_GLOBALS) {
-      (spvp_opcode(m, inst) == SpvOpFunction ? put_function : put_located)(w, inst);
+    if (spvp_opcode(m, inst) == SpvOpFunction) {
+      put_function(w, inst);
+    } else if (section >= SPVP_GLOBALS) {
+      put_located(w, inst);
     } else if (needs_group(w->ir, inst)) {
       put_through_group(w, inst);
     } else if (!w->written || !spvp_is_reference(m, inst, 0) ||

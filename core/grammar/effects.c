@@ -3,11 +3,12 @@
 
 #include <spirv/unified1/OpenCL.std.h>
 #include <spvpass/grammar.h>
-#include <string.h>
+
+#include "core/grammar/operands.h"
 
 enum {
   ANYTHING = SPVP_READS | SPVP_WRITES | SPVP_EFFECTS | SPVP_CONVERGENT | SPVP_ANCHORED,
-  LISTED = 1 << 15,
+  LISTED = EFFECTS_LISTED,
   PURE = LISTED,
   TYPE = LISTED | SPVP_TYPE,
   CONSTANT = LISTED | SPVP_CONSTANT,
@@ -20,10 +21,11 @@ enum {
   READS = GUARDED | SPVP_READS,
   WRITES = GUARDED | SPVP_WRITES,
   COPIES = READS | WRITES,
+  OPAQUE = LISTED | ANYTHING,
 };
 
 // clang-format off
-static const uint16_t opcode_effects[OPCODE_LIMIT] = {
+const uint16_t opcode_effects[OPCODE_LIMIT] = {
     [SpvOpTypeVoid] = TYPE, [SpvOpTypeBool] = TYPE, [SpvOpTypeInt] = TYPE, [SpvOpTypeFloat] = TYPE,
     [SpvOpTypeVector] = TYPE, [SpvOpTypeMatrix] = TYPE, [SpvOpTypeImage] = TYPE,
     [SpvOpTypeSampler] = TYPE, [SpvOpTypeSampledImage] = TYPE, [SpvOpTypeArray] = TYPE,
@@ -176,6 +178,9 @@ static const uint16_t opcode_effects[OPCODE_LIMIT] = {
     [SpvOpStore] = WRITES,
 
     [SpvOpCopyMemory] = COPIES, [SpvOpCopyMemorySized] = COPIES,
+
+    // Listed only because they are common.
+    [SpvOpLabel] = OPAQUE, [SpvOpSelectionMerge] = OPAQUE, [SpvOpFunctionCall] = OPAQUE,
 };
 // clang-format on
 
@@ -193,9 +198,7 @@ uint32_t effects_of_opcode(const grammar* g, const grammar_entry* op) {
   uint32_t listed = op->value < OPCODE_LIMIT ? opcode_effects[op->value] : 0;
   if (listed) return result | (listed & ~(uint32_t)LISTED);
   if (op->name & GRAMMAR_PRIVATE) return result | private_effects(g, op);
-  if (!result || op->has_type) return result | ANYTHING;
-  // Some vendors' types are not in the grammar's class of types.
-  return result | (strncmp(grammar_name(g, op), "OpType", 6) == 0 ? SPVP_TYPE : ANYTHING);
+  return result | (opcode_declares_type(g, op->value) ? SPVP_TYPE : ANYTHING);
 }
 
 static uint32_t glsl_effects(uint32_t number) {

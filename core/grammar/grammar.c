@@ -22,9 +22,12 @@ static const char* title_at(uint32_t table) {
 }
 
 static const grammar_entry* find_value(grammar_table table, uint32_t value) {
-  // Most tables start as an unbroken run of values.
+  // Most tables start as a run of values with few gaps.
   uint32_t guess = value - table.entries[0].value;
-  if (guess < table.count && table.entries[guess].value == value) return &table.entries[guess];
+  if (guess < table.count) {
+    while (table.entries[guess].value > value) guess--;
+    return table.entries[guess].value == value ? &table.entries[guess] : NULL;
+  }
   for (uint32_t low = 0, high = table.count; low < high;) {
     uint32_t middle = (low + high) / 2;
     if (table.entries[middle].value == value) return &table.entries[middle];
@@ -92,9 +95,10 @@ const grammar_entry* grammar_opcode_named(const grammar* g, const char* name, si
 }
 
 const grammar_entry* grammar_enumerant(const grammar* g, operand_kind kind, uint32_t value) {
-  const grammar_entry* entry = find_value(grammar_enumerants(g, kind), value);
-  if (entry || kind != OPERAND_Capability) return entry;
-  return find_value(private_at(g, PRIVATE_CAPABILITIES), value);
+  grammar_table all = grammar_enumerants(g, kind);
+  if (kind != OPERAND_Capability) return find_value(all, value);
+  uint32_t index = capability_index(value);
+  return index ? &all.entries[index - 1] : find_value(private_at(g, PRIVATE_CAPABILITIES), value);
 }
 
 const grammar_entry* grammar_enumerant_named(const grammar* g, operand_kind kind, const char* name,

@@ -294,7 +294,6 @@ static bool check_in_function(scan* s, const binary_inst* inst, uint32_t places)
 
 static inline bool check_layout(scan* s, const binary_inst* inst) {
   uint32_t places = opcode_places(s->b->grammar, inst->opcode);
-  if (places == IN_BLOCK && s->nesting == INSIDE_BLOCK) return true;
   bool is_placed = !s->nesting                  ? check_outside(s, inst, places)
                    : s->nesting >= GRAPH_INPUTS ? check_in_graph(s, inst)
                                                 : check_in_function(s, inst, places);
@@ -304,8 +303,11 @@ static inline bool check_layout(scan* s, const binary_inst* inst) {
 // One instruction out of place misleads about all that follow, so an error ends the scan.
 static bool check_sequence(scan* s) {
   const binary* b = s->b;
-  for (const binary_inst *inst = b->insts, *end = inst + b->inst_count; inst != end; inst++) {
-    if (!check_layout(s, inst)) return false;
+  for (const binary_inst *inst = b->insts, *end = inst + b->inst_count; inst != end;) {
+    if (!check_layout(s, inst++)) return false;
+    if (s->nesting && s->nesting != INSIDE_BLOCK) continue;
+    uint32_t place = s->nesting ? ORDINARY_IN_BLOCK : 1U << s->section;
+    while (inst != end && is_ordinary_in(inst->opcode, place)) inst++;
   }
   EXPECT(s, NULL, !s->nesting, "layout", "the module ends without %s; it may be truncated",
          s->nesting >= GRAPH_INPUTS ? "OpGraphEndARM" : "OpFunctionEnd");
