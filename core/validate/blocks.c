@@ -59,11 +59,11 @@ static void check_distant(const walk* w, spvp_inst inst, spvp_inst operand) {
   }
 }
 
-static inline __attribute__((always_inline)) void check_operands(const walk* w, spvp_inst inst) {
+static void check_operands(const walk* w, spvp_inst inst) {
   const spvp_node* nodes = w->v->m->nodes;
   const uint32_t* words = w->v->m->words;
   const uint8_t* kinds = w->v->ir->kinds;
-  uint32_t* homes = w->v->homes;
+  const uint32_t* homes = w->v->homes;
   for (uint32_t at = nodes[inst].operands, end = at + nodes[inst].operand_count; at < end; at++) {
     if (!operand_is_id(kinds[at])) continue;
     spvp_inst parent = nodes[words[at]].parent;
@@ -73,7 +73,6 @@ static inline __attribute__((always_inline)) void check_operands(const walk* w, 
         parent == w->block || parent == w->entry ? homes[words[at]] : parent == w->function;
     if (!is_global && !is_near) check_distant(w, inst, words[at]);
   }
-  homes[inst] = w->function;
 }
 
 static bool check_phi_parents(const walk* w, spvp_inst phi) {
@@ -141,8 +140,10 @@ static void check_block(walk* w, bool is_entry) {
   for (spvp_inst inst = spvp_first(m, w->block); inst; inst = spvp_next(m, inst)) {
     for (spvp_inst record = spvp_first(m, inst); record; record = spvp_next(m, record)) {
       check_operands(w, record);
+      v->homes[record] = w->function;
     }
-    check_operands(w, inst);
+    if (!v->passed[inst].uses_only_near) check_operands(w, inst);
+    v->homes[inst] = w->function;
     check_position(w, inst, is_entry, is_leading);
     is_leading = is_leading && (spvp_opcode(m, inst) == SpvOpPhi || is_variable(m, inst));
   }

@@ -138,7 +138,7 @@ static bool is_edited(const review* r, spvp_function function) {
 
 static void review_forms(review* r) {
   validator* v = r->v;
-  spvp_foreach (r->suspects, inst) check_form(v, inst);
+  check_forms_of(v, spvp_span_of(r->suspects.items, r->suspects.count));
   if (v->is_malformed) return;
   check_sections(v);
   if (r->needs_global_order) check_global_order(v);

@@ -53,7 +53,7 @@ bool require_capability(validator* v, spvp_inst inst, SpvCapability capability, 
 }
 
 // The grammar's classes do not tell the extensions' instructions apart.
-static const signature* extension_signature(SpvOp opcode) {
+__attribute__((noinline)) static const signature* extension_signature(SpvOp opcode) {
   static const signature* (*const families[])(SpvOp) = {
       ray_signature,   stage_signature, cooperative_signature, tensor_signature,
       image_signature, graph_signature, arithmetic_signature,  pipe_signature,
@@ -86,7 +86,7 @@ static const signature* class_signature(opcode_class op_class, SpvOp opcode) {
   }
 }
 
-static void check_extended(validator* v, spvp_inst inst) {
+__attribute__((noinline)) static void check_extended(validator* v, spvp_inst inst) {
   uint32_t number = spvp_operand(v->m, inst, 1);
   const signature* row = NULL;
   if (spvp_set_of(v->m, inst) == SPVP_SET_GLSL) {

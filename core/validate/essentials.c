@@ -48,9 +48,7 @@ static void check_essential_code(validator* v, spvp_inst inst) {
 
 static void check_essentials(validator* v) {
   const spvp_module* m = v->m;
-  for (spvp_inst section = SPVP_CAPABILITIES; section <= SPVP_LOCATIONS; section++) {
-    check_forms_in(v, section);
-  }
+  check_forms(v);
   if (v->finding_count) return;
   check_global_order(v);
   spvp_foreach_function (m, function) check_blocks(v, function);

@@ -39,8 +39,6 @@ static uint32_t pointer_facts(const validator* v, spvp_type type) {
 static uint32_t own_facts(const validator* v, spvp_type type) {
   const spvp_module* m = v->m;
   switch (spvp_opcode(m, type)) {
-    case SpvOpTypeVoid:
-      return HOLDS_VOID | HOLDS_NO_NULL;
     case SpvOpTypeBool:
       return HOLDS_BOOL;
     case SpvOpTypeInt:
@@ -51,16 +49,14 @@ static uint32_t own_facts(const validator* v, spvp_type type) {
     case SpvOpTypeMatrix:
       return HOLDS_MATRIX;
     case SpvOpTypeArray:
-      return HOLDS_ARRAY |
-             (spvp_is(m, spvp_operand(m, type, 1), SPVP_SPEC_CONSTANT) ? HOLDS_SPEC_ARRAY : 0);
+      return 0;
     case SpvOpTypeRuntimeArray:
       return HOLDS_RUNTIME_ARRAY | HOLDS_NO_NULL;
     case SpvOpTypeStruct:
-      return HOLDS_STRUCT | (is_block_struct(m, type) ? HOLDS_BLOCK : 0);
+      return is_block_struct(m, type) ? HOLDS_BLOCK : 0;
     case SpvOpTypePointer:
-      return pointer_facts(v, type);
     case SpvOpTypeUntypedPointerKHR:
-      return pointer_facts(v, type) | HOLDS_UNTYPED_POINTER;
+      return pointer_facts(v, type);
     case SpvOpTypeImage:
     case SpvOpTypeSampler:
     case SpvOpTypeSampledImage:
@@ -79,6 +75,7 @@ static uint32_t own_facts(const validator* v, spvp_type type) {
       return HOLDS_OPAQUE;
     case SpvOpTypeTensorARM:
       return HOLDS_OPAQUE | (spvp_operand_count(m, type) > 2 ? 0 : HOLDS_NO_NULL);
+    case SpvOpTypeVoid:
     case SpvOpTypeFunction:
     case SpvOpTypeNodePayloadArrayAMDX:
       return HOLDS_NO_NULL;
@@ -112,10 +109,6 @@ uint32_t compute_type_facts(validator* v, spvp_type type) {
   }
   if (pending.items) vec_free(v->ir->heap, &pending);
   return v->facts[type];
-}
-
-bool type_is_storage_only(validator* v, spvp_type type) {
-  return v->storage_only && type_holds(v, type, v->storage_only);
 }
 
 static bool same_parameters(const spvp_module* m, spvp_inst a, spvp_inst b) {

@@ -29,7 +29,7 @@ static bool is_pointer_source(const validator* v, SpvOp opcode) {
   }
 }
 
-static bool check_dereference(validator* v, spvp_inst inst, spvp_inst pointer) {
+static inline bool check_dereference(validator* v, spvp_inst inst, spvp_inst pointer) {
   return check_is_pointer(v, inst, pointer) &&
          REQUIRE(v, inst,
                  v->addressing != SpvAddressingModelLogical ||
@@ -54,13 +54,11 @@ static bool is_shared(SpvStorageClass storage) {
          storage == SpvStorageClassNodePayloadAMDX;
 }
 
-static bool check_memory_operands(validator* v, spvp_inst inst, uint32_t at, spvp_inst pointer,
-                                  spvp_type accessed, uint32_t forbidden) {
+static bool check_mask(validator* v, spvp_inst inst, uint32_t at, SpvStorageClass storage,
+                       spvp_type accessed, uint32_t forbidden) {
   const spvp_module* m = v->m;
   uint32_t mask = spvp_operand(m, inst, at);
-  SpvStorageClass storage = spvp_storage_class(m, spvp_type_of(m, pointer));
   bool is_physical = storage == SpvStorageClassPhysicalStorageBuffer;
-  if (!mask && !is_physical) return true;
   if (mask & SpvMemoryAccessAlignedMask) {
     uint32_t alignment = spvp_operand(m, inst, ++at);
     CHECK(v, inst, __builtin_popcount(alignment) == 1, RULE, "the alignment %u is no power of two",
@@ -87,6 +85,14 @@ static bool check_memory_operands(validator* v, spvp_inst inst, uint32_t at, spv
     if (!check_memory_scope(v, inst, ++at)) return false;
   }
   return true;
+}
+
+static inline bool check_memory_operands(validator* v, spvp_inst inst, uint32_t at,
+                                         spvp_inst pointer, spvp_type accessed,
+                                         uint32_t forbidden) {
+  SpvStorageClass storage = spvp_storage_class(v->m, spvp_type_of(v->m, pointer));
+  if (!spvp_operand(v->m, inst, at) && storage != SpvStorageClassPhysicalStorageBuffer) return true;
+  return check_mask(v, inst, at, storage, accessed, forbidden);
 }
 
 bool check_memory_access(validator* v, spvp_inst inst, uint32_t index) {

@@ -191,6 +191,8 @@ void remember_reach(const validator* v) {
 static void credit_users(validator* v, spvp_inst variable, handle_list* globals, word_vec* pending,
                          uint32_t* visits) {
   const spvp_module* m = v->m;
+  uint32_t uncredited = v->entry_count;
+  pending->count = 0;
   for (spvp_inst held = variable; held; held = pending->count ? vec_pop(pending) : 0) {
     spvp_foreach_use (m, held, use) {
       spvp_inst user = spvp_user(m, use);
@@ -200,7 +202,8 @@ static void credit_users(validator* v, spvp_inst variable, handle_list* globals,
       visits[home] = variable;
       if (!function) vec_push(v->ir->heap, pending, user);
       spvp_span entries = entries_reaching(v, function);
-      spvp_foreach (entries, index) append_once(v, &globals[index], variable);
+      spvp_foreach (entries, index) uncredited -= append_once(v, &globals[index], variable);
+      if (!uncredited) return;
     }
   }
 }

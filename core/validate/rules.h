@@ -38,8 +38,6 @@ bool validator_finish(validator* v, const uint32_t* input_lines, diag_sink* sink
 void check_module(validator* v);
 // Phase 2 for any global.
 void check_declaration(validator* v, spvp_inst inst);
-// The order within sections.
-void check_sections(validator* v);
 void check_global_count(validator* v);
 void check_function_code(validator* v, spvp_function function);
 // Phase 3 for a member of a section, other than a function.
@@ -84,13 +82,41 @@ bool check_enumerant_enabled(validator* v, spvp_inst inst, operand_kind kind, ui
 
 // form.c
 
-// Phase 1 for one instruction, apart from where its operands are defined.
-void check_form(validator* v, spvp_inst inst);
-// The same for all that a section holds.
-void check_forms_in(validator* v, spvp_inst parent);
+static inline uint32_t place_of(const spvp_module* m, spvp_inst inst) {
+  spvp_inst parent = spvp_parent(m, inst);
+  if (parent <= SPVP_LOCATIONS) return 1U << parent;
+  return spvp_opcode(m, parent) == SpvOpFunction ? IN_FUNCTION : IN_BLOCK;
+}
+
+static inline bool is_live_result(const spvp_module* m, spvp_inst inst) {
+  return spvp_is(m, inst, SPVP_RESULT) && !spvp_is_removed(m, inst);
+}
+
+bool check_place(validator* v, spvp_inst inst);
+bool check_result_type(validator* v, spvp_inst inst, spvp_type type);
+// For an operand that is an id.
+bool check_operand(validator* v, spvp_inst inst, uint32_t index);
 // Phase 3: what an instruction may do with values of storage-only types.
 bool check_small_operands(validator* v, spvp_inst inst);
-// Whether each global comes after those that it needs.
+
+// form_walk.c
+
+// What the walk has found an instruction to be; zero until it gets there.
+typedef struct passed_inst {
+  uint32_t scope;
+  uint8_t role;
+  // Its type and operands are labels of its function, or come earlier and are globals, parameters,
+  // or in the entry block or its own. So they need no check of order or dominance.
+  bool uses_only_near;
+} passed_inst;
+
+// Phase 1 for each instruction, apart from where its operands are defined.
+void check_forms(validator* v);
+// The same for just these.
+void check_forms_of(validator* v, spvp_span insts);
+
+// global_order.c
+void check_sections(validator* v);
 void check_global_order(validator* v);
 
 // blocks.c: the order of a function's contents, dominance, and the parents of phis.
@@ -196,8 +222,12 @@ static inline bool is_descriptor_type(SpvOp kind) {
 }
 
 static inline bool is_block_struct(const spvp_module* m, spvp_type type) {
-  return spvp_decoration(m, type, SpvDecorationBlock) ||
-         spvp_decoration(m, type, SpvDecorationBufferBlock);
+  spvp_foreach_decoration (m, type, decoration) {
+    if (spvp_decorates_member_(m, decoration)) continue;
+    SpvDecoration kind = spvp_decoration_kind(m, decoration);
+    if (kind == SpvDecorationBlock || kind == SpvDecorationBufferBlock) return true;
+  }
+  return false;
 }
 
 static inline bool is_block_array(const spvp_module* m, spvp_type type) {

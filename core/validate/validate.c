@@ -16,9 +16,11 @@ void validator_open(validator* v, ir_module* ir, const validate_options* options
                    .memory.heap = ir->heap,
                    .scratch.heap = ir->heap,
                    .unique_types.heap = ir->heap};
-  v->facts = heap_zeroed(ir->heap, ir->view.handle_bound, 2 * sizeof(uint32_t) + 1);
-  v->homes = v->facts + ir->view.handle_bound;
-  v->roles = (uint8_t*)(v->homes + ir->view.handle_bound);
+  size_t bound = ir->view.handle_bound;
+  v->facts = heap_zeroed(ir->heap, bound, 3 * sizeof(uint32_t) + sizeof(passed_inst));
+  v->homes = v->facts + bound;
+  v->traits = v->homes + bound;
+  v->passed = (passed_inst*)(v->traits + bound);
   collect_features(v);
 }
 
@@ -35,13 +37,14 @@ void enter_function(validator* v, spvp_function function) {
   v->stages = stages_reaching(v, function);
 }
 
-static bool check_memory_inst(validator* v, spvp_inst inst, bool (*check)(validator*, spvp_inst)) {
+static inline bool check_memory_inst(validator* v, spvp_inst inst,
+                                     bool (*check)(validator*, spvp_inst)) {
   if (!check(v, inst)) return false;
-  if (v->function) check_memory_interface(v, inst);
+  if (has_memory_interface_rules(v)) check_memory_interface(v, inst);
   return true;
 }
 
-static bool check_operation(validator* v, spvp_inst inst) {
+static inline bool check_operation(validator* v, spvp_inst inst) {
   switch (spvp_opcode(v->m, inst)) {
     case SpvOpLoad:
       return check_memory_inst(v, inst, check_load);
@@ -112,10 +115,10 @@ static void check_spec_operation(validator* v, spvp_inst inst) {
   if (!finished) heap_exhausted(v->ir->heap);
 }
 
-static void check_debug_instruction(validator* v, spvp_inst inst) {
+static inline void check_debug_instruction(validator* v, spvp_inst inst) {
   const spvp_module* m = v->m;
   SpvOp opcode = spvp_opcode(m, inst);
-  spvp_inst target = spvp_operand(m, inst, opcode == SpvOpSource ? 2 : 0);
+  spvp_inst target = spvp_operand(m, inst, 0);
   if (opcode == SpvOpMemberName) {
     (void)REQUIRE(v, inst,
                   spvp_opcode(m, target) == SpvOpTypeStruct &&
@@ -140,9 +143,9 @@ void check_declaration(validator* v, spvp_inst inst) {
   if (!is_sound) v->is_malformed = true;
 }
 
-void check_global(validator* v, spvp_inst inst) {
+static inline void check_member(validator* v, spvp_inst section, spvp_inst inst) {
   const spvp_module* m = v->m;
-  switch (spvp_parent(m, inst)) {
+  switch (section) {
     case SPVP_MEMORY_MODEL ... SPVP_EXECUTION_MODES:
       check_mode_setting(v, inst);
       break;
@@ -162,6 +165,8 @@ void check_global(validator* v, spvp_inst inst) {
   }
 }
 
+void check_global(validator* v, spvp_inst inst) { check_member(v, spvp_parent(v->m, inst), inst); }
+
 void check_function_code(validator* v, spvp_function function) {
   const spvp_module* m = v->m;
   for (spvp_block block = spvp_entry_block(m, function); block; block = spvp_next(m, block)) {
@@ -175,6 +180,7 @@ void check_function_code(validator* v, spvp_function function) {
 }
 
 void check_global_count(validator* v) {
+  if (v->m->handle_bound <= v->options->max_global_variables) return;
   uint32_t count = 0;
   spvp_foreach_in (v->m, SPVP_GLOBALS, inst) {
     if (is_variable(v->m, inst) && count++ == v->options->max_global_variables) {
@@ -183,51 +189,13 @@ void check_global_count(validator* v) {
   }
 }
 
-static bool check_single(validator* v, SpvOp opcode, bool is_needed) {
-  const spvp_module* m = v->m;
-  const char* name = grammar_opcode_name(v->grammar, opcode);
-  spvp_inst first = spvp_find(m, spvp_first(m, SPVP_MEMORY_MODEL), opcode);
-  CHECK_FORM(v, 0, first || !is_needed, "layout", "the module has no %s", name);
-  spvp_inst second = spvp_find(m, spvp_next(m, first), opcode);
-  return REQUIRE(v, second, !second, "layout", "a module has only one %s", name);
-}
-
-void check_sections(validator* v) {
-  const spvp_module* m = v->m;
-  check_single(v, SpvOpMemoryModel, true);
-  check_single(v, SpvOpSamplerImageAddressingModeNV,
-               has_capability(v, SpvCapabilityBindlessTextureNV));
-  spvp_inst first = spvp_first(m, SPVP_MEMORY_MODEL);
-  if (first && spvp_opcode(m, first) != SpvOpMemoryModel)
-    invalid(v, first, "layout", "OpMemoryModel must come first");
-  SpvOp before = SpvOpNop;
-  spvp_foreach_in (m, SPVP_SOURCES, inst) {
-    if (spvp_opcode(m, inst) != SpvOpSourceContinued) {
-      before = spvp_opcode(m, inst);
-    } else if (before != SpvOpSource) {
-      invalid(v, inst, "layout", "OpSourceContinued must follow the OpSource that it continues");
-    }
-  }
-  bool has_definition = false;
-  spvp_foreach_function (m, function) {
-    if (spvp_entry_block(m, function)) {
-      has_definition = true;
-    } else if (has_definition) {
-      invalid(v, function, "layout", "functions without a body must come before those with one");
-    }
-  }
-}
-
 static void check_all_forms(validator* v) {
-  const spvp_module* m = v->m;
-  for (spvp_inst section = SPVP_CAPABILITIES; section <= SPVP_LOCATIONS; section++) {
-    check_forms_in(v, section);
-  }
+  check_forms(v);
   if (v->is_malformed) return;
   check_features(v);
   check_sections(v);
   check_global_order(v);
-  spvp_foreach_function (m, function) check_blocks(v, function);
+  spvp_foreach_function (v->m, function) check_blocks(v, function);
 }
 
 // False if the declarations are unfit for the rules about the whole module.
@@ -236,7 +204,7 @@ static bool check_all_instructions(validator* v) {
   uint32_t earlier = v->finding_count;
   for (spvp_inst section = SPVP_MEMORY_MODEL; section <= SPVP_LOCATIONS; section++) {
     for (spvp_inst inst = spvp_first(m, section); inst; inst = spvp_next(m, inst)) {
-      if (spvp_opcode(m, inst) != SpvOpFunction) check_global(v, inst);
+      if (spvp_opcode(m, inst) != SpvOpFunction) check_member(v, section, inst);
     }
   }
   bool are_declarations_valid = v->finding_count == earlier;

@@ -87,6 +87,7 @@ typedef struct validator {
   // For the rule files' own caches: NULL at first, and allocated from `memory`.
   struct interface_state* interface_state;
   struct computation_state* computation_state;
+  uint32_t* traits;  // by handle, and always there: 0, or traits_of a type
 
   // The driver's.
   uint32_t* facts;                 // by handle
@@ -94,12 +95,12 @@ typedef struct validator {
   bool globals_known;
   struct finding* findings;
   uint32_t finding_count;
-  bool only_essentials;       // other findings are dropped
-  bool is_malformed;          // later phases must not run
-  uint32_t storage_only;      // the HOLDS_ bits of the types that may only be stored
-  bool has_logical_pointers;  // and their rules are not relaxed
-  uint32_t* homes;            // by handle: the function or section in which a walk has passed it
-  uint8_t* roles;             // by handle: what check_form has found it to be
+  bool only_essentials;        // other findings are dropped
+  bool is_malformed;           // later phases must not run
+  uint32_t storage_only;       // the HOLDS_ bits of the types that may only be stored
+  bool has_logical_pointers;   // and their rules are not relaxed
+  uint32_t* homes;             // by handle: the function or section in which a walk has passed it
+  struct passed_inst* passed;  // by handle
   hash_map unique_types;
 } validator;
 
@@ -153,23 +154,18 @@ enum {
   HOLDS_FLOAT32 = 1 << 8,
   HOLDS_FLOAT64 = 1 << 9,
   HOLDS_MATRIX = 1 << 10,
-  HOLDS_ARRAY = 1 << 11,       // with a length
-  HOLDS_SPEC_ARRAY = 1 << 12,  // whose length is a specialisation constant
-  HOLDS_RUNTIME_ARRAY = 1 << 13,
-  HOLDS_STRUCT = 1 << 14,
-  HOLDS_BLOCK = 1 << 15,  // a struct decorated Block or BufferBlock
-  HOLDS_LOGICAL_POINTER = 1 << 16,
-  HOLDS_PHYSICAL_POINTER = 1 << 17,  // by its storage class and the addressing model
-  HOLDS_UNTYPED_POINTER = 1 << 18,
-  HOLDS_IMAGE = 1 << 19,   // an image, sampler or sampled image
-  HOLDS_OPAQUE = 1 << 20,  // those, or any other type with no defined size or bit pattern
-  HOLDS_COOPERATIVE_MATRIX = 1 << 21,
-  HOLDS_COOPERATIVE_VECTOR = 1 << 22,  // OpTypeVectorIdEXT
-  HOLDS_LONG_VECTOR = 1 << 23,         // an OpTypeVector of more than 4 components
-  HOLDS_NO_NULL = 1 << 24,             // something that OpConstantNull cannot give
-  HOLDS_VOID = 1 << 25,
-  HOLDS_ACCELERATION_STRUCTURE = 1 << 26,
-  HOLDS_FIXED_POINTER = 1 << 27,  // a logical pointer that may not be a variable pointer
+  HOLDS_RUNTIME_ARRAY = 1 << 11,
+  HOLDS_BLOCK = 1 << 12,  // a struct decorated Block or BufferBlock
+  HOLDS_LOGICAL_POINTER = 1 << 13,
+  HOLDS_PHYSICAL_POINTER = 1 << 14,  // by its storage class and the addressing model
+  HOLDS_IMAGE = 1 << 15,             // an image, sampler or sampled image
+  HOLDS_OPAQUE = 1 << 16,            // those, or any other type with no defined size or bit pattern
+  HOLDS_COOPERATIVE_MATRIX = 1 << 17,
+  HOLDS_COOPERATIVE_VECTOR = 1 << 18,  // OpTypeVectorIdEXT
+  HOLDS_LONG_VECTOR = 1 << 19,         // an OpTypeVector of more than 4 components
+  HOLDS_NO_NULL = 1 << 20,             // something that OpConstantNull cannot give
+  HOLDS_ACCELERATION_STRUCTURE = 1 << 21,
+  HOLDS_FIXED_POINTER = 1 << 22,  // a logical pointer that may not be a variable pointer
   FACTS_KNOWN = 1 << 30,
 
   HOLDS_POINTER = HOLDS_LOGICAL_POINTER | HOLDS_PHYSICAL_POINTER,
@@ -186,7 +182,9 @@ static inline bool type_holds(validator* v, spvp_type type, uint32_t facts) {
 }
 
 // Whether it holds an 8- or 16-bit type that the capabilities allow only for storage.
-bool type_is_storage_only(validator* v, spvp_type type);
+static inline bool type_is_storage_only(validator* v, spvp_type type) {
+  return v->storage_only && type_holds(v, type, v->storage_only);
+}
 
 // Whether OpCopyLogical may turn one into the other. With `decorations`, each decoration of a part
 // of `a` must also be on that part of `b`.
@@ -215,6 +213,7 @@ static inline bool is_array(const spvp_module* m, spvp_type type) {
 // Specialisation constants included.
 static inline bool is_constant(const spvp_module* m, spvp_inst inst) {
   if (spvp_is(m, inst, SPVP_CONSTANT | SPVP_SPEC_CONSTANT)) return true;
+  if (spvp_opcode(m, inst) <= SpvOpPtrDiff) return false;
   const grammar_entry* op = grammar_opcode(NULL, spvp_opcode(m, inst));
   return op && op->op_class == CLASS_Constant_Creation;
 }
@@ -296,8 +295,12 @@ bool check_memory_access(validator* v, spvp_inst inst, uint32_t index);
 void check_annotation(validator* v, spvp_inst inst);
 // modes.c, phase 3. Each member of SPVP_MEMORY_MODEL, SPVP_ENTRY_POINTS and SPVP_EXECUTION_MODES.
 void check_mode_setting(validator* v, spvp_inst inst);
-// interfaces.c, phase 3. Each instruction of memory.c in a block, once it has passed there.
+// interfaces.c, phase 3. Each instruction of memory.c, once it has passed there, where it has
+// rules.
 void check_memory_interface(validator* v, spvp_inst inst);
+static inline bool has_memory_interface_rules(const validator* v) {
+  return v->function && (v->vulkan || v->stages & STAGES_RAY_TRACING);
+}
 // heaps.c, phase 3. OpBufferPointerEXT.
 bool check_buffer_pointer(validator* v, spvp_inst inst);
 // interfaces.c, phase 4: layouts, locations, built-ins and all else about declarations and what

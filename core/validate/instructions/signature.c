@@ -239,21 +239,30 @@ bool expect(validator* v, spvp_inst inst, uint32_t index, pattern wanted) {
   return expect_named(v, inst, index, wanted, NULL);
 }
 
-// Most operands have the result's own type, and then need no further look.
+static inline bool has_traits(validator* v, spvp_type type, pattern wanted) {
+  if (!(wanted & (SAME - 1))) return true;
+  if (!v->traits[type]) v->traits[type] = traits_of(v->m, type);
+  return traits_fit(v->traits[type], wanted);
+}
+
+// Most patterns ask only for traits and for likeness to the result, and then `expect` is needed
+// only to report.
 bool check_signature(validator* v, spvp_inst inst, const signature* row, uint32_t first) {
   const spvp_module* m = v->m;
   spvp_type result = spvp_type_of(m, inst);
   pattern wanted = row->patterns[0];
-  uint32_t traits = traits_of(m, result);
-  if ((wanted >= SAME || !traits_fit(traits, wanted)) && !expect(v, inst, RESULT, wanted)) {
+  if ((wanted >= SAME || !has_traits(v, result, wanted)) && !expect(v, inst, RESULT, wanted)) {
     return false;
   }
   spvp_span operands = spvp_operands(m, inst, first);
-  for (uint32_t i = 0; i + 1 < row->count && i < operands.count; i++) {
+  if (operands.count >= row->count) operands.count = row->count - 1;
+  for (uint32_t i = 0; i < operands.count; i++) {
     wanted = row->patterns[i + 1];
     if (!wanted) continue;
-    bool is_like_result = wanted < AS_PREVIOUS && spvp_type_of(m, operands.items[i]) == result;
-    if (is_like_result && traits_fit(traits, wanted)) continue;
+    if (wanted < AS_PREVIOUS) {
+      spvp_type type = spvp_type_of(m, operands.items[i]);
+      if (has_traits(v, type, wanted) && !missing_relation(m, type, wanted, result)) continue;
+    }
     if (!expect(v, inst, first + i, wanted)) return false;
   }
   if (v->stages & ~row->stages &&
