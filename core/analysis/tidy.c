@@ -37,6 +37,8 @@ static void order_blocks(ir_module* ir, spvp_function function) {
 
 static bool is_visible(ir_module* ir, spvp_inst value, spvp_inst carrier, spvp_function function) {
   const spvp_module* m = &ir->view;
+  // Records and scopes are no values: they move and go without regard to what names them.
+  if (spvp_is(m, value, IR_DEBUG_RECORD) || spvp_parent(m, value) == SPVP_LOCATIONS) return false;
   if (spvp_is_global(m, value)) return true;
   if (spvp_function_of(m, value) != function) return false;
   spvp_block block = spvp_parent(m, carrier);

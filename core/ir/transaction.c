@@ -53,11 +53,25 @@ static void check_unused(ir_module* ir, spvp_inst inst) {
           grammar_opcode_name(ir->grammar, spvp_opcode(m, spvp_user(m, use))));
 }
 
+// A record goes with its value, unseen by the pass, so the host removes the non-semantic
+// instructions that name it. Their entries come later in the journal, and are reviewed in turn.
+static void remove_mentions(ir_module* ir, spvp_inst removed) {
+  const spvp_module* m = &ir->view;
+  spvp_foreach_use (m, removed, use) {
+    spvp_inst user = spvp_user(m, use);
+    spvp_set set = spvp_set_of(m, user);
+    if (set == SPVP_SET_DEBUG_INFO || set == SPVP_SET_NON_SEMANTIC) ir_remove(ir, user);
+  }
+}
+
 static void review_edits(ir_module* ir) {
   ir_journal* j = ir->journal;
+  uint32_t of_pass = j->count;
   for (uint32_t i = 0; i < j->count && !ir->view.failed; i++) {
     journal_entry entry = j->entries[i];
     if (entry.kind == JOURNAL_REMOVE || entry.kind == JOURNAL_DANGLING) {
+      bool is_hosts = i >= of_pass || spvp_is(&ir->view, entry.inst, IR_DEBUG_RECORD);
+      if (is_hosts && entry.kind == JOURNAL_REMOVE) remove_mentions(ir, entry.inst);
       check_unused(ir, entry.inst);
     } else if (entry.kind == JOURNAL_HIDDEN && ir->nodes[entry.inst].parent) {
       ir_unpark_records(ir, entry.inst);
