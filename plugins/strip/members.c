@@ -90,6 +90,28 @@ static void follow_path(trimmer* t, spvp_inst inst) {
   if (meets_struct) spvp_push(m, &t->users, inst);
 }
 
+// An untyped pointer, or a relaxed validator, lets memory be accessed as a type that it lacks.
+static bool mixes_types(const spvp_module* m, spvp_inst access) {
+  spvp_inst second = spvp_operand(m, access, 1);
+  SpvOp opcode = spvp_opcode(m, access);
+  spvp_type moved = opcode == SpvOpCopyMemory
+                        ? spvp_pointee_of(m, second)
+                        : spvp_type_of(m, opcode == SpvOpLoad ? access : second);
+  return moved != spvp_pointee_of(m, spvp_operand(m, access, 0));
+}
+
+// Before legalisation, an argument may be a twin of its parameter's type.
+static void survey_call(trimmer* t, spvp_inst call) {
+  const spvp_module* m = t->m;
+  spvp_type signature = spvp_operand(m, spvp_operand(m, call, 0), 1);
+  for (uint32_t i = 1; i < spvp_operand_count(m, call); i++) {
+    spvp_type given = spvp_type_of(m, spvp_operand(m, call, i));
+    if (given == spvp_operand(m, signature, i)) continue;
+    pin(t, given);
+    pin(t, spvp_operand(m, signature, i));
+  }
+}
+
 static void survey(trimmer* t, spvp_inst inst) {
   spvp_module* m = t->m;
   switch (spvp_opcode(m, inst)) {
@@ -107,9 +129,13 @@ static void survey(trimmer* t, spvp_inst inst) {
     case SpvOpLoad:
     case SpvOpStore:
     case SpvOpCopyMemory:
-      if (spvp_is(m, inst, SPVP_EFFECTS) || spvp_points_to_volatile(m, spvp_operand(m, inst, 0))) {
+      if (spvp_is(m, inst, SPVP_EFFECTS) || mixes_types(m, inst) ||
+          spvp_points_to_volatile(m, spvp_operand(m, inst, 0))) {
         break;
       }
+      return;
+    case SpvOpFunctionCall:
+      survey_call(t, inst);
       return;
     case SpvOpVariable:
     case SpvOpFunction:
@@ -117,7 +143,6 @@ static void survey(trimmer* t, spvp_inst inst) {
       return;
     case SpvOpConstantNull:
     case SpvOpCopyObject:
-    case SpvOpFunctionCall:
     case SpvOpPhi:
     case SpvOpReturnValue:
     case SpvOpSelect:
