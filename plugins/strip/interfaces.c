@@ -7,6 +7,10 @@ static bool is_needed(spvp_module* m, spvp_inst variable, const spvp_map* reache
     spvp_function function = spvp_function_of(m, spvp_user(m, use));
     if (!function || spvp_get(reached, function)) return true;
   }
+  // Validators count a DebugDeclare or a DebugValue as a use.
+  spvp_foreach_attachment (m, variable, use) {
+    if (spvp_get(reached, spvp_function_of(m, spvp_user(m, use)))) return true;
+  }
   if (spvp_is_named_by_location(m, variable)) return true;
   uint32_t storage = spvp_operand(m, variable, 0);
   if (storage != SpvStorageClassInput && storage != SpvStorageClassOutput) return false;
