@@ -162,10 +162,6 @@ static bool convert_code(converter* c, spvp_inst inst) {
   spvp_foreach_reference (m, inst, i) type = type ? type : pointee_at(c, inst, i);
   if (!type) return true;
   SpvOp opcode = spvp_opcode(m, inst);
-  if (opcode == SpvOpStore &&
-      spvp_decoration(m, spvp_operand(m, inst, 1), SpvDecorationFPRoundingMode)) {
-    return false;
-  }
   if (untyped_twin(opcode)) {
     // A base type may not be a pointer. Such a chain only steps by the stride, so any type will do.
     if (spvp_is_pointer(m, type)) type = spvp_vector_type(m, spvp_int_type(m, 32, false), 2);
