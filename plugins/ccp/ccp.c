@@ -43,7 +43,7 @@ static void meet(propagation* p, spvp_inst value, uint32_t state) {
   if (is_known(state)) spvp_push(p->m, &p->constants, value);
 }
 
-static bool has_enough_constants(const propagation* p, spvp_inst inst) {
+static inline bool has_enough_constants(const propagation* p, spvp_inst inst) {
   const spvp_module* m = p->m;
   SpvOp opcode = spvp_opcode(m, inst);
   bool needs_one = spvp_may_ignore_operands(opcode);
@@ -54,9 +54,8 @@ static bool has_enough_constants(const propagation* p, spvp_inst inst) {
   return !needs_one;
 }
 
-static uint32_t evaluate(propagation* p, spvp_inst inst) {
+static uint32_t fold(propagation* p, spvp_inst inst) {
   spvp_module* m = p->m;
-  if (!has_enough_constants(p, inst)) return VARYING;
   p->operands.count = 0;
   for (uint32_t i = 0; i < spvp_operand_count(m, inst); i++) {
     uint32_t word = spvp_operand(m, inst, i);
@@ -66,6 +65,10 @@ static uint32_t evaluate(propagation* p, spvp_inst inst) {
   spvp_inst result = spvp_evaluate(m, inst, spvp_opcode(m, inst), spvp_type_of(m, inst),
                                    spvp_list_span(&p->operands));
   return result ? result : VARYING;
+}
+
+static inline uint32_t evaluate(propagation* p, spvp_inst inst) {
+  return has_enough_constants(p, inst) ? fold(p, inst) : VARYING;
 }
 
 // Lets a phi take in the pair of operands that `use` is one of, if control can come that way.

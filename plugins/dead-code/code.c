@@ -239,9 +239,10 @@ static void sweep_function(marker* k, spvp_function function) {
 // Only this shader can read these. Workgroup blocks share their memory, so they are not among them.
 static bool is_internal(const spvp_module* m, spvp_inst variable) {
   if (spvp_opcode(m, variable) != SpvOpVariable) return false;
-  if (spvp_decoration(m, variable, SpvDecorationLinkageAttributes)) return false;
   uint32_t storage = spvp_operand(m, variable, 0);
-  if (storage != SpvStorageClassWorkgroup) return storage == SpvStorageClassPrivate;
+  if (storage != SpvStorageClassPrivate && storage != SpvStorageClassWorkgroup) return false;
+  if (spvp_decoration(m, variable, SpvDecorationLinkageAttributes)) return false;
+  if (storage == SpvStorageClassPrivate) return true;
   spvp_type type = spvp_pointee_of(m, variable);
   return !spvp_decoration(m, type, SpvDecorationBlock) &&
          !spvp_decoration(m, variable, SpvDecorationAliased);

@@ -22,11 +22,12 @@ static void enqueue_users(simplifier* s, spvp_inst value) {
   spvp_foreach_use (s->m, value, use) enqueue(s, spvp_user(s->m, use));
 }
 
+static void release(simplifier* s, spvp_inst value) {
+  if (is_code(s->m, value)) spvp_push(s->m, &s->released, value);
+}
+
 static void release_operands(simplifier* s, spvp_inst inst) {
-  spvp_foreach_reference (s->m, inst, i) {
-    spvp_inst operand = spvp_operand(s->m, inst, i);
-    if (is_code(s->m, operand)) spvp_push(s->m, &s->released, operand);
-  }
+  spvp_foreach_reference (s->m, inst, i) release(s, spvp_operand(s->m, inst, i));
 }
 
 static void discard(simplifier* s, spvp_inst inst) {
@@ -132,8 +133,7 @@ bool rewrite_span(simplifier* s, uint32_t operation, spvp_span arguments) {
 }
 
 bool set_operand(simplifier* s, uint32_t index, spvp_inst value) {
-  spvp_inst old = spvp_operand(s->m, s->inst, index);
-  if (is_code(s->m, old)) spvp_push(s->m, &s->released, old);
+  release(s, spvp_operand(s->m, s->inst, index));
   spvp_set_operand(s->m, s->inst, index, value);
   enqueue_users(s, s->inst);
   enqueue(s, s->inst);
