@@ -4,7 +4,7 @@
 
 #include "core/cli/help.h"
 #include "core/cli/running.h"
-#include "core/lab/tune/recipe.h"
+#include "core/lab/yaml/entries.h"
 #include "core/pipeline/document.h"
 #include "core/support/encoding.h"
 #include "core/support/utf8.h"
@@ -206,7 +206,7 @@ static int emit_pipeline(cli* c, const pipeline_request* request) {
   text out = {.heap = c->heap};
   pipeline_config config = {.overrides = request->overrides.items,
                             .override_count = request->overrides.count};
-  if (can_be_written(c, p)) recipe_write_entries(p, &config, &out);
+  if (can_be_written(c, p)) yaml_write_entries(p, &config, &out);
   pipeline_free(p);
   return out.length ? cli_print(c, &out) : CLI_FAILED;
 }

@@ -10,8 +10,7 @@
 #include "core/lab/system/process.h"
 #include "core/lab/system/shell.h"
 #include "core/lab/system/temporary.h"
-#include "core/pipeline/plan.h"
-#include "core/support/json.h"
+#include "core/lab/yaml/write.h"
 
 enum { RERUN_SECONDS = 300 };
 
@@ -72,57 +71,18 @@ static int run_again(const void* data, volatile process_note* note) {
   return passed ? RERUN_PASSED : RERUN_FAILED;
 }
 
-// The pipeline is YAML, which reads a JSON string as the same text.
-static void add_entry(text* out, const char* indent, const char* key, const char* value) {
-  text_format(out, "%s%s: ", indent, key);
-  json_string(out, value);
-  text_add_char(out, '\n');
-}
-
-static void add_binding(text* out, const char* key, const binding* b) {
-  add_entry(out, "  - ", key, b->action.name);
-  const char* heading = "    options:\n";
-  for (uint32_t i = 0; i < b->target->option_count; i++) {
-    if (!b->spellings[i]) continue;
-    text_add(out, heading);
-    heading = "";
-    add_entry(out, "      ", b->target->options[i].name, b->spellings[i]);
-  }
-}
-
-static void add_list(text* out, const char* key, path_vec items) {
-  for (uint32_t i = 0; i < items.count; i++) {
-    if (!i) text_format(out, "%s:\n", key);
-    text_add(out, "  - ");
-    json_string(out, items.items[i]);
-    text_add_char(out, '\n');
-  }
-}
-
+// The step runs alone, and must fail where the run did and not only at its end.
 static void add_settings(text* out, const pipeline_settings* s) {
-  for (uint32_t i = 0; i < s->stated_keys.count; i++) {
-    const stated* key = &s->stated_keys.items[i];
-    bool is_replaced = !strcmp(key->key, "order") || !strcmp(key->key, "allow-extensions") ||
-                       (!strcmp(key->key, "verify") && s->choices[CHOICE_VERIFY] == VERIFY_END);
-    if (!is_replaced && strcmp(key->key, "on-failure") && key->value->kind == NODE_SCALAR)
-      add_entry(out, "", key->key, key->value->text);
-  }
-  if (s->choices[CHOICE_VERIFY] == VERIFY_END) add_entry(out, "", "verify", "each");
-  for (uint32_t i = 0; i < s->stated_flags.count; i++) {
-    const stated* flag = &s->stated_flags.items[i];
-    add_entry(out, i ? "  " : "validate:\n  ", flag->key, flag->value->text);
-  }
-  path_vec preserved = {0};
-  for (uint32_t rest = s->preserve; rest; rest &= rest - 1)
-    vec_push(out->heap, &preserved, settings_preserve_name(rest & -rest));
-  add_list(out, "preserve", preserved);
-  add_list(out, "allow-extensions", s->allowed_extensions);
+  const char* omitted[] = {"order", "on-failure", "verify"};
+  bool verifies_late = s->choices[CHOICE_VERIFY] == VERIFY_END;
+  yaml_add_settings(out, s, UINT32_MAX, (path_vec){omitted, verifies_late ? 3 : 2, 0});
+  if (verifies_late) text_add(out, "verify: each\n");
 }
 
 static void add_pipeline(text* out, arena* a, const pipeline* p, const binding* culprit) {
   // Under `verify: end` checks see only the output, and so are not why a step failed.
   uint32_t verify = p->settings.choices[CHOICE_VERIFY];
-  uint32_t check_count = verify == VERIFY_END || verify == VERIFY_NONE ? 0 : p->checks.count;
+  bool has_checks = p->checks.count && verify != VERIFY_END && verify != VERIFY_NONE;
   text_add(out, "version: 1\n");
   add_settings(out, &p->settings);
   if (culprit->needs) text_add(out, "order: auto  # to provide what the pass needs\n");
@@ -131,17 +91,15 @@ static void add_pipeline(text* out, arena* a, const pipeline* p, const binding* 
     const plugin* member = p->plugins.members.items[i];
     char path[PATH_MAX];
     bool is_needed = member == culprit->target->plugin || member->extension_count ||
-                     culprit->needs || check_count;
+                     culprit->needs || has_checks;
     if (is_needed && realpath(member->path, path))
       vec_push(out->heap, &plugins, arena_string(a, path, strlen(path)));
   }
-  add_list(out, "plugins", plugins);
-  for (uint32_t i = 0; i < check_count; i++) {
-    if (!i) text_add(out, "checks:\n");
-    add_binding(out, "check", p->checks.items[i]);
-  }
-  text_add(out, "passes:\n");
-  add_binding(out, "pass", culprit);
+  yaml_add_list(out, "plugins", plugins);
+  if (has_checks) yaml_add_checks(out, p);
+  text_add(out, "passes:\n  - ");
+  yaml_add_pass(out, culprit);
+  text_add_char(out, '\n');
 }
 
 static void add_script(text* out, const reproducer* r) {

@@ -51,10 +51,6 @@ uint32_t recipe_end_of(const recipe* r, uint32_t at);
 // in it are relative to `folder`, which exists.
 void recipe_write(const pantry* pan, const recipe* r, const char* folder, text* out);
 
-// Appends a pipeline file that does what `p`, which was loaded from entries, does under `config`.
-// Its includes stay whole, and its paths are absolute, so that it can be saved anywhere.
-void recipe_write_entries(const pipeline* p, const pipeline_config* config, text* out);
-
 typedef enum edit_kind {
   EDIT_MOVE,
   EDIT_INSERT,

@@ -1,0 +1,11 @@
+// Writes a pipeline that came from a command line as a file. It needs a heap_guard.
+#ifndef CORE_LAB_YAML_ENTRIES_H
+#define CORE_LAB_YAML_ENTRIES_H
+
+#include "core/pipeline/plan.h"
+
+// Appends a pipeline file that does what `p`, which was loaded from entries, does under `config`.
+// Its includes stay whole, and its paths are absolute, so that it can be saved anywhere.
+void yaml_write_entries(const pipeline* p, const pipeline_config* config, text* out);
+
+#endif
