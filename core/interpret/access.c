@@ -136,12 +136,12 @@ static uint32_t atomic_arithmetic(uint32_t code) {
     case SpvOpAtomicOr: return SpvOpBitwiseOr;
     case SpvOpAtomicXor: return SpvOpBitwiseXor;
     case SpvOpAtomicFAddEXT: return SpvOpFAdd;
-    case SpvOpAtomicSMin: return ARITHMETIC_GLSL(GLSLstd450SMin);
-    case SpvOpAtomicUMin: return ARITHMETIC_GLSL(GLSLstd450UMin);
-    case SpvOpAtomicSMax: return ARITHMETIC_GLSL(GLSLstd450SMax);
-    case SpvOpAtomicUMax: return ARITHMETIC_GLSL(GLSLstd450UMax);
-    case SpvOpAtomicFMinEXT: return ARITHMETIC_GLSL(GLSLstd450NMin);
-    case SpvOpAtomicFMaxEXT: return ARITHMETIC_GLSL(GLSLstd450NMax);
+    case SpvOpAtomicSMin: return GLSL(SMin);
+    case SpvOpAtomicUMin: return GLSL(UMin);
+    case SpvOpAtomicSMax: return GLSL(SMax);
+    case SpvOpAtomicUMax: return GLSL(UMax);
+    case SpvOpAtomicFMinEXT: return GLSL(NMin);
+    case SpvOpAtomicFMaxEXT: return GLSL(NMax);
     default: return 0;
   }
   // clang-format on

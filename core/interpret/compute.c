@@ -1,8 +1,6 @@
 // Arithmetic on the interpreter's values: arithmetic.h gives the bits, and this file the doubts.
 #include "core/interpret/machine.h"
 
-#define GLSL(name) ARITHMETIC_GLSL(GLSLstd450##name)
-
 static bool is_arithmetic(uint32_t code) {
   return (code >= SpvOpConvertFToU && code <= SpvOpBitCount) || code == SpvOpFmaKHR ||
          (code >= GLSL(Round) && code <= GLSL(FindUMsb)) ||

@@ -4,56 +4,9 @@
 
 enum { MAX_WORKGROUP = 1024, DEFAULT_KERNEL_WORKGROUP = 4 };
 
-static spvp_inst linkage_of(const spvp_module* m, spvp_inst inst) {
-  return spvp_decoration(m, inst, SpvDecorationLinkageAttributes);
-}
-
-spvp_inst subject_after(const spvp_module* m, spvp_inst subject) {
-  spvp_inst next = subject ? spvp_next(m, subject) : spvp_first(m, SPVP_ENTRY_POINTS);
-  if (spvp_opcode(m, subject) != SpvOpFunction) {
-    if (next) return next;
-    next = spvp_first(m, SPVP_FUNCTIONS);
-  }
-  while (next && !(spvp_opcode(m, next) == SpvOpFunction && spvp_is(m, next, SPVP_EXPORTED))) {
-    next = spvp_next(m, next);
-  }
-  return next;
-}
-
-const char* subject_name(const spvp_module* m, spvp_inst subject) {
-  return spvp_string(m, spvp_opcode(m, subject) == SpvOpFunction ? linkage_of(m, subject) : subject,
-                     2);
-}
-
-static spvp_function function_of(const spvp_module* m, spvp_inst subject) {
-  return spvp_opcode(m, subject) == SpvOpEntryPoint ? spvp_operand(m, subject, 1) : subject;
-}
-
-static bool may_alias(const spvp_module* m, spvp_inst parameter) {
-  spvp_foreach_decoration (m, parameter, d) {
-    SpvDecoration kind = spvp_decoration_kind(m, d);
-    if (kind == SpvDecorationRestrict) return false;
-    if (kind != SpvDecorationFuncParamAttr) continue;
-    if (spvp_decoration_value(m, d) == SpvFunctionParameterAttributeNoAlias) return false;
-  }
-  return spvp_storage_class(m, spvp_type_of(m, parameter)) == SpvStorageClassCrossWorkgroup;
-}
-
-uint64_t subject_aliasable_arguments(const spvp_module* m, spvp_inst subject) {
-  uint64_t set = 0;
-  uint64_t bit = 1;
-  spvp_foreach_parameter (m, function_of(m, subject), parameter) {
-    if (may_alias(m, parameter)) set |= bit;
-    bit <<= 1;
-  }
-  return set;
-}
-
 static bool is_entry_point(const machine* x) {
   return spvp_opcode(x->m, x->subject) == SpvOpEntryPoint;
 }
-
-static spvp_function subject_function(const machine* x) { return function_of(x->m, x->subject); }
 
 static bool is_variable(const spvp_module* m, spvp_inst inst) {
   return spvp_opcode(m, inst) == SpvOpVariable || spvp_opcode(m, inst) == SpvOpUntypedVariableKHR;
@@ -132,7 +85,7 @@ static void read_group_size(machine* x) {
   const spvp_module* m = x->m;
   spvp_foreach_in (m, SPVP_EXECUTION_MODES, mode) {
     uint32_t kind = spvp_operand(m, mode, 1);
-    if (spvp_operand(m, mode, 0) != subject_function(x)) continue;
+    if (spvp_operand(m, mode, 0) != subject_function(x->m, x->subject)) continue;
     for (uint32_t i = 0; i < 3; i++) {
       uint32_t word = spvp_operand(m, mode, 2 + i);
       if (kind == SpvExecutionModeLocalSize) x->group_size[i] = word;
@@ -184,7 +137,7 @@ static void begin_invocation(machine* x, invocation_state* self) {
     self->registers = heap_zeroed(x->heap, x->register_count + 1, sizeof(scalar));
   initialise(x, LIFETIME_INVOCATION);
   place where = {.kind = PLACE_ARGUMENT};
-  spvp_foreach_parameter (x->m, subject_function(x), parameter) {
+  spvp_foreach_parameter (x->m, subject_function(x->m, x->subject), parameter) {
     value v = value_of(x, parameter);
     value_clear(x, v, spvp_type_of(x->m, parameter), 0);
     for (where.offset = 0; where.offset < v.count; where.offset++) {
@@ -192,7 +145,7 @@ static void begin_invocation(machine* x, invocation_state* self) {
     }
     where.number++;
   }
-  execute_enter(x, subject_function(x));
+  execute_enter(x, subject_function(x->m, x->subject));
 }
 
 static void end_invocation(machine* x) {

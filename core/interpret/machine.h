@@ -275,6 +275,8 @@ static inline const layout* layout_of(const machine* x, spvp_type type) {
   return &x->layouts.items[x->slots[type].index];
 }
 
+#define GLSL(name) ARITHMETIC_GLSL(GLSLstd450##name)
+
 // An instruction, or the operation inside an OpSpecConstantOp or a GLSL.std.450 instruction.
 typedef struct operation {
   uint32_t code;  // as arithmetic.h numbers them
@@ -362,10 +364,13 @@ void interface_collect(machine* x, spvp_inst variable);
 
 // dispatch.c. Set `heap`, `ir`, `inputs`, `subject` and `budget`, and zero the rest.
 void machine_run(machine* x);
+
+// subject.c
 // The entry points and exported functions in turn, from 0 to 0.
 spvp_inst subject_after(const spvp_module* m, spvp_inst subject);
 // Those of its first 64 arguments that OpenCL lets point to the same global memory, as a set.
 uint64_t subject_aliasable_arguments(const spvp_module* m, spvp_inst subject);
+spvp_function subject_function(const spvp_module* m, spvp_inst subject);
 const char* subject_name(const spvp_module* m, spvp_inst subject);
 
 // compare.c

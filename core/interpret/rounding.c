@@ -6,8 +6,6 @@
 
 #include "core/interpret/machine.h"
 
-#define GLSL(name) ARITHMETIC_GLSL(GLSLstd450##name)
-
 // The bounds are of the first order, so they hold only while they are this small against the value.
 #define SMALL 0.03125
 // Decisions keep this many bounds away from their threshold.

@@ -5,8 +5,6 @@
 
 #include "core/interpret/machine.h"
 
-#define GLSL(name) ARITHMETIC_GLSL(GLSLstd450##name)
-
 enum { OFFSET_MASKS = SpvImageOperandsOffsetMask | SpvImageOperandsConstOffsetMask };
 
 typedef struct digest {
