@@ -26,9 +26,7 @@ bool expect_storage(validator* v, spvp_inst inst, uint32_t index, uint32_t allow
   for (; allowed; allowed &= allowed - 1) {
     uint32_t bit = (uint32_t)__builtin_ctz(allowed);
     uint32_t value = bit == 31 ? SpvStorageClassPhysicalStorageBuffer : bit;
-    const char* joint = !*names ? "" : allowed & (allowed - 1) ? ", " : " or ";
-    names = arena_format(&v->memory, "%s%s%s", names, joint,
-                         enumerant_name(v, OPERAND_StorageClass, value));
+    names = add_choice(v, names, enumerant_name(v, OPERAND_StorageClass, value), allowed);
   }
   return invalid(v, inst, "storage-class", "%s has type %s, but must point into %s storage",
                  operand_label(v, inst, index), name_of(v, type), names);

@@ -70,9 +70,8 @@ uint32_t stage_of_model(SpvExecutionModel model) {
 const char* stage_names(validator* v, uint32_t stages) {
   const char* names = "";
   for (stages &= STAGES_ALL; stages; stages &= stages - 1) {
-    const char* joint = stages & (stages - 1) ? ", " : " or ";
-    names = arena_format(&v->memory, "%s%s%s", names, *names ? joint : "",
-                         enumerant_name(v, OPERAND_ExecutionModel, models[__builtin_ctz(stages)]));
+    SpvExecutionModel model = models[__builtin_ctz(stages)];
+    names = add_choice(v, names, enumerant_name(v, OPERAND_ExecutionModel, model), stages);
   }
   return names;
 }

@@ -52,6 +52,11 @@ const char* enumerant_name(validator* v, operand_kind kind, uint32_t value) {
   return grammar_enumerant_name(v->grammar, kind, value);
 }
 
+const char* add_choice(validator* v, const char* so_far, const char* name, uint32_t rest) {
+  const char* joint = !*so_far ? "" : rest & (rest - 1) ? ", " : " or ";
+  return arena_format(&v->memory, "%s%s%s", so_far, joint, name);
+}
+
 static void append_position(text* out, const spvp_module* m, spvp_inst file, uint32_t line,
                             uint32_t column) {
   if (spvp_opcode(m, file) != SpvOpString) return;

@@ -138,6 +138,8 @@ const char* type_name_of(validator* v, spvp_inst value);   // name_of its type
 const char* opcode_name_of(validator* v, spvp_inst inst);  // "OpLoad"
 const char* stage_names(validator* v, uint32_t stages);    // "Vertex, Geometry or Fragment"
 const char* enumerant_name(validator* v, operand_kind kind, uint32_t value);
+// Adds a name to "A, B or C". `rest` has a bit for this name and for each that will follow.
+const char* add_choice(validator* v, const char* so_far, const char* name, uint32_t rest);
 
 // Types and constants (facts.c)
 

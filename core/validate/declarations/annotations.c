@@ -70,8 +70,7 @@ static uint32_t classify_target(const spvp_module* m, spvp_inst target) {
 static const char* describe_targets(validator* v, uint32_t targets) {
   const char* list = "";
   for (uint32_t rest = targets; rest; rest &= rest - 1) {
-    const char* joint = rest == targets ? "" : rest & (rest - 1) ? ", " : " or ";
-    list = arena_format(&v->memory, "%s%s%s", list, joint, target_names[__builtin_ctz(rest)]);
+    list = add_choice(v, list, target_names[__builtin_ctz(rest)], rest);
   }
   return list;
 }
