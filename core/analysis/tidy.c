@@ -54,6 +54,8 @@ static bool record_holds(ir_module* ir, spvp_inst record, spvp_function function
   SpvOp opcode = spvp_opcode(m, subject);
   debug_opcode kind = ir_debug_opcode(ir, record);
   if (kind == DEBUG_FUNCTION_DEFINITION) return subject == function;
+  // Only an instruction that takes a sampled image may name one that OpSampledImage made.
+  if (opcode == SpvOpSampledImage) return false;
   if (kind == DEBUG_DECLARE && opcode != SpvOpVariable && opcode != SpvOpFunctionParameter &&
       opcode != SpvOpUntypedVariableKHR && !spvp_is(m, subject, SPVP_DEBUG_INFO)) {
     return false;
