@@ -48,10 +48,11 @@ static uint64_t draw_length(machine* x, scalar pointer, uint64_t start, uint64_t
 }
 
 static scalar array_length(machine* x, const operation* op, uint8_t form) {
-  scalar pointer = operand_scalar(x, op, 0);
+  bool is_untyped = op->code == SpvOpUntypedArrayLengthKHR;
+  scalar pointer = operand_scalar(x, op, is_untyped);
   if (!machine_relies_on(x, pointer) || pointer.object >= x->objects.count) return pointer;
-  part whole = {.type = spvp_pointee_of(x->m, operand_at(op, 0))};
-  part array = part_element(x, whole, operand_at(op, 1));
+  part whole = {.type = is_untyped ? operand_at(op, 0) : spvp_pointee_of(x->m, operand_at(op, 0))};
+  part array = part_element(x, whole, operand_at(op, 1 + is_untyped));
   const object* o = &x->objects.items[pointer.object];
   uint64_t stride = layout_of(x, array.type)->stride;
   if (o->contents && stride) {
@@ -179,7 +180,8 @@ static bool gives_scalar(machine* x, const operation* op, scalar* result) {
       *result = access_chain(x, op, true, false); return true;
     case SpvOpUntypedPtrAccessChainKHR: case SpvOpUntypedInBoundsPtrAccessChainKHR:
       *result = access_chain(x, op, true, true); return true;
-    case SpvOpArrayLength: *result = array_length(x, op, form); return true;
+    case SpvOpArrayLength: case SpvOpUntypedArrayLengthKHR:
+      *result = array_length(x, op, form); return true;
     case SpvOpImageTexelPointer: *result = texel_pointer(x, op); return true;
     case SpvOpPtrEqual: case SpvOpPtrNotEqual: case SpvOpPtrDiff:
       *result = compare_pointers(x, op, form); return true;

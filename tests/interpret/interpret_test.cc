@@ -230,6 +230,44 @@ TEST(Equiv, KernelFunctions) {
   EXPECT_THAT(different.text, testing::HasSubstr("argument 0"));
 }
 
+// An exported function that gives a number, with a buffer that is both typed and untyped.
+std::string BufferFunction(const std::string& number) {
+  return R"(
+      OpCapability Shader
+      OpCapability Linkage
+      OpCapability UntypedPointersKHR
+      OpExtension "SPV_KHR_untyped_pointers"
+      OpMemoryModel Logical GLSL450
+      OpDecorate %f LinkageAttributes "f" Export
+      OpDecorate %typed Binding 0
+      OpDecorate %untyped Binding 0
+      OpDecorate %block Block
+      OpMemberDecorate %block 0 Offset 0
+      OpDecorate %array ArrayStride 4
+      %uint = OpTypeInt 32 0
+      %array = OpTypeRuntimeArray %uint
+      %block = OpTypeStruct %array
+      %to_block = OpTypePointer StorageBuffer %block
+      %to_any = OpTypeUntypedPointerKHR StorageBuffer
+      %typed = OpVariable %to_block StorageBuffer
+      %untyped = OpUntypedVariableKHR %to_any StorageBuffer %block
+      %one = OpConstant %uint 1
+      %type = OpTypeFunction %uint
+      %f = OpFunction %uint None %type
+      %entry = OpLabel
+      %number = )" +
+         number + R"(
+      OpReturnValue %number
+      OpFunctionEnd)";
+}
+
+TEST(Equiv, AnUntypedPointerMeasuresAnArrayAsATypedOneDoes) {
+  const std::string untyped = BufferFunction("OpUntypedArrayLengthKHR %uint %block %untyped 0");
+  const equiv_report same = Compare(BufferFunction("OpArrayLength %uint %typed 0"), untyped);
+  EXPECT_EQ(same.verdict, kSame) << same.text;
+  EXPECT_EQ(Compare(BufferFunction("OpCopyObject %uint %one"), untyped).verdict, kDifferent);
+}
+
 // An exported function that stores to one argument and loads from the other, in the given order.
 std::string TwoPointers(const std::string& decoration, bool loads_first) {
   const std::string load = "%loaded = OpLoad %int %a\n";
