@@ -81,9 +81,8 @@ static uint32_t count_members(const spvp_module* m, spvp_inst inst) {
 
 // Lowers the indices past a member that is to go. False if one selects that member.
 static bool close_up_indices(spvp_module* m, spvp_inst inst, spvp_type parent, uint32_t member) {
-  SpvOp opcode = spvp_opcode(m, inst);
-  bool is_chain = opcode == SpvOpAccessChain || opcode == SpvOpInBoundsAccessChain;
-  if (!is_chain && opcode != SpvOpCompositeExtract) return true;
+  bool is_chain = spvp_is_access_chain(m, inst);
+  if (!is_chain && spvp_opcode(m, inst) != SpvOpCompositeExtract) return true;
   spvp_type type = spvp_type_of(m, spvp_operand(m, inst, 0));
   if (is_chain) type = spvp_pointee(m, type);
   for (uint32_t at = 1; at < spvp_operand_count(m, inst); at++) {
@@ -111,10 +110,9 @@ static void remove_member(spvp_module* m, spvp_inst type, uint32_t member) {
   }
   spvp_foreach_attachment (m, type, use) {
     spvp_inst user = spvp_user(m, use);
-    SpvOp opcode = spvp_opcode(m, user);
     uint32_t index = spvp_operand(m, user, 1);
-    bool is_of_member = opcode == SpvOpMemberName || opcode == SpvOpMemberDecorate ||
-                        opcode == SpvOpMemberDecorateString;
+    bool is_of_member = spvp_opcode(m, user) == SpvOpMemberName ||
+                        spvp_decoration_member(m, user) != SPVP_NO_MEMBER;
     if (is_of_member && index == member) spvp_remove(m, user);
     if (is_of_member && index > member) spvp_set_operand(m, user, 1, index - 1);
   }
