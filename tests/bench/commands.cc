@@ -156,7 +156,7 @@ class Benchmark {
   double Time(const std::vector<Strings>& commands, const Strings& arguments = {}) {
     double seconds = 0;
     for (const Strings& command : commands)
-      seconds += TimeCommand(command + arguments + Strings{"-o", NewName()});
+      seconds += TimeCommands({command + arguments + Strings{"-o", NewName()}});
     return seconds;
   }
 
@@ -169,6 +169,7 @@ class Benchmark {
     double peer = 0;
     std::vector<double> usual, each, floor;
     for (unsigned round = 0; round < options_.repeat; round++) {
+      FlushFileSystem(root_);
       peer += TimePeer(inputs, round, options_.repeat);
       usual.push_back(Time(commands, {"-j1", "-p", "performance"}));
       each.push_back(Time(commands, {"-j1", "-p", "performance", "--verify=each"}));
@@ -215,14 +216,19 @@ class Benchmark {
            *std::max_element(shares.begin(), shares.end()));
   }
 
+  // Cores share caches and a clock, so two unrelated processes show what the machine allows.
   void CompareWorkers(const std::vector<Input>& inputs) {
-    std::vector<Strings> commands = FolderCommands(inputs, true);
-    std::vector<double> one, two;
+    Strings command = FolderCommands(inputs, true)[0] + Strings{"-p", "performance"};
+    auto with = [&](const char* workers) { return command + Strings{workers, "-o", NewName()}; };
+    std::vector<double> one, two, pair;
     for (unsigned round = 0; round < options_.repeat; round++) {
-      one.push_back(Time(commands, {"-j1", "-p", "performance"}));
-      two.push_back(Time(commands, {"-j2", "-p", "performance"}));
+      FlushFileSystem(root_);
+      two.push_back(TimeCommands({with("-j2")}));
+      one.push_back(TimeCommands({with("-j1")}));
+      pair.push_back(TimeCommands({with("-j1"), with("-j1")}));
     }
     printf("-j 2 is %.2f times as fast as -j 1\n", MedianRatio(one, two));
+    printf("  two separate runs at once gain %.2f times\n", 2 * MedianRatio(one, pair));
   }
 
   static Strings Ours() { return {StagedTree() + "/bin/spvpass", "run"}; }

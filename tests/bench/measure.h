@@ -47,11 +47,21 @@ inline rusage Await(pid_t child, const Strings& command) {
   return usage;
 }
 
-// Seconds on the clock.
-inline double TimeCommand(const Strings& command) {
+// Seconds on the clock for commands that run side by side.
+inline double TimeCommands(const std::vector<Strings>& commands) {
+  std::vector<pid_t> children;
+  children.reserve(commands.size());
   double start = Now();
-  Await(Spawn(command), command);
+  for (const Strings& command : commands) children.push_back(Spawn(command));
+  for (size_t i = 0; i < commands.size(); i++) Await(children[i], commands[i]);
   return Now() - start;
+}
+
+// Otherwise the kernel writes earlier outputs back during a later run, on a core that it may need.
+inline void FlushFileSystem(const std::string& folder) {
+  int descriptor = open(folder.c_str(), O_RDONLY | O_CLOEXEC);
+  if (descriptor < 0 || syncfs(descriptor)) throw std::runtime_error("cannot flush " + folder);
+  close(descriptor);
 }
 
 // A child's peak starts at its parent's size. So a small shell forks the command and leaves it to
