@@ -2,29 +2,27 @@
 #include "core/cli/allocator.h"
 
 #include <malloc.h>
-#include <stdint.h>
 #include <stdlib.h>
 #include <sys/mman.h>
-#include <unistd.h>
 
-enum { PAGE = 4096, MEGABYTE = 1 << 20 };
+// Memory that one module frees serves the next, instead of going back to the kernel and being
+// faulted in again.
+static void keep_freed_memory(void) {
+  mallopt(M_MMAP_THRESHOLD, 32 << 20);
+  mallopt(M_TRIM_THRESHOLD, 256 << 20);
+  mallopt(M_TOP_PAD, 1 << 20);
+}
 
-// Even a small run touches this much, and one call costs less than a fault for each page.
-enum { FIRST_BYTES = 40 * PAGE };
-// Only a large module comes this far into the heap, and gains more from huge pages than it wastes.
-enum { HUGE_FROM = 4 * MEGABYTE, HUGE_TO = 32 * MEGABYTE };
+// Even a small run touches this much of malloc's memory, and one call costs less than a fault for
+// each page.
+static void map_first_pages(void) {
+  enum { PAGE = 4096, PAGES = 40 };
+  void* block = aligned_alloc(PAGE, (size_t)PAGES * PAGE);
+  if (block) madvise(block, (size_t)PAGES * PAGE, MADV_POPULATE_WRITE);
+  free(block);
+}
 
 void allocator_tune(void) {
-  // Memory that one module frees serves the next, instead of going back to the kernel and being
-  // faulted in again.
-  mallopt(M_MMAP_THRESHOLD, 32 * MEGABYTE);
-  mallopt(M_TRIM_THRESHOLD, 256 * MEGABYTE);
-  mallopt(M_TOP_PAD, HUGE_TO);
-  char* first = aligned_alloc(PAGE, FIRST_BYTES);
-  mallopt(M_TOP_PAD, MEGABYTE);
-  if (!first) return;
-  madvise(first, FIRST_BYTES, MADV_POPULATE_WRITE);
-  if ((uintptr_t)first + HUGE_TO <= (uintptr_t)sbrk(0))
-    madvise(first + HUGE_FROM, HUGE_TO - HUGE_FROM, MADV_HUGEPAGE);
-  free(first);
+  keep_freed_memory();
+  map_first_pages();
 }
