@@ -11,13 +11,13 @@ typedef struct promoter {
   spvp_module* m;
   const spvp_cfg* cfg;
   const spvp_tree* dominators;
-  uint32_t* frontiers;    // by row, the head of a chain in `joins`; made on first need
-  spvp_list joins;        // pairs of a block and the end of the next pair in its chain, or 0
-  spvp_map* next_access;  // from a variable or an access to the next, in dominator preorder
-  spvp_list phis;         // new ones that may yet prove trivial
+  uint32_t* frontiers;  // by row, the head of a chain in `joins`; made on first need
+  spvp_list joins;      // pairs of a block and the end of the next pair in its chain, or 0
+  spvp_list phis;       // new ones that may yet prove trivial
 
   // Of the variable at hand.
   spvp_inst variable;
+  spvp_span accesses;  // in dominator preorder
   spvp_type type;
   bool needs_undef;
   spvp_map* last_store;  // by block
@@ -209,11 +209,10 @@ static void resolve_load(spvp_module* m, spvp_inst load, spvp_inst value) {
 
 // Notes each block's last store, and where phis may go if a load sees a value from another block.
 static void find_sites(promoter* p) {
-  spvp_inst first = spvp_get(p->next_access, p->variable);
   spvp_block block = 0;
   bool crosses_blocks = false;
   bool follows_store = false;
-  for (spvp_inst access = first; access; access = spvp_get(p->next_access, access)) {
+  spvp_foreach (p->accesses, access) {
     follows_store &= spvp_parent(p->m, access) == block;
     block = spvp_parent(p->m, access);
     if (spvp_opcode(p->m, access) == SpvOpLoad) {
@@ -226,6 +225,7 @@ static void find_sites(promoter* p) {
   }
   if (!crosses_blocks) return;
   // In preorder, a block that dominates the last access dominates those before it.
+  spvp_inst first = p->accesses.items[0];
   spvp_block top = spvp_parent(p->m, first);
   bool starts_with_store =
       spvp_opcode(p->m, first) == SpvOpStore && spvp_tree_contains(p->dominators, top, block);
@@ -235,7 +235,7 @@ static void find_sites(promoter* p) {
 static void resolve_loads(promoter* p) {
   spvp_module* m = p->m;
   spvp_inst store = 0;
-  for (spvp_inst access = p->variable; (access = spvp_get(p->next_access, access));) {
+  spvp_foreach (p->accesses, access) {
     spvp_block block = spvp_parent(m, access);
     if (spvp_opcode(m, access) == SpvOpStore) {
       store = access;
@@ -247,14 +247,15 @@ static void resolve_loads(promoter* p) {
   }
 }
 
-// What remains are the stores, and the loads in unreachable blocks.
+// What remains are the stores, and any accesses in unreachable blocks.
 static void remove_variable(promoter* p) {
   spvp_module* m = p->m;
   spvp_inst initialiser = spvp_operand(m, p->variable, 1);
   if (initialiser) spvp_describe_value(m, p->variable, initialiser, spvp_after(m, p->variable));
-  for (spvp_inst access = p->variable; (access = spvp_get(p->next_access, access));) {
+  spvp_foreach (p->accesses, access) {
     if (spvp_opcode(m, access) != SpvOpStore) continue;
     spvp_describe_value(m, p->variable, spvp_operand(m, access, 1), spvp_before(m, access));
+    spvp_remove(m, access);
   }
   spvp_foreach_use (m, p->variable, use) {
     spvp_inst access = spvp_user(m, use);
@@ -284,9 +285,10 @@ static bool remove_trivial_phis(promoter* p, uint32_t first) {
   return true;
 }
 
-static bool promote(promoter* p, spvp_inst variable) {
+static bool promote(promoter* p, spvp_inst variable, spvp_span accesses) {
   spvp_module* m = p->m;
   p->variable = variable;
+  p->accesses = accesses;
   p->type = spvp_pointee_of(m, variable);
   p->needs_undef = false;
   p->sites.count = p->ranges.count = 0;
@@ -308,21 +310,22 @@ static bool promote(promoter* p, spvp_inst variable) {
   return false;
 }
 
-static void chain_accesses(promoter* p, const spvp_list* variables) {
+// Lists side by side, as a chain through the code would miss the cache at every step.
+static spvp_list* list_accesses(promoter* p, const spvp_list* variables) {
   spvp_module* m = p->m;
-  spvp_map* latest = p->last_store;
-  spvp_clear(latest);
-  spvp_clear(p->next_access);
-  spvp_foreach (*variables, variable) spvp_put(m, latest, variable, variable);
+  spvp_list* lists = spvp_alloc(m, spvp_list, variables->count);
+  if (!lists) return NULL;
+  spvp_map* numbers = p->last_store;
+  spvp_clear(numbers);
+  for (uint32_t i = 0; i < variables->count; i++) spvp_put(m, numbers, variables->items[i], i + 1);
   spvp_foreach (p->dominators->preorder, block) {
     spvp_foreach_in (m, block, inst) {
       if (spvp_opcode(m, inst) != SpvOpLoad && spvp_opcode(m, inst) != SpvOpStore) continue;
-      spvp_inst variable = spvp_operand(m, inst, 0);
-      if (!spvp_get(latest, variable)) continue;
-      spvp_put(m, p->next_access, spvp_get(latest, variable), inst);
-      spvp_put(m, latest, variable, inst);
+      uint32_t number = spvp_get(numbers, spvp_operand(m, inst, 0));
+      if (number) spvp_push(m, &lists[number - 1], inst);
     }
   }
+  return lists;
 }
 
 // True if a variable that held a pointer went, which can make the one it pointed to promotable.
@@ -339,14 +342,14 @@ static bool promote_all(promoter* p, spvp_function function) {
   if (!p->cfg) {
     p->cfg = spvp_get_cfg(m, function);
     p->dominators = spvp_get_dominators(m, function);
-    p->next_access = spvp_new_map(m);
     p->last_store = spvp_new_map(m);
     p->phi_of = spvp_new_map(m);
   }
-  chain_accesses(p, &variables);
+  const spvp_list* accesses = list_accesses(p, &variables);
   bool freed_pointer = false;
-  spvp_foreach (variables, variable) {
-    freed_pointer |= !m->failed && promote(p, variable) && spvp_is_pointer(m, p->type);
+  for (uint32_t i = 0; i < variables.count && !m->failed; i++) {
+    freed_pointer |=
+        promote(p, variables.items[i], spvp_list_span(&accesses[i])) && spvp_is_pointer(m, p->type);
   }
   return freed_pointer;
 }
