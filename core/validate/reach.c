@@ -197,7 +197,7 @@ static void credit_users(validator* v, spvp_inst variable, handle_list* globals,
       spvp_inst user = spvp_user(m, use);
       spvp_function function = spvp_function_of(m, user);
       spvp_inst home = function ? function : user;
-      if (visits[home] == variable || is_commentary(m, user)) continue;
+      if (visits[home] == variable || (!function && is_commentary(m, user))) continue;
       visits[home] = variable;
       if (!function) vec_push(v->ir->heap, pending, user);
       spvp_span entries = entries_reaching(v, function);
@@ -207,12 +207,24 @@ static void credit_users(validator* v, spvp_inst variable, handle_list* globals,
   }
 }
 
+// A debug record keeps nothing alive, but its function still counts as using the variable.
+static void credit_records(validator* v, spvp_inst variable, handle_list* globals) {
+  spvp_foreach_attachment (v->m, variable, use) {
+    spvp_inst user = spvp_user(v->m, use);
+    if (!spvp_is(v->m, user, IR_DEBUG_RECORD)) continue;
+    spvp_span entries = entries_reaching(v, spvp_function_of(v->m, user));
+    spvp_foreach (entries, index) append_once(v, &globals[index], variable);
+  }
+}
+
 static void find_globals(validator* v) {
   handle_list* globals = ARENA_NEW(&v->memory, handle_list, v->entry_count);
   uint32_t* visits = heap_zeroed(v->ir->heap, v->m->handle_bound, sizeof(uint32_t));
   word_vec pending = {0};
   spvp_foreach_in (v->m, SPVP_GLOBALS, inst) {
-    if (is_variable(v->m, inst)) credit_users(v, inst, globals, &pending, visits);
+    if (!is_variable(v->m, inst)) continue;
+    credit_users(v, inst, globals, &pending, visits);
+    if (v->ir->has_debug_records) credit_records(v, inst, globals);
   }
   for (uint32_t i = 0; i < v->entry_count; i++) v->entries[i].globals = span_of(globals[i]);
   vec_free(v->ir->heap, &pending);
