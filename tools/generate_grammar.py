@@ -288,10 +288,6 @@ class Generator:
         self.add_tables()
         opcodes = sorted(map(value_of, self.core.data["instructions"]))
         capabilities = sorted(set(self.capabilities.values()))
-        revisions = ["{0, 0}"] * len(SETS_WITHOUT_GRAMMAR) + [
-            f"{{{v.data.get('version', 0)}, {v.data.get('revision', 0)}}}"
-            for v in self.sets.values()
-        ]
 
         def positions(values: list[int]) -> list[str]:
             return [f"[{value}] = {i + 1}" for i, value in enumerate(values)]
@@ -305,7 +301,6 @@ class Generator:
                 array("uint16_t grammar_opcode_entries[]", positions(opcodes)),
                 array("uint16_t grammar_capability_indices[]", positions(capabilities)),
                 array("grammar_directory grammar_tables[]", self.tables),
-                array("grammar_revision grammar_revisions[]", revisions),
                 array("grammar_key grammar_generators[]", self.generators()),
                 array(
                     "grammar_key grammar_names[GRAMMAR_NAME_SLOTS]",

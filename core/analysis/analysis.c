@@ -3,7 +3,7 @@
 
 #include "core/analysis/builders.h"
 
-void analysis_retire(ir_module* ir, void* snapshot) {
+static void retire(ir_module* ir, void* snapshot) {
   if (snapshot) vec_push(ir->heap, &ir->retired_snapshots, snapshot);
 }
 
@@ -82,7 +82,7 @@ static const void* get(ir_module* ir, spvp_analysis which, spvp_function functio
   if (needs_audit(ir, function)) audit(ir, function);
   if (!is_current(ir, which, function)) {
     void* snapshot = build(ir, which, function);
-    analysis_retire(ir, cache_of(ir, which, function)->snapshot);
+    retire(ir, cache_of(ir, which, function)->snapshot);
     *cache_of(ir, which, function) = (ir_cache){snapshot, ir->clock};
   }
   arena_rewind(&ir->scratch, mark);

@@ -23,8 +23,7 @@ void analysis_tidy(ir_module* ir);
 // never does. Needs no guard.
 void analysis_complete_interfaces(ir_module* ir);
 
-// Keeps a heap block that someone may still be reading until analysis_free_retired. Needs a guard.
-void analysis_retire(ir_module* ir, void* snapshot);
+// Frees the stale snapshots, which are kept for as long as a pass may be reading them.
 void analysis_free_retired(ir_module* ir);
 
 #endif

@@ -173,16 +173,6 @@ const char* grammar_ext_set_name(const grammar* g, ext_set set) {
   return name_or_unknown(g, find_value(private_at(g, PRIVATE_SETS), set));
 }
 
-uint32_t grammar_ext_set_version(const grammar* g, ext_set set) {
-  (void)g;
-  return set < EXT_SET_COUNT ? grammar_revisions[set].version : 0;
-}
-
-uint32_t grammar_ext_set_revision(const grammar* g, ext_set set) {
-  (void)g;
-  return set < EXT_SET_COUNT ? grammar_revisions[set].revision : 0;
-}
-
 const char* grammar_generator_name(uint32_t tool) {
   for (size_t i = 0; i < GRAMMAR_GENERATOR_COUNT; i++) {
     if (grammar_generators[i].value == tool) return grammar_strings + grammar_generators[i].name;

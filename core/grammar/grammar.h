@@ -145,9 +145,6 @@ const char* grammar_extension_name(const grammar* g, extension known);
 ext_set grammar_ext_set_named(const grammar* g, const char* name, size_t length);
 // The import name, which ends in a dot where a version number follows.
 const char* grammar_ext_set_name(const grammar* g, ext_set set);
-// The "version" and "revision" of the set's grammar; 0 where it states none.
-uint32_t grammar_ext_set_version(const grammar* g, ext_set set);
-uint32_t grammar_ext_set_revision(const grammar* g, ext_set set);
 
 static inline bool ext_set_is_non_semantic(ext_set set) {
   return set >= EXT_SET_UNKNOWN_NON_SEMANTIC && set < EXT_SET_FIRST_SEMANTIC;

@@ -23,12 +23,7 @@ typedef struct grammar_key {
   uint32_t value;
 } grammar_key;
 
-typedef struct grammar_revision {
-  uint32_t version, revision;
-} grammar_revision;
-
 extern const grammar_directory grammar_tables[TABLE_COUNT];
-extern const grammar_revision grammar_revisions[EXT_SET_COUNT];
 extern const grammar_key grammar_generators[GRAMMAR_GENERATOR_COUNT];
 // Open addressing by table and name. A value is an index into grammar_entries, or 0 when free.
 extern const grammar_key grammar_names[GRAMMAR_NAME_SLOTS];
