@@ -37,8 +37,8 @@ static spvp_inst evaluate_with(simplifier* s, uint32_t index, spvp_inst constant
 // Applies an operation to each of the constants that a select or phi chooses from.
 bool simplify_constant_choice(simplifier* s) {
   spvp_module* m = s->m;
-  // The other sets are not evaluated, and their operands may be literals.
-  if (s->operation == SpvOpExtInst) return false;
+  // The other sets are not evaluated. Their operands, and a private opcode's, may be literals.
+  if (s->operation == SpvOpExtInst || !spvp_is_reference(m, s->inst, 0)) return false;
   uint32_t index = is_constant(m, argument(m, s->inst, 0)) + (s->operation > GLSL(Bad) ? 2 : 0);
   spvp_inst choice = spvp_is_reference(m, s->inst, index) ? spvp_operand(m, s->inst, index) : 0;
   bool is_phi = spvp_opcode(m, choice) == SpvOpPhi;
