@@ -50,7 +50,8 @@ void* build_constructs(ir_module* ir, spvp_function function) {
     }
     place.merge_of = of[row].merge_of;
     place.continue_of = of[row].continue_of;
-    if (above && place.continue_of == above) place.continuing = above;
+    // Not `continue_of`: a loop's continue target may be that of an inner loop too.
+    if (above && spvp_continue_target(m, above) == rows->blocks[row]) place.continuing = above;
     continuing_around[row] = place.continuing;
     if (place.continue_of == rows->blocks[row]) place.continuing = rows->blocks[row];
     of[row] = place;
