@@ -62,6 +62,8 @@ static bool header_may_absorb(const spvp_module* m, spvp_block header, spvp_bloc
 static bool may_absorb(const spvp_module* m, spvp_block block, spvp_block next, entrances e) {
   if (e.edges != 1 || next == block) return false;
   if (spvp_opcode(m, spvp_prev(m, spvp_last(m, block))) == SpvOpLoopControlINTEL) return false;
+  // In a kernel, a merge instruction is a hint that may name any other block.
+  if (spvp_merge_block(m, next) == block) return false;
   if (spvp_merge_inst(m, block)) return header_may_absorb(m, block, next, e);
   return !has_role(e) || may_take_role(m, block, e);
 }
