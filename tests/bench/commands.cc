@@ -84,6 +84,8 @@ class Benchmark {
   explicit Benchmark(const Options& options) : options_(options) {
     root_ = options.scratch + "/spvpass-bench-XXXXXX";
     if (!mkdtemp(root_.data())) throw std::runtime_error("cannot write in " + options.scratch);
+    // As if installed: finding ten plugins through the build tree's links and folders takes time.
+    fs::copy(StagedTree(), root_ + "/prefix", fs::copy_options::recursive);
   }
   Benchmark(const Benchmark&) = delete;
   Benchmark& operator=(const Benchmark&) = delete;
@@ -189,6 +191,7 @@ class Benchmark {
     std::sort(inputs.begin(), inputs.end(),
               [](const Input& a, const Input& b) { return a.bytes < b.bytes; });
     const Input& input = inputs[inputs.size() / 2];
+    FlushFileSystem(root_);
     std::vector<double> ours, peer;
     for (unsigned turn = 0; turn < kTurnsInRound * options_.repeat; turn++) {
       ours.push_back(Time({OursOn(input)}));
@@ -231,9 +234,9 @@ class Benchmark {
     printf("  two separate runs at once gain %.2f times\n", 2 * MedianRatio(one, pair));
   }
 
-  static Strings Ours() { return {StagedTree() + "/bin/spvpass", "run"}; }
+  Strings Ours() const { return {root_ + "/prefix/bin/spvpass", "run"}; }
 
-  static Strings OursOn(const Input& input) {
+  Strings OursOn(const Input& input) const {
     return Ours() + TargetFlags(input.target) + Strings{"-p", "performance", input.path};
   }
 
@@ -241,7 +244,8 @@ class Benchmark {
     const char* of_test = getenv("TEST_SRCDIR");
     fs::path runfiles =
         of_test ? of_test : fs::read_symlink("/proc/self/exe").string() + ".runfiles";
-    return Strings{runfiles / "oracle/bin/spirv-opt", "-O", input.path} + TargetFlags(input.target);
+    return Strings{fs::canonical(runfiles / "oracle/bin/spirv-opt"), "-O", input.path} +
+           TargetFlags(input.target);
   }
 
   const Options& options_;
