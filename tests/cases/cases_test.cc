@@ -10,17 +10,14 @@
 #include "tests/support/guarded_heap.h"
 
 extern "C" {
+#include "core/codec/disassemble.h"
+#include "core/codec/input.h"
 #include "core/lab/cases/run.h"
 }
 
 namespace {
 
 using corpus::Words;
-
-bool ExpectsUnchanged(const case_file& c) {
-  return std::any_of(c.expectations.items, c.expectations.items + c.expectations.count,
-                     [](const case_expectation& e) { return e.kind == CASE_UNCHANGED; });
-}
 
 std::string AskPeer(const case_result& result) {
   const case_file& c = result.file;
@@ -33,7 +30,7 @@ std::string AskPeer(const case_result& result) {
     return "spirv-val rejects the input: " + peer.messages();
   }
   if (!peer.Validate(output)) return "spirv-val rejects the output: " + peer.messages();
-  return ExpectsUnchanged(c) ? corpus::CompareInstructions(input, output) : "";
+  return case_expects(&c, CASE_UNCHANGED) ? corpus::CompareInstructions(input, output) : "";
 }
 
 // Empty if the case passes.
@@ -100,6 +97,80 @@ TEST(CaseRunner, FailsWhatItShould) {
     std::string source = module + (strstr(directives, "passes:") ? "" : "; passes:\n") + directives;
     EXPECT_THAT(Complaint("case.spvasm", source), testing::HasSubstr(complaint)) << directives;
   }
+}
+
+TEST(CaseRunner, FailsACaseThatPassesWithoutItsPasses) {
+  const std::string module = R"(
+    OpCapability Shader
+    OpCapability Linkage
+    OpMemoryModel Logical GLSL450
+    OpName %word "word"
+    %word = OpTypeInt 32 0
+  )";
+  const std::pair<const char*, const char*> rows[] = {
+      {"; passes: strip-debug\n; has: OpTypeInt", "Add an expectation that only the output meets"},
+      {"; passes: merge-blocks\n; has: OpName", "No pass changes the module"},
+      {"; has: OpName", "Name a pass with '; passes:'"},
+      {"; passes: ccp\n; error: OpTypeInt\n%again = OpTypeInt 32 0", "an error that a pass causes"},
+  };
+  for (const auto& [directives, advice] : rows) {
+    EXPECT_THAT(Complaint("case.spvasm", module + directives),
+                AllOf(testing::HasSubstr("when no pass runs"), testing::HasSubstr(advice)));
+  }
+  for (const char* directives : {"; passes: strip-debug\n; has: OpTypeInt\n; never: OpName",
+                                 "; passes: merge-blocks\n; has: OpName\n; unchanged",
+                                 "; passes: ccp\n; unchanged\n; error: Int\n%a = OpTypeInt 32 0",
+                                 "; passes: no-such-pass\n; error: no-such-pass"}) {
+    EXPECT_EQ(Complaint("case.spvasm", module + directives), "");
+  }
+}
+
+// The module is valid only before SPIR-V 1.4, and its source has lines that look like directives.
+TEST(CaseRunner, TakesADisassemblyUnderAnyFlags) {
+  const std::string module = R"(; Version: 1.0
+    OpCapability Shader
+    OpMemoryModel Logical GLSL450
+    OpEntryPoint GLCompute %main "main"
+    OpExecutionMode %main LocalSize 1 1 1
+    %file = OpString "a;\".comp"
+    OpSource GLSL 450 %file "switch (x) { case 0: f()
+      ; next: g()
+      ; chek: }"
+    OpDecorate %block BufferBlock
+    OpMemberDecorate %block 0 Offset 0
+    %void = OpTypeVoid
+    %signature = OpTypeFunction %void
+    %word = OpTypeInt 32 0
+    %block = OpTypeStruct %word
+    %main = OpFunction %void None %signature
+    %entry = OpLabel
+    OpReturn
+    OpFunctionEnd
+  )";
+  GuardedHeap h;
+  MessageLog log;
+  input in;
+  ASSERT_TRUE(input_load(&in, &h, module.data(), module.size(), nullptr, &log)) << log.lines;
+  const std::string directives = "; passes: strip-debug\n; never: OpSource\n";
+  using Options = disassemble_options;
+  for (bool Options::*flag :
+       {&Options::color, &Options::no_indent, &Options::no_header, &Options::raw_id,
+        &Options::nested_indent, &Options::reorder_blocks, &Options::offsets, &Options::comment}) {
+    Options options = {};
+    options.*flag = true;
+    text out = {};
+    out.heap = &h;
+    disassemble(&out, &in.binary, &options);
+    std::string listing = text_string(&out);
+    if (options.no_header) {
+      EXPECT_THAT(Complaint("case.spvasm", directives + listing), testing::HasSubstr("; env: "));
+      listing += "; env: spv1.0\n";
+    }
+    EXPECT_EQ(Complaint("case.spvasm", directives + listing), "") << listing;
+    EXPECT_EQ(Complaint("case.spvasm", listing + directives), "") << listing;
+  }
+  EXPECT_THAT(Complaint("case.spvasm", "; Bound: 9\n" + directives + module),
+              testing::HasSubstr("Write 'bound'"));
 }
 
 // Checked mode never writes a group, so only this shows that the pass is what removes one.

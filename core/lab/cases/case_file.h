@@ -38,6 +38,7 @@ typedef struct case_expectation {
 } case_expectation;
 
 typedef struct case_file {
+  const char* source;    // the whole file, without the colours of `dis --color`
   const char* pipeline;  // YAML, each line where the case file has it
   const char* record;    // likewise, or NULL
   const environment* env;
@@ -45,12 +46,15 @@ typedef struct case_file {
   line_words flags;               // the validator's, with their dashes
   uint32_t bound;                 // 0 if it is not raised
   bool friendly_names;
+  bool states_version;  // by `env`, or in a disassembler's header
   bool expects_error;
   VEC(case_expectation) expectations;
 } case_file;
 
 // Reads the directives of `source`. False after reporting what is wrong. Needs a heap_guard.
 bool case_parse(case_file* c, arena* a, const char* source, diag_sink* sink);
+
+bool case_expects(const case_file* c, case_directive kind);
 
 // Holds disassembly against the case's patterns. False after reporting the first that fails.
 // Needs a heap_guard.

@@ -32,6 +32,8 @@ typedef struct case_parser {
   uint32_t line;
   text pipeline, record;
   line_words bound_captures;
+  bool has_header;  // a disassembler's header has begun
+  bool in_string;   // a string of the module goes on from an earlier line
 } case_parser;
 
 __attribute__((format(printf, 2, 3))) static bool refuse(case_parser* p, const char* format, ...) {
@@ -111,6 +113,7 @@ static bool parse_directive(case_parser* p, case_directive kind, const char* ind
       return true;
     case CASE_ENV:
       p->file->env = environment_named(value);
+      p->file->states_version = true;
       return p->file->env || refuse(p, "'%s' is not a target environment.", value);
     case CASE_FLAGS:
       return parse_flags(p, value);
@@ -124,8 +127,23 @@ static bool parse_directive(case_parser* p, case_directive kind, const char* ind
   }
 }
 
+static bool starts_with(const char* string, const char* prefix) {
+  return !strncmp(string, prefix, strlen(prefix));
+}
+
+// Outside a disassembler's header, "Bound:" and "Schema:" count as misspelt directives.
+static bool take_header_line(case_parser* p, const char* comment) {
+  bool is_version = starts_with(comment, "Version: 1.");
+  bool opens = is_version || !strcmp(comment, "SPIR-V") || starts_with(comment, "Generator:");
+  p->file->states_version |= is_version;
+  p->has_header |= opens;
+  return opens ||
+         (p->has_header && (starts_with(comment, "Bound:") || starts_with(comment, "Schema:")));
+}
+
 // `comment` is what follows the semicolon, without blanks at either end.
 static bool parse_comment(case_parser* p, const char* comment) {
+  if (take_header_line(p, comment)) return true;
   size_t length = strcspn(comment, ": \t");
   const char* rest = comment + length;
   if (*rest && *rest != ':') return true;
@@ -144,9 +162,20 @@ static bool parse_comment(case_parser* p, const char* comment) {
                 comment, near.best);
 }
 
+// A string may span lines, as a shader's source does, and those lines hold no directives.
+static void follow_strings(case_parser* p, const char* at, const char* end) {
+  for (; at < end && (p->in_string || *at != ';'); at++) {
+    if (*at == '"') p->in_string = !p->in_string;
+    if (*at == '\\') at++;
+  }
+}
+
 static bool parse_line(case_parser* p, const char* start, const char* end) {
   start += strspn(start, " \t");
-  if (*start != ';') return true;
+  if (p->in_string || *start != ';') {
+    follow_strings(p, start, end);
+    return true;
+  }
   start += 1 + strspn(start + 1, " \t");
   while (end > start && strchr(" \t", end[-1])) end--;
   return parse_comment(p, arena_string(p->arena, start, (size_t)(end - start)));
@@ -160,19 +189,45 @@ static bool check_expectations(case_parser* p) {
   for (uint32_t i = 0; p->file->expects_error && i < p->file->expectations.count; i++) {
     const case_expectation* e = &p->file->expectations.items[i];
     p->line = e->line;
-    if (e->kind <= CASE_UNCHANGED) return refuse(p, "A run that fails has no output to check.");
+    if (e->kind <= CASE_COUNT) return refuse(p, "A run that fails has no output to check.");
   }
   return true;
 }
 
+bool case_expects(const case_file* c, case_directive kind) {
+  for (uint32_t i = 0; i < c->expectations.count; i++) {
+    if (c->expectations.items[i].kind == kind) return true;
+  }
+  return false;
+}
+
+// A coloured listing resets the colour at the end of a line, right after its first capability.
+// Without that, an escape sequence is part of a string and must stay.
+static const char* without_colours(arena* a, const char* source) {
+  const char* first = strchr(source, '\033');
+  const char* line = first ? memrchr(source, '\n', (size_t)(first - source)) : NULL;
+  line = line ? line + 1 : source;
+  if (!first || !starts_with(line + strspn(line, " "), "OpCapability ")) return source;
+  text plain = {.heap = a->heap};
+  for (const char* at = source; *at; at++) {
+    size_t last = starts_with(at, "\033[") ? 2 + strspn(at + 2, "0123456789;") : 0;
+    if (last && at[last] == 'm') {
+      at += last;
+    } else {
+      text_add_char(&plain, *at);
+    }
+  }
+  return text_string(&plain);
+}
+
 bool case_parse(case_file* c, arena* a, const char* source, diag_sink* sink) {
-  *c = (case_file){.env = environment_newest()};
+  *c = (case_file){.source = without_colours(a, source), .env = environment_newest()};
   case_parser p = {.file = c,
                    .arena = a,
                    .sink = sink,
                    .pipeline = {.heap = a->heap},
                    .record = {.heap = a->heap}};
-  for (const char* at = source; *at;) {
+  for (const char* at = c->source; *at;) {
     const char* end = at + strcspn(at, "\r\n");
     p.line++;
     if (!parse_line(&p, at, end)) return false;

@@ -1,11 +1,12 @@
-// The pipeline's messages are held back, because a case may expect them.
+// Runs a case, and then runs it again with its passes skipped, which must make it fail. The
+// pipeline's messages are held back, because a case may expect them.
 #include "core/lab/cases/run.h"
 
 #include <string.h>
 
-#include "core/codec/assemble.h"
 #include "core/lab/cases/listing.h"
 #include "core/pipeline/plan.h"
+#include "core/validate/load.h"
 
 enum { BOUND_WORD = 3 };
 
@@ -23,6 +24,8 @@ typedef struct case_runner {
   arena arena;
   pipeline* pipeline;
   held_message *messages, **last_message;
+  bool skips_passes;
+  bool has_changed;  // by some pass, even if the run then failed
   bool passed;
 } case_runner;
 
@@ -57,15 +60,29 @@ static void load_pipeline(case_runner* r, diag_sink* sink) {
   r->pipeline = pipeline_load_text(c->pipeline, strlen(c->pipeline), r->path, &config, sink);
 }
 
-static bool run_pipeline(case_runner* r, diag_sink* held) {
+static bool before_step(void* user, ir_module* ir, const pipeline_action* pass) {
+  (void)ir, (void)pass;
+  return !((const case_runner*)user)->skips_passes;
+}
+
+static void after_step(void* user, ir_module* ir, const pipeline_action* pass,
+                       step_outcome outcome) {
+  (void)ir, (void)pass;
+  ((case_runner*)user)->has_changed |= outcome == STEP_CHANGED;
+}
+
+static bool run_pipeline(case_runner* r) {
+  const pipeline_observer observers[] = {
+      {.user = r, .before_step = before_step, .after_step = after_step},
+      r->watcher ? *r->watcher : (pipeline_observer){0}};
   // The text gives messages their lines, but only words can carry a raised bound.
   pipeline_job job = {.heap = r->arena.heap,
-                      .bytes = r->source,
-                      .size = strlen(r->source),
-                      .sink = held,
-                      .checked = true,
-                      .observers = r->watcher,
-                      .observer_count = r->watcher != NULL};
+                      .bytes = r->result->file.source,
+                      .size = strlen(r->result->file.source),
+                      .sink = &(diag_sink){.report = hold, .user = r, .file = r->path},
+                      .checked = !r->skips_passes,
+                      .observers = observers,
+                      .observer_count = COUNT_OF(observers)};
   if (r->result->file.bound) {
     job.bytes = r->result->input.items;
     job.size = r->result->input.count * sizeof(uint32_t);
@@ -85,12 +102,17 @@ static bool check_run(const case_runner* r, bool succeeded) {
   const case_file* c = &r->result->file;
   if (succeeded == c->expects_error) {
     diag_error(r->sink, succeeded ? "The run should fail, but succeeds." : "The run fails.");
+    if (!succeeded && r->pipeline && !c->states_version) {
+      diag_report(r->sink, DIAG_NOTE, (diag_place){0},
+                  "The module was read as %s. If it is older, add a line such as '; env: spv1.0'.",
+                  c->env->name);
+    }
     return false;
   }
   for (uint32_t i = 0; i < c->expectations.count; i++) {
     const case_expectation* e = &c->expectations.items[i];
     diag_place place = {.line = e->line};
-    if (e->kind == CASE_UNCHANGED && r->result->output.changed) {
+    if (e->kind == CASE_UNCHANGED && r->has_changed) {
       diag_report(r->sink, DIAG_ERROR, place, "The module should be unchanged, but is changed.");
       return false;
     }
@@ -103,21 +125,18 @@ static bool check_run(const case_runner* r, bool succeeded) {
   return true;
 }
 
-static bool assemble_input(case_runner* r, binary* input) {
+// Reads the module as the pipeline will, so that the two agree on its version and its ids.
+static bool assemble_input(case_runner* r, input* in) {
   const case_file* c = &r->result->file;
-  heap* h = r->arena.heap;
-  assembly a;
-  assemble_options options = {.grammar = c->grammar,
-                              .environment = c->env,
-                              .preserve_numeric_ids = r->pipeline && r->pipeline->fuzzes,
-                              .keep_names = true};
-  if (!assemble(&a, h, r->source, strlen(r->source), &options, r->sink)) return false;
-  if (c->bound > a.words.items[BOUND_WORD]) a.words.items[BOUND_WORD] = c->bound;
-  r->result->input = a.words;
-  binary_options with_lines = {.grammar = c->grammar, .lines = a.lines.items};
-  bool decoded = binary_decode(input, h, a.words.items, a.words.count, &with_lines, r->sink);
-  input->source_names = a.names;
-  return decoded;
+  validate_options rules = r->pipeline ? r->pipeline->settings.validate : validate_defaults();
+  rules.env = c->env;
+  if (!load_for_target(in, r->arena.heap, c->source, strlen(c->source), &rules,
+                       r->pipeline && r->pipeline->fuzzes, r->sink)) {
+    return false;
+  }
+  word_vec words = r->result->input = in->storage.words;
+  if (c->bound > words.items[BOUND_WORD]) words.items[BOUND_WORD] = c->bound;
+  return true;
 }
 
 static bool list_output(case_runner* r, const binary* input) {
@@ -131,19 +150,61 @@ static bool list_output(case_runner* r, const binary* input) {
   return true;
 }
 
+static bool meets_expectations(case_runner* r, const binary* input) {
+  bool succeeded = run_pipeline(r);
+  if (succeeded && !list_output(r, input)) return false;
+  return check_run(r, succeeded) &&
+         (!succeeded || case_match(&r->result->file, &r->arena, r->result->listing, r->sink));
+}
+
+static bool passes_without_passes(const case_runner* r, const binary* input) {
+  case_result result = {.file = r->result->file, .input = r->result->input};
+  case_runner control = {.result = &result,
+                         .path = r->path,
+                         .watcher = r->watcher,
+                         .sink = &(diag_sink){0},
+                         .arena = {.heap = r->arena.heap},
+                         .pipeline = r->pipeline,
+                         .skips_passes = true};
+  control.last_message = &control.messages;
+  return meets_expectations(&control, input);
+}
+
+static bool has_passes(const pipeline* p) {
+  for (uint32_t i = 0; p && i < p->steps.count; i++) {
+    if (p->steps.items[i]->binding) return true;
+  }
+  return false;
+}
+
+static bool tests_something(const case_runner* r, const binary* input) {
+  const case_file* c = &r->result->file;
+  bool expects_message = c->expects_error || case_expects(c, CASE_WARNING);
+  if (case_expects(c, CASE_UNCHANGED)) return true;
+  // The message may be that of a check, the validator or the loader.
+  if (expects_message && (!has_passes(r->pipeline) || r->pipeline->checks.count)) return true;
+  if ((r->has_changed || expects_message) && !passes_without_passes(r, input)) return true;
+  diag_error(r->sink, "The case also passes when no pass runs, so it tests none.\n  %s",
+             c->expects_error ? "Expect an error that a pass causes, or add '; unchanged'."
+             : r->has_changed
+                 ? "Add an expectation that only the output meets, such as '; never:' for "
+                   "what a pass removes."
+             : has_passes(r->pipeline)
+                 ? "No pass changes the module. If that is what it tests, add '; unchanged'."
+                 : "Name a pass with '; passes:', or add '; unchanged'.");
+  return false;
+}
+
 static void run(void* data) {
   case_runner* r = data;
   case_file* c = &r->result->file;
-  binary input;
+  input in;
   if (!case_parse(c, &r->arena, r->source, r->sink)) return;
   diag_sink held = {.report = hold, .user = r, .file = r->path};
   load_pipeline(r, &held);
   if (r->pipeline) c->grammar = pipeline_grammar(r->pipeline);
-  if (!assemble_input(r, &input)) return;
-  bool succeeded = run_pipeline(r, &held);
-  if (succeeded && !list_output(r, &input)) return;
-  r->passed = check_run(r, succeeded) &&
-              (!succeeded || case_match(c, &r->arena, r->result->listing, r->sink));
+  r->passed =
+      assemble_input(r, &in) && meets_expectations(r, &in.binary) && tests_something(r, &in.binary);
 }
 
 bool case_run(case_result* result, heap* h, const char* path, const char* source,
