@@ -59,8 +59,8 @@ static int run(cli* c) {
   }
   const char* floats = cli_value(c, "float");
   options.exact_floats = floats && !strcmp(floats, "exact");
-  if (floats && !options.exact_floats && strcmp(floats, "relaxed")) {
-    return cli_usage_error(c, "--float takes relaxed or exact, not '%s'.", floats);
+  if (floats && !options.exact_floats && strcmp(floats, "relaxed") && strcmp(floats, "fast")) {
+    return cli_usage_error(c, "--float takes exact, relaxed or fast, not '%s'.", floats);
   }
   if (c->operands.count != 2) {
     return cli_usage_error(c, "Give two modules: the original, and the one to compare with it.");
@@ -76,7 +76,7 @@ static int run(cli* c) {
 }
 
 static const cli_flag flags[] = {
-    {"float", "relaxed|exact", "Whether rounding may differ, as it may by default.", 0},
+    {"float", "exact|relaxed|fast", "Rounding may differ, unless this is exact.", 0},
     {"seed", "N", "Draw other inputs. The default is 0.", 0},
     {"runs", "N", "Try this many inputs for each entry point, rather than up to 48.", 0},
     {"target-env", "ENV", "Validate both modules for this environment, such as vulkan1.3.", 0},

@@ -9,7 +9,7 @@
 static const cli_flag setting_flags[] = {
     {"target-env", "ENV", "The rules to validate and optimise for, such as vulkan1.3.", 0},
     {"accept", "valid|unlegalized", "Whether the input may be HLSL code that needs legalising.", 0},
-    {"float", "relaxed|exact", "Whether float results may change as far as the target allows.", 0},
+    {"float", "exact|relaxed|fast", "How far float results may change. The default is relaxed.", 0},
     {"preserve", "KIND,...",
      "Protect bindings, interface, spec-constants or layout from every pass.", 0},
     {"id-overflow", "fail|compact", "What happens when a pass runs out of ids.", 0},

@@ -62,7 +62,7 @@ static const char more_steps[] =
 
 static const char* const choice_summaries[CHOICE_COUNT] = {
     [CHOICE_VERIFY] = "When the module is validated.",
-    [CHOICE_FLOAT_EXACT] = "Whether float results may change as far as the target allows.",
+    [CHOICE_FLOAT] = "How far float results may change: a little, not at all, or freely.",
     [CHOICE_COMPACT_ON_OVERFLOW] = "What happens when a pass runs out of ids.",
     [CHOICE_SKIP_FAILURES] = "Whether to go on without a pass that fails.",
     [CHOICE_AUTO_ORDER] = "Whether steps may be moved and added to meet the needs of passes.",

@@ -10,7 +10,7 @@ static const struct {
   const char* words[5];
 } choices[CHOICE_COUNT] = {
     [CHOICE_VERIFY] = {"verify", {"end", "none", "each", "semantic"}},
-    [CHOICE_FLOAT_EXACT] = {"float", {"relaxed", "exact"}},
+    [CHOICE_FLOAT] = {"float", {"relaxed", "exact", "fast"}},
     [CHOICE_COMPACT_ON_OVERFLOW] = {"id-overflow", {"fail", "compact"}},
     [CHOICE_SKIP_FAILURES] = {"on-failure", {"stop", "skip"}},
     [CHOICE_AUTO_ORDER] = {"order", {"listed", "auto"}},
@@ -151,8 +151,9 @@ void settings_resolve(const reader* r, pipeline_settings* s) {
 }
 
 uint32_t settings_for_passes(const pipeline_settings* s) {
-  return s->preserve | (s->choices[CHOICE_FLOAT_EXACT] ? SPVP_FLOAT_EXACT : 0) |
-         plugin_target_setting(s->validate.env);
+  static const uint32_t floats[] = {
+      [FLOAT_EXACT] = SPVP_FLOAT_EXACT, [FLOAT_FAST] = SPVP_FLOAT_FAST};
+  return s->preserve | floats[s->choices[CHOICE_FLOAT]] | plugin_target_setting(s->validate.env);
 }
 
 void settings_describe(const pipeline_settings* s, text* out) {

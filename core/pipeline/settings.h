@@ -8,9 +8,9 @@
 
 // Each has one of a few words for its value, and the first is the default.
 typedef enum choice {
-  CHOICE_VERIFY,       // verify_mode
-  CHOICE_FLOAT_EXACT,  // the rest are true or false
-  CHOICE_COMPACT_ON_OVERFLOW,
+  CHOICE_VERIFY,               // verify_mode
+  CHOICE_FLOAT,                // float_mode
+  CHOICE_COMPACT_ON_OVERFLOW,  // the rest are true or false
   CHOICE_SKIP_FAILURES,
   CHOICE_AUTO_ORDER,
   CHOICE_ACCEPT_UNLEGALIZED,
@@ -18,6 +18,7 @@ typedef enum choice {
 } choice;
 
 typedef enum verify_mode { VERIFY_END, VERIFY_NONE, VERIFY_EACH, VERIFY_SEMANTIC } verify_mode;
+typedef enum float_mode { FLOAT_RELAXED, FLOAT_EXACT, FLOAT_FAST } float_mode;
 
 // A value, and how many files deep it was given: 0 is outside them all.
 typedef struct stated {

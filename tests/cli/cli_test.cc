@@ -569,7 +569,8 @@ TEST_F(CliTest, EquivHasAStatusForEachVerdict) {
       {"divide invalid", 2, "invalid:13: error:"},
       {"gone divide", 2, "gone: error: Cannot read the file"},
       {"divide", 2, "Give two modules"},
-      {"divide third --float loose", 2, "relaxed or exact"},
+      {"divide third --float loose", 2, "exact, relaxed or fast"},
+      {"divide third --float fast", 0, "testing, not proof"},
       {"recursive divide", 3, "is recursive"},
   };
   for (const auto& row : rows) {

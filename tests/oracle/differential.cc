@@ -23,7 +23,7 @@ class Campaign {
       : settings_(settings),
         report_(report),
         runner_(settings.driver),
-        optimiser_(settings.spvpass, settings.exact_floats) {}
+        optimiser_(settings.spvpass, settings.exact_floats, settings.fast_floats) {}
 
   Totals Run() {
     for (uint64_t seed = settings_.first_seed;; seed++) {

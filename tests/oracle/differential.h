@@ -16,6 +16,7 @@ struct Settings {
   uint64_t last_seed = 99;
   std::vector<Variant> variants;
   bool exact_floats = false;  // Arbitrary floats, and `float: exact` for spvpass.
+  bool fast_floats = false;   // `float: fast` for spvpass.
   std::vector<DebugInfo> debug = {DebugInfo::kLines, DebugInfo::kNonSemantic};  // Besides none.
   bool same_code = true;
   bool default_spec_constants = false;

@@ -21,7 +21,7 @@ Variants:
   --command 'COMMAND'  any optimiser: words between spaces, {in} and {out} among them
 
 Options:
-  --float MODE         relaxed (default) | exact: arbitrary floats, compared bit for bit
+  --float MODE         relaxed (default) | fast | exact: arbitrary floats, compared bit for bit
   --debug MODE         also check builds with: both (default) | g | gVS | none
   --pool A,B           the passes that --random draws from (default: all installed)
   --fuzz-flags 'FLAGS' for `spvpass fuzz`, such as '--only A,B --donors FOLDER'
@@ -105,7 +105,9 @@ constexpr struct Option {
     {"--pool", kTakesValue, [](Request& r, Value v) { r.pool = Split(v, ','); }},
     {"--float", kTakesValue | kRepeated,
      [](Request& r, Value v) {
-       r.settings.exact_floats = Choice(v, {"relaxed", "exact"}) == 1;
+       const auto mode = Choice(v, {"relaxed", "exact", "fast"});
+       r.settings.exact_floats = mode == 1;
+       r.settings.fast_floats = mode == 2;
      }},
     {"--debug", kTakesValue | kRepeated, SetDebug},
     {"--any-debug-code", kRepeated, [](Request& r, Value) { r.settings.same_code = false; }},

@@ -27,9 +27,9 @@ std::string YamlString(const std::string& text) {
 }
 
 // Passes may be reordered, or others added, where one needs what another provides.
-std::string PipelineText(const Variant& variant, bool exact_floats) {
+std::string PipelineText(const Variant& variant, const std::string& floats) {
   std::string text = "version: 1\n";
-  if (exact_floats) text += "float: exact\n";
+  if (!floats.empty()) text += "float: " + floats + "\n";
   if (variant.kind == Variant::kPasses) text += "order: auto\n";
   text += "passes:\n";
   for (const std::string& word : variant.words) {
@@ -100,9 +100,9 @@ Strings Optimiser::Command(const Variant& variant) {
     return command;
   }
   std::string pipeline = variant.words.at(0);
-  if (variant.kind != Variant::kPipeline || exact_floats_) {
+  if (variant.kind != Variant::kPipeline || !floats_.empty()) {
     pipeline = scratch_.File("pipeline.yaml");
-    WriteText(pipeline, PipelineText(variant, exact_floats_));
+    WriteText(pipeline, PipelineText(variant, floats_));
   }
   return {spvpass_, "run", "-p", pipeline, "{in}", "-o", "{out}"};
 }

@@ -28,8 +28,11 @@ struct Optimised {
 
 class Optimiser {
  public:
-  Optimiser(std::string spvpass, bool exact_floats)
-      : spvpass_(std::move(spvpass)), exact_floats_(exact_floats) {}
+  Optimiser(std::string spvpass, bool exact_floats, bool fast_floats = false)
+      : spvpass_(std::move(spvpass)),
+        floats_(exact_floats  ? "exact"
+                : fast_floats ? "fast"
+                              : "") {}
 
   // Turns a random order into the list of passes for this seed, and gives fuzzing a seed.
   Variant Resolve(const Variant& variant, uint64_t seed);
@@ -45,7 +48,7 @@ class Optimiser {
   const Strings& InstalledPasses();
 
   std::string spvpass_;
-  bool exact_floats_;
+  std::string floats_;  // The pipeline's `float`; empty to leave it as it is.
   ScratchFolder scratch_;
   Strings installed_;
 };

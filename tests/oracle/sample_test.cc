@@ -15,26 +15,28 @@
 namespace oracle {
 namespace {
 
-void ExpectSameResults(uint64_t first_seed, int programs, bool exact_floats) {
+void ExpectSameResults(uint64_t first_seed, int programs, const std::string& floats) {
   Settings settings;
   settings.first_seed = first_seed;
   settings.last_seed = first_seed + programs - 1;
-  settings.exact_floats = exact_floats;
+  settings.exact_floats = floats == "exact";
+  settings.fast_floats = floats == "fast";
   settings.variants = {{Variant::kPipeline, {"performance"}},
                        {Variant::kPipeline, {"size"}},
                        {Variant::kRandomOrder, {}}};
   settings.spvpass = "stage/bin/spvpass";
-  settings.repeat = {"tools/bazel", "run",     "//tests/oracle:differential",
-                     "--",          "--float", exact_floats ? "exact" : "relaxed"};
+  settings.repeat = {"tools/bazel", "run", "//tests/oracle:differential", "--", "--float", floats};
   std::ostringstream report;
   const Totals totals = RunDifferential(settings, report);
   EXPECT_EQ(totals.findings[Finding::kNone], programs * static_cast<int>(settings.variants.size()))
       << report.str();
 }
 
-TEST(Sample, RelaxedFloats) { ExpectSameResults(0, 24, false); }
+TEST(Sample, RelaxedFloats) { ExpectSameResults(0, 24, "relaxed"); }
 
-TEST(Sample, ExactFloats) { ExpectSameResults(24, 8, true); }
+TEST(Sample, ExactFloats) { ExpectSameResults(24, 8, "exact"); }
+
+TEST(Sample, FastFloats) { ExpectSameResults(32, 8, "fast"); }
 
 // tests/installed sets these variables, to test an installation and what was built against it.
 std::string Setting(const char* variable, const char* fallback) {
