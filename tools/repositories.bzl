@@ -35,6 +35,8 @@ _REPOSITORIES = {
         "include/spirv-tools",
         "include/vk_video",
         "include/vulkan",
+        "include/webgpu.h",
+        "include/wgpu.h",
         "share/vulkan",
     ]),
     "python": ("deps", ["bin"]),

@@ -13,7 +13,7 @@ cc_library(
     ),
     hdrs = glob(["**/*.h"]),
     copts = [
-        # Vulkan's structures are written with only the members that are not zero.
+        # Vulkan's and WebGPU's structures are written with only the members that are not zero.
         "-Wno-missing-field-initializers",
         # glslang is built without the type information that this check needs.
         "-fno-sanitize=vptr",
@@ -23,6 +23,7 @@ cc_library(
         "@oracle//:glslang_library",
         "@oracle//:spirv_tools",
         "@oracle//:vulkan",
+        "@oracle//:wgpu",
         "@spirv_headers",
     ],
 )
@@ -55,5 +56,19 @@ host_test(
         "//:stage",
         "//sdk/examples:block-counter",
     ],
+    deps = [":oracle"],
+)
+
+# Small shaders, each of which an optimiser can turn into something that a consumer gets wrong.
+filegroup(
+    name = "shapes",
+    srcs = glob(["shapes/*.comp"]),
+    visibility = ["//tests:__subpackages__"],
+)
+
+host_test(
+    name = "consumer_test",
+    srcs = ["consumer_test.cc"],
+    data = [":shapes"],
     deps = [":oracle"],
 )

@@ -5,8 +5,8 @@
 
 namespace oracle {
 
-Checker::Checker(const Program& program, Runner& runner, Optimiser& optimiser)
-    : program_(program), runner_(runner), optimiser_(optimiser) {
+Checker::Checker(const Program& program, Runner& runner, Optimiser& optimiser, Consumer* consumer)
+    : program_(program), runner_(runner), optimiser_(optimiser), consumer_(consumer) {
   const Words& original = Input(DebugInfo::kNone);
   if (original.empty()) {
     const std::string log = Compile(program).log;
@@ -17,6 +17,9 @@ Checker::Checker(const Program& program, Runner& runner, Optimiser& optimiser)
   }
   expected_ = OutcomeOf(original);
   skip_reason_ = expected_.error;
+  if (!skip_reason_.empty() || consumer_ == nullptr) return;
+  const auto [kind, detail] = JudgeConsumed(original);
+  if (kind != Finding::kNone) skip_reason_ = "the consumer gets the original wrong: " + detail;
 }
 
 // Empty when glslang gives no valid module.
@@ -35,21 +38,38 @@ const Outcome& Checker::OutcomeOf(const Words& module) {
   return entry->second;
 }
 
-std::pair<Finding::Kind, std::string> Checker::Judge(const Optimised& optimised) {
+Checker::Verdict Checker::JudgeConsumed(const Words& module) {
+  const auto [entry, is_new] = consumed_.try_emplace(module);
+  if (is_new) entry->second = consumer_->Observe(program_, module);
+  const Outcome& outcome = entry->second;
+  if (!outcome.error.empty()) return {Finding::kRefused, outcome.error};
+  const std::string difference = FirstDifference(expected_, outcome);
+  return {difference.empty() ? Finding::kNone : Finding::kMistranslated, difference};
+}
+
+Checker::Verdict Checker::Judge(const Words& input, const Optimised& optimised) {
   if (!optimised.error.empty()) return {Finding::kFailure, optimised.error};
   const std::string invalid = Validate(optimised.module, program_.vulkan_minor);
   if (!invalid.empty()) return {Finding::kInvalid, invalid};
   const Outcome& outcome = OutcomeOf(optimised.module);
   if (!outcome.error.empty()) return {Finding::kDriverFailure, outcome.error};
   const std::string difference = FirstDifference(expected_, outcome);
-  return {difference.empty() ? Finding::kNone : Finding::kMismatch, difference};
+  if (!difference.empty()) return {Finding::kMismatch, difference};
+  if (consumer_ == nullptr) return {Finding::kNone, ""};
+
+  // A build with debug info may go wrong in the consumer though the plain one did not.
+  Verdict verdict = JudgeConsumed(optimised.module);
+  if (verdict.first != Finding::kNone && JudgeConsumed(input).first == Finding::kNone)
+    return verdict;
+  const std::string lost = consumer_->LostLanguage(input, optimised.module);
+  return {lost.empty() ? Finding::kNone : Finding::kRefused, lost};
 }
 
 Finding Checker::Check(const Variant& variant, DebugInfo debug, bool same_code) {
   const Words& input = Input(debug);
   if (input.empty()) return {};
   const Optimised optimised = optimiser_.Run(variant, input);
-  const auto [kind, detail] = Judge(optimised);
+  const auto [kind, detail] = Judge(input, optimised);
   Finding finding = {kind, detail, debug, input, optimised.module};
   // What the fuzzer picks depends on the constants that debug info brings.
   same_code &= variant.kind != Variant::kFuzz;

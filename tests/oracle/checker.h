@@ -6,6 +6,7 @@
 #include <string>
 #include <utility>
 
+#include "tests/oracle/consumer.h"
 #include "tests/oracle/optimiser.h"
 #include "tests/oracle/program.h"
 
@@ -19,6 +20,9 @@ struct Finding {
     kInvalid,        // spirv-val refuses the output.
     kDriverFailure,  // The output is valid, but the driver crashed, hung or refused it.
     kDebugChangesCode,
+    kMistranslated,  // The output is right, but what the consumer makes of it computes something
+                     // else.
+    kRefused,        // The output is right, but the consumer makes nothing of it that runs.
     kKindCount,
   };
   Kind kind = kNone;
@@ -30,8 +34,8 @@ struct Finding {
 
 class Checker {
  public:
-  // Compiles the program and runs it.
-  Checker(const Program& program, Runner& runner, Optimiser& optimiser);
+  // Compiles the program and runs it. Unless `consumer` is null, every module also runs through it.
+  Checker(const Program& program, Runner& runner, Optimiser& optimiser, Consumer* consumer);
 
   // Why the original cannot serve as a reference; empty when it can.
   const std::string& SkipReason() const { return skip_reason_; }
@@ -44,20 +48,24 @@ class Checker {
   // passes are unknown or do not repeat it as a plain list.
   Strings Bisect(const Variant& variant, const Finding& finding);
 
-  int DriverRuns() const { return static_cast<int>(outcomes_.size()); }
+  int DriverRuns() const { return static_cast<int>(outcomes_.size() + consumed_.size()); }
 
  private:
   const Words& Input(DebugInfo debug);
   const Outcome& OutcomeOf(const Words& module);
-  std::pair<Finding::Kind, std::string> Judge(const Optimised& optimised);
+  using Verdict = std::pair<Finding::Kind, std::string>;
+  Verdict Judge(const Words& input, const Optimised& optimised);
+  Verdict JudgeConsumed(const Words& module);
 
   const Program& program_;
   Runner& runner_;
   Optimiser& optimiser_;
+  Consumer* consumer_;
   std::string skip_reason_;
   Outcome expected_;
   std::map<DebugInfo, Words> inputs_;
   std::map<Words, Outcome> outcomes_;  // By CodeOf, so the driver sees no code twice.
+  std::map<Words, Outcome> consumed_;  // By the whole module, as consumers read debug info too.
 };
 
 }  // namespace oracle

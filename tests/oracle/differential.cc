@@ -1,13 +1,17 @@
 // The loop over seeds and variants, and the report.
 #include "tests/oracle/differential.h"
 
+#include <memory>
+
+#include "tests/oracle/shader_file.h"
 #include "tests/oracle/shrink.h"
 
 namespace oracle {
 namespace {
 
 constexpr const char* kFindingNames[Finding::kKindCount] = {
-    "agreed", "mismatched", "failed", "invalid", "driver-failed", "debug-dependent"};
+    "agreed",        "mismatched",      "failed",        "invalid",
+    "driver-failed", "debug-dependent", "mistranslated", "refused"};
 constexpr const char* kDebugNames[] = {"", " with -g", " with -gVS"};
 
 Strings Arguments(const Variant& variant) {
@@ -17,19 +21,28 @@ Strings Arguments(const Variant& variant) {
   return {variant.kind == Variant::kPipeline ? "--pipeline" : "--passes", Join(variant.words, ",")};
 }
 
+// A program to check, and how the report refers to it.
+struct Subject {
+  Program program;
+  uint64_t seed;      // For the variants that are drawn at random.
+  std::string title;  // Starts its lines in the report.
+  std::string stem;   // Starts the names of its saved findings.
+  Strings arguments;  // Select it on the command line.
+};
+
 class Campaign {
  public:
   Campaign(const Settings& settings, std::ostream& report)
       : settings_(settings),
         report_(report),
         runner_(settings.driver),
-        optimiser_(settings.spvpass, settings.exact_floats, settings.fast_floats) {}
+        optimiser_(settings.spvpass, settings.exact_floats, settings.fast_floats) {
+    if (settings.through)
+      consumer_ = std::make_unique<Consumer>(*settings.through, settings.driver);
+  }
 
   Totals Run() {
-    for (uint64_t seed = settings_.first_seed;; seed++) {
-      CheckSeed(seed);
-      if (seed >= settings_.last_seed) break;
-    }
+    settings_.files.empty() ? CheckSeeds() : CheckFiles();
     report_ << "ran " << totals_.ran << ", skipped " << totals_.skipped;
     for (size_t kind = Finding::kMismatch; kind < Finding::kKindCount; kind++) {
       report_ << ", " << kFindingNames[kind] << " " << totals_.findings[kind];
@@ -39,17 +52,30 @@ class Campaign {
   }
 
  private:
-  void CheckSeed(uint64_t seed) {
-    const Program program = ProgramFor(settings_, seed);
-    Checker checker(program, runner_, optimiser_);
+  void CheckSeeds() {
+    for (uint64_t seed = settings_.first_seed;; seed++) {
+      const std::string number = std::to_string(seed);
+      Check({ProgramFor(settings_, seed), seed, "seed " + number, number, {"--seeds", number}});
+      if (seed >= settings_.last_seed) break;
+    }
+  }
+
+  void CheckFiles() {
+    for (const std::string& path : settings_.files) {
+      Check({LoadProgram(path), 0, path, std::filesystem::path(path).stem(), {path}});
+    }
+  }
+
+  void Check(const Subject& subject) {
+    Checker checker(subject.program, runner_, optimiser_, consumer_.get());
     if (!checker.SkipReason().empty()) {
       totals_.skipped++;
-      report_ << "seed " << seed << ": skipped: " << checker.SkipReason() << std::endl;
+      report_ << subject.title << ": skipped: " << checker.SkipReason() << std::endl;
       return;
     }
     totals_.ran++;
     for (size_t i = 0; i < settings_.variants.size(); i++) {
-      const Variant variant = optimiser_.Resolve(settings_.variants[i], seed * 1000 + i);
+      const Variant variant = optimiser_.Resolve(settings_.variants[i], subject.seed * 1000 + i);
       Finding finding = checker.Check(variant, DebugInfo::kNone, false);
       for (const DebugInfo debug : settings_.debug) {
         if (finding.kind == Finding::kNone)
@@ -58,27 +84,27 @@ class Campaign {
       totals_.findings[finding.kind]++;
       if (finding.kind == Finding::kNone) continue;
       const Strings culprits = checker.Bisect(variant, finding);
-      Describe(seed, variant, finding, culprits);
+      Describe(subject, variant, finding, culprits);
       if (!settings_.folder.empty()) {
-        Save(std::to_string(seed) + "-" + std::to_string(i), program,
+        Save(subject.stem + "-" + std::to_string(i), subject.program,
              culprits.empty() ? variant : Variant{Variant::kPasses, culprits}, finding);
       }
     }
     totals_.driver_runs += checker.DriverRuns();
   }
 
-  void Describe(uint64_t seed, const Variant& variant, const Finding& finding,
+  void Describe(const Subject& subject, const Variant& variant, const Finding& finding,
                 const Strings& culprits) {
     const std::string arguments = QuoteCommand(Arguments(variant));
-    report_ << "seed " << seed << kDebugNames[static_cast<int>(finding.debug)] << ", " << arguments
+    report_ << subject.title << kDebugNames[static_cast<int>(finding.debug)] << ", " << arguments
             << ": " << kFindingNames[finding.kind] << ": "
             << Join(Split(finding.detail, '\n'), "\n    ") << "\n";
     if (!culprits.empty()) {
       report_ << "  first after: " << culprits.back() << " (--passes " << Join(culprits, ",")
               << ")\n";
     }
-    report_ << "  repeat: " << QuoteCommand(settings_.repeat) << " --seeds " << seed << " "
-            << arguments << std::endl;
+    report_ << "  repeat: " << QuoteCommand(settings_.repeat) << " "
+            << QuoteCommand(subject.arguments) << " " << arguments << std::endl;
   }
 
   void Save(const std::string& name, const Program& program, const Variant& variant,
@@ -86,7 +112,7 @@ class Campaign {
     const std::filesystem::path folder = std::filesystem::absolute(settings_.folder) / name;
     std::filesystem::create_directories(folder);
     const auto check = [&](const Program& candidate) {
-      Checker checker(candidate, runner_, optimiser_);
+      Checker checker(candidate, runner_, optimiser_, consumer_.get());
       return checker.SkipReason().empty() ? checker.Check(variant, finding.debug, true) : Finding{};
     };
     const auto write = [&](const std::string& stem, const Program& saved, const Finding& found) {
@@ -107,6 +133,7 @@ class Campaign {
   std::ostream& report_;
   Runner runner_;
   Optimiser optimiser_;
+  std::unique_ptr<Consumer> consumer_;  // Null unless modules go through one.
   Totals totals_;
 };
 
@@ -114,12 +141,13 @@ class Campaign {
 
 int Totals::Faults() const {
   return findings[Finding::kMismatch] + findings[Finding::kFailure] + findings[Finding::kInvalid] +
-         findings[Finding::kDebugChangesCode];
+         findings[Finding::kDebugChangesCode] + findings[Finding::kMistranslated] +
+         findings[Finding::kRefused];
 }
 
 Program ProgramFor(const Settings& settings, uint64_t seed) {
-  Program program =
-      GenerateProgram(seed, settings.exact_floats ? Floats::kArbitrary : Floats::kDyadic);
+  Program program = GenerateProgram(
+      seed, settings.exact_floats ? Floats::kArbitrary : Floats::kDyadic, settings.profile);
   if (settings.default_spec_constants) program.job.spec_values.clear();
   return program;
 }

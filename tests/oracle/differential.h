@@ -3,6 +3,7 @@
 #define TESTS_ORACLE_DIFFERENTIAL_H_
 
 #include <array>
+#include <optional>
 #include <ostream>
 #include <string>
 #include <vector>
@@ -14,7 +15,10 @@ namespace oracle {
 struct Settings {
   uint64_t first_seed = 0;
   uint64_t last_seed = 99;
+  Profile profile = Profile::kFull;
+  Strings files;  // Compute shaders to check in place of the seeds, unless empty.
   std::vector<Variant> variants;
+  std::optional<Consumer::Kind> through;
   bool exact_floats = false;  // Arbitrary floats, and `float: exact` for spvpass.
   bool fast_floats = false;   // `float: fast` for spvpass.
   std::vector<DebugInfo> debug = {DebugInfo::kLines, DebugInfo::kNonSemantic};  // Besides none.

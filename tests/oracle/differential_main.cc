@@ -10,8 +10,9 @@
 namespace oracle {
 namespace {
 
-constexpr char kUsage[] = R"(usage: differential [--seeds FIRST[-LAST]] VARIANT... [OPTION...]
-Runs generated programs (default: seeds 0-99) before and after each variant.
+constexpr char kUsage[] =
+    R"(usage: differential [--seeds FIRST[-LAST] | FILE.comp...] VARIANT... [OPTION...]
+Runs generated programs (default: seeds 0-99) or compute shaders before and after each variant.
 
 Variants:
   --pipeline NAME      a shipped pipeline or a YAML file
@@ -21,6 +22,8 @@ Variants:
   --command 'COMMAND'  any optimiser: words between spaces, {in} and {out} among them
 
 Options:
+  --through CONSUMER   also run each module through: spirv-cross | naga
+  --profile NAME       the programs to generate: full | portable (the default with --through)
   --float MODE         relaxed (default) | fast | exact: arbitrary floats, compared bit for bit
   --debug MODE         also check builds with: both (default) | g | gVS | none
   --pool A,B           the passes that --random draws from (default: all installed)
@@ -41,6 +44,8 @@ struct Request {
   Strings pool;
   Strings fuzz_flags;
   std::string emit;
+  std::optional<Profile> profile;
+  bool has_seeds = false;
 };
 
 uint64_t Number(const std::string& text) {
@@ -60,6 +65,7 @@ using Value = const std::string&;
 
 void SetSeeds(Request& request, Value range) {
   const size_t dash = range.find('-');
+  request.has_seeds = true;
   Settings& settings = request.settings;
   settings.first_seed = Number(range.substr(0, dash));
   settings.last_seed =
@@ -83,6 +89,14 @@ void SetDebug(Request& request, Value mode) {
   request.settings.debug.clear();
   if ((bits & 1) != 0) request.settings.debug.push_back(DebugInfo::kLines);
   if ((bits & 2) != 0) request.settings.debug.push_back(DebugInfo::kNonSemantic);
+}
+
+void SetConsumer(Request& request, Value name) {
+  request.settings.through = static_cast<Consumer::Kind>(Choice(name, {"spirv-cross", "naga"}));
+}
+
+void SetProfile(Request& request, Value name) {
+  request.profile = static_cast<Profile>(Choice(name, {"full", "portable"}));
 }
 
 enum OptionFlag { kTakesValue = 1, kRepeated = 2 };  // kRepeated: needed to repeat a finding.
@@ -109,6 +123,8 @@ constexpr struct Option {
        r.settings.exact_floats = mode == 1;
        r.settings.fast_floats = mode == 2;
      }},
+    {"--through", kTakesValue | kRepeated, SetConsumer},
+    {"--profile", kTakesValue | kRepeated, SetProfile},
     {"--debug", kTakesValue | kRepeated, SetDebug},
     {"--any-debug-code", kRepeated, [](Request& r, Value) { r.settings.same_code = false; }},
     {"--default-specs", kRepeated,
@@ -120,9 +136,10 @@ constexpr struct Option {
     {"--emit", kTakesValue, [](Request& r, Value v) { r.emit = v; }},
 };
 
-// Applies the option at `next`, and moves past it and its value.
+// Takes the file or applies the option at `next`, and moves past it and its value.
 void ParseOption(Request& request, const Strings& arguments, size_t& next) {
   const std::string& argument = arguments[next++];
+  if (argument[0] != '-') return request.settings.files.push_back(argument);
   const std::string name = argument.substr(0, argument.find('='));
   const Option* option = std::find_if(std::begin(kOptions), std::end(kOptions),
                                       [&](const Option& each) { return name == each.name; });
@@ -146,6 +163,17 @@ void ParseOption(Request& request, const Strings& arguments, size_t& next) {
   }
 }
 
+void RefuseConflicts(const Request& request) {
+  const Settings& settings = request.settings;
+  if (!settings.files.empty() && (request.has_seeds || request.profile || !request.emit.empty())) {
+    throw std::invalid_argument(
+        "--seeds, --profile and --emit are for generated programs, not files");
+  }
+  if (settings.through == Consumer::kNaga && settings.exact_floats) {
+    throw std::invalid_argument("--float exact needs float controls, which naga does not pass on");
+  }
+}
+
 Request Parse(const Strings& arguments) {
   Request request;
   const std::filesystem::path self = std::filesystem::canonical("/proc/self/exe");
@@ -153,6 +181,9 @@ Request Parse(const Strings& arguments) {
   request.settings.folder = std::filesystem::temp_directory_path() / "oracle-findings";
   request.settings.repeat = {"tools/bazel", "run", "//tests/oracle:differential", "--"};
   for (size_t next = 0; next < arguments.size();) ParseOption(request, arguments, next);
+  RefuseConflicts(request);
+  request.settings.profile =
+      request.profile.value_or(request.settings.through ? Profile::kPortable : Profile::kFull);
   for (Variant& variant : request.settings.variants) {
     if (variant.kind == Variant::kRandomOrder) variant.words = request.pool;
     if (variant.kind == Variant::kFuzz) variant.words = request.fuzz_flags;

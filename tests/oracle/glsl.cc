@@ -16,8 +16,34 @@ constexpr struct {
                 {glslang::EShTargetVulkan_1_2, glslang::EShTargetSpv_1_5},
                 {glslang::EShTargetVulkan_1_3, glslang::EShTargetSpv_1_6}};
 
-Compiled Compile(const std::string& source, EShLanguage language, int vulkan_minor,
-                 DebugInfo debug) {
+constexpr struct GlslStage {
+  SpvExecutionModel model;
+  EShLanguage language;
+  const char* name;
+} kStages[] = {{SpvExecutionModelVertex, EShLangVertex, "vert"},
+               {SpvExecutionModelTessellationControl, EShLangTessControl, "tesc"},
+               {SpvExecutionModelTessellationEvaluation, EShLangTessEvaluation, "tese"},
+               {SpvExecutionModelGeometry, EShLangGeometry, "geom"},
+               {SpvExecutionModelFragment, EShLangFragment, "frag"},
+               {SpvExecutionModelGLCompute, EShLangCompute, "comp"},
+               {SpvExecutionModelTaskEXT, EShLangTask, "task"},
+               {SpvExecutionModelMeshEXT, EShLangMesh, "mesh"},
+               {SpvExecutionModelRayGenerationKHR, EShLangRayGen, "rgen"},
+               {SpvExecutionModelIntersectionKHR, EShLangIntersect, "rint"},
+               {SpvExecutionModelAnyHitKHR, EShLangAnyHit, "rahit"},
+               {SpvExecutionModelClosestHitKHR, EShLangClosestHit, "rchit"},
+               {SpvExecutionModelMissKHR, EShLangMiss, "rmiss"},
+               {SpvExecutionModelCallableKHR, EShLangCallable, "rcall"}};
+
+const GlslStage* FindStage(SpvExecutionModel model) {
+  for (const GlslStage& stage : kStages) {
+    if (stage.model == model) return &stage;
+  }
+  return nullptr;
+}
+
+Compiled Compile(const std::string& source, EShLanguage language, int vulkan_minor, DebugInfo debug,
+                 const std::string& entry = "main") {
   [[maybe_unused]] static const bool initialised = glslang::InitializeProcess();
   glslang::SpvOptions options;
   options.generateDebugInfo = debug != DebugInfo::kNone;
@@ -34,6 +60,10 @@ Compiled Compile(const std::string& source, EShLanguage language, int vulkan_min
   shader.setEnvInput(glslang::EShSourceGlsl, language, glslang::EShClientVulkan, 100);
   shader.setEnvClient(glslang::EShClientVulkan, kTargets[vulkan_minor].vulkan);
   shader.setEnvTarget(glslang::EShTargetSpv, kTargets[vulkan_minor].spirv);
+  if (entry != "main") {
+    shader.setEntryPoint(entry.c_str());
+    shader.setSourceEntryPoint("main");
+  }
   shader.setDebugInfo(debug == DebugInfo::kNonSemantic);
   if (!shader.parse(GetDefaultResources(), 450, false, messages)) return {{}, shader.getInfoLog()};
 
@@ -50,6 +80,16 @@ Compiled Compile(const std::string& source, EShLanguage language, int vulkan_min
 Compiled CompileGlsl(const std::string& source, Stage stage, int vulkan_minor, DebugInfo debug) {
   const EShLanguage language = stage == Stage::kCompute ? EShLangCompute : EShLangFragment;
   return Compile(source, language, vulkan_minor, debug);
+}
+
+const char* StageName(SpvExecutionModel model) {
+  const GlslStage* stage = FindStage(model);
+  return stage != nullptr ? stage->name : nullptr;
+}
+
+Compiled CompileEntryPoint(const std::string& source, const EntryPoint& entry, int vulkan_minor) {
+  const EShLanguage language = FindStage(entry.model)->language;
+  return Compile(source, language, vulkan_minor, DebugInfo::kNone, entry.name);
 }
 
 Compiled CompileVertexShader(const std::string& source) {

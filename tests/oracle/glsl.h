@@ -5,6 +5,7 @@
 #include <string>
 
 #include "tests/oracle/job.h"
+#include "tests/oracle/module.h"
 
 namespace oracle {
 
@@ -23,6 +24,12 @@ struct Compiled {
 Compiled CompileGlsl(const std::string& source, Stage stage, int vulkan_minor,
                      DebugInfo debug = DebugInfo::kNone);
 Compiled CompileVertexShader(const std::string& source);
+
+// The stage's usual file extension, such as "frag"; null if GLSL has no such stage.
+const char* StageName(SpvExecutionModel model);
+
+// Compiles the source's `main` as that entry point, whose stage must have a name.
+Compiled CompileEntryPoint(const std::string& source, const EntryPoint& entry, int vulkan_minor);
 
 }  // namespace oracle
 

@@ -18,7 +18,8 @@ constexpr uint32_t kGroups = 8;
 constexpr uint32_t kTargetSide = 8;
 constexpr uint32_t kClearColour = 0xc1ea4ed0;
 
-enum class BufferKind : uint32_t { kUniform, kStorage };
+// WebGPU must know which storage buffers a shader declares `readonly`.
+enum class BufferKind : uint32_t { kUniform, kStorage, kReadOnly };
 
 // A binding of descriptor set 0. Several may name one buffer.
 struct Binding {
@@ -34,10 +35,11 @@ struct SpecValue {
 
 struct Job {
   Stage stage = Stage::kCompute;
-  std::vector<Words> buffers;
-  std::vector<Binding> bindings;
-  Words push_constants;
-  std::vector<SpecValue> spec_values;
+  std::vector<Words> buffers = {};
+  std::vector<Binding> bindings = {};
+  Words push_constants = {};
+  std::vector<SpecValue> spec_values = {};
+  bool only_validate = false;  // Through naga, stop as soon as it has accepted the module.
 };
 
 struct Outcome {

@@ -149,6 +149,16 @@ Words Encode(const Module& module) {
   return words;
 }
 
+std::vector<EntryPoint> EntryPoints(const Words& words) {
+  std::vector<EntryPoint> entries;
+  for (const Instruction& inst : Decode(words).instructions) {
+    if (inst.opcode != SpvOpEntryPoint) continue;
+    entries.push_back({static_cast<SpvExecutionModel>(inst.operands[0]),
+                       reinterpret_cast<const char*>(&inst.operands[2])});
+  }
+  return entries;
+}
+
 std::string Validate(const Words& words, int vulkan_minor) {
   spv_diagnostic diagnostic = nullptr;
   const spv_result_t result =

@@ -25,11 +25,18 @@ struct Module {
   std::vector<Instruction> instructions;
 };
 
+struct EntryPoint {
+  SpvExecutionModel model;
+  std::string name;
+};
+
 bool IsOneOf(SpvOp opcode, std::initializer_list<SpvOp> opcodes);
 
 // Throws std::runtime_error when the words are not SPIR-V.
 Module Decode(const Words& words);
 Words Encode(const Module& module);
+
+std::vector<EntryPoint> EntryPoints(const Words& words);
 
 // What spirv-val finds wrong under Vulkan 1.`vulkan_minor`; empty when nothing.
 std::string Validate(const Words& words, int vulkan_minor);

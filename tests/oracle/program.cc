@@ -16,7 +16,7 @@ Outcome Observe(Runner& runner, const Program& program, const Words& module) {
   const Words given = SplatSpecConditions(module);
   if (program.floats == Floats::kArbitrary) return runner.Run(PinFloats(given), program.job);
   Outcome outcome = runner.Run(given, program.job);
-  if (outcome.error.empty()) ClearZeroSigns(outcome.buffers);
+  if (outcome.error.empty() && program.floats == Floats::kDyadic) ClearZeroSigns(outcome.buffers);
   return outcome;
 }
 

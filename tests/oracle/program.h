@@ -14,6 +14,14 @@ namespace oracle {
 enum class Floats {
   kDyadic,     // Small multiples of 1/4: no step rounds, so every relaxed rewrite gives the same.
   kArbitrary,  // Steps round, so only an optimiser that changes no bit gives the same.
+  kUnknown,    // Someone wrote the program. Its buffers are compared as they are.
+};
+
+enum class Profile {
+  kFull,
+  // Smaller compute shaders that naga and SPIRV-Cross translate rightly. They are rich in what sets
+  // off those programs' faults: short loops in a row, and casts between signed and unsigned.
+  kPortable,
 };
 
 // Ends a line without which the program would be undefined or endless.
@@ -24,11 +32,12 @@ struct Program {
   std::string source;
   int vulkan_minor = 0;
   Floats floats = Floats::kDyadic;
-  Job job;
+  Job job = {};
 };
 
 // The same seed gives the same program on any machine.
-Program GenerateProgram(uint64_t seed, Floats floats = Floats::kDyadic);
+Program GenerateProgram(uint64_t seed, Floats floats = Floats::kDyadic,
+                        Profile profile = Profile::kFull);
 
 inline const char* SourceExtension(const Program& program) {
   return program.job.stage == Stage::kCompute ? ".comp" : ".frag";

@@ -14,6 +14,7 @@
 #include <type_traits>
 
 #include "tests/oracle/device.h"
+#include "tests/oracle/naga.h"
 #include "tests/oracle/process.h"
 
 namespace oracle {
@@ -29,7 +30,7 @@ class Wire {
 
   bool Carry(Words& module, Job& job) {
     return Carry(module) && Carry(job.stage) && Carry(job.buffers) && Carry(job.bindings) &&
-           Carry(job.push_constants) && Carry(job.spec_values);
+           Carry(job.push_constants) && Carry(job.spec_values) && Carry(job.only_validate);
   }
   bool Carry(Outcome& outcome) { return Carry(outcome.error) && Carry(outcome.buffers); }
 
@@ -93,9 +94,9 @@ void LimitMemory() {
   while (Wire(socket, Wire::kReceive).Carry(module, job)) {
     Outcome outcome;
     try {
-      if (!device) device = OpenDevice();
+      if (!device && !driver.through_naga) device = OpenDevice();
       LimitTime(driver.limit_ms);
-      outcome.buffers = Execute(*device, module, job);
+      outcome.buffers = device ? Execute(*device, module, job) : ExecuteThroughNaga(module, job);
     } catch (const std::exception& error) {
       outcome.error = error.what();
     }
@@ -140,7 +141,8 @@ Outcome Runner::Run(const Words& module, const Job& job) {
       !Wire(socket_, Wire::kReceive).Carry(outcome)) {
     return {"the driver " + DescribeExit(Stop()), {}};
   }
-  if (!outcome.error.empty() || ++runs_ == kRunsPerChild) Stop();
+  // A failed run may have left the device in any state.
+  if ((!outcome.error.empty() && !job.only_validate) || ++runs_ == kRunsPerChild) Stop();
   return outcome;
 }
 

@@ -15,6 +15,7 @@ namespace oracle {
 struct Driver {
   std::string icd;       // The driver's JSON manifest.
   int limit_ms = 5'000;  // Processor time for one run. Twelve times that may pass on the clock.
+  bool through_naga = false;  // Modules reach the driver through wgpu, which translates them.
 };
 
 // The child is forked, so use a Runner only in a process with one thread.

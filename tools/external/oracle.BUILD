@@ -55,3 +55,15 @@ cc_library(
     linkopts = ["{prefix}/lib/libvulkan.so"],
     deps = [":runtime"],
 )
+
+# WebGPU over Vulkan. It passes every shader through naga.
+cc_library(
+    name = "wgpu",
+    hdrs = [
+        "include/webgpu.h",
+        "include/wgpu.h",
+    ],
+    includes = ["include"],
+    linkopts = ["{prefix}/lib/libwgpu_native.so"],
+    deps = [":vulkan"],
+)

@@ -17,6 +17,7 @@ bool Applies(const State& state, const Rule& rule, const Type* type) {
   const int refused = (type->kind == Type::kScalar ? kVectorOnly : kScalarOnly) |
                       (type->scalar->bits != 32 ? k32BitOnly : 0) |
                       (type->scalar->bits == 16 ? kNotHalf : 0) |
+                      (state.portable ? 0 : kPortableOnly) |
                       (state.floats == Floats::kDyadic ? kArbitraryOnly : kDyadicOnly);
   return type->Is(rule.families) && (rule.flags & refused) == 0;
 }
@@ -30,6 +31,13 @@ std::string_view PickPattern(Random& random, std::string_view patterns) {
   }
   all.push_back(patterns);
   return random.Pick(all);
+}
+
+const Scalar& OtherSignedness(const Scalar& scalar) {
+  for (const Scalar& other : kUnusualScalars) {
+    if (other.bits == scalar.bits && other.family == (kInts ^ scalar.family)) return other;
+  }
+  return scalar.family == kSigned ? kUint : kInt;
 }
 
 const Scalar& PickScalar(State& state, int families) {
@@ -76,6 +84,10 @@ class Filler {
         return Repeated(code);
       case 'T':
         return type_->name;
+      case 'O':
+        return state_.types.Basic(OtherSignedness(scalar), width)->name;
+      case 'F':
+        return state_.types.Basic(kFloat, width)->name;
       case 's':
         return Operand(scalar, 1);
       case 'b':
@@ -155,6 +167,9 @@ std::string ApplyRule(State& state, const std::vector<Rule>& rules, const Type* 
   const Rule& rule = state.random.PickWeighted(
       rules, [&](const Rule& each) { return Applies(state, each, type) ? each.weight : 0; });
   const std::string_view pattern = PickPattern(state.random, rule.patterns);
+  if (state.portable && (rule.flags & kPortableOnly) == 0 && !NagaTakes(pattern, type)) {
+    return ApplyRule(state, rules, type, depth);
+  }
   const std::string text = Filler(state, type, depth).Fill(pattern);
   state.current.size += 2 * type->Width();
   return (rule.flags & kGrows) != 0 ? Rebound(state, text, type) : text;

@@ -14,6 +14,7 @@ namespace {
 // Sizes count scalar operations, roughly. The driver's time to compile a program follows them.
 constexpr int kFunctionBudget = 110;
 constexpr int kMainBudget = 650;
+constexpr int kPortableMainBudget = 300;
 constexpr int kLargestAggregate = 12;
 
 constexpr char kPreamble[] = R"(#version 460
@@ -21,6 +22,17 @@ constexpr char kPreamble[] = R"(#version 460
 #extension GL_EXT_control_flow_attributes : require
 #extension GL_EXT_null_initializer : require
 )";
+
+// naga has no integers narrower than 32 bits.
+void ChoosePortableFeatures(State& state) {
+  state.text = kPreamble;
+  state.barriers = state.random.Percent(10);
+  state.scalars = {&kInt, &kInt, &kUint, &kUint, &kFloat};
+  if (!state.random.Percent(25)) return;
+  for (const Scalar& scalar : kUnusualScalars) {
+    if (scalar.family != kFloats && scalar.bits == 64) state.scalars.push_back(&scalar);
+  }
+}
 
 void ChooseFeatures(State& state) {
   Random& random = state.random;
@@ -196,7 +208,8 @@ void WriteRemainingCalls(State& state) {
 
 void WriteMain(State& state, size_t first_global) {
   state.current = {"main"};
-  state.budget = state.random.Between(kMainBudget / 2, kMainBudget);
+  const int budget = state.portable ? kPortableMainBudget : kMainBudget;
+  state.budget = state.random.Between(budget / 2, budget);
   state.uniform = true;
   state.Line("void main() {");
   state.depth++;
@@ -208,6 +221,7 @@ void WriteMain(State& state, size_t first_global) {
     state.Line(Cat({kOwnTile, " = ID;", kKeepMark}));
   }
   for (int i = 0; i < 2; i++) WriteDeclaration(state, state.random.Pick(state.palette));
+  if (state.portable) WriteShortLoops(state);
   WriteStatements(state, 2);
   WriteRemainingCalls(state);
   WriteStatements(state, 16);
@@ -220,12 +234,13 @@ void WriteMain(State& state, size_t first_global) {
 
 }  // namespace
 
-Program GenerateProgram(uint64_t seed, Floats floats) {
-  State state(seed, floats);
+Program GenerateProgram(uint64_t seed, Floats floats, Profile profile) {
+  State state(seed, floats, profile);
   Program program;
   program.floats = floats;
-  program.vulkan_minor = state.vulkan_minor = state.random.Below(4);
-  ChooseFeatures(state);
+  // For later versions glslang writes instructions that naga lacks, such as OpCopyLogical.
+  program.vulkan_minor = state.vulkan_minor = state.random.Below(state.portable ? 2 : 4);
+  state.portable ? ChoosePortableFeatures(state) : ChooseFeatures(state);
   program.job = WriteInterface(state);
   state.text += HelperFunctions(state);
   state.Line("uint hash;");
@@ -235,7 +250,7 @@ Program GenerateProgram(uint64_t seed, Floats floats) {
   for (int i = state.random.Between(0, 3); i > 0; i--) {
     state.variables.push_back(WriteGlobal(state, state.random.Percent(35)));
   }
-  for (int i = state.random.Between(0, 3); i > 0; i--) WriteFunction(state);
+  for (int i = state.random.Between(0, state.portable ? 1 : 3); i > 0; i--) WriteFunction(state);
   WriteMain(state, first_global);
   program.source = state.text;
   return program;

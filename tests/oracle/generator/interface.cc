@@ -25,6 +25,12 @@ layout(binding = 3, std430) buffer Hashes { uint of[]; } hashes;
 layout(push_constant) uniform Pushed { int i; uint u; float f; float infinity; float nan; } pushed;
 )";
 
+// Short loops index these with values below 16, to which they may add the invocation's number.
+constexpr char kTables[] =
+    R"(layout(binding = 4, std430) readonly buffer Table { uint of[]; } table;
+layout(binding = 5) uniform Rows { uvec4 of[16]; } rows;
+)";
+
 constexpr char kComputeInterface[] = R"(layout(local_size_x = 8) in;
 #define ID gl_GlobalInvocationID.x
 shared uint tile[8];
@@ -57,6 +63,15 @@ Job MakeJob(State& state) {
   job.push_constants.push_back(FloatBits(std::numeric_limits<double>::infinity()));
   job.push_constants.push_back(0x7fc00000);
   return job;
+}
+
+void WriteTables(State& state, Job& job) {
+  state.text += kTables;
+  for (const BufferKind kind : {BufferKind::kReadOnly, BufferKind::kUniform}) {
+    job.bindings.push_back({static_cast<uint32_t>(job.bindings.size()),
+                            static_cast<uint32_t>(job.buffers.size()), kind});
+    for (uint32_t& word : job.buffers.emplace_back(kInvocations + 16)) word = state.random.Next();
+  }
 }
 
 // The job gives most of them another value than their default.
@@ -100,11 +115,13 @@ void AddToScope(State& state) {
       state.variables.push_back({Cat({kLane, ".m", std::to_string(i)}), lane->parts[i], true, 4});
     }
   }
+  // naga cannot index a row-major matrix dynamically.
+  const int matrix_weight = state.portable ? 0 : 2;
   state.variables.insert(state.variables.end(),
                          {{"uniforms.i", types.Array(ivec4, 2), false, 3},
                           {"uniforms.u", uvec4, false, 3},
                           {"uniforms.f", vec4, false, 3},
-                          {"uniforms.m", types.Matrix(kFloat, 3, 3), false, 2},
+                          {"uniforms.m", types.Matrix(kFloat, 3, 3), false, matrix_weight},
                           {"pushed.i", types.Basic(kInt), false, 2},
                           {"pushed.u", uint, false, 2},
                           {"pushed.f", types.Basic(kFloat), false, 2},
@@ -124,7 +141,14 @@ Job WriteInterface(State& state) {
   state.text += kBlocks;
   state.text += state.stage == Stage::kCompute ? kComputeInterface : kFragmentInterface;
   Job job = MakeJob(state);
-  WriteSpecConstants(state, job);
+  if (state.portable) {
+    WriteTables(state, job);
+    // naga refuses OpSpecConstantOp, so the loops that would run to a spec constant get a plain
+    // one.
+    state.Line("const int spec_trips = 2;");
+  } else {
+    WriteSpecConstants(state, job);
+  }
   AddToScope(state);
   return job;
 }

@@ -2,8 +2,6 @@
 // and no guard relies on two copies of an operand being equal, as an operand may call a function.
 #include "tests/oracle/generator/rules.h"
 
-#include "tests/oracle/generator/types.h"
-
 namespace oracle {
 
 const std::vector<Rule>& ValueRules() {
@@ -35,6 +33,24 @@ const std::vector<Rule>& ValueRules() {
        "bitfieldExtract($$, 0, 32) ; bitfieldInsert($$, $$, 5, $i & 15) ; "
        "bitfieldInsert($$, $$, 16, 16)"},
       {kInts, 0, 20, "$T($e) ; $T($e) ; $T($e) + $$ ; $T($B) ; $T($I) ; $T($U)"},
+      // Each operation gets its signedness from a cast, which SPIR-V's opcodes make needless.
+      {kInts, kPortableOnly, 70,
+       "$T($O($$) >> 5) ; $T($O($$) << 3) ; $T($O($$ >> 7) >> 2) ; $0 - $$ ; "
+       "$$ * ~$0 ; ~$$ + $1 ; $T(~$O($$)) ; $T($O($$) / $O($d)) ; $T($O($$) / $O($p)) ; "
+       "$T($O($$) / $O(($$ & $7) + $1)) ; $T($O($$) + $O($$)) ; $T($O($$) * $O($#)) ; "
+       "$T($O($$) & $O($$)) ; $T(min($O($$), $O($$))) ; $T(max($O($$), $O($#))) ; "
+       "$T(clamp($O($$), $O($1), $O($x))) ; $T(mix($O($$), $O($$), $B)) ; $T($O($e)) ; "
+       "$T($O(abs($r)))"},
+      {kInts, kPortableOnly | k32BitOnly, 40,
+       "$T(floatBitsToUint($F($O($$)))) ; $T(floatBitsToInt($F($O($$)))) ; "
+       "$T(floatBitsToUint($F($T($O($$) ^ $O($$))))) ; $T($O($$) >> ($U & 31u)) ; "
+       "$T($O($$) << ($I & 31)) ; "
+       "$T(bitfieldExtract($O($$), 20, 12)) ; $T(bitfieldInsert($O($$), $O($$), 4, 9))"},
+      {kUnsigned, kPortableOnly, 12,
+       "$T(-$O($$)) ; $T(-$O($$) * $O($$)) ; $T(abs($O($$))) ; $T(sign($O($$))) ; "
+       "$T($O($$) / -$O($3))"},
+      {kUnsigned, kPortableOnly | k32BitOnly, 4, "$T(findMSB($O($$))) ; $T(bitCount($O($$)))"},
+      {kSigned, kPortableOnly, 4, "$T($O($$) % $O($d)) ; $T($O($$) % $O($p))"},
       // Vulkan lets even abs give either zero, so the bits must not show its sign.
       {kUnsigned, kScalarOnly | k32BitOnly | kDyadicOnly, 2,
        "packHalf2x16(abs(vec2($f, $f))) & 0x7FFF7FFFu ; floatBitsToUint(abs($f) + 1.0) ; "
@@ -101,12 +117,31 @@ const std::vector<Rule>& ComparisonRules() {
        "($$ & $1) == $0 ; ($$ & $3) != ($$ & $3) ; ($$ & $p) != $0 ; ($$ & $3) <= $1 ; "
        "($$ & $3) > ($$ & $3) ; $@ + $# > $@ ; $$ + $# < $# ; $$ - $$ < $0 ; $$ <= $x ; "
        "($$ & $3) + $1 == $2"},
+      {kInts, kPortableOnly | kScalarOnly, 30,
+       "$O($$) < $O($$) ; $O($$) >= $O($#) ; $O($$) < $O($0) ; $O($$) == $O($$) ; "
+       "($O($$) << 3) < $O($5) ; $O($$ >> 2) <= $O($$)"},
+      {kInts, kPortableOnly | kVectorOnly, 10,
+       "lessThan($O($$), $O($$)) ; greaterThanEqual($O($$), $O($#)) ; equal($O($$), $O($$))"},
       {kFloats, kScalarOnly | kDyadicOnly, 3, "clamp($$, -$1, $1) < $# ; min($$, $#) >= $#"},
       {kInts | kFloats, kVectorOnly, 10,
        "lessThan($$, $$) ; lessThanEqual($$, $#) ; greaterThan($$, $$) ; "
        "greaterThanEqual($$, $$) ; equal($$, $$) ; notEqual($$, $#)"},
   };
   return rules;
+}
+
+bool NagaTakes(std::string_view pattern, const Type* subject) {
+  const auto has = [&](const char* part) { return pattern.find(part) != std::string_view::npos; };
+  // naga computes OpSMod with floats, which lose the low bits.
+  if (subject->Is(kSigned) && has("%")) return false;
+  // It negates no unsigned value, and gives a count of bits its operand's type and not int.
+  if (subject->Is(kUnsigned) &&
+      (has("-$") || has("-(") || has("bitCount") || has("findLSB") || has("findMSB"))) {
+    return false;
+  }
+  // It takes only a 32-bit shift count.
+  return subject->scalar->bits != 64 ||
+         !(has("<< $") || has(">> $") || has("< ($$") || has("> ($$"));
 }
 
 }  // namespace oracle

@@ -2,7 +2,10 @@
 #ifndef TESTS_ORACLE_GENERATOR_RULES_H_
 #define TESTS_ORACLE_GENERATOR_RULES_H_
 
+#include <string_view>
 #include <vector>
+
+#include "tests/oracle/generator/types.h"
 
 namespace oracle {
 
@@ -14,6 +17,7 @@ enum RuleFlag {
   kDyadicOnly = 1 << 4,
   kArbitraryOnly = 1 << 5,
   kGrows = 1 << 6,  // The float result must be brought back into range.
+  kPortableOnly = 1 << 7,
 };
 
 // A rule has a subject type: the type of its result or, for a comparison, of its operands.
@@ -24,6 +28,7 @@ enum RuleFlag {
 //   $b a bool    $B a bool per component    $I an int per component     $U a uint per component
 //   $i an int    $f a float    $e any integers    $r any floats
 //   $w a vector of some width    $m a matrix from that width to the subject's
+//   $O the name of the type with the other signedness    $F that of as many floats
 struct Rule {
   int families;
   int flags;
@@ -33,6 +38,9 @@ struct Rule {
 
 const std::vector<Rule>& ValueRules();
 const std::vector<Rule>& ComparisonRules();
+
+// Whether naga translates what glslang makes of a pattern that is not kPortableOnly.
+bool NagaTakes(std::string_view pattern, const Type* subject);
 
 }  // namespace oracle
 

@@ -36,7 +36,8 @@ struct Function {
 };
 
 struct State {
-  State(uint64_t seed, Floats mode) : random(seed), floats(mode) {}
+  State(uint64_t seed, Floats mode, Profile profile)
+      : random(seed), floats(mode), portable(profile == Profile::kPortable) {}
 
   // Unique throughout the program, so that removing a declaration never exposes another.
   std::string NewName(const char* stem) { return stem + std::to_string(names++); }
@@ -44,6 +45,7 @@ struct State {
 
   Random random;
   Floats floats;
+  bool portable;
   Types types;
   int vulkan_minor = 0;
   Stage stage = Stage::kCompute;

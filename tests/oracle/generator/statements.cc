@@ -232,7 +232,22 @@ void WriteSwitch(State& state) {
   state.uniform = uniform;
 }
 
-enum Need { kNothing = 0, kNesting = 1, kMemory = 2, kKilling = 4, kBarriers = 8 };
+// A value that goes straight into the hash, so that no later store hides a wrong one.
+void WriteHashedValue(State& state) {
+  const Scalar* scalar = state.random.Pick(state.scalars);
+  const Type* type = state.types.Basic(*scalar, state.random.Pick({1, 1, 1, 2}));
+  WriteHash(state, {Value(state, type), type, false});
+}
+
+enum Need {
+  kNothing = 0,
+  kNesting = 1,
+  kMemory = 2,
+  kKilling = 4,
+  kBarriers = 8,
+  kPortableProfile = 16,
+  kFullProfile = 32,
+};
 
 constexpr struct Kind {
   void (*write)(State&);
@@ -244,14 +259,16 @@ constexpr struct Kind {
     {WriteRedundantAccess, 7, kNothing},
     {WriteCall, 9, kNothing},
     {WriteGuardedJump, 7, kNothing},
-    {WriteTwoResultBuiltin, 1, kNothing},
+    {WriteTwoResultBuiltin, 1, kFullProfile},
     {WriteIf, 12, kNesting},
     {WriteLoop, 14, kNesting},
     {WriteSwitch, 5, kNesting},
     {WriteAliasedAccess, 2, kMemory},
-    {WriteAtomic, 3, kMemory},
+    {WriteAtomic, 3, kMemory | kFullProfile},
     {WriteKill, 7, kMemory | kKilling},
     {WriteExchange, 16, kBarriers},
+    {WriteShortLoops, 20, kNesting | kPortableProfile},
+    {WriteHashedValue, 30, kPortableProfile},
 };
 
 }  // namespace
@@ -315,7 +332,8 @@ void WriteStatements(State& state, int count) {
     const bool has_room = state.depth <= kDeepestNesting && state.current.size < state.budget;
     const int available = (has_room ? kNesting : 0) | (state.current.pure ? 0 : kMemory) |
                           (state.kill != nullptr ? kKilling : 0) |
-                          (state.barriers && state.uniform ? kBarriers : 0);
+                          (state.barriers && state.uniform ? kBarriers : 0) |
+                          (state.portable ? kPortableProfile : kFullProfile);
     const Kind& kind = state.random.PickWeighted(
         kKinds, [&](const Kind& each) { return (each.needs & ~available) == 0 ? each.weight : 0; });
     state.current.size += 4;

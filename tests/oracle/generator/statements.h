@@ -25,6 +25,9 @@ void WriteHashOfVariables(State& state, size_t first);
 
 void WriteLoop(State& state);
 
+// One to three short loops that share their variables. They read the portable profile's tables.
+void WriteShortLoops(State& state);
+
 // A condition that, as a rule, differs between invocations.
 std::string Condition(State& state);
 
