@@ -147,6 +147,48 @@ static uint32_t declared_liberties(const spvp_module* m, const float_rules* r, s
   return own ? expand_fast(spvp_decoration_value(m, own)) : r->liberties[widths];
 }
 
+static bool has_constant_operand(const spvp_module* m, spvp_inst inst) {
+  spvp_foreach_reference (m, inst, i) {
+    if (spvp_is(m, spvp_operand(m, inst, i), SPVP_CONSTANT)) return true;
+  }
+  return false;
+}
+
+// The most that `float: relaxed` allows. A rule needs its flags from every instruction that it
+// merges, so one that follows SPIR-V's meaning of them can regroup only operations that each have a
+// constant, and can do nothing to an instruction that tells a NaN from a number. This holds for the
+// rules of any plugin, whenever it was built.
+static uint32_t relaxed_limit(const spvp_module* m, spvp_inst inst) {
+  enum {
+    // On arithmetic that passes a NaN on, this alone frees only the NaN's sign and payload.
+    ANY_NAN = SpvFPFastMathModeNotNaNMask,
+    REGROUP = IGNORE_SPECIALS | SpvFPFastMathModeAllowReassocMask | SpvFPFastMathModeAllowRecipMask,
+  };
+  // clang-format off
+  switch (spvp_opcode(m, inst)) {
+    case SpvOpFNegate:  // It is a multiplication by the constant -1.
+      return REGROUP;
+    case SpvOpFAdd: case SpvOpFSub: case SpvOpFMul: case SpvOpFDiv:
+      return has_constant_operand(m, inst) ? REGROUP : ANY_NAN;
+    case SpvOpVectorTimesScalar: case SpvOpMatrixTimesScalar: case SpvOpDot:
+      return has_constant_operand(m, inst) ? IGNORE_SPECIALS : ANY_NAN;
+    case SpvOpFConvert:
+      return ANY_NAN;
+    default:
+      break;
+  }
+  switch (spvp_glsl_opcode(m, inst)) {
+    case GLSLstd450FMix:
+      return has_constant_operand(m, inst) ? IGNORE_SPECIALS : ANY_NAN;
+    case GLSLstd450FAbs: case GLSLstd450Floor: case GLSLstd450Ceil: case GLSLstd450Trunc:
+    case GLSLstd450Length: case GLSLstd450Fma:
+      return ANY_NAN;
+    default:
+      return 0;
+  }
+  // clang-format on
+}
+
 uint32_t analysis_fast_math(ir_module* ir, spvp_inst inst) {
   const spvp_module* m = &ir->view;
   if (inst >= m->handle_bound) return 0;
@@ -155,7 +197,9 @@ uint32_t analysis_fast_math(ir_module* ir, spvp_inst inst) {
     return 0;
   uint32_t widths = r->has_modes ? widths_of(m, inst) : ALL_WIDTHS;
   // Even x * 1 does something where results must be flushed.
-  return r->in_some[FLUSHES] & widths ? 0 : declared_liberties(m, r, inst, widths);
+  if (r->in_some[FLUSHES] & widths) return 0;
+  uint32_t declared = declared_liberties(m, r, inst, widths);
+  return ir->settings & SPVP_FLOAT_FAST ? declared : declared & relaxed_limit(m, inst);
 }
 
 // The caveats on which all devices agree.

@@ -51,6 +51,8 @@ bool simplify_constant_choice(simplifier* s) {
   // A choice between booleans is the condition or its opposite, so it costs nothing.
   bool is_free = !is_phi && spvp_is_bool(m, s->type);
   if (!is_free && !is_only_for(m, choice, s->inst)) return false;
+  // A device may round the operation differently from the folder.
+  if (s->operation != SpvOpFNegate && must_round_alike(s, s->inst)) return false;
   if (!is_phi) {
     spvp_type condition = spvp_type_of(m, spvp_operand(m, choice, 0));
     bool is_scalar = spvp_opcode(m, condition) == SpvOpTypeBool;

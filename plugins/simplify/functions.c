@@ -5,21 +5,29 @@
 static const struct {
   uint32_t outer, inner;
   bool keeps_inner;
+  uint32_t liberties;  // NO_NAN where every device gives the same number either way
 } COMPOSITIONS[] = {
-    {GLSL(FAbs), GLSL(FAbs), true},        {GLSL(SAbs), GLSL(SAbs), true},
-    {GLSL(Floor), GLSL(Floor), true},      {GLSL(Ceil), GLSL(Ceil), true},
-    {GLSL(Trunc), GLSL(Trunc), true},      {GLSL(Trunc), GLSL(Floor), true},
-    {GLSL(Floor), SpvOpConvertSToF, true}, {GLSL(Floor), SpvOpConvertUToF, true},
-    {GLSL(FSign), GLSL(FSign), true},      {GLSL(Normalize), GLSL(Normalize), true},
-    {GLSL(FAbs), SpvOpFNegate, false},     {GLSL(SAbs), SpvOpSNegate, false},
-    {GLSL(Cos), SpvOpFNegate, false},      {GLSL(Length), SpvOpFNegate, false},
+    {GLSL(FAbs), GLSL(FAbs), true, NO_NAN},
+    {GLSL(SAbs), GLSL(SAbs), true, 0},
+    {GLSL(Floor), GLSL(Floor), true, NO_NAN},
+    {GLSL(Ceil), GLSL(Ceil), true, NO_NAN},
+    {GLSL(Trunc), GLSL(Trunc), true, NO_NAN},
+    {GLSL(Trunc), GLSL(Floor), true, NO_NAN},
+    {GLSL(Floor), SpvOpConvertSToF, true, NO_NAN},
+    {GLSL(Floor), SpvOpConvertUToF, true, NO_NAN},
+    {GLSL(FSign), GLSL(FSign), true, TRANSFORM},
+    {GLSL(Normalize), GLSL(Normalize), true, TRANSFORM},
+    {GLSL(FAbs), SpvOpFNegate, false, NO_NAN},
+    {GLSL(SAbs), SpvOpSNegate, false, 0},
+    {GLSL(Cos), SpvOpFNegate, false, TRANSFORM},
+    {GLSL(Length), SpvOpFNegate, false, NO_NAN},
 };
 
 static bool compose(simplifier* s, spvp_inst x) {
   uint32_t inner = operation_of(s->m, x);
   for (size_t i = 0; i < COUNT_OF(COMPOSITIONS); i++) {
     if (COMPOSITIONS[i].outer != s->operation || COMPOSITIONS[i].inner != inner) continue;
-    if (!merges(s, x, inner, TRANSFORM)) return false;
+    if (!merges(s, x, inner, COMPOSITIONS[i].liberties)) return false;
     if (COMPOSITIONS[i].keeps_inner) return become(s, x);
     return rewrite(s, s->operation, argument(s->m, x, 0));
   }
@@ -81,11 +89,12 @@ static bool simplify_bounds(simplifier* s, spvp_inst a, spvp_inst b, spvp_inst c
 
 static bool simplify_mix(simplifier* s, spvp_inst a, spvp_inst b, spvp_inst t) {
   uint32_t weight = classify(s->m, t);
+  if (weight & (EITHER_ZERO | ONE)) {
+    return allows(s, s->inst, FINITE | ANY_ZERO) && become(s, weight & ONE ? b : a);
+  }
   bool starts_at_zero = classify(s->m, a) & EITHER_ZERO;
-  if (!(weight & (EITHER_ZERO | ONE)) && !starts_at_zero && a != b) return false;
-  if (!allows(s, s->inst, TRANSFORM)) return false;
-  if (weight & EITHER_ZERO || a == b) return become(s, a);
-  return weight & ONE ? become(s, b) : rewrite(s, SpvOpFMul, b, t);
+  if ((!starts_at_zero && a != b) || !allows(s, s->inst, TRANSFORM)) return false;
+  return a == b ? become(s, a) : rewrite(s, SpvOpFMul, b, t);
 }
 
 static bool simplify_power(simplifier* s, spvp_inst x, spvp_inst y) {
@@ -98,12 +107,11 @@ static bool simplify_power(simplifier* s, spvp_inst x, spvp_inst y) {
 static bool simplify_fma(simplifier* s, spvp_inst a, spvp_inst b, spvp_inst c) {
   uint32_t factors = classify(s->m, a) | classify(s->m, b);
   bool adds_zero = classify(s->m, c) & EITHER_ZERO;
-  if ((!(factors & (EITHER_ZERO | ONE)) && !adds_zero) || !allows(s, s->inst, TRANSFORM)) {
-    return false;
+  if ((factors & EITHER_ZERO || adds_zero) && allows(s, s->inst, TRANSFORM)) {
+    return factors & EITHER_ZERO ? become(s, c) : rewrite(s, SpvOpFMul, a, b);
   }
-  if (factors & EITHER_ZERO) return become(s, c);
-  if (adds_zero) return rewrite(s, SpvOpFMul, a, b);
-  return rewrite(s, SpvOpFAdd, classify(s->m, a) & ONE ? b : a, c);
+  return factors & ONE && allows(s, s->inst, NO_NAN) &&
+         rewrite(s, SpvOpFAdd, classify(s->m, a) & ONE ? b : a, c);
 }
 
 bool simplify_glsl(simplifier* s) {

@@ -23,6 +23,10 @@ bool simplify_not(simplifier* s) {
   uint32_t operation = operation_of(m, test);
   if (operation == SpvOpLogicalNot) return become(s, spvp_operand(m, test, 0));
   if (spvp_is(m, s->inst, SPVP_DECORATED) || !is_only_for(m, test, s->inst)) return false;
+  // WGSL has no unordered comparisons, and naga writes them as ordered ones. So !(a < b) would turn
+  // into a >= b, which is false for a NaN.
+  bool orders_floats = operation >= SpvOpFOrdLessThan && operation <= SpvOpFUnordGreaterThanEqual;
+  if (orders_floats && !allows(s, test, NO_NAN)) return false;
   for (size_t i = 0; i < 2 * COUNT_OF(OPPOSITES); i++) {
     if (OPPOSITES[i / 2][i % 2] != operation) continue;
     return become(s, emit_like(s, test, OPPOSITES[i / 2][!(i % 2)], s->type,

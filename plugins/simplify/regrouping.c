@@ -68,14 +68,14 @@ static spvp_inst fold_pair(simplifier* s, SpvOp opcode, spvp_type type, spvp_ins
   return is_moderate(s, result) ? result : 0;
 }
 
-// (x + 1) + 2 is x + 3, and 6 / (x * 2) is 3 / x.
+// (x + 1) + 2 is x + 3, and 6 / (x * 2) is 3 / x. It makes no difference what else uses the inner
+// operation, so that an expression rounds alike in every shader that has it.
 static bool join_constants(simplifier* s, const group* g) {
   spvp_module* m = s->m;
   term outer;
   term inner;
   if (!read_term(m, g, s->inst, &outer) || !read_term(m, g, outer.value, &inner)) return false;
   if (!merges(s, outer.value, spvp_opcode(m, outer.value), g->liberties)) return false;
-  if (g->liberties && !is_only_for(m, outer.value, s->inst)) return false;
   inner.inverts_value ^= outer.inverts_value;
   inner.inverts_constant ^= outer.inverts_value;
   term whole = inner;
@@ -109,7 +109,7 @@ static spvp_inst free_negation(simplifier* s, SpvOp negate, spvp_inst value) {
 static bool cancel_signs(simplifier* s, SpvOp negate) {
   spvp_inst a = spvp_operand(s->m, s->inst, 0);
   spvp_inst b = spvp_operand(s->m, s->inst, 1);
-  if (!absorbs(s, a, negate, ANY_ZERO) && !absorbs(s, b, negate, ANY_ZERO)) return false;
+  if (!merges(s, a, negate, NO_NAN) && !merges(s, b, negate, NO_NAN)) return false;
   a = free_negation(s, negate, a);
   b = free_negation(s, negate, b);
   return a && b && rewrite(s, s->operation, a, b);
@@ -122,7 +122,7 @@ static bool negate_factor(simplifier* s) {
   SpvOp opcode = spvp_opcode(m, product);
   bool is_product = opcode == SpvOpFMul || opcode == SpvOpFDiv || opcode == SpvOpIMul ||
                     opcode == SpvOpVectorTimesScalar;
-  if (!is_product || !absorbs(s, product, opcode, TRANSFORM)) return false;
+  if (!is_product || !absorbs(s, product, opcode, REGROUP)) return false;
   for (uint32_t side = 0; side < 2; side++) {
     uint32_t factors[] = {spvp_operand(m, product, 0), spvp_operand(m, product, 1)};
     factors[side] = free_negation(s, (SpvOp)s->operation, factors[side]);
@@ -191,7 +191,7 @@ bool simplify_scaling(simplifier* s) {
   SpvOp opcode = spvp_opcode(m, outer.value);
   if (opcode != SpvOpFMul && opcode != SpvOpVectorTimesScalar) return false;
   if (!read_term(m, opcode == SpvOpFMul ? &FLOAT_PRODUCTS : &SCALINGS, outer.value, &inner) ||
-      !absorbs(s, outer.value, opcode, REGROUP)) {
+      !merges(s, outer.value, opcode, REGROUP)) {
     return false;
   }
   spvp_inst constant = scale_constant(s, inner.constant, outer.constant);

@@ -18,12 +18,16 @@ static bool is_aligned(const spvp_module* m, spvp_inst inst, spvp_inst argument)
   return spvp_opcode(m, inst) != SpvOpBitcast && spvp_scalar_type(m, own) == own;
 }
 
-static bool has_scalar_for(const spvp_module* m, spvp_inst vector, uint32_t index) {
-  if (!vector_size(m, spvp_type_of(m, vector)) || is_constant(m, vector)) return true;
-  if (!operation_of(m, vector)) return false;
+typedef enum component_kind { NEEDS_EXTRACT, IS_SCALAR, IS_CONSTANT } component_kind;
+
+static component_kind find_component(const spvp_module* m, spvp_inst vector, uint32_t index) {
+  if (is_constant(m, vector)) return IS_CONSTANT;
+  if (!vector_size(m, spvp_type_of(m, vector))) return IS_SCALAR;
+  if (!operation_of(m, vector)) return NEEDS_EXTRACT;
   trail t;
   trace_component(m, vector, index, &t);
-  return t.is_constant || (t.count && t.places[0].index == SCALAR);
+  if (t.is_constant) return IS_CONSTANT;
+  return t.count && t.places[0].index == SCALAR ? IS_SCALAR : NEEDS_EXTRACT;
 }
 
 // (a + b).x is a.x + b.x, if that takes no more instructions.
@@ -40,11 +44,14 @@ bool simplify_extract_of_operation(simplifier* s) {
   spvp_inst scalars[MAX_ARGUMENTS];
   uint32_t count = 0;
   uint32_t extracts = 0;
+  bool may_regroup = operation == SpvOpFNegate;
   for (; count < MAX_ARGUMENTS && (scalars[count] = argument(m, vector, count)); count++) {
     if (!is_aligned(m, vector, scalars[count])) return false;
-    extracts += !has_scalar_for(m, scalars[count], index);
+    component_kind kind = find_component(m, scalars[count], index);
+    extracts += kind == NEEDS_EXTRACT;
+    may_regroup |= kind == IS_CONSTANT;
   }
-  if (extracts > 1) return false;
+  if (extracts > 1 || (may_regroup && must_round_alike(s, vector))) return false;
   for (uint32_t i = 0; i < count; i++) {
     spvp_type type = spvp_type_of(m, scalars[i]);
     if (!vector_size(m, type)) continue;
@@ -69,10 +76,13 @@ static bool operate_before_splat(simplifier* s, uint32_t lanes) {
   spvp_module* m = s->m;
   spvp_inst scalars[MAX_ARGUMENTS];
   uint32_t count = 0;
+  bool may_regroup = s->operation == SpvOpFNegate;
   for (spvp_inst value; count < MAX_ARGUMENTS && (value = argument(m, s->inst, count)); count++) {
     scalars[count] = is_aligned(m, s->inst, value) ? uniform_component(m, value) : 0;
     if (!scalars[count]) return false;
+    may_regroup |= is_constant(m, value);
   }
+  if (may_regroup && must_round_alike(s, s->inst)) return false;
   spvp_inst parts[MAX_LANES] = {emit_like(s, s->inst, scalar_operation(s->operation),
                                           spvp_scalar_type(m, s->type),
                                           spvp_span_of(scalars, count))};
@@ -112,7 +122,8 @@ bool simplify_splats(simplifier* s) {
     // The order of the factors can decide which NaN comes out.
     if (!i && !allows(s, s->inst, NO_NAN)) continue;
     spvp_inst other = argument(m, s->inst, !i);
-    if (!scalar && other != splat) scalar = extract_broadcast(s, splat);
+    bool may_regroup = is_constant(m, other) && must_round_alike(s, s->inst);
+    if (!scalar && other != splat && !may_regroup) scalar = extract_broadcast(s, splat);
     if (scalar) return rewrite(s, SpvOpVectorTimesScalar, other, scalar);
   }
   return false;

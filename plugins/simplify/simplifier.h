@@ -11,7 +11,9 @@
 
 enum { MAX_LANES = 16 };
 
-// The liberties that a rule needs if it is applied to floats.
+// The fast-math flags that a rule needs if it is applied to floats. Under `float: relaxed` the host
+// grants more than NO_NAN only to arithmetic with a constant, and never grants TRANSFORM. A rule
+// that can change a result and depends on how often a value is used must need TRANSFORM.
 enum {
   NO_NAN = SpvFPFastMathModeNotNaNMask,
   FINITE = NO_NAN | SpvFPFastMathModeNotInfMask,
@@ -180,6 +182,14 @@ bool is_ordinary(const spvp_module* m, spvp_type type);
 
 // The module's import of GLSL.std.450, or 0.
 spvp_inst glsl_import(const spvp_module* m);
+
+// Rounding that must not depend on how often a value is used: rounding.c.
+
+// Whether it is float arithmetic that a rule which counts uses must not bring nearer to a constant.
+bool must_round_alike(const simplifier* s, spvp_inst inst);
+
+// Whether doing a scalar operation on a whole vector could let its constant meet another.
+bool would_regroup_as_vector(const simplifier* s, spvp_inst scalar);
 
 // Components: vectors.c.
 

@@ -211,13 +211,20 @@ static team best_team(vectorizer* v, spvp_inst inst) {
   return best;
 }
 
+static bool keeps_rounding(const simplifier* s, const team* t) {
+  for (uint32_t i = 0; i < t->count; i++) {
+    if (would_regroup_as_vector(s, t->members[i].inst)) return false;
+  }
+  return true;
+}
+
 spvp_status vectorize(spvp_module* m, spvp_function function) {
   vectorizer v = {start_simplifier(m, function), spvp_new_map(m), spvp_new_map(m)};
   uint32_t savepoint = spvp_savepoint(m);
   spvp_foreach_inst (m, function, inst) {
     if (!reads_component(m, inst)) continue;
     team t = best_team(&v, inst);
-    if (t.count > 1) join(&v, &t);
+    if (t.count > 1 && keeps_rounding(&v.s, &t)) join(&v, &t);
   }
   simplify_queued(&v.s);
   if (v.s.growth >= 0) spvp_roll_back(m, savepoint);

@@ -17,6 +17,7 @@ struct Recipe {
   bool checked = false;
   std::string donors = "";  // for a fuzz step, unless empty
   std::string record = "";  // a fuzz record to replay first, unless empty
+  std::string floats = "";  // overrides the pipeline's `float`, unless empty
 };
 
 struct Fuzzed {

@@ -44,8 +44,10 @@ std::vector<Words> StoredConstants(const Words& module) {
   return stored;
 }
 
+class SimplifyRules : public testing::TestWithParam<const char*> {};
+
 // Set SPVPASS_SEEDS for a longer search.
-TEST(SimplifyRules, KeepTheResultsOfRandomPrograms) {
+TEST_P(SimplifyRules, KeepTheResultsOfRandomPrograms) {
   const char* wanted = std::getenv("SPVPASS_SEEDS");
   const uint32_t seeds = wanted ? std::stoul(wanted) : 1000;
   const corpus::Target target = {"spv1.6", {}};
@@ -54,6 +56,7 @@ TEST(SimplifyRules, KeepTheResultsOfRandomPrograms) {
   corpus::Product evaluator(target);
   corpus::Recipe recipe;
   recipe.checked = true;
+  recipe.floats = GetParam();
   recipe.passes = {"simplify-instructions", "vectorize", "vector-dce", "simplify-instructions"};
   ASSERT_TRUE(optimiser.Prepare(recipe)) << optimiser.messages();
   recipe.checked = false;
@@ -78,5 +81,7 @@ TEST(SimplifyRules, KeepTheResultsOfRandomPrograms) {
   }
   EXPECT_GT(compared, seeds * 9 / 10);
 }
+
+INSTANTIATE_TEST_SUITE_P(Floats, SimplifyRules, testing::Values("relaxed", "fast"));
 
 }  // namespace
