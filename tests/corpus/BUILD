@@ -53,6 +53,23 @@ cc_library(
     ],
 )
 
+# What other programs make of an output.
+cc_library(
+    name = "consumers",
+    srcs = [
+        "consumers.cc",
+        "layouts.cc",
+    ],
+    hdrs = [
+        "consumers.h",
+        "layouts.h",
+    ],
+    deps = [
+        ":product",
+        "//tests/oracle",
+    ],
+)
+
 cc_binary(
     name = "corpus",
     srcs = [
@@ -64,11 +81,24 @@ cc_binary(
         "report.cc",
         "report.h",
     ],
-    deps = [":product"],
+    deps = [
+        ":consumers",
+        ":product",
+    ],
 )
 
 host_test(
     name = "harness_test",
     srcs = ["harness_test.cc"],
     deps = [":harness"],
+)
+
+host_test(
+    name = "consumers_test",
+    srcs = ["consumers_test.cc"],
+    data = ["//tests/oracle:shapes"],
+    deps = [
+        ":consumers",
+        "//tests/oracle",
+    ],
 )

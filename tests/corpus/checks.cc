@@ -4,6 +4,7 @@
 #include <filesystem>
 #include <fstream>
 
+#include "tests/corpus/layouts.h"
 #include "tests/corpus/peer.h"
 
 namespace corpus {
@@ -122,6 +123,16 @@ void Keep(const std::filesystem::path& path, const Words& words) {
   if (!file.flush()) throw std::runtime_error("cannot write " + path.string());
 }
 
+std::string CheckConsumers(const Module& module, const Words& words, const Words& out,
+                           const Checks& checks, Outcome& outcome) {
+  const Consumed cross = checks.cross ? CheckThroughCross(module.target, words, out) : Consumed();
+  const Consumed naga = checks.naga ? CheckThroughNaga(words, out) : Consumed();
+  const std::string layout = checks.layouts ? ChangedLayout(words, out) : "";
+  outcome.cross = cross.reach;
+  outcome.naga = naga.reach;
+  return Join({layout, naga.problem, cross.problem}, "\n");
+}
+
 std::string CheckRecipe(const Module& module, const Words& words, const Checks& checks,
                         const Recipe& recipe, Outcome& outcome) {
   Words out;
@@ -145,7 +156,7 @@ std::string CheckRecipe(const Module& module, const Words& words, const Checks& 
            " local loads are left, and spirv-opt leaves " +
            std::to_string(outcome.peer.local_loads);
   }
-  return "";
+  return CheckConsumers(module, words, out, checks, outcome);
 }
 
 }  // namespace

@@ -2,6 +2,7 @@
 #ifndef TESTS_CORPUS_CHECKS_H
 #define TESTS_CORPUS_CHECKS_H
 
+#include "tests/corpus/consumers.h"
 #include "tests/corpus/measure.h"
 #include "tests/corpus/modules.h"
 #include "tests/corpus/product.h"
@@ -14,7 +15,14 @@ struct Checks {
   bool loads = false;
   bool names = false;
   bool equiv = false;
+  bool cross = false;
+  bool naga = false;
+  bool layouts = false;
   std::string keep;  // a folder for the outputs, or empty
+
+  bool need_output() const {
+    return loads || names || equiv || cross || naga || layouts || !keep.empty();
+  }
 };
 
 // Workers write these in shared memory.
@@ -25,6 +33,7 @@ struct Outcome {
   bool has_ours;  // `input` and `ours` are set
   bool has_peer;
   Verdict verdict;
+  Reach cross, naga;
   Measures input, ours, peer;
 };
 

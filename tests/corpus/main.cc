@@ -7,6 +7,7 @@
 #include "tests/corpus/isolate.h"
 #include "tests/corpus/peer.h"
 #include "tests/corpus/report.h"
+#include "tests/oracle/cross.h"
 
 namespace corpus {
 namespace {
@@ -40,6 +41,9 @@ Options ParseOptions(int argc, char** argv) {
       {"--loads", &o.checks.loads, "no more local loads are left than spirv-opt leaves"},
       {"--names", &o.checks.names, "as much interface is kept, with names, as spirv-opt keeps"},
       {"--equiv", &o.checks.equiv, "the interpreter finds no difference from the input"},
+      {"--spirv-cross", &o.checks.cross, "it converts the output, and its GLSL does the same"},
+      {"--naga", &o.checks.naga, "it accepts the output if it accepts the input"},
+      {"--layouts", &o.checks.layouts, "no block's layout changes"},
       {"--sizes", &o.sizes, "compare instructions and bytes with the manifest"},
       {"--max-instructions", &o.limits.instructions, "RATIO: limit their geometric mean"},
       {"--max-worse", &o.limits.worse, "SHARE: limit the modules with over 5% more instructions"},
@@ -54,21 +58,22 @@ Options ParseOptions(int argc, char** argv) {
   o.recipe.passes = Split(o.passes, ',');
   o.recipe.any_order = o.recipe.pipeline.empty();
   o.sizes |= o.limits.instructions >= 0 || o.limits.worse >= 0 || o.limits.bytes >= 0;
-  if (o.fuzz &&
-      (o.random || !o.passes.empty() || o.sizes || o.checks.verdicts || o.checks.round_trip ||
-       o.checks.loads || o.checks.names || o.checks.equiv || !o.checks.keep.empty())) {
+  if (o.fuzz && (o.random || !o.passes.empty() || o.sizes || o.checks.verdicts ||
+                 o.checks.round_trip || o.checks.need_output())) {
     throw std::runtime_error("--fuzz excludes the other checks");
   }
   if (o.fuzz && o.recipe.pipeline.empty()) o.recipe.pipeline = "fuzz";
   if (!o.recipe.pipeline.empty() && (o.random || !o.passes.empty())) {
     throw std::runtime_error("--pipeline excludes --passes and --random");
   }
-  if (!o.has_recipe() && (o.sizes || o.checks.loads || o.checks.names || !o.checks.keep.empty())) {
+  if (!o.has_recipe() && (o.sizes || o.checks.need_output())) {
     throw std::runtime_error("there is no output without --passes or --pipeline");
   }
   if (!o.has_recipe() && !o.checks.verdicts && !o.checks.round_trip) {
     throw std::runtime_error("name a check; see --help");
   }
+  if (o.checks.cross && !oracle::HasSpirvCross())
+    throw std::runtime_error(oracle::kInstallSpirvCross);
   return o;
 }
 
@@ -169,6 +174,8 @@ bool Check(const Options& o) {
   if (o.checks.loads) ok &= ReportLoads(results);
   if (o.checks.names) ok &= ReportNames(results, o.limits.listed);
   if (o.checks.equiv) ok &= ReportVerdicts(results);
+  if (o.checks.cross) ok &= ReportCross(results);
+  if (o.checks.naga) ok &= ReportNaga(results);
   if (o.sizes) ok &= ReportSizes(results, o.limits);
   size_t checked = 0;
   size_t failed = 0;

@@ -71,6 +71,11 @@ Pairs AgainstPeer(const std::vector<Result>& results, const char* what, uint64_t
   return pairs;
 }
 
+size_t CountReach(const std::vector<Result>& results, Reach Outcome::*consumer, Reach reach) {
+  return std::count_if(results.begin(), results.end(),
+                       [&](const Result& result) { return result.outcome.*consumer == reach; });
+}
+
 }  // namespace
 
 bool ReportSizes(const std::vector<Result>& results, const SizeLimits& limits) {
@@ -103,6 +108,20 @@ bool ReportVerdicts(const std::vector<Result>& results) {
   printf("equiv: %zu same, %zu different, %zu undecided\n", count(Verdict::kSame),
          count(Verdict::kDifferent), count(Verdict::kUndecided));
   return count(Verdict::kSame) + count(Verdict::kDifferent) > 0;
+}
+
+bool ReportCross(const std::vector<Result>& results) {
+  size_t compared = CountReach(results, &Outcome::cross, Reach::kCompared);
+  size_t accepted = CountReach(results, &Outcome::cross, Reach::kAccepted);
+  printf("spirv-cross: %zu come back the same, %zu come back and are undecided\n", compared,
+         accepted);
+  return compared + accepted > 0;
+}
+
+bool ReportNaga(const std::vector<Result>& results) {
+  size_t accepted = CountReach(results, &Outcome::naga, Reach::kAccepted);
+  printf("naga: %zu accepted\n", accepted);
+  return accepted > 0;
 }
 
 bool ReportLoads(const std::vector<Result>& results) {

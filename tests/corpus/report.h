@@ -30,6 +30,10 @@ bool ReportNames(const std::vector<Result>& results, unsigned listed);
 // The interpreter's. False if it decided nothing.
 bool ReportVerdicts(const std::vector<Result>& results);
 
+// How many outputs each consumer took. False if it took none, as then nothing was checked.
+bool ReportCross(const std::vector<Result>& results);
+bool ReportNaga(const std::vector<Result>& results);
+
 }  // namespace corpus
 
 #endif

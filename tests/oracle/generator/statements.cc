@@ -203,7 +203,8 @@ void WriteIf(State& state) {
 void WriteCase(State& state, const std::string& labels) {
   state.Line(labels + " {");
   WriteBlock(state, 15);
-  state.Line(state.random.Percent(55) ? "} break;" : "}");
+  // naga gets some cases wrong that fall through.
+  state.Line(state.portable || state.random.Percent(55) ? "} break;" : "}");
 }
 
 void WriteSwitch(State& state) {
