@@ -6,7 +6,7 @@
 #include <unistd.h>
 
 #include "core/cli/cli.h"
-#include "core/lab/system/printable.h"
+#include "core/support/printable.h"
 
 static const struct {
   const char *label, *colour;

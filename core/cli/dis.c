@@ -1,5 +1,6 @@
 // `spvpass dis`: disassembles one module, with the flags of spirv-dis.
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "core/cli/cli.h"
@@ -34,6 +35,13 @@ static bool wants_color(const cli* c, const char* path) {
   return cli_wants_colour(STDOUT_FILENO);
 }
 
+// A file or a pipe gets strings exactly as they are, so that the text assembles again.
+static bool may_be_terminal(const char* path) {
+  struct stat status;
+  return !(strcmp(path, "-") ? stat(path, &status) : fstat(STDOUT_FILENO, &status)) &&
+         S_ISCHR(status.st_mode);
+}
+
 static int run(cli* c) {
   file_contents bytes;
   if (!cli_read_sole_input(c, &bytes)) return CLI_FAILED;
@@ -53,6 +61,7 @@ static int run(cli* c) {
       .reorder_blocks = cli_has(c, "reorder-blocks"),
       .offsets = cli_has(c, "offsets"),
       .comment = cli_has(c, "comment"),
+      .printable = may_be_terminal(path),
   };
   text out = {.heap = c->heap};
   disassemble(&out, &module.binary, &options);

@@ -7,7 +7,6 @@
 #include "core/lab/yaml/entries.h"
 #include "core/pipeline/document.h"
 #include "core/support/encoding.h"
-#include "core/support/utf8.h"
 
 #define CONFIG_FLAG "-Oconfig="
 
@@ -177,38 +176,18 @@ static void translate(void* data) {
   if (cli_has(c, "validate-after-all")) add_override(t, OVERRIDE_SETTING, "verify", "each");
 }
 
-static bool is_unicode(const char* text) {
-  const unsigned char* at = (const unsigned char*)text;
-  while (*at && utf8_length(at)) at += utf8_length(at);
-  return !*at;
-}
-
-// Reports what a pipeline file has no way to say.
-static bool can_be_written(cli* c, const pipeline* p) {
-  const char* problem = cli_has(c, "define") ? "--define. Give that to `spvpass run`" : NULL;
-  for (uint32_t i = 0; i < p->bindings.count; i++) {
-    const binding* b = p->bindings.items[i];
-    for (uint32_t j = 0; b->spellings && j < b->target->option_count; j++) {
-      if (b->spellings[j] && !is_unicode(b->spellings[j])) problem = "a value that is not UTF-8";
-    }
-  }
-  for (uint32_t i = 0; i < p->plugins.members.count; i++) {
-    if (!is_unicode(p->plugins.members.items[i]->path)) problem = "a path that is not UTF-8";
-  }
-  if (problem) cli_usage_error(c, "A pipeline file cannot hold %s.", problem);
-  return !problem;
-}
-
 static int emit_pipeline(cli* c, const pipeline_request* request) {
+  if (cli_has(c, "define"))
+    return cli_usage_error(c, "A pipeline file cannot hold --define. Give that to `spvpass run`.");
   pipeline* p = NULL;
   int status = cli_load_request(c, request, &p);
   if (!p) return status;
   text out = {.heap = c->heap};
   pipeline_config config = {.overrides = request->overrides.items,
                             .override_count = request->overrides.count};
-  if (can_be_written(c, p)) yaml_write_entries(p, &config, &out);
+  bool is_written = entries_write(p, &config, &out, c->sink);
   pipeline_free(p);
-  return out.length ? cli_print(c, &out) : CLI_FAILED;
+  return is_written ? cli_print(c, &out) : CLI_FAILED;
 }
 
 static int run(cli* c) {

@@ -112,6 +112,7 @@ int cli_load_request(cli* c, const pipeline_request* request, pipeline** p) {
   config.overrides = request->overrides.items;
   config.override_count = request->overrides.count;
   config.allow_unused_options = request->allow_unused_options;
+  config.shares_defines = request->shares_defines;
   *p = request->name ? pipeline_load(request->name, &config, c->sink)
                      : pipeline_load_entries(request->entries.items, request->entries.count,
                                              &config, c->sink);
@@ -133,6 +134,17 @@ int cli_with_request(cli* c, const pipeline_request* request, pipeline_user* use
   return u.status;
 }
 
+// A comma or a space ends a name. Only a comma ends a value, which may be a list of words.
+static void add_passes(cli* c, pipeline_request* request, const char* list) {
+  for (size_t length; (length = strcspn(list += strspn(list, ", "), ", ")); list += length) {
+    if (memchr(list, '=', length)) length = strcspn(list, ",");
+    while (list[length - 1] == ' ') length--;
+    pipeline_entry entry = {0};
+    entry.name = split_pair(c, arena_string(c->arena, list, length), &entry.argument);
+    vec_push(c->heap, &request->entries, entry);
+  }
+}
+
 int cli_with_pipeline(cli* c, pipeline_user* use) {
   pipeline_request request = {.name = cli_value(c, "pipeline")};
   uint32_t sources = cli_has(c, "passes");
@@ -140,12 +152,7 @@ int cli_with_pipeline(cli* c, pipeline_user* use) {
     const cli_argument* argument = &c->arguments.items[i];
     if (!cli_request_add(c, &request, argument)) return CLI_USAGE;
     sources += cli_is(argument, "pipeline");
-    path_vec passes = cli_split(c, cli_is(argument, "passes") ? argument->value : "");
-    for (uint32_t j = 0; j < passes.count; j++) {
-      pipeline_entry entry = {0};
-      entry.name = split_pair(c, passes.items[j], &entry.argument);
-      vec_push(c->heap, &request.entries, entry);
-    }
+    if (cli_is(argument, "passes")) add_passes(c, &request, argument->value);
   }
   if (sources != 1)
     return cli_usage_error(c, "Give either one pipeline with -p, or passes with --passes.");

@@ -20,6 +20,7 @@ typedef struct pipeline_request {
   VEC(pipeline_entry) entries;
   VEC(pipeline_override) overrides;
   bool allow_unused_options;
+  bool shares_defines;  // as in pipeline_config
 } pipeline_request;
 
 // The settings and the validator's flags, as a command's `more_flags`.

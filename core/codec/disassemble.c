@@ -6,6 +6,7 @@
 
 #include "core/codec/literal.h"
 #include "core/codec/outline.h"
+#include "core/support/printable.h"
 
 enum { OPCODE_COLUMN = 15, NEST_STEP = 2, COMMENT_COLUMN = 50, LAST_SHARED_COMMENT_COLUMN = 256 };
 
@@ -26,6 +27,7 @@ typedef struct printer {
   size_t indent;
   size_t escape_bytes;    // on the current line
   size_t comment_column;  // of the line before, or 0 if it had no comment
+  bool in_comment;
   bool titled[SECTION_TYPES + 1];
   // Each id's OpDecorate instructions as a list of indices plus one.
   hash_map first_decoration;
@@ -55,12 +57,14 @@ static void print_string(printer* p, const char* string) {
   text_add_char(p->out, '"');
   paint(p, GREEN);
   while (*string) {
-    size_t run = strcspn(string, "\"\\");
-    text_append(p->out, string, run);
+    // A line break would end a comment, and the rest of the string would be read as code.
+    size_t run = strcspn(string, p->in_comment ? "\"\\\r\n" : "\"\\");
+    (p->options.printable ? printable_append : text_append)(p->out, string, run);
     string += run;
     if (!*string) break;
+    char escaped = *string++;
     text_add_char(p->out, '\\');
-    text_add_char(p->out, *string++);
+    text_add_char(p->out, (char)(escaped == '\n' ? 'n' : escaped == '\r' ? 'r' : escaped));
   }
   paint(p, PLAIN);
   text_add_char(p->out, '"');
@@ -209,7 +213,9 @@ static void print_comment(printer* p, const binary_inst* inst, size_t line_lengt
   for (uint32_t at = defines ? hash_map_get(&p->first_decoration, inst->result) : 0;
        at && &b->insts[at - 1] < inst; at = p->next_decoration[at - 1]) {
     start_remark(p, line_length, &is_first);
+    p->in_comment = true;
     print_operands(p, &b->insts[at - 1], 2);
+    p->in_comment = false;
   }
   if (is_first) p->comment_column = 0;
 }

@@ -14,6 +14,7 @@ typedef struct disassemble_options {
   bool reorder_blocks;  // blocks come in structured order
   bool offsets;         // each instruction's byte offset, in a comment
   bool comment;         // section titles, and each id's decorations
+  bool printable;       // control characters in strings are escaped, which cannot be assembled
 } disassemble_options;
 
 // `options` may be NULL.

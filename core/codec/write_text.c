@@ -4,6 +4,7 @@
 #include "core/codec/literal.h"
 #include "core/codec/names.h"
 #include "core/codec/write.h"
+#include "core/support/printable.h"
 
 enum { MOST_OPERANDS = 48, LONGEST_STRING = 80 };
 
@@ -82,11 +83,14 @@ void write_name_text(const ir_module* ir, spvp_inst inst, text* out) {
 
 static void put_string(const char* string, text* out) {
   size_t length = strnlen(string, LONGEST_STRING + 1);
-  text_add_char(out, '"');
+  char quoted[2 * LONGEST_STRING + 1] = "";
+  size_t used = 0;
   for (size_t i = 0; i < length && i < LONGEST_STRING; i++) {
-    if (string[i] == '"' || string[i] == '\\') text_add_char(out, '\\');
-    text_add_char(out, (char)((unsigned char)string[i] < ' ' ? ' ' : string[i]));
+    if (string[i] == '"' || string[i] == '\\') quoted[used++] = '\\';
+    quoted[used++] = (char)((unsigned char)string[i] < ' ' ? ' ' : string[i]);
   }
+  text_add_char(out, '"');
+  printable_append(out, quoted, used);
   text_add(out, length > LONGEST_STRING ? "...\"" : "\"");
 }
 

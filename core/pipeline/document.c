@@ -100,13 +100,46 @@ static void check_keys(const builder* b, const node* map) {
   hash_map_free(&seen);
 }
 
+static bool is_merge_key(const node* key) { return !key->is_quoted && !strcmp(key->text, "<<"); }
+
+// Adds those entries of `from` whose keys `into` lacks.
+static void merge_entries(node* into, const node* from, hash_map* seen) {
+  for (uint32_t i = 0; i < from->count; i++) {
+    const node* key = node_key(from, i);
+    if (is_merge_key(key) || (*hash_map_slot_bytes(seen, key->text, strlen(key->text)))++) continue;
+    into->items[2 * into->count] = key;
+    into->items[2 * into->count++ + 1] = node_value(from, i);
+  }
+}
+
+// Replaces `<<` by the entries of its map, or of its list of maps. The map's own keys win, and then
+// those that come first.
+static void resolve_merge_key(const builder* b, node* map) {
+  uint32_t at = 0;
+  while (at < map->count && !is_merge_key(node_key(map, at))) at++;
+  if (at == map->count) return;
+  const node own = *map, *value = node_value(map, at);
+  const node* const* sources = value->kind == NODE_LIST ? value->items : &value;
+  uint32_t source_count = value->kind == NODE_LIST ? value->count : 1, most = own.count;
+  for (uint32_t i = 0; i < source_count; i++) most += expect_map(b->r, sources[i], "`<<`")->count;
+  map->items = ARENA_RAW(b->r->arena, const node*, 2 * (size_t)most);
+  map->count = 0;
+  hash_map seen = {.heap = b->r->arena->heap};
+  merge_entries(map, &own, &seen);
+  for (uint32_t i = 0; i < source_count; i++) merge_entries(map, sources[i], &seen);
+  hash_map_free(&seen);
+}
+
 static void close_value(builder* b) {
   open_node top = vec_pop(&b->open);
   uint32_t count = b->items.count - top.first_item;
   top.node->items = ARENA_RAW(b->r->arena, const node*, count);
   for (uint32_t i = 0; i < count; i++) top.node->items[i] = b->items.items[top.first_item + i];
   top.node->count = top.node->kind == NODE_MAP ? count / 2 : count;
-  if (top.node->kind == NODE_MAP) check_keys(b, top.node);
+  if (top.node->kind == NODE_MAP) {
+    check_keys(b, top.node);
+    resolve_merge_key(b, top.node);
+  }
   b->items.count = top.first_item;
   add_item(b, top.node, 1);
   if (!top.anchor) return;
@@ -122,8 +155,8 @@ static void add_scalar(builder* b) {
   if (strlen(n->text) != e->data.scalar.length) {
     reader_fail(b->r, n->place, "A value cannot hold a zero byte.");
   }
-  bool is_plain = e->data.scalar.style == YAML_PLAIN_SCALAR_STYLE;
-  if (is_plain && (!*n->text || !strcmp(n->text, "~") || !strcmp(n->text, "null"))) {
+  n->is_quoted = e->data.scalar.style != YAML_PLAIN_SCALAR_STYLE;
+  if (!n->is_quoted && (!*n->text || !strcmp(n->text, "~") || !strcmp(n->text, "null"))) {
     n->kind = NODE_NULL;
   }
   close_value(b);

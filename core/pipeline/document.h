@@ -23,6 +23,7 @@ typedef struct node {
   const char* text;           // of a scalar
   uint32_t count;             // of a list's items or a map's entries
   const struct node** items;  // for a map, each key and then its value; keys are distinct scalars
+  bool is_quoted;             // a scalar that its file marks as a string
 } node;
 
 typedef struct reader {
@@ -33,7 +34,7 @@ typedef struct reader {
 // Runs `body`; false after one error.
 bool document_guard(heap* h, diag_sink* sink, void (*body)(void* data), void* data);
 
-// `path` must outlive the tree. An empty document is a null.
+// `path` must outlive the tree. An empty document is a null. Merge keys (`<<`) are resolved.
 const node* document_parse(const reader* r, const char* bytes, size_t size, const char* path);
 // The same, with `scale` times the limit on bytes, and one more node allowed for each byte.
 const node* document_parse_large(const reader* r, const char* bytes, size_t size, const char* path,

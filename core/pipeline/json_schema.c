@@ -25,6 +25,7 @@
 static const char file_keys[] =
     "{'$schema': 'http://json-schema.org/draft-07/schema#', 'title': 'spvpass pipeline',\n"
     "'type': 'object', 'additionalProperties': false, 'properties': {\n"
+    "'$schema': {'description': 'Where an editor finds this schema.', 'type': 'string'},\n"
     "'version': {'description': 'The version of the format.', 'enum': [1, '1']},\n"
     "'name': " REF("text") ", 'description': " REF("text") ",\n"
     "'passes': " REF("steps") ",\n"
@@ -57,6 +58,8 @@ static const char more_steps[] =
     "  'options': {" OPEN_MAP "'description': 'The options of the transformation.'}}}]},\n"
     "'when': {'description': 'The step runs if every key holds. Any other key tests a define.', " OPEN_MAP "'properties': {\n"
     "  'stage': {" LIST_OF(REF("stage")) "}, 'capability': {" LIST_OF(REF("capability")) "},\n"
+    "  'target-env': {" LIST_OF(REF("environment")) "},\n"
+    "  'not': {'description': 'Holds unless this condition does.', " LIST_OF(REF("when")) "},\n"
     "  'extension': {" TEXTS "}, 'define': {'description': 'KEY or KEY=VALUE, as --define gives it.'}}}";
 // clang-format on
 

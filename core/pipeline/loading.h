@@ -4,6 +4,13 @@
 
 #include "core/pipeline/plan.h"
 
+typedef struct named_document {
+  const char* path;
+  const node* root;
+} named_document;
+
+typedef VEC(named_document) document_vec;
+
 typedef struct loading {
   reader r;
   pipeline* p;
@@ -12,6 +19,9 @@ typedef struct loading {
   uint32_t nesting;
   uint32_t include_count;
   step_vec checks;  // as passes that are in no order
+  // What an earlier reading of the same files found.
+  const environment* final_target;  // or NULL
+  document_vec documents;
 } loading;
 
 // parse.c: these add steps, settings and declared plugins.

@@ -16,7 +16,7 @@ typedef struct open_file {
 static const char* const file_keys[] = {
     "version",  "name",     "description", "target-env",  "plugins",    "verify",
     "validate", "preserve", "float",       "id-overflow", "on-failure", "allow-extensions",
-    "order",    "passes",   "checks",      "accept",      NULL};
+    "order",    "passes",   "checks",      "accept",      "$schema",    NULL};
 static const char* const pass_keys[] = {"pass", "options", "when", "after", "before", "pin", NULL};
 static const char* const include_keys[] = {"include", "without", "options", "when",
                                            "after",   "before",  "pin",     NULL};
@@ -181,15 +181,25 @@ static void read_file(loading* l, const node* root, const step* include) {
   l->files.count--;
 }
 
+// A file is read once, as it may be a pipe.
+static const node* read_document(loading* l, const char* path, diag_place named_at) {
+  for (uint32_t i = 0; i < l->documents.count; i++) {
+    if (!strcmp(l->documents.items[i].path, path)) return l->documents.items[i].root;
+  }
+  const node* root = document_read(&l->r, path, named_at);
+  vec_push(&l->p->heap, &l->documents, (named_document){path, root});
+  return root;
+}
+
 static void read_named_file(loading* l, const node* name, const step* include) {
   const char* yaml = find_linked(l, expect_text(&l->r, name, "`include`"), NULL);
   const char* path = yaml ? arena_format(l->r.arena, "<%s>", name->text) : find_pipeline(l, name);
   enter_file(l, path, name->place);
   if (!yaml && strcmp(path, "-")) vec_push(&l->p->heap, &l->p->files_read, path);
-  read_file(l,
-            yaml ? document_parse(&l->r, yaml, strlen(yaml), path)
-                 : document_read(&l->r, path, name->place),
-            include);
+  read_file(
+      l,
+      yaml ? document_parse(&l->r, yaml, strlen(yaml), path) : read_document(l, path, name->place),
+      include);
 }
 
 static void open_group(loading* l, step* group) {
@@ -306,6 +316,24 @@ static const node* read_anchors(loading* l, const node* n, const char* key) {
   return anchors;
 }
 
+static const environment* target_so_far(const loading* l) {
+  const stated_vec* keys = &l->p->settings.stated_keys;
+  for (uint32_t i = 0; i < keys->count; i++) {
+    if (!strcmp(keys->items[i].key, "target-env"))
+      return environment_named(keys->items[i].value->text);
+  }
+  return NULL;
+}
+
+static void read_when(loading* l, step* s, const node* when) {
+  if (!when) return;
+  condition_scope scope = {l->config, l->p->plugins.grammar,
+                           l->final_target ? l->final_target : target_so_far(l), &l->p->tested};
+  const char* failed = condition_read(&l->r, when, &scope, &s->when);
+  if (failed && !s->left_out)
+    s->left_out = arena_format(l->r.arena, "it runs only when %s", failed);
+}
+
 static void read_step(loading* l, const node* n, const step* parent) {
   if (n->kind != NODE_MAP) {
     expect_text(&l->r, n, "a step");
@@ -331,10 +359,7 @@ static void read_step(loading* l, const node* n, const step* parent) {
   s->is_pinned = node_get(n, "pin") && expect_bool(&l->r, node_get(n, "pin"), "`pin`");
   s->after = read_anchors(l, n, "after");
   s->before = read_anchors(l, n, "before");
-  const char* failed =
-      condition_read(&l->r, node_get(n, "when"), l->config, l->p->plugins.grammar, &s->when);
-  if (failed && !s->left_out)
-    s->left_out = arena_format(l->r.arena, "it runs only when %s", failed);
+  read_when(l, s, node_get(n, "when"));
   if (include) read_include(l, s, include, node_get(n, "without"));
   if (is_repeat) read_repeat(l, s, n);
 }

@@ -62,8 +62,7 @@ bool pipeline_open_plugins(plugin_set* set, arena* a, const pipeline_config* con
   return opened;
 }
 
-static void run_stages(void* data) {
-  request* q = data;
+static void read_sources(request* q) {
   loading* l = &q->loading;
   pipeline* p = l->p;
   if (!pipeline_open_plugins(&p->plugins, &p->arena, l->config, l->r.sink)) reader_stop(&l->r);
@@ -79,6 +78,45 @@ static void run_stages(void* data) {
     parse_entries(l, q->entries, (uint32_t)q->size);
   }
   settings_resolve(&l->r, &p->settings);
+}
+
+// A condition that was tested against another target than the pipeline ended up with, or NULL.
+static const target_test* find_stale_test(const pipeline* p) {
+  for (uint32_t i = 0; i < p->tested.targets.count; i++) {
+    const target_test* test = &p->tested.targets.items[i];
+    if (test->against != p->settings.validate.env) return test;
+  }
+  return NULL;
+}
+
+// An include may state the target after a condition has tested it. That condition may decide which
+// settings and plugins there are, so everything is read again with the target known.
+static void read_sources_again(request* q) {
+  loading* l = &q->loading;
+  pipeline* p = l->p;
+  *l = (loading){.r = l->r,
+                 .p = p,
+                 .config = l->config,
+                 .final_target = p->settings.validate.env,
+                 .documents = l->documents};
+  plugin_set_close(&p->plugins);
+  *p = (pipeline){.heap = p->heap, .arena = p->arena};
+  read_sources(q);
+  const target_test* stale = find_stale_test(p);
+  if (!stale) return;
+  reader_fail(&l->r, stale->place,
+              "This tests `target-env`, but a condition on it also decides which include sets it. "
+              "Set it in the outermost file, or with --target-env.");
+}
+
+static void run_stages(void* data) {
+  request* q = data;
+  loading* l = &q->loading;
+  pipeline* p = l->p;
+  read_sources(q);
+  if (find_stale_test(p)) read_sources_again(q);
+  if (!l->config->shares_defines && !defines_check(l->config, &p->tested, 1, l->r.sink))
+    reader_stop(&l->r);
   bind_all(l);
   place_floating_steps(l, 0);
   check_properties(l);

@@ -30,6 +30,8 @@ typedef struct pipeline_config {
   uint32_t override_count;
   // An option for a pass that is not in the pipeline is ignored, not an error.
   bool allow_unused_options;
+  // The caller gives several pipelines the same defines, and calls defines_check on them all.
+  bool shares_defines;
   const char* const* plugins;  // more to declare: bare names, or paths from the working directory
   uint32_t plugin_count;
   bool installed_only;               // refuses plugins by path, and does not search `plugin_path`

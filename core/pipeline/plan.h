@@ -78,6 +78,7 @@ struct pipeline {
   VEC(const binding*) checks;
   VEC(binding*) bindings;
   VEC(const char*) properties;
+  load_tests tested;
   const fuzz_record* record;  // what OVERRIDE_RECORD gave, or NULL
   bool fuzzes;                // it has a fuzz step or a record
 };

@@ -7,13 +7,23 @@
 #include "core/codec/write.h"
 #include "core/pipeline/diff.h"
 
-bool print_words(text* out, const grammar* g, const uint32_t* words, size_t count,
-                 diag_sink* sink) {
+static bool print(text* out, const grammar* g, const uint32_t* words, size_t count,
+                  disassemble_options options, diag_sink* sink) {
   binary b;
   bool decoded = binary_decode(&b, out->heap, words, count, &(binary_options){.grammar = g}, sink);
-  if (decoded) disassemble(out, &b, NULL);
+  if (decoded) disassemble(out, &b, &options);
   binary_free(&b);
   return decoded;
+}
+
+bool print_words(text* out, const grammar* g, const uint32_t* words, size_t count,
+                 diag_sink* sink) {
+  return print(out, g, words, count, (disassemble_options){0}, sink);
+}
+
+bool print_words_for_reading(text* out, const grammar* g, const uint32_t* words, size_t count,
+                             diag_sink* sink) {
+  return print(out, g, words, count, (disassemble_options){.printable = true}, sink);
 }
 
 static void report_as_comment(void* out, const diagnostic* d) {
@@ -24,8 +34,8 @@ text print_module(ir_module* ir) {
   text listing = {.heap = ir->heap};
   word_vec words = {0};
   write_module(ir, &words);
-  print_words(&listing, ir->grammar, words.items, words.count,
-              &(diag_sink){.report = report_as_comment, .user = &listing});
+  print_words_for_reading(&listing, ir->grammar, words.items, words.count,
+                          &(diag_sink){.report = report_as_comment, .user = &listing});
   vec_free(ir->heap, &words);
   return listing;
 }

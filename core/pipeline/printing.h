@@ -27,6 +27,9 @@ pipeline_observer print_observer(printer* p);
 // Appends native words as assembly. False after reporting that they do not decode. Needs a
 // heap_guard.
 bool print_words(text* out, const grammar* g, const uint32_t* words, size_t count, diag_sink* sink);
+// The same for a report, which may go to a terminal: control characters in strings are escaped.
+bool print_words_for_reading(text* out, const grammar* g, const uint32_t* words, size_t count,
+                             diag_sink* sink);
 // The module as assembly, on its heap. Needs a heap_guard.
 text print_module(ir_module* ir);
 

@@ -3,9 +3,9 @@
 #include "core/pipeline/record_file.h"
 
 #include <string.h>
-#include <strings.h>
 
 #include "core/grammar/grammar.h"
+#include "core/pipeline/emitter.h"
 
 static const spvp_field use_parts[RECORD_USE_WORDS] = {
     {.name = "id", .type = SPVP_FIELD_ID},          {.name = "base", .type = SPVP_FIELD_ID},
@@ -134,7 +134,7 @@ void record_read(const reader* r, plugin_set* plugins, const char* yaml, const c
     list = node_get(root, "transformations");
     if (!list) reader_fail(r, root->place, "This is not a record: it has no `transformations`.");
     expect_version(r, root);
-    expect_keys(r, root, (const char* const[]){"version", "transformations", NULL});
+    expect_keys(r, root, (const char* const[]){"$schema", "version", "transformations", NULL});
     list = expect_list(r, list, "`transformations`");
   }
   // The plugin set keeps this sink if reading stops, so it cannot be on the stack.
@@ -149,80 +149,86 @@ void record_read(const reader* r, plugin_set* plugins, const char* yaml, const c
   plugins->sink = r->sink;
 }
 
-// A name needs no escapes, but YAML would read some as numbers, booleans or nothing.
-static void write_name(text* out, const char* name) {
-  static const char* const words[] = {"null", "true", "false", "yes", "no", "on", "off"};
-  bool is_plain = *name >= 'A';
-  for (size_t i = 0; i < COUNT_OF(words); i++) is_plain &= strcasecmp(name, words[i]) != 0;
-  text_format(out, is_plain ? "%s" : "\"%s\"", name);
+static void write_fields(emitter* e, spvp_array fields, const uint32_t** at);
+
+static void write_parts(emitter* e, const spvp_field* field, const uint32_t** at) {
+  emit_map(e, EMIT_FLOW);
+  write_fields(e, parts_of(field), at);
+  emit_end(e);
 }
 
-static void write_fields(text* out, spvp_array fields, const uint32_t** at, bool is_entry);
-
-static void write_items(text* out, const spvp_field* field, const uint32_t** at) {
-  bool is_map = field->type == SPVP_FIELD_ID_MAP;
-  uint32_t count = *(*at)++;
-  if (field->type == SPVP_FIELD_GROUPS && count) {
-    out->length--;
-    while (count--) {
-      text_add(out, "\n      - ");
-      write_fields(out, field->group, at, false);
+static void write_items(emitter* e, const spvp_field* field, const uint32_t** at) {
+  bool has_groups = field->type == SPVP_FIELD_GROUPS;
+  (field->type == SPVP_FIELD_ID_MAP ? emit_map : emit_list)(e, has_groups ? EMIT_BLOCK : EMIT_FLOW);
+  for (uint32_t count = *(*at)++; count; count--) {
+    if (has_groups) {
+      write_parts(e, field, at);
+    } else {
+      emit_number(e, *(*at)++);
     }
-    return;
   }
-  text_add_char(out, is_map ? '{' : '[');
-  for (uint32_t i = 0; i < count; i++) {
-    text_format(out, "%s%u", !i ? "" : is_map && i % 2 ? ": " : ", ", *(*at)++);
-  }
-  text_add_char(out, is_map ? '}' : ']');
+  emit_end(e);
 }
 
-static void write_value(text* out, const spvp_field* field, const uint32_t** at) {
+static void write_value(emitter* e, const spvp_field* field, const uint32_t** at) {
   // A private opcode is written as its number, so that reading a record needs no grammar.
   if (field->type == SPVP_FIELD_OPCODE && grammar_opcode(NULL, **at)) {
-    text_add(out, grammar_opcode_name(NULL, *(*at)++));
+    emit_text(e, grammar_opcode_name(NULL, *(*at)++));
   } else if (field->type == SPVP_FIELD_INST || field->type == SPVP_FIELD_USE) {
-    write_fields(out, parts_of(field), at, false);
+    write_parts(e, field, at);
   } else if (field->type < SPVP_FIELD_IDS) {
-    text_format(out, "%u", *(*at)++);
+    emit_number(e, *(*at)++);
   } else {
-    write_items(out, field, at);
+    write_items(e, field, at);
   }
 }
 
-static void write_fields(text* out, spvp_array fields, const uint32_t** at, bool is_entry) {
+static void write_fields(emitter* e, spvp_array fields, const uint32_t** at) {
   const spvp_field* field = fields.items;
-  const char* separator = "";
-  if (!is_entry) text_add_char(out, '{');
   for (uint32_t i = 0; i < fields.count; i++) {
     if (field[i].optional && !**at) {
       *at += record_blank_words(field[i].type);
       continue;
     }
-    text_add(out, is_entry ? "\n    " : separator);
-    separator = ", ";
-    write_name(out, field[i].name);
-    text_add(out, ": ");
-    write_value(out, &field[i], at);
+    emit_text(e, field[i].name);
+    write_value(e, &field[i], at);
   }
-  if (!is_entry) text_add_char(out, '}');
 }
 
 // NOLINTEND(misc-no-recursion)
 
-void record_format(const fuzz_record* record, text* out) {
-  text_format(out, "version: 1\ntransformations:%s", record->count ? "" : " []");
+static void write_spares(emitter* e, const record_entry* entry) {
+  emit_text(e, SPARE_IDS_KEY);
+  emit_map(e, EMIT_FLOW);
+  emit_text(e, "first");
+  emit_number(e, entry->first_spare);
+  emit_text(e, "count");
+  emit_number(e, entry->spare_count);
+  emit_end(e);
+}
+
+static void write_record(emitter* e, const void* data) {
+  const fuzz_record* record = data;
+  emit_text(e, "version");
+  emit_number(e, 1);
+  emit_text(e, "transformations");
+  emit_list(e, EMIT_BLOCK);
   for (uint32_t i = 0; i < record->count; i++) {
     const record_entry* entry = &record->items[i];
-    text_add(out, "\n  - " KIND_KEY ": ");
-    write_name(out, entry->kind->name);
+    emit_map(e, EMIT_BLOCK);
+    emit_text(e, KIND_KEY);
+    emit_text(e, entry->kind->name);
     const uint32_t* at = entry->words.items;
-    write_fields(out, entry->kind->transformation.fields, &at, true);
-    if (!entry->spare_count) continue;
-    text_format(out, "\n    " SPARE_IDS_KEY ": {first: %u, count: %u}", entry->first_spare,
-                entry->spare_count);
+    write_fields(e, entry->kind->transformation.fields, &at);
+    if (entry->spare_count) write_spares(e, entry);
+    emit_end(e);
   }
-  text_add_char(out, '\n');
+  emit_end(e);
+}
+
+// A record's only strings are names that the plugin loader has checked, so none can be refused.
+void record_format(const fuzz_record* record, text* out) {
+  emit_document(out, &(diag_sink){0}, write_record, record);
 }
 
 bool record_write(const fuzz_record* record, heap* h, const char* path, diag_sink* sink) {

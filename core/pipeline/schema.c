@@ -61,7 +61,8 @@ const node* expect_list(const reader* r, const node* n, const char* what) {
   if (n && n->kind == NODE_MAP) fail_kind(r, n, what, "a list");
   if (!n || n->kind != NODE_SCALAR) return n ? n : &nothing;
   node* list = ARENA_NEW(r->arena, node, 1);
-  *list = (node){NODE_LIST, n->place, "", 1, ARENA_RAW(r->arena, const node*, 1)};
+  *list = (node){.kind = NODE_LIST, .place = n->place, .text = "", .count = 1};
+  list->items = ARENA_RAW(r->arena, const node*, 1);
   list->items[0] = n;
   return list;
 }

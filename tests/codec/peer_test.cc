@@ -56,7 +56,7 @@ TEST_F(Peer, EveryCombinationOfFlags) {
     auto bit = [&](int i) { return (bits >> i & 1) != 0; };
     uint32_t generator = bits % 3 ? 8 : 60000;
     words[2] = generator << 16 | 3;
-    ExpectSameText(words, {bit(0), bit(1), bit(2), bit(3), bit(4), bit(5), bit(6), bit(7)});
+    ExpectSameText(words, {bit(0), bit(1), bit(2), bit(3), bit(4), bit(5), bit(6), bit(7), false});
   }
 }
 

@@ -181,7 +181,7 @@ TEST(Input, HugeIdsAndBoundsCostNothing) {
 }
 
 TEST(Input, RunningOutOfMemoryIsClean) {
-  disassemble_options all = {true, false, false, false, true, true, true, true};
+  disassemble_options all = {true, false, false, false, true, true, true, true, true};
   for (uint64_t n = 1;; n++) {
     Codec codec;
     codec.heap.fail_at = n;

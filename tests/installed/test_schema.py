@@ -59,6 +59,19 @@ class Schema(UserTest):
         values = {name: flag["type"] == "boolean" or 1000 for name, flag in flags.items()}
         self.plan({"validate": {name: value for name, value in values.items() if value is True}}, 0)
 
+    def test_conditions(self) -> None:
+        """The loader takes a key that it does not know for a define's, and leaves the step out."""
+        when = {
+            "stage": "vertex",
+            "capability": "Shader",
+            "extension": "SPV_KHR_multiview",
+            "target-env": "vulkan1.1",
+            "not": {"define": "debug"},
+        }
+        self.assertCountEqual(self.definitions["when"]["properties"], [*when, "define"])
+        pipeline = {"target-env": "vulkan1.1", "passes": [{"pass": "ccp", "when": when}]}
+        self.assertIn("1. ccp", self.plan(pipeline, 0))
+
     def test_passes_and_their_options(self) -> None:
         named = set()
         for key, section in (("pass", "passes"), ("check", "checks")):

@@ -65,7 +65,7 @@ TEST_F(TuneTest, FindsOrderInsertionsAndOptionsAndPrunesTheRest) {
   AddModules({50});
   std::string best = Tune("passes: [idle, prepare, second, idle, first]", "--trials 640");
   EXPECT_THAT(best,
-              AllOf(EndsWith("  - second\n  - {pass: polish, options: {depth: 6}}\n"),
+              AllOf(EndsWith("- second\n- {pass: polish, options: {depth: 6}}\n"),
                     HasSubstr("- prepare\n"), Not(HasSubstr("idle")), Not(HasSubstr("cheat"))));
   EXPECT_THAT(out_, AllOf(ContainsRegex("training +3 +120 +72 +-40.00%"),
                           ContainsRegex("held back +1 +40 +24 +-40.00%"),
@@ -90,20 +90,20 @@ TEST_F(TuneTest, KeepsPinsAndPassesThatDoMoreThanOptimise) {
   std::string best = Tune(R"(
 plugins: [elsewhere/libprobes.so]
 passes:
-  - prepare
-  - second
-  - {pass: polish, options: {depth: 1}, pin: true}
-  - first
-  - {repeat: {max: 3}, passes: [idle], pin: true}
-  - {pass: echo, options: {label: "a: #b"}}
-  - {include: none.yaml, without: count-down}
+- prepare
+- second
+- {pass: polish, options: {depth: 1}, pin: true}
+- first
+- {repeat: {max: 3}, passes: [idle], pin: true}
+- {pass: echo, options: {label: "a: #b"}}
+- {include: none.yaml, without: count-down}
 )");
   // Moving `first` up would gain, but not across the pin.
   EXPECT_THAT(best, EndsWith(R"(passes:
-  - {pass: polish, options: {depth: 1}, pin: true}
-  - first
-  - {repeat: {max: 3}, passes: [idle], pin: true}
-  - {pass: echo, options: {label: "a: #b"}}
+- {pass: polish, options: {depth: 1}, pin: true}
+- first
+- {repeat: {max: 3}, passes: [idle], pin: true}
+- {pass: echo, options: {label: "a: #b"}}
 )"));
 }
 
@@ -113,21 +113,34 @@ TEST_F(TuneTest, KeepsAnchorsAndConditions) {
   WriteFile("sub/extra.yaml", "passes: [cheat]");
   std::string best = Tune(R"(
 passes:
-  - {include: base, without: [drip], when: {capability: Shader}}
-  - {pass: prepare, after: idle}
-  - {pass: polish, after: drip}
-  - {repeat: {max: 1}, when: {stage: fragment}, passes: [{pass: second, when: {stage: [vertex, fragment]}}]}
-  - {include: sub/extra.yaml, when: {define: FAST}}
+- {include: base, without: [drip], when: {capability: Shader}}
+- {pass: prepare, after: idle}
+- {pass: polish, after: drip}
+- {repeat: {max: 1}, when: {stage: fragment}, passes: [{pass: second, when: {stage: [vertex, fragment]}}]}
+- {include: sub/extra.yaml, when: {define: FAST}}
 )",
                           "--trials 0");
   EXPECT_THAT(best, EndsWith(R"(passes:
-  - {pass: idle, when: {capability: Shader}}
-  - {pass: prepare, after: idle}
-  - {pass: first, when: {capability: Shader}}
-  - {pass: polish, pin: true}
-  - {repeat: {max: 1}, when: {stage: fragment}, passes: [{pass: second, when: {stage: [vertex, fragment]}}]}
-  - {include: ../sub/extra.yaml, when: {define: FAST}}
+- {pass: idle, when: {capability: Shader}}
+- {pass: prepare, after: idle}
+- {pass: first, when: {capability: Shader}}
+- {pass: polish, pin: true}
+- {repeat: {max: 1}, when: {stage: fragment}, passes: [{pass: second, when: {stage: [vertex, fragment]}}]}
+- {include: ../sub/extra.yaml, when: {define: FAST}}
 )"));
+}
+
+TEST_F(TuneTest, KeepsQuotesNegationsAndTestsOfTheTarget) {
+  AddModules({50});
+  const std::string steps = R"(passes:
+- {pass: echo, options: {count: 2, flag: true, label: "yes"}}
+- {pass: echo, options: {label: "010"}, when: {not: {stage: vertex, fast: "on"}}}
+- {pass: first, when: {target-env: spv1.3, not: {level: 1}}}
+- {pass: second, when: {not: {target-env: spv1.3}}}
+)";
+  const std::string start = "name: '1.10'\nplugins: [elsewhere/libprobes.so]\n" + steps;
+  EXPECT_THAT(Tune(start, "--trials 0 --target-env spv1.3"),
+              AllOf(HasSubstr("name: \"1.10\"\ntarget-env: spv1.3\n"), EndsWith(steps)));
 }
 
 TEST_F(TuneTest, KeepsSettingsChecksAndPlugins) {
@@ -155,7 +168,7 @@ TEST_F(TuneTest, NoWinComesFromAFailureOrFromTheInterface) {
   EXPECT_THAT(out_, ContainsRegex("all +8 +188 "));
   // A pass that the pipeline lists may do what `preserve` allows.
   EXPECT_THAT(Tune("plugins: [vendor/libhazards.so]\npasses: [first, unbind]", "--trials 0"),
-              EndsWith("passes:\n  - unbind\n"));
+              EndsWith("passes:\n- unbind\n"));
 }
 
 TEST_F(TuneTest, AFailureOnAModuleThatWasHeldBackUndoesTheWin) {
@@ -205,10 +218,10 @@ TEST_F(TuneTest, ABudgetCoversPruningToo) {
   AddModules({50});
   const char* start = "plugins: [vendor/libhazards.so]\npasses: [doze, idle]";
   EXPECT_THAT(Tune(start, "--budget 1 -j 1"),
-              AllOf(HasSubstr("not fully pruned"), EndsWith("  - doze\n  - idle\n")));
+              AllOf(HasSubstr("not fully pruned"), EndsWith("- doze\n- idle\n")));
   EXPECT_THAT(out_, AllOf(HasSubstr("No trial fitted"), HasSubstr("cut pruning short"),
                           ContainsRegex("all +4 +200 +200 ")));
-  EXPECT_THAT(Tune(start, Reported("(--seed .*)") + " -j 4"), EndsWith("  - doze\n"));
+  EXPECT_THAT(Tune(start, Reported("(--seed .*)") + " -j 4"), EndsWith("- doze\n"));
 }
 
 TEST_F(TuneTest, TotalsAreThoseOfTheFilesThatRunWrites) {

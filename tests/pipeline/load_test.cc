@@ -255,6 +255,95 @@ TEST_F(LoadTest, DefinesChooseSteps) {
               AllOf(HasSubstr("verify: end"), HasSubstr("base: it runs only when debug is 1")));
 }
 
+TEST_F(LoadTest, ValuesMatchInAnyCaseAndBooleansInAnySpelling) {
+  const char* yaml =
+      "passes: [{pass: a, when: {mode: release}}, {pass: b, when: {mode: true}},"
+      " {pass: c, when: {define: mode=OFF}}, {pass: x, when: {not: {mode: [Release, yes]}}}]";
+  const Row rows[] = {{"RELEASE", "a"}, {"1", "b"},    {"On", "b"},      {"YES", "b"},
+                      {"0", "c x"},     {"no", "c x"}, {"False", "c x"}, {"2", "x"}};
+  for (auto [value, order] : rows)
+    EXPECT_EQ(Order(yaml, {{OVERRIDE_DEFINE, "mode", value}}), order) << value;
+  EXPECT_EQ(Order(yaml), "x");
+}
+
+TEST_F(LoadTest, ADefineThatHasNoEffectIsReported) {
+  WriteFile("q.yaml", "passes: [{pass: a, when: {not: {shadows: soft}}}]");
+  const char* yaml =
+      "passes: [{pass: a, when: {config: release, light1: on, os: ps4}},\n"
+      " {include: q.yaml, when: {define: extra}}]";
+  const char* const rows[][3] = {
+      {"confg", "release", "error p.yaml:1:27: Nothing tests the define 'confg'. Did you mean 'co"},
+      {"CONFIG", "release", "error p.yaml"},
+      {"shadow", "soft", "error q.yaml"},
+      {"platform", "pc", "warning :0:0: No `when` tests the define 'platform'"},
+      {"light2", "on", "warning"},
+      {"ao", "on", "warning"},
+      {"config", "relase", "warning p.yaml:1:27: The define config=relase matches no `when`. Did"},
+      {"config", "debug", ""},
+      {"os", "ps5", ""},
+      {"shadows", "hard", ""},
+  };
+  for (const auto& [key, value, message] : rows) {
+    Transcript log;
+    EXPECT_EQ(!Load(yaml, &log, {{OVERRIDE_DEFINE, key, value}}), *message == 'e') << key;
+    EXPECT_THAT(log.lines, testing::StartsWith(message));
+    EXPECT_EQ(log.lines.empty(), !*message) << log.lines;
+  }
+}
+
+TEST_F(LoadTest, ConditionsSeeTheTargetWhereverItIsSet) {
+  WriteFile("target.yaml", "target-env: vulkan1.1");
+  WriteFile("exact.yaml", "{float: exact, passes: [c]}");
+  const std::string steps =
+      "passes: [{pass: a, when: {target-env: [vulkan1.1, Vulkan1.2]}},"
+      " {include: exact.yaml, when: {not: {target-env: vulkan1.1}}}";
+  EXPECT_EQ(Order(steps + "]"), "c");
+  EXPECT_EQ(Order(steps + "]\ntarget-env: vulkan1.1"), "a");
+  EXPECT_EQ(Order(steps + ", {include: target.yaml}]"), "a");
+  EXPECT_EQ(
+      Order(steps + ", include: target.yaml]", {{OVERRIDE_SETTING, "target-env", "vulkan1.2"}}),
+      "a c");
+  EXPECT_THAT(Plan(steps + ", {include: target.yaml}]"),
+              AllOf(HasSubstr("float: relaxed"),
+                    HasSubstr("exact.yaml: it runs only when not (target-env is vulkan1.1)")));
+  EXPECT_THAT(Order(steps + "]", {{OVERRIDE_DEFINE, "target-env", "vulkan1.1"}}),
+              HasSubstr("Give --target-env vulkan1.1"));
+  const Row mistakes[] = {
+      {"{include: target.yaml, when: {not: {target-env: vulkan1.1}}}", "Set it in the outermost"},
+      {"{pass: a, when: {target-env: vulcan1.1}}", "Did you mean 'vulkan1.1'?"},
+      {"{pass: a, when: {target_env: vulkan1.1}}", "Did you mean 'target-env'?"},
+      {"{pass: a, when: {nto: {debug: 1}}}", "Did you mean 'not'?"},
+      {"{pass: a, when: {not: debug}}", "`not` needs a condition"},
+  };
+  for (auto [step, message] : mistakes)
+    EXPECT_THAT(Order("passes: [" + std::string(step) + "]"), HasSubstr(message));
+  EXPECT_EQ(Order("passes: [{pass: a, when: {opt: 1, target-os: ios}}]"), "");
+}
+
+TEST_F(LoadTest, AProviderUnderNotCountsOnlyWhereItIsSureToRun) {
+  auto order = [](const std::string& provider, const std::string& consumer) {
+    return Order("target-env: vulkan1.1\npasses: [{pass: make-flat, when: " + provider +
+                 "}, {pass: use-flat, when: " + consumer + "}]");
+  };
+  EXPECT_EQ(order("{not: {stage: mesh}}", "{not: {stage: mesh}}"), "make-flat use-flat");
+  EXPECT_EQ(order("{target-env: vulkan1.1, not: {debug: 1}}", "{}"), "make-flat use-flat");
+  EXPECT_THAT(order("{not: {stage: mesh}}", "{stage: mesh}"), HasSubstr("needs the property"));
+  EXPECT_THAT(order("{stage: mesh}", "{not: {stage: mesh}}"), HasSubstr("needs the property"));
+  EXPECT_THAT(order("{target-env: vulkan1.2}", "{}"), HasSubstr("needs the property"));
+}
+
+TEST_F(LoadTest, MergeKeysAddWhatAMapLacks) {
+  EXPECT_THAT(
+      Plan("$schema: pipeline.schema.json\npasses:\n"
+           "- &step {pass: echo, options: &first {count: 2, label: first}}\n"
+           "- {<<: *step, pin: true}\n"
+           "- {pass: echo, options: {count: 3, <<: [*first, {label: second, flag: true}]}}"),
+      AllOf(HasSubstr("2. echo count=2 label=first "),
+            HasSubstr("3. echo count=3 flag=true label=first ")));
+  EXPECT_THAT(Order("passes: [{<<: a}]"), HasSubstr("`key: value` pairs for `<<`"));
+  EXPECT_THAT(Order("passes: [{pass: a, '<<': {}}]"), HasSubstr("Unknown key '<<'"));
+}
+
 TEST_F(LoadTest, TheOutermostSettingWinsAndPreserveAdds) {
   const char* yaml =
       "passes: [{include: base, options: {echo: {count: 3, flag: true}}}]\n"

@@ -84,6 +84,11 @@ TEST_F(RunTest, StepsRunRepeatAndIdle) {
       {"{pass: a, when: {capability: Matrix}}, {pass: b, when: {capability: Float64}}", "us"},
       {"{pass: a, when: {stage: Fragment, extension: SPV_KHR_multiview}}", "s"},
       {"{repeat: {}, when: {stage: compute}, passes: [a, count-down]}", "ss"},
+      {"{pass: a, when: {not: {stage: fragment}}}, {pass: b, when: {not: {stage: vertex}}}", "su"},
+      {"{pass: a, when: {not: {stage: fragment, capability: Float64}}}", "u"},
+      {"{pass: a, when: {not: [{stage: fragment}, {capability: Float64}]}}", "s"},
+      {"{pass: a, when: {not: {stage: fragment, debug: 1}}}", "u"},
+      {"{pass: a, when: {not: {not: {stage: fragment}}}}", "u"},
   };
   for (const auto& row : rows) {
     EXPECT_EQ(Apply("passes: [" + std::string(row.passes) + "]").steps, row.steps) << row.passes;

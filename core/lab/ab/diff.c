@@ -30,7 +30,7 @@ static void list_output(const experiment* x, batch_task* task, file_contents inp
   pipeline_result result;
   if (trial_begin(t, task, variant) &&
       pipeline_run(x->variants.items[variant].pipeline, &job, &result)) {
-    print_words(listing, result.grammar, result.words, result.word_count, &sink);
+    print_words_for_reading(listing, result.grammar, result.words, result.word_count, &sink);
   }
   batch_leave_part(task);
 }

@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "core/lab/ab/internal.h"
-#include "core/lab/system/printable.h"
+#include "core/support/printable.h"
 
 enum { MAX_COLUMNS = 10, LISTED_EXTREMES = 5 };
 

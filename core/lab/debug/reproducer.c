@@ -72,20 +72,30 @@ static int run_again(const void* data, volatile process_note* note) {
 }
 
 // The step runs alone, and must fail where the run did and not only at its end.
-static void add_settings(text* out, const pipeline_settings* s) {
+static void emit_strict_settings(emitter* e, const pipeline_settings* s) {
   const char* omitted[] = {"order", "on-failure", "verify"};
   bool verifies_late = s->choices[CHOICE_VERIFY] == VERIFY_END;
-  yaml_add_settings(out, s, UINT32_MAX, (path_vec){omitted, verifies_late ? 3 : 2, 0});
-  if (verifies_late) text_add(out, "verify: each\n");
+  emit_settings(e, s, UINT32_MAX, (path_vec){omitted, verifies_late ? 3 : 2, 0});
+  if (verifies_late) emit_text_entry(e, "verify", "each");
 }
 
-static void add_pipeline(text* out, arena* a, const pipeline* p, const binding* culprit) {
+typedef struct lone_step {
+  arena* arena;
+  const pipeline* p;
+  const binding* culprit;
+} lone_step;
+
+static void emit_pipeline(emitter* e, const void* data) {
+  const lone_step* lone = data;
+  const pipeline* p = lone->p;
+  const binding* culprit = lone->culprit;
+  arena* a = lone->arena;
   // Under `verify: end` checks see only the output, and so are not why a step failed.
   uint32_t verify = p->settings.choices[CHOICE_VERIFY];
   bool has_checks = p->checks.count && verify != VERIFY_END && verify != VERIFY_NONE;
-  text_add(out, "version: 1\n");
-  add_settings(out, &p->settings);
-  if (culprit->needs) text_add(out, "order: auto  # to provide what the pass needs\n");
+  emit_version(e);
+  emit_strict_settings(e, &p->settings);
+  if (culprit->needs) emit_text_entry(e, "order", "auto");
   path_vec plugins = {0};
   for (uint32_t i = 0; i < p->plugins.members.count; i++) {
     const plugin* member = p->plugins.members.items[i];
@@ -93,13 +103,14 @@ static void add_pipeline(text* out, arena* a, const pipeline* p, const binding* 
     bool is_needed = member == culprit->target->plugin || member->extension_count ||
                      culprit->needs || has_checks;
     if (is_needed && realpath(member->path, path))
-      vec_push(out->heap, &plugins, arena_string(a, path, strlen(path)));
+      vec_push(a->heap, &plugins, arena_string(a, path, strlen(path)));
   }
-  yaml_add_list(out, "plugins", plugins);
-  if (has_checks) yaml_add_checks(out, p);
-  text_add(out, "passes:\n  - ");
-  yaml_add_pass(out, culprit);
-  text_add_char(out, '\n');
+  emit_list_entry(e, "plugins", plugins);
+  if (has_checks) emit_checks(e, p);
+  emit_text(e, "passes");
+  emit_list(e, EMIT_BLOCK);
+  emit_pass(e, culprit);
+  emit_end(e);
 }
 
 static void add_script(text* out, const reproducer* r) {
@@ -112,7 +123,8 @@ static void add_script(text* out, const reproducer* r) {
 static bool write_files(const reproducer* r, arena* a, const char* folder, const binding* culprit,
                         diag_sink* sink) {
   text yaml = {.heap = a->heap}, script = {.heap = a->heap};
-  add_pipeline(&yaml, a, r->pipeline, culprit);
+  if (!emit_document(&yaml, sink, emit_pipeline, &(lone_step){a, r->pipeline, culprit}))
+    return false;
   add_script(&script, r);
   return file_write(arena_format(a, "%s/pipeline.yaml", folder), yaml.bytes, yaml.length, sink) &&
          file_write(arena_format(a, "%s/run.sh", folder), script.bytes, script.length, sink);

@@ -48,8 +48,9 @@ uint32_t recipe_length(const recipe* r);
 uint32_t recipe_end_of(const recipe* r, uint32_t at);
 
 // Appends a whole pipeline file, with the settings, plugins and checks of the starting one. Paths
-// in it are relative to `folder`, which exists.
-void recipe_write(const pantry* pan, const recipe* r, const char* folder, text* out);
+// in it are relative to `folder`, which exists. False after reporting text that YAML cannot hold.
+bool recipe_write(const pantry* pan, const recipe* r, const char* folder, text* out,
+                  diag_sink* sink);
 
 typedef enum edit_kind {
   EDIT_MOVE,

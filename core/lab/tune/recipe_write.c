@@ -8,7 +8,9 @@
 #include "core/lab/yaml/write.h"
 
 typedef struct writer {
-  text* out;
+  emitter* e;
+  const pipeline* start;
+  const recipe* recipe;
   const char* folder;
 } writer;
 
@@ -33,17 +35,17 @@ static void add_relative(const writer* w, text* path, const char* name) {
 // A name stays, and a relative path becomes one from the new file's folder.
 static void add_reference(const writer* w, const node* n, bool is_path) {
   if (!is_path || *n->text == '/') {
-    yaml_add_scalar(w->out, n->text);
+    emit_text(w->e, n->text);
     return;
   }
   const char* file = n->place.file ? n->place.file : "";
   const char *file_slash = strrchr(file, '/'), *slash = strrchr(n->text, '/');
   const char* name = slash ? slash + 1 : n->text;
-  text path = {.heap = w->out->heap};
+  text path = {.heap = emitter_heap(w->e)};
   text_format(&path, "%.*s./%.*s", file_slash ? (int)(file_slash + 1 - file) : 0, file,
               (int)(name - n->text), n->text);
   add_relative(w, &path, name);
-  yaml_add_scalar(w->out, text_string(&path));
+  emit_text(w->e, text_string(&path));
   text_free(&path);
 }
 
@@ -52,8 +54,7 @@ static void add_reference(const writer* w, const node* n, bool is_path) {
 static void add_node(const writer* w, const node* n, bool holds_steps);
 
 static void add_entry(const writer* w, const char* key, const node* value, bool is_of_step) {
-  yaml_add_scalar(w->out, key);
-  text_add(w->out, ": ");
+  emit_text(w->e, key);
   if (is_of_step && !strcmp(key, "include")) {
     add_reference(w, value, strpbrk(value->text, "/.") != NULL);
   } else {
@@ -62,16 +63,16 @@ static void add_entry(const writer* w, const char* key, const node* value, bool 
 }
 
 static void add_node(const writer* w, const node* n, bool holds_steps) {
-  if (n->kind == NODE_NULL) text_add(w->out, "null");
-  if (n->kind == NODE_SCALAR) yaml_add_scalar(w->out, n->text);
-  if (n->kind != NODE_LIST && n->kind != NODE_MAP) return;
-  text_add_char(w->out, n->kind == NODE_MAP ? '{' : '[');
+  if (n->kind != NODE_LIST && n->kind != NODE_MAP) {
+    emit_scalar_node(w->e, n);
+    return;
+  }
+  (n->kind == NODE_MAP ? emit_map : emit_list)(w->e, EMIT_FLOW);
   for (uint32_t i = 0; i < n->count; i++) {
-    if (i) text_add(w->out, ", ");
     if (n->kind == NODE_MAP) add_entry(w, node_key(n, i)->text, node_value(n, i), holds_steps);
     if (n->kind == NODE_LIST) add_node(w, n->items[i], holds_steps);
   }
-  text_add_char(w->out, n->kind == NODE_MAP ? '}' : ']');
+  emit_end(w->e);
 }
 
 // NOLINTEND(misc-no-recursion)
@@ -82,18 +83,15 @@ static bool is_placing_key(const char* key) {
 }
 
 static void add_source_entries(const writer* w, const node* source) {
-  for (uint32_t i = 0, written = 0; i < source->count; i++) {
-    if (is_placing_key(node_key(source, i)->text)) continue;
-    if (written++) text_add(w->out, ", ");
-    add_entry(w, node_key(source, i)->text, node_value(source, i), true);
+  for (uint32_t i = 0; i < source->count; i++) {
+    const char* key = node_key(source, i)->text;
+    if (!is_placing_key(key)) add_entry(w, key, node_value(source, i), true);
   }
 }
 
-static void add_if_stated(const writer* w, const step* s, const char* key) {
-  const node* value = node_get(s->source, key);
-  if (!value) return;
-  text_add(w->out, ", ");
-  add_entry(w, key, value, false);
+static void add_if_stated(const writer* w, const node* map, const char* key) {
+  const node* value = node_get(map, key);
+  if (value) add_entry(w, key, value, false);
 }
 
 // The innermost of a step and the groups around it that has a `when`, or NULL.
@@ -102,32 +100,53 @@ static const step* conditioned(const step* s) {
   return s;
 }
 
+// Adds the key `repeat`, and leaves its map open.
+static void open_repeat(emitter* e, uint32_t rounds) {
+  emit_text(e, "repeat");
+  emit_map(e, EMIT_FLOW);
+  emit_text(e, "max");
+  emit_number(e, rounds);
+}
+
+static void add_step_as_map(const writer* w, const item* it, const step* with_when) {
+  emit_map(w->e, EMIT_FLOW);
+  if (it->pass) {
+    emit_text_entry(w->e, "pass", it->pass->name);
+    emit_options_entry(w->e, "options", it->pass, it->spellings);
+  } else {
+    add_source_entries(w, it->origin->source);
+  }
+  if (with_when) add_if_stated(w, with_when->source, "when");
+  if (it->floats) add_if_stated(w, it->origin->source, "after");
+  if (it->floats) add_if_stated(w, it->origin->source, "before");
+  if (it->is_pinned) {
+    emit_text(w->e, "pin");
+    emit_value(w->e, "true");
+  }
+  emit_end(w->e);
+}
+
 // A step has one `when`, so each further one takes a repeat of one round.
 static void add_step(const writer* w, const item* it) {
   const step* inner = conditioned(it->origin);
   const step* outer = inner ? conditioned(inner->listed_in) : NULL;
   for (const step* s = outer; s; s = conditioned(s->listed_in)) {
-    text_add(w->out, "{repeat: {max: 1}");
-    add_if_stated(w, s, "when");
-    text_add(w->out, ", passes: [");
+    emit_map(w->e, EMIT_FLOW);
+    open_repeat(w->e, 1);
+    emit_end(w->e);
+    add_if_stated(w, s->source, "when");
+    emit_text(w->e, "passes");
+    emit_list(w->e, EMIT_FLOW);
   }
-  size_t start = w->out->length;
-  text_add(w->out, it->pass ? "{pass: " : "{");
-  if (it->pass) yaml_add_scalar(w->out, it->pass->name);
-  size_t named = w->out->length;
-  if (it->pass) yaml_add_options(w->out, ", options: ", it->pass, it->spellings);
-  if (!it->pass) add_source_entries(w, it->origin->source);
-  if (inner) add_if_stated(w, inner, "when");
-  if (it->floats) add_if_stated(w, it->origin, "after");
-  if (it->floats) add_if_stated(w, it->origin, "before");
-  if (it->is_pinned) text_add(w->out, ", pin: true");
-  if (it->pass && w->out->length == named) {
-    w->out->length = start;
-    yaml_add_scalar(w->out, it->pass->name);
+  if (!it->pass || has_spellings(it->pass, it->spellings) || inner || it->floats || it->is_pinned) {
+    add_step_as_map(w, it, inner);
   } else {
-    text_add_char(w->out, '}');
+    emit_text(w->e, it->pass->name);
   }
-  for (const step* s = outer; s; s = conditioned(s->listed_in)) text_add(w->out, "]}");
+  for (const step* s = outer; s; s = conditioned(s->listed_in)) {
+    emit_end(w->e);
+    emit_end(w->e);
+  }
 }
 
 // What stays whole may hold the pass, so the loader has the last word.
@@ -139,66 +158,67 @@ static bool holds_pass(const recipe* r, uint32_t repeat, const char* name) {
   return false;
 }
 
-static void add_repeat(text* out, const recipe* r, uint32_t at) {
+// Leaves the step and its list of passes open.
+static void open_repeat_step(emitter* e, const recipe* r, uint32_t at) {
   const node* drivers = r->items[at].drivers;
-  text_format(out, "repeat: {max: %u", r->items[at].rounds);
-  bool any = false;
+  path_vec held = {0};
   for (uint32_t i = 0; drivers && i < drivers->count; i++) {
-    if (!holds_pass(r, at, drivers->items[i]->text)) continue;
-    text_add(out, any ? ", " : ", while: [");
-    yaml_add_scalar(out, drivers->items[i]->text);
-    any = true;
+    const char* name = drivers->items[i]->text;
+    if (holds_pass(r, at, name)) vec_push(emitter_heap(e), &held, name);
   }
-  text_add(out, any ? "]}" : "}");
+  emit_map(e, EMIT_BLOCK);
+  open_repeat(e, r->items[at].rounds);
+  emit_list_entry(e, "while", held);
+  emit_end(e);
+  vec_free(emitter_heap(e), &held);
+  emit_text(e, "passes");
+  emit_list(e, EMIT_BLOCK);
 }
 
 static void add_steps(const writer* w, const recipe* r) {
-  text_add(w->out, r->count ? "passes:\n" : "passes: []\n");
-  int indent = 2;
+  emit_text(w->e, "passes");
+  emit_list(w->e, EMIT_BLOCK);
   for (uint32_t at = 0; at < r->count; at++) {
-    if (r->items[at].kind == ITEM_END) {
-      indent -= 4;
-      continue;
-    }
-    text_format(w->out, "%*s- ", indent, "");
     if (r->items[at].kind == ITEM_REPEAT) {
-      add_repeat(w->out, r, at);
-      text_format(w->out, "\n%*s  passes:", indent, "");
-      indent += 4;
+      open_repeat_step(w->e, r, at);
+    } else if (r->items[at].kind == ITEM_END) {
+      emit_end(w->e);
+      emit_end(w->e);
     } else {
       add_step(w, &r->items[at]);
     }
-    text_add_char(w->out, '\n');
   }
+  emit_end(w->e);
 }
 
 static void add_plugins(const writer* w, const pipeline* p) {
-  uint32_t written = 0;
+  if (!p->declared_plugins.count) return;
+  emit_text(w->e, "plugins");
+  emit_list(w->e, EMIT_FLOW);
   for (uint32_t i = 0; i < p->declared_plugins.count; i++) {
     const node* n = p->declared_plugins.items[i];
     bool is_path = plugin_is_path(n->text), is_new = true;
     for (uint32_t j = 0; j < i && !is_path; j++)
       is_new &= strcmp(p->declared_plugins.items[j]->text, n->text) != 0;
-    if (!is_new) continue;
-    yaml_begin_item(w->out, "plugins", written++);
-    add_reference(w, n, is_path);
+    if (is_new) add_reference(w, n, is_path);
   }
-  if (written) text_add(w->out, "]\n");
+  emit_end(w->e);
 }
 
-void recipe_write(const pantry* pan, const recipe* r, const char* folder, text* out) {
-  const pipeline* p = pan->start;
-  writer w = {out, folder};
-  text_add(out, "version: 1\n");
-  for (size_t i = 0; i < 2; i++) {
-    const char* key = i ? "description" : "name";
-    const node* value = p->root ? node_get(p->root, key) : NULL;
-    if (!value) continue;
-    add_entry(&w, key, value, false);
-    text_add_char(out, '\n');
-  }
-  yaml_add_settings(out, &p->settings, UINT32_MAX, (path_vec){0});
+static void add_file(emitter* e, const void* data) {
+  writer w = *(const writer*)data;
+  w.e = e;
+  const pipeline* p = w.start;
+  emit_version(e);
+  if (p->root) add_if_stated(&w, p->root, "name");
+  if (p->root) add_if_stated(&w, p->root, "description");
+  emit_settings(e, &p->settings, UINT32_MAX, (path_vec){0});
   add_plugins(&w, p);
-  yaml_add_checks(out, p);
-  add_steps(&w, r);
+  emit_checks(e, p);
+  add_steps(&w, w.recipe);
+}
+
+bool recipe_write(const pantry* pan, const recipe* r, const char* folder, text* out,
+                  diag_sink* sink) {
+  return emit_document(out, sink, add_file, &(writer){NULL, pan->start, r, folder});
 }

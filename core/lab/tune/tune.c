@@ -56,7 +56,7 @@ static void clear_entrants(search* s) {
 
 static const char* write_recipe(search* s, const recipe* r) {
   s->t->yaml.length = 0;
-  recipe_write(&s->pan, r, s->folder, &s->t->yaml);
+  recipe_write(&s->pan, r, s->folder, &s->t->yaml, &(diag_sink){0});
   return text_string(&s->t->yaml);
 }
 
@@ -381,6 +381,7 @@ static bool can_be_written(search* s) {
     diag_error(s->sink, "A pipeline with a fuzz step cannot be tuned. Take the step out.");
     return false;
   }
+  if (!recipe_write(&s->pan, &s->pan.first, s->folder, &s->t->yaml, s->sink)) return false;
   const entrant* e = enter_alone(s, &s->pan.first);
   if (e && digest_of_passes(e->loaded) == digest_of_passes(s->t->start)) return true;
   diag_error(s->sink,

@@ -13,16 +13,17 @@ static bool is_in_folder(const char* path, const char* folder) {
 }
 
 // The installation finds its own plugins by their passes, but not by the instructions they add.
-static void add_plugins_needed(text* out, const plugin_set* set) {
-  uint32_t written = 0;
+static void emit_plugins_needed(emitter* e, const plugin_set* set) {
+  arena a = {.heap = emitter_heap(e)};
+  path_vec paths = {0};
   for (uint32_t i = 0; i < set->members.count; i++) {
     const plugin* member = set->members.items[i];
     if (is_in_folder(member->path, set->installed) && !member->extension_count) continue;
     char path[PATH_MAX];
-    yaml_begin_item(out, "plugins", written++);
-    yaml_add_scalar(out, realpath(member->path, path) ? path : member->path);
+    vec_push(a.heap, &paths,
+             realpath(member->path, path) ? arena_string(&a, path, strlen(path)) : member->path);
   }
-  if (written) text_add(out, "]\n");
+  emit_list_entry(e, "plugins", paths);
 }
 
 // What the overrides gave to a step, by option; NULL if they gave nothing.
@@ -49,36 +50,51 @@ static bool is_first_of_its_name(const pipeline* p, const step* s, const step* g
   return true;
 }
 
-static void add_include(text* out, const pipeline* p, const step* include,
-                        const pipeline_config* config) {
-  text_add(out, "include: ");
-  yaml_add_scalar(out, include->name);
-  const char* heading = "\n    options:";
+typedef struct entries {
+  const pipeline* p;
+  const pipeline_config* config;
+} entries;
+
+static void emit_include(emitter* e, const entries* from, const step* include) {
+  emit_map(e, EMIT_BLOCK);
+  emit_text_entry(e, "include", include->name);
+  bool has_options = false;
   for (uint32_t at = include->position + 1; at < include->partner->position; at++) {
-    const step* s = p->steps.items[at];
-    const char** spellings = s->binding && !s->kinds ? overridden(out->heap, s, config) : NULL;
-    if (!spellings || !is_first_of_its_name(p, s, include)) continue;
-    text_format(out, "%s\n      ", heading);
-    heading = "";
-    yaml_add_scalar(out, s->name);
-    yaml_add_options(out, ": ", s->binding->target, spellings);
+    const step* s = from->p->steps.items[at];
+    const char** spellings =
+        s->binding && !s->kinds ? overridden(emitter_heap(e), s, from->config) : NULL;
+    if (!spellings || !is_first_of_its_name(from->p, s, include)) continue;
+    if (!has_options) {
+      emit_text(e, "options");
+      emit_map(e, EMIT_BLOCK);
+      has_options = true;
+    }
+    emit_options_entry(e, s->name, s->binding->target, spellings);
   }
+  if (has_options) emit_end(e);
+  emit_end(e);
 }
 
-void yaml_write_entries(const pipeline* p, const pipeline_config* config, text* out) {
-  text_add(out, "version: 1\n");
-  yaml_add_settings(out, &p->settings, 0, (path_vec){0});
-  add_plugins_needed(out, &p->plugins);
-  text_add(out, p->steps.count ? "passes:\n" : "passes: []\n");
+static void emit_entries(emitter* e, const void* data) {
+  const entries* from = data;
+  const pipeline* p = from->p;
+  emit_version(e);
+  emit_settings(e, &p->settings, 0, (path_vec){0});
+  emit_plugins_needed(e, &p->plugins);
+  emit_text(e, "passes");
+  emit_list(e, EMIT_BLOCK);
   for (uint32_t at = 0; at < p->steps.count; at++) {
     const step* s = p->steps.items[at];
-    text_add(out, "  - ");
     if (s->kind == STEP_INCLUDE) {
-      add_include(out, p, s, config);
+      emit_include(e, from, s);
       at = s->partner->position;
     } else {
-      yaml_add_pass(out, s->binding);
+      emit_pass(e, s->binding);
     }
-    text_add_char(out, '\n');
   }
+  emit_end(e);
+}
+
+bool entries_write(const pipeline* p, const pipeline_config* config, text* out, diag_sink* sink) {
+  return emit_document(out, sink, emit_entries, &(entries){p, config});
 }

@@ -6,6 +6,7 @@
 
 // Appends a pipeline file that does what `p`, which was loaded from entries, does under `config`.
 // Its includes stay whole, and its paths are absolute, so that it can be saved anywhere.
-void yaml_write_entries(const pipeline* p, const pipeline_config* config, text* out);
+// False after reporting text that YAML cannot hold.
+bool entries_write(const pipeline* p, const pipeline_config* config, text* out, diag_sink* sink);
 
 #endif

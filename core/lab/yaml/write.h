@@ -1,25 +1,27 @@
-// Writes the parts of a pipeline file as a person would. All of this needs a heap_guard.
+// Writes the parts of a pipeline file as a person would.
 #ifndef CORE_LAB_YAML_WRITE_H
 #define CORE_LAB_YAML_WRITE_H
 
+#include "core/pipeline/emitter.h"
 #include "core/pipeline/plan.h"
 
-// In quotes only if it needs them.
-void yaml_add_scalar(text* out, const char* value);
+// A key with a string for its value.
+void emit_text_entry(emitter* e, const char* key, const char* value);
+// A key with a list in brackets, or nothing if that is empty.
+void emit_list_entry(emitter* e, const char* key, path_vec items);
 
-// Begins item `index` of a top-level list in brackets, which the caller ends with "]\n".
-void yaml_begin_item(text* out, const char* key, uint32_t index);
-// A whole list of that kind, or nothing if it is empty.
-void yaml_add_list(text* out, const char* key, path_vec items);
-
-// Adds `before` and a map, if any option has a spelling.
-void yaml_add_options(text* out, const char* before, const plugin_export* e,
-                      const char* const* spellings);
+// Whether any option has a spelling.
+bool has_spellings(const plugin_export* target, const char* const* spellings);
+// A key with a map of the options that have a spelling, or nothing if none has.
+void emit_options_entry(emitter* e, const char* key, const plugin_export* target,
+                        const char* const* spellings);
 // A step that runs a pass with its options.
-void yaml_add_pass(text* out, const binding* pass);
-void yaml_add_checks(text* out, const pipeline* p);
+void emit_pass(emitter* e, const binding* pass);
 
-// Those that were stated at most `depth` files deep, less the keys in `omitted`.
-void yaml_add_settings(text* out, const pipeline_settings* s, uint32_t depth, path_vec omitted);
+// These add entries to the root of the file.
+void emit_version(emitter* e);
+void emit_checks(emitter* e, const pipeline* p);
+// The settings that were stated at most `depth` files deep, less the keys in `omitted`.
+void emit_settings(emitter* e, const pipeline_settings* s, uint32_t depth, path_vec omitted);
 
 #endif
