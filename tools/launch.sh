@@ -3,5 +3,9 @@
 set -euo pipefail
 
 program=$(readlink -f "$0.runfiles/spvpass/stage/bin/spvpass")
-cd "${BUILD_WORKING_DIRECTORY:-.}"
+# Only `bazel run` starts this script in its runfiles. Elsewhere, the variable is another program's.
+if [[ .. -ef $0.runfiles ]]; then
+  cd "${BUILD_WORKING_DIRECTORY:-.}"
+  unset BUILD_WORKING_DIRECTORY
+fi
 exec "$program" "$@"

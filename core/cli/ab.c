@@ -194,19 +194,15 @@ static int gather_metrics(ab_job* s) {
 
 // Files
 
-static bool is_standard_output(const char* path) {
-  return !strcmp(path, "-") || !strcmp(path, "/dev/stdout");
-}
-
 static int prepare_reports(ab_job* s) {
   cli* c = s->c;
   for (size_t i = 0; i < COUNT_OF(reports); i++) {
     const char* path = cli_value(c, reports[i].flag);
     if (!path) continue;
     if (!*path) return cli_usage_error(c, "Name a file with --%s.", reports[i].flag);
-    if (is_standard_output(path) && s->has_printed_report)
+    if (file_is_standard_output(path) && s->has_printed_report)
       return cli_usage_error(c, "Only one report can go to standard output.");
-    s->has_printed_report |= is_standard_output(path);
+    s->has_printed_report |= file_is_standard_output(path);
     if (!prepare_report(path, reports[i].what, c->sink)) return CLI_FAILED;
   }
   s->x.wants_json_rows = cli_has(c, "json") || cli_has(c, "html");
@@ -268,6 +264,7 @@ static int compare(ab_job* s) {
   if (status != CLI_DONE) return status;
   if (!corpus_list(&s->x.corpus, s->c->arena, cli_values(s->c, "corpus"), NULL, s->c->sink))
     return CLI_FAILED;
+  if (!cli_outputs_spare_modules(s->c, s->x.corpus.paths)) return CLI_USAGE;
   if ((status = prepare_reports(s)) != CLI_DONE) return status;
   bool done = ab_run(&s->x, s->c->arena, s->c->sink);
   if (!done && !s->x.failures.count) return CLI_FAILED;

@@ -16,6 +16,8 @@ static const cli_flag flags[] = {
 
 static int run(cli* c) {
   assemble_options options = {.preserve_numeric_ids = cli_has(c, "preserve-numeric-ids")};
+  const char* path = cli_has(c, "o") ? cli_value(c, "o") : "out.spv";
+  if (!cli_may_write(c, path)) return CLI_USAGE;
   file_contents source;
   if (!cli_environment(c, &options.environment)) return CLI_USAGE;
   if (!cli_grammar(c, &options.grammar) || !cli_read_sole_input(c, &source)) return CLI_FAILED;
@@ -27,9 +29,8 @@ static int run(cli* c) {
   if (!input_assemble(&module, c->heap, source.bytes, source.size, &options, c->sink)) {
     return CLI_FAILED;
   }
-  const char* path = cli_has(c, "o") ? cli_value(c, "o") : "out.spv";
   size_t size = module.words.count * sizeof(uint32_t);
-  return file_write(path, module.words.items, size, c->sink) ? CLI_DONE : CLI_FAILED;
+  return file_write_module(path, module.words.items, size, c->sink) ? CLI_DONE : CLI_FAILED;
 }
 
 const cli_command cli_as = {

@@ -67,11 +67,15 @@ static uint32_t find_first_failure(bisection* b, bool in_order) {
   return bad;
 }
 
+static const char* kept_path(cli* c, const char* name) {
+  return arena_format(c->arena, "%s/%s", cli_output(c), name);
+}
+
 static bool keep(cli* c, const char* name, const snapshot* s) {
   if (!cli_output(c)) return true;
-  const char* path = arena_format(c->arena, "%s/%s", cli_output(c), name);
+  const char* path = kept_path(c, name);
   return file_make_parents(path, c->sink) &&
-         file_write(path, s->words.items, s->words.count * sizeof(uint32_t), c->sink);
+         file_write_module(path, s->words.items, s->words.count * sizeof(uint32_t), c->sink);
 }
 
 static int report(cli* c, const bisection* b, uint32_t first) {
@@ -123,6 +127,9 @@ static int bisect(cli* c, const pipeline* p) {
 static int run(cli* c) {
   if (c->operands.count < 2) return cli_usage_error(c, "Name a module, and after -- a command.");
   if (cli_has(c, "output") && !cli_output(c)) return cli_usage_error(c, "Name a folder with -o.");
+  if (cli_output(c) && !(cli_may_write(c, kept_path(c, "before.spv")) &&
+                         cli_may_write(c, kept_path(c, "after.spv"))))
+    return CLI_USAGE;
   return cli_with_pipeline(c, bisect);
 }
 

@@ -3,6 +3,7 @@
 #define CORE_CLI_CLI_H
 
 #include "core/grammar/environment.h"
+#include "core/lab/files/mirror.h"
 #include "core/lab/system/progress.h"
 #include "core/support/diag.h"
 #include "core/support/file.h"
@@ -31,6 +32,7 @@ typedef struct cli {
   diag_sink* sink;              // prints to standard error
   VEC(cli_argument) arguments;  // flags and operands, in order
   path_vec operands;
+  struct file_uses* uses;  // the files that it is known to read and write; may be NULL
 } cli;
 
 typedef struct cli_command {
@@ -53,10 +55,15 @@ typedef struct cli_command {
 
 // Fills `arguments` and `operands`. False if the command should not run, with its status.
 bool cli_parse(cli* c, int count, char** words, int* status);
-// False after reporting that an output would replace an input or another output.
-bool cli_outputs_are_safe(cli* c);
-// The same for the files that a pipeline was made from, which the command line need not name.
-bool cli_outputs_spare(cli* c, path_vec sources);
+
+// Each of these notes files that the command uses, and compares them with all that were noted
+// before. They are false after reporting that an output would replace an input or another output.
+bool cli_outputs_are_safe(cli* c);                         // the files on the command line
+bool cli_outputs_spare(cli* c, path_vec sources);          // those that a pipeline was made from
+bool cli_outputs_spare_modules(cli* c, path_vec modules);  // inputs that were found in folders
+bool cli_may_write(cli* c, const char* path);  // an output that the command names itself
+bool cli_may_mirror(cli* c, const mirror* m);  // the inputs and outputs of a run
+
 // The command's flags by index; false past the end.
 bool cli_flag_at(const cli_command* command, uint32_t index, cli_flag* flag);
 

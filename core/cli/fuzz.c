@@ -43,6 +43,10 @@ static int fuzz(cli* c, const pipeline* p) {
     return CLI_USAGE;
   }
   if (!p->fuzzes) return cli_usage_error(c, "The pipeline '%s' has no fuzz step.", p->name);
+  path_vec replaced = variant_files_to_replace(&run, c->arena);
+  for (uint32_t i = 0; i < replaced.count; i++) {
+    if (!cli_may_write(c, replaced.items[i])) return CLI_USAGE;
+  }
   if (!file_read(c->heap, run.input, &run.module, c->sink)) return CLI_FAILED;
   if (run.count <= 1) {
     run.workers = 0;

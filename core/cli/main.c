@@ -91,23 +91,28 @@ static const cli_command* command_of_link(const char* path) {
   return NULL;
 }
 
-static void run_program(void* data) {
-  program* p = data;
-  const cli_command* linked = p->count ? command_of_link(p->words[0]) : NULL;
-  p->status = linked ? run_command(&p->cli, linked, p->count - 1, p->words + 1)
-                     : dispatch(&p->cli, p->count - 1, p->words + 1);
-}
-
-// `bazel run` starts the program in its runfiles. The variable is unset so that it cannot mislead
-// a program that this one starts.
-static bool enter_working_directory(diag_sink* sink) {
+// `bazel run` starts a program in a folder of PROGRAM.runfiles, and passes the user's folder in a
+// variable. Everything that such a program starts inherits the variable, so alone it proves
+// nothing.
+static bool enter_working_directory(cli* c, const char* program_path) {
   const char* folder = getenv("BUILD_WORKING_DIRECTORY");
-  if (folder && chdir(folder)) {
-    diag_error(sink, "Cannot enter BUILD_WORKING_DIRECTORY, '%s': %s.", folder, strerror(errno));
+  if (!folder) return true;
+  file_identity runfiles = file_identify(arena_format(c->arena, "%s.runfiles", program_path));
+  if (!file_keys_equal(runfiles.file, file_identify("..").file)) return true;
+  if (chdir(folder)) {
+    diag_error(c->sink, "Cannot enter BUILD_WORKING_DIRECTORY, '%s': %s.", folder, strerror(errno));
     return false;
   }
   unsetenv("BUILD_WORKING_DIRECTORY");
   return true;
+}
+
+static void run_program(void* data) {
+  program* p = data;
+  if (p->count && !enter_working_directory(&p->cli, p->words[0])) return;
+  const cli_command* linked = p->count ? command_of_link(p->words[0]) : NULL;
+  p->status = linked ? run_command(&p->cli, linked, p->count - 1, p->words + 1)
+                     : dispatch(&p->cli, p->count - 1, p->words + 1);
 }
 
 // A file that took the number of a closed stream would get what is printed. Each stand-in is opened
@@ -129,7 +134,7 @@ int main(int count, char** words) {
   arena a = {.heap = &h};
   diag_sink sink = cli_sink();
   program p = {{.heap = &h, .arena = &a, .sink = &sink}, count, words, CLI_FAILED};
-  if (enter_working_directory(&sink) && !heap_guard(&h, run_program, &p)) {
+  if (!heap_guard(&h, run_program, &p)) {
     diag_error(&sink, "Out of memory.");
     if (p.cli.command && p.cli.command->gives_verdict) p.status = CLI_USAGE;
   }

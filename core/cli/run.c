@@ -5,6 +5,8 @@ static const cli_flag flags[] = {
     CLI_PIPELINE_FLAGS,
     CLI_RUNNING_FLAGS,
     {"depfile", "FILE", "Write what the outputs depend on, for Make or Ninja.", 0},
+    {"depfile-target", "NAME",
+     "Write the depfile's rule for NAME instead of the outputs. Repeatable.", 0},
     {0},
 };
 

@@ -43,26 +43,15 @@ static bool read_print_options(cli* c, const pipeline* p, print_options* print) 
   return true;
 }
 
-// A report must not replace a module, or share its stream.
-static bool is_apart(cli* c, const file_run* run, const char* flag) {
-  const char* path = cli_value(c, flag);
-  for (uint32_t i = 0; path && i < run->mirror.files.count; i++) {
-    const file_pair* file = &run->mirror.files.items[i];
-    bool replaces_input = strcmp(file->input, "-") && !strcmp(file->input, path);
-    if (!replaces_input && strcmp(file->output, path)) continue;
-    cli_usage_error(c, "--%s names '%s', which is also a module's file.", flag, path);
-    return false;
-  }
-  return true;
-}
-
 static bool reports_are_possible(cli* c, const file_run* run) {
   const char* problem = NULL;
   if (run->html_path && run->mirror.files.count > 1) problem = "--html takes one module at a time.";
   if (cli_has(c, "reproducer") && !*cli_value(c, "reproducer"))
     problem = "Name a folder with --reproducer.";
+  if (cli_has(c, "depfile-target") && !cli_has(c, "depfile"))
+    problem = "--depfile-target needs --depfile.";
   if (problem) cli_usage_error(c, "%s", problem);
-  return !problem && is_apart(c, run, "stats") && is_apart(c, run, "html");
+  return !problem;
 }
 
 // What is wrong with it should show before any module is written. Returns a CLI_ status.
@@ -70,14 +59,23 @@ static int prepare_depfile(cli* c, const file_run* run, text* rules) {
   const char* path = cli_value(c, "depfile");
   if (!path) return CLI_DONE;
   if (!*path || file_is_folder(path)) return cli_usage_error(c, "Name a file with --depfile.");
-  if (!strcmp(cli_value(c, "output"), "-"))
-    return cli_usage_error(c, "--depfile needs an output with a name, not standard output.");
+  path_vec targets = cli_values(c, "depfile-target");
+  for (uint32_t i = 0; i < targets.count; i++) {
+    if (!*targets.items[i]) return cli_usage_error(c, "Name a target with --depfile-target.");
+  }
+  const char* output = cli_value(c, "output");
+  if (!targets.count && (!strcmp(output, "-") || !strcmp(output, "/dev/stdout"))) {
+    return cli_usage_error(c,
+                           "--depfile needs an output with a name, not standard output. Name the "
+                           "file that it goes to with --depfile-target.");
+  }
   path_vec sources = depfile_sources(run->pipeline, c->heap);
   char program[PATH_MAX];
-  if (realpath("/proc/self/exe", program)) vec_push(c->heap, &sources, program);
-  if (!cli_outputs_spare(c, sources) || !is_apart(c, run, "depfile")) return CLI_USAGE;
-  bool is_ready =
-      depfile_add_rules(rules, &run->mirror, sources, c->sink) && file_make_parents(path, c->sink);
+  if (realpath("/proc/self/exe", program))
+    vec_push(c->heap, &sources, arena_string(c->arena, program, strlen(program)));
+  if (!cli_outputs_spare(c, sources)) return CLI_USAGE;
+  bool is_ready = depfile_add_rules(rules, c->arena, &run->mirror, targets, sources, c->sink) &&
+                  file_make_parents(path, c->sink);
   return is_ready ? CLI_DONE : CLI_FAILED;
 }
 
@@ -134,7 +132,7 @@ int cli_run_operands(cli* c, const pipeline* p) {
     return CLI_USAGE;
   if (!mirror_inputs(&run.mirror, c->arena, c->operands, cli_value(c, "output"), c->sink))
     return CLI_FAILED;
-  if (!reports_are_possible(c, &run)) return CLI_USAGE;
+  if (!cli_may_mirror(c, &run.mirror) || !reports_are_possible(c, &run)) return CLI_USAGE;
   text rules = {.heap = c->heap};
   int status = prepare_depfile(c, &run, &rules);
   if (status != CLI_DONE) return status;

@@ -1,10 +1,7 @@
 // spvpass shrink: the shortest part of a record whose variant a command finds interesting.
 #include "core/lab/fuzz/shrink.h"
 
-#include <string.h>
-
 #include "core/cli/fuzzing.h"
-#include "core/cli/help.h"
 #include "core/cli/tester.h"
 #include "core/pipeline/plan.h"
 #include "core/pipeline/record_file.h"
@@ -19,6 +16,7 @@ typedef struct session {
   cli* c;
   struct tester tester;
   const char* output;
+  bool is_stream;  // the output cannot be rewritten, so it gets only the last record
   progress_bar bar;
   uint32_t whole_count, best_count;
   text best;
@@ -36,7 +34,7 @@ static delta_verdict judge(void* user, heap* h, const fuzz_record* record,
   s->best.length = 0;
   record_format(record, &s->best);
   bool is_written =
-      !strcmp(s->output, "-") || file_write(s->output, s->best.bytes, s->best.length, s->c->sink);
+      s->is_stream || file_write(s->output, s->best.bytes, s->best.length, s->c->sink);
   return is_written ? DELTA_INTERESTING : DELTA_STOP;
 }
 
@@ -49,7 +47,8 @@ static int report(session* s, delta_verdict verdict) {
   if (verdict != DELTA_INTERESTING) return CLI_FAILED;
   diag_report(c->sink, DIAG_NOTE, (diag_place){0}, "%u of %u entries are left, after %u runs.",
               s->best_count, s->whole_count, s->tester.runs);
-  return strcmp(s->output, "-") ? CLI_DONE : cli_print(c, &s->best);
+  if (!s->is_stream) return CLI_DONE;
+  return file_write(s->output, s->best.bytes, s->best.length, c->sink) ? CLI_DONE : CLI_FAILED;
 }
 
 // Shrinking passes over entries that do not apply, which in the whole record is a mistake.
@@ -64,6 +63,7 @@ static bool read_and_replay(cli* c, const pipeline* p, file_contents* original) 
 static int shrink(cli* c, const pipeline* p) {
   session s = {.c = c,
                .output = cli_value(c, "output"),
+               .is_stream = file_stream_of(cli_value(c, "output")) >= 0,
                .bar = cli_progress_bar(),
                .whole_count = p->record->count,
                .best_count = p->record->count,

@@ -122,7 +122,7 @@ static int finish(cli* c, const tuning* t) {
   if (!file_write(t->output, file.bytes, file.length, c->sink)) return CLI_FAILED;
   add_report(&report, t);
   int status = CLI_DONE;
-  if (strcmp(t->output, "-")) {
+  if (!file_is_standard_output(t->output)) {
     status = cli_print(c, &report);
   } else {
     cli_show(report.bytes, report.length);
@@ -137,9 +137,12 @@ static void run_session(void* data) {
   if (!pipeline_open_plugins(&s->for_metric, c->arena, &s->t.config, c->sink)) return;
   if ((s->status = find_metric(s)) != CLI_DONE) return;
   s->status = CLI_FAILED;
-  if (!corpus_list(&s->t.corpus, c->arena, cli_values(c, "corpus"), NULL, c->sink) ||
-      !prepare_report(s->t.output, "pipeline", c->sink))
+  if (!corpus_list(&s->t.corpus, c->arena, cli_values(c, "corpus"), NULL, c->sink)) return;
+  if (!cli_outputs_spare_modules(c, s->t.corpus.paths)) {
+    s->status = CLI_USAGE;
     return;
+  }
+  if (!prepare_report(s->t.output, "pipeline", c->sink)) return;
   s->t.offered = plugin_set_scan(&s->installed, NULL);
   if (tune(&s->t, c->heap, c->sink)) s->status = finish(c, &s->t);
 }

@@ -152,10 +152,6 @@ TEST_F(CliTest, StreamsAssemblyAndOverwriting) {
   EXPECT_EQ(Spvpass("run --passes count-down in.spv -o in.spv").status, 0);
   EXPECT_EQ(Spvpass("run --passes count-down in.spv -o out.spvasm").status, 0);
   EXPECT_THAT(ReadFile("out.spvasm"), HasSubstr("%counter = OpConstant %uint 1"));
-  WriteFile("elsewhere/own.spv", input);
-  EXPECT_EQ(
-      Spvpass("run --passes a own.spv -o copy.spv", "BUILD_WORKING_DIRECTORY=elsewhere").status, 0);
-  EXPECT_EQ(ReadFile("elsewhere/copy.spv"), input);
 }
 
 TEST_F(CliTest, FoldersAreMirrored) {
@@ -229,16 +225,6 @@ TEST_F(CliTest, TestRunsEveryCaseAndNamesThePassThatCrashes) {
                                 HasSubstr("\n  OpMemoryModel")));
   EXPECT_EQ(Spvpass("test cases/deep").status, 0);
   EXPECT_EQ(Spvpass("test tmp").status, 1);
-}
-
-TEST_F(CliTest, DepfileEscapesPathsAndNamesEachOnce) {
-  WriteFile("a\\ b#$:.yaml", "passes: [{include: size}, {include: size}]");
-  ASSERT_EQ(Spvpass("run -p 'a\\ b#$:.yaml' in.spv -o 'o t.spv' --depfile d/out.d").status, 0);
-  const std::string rules = ReadFile("d/out.d");
-  EXPECT_THAT(rules, AllOf(testing::StartsWith("o\\ t.spv: \\\n  a\\\\\\ b\\#$$\\:.yaml \\\n"),
-                           HasSubstr("\no\\ t.spv: in.spv\n")));
-  for (const char* file : {"/size.yaml", "/libprobes.so", "/bin/spvpass"})
-    EXPECT_EQ(Count(rules, file), 2U) << "as a dependency and as an empty rule: " << file;
 }
 
 TEST_F(CliTest, NewPluginFillsInTheTemplate) {

@@ -189,6 +189,27 @@ TEST_F(ProgramTest, NoOutputReplacesAFileOfThePipeline) {
   }
 }
 
+TEST_F(ProgramTest, NoVariantReplacesADonorOrItsOriginal) {
+  WriteFile("donors/in-2.spv", ReadFile("in.spv"));
+  fs::create_directory("out");
+  fs::create_symlink("../in.spv", "out/in-2.yaml");
+  const auto before = Files();
+  const std::string fuzz = "fuzz in.spv --transformations 5 --donors donors ";
+  for (const char* rest : {"-o donors/in-2.spv", "-o donors --count 2", "-o out --count 2"}) {
+    EXPECT_EQ(Spvpass(fuzz + rest), 2) << rest;
+    EXPECT_THAT(said, HasSubstr(" names '")) << rest;
+    EXPECT_TRUE(Files() == before) << rest;
+  }
+  EXPECT_EQ(Spvpass(fuzz + "-o donors --count 2 --seed 3"), 0) << said;
+  EXPECT_EQ(Spvpass("run -p fuzz --option fuzz.donors=donors donors -o donors"), 0) << said;
+}
+
+TEST_F(ProgramTest, AStreamGetsOnlyTheLastRecord) {
+  ASSERT_EQ(Spvpass("shrink in.spv r.yaml -o file -- true"), 0) << said;
+  ASSERT_EQ(Spvpass("3>stream shrink in.spv r.yaml -o /dev/fd/3 -- true"), 0) << said;
+  EXPECT_EQ(ReadFile("stream"), ReadFile("file"));
+}
+
 TEST_F(ProgramTest, ASuffixMayBeInCapitals) {
   WriteFile("DOS/A.SPVASM", ReadFile("in.spvasm"));
   WriteFile("DOS/B.SPV", "broken");

@@ -1,6 +1,8 @@
 // Files and folders, in the test's temporary folder.
+#include <fcntl.h>
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
+#include <sys/inotify.h>
 #include <sys/resource.h>
 #include <unistd.h>
 
@@ -11,6 +13,7 @@
 
 extern "C" {
 #include "core/support/file.h"
+#include "core/support/file_identity.h"
 }
 
 namespace {
@@ -48,12 +51,92 @@ class File : public testing::Test {
   MessageLog log_;
 };
 
-TEST_F(File, WalksInOrderWithoutEnteringLinks) {
+TEST_F(File, WalksInOrder) {
   for (const char* name : {"b/é z", "a", "b/c/d", "B"}) ASSERT_TRUE(Write(name, ""));
   fs::create_directory_symlink(".", folder_ / "loop");
   fs::create_symlink("a", folder_ / "link");
   EXPECT_THAT(Walk(), ElementsAre("B", "a", "b/c/d", "b/é z", "link"));
   EXPECT_EQ(Read("a"), "");
+}
+
+TEST_F(File, WalksLinkedFoldersButNotCycles) {
+  for (const char* name : {"a/1", "b/2"}) ASSERT_TRUE(Write(name, ""));
+  fs::create_directory_symlink("../b", folder_ / "a/b");
+  fs::create_directory_symlink("../a", folder_ / "b/a");
+  fs::create_directory_symlink("..", folder_ / "b/up");
+  EXPECT_THAT(Walk(), ElementsAre("a/1", "a/b/2", "b/2", "b/a/1"));
+}
+
+TEST_F(File, GivesUpOnFoldersThatAllLinkToEachOther) {
+  constexpr int kFolders = 16;
+  for (int i = 0; i < kFolders; i++) {
+    fs::create_directory(folder_ / std::to_string(i));
+    for (int j = 0; j < kFolders; j++)
+      fs::create_symlink("../" + std::to_string(j),
+                         folder_ / std::to_string(i) / std::to_string(j));
+  }
+  EXPECT_THAT(Walk(), ElementsAre());
+  EXPECT_THAT(log_.lines, HasSubstr("The links in this folder lead to more than"));
+}
+
+TEST_F(File, TellsFilesByIdentityEvenBeforeTheyExist) {
+  ASSERT_TRUE(Write("a/old", ""));
+  fs::create_directory(folder_ / "a/deep");
+  fs::create_directory_symlink("a/deep", folder_ / "deep");
+  fs::create_symlink("a/new", folder_ / "dangling");
+  fs::create_directory_symlink("b/c", folder_ / "later");
+  fs::create_symlink("loop", folder_ / "loop");
+  fs::create_hard_link(folder_ / "a/old", folder_ / "hard");
+  const std::vector<std::vector<std::string>> groups = {
+      {"a/old", "./a//old", "deep/../old", "missing/../a/old", "x/y/../../deep/../old"},
+      {"a/new", "dangling", "deep/../new", "a/missing/.././new"},
+      {"b/c/new", "later/new", "b//c/./new"},
+      {"new"},
+      {"hard"},
+      {"loop"},
+  };
+  auto identify = [&](const std::string& name) { return file_identify((folder_ / name).c_str()); };
+  for (const auto& group : groups) {
+    for (const auto& other : groups) {
+      for (const std::string& name : group) {
+        EXPECT_EQ(file_keys_equal(identify(name).entry, identify(other[0]).entry), &group == &other)
+            << name << " and " << other[0];
+      }
+    }
+  }
+  EXPECT_TRUE(file_keys_equal(identify("hard").file, identify("a/old").file));
+}
+
+TEST_F(File, AWatcherIsToldOfEachWholeFile) {
+  int watcher = inotify_init1(IN_NONBLOCK);
+  ASSERT_GE(inotify_add_watch(watcher, folder_.c_str(), IN_CLOSE_WRITE | IN_MOVED_TO | IN_MODIFY),
+            0);
+  fs::create_symlink("target", folder_ / "link");
+  const char* const rows[][2] = {{"out", "out"}, {"out", "out"}, {"link", "target"}};
+  for (auto [written, watched] : rows) {
+    ASSERT_TRUE(Write(written, "whole"));
+    alignas(inotify_event) char events[4096];
+    ssize_t size = read(watcher, events, sizeof events);
+    std::vector<uint32_t> seen;
+    for (ssize_t at = 0; at < size;) {
+      const auto* event = reinterpret_cast<const inotify_event*>(events + at);
+      if (std::string(event->name) == watched) seen.push_back(event->mask);
+      at += static_cast<ssize_t>(sizeof *event + event->len);
+    }
+    // IN_MODIFY would mean that the file had its name while it was being written.
+    EXPECT_THAT(seen, ElementsAre(testing::AnyOf(IN_CLOSE_WRITE, IN_MOVED_TO))) << written;
+  }
+  close(watcher);
+}
+
+TEST_F(File, AFileThatACallerMerelyHoldsOpenIsReplaced) {
+  for (int mode : {O_RDONLY, O_RDWR}) {
+    ASSERT_TRUE(Write("held", "old and long"));
+    int held = open((folder_ / "held").c_str(), mode);
+    EXPECT_TRUE(Write("held", "new"));
+    close(held);
+    EXPECT_EQ(Read("held"), "new");
+  }
 }
 
 TEST_F(File, WritesThroughALinkAndKeepsPermissions) {

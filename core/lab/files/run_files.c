@@ -40,7 +40,7 @@ bool write_result_file(const pipeline_result* result, heap* h, const char* path,
     bytes = listing.bytes;
     *size = listing.length;
   }
-  return file_write(path, bytes, *size, sink);
+  return file_write_module(path, bytes, *size, sink);
 }
 
 static bool write_result(const file_run* run, batch_task* task, const pipeline_result* result,
@@ -148,7 +148,7 @@ static void finish(void* user, uint32_t index, batch_status status) {
 }
 
 static bool can_write(const char* path) {
-  if (!strcmp(path, "-") || !strcmp(path, "/dev/stdout") || !access(path, W_OK)) return true;
+  if (file_stream_of(path) >= 0 || !access(path, W_OK)) return true;
   char folder[PATH_MAX];
   snprintf(folder, sizeof folder, "%.*s.", (int)(basename(path) - path), path);
   return !access(folder, W_OK);

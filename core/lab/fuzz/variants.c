@@ -2,6 +2,7 @@
 #include "core/lab/fuzz/variants.h"
 
 #include <inttypes.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "core/lab/files/run_files.h"
@@ -16,6 +17,29 @@ const char* variant_name(arena* a, const pipeline* p, const char* path, uint32_t
   const char* dot = strrchr(name, '.');
   int length = (int)(dot ? (size_t)(dot - name) : strlen(name));
   return arena_format(a, "%.*s-%" PRIu64, length, name, seed + variant);
+}
+
+// The folder is listed because a count can be far larger than the number of files in it.
+static void add_existing(path_vec* paths, const variant_run* run, arena* a, const char* folder,
+                         const char* suffix) {
+  const char* first = variant_name(a, run->pipeline, run->input, 0);
+  const char* seed = strrchr(first, '-') + 1;
+  path_vec seeds = file_list(a, folder, arena_string(a, first, (size_t)(seed - first)), suffix);
+  for (uint32_t i = 0; i < seeds.count; i++) {
+    uint64_t variant = strtoull(seeds.items[i], NULL, 10) - strtoull(seed, NULL, 10);
+    if (variant >= run->count) continue;
+    const char* name = variant_name(a, run->pipeline, run->input, (uint32_t)variant);
+    vec_push(a->heap, paths, arena_format(a, "%s/%s%s", folder, name, suffix));
+  }
+  vec_free(a->heap, &seeds);
+}
+
+path_vec variant_files_to_replace(const variant_run* run, arena* a) {
+  path_vec paths = {0};
+  if (!run->count) return paths;
+  add_existing(&paths, run, a, run->output, ".spv");
+  add_existing(&paths, run, a, run->record ? run->record : run->output, ".yaml");
+  return paths;
 }
 
 bool variant_is_replayable(const fuzz_run* fuzzing, diag_sink* sink) {

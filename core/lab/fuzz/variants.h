@@ -25,6 +25,9 @@ bool make_variants(variant_run* run, heap* h, diag_sink* sink);
 // "NAME-SEED", for the files of a variant of the module at `path`. Needs a heap_guard.
 const char* variant_name(arena* a, const struct pipeline* p, const char* path, uint32_t variant);
 
+// The files in the folders of a count that make_variants would replace. Needs a heap_guard.
+path_vec variant_files_to_replace(const variant_run* run, arena* a);
+
 // Reports that the record cannot replay the variant, if so.
 bool variant_is_replayable(const fuzz_run* fuzzing, diag_sink* sink);
 
