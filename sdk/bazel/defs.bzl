@@ -1,4 +1,6 @@
-"""The rules of an installed spvpass. They load nothing, so they bring no dependency with them."""
+"""The rules of an installed spvpass."""
+
+load("@rules_cc//cc:defs.bzl", "cc_binary")
 
 def spvpass_plugin(name, srcs, copts = [], linkopts = [], deps = [], **attributes):
     """Builds lib<name>.so, which sees the SDK and imports nothing from the host.
@@ -11,7 +13,7 @@ def spvpass_plugin(name, srcs, copts = [], linkopts = [], deps = [], **attribute
       deps: Libraries to link into it.
       **attributes: Passed to cc_binary.
     """
-    native.cc_binary(
+    cc_binary(
         name = name,
         srcs = srcs,
         copts = ["-fvisibility=hidden"] + copts,

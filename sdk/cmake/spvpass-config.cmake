@@ -109,11 +109,15 @@ function(spvpass_optimize target)
     if(output IN_LIST outputs)
       message(FATAL_ERROR "Two modules of ${target} would be written to ${output}. Rename one.")
     endif()
+    # CMake takes a depfile's paths as relative to the build folder. That way, the names of the
+    # folders above it do not have to be ones that a depfile can hold.
+    file(RELATIVE_PATH depfile_target "${CMAKE_CURRENT_BINARY_DIR}" "${output}")
     # spvpass makes the depfile's folder, which is also the output's.
     add_custom_command(
       OUTPUT "${output}"
       COMMAND spvpass::program run -p "${arg_PIPELINE}" ${plugin_flags} ${arg_FLAGS}
               "${input}" -o "${output}" --depfile "${output}.d"
+              --depfile-target "${depfile_target}"
       DEPENDS "${input}" ${dependencies}
       DEPFILE "${output}.d"
       COMMENT "Optimising ${name}"

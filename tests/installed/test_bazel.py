@@ -132,6 +132,18 @@ class Bazel(UserTest):
         variants = json.loads(self.read(f"{workspace}/bazel-bin/comparison.json"))["variants"]
         self.assertEqual([variant["failed"] for variant in variants], [0, 0])
 
+    def test_rules_that_bazel_9_lacks_are_loaded(self) -> None:
+        self.shell("spvpass new-plugin acme")
+        self.shell(
+            """
+            repository=$PREFIX/share/spvpass/bazel
+            warnings=$(printf 'native-%s,' cc-{binary,import,library,test} sh-{binary,library,test})
+            "$DEPS/bin/buildifier" -mode=check -lint=warn -warnings="${warnings%,}" \\
+              "$repository"/{BUILD.bazel,defs.bzl} acme/BUILD.bazel
+            """,
+            DEPS=os.environ["SPVPASS_DEPS_PREFIX"],
+        )
+
     def test_rules(self) -> None:
         self.make_workspaces()
         ran, _ = self.build("acme", "test")

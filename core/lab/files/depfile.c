@@ -21,11 +21,12 @@ path_vec depfile_sources(const pipeline* p, heap* h) {
   return paths;
 }
 
-// Make takes a name with brackets for a pattern, but only if that matches some file.
+// Make takes a name with brackets for a pattern, but only if that matches another file.
 static bool matches_as_pattern(const char* path) {
   if (!strchr(path, '[')) return false;
   glob_t matches = {0};
-  bool has_match = !glob(path, GLOB_NOSORT, NULL, &matches);
+  bool has_match = !glob(path, GLOB_NOSORT, NULL, &matches) &&
+                   (matches.gl_pathc > 1 || strcmp(matches.gl_pathv[0], path) != 0);
   globfree(&matches);
   return has_match;
 }
@@ -110,8 +111,9 @@ bool depfile_add_rules(text* out, arena* a, const mirror* m, path_vec targets, p
     }
   }
   for (uint32_t i = 0; i < targets.count; i++) add_rule(&w, targets.items[i], NULL, needed);
-  // Without these, Make stops when a file that is no longer needed is deleted.
-  for (uint32_t i = 0; i < needed.count; i++) add_path(&w, "", needed.items[i], ":\n");
+  // Without these, Make stops when a file that is no longer needed is deleted. Without the space,
+  // CMake 3.20 takes the colon for a part of the name.
+  for (uint32_t i = 0; i < needed.count; i++) add_path(&w, "", needed.items[i], ": \n");
   vec_free(a->heap, &needed);
   if (!w.unfit) return true;
   diag_error(sink,

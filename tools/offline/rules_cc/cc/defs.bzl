@@ -1,5 +1,8 @@
 """Stands in for rules_cc, whose rules are built into this Bazel."""
 
+def cc_binary(**attributes):
+    native.cc_binary(**attributes)
+
 def cc_library(**attributes):
     native.cc_library(**attributes)
 

@@ -1,0 +1,83 @@
+"""`spvpass_optimize` rebuilds what is stale, under the oldest and the newest CMake."""
+
+import subprocess
+import time
+
+from user import ROOT, UserTest
+
+# The plugin is built apart, so only the depfile tells CMake of it and of the included pipeline.
+PROJECT = """
+cmake_minimum_required(VERSION 3.20)
+project(game NONE)
+add_subdirectory(art)
+"""
+ART = """
+find_package(spvpass REQUIRED)
+spvpass_optimize(shaders SOURCES "deep/a b.spvasm" other.spvasm PIPELINE top.yaml)
+"""
+
+
+class Staleness(UserTest):
+    def edit(self, name: str, old: str, new: str) -> None:
+        """Changes a file, late enough that its time differs from those of the last build."""
+        self.write("clock", "built")
+        built = (self.folder / "clock").stat().st_mtime_ns
+        self.replace(name, old, new)
+        while (self.folder / name).stat().st_mtime_ns <= built:
+            time.sleep(0.005)
+            (self.folder / name).touch()
+
+    def expect_rebuilds(self, environment: str, generator: str) -> None:
+        tools = subprocess.check_output([ROOT / "tools/environment", environment], text=True)
+        cmake = f"{tools.strip()}/bin/cmake"
+
+        def build(modules: int, shifts: int) -> None:
+            for expected in (modules, 0):
+                report = self.shell('"$CMAKE" --build build', CMAKE=cmake)
+                self.assertEqual(report.count("Optimising"), expected, report)
+            self.assertEqual(self.shifts_in("build/art/shaders/deep/a b.spv"), shifts)
+
+        # Build servers name folders like this, and a depfile cannot hold the name.
+        self.folder /= "label=linux"
+        self.write("CMakeLists.txt", PROJECT)
+        self.make_plugin("acme")
+        self.write("art/CMakeLists.txt", ART)
+        for name in ("deep/a b", "other"):
+            self.write(f"art/{name}.spvasm", self.read("acme/tests/shift.spvasm"))
+        self.write("art/top.yaml", "passes: [{include: inner.yaml}]")
+        step = "{pass: acme, options: {max-shift: 2}}"
+        self.write("art/inner.yaml", f"plugins: [../acme/libacme.so]\npasses: [{step}]")
+        self.shell(
+            '"$CMAKE" -G "$GENERATOR" -B build -D CMAKE_PREFIX_PATH="$PREFIX"',
+            CMAKE=cmake,
+            GENERATOR=generator,
+        )
+        build(modules=2, shifts=0)
+        self.edit("art/inner.yaml", "max-shift: 2", "max-shift: 10")
+        build(modules=2, shifts=2)
+        self.edit("art/deep/a b.spvasm", "OpIMul %uint %x %eight", "OpIAdd %uint %x %eight")
+        build(modules=1, shifts=1)
+        self.edit("acme/acme.c", "SpvOpShiftLeftLogical", "SpvOpShiftRightLogical")
+        self.shell('cc -shared -fPIC -I "$PREFIX/include" acme/*.c -o acme/libacme.so')
+        build(modules=2, shifts=0)
+        self.assertIn("OpShiftRight", self.shell("spvpass dis build/art/shaders/other.spv"))
+
+        # The pipeline moves to a file that the first depfile did not name.
+        self.write("art/next.yaml", "passes: []")
+        self.edit("art/top.yaml", "inner.yaml", "next.yaml")
+        build(modules=2, shifts=0)
+        self.assertNotIn("OpShiftRight", self.shell("spvpass dis build/art/shaders/other.spv"))
+        self.edit("art/next.yaml", "[]", "[strip-debug]")
+        build(modules=2, shifts=0)
+
+    def test_oldest_with_make(self) -> None:
+        self.expect_rebuilds("cmake-oldest", "Unix Makefiles")
+
+    def test_oldest_with_ninja(self) -> None:
+        self.expect_rebuilds("cmake-oldest", "Ninja")
+
+    def test_newest_with_make(self) -> None:
+        self.expect_rebuilds("cmake-newest", "Unix Makefiles")
+
+    def test_newest_with_ninja(self) -> None:
+        self.expect_rebuilds("cmake-newest", "Ninja")
