@@ -9,6 +9,11 @@ uint32_t analysis_fast_math(ir_module* ir, spvp_inst inst);
 spvp_inst analysis_evaluate(ir_module* ir, spvp_inst context, SpvOp opcode, spvp_type type,
                             spvp_span words);
 
+bool analysis_matters_unused(const spvp_module* m, spvp_inst variable);
+bool analysis_is_uniform(ir_module* ir, spvp_inst inst, SpvScope scope);
+
+bool analysis_points_to_volatile(const ir_module* ir, spvp_inst pointer);
+bool analysis_may_be_discarded(const spvp_module* m, spvp_inst store);
 spvp_stability analysis_stability(const ir_module* ir, spvp_inst pointer);
 bool analysis_may_alias(const ir_module* ir, spvp_inst a, spvp_inst b);
 

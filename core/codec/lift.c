@@ -379,7 +379,9 @@ ir_module* lift_module(const binary* b, diag_sink* sink) {
   }
   spvp_foreach_in (&ir->view, SPVP_DECORATIONS, decoration) {
     if (!spvp_is_reference(&ir->view, decoration, 0)) continue;
-    ir->nodes[spvp_operand(&ir->view, decoration, 0)].flags |= ir_decoration_flags(ir, decoration);
+    spvp_inst target = spvp_operand(&ir->view, decoration, 0);
+    ir->nodes[target].flags |= ir_decoration_flags(ir, decoration);
+    ir_note_flags(ir, target);
   }
   return ir;
 }

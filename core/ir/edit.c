@@ -120,9 +120,21 @@ static uint32_t fast_math_mode(const spvp_module* m, spvp_inst inst) {
   return mode ? spvp_decoration_value(m, mode) : UINT32_MAX;
 }
 
+// Whether `value` does what `inst` does, but may keep fewer bits of the result.
+static bool is_relaxed_twin(const spvp_module* m, spvp_inst inst, spvp_inst value) {
+  if (!spvp_is(m, value, SPVP_RELAXED_PRECISION) || spvp_is(m, inst, SPVP_RELAXED_PRECISION)) {
+    return false;
+  }
+  ir_shape shape = {.opcode = spvp_opcode(m, inst),
+                    .type = spvp_type_of(m, inst),
+                    .words = spvp_operands(m, inst, 0)};
+  return has_shape(m, value, &shape);
+}
+
 static bool would_lose_meaning(const spvp_module* m, spvp_inst inst, spvp_inst value) {
   SpvOp opcode = spvp_opcode(m, inst);
   if (opcode == SpvOpLoad && !spvp_may_remove(m, inst)) return true;
+  if (is_relaxed_twin(m, inst, value)) return true;
   if (!spvp_is(m, inst, SPVP_DECORATED)) return false;
   if (spvp_is(m, inst, SPVP_EXPORTED)) return true;
   if (spvp_is(m, value, SPVP_CONSTANT) || spvp_opcode(m, value) == SpvOpUndef) return false;

@@ -294,6 +294,7 @@ void journal_set_hidden(ir_module* ir, spvp_inst inst, uint32_t which, uint32_t 
 void journal_set_flags(ir_module* ir, spvp_inst inst, uint32_t flags) {
   journal_entry entry = {JOURNAL_FLAGS, inst, ir->nodes[inst].flags, 0, 0};
   if (flags != entry.a && record(ir, entry)) ir->nodes[inst].flags = flags;
+  ir_note_flags(ir, inst);
 }
 
 void journal_set_id(ir_module* ir, spvp_inst inst, uint32_t id) {

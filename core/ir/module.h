@@ -87,6 +87,7 @@ typedef struct ir_module {
 
   VEC(ir_function) functions;  // by the function's row; row 0 is a blank
   bool has_debug_records;
+  bool had_unstable_members;  // a struct is, or once was, SPVP_VOLATILE or SPVP_COHERENT
 
   uint64_t clock;
   uint64_t globals_epoch;  // a module-level instruction was edited or decorated, or a mode changed
@@ -123,6 +124,12 @@ __attribute__((cold)) void ir_fail_memory(ir_module* ir);
 bool ir_guard(ir_module* ir, void (*body)(void* data), void* data);
 
 static inline uint32_t ir_id(const ir_module* ir, spvp_inst inst) { return ir->extras[inst].id; }
+
+// Call this when an instruction gains the flags of a decoration.
+static inline void ir_note_flags(ir_module* ir, spvp_inst inst) {
+  ir->had_unstable_members |= spvp_opcode(&ir->view, inst) == SpvOpTypeStruct &&
+                              spvp_is(&ir->view, inst, SPVP_VOLATILE | SPVP_COHERENT);
+}
 
 // One operand_kind for each operand word.
 static inline const uint8_t* ir_kinds(const ir_module* ir, spvp_inst inst) {

@@ -159,6 +159,15 @@ static bool may_alias(spvp_module* m, spvp_inst a, spvp_inst b) {
   return analysis_may_alias(ir_of(m), a, b);
 }
 
+static bool points_to_volatile(const spvp_module* m, spvp_inst pointer) {
+  return analysis_points_to_volatile((const ir_module*)m, pointer);
+}
+
+static bool is_uniform(spvp_module* m, spvp_inst inst, SpvScope scope) {
+  plugin_count_call(ir_of(m));
+  return analysis_is_uniform(ir_of(m), inst, scope);
+}
+
 // The fuzzer has a table of its own, in which these do their jobs.
 static uint32_t refuse_fuzzing(spvp_module* m) {
   ir_fail(ir_of(m), "only a transformation may call what <spvpass/fuzz.h> declares");
@@ -225,4 +234,8 @@ const spvp_host host_table = {
     .parse_number = parse_number,
     .stability = stability,
     .may_alias = may_alias,
+    .points_to_volatile = points_to_volatile,
+    .matters_unused = analysis_matters_unused,
+    .is_uniform = is_uniform,
+    .may_be_discarded = analysis_may_be_discarded,
 };

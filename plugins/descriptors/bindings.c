@@ -56,7 +56,7 @@ spvp_status resolve_binding_conflicts(spvp_module* m) {
   for (uint32_t i = 0; i < variables.count; i++) {
     spvp_inst variable = variables.items[i];
     bool is_sampler =
-        spvp_opcode(m, spvp_without_arrays(m, held_type(m, variable))) == SpvOpTypeSampler;
+        spvp_opcode(m, spvp_without_arrays(m, spvp_data_type(m, variable))) == SpvOpTypeSampler;
     slots[i] = (slot){set_of(m, variable), binding_of(m, variable), is_sampler, i, variable, {0}};
   }
   qsort(slots, variables.count, sizeof *slots, compare_slots);

@@ -68,7 +68,7 @@ static bool may_stand_for(const spvp_module* m, spvp_inst combined, spvp_inst pa
 static void convert_load(combiner* c, spvp_inst load) {
   spvp_module* m = c->m;
   spvp_inst pointer = spvp_operand(m, load, 0);
-  spvp_inst combined = retyped_copy(m, load, held_type(m, pointer), "", c->scratch);
+  spvp_inst combined = retyped_copy(m, load, spvp_data_type(m, pointer), "", c->scratch);
   spvp_rewrite(m, load, SpvOpImage, spvp_type_of(m, load), combined);
   spvp_list values = {0};
   spvp_push(m, &values, load);
@@ -91,7 +91,7 @@ static void convert_load(combiner* c, spvp_inst load) {
 
 static void convert_image(combiner* c, spvp_inst variable) {
   spvp_module* m = c->m;
-  spvp_type image = spvp_without_arrays(m, held_type(m, variable));
+  spvp_type image = spvp_without_arrays(m, spvp_data_type(m, variable));
   uint32_t dim = spvp_operand(m, image, IMAGE_DIM);
   if (spvp_operand(m, image, IMAGE_SAMPLED) == 2 ||
       (dim == SpvDimBuffer && m->version >= 0x10600)) {
@@ -104,7 +104,7 @@ static void convert_image(combiner* c, spvp_inst variable) {
       convert_load(c, inst);
       continue;
     }
-    spvp_type type = combined_type(m, held_type(m, inst), DEEPEST_ARRAY);
+    spvp_type type = combined_type(m, spvp_data_type(m, inst), DEEPEST_ARRAY);
     spvp_set_operand(m, inst, SPVP_RESULT_TYPE,
                      spvp_pointer_type(m, SpvStorageClassUniformConstant, type));
     spvp_foreach_use (m, inst, use) {
@@ -130,7 +130,7 @@ static void convert_binding(combiner* c, uint32_t set, uint32_t binding) {
         set_of(m, inst) != set || binding_of(m, inst) != binding) {
       continue;
     }
-    SpvOp kind = spvp_opcode(m, spvp_without_arrays(m, held_type(m, inst)));
+    SpvOp kind = spvp_opcode(m, spvp_without_arrays(m, spvp_data_type(m, inst)));
     if (kind == SpvOpTypeImage) spvp_push(m, &c->images, inst);
     if (kind == SpvOpTypeSampler) spvp_push(m, &c->samplers, inst);
     has_image |= kind == SpvOpTypeImage || kind == SpvOpTypeSampledImage;

@@ -16,11 +16,6 @@ uint32_t binding_of(const spvp_module* m, spvp_inst descriptor) {
   return spvp_decoration_value(m, spvp_decoration(m, descriptor, SpvDecorationBinding));
 }
 
-spvp_type held_type(const spvp_module* m, spvp_inst variable) {
-  if (spvp_opcode(m, variable) == SpvOpUntypedVariableKHR) return spvp_operand(m, variable, 1);
-  return spvp_pointee_of(m, variable);
-}
-
 bool is_buffer(const spvp_module* m, spvp_type type) {
   spvp_foreach_decoration (m, type, decoration) {
     SpvDecoration kind = spvp_decoration_kind(m, decoration);

@@ -18,8 +18,6 @@ bool is_descriptor(const spvp_module* m, spvp_inst inst);
 uint32_t set_of(const spvp_module* m, spvp_inst descriptor);
 uint32_t binding_of(const spvp_module* m, spvp_inst descriptor);
 
-// The type of a variable's contents.
-spvp_type held_type(const spvp_module* m, spvp_inst variable);
 // Whether a struct describes memory, rather than a group of resources.
 bool is_buffer(const spvp_module* m, spvp_type type);
 

@@ -86,7 +86,7 @@ static spvp_inst part_at(splitter* s, uint32_t index) {
   spvp_module* m = s->m;
   spvp_inst key = spvp_uint(m, index);
   if (spvp_get(s->parts, key)) return spvp_get(s->parts, key);
-  spvp_type type = held_type(m, s->whole);
+  spvp_type type = spvp_data_type(m, s->whole);
   uint32_t binding = saturated((uint64_t)binding_of(m, s->whole) + bindings_before(s, type, index));
   if (binding == COUNTLESS) {
     spvp_report(m, SPVP_ERROR, s->whole,
@@ -126,7 +126,7 @@ static void restart(splitter* s, spvp_inst inst, spvp_inst element) {
 static void split_chain(splitter* s, spvp_inst chain) {
   spvp_module* m = s->m;
   uint32_t index = 0;
-  if (spvp_constant_index(m, spvp_operand(m, chain, 1), held_type(m, s->whole), &index)) {
+  if (spvp_constant_index(m, spvp_operand(m, chain, 1), spvp_data_type(m, s->whole), &index)) {
     restart(s, chain, part_at(s, index));
     return;
   }
@@ -138,7 +138,7 @@ static void split_chain(splitter* s, spvp_inst chain) {
 static spvp_inst load_part(splitter* s, spvp_inst load, uint32_t index) {
   spvp_module* m = s->m;
   spvp_inst part = part_at(s, index);
-  spvp_inst value = retyped_copy(m, load, held_type(m, part), "", s->scratch);
+  spvp_inst value = retyped_copy(m, load, spvp_data_type(m, part), "", s->scratch);
   spvp_set_operand(m, value, 0, part);
   return value;
 }
@@ -182,7 +182,7 @@ static void split_user(splitter* s, spvp_inst user) {
 }
 
 static bool is_wanted(const spvp_module* m, spvp_inst variable, uint32_t kinds) {
-  spvp_type type = held_type(m, variable);
+  spvp_type type = spvp_data_type(m, variable);
   SpvOp opcode = spvp_opcode(m, type);
   if (opcode != SpvOpTypeArray && opcode != SpvOpTypeStruct) return false;
   return (kinds & ARRAYS && opcode == SpvOpTypeArray) ||
@@ -191,7 +191,7 @@ static bool is_wanted(const spvp_module* m, spvp_inst variable, uint32_t kinds) 
 
 static void split_variable(splitter* s) {
   spvp_module* m = s->m;
-  spvp_type type = held_type(m, s->whole);
+  spvp_type type = spvp_data_type(m, s->whole);
   if (spvp_opcode(m, s->whole) != SpvOpVariable || spvp_operand(m, s->whole, 1) ||
       (spvp_opcode(m, type) == SpvOpTypeArray && !spvp_element_count(m, type))) {
     spvp_report(m, SPVP_WARNING, s->whole,

@@ -77,7 +77,12 @@ static spvp_inst expose_store(spvp_module* m, spvp_inst inst) {
                 is_modf ? GLSLstd450ModfStruct : GLSLstd450FrexpStruct, spvp_operand(m, inst, 2));
   spvp_rewrite(m, inst, SpvOpCompositeExtract, first, both, 0);
   spvp_inst stored = spvp_emit(m, at, SpvOpCompositeExtract, second, both, 1);
-  return spvp_emit(m, at, SpvOpStore, 0, pointer, stored);
+  if (!spvp_is_physical_pointer(m, spvp_type_of(m, pointer))) {
+    return spvp_emit(m, at, SpvOpStore, 0, pointer, stored);
+  }
+  // An access through an address has to state its alignment.
+  return spvp_emit(m, at, SpvOpStore, 0, pointer, stored, SpvMemoryAccessAlignedMask,
+                   spvp_width(m, second) / 8);
 }
 
 static void upgrade_access(spvp_module* m, spvp_inst inst, const spvp_map* known) {

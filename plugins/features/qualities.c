@@ -78,8 +78,10 @@ static uint32_t member_qualities(const spvp_module* m, spvp_type type, uint32_t 
          (spvp_member_decoration(m, type, member, SpvDecorationVolatile) ? VOLATILE : 0);
 }
 
-// Those of the members that an access chain steps into.
-static uint32_t chain_qualities(const spvp_module* m, spvp_inst chain) {
+// Those of the members that an access chain steps into. An untyped result cannot say what it points
+// to, so it also gets the qualities of that.
+static uint32_t chain_qualities(const flow* f, spvp_inst chain) {
+  const spvp_module* m = f->m;
   SpvOp opcode = spvp_opcode(m, chain);
   spvp_inst base = spvp_derived_from(m, chain);
   if (!base || opcode == SpvOpCopyObject) return 0;
@@ -95,7 +97,21 @@ static uint32_t chain_qualities(const spvp_module* m, spvp_inst chain) {
     qualities |= member_qualities(m, type, member);
     type = spvp_element_type(m, type, member);
   }
-  return qualities;
+  return is_untyped && is_aggregate(m, type) ? qualities | spvp_get(f->known, type) : qualities;
+}
+
+static void propagate(flow* f) {
+  const spvp_module* m = f->m;
+  for (spvp_inst inst; (inst = spvp_pop(m, &f->work));) {
+    uint32_t qualities = spvp_get(f->known, inst);
+    spvp_foreach_use (m, inst, use) {
+      if (spvp_is(m, inst, SPVP_TYPE)) {
+        flow_from_type(f, inst, spvp_user(m, use), qualities);
+      } else {
+        flow_from_value(f, inst, use, qualities);
+      }
+    }
+  }
 }
 
 spvp_map* find_qualities(spvp_module* m) {
@@ -104,19 +120,12 @@ spvp_map* find_qualities(spvp_module* m) {
     raise_to(&f, spvp_operand(m, decoration, 0), quality_of_decoration(m, decoration));
   }
   if (!f.work.count) return f.known;
+  // The types get their qualities first, as untyped chains ask for them.
+  propagate(&f);
   spvp_foreach_function (m, function) {
-    spvp_foreach_inst (m, function, inst) raise_to(&f, inst, chain_qualities(m, inst));
+    spvp_foreach_inst (m, function, inst) raise_to(&f, inst, chain_qualities(&f, inst));
   }
-  for (spvp_inst inst; (inst = spvp_pop(m, &f.work));) {
-    uint32_t qualities = spvp_get(f.known, inst);
-    spvp_foreach_use (m, inst, use) {
-      if (spvp_is(m, inst, SPVP_TYPE)) {
-        flow_from_type(&f, inst, spvp_user(m, use), qualities);
-      } else {
-        flow_from_value(&f, inst, use, qualities);
-      }
-    }
-  }
+  propagate(&f);
   return f.known;
 }
 
@@ -124,7 +133,8 @@ uint32_t qualities_of(spvp_module* m, const spvp_map* known, spvp_inst operand) 
   spvp_type type = spvp_type_of(m, operand);
   uint32_t qualities = spvp_get(known, operand);
   if (!spvp_is_pointer(m, type)) return qualities;
-  if (is_aggregate(m, spvp_pointee(m, type))) qualities |= spvp_get(known, spvp_pointee(m, type));
+  spvp_type contents = spvp_data_type(m, operand);
+  if (is_aggregate(m, contents)) qualities |= spvp_get(known, contents);
   switch (spvp_storage_class(m, type)) {
     case SpvStorageClassWorkgroup:
       return qualities | COHERENT | IN_WORKGROUP;

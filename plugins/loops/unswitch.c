@@ -4,30 +4,12 @@
 #include "plugins/loops/expansion.h"
 #include "plugins/loops/passes.h"
 
-enum { MOST_OPERANDS_FOLLOWED = 64 };
-
 typedef struct unswitcher {
   loop l;
   uint64_t threshold, budget;
   bool is_convergent;
   spvp_list ways;  // the chosen branch's distinct targets
 } unswitcher;
-
-static bool is_uniform_step(spvp_module* m, spvp_inst value) {
-  SpvOp opcode = spvp_opcode(m, value);
-  if (opcode == SpvOpVariable) {
-    uint32_t storage = spvp_operand(m, value, 0);
-    return storage == SpvStorageClassUniform || storage == SpvStorageClassUniformConstant ||
-           storage == SpvStorageClassPushConstant || storage == SpvStorageClassStorageBuffer;
-  }
-  if (opcode == SpvOpLoad) {
-    return spvp_is_plain_access(m, value) &&
-           spvp_stability_of(m, spvp_operand(m, value, 0)) == SPVP_READ_ONLY;
-  }
-  return opcode != SpvOpPhi && opcode != SpvOpUndef && opcode != SpvOpFunctionParameter &&
-         opcode != SpvOpUntypedVariableKHR &&
-         !spvp_is(m, value, SPVP_READS | SPVP_WRITES | SPVP_EFFECTS | SPVP_CONVERGENT);
-}
 
 static bool may_involve_others(const loop* l) {
   spvp_foreach (l->blocks, block) {
@@ -39,22 +21,6 @@ static bool may_involve_others(const loop* l) {
     }
   }
   return false;
-}
-
-// Whether it is computed from nothing but constants and memory that all invocations see alike. The
-// decoration Uniform speaks only for a subgroup, which is enough where nothing waits for others.
-static bool is_uniform(loop* l, spvp_inst condition, bool is_convergent) {
-  spvp_module* m = l->m;
-  l->words.count = 0;
-  spvp_push(m, &l->words, condition);
-  spvp_foreach (l->words, value) {
-    if (spvp_is(m, value, SPVP_CONSTANT | SPVP_SPEC_CONSTANT)) continue;
-    if (spvp_opcode(m, value) == SpvOpExtInstImport) continue;
-    if (!is_convergent && spvp_decoration(m, value, SpvDecorationUniform)) continue;
-    if (l->words.count > MOST_OPERANDS_FOLLOWED || !is_uniform_step(m, value)) return false;
-    spvp_foreach_reference (m, value, i) spvp_push(m, &l->words, spvp_operand(m, value, i));
-  }
-  return true;
 }
 
 static void list_ways(unswitcher* u, spvp_inst branch) {
@@ -79,8 +45,10 @@ static bool is_worth_hoisting(unswitcher* u, spvp_block block) {
   spvp_inst condition = spvp_operand(m, branch, 0);
   if (spvp_is_global(m, condition) || loop_holds(l, spvp_parent(m, condition))) return false;
   list_ways(u, branch);
+  // Agreement within a subgroup is enough where nothing waits for other invocations.
+  SpvScope scope = u->is_convergent ? SpvScopeWorkgroup : SpvScopeSubgroup;
   return u->ways.count > 1 && growth(u) <= u->threshold && growth(u) <= u->budget &&
-         is_uniform(l, condition, u->is_convergent);
+         spvp_is_uniform(l->m, condition, scope);
 }
 
 // Copies the loop as it runs when `branch` goes to `way`, and returns the block that enters it.

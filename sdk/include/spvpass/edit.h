@@ -102,7 +102,8 @@ SPVP_INLINE void spvp_rewrite_(spvp_module* m, spvp_inst inst, SpvOp opcode, spv
 // Replacing and removing
 
 // Makes the uses of `inst` use `value`, and removes it. Declines, returning false, where that would
-// lose NonUniform, a volatile access, or float rules stricter than those of a like `value`.
+// lose NonUniform, a volatile access, or float rules stricter than those of a like `value`. It also
+// declines a `value` that is the same instruction but for being RelaxedPrecision.
 SPVP_INLINE bool spvp_replace(spvp_module* m, spvp_inst inst, spvp_inst value) {
   return m->host->replace(m, inst, value);
 }

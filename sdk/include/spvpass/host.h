@@ -86,6 +86,12 @@ typedef struct spvp_host {
   void (*add_synonym)(spvp_module* m, spvp_inst a, spvp_inst b);
   spvp_inst (*next_synonym)(spvp_module* m, spvp_inst inst);
   void (*forget_facts)(spvp_module* m, spvp_inst inst);
+  // semantics.h
+  bool (*points_to_volatile)(const spvp_module* m, spvp_inst pointer);
+  bool (*matters_unused)(const spvp_module* m, spvp_inst variable);
+  bool (*is_uniform)(spvp_module* m, spvp_inst inst, SpvScope scope);
+  // memory.h
+  bool (*may_be_discarded)(const spvp_module* m, spvp_inst store);
 } spvp_host;
 
 // A span of the listed words, valid to the end of the statement.

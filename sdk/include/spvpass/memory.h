@@ -16,6 +16,12 @@ SPVP_INLINE bool spvp_may_alias(spvp_module* m, spvp_inst a, spvp_inst b) {
   return a == b || m->host->may_alias(m, a, b);
 }
 
+// Whether an OpStore may have no effect, so that a later load does not see its value. That happens
+// to the stores of a fragment shader's helper invocations, unless the memory is their own.
+SPVP_INLINE bool spvp_may_be_discarded(const spvp_module* m, spvp_inst store) {
+  return m->host->may_be_discarded(m, store);
+}
+
 // Whether it only selects a part of what its base points to.
 SPVP_INLINE bool spvp_is_access_chain(const spvp_module* m, spvp_inst inst) {
   SpvOp opcode = spvp_opcode(m, inst);

@@ -70,22 +70,9 @@ SPVP_INLINE spvp_inst spvp_base_pointer(const spvp_module* m, spvp_inst pointer)
   return pointer;
 }
 
-// Behind a phi, a select or a parameter, volatile memory cannot be told from coherent.
-SPVP_INLINE bool spvp_hides_volatile_(const spvp_module* m, spvp_inst base) {
-  SpvOp opcode = spvp_opcode(m, base);
-  if (opcode != SpvOpPhi && opcode != SpvOpSelect && opcode != SpvOpFunctionParameter) return false;
-  return !m->host || m->host->stability(m, base) == SPVP_UNSTABLE;
-}
-
 // Whether an access through this pointer may be volatile because of what it points into.
 SPVP_INLINE bool spvp_points_to_volatile(const spvp_module* m, spvp_inst pointer) {
-  for (int i = 0; i < SPVP_LONGEST_DERIVATION_ && pointer; i++) {
-    spvp_type type = spvp_without_arrays(m, spvp_pointee_of(m, pointer));
-    if (spvp_is(m, pointer, SPVP_VOLATILE) || spvp_is(m, type, SPVP_VOLATILE)) return true;
-    if (!spvp_derived_from(m, pointer)) return spvp_hides_volatile_(m, pointer);
-    pointer = spvp_derived_from(m, pointer);
-  }
-  return pointer != 0;
+  return !m->host || m->host->points_to_volatile(m, pointer);  // a donor has no host
 }
 
 // Whether a pointer of this type is an address, which code may treat like any other value.
@@ -143,6 +130,19 @@ SPVP_INLINE bool spvp_is_named_by_location(const spvp_module* m, spvp_inst varia
           storage == SpvStorageClassCallableDataKHR ||
           storage == SpvStorageClassIncomingCallableDataKHR) &&
          spvp_has_capability(m, SpvCapabilityRayTracingNV);
+}
+
+// Whether a variable has an effect just by being in an entry point's interface, even if no code
+// uses it. For example, an input may turn on sample shading or be passed through to the next stage.
+SPVP_INLINE bool spvp_matters_unused(const spvp_module* m, spvp_inst variable) {
+  return m->host->matters_unused(m, variable);
+}
+
+// Whether a value is certainly the same in all the invocations that compute it. For a block, it
+// tells whether they all arrive by the same edge. With SpvScopeSubgroup, only the invocations of
+// one subgroup have to agree; any other scope stands for Vulkan's "dynamically uniform".
+SPVP_INLINE bool spvp_is_uniform(spvp_module* m, spvp_inst inst, SpvScope scope) {
+  return m->host->is_uniform(m, inst, scope);
 }
 
 // Whether code in a block could be left out if nothing used its result.

@@ -54,6 +54,12 @@ SPVP_INLINE spvp_type spvp_pointee_of(const spvp_module* m, spvp_inst pointer) {
   return spvp_pointee(m, spvp_type_of(m, pointer));
 }
 
+// The type of a variable's contents, whether the variable is typed or untyped.
+SPVP_INLINE spvp_type spvp_data_type(const spvp_module* m, spvp_inst variable) {
+  if (spvp_opcode(m, variable) == SpvOpUntypedVariableKHR) return spvp_operand(m, variable, 1);
+  return spvp_pointee_of(m, variable);
+}
+
 // What arrays, however nested, are arrays of; any other type itself.
 SPVP_INLINE spvp_type spvp_without_arrays(const spvp_module* m, spvp_type type) {
   while (spvp_opcode(m, type) == SpvOpTypeArray || spvp_opcode(m, type) == SpvOpTypeRuntimeArray) {
