@@ -96,11 +96,26 @@ static spvp_inst known_value(const walk* w, const memory_state* s, const access*
   return field(s, entry, VALUE);
 }
 
+// The known value, if a load would get just that. It would not after a store that may have had no
+// effect, or where it asks for more precision than the earlier load did.
+static spvp_inst loadable_value(const walk* w, const memory_state* s, const access* a,
+                                spvp_inst whole) {
+  const spvp_module* m = w->m;
+  spvp_inst value = known_value(w, s, a, whole);
+  if (!value) return 0;
+  spvp_inst source = field(s, spvp_get(s->latest, whole), INST);
+  if (spvp_opcode(m, source) == SpvOpStore) return spvp_may_be_discarded(m, source) ? 0 : value;
+  bool loses_precision = spvp_opcode(m, source) == SpvOpLoad &&
+                         spvp_is(m, source, SPVP_RELAXED_PRECISION) &&
+                         !spvp_is(m, a->inst, SPVP_RELAXED_PRECISION);
+  return loses_precision ? 0 : value;
+}
+
 // Turns a load of a part into an extraction from the whole, where that is known.
 static bool extract_from_whole(const walk* w, memory_state* s, const access* a) {
   spvp_module* m = w->m;
   if (!spvp_is_access_chain(m, a->pointer)) return false;
-  spvp_inst whole = known_value(w, s, a, spvp_operand(m, a->pointer, 0));
+  spvp_inst whole = loadable_value(w, s, a, spvp_operand(m, a->pointer, 0));
   if (!whole) return false;
   SpvStorageClass storage = spvp_storage_class(m, spvp_type_of(m, a->pointer));
   // Elsewhere a narrow type may be one that can only be loaded and stored.
@@ -134,7 +149,7 @@ static bool can_stand_for(const walk* w, spvp_inst value, spvp_inst load) {
 
 static void visit_load(const walk* w, memory_state* s, const access* a) {
   spvp_module* m = w->m;
-  spvp_inst value = known_value(w, s, a, a->pointer);
+  spvp_inst value = loadable_value(w, s, a, a->pointer);
   if (can_stand_for(w, value, a->inst)) {
     if (spvp_replace(m, a->inst, value)) return;
   } else if (extract_from_whole(w, s, a)) {
