@@ -6,7 +6,7 @@ plugins: [dead-code, strip]
 passes:
   - strip-nonsemantic
   - strip-debug
-  # The constants that only debug information used.
-  - eliminate-dead-const
+  # The constants that only debug information used. An application may set an unused SpecId.
+  - {pass: eliminate-dead-const, options: {keep-spec-ids: true}}
   - remove-duplicates
   - compact-ids

@@ -13,7 +13,8 @@ void sweep_functions(spvp_module* m);
 enum {
   SWEEP_CONSTANTS = 1 << 0,
   SWEEP_VARIABLES = 1 << 1,  // those that no entry point lists
-  SWEEP_THE_REST = 1 << 2,
+  SWEEP_SPEC_IDS = 1 << 2,   // the constants that an application can set
+  SWEEP_THE_REST = 1 << 3,
 };
 
 void sweep_globals(spvp_module* m, uint32_t kinds);

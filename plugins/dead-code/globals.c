@@ -19,12 +19,9 @@ static bool is_listed(const spvp_module* m, spvp_inst variable) {
   return false;
 }
 
-// The next stage may read an output that is never written, and some inputs turn on sample shading
-// just by being there.
+// The next stage may read an output that is never written.
 static bool matters_unused(const spvp_module* m, spvp_inst variable) {
-  uint32_t storage = spvp_operand(m, variable, 0);
-  if (storage != SpvStorageClassInput) return storage == SpvStorageClassOutput;
-  return spvp_turns_on_sample_shading(m, variable);
+  return spvp_operand(m, variable, 0) == SpvStorageClassOutput || spvp_matters_unused(m, variable);
 }
 
 // Descriptions that say nothing unless something refers to them. The debug sets number them alike.
@@ -50,6 +47,7 @@ static bool is_candidate(spvp_module* m, spvp_inst inst, uint32_t kinds) {
     if (!is_listed(m, inst)) return kinds & SWEEP_VARIABLES;
     return kinds & SWEEP_THE_REST && !matters_unused(m, inst);
   }
+  if (spvp_decoration(m, inst, SpvDecorationSpecId)) return kinds & SWEEP_SPEC_IDS;
   if (spvp_is(m, inst, SPVP_CONSTANT | SPVP_SPEC_CONSTANT)) return kinds & SWEEP_CONSTANTS;
   // A forward pointer goes with its pointer. A long struct's continuation would not go with it.
   if (opcode == SpvOpTypeStruct &&

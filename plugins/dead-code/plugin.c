@@ -3,7 +3,7 @@
 
 static spvp_status run_aggressive(spvp_module* m) {
   sweep_code(m);
-  sweep_globals(m, SWEEP_CONSTANTS | SWEEP_VARIABLES | SWEEP_THE_REST);
+  sweep_globals(m, SWEEP_CONSTANTS | SWEEP_SPEC_IDS | SWEEP_VARIABLES | SWEEP_THE_REST);
   return SPVP_OK;
 }
 
@@ -18,9 +18,17 @@ static spvp_status run_variables(spvp_module* m) {
 }
 
 static spvp_status run_constants(spvp_module* m) {
-  sweep_globals(m, SWEEP_CONSTANTS);
+  bool keeps_spec_ids = spvp_get_option(m, "keep-spec-ids")->integer;
+  sweep_globals(m, SWEEP_CONSTANTS | (keeps_spec_ids ? 0 : SWEEP_SPEC_IDS));
   return SPVP_OK;
 }
+
+static const spvp_option constant_options[] = {{
+    .name = "keep-spec-ids",
+    .summary = "Keeps the constants that have a SpecId, which an application may still set.",
+    .type = SPVP_OPTION_BOOL,
+    .default_value = "false",
+}};
 
 static const spvp_pass passes[] = {
     {
@@ -47,6 +55,7 @@ static const spvp_pass passes[] = {
         .summary = "Removes unused constants and specialisation constants.",
         .flags = SPVP_PASS_OPTIMIZES,
         .run = run_constants,
+        .options = SPVP_ARRAY(constant_options),
     },
 };
 

@@ -38,6 +38,8 @@ interface gather_interface(spvp_module* m, SpvStorageClass storage, uint32_t sta
 bool is_arrayed(const interface* io, spvp_inst variable);
 // Whether transform feedback records any of it.
 bool is_captured(const spvp_module* m, spvp_inst variable);
+// Whether a geometry shader copies any of it to its output without code.
+bool is_passed_through(const spvp_module* m, spvp_inst variable);
 bool has_built_ins(const spvp_module* m, spvp_inst variable);
 
 // More than any device has. The last one stands for all later ones too.

@@ -86,6 +86,10 @@ bool is_captured(const spvp_module* m, spvp_inst variable) {
          has_anywhere(m, variable, SpvDecorationOffset);
 }
 
+bool is_passed_through(const spvp_module* m, spvp_inst variable) {
+  return has_anywhere(m, variable, SpvDecorationPassthroughNV);
+}
+
 bool has_built_ins(const spvp_module* m, spvp_inst variable) {
   return has_anywhere(m, variable, SpvDecorationBuiltIn);
 }

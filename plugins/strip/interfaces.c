@@ -11,12 +11,9 @@ static bool is_needed(spvp_module* m, spvp_inst variable, const spvp_map* reache
   spvp_foreach_attachment (m, variable, use) {
     if (spvp_get(reached, spvp_function_of(m, spvp_user(m, use)))) return true;
   }
-  if (spvp_is_named_by_location(m, variable)) return true;
+  if (spvp_matters_unused(m, variable)) return true;
   uint32_t storage = spvp_operand(m, variable, 0);
-  if (storage != SpvStorageClassInput && storage != SpvStorageClassOutput) return false;
-  bool is_initialised =
-      spvp_operand(m, variable, spvp_opcode(m, variable) == SpvOpVariable ? 1 : 2);
-  return is_initialised || spvp_turns_on_sample_shading(m, variable) ||
+  return (storage == SpvStorageClassInput || storage == SpvStorageClassOutput) &&
          spvp_is_preserved(m, variable);
 }
 
