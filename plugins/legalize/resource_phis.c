@@ -2,6 +2,7 @@
 // index. So where every choice is made the same way, the choice moves to the operands:
 //   phi(load(chain(textures, i)), load(chain(textures, j)), undef)
 // becomes load(chain(textures, phi(i, j, 0))). A choice between two variables stays as it is.
+// Unless all invocations choose alike, the new index of a descriptor is marked NonUniform.
 #include "plugins/legalize/passes.h"
 
 enum { MOST_STEPS = 64, MOST_ELEMENTS = 4096, DEEPEST_TYPE = 16 };
@@ -12,9 +13,10 @@ typedef struct resolver {
   spvp_list leaves;  // the other values that feed them, undefined ones aside
   spvp_list twins;   // for each operand of the leaves, its value at each choice of the web
   spvp_list work, words;
-  spvp_map* place;     // in the web, from 1
-  spvp_map* hopeless;  // choices that cannot be resolved
-  spvp_map* holders;   // by type: whether it holds a resource, plus 1
+  spvp_list divergent;  // pairs of a new chain and its operand that needs NonUniform
+  spvp_map* place;      // in the web, from 1
+  spvp_map* hopeless;   // choices that cannot be resolved
+  spvp_map* holders;    // by type: whether it holds a resource, plus 1
 } resolver;
 
 static bool is_choice(const spvp_module* m, spvp_inst inst) {
@@ -57,6 +59,21 @@ static spvp_inst common_operand(resolver* r, uint32_t index) {
   return first;
 }
 
+// Whether invocations may get different values for this operand where the leaves had none. Those
+// that take an undefined alternative do not count, as they may not use the result.
+static bool diverges(resolver* r, uint32_t index) {
+  spvp_module* m = r->m;
+  spvp_inst only = spvp_operand(m, r->leaves.items[0], index);
+  spvp_foreach (r->leaves, leaf) only = spvp_operand(m, leaf, index) == only ? only : 0;
+  if (only && spvp_is_uniform(m, only, SpvScopeWorkgroup)) return false;
+  spvp_foreach (r->web, choice) {
+    bool is_phi = spvp_opcode(m, choice) == SpvOpPhi;
+    spvp_inst decider = is_phi ? spvp_parent(m, choice) : spvp_operand(m, choice, 0);
+    if (!spvp_is_uniform(m, decider, SpvScopeWorkgroup)) return true;
+  }
+  return false;
+}
+
 static bool may_vary(resolver* r, uint32_t index) {
   const spvp_module* m = r->m;
   spvp_inst first = r->leaves.items[0];
@@ -66,6 +83,9 @@ static bool may_vary(resolver* r, uint32_t index) {
     if (type != wanted && !(index && spvp_width(m, type) == spvp_width(m, wanted))) return false;
   }
   if (!index) return true;
+  // No decoration lets an index into push constants differ between invocations.
+  SpvStorageClass storage = spvp_storage_class(m, spvp_type_of(m, first));
+  if (storage == SpvStorageClassPushConstant && diverges(r, index)) return false;
   spvp_type base = spvp_pointee(m, spvp_type_of(m, spvp_operand(m, first, 0)));
   spvp_span before = spvp_span_of(spvp_operands(m, first, 1).items, index - 1);
   return spvp_opcode(m, spvp_indexed_type(m, base, before)) != SpvOpTypeStruct;
@@ -130,6 +150,12 @@ static void move_choice_to_operands(resolver* r) {
   spvp_inst marked = 0;
   spvp_foreach (r->leaves, leaf) marked = spvp_is(m, leaf, SPVP_NON_UNIFORM) ? leaf : marked;
   r->twins.count = 0;
+  spvp_list divergent = {0};
+  for (uint32_t i = 0; i < count; i++) {
+    if (picks_descriptor(m, first, i) && !common_operand(r, i) && diverges(r, i)) {
+      spvp_push(m, &divergent, i);
+    }
+  }
   for (uint32_t i = 0; i < count; i++) add_twins(r, i);
   for (uint32_t k = 0; k < r->web.count; k++) {
     spvp_inst choice = r->web.items[k];
@@ -140,6 +166,7 @@ static void move_choice_to_operands(resolver* r) {
     spvp_inst value = spvp_emit_span(m, after_choice(m, choice), spvp_opcode(m, first),
                                      spvp_type_of(m, first), spvp_list_span(&r->words));
     keep_non_uniform(m, value, marked ? marked : choice);
+    spvp_foreach (divergent, at) spvp_push_all(m, &r->divergent, SPVP_WORDS(value, at));
     spvp_redirect_uses(m, choice, value);
     spvp_remove(m, choice);
   }
@@ -168,7 +195,7 @@ static void resolve(resolver* r, spvp_inst root) {
   spvp_module* m = r->m;
   uint32_t before = spvp_savepoint(m);
   uint64_t steps = 0;
-  r->work.count = 0;
+  r->work.count = r->divergent.count = 0;
   gather_web(r, root);
   uint64_t most_steps = (uint64_t)MOST_STEPS * r->web.count;
   for (spvp_inst choice = root; choice; choice = spvp_pop(m, &r->work)) {
@@ -177,6 +204,9 @@ static void resolve(resolver* r, spvp_inst root) {
     gather_web(r, root);
     spvp_foreach (r->web, member) spvp_mark(m, r->hopeless, member);
     return;
+  }
+  for (uint32_t i = 0; i + 1 < r->divergent.count; i += 2) {
+    mark_non_uniform(m, r->divergent.items[i], r->divergent.items[i + 1]);
   }
 }
 
@@ -237,13 +267,16 @@ spvp_status resolve_resource_phis(spvp_module* m, spvp_function function) {
       spvp_push(m, &choices, inst);
     }
   }
+  bool is_legalizing = spvp_get_option(m, "legalizing")->integer;
   spvp_foreach (choices, choice) {
     if (spvp_is_removed(m, choice) || spvp_get(r.hopeless, choice)) continue;
     if (!is_aggregate(m, spvp_type_of(m, choice))) {
       resolve(&r, choice);
-    } else if (spvp_get_option(m, "legalizing")->integer) {
+    } else if (is_legalizing) {
       split(&r, choice);
     }
   }
+  // While legalising, other passes keep bringing resources out of local variables to their users.
+  if (choices.count || is_legalizing) spread_non_uniform(m, function);
   return SPVP_OK;
 }

@@ -202,6 +202,7 @@ static void resolve_load(spvp_module* m, spvp_inst load, spvp_inst value) {
   if (spvp_opcode(m, value) == SpvOpSampledImage && spvp_parent(m, value) != spvp_parent(m, load)) {
     spvp_rewrite_span(m, load, SpvOpSampledImage, spvp_type_of(m, load),
                       spvp_operands(m, value, 0));
+    if (spvp_is(m, value, SPVP_NON_UNIFORM)) spvp_decorate(m, load, SpvDecorationNonUniform);
   } else {
     spvp_forward(m, load, value);
   }
