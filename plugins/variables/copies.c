@@ -33,7 +33,9 @@ static bool find_origin(spvp_module* m, spvp_inst value, origin* o, int depth, u
   switch (spvp_opcode(m, value)) {
     case SpvOpLoad:
       *o = (origin){.pointer = source};
+      // What an address points to may be less aligned than the loads from the copy assume.
       return spvp_is_plain_access(m, value) && spvp_pointee_of(m, source) &&
+             !spvp_is_physical_pointer(m, spvp_type_of(m, source)) &&
              !spvp_is(m, source, SPVP_NON_UNIFORM) &&
              spvp_stability_of(m, source) == SPVP_READ_ONLY;
     case SpvOpCopyObject:
@@ -98,7 +100,8 @@ static bool comes_first(propagator* p, spvp_inst store, spvp_inst variable) {
   return true;
 }
 
-// Each load must get the type that it had, which a type with a layout does not give.
+// Each load must get the type that it had, which a type with a layout does not give. Nor may it
+// count on the alignment of the copy.
 static bool loads_fit(propagator* p, spvp_inst variable, spvp_type type) {
   spvp_module* m = p->m;
   spvp_foreach (p->pointers, pointer) {
@@ -109,20 +112,30 @@ static bool loads_fit(propagator* p, spvp_inst variable, spvp_type type) {
     spvp_put(m, p->pointees, pointer, type);
     spvp_foreach_use (m, pointer, use) {
       spvp_inst user = spvp_user(m, use);
-      if (spvp_opcode(m, user) == SpvOpLoad && spvp_type_of(m, user) != type) return false;
+      if (spvp_opcode(m, user) != SpvOpLoad) continue;
+      if (spvp_type_of(m, user) != type || stated_alignment(m, user)) return false;
     }
   }
   return true;
 }
 
-static bool indexes_at_run_time(const propagator* p) {
-  spvp_foreach (p->pointers, pointer) {
-    if (!spvp_is_access_chain(p->m, pointer)) continue;
-    spvp_foreach (spvp_operands(p->m, pointer, 1), index) {
-      if (!spvp_is(p->m, index, SPVP_CONSTANT | SPVP_SPEC_CONSTANT)) return true;
-    }
+static bool has_constant_indices(const spvp_module* m, spvp_inst chain) {
+  spvp_foreach (spvp_operands(m, chain, 1), index) {
+    if (!spvp_is(m, index, SPVP_CONSTANT | SPVP_SPEC_CONSTANT)) return false;
   }
-  return false;
+  return true;
+}
+
+// Whether an index is needed at run time, either to reach the source or to read from the copy.
+static bool indexes_at_run_time(const propagator* p, spvp_inst source, spvp_inst base) {
+  const spvp_module* m = p->m;
+  for (; source != base; source = spvp_derived_from(m, source)) {
+    if (!has_constant_indices(m, source)) return true;
+  }
+  spvp_foreach (p->pointers, pointer) {
+    if (spvp_is_access_chain(m, pointer) && !has_constant_indices(m, pointer)) return true;
+  }
+  return spvp_opcode(m, base) != SpvOpVariable;
 }
 
 // An index that is uniform where a buffer is copied need not be where the copy is read.
@@ -141,7 +154,8 @@ static bool may_index(const propagator* p, spvp_inst pointer) {
   spvp_inst base = spvp_base_pointer(m, pointer);
   SpvStorageClass storage = spvp_storage_class(m, spvp_type_of(m, base));
   if (storage == SpvStorageClassUniform) return is_in_fixed_buffer(m, pointer, base);
-  if (storage == SpvStorageClassPushConstant) return !indexes_at_run_time(p);
+  // An index into push constants has to be uniform at the load, which would now be somewhere else.
+  if (storage == SpvStorageClassPushConstant) return !indexes_at_run_time(p, pointer, base);
   return !spvp_decoration(m, base, SpvDecorationPerVertexKHR);
 }
 

@@ -46,7 +46,8 @@ static const spvp_pass passes[] = {
     },
     {
         .name = "reduce-load-size",
-        .summary = "Loads only the used elements of a struct or array in read-only memory.",
+        .summary =
+            "Loads only the used elements of a struct or array in a buffer or in read-only memory.",
         .flags = SPVP_PASS_OPTIMIZES,
         .run_function = reduce_loads,
         .options = SPVP_ARRAY(reduction_options),

@@ -144,8 +144,27 @@ static void split_store(splitter* s, spvp_inst store) {
   spvp_remove(m, store);
 }
 
+// An access may count on the alignment of the whole variable, which the parts will not have.
+static void lower_alignments(splitter* s) {
+  spvp_module* m = s->m;
+  for (uint32_t i = 1; i < s->pointers.count; i++) {
+    spvp_inst pointer = s->pointers.items[i];
+    s->users.count = 0;
+    spvp_foreach_use (m, pointer, use) {
+      spvp_inst user = spvp_user(m, use);
+      if (!spvp_is_access_chain(m, user) && stated_alignment(m, user))
+        spvp_push(m, &s->users, user);
+    }
+    spvp_foreach (s->users, access) {
+      uint32_t certain = certain_alignment(m, pointer);
+      if (stated_alignment(m, access) > certain) state_alignment(m, access, certain, &s->words);
+    }
+  }
+}
+
 static void split(splitter* s) {
   spvp_module* m = s->m;
+  lower_alignments(s);
   spvp_clear(s->parts);
   s->indices.count = s->users.count = 0;
   spvp_foreach_use (m, s->variable, use) spvp_push(m, &s->users, spvp_user(m, use));

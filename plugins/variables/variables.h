@@ -26,4 +26,18 @@ void inherit(spvp_module* m, spvp_inst to, spvp_inst from, uint32_t flags);
 spvp_inst emit_chain(spvp_module* m, spvp_cursor at, spvp_inst base, spvp_span literals,
                      spvp_list* words);
 
+// alignment.c
+
+// What a load or a store says with Aligned, or 0.
+uint32_t stated_alignment(const spvp_module* m, spvp_inst access);
+// Makes it say `alignment`, and keeps its other memory operands. `words` is scratch.
+void state_alignment(spvp_module* m, spvp_inst access, uint32_t alignment, spvp_list* words);
+
+// The alignment of the part that `literals` select from a `type` that has this alignment. For both,
+// 0 stands for the alignment that is natural to the type.
+uint32_t alignment_of_part(const spvp_module* m, spvp_type type, uint32_t alignment,
+                           spvp_span literals);
+// The alignment of a pointer into a local variable, if the variable's own is only the natural one.
+uint32_t certain_alignment(const spvp_module* m, spvp_inst pointer);
+
 #endif
