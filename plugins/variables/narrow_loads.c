@@ -81,18 +81,19 @@ static bool may_help_spirv_cross(narrower* n, spvp_type type) {
   return false;
 }
 
+static bool is_in_buffer(const spvp_module* m, spvp_inst pointer) {
+  SpvStorageClass storage = spvp_storage_class(m, spvp_type_of(m, pointer));
+  return storage == SpvStorageClassStorageBuffer || storage == SpvStorageClassUniform;
+}
+
 static bool should_narrow(narrower* n, spvp_inst load) {
   spvp_module* m = n->m;
   spvp_type type = spvp_type_of(m, load);
   spvp_inst pointer = spvp_operand(m, load, 0);
   if (!is_aggregate(m, type) || spvp_pointee_of(m, pointer) != type) return false;
   if (!spvp_is_plain_access(m, load) || spvp_points_to_volatile(m, pointer)) return false;
-  SpvStorageClass storage = spvp_storage_class(m, spvp_type_of(m, pointer));
   bool is_read_only = spvp_stability_of(m, pointer) == SPVP_READ_ONLY;
-  if (!is_read_only && storage != SpvStorageClassStorageBuffer &&
-      storage != SpvStorageClassUniform) {
-    return false;
-  }
+  if (!is_read_only && !is_in_buffer(m, pointer)) return false;
   uint32_t used = gather_extracts(n, load);
   if (!used) return false;
   return n->threshold >= 1 || used < n->threshold * spvp_element_count(m, type) ||
@@ -172,6 +173,60 @@ static void narrow(narrower* n, spvp_inst load) {
   for (spvp_inst value; (value = spvp_pop(m, &n->values));) spvp_remove(m, value);
 }
 
+static bool is_only_taken_apart(const spvp_module* m, spvp_inst phi) {
+  spvp_foreach_use (m, phi, use) {
+    spvp_inst user = spvp_user(m, use);
+    spvp_type type = spvp_type_of(m, user);
+    if (spvp_opcode(m, user) != SpvOpCompositeExtract || !spvp_may_merge(m, type) ||
+        spvp_is_for_storage_only(m, type)) {
+      return false;
+    }
+  }
+  return !spvp_is(m, phi, SPVP_DECORATED);
+}
+
+// Turns extract(phi(a, b)) into phi(extract(a), extract(b)).
+static void extract_before_phi(narrower* n, spvp_inst phi, spvp_inst extract) {
+  spvp_module* m = n->m;
+  spvp_type type = spvp_type_of(m, extract);
+  n->values.count = 0;
+  for (uint32_t at = 0; at < spvp_operand_count(m, phi); at += 2) {
+    spvp_block from = spvp_operand(m, phi, at + 1);
+    n->words.count = 0;
+    spvp_push(m, &n->words, spvp_operand(m, phi, at));
+    spvp_push_all(m, &n->words, spvp_operands(m, extract, 1));
+    spvp_inst part = spvp_emit_span(m, spvp_at_exit(m, from), SpvOpCompositeExtract, type,
+                                    spvp_list_span(&n->words));
+    spvp_push_all(m, &n->values, SPVP_WORDS(part, from));
+  }
+  spvp_forward(m, extract,
+               spvp_emit_span(m, spvp_before(m, phi), SpvOpPhi, type, spvp_list_span(&n->values)));
+}
+
+// A struct that passes through a phi, as the result of an inlined function does, is used whole.
+// Splitting the phi adds code, so it is done only where SPIRV-Cross needs it.
+static void split_phis(narrower* n, spvp_function function) {
+  spvp_module* m = n->m;
+  bool is_needed = false;
+  spvp_foreach (n->work, load) {
+    spvp_inst pointer = spvp_operand(m, load, 0);
+    is_needed |= is_in_buffer(m, pointer) && spvp_stability_of(m, pointer) != SPVP_READ_ONLY &&
+                 stops_spirv_cross(n, spvp_type_of(m, load));
+  }
+  spvp_list phis = {0};
+  spvp_foreach_block (m, is_needed ? function : 0, block) {
+    spvp_foreach_phi (m, block, phi) {
+      if (is_aggregate(m, spvp_type_of(m, phi))) spvp_push(m, &phis, phi);
+    }
+  }
+  // The last goes first, as that leaves only extracts of the phis that feed it.
+  for (spvp_inst phi; (phi = spvp_pop(m, &phis));) {
+    if (!is_only_taken_apart(m, phi) || !stops_spirv_cross(n, spvp_type_of(m, phi))) continue;
+    spvp_foreach_use (m, phi, use) extract_before_phi(n, phi, spvp_user(m, use));
+    spvp_remove(m, phi);
+  }
+}
+
 spvp_status reduce_loads(spvp_module* m, spvp_function function) {
   narrower n = {m, spvp_get_option(m, "threshold")->real, .readers = spvp_new_map(m),
                 .loads = spvp_new_map(m)};
@@ -180,6 +235,7 @@ spvp_status reduce_loads(spvp_module* m, spvp_function function) {
       spvp_push(m, &n.work, inst);
     }
   }
+  split_phis(&n, function);
   spvp_foreach (n.work, load) {
     if (!m->failed && should_narrow(&n, load)) narrow(&n, load);
   }
