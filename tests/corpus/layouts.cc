@@ -72,8 +72,8 @@ class Blocks {
     const Words& operands = inst.operands;
     switch (inst.opcode) {
       case SpvOpConstant:
-        return std::to_string(operands[2]);
       case SpvOpSpecConstant:
+        return std::to_string(operands[2]);
       case SpvOpSpecConstantOp:
         return "specialised";
       case SpvOpTypeInt:

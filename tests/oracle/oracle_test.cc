@@ -175,6 +175,25 @@ TEST(Generator, CoversItsFeaturesWithValidModules) {
   }
 }
 
+TEST(Generator, WritesPortableProgramsThatNagaAccepts) {
+  constexpr int kPrograms = 100;
+  NagaValidator naga;
+  std::string sources;
+  int accepted = 0;
+  for (int seed = 0; seed < kPrograms; seed++) {
+    const Program program = GenerateProgram(seed, Floats::kDyadic, Profile::kPortable);
+    const Compiled compiled = Compile(program);
+    ASSERT_EQ(compiled.log, "") << "seed " << seed;
+    accepted += naga.Refusal(compiled.module).empty() ? 1 : 0;
+    sources += program.source;
+  }
+  EXPECT_GE(accepted, kPrograms * 95 / 100);
+  for (const char* text : {"= table.of[a", "} while (++i", "while (true) { k", "++, s", "(-int(",
+                           "(float(int(", "(float(uint(", ") >> 9)", "int64_t("}) {
+    EXPECT_NE(sources.find(text), std::string::npos) << text;
+  }
+}
+
 TEST(CodeOf, IgnoresDebugInfoAndNothingElse) {
   Random random(1);
   for (uint64_t seed = 0; seed < 5; seed++) {

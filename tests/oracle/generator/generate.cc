@@ -27,6 +27,8 @@ constexpr char kPreamble[] = R"(#version 460
 void ChoosePortableFeatures(State& state) {
   state.text = kPreamble;
   state.barriers = state.random.Percent(10);
+  state.index_cycles = state.random.Percent(50);
+  state.header_loads = state.random.Percent(50);
   state.scalars = {&kInt, &kInt, &kUint, &kUint, &kFloat};
   if (!state.random.Percent(25)) return;
   for (const Scalar& scalar : kUnusualScalars) {

@@ -41,8 +41,10 @@ const std::vector<Rule>& ValueRules() {
        "$T($O($$) & $O($$)) ; $T(min($O($$), $O($$))) ; $T(max($O($$), $O($#))) ; "
        "$T(clamp($O($$), $O($1), $O($x))) ; $T(mix($O($$), $O($$), $B)) ; $T($O($e)) ; "
        "$T($O(abs($r)))"},
-      {kInts, kPortableOnly | k32BitOnly, 40,
-       "$T(floatBitsToUint($F($O($$)))) ; $T(floatBitsToInt($F($O($$)))) ; "
+      {kInts, kPortableOnly | k32BitOnly, 70,
+       "$T(floatBitsToUint($F($O($$)))) ; $T(floatBitsToInt($F($O($U)))) ; "
+       "$T(floatBitsToUint($F($T(min($O($$), $O($#)))))) ; $T($O($U) >> 9) ; $T($O($I) >> 9)"},
+      {kInts, kPortableOnly | k32BitOnly, 25,
        "$T(floatBitsToUint($F($T($O($$) ^ $O($$))))) ; $T($O($$) >> ($U & 31u)) ; "
        "$T($O($$) << ($I & 31)) ; "
        "$T(bitfieldExtract($O($$), 20, 12)) ; $T(bitfieldInsert($O($$), $O($$), 4, 9))"},

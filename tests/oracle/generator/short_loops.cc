@@ -15,10 +15,6 @@ constexpr const char* kStatements[] = {
     "uint T = A; A = B; B = T;",
     "uint T = A; A = B; B = T;",
     "uint T = A; A = B; B = C; C = T;",
-    "uint T = @A & 15u; A = @B & 15u; B = T;",
-    "uint T = @A & 15u; A = @B & 15u; B = T;",
-    "uint T = @A & 15u; A = @B & 15u; B = @C & 15u; C = T;",
-    "uint T = @A; A = B; B = T & 15u;",
     "uint T = (A + B) & 15u; A = B; B = T;",
     "A = I;",
     "A = I;",
@@ -33,6 +29,12 @@ constexpr const char* kStatements[] = {
     "S += A - S + K;",
     "if (@I > K) A = I;",
     "if ((@A & 7u) == 0u) break;",
+};
+
+constexpr const char* kIndexCycles[] = {
+    "uint T = @A & 15u; A = @B & 15u; B = T;",
+    "uint T = @A & 15u; A = @B & 15u; B = @C & 15u; C = T;",
+    "uint T = @A; A = B; B = T & 15u;",
 };
 
 constexpr const char* kConditions[] = {"((K - A) & 3u) != 0u", "(I * 3u ^ K) != 5u", "A != B",
@@ -52,6 +54,11 @@ constexpr struct Form {
     {"I = 0u; do {", "} while (++I < N && ?);"},
     {"I = 0u; do {", "} while (++I < N && ?);"},
     {"I = 0u; do {", "} while (++I < N);"},
+    {"I = 0u; do { A = I;",
+     "} while (++I < N && ?); for (I = 0u; I < N; I++) S += (A ^ B ^ C) * I;"},
+};
+
+constexpr Form kHeaderLoads[] = {
     {"I = 0u; while (true) { K = @I; if (I == N) break; I++;", "}"},
     {"for (I = 0u; S = @A, I < N; I++) {", "}"},
 };
@@ -86,11 +93,14 @@ class ShortLoops {
 
  private:
   void WriteOneLoop() {
-    const Form form = state_.random.Pick(kForms);
+    Random& random = state_.random;
+    const Form form =
+        state_.header_loads && random.Percent(30) ? random.Pick(kHeaderLoads) : random.Pick(kForms);
     state_.Line(Expand(form.open));
     state_.depth++;
-    for (int i = state_.random.Pick({1, 1, 1, 2, 2, 3}); i > 0; i--) {
-      state_.Line(Expand(state_.random.Pick(kStatements)));
+    for (int i = random.Pick({1, 1, 1, 2, 2, 3}); i > 0; i--) {
+      const bool cycle = state_.index_cycles && random.Percent(25);
+      state_.Line(Expand(cycle ? random.Pick(kIndexCycles) : random.Pick(kStatements)));
     }
     state_.depth--;
     state_.Line(Expand(form.close));

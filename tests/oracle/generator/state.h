@@ -52,6 +52,9 @@ struct State {
   bool barriers = false;  // Then main neither returns early nor nests them in branches.
   bool precise = false;   // Then no structs: glslang can trace `precise` through them for ever.
   const char* kill = nullptr;  // "discard", "demote" or "terminateInvocation", when it uses one.
+  // Short loops have each of these in only some programs, so that one fault does not hide another.
+  bool index_cycles = false;
+  bool header_loads = false;
 
   // A program draws from few types, so that its values meet each other.
   std::vector<const Scalar*> scalars;
