@@ -5,7 +5,6 @@
 #include <string.h>
 
 #include "core/codec/groups.h"
-#include "core/grammar/effects.h"
 #include "core/ir/debug_opcodes.h"
 #include "core/ir/storage.h"
 #include "core/support/hash_map.h"
@@ -16,7 +15,7 @@ typedef struct lifter {
   diag_sink* sink;
   spvp_function function;
   spvp_block block;
-  bool past_globals, has_groups, has_vendor_types;
+  bool past_globals, has_groups;
   ir_location location;
   spvp_inst holder;  // of the debug records that wait for the next instruction
 } lifter;
@@ -263,7 +262,6 @@ static bool place_inst(lifter* l, spvp_inst inst) {
     ir->extras[inst].order = binary_import(l->b, ir_id(ir, inst));
   l->has_groups |= op->value == SpvOpDecorationGroup;
   uint32_t flags = ir->nodes[inst].flags = ir_classify(ir, inst, op);
-  l->has_vendor_types |= flags & SPVP_TYPE && op->value > SpvOpPtrDiff;
 
   spvp_inst parent = 0;
   spvp_inst* location = location_set_by(l, inst);
@@ -299,19 +297,6 @@ const uint16_t ordinary_places[SpvOpUnreachable + 1] = {
     [SpvOpBranch... SpvOpUnreachable] = ORDINARY_IN_BLOCK,
 };
 
-// The same as ir_classify, which looks at operands only for masks and for types of extensions.
-static inline uint32_t classify_ordinary(const lifter* l, const spvp_node* node, spvp_inst inst) {
-  uint32_t listed = opcode_effects[node->opcode];
-  // What is not listed may do anything, whatever its operands.
-  if (!listed && node[-1].opcode == node->opcode) return node[-1].flags;
-  bool may_have_mask = listed && node->opcode <= SpvOpImageWrite && node->operand_count > 1 &&
-                       node->operand_count > grammar_opcode(NULL, node->opcode)->plain_max;
-  if (!listed || may_have_mask || l->has_vendor_types) {
-    return ir_classify(l->ir, inst, grammar_opcode(l->b->grammar, node->opcode));
-  }
-  return (listed ^ EFFECTS_LISTED) | (ir_id(l->ir, inst) ? SPVP_RESULT : 0);
-}
-
 // Appends the ordinary instructions from `first` on to the current block or section. Returns the
 // next.
 static spvp_inst place_run(lifter* l, spvp_inst first) {
@@ -323,7 +308,8 @@ static spvp_inst place_run(lifter* l, spvp_inst first) {
   spvp_inst inst = first;
   // The holder is an OpNop, and so ends the last run.
   for (spvp_node* node = &nodes[first]; is_ordinary_in(node->opcode, place); node++) {
-    uint32_t flags = node->flags = classify_ordinary(l, node, inst);
+    uint32_t flags = node->flags =
+        ir_classify(ir, inst, grammar_opcode(l->b->grammar, node->opcode));
     if (flags & IR_ATTACHES) attach(ir, node->operands);
     node->parent = parent;
     node->prev = inst - 1;

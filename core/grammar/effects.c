@@ -8,7 +8,7 @@
 
 enum {
   ANYTHING = SPVP_READS | SPVP_WRITES | SPVP_EFFECTS | SPVP_CONVERGENT | SPVP_ANCHORED,
-  LISTED = EFFECTS_LISTED,
+  LISTED = 1 << 15,  // tells a pure instruction from one that the table lacks
   PURE = LISTED,
   TYPE = LISTED | SPVP_TYPE,
   CONSTANT = LISTED | SPVP_CONSTANT,
@@ -25,7 +25,7 @@ enum {
 };
 
 // clang-format off
-const uint16_t opcode_effects[OPCODE_LIMIT] = {
+static const uint16_t opcode_effects[OPCODE_LIMIT] = {
     [SpvOpTypeVoid] = TYPE, [SpvOpTypeBool] = TYPE, [SpvOpTypeInt] = TYPE, [SpvOpTypeFloat] = TYPE,
     [SpvOpTypeVector] = TYPE, [SpvOpTypeMatrix] = TYPE, [SpvOpTypeImage] = TYPE,
     [SpvOpTypeSampler] = TYPE, [SpvOpTypeSampledImage] = TYPE, [SpvOpTypeArray] = TYPE,
@@ -54,7 +54,7 @@ const uint16_t opcode_effects[OPCODE_LIMIT] = {
     [SpvOpCompositeConstruct] = PURE, [SpvOpCompositeExtract] = PURE, [SpvOpCompositeInsert] = PURE,
     [SpvOpCopyObject] = PURE, [SpvOpTranspose] = PURE, [SpvOpCopyLogical] = PURE,
     [SpvOpCompositeConstructReplicateEXT] = PURE, [SpvOpImageSparseTexelsResident] = PURE,
-    [SpvOpConvertFToU] = PURE, [SpvOpConvertFToS] = PURE, [SpvOpConvertSToF] = PURE,
+    [SpvOpConvertSToF] = PURE,
     [SpvOpConvertUToF] = PURE, [SpvOpUConvert] = PURE, [SpvOpSConvert] = PURE,
     [SpvOpFConvert] = PURE, [SpvOpQuantizeToF16] = PURE, [SpvOpConvertPtrToU] = PURE,
     [SpvOpSatConvertSToU] = PURE, [SpvOpSatConvertUToS] = PURE, [SpvOpConvertUToPtr] = PURE,
@@ -89,6 +89,7 @@ const uint16_t opcode_effects[OPCODE_LIMIT] = {
     [SpvOpGroupNonUniformBallotFindMSB] = PURE,
 
     // Undefined behaviour for some operands, or tied to their block by a rule of validity.
+    [SpvOpConvertFToU] = GUARDED, [SpvOpConvertFToS] = GUARDED,
     [SpvOpUDiv] = GUARDED, [SpvOpSDiv] = GUARDED, [SpvOpUMod] = GUARDED, [SpvOpSRem] = GUARDED,
     [SpvOpSMod] = GUARDED, [SpvOpSDotAccSat] = GUARDED, [SpvOpUDotAccSat] = GUARDED,
     [SpvOpSUDotAccSat] = GUARDED, [SpvOpVectorExtractDynamic] = GUARDED,

@@ -5,10 +5,6 @@
 
 #include "core/grammar/grammar.h"
 
-// The table, by opcode: 0, or this bit and the flags other than SPVP_RESULT.
-enum { EFFECTS_LISTED = 1 << 15 };
-extern const uint16_t opcode_effects[OPCODE_LIMIT];
-
 uint32_t effects_of_opcode(const grammar* g, const grammar_entry* op);
 uint32_t effects_of_ext_inst(const grammar* g, ext_set set, uint32_t number);
 
