@@ -13,6 +13,8 @@ static bool can_localise(spvp_module* m, spvp_inst variable, spvp_list* pointers
   if (spvp_opcode(m, variable) != SpvOpVariable || !spvp_is_used(m, variable)) return false;
   if (spvp_operand(m, variable, 0) != SpvStorageClassPrivate) return false;
   if (spvp_decoration(m, variable, SpvDecorationLinkageAttributes)) return false;
+  // Early front ends declared built-in inputs as private, and drivers still fill them in.
+  if (spvp_decoration(m, variable, SpvDecorationBuiltIn)) return false;
   spvp_foreach_use (m, variable, use) {
     if (!runs_once(m, spvp_function_of(m, spvp_user(m, use)))) return false;
   }
