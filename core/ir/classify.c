@@ -88,6 +88,16 @@ uint32_t ir_decoration_flags(const ir_module* ir, spvp_inst decoration) {
       return SPVP_DECORATED | SPVP_NO_CONTRACTION;
     case SpvDecorationNonUniform:
       return SPVP_DECORATED | SPVP_NON_UNIFORM;
+    // Behaviour is undefined where one of these is false, and a branch may be what makes it true.
+    case SpvDecorationNoSignedWrap:
+    case SpvDecorationNoUnsignedWrap:
+    case SpvDecorationUniform:
+    case SpvDecorationUniformId:
+    case SpvDecorationAlignment:
+    case SpvDecorationAlignmentId:
+    case SpvDecorationMaxByteOffset:
+    case SpvDecorationMaxByteOffsetId:
+      return SPVP_DECORATED | (is_member ? 0 : SPVP_ASSERTS | SPVP_ANCHORED);
     case SpvDecorationLinkageAttributes:
       return SPVP_DECORATED | (last == SpvLinkageTypeImport ? 0 : SPVP_EXPORTED);
     case SpvDecorationBuiltIn:

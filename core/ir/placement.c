@@ -3,8 +3,6 @@
 
 #include "core/ir/edit.h"
 
-enum { DECORATION_FLAGS = 0x00FF0000 };
-
 void ir_refuse_handle(ir_module* ir, spvp_inst inst, const char* call) {
   if (!ir->journal->is_open) {
     ir_fail(ir, "%s was called where the module may only be read", call);
@@ -93,7 +91,11 @@ void ir_refresh_decorations(ir_module* ir, spvp_inst target, uint32_t lost) {
     }
     if ((found & lost) == lost) break;
   }
-  journal_set_flags(ir, target, (ir->nodes[target].flags & ~(lost & DECORATION_FLAGS)) | found);
+  if (lost & SPVP_ASSERTS) {
+    const grammar_entry* op = grammar_opcode(ir->grammar, ir->nodes[target].opcode);
+    found |= ir_classify(ir, target, op) & SPVP_ANCHORED;
+  }
+  journal_set_flags(ir, target, (ir->nodes[target].flags & ~lost) | found);
   if (ir->nodes[target].parent == SPVP_GLOBALS) ir_note_global(ir, target);
 }
 

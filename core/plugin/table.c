@@ -168,6 +168,18 @@ static bool is_uniform(spvp_module* m, spvp_inst inst, SpvScope scope) {
   return analysis_is_uniform(ir_of(m), inst, scope);
 }
 
+static bool may_speculate(const spvp_module* m, spvp_inst inst) {
+  return analysis_may_speculate((const ir_module*)m, inst);
+}
+
+static bool may_be_poison(const spvp_module* m, spvp_inst value) {
+  return analysis_may_be_poison((const ir_module*)m, value);
+}
+
+static bool may_pass_phi(const spvp_module* m, spvp_inst value) {
+  return analysis_may_pass_phi((const ir_module*)m, value);
+}
+
 // The fuzzer has a table of its own, in which these do their jobs.
 static uint32_t refuse_fuzzing(spvp_module* m) {
   ir_fail(ir_of(m), "only a transformation may call what <spvpass/fuzz.h> declares");
@@ -238,4 +250,7 @@ const spvp_host host_table = {
     .matters_unused = analysis_matters_unused,
     .is_uniform = is_uniform,
     .may_be_discarded = analysis_may_be_discarded,
+    .may_speculate = may_speculate,
+    .may_be_poison = may_be_poison,
+    .may_pass_phi = may_pass_phi,
 };

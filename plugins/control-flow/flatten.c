@@ -14,53 +14,6 @@ typedef struct arm {
   spvp_block join;
 } arm;
 
-static bool has_safe_divisor(const spvp_module* m, spvp_inst inst) {
-  spvp_inst divisor = spvp_operand(m, inst, 1);
-  return spvp_is_scalar_constant(m, divisor) && spvp_constant_signed(m, divisor) > 0;
-}
-
-static bool stays_in_bounds(const spvp_module* m, spvp_inst chain) {
-  spvp_type type = spvp_pointee_of(m, spvp_operand(m, chain, 0));
-  spvp_span indexes = spvp_operands(m, chain, 1);
-  spvp_foreach (indexes, index) {
-    uint32_t element = 0;
-    if (!spvp_constant_index(m, index, type, &element)) return false;
-    type = spvp_element_type(m, type, element);
-  }
-  return true;
-}
-
-// Memory behind a descriptor is left out: it need only be there when the shader really reads it.
-static bool is_always_readable(const spvp_module* m, spvp_inst pointer) {
-  while (spvp_is_access_chain(m, pointer)) {
-    if (!stays_in_bounds(m, pointer)) return false;
-    pointer = spvp_operand(m, pointer, 0);
-  }
-  uint32_t storage = spvp_operand(m, pointer, 0);
-  return spvp_opcode(m, pointer) == SpvOpVariable &&
-         (storage == SpvStorageClassFunction || storage == SpvStorageClassPrivate ||
-          storage == SpvStorageClassInput || storage == SpvStorageClassPushConstant);
-}
-
-static bool may_speculate(const spvp_module* m, spvp_inst inst) {
-  if (spvp_is(m, inst, SPVP_CONVERGENT)) return false;
-  switch (spvp_opcode(m, inst)) {
-    case SpvOpUDiv:
-    case SpvOpSDiv:
-    case SpvOpUMod:
-    case SpvOpSRem:
-    case SpvOpSMod:
-      return has_safe_divisor(m, inst);
-    case SpvOpAccessChain:
-    case SpvOpInBoundsAccessChain:
-      return is_always_readable(m, inst);
-    case SpvOpLoad:
-      return spvp_may_remove(m, inst) && is_always_readable(m, spvp_operand(m, inst, 0));
-    default:
-      return spvp_may_move(m, inst);
-  }
-}
-
 static uint32_t cost_of(const spvp_module* m, spvp_inst inst) {
   switch (spvp_opcode(m, inst)) {
     case SpvOpAccessChain:
@@ -88,7 +41,7 @@ static arm follow_arm(const flow* f, spvp_block block, uint32_t side, uint32_t* 
          sole_entrance(m, found.join)) {
     for (spvp_inst inst = spvp_first(m, found.join); spvp_next(m, inst);
          inst = spvp_next(m, inst)) {
-      if (!may_speculate(m, inst) || cost_of(m, inst) > *allowance) return found;
+      if (!spvp_may_speculate(m, inst) || cost_of(m, inst) > *allowance) return found;
       *allowance -= cost_of(m, inst);
     }
     found.end = found.join;
@@ -129,7 +82,8 @@ static bool echoes(const selector* s, spvp_inst value, bool outcome) {
          spvp_opcode(s->m, value) == (outcome ? SpvOpConstantTrue : SpvOpConstantFalse);
 }
 
-// Makes `inst` the simplest instruction that chooses between two values.
+// Makes `inst` the simplest instruction that chooses between two values. Unlike a select, a logical
+// operation is poison if either operand is, even the one that the branch would have skipped.
 static void make_choice(selector* s, spvp_inst inst, spvp_inst yes, spvp_inst no) {
   spvp_module* m = s->m;
   spvp_type type = spvp_type_of(m, inst);
@@ -139,9 +93,9 @@ static void make_choice(selector* s, spvp_inst inst, spvp_inst yes, spvp_inst no
     spvp_forward(m, inst, no);
   } else if (echoes(s, yes, true) && echoes(s, no, false)) {
     spvp_forward(m, inst, s->condition);
-  } else if (echoes(s, yes, true)) {
+  } else if (echoes(s, yes, true) && !spvp_may_be_poison(m, no)) {
     spvp_rewrite(m, inst, SpvOpLogicalOr, type, s->condition, no);
-  } else if (echoes(s, no, false)) {
+  } else if (echoes(s, no, false) && !spvp_may_be_poison(m, yes)) {
     spvp_rewrite(m, inst, SpvOpLogicalAnd, type, s->condition, yes);
   } else {
     spvp_rewrite(m, inst, SpvOpSelect, type, condition_for(s, inst), yes, no);

@@ -53,8 +53,8 @@ void apply_phi_order(spvp_module* m, const void* instance) {
   spvp_rewrite_span(m, t->subject, SpvOpPhi, spvp_type_of(m, t->subject), spvp_list_span(&words));
 }
 
-static bool may_speculate(const spvp_module* m, spvp_inst inst) {
-  if (spvp_opcode(m, inst) != SpvOpLoad) return is_site(m, inst) && spvp_may_move(m, inst);
+static bool is_flattenable(const spvp_module* m, spvp_inst inst) {
+  if (spvp_opcode(m, inst) != SpvOpLoad) return is_site(m, inst) && is_pure(m, inst);
   spvp_inst pointer = spvp_operand(m, inst, 0);
   SpvStorageClass storage = spvp_storage_class(m, spvp_type_of(m, pointer));
   return spvp_opcode(m, pointer) == SpvOpVariable && spvp_may_remove(m, inst) &&
@@ -63,17 +63,25 @@ static bool may_speculate(const spvp_module* m, spvp_inst inst) {
 }
 
 // The block from which one side of a selection reaches its merge block, which for an empty side is
-// the header. 0 unless the side is a chain of blocks that could always run.
-static spvp_block end_of_arm(const spvp_module* m, spvp_block header, uint32_t side) {
+// the header. 0 unless the side is a chain of blocks whose code `accepts` holds for.
+static spvp_block end_of_arm(const spvp_module* m, spvp_block header, uint32_t side,
+                             bool (*accepts)(const spvp_module* m, spvp_inst inst)) {
   spvp_block end = header;
   spvp_block next = spvp_operand(m, spvp_last(m, header), side);
   for (; next != spvp_merge_block(m, header); end = next, next = plain_successor(m, next)) {
     if (!plain_successor(m, next) || !has_one_entrance(m, next)) return 0;
     spvp_foreach_in (m, next, inst) {
-      if (spvp_next(m, inst) && !may_speculate(m, inst)) return 0;
+      if (spvp_next(m, inst) && !accepts(m, inst)) return 0;
     }
   }
   return end;
+}
+
+bool propose_flatten(spvp_module* m, void* instance) {
+  if (!propose_conditional(m, instance) || check_flatten(m, instance)) return false;
+  spvp_block header = ((const single*)instance)->subject;
+  return end_of_arm(m, header, 1, spvp_may_speculate) &&
+         end_of_arm(m, header, 2, spvp_may_speculate);
 }
 
 const char* check_flatten(spvp_module* m, const void* instance) {
@@ -83,8 +91,8 @@ const char* check_flatten(spvp_module* m, const void* instance) {
     return "the id is not that of a reachable selection header with a conditional branch";
   }
   spvp_block merge = spvp_merge_block(m, header);
-  spvp_block yes = end_of_arm(m, header, 1);
-  spvp_block no = end_of_arm(m, header, 2);
+  spvp_block yes = end_of_arm(m, header, 1, is_flattenable);
+  spvp_block no = end_of_arm(m, header, 2, is_flattenable);
   if (!yes || !no) return "an arm branches, or does something that may not always run";
   if (yes == no || spvp_predecessors(spvp_get_cfg(m, spvp_parent(m, header)), merge).count != 2) {
     return "the merge block is not entered from just the two arms";
@@ -115,8 +123,8 @@ void apply_flatten(spvp_module* m, const void* instance) {
   spvp_block merge = spvp_merge_block(m, header);
   spvp_inst branch = spvp_last(m, header);
   spvp_inst condition = spvp_operand(m, branch, 0);
-  spvp_block yes = end_of_arm(m, header, 1);
-  spvp_block no = end_of_arm(m, header, 2);
+  spvp_block yes = end_of_arm(m, header, 1, is_flattenable);
+  spvp_block no = end_of_arm(m, header, 2, is_flattenable);
   spvp_foreach_phi (m, merge, phi) {
     spvp_inst chooser = condition_for(m, phi, condition);
     spvp_rewrite(m, phi, SpvOpSelect, spvp_type_of(m, phi), chooser, spvp_phi_value(m, phi, yes),

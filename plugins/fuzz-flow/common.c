@@ -83,6 +83,14 @@ bool is_plain_value(const spvp_module* m, spvp_inst value) {
          !spvp_decoration(m, value, SpvDecorationFPRoundingMode);
 }
 
+bool is_pure(const spvp_module* m, spvp_inst inst) {
+  SpvOp opcode = spvp_opcode(m, inst);
+  if (spvp_is(m, inst, SPVP_READS | SPVP_WRITES | SPVP_EFFECTS | SPVP_CONVERGENT)) return false;
+  return !spvp_is(m, inst, SPVP_ANCHORED) || opcode == SpvOpConvertFToS ||
+         opcode == SpvOpConvertFToU ||
+         (spvp_is(m, inst, SPVP_ASSERTS) && is_plain_value(m, inst) && opcode != SpvOpPhi);
+}
+
 bool is_plain_local_pointer(const spvp_module* m, spvp_type type) {
   return spvp_storage_class(m, type) == SpvStorageClassFunction &&
          is_plain_type(m, spvp_pointee(m, type));

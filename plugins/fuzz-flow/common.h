@@ -23,6 +23,10 @@ bool is_permutation(spvp_module* m, spvp_span numbers, uint32_t count);
 bool is_plain_type(const spvp_module* m, spvp_type type);
 // The same of a value. One with an FPRoundingMode may only be stored.
 bool is_plain_value(const spvp_module* m, spvp_inst value);
+// Whether it depends on its operands alone. Some such instructions are undefined for some operands,
+// so a transformation is proposed only where spvp_may_speculate also holds. A record that was
+// stored with one of them still has to replay.
+bool is_pure(const spvp_module* m, spvp_inst inst);
 bool is_plain_local_pointer(const spvp_module* m, spvp_type type);
 // Whether no decoration would be missed on a value that took its place.
 bool is_undecorated(const spvp_module* m, spvp_inst value);

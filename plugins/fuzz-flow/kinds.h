@@ -62,7 +62,7 @@ effect apply_wrap_in_selection, apply_wrap_in_loop, apply_wrap_in_switch, apply_
     apply_outline;
 
 // branches.c
-proposal propose_conditional, propose_phi_order, propose_select;
+proposal propose_conditional, propose_flatten, propose_phi_order, propose_select;
 precondition check_conditional, check_phi_order, check_flatten, check_expand_select;
 effect apply_swap_arms, apply_phi_order, apply_flatten, apply_expand_select;
 

@@ -68,15 +68,15 @@ const char* check_move_instruction(spvp_module* m, const void* instance) {
   spvp_foreach_reference (m, next, i) {
     if (spvp_operand(m, next, i) == inst) return "the next instruction uses it";
   }
-  if (spvp_may_move(m, inst) || spvp_may_move(m, next)) return NULL;
+  if (is_pure(m, inst) || is_pure(m, next)) return NULL;
   bool has_load = spvp_opcode(m, inst) == SpvOpLoad || spvp_opcode(m, next) == SpvOpLoad;
   if (has_load && spvp_may_remove(m, inst) && spvp_may_remove(m, next)) return NULL;
   return "the order of the two instructions may matter";
 }
 
-// Whether it computes plain data from plain data, and could do so anywhere.
+// Whether it computes plain data from plain data.
 static bool is_movable(const spvp_module* m, spvp_inst inst) {
-  if (!spvp_may_move(m, inst) || !is_ordinary(m, inst)) return false;
+  if (!is_pure(m, inst) || !is_ordinary(m, inst)) return false;
   spvp_foreach_reference (m, inst, i) {
     spvp_type type = spvp_type_of(m, spvp_operand(m, inst, i));
     if (type && !is_plain_type(m, type)) return false;
@@ -90,7 +90,7 @@ bool propose_movable(spvp_module* m, void* instance) {
   spvp_list found = {0};
   for (int i = 0; i < TRIES && !found.count; i++) {
     spvp_foreach_in (m, spvp_random_block(m), inst) {
-      if (is_movable(m, inst)) spvp_push(m, &found, inst);
+      if (is_movable(m, inst) && spvp_may_speculate(m, inst)) spvp_push(m, &found, inst);
     }
   }
   // The ends of a block are where an instruction is likely to be free to leave.

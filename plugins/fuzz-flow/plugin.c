@@ -115,7 +115,7 @@ static const spvp_transformation transformations[] = {
          propose_phi_order, check_phi_order, apply_phi_order),
     KIND("flatten-conditional-branch",
          "Runs both arms of a selection, and turns its phis into selects.", single, block_fields,
-         propose_conditional, check_flatten, apply_flatten),
+         propose_flatten, check_flatten, apply_flatten),
     KIND("replace-opselect-with-conditional-branch", "Turns a select into a selection and a phi.",
          single, value_fields, propose_select, check_expand_select, apply_expand_select),
     KIND("inline-function", "Replaces a call by a copy of a callee that has one return.", single,

@@ -50,8 +50,10 @@ static spvp_inst stand_in(return_merger* r, spvp_inst value, spvp_inst flag) {
   spvp_module* m = r->m;
   spvp_type type = spvp_type_of(m, value);
   spvp_block rest = spvp_operand(m, spvp_last(m, spvp_parent(m, flag)), 2);
-  if (spvp_may_merge(m, type) || !may_recompute(m, value) || spvp_continue_target(m, rest)) {
-    return may_carry(r, type) ? carry(r, value, flag) : 0;
+  if (spvp_may_pass_phi(m, value)) return carry(r, value, flag);
+  if (!may_recompute(m, value) || spvp_continue_target(m, rest)) {
+    // This module or pipeline may allow phis of types that others do not.
+    return !spvp_may_merge(m, type) && may_carry(r, type) ? carry(r, value, flag) : 0;
   }
   spvp_clear(r->carried);
   spvp_clone(m, SPVP_WORDS(value), spvp_at_body(m, rest), r->carried, 0);

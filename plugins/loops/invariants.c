@@ -113,17 +113,9 @@ static bool is_invariant(hoister* h, spvp_block header, spvp_inst inst) {
   return spvp_opcode(m, inst) != SpvOpLoad || !may_change(h, header, spvp_operand(m, inst, 0));
 }
 
-// Also an access chain that cannot be out of bounds.
+// A load that may never have run is left in place, as it costs time and a register.
 static bool may_run_anywhere(const spvp_module* m, spvp_inst inst) {
-  if (!spvp_is_access_chain(m, inst)) return spvp_may_move(m, inst);
-  spvp_inst base = spvp_operand(m, inst, 0);
-  spvp_type type = spvp_pointee_of(m, base);
-  spvp_foreach (spvp_operands(m, inst, 1), index) {
-    uint32_t member = 0;
-    if (!spvp_constant_index(m, index, type, &member)) return false;
-    type = spvp_element_type(m, type, member);
-  }
-  return spvp_opcode(m, base) == SpvOpVariable;
+  return spvp_opcode(m, inst) != SpvOpLoad && spvp_may_speculate(m, inst);
 }
 
 static bool is_candidate(const hoister* h, spvp_inst inst) {

@@ -112,13 +112,6 @@ static bool escapes(const loop* l, spvp_inst value) {
   return false;
 }
 
-// In a shader, only a store may use a conversion that has a rounding mode.
-static bool may_merge(const spvp_module* m, spvp_inst value) {
-  spvp_type type = spvp_type_of(m, value);
-  return spvp_may_merge(m, type) && !spvp_is_for_storage_only(m, type) &&
-         !(spvp_decoration(m, value, SpvDecorationFPRoundingMode) && spvp_is_structured(m));
-}
-
 bool loop_find_escaping(loop* l) {
   bool may_merge_all = true;
   l->escaping.count = 0;
@@ -126,7 +119,7 @@ bool loop_find_escaping(loop* l) {
     spvp_foreach_in (l->m, block, inst) {
       if (!escapes(l, inst)) continue;
       spvp_push(l->m, &l->escaping, inst);
-      may_merge_all &= may_merge(l->m, inst);
+      may_merge_all &= spvp_may_pass_phi(l->m, inst);
     }
   }
   return may_merge_all;

@@ -44,6 +44,8 @@ static bool is_worth_hoisting(unswitcher* u, spvp_block block) {
   if (spvp_opcode(m, spvp_merge_inst(m, block)) != SpvOpSelectionMerge) return false;
   spvp_inst condition = spvp_operand(m, branch, 0);
   if (spvp_is_global(m, condition) || loop_holds(l, spvp_parent(m, condition))) return false;
+  // The loop may never have reached the branch, and it is undefined behaviour to branch on poison.
+  if (spvp_may_be_poison(m, condition)) return false;
   list_ways(u, branch);
   // Agreement within a subgroup is enough where nothing waits for other invocations.
   SpvScope scope = u->is_convergent ? SpvScopeWorkgroup : SpvScopeSubgroup;

@@ -92,6 +92,10 @@ typedef struct spvp_host {
   bool (*is_uniform)(spvp_module* m, spvp_inst inst, SpvScope scope);
   // memory.h
   bool (*may_be_discarded)(const spvp_module* m, spvp_inst store);
+  // semantics.h
+  bool (*may_speculate)(const spvp_module* m, spvp_inst inst);
+  bool (*may_be_poison)(const spvp_module* m, spvp_inst value);
+  bool (*may_pass_phi)(const spvp_module* m, spvp_inst value);
 } spvp_host;
 
 // A span of the listed words, valid to the end of the statement.

@@ -68,6 +68,7 @@ enum {
   SPVP_VOLATILE = 1 << 20,  // for a struct, any member
   SPVP_EXPORTED = 1 << 21,  // seen from outside without a use: linkage, or a built-in constant
   SPVP_COHERENT = 1 << 22,  // for a struct, any member
+  SPVP_ASSERTS = 1 << 23,   // a claim such as NoSignedWrap, which also makes it SPVP_ANCHORED
 };
 
 typedef enum spvp_set {

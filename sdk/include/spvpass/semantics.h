@@ -151,10 +151,29 @@ SPVP_INLINE bool spvp_may_remove(const spvp_module* m, spvp_inst inst) {
   return spvp_opcode(m, inst) != SpvOpLoad || !spvp_points_to_volatile(m, spvp_operand(m, inst, 0));
 }
 
-// Whether it may run in any block where its operands are available.
+// Whether it may run in any block where its operands are available, whatever their values.
 SPVP_INLINE bool spvp_may_move(const spvp_module* m, spvp_inst inst) {
   return !spvp_is(m, inst,
                   SPVP_READS | SPVP_WRITES | SPVP_EFFECTS | SPVP_CONVERGENT | SPVP_ANCHORED);
+}
+
+// Whether it may run where it did not before, as when it is hoisted out of a branch. This also
+// accepts what its operands make harmless, such as a division by 4 or a load of a local variable.
+// The caller still has to see that no store comes between a load's old place and its new one.
+SPVP_INLINE bool spvp_may_speculate(const spvp_module* m, spvp_inst inst) {
+  return m->host->may_speculate(m, inst);
+}
+
+// False only if the value is certainly not poison, as a shift by too many bits is. Such a value may
+// be computed anywhere, but it may not decide a branch that it did not decide before.
+SPVP_INLINE bool spvp_may_be_poison(const spvp_module* m, spvp_inst value) {
+  return m->host->may_be_poison(m, value);
+}
+
+// Whether an OpPhi may take this value in any module. That depends on its type, and in a shader a
+// conversion with FPRoundingMode may only be stored.
+SPVP_INLINE bool spvp_may_pass_phi(const spvp_module* m, spvp_inst value) {
+  return m->host->may_pass_phi(m, value);
 }
 
 // Whether `a`, where it is available, can stand for `b`: equal constants, or one operation that
