@@ -40,3 +40,5 @@ passes:
   - remove-unused-interface-variables
   - eliminate-dead-code-aggressive
   - fix-opextinst-opcodes
+  # Last, since other passes bring back the shapes that it removes.
+  - {pass: portable-loops, pin: true}

@@ -49,3 +49,5 @@ passes:
       # Vectorised arms may now be short enough.
       - if-conversion
       - {pass: simplify-cfg, options: {convert-ifs: false}}
+  # Last, since other passes bring back the shapes that it removes.
+  - {pass: portable-loops, pin: true}

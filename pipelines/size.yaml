@@ -21,8 +21,9 @@ passes:
       - convert-local-access-chains
       - ssa-rewrite
       - ccp
-      # Here, the passes that follow can remove the code that built those members.
-      - eliminate-dead-members
+      # Here, the passes that follow can remove the code that built those members. Blocks stay
+      # whole, because reflection reports their members and SPIRV-Cross cannot express some gaps.
+      - {pass: eliminate-dead-members, options: {blocks: false}}
       # A select is smaller than a branch, so arms may hold more work than in `performance`.
       - {pass: simplify-cfg, options: {max-speculated: 48}}
       - {pass: loop-unroll, options: {unmarked: true, grow: false}}
@@ -40,3 +41,5 @@ passes:
       - private-to-local
   - remove-duplicates
   - eliminate-dead-code-aggressive
+  # Last, since other passes bring back the shapes that it removes.
+  - {pass: portable-loops, pin: true}

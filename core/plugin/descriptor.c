@@ -263,6 +263,9 @@ const char* descriptor_read(arena* a, const spvp_plugin* descriptor, plugin* p) 
   if (!is_name(copy.name)) return MALFORMED "the plugin needs " NAME_RULE;
   p->name = copy.name;
   p->version = or_empty(copy.version);
+  if (copy.finished_by && !is_name(copy.finished_by))
+    return MALFORMED "`finished_by` needs " NAME_RULE;
+  p->finished_by = copy.finished_by;
   problem = read_extensions(a, copy.grammar, p);
   return problem ? problem : read_exports(a, &copy, p);
 }

@@ -40,6 +40,7 @@ typedef struct plugin {
   const char* name;
   const char* version;
   const char* path;
+  const char* finished_by;  // or NULL
   plugin_export* exports;
   uint32_t export_count;
   const spvp_extension* extensions;  // whose arrays have this host's item sizes

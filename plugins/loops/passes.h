@@ -9,5 +9,6 @@ spvp_status unroll_partly(spvp_module* m, spvp_function function);
 spvp_status peel_loops(spvp_module* m, spvp_function function);
 spvp_status unswitch_loops(spvp_module* m, spvp_function function);
 spvp_status hoist_invariants(spvp_module* m, spvp_function function);
+spvp_status make_loops_portable(spvp_module* m, spvp_function function);
 
 #endif

@@ -56,6 +56,9 @@ static const spvp_pass passes[] = {
      .summary = "Moves what is the same on every trip to before the loop.",
      .flags = SPVP_PASS_OPTIMIZES,
      .run_function = hoist_invariants},
+    {.name = "portable-loops",
+     .summary = "Rewrites the shapes of loop that SPIRV-Cross would translate wrongly.",
+     .run_function = make_loops_portable},
 };
 
 SPVP_PLUGIN(.name = "loops", .version = "1.0", .passes = SPVP_ARRAY(passes));

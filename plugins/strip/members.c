@@ -55,7 +55,8 @@ static bool is_seen_outside(spvp_module* m, spvp_type pointer) {
     case SpvStorageClassUniform:
     case SpvStorageClassPushConstant:
       // OpenGL matches the blocks of a program's stages member by member.
-      return spvp_decoration(m, type, SpvDecorationBufferBlock) ||
+      return !spvp_get_option(m, "blocks")->integer ||
+             spvp_decoration(m, type, SpvDecorationBufferBlock) ||
              !spvp_member_decoration(m, type, 0, SpvDecorationOffset) ||
              spvp_has_setting(m, SPVP_TARGET_OPENGL);
     default:

@@ -15,6 +15,12 @@ static spvp_status flatten_decorations(spvp_module* m) {
   return SPVP_OK;
 }
 
+static const spvp_option member_options[] = {
+    {"blocks",
+     "Also trims uniform and push-constant blocks, which changes what reflection reports.",
+     SPVP_OPTION_BOOL, "true", 0, 0},
+};
+
 static const spvp_pass passes[] = {
     {.name = "strip-debug",
      .summary = "Removes names, sources, lines and the debug instruction sets.",
@@ -42,7 +48,8 @@ static const spvp_pass passes[] = {
     {.name = "eliminate-dead-members",
      .summary = "Removes unread members from uniform blocks, push constants and private structs.",
      .flags = SPVP_PASS_OPTIMIZES,
-     .run = eliminate_dead_members},
+     .run = eliminate_dead_members,
+     .options = SPVP_ARRAY(member_options)},
 };
 
 SPVP_PLUGIN(.name = "strip", .version = "1.0", .passes = SPVP_ARRAY(passes));

@@ -95,6 +95,9 @@ typedef struct spvp_plugin {
   spvp_array transformations;  // of spvp_transformation
   spvp_array metrics;          // of spvp_metric
   spvp_array grammar;          // of spvp_extension
+  // The name of a pass, or NULL. Where one of this plugin's SPVP_PASS_OPTIMIZES passes has changed
+  // a module, the host runs that pass after the pipeline's last step.
+  const char* finished_by;
 } spvp_plugin;
 
 // Define this to another name for each plugin that is linked into a program.

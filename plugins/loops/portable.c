@@ -1,0 +1,233 @@
+// Rewrites the shapes of loop that are valid, but that SPIRV-Cross translates wrongly.
+//
+// SPIRV-Cross makes each phi a variable, and assigns the variables one after another on each edge.
+// It writes most other values as text at the place where they are used. It notices when such text
+// names a variable that has been assigned since, except where the name is inside an access chain:
+//
+//   %i   = OpPhi %zero %entry %next %latch             i++;
+//   %sum = OpPhi %zero %entry %more %latch             sum += light[i];    reads the next element
+//   %p   = OpAccessChain %light %i
+//   %more = OpFAdd %sum (OpLoad %p)
+//
+// Here a value "hides" the phis that its text would name in that way. OpCopyObject always becomes a
+// variable of its own, so a copy hides nothing.
+//
+//   Shape                                     Symptom                        Remedy
+//   A phi precedes one whose next value       The wrong element is read.     Reorder the phis.
+//   hides it.
+//   Phis hide each other, in a cycle.         The wrong element is read.     Copy a next value.
+//   A value of the header hides a phi, and    The counter is named outside   Copy the value.
+//   is used after the loop.                   its `for` statement.
+//   A loop is its own continue target.        Its phis are taken for those   Add an empty continue
+//                                             of the next loop.              target.
+#include "plugins/loops/passes.h"
+
+typedef struct reshaper {
+  spvp_module* m;
+  const spvp_tree* nesting;
+  spvp_block header, latch;
+  spvp_map* seen;
+  spvp_map* start_of;   // by phi, where its part of `hidden` starts, plus 1; 0 once it is released
+  spvp_map* hidden_by;  // by phi, how many of the phis that are yet to be placed hide it
+  spvp_list work;
+  spvp_list hidden;  // for each phi in turn, the others that its next value hides, and then 0
+} reshaper;
+
+static bool is_in_loop(const reshaper* r, spvp_inst inst) {
+  spvp_block block = spvp_parent(r->m, inst);
+  return spvp_opcode(r->m, block) == SpvOpLabel && spvp_tree_contains(r->nesting, r->header, block);
+}
+
+// Whether SPIRV-Cross may write it as text inside its users.
+static bool is_forwarded(const spvp_module* m, spvp_inst inst) {
+  SpvOp opcode = spvp_opcode(m, inst);
+  if (opcode == SpvOpCopyObject) return !spvp_may_merge(m, spvp_type_of(m, inst));
+  return opcode != SpvOpPhi && opcode != SpvOpCompositeInsert && opcode != SpvOpVectorInsertDynamic;
+}
+
+// Whether SPIRV-Cross is known to record what the text of this instruction depends on. It does for
+// plain arithmetic, and does not for some of the instructions on pointers and images.
+static bool is_tracked(const spvp_module* m, spvp_inst inst) {
+  SpvOp opcode = spvp_opcode(m, inst);
+  if (opcode == SpvOpTranspose || opcode == SpvOpCompositeConstructReplicateEXT) return false;
+  return spvp_may_move(m, inst) || (opcode >= SpvOpConvertFToU && opcode <= SpvOpFMod);
+}
+
+enum { VISIBLE = 1, HIDDEN = 2 };
+
+static void visit(reshaper* r, spvp_inst value, uint32_t how) {
+  if (spvp_get(r->seen, value) >= how || !is_in_loop(r, value)) return;
+  spvp_put(r->m, r->seen, value, how);
+  if (spvp_opcode(r->m, value) != SpvOpPhi) {
+    if (is_forwarded(r->m, value)) spvp_push(r->m, &r->work, value);
+  } else if (how == HIDDEN && spvp_parent(r->m, value) == r->header) {
+    spvp_push(r->m, &r->hidden, value);
+  }
+}
+
+// Appends to `hidden` the header's phis that a value hides, other than `own`. True if there are
+// any.
+static bool list_hidden(reshaper* r, spvp_inst value, spvp_inst own) {
+  spvp_module* m = r->m;
+  uint32_t before = r->hidden.count;
+  spvp_clear(r->seen);
+  if (own) spvp_put(m, r->seen, own, HIDDEN);
+  visit(r, value, VISIBLE);
+  for (spvp_inst inst; (inst = spvp_pop(m, &r->work));) {
+    uint32_t how = is_tracked(m, inst) ? spvp_get(r->seen, inst) : HIDDEN;
+    spvp_foreach_reference (m, inst, i) visit(r, spvp_operand(m, inst, i), how);
+  }
+  return r->hidden.count > before;
+}
+
+static spvp_inst copy_at_exit(spvp_module* m, spvp_inst value, spvp_block block) {
+  spvp_cursor at = spvp_located(spvp_at_exit(m, block), value);
+  spvp_inst copy = spvp_emit(m, at, SpvOpCopyObject, spvp_type_of(m, value), value);
+  if (spvp_is(m, value, SPVP_NON_UNIFORM)) spvp_decorate(m, copy, SpvDecorationNonUniform);
+  if (spvp_is(m, value, SPVP_RELAXED_PRECISION)) {
+    spvp_decorate(m, copy, SpvDecorationRelaxedPrecision);
+  }
+  return copy;
+}
+
+static void copy_next_value(reshaper* r, spvp_inst phi) {
+  spvp_module* m = r->m;
+  for (uint32_t at = 0; at < spvp_operand_count(m, phi); at += 2) {
+    if (spvp_operand(m, phi, at + 1) != r->latch) continue;
+    spvp_set_operand(m, phi, at, copy_at_exit(m, spvp_operand(m, phi, at), r->latch));
+  }
+}
+
+// Whether a phi hides one that stands before it. Fills `hidden`, `hidden_by` and `start_of`.
+static bool has_misplaced_phis(reshaper* r) {
+  spvp_module* m = r->m;
+  bool found = false;
+  r->hidden.count = 0;
+  spvp_clear(r->start_of);
+  spvp_clear(r->hidden_by);
+  spvp_foreach_phi (m, r->header, phi) {
+    uint32_t start = r->hidden.count;
+    list_hidden(r, spvp_phi_value(m, phi, r->latch), phi);
+    for (uint32_t i = start; i < r->hidden.count; i++) {
+      spvp_inst other = r->hidden.items[i];
+      found |= spvp_get(r->start_of, other) != 0;
+      spvp_put(m, r->hidden_by, other, spvp_get(r->hidden_by, other) + 1);
+    }
+    spvp_push(m, &r->hidden, 0);
+    spvp_put(m, r->start_of, phi, start + 1);
+  }
+  return found;
+}
+
+// Notes that a phi no longer holds up those that it hides, and queues the ones that are then free.
+static void release_hidden(reshaper* r, spvp_inst phi, spvp_list* ready) {
+  uint32_t start = spvp_get(r->start_of, phi);
+  spvp_put(r->m, r->start_of, phi, 0);
+  for (spvp_inst other; start && (other = spvp_at(&r->hidden, start - 1)); start++) {
+    uint32_t left = spvp_get(r->hidden_by, other) - 1;
+    spvp_put(r->m, r->hidden_by, other, left);
+    if (!left) spvp_push(r->m, ready, other);
+  }
+}
+
+// A topological sort (Kahn, 1962). When only cycles are left, a copy breaks one.
+static void order_phis(reshaper* r) {
+  spvp_module* m = r->m;
+  if (!has_misplaced_phis(r)) return;
+  spvp_list phis = {0};
+  spvp_list ready = {0};
+  spvp_foreach_phi (m, r->header, phi) {
+    spvp_push(m, &phis, phi);
+    if (!spvp_get(r->hidden_by, phi)) spvp_push(m, &ready, phi);
+  }
+  uint32_t released = 0;
+  spvp_foreach (phis, phi) {
+    while (released < ready.count) release_hidden(r, ready.items[released++], &ready);
+    uint32_t start = spvp_get(r->start_of, phi);
+    if (!start || !spvp_at(&r->hidden, start - 1)) continue;
+    copy_next_value(r, phi);
+    release_hidden(r, phi, &ready);
+  }
+  spvp_cursor body = spvp_at_body(m, r->header);
+  spvp_foreach (ready, phi) spvp_move(m, phi, body);
+}
+
+static bool is_after_loop(const reshaper* r, spvp_use use) {
+  return !spvp_tree_contains(r->nesting, r->header, spvp_use_block(r->m, use));
+}
+
+static bool is_used_after_loop(const reshaper* r, spvp_inst value) {
+  spvp_foreach_use (r->m, value, use) {
+    if (is_after_loop(r, use)) return true;
+  }
+  return false;
+}
+
+// SPIRV-Cross gives variables to the values that leave any other block of the loop.
+static void copy_values_leaving_header(reshaper* r) {
+  spvp_module* m = r->m;
+  spvp_foreach_in (m, r->header, value) {
+    r->hidden.count = 0;
+    if (!is_used_after_loop(r, value) || !spvp_may_pass_phi(m, value) ||
+        !list_hidden(r, value, 0)) {
+      continue;
+    }
+    spvp_inst copy = copy_at_exit(m, value, r->header);
+    spvp_foreach_use (m, value, use) {
+      if (is_after_loop(r, use))
+        spvp_set_operand(m, spvp_user(m, use), spvp_use_index(m, use), copy);
+    }
+  }
+}
+
+// The block whose branch is the loop's back edge, or 0 if that cannot run.
+static spvp_block find_latch(const reshaper* r) {
+  spvp_foreach_use (r->m, r->header, use) {
+    spvp_inst user = spvp_user(r->m, use);
+    if (spvp_is(r->m, user, SPVP_TERMINATOR) && is_in_loop(r, user)) return spvp_parent(r->m, user);
+  }
+  return 0;
+}
+
+static void add_continue_target(reshaper* r) {
+  spvp_module* m = r->m;
+  spvp_inst back_edge = spvp_last(m, r->latch);
+  spvp_block target = spvp_emit(m, spvp_after(m, r->latch), SpvOpLabel, 0);
+  spvp_foreach_reference (m, back_edge, i) {
+    if (spvp_operand(m, back_edge, i) == r->header) spvp_set_operand(m, back_edge, i, target);
+  }
+  spvp_emit(m, spvp_located(spvp_at_end(m, target), back_edge), SpvOpBranch, 0, r->header);
+  spvp_foreach_phi (m, r->header, phi) {
+    for (uint32_t at = 1; at < spvp_operand_count(m, phi); at += 2) {
+      if (spvp_operand(m, phi, at) == r->latch) spvp_set_operand(m, phi, at, target);
+    }
+  }
+  spvp_set_operand(m, spvp_merge_inst(m, r->header), 1, target);
+}
+
+static void reshape_loop(reshaper* r) {
+  r->latch = find_latch(r);
+  if (!r->latch) return;
+  order_phis(r);
+  copy_values_leaving_header(r);
+  if (spvp_continue_target(r->m, r->header) == r->header) add_continue_target(r);
+}
+
+static bool has_loop(const spvp_module* m, spvp_function function) {
+  spvp_foreach_block (m, function, block) {
+    if (spvp_continue_target(m, block)) return true;
+  }
+  return false;
+}
+
+spvp_status make_loops_portable(spvp_module* m, spvp_function function) {
+  if (!has_loop(m, function) || !spvp_is_structured(m)) return SPVP_OK;
+  const spvp_constructs* constructs = spvp_get_constructs(m, function);
+  reshaper r = {m, &constructs->nesting, .seen = spvp_new_map(m), .start_of = spvp_new_map(m),
+                .hidden_by = spvp_new_map(m)};
+  spvp_foreach (constructs->nesting.preorder, block) {
+    r.header = block;
+    if (spvp_continue_target(m, block)) reshape_loop(&r);
+  }
+  return SPVP_OK;
+}
