@@ -96,9 +96,17 @@ static int check_options(const ab_job* s, const pipeline_request* request) {
   return CLI_DONE;
 }
 
+static bool uses_defines(const ab_job* s, const pipeline_request* request) {
+  load_tests tests[AB_MAX_VARIANTS] = {0};
+  for (uint32_t v = 0; v < s->x.variants.count; v++) tests[v] = s->pipelines[v]->tested;
+  pipeline_config config = {.overrides = request->overrides.items,
+                            .override_count = request->overrides.count};
+  return defines_check(&config, tests, s->x.variants.count, s->c->sink);
+}
+
 static int load_pipelines(ab_job* s) {
   cli* c = s->c;
-  pipeline_request request = {.allow_unused_options = true};
+  pipeline_request request = {.allow_unused_options = true, .shares_defines = true};
   if (!cli_request_add_all(c, &request)) return CLI_USAGE;
   for (uint32_t v = 0; v < c->operands.count; v++) {
     request.name = c->operands.items[v];
@@ -107,7 +115,7 @@ static int load_pipelines(ab_job* s) {
     vec_push(c->heap, &s->x.variants,
              (ab_variant){.name = request.name, .pipeline = s->pipelines[v]});
   }
-  return check_options(s, &request);
+  return uses_defines(s, &request) ? check_options(s, &request) : CLI_FAILED;
 }
 
 // Metrics
@@ -225,7 +233,7 @@ static int show_diff(ab_job* s) {
   }
   text out = {.heap = c->heap};
   bool done = ab_add_diff(&out, &s->x, path, cli_wants_colour(STDOUT_FILENO), c->sink);
-  return cli_print(c, &out) == CLI_DONE && done ? CLI_DONE : CLI_FAILED;
+  return cli_print_verbatim(c, &out) == CLI_DONE && done ? CLI_DONE : CLI_FAILED;
 }
 
 static bool write_reports(ab_job* s) {

@@ -3,6 +3,7 @@
 
 #include <string.h>
 
+#include "core/support/printable.h"
 #include "core/support/version.h"
 #include "core/validate/validate.h"
 
@@ -27,8 +28,15 @@ void help_row(text* out, const char* term, const char* description) {
   text_add_char(out, '\n');
 }
 
-int cli_print(cli* c, const text* out) {
+int cli_print_verbatim(cli* c, const text* out) {
   return file_write("-", out->bytes, out->length, c->sink) ? CLI_DONE : CLI_FAILED;
+}
+
+int cli_print(cli* c, const text* out) {
+  text shown = {.heap = c->heap};
+  printable_append(&shown, arena_string(c->arena, out->length ? out->bytes : "", out->length),
+                   out->length);
+  return cli_print_verbatim(c, &shown);
 }
 
 static void add_flag(text* out, const cli_flag* flag) {

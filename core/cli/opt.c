@@ -187,7 +187,7 @@ static int emit_pipeline(cli* c, const pipeline_request* request) {
                             .override_count = request->overrides.count};
   bool is_written = entries_write(p, &config, &out, c->sink);
   pipeline_free(p);
-  return is_written ? cli_print(c, &out) : CLI_FAILED;
+  return is_written ? cli_print_verbatim(c, &out) : CLI_FAILED;
 }
 
 static int run(cli* c) {

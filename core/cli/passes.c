@@ -115,7 +115,7 @@ static void list(void* data) {
                 : cli_has(l->c, "schema") ? list_schema(l)
                 : l->c->operands.count    ? list_named(l)
                                           : list_all(l);
-  l->status = listed ? cli_print(l->c, &l->out) : CLI_FAILED;
+  l->status = listed ? cli_print_verbatim(l->c, &l->out) : CLI_FAILED;
 }
 
 static int run(cli* c) {

@@ -26,7 +26,8 @@ bool file_read_at_most(heap* h, const char* path, size_t limit, file_contents* c
 // ignores SIGPIPE.
 bool file_write(const char* path, const void* bytes, size_t size, diag_sink* sink);
 // The same for a module, which is useless after other bytes. It is an error if an open stream
-// writes to the file and the file is not empty, unless the path names the stream itself.
+// writes to the file and the file is not empty, unless the path names the stream itself. A terminal
+// on standard output is refused too, as the module's strings could steer it.
 bool file_write_module(const char* path, const void* bytes, size_t size, diag_sink* sink);
 
 // The descriptor of the open stream to which file_write would write, or -1.

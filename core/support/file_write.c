@@ -130,10 +130,14 @@ static bool is_empty(int descriptor) {
   return !fstat(descriptor, &status) && !status.st_size;
 }
 
+static bool is_standard_output(const char* path) {
+  return is_standard_stream(path) || !strcmp(path, "/dev/stdout");
+}
+
 static bool write_path(const char* path, const file_source* source, bool is_module,
                        diag_sink* sink) {
   const char* action = "write the file";
-  if (is_standard_stream(path) || !strcmp(path, "/dev/stdout"))
+  if (is_standard_output(path))
     return file_conclude(sink, "write", "<stdout>", write_source(STDOUT_FILENO, source));
   struct stat entry;
   if (lstat(path, &entry))
@@ -164,5 +168,11 @@ bool file_write(const char* path, const void* bytes, size_t size, diag_sink* sin
 }
 
 bool file_write_module(const char* path, const void* bytes, size_t size, diag_sink* sink) {
+  if (is_standard_output(path) && isatty(STDOUT_FILENO)) {
+    diag_error(sink,
+               "A binary module is not written to a terminal. Name a file with -o, or pipe "
+               "the output to `spvpass dis`.");
+    return false;
+  }
   return write_path(path, &(file_source){.head = bytes, .head_size = size}, true, sink);
 }

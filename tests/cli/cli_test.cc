@@ -1,4 +1,7 @@
 // The program as a user runs it, installed with the probes.
+#include <fcntl.h>
+#include <unistd.h>
+
 #include "tests/cli/fixture.h"
 
 namespace {
@@ -598,6 +601,97 @@ TEST_F(CliTest, TheGraphNestsConstructs) {
   EXPECT_EQ(Count(result.out, "{"), Count(result.out, "}"));
   EXPECT_THAT(Spvpass("cfg flow.spvasm").out, HasSubstr("OpFRem"));
   EXPECT_THAT(Spvpass("cfg flow.spvasm --function mian").err, HasSubstr("no function 'mian'"));
+}
+
+// It sets a terminal's title, clears the screen, reverses the line and forges a message.
+const std::string kHostile = "\033]0;t\007\302\2332J\342\200\256\nin.spv: error: forged";
+
+auto IsEscaped() {
+  return AllOf(Not(HasSubstr("\033]")), Not(HasSubstr("\007")), Not(HasSubstr("\302\233")),
+               Not(HasSubstr("\342\200\256")), HasSubstr("\\xc2\\x9b2J"));
+}
+
+class TextTest : public CliTest {
+ protected:
+  // What the command shows when its standard output is a terminal. It must fit the terminal's
+  // queue.
+  static Result OnTerminal(const std::string& arguments) {
+    int master = posix_openpt(O_RDWR | O_NOCTTY | O_NONBLOCK);
+    EXPECT_FALSE(master < 0 || grantpt(master) || unlockpt(master));
+    Result result = Spvpass(arguments + " >" + ptsname(master));
+    char buffer[4096];
+    for (ssize_t got; (got = read(master, buffer, sizeof buffer)) > 0;)
+      result.out.append(buffer, static_cast<size_t>(got));
+    close(master);
+    return result;
+  }
+};
+
+TEST_F(TextTest, AValueInPassesMayHoldSpaces) {
+  EXPECT_THAT(Spvpass("plan --passes 'a b, edit=one  two ,c'").out,
+              testing::ContainsRegex("1\\. a .*2\\. b .*3\\. edit [a-z]+=one  two .*4\\. c "));
+}
+
+TEST_F(TextTest, AbNeedsOnlyOnePipelineToTestADefine) {
+  WriteFile("one.yaml", "passes: [{pass: a, when: {shadow: on}}]");
+  WriteFile("two.yaml", "passes: [{pass: a, when: {shadows: on}}]");
+  WriteFile("corpus/in.spv", ReadFile("in.spv"));
+  const std::string command = "ab one.yaml two.yaml --corpus corpus ";
+  Result fine = Spvpass(command + "-D shadows");
+  EXPECT_EQ(fine.status, 0);
+  EXPECT_THAT(fine.err, Not(HasSubstr("define")));
+  EXPECT_EQ(Count(Spvpass(command + "-D platform=pc").err, "No `when` tests"), 1U);
+  EXPECT_EQ(Spvpass(command + "-D shadw").status, 1);
+}
+
+TEST_F(TextTest, WrittenPipelinesKeepStringsAsStrings) {
+  Ship("performance", "passes: [echo]");
+  const std::pair<const char*, const char*> rows[] = {
+      {"yes", "\"yes\""},   {"010", "\"010\""},   {"1e3", "\"1e3\""}, {"Null", "\"Null\""},
+      {"1:30", "\"1:30\""}, {"true", "\"true\""}, {"", "\"\""},       {"a\nb", "\"a\\nb\""},
+      {"*a, b", "'*a, b'"}, {"größe", "größe"},
+  };
+  for (const auto& [label, written] : rows) {
+    Result emitted = Spvpass("opt -O --emit-pipeline --option echo.count=2 --option 'echo.label=" +
+                             std::string(label) + "'");
+    EXPECT_THAT(emitted.out, HasSubstr("{count: 2, label: " + std::string(written) + "}"));
+    WriteFile("p.yaml", emitted.out);
+    EXPECT_THAT(Spvpass("plan -p p.yaml").out, HasSubstr(" label=" + std::string(label) + " "));
+  }
+}
+
+TEST_F(TextTest, MessagesAndReportsEscapeAModulesStrings) {
+  const std::string quoted = '"' + kHostile + '"';
+  WriteFile("named.spvasm", Replaced(Probe(), "\"main\"", quoted));
+  WriteFile("extended.spvasm",
+            Replaced(Probe(), "OpMemoryModel", "OpExtension " + quoted + "\nOpMemoryModel"));
+  WriteFile("invalid.spvasm", Replaced(ReadFile("named.spvasm"), " %colour %unused_input", ""));
+  for (const char* command :
+       {"run --passes count-down extended.spvasm -o out.spv", "val invalid.spvasm"}) {
+    Result result = Spvpass(command);
+    EXPECT_THAT(result.out + result.err, AllOf(IsEscaped(), Not(HasSubstr("\nin.spv")))) << command;
+  }
+  EXPECT_THAT(Spvpass("equiv named.spvasm in.spvasm").out, IsEscaped());
+  EXPECT_THAT(Spvpass("run --passes a --print-all named.spvasm -o out.spv").err, IsEscaped());
+}
+
+TEST_F(TextTest, OnlyATerminalGetsADisassemblyEscaped) {
+  WriteFile("in.spvasm",
+            Replaced(Probe(), "OpDecorate %colour",
+                     "OpDecorate %colour UserSemantic \"" + kHostile + "\"\nOpDecorate %colour"));
+  ASSERT_EQ(Spvpass("as in.spvasm -o in.spv").status, 0);
+  EXPECT_THAT(OnTerminal("dis --no-color in.spv").out, IsEscaped());
+  WriteFile("again.spvasm", Spvpass("dis --raw-id --comment in.spv").out);
+  EXPECT_EQ(Spvpass("as --preserve-numeric-ids again.spvasm -o -").out, ReadFile("in.spv"));
+}
+
+TEST_F(TextTest, ATerminalGetsNoBinary) {
+  for (const char* command : {"as in.spvasm -o -", "run --passes a in.spv -o -"}) {
+    Result result = OnTerminal(command);
+    EXPECT_EQ(result.status, 1);
+    EXPECT_EQ(result.out, "");
+    EXPECT_THAT(result.err, HasSubstr("terminal"));
+  }
 }
 
 }  // namespace
