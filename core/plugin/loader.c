@@ -1,14 +1,11 @@
-// dlopen, and the search for plugins and for what they hold.
+// The search for plugins and for what they hold.
 #include "core/plugin/loader.h"
 
-#include <dlfcn.h>
-#include <fcntl.h>
-#include <link.h>
 #include <string.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 #include "core/grammar/private.h"
+#include "core/plugin/shared_object.h"
 #include "core/support/suggest.h"
 #include "core/support/text.h"
 
@@ -38,35 +35,12 @@ void plugin_set_open(plugin_set* set, arena* a, const char* plugin_path, const c
 void plugin_set_close(plugin_set* set) {
   while (set->libraries.count) {
     void* handle = vec_pop(&set->libraries)->handle;
-    if (handle && !set->stays_loaded) dlclose(handle);
+    if (handle && !set->stays_loaded) shared_object_close(handle);
   }
-}
-
-// dlopen maps a segment that ends past the file without complaint, and then dies on touching it.
-static bool is_truncated(const char* path) {
-  int file = open(path, O_RDONLY | O_CLOEXEC);
-  if (file < 0) return false;
-  struct stat status;
-  // Linkers put the table of segments right after the header.
-  struct {
-    ElfW(Ehdr) header;
-    ElfW(Phdr) segments[32];
-  } start = {0};
-  bool is_elf = !fstat(file, &status) && read(file, &start, sizeof start) > 0 &&
-                !memcmp(start.header.e_ident, ELFMAG, SELFMAG) &&
-                start.header.e_phoff == sizeof start.header;
-  close(file);
-  for (size_t i = 0; is_elf && i < start.header.e_phnum && i < COUNT_OF(start.segments); i++) {
-    if (start.segments[i].p_offset + start.segments[i].p_filesz > (size_t)status.st_size)
-      return true;
-  }
-  return false;
 }
 
 static const char* inspect(arena* a, plugin_library* library) {
-  if (!library->handle)
-    return arena_format(a, "cannot be loaded as a shared object: %s", dlerror());
-  const spvp_plugin* descriptor = dlsym(library->handle, DESCRIPTOR_SYMBOL);
+  const spvp_plugin* descriptor = shared_object_symbol(library->handle, DESCRIPTOR_SYMBOL);
   if (descriptor) return descriptor_read(a, descriptor, &library->plugin);
   return "is not a plugin: it does not export " DESCRIPTOR_SYMBOL ". Declare one with SPVP_PLUGIN";
 }
@@ -79,12 +53,12 @@ static const plugin_library* open_library(plugin_set* set, const char* path) {
   // Without a slash, dlopen would search the system's folders.
   library->plugin.path = arena_format(set->arena, "%s%s", strchr(path, '/') ? "" : "./", path);
   vec_push(set->arena->heap, &set->libraries, library);
-  if (is_truncated(library->plugin.path)) {
-    library->problem = "is truncated. Build or copy it again";
-    return library;
-  }
-  library->handle = dlopen(library->plugin.path, RTLD_NOW | RTLD_LOCAL);
-  for (uint32_t i = 0; library->handle && i + 1 < set->libraries.count; i++) {
+  if (set->now_loading) *set->now_loading = library->plugin.path;
+  library->problem =
+      shared_object_open(set->arena, library->plugin.path, set->stays_loaded, &library->handle);
+  if (set->now_loading) *set->now_loading = NULL;
+  if (library->problem) return library;
+  for (uint32_t i = 0; i + 1 < set->libraries.count; i++) {
     if (set->libraries.items[i]->handle == library->handle) return set->libraries.items[i];
   }
   library->problem = inspect(set->arena, library);

@@ -15,12 +15,13 @@ typedef VEC(const plugin*) plugin_vec;
 typedef struct plugin_set {
   struct arena* arena;
   diag_sink* sink;
-  path_vec folders;       // in search order
-  const char* installed;  // the last of them, or NULL without an installation
-  const char* index;      // the text of its passes.index, once read
-  bool installed_only;    // no plugin may be given by its path
-  bool stays_loaded;      // closing the set unloads nothing
-  plugin_vec linked;      // those in the program, which hide files
+  path_vec folders;          // in search order
+  const char* installed;     // the last of them, or NULL without an installation
+  const char* index;         // the text of its passes.index, once read
+  bool installed_only;       // no plugin may be given by its path
+  bool stays_loaded;         // closing the set unloads nothing
+  const char** now_loading;  // unless NULL, holds a path while that file's initialisers may run
+  plugin_vec linked;         // those in the program, which hide files
   plugin_vec members;
   struct grammar* grammar;  // what they add, or NULL. It needs only the arena
   VEC(const plugin_export*) exports;

@@ -45,3 +45,12 @@ host_test(
         "//tests/support:guarded_heap",
     ],
 )
+
+host_test(
+    name = "reload_test",
+    srcs = ["reload_test.cc"],
+    deps = [
+        ":sandbox",
+        "//core/pipeline",
+    ],
+)
