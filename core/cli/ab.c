@@ -24,7 +24,7 @@ static const cli_flag flags[] = {
     {"metric-repeat", "N",
      "Runs of each command on each output, whose median counts. The default is 1.", 0},
     {"metric-timeout", "SECONDS",
-     "A command that takes longer fails. The default is 60, and 0 is no limit.", 0},
+     "A command that takes more CPU time fails. The default is 60, and 0 is no limit.", 0},
     {"fail-on-regression", "METRIC:PERCENT",
      "Exit with 1 if that total is more than so much worse than A's. Repeatable.", 0},
     {"json", "FILE", "Write all results as JSON.", 0},
@@ -34,7 +34,7 @@ static const cli_flag flags[] = {
      "Only show how the outputs differ for one module: a name in the corpus, or a file.", 0},
     {"jobs", "N", "Worker processes. The default is one for each processor.", 'j'},
     {"timeout", "SECONDS",
-     "Give up on a run that takes longer. The default is 30, and 0 is no limit.", 0},
+     "Give up on a run that takes more CPU time. The default is 30, and 0 is no limit.", 0},
     CLI_VERIFY_FLAG,
     {0},
 };

@@ -18,7 +18,7 @@ static const cli_flag flags[] = {
      0},
     {"budget", "SECONDS", "Start no variant after this time. Shrinking may take as long again.", 0},
     {"timeout", "SECONDS",
-     "A run that takes longer is a failure. The default is 10, and 0 is no limit.", 0},
+     "A run that takes more CPU time is a failure. The default is 10, and 0 is no limit.", 0},
     {"keep", "N", "Failures of each cause to keep and shrink. The default is 3.", 0},
     {"jobs", "N", "Variants to test at once. The default is one for each processor.", 'j'},
     {0},
@@ -35,9 +35,13 @@ static int report(cli* c, const campaign* done) {
   text_format(&out, "tested: %u, failed: %u, causes: %u, skipped for an invalid original: %u\n",
               done->tested, failures, done->causes.count, done->skipped);
   int status = cli_print(c, &out);
-  if (!done->tested)
+  if (done->unjudged) {
+    diag_error(c->sink, "Variants left untested for lack of memory: %u. Try a lower -j.",
+               done->unjudged);
+  } else if (!done->tested) {
     diag_error(c->sink, "Nothing was tested. `spvpass val` shows why a module is invalid.");
-  return failures || !done->tested ? CLI_FAILED : status;
+  }
+  return failures || done->unjudged || !done->tested ? CLI_FAILED : status;
 }
 
 // Of the settings, only those that say what is valid are for the fuzzing too.

@@ -72,6 +72,7 @@ static int run(cli* c) {
   if (!l.modules[1]) return EXIT_UNUSABLE;
   equiv_report report;
   interpret_equiv(l.modules[0], l.modules[1], &options, &report);
+  if (report.lacked_memory) heap_exhausted(c->heap);
   return print_report(c, &report);
 }
 

@@ -2,14 +2,15 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <poll.h>
-#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
 #include "core/cli/allocator.h"
 #include "core/cli/cli.h"
+#include "core/cli/crash.h"
 #include "core/cli/help.h"
+#include "core/lab/system/signals.h"
 #include "core/support/suggest.h"
 
 // Each is defined in the file of its name.
@@ -43,6 +44,7 @@ static int print_overview(cli* c) {
 
 static int run_command(cli* c, const cli_command* command, int count, char** words) {
   c->command = command;
+  if (command->gives_verdict) crash_set_status(CLI_USAGE);
   int status = CLI_DONE;
   if (cli_parse(c, count, words, &status)) {
     status = cli_outputs_are_safe(c) ? command->run(c) : CLI_USAGE;
@@ -127,8 +129,8 @@ static void reserve_standard_streams(void) {
 
 int main(int count, char** words) {
   reserve_standard_streams();
-  signal(SIGPIPE, SIG_IGN);
-  signal(SIGXFSZ, SIG_IGN);
+  signals_prepare_program();
+  crash_forbid_exit();
   allocator_tune();
   heap h = {0};
   arena a = {.heap = &h};
@@ -139,5 +141,6 @@ int main(int count, char** words) {
     if (p.cli.command && p.cli.command->gives_verdict) p.status = CLI_USAGE;
   }
   heap_release(&h);
+  crash_allow_exit();
   return p.status;
 }

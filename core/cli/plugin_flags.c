@@ -6,6 +6,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "core/cli/crash.h"
 #include "core/plugin/loader.h"
 #include "core/support/text.h"
 
@@ -50,6 +51,7 @@ pipeline_config cli_pipeline_config(cli* c) {
                            .plugins = plugins.items,
                            .plugin_count = plugins.count,
                            .keeps_plugins_loaded = true,
+                           .now_loading = crash_loading_plugin(),
                            .installed_only = cli_has(c, "installed-plugins-only")};
 }
 

@@ -14,7 +14,8 @@ static const cli_flag flags[] = {
     {"output", "OUT", "The file to write. It always holds the best module so far.", 'o'},
     {"target-env", "ENV", "The rules that the module must keep to, such as vulkan1.3.", 0},
     {"timeout", "SECONDS",
-     "A run that takes longer fails. The default is 60 for the input, then 2 plus ten times what "
+     "A run that takes more CPU time fails. The default is 60 for the input, then 2 plus ten times "
+     "what "
      "that took. 0 is no limit.",
      0},
     CLI_PLUGIN_FLAGS,
@@ -45,10 +46,9 @@ static delta_verdict judge(void* user, spvp_span words, const char* stage) {
 // Many edits make a loop endless, and none makes an honest run much longer.
 static delta_verdict judge_input(reducing* r, spvp_span words) {
   enum { PATIENCE = 10, LEAST_SECONDS = 2 };
-  double start = process_clock();
   delta_verdict verdict = judge(r, words, "the input");
   if (!cli_has(r->tester.c, "timeout"))
-    r->tester.seconds = LEAST_SECONDS + (uint32_t)(PATIENCE * (process_clock() - start));
+    r->tester.seconds = LEAST_SECONDS + (uint32_t)(PATIENCE * r->tester.last.seconds);
   return verdict;
 }
 

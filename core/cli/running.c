@@ -109,6 +109,8 @@ static void follow_crash(const void* data) {
 static void prepare_sole_input(cli* c, file_run* run, aftermath* a) {
   const char* input = run->mirror.files.items[0].input;
   if (!file_read(c->heap, input, &run->sole, &(diag_sink){0})) run->sole = (file_contents){0};
+  // Part of a pipe may have been consumed, and a second try would read only the rest.
+  heap_check(c->heap);
   run->workers = 0;
   run->running = crash_watch(input);
   run->under_way = &a->under_way;

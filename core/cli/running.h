@@ -8,7 +8,7 @@
 #define CLI_RUNNING_FLAGS \
   {"output", "OUT", "The file or folder to write. A name that ends in .spvasm gets assembly.", 'o'}, \
   {"jobs", "N", "Worker processes for several modules. The default is one for each processor.", 'j'}, \
-  {"timeout", "SECONDS", "Give up on a module that takes longer. The default is 30, and 0 is no limit.", 0}, \
+  {"timeout", "SECONDS", "Give up on a module that takes more CPU time. The default is 30, and 0 is no limit.", 0}, \
   {"stats", "FILE", "Write sizes, and what each pass did and cost, as JSON.", 0}, \
   {"time-report", NULL, "Print the time and outcome of each pass to standard error.", 0}, \
   {"print-after", "PASS,...", "Print the module to standard error after these passes.", 0}, \

@@ -13,8 +13,8 @@
 static const cli_flag flags[] = {
     CLI_PLUGIN_FLAGS,
     {"jobs", "N", "Worker processes. The default is one for each processor.", 'j'},
-    {"timeout", "SECONDS", "Fail a case that takes longer. The default is 30, and 0 is no limit.",
-     0},
+    {"timeout", "SECONDS",
+     "Fail a case that takes more CPU time. The default is 30, and 0 is no limit.", 0},
     {0},
 };
 

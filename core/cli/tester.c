@@ -21,7 +21,7 @@ bool tester_run(tester* t, const uint32_t* words, size_t count) {
   if (!file_write(t->path, words, count * sizeof *words, c->sink)) return false;
   t->runs++;
   process_command(&t->last, c->heap, t->command, t->path, t->seconds);
-  if (t->last.end != PROCESS_NOT_STARTED) return true;
+  if (t->last.end != PROCESS_NOT_STARTED && t->last.end != PROCESS_OUT_OF_MEMORY) return true;
   diag_error(c->sink, "The command %s", tester_describe(t));
   return false;
 }

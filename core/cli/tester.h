@@ -8,7 +8,7 @@
 
 // clang-format off
 #define CLI_TIMEOUT_FLAG \
-  {"timeout", "SECONDS", "A run of the command that takes longer fails. The default is 60, and 0 is no limit.", 0}
+  {"timeout", "SECONDS", "A run of the command that takes more CPU time fails. The default is 60, and 0 is no limit.", 0}
 // clang-format on
 #define CLI_COMMAND_DETAILS \
   "COMMAND gets the module's path in place of {}, or else as its last argument."
@@ -26,7 +26,7 @@ typedef struct tester {
 int tester_open(tester* t, cli* c, uint32_t first);
 void tester_close(tester* t);
 
-// Fills `last`. False after reporting that the command could not be run at all.
+// Fills `last`. False after reporting that the command could not be started, or ran out of memory.
 bool tester_run(tester* t, const uint32_t* words, size_t count);
 // "'NAME' exited with 1.", and the start of what the last run printed.
 const char* tester_describe(const tester* t);

@@ -22,7 +22,9 @@ static const cli_flag flags[] = {
     {"trials", "N", "The most pipelines to try. With 0, useless steps are only pruned.", 0},
     {"seed", "N", "Chooses the trials and the modules held back. The default is 1.", 0},
     {"timeout", "SECONDS",
-     "A pipeline that takes longer on a module has hung. The default is 30, and 0 is no limit.", 0},
+     "A pipeline that takes more CPU time on a module has hung. The default is 30, and 0 is no "
+     "limit.",
+     0},
     {"jobs", "N", "Modules to work on at once. The default is one for each processor.", 'j'},
     {0},
 };

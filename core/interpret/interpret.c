@@ -161,6 +161,7 @@ static equiv_verdict try_subject(trial* t) {
       t->steps += MOST_STEPS / 4;
     }
     t->steps += t->heap.peak / sizeof(uint32_t);  // filling large values is work too
+    t->report->lacked_memory |= t->heap.system_has_refused;
     heap_release(&t->heap);
   }
   t->report->runs += t->run;
@@ -187,6 +188,7 @@ void interpret_equiv(const ir_module* original, const ir_module* changed,
   t.reached = heap_try_resize(&own, NULL, m->handle_bound * sizeof *t.reached);
   if (!t.reached) {
     conclude(report, EQUIV_UNDECIDED, "Out of memory.");
+    report->lacked_memory = true;
     return;
   }
   memset(t.reached, 0, m->handle_bound * sizeof *t.reached);

@@ -26,7 +26,8 @@ typedef enum equiv_verdict { EQUIV_SAME, EQUIV_DIFFERENT, EQUIV_UNDECIDED } equi
 
 typedef struct equiv_report {
   equiv_verdict verdict;
-  bool may_hang;  // it is undecided because only the second module ran out of steps
+  bool may_hang;       // it is undecided because only the second module ran out of steps
+  bool lacked_memory;  // the system had too little, so the rest of the report means nothing
   uint32_t runs, compared_runs;
   uint32_t blocks, reached_blocks;  // of the original, in the runs that agreed or differed
   // The difference or the reason for no verdict: a sentence, then indented lines of detail.

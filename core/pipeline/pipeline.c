@@ -55,6 +55,7 @@ bool pipeline_open_plugins(plugin_set* set, arena* a, const pipeline_config* con
                   sink);
   set->installed_only = config->installed_only;
   set->stays_loaded = config->keeps_plugins_loaded;
+  set->now_loading = config->now_loading;
   bool opened = plugin_set_link(set, config->linked);
   for (uint32_t i = 0; opened && i < config->plugin_count; i++) {
     opened = plugin_set_add(set, config->plugins[i], (diag_place){0});

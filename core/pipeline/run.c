@@ -12,6 +12,7 @@ struct parsed_module {
 };
 
 bool may_go_on(const runner* r) {
+  heap_check(r->job->heap);
   if (!cancellation_is_wanted(r->job->cancellation)) return true;
   diag_error(r->job->sink, "Cancelled.");
   return false;

@@ -50,7 +50,8 @@ void begin_steps(runner* r);
 step_outcome run_pass(runner* r, const step* s);
 bool finish_run(runner* r);
 
-// False after reporting that the job was cancelled.
+// False after reporting that the job was cancelled. Jumps to the heap_guard if the job has lacked
+// memory at any point.
 bool may_go_on(const runner* r);
 
 // Runs the binding of a fuzz step or a record. What it applies is committed, even if it then fails.

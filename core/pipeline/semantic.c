@@ -40,7 +40,10 @@ bool keeps_meaning(runner* r, const binding* b, diag_sink* sink) {
   semantic_test t = {
       .r = r, .report = {.verdict = EQUIV_UNDECIDED, .text = "The module could not be copied."}};
   heap_guard(&t.heap, compare_with_remembered, &t);
+  // Without the comparison a pass might be accepted that more memory would have shown to be wrong.
+  r->job->heap->has_refused |= t.heap.has_refused || t.report.lacked_memory;
   heap_release(&t.heap);
+  heap_check(r->job->heap);
   if (t.report.verdict == EQUIV_DIFFERENT || t.report.may_hang) {
     diag_error(
         sink, "The pass '%s' of plugin '%s' %s. %s", b->action.name, b->action.plugin,

@@ -212,6 +212,8 @@ step_outcome run_pass(runner* r, const step* s) {
   step_outcome outcome =
       should_run(r, s) ? attempt_pass(r, b, goes_on ? &warnings : r->job->sink) : STEP_SKIPPED;
   if (outcome == STEP_FAILED && goes_on) {
+    // A pass that lacked memory or was cancelled is not at fault, and another run would keep it.
+    if (!may_go_on(r)) return STEP_FAILED;
     diag_report(r->job->sink, DIAG_NOTE, (diag_place){0},
                 "Pass '%s' was rolled back and skipped, as `on-failure: skip` asks.",
                 b->action.name);

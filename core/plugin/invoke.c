@@ -1,4 +1,5 @@
 // Runs a pass as a transaction, skipping idle work, and passes on what it has to say.
+#include <errno.h>
 #include <math.h>
 
 #include "core/analysis/analysis.h"
@@ -39,9 +40,14 @@ static void say(ir_module* ir, spvp_severity severity, spvp_inst about, const ch
   state->errors += severity == SPVP_ERROR;
 }
 
+// A plugin that fails just after its own malloc did has run out of memory, though the host's heap
+// saw nothing of it.
+static void note_failed_malloc(ir_module* ir) { ir->heap->has_refused |= errno == ENOMEM; }
+
 void plugin_report(spvp_module* m, spvp_severity severity, spvp_inst about, const char* message) {
   // What a pass says after it has failed is a consequence, not news.
   if (m->failed) return;
+  if (severity == SPVP_ERROR) note_failed_malloc(ir_of(m));
   say(ir_of(m), severity, about, message);
   if (severity == SPVP_ERROR && !ir_of(m)->plugin_state->is_check) ir_fail(ir_of(m), "%s", message);
 }
@@ -78,11 +84,15 @@ bool plugin_enter(ir_module* ir, const invocation* call, export_kind kind, const
   state->options = options;
   state->is_check = kind == EXPORT_CHECK || kind == EXPORT_METRIC;
   state->errors = 0;
+  errno = 0;
   return true;
 }
 
 static void finish_run(ir_module* ir, spvp_status status) {
-  if (status != SPVP_OK) ir_fail(ir, "it gave no reason");
+  if (status != SPVP_OK) {
+    note_failed_malloc(ir);
+    ir_fail(ir, "it gave no reason");
+  }
   scratch_reclaim(ir);
 }
 

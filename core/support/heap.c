@@ -53,6 +53,7 @@ void* heap_try_resize(heap* h, void* block, size_t size) {
   heap_block* grown = realloc(old, sizeof(heap_block) + size);
   if (!grown) {
     if (old) link_block(h, old);
+    h->system_has_refused = true;
     return refuse(h);
   }
   grown->size = size;
@@ -86,4 +87,5 @@ void heap_release(heap* h) {
   }
   h->blocks = NULL;
   h->used = 0;
+  h->has_refused = h->system_has_refused = false;
 }

@@ -18,12 +18,19 @@ typedef struct heap {
   struct heap_block* blocks;  // every live block
   jmp_buf* guard;             // the innermost heap_guard
   bool has_refused;           // some request, whatever came of that
+  bool system_has_refused;    // one of those was within the limit
 } heap;
 
 // Runs `body`; false if it ran out of memory. What it had allocated stays with the heap.
 // The jump must not cross a plugin's frames: host code that a plugin calls sets its own guard.
 bool heap_guard(heap* h, void (*body)(void* data), void* data);
 __attribute__((noreturn)) void heap_exhausted(heap* h);
+
+// Jumps to the guard if any request has been refused. Call it before going on from a failure, as
+// the result would otherwise depend on the memory at hand.
+static inline void heap_check(heap* h) {
+  if (h->has_refused) heap_exhausted(h);
+}
 
 // Like realloc. On failure it returns NULL and `block` stays valid.
 void* heap_try_resize(heap* h, void* block, size_t size);
@@ -33,6 +40,7 @@ void* heap_resize(heap* h, void* block, size_t size);
 void* heap_zeroed(heap* h, size_t count, size_t size);
 
 void heap_free(heap* h, void* block);
+// Frees everything, and forgets what was refused.
 void heap_release(heap* h);
 
 #endif

@@ -37,6 +37,22 @@ host_test(
     ],
 )
 
+spvpass_plugin(
+    name = "unruly",
+    testonly = True,
+    srcs = ["unruly.c"],
+)
+
+host_test(
+    name = "process_test",
+    srcs = ["process_test.cc"],
+    data = [
+        ":unruly",
+        "//tests/fuzz:toys",
+    ],
+    deps = [":fixture"],
+)
+
 host_test(
     name = "compat_test",
     srcs = ["compat_test.cc"],

@@ -134,6 +134,22 @@ TEST(OutOfMemoryTest, Optimising) {
   ExpectCleanFailures("{passes: [include: performance], preserve: bindings}");
 }
 
+TEST(OutOfMemoryTest, SkippingFailures) {
+  ExpectCleanFailures("{passes: [ssa-rewrite, ccp, strip-debug], on-failure: skip, verify: each}");
+}
+
+// A comparison that was given up would let a wrong pass through. It allocates too often to try all.
+TEST(OutOfMemoryTest, Comparing) {
+  Job job;
+  job.yaml = "{passes: [ssa-rewrite], verify: semantic}";
+  ASSERT_NE(job.Run(0, false), "") << job.messages;
+  const long count = allocator.requests;
+  for (long n = count / 2; n < count; n += count / 16) {
+    EXPECT_EQ(job.Run(n, false), "") << "allocation " << n;
+    EXPECT_THAT(job.messages, testing::HasSubstr("memory")) << "allocation " << n;
+  }
+}
+
 TEST(OutOfMemoryTest, Fuzzing) {
   ExpectCleanFailures("passes: [{fuzz: {count: 4}, kinds: [load, store]}]");
 }

@@ -105,13 +105,17 @@ static void receive(void* user, batch_channel channel, const char* bytes, size_t
   g->has_trials = true;
 }
 
+static const char* describe_loss(batch_status status) {
+  if (status == BATCH_OUT_OF_MEMORY) return "Out of memory.";
+  return status == BATCH_TIMED_OUT ? "It timed out." : "Its worker process was lost.";
+}
+
 static void finish(void* user, uint32_t module, batch_status status) {
   gathering* g = user;
   experiment* x = g->x;
   for (uint32_t v = 0; !g->has_trials && v < x->variants.count; v++) {
     g->trials[v].status = status;
-    snprintf(g->trials[v].error, AB_MESSAGE_SIZE, "%s",
-             status == BATCH_TIMED_OUT ? "It timed out." : "Its worker process was lost.");
+    snprintf(g->trials[v].error, AB_MESSAGE_SIZE, "%s", describe_loss(status));
   }
   g->has_trials = false;
   if (trials_succeeded(x, g->trials)) {

@@ -15,6 +15,7 @@
 #include "core/lab/batch/link.h"
 #include "core/lab/system/process.h"
 #include "core/lab/system/temporary.h"
+#include "core/lab/system/time_meter.h"
 
 // Tasks that say nothing do not wake the parent, so it looks at the board this often.
 enum { POLL_MILLISECONDS = 100 };
@@ -23,11 +24,12 @@ enum { GRACE_MILLISECONDS = 2000 };
 enum { HELD_LIMIT = 16 << 20 };
 
 typedef struct worker {
-  pid_t pid;      // 0 if it is not running
-  text received;  // the start of a frame
-  uint32_t lap;   // as last seen
-  double lap_seconds;
+  pid_t pid;         // 0 if it is not running
+  text received;     // the start of a frame
+  uint32_t lap;      // as last seen
+  time_meter meter;  // of that lap
   bool is_condemned;
+  double condemned_at;
   const pipeline_action* culprit;  // in control when it was condemned
   struct retry retry;
 } worker;
@@ -63,8 +65,6 @@ static void start_worker(parent* p, uint32_t w) {
     close(ends[0]);
     prctl(PR_SET_PDEATHSIG, SIGTERM);
     if (getppid() != self) _exit(1);
-    signal(SIGTERM, SIG_DFL);
-    sigdelset(&p->outer_mask, SIGTERM);
     sigprocmask(SIG_SETMASK, &p->outer_mask, NULL);
     batch_serve(&(assignment){p->b, p->room.board, &p->slots[w], ends[1], p->order, &one->retry,
                               p->scratch});
@@ -141,29 +141,35 @@ static void hear(parent* p, uint32_t w) {
   mailroom_take(&p->room, &p->workers[w].received);
 }
 
-static void watch_clock(parent* p, uint32_t w, double elapsed) {
+static void watch_clock(parent* p, uint32_t w, double now) {
   worker* one = &p->workers[w];
-  uint32_t lap = p->slots[w].lap;
-  if (one->is_condemned) lap = one->lap;
-  one->lap_seconds = lap && lap == one->lap ? one->lap_seconds + elapsed : 0;
-  one->lap = lap;
-  if (one->lap_seconds < p->b->timeout) return;
   if (one->is_condemned) {
-    if (one->lap_seconds > p->b->timeout + GRACE_MILLISECONDS / 1000.0) bury(p, w);
-  } else if (atomic_compare_exchange_strong(&p->slots[w].lap, &lap, LAP_CONDEMNED)) {
-    one->is_condemned = true;
-    one->culprit = p->slots[w].running;
-    kill(one->pid, SIGTERM);
+    if (now - one->condemned_at > GRACE_MILLISECONDS / 1000.0) bury(p, w);
+    return;
+  }
+  uint32_t lap = p->slots[w].lap;
+  if (lap != one->lap) one->meter = time_meter_for_task(one->pid, now);
+  one->lap = lap;
+  if (!lap || time_meter_read(&one->meter, now) < p->b->timeout) return;
+  if (!atomic_compare_exchange_strong(&p->slots[w].lap, &lap, LAP_CONDEMNED)) return;
+  one->is_condemned = true;
+  one->condemned_at = now;
+  one->culprit = p->slots[w].running;
+  kill(one->pid, SIGTERM);
+}
+
+// Call it just after the pipes have been read, when no worker is asleep because its pipe is full.
+static void watch_clocks(parent* p) {
+  double now = process_clock();
+  for (uint32_t w = 0; w < p->b->workers; w++) {
+    if (p->workers[w].pid) watch_clock(p, w, now);
   }
 }
 
-static void look_at_workers(parent* p, double elapsed) {
-  // A long gap means that this process was stopped or blocked, and the workers with it.
-  const double longest_gap = 5 * POLL_MILLISECONDS / 1000.0;
+static void look_at_workers(parent* p) {
   bool is_next_running = false;
   for (uint32_t w = 0; w < p->b->workers; w++) {
     if (!p->workers[w].pid) continue;
-    if (p->b->timeout) watch_clock(p, w, elapsed < longest_gap ? elapsed : longest_gap);
     is_next_running |= p->slots[w].task == p->room.delivered + 1;
   }
   p->room.board->is_paused = is_next_running && p->room.held_size > HELD_LIMIT;
@@ -187,15 +193,14 @@ static void supervise(void* data) {
     if (!p->scratch) return;
   }
   for (uint32_t w = 0; w < b->workers; w++) start_worker(p, w);
-  for (double then = process_clock(); p->live;) {
-    double now = process_clock();
-    look_at_workers(p, now - then);
-    then = now;
+  while (p->live) {
+    look_at_workers(p);
     int ready = poll(p->pipes, b->workers + 1, POLL_MILLISECONDS);
     if (ready > 0 && p->pipes[b->workers].revents) return;
     for (uint32_t w = 0; ready > 0 && w < b->workers; w++) {
       if (p->pipes[w].revents) hear(p, w);
     }
+    if (b->timeout) watch_clocks(p);
     mailroom_deliver(&p->room);
   }
   fail_the_rest(p, "No worker process could be started for it, or one was killed. Try a lower -j.");

@@ -17,7 +17,8 @@ typedef enum batch_status {
   BATCH_DONE,
   BATCH_FAILED,
   BATCH_CRASHED,
-  BATCH_TIMED_OUT
+  BATCH_TIMED_OUT,
+  BATCH_OUT_OF_MEMORY
 } batch_status;
 
 // As reports spell it.
@@ -53,7 +54,7 @@ typedef struct batch {
   void (*receive)(void* user, batch_channel channel, const char* bytes, size_t size);
   void (*finish)(void* user, uint32_t index, batch_status status);
   // The rest takes workers, and may be zero.
-  uint32_t timeout;             // the seconds that a task, or a part of one, may take
+  uint32_t timeout;             // for a task or a part of one, in the seconds of a time_meter
   bool starts_big_files_early;  // by the size of the file that `name` gives, for a short tail
   progress_bar* bar;            // shows how many tasks are done
   // Where to make a scratch folder, which goes even on an interrupt; "" for the temporary folder.
@@ -78,7 +79,7 @@ uint32_t batch_processor_count(void);
 // "The pass 'a' of plugin 'b' crashed: ...", for a signal or, if that is 0, a call to exit.
 // It is safe in a signal handler.
 void batch_describe_crash(char* buffer, size_t size, const pipeline_action* action, int signal);
-// Likewise, "... did not finish within 30 s. ..."
+// Likewise, "... timed out after 30 s ..."
 void batch_describe_hang(char* buffer, size_t size, const pipeline_action* action,
                          uint32_t seconds);
 

@@ -2,12 +2,14 @@
 #include <string.h>
 
 #include "core/lab/batch/batch.h"
+#include "core/lab/system/time_meter.h"
 
 const char* batch_status_name(batch_status status) {
   static const char* const names[] = {[BATCH_DONE] = "ok",
                                       [BATCH_FAILED] = "failed",
                                       [BATCH_CRASHED] = "crashed",
-                                      [BATCH_TIMED_OUT] = "timed-out"};
+                                      [BATCH_TIMED_OUT] = "timed-out",
+                                      [BATCH_OUT_OF_MEMORY] = "failed"};
   return names[status];
 }
 
@@ -36,12 +38,24 @@ void batch_describe_crash(char* buffer, size_t size, const pipeline_action* acti
   blame(buffer, size, action, parts);
 }
 
+typedef struct decimal {
+  char digits[24];
+} decimal;
+
+static const char* spell(decimal* room, uint64_t number) {
+  char* digit = room->digits + sizeof room->digits - 1;
+  for (*digit = '\0'; number; number /= 10) *--digit = (char)('0' + number % 10);
+  return digit;
+}
+
 void batch_describe_hang(char* buffer, size_t size, const pipeline_action* action,
                          uint32_t seconds) {
-  char number[16] = "";
-  char* digit = number + sizeof number - 1;
-  for (; seconds; seconds /= 10) *--digit = (char)('0' + seconds % 10);
-  const char* parts[] = {action ? " timed out" : " timed out outside any pass", " after ", digit,
-                         " s. If the module needs longer, raise --timeout.", NULL};
+  decimal busy, asleep;
+  const char* parts[] = {action ? " timed out after " : " timed out outside any pass after ",
+                         spell(&busy, seconds),
+                         " s of CPU time, or ",
+                         spell(&asleep, (uint64_t)seconds * TIME_METER_SLEEP_FACTOR),
+                         " s asleep. If the module needs longer, raise --timeout.",
+                         NULL};
   blame(buffer, size, action, parts);
 }

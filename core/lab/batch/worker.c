@@ -99,9 +99,10 @@ static batch_status run_task(batch_link* link, uint32_t index) {
                             .scratch = link->work ? link->work->scratch : NULL};
   link->has_spoken = link->succeeded = false;
   if (!heap_guard(&h, call_work, link)) diag_error(&sink, "Out of memory.");
+  batch_status failure = h.has_refused ? BATCH_OUT_OF_MEMORY : BATCH_FAILED;
   heap_release(&h);
   link->task = (batch_task){.index = index};
-  return link->succeeded ? BATCH_DONE : BATCH_FAILED;
+  return link->succeeded ? BATCH_DONE : failure;
 }
 
 batch_status batch_run_here(const batch* b, uint32_t index) {

@@ -157,7 +157,7 @@ bool reproducer_write(const reproducer* r, heap* h, const char* input, file_cont
   process_call(&result, run_again, &run, RERUN_SECONDS);
   run.culprit = result.note.number;
   if (!run.culprit || result.end == PROCESS_TIMED_OUT) return false;
-  bool made_invalid = result.end == PROCESS_EXITED && result.code == RERUN_MADE_INVALID;
+  bool made_invalid = result.has_returned && result.code == RERUN_MADE_INVALID;
 
   arena a = {.heap = h};
   diag_sink warnings = {.report = warn, .user = sink, .file = input};

@@ -13,7 +13,14 @@
 enum { VARIANTS_PER_WORKER = 64, MAX_FOLDER_NAME = 60 };
 
 // What a task of the first batch sends: one of these, and then any cause.
-enum { PASSED = 'p', SKIPPED = 's', FAILED = 'f', NOT_MADE = 'n', NOT_STARTED = 'x' };
+enum {
+  PASSED = 'p',
+  SKIPPED = 's',
+  FAILED = 'f',
+  NOT_MADE = 'n',
+  NOT_STARTED = 'x',
+  NO_MEMORY = 'm'
+};
 
 typedef struct failure {
   uint32_t variant, cause;
@@ -40,7 +47,7 @@ static const char* input_of(const state* s, uint32_t variant) {
 
 static void draw(state* s, const char* activity) {
   campaign* c = s->c;
-  double share = (double)(c->tested + c->skipped) / c->count;
+  double share = (double)(c->tested + c->skipped + c->unjudged) / c->count;
   double spent = c->budget ? (process_clock() - s->start) / c->budget : 0;
   progress_draw(&c->bar, spent > share ? spent : share, "%u variants, %u causes%s", c->tested,
                 c->causes.count, activity);
@@ -71,13 +78,17 @@ static bool test_variant(void* user, batch_task* task) {
   const char* path = scratch_path(task, &a);
   process_result* result = ARENA_RAW(&a, process_result, 1);
   const char* cause = make_variant(s, &a, s->first + task->index, path, result);
-  char verdict =
-      result->end == PROCESS_EXITED && result->code == SUBJECT_BAD_INPUT ? SKIPPED : NOT_MADE;
+  char verdict = subject_refused_input(result) ? SKIPPED : NOT_MADE;
   if (!cause) {
     cause = subject_run(&s->c->subject, &a, path, 0, NULL, result);
     verdict = cause ? FAILED : PASSED;
   }
   unlink(path);
+  if (subject_lacked_memory(result)) {
+    verdict = NO_MEMORY;
+    diag_report(task->sink, DIAG_WARNING, (diag_place){0},
+                "Variant %u was not tested, for lack of memory.", s->first + task->index);
+  }
   const char* report = arena_format(&a, "%c%s", verdict, cause ? cause : "");
   if (result->end == PROCESS_NOT_STARTED) report = arena_format(&a, "%c%s", NOT_STARTED, cause);
   batch_send(task, BATCH_LISTING, report, strlen(report));
@@ -118,6 +129,10 @@ static void note_failure(state* s, const char* bytes, size_t size, bool is_made)
 static void receive_verdict(void* user, batch_channel channel, const char* bytes, size_t size) {
   (void)channel;
   state* s = user;
+  if (*bytes == NO_MEMORY) {
+    s->c->unjudged++;
+    return;
+  }
   *(*bytes == SKIPPED ? &s->c->skipped : &s->c->tested) += 1;
   if (*bytes == FAILED || *bytes == NOT_MADE)
     note_failure(s, bytes + 1, size - 1, *bytes == FAILED);

@@ -25,6 +25,7 @@ typedef struct campaign {
 
   // What it found.
   uint32_t tested, skipped;  // variants; those of an invalid module are skipped
+  uint32_t unjudged;  // variants whose run lacked memory, which says nothing about the subject
   VEC(campaign_cause) causes;
 } campaign;
 

@@ -30,7 +30,10 @@ static void run_trial(void* data) {
     fuzz_record candidate = chosen_entries(t);
     fuzz_run run = {.candidate = &candidate};
     pipeline_result variant;
-    if (!pipeline_fuzz(t->s->pipeline, &job, &run, &variant)) return;
+    if (!pipeline_fuzz(t->s->pipeline, &job, &run, &variant)) {
+      heap_check(&t->heap);
+      return;
+    }
     if (run.record.count == candidate.count) {
       t->verdict = t->s->judge(t->s->user, &t->heap, &candidate, &variant);
       return;

@@ -7,6 +7,9 @@
 
 enum { MAX_CAUSE = 200 };
 
+// What a pipeline's process returns.
+enum { PIPELINE_PASSED, PIPELINE_FAILED, PIPELINE_BAD_INPUT, PIPELINE_OUT_OF_MEMORY };
+
 typedef struct attempt {
   const struct pipeline* pipeline;
   const char *input, *output;
@@ -23,7 +26,7 @@ static void send_to_parent(void* user, const diagnostic* d) {
 
 static void note_begin(void* user, ir_module* ir) {
   (void)ir;
-  ((attempt*)user)->status = 1;
+  ((attempt*)user)->status = PIPELINE_FAILED;
 }
 
 static void note_plugin(void* user, const pipeline_action* action) {
@@ -45,13 +48,28 @@ static void run_pipeline(void* data) {
   pipeline_result result;
   if (!pipeline_fuzz(t->pipeline, &job, &(fuzz_run){.variant = t->variant}, &result)) return;
   size_t size = result.word_count * sizeof *result.words;
-  if (!t->output || file_write(t->output, result.words, size, &sink)) t->status = 0;
+  if (!t->output || file_write(t->output, result.words, size, &sink)) t->status = PIPELINE_PASSED;
 }
 
 static int run_child(const void* data, volatile process_note* note) {
   attempt t = *(const attempt*)data;
   t.note = note;
-  return heap_guard(&t.heap, run_pipeline, &t) ? t.status : 1;
+  bool finished = heap_guard(&t.heap, run_pipeline, &t);
+  if (t.heap.has_refused && t.status != PIPELINE_PASSED) return PIPELINE_OUT_OF_MEMORY;
+  return finished ? t.status : PIPELINE_FAILED;
+}
+
+// A plugin that calls exit can give any status, and so can a command.
+static bool returned(const process_result* result, int status) {
+  return result->end == PROCESS_EXITED && result->has_returned && result->code == status;
+}
+
+bool subject_refused_input(const process_result* result) {
+  return returned(result, PIPELINE_BAD_INPUT);
+}
+
+bool subject_lacked_memory(const process_result* result) {
+  return returned(result, PIPELINE_OUT_OF_MEMORY) || result->end == PROCESS_OUT_OF_MEMORY;
 }
 
 // The first line that speaks of an error, or else the first.
@@ -76,12 +94,12 @@ static void add_gist(text* out, const char* line, const char* path) {
 const char* subject_run(const subject* s, arena* a, const char* path, uint32_t variant,
                         const char* output, process_result* result) {
   if (s->pipeline) {
-    attempt t = {s->pipeline, path, output, variant, .status = SUBJECT_BAD_INPUT};
+    attempt t = {s->pipeline, path, output, variant, .status = PIPELINE_BAD_INPUT};
     process_call(result, run_child, &t, s->seconds);
   } else {
     process_command(result, a->heap, s->command, path, s->seconds);
   }
-  if (process_succeeded(result)) return NULL;
+  if (s->pipeline ? returned(result, PIPELINE_PASSED) : process_succeeded(result)) return NULL;
   const pipeline_action* action = s->pipeline ? result->note.pointer : NULL;
   const char* line = result->end == PROCESS_TIMED_OUT ? "" : telling_line(result->output);
   text cause = {.heap = a->heap};

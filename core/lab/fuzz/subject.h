@@ -18,7 +18,9 @@ typedef struct subject {
 const char* subject_run(const subject* s, arena* a, const char* path, uint32_t variant,
                         const char* output, process_result* result);
 
-// The exit status of a pipeline that cannot use its input, which is no fault of the pipeline's.
-enum { SUBJECT_BAD_INPUT = 3 };
+// Two ways to fail that are no fault of the subject's: a pipeline could not use its input, or there
+// was too little memory.
+bool subject_refused_input(const process_result* result);
+bool subject_lacked_memory(const process_result* result);
 
 #endif

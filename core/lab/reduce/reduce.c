@@ -159,7 +159,7 @@ typedef struct errand {
 
 static void run_errand(void* data) {
   errand* e = data;
-  e->finished = heap_guard(&e->r->scratch, e->body, e->r);
+  e->finished = heap_guard(&e->r->scratch, e->body, e->r) && !e->r->scratch.has_refused;
 }
 
 // Frees the scratch heap afterwards, whichever of the two heaps runs out.

@@ -10,7 +10,8 @@ typedef enum process_end {
   PROCESS_EXITED,     // `code` is its status
   PROCESS_SIGNALLED,  // `code` is the signal
   PROCESS_TIMED_OUT,
-  PROCESS_NOT_STARTED,  // `code` is an errno
+  PROCESS_OUT_OF_MEMORY,  // the system killed it, or the command that its shell ran, to free memory
+  PROCESS_NOT_STARTED,    // `code` is an errno
 } process_end;
 
 // Memory that the function shares with its caller, so it is still there after a crash.
@@ -22,11 +23,14 @@ typedef union process_note {
 typedef struct process_result {
   process_end end;
   int code;
+  bool has_returned;  // the function came to its end, and did not exit or execute a program
+  double seconds;     // what counted against the time limit
   process_note note;
   char output[1 << 14];  // the start of its standard output and error, with a terminator
 } process_result;
 
-// `body` returns the exit status. Its standard input is empty. 0 seconds is no limit.
+// `body` returns the exit status. Its standard input is empty, and every signal has its default
+// action. The limit is on what a time_meter counts, and 0 seconds is no limit.
 typedef int process_body(const void* data, volatile process_note* note);
 void process_call(process_result* result, process_body* body, const void* data, uint32_t seconds);
 

@@ -71,6 +71,13 @@ static const char* heat_path(void* user, uint32_t index) {
 
 static bool is_past_deadline(const race* r) { return process_clock() > r->deadline; }
 
+static void pass_over(const race* r, batch_task* task, uint32_t entrant_index, uint32_t module,
+                      const char* cause) {
+  diag_error(task->sink, "%s\n  The pipeline that was on trial is passed over.", cause);
+  r->board->lost_at[entrant_index] = module + 1;
+  r->board->is_stopped = true;
+}
+
 static bool run_module(void* user, batch_task* task) {
   const heat* h = user;
   const race* r = h->r;
@@ -85,13 +92,12 @@ static bool run_module(void* user, batch_task* task) {
   for (uint32_t i = 0; i < h->count; i++) {
     if (h->entrants[i].is_out) continue;
     const batch_loss* loss = batch_enter_part(task, i);
-    if (loss) {
-      diag_error(task->sink, "%s\n  The pipeline that was on trial is passed over.", loss->message);
-      r->board->lost_at[i] = module + 1;
-    }
-    if (loss || is_past_deadline(r)) r->board->is_stopped = true;
+    if (loss) pass_over(r, task, i, module, loss->message);
+    if (is_past_deadline(r)) r->board->is_stopped = true;
     if (r->board->is_stopped) continue;
-    *result_of(r, i, module) = trial_run(&bench, h->entrants[i].loaded, h->entrants[i].keys);
+    trial_result* result = result_of(r, i, module);
+    *result = trial_run(&bench, h->entrants[i].loaded, h->entrants[i].keys);
+    if (result->lacked_memory) pass_over(r, task, i, module, "Out of memory.");
   }
   return true;
 }
@@ -310,7 +316,7 @@ static void receive_value(void* user, batch_channel channel, const char* bytes, 
 static void keep_value(void* user, uint32_t index, batch_status status) {
   measuring* run = user;
   run->values[index] = status == BATCH_DONE ? run->received : NAN;
-  run->r->job->has_lost_worker |= status == BATCH_CRASHED || status == BATCH_TIMED_OUT;
+  run->r->job->has_lost_worker |= status != BATCH_DONE && status != BATCH_FAILED;
 }
 
 // NOLINTNEXTLINE(readability-non-const-parameter): keep_value writes them

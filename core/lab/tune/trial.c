@@ -266,6 +266,7 @@ static void walk(void* data) {
 trial_result trial_run(trial_bench* bench, const pipeline* p, const trial_step* steps) {
   trial t = {.bench = bench, .p = p, .steps = steps, .result.value = NAN};
   heap_guard(&t.heap, walk, &t);
+  t.result.lacked_memory = t.heap.has_refused || bench->task->heap->has_refused;
   heap_release(&t.heap);
   return t.result;
 }

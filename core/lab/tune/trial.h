@@ -25,8 +25,9 @@ typedef struct trial_step {
 } trial_step;
 
 typedef struct trial_result {
-  double value;   // NaN if the module failed
-  uint64_t work;  // the instructions that the module had at each step that was not idle
+  double value;        // NaN if the module failed
+  uint64_t work;       // the instructions that the module had at each step that was not idle
+  bool lacked_memory;  // so the value, and what was put in the memo, mean nothing
 } trial_result;
 
 // Set the first group and zero the rest.
