@@ -1,5 +1,6 @@
 // Constant evaluation: turns constants into plain numbers and back, and takes composites apart.
 // Plugins pass arbitrary words, so each is checked before it is read as a handle.
+#include <math.h>
 #include <string.h>
 
 #include "core/analysis/arithmetic.h"
@@ -101,6 +102,15 @@ static uint32_t float_widths(const numbers* values, uint32_t count) {
   return widths;
 }
 
+// WGSL has no constant for an infinity or a NaN, and naga refuses a shader that has one. Shaders
+// make them from the bits of an integer instead, so that instruction has to stay.
+static bool makes_non_finite(const numbers* operand, const numbers* result) {
+  for (uint32_t i = 0; !operand->is_float && result->is_float && i < result->count; i++) {
+    if (!isfinite(arithmetic_decode(result->bits[i], result->width))) return true;
+  }
+  return false;
+}
+
 static spvp_inst calculate(ir_module* ir, spvp_inst context, uint32_t operation, spvp_type type,
                            spvp_span words) {
   const spvp_module* m = &ir->view;
@@ -128,6 +138,9 @@ static spvp_inst calculate(ir_module* ir, spvp_inst context, uint32_t operation,
       operation == SpvOpBitcast || operation == SpvOpSelect || operation == SpvOpTranspose;
   uint32_t widths = float_widths(operands, words.count) | float_widths(results, count);
   if (!float_rules_accept(ir, context, moves_bits ? 0 : widths, caveats)) return 0;
+  if (operation != SpvOpSelect && makes_non_finite(operands, results) && spvp_is_structured(m)) {
+    return 0;
+  }
   for (uint32_t i = 0; i < count; i++) parts[i] = make_numbers(ir, parts[i], &results[i]);
   return is_pair ? make_composite(ir, type, parts, count) : parts[0];
 }

@@ -3,6 +3,7 @@
 
 #include "core/analysis/analysis.h"
 #include "core/analysis/semantics.h"
+#include "core/analysis/signedness.h"
 #include "core/codec/literal.h"
 #include "core/ir/edit.h"
 #include "core/ir/storage.h"
@@ -253,4 +254,5 @@ const spvp_host host_table = {
     .may_speculate = may_speculate,
     .may_be_poison = may_be_poison,
     .may_pass_phi = may_pass_phi,
+    .signs_agree = analysis_signs_agree,
 };

@@ -5,7 +5,7 @@
 #include "plugins/buffers/buffers.h"
 
 // The most instructions between a clamp and the variable whose length it uses.
-enum { DEEPEST_BOUND = 6 };
+enum { DEEPEST_BOUND = 7 };
 
 typedef struct clamper {
   spvp_module* m;
@@ -85,15 +85,19 @@ static spvp_inst last_index(clamper* c, spvp_cursor at, spvp_inst length, spvp_t
   }
   spvp_type own = spvp_type_of(m, length);
   spvp_inst one = spvp_constant(m, own, 1);
-  if (spvp_width(m, type) > spvp_width(m, own)) {
+  // A length needs no upper bound if every value that it can have fits the index.
+  if (spvp_width(m, type) > spvp_width(m, own) - spvp_is_signed(m, own)) {
     length = spvp_emit(m, at, SpvOpExtInst, own, glsl_set(c), GLSLstd450UMax, length, one);
   } else {
     length = spvp_emit(m, at, SpvOpExtInst, own, glsl_set(c), GLSLstd450UClamp, length, one,
                        spvp_constant(m, own, most + 1));
   }
+  // The result gets the index's very type, since naga refuses a clamp of mixed signedness.
+  if (spvp_width(m, type) == spvp_width(m, own))
+    return spvp_emit(m, at, SpvOpISub, type, length, one);
   spvp_inst last = spvp_emit(m, at, SpvOpISub, own, length, one);
-  if (spvp_width(m, type) == spvp_width(m, own)) return last;
-  return spvp_emit(m, at, SpvOpUConvert, spvp_int_type(m, spvp_width(m, type), false), last);
+  last = spvp_emit(m, at, SpvOpUConvert, spvp_int_type(m, spvp_width(m, type), false), last);
+  return spvp_type_of(m, last) == type ? last : spvp_emit(m, at, SpvOpBitcast, type, last);
 }
 
 // Whether `old` is computed just as the instructions from handle `first_new` on compute `fresh`.

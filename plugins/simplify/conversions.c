@@ -1,6 +1,20 @@
 // Rules for conversions and bitcasts.
 #include "plugins/simplify/simplifier.h"
 
+// Whether the integer comes from an instruction whose types disagree with its opcode, as those of
+// glslang's findMSB and bitCount do. A translator may give it another type than it has, which a
+// cast then puts right.
+static bool may_be_mistyped(const spvp_module* m, spvp_inst value) {
+  enum { MAX_COPIES = 4 };
+  for (uint32_t i = 0; i < MAX_COPIES; i++) {
+    SpvOp opcode = spvp_opcode(m, value);
+    if (opcode != SpvOpCompositeExtract && opcode != SpvOpVectorShuffle) break;
+    value = spvp_operand(m, value, 0);
+  }
+  return !spvp_signs_agree(m, spvp_opcode(m, value), spvp_type_of(m, value),
+                           spvp_operands(m, value, 0));
+}
+
 // Whether it only changes the signedness of an integer. Relaxed precision extends values by their
 // type's signedness, so there the cast has an effect.
 static bool is_sign_cast(const spvp_module* m, spvp_inst inst) {
@@ -9,10 +23,18 @@ static bool is_sign_cast(const spvp_module* m, spvp_inst inst) {
   spvp_type from = spvp_type_of(m, source);
   spvp_type to = spvp_type_of(m, inst);
   return spvp_is_int(m, from) && spvp_is_int(m, to) && spvp_width(m, from) == spvp_width(m, to) &&
-         !spvp_is(m, source, SPVP_RELAXED_PRECISION);
+         !spvp_is(m, source, SPVP_RELAXED_PRECISION) && !may_be_mistyped(m, source);
 }
 
-// The opcode says how these read their operands, whatever the types.
+// Whether the instruction at hand can take `value` as its first or second operand.
+static bool agrees_with_operand(const simplifier* s, uint32_t index, spvp_inst value) {
+  uint32_t words[] = {spvp_operand(s->m, s->inst, 0), spvp_operand(s->m, s->inst, 1)};
+  words[index] = value;
+  return spvp_signs_agree(s->m, (SpvOp)s->operation, s->type,
+                          spvp_span_of(words, words[1] ? 2 : 1));
+}
+
+// The opcode says how these read their operands, so most need no cast.
 bool simplify_signedness(simplifier* s) {
   const spvp_module* m = s->m;
   if (spvp_is(m, s->inst, SPVP_RELAXED_PRECISION)) return false;
@@ -21,7 +43,10 @@ bool simplify_signedness(simplifier* s) {
     if (!is_sign_cast(m, operand)) continue;
     // Drivers extend a narrow index by its type.
     if (spvp_is_pointer(m, s->type) && !is_ordinary(m, spvp_type_of(m, operand))) continue;
-    return set_operand(s, i, spvp_operand(m, operand, 0));
+    spvp_inst source = spvp_operand(m, operand, 0);
+    if (spvp_is_pointer(m, s->type) || agrees_with_operand(s, i, source)) {
+      return set_operand(s, i, source);
+    }
   }
   return false;
 }
@@ -37,14 +62,15 @@ bool simplify_bitcast(simplifier* s) {
   if (spvp_type_of(m, source) == s->type) return become(s, source);
   if (merges(s, source, SpvOpBitcast, 0)) {
     spvp_inst origin = spvp_operand(m, source, 0);
-    if (spvp_type_of(m, origin) == s->type) return become(s, origin);
+    if (spvp_type_of(m, origin) == s->type) return !may_be_mistyped(m, origin) && become(s, origin);
     bool are_numbers = spvp_width(m, s->type) && spvp_width(m, spvp_type_of(m, source)) &&
                        spvp_width(m, spvp_type_of(m, origin));
 
     return are_numbers && set_operand(s, 0, origin);
   }
   if (!is_sign_cast(m, s->inst) || !gives_either_signedness(spvp_opcode(m, source)) ||
-      !is_only_for(m, source, s->inst)) {
+      !is_only_for(m, source, s->inst) ||
+      !spvp_signs_agree(m, spvp_opcode(m, source), s->type, spvp_operands(m, source, 0))) {
     return false;
   }
   spvp_set_operand(m, source, SPVP_RESULT_TYPE, s->type);

@@ -120,7 +120,8 @@ bool rewrite_span(simplifier* s, uint32_t operation, spvp_span arguments) {
   spvp_module* m = s->m;
   uint32_t words[5];
   spvp_span operands = spell(m, operation, arguments, words);
-  if (!operands.count) return false;
+  if (!operands.count || !spvp_signs_agree(m, opcode_of(operation), s->type, operands))
+    return false;
   release_operands(s, s->inst);
   spvp_rewrite_span(m, s->inst, opcode_of(operation), s->type, operands);
   // What was promised of the old operands need not hold for the new.

@@ -57,7 +57,8 @@ static inline void focus_on(simplifier* s, spvp_inst inst) {
 
 // Replaces the instruction by a value, through a bitcast if only their signedness differs.
 bool become(simplifier* s, spvp_inst value);
-// Makes it another operation of the same type. False if that needs an import that the module lacks.
+// Makes it another operation of the same type. False if that needs an import that the module lacks,
+// or if its integer types would not agree with it (spvp_signs_agree).
 bool rewrite_span(simplifier* s, uint32_t operation, spvp_span arguments);
 bool set_operand(simplifier* s, uint32_t index, spvp_inst value);
 bool erase(simplifier* s);

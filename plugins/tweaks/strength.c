@@ -28,7 +28,11 @@ static void reduce(spvp_module* m, spvp_inst inst, SpvOp cheaper) {
   }
   uint64_t bits = cheaper == SpvOpBitwiseAnd ? power - 1 : exponent;
   spvp_inst amount = spvp_splat(m, type, spvp_constant(m, spvp_scalar_type(m, type), bits));
-  spvp_rewrite(m, inst, cheaper, type, spvp_operand(m, inst, !side), amount);
+  spvp_inst base = spvp_operand(m, inst, !side);
+  if (!spvp_signs_agree(m, cheaper, type, SPVP_WORDS(base, amount))) {
+    base = spvp_emit(m, spvp_before(m, inst), SpvOpBitcast, type, base);
+  }
+  spvp_rewrite(m, inst, cheaper, type, base, amount);
 }
 
 spvp_status reduce_strength(spvp_module* m, spvp_function function) {

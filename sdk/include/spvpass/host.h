@@ -96,6 +96,7 @@ typedef struct spvp_host {
   bool (*may_speculate)(const spvp_module* m, spvp_inst inst);
   bool (*may_be_poison)(const spvp_module* m, spvp_inst value);
   bool (*may_pass_phi)(const spvp_module* m, spvp_inst value);
+  bool (*signs_agree)(const spvp_module* m, SpvOp opcode, spvp_type type, spvp_span words);
 } spvp_host;
 
 // A span of the listed words, valid to the end of the statement.

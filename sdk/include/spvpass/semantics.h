@@ -184,9 +184,19 @@ SPVP_INLINE bool spvp_same_value(spvp_module* m, spvp_inst a, spvp_inst b) {
 
 // The liberties that may be taken with a float instruction, as an SpvFPFastMathModeMask: what the
 // target allows, less what NoContraction, FPFastMathMode, float controls, an Invariant output or
-// `float: exact` forbid.
+// `float: exact` forbid. Unless the pipeline has `float: fast`, only arithmetic with a constant
+// operand may be regrouped, and a minimum, maximum, clamp, select or comparison has no flags. A
+// rule that merges instructions needs its flags from each.
 SPVP_INLINE uint32_t spvp_fast_math(spvp_module* m, spvp_inst inst) {
   return m->host->fast_math(m, inst);
+}
+
+// Whether the integer types of an instruction with this opcode, result type and operands have the
+// signedness that the opcode implies. SPIR-V does not require that, but naga goes by the types, so
+// ask before you drop a cast or choose a signed or unsigned operation.
+SPVP_INLINE bool spvp_signs_agree(const spvp_module* m, SpvOp opcode, spvp_type type,
+                                  spvp_span words) {
+  return m->host->signs_agree(m, opcode, type, words);
 }
 
 // The constant that an operation gives for these operands, under the float rules of the instruction
