@@ -35,7 +35,9 @@ passes:
   - if-conversion
   - {pass: simplify-cfg, options: {convert-ifs: false}}
   # Simpler flow shows more constants, and those can decide further branches and indices.
-  - repeat: {max: 4, while: [copy-propagate-arrays, scalar-replacement, vectorize, simplify-cfg]}
+  - repeat:
+      max: 4
+      while: [copy-propagate-arrays, scalar-replacement, vectorize, reduce-load-size, simplify-cfg]
     passes:
       - copy-propagate-arrays
       - scalar-replacement
@@ -46,6 +48,8 @@ passes:
       - vector-dce
       - redundancy-elimination
       - eliminate-dead-code-aggressive
+      # Dead code may have been all that used the rest of a struct.
+      - reduce-load-size
       # Vectorised arms may now be short enough.
       - if-conversion
       - {pass: simplify-cfg, options: {convert-ifs: false}}

@@ -34,6 +34,8 @@ passes:
       - vectorize
       - vector-dce
       - eliminate-dead-code-aggressive
+      # May add a few bytes, but SPIRV-Cross cannot convert some loads of whole structs to HLSL.
+      - reduce-load-size
       # Bodies have shrunk, so these may now find more.
       - eliminate-dead-arguments
       - merge-functions
