@@ -96,6 +96,10 @@ static int run(cli* c) {
   if (has_pipeline == (c->operands.count != 0)) {
     return cli_usage_error(c, "Give one thing to test: -p, --passes, or a command after --.");
   }
+  if (!has_pipeline && cli_has(c, "define")) {
+    diag_report(c->sink, DIAG_WARNING, (diag_place){0},
+                "--define has no effect, as it is for a pipeline that is given with -p.");
+  }
   if (!has_pipeline) return run_against(c, NULL);
   // That blames an invalid module on the pass that made it.
   if (!cli_has(c, "verify"))

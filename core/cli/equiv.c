@@ -7,6 +7,7 @@
 #include "core/cli/validator_flags.h"
 #include "core/codec/input.h"
 #include "core/interpret/interpret.h"
+#include "core/support/printable.h"
 
 enum { EXIT_SAME, EXIT_DIFFERENT, EXIT_UNUSABLE, EXIT_UNDECIDED };
 
@@ -42,10 +43,12 @@ static int print_report(cli* c, const equiv_report* r) {
   static const int statuses[] = {[EQUIV_SAME] = EXIT_SAME,
                                  [EQUIV_DIFFERENT] = EXIT_DIFFERENT,
                                  [EQUIV_UNDECIDED] = EXIT_UNDECIDED};
+  char finding[PRINTABLE_GROWTH * sizeof r->text];
+  printable_message(finding, sizeof finding, r->text);
   text out = {.heap = c->heap};
   text_format(
       &out, "%s%s\n%u of %u runs agreed. The inputs reached %u of the original's %u blocks.\n",
-      headings[r->verdict], r->text, r->compared_runs, r->runs, r->reached_blocks, r->blocks);
+      headings[r->verdict], finding, r->compared_runs, r->runs, r->reached_blocks, r->blocks);
   return cli_print(c, &out) == CLI_DONE ? statuses[r->verdict] : EXIT_UNUSABLE;
 }
 

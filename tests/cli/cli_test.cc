@@ -644,6 +644,11 @@ TEST_F(TextTest, AbNeedsOnlyOnePipelineToTestADefine) {
   EXPECT_EQ(Spvpass(command + "-D shadw").status, 1);
 }
 
+TEST_F(TextTest, ACampaignAgainstACommandWarnsOfADefine) {
+  EXPECT_THAT(Spvpass("campaign --corpus in.spv -D debug -- true").err,
+              HasSubstr("warning: --define has no effect"));
+}
+
 TEST_F(TextTest, WrittenPipelinesKeepStringsAsStrings) {
   Ship("performance", "passes: [echo]");
   const std::pair<const char*, const char*> rows[] = {
@@ -666,12 +671,11 @@ TEST_F(TextTest, MessagesAndReportsEscapeAModulesStrings) {
   WriteFile("extended.spvasm",
             Replaced(Probe(), "OpMemoryModel", "OpExtension " + quoted + "\nOpMemoryModel"));
   WriteFile("invalid.spvasm", Replaced(ReadFile("named.spvasm"), " %colour %unused_input", ""));
-  for (const char* command :
-       {"run --passes count-down extended.spvasm -o out.spv", "val invalid.spvasm"}) {
+  for (const char* command : {"run --passes count-down extended.spvasm -o out.spv",
+                              "val invalid.spvasm", "equiv named.spvasm in.spvasm"}) {
     Result result = Spvpass(command);
     EXPECT_THAT(result.out + result.err, AllOf(IsEscaped(), Not(HasSubstr("\nin.spv")))) << command;
   }
-  EXPECT_THAT(Spvpass("equiv named.spvasm in.spvasm").out, IsEscaped());
   EXPECT_THAT(Spvpass("run --passes a --print-all named.spvasm -o out.spv").err, IsEscaped());
 }
 

@@ -419,8 +419,8 @@ TEST_F(ProgramTest, TextMeansTheSameHoweverItIsSaved) {
 
 TEST_F(ProgramTest, CaseFilesMeanTheSameHoweverTheyAreSaved) {
   for (std::string expectation : {"never", "has"}) {
-    const std::string text =
-        "; passes: strip-debug\n; " + expectation + ": OpSource\n" + ReadFile("in.spvasm");
+    const std::string text = "; passes: {include: performance}\n; " + expectation +
+                             ": OpFunctionCall\n" + ReadFile("in.spvasm");
     for (const std::string& variant : {Everywhere(text, '\n', "\r"), "\xEF\xBB\xBF" + text,
                                        Utf16(Everywhere(text, '\n', " \r\n"), false)}) {
       WriteFile("case.spvasm", variant);
