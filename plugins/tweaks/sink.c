@@ -32,9 +32,18 @@ static bool may_sink(spvp_module* m, spvp_inst inst, const spvp_list* stores) {
   return true;
 }
 
+// A block that breaks is in no natural loop, but invocations still run it trip by trip. An index
+// that is uniform there need not be after the merge block.
+static bool share_loops(const spvp_loops* loops, const spvp_constructs* constructs, spvp_block home,
+                        spvp_block target) {
+  spvp_block loop = spvp_construct_of(constructs, home)->loop;
+  return spvp_loop_of(loops, target) == spvp_loop_of(loops, home) &&
+         (!loop || target == home || spvp_tree_contains(&constructs->nesting, loop, target));
+}
+
 // 0 if it stays.
 static spvp_block find_target(const spvp_tree* dominators, const spvp_loops* loops,
-                              spvp_inst inst) {
+                              const spvp_constructs* constructs, spvp_inst inst) {
   const spvp_module* m = dominators->rows.module;
   spvp_block home = spvp_parent(m, inst);
   spvp_block target = 0;
@@ -46,7 +55,7 @@ static spvp_block find_target(const spvp_tree* dominators, const spvp_loops* loo
     if (!spvp_tree_contains(dominators, home, block)) return 0;
     if (!target) target = block;
     while (!spvp_tree_contains(dominators, target, block) ||
-           spvp_loop_of(loops, target) != spvp_loop_of(loops, home)) {
+           !share_loops(loops, constructs, home, target)) {
       if (++climbed > LONGEST_CLIMB) return 0;
       target = spvp_tree_parent(dominators, target);
     }
@@ -58,6 +67,7 @@ static spvp_block find_target(const spvp_tree* dominators, const spvp_loops* loo
 spvp_status sink_code(spvp_module* m, spvp_function function) {
   const spvp_tree* dominators = spvp_get_dominators(m, function);
   const spvp_loops* loops = spvp_get_loops(m, function);
+  const spvp_constructs* constructs = spvp_get_constructs(m, function);
   spvp_list stores = {0};
   bool knows_stores = list_stores(m, function, &stores);
   spvp_list candidates = {0};
@@ -67,7 +77,7 @@ spvp_status sink_code(spvp_module* m, spvp_function function) {
     }
   }
   for (spvp_inst inst; (inst = spvp_pop(m, &candidates));) {
-    spvp_block target = find_target(dominators, loops, inst);
+    spvp_block target = find_target(dominators, loops, constructs, inst);
     if (target) spvp_move(m, inst, spvp_at_body(m, target));
   }
   return SPVP_OK;
