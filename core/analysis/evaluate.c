@@ -102,11 +102,11 @@ static uint32_t float_widths(const numbers* values, uint32_t count) {
   return widths;
 }
 
-// WGSL has no constant for an infinity or a NaN, and naga refuses a shader that has one. Shaders
-// make them from the bits of an integer instead, so that instruction has to stay.
-static bool makes_non_finite(const numbers* operand, const numbers* result) {
-  for (uint32_t i = 0; !operand->is_float && result->is_float && i < result->count; i++) {
-    if (!isfinite(arithmetic_decode(result->bits[i], result->width))) return true;
+static bool has_non_finite(const numbers* values, uint32_t count) {
+  for (const numbers* value = values; value < values + count; value++) {
+    for (uint32_t i = 0; value->is_float && i < value->count; i++) {
+      if (!isfinite(arithmetic_decode(value->bits[i], value->width))) return true;
+    }
   }
   return false;
 }
@@ -138,7 +138,10 @@ static spvp_inst calculate(ir_module* ir, spvp_inst context, uint32_t operation,
       operation == SpvOpBitcast || operation == SpvOpSelect || operation == SpvOpTranspose;
   uint32_t widths = float_widths(operands, words.count) | float_widths(results, count);
   if (!float_rules_accept(ir, context, moves_bits ? 0 : widths, caveats)) return 0;
-  if (operation != SpvOpSelect && makes_non_finite(operands, results) && spvp_is_structured(m)) {
+  // WGSL has no constant for an infinity or a NaN, and naga refuses a shader that has one. So an
+  // instruction that makes one, by overflow or from the bits of an integer, has to stay.
+  if (has_non_finite(results, count) && !has_non_finite(operands, words.count) &&
+      spvp_is_structured(m)) {
     return 0;
   }
   for (uint32_t i = 0; i < count; i++) parts[i] = make_numbers(ir, parts[i], &results[i]);
