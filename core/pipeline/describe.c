@@ -61,6 +61,13 @@ static void add_steps(text* out, const pipeline* p) {
   }
 }
 
+static void add_finishers(text* out, const pipeline* p) {
+  for (uint32_t i = 0; i < p->finishers.count; i++) {
+    const step* s = p->finishers.items[i];
+    if (s->binding) text_format(out, "finishing pass, where it is needed: %s\n", s->name);
+  }
+}
+
 static void add_left_out(text* out, const pipeline* p) {
   const char* heading = "left out:\n";
   for (uint32_t i = 0; i < p->steps.count; i++) {
@@ -75,6 +82,7 @@ void pipeline_describe(const pipeline* p, text* out) {
   text_format(out, "pipeline: %s\n", p->name);
   settings_describe(&p->settings, out);
   add_steps(out, p);
+  add_finishers(out, p);
   for (uint32_t i = 0; i < p->checks.count; i++) {
     text_add(out, i ? "  " : "checks:\n  ");
     add_binding(out, p->checks.items[i]);

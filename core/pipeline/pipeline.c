@@ -1,7 +1,7 @@
 // Takes a pipeline through the stages of loading.
 #include <stdlib.h>
 
-#include "core/pipeline/loading.h"
+#include "core/pipeline/finishing.h"
 
 // One of a name, text or entries.
 typedef struct request {
@@ -121,6 +121,7 @@ static void run_stages(void* data) {
   bind_all(l);
   place_floating_steps(l, 0);
   check_properties(l);
+  bind_finishers(l);
   bind_record(l);
   check_option_overrides(l);
   p->settings.validate.grammar = p->settings.validate_input.grammar = p->plugins.grammar;

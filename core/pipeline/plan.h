@@ -29,6 +29,7 @@ typedef struct binding {
   const char** spellings;  // by option; NULL for a default
   uint32_t index;          // in pipeline.bindings
   property_set needs, provides, invalidates;
+  const struct binding* finisher;  // what has to run at the end if this changes a module, or NULL
   // A step that the host runs itself has one of these.
   const fuzz_plan* plan;
   const fuzz_record* record;
@@ -75,6 +76,7 @@ struct pipeline {
   const node* root;  // of its outermost file, or NULL
   pipeline_settings settings;
   step_vec steps;
+  step_vec finishers;  // see finishing.c; one that no plugin has lacks a binding
   VEC(const binding*) checks;
   VEC(binding*) bindings;
   VEC(const char*) properties;

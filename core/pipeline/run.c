@@ -3,7 +3,7 @@
 
 #include "core/codec/write.h"
 #include "core/ir/copy.h"
-#include "core/pipeline/runner.h"
+#include "core/pipeline/finishing.h"
 #include "core/validate/load.h"
 
 struct parsed_module {
@@ -127,11 +127,13 @@ static bool run_candidate(runner* r) {
 
 void prepare_run(runner* r) {
   r->memory = heap_zeroed(r->job->heap, r->p->bindings.count, sizeof *r->memory);
+  r->is_due = heap_zeroed(r->job->heap, r->p->bindings.count, sizeof *r->is_due);
   if (r->p->settings.preserve) r->record = preserve_record(r->ir, r->p->settings.preserve);
 }
 
 bool finish_run(runner* r) {
-  return may_go_on(r) && validate_output(r) && run_checks(r) && may_go_on(r) && write_output(r);
+  return run_finishers(r) && may_go_on(r) && validate_output(r) && run_checks(r) && may_go_on(r) &&
+         write_output(r);
 }
 
 static void run(void* data) {

@@ -42,7 +42,8 @@ typedef struct pipeline_job {
   const void* bytes;  // binary, hex text or assembly; they must outlive the result
   size_t size;
   diag_sink* sink;
-  bool checked;  // distrust plugins and the host, at a cost; the real writer always runs
+  bool checked;          // distrust plugins and the host, at a cost; the real writer always runs
+  bool skips_finishers;  // runs only the listed passes, to test them
   const pipeline_observer* observers;
   uint32_t observer_count;
   const parsed_module* parsed;         // unless NULL, the input in place of `bytes`

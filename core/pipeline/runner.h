@@ -6,6 +6,7 @@
 #include "core/pipeline/fuzzing.h"
 #include "core/pipeline/plan.h"
 #include "core/pipeline/preserve.h"
+#include "core/plugin/invoke.h"
 
 typedef struct runner {
   const pipeline* p;
@@ -18,6 +19,7 @@ typedef struct runner {
 
   // By binding: what invoke_pass remembers of a pass, or whether a check has held.
   uint64_t* memory;
+  bool* is_due;  // by binding: a pass that this one finishes has changed the module
   property_set properties;
   uint32_t change_count;
   const binding* last_changer;
@@ -53,6 +55,9 @@ bool finish_run(runner* r);
 // False after reporting that the job was cancelled. Jumps to the heap_guard if the job has lacked
 // memory at any point.
 bool may_go_on(const runner* r);
+
+// Runs a pass, and leaves its transaction open if it changed the module.
+pass_outcome invoke_binding(runner* r, const binding* b, diag_sink* sink);
 
 // Runs the binding of a fuzz step or a record. What it applies is committed, even if it then fails.
 step_outcome run_fuzzing(runner* r, const binding* b);

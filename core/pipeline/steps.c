@@ -3,7 +3,6 @@
 
 #include "core/ir/transaction.h"
 #include "core/pipeline/runner.h"
-#include "core/plugin/invoke.h"
 
 #define FOREACH_OBSERVER(r, o, hook)                                            \
   for (const pipeline_observer *o = (r)->job->observers,                        \
@@ -144,6 +143,7 @@ static void note_change(runner* r, const binding* b) {
   r->change_count++;
   r->has_several_changers |= r->last_changer && r->last_changer->target != b->target;
   r->last_changer = b;
+  if (b->finisher) r->is_due[b->finisher->index] = true;
   if (r->has_unknown_extension) look_for_unknown_extensions(r);
   if (verifies_each(r)) note_checks_that_hold(r);
   remember_meaning(r);
@@ -159,6 +159,14 @@ static step_outcome attempt_fuzzing(runner* r, const binding* b) {
   return outcome;
 }
 
+pass_outcome invoke_binding(runner* r, const binding* b, diag_sink* sink) {
+  invocation call = invocation_of(r, b, sink);
+  enter_plugin(r, &b->action);
+  pass_outcome outcome = invoke_pass(r->ir, &b->target->pass, &call, &r->memory[b->index]);
+  enter_plugin(r, NULL);
+  return outcome;
+}
+
 static step_outcome attempt_pass(runner* r, const binding* b, diag_sink* sink) {
   if (b->plan || b->record) return attempt_fuzzing(r, b);
   property_set missing = b->needs & ~r->properties;
@@ -168,10 +176,7 @@ static step_outcome attempt_pass(runner* r, const binding* b, diag_sink* sink) {
                b->action.name, r->p->properties.items[__builtin_ctzll(missing)]);
     return STEP_FAILED;
   }
-  invocation call = invocation_of(r, b, sink);
-  enter_plugin(r, &b->action);
-  pass_outcome outcome = invoke_pass(r->ir, &b->target->pass, &call, &r->memory[b->index]);
-  enter_plugin(r, NULL);
+  pass_outcome outcome = invoke_binding(r, b, sink);
   if (outcome == PASS_FAILED) return STEP_FAILED;
   if (outcome == PASS_CHANGED && !is_acceptable(r, b, sink)) {
     r->memory[b->index] = 0;

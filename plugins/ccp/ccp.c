@@ -160,4 +160,5 @@ static const spvp_pass PASSES[] = {{
     .run_function = propagate,
 }};
 
-SPVP_PLUGIN(.name = "ccp", .version = "1.0", .passes = SPVP_ARRAY(PASSES));
+SPVP_PLUGIN(.name = "ccp", .version = "1.0", .passes = SPVP_ARRAY(PASSES),
+            .finished_by = "portable-loops");

@@ -60,4 +60,5 @@ static const spvp_pass passes[] = {
      .options = SPVP_ARRAY(simplify_options)},
 };
 
-SPVP_PLUGIN(.name = "control-flow", .version = "1.0", .passes = SPVP_ARRAY(passes));
+SPVP_PLUGIN(.name = "control-flow", .version = "1.0", .passes = SPVP_ARRAY(passes),
+            .finished_by = "portable-loops");

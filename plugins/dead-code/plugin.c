@@ -59,4 +59,5 @@ static const spvp_pass passes[] = {
     },
 };
 
-SPVP_PLUGIN(.name = "dead-code", .version = "1.0", .passes = SPVP_ARRAY(passes));
+SPVP_PLUGIN(.name = "dead-code", .version = "1.0", .passes = SPVP_ARRAY(passes),
+            .finished_by = "portable-loops");

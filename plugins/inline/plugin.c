@@ -119,4 +119,5 @@ static const spvp_pass passes[] = {
      .run = merge_functions},
 };
 
-SPVP_PLUGIN(.name = "inline", .version = "1.0", .passes = SPVP_ARRAY(passes));
+SPVP_PLUGIN(.name = "inline", .version = "1.0", .passes = SPVP_ARRAY(passes),
+            .finished_by = "portable-loops");

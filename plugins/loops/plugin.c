@@ -58,7 +58,9 @@ static const spvp_pass passes[] = {
      .run_function = hoist_invariants},
     {.name = "portable-loops",
      .summary = "Rewrites the shapes of loop that SPIRV-Cross would translate wrongly.",
+     .flags = SPVP_PASS_OPTIMIZES,
      .run_function = make_loops_portable},
 };
 
-SPVP_PLUGIN(.name = "loops", .version = "1.0", .passes = SPVP_ARRAY(passes));
+SPVP_PLUGIN(.name = "loops", .version = "1.0", .passes = SPVP_ARRAY(passes),
+            .finished_by = "portable-loops");

@@ -51,4 +51,5 @@ static const spvp_pass passes[] = {
     },
 };
 
-SPVP_PLUGIN(.name = "redundancy", .version = "1.0", .passes = SPVP_ARRAY(passes));
+SPVP_PLUGIN(.name = "redundancy", .version = "1.0", .passes = SPVP_ARRAY(passes),
+            .finished_by = "portable-loops");

@@ -26,4 +26,5 @@ static const spvp_pass PASSES[] = {
      .run_function = vectorize},
 };
 
-SPVP_PLUGIN(.name = "simplify", .version = "1.0", .passes = SPVP_ARRAY(PASSES));
+SPVP_PLUGIN(.name = "simplify", .version = "1.0", .passes = SPVP_ARRAY(PASSES),
+            .finished_by = "portable-loops");

@@ -378,4 +378,5 @@ static const spvp_pass passes[] = {{
     .provides = "ssa",
 }};
 
-SPVP_PLUGIN(.name = "ssa-rewrite", .version = "1.0", .passes = SPVP_ARRAY(passes));
+SPVP_PLUGIN(.name = "ssa-rewrite", .version = "1.0", .passes = SPVP_ARRAY(passes),
+            .finished_by = "portable-loops");

@@ -60,4 +60,5 @@ static const spvp_pass passes[] = {
     },
 };
 
-SPVP_PLUGIN(.name = "variables", .version = "1.0", .passes = SPVP_ARRAY(passes));
+SPVP_PLUGIN(.name = "variables", .version = "1.0", .passes = SPVP_ARRAY(passes),
+            .finished_by = "portable-loops");

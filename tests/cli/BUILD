@@ -69,3 +69,13 @@ host_test(
     local_defines = ["PEER_PROGRAM='\"$(rootpath @oracle//:bin/spirv-opt)\"'"],
     deps = ["//tests/plugin:sandbox"],
 )
+
+host_test(
+    name = "finishing_test",
+    srcs = ["finishing_test.cc"],
+    data = [
+        "//plugins/loops",
+        "//plugins/ssa-rewrite",
+    ],
+    deps = [":fixture"],
+)

@@ -81,6 +81,7 @@ static bool run_pipeline(case_runner* r) {
                       .size = strlen(r->result->file.source),
                       .sink = &(diag_sink){.report = hold, .user = r, .file = r->path},
                       .checked = !r->skips_passes,
+                      .skips_finishers = true,
                       .observers = observers,
                       .observer_count = COUNT_OF(observers)};
   if (r->result->file.bound) {
