@@ -83,7 +83,8 @@ static int reduce(cli* c, const pipeline* p) {
 static int run(cli* c) {
   if (c->operands.count < 2) return cli_usage_error(c, "Name a module, and after -- a command.");
   const char* output = cli_output(c);
-  if (!output || !strcmp(output, "-"))
+  // Each smaller module replaces the one before, which a stream cannot do.
+  if (!output || file_stream_of(output) >= 0)
     return cli_usage_error(c, "Name a file for the reduced module with -o.");
   pipeline_request request = {0};
   if (!cli_request_add_all(c, &request)) return CLI_USAGE;

@@ -4,6 +4,7 @@
 
 #include <limits.h>
 #include <string.h>
+#include <sys/stat.h>
 
 #include "core/support/file.h"
 
@@ -30,6 +31,7 @@ typedef struct file_stream {
   bool is_named;   // the path stands for a stream, as /dev/stderr and /proc/PID/fd/3 do
 } file_stream;
 
-file_stream file_find_stream(const char* path);
+// `entry` is what lstat says of the path.
+file_stream file_find_stream(const char* path, const struct stat* entry);
 
 #endif

@@ -27,6 +27,7 @@ static bool is_output_stream(int descriptor) {
 }
 
 static int search_descriptors(const struct stat* file) {
+  if (!S_ISREG(file->st_mode)) return -1;
   struct pollfd all[SEARCHED_DESCRIPTORS];
   for (int i = 0; i < SEARCHED_DESCRIPTORS; i++) all[i] = (struct pollfd){.fd = i};
   // One call rules out those that are closed.
@@ -47,9 +48,8 @@ static int descriptor_of_link(const char* path) {
   return is_descriptor ? (int)strtol(name, NULL, 10) : -1;
 }
 
-file_stream file_find_stream(const char* path) {
-  if (is_standard_stream(path) || !strcmp(path, "/dev/stdout"))
-    return (file_stream){STDOUT_FILENO, true};
+file_stream file_find_stream(const char* path, const struct stat* entry) {
+  if (!S_ISLNK(entry->st_mode)) return (file_stream){search_descriptors(entry), false};
   struct stat file;
   if (stat(path, &file)) return (file_stream){-1, false};
   char link[PATH_MAX];
@@ -58,11 +58,13 @@ file_stream file_find_stream(const char* path) {
   for (int i = 0; named < 0 && i < FILE_MAX_LINKS && file_follow_link(link); i++)
     named = descriptor_of_link(link);
   if (named >= 0 && is_open_on(named, &file)) return (file_stream){named, true};
-  return (file_stream){S_ISREG(file.st_mode) ? search_descriptors(&file) : -1, named >= 0};
+  return (file_stream){search_descriptors(&file), named >= 0};
 }
 
-bool file_is_standard_output(const char* path) {
-  return file_find_stream(path).descriptor == STDOUT_FILENO;
+int file_stream_of(const char* path) {
+  if (is_standard_stream(path) || !strcmp(path, "/dev/stdout")) return STDOUT_FILENO;
+  struct stat entry;
+  return lstat(path, &entry) ? -1 : file_find_stream(path, &entry).descriptor;
 }
 
-int file_stream_of(const char* path) { return file_find_stream(path).descriptor; }
+bool file_is_standard_output(const char* path) { return file_stream_of(path) == STDOUT_FILENO; }

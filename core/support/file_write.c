@@ -111,9 +111,10 @@ static int create(const char* path, const file_source* source) {
   return error || (is_named && announce(path)) ? error : replace(path, NULL, source);
 }
 
-static int write_existing(const char* path, const file_source* source) {
-  struct stat old;
-  bool exists = !stat(path, &old);
+// `old` is what lstat says of the path.
+static int write_existing(const char* path, struct stat old, const file_source* source) {
+  bool is_link = S_ISLNK(old.st_mode);
+  bool exists = !is_link || !stat(path, &old);
   if (exists && !S_ISREG(old.st_mode)) {
     return write_and_close(open(path, O_WRONLY | O_CLOEXEC), source);
   }
@@ -121,7 +122,7 @@ static int write_existing(const char* path, const file_source* source) {
   if (exists && access(path, W_OK)) return errno;
   char target[PATH_MAX];
   (void)snprintf(target, sizeof target, "%s", path);
-  int error = follow_links(target);
+  int error = is_link ? follow_links(target) : 0;
   return error ? error : replace(target, exists ? &old : NULL, source);
 }
 
@@ -142,12 +143,12 @@ static bool write_path(const char* path, const file_source* source, bool is_modu
   struct stat entry;
   if (lstat(path, &entry))
     return file_conclude(sink, action, path, errno == ENOENT ? create(path, source) : errno);
-  file_stream stream = file_find_stream(path);
+  file_stream stream = file_find_stream(path, &entry);
   if (stream.descriptor < 0) {
     // A path can also name a stream of another process.
     int error = stream.is_named
                     ? write_and_close(open(path, O_WRONLY | O_APPEND | O_CLOEXEC), source)
-                    : write_existing(path, source);
+                    : write_existing(path, entry, source);
     return file_conclude(sink, action, path, error);
   }
   if (!is_module || stream.is_named || is_empty(stream.descriptor))

@@ -65,6 +65,7 @@ class Staleness(UserTest):
         # The pipeline moves to a file that the first depfile did not name.
         self.write("art/next.yaml", "passes: []")
         self.edit("art/top.yaml", "inner.yaml", "next.yaml")
+        (self.folder / "art/inner.yaml").unlink()
         build(modules=2, shifts=0)
         self.assertNotIn("OpShiftRight", self.shell("spvpass dis build/art/shaders/other.spv"))
         self.edit("art/next.yaml", "[]", "[strip-debug]")

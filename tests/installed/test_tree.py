@@ -53,7 +53,7 @@ class Tarball(UserTest):
         self.write("shader.spv", "")
         rows = [
             ("new-", "new-plugin"),
-            ("run --depf", "--depfile"),
+            ("run --depf", "--depfile --depfile-target"),
             ("run -p perf", "performance"),
             ("run --float = e", "exact"),
             ("run --passes ccp,ssa-r", "ccp,ssa-rewrite"),
