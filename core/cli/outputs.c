@@ -29,11 +29,15 @@ struct file_uses {
 
 static bool is_written(role r) { return r == ROLE_OUTPUT || r == ROLE_REPORT; }
 
+static bool is_same_use(file_use a, file_use b) {
+  return a.flag && b.flag && !strcmp(a.flag, b.flag) && !strcmp(a.path, b.path);
+}
+
 // Whether a use cannot go with the one that the file already has in the role `held`.
 static bool clashes(const cli* c, const used_file* file, role held, role r, file_use use) {
   const file_use* other = &file->as[held];
   if (!other->path || (!is_written(held) && !is_written(r))) return false;
-  if (held == r && !strcmp(other->flag, use.flag) && !strcmp(other->path, use.path)) return false;
+  if (held == r && is_same_use(*other, use)) return false;
   // Reports can follow each other in a stream.
   if (held == ROLE_REPORT && r == ROLE_REPORT) return !use.is_stream;
   if (held == ROLE_REPORT || r == ROLE_REPORT || !c->command->works_in_place) return true;

@@ -51,8 +51,8 @@ static bool expand_link(char path[PATH_MAX], const char* rest) {
   char link[PATH_MAX];
   (void)snprintf(link, sizeof link, "%.*s", (int)(after - path), path);
   if (!file_follow_link(link) || strlen(link) + strlen(after) >= PATH_MAX) return false;
-  memmove(path + strlen(link), after, strlen(after) + 1);
-  memcpy(path, link, strlen(link));
+  memcpy(link + strlen(link), after, strlen(after) + 1);
+  memcpy(path, link, strlen(link) + 1);
   return true;
 }
 

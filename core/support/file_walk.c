@@ -30,11 +30,14 @@ typedef struct walk {
   int error;
 } walk;
 
+static bool is_being_walked(const folder_entry* folder, file_key key) {
+  while (folder->outer && !file_keys_equal(key, folder->key)) folder = folder->outer;
+  return file_keys_equal(key, folder->key);
+}
+
 static void add_folder(walk* w, const char* name, file_key key, bool is_link) {
   if (w->skipped && file_keys_equal(key, *w->skipped)) return;
-  for (const folder_entry* outer = w->current; outer; outer = outer->outer) {
-    if (file_keys_equal(key, outer->key)) return;
-  }
+  if (is_being_walked(w->current, key)) return;
   folder_entry* f = ARENA_NEW(w->arena, folder_entry, 1);
   *f = (folder_entry){arena_format(w->arena, "%s%s/", w->current->prefix, name), w->current, key,
                       is_link || w->current->is_linked};
