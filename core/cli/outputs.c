@@ -29,15 +29,11 @@ struct file_uses {
 
 static bool is_written(role r) { return r == ROLE_OUTPUT || r == ROLE_REPORT; }
 
-static bool is_same_use(file_use a, file_use b) {
-  return a.flag && b.flag && !strcmp(a.flag, b.flag) && !strcmp(a.path, b.path);
-}
-
 // Whether a use cannot go with the one that the file already has in the role `held`.
 static bool clashes(const cli* c, const used_file* file, role held, role r, file_use use) {
   const file_use* other = &file->as[held];
-  if (!other->path || (!is_written(held) && !is_written(r))) return false;
-  if (held == r && is_same_use(*other, use)) return false;
+  if (!is_written(held) && !is_written(r)) return false;
+  if (held == r && !strcmp(other->flag, use.flag) && !strcmp(other->path, use.path)) return false;
   // Reports can follow each other in a stream.
   if (held == ROLE_REPORT && r == ROLE_REPORT) return !use.is_stream;
   if (held == ROLE_REPORT || r == ROLE_REPORT || !c->command->works_in_place) return true;
@@ -67,7 +63,7 @@ static bool add_use(cli* c, file_key key, role r, file_use use) {
   }
   used_file* file = &c->uses->files.items[*place - 1];
   for (role held = 0; held < ROLE_COUNT; held++) {
-    if (!clashes(c, file, held, r, use)) continue;
+    if (!file->as[held].path || !clashes(c, file, held, r, use)) continue;
     if (is_written(r) && held != ROLE_REPORT) {
       report_clash(c, use, held, file->as[held]);
     } else {

@@ -18,6 +18,12 @@ host_test(
     deps = [":fixture"],
 )
 
+host_test(
+    name = "files_test",
+    srcs = ["files_test.cc"],
+    deps = [":fixture"],
+)
+
 spvpass_plugin(
     name = "gauges",
     testonly = True,
