@@ -26,7 +26,8 @@ struct Descriptor {
                       SPVP_ARRAY(checks),
                       {},
                       {},
-                      {}};
+                      {},
+                      nullptr};
 
   Descriptor() {
     passes[0].name = "first";
