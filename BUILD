@@ -36,8 +36,8 @@ installation_archive(
     name = "installation",
     srcs = [
         ":stage",
-        "//core/api:shared",
-        "//core/api:static",
+        "//core/host/api:shared",
+        "//core/host/api:static",
         "//plugins:static",
         "//sdk:build_files",
         "//sdk/examples:sources",
@@ -48,7 +48,7 @@ installation_archive(
         "examples/*",
     ]),
     moves = {
-        "core/api/": "lib/",
+        "core/host/api/": "lib/",
         "docs/": "share/doc/spvpass/",
         "examples/": "share/spvpass/examples/",
         "plugins/": "lib/",

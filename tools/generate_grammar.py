@@ -1,4 +1,4 @@
-"""Turns SPIRV-Headers' grammar files into the tables behind core/grammar/grammar.h.
+"""Turns SPIRV-Headers' grammar files into the tables behind core/host/grammar/grammar.h.
 
 Usage: generate_grammar.py ENUMS.h TABLES.c INPUT...
 The inputs are spirv.core.grammar.json, every extinst.*.grammar.json and spir-v.xml, in any order.
@@ -197,7 +197,7 @@ class Generator:
         label = " ".join(operand.get("name", "").replace("'", "").replace(" +", " ").split())
         kind, quantifier = vocabulary.kind(operand["kind"]), QUANTIFIERS[operand.get("quantifier")]
         if kind.startswith("OPERAND_PAIR_") and quantifier != "QUANTIFIER_ANY":
-            sys.exit("core/grammar/operands.c splits only the pairs that repeat.")
+            sys.exit("core/host/grammar/operands.c splits only the pairs that repeat.")
         return f"{{{kind}, {quantifier}, {self.string(label, self.labels)}}}"
 
     def entry(self, vocabulary: Vocabulary, name: str, item: Json) -> str:
@@ -235,7 +235,7 @@ class Generator:
             self.entries.append(self.entry(vocabulary, name, item))
 
     def add_tables(self) -> None:
-        """Adds the tables in the order that core/grammar/tables.h gives."""
+        """Adds the tables in the order that core/host/grammar/tables.h gives."""
         self.add_table(self.core, "", self.core.data["instructions"])
         extensions = [{"enumerant": name, "value": i} for i, name in enumerate(self.extensions)]
         self.add_table(self.core, "", extensions)
@@ -274,7 +274,7 @@ class Generator:
         classes = self.core.data["instruction_printing_class"]
         return "\n".join(
             [
-                "#ifndef CORE_GRAMMAR_ENUMS_H\n#define CORE_GRAMMAR_ENUMS_H\n",
+                "#ifndef CORE_HOST_GRAMMAR_ENUMS_H\n#define CORE_HOST_GRAMMAR_ENUMS_H\n",
                 enum("operand_kind", kinds),
                 enum("opcode_class", (class_name(c["tag"]) for c in classes)),
                 enum("extension", (f"EXTENSION_{e}" for e in [*self.extensions, "COUNT"])),
@@ -294,7 +294,7 @@ class Generator:
 
         return "\n".join(
             [
-                '#include "core/grammar/tables.h"\n',
+                '#include "core/host/grammar/tables.h"\n',
                 array("grammar_entry grammar_entries[]", self.entries),
                 array("grammar_operand grammar_operand_pool[]", self.operands.items),
                 array("uint16_t grammar_value_pool[]", self.values.items),

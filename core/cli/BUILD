@@ -1,19 +1,10 @@
 cc_binary(
     name = "spvpass",
-    srcs = glob([
-        "*.c",
-        "*.h",
-    ]),
+    srcs = ["main.c"],
     visibility = ["//core:host"],
     deps = [
-        "//core/codec",
-        "//core/fuzz",
-        "//core/grammar",
-        "//core/interpret",
-        "//core/lab",
-        "//core/pipeline",
-        "//core/plugin",
-        "//core/support",
-        "//core/validate",
+        "//core/cli/commands",
+        "//core/cli/system",
+        "//core/host/support",
     ],
 )

@@ -6,12 +6,12 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "core/cli/allocator.h"
-#include "core/cli/cli.h"
-#include "core/cli/crash.h"
-#include "core/cli/help.h"
-#include "core/lab/system/signals.h"
-#include "core/support/suggest.h"
+#include "core/cli/commands/allocator.h"
+#include "core/cli/commands/cli.h"
+#include "core/cli/commands/crash.h"
+#include "core/cli/commands/help.h"
+#include "core/cli/system/signals.h"
+#include "core/host/support/suggest.h"
 
 // Each is defined in the file of its name.
 extern const cli_command cli_run, cli_plan, cli_passes, cli_opt, cli_val, cli_as, cli_dis;

@@ -32,7 +32,7 @@ cc_binary(
     name = "engine",
     srcs = [
         "embedding/engine.c",
-        "//core/api:static",
+        "//core/host/api:static",
         "//plugins:static",
     ],
     linkopts = ["-lm"],

@@ -8,8 +8,8 @@ host_test(
     ],
     data = [
         "//:stage",
-        "//core/api:shared",
-        "//core/api:static",
+        "//core/host/api:shared",
+        "//core/host/api:static",
         "//plugins:static",
         "//sdk/examples:sources",
     ] + glob(["v1/**"]),

@@ -102,21 +102,22 @@ TEST_F(AbiTest, EveryCommandTakesAPrivateGrammarUnlessItIsDistrusted) {
 }
 
 TEST_F(AbiTest, TheLibrariesDefineOnlyTheirOwnNames) {
-  for (std::string library : {"-D tree/core/api/libspvpass.so.1", "-g tree/core/api/libspvpass.a",
-                              "-g tree/plugins/libspvpass-plugins.a"}) {
+  for (std::string library :
+       {"-D tree/core/host/api/libspvpass.so.1", "-g tree/core/host/api/libspvpass.a",
+        "-g tree/plugins/libspvpass-plugins.a"}) {
     std::istringstream names(
         Shell("nm --defined-only -P " + library + " | grep -v :$ | cut -d' ' -f1"));
     size_t count = 0;
     for (std::string name; names >> name; count++) EXPECT_THAT(name, StartsWith("spvp_"));
     EXPECT_GE(count, 9U) << library;
   }
-  EXPECT_THAT(Shell("readelf -d tree/core/api/libspvpass.so.1"),
+  EXPECT_THAT(Shell("readelf -d tree/core/host/api/libspvpass.so.1"),
               AllOf(HasSubstr("soname: [libspvpass.so.1]"), Not(HasSubstr("PATH)")),
                     Not(HasSubstr("yaml"))));
 }
 
 TEST_F(AbiTest, TheLibraryCallsNothingThatPrintsExitsOrForks) {
-  std::string imports = Shell("nm -Du tree/core/api/libspvpass.so.1 | tr '@\\n' '  '");
+  std::string imports = Shell("nm -Du tree/core/host/api/libspvpass.so.1 | tr '@\\n' '  '");
   ASSERT_THAT(imports, HasSubstr(" malloc "));
   for (std::string name : {"stdout", "stderr", "printf", "puts", "write", "exit", "_exit", "abort",
                            "fork", "system", "signal", "sigaction", "getenv"}) {
@@ -125,7 +126,7 @@ TEST_F(AbiTest, TheLibraryCallsNothingThatPrintsExitsOrForks) {
 }
 
 TEST_F(AbiTest, TheSharedLibraryFindsItsInstallationThroughALinkAndFromAnotherFolder) {
-  Copy("core/api/libspvpass.so.1", "prefix/lib/libspvpass.so.1");
+  Copy("core/host/api/libspvpass.so.1", "prefix/lib/libspvpass.so.1");
   Ship("mine", "passes: [echo]");
   fs::create_directories("system/lib");
   fs::create_symlink("../../prefix/lib/libspvpass.so.1", "system/lib/libspvpass.so");

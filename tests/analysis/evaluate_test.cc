@@ -6,7 +6,7 @@
 #include "tests/ir/fixture.h"
 
 extern "C" {
-#include "core/analysis/arithmetic.h"
+#include "core/host/analysis/arithmetic.h"
 }
 
 namespace {

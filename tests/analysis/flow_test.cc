@@ -5,7 +5,7 @@
 #include "tests/ir/fixture.h"
 
 extern "C" {
-#include "core/analysis/analysis.h"
+#include "core/host/analysis/analysis.h"
 }
 
 namespace {

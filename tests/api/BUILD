@@ -5,7 +5,7 @@ host_test(
     name = "api_test",
     srcs = [
         "api_test.cc",
-        "//core/api:static",
+        "//core/host/api:static",
         "//plugins:static",
     ],
     data = ["//tests/plugin:solo"],

@@ -24,7 +24,7 @@ cc_binary(
     testonly = True,
     srcs = [
         "embedding.cc",
-        "//core/api:static",
+        "//core/host/api:static",
         "//plugins:static",
     ],
     data = ["//:stage"],

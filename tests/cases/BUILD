@@ -7,7 +7,7 @@ host_test(
         "**/*.yaml",
     ]),
     deps = [
-        "//core/lab",
+        "//core/cli/cases",
         "//tests/corpus:product",
         "//tests/support:guarded_heap",
     ],

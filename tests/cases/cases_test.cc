@@ -10,9 +10,9 @@
 #include "tests/support/guarded_heap.h"
 
 extern "C" {
-#include "core/codec/disassemble.h"
-#include "core/codec/input.h"
-#include "core/lab/cases/run.h"
+#include "core/cli/cases/run.h"
+#include "core/host/codec/disassemble.h"
+#include "core/host/codec/input.h"
 }
 
 namespace {

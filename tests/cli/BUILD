@@ -39,7 +39,7 @@ host_test(
     ],
     deps = [
         ":fixture",
-        "//core/lab",
+        "//core/cli/metrics",
     ],
 )
 
@@ -84,4 +84,37 @@ host_test(
         "//plugins/ssa-rewrite",
     ],
     deps = [":fixture"],
+)
+
+host_test(
+    name = "case_file_test",
+    srcs = ["case_file_test.cc"],
+    deps = [
+        "//core/cli/cases",
+        "//tests/support:guarded_heap",
+    ],
+)
+
+[
+    spvpass_plugin(
+        name = name,
+        testonly = True,
+        srcs = ["tune_toys.c"],
+        local_defines = [name.upper()],
+    )
+    for name in [
+        "hazards",
+        "toys",
+    ]
+]
+
+host_test(
+    name = "tune_test",
+    srcs = ["tune_test.cc"],
+    data = [
+        ":hazards",
+        ":toys",
+        "//core/cli:spvpass",
+    ],
+    deps = ["//tests/plugin:sandbox"],
 )

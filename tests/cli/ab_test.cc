@@ -9,7 +9,7 @@
 #include "tests/cli/fixture.h"
 
 extern "C" {
-#include "core/lab/metrics/paired.h"
+#include "core/cli/metrics/paired.h"
 }
 
 namespace {

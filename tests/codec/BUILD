@@ -6,7 +6,7 @@ cc_library(
     hdrs = ["fixture.h"],
     visibility = ["//tests:__subpackages__"],
     deps = [
-        "//core/codec",
+        "//core/host/codec",
         "//tests/support:guarded_heap",
     ],
 )

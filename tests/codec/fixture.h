@@ -8,8 +8,8 @@
 #include "tests/support/guarded_heap.h"
 
 extern "C" {
-#include "core/codec/disassemble.h"
-#include "core/codec/input.h"
+#include "core/host/codec/disassemble.h"
+#include "core/host/codec/input.h"
 }
 
 using Words = std::vector<uint32_t>;

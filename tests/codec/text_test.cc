@@ -11,7 +11,7 @@
 #include "tests/codec/fixture.h"
 
 extern "C" {
-#include "core/codec/literal.h"
+#include "core/host/codec/literal.h"
 }
 
 namespace {

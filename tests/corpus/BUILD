@@ -45,10 +45,10 @@ cc_library(
     data = ["//:stage"],
     deps = [
         ":harness",
-        "//core/codec",
-        "//core/interpret",
-        "//core/pipeline",
-        "//core/validate",
+        "//core/host/codec",
+        "//core/host/interpret",
+        "//core/host/pipeline",
+        "//core/host/validate",
         "//tests/support:guarded_heap",
     ],
 )

@@ -8,13 +8,13 @@
 #include "tests/support/guarded_heap.h"
 
 extern "C" {
-#include "core/codec/assemble.h"
-#include "core/codec/disassemble.h"
-#include "core/interpret/interpret.h"
-#include "core/pipeline/fuzzing.h"
-#include "core/pipeline/plan.h"
-#include "core/pipeline/record_file.h"
-#include "core/validate/validate.h"
+#include "core/host/codec/assemble.h"
+#include "core/host/codec/disassemble.h"
+#include "core/host/interpret/interpret.h"
+#include "core/host/pipeline/fuzzing.h"
+#include "core/host/pipeline/plan.h"
+#include "core/host/pipeline/record_file.h"
+#include "core/host/validate/validate.h"
 }
 
 namespace corpus {

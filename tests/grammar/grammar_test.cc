@@ -6,8 +6,8 @@
 #include <vector>
 
 extern "C" {
-#include "core/grammar/environment.h"
-#include "core/grammar/operands.h"
+#include "core/host/grammar/environment.h"
+#include "core/host/grammar/operands.h"
 }
 
 namespace {

@@ -8,7 +8,7 @@ host_test(
     ],
     linkopts = ["-Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=strdup,--wrap=__strdup,--wrap=free"],
     deps = [
-        "//core/pipeline",
+        "//core/host/pipeline",
         "//tests/plugin:sandbox",
     ],
 )

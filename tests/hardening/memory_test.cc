@@ -4,7 +4,7 @@
 #include "tests/plugin/sandbox.h"
 
 extern "C" {
-#include "core/pipeline/run.h"
+#include "core/host/pipeline/run.h"
 }
 
 namespace {

@@ -12,9 +12,9 @@
 #include "tests/support/guarded_heap.h"
 
 extern "C" {
-#include "core/codec/input.h"
-#include "core/interpret/interpret.h"
-#include "core/validate/validate.h"
+#include "core/host/codec/input.h"
+#include "core/host/interpret/interpret.h"
+#include "core/host/validate/validate.h"
 }
 
 namespace oracle {

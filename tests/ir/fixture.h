@@ -11,10 +11,10 @@
 #include "tests/codec/fixture.h"
 
 extern "C" {
-#include "core/codec/lift.h"
-#include "core/codec/write.h"
-#include "core/ir/transaction.h"
-#include "core/plugin/invoke.h"
+#include "core/host/codec/lift.h"
+#include "core/host/codec/write.h"
+#include "core/host/ir/transaction.h"
+#include "core/host/plugin/invoke.h"
 }
 
 // Ids are kept as written, so `module[7]` is the handle of %7.

@@ -6,7 +6,7 @@ cc_library(
     name = "target",
     srcs = ["target.c"],
     hdrs = ["target.h"],
-    deps = ["//core/pipeline"],
+    deps = ["//core/host/pipeline"],
     alwayslink = True,
 )
 

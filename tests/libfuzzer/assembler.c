@@ -1,5 +1,5 @@
 // The assembler and the other forms of text. What they give must print, and assemble again.
-#include "core/codec/disassemble.h"
+#include "core/host/codec/disassemble.h"
 #include "tests/libfuzzer/target.h"
 
 void fuzz_start(void) {}

@@ -1,7 +1,7 @@
 // Valid in, valid out: a module that the validator accepts is optimised, and the result is valid.
 #include <string.h>
 
-#include "core/validate/validate.h"
+#include "core/host/validate/validate.h"
 #include "tests/libfuzzer/target.h"
 
 static const struct {

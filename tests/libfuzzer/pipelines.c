@@ -2,9 +2,9 @@
 // load a plugin by path, or read outside the installation.
 #include <string.h>
 
-#include "core/pipeline/plan.h"
-#include "core/plugin/loader.h"
-#include "core/support/encoding.h"
+#include "core/host/pipeline/plan.h"
+#include "core/host/plugin/loader.h"
+#include "core/host/support/encoding.h"
 #include "tests/libfuzzer/target.h"
 
 enum { MAX_STEPS_TO_RUN = 12 };

@@ -1,6 +1,6 @@
 // The binary reader, and all that takes its list unvalidated: the disassembler and the lifter.
-#include "core/codec/disassemble.h"
-#include "core/codec/lift.h"
+#include "core/host/codec/disassemble.h"
+#include "core/host/codec/lift.h"
 #include "tests/libfuzzer/target.h"
 
 void fuzz_start(void) {}

@@ -1,5 +1,5 @@
 // The record loader, and the replay of what it accepts on the sample module.
-#include "core/support/arena.h"
+#include "core/host/support/arena.h"
 #include "tests/libfuzzer/target.h"
 
 void fuzz_start(void) {}

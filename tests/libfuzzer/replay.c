@@ -1,7 +1,7 @@
 // Stands in for libFuzzer in ordinary builds: gives a target each file that is named.
 #include <stdio.h>
 
-#include "core/support/file.h"
+#include "core/host/support/file.h"
 #include "tests/libfuzzer/target.h"
 
 int main(int argc, char** argv) {

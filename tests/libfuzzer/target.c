@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "core/plugin/loader.h"
+#include "core/host/plugin/loader.h"
 
 enum { MEMORY_LIMIT = 256 << 20, GENERATOR_OFFSET = 8 };
 

@@ -3,8 +3,8 @@
 #ifndef TESTS_LIBFUZZER_TARGET_H
 #define TESTS_LIBFUZZER_TARGET_H
 
-#include "core/codec/input.h"
-#include "core/pipeline/run.h"
+#include "core/host/codec/input.h"
+#include "core/host/pipeline/run.h"
 
 #define STAGE "stage"
 

@@ -1,8 +1,8 @@
 // The validator, and then passes with `verify: none`, which may fail but must not crash or hang.
 #include <string.h>
 
-#include "core/support/file.h"
-#include "core/validate/validate.h"
+#include "core/host/support/file.h"
+#include "core/host/validate/validate.h"
 #include "tests/libfuzzer/target.h"
 
 enum { MAX_PASSES = 1000 };

@@ -3,7 +3,7 @@ load("//tools:rules.bzl", "host_test")
 host_test(
     name = "pipeline_test",
     deps = [
-        "//core/pipeline",
+        "//core/host/pipeline",
         "//tests/plugin:sandbox",
         "//tests/support:guarded_heap",
     ],

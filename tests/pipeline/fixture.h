@@ -9,7 +9,7 @@
 #include "tests/support/guarded_heap.h"
 
 extern "C" {
-#include "core/pipeline/plan.h"
+#include "core/host/pipeline/plan.h"
 }
 
 using Loaded = std::unique_ptr<pipeline, decltype(&pipeline_free)>;

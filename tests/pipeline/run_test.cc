@@ -6,9 +6,9 @@
 #include "tests/pipeline/fixture.h"
 
 extern "C" {
-#include "core/codec/input.h"
-#include "core/pipeline/diff.h"
-#include "core/pipeline/printing.h"
+#include "core/host/codec/input.h"
+#include "core/host/pipeline/diff.h"
+#include "core/host/pipeline/printing.h"
 }
 
 namespace {

@@ -41,7 +41,7 @@ host_test(
     srcs = ["loader_test.cc"],
     deps = [
         ":sandbox",
-        "//core/plugin",
+        "//core/host/plugin",
         "//tests/support:guarded_heap",
     ],
 )
@@ -51,6 +51,6 @@ host_test(
     srcs = ["reload_test.cc"],
     deps = [
         ":sandbox",
-        "//core/pipeline",
+        "//core/host/pipeline",
     ],
 )

@@ -3,8 +3,8 @@
 #include "tests/support/guarded_heap.h"
 
 extern "C" {
-#include "core/plugin/loader.h"
-#include "core/plugin/option_value.h"
+#include "core/host/plugin/loader.h"
+#include "core/host/plugin/option_value.h"
 }
 
 namespace {

@@ -4,7 +4,7 @@
 #include "tests/plugin/sandbox.h"
 
 extern "C" {
-#include "core/pipeline/pipeline.h"
+#include "core/host/pipeline/pipeline.h"
 }
 
 namespace {

@@ -9,7 +9,7 @@ host_test(
     ],
     deps = [
         ":guarded_heap",
-        "//core/support",
+        "//core/host/support",
     ],
 )
 
@@ -18,5 +18,5 @@ cc_library(
     testonly = True,
     hdrs = ["guarded_heap.h"],
     visibility = ["//tests:__subpackages__"],
-    deps = ["//core/support"],
+    deps = ["//core/host/support"],
 )

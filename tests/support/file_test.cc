@@ -12,8 +12,8 @@
 #include "tests/support/guarded_heap.h"
 
 extern "C" {
-#include "core/support/file.h"
-#include "core/support/file_identity.h"
+#include "core/host/support/file.h"
+#include "core/host/support/file_identity.h"
 }
 
 namespace {

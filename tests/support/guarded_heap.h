@@ -5,8 +5,8 @@
 #include <string>
 
 extern "C" {
-#include "core/support/diag.h"
-#include "core/support/heap.h"
+#include "core/host/support/diag.h"
+#include "core/host/support/heap.h"
 }
 
 struct GuardedHeap : heap {

@@ -4,7 +4,7 @@
 #include <cmath>
 
 extern "C" {
-#include "core/support/half.h"
+#include "core/host/support/half.h"
 }
 
 namespace {

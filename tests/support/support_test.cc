@@ -9,11 +9,11 @@
 #include "tests/support/guarded_heap.h"
 
 extern "C" {
-#include "core/support/arena.h"
-#include "core/support/hash_map.h"
-#include "core/support/suggest.h"
-#include "core/support/text.h"
-#include "core/support/vec.h"
+#include "core/host/support/arena.h"
+#include "core/host/support/hash_map.h"
+#include "core/host/support/suggest.h"
+#include "core/host/support/text.h"
+#include "core/host/support/vec.h"
 }
 
 namespace {

@@ -15,7 +15,7 @@ cc_library(
         "verdict.h",
     ],
     deps = [
-        "//core/validate",
+        "//core/host/validate",
         "//tests/corpus:harness",
         "//tests/oracle:random",
         "//tests/support:guarded_heap",

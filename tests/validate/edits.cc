@@ -6,10 +6,10 @@
 #include "tests/oracle/random.h"
 
 extern "C" {
-#include "core/analysis/analysis.h"
-#include "core/codec/write.h"
-#include "core/ir/edit.h"
-#include "core/ir/transaction.h"
+#include "core/host/analysis/analysis.h"
+#include "core/host/codec/write.h"
+#include "core/host/ir/edit.h"
+#include "core/host/ir/transaction.h"
 }
 
 namespace validation {

@@ -8,7 +8,7 @@
 #include "tests/support/guarded_heap.h"
 
 extern "C" {
-#include "core/codec/binary.h"
+#include "core/host/codec/binary.h"
 }
 
 namespace validation {

@@ -10,9 +10,9 @@
 #include "tests/validate/rule_cases.h"
 
 extern "C" {
-#include "core/codec/input.h"
-#include "core/ir/edit.h"
-#include "core/ir/transaction.h"
+#include "core/host/codec/input.h"
+#include "core/host/ir/edit.h"
+#include "core/host/ir/transaction.h"
 }
 
 namespace validation {

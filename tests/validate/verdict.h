@@ -6,7 +6,7 @@
 #include "tests/support/guarded_heap.h"
 
 extern "C" {
-#include "core/validate/validate.h"
+#include "core/host/validate/validate.h"
 }
 
 namespace validation {

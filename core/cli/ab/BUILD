@@ -1,0 +1,23 @@
+load("//tools:rules.bzl", "host_library")
+
+genrule(
+    name = "page",
+    srcs = ["page.html"],
+    outs = ["page.inc"],
+    cmd = "od -An -v -tu1 $< | sed 's/[0-9][0-9]*/&,/g' >$@",
+)
+
+host_library(
+    name = "ab",
+    generated = ["page.inc"],
+    deps = [
+        "//core/cli/batch",
+        "//core/cli/files",
+        "//core/cli/metrics",
+        "//core/cli/system",
+        "//core/host/fuzz",
+        "//core/host/pipeline",
+        "//core/host/plugin",
+        "//core/host/support",
+    ],
+)

@@ -1,0 +1,111 @@
+// What a worker learns of one module, and how that reaches the parent.
+#include <math.h>
+#include <string.h>
+
+#include "core/cli/ab/internal.h"
+
+static uint32_t pass_count(const experiment* x, uint32_t variant) {
+  return x->variants.items[variant].pipeline->bindings.count;
+}
+
+trial* trials_create(const experiment* x, arena* a) {
+  trial* trials = ARENA_NEW(a, trial, x->variants.count);
+  for (uint32_t v = 0; v < x->variants.count; v++) {
+    trials[v].status = BATCH_DONE;
+    trials[v].samples = ARENA_RAW(a, sample, x->metrics.count);
+    trials[v].passes = ARENA_NEW(a, pass_tally, pass_count(x, v));
+    for (uint32_t m = 0; m < x->metrics.count; m++) trials[v].samples[m] = (sample){NAN, NAN, NAN};
+  }
+  return trials;
+}
+
+void trials_pack(const experiment* x, const trial* trials, text* out) {
+  for (uint32_t v = 0; v < x->variants.count; v++) {
+    const trial* t = &trials[v];
+    text_append(out, (const char*)t->samples, x->metrics.count * sizeof *t->samples);
+    text_append(out, (const char*)t->passes, pass_count(x, v) * sizeof *t->passes);
+    text_add_char(out, (char)t->has_same_output);
+    text_add_char(out, (char)t->status);
+    text_append(out, t->error, strlen(t->error) + 1);
+  }
+}
+
+static void take(void* to, const char** bytes, size_t size) {
+  memcpy(to, *bytes, size);
+  *bytes += size;
+}
+
+void trials_unpack(const experiment* x, trial* trials, const char* bytes) {
+  for (uint32_t v = 0; v < x->variants.count; v++) {
+    trial* t = &trials[v];
+    take(t->samples, &bytes, x->metrics.count * sizeof *t->samples);
+    take(t->passes, &bytes, pass_count(x, v) * sizeof *t->passes);
+    t->has_same_output = *bytes++;
+    t->status = (batch_status)*bytes++;
+    take(t->error, &bytes, strlen(bytes) + 1);
+  }
+}
+
+bool trials_succeeded(const experiment* x, const trial* trials) {
+  for (uint32_t v = 0; v < x->variants.count; v++) {
+    if (*trials[v].error) return false;
+  }
+  return true;
+}
+
+static const char* message_of(const trial* t, bool of_error) {
+  return of_error ? t->error : t->warnings;
+}
+
+uint32_t trials_alike(const experiment* x, const trial* trials, uint32_t variant, bool of_error) {
+  const char* message = message_of(&trials[variant], of_error);
+  uint32_t alike = 0;
+  for (uint32_t v = 0; *message && v < x->variants.count; v++) {
+    if (strcmp(message_of(&trials[v], of_error), message) != 0) continue;
+    if (v < variant) return 0;
+    alike |= 1U << v;
+  }
+  return alike;
+}
+
+// A plugin may be calling, so this allocates nothing.
+static void keep_diagnostic(void* user, const diagnostic* d) {
+  trial* t = user;
+  if (d->severity == DIAG_ERROR) t->status = BATCH_FAILED;
+  char* kept = t->status == BATCH_DONE ? t->warnings : t->error;
+  char line[32] = "";
+  if (d->place.line) snprintf(line, sizeof line, "Line %u: ", d->place.line);
+  size_t length = strlen(kept);
+  snprintf(kept + length, AB_MESSAGE_SIZE - length, "%s%s%s", length ? "\n  " : "", line,
+           d->message);
+}
+
+diag_sink trial_sink(trial* t) { return (diag_sink){.report = keep_diagnostic, .user = t}; }
+
+bool trial_begin(trial* t, batch_task* task, uint32_t variant) {
+  const batch_loss* loss = batch_enter_part(task, variant);
+  if (!loss) return true;
+  snprintf(t->error, sizeof t->error, "%s", loss->message);
+  t->status = loss->status;
+  return false;
+}
+
+void ab_add_letters(text* out, uint32_t variants) {
+  for (; variants; variants &= variants - 1) {
+    text_add_char(out, ab_letter((uint32_t)__builtin_ctz(variants)));
+    if (variants & (variants - 1)) text_add(out, ", ");
+  }
+}
+
+void trials_report(const experiment* x, const trial* trials, heap* h, diag_sink* sink) {
+  for (int of_error = 0; of_error < 2; of_error++) {
+    for (uint32_t v = 0; v < x->variants.count; v++) {
+      uint32_t alike = trials_alike(x, trials, v, of_error);
+      if (!alike) continue;
+      text letters = {.heap = h};
+      ab_add_letters(&letters, alike);
+      diag_report(sink, of_error ? DIAG_ERROR : DIAG_WARNING, (diag_place){0}, "Under %s: %s",
+                  text_string(&letters), message_of(&trials[v], of_error));
+    }
+  }
+}

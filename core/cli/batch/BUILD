@@ -1,0 +1,10 @@
+load("//tools:rules.bzl", "host_library")
+
+host_library(
+    name = "batch",
+    deps = [
+        "//core/cli/system",
+        "//core/host/pipeline",
+        "//core/host/support",
+    ],
+)

@@ -1,0 +1,61 @@
+// Says who crashed or hung, with nothing that a signal handler may not call.
+#include <string.h>
+
+#include "core/cli/batch/batch.h"
+#include "core/cli/system/time_meter.h"
+
+const char* batch_status_name(batch_status status) {
+  static const char* const names[] = {[BATCH_DONE] = "ok",
+                                      [BATCH_FAILED] = "failed",
+                                      [BATCH_CRASHED] = "crashed",
+                                      [BATCH_TIMED_OUT] = "timed-out",
+                                      [BATCH_OUT_OF_MEMORY] = "failed"};
+  return names[status];
+}
+
+// Names the culprit, then adds `parts`, which end with NULL.
+static void blame(char* buffer, size_t size, const pipeline_action* action,
+                  const char* const* parts) {
+  static const char* const host[] = {"spvpass", NULL};
+  const char* const* lists[] = {
+      action ? (const char* const[]){"The ", action->role, " '", action->name, "' of plugin '",
+                                     action->plugin, "'", NULL}
+             : host,
+      parts};
+  size_t length = 0;
+  for (size_t i = 0; i < COUNT_OF(lists); i++) {
+    for (const char* const* part = lists[i]; *part; part++) {
+      for (const char* at = *part; *at && length + 1 < size; at++) buffer[length++] = *at;
+    }
+  }
+  buffer[length] = '\0';
+}
+
+void batch_describe_crash(char* buffer, size_t size, const pipeline_action* action, int signal) {
+  const char* cause = signal ? sigdescr_np(signal) : "it called exit";
+  const char* parts[] = {action ? " crashed: " : " crashed outside any pass: ",
+                         cause ? cause : "an unknown signal", ".", NULL};
+  blame(buffer, size, action, parts);
+}
+
+typedef struct decimal {
+  char digits[24];
+} decimal;
+
+static const char* spell(decimal* room, uint64_t number) {
+  char* digit = room->digits + sizeof room->digits - 1;
+  for (*digit = '\0'; number; number /= 10) *--digit = (char)('0' + number % 10);
+  return digit;
+}
+
+void batch_describe_hang(char* buffer, size_t size, const pipeline_action* action,
+                         uint32_t seconds) {
+  decimal busy, asleep;
+  const char* parts[] = {action ? " timed out after " : " timed out outside any pass after ",
+                         spell(&busy, seconds),
+                         " s of CPU time, or ",
+                         spell(&asleep, (uint64_t)seconds * TIME_METER_SLEEP_FACTOR),
+                         " s asleep. If the module needs longer, raise --timeout.",
+                         NULL};
+  blame(buffer, size, action, parts);
+}

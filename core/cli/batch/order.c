@@ -1,0 +1,41 @@
+// Starts the big files among a batch's last tasks early, so that no worker is left alone with one
+// at the end. The rest keep their order, so little has to wait for its turn to be reported.
+#include <stdlib.h>
+#include <sys/stat.h>
+
+#include "core/cli/batch/link.h"
+
+// A file is big if it is more than this part of what one worker gets of the tail.
+enum { TAIL_TASKS = 4096, BIG_SHARE = 64 };
+
+typedef struct sized_task {
+  uint64_t size;
+  uint32_t index;
+} sized_task;
+
+static int compare_tasks(const void* left, const void* right) {
+  const sized_task *a = left, *b = right;
+  if (a->size != b->size) return a->size > b->size ? -1 : 1;
+  return a->index < b->index ? -1 : 1;
+}
+
+task_order batch_order(const batch* b, heap* h) {
+  if (!b->starts_big_files_early || b->workers < 2) return (task_order){b->count, NULL};
+  uint32_t count = b->count < TAIL_TASKS ? b->count : TAIL_TASKS, first = b->count - count;
+  sized_task* tasks = heap_zeroed(h, count, sizeof *tasks);
+  uint64_t total = 0;
+  for (uint32_t i = 0; i < count; i++) {
+    struct stat status;
+    tasks[i].index = first + i;
+    if (!stat(b->name(b->user, first + i), &status))
+      total += tasks[i].size = (uint64_t)status.st_size;
+  }
+  for (uint32_t i = 0; i < count; i++) {
+    if (tasks[i].size <= total / b->workers / BIG_SHARE) tasks[i].size = 0;
+  }
+  qsort(tasks, count, sizeof *tasks, compare_tasks);
+  uint32_t* tail = heap_zeroed(h, count, sizeof *tail);
+  for (uint32_t i = 0; i < count; i++) tail[i] = tasks[i].index;
+  heap_free(h, tasks);
+  return (task_order){first, tail};
+}

@@ -1,0 +1,25 @@
+load("//tools:rules.bzl", "host_library")
+
+host_library(
+    name = "commands",
+    deps = [
+        "//core/cli/ab",
+        "//core/cli/batch",
+        "//core/cli/cases",
+        "//core/cli/debug",
+        "//core/cli/files",
+        "//core/cli/fuzz",
+        "//core/cli/reduce",
+        "//core/cli/system",
+        "//core/cli/tune",
+        "//core/cli/yaml",
+        "//core/host/codec",
+        "//core/host/grammar",
+        "//core/host/interpret",
+        "//core/host/pipeline",
+        "//core/host/plugin",
+        "//core/host/support",
+        "//core/host/validate",
+    ],
+    alwayslink = True,
+)

@@ -1,0 +1,43 @@
+// Prints diagnostics to standard error, in the form that editors and build tools parse.
+#include <limits.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "core/cli/commands/cli.h"
+#include "core/host/support/printable.h"
+
+static const struct {
+  const char *label, *colour;
+} severities[] = {
+    [DIAG_ERROR] = {"error", "\033[1;31m"},
+    [DIAG_WARNING] = {"warning", "\033[1;35m"},
+    [DIAG_NOTE] = {"note", "\033[1;36m"},
+};
+
+bool cli_wants_colour(int descriptor) { return !getenv("NO_COLOR") && isatty(descriptor); }
+
+static void print(void* user, const diagnostic* d) {
+  (void)user;
+  char position[32] = "";
+  if (d->place.line && d->place.column) {
+    snprintf(position, sizeof position, ":%u:%u", d->place.line, d->place.column);
+  } else if (d->place.line) {
+    snprintf(position, sizeof position, ":%u", d->place.line);
+  }
+  char name[2 * PATH_MAX];
+  const char* file = d->place.file ? printable_copy(name, sizeof name, d->place.file) : "spvpass";
+  bool colour = cli_wants_colour(STDERR_FILENO);
+  fprintf(stderr, "%s%s: %s%s:%s %s\n", strcmp(file, "-") ? file : "<stdin>", position,
+          colour ? severities[d->severity].colour : "", severities[d->severity].label,
+          colour ? "\033[0m" : "", d->message);
+}
+
+diag_sink cli_sink(void) { return (diag_sink){.report = print}; }
+
+void cli_show(const char* bytes, size_t size) { fwrite(bytes, 1, size, stderr); }
+
+progress_bar cli_progress_bar(void) {
+  return (progress_bar){.show = isatty(STDERR_FILENO) ? cli_show : NULL};
+}

@@ -1,0 +1,100 @@
+// spvpass equiv: tests whether a second module behaves as the first, with the reference
+// interpreter.
+#include <string.h>
+
+#include "core/cli/commands/help.h"
+#include "core/cli/commands/plugin_flags.h"
+#include "core/cli/commands/validator_flags.h"
+#include "core/host/codec/input.h"
+#include "core/host/interpret/interpret.h"
+#include "core/host/support/printable.h"
+
+enum { EXIT_SAME, EXIT_DIFFERENT, EXIT_UNUSABLE, EXIT_UNDECIDED };
+
+typedef struct loading {
+  cli* c;
+  const validate_options* rules;
+  ir_module* modules[2];
+} loading;
+
+static void load_modules(void* data) {
+  loading* l = data;
+  cli* c = l->c;
+  for (uint32_t i = 0; i < 2; i++) {
+    file_contents contents;
+    c->sink->file = NULL;
+    if (!file_read(c->heap, c->operands.items[i], &contents, c->sink)) return;
+    c->sink->file = c->operands.items[i];
+    input in;
+    input_options how = {.assembly = {.grammar = l->rules->grammar,
+                                      .environment = l->rules->env,
+                                      .prefer_stated_version = true}};
+    if (!input_load(&in, c->heap, contents.bytes, contents.size, &how, c->sink)) return;
+    l->modules[i] = validate_and_lift(&in.binary, l->rules, c->sink);
+    if (!l->modules[i]) return;
+  }
+}
+
+static int print_report(cli* c, const equiv_report* r) {
+  static const char* const headings[] = {
+      [EQUIV_SAME] = "No difference found. This is testing, not proof.",
+      [EQUIV_DIFFERENT] = "Different: ",
+      [EQUIV_UNDECIDED] = "Undecided: "};
+  static const int statuses[] = {[EQUIV_SAME] = EXIT_SAME,
+                                 [EQUIV_DIFFERENT] = EXIT_DIFFERENT,
+                                 [EQUIV_UNDECIDED] = EXIT_UNDECIDED};
+  char finding[PRINTABLE_GROWTH * sizeof r->text];
+  printable_message(finding, sizeof finding, r->text);
+  text out = {.heap = c->heap};
+  text_format(
+      &out, "%s%s\n%u of %u runs agreed. The inputs reached %u of the original's %u blocks.\n",
+      headings[r->verdict], finding, r->compared_runs, r->runs, r->reached_blocks, r->blocks);
+  return cli_print(c, &out) == CLI_DONE ? statuses[r->verdict] : EXIT_UNUSABLE;
+}
+
+static int run(cli* c) {
+  validate_options rules = validate_defaults();
+  equiv_options options = {0};
+  if (!cli_read_validator_flags(c, &rules) ||
+      !cli_number(c, "seed", 0, UINT32_MAX, &options.seed) ||
+      !cli_number(c, "runs", 1, UINT32_MAX, &options.runs)) {
+    return CLI_USAGE;
+  }
+  const char* floats = cli_value(c, "float");
+  options.exact_floats = floats && !strcmp(floats, "exact");
+  if (floats && !options.exact_floats && strcmp(floats, "relaxed") && strcmp(floats, "fast")) {
+    return cli_usage_error(c, "--float takes exact, relaxed or fast, not '%s'.", floats);
+  }
+  if (c->operands.count != 2) {
+    return cli_usage_error(c, "Give two modules: the original, and the one to compare with it.");
+  }
+  if (!cli_grammar(c, &rules.grammar)) return EXIT_UNUSABLE;
+  loading l = {.c = c, .rules = &rules};
+  if (!heap_guard(c->heap, load_modules, &l)) diag_error(c->sink, "Out of memory.");
+  c->sink->file = NULL;
+  if (!l.modules[1]) return EXIT_UNUSABLE;
+  equiv_report report;
+  interpret_equiv(l.modules[0], l.modules[1], &options, &report);
+  if (report.lacked_memory) heap_exhausted(c->heap);
+  return print_report(c, &report);
+}
+
+static const cli_flag flags[] = {
+    {"float", "exact|relaxed|fast", "Rounding may differ, unless this is exact.", 0},
+    {"seed", "N", "Draw other inputs. The default is 0.", 0},
+    {"runs", "N", "Try this many inputs for each entry point, rather than up to 48.", 0},
+    {"target-env", "ENV", "Validate both modules for this environment, such as vulkan1.3.", 0},
+    CLI_PLUGIN_FLAGS,
+    {0},
+};
+
+const cli_command cli_equiv = {
+    .name = "equiv",
+    .summary = "Test whether two modules give the same results.",
+    .usage = "[FLAGS] ORIGINAL CHANGED",
+    .details = "Exit 0: no difference found; 1: a difference; 2: unusable input; 3: undecided.",
+    .flags = flags,
+    .more_flags = cli_validator_flag,
+    .gives_verdict = true,
+    .run = run,
+};

@@ -1,0 +1,66 @@
+// Finds the installation, and reads the flags about plugins.
+#include "core/cli/commands/plugin_flags.h"
+
+#include <limits.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "core/cli/commands/crash.h"
+#include "core/host/plugin/loader.h"
+#include "core/host/support/text.h"
+
+bool cli_is_plugin_flag(const cli_argument* argument) {
+  static const cli_flag flags[] = {CLI_PLUGIN_FLAGS};
+  for (size_t i = 0; i < COUNT_OF(flags); i++) {
+    if (cli_is(argument, flags[i].name)) return true;
+  }
+  return false;
+}
+
+const char* cli_installation(cli* c) {
+  char path[PATH_MAX] = "";
+  if (readlink("/proc/self/exe", path, sizeof path - 1) < 0) return NULL;
+  for (int level = 0; level < 2; level++) {
+    char* slash = strrchr(path, '/');
+    if (slash) *slash = '\0';
+  }
+  return arena_string(c->arena, path, strlen(path));
+}
+
+const char* cli_plugin_path(cli* c, bool inherit) {
+  if (cli_has(c, "installed-plugins-only")) return "";
+  text path = {.heap = c->heap};
+  for (uint32_t i = 0; i < c->arguments.count; i++) {
+    const cli_argument* argument = &c->arguments.items[i];
+    if (cli_is(argument, "plugin-path")) text_format(&path, "%s:", argument->value);
+  }
+  const char* inherited = inherit ? getenv("SPVPASS_PLUGIN_PATH") : NULL;
+  if (inherited) text_add(&path, inherited);
+  return text_string(&path);
+}
+
+pipeline_config cli_pipeline_config(cli* c) {
+  path_vec plugins = {0};
+  for (uint32_t i = 0; i < c->arguments.count; i++) {
+    const cli_argument* argument = &c->arguments.items[i];
+    if (cli_is(argument, "plugin")) vec_push(c->heap, &plugins, argument->value);
+  }
+  return (pipeline_config){.installation = cli_installation(c),
+                           .plugin_path = cli_plugin_path(c, true),
+                           .plugins = plugins.items,
+                           .plugin_count = plugins.count,
+                           .keeps_plugins_loaded = true,
+                           .now_loading = crash_loading_plugin(),
+                           .installed_only = cli_has(c, "installed-plugins-only")};
+}
+
+bool cli_grammar(cli* c, const struct grammar** added) {
+  if (!cli_has(c, "plugin")) return true;
+  pipeline_config config = cli_pipeline_config(c);
+  plugin_set set;
+  bool loaded = pipeline_open_plugins(&set, c->arena, &config, c->sink);
+  plugin_set_close(&set);
+  *added = set.grammar;
+  return loaded;
+}

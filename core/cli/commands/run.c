@@ -1,0 +1,32 @@
+// spvpass run: a pipeline on files or folders.
+#include "core/cli/commands/running.h"
+
+static const cli_flag flags[] = {
+    CLI_PIPELINE_FLAGS,
+    CLI_RUNNING_FLAGS,
+    {"depfile", "FILE", "Write what the outputs depend on, for Make or Ninja.", 0},
+    {"depfile-target", "NAME",
+     "Write the depfile's rule for NAME instead of the outputs. Repeatable.", 0},
+    {0},
+};
+
+static int run(cli* c) {
+  if (!c->operands.count)
+    return cli_usage_error(c, "Name a file or folder to read, or - for standard input.");
+  if (!cli_output(c))
+    return cli_usage_error(c, "Name the output with -o, or use -o - for standard output.");
+  return cli_with_pipeline(c, cli_run_operands);
+}
+
+const cli_command cli_run = {
+    .name = "run",
+    .summary = "Run a pipeline on modules.",
+    .usage = "(-p PIPELINE | --passes A,B) IN... -o OUT",
+    .details =
+        "IN is a binary, hex text, assembly, a folder or - for standard input.\n"
+        "For several inputs or a folder, OUT is a folder that mirrors them.",
+    .flags = flags,
+    .more_flags = cli_setting_flag,
+    .works_in_place = true,
+    .run = run,
+};

@@ -1,0 +1,155 @@
+// Sets up a run over files from the flags.
+#include "core/cli/commands/running.h"
+
+#include <limits.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "core/cli/commands/crash.h"
+#include "core/cli/debug/reproducer.h"
+#include "core/cli/files/depfile.h"
+#include "core/cli/files/run_files.h"
+#include "core/host/pipeline/plan.h"
+
+enum { MAX_REPRODUCERS = 10 };
+
+static bool add_printed_pass(cli* c, const pipeline* p, const char* name, print_options* print) {
+  suggestion nearest = {.typed = name, .length = strlen(name)};
+  for (uint32_t i = 0; i < p->steps.count; i++) {
+    const step* s = p->steps.items[i];
+    if (s->kind != STEP_PASS) continue;
+    suggestion_offer(&nearest, s->name);
+    if (strcmp(s->name, name)) continue;
+    vec_push(c->heap, &print->after, name);
+    return true;
+  }
+  if (!strcmp(name, "all")) return print->all = true;
+  cli_usage_error(c, "--print-after names '%s', which is not in the pipeline.%s", name,
+                  suggestion_hint(&nearest, c->arena));
+  return false;
+}
+
+static bool read_print_options(cli* c, const pipeline* p, print_options* print) {
+  *print = (print_options){.all = cli_has(c, "print-all"), .changes = cli_has(c, "print-changes")};
+  print->colour = print->changes && cli_wants_colour(STDERR_FILENO);
+  for (uint32_t i = 0; i < c->arguments.count; i++) {
+    const cli_argument* argument = &c->arguments.items[i];
+    path_vec names = cli_split(c, cli_is(argument, "print-after") ? argument->value : "");
+    for (uint32_t j = 0; j < names.count; j++) {
+      if (!add_printed_pass(c, p, names.items[j], print)) return false;
+    }
+  }
+  return true;
+}
+
+static bool reports_are_possible(cli* c, const file_run* run) {
+  const char* problem = NULL;
+  if (run->html_path && run->mirror.files.count > 1) problem = "--html takes one module at a time.";
+  if (cli_has(c, "reproducer") && !*cli_value(c, "reproducer"))
+    problem = "Name a folder with --reproducer.";
+  if (cli_has(c, "depfile-target") && !cli_has(c, "depfile"))
+    problem = "--depfile-target needs --depfile.";
+  if (problem) cli_usage_error(c, "%s", problem);
+  return !problem;
+}
+
+// What is wrong with it should show before any module is written. Returns a CLI_ status.
+static int prepare_depfile(cli* c, const file_run* run, text* rules) {
+  const char* path = cli_value(c, "depfile");
+  if (!path) return CLI_DONE;
+  if (!*path || file_is_folder(path)) return cli_usage_error(c, "Name a file with --depfile.");
+  path_vec targets = cli_values(c, "depfile-target");
+  for (uint32_t i = 0; i < targets.count; i++) {
+    if (!*targets.items[i]) return cli_usage_error(c, "Name a target with --depfile-target.");
+  }
+  const char* output = cli_value(c, "output");
+  if (!targets.count && (!strcmp(output, "-") || !strcmp(output, "/dev/stdout"))) {
+    return cli_usage_error(c,
+                           "--depfile needs an output with a name, not standard output. Name the "
+                           "file that it goes to with --depfile-target.");
+  }
+  path_vec sources = depfile_sources(run->pipeline, c->heap);
+  char program[PATH_MAX];
+  if (realpath("/proc/self/exe", program))
+    vec_push(c->heap, &sources, arena_string(c->arena, program, strlen(program)));
+  if (!cli_outputs_spare(c, sources)) return CLI_USAGE;
+  bool is_ready = depfile_add_rules(rules, c->arena, &run->mirror, targets, sources, c->sink) &&
+                  file_make_parents(path, c->sink);
+  return is_ready ? CLI_DONE : CLI_FAILED;
+}
+
+typedef struct aftermath {
+  cli* c;
+  const file_run* run;
+  run_record* under_way;
+} aftermath;
+
+static bool reproduce(const aftermath* a, uint32_t index) {
+  cli* c = a->c;
+  const char* input = a->run->mirror.files.items[index].input;
+  char program[PATH_MAX];
+  if (cli_has(c, "no-reproducer") || !realpath("/proc/self/exe", program)) return false;
+  file_contents module = a->run->sole;
+  if (!module.bytes && !file_read(c->heap, input, &module, &(diag_sink){0})) return false;
+  reproducer r = {a->run->pipeline, a->run->checked, program, cli_value(c, "reproducer")};
+  bool is_a_pass = reproducer_write(&r, c->heap, input, module, c->sink);
+  if (!a->run->sole.bytes) heap_free(c->heap, module.bytes);
+  return is_a_pass;
+}
+
+static void follow_crash(const void* data) {
+  const aftermath* a = data;
+  run_files_report_crash(a->run);
+  reproduce(a, 0);
+}
+
+// It is read here so that it can be run again, even if it came from a pipe. If it cannot be read,
+// the run will say why.
+static void prepare_sole_input(cli* c, file_run* run, aftermath* a) {
+  const char* input = run->mirror.files.items[0].input;
+  if (!file_read(c->heap, input, &run->sole, &(diag_sink){0})) run->sole = (file_contents){0};
+  // Part of a pipe may have been consumed, and a second try would read only the rest.
+  heap_check(c->heap);
+  run->workers = 0;
+  run->running = crash_watch(input);
+  run->under_way = &a->under_way;
+  crash_follow_with(follow_crash, a);
+  crash_limit_time(run->timeout);
+}
+
+int cli_run_operands(cli* c, const pipeline* p) {
+  word_vec failed = {0};
+  file_run run = {.pipeline = p,
+                  .html_path = cli_value(c, "html"),
+                  .failed = &failed,
+                  .checked = cli_has(c, "checked"),
+                  .stats_path = cli_value(c, "stats"),
+                  .reports_time = cli_has(c, "time-report"),
+                  .bar = cli_progress_bar(),
+                  .show = cli_show};
+  run.timeout = run.checked ? 0 : BATCH_DEFAULT_TIMEOUT;
+  if (!cli_jobs(c, &run.workers) || !cli_timeout(c, &run.timeout) ||
+      !read_print_options(c, p, &run.print))
+    return CLI_USAGE;
+  if (!mirror_inputs(&run.mirror, c->arena, c->operands, cli_value(c, "output"), c->sink))
+    return CLI_FAILED;
+  if (!cli_may_mirror(c, &run.mirror) || !reports_are_possible(c, &run)) return CLI_USAGE;
+  text rules = {.heap = c->heap};
+  int status = prepare_depfile(c, &run, &rules);
+  if (status != CLI_DONE) return status;
+  aftermath a = {.c = c, .run = &run};
+  if (run.mirror.files.count == 1) {
+    prepare_sole_input(c, &run, &a);
+  } else if (!run.workers) {
+    run.workers = batch_processor_count();
+  }
+  bool done = run_files(&run, c->heap, c->sink);
+  crash_follow_with(NULL, NULL);
+  crash_limit_time(0);
+  for (uint32_t i = 0, written = 0; i < failed.count && written < MAX_REPRODUCERS; i++)
+    written += reproduce(&a, failed.items[i]);
+  if (done && rules.length)
+    done = file_write(cli_value(c, "depfile"), rules.bytes, rules.length, c->sink);
+  return done ? CLI_DONE : CLI_FAILED;
+}

@@ -1,0 +1,14 @@
+load("//tools:rules.bzl", "host_library")
+
+host_library(
+    name = "debug",
+    deps = [
+        "//core/cli/system",
+        "//core/cli/yaml",
+        "//core/host/analysis",
+        "//core/host/codec",
+        "//core/host/ir",
+        "//core/host/pipeline",
+        "//core/host/support",
+    ],
+)

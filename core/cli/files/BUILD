@@ -1,0 +1,12 @@
+load("//tools:rules.bzl", "host_library")
+
+host_library(
+    name = "files",
+    deps = [
+        "//core/cli/batch",
+        "//core/cli/debug",
+        "//core/cli/system",
+        "//core/host/pipeline",
+        "//core/host/support",
+    ],
+)

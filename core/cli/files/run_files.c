@@ -1,0 +1,197 @@
+// Reads, runs and writes each file in a worker, and gathers the statistics.
+#include "core/cli/files/run_files.h"
+
+#include <errno.h>
+#include <limits.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "core/cli/debug/trace_page.h"
+#include "core/cli/system/spool.h"
+#include "core/host/pipeline/stats.h"
+
+typedef struct progress {
+  const file_run* run;
+  spool stats;
+  bool has_stats;  // of the task whose turn it is
+} progress;
+
+struct run_record {
+  batch_task* task;
+  run_stats stats;
+  trace_page page;
+};
+
+static const char stats_start[] = "{\"version\": 1, \"modules\": [\n  ";
+static const char stats_end[] = "\n]}\n";
+
+static const char* input_name(void* user, uint32_t index) {
+  return ((const progress*)user)->run->mirror.files.items[index].input;
+}
+
+bool write_result_file(const pipeline_result* result, heap* h, const char* path, size_t* size,
+                       diag_sink* sink) {
+  const void* bytes = result->bytes;
+  *size = result->word_count * sizeof(uint32_t);
+  if (file_has_suffix(path, ".spvasm")) {
+    text listing = {.heap = h};
+    if (!print_words(&listing, result->grammar, result->words, result->word_count, sink))
+      return false;
+    bytes = listing.bytes;
+    *size = listing.length;
+  }
+  return file_write_module(path, bytes, *size, sink);
+}
+
+static bool write_result(const file_run* run, batch_task* task, const pipeline_result* result,
+                         size_t* size) {
+  const char* path = run->mirror.files.items[task->index].output;
+  // The folder is nearly always there, and asking first would cost a system call for each file.
+  if (run->mirror.is_folder) {
+    if (write_result_file(result, task->heap, path, size, &(diag_sink){0})) return true;
+    if (!file_make_parents(path, task->sink)) return false;
+  }
+  return write_result_file(result, task->heap, path, size, task->sink);
+}
+
+static void send_listing(void* task, const char* bytes, size_t size) {
+  batch_send(task, BATCH_LISTING, bytes, size);
+}
+
+static bool write_page(const file_run* run, const run_record* r, bool succeeded) {
+  if (!r->page.listings.count) return true;
+  text out = {.heap = r->task->heap};
+  trace_page_write(&out, &r->page, &r->stats, run->mirror.files.items[r->task->index].input,
+                   succeeded);
+  return file_write(run->html_path, out.bytes, out.length, r->task->sink);
+}
+
+static void write_crash_reports(void* data) {
+  const file_run* run = data;
+  run_record* r = *run->under_way;
+  stats_abandon(&r->stats, r->task->heap);
+  write_page(run, r, false);
+  if (!run->stats_path) return;
+  text out = {.heap = r->task->heap};
+  text_add(&out, stats_start);
+  stats_write_module(&out, run->mirror.files.items[0].input, "crashed", run->sole.size, 0,
+                     &r->stats);
+  text_add(&out, stats_end);
+  file_write(run->stats_path, out.bytes, out.length, r->task->sink);
+}
+
+void run_files_report_crash(const file_run* run) {
+  const run_record* r = *run->under_way;
+  if (r) heap_guard(r->task->heap, write_crash_reports, (void*)run);
+}
+
+static bool work(void* user, batch_task* task) {
+  const file_run* run = ((const progress*)user)->run;
+  const char* input = input_name(user, task->index);
+  run_record record = {.task = task};
+  printer printing = {.options = &run->print, .input = input, .write = send_listing, .user = task};
+  pipeline_observer observers[4] = {task->watcher};
+  uint32_t count = 1;
+  if (run->stats_path || run->html_path || run->reports_time)
+    observers[count++] = stats_observer(&record.stats);
+  if (run->html_path) observers[count++] = trace_page_observer(&record.page);
+  if (run->print.after.count || run->print.all || run->print.changes)
+    observers[count++] = print_observer(&printing);
+
+  file_contents file = run->sole;
+  pipeline_result result;
+  size_t written = 0;
+  bool done = file.bytes || file_read(task->heap, input, &file, task->sink);
+  pipeline_job job = {.heap = task->heap,
+                      .bytes = file.bytes,
+                      .size = file.size,
+                      .sink = task->sink,
+                      .checked = run->checked,
+                      .observers = observers,
+                      .observer_count = count};
+  if (run->under_way) *run->under_way = &record;
+  done = done && pipeline_run(run->pipeline, &job, &result);
+  if (run->under_way) *run->under_way = NULL;
+  done = write_page(run, &record, done) && done && write_result(run, task, &result, &written);
+  if (run->reports_time && record.stats.steps.count) {
+    text table = {.heap = task->heap};
+    stats_write_table(&table, input, &record.stats);
+    send_listing(task, table.bytes, table.length);
+  }
+  if (run->stats_path) {
+    text module = {.heap = task->heap};
+    stats_write_module(&module, input, done ? "ok" : "failed", file.size, done ? written : 0,
+                       &record.stats);
+    batch_send(task, BATCH_STATS, module.bytes, module.length);
+  }
+  return done;
+}
+
+static void receive(void* user, batch_channel channel, const char* bytes, size_t size) {
+  progress* p = user;
+  if (channel == BATCH_LISTING) p->run->show(bytes, size);
+  if (channel == BATCH_STATS) text_append(&p->stats.recent, bytes, size);
+  p->has_stats |= channel == BATCH_STATS;
+}
+
+static void finish(void* user, uint32_t index, batch_status status) {
+  progress* p = user;
+  text* out = &p->stats.recent;
+  if ((status == BATCH_FAILED || status == BATCH_CRASHED) && p->run->failed)
+    vec_push(out->heap, p->run->failed, index);
+  if (!p->run->stats_path) return;
+  if (!p->has_stats)
+    stats_write_module(out, input_name(p, index), batch_status_name(status), 0, 0, &(run_stats){0});
+  text_add(out, index + 1 < p->run->mirror.files.count ? ",\n  " : stats_end);
+  p->has_stats = false;
+  spool_settle(&p->stats);
+}
+
+static bool can_write(const char* path) {
+  if (file_stream_of(path) >= 0 || !access(path, W_OK)) return true;
+  char folder[PATH_MAX];
+  snprintf(folder, sizeof folder, "%.*s.", (int)(basename(path) - path), path);
+  return !access(folder, W_OK);
+}
+
+bool prepare_report(const char* path, const char* what, diag_sink* sink) {
+  if (!path) return true;
+  diag_place place = {.file = path};
+  if (file_is_folder(path) || file_has_suffix(path, "/")) {
+    diag_report(sink, DIAG_ERROR, place, "This is a folder. Name a file for the %s.", what);
+    return false;
+  }
+  if (!file_make_parents(path, sink)) return false;
+  if (can_write(path)) return true;
+  diag_report(sink, DIAG_ERROR, place, "Cannot write the %s here: %s.", what, strerror(errno));
+  return false;
+}
+
+bool run_files(const file_run* run, heap* h, diag_sink* sink) {
+  if (!prepare_report(run->stats_path, "statistics", sink) ||
+      !prepare_report(run->html_path, "page", sink))
+    return false;
+  progress p = {.run = run, .stats.recent.heap = h};
+  progress_bar bar = run->bar;
+  uint32_t count = run->mirror.files.count;
+  batch b = {.count = count,
+             .workers = run->workers,
+             .sink = sink,
+             .running = run->running,
+             .user = &p,
+             .name = input_name,
+             .work = work,
+             .receive = receive,
+             .finish = finish,
+             .timeout = run->timeout,
+             .starts_big_files_early = true,
+             .bar = &bar};
+  uint32_t failures = batch_run(&b, h);
+  if (failures && count > 1) {
+    diag_report(sink, DIAG_NOTE, (diag_place){0},
+                "%u of %u modules failed, and have no new output.", failures, count);
+  }
+  bool has_stats = !run->stats_path || spool_write(&p.stats, run->stats_path, stats_start, sink);
+  spool_close(&p.stats);
+  return has_stats && !failures;
+}

@@ -1,0 +1,153 @@
+// Lists the metrics, and measures a module by them.
+#include "core/cli/metrics/metrics.h"
+
+#include <string.h>
+
+#include "core/cli/metrics/estimates.h"
+#include "core/host/codec/lift.h"
+#include "core/host/codec/write.h"
+#include "core/host/plugin/invoke.h"
+#include "core/host/support/suggest.h"
+
+static const struct {
+  const char *name, *summary;
+} built_ins[BUILT_IN_METRIC_COUNT] = {
+    [METRIC_BYTES] = {"bytes", "The size of the binary."},
+    [METRIC_INSTRUCTIONS] = {"instructions", "All instructions, declarations included."},
+    [METRIC_ALU] = {"alu", "Arithmetic, logic, conversions and composite operations."},
+    [METRIC_MEMORY] = {"memory", "Loads, stores, copies, atomics and access chains."},
+    [METRIC_TEXTURE] = {"texture", "Image samples, reads, writes and queries."},
+    [METRIC_CONTROL_FLOW] = {"control-flow", "Branches, calls and returns."},
+    [METRIC_COST] = {"cost", "An estimate of one invocation's work, weighted by loops and calls."},
+    [METRIC_LIVE_VALUES] = {"live-values", "The most values that are live at once."},
+};
+
+metric_vec metrics_built_in(heap* h) {
+  metric_vec metrics = {0};
+  for (built_in_metric i = 0; i < BUILT_IN_METRIC_COUNT; i++) {
+    vec_push(h, &metrics,
+             (metric){.name = built_ins[i].name, .summary = built_ins[i].summary, .which = i});
+  }
+  return metrics;
+}
+
+static uint32_t index_of(const metric_vec* metrics, const char* name) {
+  for (uint32_t i = 0; i < metrics->count; i++) {
+    if (!strcmp(metrics->items[i].name, name)) return i;
+  }
+  return UINT32_MAX;
+}
+
+static void add_export(metric_vec* metrics, heap* h, const plugin_export* e) {
+  vec_push(h, metrics,
+           (metric){.name = e->name,
+                    .summary = e->summary,
+                    .higher_is_better = e->metric.flags & SPVP_METRIC_HIGHER_IS_BETTER,
+                    .which = BUILT_IN_METRIC_COUNT,
+                    .source = e,
+                    .action = {e->name, e->plugin->name, export_kind_name(EXPORT_METRIC)}});
+}
+
+bool metrics_add_plugins(metric_vec* metrics, heap* h, const plugin_set* set, diag_sink* sink) {
+  for (uint32_t i = 0; i < set->exports.count; i++) {
+    const plugin_export* e = set->exports.items[i];
+    if (e->kind != EXPORT_METRIC) continue;
+    uint32_t known = index_of(metrics, e->name);
+    if (known < BUILT_IN_METRIC_COUNT || !strcmp(e->name, TIME_METRIC)) {
+      diag_error(sink, "The metric '%s' of plugin '%s' has the name of a built-in one. Rename it.",
+                 e->name, e->plugin->name);
+      return false;
+    }
+    if (known == UINT32_MAX) add_export(metrics, h, e);
+  }
+  return true;
+}
+
+uint32_t metrics_require(metric_vec* metrics, heap* h, plugin_set* set, const char* name) {
+  uint32_t known = index_of(metrics, name);
+  if (known != UINT32_MAX) return known;
+  suggestion nearest = {.typed = name, .length = strlen(name)};
+  text names = {.heap = h};
+  for (uint32_t i = 0; i < metrics->count; i++) {
+    suggestion_offer(&nearest, metrics->items[i].name);
+    text_format(&names, "%s%s", i ? ", " : "", metrics->items[i].name);
+  }
+  plugin_vec plugins = plugin_set_scan(set, NULL);
+  for (uint32_t i = 0; i < plugins.count; i++) {
+    for (uint32_t j = 0; j < plugins.items[i]->export_count; j++) {
+      const plugin_export* e = &plugins.items[i]->exports[j];
+      if (e->kind != EXPORT_METRIC) continue;
+      suggestion_offer(&nearest, e->name);
+      if (strcmp(e->name, name)) continue;
+      add_export(metrics, h, e);
+      return metrics->count - 1;
+    }
+  }
+  diag_error(set->sink,
+             "Unknown metric '%s'.%s\n  There are %s, and those of the plugins in --plugin-path.",
+             name, suggestion_hint(&nearest, set->arena), text_string(&names));
+  return UINT32_MAX;
+}
+
+static void keep_module(void* user, ir_module* ir) { ((measurement*)user)->ir = ir; }
+
+pipeline_observer measurement_observer(measurement* m) {
+  return (pipeline_observer){.user = m, .begin = keep_module};
+}
+
+static void need_words(measurement* m) {
+  if (m->words) return;
+  word_vec words = {0};
+  write_module(m->ir, &words);
+  m->words = words.items;
+  m->word_count = words.count;
+}
+
+static bool need_ir(measurement* m) {
+  binary b;
+  binary_options options = {.grammar = m->grammar};
+  if (!m->ir && binary_decode(&b, m->heap, m->words, m->word_count, &options, m->sink))
+    m->ir = lift_module(&b, m->sink);
+  return m->ir != NULL;
+}
+
+static uint32_t count_instructions(const measurement* m) {
+  uint32_t count = 0;
+  for (size_t at = BINARY_HEADER_WORDS; at < m->word_count; at += m->words[at] >> 16) count++;
+  return count;
+}
+
+static void tell_watcher(const measurement* m, const pipeline_action* action) {
+  if (m->watcher && m->watcher->enter_plugin) m->watcher->enter_plugin(m->watcher->user, action);
+}
+
+static bool ask_plugin(const measurement* m, const metric* which, double* value) {
+  invocation call = {
+      .plugin = which->action.plugin, .sink = m->sink, .failure_severity = DIAG_ERROR};
+  tell_watcher(m, &which->action);
+  bool measured = invoke_metric(m->ir, &which->source->metric, &call, value);
+  tell_watcher(m, NULL);
+  return measured;
+}
+
+bool metrics_measure(measurement* m, const metric* metrics, uint32_t count, double* values) {
+  uint32_t classes[BUILT_IN_METRIC_COUNT] = {0};
+  bool has_classes = false;
+  for (uint32_t i = 0; i < count; i++) {
+    built_in_metric which = metrics[i].which;
+    if (which > METRIC_INSTRUCTIONS && !need_ir(m)) return false;
+    if (which <= METRIC_INSTRUCTIONS) {
+      need_words(m);
+      values[i] = which == METRIC_BYTES ? 4.0 * (double)m->word_count : count_instructions(m);
+    } else if (which <= METRIC_CONTROL_FLOW) {
+      if (!has_classes) count_classes(m->ir, classes);
+      has_classes = true;
+      values[i] = classes[which];
+    } else if (which < BUILT_IN_METRIC_COUNT) {
+      values[i] = which == METRIC_COST ? estimate_cost(m->ir) : estimate_live_values(m->ir);
+    } else if (!ask_plugin(m, &metrics[i], &values[i])) {
+      return false;
+    }
+  }
+  return true;
+}

@@ -1,0 +1,8 @@
+load("//tools:rules.bzl", "host_library")
+
+host_library(
+    name = "system",
+    deps = [
+        "//core/host/support",
+    ],
+)

@@ -1,0 +1,39 @@
+// Resets the actions of signals, and the signal mask.
+#include "core/cli/system/signals.h"
+
+#include <signal.h>
+#include <stdbool.h>
+#include <stddef.h>
+
+static bool is_from_terminal(int number) {
+  return number == SIGHUP || number == SIGINT || number == SIGQUIT || number == SIGTSTP ||
+         number == SIGTTIN || number == SIGTTOU;
+}
+
+// A handler cannot be inherited. One that is already there is a sanitizer's or a profiler's.
+static void stop_ignoring(int number) {
+  struct sigaction action;
+  if (!sigaction(number, NULL, &action) && action.sa_handler == SIG_IGN) signal(number, SIG_DFL);
+}
+
+void signals_prepare_program(void) {
+  sigset_t mask;
+  sigprocmask(SIG_BLOCK, NULL, &mask);
+  for (int number = 1; number <= SIGSYS; number++) {
+    if (is_from_terminal(number)) continue;
+    // Ignoring a signal discards it if it has been pending since before the program started.
+    if (sigismember(&mask, number)) signal(number, SIG_IGN);
+    sigdelset(&mask, number);
+    stop_ignoring(number);
+  }
+  signal(SIGPIPE, SIG_IGN);
+  signal(SIGXFSZ, SIG_IGN);
+  sigprocmask(SIG_SETMASK, &mask, NULL);
+}
+
+void signals_restore_defaults(void) {
+  for (int number = 1; number < NSIG; number++) signal(number, SIG_DFL);
+  sigset_t none;
+  sigemptyset(&none);
+  sigprocmask(SIG_SETMASK, &none, NULL);
+}

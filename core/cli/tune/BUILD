@@ -1,0 +1,17 @@
+load("//tools:rules.bzl", "host_library")
+
+host_library(
+    name = "tune",
+    deps = [
+        "//core/cli/batch",
+        "//core/cli/files",
+        "//core/cli/metrics",
+        "//core/cli/system",
+        "//core/cli/yaml",
+        "//core/host/fuzz",
+        "//core/host/ir",
+        "//core/host/pipeline",
+        "//core/host/plugin",
+        "//core/host/support",
+    ],
+)

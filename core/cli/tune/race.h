@@ -1,0 +1,70 @@
+// Compares pipelines over a corpus in worker processes. All of this needs a heap_guard.
+#ifndef CORE_CLI_TUNE_RACE_H
+#define CORE_CLI_TUNE_RACE_H
+
+#include "core/cli/tune/recipe.h"
+#include "core/cli/tune/trial.h"
+#include "core/cli/tune/tune.h"
+
+enum { RACE_MAX_ENTRANTS = BATCH_MAX_PARTS, ENTRANT_MAX_EDITS = 8 };
+
+typedef struct entrant {
+  recipe steps;
+  edit edits[ENTRANT_MAX_EDITS];  // what made it from the leader
+  uint32_t edit_count;
+  pipeline* loaded;
+  const trial_step* keys;
+
+  // The race sets these. Each is against the leader, on the modules so far.
+  double loss, extra_work;
+  double score;  // below zero if it is better
+  bool is_out;
+} entrant;
+
+typedef struct race_module {
+  const char* path;
+  uint64_t size;
+  double before;        // under the starting pipeline
+  trial_result leader;  // of a training module
+} race_module;
+
+typedef VEC(race_module) race_module_vec;
+
+typedef struct race {
+  tuning* job;
+  pantry* pan;
+  struct heap* heap;
+  diag_sink* sink;
+  race_module_vec training;
+  uint32_t leader_length;
+  double deadline;  // a reading of process_clock, or infinity
+  bool is_late;     // a race was given up at the deadline
+
+  // Shared with the workers.
+  struct race_board* board;
+  size_t board_size;
+  trial_result* results;  // by entrant, then module
+  const char** running;   // by module
+  memo_line* memos;
+  uint32_t memo_size;  // for each module
+} race;
+
+// Set the members up to `training`, and zero the rest. Closing needs no guard.
+void race_open(race* r);
+void race_close(race* r);
+
+// Makes `e` the leader without a contest. Later results depend on nothing that came before.
+// It sets `is_late` anew.
+void race_restart(race* r, entrant* e, double deadline);
+
+// Runs the entrants on growing samples, and drops those that fall behind. Returns the one that has
+// become the leader, or NULL if none is better. The others that beat the old leader on all that
+// they ran on have a score below zero.
+entrant* race_run(race* r, entrant* entrants, uint32_t count, uint64_t* random);
+
+// Runs a pipeline on each module as `spvpass run` does. A value is NaN if its module fails, and
+// the sink is told why.
+void race_measure(race* r, const pipeline* p, race_module_vec modules, double* values,
+                  diag_sink* sink);
+
+#endif

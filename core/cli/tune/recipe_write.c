@@ -1,0 +1,224 @@
+// Writes a recipe as a pipeline file that a person would write. Nodes recurse, to a depth of
+// DOCUMENT_MAX_DEPTH.
+#include <limits.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "core/cli/tune/recipe.h"
+#include "core/cli/yaml/write.h"
+
+typedef struct writer {
+  emitter* e;
+  const pipeline* start;
+  const recipe* recipe;
+  const char* folder;
+} writer;
+
+// Only folders are resolved, so that a link to a file stays the link.
+static void add_relative(const writer* w, text* path, const char* name) {
+  char from[PATH_MAX], to[PATH_MAX];
+  if (!realpath(w->folder, from) || !realpath(text_string(path), to)) {
+    text_add(path, name);
+    return;
+  }
+  const char *up = from[1] ? from : "", *down = to[1] ? to : "";
+  for (size_t length; *up && *down; up += length, down += length) {
+    length = 1 + strcspn(up + 1, "/");
+    if (length != 1 + strcspn(down + 1, "/") || strncmp(up, down, length)) break;
+  }
+  path->length = 0;
+  text_add(path, *up ? ".." : ".");
+  while (*up && (up = strchr(up + 1, '/'))) text_add(path, "/..");
+  text_format(path, "%s/%s", down, name);
+}
+
+// A name stays, and a relative path becomes one from the new file's folder.
+static void add_reference(const writer* w, const node* n, bool is_path) {
+  if (!is_path || *n->text == '/') {
+    emit_text(w->e, n->text);
+    return;
+  }
+  const char* file = n->place.file ? n->place.file : "";
+  const char *file_slash = strrchr(file, '/'), *slash = strrchr(n->text, '/');
+  const char* name = slash ? slash + 1 : n->text;
+  text path = {.heap = emitter_heap(w->e)};
+  text_format(&path, "%.*s./%.*s", file_slash ? (int)(file_slash + 1 - file) : 0, file,
+              (int)(name - n->text), n->text);
+  add_relative(w, &path, name);
+  emit_text(w->e, text_string(&path));
+  text_free(&path);
+}
+
+// NOLINTBEGIN(misc-no-recursion)
+
+static void add_node(const writer* w, const node* n, bool holds_steps);
+
+static void add_entry(const writer* w, const char* key, const node* value, bool is_of_step) {
+  emit_text(w->e, key);
+  if (is_of_step && !strcmp(key, "include")) {
+    add_reference(w, value, strpbrk(value->text, "/.") != NULL);
+  } else {
+    add_node(w, value, is_of_step && !strcmp(key, "passes"));
+  }
+}
+
+static void add_node(const writer* w, const node* n, bool holds_steps) {
+  if (n->kind != NODE_LIST && n->kind != NODE_MAP) {
+    emit_scalar_node(w->e, n);
+    return;
+  }
+  (n->kind == NODE_MAP ? emit_map : emit_list)(w->e, EMIT_FLOW);
+  for (uint32_t i = 0; i < n->count; i++) {
+    if (n->kind == NODE_MAP) add_entry(w, node_key(n, i)->text, node_value(n, i), holds_steps);
+    if (n->kind == NODE_LIST) add_node(w, n->items[i], holds_steps);
+  }
+  emit_end(w->e);
+}
+
+// NOLINTEND(misc-no-recursion)
+
+static bool is_placing_key(const char* key) {
+  return !strcmp(key, "when") || !strcmp(key, "after") || !strcmp(key, "before") ||
+         !strcmp(key, "pin");
+}
+
+static void add_source_entries(const writer* w, const node* source) {
+  for (uint32_t i = 0; i < source->count; i++) {
+    const char* key = node_key(source, i)->text;
+    if (!is_placing_key(key)) add_entry(w, key, node_value(source, i), true);
+  }
+}
+
+static void add_if_stated(const writer* w, const node* map, const char* key) {
+  const node* value = node_get(map, key);
+  if (value) add_entry(w, key, value, false);
+}
+
+// The innermost of a step and the groups around it that has a `when`, or NULL.
+static const step* conditioned(const step* s) {
+  while (s && !(s->source && node_get(s->source, "when"))) s = s->listed_in;
+  return s;
+}
+
+// Adds the key `repeat`, and leaves its map open.
+static void open_repeat(emitter* e, uint32_t rounds) {
+  emit_text(e, "repeat");
+  emit_map(e, EMIT_FLOW);
+  emit_text(e, "max");
+  emit_number(e, rounds);
+}
+
+static void add_step_as_map(const writer* w, const item* it, const step* with_when) {
+  emit_map(w->e, EMIT_FLOW);
+  if (it->pass) {
+    emit_text_entry(w->e, "pass", it->pass->name);
+    emit_options_entry(w->e, "options", it->pass, it->spellings);
+  } else {
+    add_source_entries(w, it->origin->source);
+  }
+  if (with_when) add_if_stated(w, with_when->source, "when");
+  if (it->floats) add_if_stated(w, it->origin->source, "after");
+  if (it->floats) add_if_stated(w, it->origin->source, "before");
+  if (it->is_pinned) {
+    emit_text(w->e, "pin");
+    emit_value(w->e, "true");
+  }
+  emit_end(w->e);
+}
+
+// A step has one `when`, so each further one takes a repeat of one round.
+static void add_step(const writer* w, const item* it) {
+  const step* inner = conditioned(it->origin);
+  const step* outer = inner ? conditioned(inner->listed_in) : NULL;
+  for (const step* s = outer; s; s = conditioned(s->listed_in)) {
+    emit_map(w->e, EMIT_FLOW);
+    open_repeat(w->e, 1);
+    emit_end(w->e);
+    add_if_stated(w, s->source, "when");
+    emit_text(w->e, "passes");
+    emit_list(w->e, EMIT_FLOW);
+  }
+  if (!it->pass || has_spellings(it->pass, it->spellings) || inner || it->floats || it->is_pinned) {
+    add_step_as_map(w, it, inner);
+  } else {
+    emit_text(w->e, it->pass->name);
+  }
+  for (const step* s = outer; s; s = conditioned(s->listed_in)) {
+    emit_end(w->e);
+    emit_end(w->e);
+  }
+}
+
+// What stays whole may hold the pass, so the loader has the last word.
+static bool holds_pass(const recipe* r, uint32_t repeat, const char* name) {
+  for (uint32_t at = recipe_end_of(r, repeat); --at > repeat;) {
+    const item* it = &r->items[at];
+    if (it->kind == ITEM_WHOLE || (it->pass && !strcmp(it->pass->name, name))) return true;
+  }
+  return false;
+}
+
+// Leaves the step and its list of passes open.
+static void open_repeat_step(emitter* e, const recipe* r, uint32_t at) {
+  const node* drivers = r->items[at].drivers;
+  path_vec held = {0};
+  for (uint32_t i = 0; drivers && i < drivers->count; i++) {
+    const char* name = drivers->items[i]->text;
+    if (holds_pass(r, at, name)) vec_push(emitter_heap(e), &held, name);
+  }
+  emit_map(e, EMIT_BLOCK);
+  open_repeat(e, r->items[at].rounds);
+  emit_list_entry(e, "while", held);
+  emit_end(e);
+  vec_free(emitter_heap(e), &held);
+  emit_text(e, "passes");
+  emit_list(e, EMIT_BLOCK);
+}
+
+static void add_steps(const writer* w, const recipe* r) {
+  emit_text(w->e, "passes");
+  emit_list(w->e, EMIT_BLOCK);
+  for (uint32_t at = 0; at < r->count; at++) {
+    if (r->items[at].kind == ITEM_REPEAT) {
+      open_repeat_step(w->e, r, at);
+    } else if (r->items[at].kind == ITEM_END) {
+      emit_end(w->e);
+      emit_end(w->e);
+    } else {
+      add_step(w, &r->items[at]);
+    }
+  }
+  emit_end(w->e);
+}
+
+static void add_plugins(const writer* w, const pipeline* p) {
+  if (!p->declared_plugins.count) return;
+  emit_text(w->e, "plugins");
+  emit_list(w->e, EMIT_FLOW);
+  for (uint32_t i = 0; i < p->declared_plugins.count; i++) {
+    const node* n = p->declared_plugins.items[i];
+    bool is_path = plugin_is_path(n->text), is_new = true;
+    for (uint32_t j = 0; j < i && !is_path; j++)
+      is_new &= strcmp(p->declared_plugins.items[j]->text, n->text) != 0;
+    if (is_new) add_reference(w, n, is_path);
+  }
+  emit_end(w->e);
+}
+
+static void add_file(emitter* e, const void* data) {
+  writer w = *(const writer*)data;
+  w.e = e;
+  const pipeline* p = w.start;
+  emit_version(e);
+  if (p->root) add_if_stated(&w, p->root, "name");
+  if (p->root) add_if_stated(&w, p->root, "description");
+  emit_settings(e, &p->settings, UINT32_MAX, (path_vec){0});
+  add_plugins(&w, p);
+  emit_checks(e, p);
+  add_steps(&w, w.recipe);
+}
+
+bool recipe_write(const pantry* pan, const recipe* r, const char* folder, text* out,
+                  diag_sink* sink) {
+  return emit_document(out, sink, add_file, &(writer){NULL, pan->start, r, folder});
+}

@@ -1,0 +1,54 @@
+// Measures many similar pipelines on one module, doing each piece of work once.
+//
+// A module's state is a digest of its code that ignores ids. A memo maps a state and a step to the
+// next state, so pipelines share their common beginning, the steps that change nothing, and their
+// end whenever they converge. The module itself is brought up to date only for a step that the memo
+// lacks. Since equal digests do not promise equal results, a value is a close estimate.
+#ifndef CORE_CLI_TUNE_TRIAL_H
+#define CORE_CLI_TUNE_TRIAL_H
+
+#include "core/cli/batch/batch.h"
+#include "core/cli/metrics/metrics.h"
+#include "core/host/pipeline/plan.h"
+
+// The entries that share a place in a memo, the most recently used first.
+enum { MEMO_WAYS = 4 };
+typedef struct memo_line {
+  uint64_t keys[MEMO_WAYS], values[MEMO_WAYS];
+} memo_line;
+
+typedef struct trial_step {
+  uint64_t key;
+  // The starting pipeline does not run this pass with these options, so it must leave the module
+  // valid and what an application can reflect as it is.
+  bool is_new;
+} trial_step;
+
+typedef struct trial_result {
+  double value;        // NaN if the module failed
+  uint64_t work;       // the instructions that the module had at each step that was not idle
+  bool lacked_memory;  // so the value, and what was put in the memo, mean nothing
+} trial_result;
+
+// Set the first group and zero the rest.
+typedef struct trial_bench {
+  batch_task* task;
+  const char* path;
+  const pipeline* start;
+  const metric* goal;
+  memo_line* memo;  // zeroed at first; it may go on to later benches for the module
+  uint32_t memo_size;
+  const char* volatile* running;  // gets the name of the pass in control, or NULL
+
+  struct trial_store* store;
+} trial_bench;
+
+// Of its pass, options and conditions.
+uint64_t trial_step_key(const step* s);
+// By position.
+trial_step* trial_steps(arena* a, const pipeline* p, const pipeline* start);
+
+// `p` has the settings and checks of the starting pipeline. Needs a heap_guard of the task's heap.
+trial_result trial_run(trial_bench* bench, const pipeline* p, const trial_step* steps);
+
+#endif

@@ -1,0 +1,425 @@
+// A hill climb: each generation races small edits of the leading recipe. The last leader is then
+// pruned, and run for real. Every recipe goes through its text and the loader, so the loader's
+// rules are the search's, and what is measured is what is written.
+#include "core/cli/tune/tune.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+
+#include "core/cli/system/process.h"
+#include "core/cli/tune/race.h"
+#include "core/host/fuzz/random.h"
+#include "core/host/support/digest.h"
+
+enum { HOLD_BACK_ONE_IN = 4, CARRIED = 6, ATTEMPTS = 500 };
+// In runs of the starting pipeline, with some to spare: what it takes to run the result, to prime
+// the memos, and to prune one step.
+static const double last_run_cost = 1.5, restart_cost = 1.5, pruning_cost = 0.5;
+// On a small corpus, what pruning takes is mostly the starting of workers.
+static const double least_closing_seconds = 5;
+
+typedef struct search {
+  tuning* t;
+  struct heap* heap;
+  diag_sink* sink;
+  struct arena arena;
+  struct arena keys;  // of the entrants
+  const char* folder;
+  double started;
+  uint64_t random;
+  pantry pan;
+  struct race race;
+  race_module_vec held_back;
+  VEC(recipe) leaders;  // each that has led, the starting one first
+  hash_map tried;       // against the present leader, by the digest of the text
+  entrant entrants[RACE_MAX_ENTRANTS];
+  uint32_t entrant_count;
+  bool succeeded;
+} search;
+
+static recipe copy_of(heap* h, const recipe* r) {
+  recipe copy = {0};
+  for (uint32_t i = 0; i < r->count; i++) vec_push(h, &copy, r->items[i]);
+  return copy;
+}
+
+static void clear_entrants(search* s) {
+  while (s->entrant_count) {
+    entrant* e = &s->entrants[--s->entrant_count];
+    pipeline_free(e->loaded);
+    vec_free(s->heap, &e->steps);
+  }
+  arena_reset(&s->keys);
+}
+
+static const char* write_recipe(search* s, const recipe* r) {
+  s->t->yaml.length = 0;
+  recipe_write(&s->pan, r, s->folder, &s->t->yaml, &(diag_sink){0});
+  return text_string(&s->t->yaml);
+}
+
+// Under `order: auto` the loader would add passes that the search may not.
+static bool was_repaired(const pipeline* p) {
+  for (uint32_t i = 0; i < p->steps.count; i++) {
+    if (p->steps.items[i]->serves) return true;
+  }
+  return false;
+}
+
+// Takes the recipe. NULL if it has been tried, or breaks a rule.
+static entrant* enter(search* s, recipe steps) {
+  const char* yaml = write_recipe(s, &steps);
+  pipeline* p = NULL;
+  if (!(*hash_map_slot(&s->tried, digest_string(0, yaml)))++ &&
+      recipe_is_allowed(&s->pan, &steps)) {
+    const char* path = arena_format(&s->keys, "%s/<tuned>", s->folder);
+    p = pipeline_load_text(yaml, s->t->yaml.length, path, &s->t->config, &(diag_sink){0});
+  }
+  if (!p || was_repaired(p)) {
+    pipeline_free(p);
+    vec_free(s->heap, &steps);
+    return NULL;
+  }
+  entrant* e = &s->entrants[s->entrant_count++];
+  *e = (entrant){.steps = steps, .loaded = p};
+  e->keys = trial_steps(&s->keys, p, s->t->start);
+  return e;
+}
+
+// Enters the leader, changed by those of the edits that apply.
+static bool enter_edited(search* s, const edit* edits, uint32_t count) {
+  entrant made = {.steps = copy_of(s->heap, &vec_last(&s->leaders))};
+  for (uint32_t i = 0; i < count && made.edit_count < ENTRANT_MAX_EDITS; i++) {
+    if (edit_apply(&edits[i], &s->arena, &made.steps)) made.edits[made.edit_count++] = edits[i];
+  }
+  entrant* e = enter(s, made.steps);
+  if (!e) return false;
+  memcpy(e->edits, made.edits, sizeof e->edits);
+  e->edit_count = made.edit_count;
+  return true;
+}
+
+static void forget_all_but_leader(search* s) {
+  hash_map_free(&s->tried);
+  s->tried = (hash_map){.heap = s->heap};
+  *hash_map_slot(&s->tried, digest_string(0, write_recipe(s, &vec_last(&s->leaders)))) = 1;
+}
+
+// Makes a recipe the only entrant. NULL if it does not load.
+static entrant* enter_alone(search* s, const recipe* r) {
+  clear_entrants(s);
+  *hash_map_slot(&s->tried, digest_string(0, write_recipe(s, r))) = 0;
+  return enter(s, copy_of(s->heap, r));
+}
+
+static entrant* run_race(search* s) {
+  entrant* winner = race_run(&s->race, s->entrants, s->entrant_count, &s->random);
+  if (!winner) return NULL;
+  vec_push(s->heap, &s->leaders, copy_of(s->heap, &winner->steps));
+  forget_all_but_leader(s);
+  return winner;
+}
+
+// Some gains take two edits, of which neither helps alone.
+static bool enter_random(search* s) {
+  for (uint32_t attempt = 0; attempt < ATTEMPTS; attempt++) {
+    edit edits[2];
+    uint32_t count = random_below(&s->random, 5) ? 1 : 2, made = 0;
+    for (uint32_t i = 0; i < count; i++)
+      made += edit_propose(&edits[made], &s->pan, &s->arena, &vec_last(&s->leaders), &s->random);
+    if (made && enter_edited(s, edits, made)) return true;
+  }
+  return false;
+}
+
+// The edits of entrants that were ahead of the old leader when they stopped, best first.
+typedef struct promise {
+  edit edits[CARRIED * ENTRANT_MAX_EDITS];
+  uint32_t ends[CARRIED], count;
+} promise;
+
+static void note_promising(search* s, entrant* winner, promise* p) {
+  if (winner) winner->score = 0;
+  uint32_t used = 0;
+  for (p->count = 0; winner && p->count < CARRIED; p->count++) {
+    entrant* best = winner;
+    for (entrant* e = s->entrants; e < s->entrants + s->entrant_count; e++) {
+      if (e->score < best->score) best = e;
+    }
+    if (best == winner) break;
+    best->score = 0;
+    memcpy(p->edits + used, best->edits, best->edit_count * sizeof(edit));
+    p->ends[p->count] = used += best->edit_count;
+  }
+}
+
+// Each is tried on the new leader, and so are the best two, three and so on together.
+static void enter_promising(search* s, const promise* p, uint32_t room) {
+  for (uint32_t i = 0; i < p->count; i++) {
+    uint32_t begin = i ? p->ends[i - 1] : 0;
+    if (s->entrant_count < room) enter_edited(s, p->edits + begin, p->ends[i] - begin);
+    if (i % 2 && s->entrant_count < room) enter_edited(s, p->edits, p->ends[i]);
+  }
+}
+
+static void show_progress(const search* s, const char* activity) {
+  const tuning* t = s->t;
+  double before = 0, now = 0;
+  for (uint32_t i = 0; i < s->race.training.count; i++) {
+    before += s->race.training.items[i].before;
+    now += s->race.training.items[i].leader.value;
+  }
+  double by_time = t->budget ? (process_clock() - s->started) / t->budget : 0;
+  double by_trials = t->trial_limit ? (double)t->trials / t->trial_limit : 0;
+  progress_draw(t->bar, fmax(by_time, by_trials), "%s, %u trials, %s %+.2f%%", activity, t->trials,
+                t->goal.name, before ? 100 * (now - before) / fabs(before) : 0);
+}
+
+// The reading of the clock at which that much of the budget is left.
+static double deadline(const search* s, double seconds_left) {
+  return s->t->budget ? s->started + s->t->budget - seconds_left : INFINITY;
+}
+
+static double pruning_deadline(const search* s) {
+  return deadline(s, last_run_cost * s->t->run_seconds);
+}
+
+// The estimate is rough, so pruning gets an eighth of the budget at least, and half at most.
+static double search_deadline(const search* s) {
+  double runs = last_run_cost + restart_cost + pruning_cost * recipe_length(&vec_last(&s->leaders));
+  double wanted = fmax(runs * s->t->run_seconds + least_closing_seconds, s->t->budget / 8.0);
+  return fmin(deadline(s, fmin(wanted, s->t->budget / 2.0)), pruning_deadline(s));
+}
+
+// A generation that the deadline cuts short does not count, so a number of trials says it all.
+static void climb(search* s) {
+  tuning* t = s->t;
+  promise promising = {0};
+  if (!t->trial_limit) return;
+  race_restart(&s->race, s->entrants, search_deadline(s));
+  while (!s->race.is_late) {
+    s->race.deadline = search_deadline(s);
+    uint32_t room = RACE_MAX_ENTRANTS;
+    if (t->trial_limit - t->trials < room) room = t->trial_limit - t->trials;
+    show_progress(s, "searching");
+    clear_entrants(s);
+    enter_promising(s, &promising, room);
+    while (s->entrant_count < room && enter_random(s)) {
+    }
+    if (!s->entrant_count) return;
+    entrant* winner = run_race(s);
+    if (s->race.is_late) return;
+    t->trials += room;
+    note_promising(s, winner, &promising);
+  }
+}
+
+static bool try_edit(search* s, edit e) {
+  if (s->race.is_late) return false;
+  show_progress(s, "pruning");
+  clear_entrants(s);
+  return enter_edited(s, &e, 1) && run_race(s);
+}
+
+static bool prune_item(search* s, item it) {
+  if (it.kind != ITEM_FREE && it.kind != ITEM_REPEAT) return false;
+  if (try_edit(s, (edit){.kind = EDIT_REMOVE, .subject = it.id})) return true;
+  bool is_pruned = false;
+  for (uint32_t i = 0; it.pass && i < it.pass->option_count; i++) {
+    // An option that the pipeline states may be a limit that this corpus never reaches.
+    const char* stated = it.origin ? it.origin->binding->spellings[i] : NULL;
+    if (it.spellings[i] == stated) continue;
+    is_pruned |=
+        try_edit(s, (edit){.kind = EDIT_OPTION, .subject = it.id, .option = i, .spelling = stated});
+  }
+  return is_pruned;
+}
+
+static void prune(search* s) {
+  s->random = s->t->seed;
+  entrant* leader = enter_alone(s, &vec_last(&s->leaders));
+  if (!leader) return;
+  race_restart(&s->race, leader, pruning_deadline(s));
+  forget_all_but_leader(s);
+  for (bool is_pruned = true; is_pruned;) {
+    is_pruned = false;
+    recipe steps = vec_last(&s->leaders);
+    for (uint32_t i = steps.count; i--;) is_pruned |= prune_item(s, steps.items[i]);
+  }
+  s->t->is_cut_short = s->race.is_late;
+}
+
+static uint32_t count_passes(const pipeline* p) {
+  uint32_t count = 0;
+  for (uint32_t i = 0; i < p->steps.count; i++) count += p->steps.items[i]->binding != NULL;
+  return count;
+}
+
+static bool is_listed(path_vec names, const char* name) {
+  for (uint32_t i = 0; i < names.count; i++) {
+    if (!strcmp(names.items[i], name)) return true;
+  }
+  return false;
+}
+
+static path_vec passes_only_in(heap* h, const recipe* r, const recipe* other) {
+  path_vec names = {0};
+  for (uint32_t i = 0; i < r->count; i++) {
+    const item* it = &r->items[i];
+    if (it->pass && !recipe_has_pass(other, it->pass->name) && !is_listed(names, it->pass->name))
+      vec_push(h, &names, it->pass->name);
+  }
+  return names;
+}
+
+// False if a module fails.
+static bool measure_total(search* s, const pipeline* p, race_module_vec modules,
+                          tuning_total* total) {
+  double* values = heap_zeroed(s->heap, modules.count, sizeof *values);
+  race_measure(&s->race, p, modules, values, &(diag_sink){0});
+  *total = (tuning_total){.modules = modules.count};
+  for (uint32_t i = 0; i < modules.count; i++) {
+    total->before += modules.items[i].before;
+    total->after += values[i];
+  }
+  heap_free(s->heap, values);
+  return !isnan(total->after);
+}
+
+// Leaves the recipe's text and totals in the result.
+static bool holds_up(search* s, const recipe* r) {
+  tuning* t = s->t;
+  const entrant* e = enter_alone(s, r);
+  if (!e || !measure_total(s, e->loaded, s->held_back, &t->held_back) ||
+      !measure_total(s, e->loaded, s->race.training, &t->training))
+    return false;
+  t->passes_after = count_passes(e->loaded);
+  t->added = passes_only_in(s->heap, r, &s->pan.first);
+  t->removed = passes_only_in(s->heap, &s->pan.first, r);
+  return t->goal.higher_is_better ? t->training.after >= t->training.before
+                                  : t->training.after <= t->training.before;
+}
+
+static bool confirm(search* s) {
+  for (uint32_t at = s->leaders.count - 1, stride = 1;;
+       at -= stride < at ? stride : at, stride *= 2) {
+    if (holds_up(s, &s->leaders.items[at])) return true;
+    if (!at) break;
+    if (stride > 1) continue;
+    diag_report(
+        s->sink, DIAG_WARNING, (diag_place){0},
+        "In a full run, the best pipeline failed on a module or lost its gain. An earlier one "
+        "is written instead.");
+  }
+  diag_error(s->sink,
+             "The pipeline gave another result when it was run again, so it cannot be tuned.");
+  return false;
+}
+
+static int by_size(const void* a, const void* b) {
+  const race_module *x = a, *y = b;
+  return x->size != y->size ? (x->size < y->size ? -1 : 1) : strcmp(x->path, y->path);
+}
+
+// One of each few modules of a like size, so that both parts have their share of large ones.
+static void hold_back(search* s, race_module_vec usable) {
+  qsort(usable.items, usable.count, sizeof *usable.items, by_size);
+  uint32_t chosen = 0;
+  for (uint32_t i = 0; i < usable.count; i++) {
+    uint32_t group = usable.count < HOLD_BACK_ONE_IN ? usable.count : HOLD_BACK_ONE_IN;
+    if (i % HOLD_BACK_ONE_IN == 0) chosen = i + random_below(&s->random, group);
+    race_module_vec* part = i == chosen && usable.count > 1 ? &s->held_back : &s->race.training;
+    vec_push(s->heap, part, usable.items[i]);
+  }
+}
+
+static void time_start(search* s, race_module_vec modules, double* values, diag_sink* sink) {
+  double began = process_clock();
+  race_measure(&s->race, s->t->start, modules, values, sink);
+  s->t->run_seconds = process_clock() - began;
+}
+
+static bool read_corpus(search* s) {
+  race_module_vec modules = {0};
+  for (uint32_t i = 0; i < s->t->corpus.paths.count; i++) {
+    struct stat status;
+    const char* path = s->t->corpus.paths.items[i];
+    vec_push(
+        s->heap, &modules,
+        (race_module){.path = path, .size = stat(path, &status) ? 0 : (uint64_t)status.st_size});
+  }
+  double* values = heap_zeroed(s->heap, modules.count, sizeof *values);
+  time_start(s, modules, values, s->sink);
+  uint32_t usable = 0;
+  for (uint32_t i = 0; i < modules.count; i++) {
+    modules.items[i].before = values[i];
+    if (!isnan(values[i])) modules.items[usable++] = modules.items[i];
+  }
+  s->t->left_out = modules.count - usable;
+  modules.count = usable;
+  // The wait for a module that hung says nothing of later runs, which leave it out.
+  if (s->t->budget && s->t->has_lost_worker) time_start(s, modules, values, &(diag_sink){0});
+  if (usable) hold_back(s, modules);
+  if (!usable)
+    diag_error(s->sink,
+               "Every module fails under the pipeline, so there is nothing to tune it on.");
+  return usable;
+}
+
+static uint64_t digest_of_passes(const pipeline* p) {
+  uint64_t digest = 0;
+  for (uint32_t i = 0; i < p->steps.count; i++) {
+    if (p->steps.items[i]->binding) digest = digest_mix(digest, trial_step_key(p->steps.items[i]));
+  }
+  return digest;
+}
+
+static bool can_be_written(search* s) {
+  if (s->t->start->fuzzes) {
+    diag_error(s->sink, "A pipeline with a fuzz step cannot be tuned. Take the step out.");
+    return false;
+  }
+  if (!recipe_write(&s->pan, &s->pan.first, s->folder, &s->t->yaml, s->sink)) return false;
+  const entrant* e = enter_alone(s, &s->pan.first);
+  if (e && digest_of_passes(e->loaded) == digest_of_passes(s->t->start)) return true;
+  diag_error(s->sink,
+             "The pipeline cannot be written again as one file.\n  A pinned or floating group must "
+             "state its own `options` and `without`, not get them from outside.");
+  return false;
+}
+
+static void run_search(void* data) {
+  search* s = data;
+  tuning* t = s->t;
+  const char* slash = strrchr(t->output, '/');
+  s->folder = slash ? arena_string(&s->arena, t->output, (size_t)(slash + 1 - t->output)) : ".";
+  pantry_open(&s->pan, &s->arena, t->start, t->offered);
+  vec_push(s->heap, &s->leaders, s->pan.first);
+  t->passes_before = count_passes(t->start);
+  if (!can_be_written(s) || !read_corpus(s)) return;
+  race_open(&s->race);
+  climb(s);
+  prune(s);
+  s->succeeded = confirm(s);
+}
+
+bool tune(tuning* t, heap* h, diag_sink* sink) {
+  search* s = heap_zeroed(h, 1, sizeof *s);
+  *s = (search){.t = t,
+                .heap = h,
+                .sink = sink,
+                .arena.heap = h,
+                .keys.heap = h,
+                .started = process_clock(),
+                .random = t->seed,
+                .race = {.job = t, .pan = &s->pan, .heap = h, .sink = sink},
+                .tried.heap = h};
+  bool finished = heap_guard(h, run_search, s);
+  progress_erase(t->bar);
+  clear_entrants(s);
+  race_close(&s->race);
+  if (!finished) heap_exhausted(h);
+  return s->succeeded;
+}

@@ -1,0 +1,11 @@
+load("//tools:rules.bzl", "host_library")
+
+host_library(
+    name = "analysis",
+    deps = [
+        "//core/host/grammar",
+        "//core/host/ir",
+        "//core/host/support",
+        "//sdk",
+    ],
+)

@@ -1,0 +1,37 @@
+// How each snapshot is made. Each is one heap block, and may leave things in `scratch`.
+#ifndef CORE_HOST_ANALYSIS_BUILDERS_H
+#define CORE_HOST_ANALYSIS_BUILDERS_H
+
+#include "core/host/analysis/analysis.h"
+#include "core/host/analysis/graph.h"
+
+// What analysis_cfg really returns: the graph by rows follows the public part.
+typedef struct cfg_snapshot {
+  spvp_cfg view;
+  graph graph;
+  uint32_t entry;   // 0 without a body
+  spvp_span order;  // as in the view, by rows
+} cfg_snapshot;
+
+static inline const cfg_snapshot* cfg_snapshot_of(ir_module* ir, spvp_function function) {
+  return (const cfg_snapshot*)analysis_cfg(ir, function);
+}
+
+// A zeroed block with `*memory` at the words that follow the struct.
+static inline void* snapshot_new(ir_module* ir, size_t struct_size, size_t words,
+                                 uint32_t** memory) {
+  char* block = (char*)heap_zeroed(ir->heap, 1, struct_size + words * sizeof(uint32_t));
+  *memory = (uint32_t*)(void*)(block + struct_size);
+  return block;
+}
+
+void* build_cfg(ir_module* ir, spvp_function function);
+void* build_dominators(ir_module* ir, spvp_function function);
+void* build_constructs(ir_module* ir, spvp_function function);
+void* build_loops(ir_module* ir, spvp_function function);
+void* build_call_graph(ir_module* ir);
+
+// The CFG with an edge from each header to its continue target and merge block, in `scratch`.
+graph structural_graph(ir_module* ir, const cfg_snapshot* cfg);
+
+#endif

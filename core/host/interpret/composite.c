@@ -1,0 +1,123 @@
+// The instructions that only move scalars about.
+#include "core/host/interpret/machine.h"
+
+static value operand_value(const machine* x, const operation* op, uint32_t index) {
+  return value_of(x, operand_at(op, index));
+}
+
+// Specialisation can give an array another length than its constituents, so copies are clipped.
+static void put(value to, uint32_t first, value from) {
+  for (uint32_t i = 0; i < from.count && first + i < to.count; i++) to.at[first + i] = from.at[i];
+}
+
+static void construct(machine* x, const operation* op, bool replicates) {
+  uint32_t filled = 0;
+  for (uint32_t i = 0; replicates ? filled < op->result.count : i < op->operands.count; i++) {
+    value piece = operand_value(x, op, replicates ? 0 : i);
+    if (replicates && !piece.count) break;
+    put(op->result, filled, piece);
+    filled += piece.count;
+  }
+  if (filled != op->result.count) {
+    machine_stop(x, STOP_UNDEFINED, "builds an array of another length than it was specialised to");
+  }
+}
+
+// The first scalar of the part that the literals after operand `composite` select.
+static uint32_t select_part(machine* x, const operation* op, uint32_t composite) {
+  part at = {.type = spvp_type_of(x->m, operand_at(op, composite))};
+  for (uint32_t i = composite + 1; i < op->operands.count; i++) {
+    if (operand_at(op, i) >= layout_of(x, at.type)->length) {
+      machine_stop(x, STOP_UNDEFINED, "selects an element that its array lacks");
+    }
+    at = part_element(x, at, operand_at(op, i));
+  }
+  return at.first;
+}
+
+static void extract(const operation* op, value from, uint64_t first) {
+  for (uint32_t i = 0; i < op->result.count; i++) op->result.at[i] = scalar_at(from, first + i);
+}
+
+static void shuffle(const machine* x, const operation* op) {
+  value a = operand_value(x, op, 0);
+  value b = operand_value(x, op, 1);
+  for (uint32_t i = 0; i < op->result.count; i++) {
+    uint32_t index = operand_at(op, 2 + i);
+    op->result.at[i] = index < a.count ? a.at[index] : scalar_at(b, index - a.count);
+    op->result.at[i].form = layout_of(x, op->type)->form;
+  }
+}
+
+static void access_dynamically(const machine* x, const operation* op, bool inserts) {
+  value vector = operand_value(x, op, 0);
+  scalar index = first_scalar(x, operand_at(op, 1 + inserts));
+  uint8_t doubt = index.doubt | (index.bits < vector.count ? 0 : DOUBT_UNDEFINED);
+  extract(op, vector, inserts || doubt ? 0 : index.bits);
+  if (inserts && !doubt) put(op->result, index.bits, operand_value(x, op, 1));
+  for (uint32_t i = 0; i < op->result.count; i++) op->result.at[i].doubt |= doubt;
+}
+
+static void choose(const machine* x, const operation* op) {
+  value conditions = operand_value(x, op, 0);
+  value sides[2] = {operand_value(x, op, 2), operand_value(x, op, 1)};
+  for (uint32_t i = 0; i < op->result.count; i++) {
+    scalar condition = scalar_at(conditions, conditions.count > 1 ? i : 0);
+    scalar taken = scalar_at(sides[condition.bits != 0], i);
+    scalar other = scalar_at(sides[condition.bits == 0], i);
+    if (taken.bits != other.bits || taken.object != other.object || other.doubt) {
+      taken.doubt |= condition.doubt;
+    }
+    op->result.at[i] = taken;
+  }
+}
+
+static void transpose(const machine* x, const operation* op) {
+  value from = operand_value(x, op, 0);
+  uint32_t columns = layout_of(x, op->type)->length;
+  uint32_t rows = op->result.count / columns;
+  for (uint32_t i = 0; i < op->result.count; i++) {
+    op->result.at[i] = scalar_at(from, i % rows * columns + i / rows);
+  }
+}
+
+// An image is the low half of a handle, and its sampler the high half.
+static void combine_handles(const machine* x, const operation* op) {
+  scalar image = first_scalar(x, operand_at(op, 0));
+  scalar sampler = op->code == SpvOpImage ? (scalar){0} : first_scalar(x, operand_at(op, 1));
+  image.bits = (uint32_t)image.bits | sampler.bits << 32;
+  image.doubt |= sampler.doubt;
+  put(op->result, 0, (value){&image, 1});
+}
+
+bool run_composite(machine* x, const operation* op) {
+  // clang-format off
+  switch (op->code) {
+    case SpvOpUndef: value_clear(x, op->result, op->type, DOUBT_UNDEFINED); break;
+    case SpvOpConstantNull: value_clear(x, op->result, op->type, 0); break;
+    case SpvOpCopyObject: case SpvOpCopyLogical: case SpvOpExpectKHR:
+      extract(op, operand_value(x, op, 0), 0);
+      break;
+    case SpvOpCompositeConstruct: case SpvOpConstantComposite: case SpvOpSpecConstantComposite:
+      construct(x, op, false);
+      break;
+    case SpvOpCompositeConstructReplicateEXT: case SpvOpConstantCompositeReplicateEXT:
+    case SpvOpSpecConstantCompositeReplicateEXT:
+      construct(x, op, true);
+      break;
+    case SpvOpCompositeExtract: extract(op, operand_value(x, op, 0), select_part(x, op, 0)); break;
+    case SpvOpCompositeInsert:
+      extract(op, operand_value(x, op, 1), 0);
+      put(op->result, select_part(x, op, 1), operand_value(x, op, 0));
+      break;
+    case SpvOpVectorShuffle: shuffle(x, op); break;
+    case SpvOpVectorExtractDynamic: access_dynamically(x, op, false); break;
+    case SpvOpVectorInsertDynamic: access_dynamically(x, op, true); break;
+    case SpvOpSelect: choose(x, op); break;
+    case SpvOpTranspose: transpose(x, op); break;
+    case SpvOpSampledImage: case SpvOpImage: combine_handles(x, op); break;
+    default: return false;
+  }
+  // clang-format on
+  return true;
+}

@@ -1,0 +1,17 @@
+load("//tools:rules.bzl", "host_library")
+
+host_library(
+    name = "pipeline",
+    deps = [
+        "//core/host/codec",
+        "//core/host/fuzz",
+        "//core/host/grammar",
+        "//core/host/interpret",
+        "//core/host/ir",
+        "//core/host/plugin",
+        "//core/host/support",
+        "//core/host/validate",
+        "//sdk",
+        "@libyaml",
+    ],
+)

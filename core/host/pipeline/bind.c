@@ -1,0 +1,204 @@
+// Gives each step its pass and the values of its options. The step's own options come first, then
+// those of each include around it, then the overrides.
+#include <string.h>
+
+#include "core/host/pipeline/loading.h"
+#include "core/host/plugin/option_value.h"
+
+typedef struct draft {
+  loading* l;
+  const plugin_export* target;
+  spvp_value* values;
+  const char** spellings;
+  const node** given;  // may be NULL
+} draft;
+
+static const char* label(const draft* d) {
+  return arena_format(d->l->r.arena, "%s '%s'", export_kind_name(d->target->kind), d->target->name);
+}
+
+static void set_value(draft* d, uint32_t index, const node* value) {
+  const reader* r = &d->l->r;
+  const spvp_option* option = &d->target->options[index];
+  const char* what = arena_format(r->arena, "option '%s' of %s", option->name, label(d));
+  d->spellings[index] = expect_text(r, value, what);
+  if (d->given) d->given[index] = value;
+  if (option_parse(option, value->text, &d->values[index])) return;
+  reader_fail(r, value->place, "Expected %s for %s, but found '%s'.",
+              option_describe(r->arena, option), what, value->text);
+}
+
+static void set_named(draft* d, const node* key, const node* value) {
+  const reader* r = &d->l->r;
+  for (uint32_t i = 0; i < d->target->option_count; i++) {
+    if (strcmp(d->target->options[i].name, key->text)) continue;
+    set_value(d, i, value);
+    return;
+  }
+  suggestion nearest = {.typed = key->text, .length = strlen(key->text)};
+  text known = {.heap = r->arena->heap};
+  for (uint32_t i = 0; i < d->target->option_count; i++) {
+    const char* name = d->target->options[i].name;
+    suggestion_offer(&nearest, name);
+    text_format(&known, "%s%s", i ? ", " : "", name);
+  }
+  reader_fail(r, key->place, "Unknown option '%s' of %s.%s\n  Its options: %s.", key->text,
+              label(d), suggestion_hint(&nearest, r->arena),
+              known.length ? text_string(&known) : "none");
+}
+
+static void set_all(draft* d, const node* options) {
+  for (uint32_t i = 0; options && i < options->count; i++) {
+    set_named(d, node_key(options, i), node_value(options, i));
+  }
+}
+
+const char* overridden_key(const pipeline_override* o, const char* pass) {
+  const char* dot = o->kind == OVERRIDE_OPTION ? strrchr(o->name, '.') : NULL;
+  if (!dot || strlen(pass) != (size_t)(dot - o->name)) return NULL;
+  return strncmp(o->name, pass, strlen(pass)) ? NULL : dot + 1;
+}
+
+static void set_given(draft* d, const step* s) {
+  const reader* r = &d->l->r;
+  if (s->argument && !d->target->option_count) {
+    reader_fail(r, s->place, "The %s has no option to take '%s'.", label(d), s->argument->text);
+  }
+  if (s->argument) set_value(d, 0, s->argument);
+  set_all(d, s->options);
+  for (const step* outer = s->listed_in; outer; outer = outer->listed_in) {
+    if (outer->options) set_all(d, node_get(outer->options, s->name));
+  }
+  for (uint32_t i = 0; i < d->l->config->override_count; i++) {
+    const pipeline_override* o = &d->l->config->overrides[i];
+    const char* key = overridden_key(o, s->name);
+    if (key) set_named(d, node_scalar(r, key), node_scalar(r, o->value));
+  }
+}
+
+static void set_defaults(draft* d, const step* s) {
+  for (uint32_t i = 0; i < d->target->option_count; i++) {
+    const spvp_option* option = &d->target->options[i];
+    if (d->spellings[i]) continue;
+    if (option->default_value && option_parse(option, option->default_value, &d->values[i]))
+      continue;
+    reader_fail(&d->l->r, s->place, "The %s needs its option '%s', which takes %s.\n  %s", label(d),
+                option->name, option_describe(d->l->r.arena, option), option->summary);
+  }
+}
+
+size_t next_property(const char** at) {
+  *at += strspn(*at, " ");
+  return strcspn(*at, " ");
+}
+
+static property_set intern_properties(loading* l, const char* names, diag_place place) {
+  pipeline* p = l->p;
+  property_set set = 0;
+  for (size_t length; (length = next_property(&names)); names += length) {
+    const char* name = arena_string(&p->arena, names, length);
+    uint32_t bit = 0;
+    while (bit < p->properties.count && strcmp(p->properties.items[bit], name)) bit++;
+    if (bit == PLAN_MAX_PROPERTIES) {
+      reader_fail(&l->r, place, "The passes declare more than %d properties.", PLAN_MAX_PROPERTIES);
+    }
+    if (bit == p->properties.count) vec_push(&p->heap, &p->properties, name);
+    set |= UINT64_C(1) << bit;
+  }
+  return set;
+}
+
+static binding* add_binding(const draft* d, diag_place place) {
+  pipeline* p = d->l->p;
+  const plugin_export* target = d->target;
+  binding* b = ARENA_NEW(&p->arena, binding, 1);
+  *b = (binding){
+      .action = {target->name, target->plugin->name,
+                 export_kind_name(target->kind == EXPORT_CHECK ? EXPORT_CHECK : EXPORT_PASS)},
+      .target = target,
+      .values = d->values,
+      .spellings = d->spellings,
+      .index = p->bindings.count};
+  if (target->kind == EXPORT_PASS) {
+    b->needs = intern_properties(d->l, target->pass.needs, place);
+    b->provides = intern_properties(d->l, target->pass.provides, place);
+    b->invalidates = intern_properties(d->l, target->pass.invalidates, place) & ~b->provides;
+  }
+  vec_push(&p->heap, &p->bindings, b);
+  return b;
+}
+
+static const binding* intern_binding(const draft* d, diag_place place) {
+  const pipeline* p = d->l->p;
+  for (uint32_t i = 0; i < p->bindings.count; i++) {
+    const binding* b = p->bindings.items[i];
+    if (b->target == d->target &&
+        option_values_equal(b->values, d->values, d->target->option_count))
+      return b;
+  }
+  return add_binding(d, place);
+}
+
+static draft new_draft(loading* l, const plugin_export* target, const node** given) {
+  return (draft){l, target, ARENA_NEW(l->r.arena, spvp_value, target->option_count),
+                 ARENA_NEW(l->r.arena, const char*, target->option_count), given};
+}
+
+binding* bind_anew(loading* l, const step* s, const plugin_export* target, const node** given) {
+  draft d = new_draft(l, target, given);
+  set_given(&d, s);
+  set_defaults(&d, s);
+  return add_binding(&d, s->place);
+}
+
+void bind_step(loading* l, step* s, export_kind kind) {
+  // The plugins of an include that is left out are not loaded. Any other step is checked even if it
+  // is left out, so that a mistake does not wait for its define.
+  for (const step* outer = s->listed_in; outer; outer = outer->listed_in) {
+    if (outer->kind == STEP_INCLUDE && outer->left_out) return;
+  }
+  if (s->kinds) {
+    bind_fuzz_step(l, s);
+    return;
+  }
+  const plugin_export* target = plugin_set_require(&l->p->plugins, kind, s->name, s->place);
+  if (!target && find_shipped(l, s->name)) {
+    diag_report(l->r.sink, DIAG_NOTE, s->place,
+                "'%s' is a pipeline. Use `include: %s` as a step, or -p %s.", s->name, s->name,
+                s->name);
+  }
+  if (!target) reader_stop(&l->r);
+  draft d = new_draft(l, target, NULL);
+  set_given(&d, s);
+  if (s->left_out) return;
+  set_defaults(&d, s);
+  s->binding = intern_binding(&d, s->place);
+}
+
+void check_option_overrides(loading* l) {
+  const step_vec* lists[] = {&l->p->steps, &l->checks};
+  for (uint32_t i = 0; i < l->config->override_count && !l->config->allow_unused_options; i++) {
+    const pipeline_override* o = &l->config->overrides[i];
+    if (o->kind != OVERRIDE_OPTION) continue;
+    const char* dot = strrchr(o->name, '.');
+    suggestion nearest = {.typed = o->name,
+                          .length = dot ? (size_t)(dot - o->name) : strlen(o->name)};
+    bool is_used = false;
+    for (size_t list = 0; list < COUNT_OF(lists); list++) {
+      for (uint32_t j = 0; j < lists[list]->count && !is_used; j++) {
+        const step* s = lists[list]->items[j];
+        if (s->kind != STEP_PASS) continue;
+        is_used = overridden_key(o, s->name) != NULL;
+        suggestion_offer(&nearest, s->name);
+      }
+    }
+    // The kinds of a fuzz step have bindings, but are no steps.
+    for (uint32_t j = 0; j < l->p->bindings.count && !is_used; j++) {
+      is_used = overridden_key(o, l->p->bindings.items[j]->action.name) != NULL;
+    }
+    if (is_used) continue;
+    reader_fail(&l->r, (diag_place){0},
+                "The option %s is for '%.*s', which is not in the pipeline.%s", o->name,
+                (int)nearest.length, o->name, suggestion_hint(&nearest, l->r.arena));
+  }
+}

@@ -1,0 +1,49 @@
+// A step's `when`. Defines and the target environment are settled as the pipeline loads, and the
+// rest for each module.
+#ifndef CORE_HOST_PIPELINE_CONDITION_H
+#define CORE_HOST_PIPELINE_CONDITION_H
+
+#include "core/host/ir/module.h"
+#include "core/host/pipeline/defines.h"
+#include "core/host/pipeline/document.h"
+#include "core/host/support/file.h"
+
+typedef enum condition_kind {
+  WHEN_STAGE,
+  WHEN_CAPABILITY,
+  WHEN_EXTENSION,
+  WHEN_NOT
+} condition_kind;
+
+// It holds if the module has any one of its values, and `outer` holds. A WHEN_NOT has no values,
+// and needs `negated` to fail instead.
+typedef struct condition {
+  condition_kind kind;
+  path_vec names;    // as written
+  word_vec values;   // execution models or capabilities
+  const char* text;  // "stage is vertex or fragment"
+  const struct condition* negated;
+  const struct condition* outer;
+} condition;
+
+typedef struct condition_scope {
+  const pipeline_config* config;
+  const struct grammar* grammar;
+  const struct environment* target;  // or NULL
+  load_tests* tested;                // gets each test of a define or of the target
+} condition_scope;
+
+// Adds the conditions on modules in front of `*chain`. Returns NULL, or a test that fails whatever
+// the module. `when` may be NULL.
+const char* condition_read(const reader* r, const node* when, condition_scope* scope,
+                           const condition** chain);
+
+// The short names that `stage` takes, each once; NULL past the end.
+const char* condition_stage_name(uint32_t index);
+
+// NULL always holds.
+bool condition_holds(const condition* c, const ir_module* ir);
+// Whether `b` is sure to hold when `a` does.
+bool condition_implies(const condition* a, const condition* b);
+
+#endif

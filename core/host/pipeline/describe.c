@@ -1,0 +1,97 @@
+// Prints a pipeline as it will run.
+#include <string.h>
+
+#include "core/host/pipeline/plan.h"
+
+enum { NOTE_COLUMN = 48 };
+
+static void add_binding(text* out, const binding* b) {
+  text_add(out, b->action.name);
+  for (uint32_t i = 0; i < b->target->option_count; i++) {
+    if (b->spellings[i]) text_format(out, " %s=%s", b->target->options[i].name, b->spellings[i]);
+  }
+}
+
+static const char* base_name(const char* path) {
+  const char* slash = strrchr(path, '/');
+  return slash ? slash + 1 : path;
+}
+
+static void add_notes(text* out, const step* s) {
+  text_add(out, s->place.file ? base_name(s->place.file) : "listed");
+  if (s->place.file) text_format(out, ":%u", s->place.line);
+  if (s->reason) text_format(out, "; %s", s->reason);
+  if (s->is_pinned) text_add(out, "; pinned");
+  for (const condition* c = s->when; c; c = c->outer) text_format(out, "; when %s", c->text);
+  if (!s->binding) return;
+  const spvp_pass* pass = &s->binding->target->pass;
+  if (*pass->needs) text_format(out, "; needs %s", pass->needs);
+  if (*pass->provides) text_format(out, "; provides %s", pass->provides);
+  if (*pass->invalidates) text_format(out, "; invalidates %s", pass->invalidates);
+}
+
+static void add_step(text* out, const step* s, uint32_t number, uint32_t depth) {
+  size_t start = out->length;
+  if (s->binding) text_format(out, "%4u.", number);
+  text_format(out, "%*s", (int)(2 * depth) + (s->binding ? 1 : 6), "");
+  if (s->binding) add_binding(out, s->binding);
+  if (s->kind == STEP_INCLUDE) text_format(out, "include %s", s->name);
+  if (s->kind == STEP_REPEAT) text_format(out, "repeat, at most %u times", s->max_rounds);
+  for (uint32_t i = 0; s->drivers && i < s->drivers->count; i++) {
+    text_format(out, i ? " or %s" : ", while %s", s->drivers->items[i]->text);
+  }
+  size_t width = out->length - start;
+  text_format(out, "%*s# ", width + 2 < NOTE_COLUMN ? (int)(NOTE_COLUMN - width) : 2, "");
+  add_notes(out, s);
+  text_add_char(out, '\n');
+}
+
+static void add_steps(text* out, const pipeline* p) {
+  text_add(out, "steps:\n");
+  uint32_t number = 0, depth = 0;
+  for (uint32_t i = 0; i < p->steps.count; i++) {
+    const step* s = p->steps.items[i];
+    if (s->kind == STEP_END) {
+      depth -= !s->partner->left_out;
+    } else if (!s->left_out) {
+      number += s->kind == STEP_PASS;
+      add_step(out, s, number, depth);
+      depth += s->kind != STEP_PASS;
+    }
+  }
+}
+
+static void add_finishers(text* out, const pipeline* p) {
+  for (uint32_t i = 0; i < p->finishers.count; i++) {
+    const step* s = p->finishers.items[i];
+    if (s->binding) text_format(out, "finishing pass, where it is needed: %s\n", s->name);
+  }
+}
+
+static void add_left_out(text* out, const pipeline* p) {
+  const char* heading = "left out:\n";
+  for (uint32_t i = 0; i < p->steps.count; i++) {
+    const step* s = p->steps.items[i];
+    if (s->kind == STEP_END || !s->left_out || (s->listed_in && s->listed_in->left_out)) continue;
+    text_format(out, "%s  %s: %s\n", heading, s->name, s->left_out);
+    heading = "";
+  }
+}
+
+void pipeline_describe(const pipeline* p, text* out) {
+  text_format(out, "pipeline: %s\n", p->name);
+  settings_describe(&p->settings, out);
+  add_steps(out, p);
+  add_finishers(out, p);
+  for (uint32_t i = 0; i < p->checks.count; i++) {
+    text_add(out, i ? "  " : "checks:\n  ");
+    add_binding(out, p->checks.items[i]);
+    text_add_char(out, '\n');
+  }
+  add_left_out(out, p);
+  for (uint32_t i = 0; i < p->plugins.members.count; i++) {
+    const plugin* member = p->plugins.members.items[i];
+    text_format(out, "%s  %s %s: %s\n", i ? "" : "plugins:\n", member->name, member->version,
+                member->path);
+  }
+}

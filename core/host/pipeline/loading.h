@@ -1,0 +1,63 @@
+// The stages of loading a pipeline, in order. Each stops at its first error, as document.h says.
+#ifndef CORE_HOST_PIPELINE_LOADING_H
+#define CORE_HOST_PIPELINE_LOADING_H
+
+#include "core/host/pipeline/plan.h"
+
+typedef struct named_document {
+  const char* path;
+  const node* root;
+} named_document;
+
+typedef VEC(named_document) document_vec;
+
+typedef struct loading {
+  reader r;
+  pipeline* p;
+  const pipeline_config* config;
+  VEC(struct open_file) files;  // the chain of includes
+  uint32_t nesting;
+  uint32_t include_count;
+  step_vec checks;  // as passes that are in no order
+  // What an earlier reading of the same files found.
+  const environment* final_target;  // or NULL
+  document_vec documents;
+} loading;
+
+// parse.c: these add steps, settings and declared plugins.
+void parse_named(loading* l, const char* name);
+void parse_text(loading* l, const char* yaml, size_t size, const char* path);
+void parse_entries(loading* l, const pipeline_entry* entries, uint32_t count);
+// The file of the shipped pipeline of that name, or NULL.
+const char* find_shipped(loading* l, const char* name);
+
+// floating.c: moves the steps that have anchors, among those from `first` on.
+void place_floating_steps(loading* l, uint32_t first);
+
+// bind.c: finds the pass or check of a step, and the values of its options.
+void bind_step(loading* l, step* s, export_kind kind);
+// A new binding of the step to a target, with the step's options. `given` gets, by option, the node
+// that gave each value.
+binding* bind_anew(loading* l, const step* s, const plugin_export* target, const node** given);
+// Refuses an OVERRIDE_OPTION that no step took.
+void check_option_overrides(loading* l);
+
+// bind_fuzzing.c
+void bind_fuzz_step(loading* l, step* s);
+// Its options are the keys under `fuzz`.
+const plugin_export* fuzz_step_export(void);
+// Puts a step that replays the OVERRIDE_RECORD, if there is one, before all others.
+void bind_record(loading* l);
+
+// order.c: checks what each pass needs, and under `order: auto` provides it.
+void check_properties(loading* l);
+
+void insert_step(pipeline* p, step* s, uint32_t position);
+// Sets each step's position.
+void number_steps(pipeline* p);
+// "'ccp' (a.yaml:3)"
+const char* step_label(arena* a, const step* s);
+// Steps through the names in a list that spaces separate; 0 at its end.
+size_t next_property(const char** at);
+
+#endif

@@ -1,0 +1,169 @@
+// Takes a pipeline through the stages of loading.
+#include <stdlib.h>
+
+#include "core/host/pipeline/finishing.h"
+
+// One of a name, text or entries.
+typedef struct request {
+  loading loading;
+  const char* name;
+  const char *yaml, *path;
+  const pipeline_entry* entries;
+  size_t size;
+} request;
+
+void number_steps(pipeline* p) {
+  for (uint32_t i = 0; i < p->steps.count; i++) p->steps.items[i]->position = i;
+}
+
+const char* step_label(arena* a, const step* s) {
+  if (!s->place.file) return arena_format(a, "'%s'", s->name);
+  return arena_format(a, "'%s' (%s:%u)", s->name, s->place.file, s->place.line);
+}
+
+static void state_overrides(loading* l) {
+  for (uint32_t i = 0; i < l->config->override_count; i++) {
+    const pipeline_override* o = &l->config->overrides[i];
+    if (o->kind == OVERRIDE_RECORD) continue;
+    const node *key = node_scalar(&l->r, o->name), *value = node_scalar(&l->r, o->value);
+    if (o->kind == OVERRIDE_VALIDATE) settings_state_flag(&l->r, &l->p->settings, key, value, 0);
+    if (o->kind == OVERRIDE_SETTING &&
+        !settings_state(&l->r, &l->p->settings, key->text, value, 0)) {
+      reader_fail(&l->r, key->place, "Unknown setting '%s'.", o->name);
+    }
+  }
+}
+
+// Binding waits until every file has been read, because any of them may declare a pass's plugin.
+static void bind_all(loading* l) {
+  pipeline* p = l->p;
+  for (uint32_t i = 0; i < p->steps.count; i++) {
+    if (p->steps.items[i]->kind == STEP_PASS) bind_step(l, p->steps.items[i], EXPORT_PASS);
+  }
+  for (uint32_t i = 0; i < l->checks.count; i++) {
+    step* check = l->checks.items[i];
+    bind_step(l, check, EXPORT_CHECK);
+    bool is_new = check->binding != NULL;
+    for (uint32_t j = 0; j < p->checks.count; j++) is_new &= p->checks.items[j] != check->binding;
+    if (is_new) vec_push(&p->heap, &p->checks, check->binding);
+  }
+}
+
+bool pipeline_open_plugins(plugin_set* set, arena* a, const pipeline_config* config,
+                           diag_sink* sink) {
+  plugin_set_open(set, a, config->installed_only ? NULL : config->plugin_path, config->installation,
+                  sink);
+  set->installed_only = config->installed_only;
+  set->stays_loaded = config->keeps_plugins_loaded;
+  set->now_loading = config->now_loading;
+  bool opened = plugin_set_link(set, config->linked);
+  for (uint32_t i = 0; opened && i < config->plugin_count; i++) {
+    opened = plugin_set_add(set, config->plugins[i], (diag_place){0});
+  }
+  return opened;
+}
+
+static void read_sources(request* q) {
+  loading* l = &q->loading;
+  pipeline* p = l->p;
+  if (!pipeline_open_plugins(&p->plugins, &p->arena, l->config, l->r.sink)) reader_stop(&l->r);
+  for (uint32_t i = 0; i < l->config->plugin_count; i++) {
+    vec_push(&p->heap, &p->declared_plugins, node_scalar(&l->r, l->config->plugins[i]));
+  }
+  state_overrides(l);
+  if (q->name) {
+    parse_named(l, q->name);
+  } else if (q->path) {
+    parse_text(l, q->yaml, q->size, q->path);
+  } else {
+    parse_entries(l, q->entries, (uint32_t)q->size);
+  }
+  settings_resolve(&l->r, &p->settings);
+}
+
+// A condition that was tested against another target than the pipeline ended up with, or NULL.
+static const target_test* find_stale_test(const pipeline* p) {
+  for (uint32_t i = 0; i < p->tested.targets.count; i++) {
+    const target_test* test = &p->tested.targets.items[i];
+    if (test->against != p->settings.validate.env) return test;
+  }
+  return NULL;
+}
+
+// An include may state the target after a condition has tested it. That condition may decide which
+// settings and plugins there are, so everything is read again with the target known.
+static void read_sources_again(request* q) {
+  loading* l = &q->loading;
+  pipeline* p = l->p;
+  *l = (loading){.r = l->r,
+                 .p = p,
+                 .config = l->config,
+                 .final_target = p->settings.validate.env,
+                 .documents = l->documents};
+  plugin_set_close(&p->plugins);
+  *p = (pipeline){.heap = p->heap, .arena = p->arena};
+  read_sources(q);
+  const target_test* stale = find_stale_test(p);
+  if (!stale) return;
+  reader_fail(&l->r, stale->place,
+              "This tests `target-env`, but a condition on it also decides which include sets it. "
+              "Set it in the outermost file, or with --target-env.");
+}
+
+static void run_stages(void* data) {
+  request* q = data;
+  loading* l = &q->loading;
+  pipeline* p = l->p;
+  read_sources(q);
+  if (find_stale_test(p)) read_sources_again(q);
+  if (!l->config->shares_defines && !defines_check(l->config, &p->tested, 1, l->r.sink))
+    reader_stop(&l->r);
+  bind_all(l);
+  place_floating_steps(l, 0);
+  check_properties(l);
+  bind_finishers(l);
+  bind_record(l);
+  check_option_overrides(l);
+  p->settings.validate.grammar = p->settings.validate_input.grammar = p->plugins.grammar;
+  p->plugins.sink = NULL;
+}
+
+static pipeline* load(request q, const pipeline_config* config, diag_sink* sink) {
+  static const pipeline_config no_config = {0};
+  pipeline* p = calloc(1, sizeof *p);
+  if (!p) {
+    diag_error(sink, "Out of memory.");
+    if (config && config->lacked_memory) *config->lacked_memory = true;
+    return NULL;
+  }
+  p->arena.heap = &p->heap;
+  q.loading = (loading){.r = {&p->arena, sink}, .p = p, .config = config ? config : &no_config};
+  if (document_guard(&p->heap, sink, run_stages, &q)) return p;
+  if (config && config->lacked_memory) *config->lacked_memory = p->heap.has_refused;
+  pipeline_free(p);
+  return NULL;
+}
+
+pipeline* pipeline_load(const char* name, const pipeline_config* config, diag_sink* sink) {
+  return load((request){.name = name}, config, sink);
+}
+
+pipeline* pipeline_load_text(const char* yaml, size_t size, const char* path,
+                             const pipeline_config* config, diag_sink* sink) {
+  return load((request){.yaml = yaml, .size = size, .path = path ? path : "<pipeline>"}, config,
+              sink);
+}
+
+pipeline* pipeline_load_entries(const pipeline_entry* entries, uint32_t count,
+                                const pipeline_config* config, diag_sink* sink) {
+  return load((request){.entries = entries, .size = count}, config, sink);
+}
+
+const grammar* pipeline_grammar(const pipeline* p) { return p->plugins.grammar; }
+
+void pipeline_free(pipeline* p) {
+  if (!p) return;
+  plugin_set_close(&p->plugins);
+  heap_release(&p->heap);
+  free(p);
+}

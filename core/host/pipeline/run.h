@@ -1,0 +1,70 @@
+// Running a pipeline on one module in memory.
+#ifndef CORE_HOST_PIPELINE_RUN_H
+#define CORE_HOST_PIPELINE_RUN_H
+
+#include <spvpass/embed.h>
+
+#include "core/host/ir/module.h"
+#include "core/host/pipeline/pipeline.h"
+#include "core/host/plugin/cancellation.h"
+
+// A pass or check, as observers see it. It lives as long as the pipeline.
+typedef struct pipeline_action {
+  const char* name;
+  const char* plugin;
+  const char* role;  // "pass", "check" or "metric"
+} pipeline_action;
+
+typedef enum step_outcome {
+  STEP_SKIPPED,    // by `when`, an unknown extension or an observer
+  STEP_IDLE,       // nothing has changed since the pass last found nothing
+  STEP_UNCHANGED,  // it ran, to no net effect
+  STEP_CHANGED,
+  STEP_FAILED,  // the module is as it was
+} step_outcome;
+
+// Watches one run. Any function may be NULL. They run under a heap_guard of the job's heap, and
+// may read the module but not edit it.
+typedef struct pipeline_observer {
+  void* user;
+  void (*begin)(void* user, ir_module* ir);  // the input has been read and validated
+  bool (*before_step)(void* user, ir_module* ir, const pipeline_action* pass);  // false skips it
+  void (*after_step)(void* user, ir_module* ir, const pipeline_action* pass, step_outcome outcome);
+  // Control passes to a plugin, or with NULL back to the host.
+  void (*enter_plugin)(void* user, const pipeline_action* action);
+} pipeline_observer;
+
+// An input that has been read and validated. It is immutable, so threads may share it.
+typedef struct parsed_module parsed_module;
+
+typedef struct pipeline_job {
+  struct heap* heap;  // gets all of the run's memory, the result too; release it afterwards
+  const void* bytes;  // binary, hex text or assembly; they must outlive the result
+  size_t size;
+  diag_sink* sink;
+  bool checked;          // distrust plugins and the host, at a cost; the real writer always runs
+  bool skips_finishers;  // runs only the listed passes, to test them
+  const pipeline_observer* observers;
+  uint32_t observer_count;
+  const parsed_module* parsed;         // unless NULL, the input in place of `bytes`
+  const spvp_spec_value* spec_values;  // set before the first step
+  uint32_t spec_value_count;
+  struct cancellation cancellation;
+} pipeline_job;
+
+typedef struct pipeline_result {
+  const uint32_t* words;  // in native order
+  size_t word_count;
+  const void* bytes;  // what a binary file gets: the words, or an unchanged binary input itself
+  bool changed;       // by some pass
+  const struct grammar* grammar;  // for reading the words; it is the pipeline's
+} pipeline_result;
+
+// False after reporting why. Needs no heap_guard.
+bool pipeline_run(const pipeline* p, const pipeline_job* job, pipeline_result* result);
+
+// Reads the job's bytes, which need not outlive the call, for many runs of the same pipeline. The
+// result is on the job's heap; NULL after reporting why. Needs no heap_guard.
+const parsed_module* pipeline_parse(const pipeline* p, const pipeline_job* job);
+
+#endif

@@ -1,0 +1,62 @@
+// The top-level keys of a pipeline that say how it runs.
+#ifndef CORE_HOST_PIPELINE_SETTINGS_H
+#define CORE_HOST_PIPELINE_SETTINGS_H
+
+#include "core/host/pipeline/document.h"
+#include "core/host/support/file.h"
+#include "core/host/validate/validate.h"
+
+// Each has one of a few words for its value, and the first is the default.
+typedef enum choice {
+  CHOICE_VERIFY,               // verify_mode
+  CHOICE_FLOAT,                // float_mode
+  CHOICE_COMPACT_ON_OVERFLOW,  // the rest are true or false
+  CHOICE_SKIP_FAILURES,
+  CHOICE_AUTO_ORDER,
+  CHOICE_ACCEPT_UNLEGALIZED,
+  CHOICE_COUNT,
+} choice;
+
+typedef enum verify_mode { VERIFY_END, VERIFY_NONE, VERIFY_EACH, VERIFY_SEMANTIC } verify_mode;
+typedef enum float_mode { FLOAT_RELAXED, FLOAT_EXACT, FLOAT_FAST } float_mode;
+
+// A value, and how many files deep it was given: 0 is outside them all.
+typedef struct stated {
+  const char* key;
+  const node* value;
+  uint32_t depth;
+} stated;
+
+typedef VEC(stated) stated_vec;
+
+typedef struct pipeline_settings {
+  uint32_t choices[CHOICE_COUNT];
+  uint32_t preserve;  // SPVP_PRESERVE_*
+  path_vec allowed_extensions;
+  validate_options validate;             // for the output
+  validate_options validate_input;       // for the input, and between passes
+  stated_vec stated_keys, stated_flags;  // the winners so far
+} pipeline_settings;
+
+// Checks a value, and keeps it unless that key was stated further out, or earlier in another file
+// as deep. `key` must outlive the settings. For settings_state, it is false if that is no setting.
+bool settings_state(const reader* r, pipeline_settings* s, const char* key, const node* value,
+                    uint32_t depth);
+void settings_state_flag(const reader* r, pipeline_settings* s, const node* flag, const node* value,
+                         uint32_t depth);
+// Fills in the settings from the values that won.
+void settings_resolve(const reader* r, pipeline_settings* s);
+
+// As ir_module.settings takes them.
+uint32_t settings_for_passes(const pipeline_settings* s);
+
+// The key of a choice, and its words, which end with NULL.
+const char* settings_choice(choice which, const char* const** words);
+
+// The word for one SPVP_PRESERVE_* bit; NULL for the bit after the last.
+const char* settings_preserve_name(uint32_t kind);
+
+// Appends a line for each.
+void settings_describe(const pipeline_settings* s, text* out);
+
+#endif

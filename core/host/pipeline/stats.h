@@ -1,0 +1,35 @@
+// An observer that records what each step did and how long it took.
+#ifndef CORE_HOST_PIPELINE_STATS_H
+#define CORE_HOST_PIPELINE_STATS_H
+
+#include "core/host/pipeline/run.h"
+#include "core/host/support/text.h"
+
+typedef struct step_stats {
+  const pipeline_action* pass;
+  step_outcome outcome;
+  uint64_t nanoseconds;  // its verification included
+} step_stats;
+
+// Zero it for each module. The steps are on the job's heap.
+typedef struct run_stats {
+  VEC(step_stats) steps;
+  const pipeline_action* running;  // the step under way, if any
+  uint64_t started;
+} run_stats;
+
+pipeline_observer stats_observer(run_stats* stats);
+
+// Records the step under way as failed, for a run that will never end it. Needs a heap_guard.
+void stats_abandon(run_stats* stats, heap* h);
+
+const char* stats_outcome_name(step_outcome outcome);
+
+// Appends one object of the "modules" array. Needs a heap_guard.
+void stats_write_module(text* out, const char* input, const char* status, size_t bytes_in,
+                        size_t bytes_out, const run_stats* stats);
+
+// Appends a line for each step, and their total. Needs a heap_guard.
+void stats_write_table(text* out, const char* input, const run_stats* stats);
+
+#endif

@@ -1,0 +1,244 @@
+// Runs the steps on a module: each pass is a transaction that is verified before it is committed.
+#include <string.h>
+
+#include "core/host/ir/transaction.h"
+#include "core/host/pipeline/runner.h"
+
+#define FOREACH_OBSERVER(r, o, hook)                                            \
+  for (const pipeline_observer *o = (r)->job->observers,                        \
+                               *o##_end = o ? o + (r)->job->observer_count : o; \
+       o != o##_end; o++)                                                       \
+    if (o->hook)
+
+static bool chosen(const runner* r, choice which) { return r->p->settings.choices[which]; }
+
+static bool verifies_each(const runner* r) {
+  return r->p->settings.choices[CHOICE_VERIFY] >= VERIFY_EACH;
+}
+
+void enter_plugin(const runner* r, const pipeline_action* action) {
+  FOREACH_OBSERVER(r, o, enter_plugin) o->enter_plugin(o->user, action);
+}
+
+static invocation invocation_of(const runner* r, const binding* b, diag_sink* sink) {
+  return (invocation){
+      .plugin = b->action.plugin,
+      .values = b->values,
+      .sink = sink,
+      .failure_severity = DIAG_ERROR,
+      .input_lines = r->in.binary.lines,
+      .compact_on_overflow = chosen(r, CHOICE_COMPACT_ON_OVERFLOW),
+      .is_preserved = r->record ? preserve_protects : NULL,
+      .preserve_data = r->record,
+      .cancellation = r->job->cancellation,
+  };
+}
+
+static bool run_check(const runner* r, const binding* b, diag_sink* sink) {
+  invocation call = invocation_of(r, b, sink);
+  enter_plugin(r, &b->action);
+  bool held = invoke_check(r->ir, &b->target->check, &call);
+  enter_plugin(r, NULL);
+  return held;
+}
+
+bool run_checks(runner* r) {
+  bool held = true;
+  for (uint32_t i = 0; i < r->p->checks.count; i++)
+    held &= run_check(r, r->p->checks.items[i], r->job->sink);
+  return held;
+}
+
+// A pass is blamed only for breaking a check that held before it, as a later one may be there to
+// make the check hold.
+static void note_checks_that_hold(runner* r) {
+  for (uint32_t i = 0; i < r->p->checks.count; i++) {
+    const binding* b = r->p->checks.items[i];
+    if (!r->memory[b->index]) r->memory[b->index] = run_check(r, b, &(diag_sink){0});
+  }
+}
+
+static void report_errors_only(void* sink, const diagnostic* d) {
+  if (d->severity == DIAG_ERROR) diag_report(sink, d->severity, d->place, "%s", d->message);
+}
+
+static bool checks_still_hold(const runner* r, const char* culprit, diag_sink* sink) {
+  // A check's warnings come once, from its run on the output.
+  diag_sink errors = {.report = report_errors_only, .user = sink};
+  for (uint32_t i = 0; i < r->p->checks.count; i++) {
+    const binding* b = r->p->checks.items[i];
+    if (!r->memory[b->index] || run_check(r, b, &errors)) continue;
+    diag_report(sink, DIAG_NOTE, (diag_place){0}, "The check '%s' held until the %s ran.",
+                b->action.name, culprit);
+    ir_abort(r->ir);
+    return false;
+  }
+  return true;
+}
+
+bool keeps_promises(runner* r, const char* culprit, diag_sink* sink) {
+  return (!verifies_each(r) || checks_still_hold(r, culprit, sink)) &&
+         (!r->record || preserve_check(r->record, culprit, sink));
+}
+
+// Each of these tests aborts the open transaction if it fails.
+static bool is_acceptable(runner* r, const binding* b, diag_sink* sink) {
+  if (!r->record && !verifies_each(r)) return true;
+  char culprit[256];
+  snprintf(culprit, sizeof culprit, "pass '%s' of plugin '%s'", b->action.name, b->action.plugin);
+  const validate_options* rules = &r->p->settings.validate_input;
+  if (verifies_each(r) && !validate_changes(r->ir, rules, culprit, r->in.binary.lines, sink)) {
+    return false;
+  }
+  if (!keeps_promises(r, culprit, sink)) return false;
+  if (keeps_meaning(r, b, sink)) return true;
+  ir_abort(r->ir);
+  return false;
+}
+
+static bool is_allowed(const runner* r, const char* name) {
+  if (grammar_extension_named(r->ir->grammar, name, strlen(name)) != EXTENSION_COUNT) return true;
+  const path_vec* allowed = &r->p->settings.allowed_extensions;
+  for (uint32_t i = 0; i < allowed->count; i++) {
+    if (!strcmp(allowed->items[i], name)) return true;
+  }
+  return false;
+}
+
+// Only the input's count: a pass that adds an extension vouches for it. Looks from `inst` on.
+static spvp_inst find_unknown_extension(const runner* r, spvp_inst inst) {
+  const spvp_module* m = &r->ir->view;
+  while (inst &&
+         (ir_input_index(r->ir, inst) == UINT32_MAX || is_allowed(r, spvp_string(m, inst, 0)))) {
+    inst = spvp_next(m, inst);
+  }
+  return inst;
+}
+
+static void look_for_unknown_extensions(runner* r) {
+  r->has_unknown_extension =
+      find_unknown_extension(r, spvp_first(&r->ir->view, SPVP_EXTENSIONS)) != 0;
+}
+
+static void warn_of_extensions(runner* r) {
+  const spvp_module* m = &r->ir->view;
+  r->has_warned_of_extensions = true;
+  for (spvp_inst inst = spvp_first(m, SPVP_EXTENSIONS); (inst = find_unknown_extension(r, inst));
+       inst = spvp_next(m, inst)) {
+    diag_report(
+        r->job->sink, DIAG_WARNING, (diag_place){0},
+        "The extension %s is unknown and may change what instructions mean, so the passes that "
+        "only optimise are skipped.\n  If they are safe with it, list it under `allow-extensions`, "
+        "or give --allow-extensions.",
+        spvp_string(m, inst, 0));
+  }
+}
+
+static void report_as_warning(void* sink, const diagnostic* d) {
+  diag_report(sink, d->severity == DIAG_ERROR ? DIAG_WARNING : d->severity, d->place, "%s",
+              d->message);
+}
+
+static void note_change(runner* r, const binding* b) {
+  r->change_count++;
+  r->has_several_changers |= r->last_changer && r->last_changer->target != b->target;
+  r->last_changer = b;
+  if (b->finisher) r->is_due[b->finisher->index] = true;
+  if (r->has_unknown_extension) look_for_unknown_extensions(r);
+  if (verifies_each(r)) note_checks_that_hold(r);
+  remember_meaning(r);
+}
+
+static step_outcome attempt_fuzzing(runner* r, const binding* b) {
+  uint64_t epoch = r->ir->changed_epoch;
+  step_outcome outcome = run_fuzzing(r, b);
+  if (r->ir->changed_epoch == epoch) return outcome;
+  if (outcome != STEP_FAILED && !keeps_meaning(r, b, r->job->sink)) outcome = STEP_FAILED;
+  r->properties &= ~b->invalidates;
+  note_change(r, b);
+  return outcome;
+}
+
+pass_outcome invoke_binding(runner* r, const binding* b, diag_sink* sink) {
+  invocation call = invocation_of(r, b, sink);
+  enter_plugin(r, &b->action);
+  pass_outcome outcome = invoke_pass(r->ir, &b->target->pass, &call, &r->memory[b->index]);
+  enter_plugin(r, NULL);
+  return outcome;
+}
+
+static step_outcome attempt_pass(runner* r, const binding* b, diag_sink* sink) {
+  if (b->plan || b->record) return attempt_fuzzing(r, b);
+  property_set missing = b->needs & ~r->properties;
+  if (missing) {
+    diag_error(sink,
+               "Pass '%s' needs the property '%s', but the pass that provides it was skipped.",
+               b->action.name, r->p->properties.items[__builtin_ctzll(missing)]);
+    return STEP_FAILED;
+  }
+  pass_outcome outcome = invoke_binding(r, b, sink);
+  if (outcome == PASS_FAILED) return STEP_FAILED;
+  if (outcome == PASS_CHANGED && !is_acceptable(r, b, sink)) {
+    r->memory[b->index] = 0;
+    return STEP_FAILED;
+  }
+  r->properties = (r->properties & ~b->invalidates) | b->provides;
+  if (outcome != PASS_CHANGED) return outcome == PASS_IDLE ? STEP_IDLE : STEP_UNCHANGED;
+  ir_commit(r->ir);
+  r->fuzzing->has_other_changes = true;
+  note_change(r, b);
+  return STEP_CHANGED;
+}
+
+static bool may_optimise(runner* r) {
+  if (r->has_unknown_extension && !r->has_warned_of_extensions) warn_of_extensions(r);
+  if (r->mistyping.length && !r->has_warned_of_mistyping) {
+    r->has_warned_of_mistyping = true;
+    diag_report(r->job->sink, DIAG_WARNING, (diag_place){0},
+                "The passes that only optimise are skipped, as types in the code do not fit. %s",
+                text_string(&r->mistyping));
+  }
+  return !r->has_unknown_extension && !r->mistyping.length;
+}
+
+static bool should_run(runner* r, const step* s) {
+  bool runs = !s->when || condition_holds(s->when, r->ir);
+  if (runs && s->binding->target->pass.flags & SPVP_PASS_OPTIMIZES) runs = may_optimise(r);
+  FOREACH_OBSERVER(r, o, before_step)
+  runs = runs && o->before_step(o->user, r->ir, &s->binding->action);
+  return runs;
+}
+
+step_outcome run_pass(runner* r, const step* s) {
+  const binding* b = s->binding;
+  // Each instance is a transaction of its own, so a fuzz step cannot be rolled back as a whole.
+  bool goes_on = chosen(r, CHOICE_SKIP_FAILURES) && !b->plan && !b->record;
+  diag_sink warnings = {.report = report_as_warning, .user = r->job->sink};
+  step_outcome outcome =
+      should_run(r, s) ? attempt_pass(r, b, goes_on ? &warnings : r->job->sink) : STEP_SKIPPED;
+  if (outcome == STEP_FAILED && goes_on) {
+    // A pass that lacked memory or was cancelled is not at fault, and another run would keep it.
+    if (!may_go_on(r)) return STEP_FAILED;
+    diag_report(r->job->sink, DIAG_NOTE, (diag_place){0},
+                "Pass '%s' was rolled back and skipped, as `on-failure: skip` asks.",
+                b->action.name);
+  }
+  FOREACH_OBSERVER(r, o, after_step) o->after_step(o->user, r->ir, &b->action, outcome);
+  return outcome == STEP_FAILED && goes_on ? STEP_SKIPPED : outcome;
+}
+
+void begin_steps(runner* r) {
+  FOREACH_OBSERVER(r, o, begin) o->begin(o->user, r->ir);
+  look_for_unknown_extensions(r);
+  if (verifies_each(r)) note_checks_that_hold(r);
+  remember_meaning(r);
+}
+
+static step_outcome visit_pass(void* user, const step* s) {
+  return may_go_on(user) ? run_pass(user, s) : STEP_FAILED;
+}
+
+bool run_steps(runner* r) {
+  begin_steps(r);
+  return pipeline_walk(r->p, r->job->heap, visit_pass, r);
+}

@@ -1,0 +1,62 @@
+// A plugin's descriptor, checked and copied into this host's layout.
+#ifndef CORE_HOST_PLUGIN_DESCRIPTOR_H
+#define CORE_HOST_PLUGIN_DESCRIPTOR_H
+
+#include <spvpass/fuzz.h>
+#include <spvpass/grammar.h>
+
+#include "core/host/support/arena.h"
+
+typedef enum export_kind {
+  EXPORT_PASS,
+  EXPORT_CHECK,
+  EXPORT_TRANSFORMATION,
+  EXPORT_METRIC,
+  EXPORT_KIND_COUNT,
+} export_kind;
+
+// Words that a fuzz record keeps for itself: a kind, and two keys of every entry.
+#define DECLARATION_KIND "declare"
+#define KIND_KEY "kind"
+#define SPARE_IDS_KEY "spare-ids"
+
+// Something that a plugin offers by name. No string is NULL.
+typedef struct plugin_export {
+  export_kind kind;
+  const char* name;
+  const char* summary;
+  const spvp_option* options;
+  uint32_t option_count;
+  const struct plugin* plugin;
+  union {
+    spvp_pass pass;
+    spvp_check check;
+    spvp_transformation transformation;
+    spvp_metric metric;
+  };
+} plugin_export;
+
+typedef struct plugin {
+  const char* name;
+  const char* version;
+  const char* path;
+  const char* finished_by;  // or NULL
+  plugin_export* exports;
+  uint32_t export_count;
+  const spvp_extension* extensions;  // whose arrays have this host's item sizes
+  uint32_t extension_count;
+} plugin;
+
+static inline const char* export_kind_name(export_kind kind) {
+  static const char* const names[EXPORT_KIND_COUNT] = {"pass", "check", "transformation", "metric"};
+  return names[kind];
+}
+
+// Fills all of `p` but its path. Returns NULL, or what is wrong, as the rest of a sentence whose
+// subject is the plugin. Needs a heap_guard.
+const char* descriptor_read(arena* a, const spvp_plugin* descriptor, plugin* p);
+
+// NULL if it has none of that kind and name.
+const plugin_export* plugin_export_named(const plugin* p, export_kind kind, const char* name);
+
+#endif

@@ -1,0 +1,44 @@
+// Running one pass or check on a module.
+#ifndef CORE_HOST_PLUGIN_INVOKE_H
+#define CORE_HOST_PLUGIN_INVOKE_H
+
+#include "core/host/grammar/environment.h"
+#include "core/host/ir/module.h"
+#include "core/host/plugin/cancellation.h"
+#include "core/host/support/diag.h"
+
+// What a pass or check is called with. Messages name it and its plugin.
+typedef struct invocation {
+  const char* plugin;
+  const spvp_value* values;  // one for each of its options
+  diag_sink* sink;
+  diag_severity failure_severity;  // how errors are reported: a warning when the run goes on
+  const uint32_t* input_lines;     // binary.lines, or NULL
+  bool compact_on_overflow;
+  // Whether `preserve` protects an instruction; NULL if nothing is preserved.
+  bool (*is_preserved)(void* data, spvp_inst inst);
+  void* preserve_data;
+  struct cancellation cancellation;
+} invocation;
+
+typedef enum pass_outcome {
+  PASS_IDLE,       // not run: nothing has changed since it last found nothing
+  PASS_UNCHANGED,  // it ran, to no net effect
+  PASS_CHANGED,    // the transaction is still open: verify it, then ir_commit or ir_abort
+  PASS_FAILED,     // reported, and the module is as it was
+} pass_outcome;
+
+// The SPVP_TARGET_* bit of an environment, which may be NULL; 0 for a universal one.
+uint32_t plugin_target_setting(const environment* env);
+
+// `last_run` is the memory of one pass with one set of options on one module, and 0 at first. Zero
+// it again after aborting a change. Needs no heap_guard, and never jumps to one.
+pass_outcome invoke_pass(ir_module* ir, const spvp_pass* pass, const invocation* call,
+                         uint64_t* last_run);
+
+// False if the check reported an error. It may run while a pass's transaction is open.
+bool invoke_check(ir_module* ir, const spvp_check* check, const invocation* call);
+// Likewise for a metric, whose value must also be finite.
+bool invoke_metric(ir_module* ir, const spvp_metric* metric, const invocation* call, double* value);
+
+#endif

@@ -1,0 +1,98 @@
+// The memory that plugins borrow.
+#include <string.h>
+
+#include "core/host/analysis/analysis.h"
+#include "core/host/plugin/state.h"
+
+static void* take(ir_module* ir, size_t count, size_t size) {
+  size_t bytes = 0;
+  void* memory = __builtin_mul_overflow(count, size, &bytes)
+                     ? NULL
+                     : arena_try_alloc(&ir->plugin_state->scratch, bytes);
+  if (!memory) ir_fail_memory(ir);
+  return memory;
+}
+
+void* scratch_alloc(spvp_module* m, size_t count, size_t size) {
+  void* memory = take(ir_of(m), count, size);
+  return memory ? memset(memory, 0, count * size) : NULL;
+}
+
+bool scratch_grow_list(spvp_module* m, spvp_list* list) {
+  if (list->capacity >> 30) ir_fail_memory(ir_of(m));
+  uint32_t capacity = list->capacity ? 2 * list->capacity : 16;
+  uint32_t* items = m->failed ? NULL : take(ir_of(m), capacity, sizeof *items);
+  if (!items) return false;
+  if (list->count) memcpy(items, list->items, list->count * sizeof *items);
+  list->items = items;
+  list->capacity = capacity;
+  return true;
+}
+
+spvp_map* scratch_new_map(spvp_module* m) {
+  plugin_state* state = ir_of(m)->plugin_state;
+  if (!*state->next_map) {
+    pooled_map* added = heap_try_resize(ir_of(m)->heap, NULL, sizeof *added);
+    if (!added) {
+      ir_fail_memory(ir_of(m));
+      return &state->blank_map;
+    }
+    *added = (pooled_map){0};
+    *state->next_map = added;
+  }
+  spvp_map* map = &(*state->next_map)->map;
+  state->next_map = &(*state->next_map)->next;
+  // Starting afresh long before the count can wrap keeps an old entry from looking current.
+  if (map->generation >> 31) map->size = map->generation = 0;
+  spvp_clear(map);
+  return map;
+}
+
+bool scratch_grow_map(spvp_module* m, spvp_map* map, spvp_inst key) {
+  ir_module* ir = ir_of(m);
+  if (key >> 30) ir_fail(ir, "it used %u, which is no handle, as the key of a map", key);
+  if (m->failed) return false;
+  uint32_t size = key < m->handle_bound ? m->handle_bound : key + 1;
+  size += size / 4;
+  uint64_t* entries = heap_try_resize(ir->heap, map->entries, size * sizeof *entries);
+  if (!entries) {
+    ir_fail_memory(ir);
+    return false;
+  }
+  memset(entries + map->size, 0, (size - map->size) * sizeof *entries);
+  map->entries = entries;
+  map->size = size;
+  return true;
+}
+
+const void* scratch_blank_analysis(spvp_module* m, spvp_analysis which) {
+  static const uint32_t zeros[2];
+  static const spvp_construct nowhere;
+  plugin_state* state = ir_of(m)->plugin_state;
+  spvp_rows rows = {m, zeros, 1};
+  spvp_span none = {zeros, 0};
+  spvp_tree tree = {rows, none, zeros, zeros, zeros};
+  state->blank_cfg = (spvp_cfg){rows, none, zeros, zeros, zeros, zeros, zeros};
+  state->blank_constructs = (spvp_constructs){tree, tree, &nowhere};
+  state->blank_loops = (spvp_loops){tree, none, zeros};
+  state->blank_calls = (spvp_call_graph){rows, none, zeros, zeros, zeros};
+  switch (which) {
+    case SPVP_ANALYSIS_CFG:
+      return &state->blank_cfg;
+    case SPVP_ANALYSIS_CONSTRUCTS:
+      return &state->blank_constructs;
+    case SPVP_ANALYSIS_LOOPS:
+      return &state->blank_loops;
+    case SPVP_ANALYSIS_CALL_GRAPH:
+      return &state->blank_calls;
+    default:
+      return &state->blank_loops.nesting;
+  }
+}
+
+void scratch_reclaim(ir_module* ir) {
+  plugin_state* state = ir->plugin_state;
+  arena_reset(&state->scratch);
+  state->next_map = &state->maps;
+  analysis_free_retired(ir);
+}

@@ -1,0 +1,60 @@
+// What the host keeps for the pass or check that is running on a module.
+#ifndef CORE_HOST_PLUGIN_STATE_H
+#define CORE_HOST_PLUGIN_STATE_H
+
+#include "core/host/plugin/descriptor.h"
+#include "core/host/plugin/invoke.h"
+
+typedef struct pooled_map {
+  spvp_map map;
+  struct pooled_map* next;
+} pooled_map;
+
+typedef struct plugin_state {
+  const invocation* call;
+  const char* role;  // as export_kind_name gives it
+  const char* name;
+  spvp_array options;
+  bool is_check;
+  uint32_t errors;  // those already reported
+  uint32_t calls;   // to the host, of those that count towards asking about cancellation
+  uint32_t writes;  // counted in checked mode
+
+  arena scratch;
+  pooled_map *maps, **next_map;  // kept from pass to pass, as clearing one is free
+
+  // What a failed pass gets in place of a map or an analysis.
+  spvp_map blank_map;
+  spvp_cfg blank_cfg;
+  spvp_constructs blank_constructs;
+  spvp_loops blank_loops;
+  spvp_call_graph blank_calls;
+} plugin_state;
+
+extern const spvp_host host_table;
+
+void* scratch_alloc(spvp_module* m, size_t count, size_t size);
+bool scratch_grow_list(spvp_module* m, spvp_list* list);
+spvp_map* scratch_new_map(spvp_module* m);
+bool scratch_grow_map(spvp_module* m, spvp_map* map, spvp_inst key);
+const void* scratch_blank_analysis(spvp_module* m, spvp_analysis which);
+// Ends the life of all that a plugin was lent.
+void scratch_reclaim(ir_module* ir);
+
+// Makes an export the one that is running. False after reporting that memory ran out.
+bool plugin_enter(ir_module* ir, const invocation* call, export_kind kind, const char* name,
+                  spvp_array options);
+// ir_settle, and then the bookkeeping that needs analyses.
+bool plugin_settle(ir_module* ir, bool compact_on_overflow);
+
+// Fails the running pass or check if its job has been cancelled.
+__attribute__((cold)) void plugin_poll(ir_module* ir);
+
+static inline void plugin_count_call(ir_module* ir) {
+  enum { CALLS_PER_POLL = 128 };
+  if (++ir->plugin_state->calls % CALLS_PER_POLL == 0) plugin_poll(ir);
+}
+
+void plugin_report(spvp_module* m, spvp_severity severity, spvp_inst about, const char* message);
+
+#endif
