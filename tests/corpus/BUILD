@@ -45,6 +45,7 @@ cc_library(
     data = ["//:stage"],
     deps = [
         ":harness",
+        "//core/cli/yaml",
         "//core/host/codec",
         "//core/host/interpret",
         "//core/host/pipeline",

@@ -8,12 +8,12 @@
 #include "tests/support/guarded_heap.h"
 
 extern "C" {
+#include "core/cli/yaml/record_write.h"
 #include "core/host/codec/assemble.h"
 #include "core/host/codec/disassemble.h"
 #include "core/host/interpret/interpret.h"
 #include "core/host/pipeline/fuzzing.h"
 #include "core/host/pipeline/plan.h"
-#include "core/host/pipeline/record_file.h"
 #include "core/host/validate/validate.h"
 }
 
@@ -38,8 +38,8 @@ struct Product::State {
 
   std::vector<const binding*> Kinds() const {
     std::vector<const binding*> kinds;
-    for (uint32_t i = 0; i < loaded->bindings.count; i++) {
-      const binding* b = loaded->bindings.items[i];
+    for (uint32_t i = 0; i < plan_of(loaded.get())->bindings.count; i++) {
+      const binding* b = plan_of(loaded.get())->bindings.items[i];
       if (b->target->kind == EXPORT_TRANSFORMATION) kinds.push_back(b);
     }
     return kinds;

@@ -6,7 +6,10 @@ cc_library(
     name = "target",
     srcs = ["target.c"],
     hdrs = ["target.h"],
-    deps = ["//core/host/pipeline"],
+    deps = [
+        "//core/cli/describe",
+        "//core/host/pipeline",
+    ],
     alwayslink = True,
 )
 

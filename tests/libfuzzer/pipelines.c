@@ -2,7 +2,7 @@
 // load a plugin by path, or read outside the installation.
 #include <string.h>
 
-#include "core/host/pipeline/plan.h"
+#include "core/cli/describe/plan_text.h"
 #include "core/host/plugin/loader.h"
 #include "core/host/support/encoding.h"
 #include "tests/libfuzzer/target.h"
@@ -58,6 +58,6 @@ void fuzz_one(trial* t) {
   is_loading = false;
   if (!explained(t, p)) return;
   pipeline_describe(p, &(text){.heap = &t->heap});
-  if (!p->fuzzes && p->steps.count <= MAX_STEPS_TO_RUN) run_on_sample(t, p);
+  if (!plan_of(p)->fuzzes && plan_of(p)->steps.count <= MAX_STEPS_TO_RUN) run_on_sample(t, p);
   pipeline_free(p);
 }

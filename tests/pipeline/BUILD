@@ -3,6 +3,8 @@ load("//tools:rules.bzl", "host_test")
 host_test(
     name = "pipeline_test",
     deps = [
+        "//core/cli/describe",
+        "//core/cli/observe",
         "//core/host/pipeline",
         "//tests/plugin:sandbox",
         "//tests/support:guarded_heap",

@@ -9,6 +9,7 @@
 #include "tests/support/guarded_heap.h"
 
 extern "C" {
+#include "core/cli/describe/plan_text.h"
 #include "core/host/pipeline/plan.h"
 }
 

@@ -26,8 +26,8 @@ class LoadTest : public Sandbox {
     EXPECT_EQ(log.errors, p ? 0U : 1U) << log.lines;
     if (!p) return log.lines;
     std::string order;
-    for (uint32_t i = 0; i < p->steps.count; i++) {
-      const step* s = p->steps.items[i];
+    for (uint32_t i = 0; i < plan_of(p.get())->steps.count; i++) {
+      const step* s = plan_of(p.get())->steps.items[i];
       if (s->binding) order += std::string(" ") + s->name;
       if (s->kind == STEP_REPEAT && !s->left_out) order += " [";
       if (s->kind == STEP_END && s->partner->kind == STEP_REPEAT && !s->partner->left_out)

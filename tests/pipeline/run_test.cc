@@ -6,9 +6,9 @@
 #include "tests/pipeline/fixture.h"
 
 extern "C" {
+#include "core/cli/observe/diff.h"
+#include "core/cli/observe/printing.h"
 #include "core/host/codec/input.h"
-#include "core/host/pipeline/diff.h"
-#include "core/host/pipeline/printing.h"
 }
 
 namespace {

@@ -12,8 +12,10 @@ host_library(
     generated = ["page.inc"],
     deps = [
         "//core/cli/batch",
+        "//core/cli/describe",
         "//core/cli/files",
         "//core/cli/metrics",
+        "//core/cli/observe",
         "//core/cli/system",
         "//core/host/fuzz",
         "//core/host/pipeline",

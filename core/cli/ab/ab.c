@@ -53,7 +53,7 @@ static void add_pair(metric_tally* tally, const metric* m, uint32_t module, samp
 }
 
 static void add_passes(ab_variant* variant, const trial* t) {
-  for (uint32_t i = 0; i < variant->pipeline->bindings.count; i++) {
+  for (uint32_t i = 0; i < plan_of(variant->pipeline)->bindings.count; i++) {
     pass_tally* sum = &variant->passes[i];
     const pass_tally* part = &t->passes[i];
     sum->runs += part->runs;
@@ -132,7 +132,7 @@ static void finish(void* user, uint32_t module, batch_status status) {
 static void prepare_variant(experiment* x, arena* a, uint32_t v) {
   ab_variant* variant = &x->variants.items[v];
   variant->metrics = ARENA_NEW(a, metric_tally, x->metrics.count);
-  variant->passes = ARENA_NEW(a, pass_tally, variant->pipeline->bindings.count);
+  variant->passes = ARENA_NEW(a, pass_tally, plan_of(variant->pipeline)->bindings.count);
   if (x->repeats) variant->metrics[x->measured_count].is_noisy = true;
   uint32_t twin = 0;
   while (twin < v &&

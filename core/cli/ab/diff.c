@@ -1,10 +1,10 @@
 // Shows how the variants' outputs for one module differ. It runs in a worker, like any module.
-#include "core/host/pipeline/diff.h"
+#include "core/cli/observe/diff.h"
 
 #include <string.h>
 
 #include "core/cli/ab/internal.h"
-#include "core/host/pipeline/printing.h"
+#include "core/cli/observe/printing.h"
 
 typedef struct comparison {
   const experiment* x;

@@ -94,8 +94,8 @@ static void add_comparison(text* out, const experiment* x, uint32_t v) {
 static void add_passes(text* out, const experiment* x, const ab_variant* variant) {
   arena a = {.heap = out->heap};
   text_add(out, ",\n   \"passes\": [");
-  for (uint32_t i = 0; i < variant->pipeline->bindings.count; i++) {
-    const char* name = ab_pass_name(&a, variant->pipeline->bindings.items[i]);
+  for (uint32_t i = 0; i < plan_of(variant->pipeline)->bindings.count; i++) {
+    const char* name = ab_pass_name(&a, plan_of(variant->pipeline)->bindings.items[i]);
     if (!name) continue;
     const pass_tally* pass = &variant->passes[i];
     begin_item(out, "\n    {");

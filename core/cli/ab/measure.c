@@ -77,7 +77,7 @@ static void time_step(void* user, ir_module* ir, const pipeline_action* pass,
 
 // Noise only ever adds time, so the least of the repeats counts.
 static void keep_times(const module_run* r, double seconds) {
-  for (uint32_t i = 0; i < r->pipeline->bindings.count; i++) {
+  for (uint32_t i = 0; i < plan_of(r->pipeline)->bindings.count; i++) {
     double* kept = &r->t->passes[i].seconds;
     if (!r->round || r->step_seconds[i] < *kept) *kept = r->step_seconds[i];
   }
@@ -117,7 +117,8 @@ static void run_once(void* data) {
       .sink = r->round ? &(diag_sink){0} : &r->sink,
       .observers = observers,
       .observer_count = COUNT_OF(observers) - (r->round ? FIRST_ROUND_OBSERVERS : 0)};
-  r->step_seconds = heap_zeroed(&r->heap, r->pipeline->bindings.count, sizeof *r->step_seconds);
+  r->step_seconds =
+      heap_zeroed(&r->heap, plan_of(r->pipeline)->bindings.count, sizeof *r->step_seconds);
   r->measuring_seconds = 0;
   pipeline_result result;
   double start = stopwatch_read(&r->watch);

@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "core/cli/ab/internal.h"
+#include "core/cli/describe/plan_text.h"
 #include "core/host/plugin/option_value.h"
 
 const char* ab_pass_name(arena* a, const binding* b) {
@@ -47,7 +48,7 @@ static bool steps_are_equal(const step* a, const step* b) {
 }
 
 // The next step that runs a pass, or opens or closes a repeat; or NULL.
-static const step* next_step(const pipeline* p, uint32_t* at) {
+static const step* next_step(const pipeline_plan* p, uint32_t* at) {
   while (*at < p->steps.count) {
     const step* s = p->steps.items[(*at)++];
     const step* opening = s->kind == STEP_END ? s->partner : s;
@@ -56,18 +57,19 @@ static const step* next_step(const pipeline* p, uint32_t* at) {
   return NULL;
 }
 
-static bool settings_are_equal(const pipeline* a, const pipeline* b, heap* h) {
+static bool settings_are_equal(const pipeline_plan* a, const pipeline_plan* b, heap* h) {
   text texts[] = {{.heap = h}, {.heap = h}};
   for (size_t i = 0; i < COUNT_OF(texts); i++) {
     // How the order came about does not matter.
-    pipeline_settings settings = (i ? b : a)->settings;
+    pipeline_settings settings = *(i ? b : a)->settings;
     settings.choices[CHOICE_AUTO_ORDER] = false;
     settings_describe(&settings, &texts[i]);
   }
   return !strcmp(text_string(&texts[0]), text_string(&texts[1]));
 }
 
-bool ab_plans_are_equal(const pipeline* a, const pipeline* b, heap* h) {
+bool ab_plans_are_equal(const pipeline* first, const pipeline* second, heap* h) {
+  const pipeline_plan *a = plan_of(first), *b = plan_of(second);
   bool equal = settings_are_equal(a, b, h) && a->checks.count == b->checks.count;
   for (uint32_t i = 0; equal && i < a->checks.count; i++)
     equal = bindings_are_equal(a->checks.items[i], b->checks.items[i]);

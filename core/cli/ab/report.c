@@ -118,8 +118,8 @@ static void add_passes(text* out, arena* a, const experiment* x, uint32_t v) {
   table t =
       table_with(a, "lrrrrrr", "pass|ran|changed|modules|bytes saved|instructions saved|time");
   uint32_t headings = t.cells.count;
-  for (uint32_t i = 0; i < variant->pipeline->bindings.count; i++) {
-    const char* name = ab_pass_name(a, variant->pipeline->bindings.items[i]);
+  for (uint32_t i = 0; i < plan_of(variant->pipeline)->bindings.count; i++) {
+    const char* name = ab_pass_name(a, plan_of(variant->pipeline)->bindings.items[i]);
     if (!name) continue;
     const pass_tally* pass = &variant->passes[i];
     const int64_t counts[] = {pass->runs, pass->changes, pass->modules_changed, pass->bytes_gained,

@@ -5,7 +5,7 @@
 #include "core/cli/ab/internal.h"
 
 static uint32_t pass_count(const experiment* x, uint32_t variant) {
-  return x->variants.items[variant].pipeline->bindings.count;
+  return plan_of(x->variants.items[variant].pipeline)->bindings.count;
 }
 
 trial* trials_create(const experiment* x, arena* a) {

@@ -129,10 +129,11 @@ static bool check_run(const case_runner* r, bool succeeded) {
 // Reads the module as the pipeline will, so that the two agree on its version and its ids.
 static bool assemble_input(case_runner* r, input* in) {
   const case_file* c = &r->result->file;
-  validate_options rules = r->pipeline ? r->pipeline->settings.validate : validate_defaults();
+  validate_options rules =
+      r->pipeline ? plan_of(r->pipeline)->settings->validate : validate_defaults();
   rules.env = c->env;
   if (!load_for_target(in, r->arena.heap, c->source, strlen(c->source), &rules,
-                       r->pipeline && r->pipeline->fuzzes, r->sink)) {
+                       r->pipeline && plan_of(r->pipeline)->fuzzes, r->sink)) {
     return false;
   }
   word_vec words = r->result->input = in->storage.words;
@@ -172,8 +173,8 @@ static bool passes_without_passes(const case_runner* r, const binary* input) {
 }
 
 static bool has_passes(const pipeline* p) {
-  for (uint32_t i = 0; p && i < p->steps.count; i++) {
-    if (p->steps.items[i]->binding) return true;
+  for (uint32_t i = 0; p && i < plan_of(p)->steps.count; i++) {
+    if (plan_of(p)->steps.items[i]->binding) return true;
   }
   return false;
 }
@@ -183,7 +184,8 @@ static bool tests_something(const case_runner* r, const binary* input) {
   bool expects_message = c->expects_error || case_expects(c, CASE_WARNING);
   if (case_expects(c, CASE_UNCHANGED)) return true;
   // The message may be that of a check, the validator or the loader.
-  if (expects_message && (!has_passes(r->pipeline) || r->pipeline->checks.count)) return true;
+  if (expects_message && (!has_passes(r->pipeline) || plan_of(r->pipeline)->checks.count))
+    return true;
   if ((r->has_changed || expects_message) && !passes_without_passes(r, input)) return true;
   diag_error(r->sink, "The case also passes when no pass runs, so it tests none.\n  %s",
              c->expects_error ? "Expect an error that a pass causes, or add '; unchanged'."

@@ -76,8 +76,8 @@ static path_vec items_of(cli* c, const char* flag) {
 
 static bool is_some_pass(const ab_job* s, const char* name, size_t length) {
   for (uint32_t v = 0; v < s->x.variants.count; v++) {
-    for (uint32_t i = 0; i < s->pipelines[v]->bindings.count; i++) {
-      const char* own = s->pipelines[v]->bindings.items[i]->action.name;
+    for (uint32_t i = 0; i < plan_of(s->pipelines[v])->bindings.count; i++) {
+      const char* own = plan_of(s->pipelines[v])->bindings.items[i]->action.name;
       if (!strncmp(own, name, length) && !own[length]) return true;
     }
   }
@@ -97,11 +97,10 @@ static int check_options(const ab_job* s, const pipeline_request* request) {
 }
 
 static bool uses_defines(const ab_job* s, const pipeline_request* request) {
-  load_tests tests[AB_MAX_VARIANTS] = {0};
-  for (uint32_t v = 0; v < s->x.variants.count; v++) tests[v] = s->pipelines[v]->tested;
   pipeline_config config = {.overrides = request->overrides.items,
                             .override_count = request->overrides.count};
-  return defines_check(&config, tests, s->x.variants.count, s->c->sink);
+  return pipelines_check_defines(&config, (const pipeline* const*)s->pipelines, s->x.variants.count,
+                                 s->c->sink);
 }
 
 static int load_pipelines(ab_job* s) {
@@ -186,7 +185,7 @@ static int gather_metrics(ab_job* s) {
   experiment* x = &s->x;
   x->metrics = metrics_built_in(c->heap);
   for (uint32_t v = 0; v < x->variants.count; v++) {
-    if (!metrics_add_plugins(&x->metrics, c->heap, &s->pipelines[v]->plugins, c->sink))
+    if (!metrics_add_plugins(&x->metrics, c->heap, plan_of(s->pipelines[v])->plugins, c->sink))
       return CLI_FAILED;
   }
   if (!add_outside_metrics(s)) return CLI_USAGE;

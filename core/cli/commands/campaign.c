@@ -81,8 +81,8 @@ static int run_against(cli* c, const pipeline* tested) {
   pipeline* fuzzing = load_fuzzing(c, &request);
   plan.fuzzing = fuzzing;
   int status = CLI_FAILED;
-  if (fuzzing && !fuzzing->fuzzes) {
-    status = cli_usage_error(c, "The pipeline '%s' has no fuzz step.", fuzzing->name);
+  if (fuzzing && !plan_of(fuzzing)->fuzzes) {
+    status = cli_usage_error(c, "The pipeline '%s' has no fuzz step.", plan_of(fuzzing)->name);
   } else if (fuzzing && campaign_run(&plan, c->arena, c->sink)) {
     status = report(c, &plan);
   }

@@ -22,8 +22,8 @@ static const cli_flag flags[] = {
 
 static void print_tallies(const pipeline* p, const fuzz_tally* tallies) {
   fprintf(stderr, "%9s %9s %9s %9s  kind\n", "proposed", "refused", "applied", "invalid");
-  for (uint32_t i = 0; i < p->bindings.count; i++) {
-    const fuzz_plan* plan = p->bindings.items[i]->plan;
+  for (uint32_t i = 0; i < plan_of(p)->bindings.count; i++) {
+    const fuzz_plan* plan = plan_of(p)->bindings.items[i]->plan;
     for (uint32_t j = 0; plan && j < plan->kinds.count; j++) {
       const fuzz_tally* t = &tallies[plan->kinds.items[j].index];
       fprintf(stderr, "%9" PRIu64 " %9" PRIu64 " %9" PRIu64 " %9" PRIu64 "  %s\n", t->proposed,
@@ -42,7 +42,8 @@ static int fuzz(cli* c, const pipeline* p) {
   if (!cli_number(c, "count", 1, 10000000, &run.count) || !cli_jobs(c, &run.workers)) {
     return CLI_USAGE;
   }
-  if (!p->fuzzes) return cli_usage_error(c, "The pipeline '%s' has no fuzz step.", p->name);
+  if (!plan_of(p)->fuzzes)
+    return cli_usage_error(c, "The pipeline '%s' has no fuzz step.", plan_of(p)->name);
   path_vec replaced = variant_files_to_replace(&run, c->arena);
   for (uint32_t i = 0; i < replaced.count; i++) {
     if (!cli_may_write(c, replaced.items[i])) return CLI_USAGE;

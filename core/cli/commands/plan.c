@@ -1,8 +1,7 @@
 // spvpass plan: what a pipeline resolves to.
-#include "core/host/pipeline/plan.h"
-
 #include "core/cli/commands/help.h"
 #include "core/cli/commands/pipeline_flags.h"
+#include "core/cli/describe/plan_text.h"
 
 static const cli_flag flags[] = {CLI_PIPELINE_FLAGS, {0}};
 

@@ -37,7 +37,11 @@ static delta_verdict judge(void* user, spvp_span words, const char* stage) {
   if (!tester_run(&r->tester, words.items, words.count)) return DELTA_STOP;
   if (!process_succeeded(&r->tester.last)) return DELTA_BORING;
   r->best_size = words.count * sizeof(uint32_t);
-  pipeline_result best = {words.items, words.count, words.items, true, r->grammar};
+  pipeline_result best = {.words = words.items,
+                          .word_count = words.count,
+                          .bytes = words.items,
+                          .changed = true,
+                          .grammar = r->grammar};
   return write_result_file(&best, c->heap, cli_value(c, "output"), &(size_t){0}, c->sink)
              ? DELTA_INTERESTING
              : DELTA_STOP;
@@ -66,8 +70,9 @@ static int reduce(cli* c, const pipeline* p) {
   if (status != CLI_DONE) return status;
   spvp_span words = spvp_span_of(input.words, (uint32_t)input.word_count);
   delta_verdict first = judge_input(&r, words);
-  bool finished = first == DELTA_INTERESTING &&
-                  reduce_module(&(reduction){&p->settings.validate, &r, judge}, words, c->heap);
+  bool finished =
+      first == DELTA_INTERESTING &&
+      reduce_module(&(reduction){&plan_of(p)->settings->validate, &r, judge}, words, c->heap);
   progress_erase(&r.bar);
   tester_close(&r.tester);
   if (first == DELTA_BORING) {

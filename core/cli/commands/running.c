@@ -16,8 +16,8 @@ enum { MAX_REPRODUCERS = 10 };
 
 static bool add_printed_pass(cli* c, const pipeline* p, const char* name, print_options* print) {
   suggestion nearest = {.typed = name, .length = strlen(name)};
-  for (uint32_t i = 0; i < p->steps.count; i++) {
-    const step* s = p->steps.items[i];
+  for (uint32_t i = 0; i < plan_of(p)->steps.count; i++) {
+    const step* s = plan_of(p)->steps.items[i];
     if (s->kind != STEP_PASS) continue;
     suggestion_offer(&nearest, s->name);
     if (strcmp(s->name, name)) continue;

@@ -3,8 +3,8 @@
 
 #include "core/cli/commands/fuzzing.h"
 #include "core/cli/commands/tester.h"
+#include "core/cli/yaml/record_write.h"
 #include "core/host/pipeline/plan.h"
-#include "core/host/pipeline/record_file.h"
 
 static const cli_flag flags[] = {
     {"output", "SMALLER.yaml", "The record to write. It is kept up to date as it shrinks.", 'o'},
@@ -65,14 +65,14 @@ static int shrink(cli* c, const pipeline* p) {
                .output = cli_value(c, "output"),
                .is_stream = file_stream_of(cli_value(c, "output")) >= 0,
                .bar = cli_progress_bar(),
-               .whole_count = p->record->count,
-               .best_count = p->record->count,
+               .whole_count = plan_of(p)->record->count,
+               .best_count = plan_of(p)->record->count,
                .best = {.heap = c->heap}};
   shrinking job = {.pipeline = p, .sink = c->sink, .user = &s, .judge = judge};
   if (!read_and_replay(c, p, &job.original)) return CLI_FAILED;
   int status = tester_open(&s.tester, c, 2);
   if (status != CLI_DONE) return status;
-  delta_verdict verdict = shrink_record(&job, p->record, c->heap);
+  delta_verdict verdict = shrink_record(&job, plan_of(p)->record, c->heap);
   progress_erase(&s.bar);
   tester_close(&s.tester);
   return report(&s, verdict);

@@ -57,7 +57,8 @@ static int find_metric(session* s) {
                            "that are equal by another, tune takes the one that does less work.");
   }
   metric_vec metrics = metrics_built_in(c->heap);
-  if (!metrics_add_plugins(&metrics, c->heap, &s->t.start->plugins, c->sink)) return CLI_FAILED;
+  if (!metrics_add_plugins(&metrics, c->heap, plan_of(s->t.start)->plugins, c->sink))
+    return CLI_FAILED;
   uint32_t index = metrics_require(&metrics, c->heap, &s->for_metric, name);
   if (index == UINT32_MAX) return CLI_USAGE;
   s->t.goal = metrics.items[index];

@@ -46,7 +46,7 @@ static void after_step(void* user, ir_module* ir, const pipeline_action* pass,
                        step_outcome outcome) {
   (void)pass;
   rerun* run = user;
-  const pipeline_settings* settings = &run->r->pipeline->settings;
+  const pipeline_settings* settings = plan_of(run->r->pipeline)->settings;
   if (run->culprit || run->has_stopped) return;
   if (outcome == STEP_FAILED && !settings->choices[CHOICE_SKIP_FAILURES]) return;
   run->has_stopped = outcome == STEP_CHANGED && settings->choices[CHOICE_VERIFY] == VERIFY_END &&
@@ -81,24 +81,24 @@ static void emit_strict_settings(emitter* e, const pipeline_settings* s) {
 
 typedef struct lone_step {
   arena* arena;
-  const pipeline* p;
+  const pipeline_plan* p;
   const binding* culprit;
 } lone_step;
 
 static void emit_pipeline(emitter* e, const void* data) {
   const lone_step* lone = data;
-  const pipeline* p = lone->p;
+  const pipeline_plan* p = lone->p;
   const binding* culprit = lone->culprit;
   arena* a = lone->arena;
   // Under `verify: end` checks see only the output, and so are not why a step failed.
-  uint32_t verify = p->settings.choices[CHOICE_VERIFY];
+  uint32_t verify = p->settings->choices[CHOICE_VERIFY];
   bool has_checks = p->checks.count && verify != VERIFY_END && verify != VERIFY_NONE;
   emit_version(e);
-  emit_strict_settings(e, &p->settings);
+  emit_strict_settings(e, p->settings);
   if (culprit->needs) emit_text_entry(e, "order", "auto");
   path_vec plugins = {0};
-  for (uint32_t i = 0; i < p->plugins.members.count; i++) {
-    const plugin* member = p->plugins.members.items[i];
+  for (uint32_t i = 0; i < p->plugins->members.count; i++) {
+    const plugin* member = p->plugins->members.items[i];
     char path[PATH_MAX];
     bool is_needed = member == culprit->target->plugin || member->extension_count ||
                      culprit->needs || has_checks;
@@ -123,7 +123,7 @@ static void add_script(text* out, const reproducer* r) {
 static bool write_files(const reproducer* r, arena* a, const char* folder, const binding* culprit,
                         diag_sink* sink) {
   text yaml = {.heap = a->heap}, script = {.heap = a->heap};
-  if (!emit_document(&yaml, sink, emit_pipeline, &(lone_step){a, r->pipeline, culprit}))
+  if (!emit_document(&yaml, sink, emit_pipeline, &(lone_step){a, plan_of(r->pipeline), culprit}))
     return false;
   add_script(&script, r);
   return file_write(arena_format(a, "%s/pipeline.yaml", folder), yaml.bytes, yaml.length, sink) &&

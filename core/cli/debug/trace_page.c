@@ -4,8 +4,8 @@
 #include <inttypes.h>
 #include <string.h>
 
-#include "core/host/pipeline/diff.h"
-#include "core/host/pipeline/printing.h"
+#include "core/cli/observe/diff.h"
+#include "core/cli/observe/printing.h"
 
 static const char style[] =
     ":root{color-scheme:light dark;--line:#8884;--accent:#3b82f6}"

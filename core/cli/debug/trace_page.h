@@ -2,7 +2,7 @@
 #ifndef CORE_CLI_DEBUG_TRACE_PAGE_H
 #define CORE_CLI_DEBUG_TRACE_PAGE_H
 
-#include "core/host/pipeline/stats.h"
+#include "core/cli/observe/stats.h"
 
 // Zero it for each module. What it holds is on the job's heap.
 typedef struct trace_page {

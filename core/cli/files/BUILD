@@ -5,6 +5,7 @@ host_library(
     deps = [
         "//core/cli/batch",
         "//core/cli/debug",
+        "//core/cli/observe",
         "//core/cli/system",
         "//core/host/pipeline",
         "//core/host/support",

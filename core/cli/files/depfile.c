@@ -13,10 +13,10 @@ static void add_once(path_vec* paths, hash_map* seen, const char* path) {
 path_vec depfile_sources(const pipeline* p, heap* h) {
   path_vec paths = {0};
   hash_map seen = {.heap = h};
-  for (uint32_t i = 0; i < p->files_read.count; i++)
-    add_once(&paths, &seen, p->files_read.items[i]);
-  for (uint32_t i = 0; i < p->plugins.members.count; i++)
-    add_once(&paths, &seen, p->plugins.members.items[i]->path);
+  for (uint32_t i = 0; i < plan_of(p)->files_read.count; i++)
+    add_once(&paths, &seen, plan_of(p)->files_read.items[i]);
+  for (uint32_t i = 0; i < plan_of(p)->plugins->members.count; i++)
+    add_once(&paths, &seen, plan_of(p)->plugins->members.items[i]->path);
   hash_map_free(&seen);
   return paths;
 }

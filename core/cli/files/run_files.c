@@ -7,8 +7,8 @@
 #include <unistd.h>
 
 #include "core/cli/debug/trace_page.h"
+#include "core/cli/observe/stats.h"
 #include "core/cli/system/spool.h"
-#include "core/host/pipeline/stats.h"
 
 typedef struct progress {
   const file_run* run;

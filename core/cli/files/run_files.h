@@ -4,7 +4,7 @@
 
 #include "core/cli/batch/batch.h"
 #include "core/cli/files/mirror.h"
-#include "core/host/pipeline/printing.h"
+#include "core/cli/observe/printing.h"
 
 // What has been seen of one module's run.
 typedef struct run_record run_record;

@@ -7,6 +7,7 @@ host_library(
         "//core/cli/files",
         "//core/cli/reduce",
         "//core/cli/system",
+        "//core/cli/yaml",
         "//core/host/pipeline",
         "//core/host/support",
     ],

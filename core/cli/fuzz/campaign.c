@@ -8,7 +8,7 @@
 
 #include "core/cli/fuzz/shrink.h"
 #include "core/cli/fuzz/variants.h"
-#include "core/host/pipeline/record_file.h"
+#include "core/cli/yaml/record_write.h"
 
 enum { VARIANTS_PER_WORKER = 64, MAX_FOLDER_NAME = 60 };
 

@@ -6,13 +6,13 @@
 #include <string.h>
 
 #include "core/cli/files/run_files.h"
+#include "core/cli/yaml/record_write.h"
 #include "core/host/pipeline/plan.h"
-#include "core/host/pipeline/record_file.h"
 
 const char* variant_name(arena* a, const pipeline* p, const char* path, uint32_t variant) {
   uint32_t at = 0;
-  while (at < p->bindings.count && !p->bindings.items[at]->plan) at++;
-  uint64_t seed = at < p->bindings.count ? p->bindings.items[at]->plan->seed : 0;
+  while (at < plan_of(p)->bindings.count && !plan_of(p)->bindings.items[at]->plan) at++;
+  uint64_t seed = at < plan_of(p)->bindings.count ? plan_of(p)->bindings.items[at]->plan->seed : 0;
   const char* name = strcmp(path, "-") ? basename(path) : "variant";
   const char* dot = strrchr(name, '.');
   int length = (int)(dot ? (size_t)(dot - name) : strlen(name));
@@ -87,7 +87,7 @@ static bool work(void* user, batch_task* task) {
   bool made = pipeline_fuzz(run->pipeline, &job, &fuzzing, &result);
   if (fuzzing.tallies) {
     batch_send(task, BATCH_STATS, (const char*)fuzzing.tallies,
-               run->pipeline->bindings.count * sizeof *fuzzing.tallies);
+               plan_of(run->pipeline)->bindings.count * sizeof *fuzzing.tallies);
   }
   if (!made && run->count) {
     diag_report(task->sink, DIAG_NOTE, (diag_place){0}, "This was the variant %s.",
@@ -112,7 +112,7 @@ static void receive(void* user, batch_channel channel, const char* bytes, size_t
 }
 
 bool make_variants(variant_run* run, heap* h, diag_sink* sink) {
-  run->tallies = heap_zeroed(h, run->pipeline->bindings.count, sizeof *run->tallies);
+  run->tallies = heap_zeroed(h, plan_of(run->pipeline)->bindings.count, sizeof *run->tallies);
   batch b = {.count = run->count ? run->count : 1,
              .workers = run->workers,
              .sink = sink,

@@ -109,7 +109,7 @@ static void drop_lost(const heat* h) {
     if (!r->board->lost_at[i]) continue;
     h->entrants[i].is_out = r->job->has_lost_worker = true;
     const char* culprit = r->running[r->board->lost_at[i] - 1];
-    if (!culprit || !pantry_withdraw(r->pan, culprit)) continue;
+    if (!culprit || !search_space_withdraw(r->space, culprit)) continue;
     for (uint32_t j = 0; j < h->count; j++)
       h->entrants[j].is_out |= recipe_has_pass(&h->entrants[j].steps, culprit);
   }

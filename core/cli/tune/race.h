@@ -32,7 +32,7 @@ typedef VEC(race_module) race_module_vec;
 
 typedef struct race {
   tuning* job;
-  pantry* pan;
+  search_space* space;
   struct heap* heap;
   diag_sink* sink;
   race_module_vec training;

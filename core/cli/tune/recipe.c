@@ -19,7 +19,7 @@ static bool is_in_whole(const step* s) {
   return false;
 }
 
-static bool will_be_written(const pipeline* p, const char* name) {
+static bool will_be_written(const pipeline_plan* p, const char* name) {
   for (uint32_t i = 0; i < p->steps.count; i++) {
     const step* s = p->steps.items[i];
     if (s->kind == STEP_END || s->is_removed || strcmp(s->name, name)) continue;
@@ -28,7 +28,7 @@ static bool will_be_written(const pipeline* p, const char* name) {
   return false;
 }
 
-static bool keeps_anchors(const pipeline* p, const node* anchors) {
+static bool keeps_anchors(const pipeline_plan* p, const node* anchors) {
   if (!anchors) return true;
   if (anchors->kind == NODE_SCALAR) return will_be_written(p, anchors->text);
   for (uint32_t i = 0; i < anchors->count; i++) {
@@ -37,7 +37,7 @@ static bool keeps_anchors(const pipeline* p, const node* anchors) {
   return true;
 }
 
-static item item_of(const pipeline* p, const step* s) {
+static item item_of(const pipeline_plan* p, const step* s) {
   item it = {.kind = ITEM_WHOLE, .origin = s, .is_pinned = s->is_pinned};
   if (has_anchors(s)) {
     // A step whose anchor is an opened include, or a removed pass, is pinned where it landed.
@@ -55,60 +55,63 @@ static item item_of(const pipeline* p, const step* s) {
   return it;
 }
 
-static void read_steps(pantry* pan, heap* h) {
-  const pipeline* p = pan->start;
+static void read_steps(search_space* space, heap* h) {
+  const pipeline_plan* p = space->start;
   for (uint32_t i = 0; i < p->steps.count; i++) {
     const step* s = p->steps.items[i];
     const step* opener = s->kind == STEP_END ? s->partner : s;
     if (opener->is_removed || is_in_whole(opener)) continue;
     if (stays_whole(opener) ? s != opener : opener->kind == STEP_INCLUDE) continue;
     item it = s == opener ? item_of(p, s) : (item){.kind = ITEM_END};
-    it.id = ++pan->last_id;
-    vec_push(h, &pan->first, it);
+    it.id = ++space->last_id;
+    vec_push(h, &space->first, it);
   }
 }
 
 // A pass that the pipeline names is never taken from a plugin: the pipeline has said how it runs,
 // or that it does not.
-static bool is_known(const pantry* pan, const char* name) {
-  for (uint32_t i = 0; i < pan->start->steps.count; i++) {
-    if (!strcmp(pan->start->steps.items[i]->name, name)) return true;
+static bool is_known(const search_space* space, const char* name) {
+  for (uint32_t i = 0; i < space->start->steps.count; i++) {
+    if (!strcmp(space->start->steps.items[i]->name, name)) return true;
   }
-  for (uint32_t i = 0; i < pan->stock.count; i++) {
-    if (!strcmp(pan->stock.items[i].pass->name, name)) return true;
+  for (uint32_t i = 0; i < space->insertable.count; i++) {
+    if (!strcmp(space->insertable.items[i].pass->name, name)) return true;
   }
   return false;
 }
 
-static void stock_plugin(pantry* pan, arena* a, const plugin* p) {
+static void offer_plugin(search_space* space, arena* a, const plugin* p) {
   for (uint32_t i = 0; i < p->export_count; i++) {
     const plugin_export* e = &p->exports[i];
     bool is_fit = e->kind == EXPORT_PASS && e->pass.flags & SPVP_PASS_OPTIMIZES;
     for (uint32_t j = 0; j < e->option_count; j++) is_fit &= e->options[j].default_value != NULL;
-    if (!is_fit || is_known(pan, e->name)) continue;
+    if (!is_fit || is_known(space, e->name)) continue;
     vec_push(
-        a->heap, &pan->stock,
+        a->heap, &space->insertable,
         (item){
             .kind = ITEM_FREE, .pass = e, .spellings = ARENA_NEW(a, const char*, e->option_count)});
   }
 }
 
-void pantry_open(pantry* pan, arena* a, const pipeline* start, plugin_vec offered) {
-  *pan = (pantry){.start = start};
-  read_steps(pan, a->heap);
-  for (uint32_t i = 0; i < pan->first.count; i++) {
-    if (pan->first.items[i].kind == ITEM_FREE) vec_push(a->heap, &pan->stock, pan->first.items[i]);
+void search_space_open(search_space* space, arena* a, const pipeline_plan* start,
+                       plugin_vec offered) {
+  *space = (search_space){.start = start};
+  read_steps(space, a->heap);
+  for (uint32_t i = 0; i < space->first.count; i++) {
+    if (space->first.items[i].kind == ITEM_FREE)
+      vec_push(a->heap, &space->insertable, space->first.items[i]);
   }
-  for (uint32_t i = 0; i < start->plugins.members.count; i++)
-    stock_plugin(pan, a, start->plugins.members.items[i]);
-  for (uint32_t i = 0; i < offered.count; i++) stock_plugin(pan, a, offered.items[i]);
+  for (uint32_t i = 0; i < start->plugins->members.count; i++)
+    offer_plugin(space, a, start->plugins->members.items[i]);
+  for (uint32_t i = 0; i < offered.count; i++) offer_plugin(space, a, offered.items[i]);
 }
 
-bool pantry_withdraw(pantry* pan, const char* pass) {
-  recipe* stock = &pan->stock;
-  for (uint32_t i = 0; i < stock->count; i++) {
-    if (stock->items[i].origin || strcmp(stock->items[i].pass->name, pass)) continue;
-    memmove(stock->items + i, stock->items + i + 1, (--stock->count - i) * sizeof *stock->items);
+bool search_space_withdraw(search_space* space, const char* pass) {
+  recipe* offered = &space->insertable;
+  for (uint32_t i = 0; i < offered->count; i++) {
+    if (offered->items[i].origin || strcmp(offered->items[i].pass->name, pass)) continue;
+    memmove(offered->items + i, offered->items + i + 1,
+            (--offered->count - i) * sizeof *offered->items);
     return true;
   }
   return false;
@@ -127,11 +130,11 @@ static void pass_by(region* at, const item* it) {
 
 // A gap between kept steps that began empty stays so: a step that came last, such as one that
 // renumbers ids, may need to.
-static bool may_stand(const pantry* pan, const item* it, region where) {
+static bool may_stand(const search_space* space, const item* it, region where) {
   bool has_free = false, is_open = false, is_home = !it->origin;
   region at = {0};
-  for (uint32_t i = 0; i < pan->first.count; i++) {
-    const item* other = &pan->first.items[i];
+  for (uint32_t i = 0; i < space->first.count; i++) {
+    const item* other = &space->first.items[i];
     pass_by(&at, other);
     if (other->kind != ITEM_FREE) continue;
     has_free = true;
@@ -141,11 +144,11 @@ static bool may_stand(const pantry* pan, const item* it, region where) {
   return has_free ? is_open && is_home : !where.kept;
 }
 
-bool recipe_is_allowed(const pantry* pan, const recipe* r) {
+bool recipe_is_allowed(const search_space* space, const recipe* r) {
   region at = {0};
   for (uint32_t i = 0; i < r->count; i++) {
     pass_by(&at, &r->items[i]);
-    if (r->items[i].kind == ITEM_FREE && !may_stand(pan, &r->items[i], at)) return false;
+    if (r->items[i].kind == ITEM_FREE && !may_stand(space, &r->items[i], at)) return false;
   }
   return true;
 }

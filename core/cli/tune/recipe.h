@@ -26,21 +26,22 @@ typedef struct item {
 
 typedef VEC(item) recipe;
 
-// What recipes are made from.
-typedef struct pantry {
-  const pipeline* start;
-  recipe first;  // the same steps as `start`
-  recipe stock;  // the items that may be inserted
+// The steps from which a search can make recipes.
+typedef struct search_space {
+  const pipeline_plan* start;
+  recipe first;       // the same steps as `start`
+  recipe insertable;  // the items that may be inserted
   uint32_t last_id;
-} pantry;
+} search_space;
 
 // `offered` are plugins whose passes may be inserted, besides those of the pipeline.
-void pantry_open(pantry* pan, arena* a, const pipeline* start, plugin_vec offered);
+void search_space_open(search_space* space, arena* a, const pipeline_plan* start,
+                       plugin_vec offered);
 // Stops offering a pass. False if it is one of the starting pipeline's, which stay.
-bool pantry_withdraw(pantry* pan, const char* pass);
+bool search_space_withdraw(search_space* space, const char* pass);
 
 // Whether each free pass stands where the pins and the kept steps let it.
-bool recipe_is_allowed(const pantry* pan, const recipe* r);
+bool recipe_is_allowed(const search_space* space, const recipe* r);
 bool recipe_has_pass(const recipe* r, const char* name);
 // Its steps, repeats and options: how much there is to read.
 uint32_t recipe_length(const recipe* r);
@@ -49,7 +50,7 @@ uint32_t recipe_end_of(const recipe* r, uint32_t at);
 
 // Appends a whole pipeline file, with the settings, plugins and checks of the starting one. Paths
 // in it are relative to `folder`, which exists. False after reporting text that YAML cannot hold.
-bool recipe_write(const pantry* pan, const recipe* r, const char* folder, text* out,
+bool recipe_write(const search_space* space, const recipe* r, const char* folder, text* out,
                   diag_sink* sink);
 
 typedef enum edit_kind {
@@ -72,7 +73,7 @@ typedef struct edit {
 } edit;
 
 // False if the choice that it made has no use in this recipe.
-bool edit_propose(edit* e, pantry* pan, arena* a, const recipe* r, uint64_t* random);
+bool edit_propose(edit* e, search_space* space, arena* a, const recipe* r, uint64_t* random);
 // False, with the recipe as it was, if the edit does not apply.
 bool edit_apply(const edit* e, arena* a, recipe* r);
 

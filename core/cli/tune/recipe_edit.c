@@ -132,7 +132,7 @@ static uint32_t pick_place(const recipe* r, uint32_t from, uint64_t* random) {
   return least + random_below(random, 2 * NEARBY + 2);
 }
 
-bool edit_propose(edit* e, pantry* pan, arena* a, const recipe* r, uint64_t* random) {
+bool edit_propose(edit* e, search_space* space, arena* a, const recipe* r, uint64_t* random) {
   static bool (*const subjects[])(const item*) = {[EDIT_MOVE] = is_free,
                                                   [EDIT_REMOVE] = is_removable,
                                                   [EDIT_WRAP] = is_free,
@@ -140,9 +140,9 @@ bool edit_propose(edit* e, pantry* pan, arena* a, const recipe* r, uint64_t* ran
                                                   [EDIT_OPTION] = has_options};
   *e = (edit){.kind = odds[random_below(random, COUNT_OF(odds))]};
   if (e->kind == EDIT_INSERT) {
-    if (!pan->stock.count) return false;
-    e->made = pan->stock.items[random_below(random, pan->stock.count)];
-    e->made.id = ++pan->last_id;
+    if (!space->insertable.count) return false;
+    e->made = space->insertable.items[random_below(random, space->insertable.count)];
+    e->made.id = ++space->last_id;
     e->before = id_at(r, pick_place(r, NOWHERE, random));
     return true;
   }
@@ -155,7 +155,7 @@ bool edit_propose(edit* e, pantry* pan, arena* a, const recipe* r, uint64_t* ran
       e->before = id_at(r, pick_place(r, at, random));
       return e->before != e->subject;
     case EDIT_WRAP:
-      e->made.id = (pan->last_id += 2) - 1;
+      e->made.id = (space->last_id += 2) - 1;
       return propose_wrap(e, r, at, random);
     case EDIT_ROUNDS:
       e->made = vary_repeat(a, r, at, random);

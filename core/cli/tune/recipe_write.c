@@ -9,7 +9,7 @@
 
 typedef struct writer {
   emitter* e;
-  const pipeline* start;
+  const pipeline_plan* start;
   const recipe* recipe;
   const char* folder;
 } writer;
@@ -191,7 +191,7 @@ static void add_steps(const writer* w, const recipe* r) {
   emit_end(w->e);
 }
 
-static void add_plugins(const writer* w, const pipeline* p) {
+static void add_plugins(const writer* w, const pipeline_plan* p) {
   if (!p->declared_plugins.count) return;
   emit_text(w->e, "plugins");
   emit_list(w->e, EMIT_FLOW);
@@ -208,17 +208,17 @@ static void add_plugins(const writer* w, const pipeline* p) {
 static void add_file(emitter* e, const void* data) {
   writer w = *(const writer*)data;
   w.e = e;
-  const pipeline* p = w.start;
+  const pipeline_plan* p = w.start;
   emit_version(e);
   if (p->root) add_if_stated(&w, p->root, "name");
   if (p->root) add_if_stated(&w, p->root, "description");
-  emit_settings(e, &p->settings, UINT32_MAX, (path_vec){0});
+  emit_settings(e, p->settings, UINT32_MAX, (path_vec){0});
   add_plugins(&w, p);
   emit_checks(e, p);
   add_steps(&w, w.recipe);
 }
 
-bool recipe_write(const pantry* pan, const recipe* r, const char* folder, text* out,
+bool recipe_write(const search_space* space, const recipe* r, const char* folder, text* out,
                   diag_sink* sink) {
-  return emit_document(out, sink, add_file, &(writer){NULL, pan->start, r, folder});
+  return emit_document(out, sink, add_file, &(writer){NULL, space->start, r, folder});
 }

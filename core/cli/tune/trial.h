@@ -46,7 +46,7 @@ typedef struct trial_bench {
 // Of its pass, options and conditions.
 uint64_t trial_step_key(const step* s);
 // By position.
-trial_step* trial_steps(arena* a, const pipeline* p, const pipeline* start);
+trial_step* trial_steps(arena* a, const pipeline_plan* p, const pipeline_plan* start);
 
 // `p` has the settings and checks of the starting pipeline. Needs a heap_guard of the task's heap.
 trial_result trial_run(trial_bench* bench, const pipeline* p, const trial_step* steps);

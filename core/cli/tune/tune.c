@@ -29,7 +29,7 @@ typedef struct search {
   const char* folder;
   double started;
   uint64_t random;
-  pantry pan;
+  search_space space;
   struct race race;
   race_module_vec held_back;
   VEC(recipe) leaders;  // each that has led, the starting one first
@@ -56,12 +56,12 @@ static void clear_entrants(search* s) {
 
 static const char* write_recipe(search* s, const recipe* r) {
   s->t->yaml.length = 0;
-  recipe_write(&s->pan, r, s->folder, &s->t->yaml, &(diag_sink){0});
+  recipe_write(&s->space, r, s->folder, &s->t->yaml, &(diag_sink){0});
   return text_string(&s->t->yaml);
 }
 
 // Under `order: auto` the loader would add passes that the search may not.
-static bool was_repaired(const pipeline* p) {
+static bool was_repaired(const pipeline_plan* p) {
   for (uint32_t i = 0; i < p->steps.count; i++) {
     if (p->steps.items[i]->serves) return true;
   }
@@ -73,18 +73,18 @@ static entrant* enter(search* s, recipe steps) {
   const char* yaml = write_recipe(s, &steps);
   pipeline* p = NULL;
   if (!(*hash_map_slot(&s->tried, digest_string(0, yaml)))++ &&
-      recipe_is_allowed(&s->pan, &steps)) {
+      recipe_is_allowed(&s->space, &steps)) {
     const char* path = arena_format(&s->keys, "%s/<tuned>", s->folder);
     p = pipeline_load_text(yaml, s->t->yaml.length, path, &s->t->config, &(diag_sink){0});
   }
-  if (!p || was_repaired(p)) {
+  if (!p || was_repaired(plan_of(p))) {
     pipeline_free(p);
     vec_free(s->heap, &steps);
     return NULL;
   }
   entrant* e = &s->entrants[s->entrant_count++];
   *e = (entrant){.steps = steps, .loaded = p};
-  e->keys = trial_steps(&s->keys, p, s->t->start);
+  e->keys = trial_steps(&s->keys, plan_of(p), plan_of(s->t->start));
   return e;
 }
 
@@ -128,7 +128,7 @@ static bool enter_random(search* s) {
     edit edits[2];
     uint32_t count = random_below(&s->random, 5) ? 1 : 2, made = 0;
     for (uint32_t i = 0; i < count; i++)
-      made += edit_propose(&edits[made], &s->pan, &s->arena, &vec_last(&s->leaders), &s->random);
+      made += edit_propose(&edits[made], &s->space, &s->arena, &vec_last(&s->leaders), &s->random);
     if (made && enter_edited(s, edits, made)) return true;
   }
   return false;
@@ -251,7 +251,7 @@ static void prune(search* s) {
   s->t->is_cut_short = s->race.is_late;
 }
 
-static uint32_t count_passes(const pipeline* p) {
+static uint32_t count_passes(const pipeline_plan* p) {
   uint32_t count = 0;
   for (uint32_t i = 0; i < p->steps.count; i++) count += p->steps.items[i]->binding != NULL;
   return count;
@@ -295,9 +295,9 @@ static bool holds_up(search* s, const recipe* r) {
   if (!e || !measure_total(s, e->loaded, s->held_back, &t->held_back) ||
       !measure_total(s, e->loaded, s->race.training, &t->training))
     return false;
-  t->passes_after = count_passes(e->loaded);
-  t->added = passes_only_in(s->heap, r, &s->pan.first);
-  t->removed = passes_only_in(s->heap, &s->pan.first, r);
+  t->passes_after = count_passes(plan_of(e->loaded));
+  t->added = passes_only_in(s->heap, r, &s->space.first);
+  t->removed = passes_only_in(s->heap, &s->space.first, r);
   return t->goal.higher_is_better ? t->training.after >= t->training.before
                                   : t->training.after <= t->training.before;
 }
@@ -368,7 +368,7 @@ static bool read_corpus(search* s) {
   return usable;
 }
 
-static uint64_t digest_of_passes(const pipeline* p) {
+static uint64_t digest_of_passes(const pipeline_plan* p) {
   uint64_t digest = 0;
   for (uint32_t i = 0; i < p->steps.count; i++) {
     if (p->steps.items[i]->binding) digest = digest_mix(digest, trial_step_key(p->steps.items[i]));
@@ -377,13 +377,14 @@ static uint64_t digest_of_passes(const pipeline* p) {
 }
 
 static bool can_be_written(search* s) {
-  if (s->t->start->fuzzes) {
+  if (plan_of(s->t->start)->fuzzes) {
     diag_error(s->sink, "A pipeline with a fuzz step cannot be tuned. Take the step out.");
     return false;
   }
-  if (!recipe_write(&s->pan, &s->pan.first, s->folder, &s->t->yaml, s->sink)) return false;
-  const entrant* e = enter_alone(s, &s->pan.first);
-  if (e && digest_of_passes(e->loaded) == digest_of_passes(s->t->start)) return true;
+  if (!recipe_write(&s->space, &s->space.first, s->folder, &s->t->yaml, s->sink)) return false;
+  const entrant* e = enter_alone(s, &s->space.first);
+  if (e && digest_of_passes(plan_of(e->loaded)) == digest_of_passes(plan_of(s->t->start)))
+    return true;
   diag_error(s->sink,
              "The pipeline cannot be written again as one file.\n  A pinned or floating group must "
              "state its own `options` and `without`, not get them from outside.");
@@ -395,9 +396,9 @@ static void run_search(void* data) {
   tuning* t = s->t;
   const char* slash = strrchr(t->output, '/');
   s->folder = slash ? arena_string(&s->arena, t->output, (size_t)(slash + 1 - t->output)) : ".";
-  pantry_open(&s->pan, &s->arena, t->start, t->offered);
-  vec_push(s->heap, &s->leaders, s->pan.first);
-  t->passes_before = count_passes(t->start);
+  search_space_open(&s->space, &s->arena, plan_of(t->start), t->offered);
+  vec_push(s->heap, &s->leaders, s->space.first);
+  t->passes_before = count_passes(plan_of(t->start));
   if (!can_be_written(s) || !read_corpus(s)) return;
   race_open(&s->race);
   climb(s);
@@ -414,7 +415,7 @@ bool tune(tuning* t, heap* h, diag_sink* sink) {
                 .keys.heap = h,
                 .started = process_clock(),
                 .random = t->seed,
-                .race = {.job = t, .pan = &s->pan, .heap = h, .sink = sink},
+                .race = {.job = t, .space = &s->space, .heap = h, .sink = sink},
                 .tried.heap = h};
   bool finished = heap_guard(h, run_search, s);
   progress_erase(t->bar);

@@ -4,5 +4,6 @@ host_library(
     name = "yaml",
     deps = [
         "//core/host/pipeline",
+        "@libyaml",
     ],
 )

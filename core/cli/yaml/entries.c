@@ -43,7 +43,7 @@ static const char** overridden(heap* h, const step* s, const pipeline_config* co
   return any ? spellings.items : NULL;
 }
 
-static bool is_first_of_its_name(const pipeline* p, const step* s, const step* group) {
+static bool is_first_of_its_name(const pipeline_plan* p, const step* s, const step* group) {
   for (uint32_t at = group->position + 1; at < s->position; at++) {
     if (p->steps.items[at]->binding && !strcmp(p->steps.items[at]->name, s->name)) return false;
   }
@@ -51,7 +51,7 @@ static bool is_first_of_its_name(const pipeline* p, const step* s, const step* g
 }
 
 typedef struct entries {
-  const pipeline* p;
+  const pipeline_plan* p;
   const pipeline_config* config;
 } entries;
 
@@ -62,7 +62,7 @@ static void emit_include(emitter* e, const entries* from, const step* include) {
   for (uint32_t at = include->position + 1; at < include->partner->position; at++) {
     const step* s = from->p->steps.items[at];
     const char** spellings =
-        s->binding && !s->kinds ? overridden(emitter_heap(e), s, from->config) : NULL;
+        s->binding && !s->binding->plan ? overridden(emitter_heap(e), s, from->config) : NULL;
     if (!spellings || !is_first_of_its_name(from->p, s, include)) continue;
     if (!has_options) {
       emit_text(e, "options");
@@ -77,10 +77,10 @@ static void emit_include(emitter* e, const entries* from, const step* include) {
 
 static void emit_entries(emitter* e, const void* data) {
   const entries* from = data;
-  const pipeline* p = from->p;
+  const pipeline_plan* p = from->p;
   emit_version(e);
-  emit_settings(e, &p->settings, 0, (path_vec){0});
-  emit_plugins_needed(e, &p->plugins);
+  emit_settings(e, p->settings, 0, (path_vec){0});
+  emit_plugins_needed(e, p->plugins);
   emit_text(e, "passes");
   emit_list(e, EMIT_BLOCK);
   for (uint32_t at = 0; at < p->steps.count; at++) {
@@ -96,5 +96,5 @@ static void emit_entries(emitter* e, const void* data) {
 }
 
 bool entries_write(const pipeline* p, const pipeline_config* config, text* out, diag_sink* sink) {
-  return emit_document(out, sink, emit_entries, &(entries){p, config});
+  return emit_document(out, sink, emit_entries, &(entries){plan_of(p), config});
 }

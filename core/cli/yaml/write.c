@@ -56,7 +56,7 @@ void emit_version(emitter* e) {
   emit_number(e, 1);
 }
 
-void emit_checks(emitter* e, const pipeline* p) {
+void emit_checks(emitter* e, const pipeline_plan* p) {
   if (!p->checks.count) return;
   emit_text(e, "checks");
   emit_list(e, EMIT_BLOCK);

@@ -2,7 +2,7 @@
 #ifndef CORE_CLI_YAML_WRITE_H
 #define CORE_CLI_YAML_WRITE_H
 
-#include "core/host/pipeline/emitter.h"
+#include "core/cli/yaml/emitter.h"
 #include "core/host/pipeline/plan.h"
 
 // A key with a string for its value.
@@ -20,7 +20,7 @@ void emit_pass(emitter* e, const binding* pass);
 
 // These add entries to the root of the file.
 void emit_version(emitter* e);
-void emit_checks(emitter* e, const pipeline* p);
+void emit_checks(emitter* e, const pipeline_plan* p);
 // The settings that were stated at most `depth` files deep, less the keys in `omitted`.
 void emit_settings(emitter* e, const pipeline_settings* s, uint32_t depth, path_vec omitted);
 

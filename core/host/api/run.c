@@ -11,7 +11,7 @@ static const options_layout layout = OPTIONS_LAYOUT(spvp_run_options, memory_bud
 struct spvp_shader {
   struct heap heap;
   const struct pipeline* pipeline;
-  const parsed_module* module;
+  const module_snapshot* module;
 };
 
 typedef struct running {
@@ -124,7 +124,7 @@ spvp_outcome spvp_shader_run(const spvp_shader* shader, const spvp_run_options* 
   if (output) *output = (spvp_output){0};
   running r;
   if (!begin(&r, options) || !call_needs(&r.call, shader, "shader")) return end(&r, false);
-  r.job.parsed = shader->module;
+  r.job.snapshot = shader->module;
   return end(&r, run(&r, shader->pipeline, output));
 }
 

@@ -61,13 +61,14 @@ const char* overridden_key(const pipeline_override* o, const char* pass) {
 
 static void set_given(draft* d, const step* s) {
   const reader* r = &d->l->r;
-  if (s->argument && !d->target->option_count) {
-    reader_fail(r, s->place, "The %s has no option to take '%s'.", label(d), s->argument->text);
+  if (s->draft->argument && !d->target->option_count) {
+    reader_fail(r, s->place, "The %s has no option to take '%s'.", label(d),
+                s->draft->argument->text);
   }
-  if (s->argument) set_value(d, 0, s->argument);
-  set_all(d, s->options);
+  if (s->draft->argument) set_value(d, 0, s->draft->argument);
+  set_all(d, s->draft->options);
   for (const step* outer = s->listed_in; outer; outer = outer->listed_in) {
-    if (outer->options) set_all(d, node_get(outer->options, s->name));
+    if (outer->draft->options) set_all(d, node_get(outer->draft->options, s->name));
   }
   for (uint32_t i = 0; i < d->l->config->override_count; i++) {
     const pipeline_override* o = &d->l->config->overrides[i];
@@ -157,7 +158,7 @@ void bind_step(loading* l, step* s, export_kind kind) {
   for (const step* outer = s->listed_in; outer; outer = outer->listed_in) {
     if (outer->kind == STEP_INCLUDE && outer->left_out) return;
   }
-  if (s->kinds) {
+  if (s->draft->kinds) {
     bind_fuzz_step(l, s);
     return;
   }

@@ -33,11 +33,11 @@ static const plugin_export* require_kind(loading* l, const char* name, diag_plac
   return e;
 }
 
-static void add_kind(loading* l, fuzz_plan* plan, step s, uint32_t weight) {
+static void add_kind(loading* l, fuzz_plan* plan, const step* s, uint32_t weight) {
   if (plan->kinds.count == MAX_KINDS) {
-    reader_fail(&l->r, s.place, "The step has more than %d kinds.", MAX_KINDS);
+    reader_fail(&l->r, s->place, "The step has more than %d kinds.", MAX_KINDS);
   }
-  const binding* b = bind_anew(l, &s, require_kind(l, s.name, s.place), NULL);
+  const binding* b = bind_anew(l, s, require_kind(l, s->name, s->place), NULL);
   vec_push(&l->p->heap, &plan->kinds, (fuzz_kind){b->target, b->values, weight, b->index});
 }
 
@@ -47,9 +47,8 @@ static void read_kind(loading* l, fuzz_plan* plan, const node* n) {
     expect_keys(r, n, (const char* const[]){"kind", "weight", "options", NULL});
   const node *name = n->kind == NODE_MAP ? node_get(n, "kind") : n, *weight = node_get(n, "weight");
   if (!name) reader_fail(r, n->place, "A kind needs the key `kind`, with its name.");
-  step s = {.name = expect_text(r, name, "a kind"),
-            .place = name->place,
-            .options = expect_map(r, node_get(n, "options"), "`options`")};
+  step* s = create_step(l, (step){.name = expect_text(r, name, "a kind"), .place = name->place});
+  s->draft->options = expect_map(r, node_get(n, "options"), "`options`");
   add_kind(l, plan, s,
            weight ? expect_number(r, weight, "`weight`", 0, MAX_WEIGHT) : DEFAULT_WEIGHT);
 }
@@ -58,7 +57,7 @@ static void add_declared_kinds(loading* l, fuzz_plan* plan, diag_place place) {
   for (uint32_t i = 0; i < l->p->plugins.exports.count; i++) {
     const plugin_export* e = l->p->plugins.exports.items[i];
     if (e->kind != EXPORT_TRANSFORMATION) continue;
-    add_kind(l, plan, (step){.name = e->name, .place = place}, DEFAULT_WEIGHT);
+    add_kind(l, plan, create_step(l, (step){.name = e->name, .place = place}), DEFAULT_WEIGHT);
   }
 }
 
@@ -76,7 +75,7 @@ static void keep_only(loading* l, fuzz_plan* plan, const node* only) {
         vec_push(&l->p->heap, &plan->kinds, kind);
     }
     if (plan->kinds.count > before) continue;
-    add_kind(l, plan, (step){.name = name, .place = only->place}, DEFAULT_WEIGHT);
+    add_kind(l, plan, create_step(l, (step){.name = name, .place = only->place}), DEFAULT_WEIGHT);
   }
 }
 
@@ -126,8 +125,9 @@ void bind_fuzz_step(loading* l, step* s) {
   const node* given[OPTION_COUNT] = {0};
   binding* b = bind_anew(l, s, &fuzz_step, given);
   fuzz_plan* plan = ARENA_NEW(l->r.arena, fuzz_plan, 1);
-  for (uint32_t i = 0; i < s->kinds->count; i++) read_kind(l, plan, s->kinds->items[i]);
-  if (!s->kinds->count) add_declared_kinds(l, plan, s->place);
+  for (uint32_t i = 0; i < s->draft->kinds->count; i++)
+    read_kind(l, plan, s->draft->kinds->items[i]);
+  if (!s->draft->kinds->count) add_declared_kinds(l, plan, s->place);
   if (*b->values[ONLY].string) keep_only(l, plan, given[ONLY]);
   if (!plan->kinds.count) {
     reader_fail(&l->r, s->place,
@@ -151,8 +151,7 @@ void bind_record(loading* l) {
     if (o->kind != OVERRIDE_RECORD) continue;
     fuzz_record* record = ARENA_NEW(l->r.arena, fuzz_record, 1);
     record_read(&l->r, &p->plugins, o->value, arena_format(l->r.arena, "%s", o->name), record);
-    step* s = ARENA_NEW(l->r.arena, step, 1);
-    s->name = replay_step.name;
+    step* s = create_step(l, (step){.name = replay_step.name});
     binding* b = bind_anew(l, s, &replay_step, NULL);
     b->record = p->record = record;
     s->binding = b;

@@ -287,6 +287,10 @@ bool condition_holds(const condition* c, const ir_module* ir) {
   return !c;
 }
 
+const char* condition_text(const condition* c) { return c->text; }
+
+const condition* condition_next(const condition* c) { return c->outer; }
+
 bool condition_implies(const condition* a, const condition* b) {
   for (; b; b = b->outer) {
     const condition* same = a;

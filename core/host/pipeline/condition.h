@@ -5,7 +5,7 @@
 
 #include "core/host/ir/module.h"
 #include "core/host/pipeline/defines.h"
-#include "core/host/pipeline/document.h"
+#include "core/host/pipeline/plan.h"
 #include "core/host/support/file.h"
 
 typedef enum condition_kind {
@@ -17,14 +17,14 @@ typedef enum condition_kind {
 
 // It holds if the module has any one of its values, and `outer` holds. A WHEN_NOT has no values,
 // and needs `negated` to fail instead.
-typedef struct condition {
+struct condition {
   condition_kind kind;
   path_vec names;    // as written
   word_vec values;   // execution models or capabilities
   const char* text;  // "stage is vertex or fragment"
   const struct condition* negated;
   const struct condition* outer;
-} condition;
+};
 
 typedef struct condition_scope {
   const pipeline_config* config;
@@ -43,7 +43,5 @@ const char* condition_stage_name(uint32_t index);
 
 // NULL always holds.
 bool condition_holds(const condition* c, const ir_module* ir);
-// Whether `b` is sure to hold when `a` does.
-bool condition_implies(const condition* a, const condition* b);
 
 #endif

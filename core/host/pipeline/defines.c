@@ -5,6 +5,7 @@
 #include <strings.h>
 
 #include "core/host/grammar/environment.h"
+#include "core/host/pipeline/loaded.h"
 #include "core/host/support/encoding.h"
 #include "core/host/support/suggest.h"
 
@@ -97,13 +98,13 @@ static bool report_untested(const pipeline_override* define, const define_use* u
   return true;
 }
 
-bool defines_check(const pipeline_config* config, const load_tests* pipelines, uint32_t count,
-                   diag_sink* sink) {
+bool pipelines_check_defines(const pipeline_config* config, const pipeline* const* pipelines,
+                             uint32_t count, diag_sink* sink) {
   for (uint32_t i = 0; i < config->override_count; i++) {
     const pipeline_override* o = &config->overrides[i];
     if (o->kind != OVERRIDE_DEFINE || define_value(config, o->name) != o->value) continue;
     define_use use = {.nearest_key = {.typed = o->name, .length = strlen(o->name)}};
-    for (uint32_t j = 0; j < count; j++) add_uses(&use, o, &pipelines[j]);
+    for (uint32_t j = 0; j < count; j++) add_uses(&use, o, &pipelines[j]->tested);
     if (!use.is_tested && !report_untested(o, &use, sink)) return false;
     // A value that nothing tests is how steps are left out, and it may rightly be near a tested
     // one, as `ndebug` is to `debug`. So this is no error.

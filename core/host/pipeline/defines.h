@@ -27,9 +27,4 @@ const char* define_value(const pipeline_config* config, const char* key);
 // Letter case does not count, nor how a boolean is spelt.
 bool define_values_match(const char* a, const char* b);
 
-// Holds the defines against the tests of `count` pipelines. Warns of each that has no effect, and
-// is false after reporting one that is a misspelling of a tested key.
-bool defines_check(const pipeline_config* config, const load_tests* pipelines, uint32_t count,
-                   diag_sink* sink);
-
 #endif

@@ -17,8 +17,7 @@ static bool is_removed_by_without(const pipeline* p, const char* pass) {
 // A program may link or ship only some plugins, so the lack of this one does not stop it.
 static step* new_finisher(loading* l, const plugin* asker) {
   plugin_set* plugins = &l->p->plugins;
-  step* s = ARENA_NEW(l->r.arena, step, 1);
-  s->name = asker->finished_by;
+  step* s = create_step(l, (step){.name = asker->finished_by});
   plugins->sink = &(diag_sink){0};
   bool is_found = plugin_set_require(plugins, EXPORT_PASS, s->name, s->place);
   plugins->sink = l->r.sink;
@@ -66,7 +65,7 @@ bool run_finishers(runner* r) {
   for (uint32_t i = 0; i < r->p->finishers.count && !r->job->skips_finishers; i++) {
     const step* s = r->p->finishers.items[i];
     if (!s->binding || !r->is_due[s->binding->index] || !has_work(r, s->binding)) continue;
-    if (!may_go_on(r) || run_pass(r, s) == STEP_FAILED) return false;
+    if (runner_step(r, s) == STEP_FAILED) return false;
   }
   return true;
 }

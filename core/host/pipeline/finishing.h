@@ -3,7 +3,7 @@
 #define CORE_HOST_PIPELINE_FINISHING_H
 
 #include "core/host/pipeline/loading.h"
-#include "core/host/pipeline/runner.h"
+#include "core/host/pipeline/run_state.h"
 
 // Finds the finishing pass of each optimising pass that has been bound.
 void bind_finishers(loading* l);

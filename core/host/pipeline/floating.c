@@ -37,12 +37,13 @@ static void separate(layout* y) {
   uint32_t anchors = 0;
   for (uint32_t at = y->first; at < p->steps.count;) {
     step* s = p->steps.items[at];
-    if (!s->after && !s->before) {
+    if (!s->draft->after && !s->draft->before) {
       y->homes[at++] = (int32_t)y->listed.count;
       vec_push(&p->heap, &y->listed, s);
       continue;
     }
-    anchors += (s->after ? s->after->count : 0) + (s->before ? s->before->count : 0);
+    anchors += (s->draft->after ? s->draft->after->count : 0) +
+               (s->draft->before ? s->draft->before->count : 0);
     if (anchors > MAX_ANCHORS) {
       reader_fail(&y->l->r, s->place, "The pipeline has more than %d anchors.", MAX_ANCHORS);
     }
@@ -61,7 +62,7 @@ static void separate(layout* y) {
 static void constrain(layout* y, uint32_t index, step* anchor, bool is_after) {
   floater* f = &y->floaters.items[index];
   int32_t home = y->homes[is_after ? last_position(anchor) : anchor->position];
-  anchor->is_placed = true;
+  anchor->draft->is_placed = true;
   if (home < 0 && is_after) f->follows[-1 - home] = true;
   if (home < 0 && !is_after) y->floaters.items[-1 - home].follows[index] = true;
   if (home >= 0 && is_after && home + 1 > f->earliest) f->earliest = home + 1;
@@ -152,7 +153,8 @@ static floater* next_to_sort(const layout* y) {
     floater* f = &y->floaters.items[i];
     if (f->is_sorted) continue;
     waiting = f;
-    if ((!best || (f->step->after && !best->step->after)) && unsorted_predecessor(y, f) == f) {
+    if ((!best || (f->step->draft->after && !best->step->draft->after)) &&
+        unsorted_predecessor(y, f) == f) {
       best = f;
     }
   }
@@ -193,7 +195,7 @@ static void choose_gap(layout* y, floater* f) {
     const floater* other = &y->floaters.items[i];
     if (other->follows[f - y->floaters.items] && other->gap < latest) latest = other->gap;
   }
-  if (f->step->after && f->earliest != NO_GAP) {
+  if (f->step->draft->after && f->earliest != NO_GAP) {
     f->gap = outside_repeats(y, f, f->earliest, true);
     if (f->gap > latest) f->gap = f->earliest;
   } else if (latest != INT32_MAX) {
@@ -206,7 +208,7 @@ static void choose_gap(layout* y, floater* f) {
 
 static void explain(arena* a, step* s) {
   text reason = {.heap = a->heap};
-  const node* sides[] = {s->after, s->before};
+  const node* sides[] = {s->draft->after, s->draft->before};
   for (size_t side = 0; side < COUNT_OF(sides); side++) {
     for (uint32_t i = 0; sides[side] && i < sides[side]->count; i++) {
       text_format(&reason, "%s %s %s", reason.length ? "," : "floats", side ? "before" : "after",
@@ -214,8 +216,8 @@ static void explain(arena* a, step* s) {
     }
   }
   s->reason = text_string(&reason);
-  s->after = s->before = NULL;
-  s->is_placed = true;
+  s->draft->after = s->draft->before = NULL;
+  s->draft->is_placed = true;
 }
 
 static void merge(layout* y) {
@@ -242,10 +244,10 @@ void place_floating_steps(loading* l, uint32_t first) {
   if (!y.floaters.count) return;
   for (uint32_t i = 0; i < y.floaters.count; i++) {
     const step* s = y.floaters.items[i].step;
-    for (uint32_t j = 0; s->after && j < s->after->count; j++)
-      find_anchor(&y, i, s->after->items[j], true);
-    for (uint32_t j = 0; s->before && j < s->before->count; j++)
-      find_anchor(&y, i, s->before->items[j], false);
+    for (uint32_t j = 0; s->draft->after && j < s->draft->after->count; j++)
+      find_anchor(&y, i, s->draft->after->items[j], true);
+    for (uint32_t j = 0; s->draft->before && j < s->draft->before->count; j++)
+      find_anchor(&y, i, s->draft->before->items[j], false);
   }
   sort_floaters(&y);
   for (uint32_t i = y.sorted.count; i--;) choose_gap(&y, y.sorted.items[i]);

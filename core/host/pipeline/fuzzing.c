@@ -1,9 +1,9 @@
 // Runs a fuzz step or a replay as one step of a pipeline.
-#include "core/host/pipeline/runner.h"
+#include "core/host/pipeline/run_state.h"
 
 static void enter(void* user, const fuzz_kind* kind) {
   const runner* r = user;
-  enter_plugin(r, kind ? &r->p->bindings.items[kind->index]->action : NULL);
+  enter_plugin(r->job, kind ? &r->p->bindings.items[kind->index]->action : NULL);
 }
 
 static bool accept(void* user, const char* culprit, diag_sink* sink) {

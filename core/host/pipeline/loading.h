@@ -2,7 +2,16 @@
 #ifndef CORE_HOST_PIPELINE_LOADING_H
 #define CORE_HOST_PIPELINE_LOADING_H
 
-#include "core/host/pipeline/plan.h"
+#include "core/host/pipeline/loaded.h"
+
+// What only the loader needs to know of a step.
+typedef struct step_draft {
+  const node* options;         // a pass's own, or an include's by pass
+  const node* argument;        // the value of a pass's first option
+  const node* kinds;           // of a fuzz step, and NULL for any other
+  const node *after, *before;  // lists of anchors, until it is placed
+  bool is_placed;              // it floated or is an anchor, so `order: auto` may not move it
+} step_draft;
 
 typedef struct named_document {
   const char* path;
@@ -23,6 +32,15 @@ typedef struct loading {
   const environment* final_target;  // or NULL
   document_vec documents;
 } loading;
+
+// settings.c: these check a value, and keep it unless that key was stated further out, or earlier
+// in another file as deep. `key` must outlive the settings. The first is false if it is no setting.
+bool settings_state(const reader* r, pipeline_settings* s, const char* key, const node* value,
+                    uint32_t depth);
+void settings_state_flag(const reader* r, pipeline_settings* s, const node* flag, const node* value,
+                         uint32_t depth);
+// Fills in the settings from the values that won.
+void settings_resolve(const reader* r, pipeline_settings* s);
 
 // parse.c: these add steps, settings and declared plugins.
 void parse_named(loading* l, const char* name);
@@ -52,6 +70,8 @@ void bind_record(loading* l);
 // order.c: checks what each pass needs, and under `order: auto` provides it.
 void check_properties(loading* l);
 
+// A copy of `s` with a blank draft. It is not yet among the pipeline's steps.
+step* create_step(loading* l, step s);
 void insert_step(pipeline* p, step* s, uint32_t position);
 // Sets each step's position.
 void number_steps(pipeline* p);

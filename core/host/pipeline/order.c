@@ -57,7 +57,7 @@ static step* later_provider(const pipeline* p, const violation* v) {
   for (uint32_t at = v->consumer->position + 1; at < p->steps.count && repeats >= 0; at++) {
     step* s = p->steps.items[at];
     repeats += (s->kind == STEP_REPEAT) - (s->kind == STEP_END && s->partner->kind == STEP_REPEAT);
-    if (!repeats && s->binding && s->binding->provides >> v->property & 1 && !s->is_placed &&
+    if (!repeats && s->binding && s->binding->provides >> v->property & 1 && !s->draft->is_placed &&
         !s->is_pinned && condition_implies(v->consumer->when, s->when)) {
       return s;
     }
@@ -140,9 +140,9 @@ void insert_step(pipeline* p, step* s, uint32_t position) {
 
 // A further run of a pass that the pipeline has takes the same options.
 static step* new_provider(loading* l, const violation* v) {
-  step* s = ARENA_NEW(l->r.arena, step, 1);
-  *s = (step){
-      .name = require_provider(l, v), .place = v->consumer->place, .when = v->consumer->when};
+  step* s = create_step(l, (step){.name = require_provider(l, v),
+                                  .place = v->consumer->place,
+                                  .when = v->consumer->when});
   for (uint32_t at = 0; at < l->p->steps.count && !s->binding; at++) {
     const step* other = l->p->steps.items[at];
     if (!strcmp(other->name, s->name)) s->binding = other->binding;
@@ -159,7 +159,7 @@ static step* repair(loading* l, const violation* v) {
   if (moved) remove_step(l->p, s);
   insert_step(l->p, s, v->consumer->position);
   s->serves = v->consumer;
-  s->is_placed = true;
+  s->draft->is_placed = true;
   s->reason =
       arena_format(l->r.arena, "%s, because '%s' needs '%s'", moved ? "moved here" : "added",
                    v->consumer->name, l->p->properties.items[v->property]);

@@ -119,11 +119,10 @@ static void read_plugins(loading* l, const node* plugins, bool is_used) {
 }
 
 static step* new_step(loading* l, step_kind kind, const node* name, const step* parent) {
-  step* s = ARENA_NEW(l->r.arena, step, 1);
-  *s = (step){.kind = kind,
-              .name = expect_text(&l->r, name, "a name"),
-              .place = name->place,
-              .listed_in = parent};
+  step* s = create_step(l, (step){.kind = kind,
+                                  .name = expect_text(&l->r, name, "a name"),
+                                  .place = name->place,
+                                  .listed_in = parent});
   if (parent) {
     s->when = parent->when;
     s->left_out = parent->left_out;
@@ -151,7 +150,7 @@ static void read_checks(loading* l, const node* checks, const step* parent) {
       reader_fail(&l->r, n->place, "The pipeline has more than %d checks.", PLAN_MAX_STEPS);
     }
     step* s = new_step(l, STEP_PASS, name, parent);
-    s->options = expect_map(&l->r, node_get(n, "options"), "`options`");
+    s->draft->options = expect_map(&l->r, node_get(n, "options"), "`options`");
     vec_push(&l->p->heap, &l->checks, s);
   }
 }
@@ -212,10 +211,9 @@ static void open_group(loading* l, step* group) {
 static void close_group(loading* l, step* group) {
   l->nesting--;
   // A group that floats moves as one, so anchors inside it are settled first.
-  if (group->after || group->before) place_floating_steps(l, group->position + 1);
-  step* end = ARENA_NEW(l->r.arena, step, 1);
-  *end = (step){.kind = STEP_END, .name = group->name, .place = group->place, .partner = group};
-  group->partner = append_step(l, end);
+  if (group->draft->after || group->draft->before) place_floating_steps(l, group->position + 1);
+  step end = {.kind = STEP_END, .name = group->name, .place = group->place, .partner = group};
+  group->partner = append_step(l, create_step(l, end));
 }
 
 static bool is_within(const step* s, const step* group) {
@@ -258,9 +256,9 @@ static void read_include(loading* l, step* s, const node* name, const node* with
     visit_named(l, s, without->items[i],
                 arena_format(l->r.arena, "`without` at %s:%u", at.file, at.line));
   }
-  for (uint32_t i = 0; s->options && i < s->options->count; i++) {
-    visit_named(l, s, node_key(s->options, i), NULL);
-    expect_map(&l->r, node_value(s->options, i), "a pass's options");
+  for (uint32_t i = 0; s->draft->options && i < s->draft->options->count; i++) {
+    visit_named(l, s, node_key(s->draft->options, i), NULL);
+    expect_map(&l->r, node_value(s->draft->options, i), "a pass's options");
   }
   close_group(l, s);
 }
@@ -352,13 +350,13 @@ static void read_step(loading* l, const node* n, const step* parent) {
   const node word = {.kind = NODE_SCALAR, .place = n->place, .text = fuzz ? "fuzz" : "repeat"};
   step_kind kind = include ? STEP_INCLUDE : is_repeat ? STEP_REPEAT : STEP_PASS;
   step* s = append_step(l, new_step(l, kind, pass ? pass : include ? include : &word, parent));
-  s->options =
+  s->draft->options =
       expect_map(&l->r, fuzz ? fuzz : node_get(n, "options"), fuzz ? "`fuzz`" : "`options`");
-  if (fuzz) s->kinds = expect_list(&l->r, node_get(n, "kinds"), "`kinds`");
+  if (fuzz) s->draft->kinds = expect_list(&l->r, node_get(n, "kinds"), "`kinds`");
   s->source = n;
   s->is_pinned = node_get(n, "pin") && expect_bool(&l->r, node_get(n, "pin"), "`pin`");
-  s->after = read_anchors(l, n, "after");
-  s->before = read_anchors(l, n, "before");
+  s->draft->after = read_anchors(l, n, "after");
+  s->draft->before = read_anchors(l, n, "before");
   read_when(l, s, node_get(n, "when"));
   if (include) read_include(l, s, include, node_get(n, "without"));
   if (is_repeat) read_repeat(l, s, n);
@@ -385,7 +383,7 @@ void parse_entries(loading* l, const pipeline_entry* entries, uint32_t count) {
     const node* name = node_scalar(&l->r, entries[i].name);
     step* s =
         append_step(l, new_step(l, entries[i].is_include ? STEP_INCLUDE : STEP_PASS, name, NULL));
-    if (entries[i].argument) s->argument = node_scalar(&l->r, entries[i].argument);
+    if (entries[i].argument) s->draft->argument = node_scalar(&l->r, entries[i].argument);
     if (entries[i].is_include) read_include(l, s, name, NULL);
   }
 }

@@ -12,6 +12,13 @@ typedef struct request {
   size_t size;
 } request;
 
+step* create_step(loading* l, step s) {
+  step* created = ARENA_RAW(l->r.arena, step, 1);
+  *created = s;
+  created->draft = ARENA_NEW(l->r.arena, step_draft, 1);
+  return created;
+}
+
 void number_steps(pipeline* p) {
   for (uint32_t i = 0; i < p->steps.count; i++) p->steps.items[i]->position = i;
 }
@@ -110,13 +117,31 @@ static void read_sources_again(request* q) {
               "Set it in the outermost file, or with --target-env.");
 }
 
+static void fill_plan(pipeline* p) {
+  p->plan = (pipeline_plan){
+      .name = p->name,
+      .root = p->root,
+      .settings = &p->settings,
+      .steps = {(const step* const*)p->steps.items, p->steps.count},
+      .finishers = {(const step* const*)p->finishers.items, p->finishers.count},
+      .checks = {p->checks.items, p->checks.count},
+      .bindings = {(const binding* const*)p->bindings.items, p->bindings.count},
+      .plugins = &p->plugins,
+      .declared_plugins = {p->declared_plugins.items, p->declared_plugins.count},
+      .files_read = {p->files_read.items, p->files_read.count},
+      .record = p->record,
+      .fuzzes = p->fuzzes,
+  };
+}
+
 static void run_stages(void* data) {
   request* q = data;
   loading* l = &q->loading;
   pipeline* p = l->p;
   read_sources(q);
   if (find_stale_test(p)) read_sources_again(q);
-  if (!l->config->shares_defines && !defines_check(l->config, &p->tested, 1, l->r.sink))
+  if (!l->config->shares_defines &&
+      !pipelines_check_defines(l->config, &(const pipeline*){p}, 1, l->r.sink))
     reader_stop(&l->r);
   bind_all(l);
   place_floating_steps(l, 0);
@@ -126,6 +151,7 @@ static void run_stages(void* data) {
   check_option_overrides(l);
   p->settings.validate.grammar = p->settings.validate_input.grammar = p->plugins.grammar;
   p->plugins.sink = NULL;
+  fill_plan(p);
 }
 
 static pipeline* load(request q, const pipeline_config* config, diag_sink* sink) {
@@ -158,6 +184,8 @@ pipeline* pipeline_load_entries(const pipeline_entry* entries, uint32_t count,
                                 const pipeline_config* config, diag_sink* sink) {
   return load((request){.entries = entries, .size = count}, config, sink);
 }
+
+const pipeline_plan* plan_of(const pipeline* p) { return &p->plan; }
 
 const grammar* pipeline_grammar(const pipeline* p) { return p->plugins.grammar; }
 

@@ -22,6 +22,9 @@ typedef struct pipeline_override {
   const char* value;  // as YAML would spell it
 } pipeline_override;
 
+// The KEY of an override PASS.KEY for that pass, or NULL.
+const char* overridden_key(const pipeline_override* o, const char* pass);
+
 // A zeroed one is valid. Nothing in it need outlive the load.
 typedef struct pipeline_config {
   const char* installation;  // the folder that holds lib/spvpass and share/spvpass, or NULL
@@ -30,7 +33,7 @@ typedef struct pipeline_config {
   uint32_t override_count;
   // An option for a pass that is not in the pipeline is ignored, not an error.
   bool allow_unused_options;
-  // The caller gives several pipelines the same defines, and calls defines_check on them all.
+  // The caller gives several pipelines the same defines, and calls pipelines_check_defines.
   bool shares_defines;
   const char* const* plugins;  // more to declare: bare names, or paths from the working directory
   uint32_t plugin_count;
@@ -64,6 +67,11 @@ struct plugin_set;
 struct arena;
 bool pipeline_open_plugins(struct plugin_set* set, struct arena* a, const pipeline_config* config,
                            diag_sink* sink);
+
+// Compares the defines in `config` with what `count` pipelines test. Warns of each that has no
+// effect, and is false after reporting one that is a misspelling of a tested key.
+bool pipelines_check_defines(const pipeline_config* config, const pipeline* const* pipelines,
+                             uint32_t count, diag_sink* sink);
 
 // What its plugins add, or NULL. It lives as long as the pipeline.
 const struct grammar* pipeline_grammar(const pipeline* p);

@@ -1,11 +1,10 @@
-// Reads and writes records by their kinds' fields. Groups, instructions and uses recurse, at most
+// Reads records by their kinds' fields. Groups, instructions and uses recurse, at most
 // two levels deep.
 #include "core/host/pipeline/record_file.h"
 
 #include <string.h>
 
 #include "core/host/grammar/grammar.h"
-#include "core/host/pipeline/emitter.h"
 
 static const spvp_field use_parts[RECORD_USE_WORDS] = {
     {.name = "id", .type = SPVP_FIELD_ID},          {.name = "base", .type = SPVP_FIELD_ID},
@@ -13,8 +12,7 @@ static const spvp_field use_parts[RECORD_USE_WORDS] = {
     {.name = "operand", .type = SPVP_FIELD_NUMBER},
 };
 
-// The keys of an instruction, a use or one group.
-static spvp_array parts_of(const spvp_field* field) {
+spvp_array record_field_parts(const spvp_field* field) {
   if (field->type == SPVP_FIELD_GROUPS) return field->group;
   return (spvp_array){use_parts + (field->type == SPVP_FIELD_INST), record_blank_words(field->type),
                       sizeof *use_parts};
@@ -54,7 +52,7 @@ static void read_field(const entry_reader* e, const spvp_field* field, const nod
   if (field->type == SPVP_FIELD_OPCODE) {
     read_opcode(e, field, n);
   } else if (field->type == SPVP_FIELD_INST || field->type == SPVP_FIELD_USE) {
-    read_fields(e, parts_of(field), expect_map(e->r, n, field->name), false);
+    read_fields(e, record_field_parts(field), expect_map(e->r, n, field->name), false);
   } else if (field->type < SPVP_FIELD_IDS) {
     read_number(e, field, n);
   } else {
@@ -92,6 +90,8 @@ static void read_fields(const entry_reader* e, spvp_array fields, const node* ma
     }
   }
 }
+
+// NOLINTEND(misc-no-recursion)
 
 static void read_spares(const reader* r, const node* n, record_entry* entry) {
   n = expect_map(r, n, SPARE_IDS_KEY);
@@ -147,94 +147,4 @@ void record_read(const reader* r, plugin_set* plugins, const char* yaml, const c
     vec_push(r->arena->heap, record, read_entry(&numbered, plugins, list->items[i]));
   }
   plugins->sink = r->sink;
-}
-
-static void write_fields(emitter* e, spvp_array fields, const uint32_t** at);
-
-static void write_parts(emitter* e, const spvp_field* field, const uint32_t** at) {
-  emit_map(e, EMIT_FLOW);
-  write_fields(e, parts_of(field), at);
-  emit_end(e);
-}
-
-static void write_items(emitter* e, const spvp_field* field, const uint32_t** at) {
-  bool has_groups = field->type == SPVP_FIELD_GROUPS;
-  (field->type == SPVP_FIELD_ID_MAP ? emit_map : emit_list)(e, has_groups ? EMIT_BLOCK : EMIT_FLOW);
-  for (uint32_t count = *(*at)++; count; count--) {
-    if (has_groups) {
-      write_parts(e, field, at);
-    } else {
-      emit_number(e, *(*at)++);
-    }
-  }
-  emit_end(e);
-}
-
-static void write_value(emitter* e, const spvp_field* field, const uint32_t** at) {
-  // A private opcode is written as its number, so that reading a record needs no grammar.
-  if (field->type == SPVP_FIELD_OPCODE && grammar_opcode(NULL, **at)) {
-    emit_text(e, grammar_opcode_name(NULL, *(*at)++));
-  } else if (field->type == SPVP_FIELD_INST || field->type == SPVP_FIELD_USE) {
-    write_parts(e, field, at);
-  } else if (field->type < SPVP_FIELD_IDS) {
-    emit_number(e, *(*at)++);
-  } else {
-    write_items(e, field, at);
-  }
-}
-
-static void write_fields(emitter* e, spvp_array fields, const uint32_t** at) {
-  const spvp_field* field = fields.items;
-  for (uint32_t i = 0; i < fields.count; i++) {
-    if (field[i].optional && !**at) {
-      *at += record_blank_words(field[i].type);
-      continue;
-    }
-    emit_text(e, field[i].name);
-    write_value(e, &field[i], at);
-  }
-}
-
-// NOLINTEND(misc-no-recursion)
-
-static void write_spares(emitter* e, const record_entry* entry) {
-  emit_text(e, SPARE_IDS_KEY);
-  emit_map(e, EMIT_FLOW);
-  emit_text(e, "first");
-  emit_number(e, entry->first_spare);
-  emit_text(e, "count");
-  emit_number(e, entry->spare_count);
-  emit_end(e);
-}
-
-static void write_record(emitter* e, const void* data) {
-  const fuzz_record* record = data;
-  emit_text(e, "version");
-  emit_number(e, 1);
-  emit_text(e, "transformations");
-  emit_list(e, EMIT_BLOCK);
-  for (uint32_t i = 0; i < record->count; i++) {
-    const record_entry* entry = &record->items[i];
-    emit_map(e, EMIT_BLOCK);
-    emit_text(e, KIND_KEY);
-    emit_text(e, entry->kind->name);
-    const uint32_t* at = entry->words.items;
-    write_fields(e, entry->kind->transformation.fields, &at);
-    if (entry->spare_count) write_spares(e, entry);
-    emit_end(e);
-  }
-  emit_end(e);
-}
-
-// A record's only strings are names that the plugin loader has checked, so none can be refused.
-void record_format(const fuzz_record* record, text* out) {
-  emit_document(out, &(diag_sink){0}, write_record, record);
-}
-
-bool record_write(const fuzz_record* record, heap* h, const char* path, diag_sink* sink) {
-  text yaml = {.heap = h};
-  record_format(record, &yaml);
-  bool written = file_write(path, yaml.bytes, yaml.length, sink);
-  text_free(&yaml);
-  return written;
 }

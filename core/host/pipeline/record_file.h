@@ -1,11 +1,10 @@
-// Fuzz records as YAML. docs/fuzzing.md has the format.
+// Reads fuzz records from YAML. docs/fuzzing.md has the format.
 #ifndef CORE_HOST_PIPELINE_RECORD_FILE_H
 #define CORE_HOST_PIPELINE_RECORD_FILE_H
 
 #include "core/host/fuzz/record.h"
 #include "core/host/pipeline/document.h"
 #include "core/host/plugin/loader.h"
-#include "core/host/support/text.h"
 
 // A record holds donated code, so it may be this many times as large as a pipeline.
 enum { RECORD_SCALE = 128, RECORD_MAX_BYTES = RECORD_SCALE * DOCUMENT_MAX_BYTES };
@@ -15,8 +14,7 @@ enum { RECORD_SCALE = 128, RECORD_MAX_BYTES = RECORD_SCALE * DOCUMENT_MAX_BYTES 
 void record_read(const reader* r, plugin_set* plugins, const char* yaml, const char* path,
                  fuzz_record* record);
 
-// These need a heap_guard.
-void record_format(const fuzz_record* record, text* out);
-bool record_write(const fuzz_record* record, heap* h, const char* path, diag_sink* sink);
+// The keys of a field that is an instruction, a use or a list of groups.
+spvp_array record_field_parts(const spvp_field* field);
 
 #endif

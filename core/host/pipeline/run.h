@@ -34,8 +34,8 @@ typedef struct pipeline_observer {
   void (*enter_plugin)(void* user, const pipeline_action* action);
 } pipeline_observer;
 
-// An input that has been read and validated. It is immutable, so threads may share it.
-typedef struct parsed_module parsed_module;
+// A module from which any number of runs can start. It is immutable, so threads may share it.
+typedef struct module_snapshot module_snapshot;
 
 typedef struct pipeline_job {
   struct heap* heap;  // gets all of the run's memory, the result too; release it afterwards
@@ -44,9 +44,11 @@ typedef struct pipeline_job {
   diag_sink* sink;
   bool checked;          // distrust plugins and the host, at a cost; the real writer always runs
   bool skips_finishers;  // runs only the listed passes, to test them
+  bool trusts_input;     // the input has passed this pipeline's validation in an earlier run
+  bool assumes_needs;    // the caller leaves out steps, and vouches for what the other passes need
   const pipeline_observer* observers;
   uint32_t observer_count;
-  const parsed_module* parsed;         // unless NULL, the input in place of `bytes`
+  const module_snapshot* snapshot;     // unless NULL, the input in place of `bytes`
   const spvp_spec_value* spec_values;  // set before the first step
   uint32_t spec_value_count;
   struct cancellation cancellation;
@@ -58,6 +60,7 @@ typedef struct pipeline_result {
   const void* bytes;  // what a binary file gets: the words, or an unchanged binary input itself
   bool changed;       // by some pass
   const struct grammar* grammar;  // for reading the words; it is the pipeline's
+  ir_module* ir;                  // the module that the words were written from, to be read only
 } pipeline_result;
 
 // False after reporting why. Needs no heap_guard.
@@ -65,6 +68,6 @@ bool pipeline_run(const pipeline* p, const pipeline_job* job, pipeline_result* r
 
 // Reads the job's bytes, which need not outlive the call, for many runs of the same pipeline. The
 // result is on the job's heap; NULL after reporting why. Needs no heap_guard.
-const parsed_module* pipeline_parse(const pipeline* p, const pipeline_job* job);
+const module_snapshot* pipeline_parse(const pipeline* p, const pipeline_job* job);
 
 #endif

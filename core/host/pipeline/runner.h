@@ -1,75 +1,47 @@
-// The state of one run, which run.c sets up and steps.c advances.
+// Runs a pipeline on one module, a step at a time. pipeline_run is this sequence:
+//
+//   runner* r = runner_open(p, job);
+//   pipeline_walk(p, job->heap, call_runner_step, r);
+//   runner_finish(r, &result);
+//
+// A caller may also choose the steps itself, and start from a snapshot of another run. Every
+// function needs a heap_guard of the job's heap. A runner goes away with that heap.
 #ifndef CORE_HOST_PIPELINE_RUNNER_H
 #define CORE_HOST_PIPELINE_RUNNER_H
 
-#include "core/host/codec/input.h"
-#include "core/host/pipeline/fuzzing.h"
 #include "core/host/pipeline/plan.h"
-#include "core/host/pipeline/preserve.h"
-#include "core/host/plugin/invoke.h"
 
-typedef struct runner {
-  const pipeline* p;
-  const pipeline_job* job;
-  pipeline_result* result;
-  bool succeeded;
-  input in;
-  ir_module* ir;
-  preserved* record;  // NULL if nothing is preserved
+typedef struct runner runner;
 
-  // By binding: what invoke_pass remembers of a pass, or whether a check has held.
-  uint64_t* memory;
-  bool* is_due;  // by binding: a pass that this one finishes has changed the module
-  property_set properties;
-  uint32_t change_count;
-  const binding* last_changer;
-  bool has_several_changers;
-  bool has_spec_values;  // that differ from the input's defaults
+// Reads and validates the job's input, or copies its snapshot, and sets its spec values. The job
+// must outlive the runner. NULL after reporting why.
+runner* runner_open(const pipeline* p, const pipeline_job* job);
 
-  fuzz_run* fuzzing;
-  struct fuzzer* fuzzer;  // NULL until a step needs it
+// Runs one of the pipeline's steps that has a binding. STEP_FAILED comes after reporting why, and
+// ends the run.
+step_outcome runner_step(runner* r, const step* s);
 
-  word_vec remembered;  // under `verify: semantic`, the module as of the last change
-  struct equiv_history* comparisons;
-  bool has_warned_of_meaning;
+// Copies the module as it is now onto `h`, which needs a heap_guard too. The copy still refers to
+// the input that was first read, so the heap of that job must outlive it.
+const module_snapshot* runner_snapshot(const runner* r, heap* h);
 
-  bool has_unknown_extension;
-  bool has_warned_of_extensions;
-  text mistyping;  // of an input that was not validated, or empty
-  bool has_warned_of_mistyping;
-} runner;
+// Each measure takes a walk over the module, so a caller asks for those that it needs.
+enum { MEASURE_CODE = 1, MEASURE_INTERFACE = 2, MEASURE_VALIDITY = 4 };
 
-// These need a heap_guard, and are false after reporting why.
-bool set_spec_values(runner* r);
-bool run_steps(runner* r);
-bool run_checks(runner* r);
+typedef struct module_measures {
+  // MEASURE_CODE. The digest ignores ids, and the order in which types and constants were added.
+  uint64_t instruction_count, code_digest;
+  // MEASURE_INTERFACE. It covers everything that any kind of `preserve` would protect.
+  uint64_t interface_digest;
+  // MEASURE_VALIDITY, by the rules that hold between passes. Errors go to the job's sink.
+  bool is_valid;
+} module_measures;
 
-// The parts of a run, for a caller that chooses the steps itself: read the input or set `ir`, then
-// prepare, begin, run passes and finish.
-bool read_input(runner* r);
-void prepare_run(runner* r);
-void begin_steps(runner* r);
-step_outcome run_pass(runner* r, const step* s);
-bool finish_run(runner* r);
+// `wanted` has MEASURE_* bits. The other measures are left at zero.
+module_measures runner_measure(const runner* r, uint32_t wanted);
 
-// False after reporting that the job was cancelled. Jumps to the heap_guard if the job has lacked
-// memory at any point.
-bool may_go_on(const runner* r);
-
-// Runs a pass, and leaves its transaction open if it changed the module.
-pass_outcome invoke_binding(runner* r, const binding* b, diag_sink* sink);
-
-// Runs the binding of a fuzz step or a record. What it applies is committed, even if it then fails.
-step_outcome run_fuzzing(runner* r, const binding* b);
-
-// Tells the observers that control passes to a plugin, or with NULL back to the host.
-void enter_plugin(const runner* r, const pipeline_action* action);
-// Tests an open, valid transaction against `preserve` and the checks, and aborts it if it fails.
-bool keeps_promises(runner* r, const char* culprit, diag_sink* sink);
-
-// These do nothing unless the pipeline says `verify: semantic`. The second compares the module with
-// what the first saw, and is false after reporting a difference.
-void remember_meaning(runner* r);
-bool keeps_meaning(runner* r, const binding* b, diag_sink* sink);
+// Runs the finishing passes and the checks, validates the module and writes it. False after
+// reporting why. No step may follow.
+bool runner_finish(runner* r, pipeline_result* result);
 
 #endif

@@ -2,7 +2,7 @@
 #include "core/host/codec/lift.h"
 #include "core/host/codec/write.h"
 #include "core/host/interpret/interpret.h"
-#include "core/host/pipeline/runner.h"
+#include "core/host/pipeline/run_state.h"
 
 typedef struct semantic_test {
   heap heap;

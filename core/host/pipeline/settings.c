@@ -1,8 +1,9 @@
-// Reads and prints a pipeline's settings.
+// Reads a pipeline's settings.
 #include "core/host/pipeline/settings.h"
 
 #include <string.h>
 
+#include "core/host/pipeline/loading.h"
 #include "core/host/plugin/invoke.h"
 
 static const struct {
@@ -154,24 +155,4 @@ uint32_t settings_for_passes(const pipeline_settings* s) {
   static const uint32_t floats[] = {
       [FLOAT_EXACT] = SPVP_FLOAT_EXACT, [FLOAT_FAST] = SPVP_FLOAT_FAST};
   return s->preserve | floats[s->choices[CHOICE_FLOAT]] | plugin_target_setting(s->validate.env);
-}
-
-void settings_describe(const pipeline_settings* s, text* out) {
-  const environment* env = s->validate.env;
-  text_format(out, "target-env: %s\n", env ? env->name : "universal, for each module's version");
-  for (uint32_t i = 0; i < CHOICE_COUNT; i++) {
-    text_format(out, "%s: %s\n", choices[i].key, choices[i].words[s->choices[i]]);
-  }
-  text_add(out, s->preserve ? "preserve:" : "preserve: none");
-  for (uint32_t i = 0; preserve_words[i]; i++) {
-    if (s->preserve >> i & 1) text_format(out, " %s", preserve_words[i]);
-  }
-  text_add_char(out, '\n');
-  for (uint32_t i = 0; i < s->allowed_extensions.count; i++) {
-    text_format(out, "allow-extensions: %s\n", s->allowed_extensions.items[i]);
-  }
-  for (uint32_t i = 0; i < s->stated_flags.count; i++) {
-    const stated* flag = &s->stated_flags.items[i];
-    text_format(out, "validate: %s=%s\n", flag->key, flag->value->text);
-  }
 }

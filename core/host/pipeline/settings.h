@@ -38,15 +38,6 @@ typedef struct pipeline_settings {
   stated_vec stated_keys, stated_flags;  // the winners so far
 } pipeline_settings;
 
-// Checks a value, and keeps it unless that key was stated further out, or earlier in another file
-// as deep. `key` must outlive the settings. For settings_state, it is false if that is no setting.
-bool settings_state(const reader* r, pipeline_settings* s, const char* key, const node* value,
-                    uint32_t depth);
-void settings_state_flag(const reader* r, pipeline_settings* s, const node* flag, const node* value,
-                         uint32_t depth);
-// Fills in the settings from the values that won.
-void settings_resolve(const reader* r, pipeline_settings* s);
-
 // As ir_module.settings takes them.
 uint32_t settings_for_passes(const pipeline_settings* s);
 
@@ -55,8 +46,5 @@ const char* settings_choice(choice which, const char* const** words);
 
 // The word for one SPVP_PRESERVE_* bit; NULL for the bit after the last.
 const char* settings_preserve_name(uint32_t kind);
-
-// Appends a line for each.
-void settings_describe(const pipeline_settings* s, text* out);
 
 #endif

@@ -1,7 +1,7 @@
 // Makes a job's spec values the defaults of the constants that have their SpecIds.
 #include "core/host/ir/edit.h"
 #include "core/host/ir/transaction.h"
-#include "core/host/pipeline/runner.h"
+#include "core/host/pipeline/run_state.h"
 
 static void set_default(ir_module* ir, spvp_inst constant, uint64_t bits) {
   const spvp_module* m = &ir->view;

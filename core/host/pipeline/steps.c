@@ -2,12 +2,12 @@
 #include <string.h>
 
 #include "core/host/ir/transaction.h"
-#include "core/host/pipeline/runner.h"
+#include "core/host/pipeline/run_state.h"
 
-#define FOREACH_OBSERVER(r, o, hook)                                            \
-  for (const pipeline_observer *o = (r)->job->observers,                        \
-                               *o##_end = o ? o + (r)->job->observer_count : o; \
-       o != o##_end; o++)                                                       \
+#define FOREACH_OBSERVER(job, o, hook)                                       \
+  for (const pipeline_observer *o = (job)->observers,                        \
+                               *o##_end = o ? o + (job)->observer_count : o; \
+       o != o##_end; o++)                                                    \
     if (o->hook)
 
 static bool chosen(const runner* r, choice which) { return r->p->settings.choices[which]; }
@@ -16,8 +16,8 @@ static bool verifies_each(const runner* r) {
   return r->p->settings.choices[CHOICE_VERIFY] >= VERIFY_EACH;
 }
 
-void enter_plugin(const runner* r, const pipeline_action* action) {
-  FOREACH_OBSERVER(r, o, enter_plugin) o->enter_plugin(o->user, action);
+void enter_plugin(const pipeline_job* job, const pipeline_action* action) {
+  FOREACH_OBSERVER(job, o, enter_plugin) o->enter_plugin(o->user, action);
 }
 
 static invocation invocation_of(const runner* r, const binding* b, diag_sink* sink) {
@@ -36,9 +36,9 @@ static invocation invocation_of(const runner* r, const binding* b, diag_sink* si
 
 static bool run_check(const runner* r, const binding* b, diag_sink* sink) {
   invocation call = invocation_of(r, b, sink);
-  enter_plugin(r, &b->action);
+  enter_plugin(r->job, &b->action);
   bool held = invoke_check(r->ir, &b->target->check, &call);
-  enter_plugin(r, NULL);
+  enter_plugin(r->job, NULL);
   return held;
 }
 
@@ -161,15 +161,15 @@ static step_outcome attempt_fuzzing(runner* r, const binding* b) {
 
 pass_outcome invoke_binding(runner* r, const binding* b, diag_sink* sink) {
   invocation call = invocation_of(r, b, sink);
-  enter_plugin(r, &b->action);
+  enter_plugin(r->job, &b->action);
   pass_outcome outcome = invoke_pass(r->ir, &b->target->pass, &call, &r->memory[b->index]);
-  enter_plugin(r, NULL);
+  enter_plugin(r->job, NULL);
   return outcome;
 }
 
 static step_outcome attempt_pass(runner* r, const binding* b, diag_sink* sink) {
   if (b->plan || b->record) return attempt_fuzzing(r, b);
-  property_set missing = b->needs & ~r->properties;
+  property_set missing = r->job->assumes_needs ? 0 : b->needs & ~r->properties;
   if (missing) {
     diag_error(sink,
                "Pass '%s' needs the property '%s', but the pass that provides it was skipped.",
@@ -192,24 +192,25 @@ static step_outcome attempt_pass(runner* r, const binding* b, diag_sink* sink) {
 
 static bool may_optimise(runner* r) {
   if (r->has_unknown_extension && !r->has_warned_of_extensions) warn_of_extensions(r);
-  if (r->mistyping.length && !r->has_warned_of_mistyping) {
+  if (r->mistyping && !r->has_warned_of_mistyping) {
     r->has_warned_of_mistyping = true;
     diag_report(r->job->sink, DIAG_WARNING, (diag_place){0},
                 "The passes that only optimise are skipped, as types in the code do not fit. %s",
-                text_string(&r->mistyping));
+                r->mistyping);
   }
-  return !r->has_unknown_extension && !r->mistyping.length;
+  return !r->has_unknown_extension && !r->mistyping;
 }
 
 static bool should_run(runner* r, const step* s) {
   bool runs = !s->when || condition_holds(s->when, r->ir);
   if (runs && s->binding->target->pass.flags & SPVP_PASS_OPTIMIZES) runs = may_optimise(r);
-  FOREACH_OBSERVER(r, o, before_step)
+  FOREACH_OBSERVER(r->job, o, before_step)
   runs = runs && o->before_step(o->user, r->ir, &s->binding->action);
   return runs;
 }
 
-step_outcome run_pass(runner* r, const step* s) {
+step_outcome runner_step(runner* r, const step* s) {
+  if (!may_go_on(r)) return STEP_FAILED;
   const binding* b = s->binding;
   // Each instance is a transaction of its own, so a fuzz step cannot be rolled back as a whole.
   bool goes_on = chosen(r, CHOICE_SKIP_FAILURES) && !b->plan && !b->record;
@@ -223,22 +224,13 @@ step_outcome run_pass(runner* r, const step* s) {
                 "Pass '%s' was rolled back and skipped, as `on-failure: skip` asks.",
                 b->action.name);
   }
-  FOREACH_OBSERVER(r, o, after_step) o->after_step(o->user, r->ir, &b->action, outcome);
+  FOREACH_OBSERVER(r->job, o, after_step) o->after_step(o->user, r->ir, &b->action, outcome);
   return outcome == STEP_FAILED && goes_on ? STEP_SKIPPED : outcome;
 }
 
 void begin_steps(runner* r) {
-  FOREACH_OBSERVER(r, o, begin) o->begin(o->user, r->ir);
+  FOREACH_OBSERVER(r->job, o, begin) o->begin(o->user, r->ir);
   look_for_unknown_extensions(r);
   if (verifies_each(r)) note_checks_that_hold(r);
   remember_meaning(r);
-}
-
-static step_outcome visit_pass(void* user, const step* s) {
-  return may_go_on(user) ? run_pass(user, s) : STEP_FAILED;
-}
-
-bool run_steps(runner* r) {
-  begin_steps(r);
-  return pipeline_walk(r->p, r->job->heap, visit_pass, r);
 }

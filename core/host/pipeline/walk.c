@@ -1,7 +1,7 @@
 // Follows a pipeline's steps through its repeats.
 #include <string.h>
 
-#include "core/host/pipeline/plan.h"
+#include "core/host/pipeline/loaded.h"
 
 bool repeat_is_driven_by(const step* repeat, const char* pass) {
   for (uint32_t i = 0; repeat->drivers && i < repeat->drivers->count; i++) {

@@ -1,7 +1,7 @@
 // Writes a YAML document with libyaml's emitter, one value at a time. A map takes a key and its
 // value in turn.
-#ifndef CORE_HOST_PIPELINE_EMITTER_H
-#define CORE_HOST_PIPELINE_EMITTER_H
+#ifndef CORE_CLI_YAML_EMITTER_H
+#define CORE_CLI_YAML_EMITTER_H
 
 #include "core/host/pipeline/document.h"
 #include "core/host/support/text.h"

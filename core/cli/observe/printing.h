@@ -1,6 +1,6 @@
 // An observer that shows the module, or what changed in it, after passes.
-#ifndef CORE_HOST_PIPELINE_PRINTING_H
-#define CORE_HOST_PIPELINE_PRINTING_H
+#ifndef CORE_CLI_OBSERVE_PRINTING_H
+#define CORE_CLI_OBSERVE_PRINTING_H
 
 #include "core/host/pipeline/run.h"
 #include "core/host/support/file.h"

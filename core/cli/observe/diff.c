@@ -1,7 +1,7 @@
 // Patience diff: the lines that occur once on each side are matched by a longest increasing
 // subsequence, and matches then grow over their neighbours. Most lines of a module define an id, so
 // they are unique, and the cost stays at n log n.
-#include "core/host/pipeline/diff.h"
+#include "core/cli/observe/diff.h"
 
 #include <string.h>
 

@@ -1,11 +1,11 @@
 // Prints through the real writer, so what is shown is what would be written.
-#include "core/host/pipeline/printing.h"
+#include "core/cli/observe/printing.h"
 
 #include <string.h>
 
+#include "core/cli/observe/diff.h"
 #include "core/host/codec/disassemble.h"
 #include "core/host/codec/write.h"
-#include "core/host/pipeline/diff.h"
 
 static bool print(text* out, const grammar* g, const uint32_t* words, size_t count,
                   disassemble_options options, diag_sink* sink) {

@@ -1,6 +1,6 @@
 // An observer that records what each step did and how long it took.
-#ifndef CORE_HOST_PIPELINE_STATS_H
-#define CORE_HOST_PIPELINE_STATS_H
+#ifndef CORE_CLI_OBSERVE_STATS_H
+#define CORE_CLI_OBSERVE_STATS_H
 
 #include "core/host/pipeline/run.h"
 #include "core/host/support/text.h"

@@ -1,5 +1,5 @@
 // Times the steps, and writes them as JSON or as a table.
-#include "core/host/pipeline/stats.h"
+#include "core/cli/observe/stats.h"
 
 #include <inttypes.h>
 #include <time.h>

@@ -1,6 +1,6 @@
 // The difference between two listings, as the hunks of a unified diff.
-#ifndef CORE_HOST_PIPELINE_DIFF_H
-#define CORE_HOST_PIPELINE_DIFF_H
+#ifndef CORE_CLI_OBSERVE_DIFF_H
+#define CORE_CLI_OBSERVE_DIFF_H
 
 #include "core/host/support/text.h"
 

@@ -1,7 +1,7 @@
 // Prints a pipeline as it will run.
-#include <string.h>
+#include "core/cli/describe/plan_text.h"
 
-#include "core/host/pipeline/plan.h"
+#include <string.h>
 
 enum { NOTE_COLUMN = 48 };
 
@@ -22,7 +22,8 @@ static void add_notes(text* out, const step* s) {
   if (s->place.file) text_format(out, ":%u", s->place.line);
   if (s->reason) text_format(out, "; %s", s->reason);
   if (s->is_pinned) text_add(out, "; pinned");
-  for (const condition* c = s->when; c; c = c->outer) text_format(out, "; when %s", c->text);
+  for (const condition* c = s->when; c; c = condition_next(c))
+    text_format(out, "; when %s", condition_text(c));
   if (!s->binding) return;
   const spvp_pass* pass = &s->binding->target->pass;
   if (*pass->needs) text_format(out, "; needs %s", pass->needs);
@@ -46,7 +47,7 @@ static void add_step(text* out, const step* s, uint32_t number, uint32_t depth) 
   text_add_char(out, '\n');
 }
 
-static void add_steps(text* out, const pipeline* p) {
+static void add_steps(text* out, const pipeline_plan* p) {
   text_add(out, "steps:\n");
   uint32_t number = 0, depth = 0;
   for (uint32_t i = 0; i < p->steps.count; i++) {
@@ -61,14 +62,14 @@ static void add_steps(text* out, const pipeline* p) {
   }
 }
 
-static void add_finishers(text* out, const pipeline* p) {
+static void add_finishers(text* out, const pipeline_plan* p) {
   for (uint32_t i = 0; i < p->finishers.count; i++) {
     const step* s = p->finishers.items[i];
     if (s->binding) text_format(out, "finishing pass, where it is needed: %s\n", s->name);
   }
 }
 
-static void add_left_out(text* out, const pipeline* p) {
+static void add_left_out(text* out, const pipeline_plan* p) {
   const char* heading = "left out:\n";
   for (uint32_t i = 0; i < p->steps.count; i++) {
     const step* s = p->steps.items[i];
@@ -78,9 +79,31 @@ static void add_left_out(text* out, const pipeline* p) {
   }
 }
 
-void pipeline_describe(const pipeline* p, text* out) {
+void settings_describe(const pipeline_settings* s, text* out) {
+  const environment* env = s->validate.env;
+  text_format(out, "target-env: %s\n", env ? env->name : "universal, for each module's version");
+  for (choice i = 0; i < CHOICE_COUNT; i++) {
+    const char* const* words = NULL;
+    const char* key = settings_choice(i, &words);
+    text_format(out, "%s: %s\n", key, words[s->choices[i]]);
+  }
+  text_add(out, s->preserve ? "preserve:" : "preserve: none");
+  for (uint32_t rest = s->preserve; rest; rest &= rest - 1)
+    text_format(out, " %s", settings_preserve_name(rest & -rest));
+  text_add_char(out, '\n');
+  for (uint32_t i = 0; i < s->allowed_extensions.count; i++) {
+    text_format(out, "allow-extensions: %s\n", s->allowed_extensions.items[i]);
+  }
+  for (uint32_t i = 0; i < s->stated_flags.count; i++) {
+    const stated* flag = &s->stated_flags.items[i];
+    text_format(out, "validate: %s=%s\n", flag->key, flag->value->text);
+  }
+}
+
+void pipeline_describe(const pipeline* loaded, text* out) {
+  const pipeline_plan* p = plan_of(loaded);
   text_format(out, "pipeline: %s\n", p->name);
-  settings_describe(&p->settings, out);
+  settings_describe(p->settings, out);
   add_steps(out, p);
   add_finishers(out, p);
   for (uint32_t i = 0; i < p->checks.count; i++) {
@@ -89,8 +112,8 @@ void pipeline_describe(const pipeline* p, text* out) {
     text_add_char(out, '\n');
   }
   add_left_out(out, p);
-  for (uint32_t i = 0; i < p->plugins.members.count; i++) {
-    const plugin* member = p->plugins.members.items[i];
+  for (uint32_t i = 0; i < p->plugins->members.count; i++) {
+    const plugin* member = p->plugins->members.items[i];
     text_format(out, "%s  %s %s: %s\n", i ? "" : "plugins:\n", member->name, member->version,
                 member->path);
   }

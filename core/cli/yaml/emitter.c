@@ -1,6 +1,6 @@
 // libyaml quotes what the syntax requires. It knows no types, so this file decides which strings
 // need quotes to stay strings, under both YAML 1.1 and 1.2.
-#include "core/host/pipeline/emitter.h"
+#include "core/cli/yaml/emitter.h"
 
 #include <stdio.h>
 #include <string.h>

@@ -1,0 +1,76 @@
+// The state of one run, which runner.c sets up and steps.c advances.
+#ifndef CORE_HOST_PIPELINE_RUN_STATE_H
+#define CORE_HOST_PIPELINE_RUN_STATE_H
+
+#include "core/host/codec/input.h"
+#include "core/host/pipeline/fuzzing.h"
+#include "core/host/pipeline/loaded.h"
+#include "core/host/pipeline/preserve.h"
+#include "core/host/pipeline/runner.h"
+#include "core/host/plugin/invoke.h"
+
+struct runner {
+  const pipeline* p;
+  const pipeline_job* job;
+  input in;
+  ir_module* ir;
+  preserved* record;  // NULL if nothing is preserved
+
+  // By binding: what invoke_pass remembers of a pass, or whether a check has held.
+  uint64_t* memory;
+  bool* is_due;  // by binding: a pass that this one finishes has changed the module
+  property_set properties;
+  uint32_t change_count;
+  const binding* last_changer;
+  bool has_several_changers;
+  bool has_spec_values;  // that differ from the input's defaults
+
+  fuzz_run* fuzzing;  // the caller's, or else `own_fuzzing`
+  fuzz_run own_fuzzing;
+  struct fuzzer* fuzzer;  // NULL until a step needs it
+
+  word_vec remembered;  // under `verify: semantic`, the module as of the last change
+  struct equiv_history* comparisons;
+  bool has_warned_of_meaning;
+
+  bool has_unknown_extension;
+  bool has_warned_of_extensions;
+  bool is_fit_for_passes;  // the input has met the rules that passes depend on
+  const char*
+      mistyping;  // what is wrong with the types of an input that was not validated, or NULL
+  bool has_warned_of_mistyping;
+};
+
+// These need a heap_guard, and are false after reporting why.
+bool set_spec_values(runner* r);
+bool run_checks(runner* r);
+
+// Does what runner_open does, for a run whose fuzz steps report to `fuzzing` unless that is NULL.
+runner* runner_open_for_fuzzing(const pipeline* p, const pipeline_job* job, fuzz_run* fuzzing);
+// Reads and validates the input, and makes a snapshot of it without copying the module. NULL after
+// reporting why.
+const module_snapshot* snapshot_of_input(const pipeline* p, const pipeline_job* job);
+// Tells the observers that the run begins, and notes how things stand before the first step.
+void begin_steps(runner* r);
+
+// False after reporting that the job was cancelled. Jumps to the heap_guard if the job has lacked
+// memory at any point.
+bool may_go_on(const runner* r);
+
+// Runs a pass, and leaves its transaction open if it changed the module.
+pass_outcome invoke_binding(runner* r, const binding* b, diag_sink* sink);
+
+// Runs the binding of a fuzz step or a record. What it applies is committed, even if it then fails.
+step_outcome run_fuzzing(runner* r, const binding* b);
+
+// Tells the observers that control passes to a plugin, or with NULL back to the host.
+void enter_plugin(const pipeline_job* job, const pipeline_action* action);
+// Tests an open, valid transaction against `preserve` and the checks, and aborts it if it fails.
+bool keeps_promises(runner* r, const char* culprit, diag_sink* sink);
+
+// These do nothing unless the pipeline says `verify: semantic`. The second compares the module with
+// what the first saw, and is false after reporting a difference.
+void remember_meaning(runner* r);
+bool keeps_meaning(runner* r, const binding* b, diag_sink* sink);
+
+#endif

@@ -1,0 +1,182 @@
+// The two ends of a run: reading and validating the input, and validating and writing the output.
+#include "core/host/pipeline/runner.h"
+
+#include "core/host/codec/write.h"
+#include "core/host/ir/copy.h"
+#include "core/host/pipeline/finishing.h"
+#include "core/host/validate/load.h"
+
+struct module_snapshot {
+  input in;
+  const ir_module* ir;
+  bool is_changed;         // the module is no longer the input
+  bool needs_finishers;    // a pass that asks for a finishing pass has changed it
+  bool is_fit_for_passes;  // this and the next are as in the runner
+  const char* mistyping;
+};
+
+bool may_go_on(const runner* r) {
+  heap_check(r->job->heap);
+  if (!cancellation_is_wanted(r->job->cancellation)) return true;
+  diag_error(r->job->sink, "Cancelled.");
+  return false;
+}
+
+static bool verifies(const runner* r) {
+  return r->p->settings.choices[CHOICE_VERIFY] != VERIFY_NONE;
+}
+
+// NULL after reporting why. The IR can only hold what validate_binary accepts, so that always runs.
+static ir_module* lift_valid(const runner* r, const binary* b, bool is_trusted) {
+  const validate_options* rules = &r->p->settings.validate_input;
+  diag_sink* sink = r->job->sink;
+  ir_module* ir = validate_binary(b, rules, sink);
+  if (!ir || !may_go_on(r)) return NULL;
+  ir->settings = settings_for_passes(&r->p->settings);
+  ir->max_id_bound = rules->max_id_bound;
+  ir->checked = r->job->checked;
+  return is_trusted || !verifies(r) || validate_module(ir, rules, b->lines, sink) ? ir : NULL;
+}
+
+static bool check_fit_for_passes(runner* r) {
+  if (r->is_fit_for_passes || verifies(r) || !r->p->bindings.count) return true;
+  diag_sink* sink = r->job->sink;
+  text mistyping = {.heap = r->job->heap};
+  r->is_fit_for_passes = validate_essentials(r->ir, &r->p->settings.validate_input,
+                                             r->in.binary.lines, &mistyping, sink);
+  if (mistyping.length) r->mistyping = text_string(&mistyping);
+  if (r->is_fit_for_passes) return true;
+  diag_report(sink, DIAG_NOTE, (diag_place){0},
+              "Passes depend on this rule, so it holds even when validation is skipped.");
+  return false;
+}
+
+static bool read_input(runner* r) {
+  const pipeline_job* job = r->job;
+  const validate_options* rules = &r->p->settings.validate;
+  if (!load_for_target(&r->in, job->heap, job->bytes, job->size, rules, r->p->fuzzes, job->sink))
+    return false;
+  r->ir = lift_valid(r, &r->in.binary, job->trusts_input);
+  return r->ir != NULL;
+}
+
+// The snapshot may come from a run of another pipeline, so it cannot say which passes changed the
+// module, nor which finishing passes they asked for.
+static void restore(runner* r, const module_snapshot* from) {
+  r->in = from->in;
+  r->ir = ir_copy(r->job->heap, from->ir);
+  r->change_count = from->is_changed;
+  r->has_several_changers = from->is_changed;
+  r->is_fit_for_passes = from->is_fit_for_passes;
+  r->mistyping = from->mistyping;
+  for (uint32_t i = 0; i < r->p->bindings.count; i++) r->is_due[i] = from->needs_finishers;
+}
+
+runner* runner_open_for_fuzzing(const pipeline* p, const pipeline_job* job, fuzz_run* fuzzing) {
+  runner* r = heap_zeroed(job->heap, 1, sizeof *r);
+  r->p = p;
+  r->job = job;
+  r->fuzzing = fuzzing ? fuzzing : &r->own_fuzzing;
+  r->memory = heap_zeroed(job->heap, p->bindings.count, sizeof *r->memory);
+  r->is_due = heap_zeroed(job->heap, p->bindings.count, sizeof *r->is_due);
+  if (job->snapshot) {
+    restore(r, job->snapshot);
+  } else if (!read_input(r)) {
+    return NULL;
+  }
+  if (!check_fit_for_passes(r) || !set_spec_values(r)) return NULL;
+  if (p->settings.preserve) r->record = preserve_record(r->ir, p->settings.preserve);
+  if (!r->fuzzing->candidate) begin_steps(r);
+  return r;
+}
+
+runner* runner_open(const pipeline* p, const pipeline_job* job) {
+  return runner_open_for_fuzzing(p, job, NULL);
+}
+
+static module_snapshot* new_snapshot(const runner* r, const ir_module* ir, heap* h) {
+  module_snapshot* s = heap_zeroed(h, 1, sizeof *s);
+  *s = (module_snapshot){.in = r->in,
+                         .ir = ir,
+                         .is_changed = r->change_count != 0,
+                         .is_fit_for_passes = r->is_fit_for_passes};
+  if (r->mistyping) {
+    text copy = {.heap = h};
+    text_add(&copy, r->mistyping);
+    s->mistyping = text_string(&copy);
+  }
+  return s;
+}
+
+const module_snapshot* runner_snapshot(const runner* r, heap* h) {
+  module_snapshot* s = new_snapshot(r, ir_copy(h, r->ir), h);
+  for (uint32_t i = 0; i < r->p->bindings.count; i++) s->needs_finishers |= r->is_due[i];
+  return s;
+}
+
+const module_snapshot* snapshot_of_input(const pipeline* p, const pipeline_job* job) {
+  runner r = {.p = p, .job = job};
+  return read_input(&r) && check_fit_for_passes(&r) ? new_snapshot(&r, r.ir, job->heap) : NULL;
+}
+
+static bool validate_output(const runner* r) {
+  bool was_unlegalized = r->p->settings.choices[CHOICE_ACCEPT_UNLEGALIZED];
+  if ((!r->change_count && !was_unlegalized) || !verifies(r)) return true;
+  diag_sink* sink = r->job->sink;
+  if (validate_module(r->ir, &r->p->settings.validate, r->in.binary.lines, sink)) return true;
+  if (was_unlegalized) {
+    diag_report(sink, DIAG_NOTE, (diag_place){0},
+                "This could not be legalised. The shader may choose between resources at run "
+                "time.\n  Add --before-hlsl-legalization to write the module as it is.");
+  } else if (r->has_spec_values) {
+    diag_report(sink, DIAG_NOTE, (diag_place){0},
+                "The input was valid with its own defaults, so check the spec values.");
+  } else if (r->has_several_changers) {
+    diag_report(sink, DIAG_NOTE, (diag_place){0},
+                "The input was valid, so a pass broke it. Run with --verify each to find which.");
+  } else {
+    diag_report(sink, DIAG_NOTE, (diag_place){0},
+                "The input was valid, and only the pass '%s' of plugin '%s' changed it.",
+                r->last_changer->action.name, r->last_changer->action.plugin);
+  }
+  return false;
+}
+
+static bool reads_back(const runner* r, const word_vec* words) {
+  binary b;
+  binary_options options = {.grammar = r->ir->grammar};
+  if (binary_decode(&b, r->job->heap, words->items, words->count, &options, r->job->sink) &&
+      lift_valid(r, &b, false))
+    return true;
+  diag_report(r->job->sink, DIAG_NOTE, (diag_place){0},
+              "Checked mode found this when it read the output back.");
+  return false;
+}
+
+static bool write_output(const runner* r, pipeline_result* result) {
+  const binary* in = &r->in.binary;
+  if (!r->change_count && !r->job->checked) {
+    const void* bytes = r->in.form == INPUT_BINARY && !r->job->snapshot ? r->job->bytes : in->words;
+    *result = (pipeline_result){in->words, in->word_count, bytes, false, in->grammar, r->ir};
+    return true;
+  }
+  word_vec words = {0};
+  write_module(r->ir, &words);
+  uint32_t bound = words.items[3];
+  if (bound > r->ir->max_id_bound) {
+    diag_error(r->job->sink,
+               "ID overflow. Try running compact-ids.\n  The output's id bound would be %u, and "
+               "the limit is %u.",
+               bound, r->ir->max_id_bound);
+    return false;
+  }
+  if (r->job->checked && verifies(r) && !reads_back(r, &words)) return false;
+  *result = (pipeline_result){words.items,          words.count,    words.items,
+                              r->change_count != 0, r->ir->grammar, r->ir};
+  return true;
+}
+
+bool runner_finish(runner* r, pipeline_result* result) {
+  return run_finishers(r) && may_go_on(r) && validate_output(r) && run_checks(r) && may_go_on(r) &&
+         write_output(r, result);
+}
