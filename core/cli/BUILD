@@ -5,6 +5,8 @@ cc_binary(
     deps = [
         "//core/cli/commands",
         "//core/cli/system",
+        "//core/host/platform",
+        "//core/host/platform:process",
         "//core/host/support",
     ],
 )

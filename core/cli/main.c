@@ -1,16 +1,14 @@
 // Finds the subcommand, and runs it on a heap of its own.
-#include <errno.h>
-#include <fcntl.h>
-#include <poll.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
-#include "core/cli/commands/allocator.h"
 #include "core/cli/commands/cli.h"
 #include "core/cli/commands/crash.h"
 #include "core/cli/commands/help.h"
-#include "core/cli/system/signals.h"
+#include "core/host/platform/file.h"
+#include "core/host/platform/process/allocator.h"
+#include "core/host/platform/process/program.h"
+#include "core/host/platform/process/signals.h"
 #include "core/host/support/suggest.h"
 
 // Each is defined in the file of its name.
@@ -84,7 +82,7 @@ static int dispatch(cli* c, int count, char** words) {
 // The command that a link named after its model stands for, such as spirv-opt; or NULL.
 static const cli_command* command_of_link(const char* path) {
   static const char prefix[] = "spirv-";
-  const char* name = basename(path);
+  const char* name = os_file_name(path);
   if (strncmp(name, prefix, strlen(prefix))) return NULL;
   for (size_t i = 0; i < COUNT_OF(commands); i++) {
     if (commands[i]->compatible && !strcmp(commands[i]->name, name + strlen(prefix)))
@@ -97,15 +95,16 @@ static const cli_command* command_of_link(const char* path) {
 // variable. Everything that such a program starts inherits the variable, so alone it proves
 // nothing.
 static bool enter_working_directory(cli* c, const char* program_path) {
-  const char* folder = getenv("BUILD_WORKING_DIRECTORY");
+  const char* folder = program_variable("BUILD_WORKING_DIRECTORY");
   if (!folder) return true;
   file_identity runfiles = file_identify(arena_format(c->arena, "%s.runfiles", program_path));
   if (!file_keys_equal(runfiles.file, file_identify("..").file)) return true;
-  if (chdir(folder)) {
-    diag_error(c->sink, "Cannot enter BUILD_WORKING_DIRECTORY, '%s': %s.", folder, strerror(errno));
+  int error = program_enter_folder(folder);
+  if (error) {
+    diag_error(c->sink, "Cannot enter BUILD_WORKING_DIRECTORY, '%s': %s.", folder, strerror(error));
     return false;
   }
-  unsetenv("BUILD_WORKING_DIRECTORY");
+  program_unset_variable("BUILD_WORKING_DIRECTORY");
   return true;
 }
 
@@ -117,18 +116,8 @@ static void run_program(void* data) {
                      : dispatch(&p->cli, p->count - 1, p->words + 1);
 }
 
-// A file that took the number of a closed stream would get what is printed. Each stand-in is opened
-// the wrong way round, so that using it still fails.
-static void reserve_standard_streams(void) {
-  struct pollfd streams[] = {{.fd = STDIN_FILENO}, {.fd = STDOUT_FILENO}, {.fd = STDERR_FILENO}};
-  if (poll(streams, COUNT_OF(streams), 0) <= 0) return;
-  for (size_t i = 0; i < COUNT_OF(streams); i++) {
-    if (streams[i].revents & POLLNVAL) open("/dev/null", i ? O_RDONLY : O_WRONLY);
-  }
-}
-
 int main(int count, char** words) {
-  reserve_standard_streams();
+  program_prepare_streams();
   signals_prepare_program();
   crash_forbid_exit();
   allocator_tune();

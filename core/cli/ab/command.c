@@ -1,14 +1,14 @@
 // Metrics from outside tools: a shell command gets each output as a file, and prints numbers.
 #include <ctype.h>
-#include <fcntl.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 #include "core/cli/ab/internal.h"
 #include "core/cli/system/process.h"
 #include "core/cli/system/shell.h"
+#include "core/host/platform/file.h"
+#include "core/host/platform/strings.h"
 
 #define NAME_LETTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-_."
 
@@ -62,7 +62,7 @@ static const char* read_number(const char* at, double* value) {
 
 // `name 3`, `name: 3`, `name=3` or `"name": 3`.
 static bool find_named(const char* output, const char* name, double* value) {
-  for (const char* at = output; (at = strcasestr(at, name)); at++) {
+  for (const char* at = output; (at = os_find_ignoring_case(at, name)); at++) {
     const char* after = at + strlen(name);
     if ((at > output && is_in_name(at[-1])) || is_in_name(*after)) continue;
     const char* end = read_number(after + strspn(after, "\": =\t"), value);
@@ -87,19 +87,6 @@ static bool find_on_last_line(const char* output, uint32_t index, uint32_t count
 }
 
 // Running
-
-typedef struct call {
-  const char *line, *module, *output_path;
-} call;
-
-static int execute(const void* data, volatile process_note* note) {
-  (void)note;
-  const call* c = data;
-  int output = open(c->output_path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0600);
-  if (dup2(output, STDOUT_FILENO) >= 0 && !setenv("SPVPASS_MODULE", c->module, 1))
-    execl("/bin/sh", "sh", "-c", c->line, (char*)NULL);
-  return 127;
-}
 
 // The file has a name of ours. It is quoted only if its folder needs that, so that {} usually works
 // inside the user's own quotes too.
@@ -171,9 +158,11 @@ static void run_command(harness* h, const metric_command* command, trial* t, dou
   if (!file_write(h->module_path, t->output.items, t->output.count * sizeof(uint32_t), &sink))
     return;
   text line = {.heap = memory};
-  call c = {fill_in(&line, command->line, h->module_path), x->corpus.paths.items[h->task->index],
-            h->output_path};
-  process_call(h->result, execute, &c, x->command_timeout);
+  process_launch launch = {.shell_line = fill_in(&line, command->line, h->module_path),
+                           .output_path = h->output_path,
+                           .variable = "SPVPASS_MODULE",
+                           .value = x->corpus.paths.items[h->task->index]};
+  process_run(h->result, &launch, x->command_timeout);
   text_free(&line);
   file_contents output;
   if (!process_succeeded(h->result)) {
@@ -225,6 +214,6 @@ void ab_run_commands(const experiment* x, batch_task* task, trial* trials, shuff
   h.result = ARENA_RAW(&h.arena, process_result, 1);
   for (uint32_t i = 0; i < x->commands.count && trials_succeeded(x, trials); i++)
     repeat_command(&h, &x->commands.items[i], trials, s);
-  unlink(h.module_path);
-  unlink(h.output_path);
+  os_remove_file(h.module_path);
+  os_remove_file(h.output_path);
 }

@@ -15,7 +15,7 @@
 #include "core/cli/batch/link.h"
 #include "core/cli/system/process.h"
 #include "core/cli/system/temporary.h"
-#include "core/cli/system/time_meter.h"
+#include "core/host/platform/process/time_meter.h"
 
 // Tasks that say nothing do not wake the parent, so it looks at the board this often.
 enum { POLL_MILLISECONDS = 100 };

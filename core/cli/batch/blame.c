@@ -2,7 +2,7 @@
 #include <string.h>
 
 #include "core/cli/batch/batch.h"
-#include "core/cli/system/time_meter.h"
+#include "core/host/platform/process/time_meter.h"
 
 const char* batch_status_name(batch_status status) {
   static const char* const names[] = {[BATCH_DONE] = "ok",

@@ -205,8 +205,8 @@ bool case_expects(const case_file* c, case_directive kind) {
 // Without that, an escape sequence is part of a string and must stay.
 static const char* without_colours(arena* a, const char* source) {
   const char* first = strchr(source, '\033');
-  const char* line = first ? memrchr(source, '\n', (size_t)(first - source)) : NULL;
-  line = line ? line + 1 : source;
+  const char* line = first ? first : source;
+  while (line > source && line[-1] != '\n') line--;
   if (!first || !starts_with(line + strspn(line, " "), "OpCapability ")) return source;
   text plain = {.heap = a->heap};
   for (const char* at = source; *at; at++) {

@@ -1,8 +1,8 @@
 // A backtracking matcher whose only choices are where the pattern starts and what each `...` takes.
 #include "core/cli/cases/pattern.h"
 
-#include <fnmatch.h>
 #include <string.h>
+#include "core/host/platform/strings.h"
 
 #define BLANKS " \t\r"
 
@@ -29,7 +29,7 @@ line_words line_words_take(arena* a, const char** cursor) {
 static bool match_word(heap* h, const char* wanted, const char* word, capture_vec* captures) {
   if (!pattern_is_capture(wanted)) {
     bool has_wildcard = wanted[0] != '"' && strchr(wanted, '*');
-    return has_wildcard ? !fnmatch(wanted, word, FNM_NOESCAPE) : !strcmp(wanted, word);
+    return has_wildcard ? os_matches_wildcards(wanted, word) : !strcmp(wanted, word);
   }
   for (uint32_t i = 0; i < captures->count; i++) {
     if (!strcmp(captures->items[i].name, wanted)) return !strcmp(captures->items[i].word, word);

@@ -5,6 +5,7 @@
 #include "core/cli/files/mirror.h"
 #include "core/cli/system/progress.h"
 #include "core/host/grammar/environment.h"
+#include "core/host/platform/file.h"
 #include "core/host/support/diag.h"
 #include "core/host/support/file.h"
 #include "core/host/support/text.h"
@@ -99,6 +100,6 @@ void cli_show(const char* bytes, size_t size);
 // A bar on standard error, if that is a terminal.
 progress_bar cli_progress_bar(void);
 // Whether a stream is a terminal that wants colour.
-bool cli_wants_colour(int descriptor);
+bool cli_wants_colour(os_stream stream);
 
 #endif

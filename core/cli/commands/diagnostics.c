@@ -1,11 +1,11 @@
 // Prints diagnostics to standard error, in the form that editors and build tools parse.
-#include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 #include "core/cli/commands/cli.h"
+#include "core/host/platform/file.h"
+#include "core/host/platform/process/program.h"
 #include "core/host/support/printable.h"
 
 static const struct {
@@ -16,7 +16,9 @@ static const struct {
     [DIAG_NOTE] = {"note", "\033[1;36m"},
 };
 
-bool cli_wants_colour(int descriptor) { return !getenv("NO_COLOR") && isatty(descriptor); }
+bool cli_wants_colour(os_stream stream) {
+  return !program_variable("NO_COLOR") && os_is_terminal(stream);
+}
 
 static void print(void* user, const diagnostic* d) {
   (void)user;
@@ -26,9 +28,9 @@ static void print(void* user, const diagnostic* d) {
   } else if (d->place.line) {
     snprintf(position, sizeof position, ":%u", d->place.line);
   }
-  char name[2 * PATH_MAX];
+  char name[2 * OS_PATH_MAX];
   const char* file = d->place.file ? printable_copy(name, sizeof name, d->place.file) : "spvpass";
-  bool colour = cli_wants_colour(STDERR_FILENO);
+  bool colour = cli_wants_colour(OS_STDERR);
   fprintf(stderr, "%s%s: %s%s:%s %s\n", strcmp(file, "-") ? file : "<stdin>", position,
           colour ? severities[d->severity].colour : "", severities[d->severity].label,
           colour ? "\033[0m" : "", d->message);
@@ -39,5 +41,5 @@ diag_sink cli_sink(void) { return (diag_sink){.report = print}; }
 void cli_show(const char* bytes, size_t size) { fwrite(bytes, 1, size, stderr); }
 
 progress_bar cli_progress_bar(void) {
-  return (progress_bar){.show = isatty(STDERR_FILENO) ? cli_show : NULL};
+  return (progress_bar){.show = os_is_terminal(OS_STDERR) ? cli_show : NULL};
 }

@@ -1,12 +1,11 @@
 // `spvpass dis`: disassembles one module, with the flags of spirv-dis.
 #include <string.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 #include "core/cli/commands/cli.h"
 #include "core/cli/commands/plugin_flags.h"
 #include "core/host/codec/disassemble.h"
 #include "core/host/codec/input.h"
+#include "core/host/platform/file.h"
 
 static const cli_flag flags[] = {
     {"o", "FILE", "Write to FILE instead of standard output.", 0},
@@ -32,14 +31,15 @@ static bool wants_color(const cli* c, const char* path) {
     if (name && !strcmp(name, "color")) return true;
     if (name && !strcmp(name, "no-color")) return false;
   }
-  return cli_wants_colour(STDOUT_FILENO);
+  return cli_wants_colour(OS_STDOUT);
 }
 
 // A file or a pipe gets strings exactly as they are, so that the text assembles again.
 static bool may_be_terminal(const char* path) {
-  struct stat status;
-  return !(strcmp(path, "-") ? stat(path, &status) : fstat(STDOUT_FILENO, &status)) &&
-         S_ISCHR(status.st_mode);
+  os_status status;
+  return !(strcmp(path, "-") ? os_read_status(path, &status)
+                             : os_read_stream_status(OS_STDOUT, &status)) &&
+         status.kind == OS_FILE_DEVICE;
 }
 
 static int run(cli* c) {

@@ -1,13 +1,13 @@
 // spvpass new-plugin: copies the installation's template, with the plugin's name filled in.
 #include <errno.h>
 #include <string.h>
-#include <strings.h>
-#include <sys/stat.h>
 
 #include "core/cli/commands/help.h"
 #include "core/cli/commands/plugin_flags.h"
 #include "core/cli/system/shell.h"
 #include "core/cli/system/temporary.h"
+#include "core/host/platform/folder.h"
+#include "core/host/platform/strings.h"
 #include "core/host/plugin/loader.h"
 #include "core/host/support/json.h"
 
@@ -33,7 +33,7 @@ typedef struct project {
 static bool is_fit_name(const char* name) {
   size_t length = strlen(name);
   return strspn(name, LETTERS) && strspn(name, LETTERS "0123456789-_") == length &&
-         length <= MAX_NAME && strcasecmp(name, "null");
+         length <= MAX_NAME && !os_equal_ignoring_case(name, "null");
 }
 
 static void find_clash(void* data) {
@@ -91,12 +91,13 @@ static bool copy_file(const project* p, const char* folder, const char* name) {
 }
 
 static bool make_folder(cli* c, const char* name) {
-  if (!mkdir(name, 0777)) return true;
+  int error = os_make_folder(name);
+  if (!error) return true;
   diag_place place = {.file = name};
-  if (errno == EEXIST) {
+  if (error == EEXIST) {
     diag_report(c->sink, DIAG_ERROR, place, "This exists already. Move it, or use another name.");
   } else {
-    diag_report(c->sink, DIAG_ERROR, place, "Cannot make the folder: %s.", strerror(errno));
+    diag_report(c->sink, DIAG_ERROR, place, "Cannot make the folder: %s.", strerror(error));
   }
   return false;
 }
@@ -140,7 +141,7 @@ static int run(cli* c) {
   for (uint32_t i = 0; i < files.count; i++) {
     if (copy_file(&p, folder, files.items[i])) continue;
     // Half a folder would stand in the way of the next try.
-    temporary_remove(name);
+    os_remove_folder(name);
     return CLI_FAILED;
   }
   return print_next_steps(&p);

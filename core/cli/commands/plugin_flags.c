@@ -1,12 +1,12 @@
 // Finds the installation, and reads the flags about plugins.
 #include "core/cli/commands/plugin_flags.h"
 
-#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 #include "core/cli/commands/crash.h"
+#include "core/host/platform/path.h"
+#include "core/host/platform/process/program.h"
 #include "core/host/plugin/loader.h"
 #include "core/host/support/text.h"
 
@@ -19,8 +19,8 @@ bool cli_is_plugin_flag(const cli_argument* argument) {
 }
 
 const char* cli_installation(cli* c) {
-  char path[PATH_MAX] = "";
-  if (readlink("/proc/self/exe", path, sizeof path - 1) < 0) return NULL;
+  char path[OS_PATH_MAX] = "";
+  if (!program_path(path)) return NULL;
   for (int level = 0; level < 2; level++) {
     char* slash = strrchr(path, '/');
     if (slash) *slash = '\0';
@@ -35,7 +35,7 @@ const char* cli_plugin_path(cli* c, bool inherit) {
     const cli_argument* argument = &c->arguments.items[i];
     if (cli_is(argument, "plugin-path")) text_format(&path, "%s:", argument->value);
   }
-  const char* inherited = inherit ? getenv("SPVPASS_PLUGIN_PATH") : NULL;
+  const char* inherited = inherit ? program_variable("SPVPASS_PLUGIN_PATH") : NULL;
   if (inherited) text_add(&path, inherited);
   return text_string(&path);
 }

@@ -9,12 +9,12 @@ int tester_open(tester* t, cli* c, uint32_t first) {
   if (!cli_timeout(c, &t->seconds)) return CLI_USAGE;
   const char* folder = temporary_folder(c->arena, NULL, "spvpass", c->sink);
   if (!folder) return CLI_FAILED;
-  t->janitor = janitor_start(folder);
+  t->cleanup = cleanup_start(folder);
   t->path = arena_format(c->arena, "%s/module.spv", folder);
   return CLI_DONE;
 }
 
-void tester_close(tester* t) { janitor_finish(&t->janitor); }
+void tester_close(tester* t) { cleanup_finish(&t->cleanup); }
 
 bool tester_run(tester* t, const uint32_t* words, size_t count) {
   cli* c = t->c;

@@ -5,6 +5,7 @@
 #include "core/cli/commands/cli.h"
 #include "core/cli/system/process.h"
 #include "core/cli/system/temporary.h"
+#include "core/host/platform/process/cleanup.h"
 
 // clang-format off
 #define CLI_TIMEOUT_FLAG \
@@ -18,7 +19,7 @@ typedef struct tester {
   path_vec command;
   uint32_t seconds, runs;
   const char* path;
-  struct janitor janitor;
+  folder_cleanup cleanup;
   process_result last;
 } tester;
 

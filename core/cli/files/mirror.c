@@ -2,10 +2,9 @@
 #include "core/cli/files/mirror.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <spirv/unified1/spirv.h>
 #include <string.h>
-#include <unistd.h>
+#include "core/host/platform/file.h"
 
 static const char* join(arena* a, const char* folder, const char* name) {
   return arena_format(a, "%s%s%s", folder, file_has_suffix(folder, "/") ? "" : "/", name);
@@ -53,13 +52,16 @@ bool file_is_named_as_module(const char* path) {
 
 bool file_is_module(const char* path) {
   if (file_is_named_as_module(path)) return true;
-  int descriptor = open(path, O_RDONLY | O_CLOEXEC);
+  os_stream file = OS_NO_STREAM;
+  int error = os_open(path, OS_OPEN_READ, &file);
   // It may be one, and reading it will say what is wrong.
-  if (descriptor < 0) return errno != ENOENT && errno != ENOTDIR && errno != ELOOP;
+  if (error) return error != ENOENT && error != ENOTDIR && error != ELOOP;
   uint32_t magic = 0;
-  bool has_word = read(descriptor, &magic, sizeof magic) == sizeof magic;
-  close(descriptor);
-  return has_word && (magic == SpvMagicNumber || __builtin_bswap32(magic) == SpvMagicNumber);
+  size_t got = 0;
+  os_read(file, &magic, sizeof magic, &got);
+  os_close(file);
+  return got == sizeof magic &&
+         (magic == SpvMagicNumber || __builtin_bswap32(magic) == SpvMagicNumber);
 }
 
 static bool lies_within(arena* a, const char* outer, const char* inner) {
@@ -206,7 +208,7 @@ bool mirror_inputs(mirror* m, arena* a, path_vec inputs, const char* output, dia
     add_pair(m, a->heap, inputs.items[0], output);
     return true;
   }
-  if (!strcmp(output, "-") || (!exists_as_folder && !access(output, F_OK))) {
+  if (!strcmp(output, "-") || (!exists_as_folder && os_exists(output))) {
     diag_error(sink,
                "For several inputs or a folder, the output must be a folder, and '%s' is not one.",
                output);
@@ -221,7 +223,7 @@ bool mirror_inputs(mirror* m, arena* a, path_vec inputs, const char* output, dia
       return false;
     }
     if (!file_is_folder(input)) {
-      add_pair(m, a->heap, input, join(a, output, basename(input)));
+      add_pair(m, a->heap, input, join(a, output, os_file_name(input)));
     } else if (!add_folder(m, a, input, output, sink)) {
       return false;
     }

@@ -3,7 +3,7 @@
 
 #include <stdio.h>
 #include <string.h>
-#include <unistd.h>
+#include "core/host/platform/strings.h"
 
 enum { MAX_CAUSE = 200 };
 
@@ -21,7 +21,7 @@ typedef struct attempt {
 
 static void send_to_parent(void* user, const diagnostic* d) {
   (void)user;
-  dprintf(STDERR_FILENO, "%s: %s\n", d->severity == DIAG_ERROR ? "error" : "note", d->message);
+  fprintf(stderr, "%s: %s\n", d->severity == DIAG_ERROR ? "error" : "note", d->message);
 }
 
 static void note_begin(void* user, ir_module* ir) {
@@ -74,7 +74,7 @@ bool subject_lacked_memory(const process_result* result) {
 
 // The first line that speaks of an error, or else the first.
 static const char* telling_line(const char* output) {
-  const char* line = strcasestr(output, "error");
+  const char* line = os_find_ignoring_case(output, "error");
   if (!line) return output + strspn(output, " \t\r\n");
   while (line > output && line[-1] != '\n') line--;
   return line;

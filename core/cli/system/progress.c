@@ -4,13 +4,13 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "core/cli/system/process.h"
+#include "core/host/platform/clock.h"
 
 #define ERASE_LINE "\r\033[K"
 enum { BAR_WIDTH = 20, LABEL_WIDTH = 50 };
 
 void progress_draw(progress_bar* bar, double share, const char* format, ...) {
-  double now = process_clock();
+  double now = os_clock();
   if (!bar->show || (bar->is_drawn && now - bar->drawn_at < 0.1)) return;
   char label[LABEL_WIDTH + 1], filled[BAR_WIDTH + 1] = "", line[128];
   va_list list;

@@ -3,15 +3,15 @@
 #ifndef CORE_CLI_SYSTEM_SPOOL_H
 #define CORE_CLI_SYSTEM_SPOOL_H
 
-#include <stdio.h>
-
+#include "core/host/platform/file.h"
 #include "core/host/support/diag.h"
 #include "core/host/support/text.h"
 
 // Set `recent.heap` and zero the rest.
 typedef struct spool {
   text recent;  // append here
-  FILE* file;
+  bool has_file;
+  os_stream file;
   size_t file_size;
   bool is_full;  // the file takes no more, so the rest stays in memory
 } spool;

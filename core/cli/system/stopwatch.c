@@ -3,25 +3,21 @@
 #include "core/cli/system/stopwatch.h"
 
 #include <math.h>
-#include <sys/resource.h>
-#include <time.h>
+#include <stdbool.h>
 
-#include "core/cli/system/process.h"
+#include "core/host/platform/clock.h"
 
 static const double suspect_gap = 100e-6;
 
 double stopwatch_read(stopwatch* watch) {
-  double now = process_clock();
+  double now = os_clock();
   if (now - watch->last <= suspect_gap) return (watch->last = now) - watch->lost;
-  struct rusage usage;
-  struct timespec used;
-  getrusage(RUSAGE_THREAD, &usage);
-  clock_gettime(CLOCK_THREAD_CPUTIME_ID, &used);
-  now = process_clock();
-  double processor = (double)used.tv_sec + (double)used.tv_nsec * 1e-9;
+  os_thread_usage usage = os_read_thread_usage();
+  now = os_clock();
+  double processor = usage.processor_seconds;
   double idle = (now - watch->synced_wall) - (processor - watch->synced_processor);
-  bool was_displaced = watch->last > 0 && usage.ru_nvcsw == watch->synced_waits;
+  bool was_displaced = watch->last > 0 && usage.waits == watch->synced_waits;
   double lost = was_displaced ? fmin(fmax(idle, 0), now - watch->last) : 0;
-  *watch = (stopwatch){now, watch->lost + lost, now, processor, usage.ru_nvcsw};
+  *watch = (stopwatch){now, watch->lost + lost, now, processor, usage.waits};
   return now - watch->lost;
 }

@@ -7,6 +7,8 @@
 #include "core/host/analysis/arithmetic_lane.h"
 #include "core/host/support/half.h"
 
+#define PI 3.14159265358979323846
+
 double arithmetic_decode(uint64_t bits, uint32_t width) {
   if (width != 64) return float_widen(width == 16 ? FLOAT_HALF : FLOAT_SINGLE, (uint32_t)bits);
   double value = 0;
@@ -183,8 +185,8 @@ static uint64_t glsl_lane(uint32_t operation, lane* l, double a, double b, doubl
     case GLSL(FSign):
       caveat_if(l, isnan(a) || (a == 0 && signbit(a)), ARITHMETIC_APPROXIMATE);
       return exact(l, (a > 0) - (a < 0));
-    case GLSL(Radians): return approximate(l, a * (M_PI / 180));
-    case GLSL(Degrees): return approximate(l, a * (180 / M_PI));
+    case GLSL(Radians): return approximate(l, a * (PI / 180));
+    case GLSL(Degrees): return approximate(l, a * (180 / PI));
     case GLSL(Sin): return approximate(l, sin(a));
     case GLSL(Cos): return approximate(l, cos(a));
     case GLSL(Tan): return approximate(l, tan(a));

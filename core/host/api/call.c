@@ -3,6 +3,7 @@
 
 #include <string.h>
 
+#include "core/host/platform/strings.h"
 #include "core/host/support/version.h"
 
 // Far more than any version's, so that a size that was never set is not trusted.
@@ -68,5 +69,5 @@ spvp_outcome call_end(api_call* call, bool succeeded, bool lacked_memory) {
 }
 
 size_t call_trim_terminator(const void* bytes, size_t size) {
-  return size && strnlen(bytes, size) == size - 1 ? size - 1 : size;
+  return size && os_bounded_length(bytes, size) == size - 1 ? size - 1 : size;
 }

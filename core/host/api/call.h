@@ -5,6 +5,7 @@
 #include <fenv.h>
 #include <spvpass/embed.h>
 
+#include "core/host/platform/path.h"
 #include "core/host/support/diag.h"
 
 // It must not move between call_begin and call_end.
@@ -46,7 +47,7 @@ static inline bool call_needs(api_call* call, const void* argument, const char* 
   return argument != NULL;
 }
 
-// The installation that the library is in, written to `path` of PATH_MAX bytes; or NULL.
+// The installation that the library is in, written to `path` of OS_PATH_MAX bytes; or NULL.
 const char* library_installation(char* path);
 
 #endif

@@ -1,9 +1,9 @@
 // The public functions that load a pipeline. An spvp_pipeline is the host's pipeline.
-#include <limits.h>
 #include <string.h>
 
 #include "core/host/api/call.h"
 #include "core/host/pipeline/pipeline.h"
+#include "core/host/platform/path.h"
 #include "core/host/support/arena.h"
 #include "core/host/support/vec.h"
 
@@ -29,7 +29,7 @@ static void load_with_defines(void* data) {
              (pipeline_override){OVERRIDE_DEFINE, arena_string(&l->arena, *pair, length),
                                  (*pair)[length] ? *pair + length + 1 : "1"});
   }
-  char own[PATH_MAX];
+  char own[OS_PATH_MAX];
   pipeline_config config = {
       .installation = o->installation ? o->installation : library_installation(own),
       .plugin_path = o->plugin_path,

@@ -7,6 +7,7 @@
 #include "core/host/codec/binary.h"
 #include "core/host/codec/literal.h"
 #include "core/host/codec/names.h"
+#include "core/host/platform/strings.h"
 
 enum { MAX_INST_WORDS = 0xFFFF };
 
@@ -90,7 +91,7 @@ static bool define_once(assembler* a, hash_map* map, uint32_t value, token resul
 
 static bool record_import(assembler* a, token result) {
   const char* name = (const char*)(a->words->items + a->start + 2);
-  token shown = {name, strnlen(name, 4 * (size_t)(a->words->count - a->start - 2)), 0};
+  token shown = {name, os_bounded_length(name, 4 * (size_t)(a->words->count - a->start - 2)), 0};
   ext_set set = grammar_ext_set_named(a->grammar, name, shown.length);
   if (set != EXT_SET_UNKNOWN) return define_once(a, &a->imports, set, result);
   return assembler_fail(a, result, "Unknown extended instruction set \"%.*s\".", SHOWN(shown));
@@ -195,7 +196,7 @@ static void reserve_numeric_ids(assembler* a) {
 static const environment* stated_environment(const lexer* l) {
   static const char prefix[] = "; Version: 1.";
   const char* end = l->current.start;
-  const char* found = memmem(l->source, (size_t)(end - l->source), prefix, sizeof prefix - 1);
+  const char* found = os_find_in_bytes(l->source, (size_t)(end - l->source), prefix);
   const char* minor = found ? found + sizeof prefix - 1 : end;
   bool one_digit = minor < end && (minor + 1 == end || hex_digit_value(minor[1]) > 9);
   return one_digit ? environment_universal(SPIRV_VERSION(1, hex_digit_value(*minor))) : NULL;

@@ -1,12 +1,12 @@
 // Parses and prints integers and floats of every width.
 #include "core/host/codec/literal.h"
 
-#include <locale.h>
 #include <math.h>
 #include <spirv/unified1/spirv.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include "core/host/platform/strings.h"
 
 // Room for the exact decimal expansion of any double.
 enum { LONGEST_DECIMAL = 2048 };
@@ -136,8 +136,6 @@ static literal_fault parse_hex_float(float_format format, reader r, uint64_t* bi
   return encode_float(format, significand, exponent + (negative ? -clamped : clamped), bits);
 }
 
-static locale_t c_locale(void) { return newlocale(LC_ALL_MASK, "C", (locale_t)0); }
-
 static literal_fault parse_decimal_float(literal_type type, reader r, uint64_t* bits) {
   char digits[LONGEST_DECIMAL];
   size_t length = (size_t)(r.end - r.at);
@@ -146,9 +144,7 @@ static literal_fault parse_decimal_float(literal_type type, reader r, uint64_t* 
   memcpy(digits, r.at, length);
   digits[length] = '\0';
   char* end = NULL;
-  locale_t plain = c_locale();
-  double value = type.width == 64 ? strtod_l(digits, &end, plain) : strtof_l(digits, &end, plain);
-  freelocale(plain);
+  double value = type.width == 64 ? os_parse_double(digits, &end) : os_parse_float(digits, &end);
   if (end != digits + length) return LITERAL_MALFORMED;
   if (isinf(value)) return LITERAL_OUT_OF_RANGE;
   memcpy(bits, &value, sizeof value);
@@ -206,11 +202,7 @@ static void print_decimal_float(text* out, uint32_t width, uint64_t magnitude) {
   memcpy(&value, &magnitude, sizeof value);
   if (width == 32) value = float_widen(FLOAT_SINGLE, (uint32_t)magnitude);
   char digits[32];
-  locale_t plain = c_locale();
-  locale_t previous = uselocale(plain);
-  (void)snprintf(digits, sizeof digits, "%.*g", width == 32 ? 9 : 17, value);
-  uselocale(previous);
-  freelocale(plain);
+  os_format_double(digits, sizeof digits, width == 32 ? 9 : 17, value);
   text_add(out, digits);
 }
 

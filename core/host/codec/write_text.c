@@ -4,6 +4,7 @@
 #include "core/host/codec/literal.h"
 #include "core/host/codec/names.h"
 #include "core/host/codec/write.h"
+#include "core/host/platform/strings.h"
 #include "core/host/support/printable.h"
 
 enum { MOST_OPERANDS = 48, LONGEST_STRING = 80 };
@@ -69,7 +70,7 @@ void write_name_text(const ir_module* ir, spvp_inst inst, text* out) {
   const char* name = id_names_get(ir->source_names, ir_id(ir, inst));
   if (!name) name = spvp_name(&ir->view, inst);
   if (name && *name) {
-    text_append(out, name, strnlen(name, LONGEST_STRING));
+    text_append(out, name, os_bounded_length(name, LONGEST_STRING));
   } else if (!put_description(ir, inst, out)) {
     out->length = start;
     if (!inst) text_add(out, "none");
@@ -82,7 +83,7 @@ void write_name_text(const ir_module* ir, spvp_inst inst, text* out) {
 }
 
 static void put_string(const char* string, text* out) {
-  size_t length = strnlen(string, LONGEST_STRING + 1);
+  size_t length = os_bounded_length(string, LONGEST_STRING + 1);
   char quoted[2 * LONGEST_STRING + 1] = "";
   size_t used = 0;
   for (size_t i = 0; i < length && i < LONGEST_STRING; i++) {

@@ -5,4 +5,12 @@
 // Reads a clock that never goes back.
 double os_clock(void);
 
+typedef struct os_thread_usage {
+  double processor_seconds;
+  long waits;  // how often the thread has given up the processor of its own accord
+} os_thread_usage;
+
+// Returns what the calling thread has used so far. This costs much more than os_clock.
+os_thread_usage os_read_thread_usage(void);
+
 #endif

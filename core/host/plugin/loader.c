@@ -2,9 +2,9 @@
 #include "core/host/plugin/loader.h"
 
 #include <string.h>
-#include <unistd.h>
 
 #include "core/host/grammar/private.h"
+#include "core/host/platform/file.h"
 #include "core/host/plugin/shared_object.h"
 #include "core/host/support/suggest.h"
 #include "core/host/support/text.h"
@@ -149,7 +149,7 @@ bool plugin_set_add_file(plugin_set* set, const char* path, diag_place place) {
         path);
     return false;
   }
-  if (!access(path, F_OK)) return add_existing_file(set, path, place);
+  if (os_exists(path)) return add_existing_file(set, path, place);
   diag_report(
       set->sink, DIAG_ERROR, place,
       "Plugin not found: there is no file '%s'. A plugin's path is relative to the pipeline "
@@ -161,9 +161,9 @@ bool plugin_set_add_file(plugin_set* set, const char* path, diag_place place) {
 // The file of a bare name in a folder, or NULL.
 static const char* file_in(arena* a, const char* folder, const char* name) {
   const char* path = arena_format(a, "%s/lib%s.so", folder, name);
-  if (!access(path, F_OK)) return path;
+  if (os_exists(path)) return path;
   path = arena_format(a, "%s/%s.so", folder, name);
-  return access(path, F_OK) ? NULL : path;
+  return os_exists(path) ? path : NULL;
 }
 
 // The same in the first `folder_count` folders.
@@ -212,7 +212,7 @@ static void report_missing(plugin_set* set, const char* what, const suggestion* 
   text_format(&message, "%s%s", what, suggestion_hint(nearest, set->arena));
   for (uint32_t i = 0; i < set->folders.count; i++) {
     const char* folder = set->folders.items[i];
-    bool is_file = !access(folder, F_OK) && !file_is_folder(folder);
+    bool is_file = os_exists(folder) && !file_is_folder(folder);
     text_format(&message, "\n  searched %s%s", folder, is_file ? ", which is not a folder" : "");
   }
   diag_report(set->sink, DIAG_ERROR, place, "%s\n  %s", text_string(&message),

@@ -3,10 +3,10 @@
 
 #include <errno.h>
 #include <inttypes.h>
-#include <locale.h>
 #include <stdlib.h>
 #include <string.h>
 
+#include "core/host/platform/strings.h"
 #include "core/host/support/vec.h"
 
 static bool has_range(const spvp_option* option) { return option->min || option->max; }
@@ -29,11 +29,8 @@ static bool parse_integer(const spvp_option* option, const char* spelling, int64
 }
 
 static bool parse_float(const char* spelling, double* value) {
-  locale_t plain = newlocale(LC_ALL_MASK, "C", (locale_t)0);
-  if (!plain) return false;
   char* end = NULL;
-  *value = strtod_l(spelling, &end, plain);
-  freelocale(plain);
+  *value = os_parse_double(spelling, &end);
   return end != spelling && !*end;
 }
 

@@ -1,3 +1,6 @@
 load("//tools:rules.bzl", "host_library")
 
-host_library(name = "support")
+host_library(
+    name = "support",
+    deps = ["//core/host/platform"],
+)

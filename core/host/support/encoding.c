@@ -1,8 +1,8 @@
-// Tells the encoding by the byte-order mark, and leaves the conversion to iconv.
+// Tells the encoding by the byte-order mark, and leaves the conversion to the system.
 #include "core/host/support/encoding.h"
 
-#include <iconv.h>
 #include <string.h>
+#include "core/host/platform/strings.h"
 
 static bool starts_with(const void* bytes, size_t size, const char* mark) {
   return size >= strlen(mark) && !memcmp(bytes, mark, strlen(mark));
@@ -10,14 +10,10 @@ static bool starts_with(const void* bytes, size_t size, const char* mark) {
 
 static bool convert_utf16(decoded_text* t, heap* h, diag_sink* sink) {
   size_t room = t->length / 2 * 3;
-  char* in = (char*)t->bytes;
-  char* out = t->converted = heap_resize(h, NULL, room);
-  iconv_t converter = iconv_open("UTF-8", "UTF-16");
-  bool opened = (intptr_t)converter != -1;
-  bool done = opened && iconv(converter, &in, &t->length, &out, &room) != (size_t)-1;
-  if (opened) iconv_close(converter);
+  t->converted = heap_resize(h, NULL, room);
+  bool done = os_convert_utf16(t->bytes, t->length, t->converted, &room);
   t->bytes = t->converted;
-  t->length = (size_t)(out - t->converted);
+  t->length = room;
   if (!done) diag_error(sink, "Cannot convert the text from UTF-16. Save it as UTF-8.");
   return done;
 }
@@ -66,7 +62,7 @@ const char* lookalike_advice(const char* bytes, size_t length) {
       {"\uFEFF", invisible},
   };
   for (size_t i = 0; length && i < COUNT_OF(rows); i++) {
-    if (memmem(bytes, length, rows[i][0], strlen(rows[i][0]))) return rows[i][1];
+    if (os_find_in_bytes(bytes, length, rows[i][0])) return rows[i][1];
   }
   return "";
 }

@@ -1,28 +1,27 @@
-// Reads files and makes folders. While a descriptor is open only allocations that return on failure
+// Reads files and makes folders. While a file is open only allocations that return on failure
 // are made, so that running out of memory cannot leak it.
 #include "core/host/support/file.h"
 
 #include <errno.h>
-#include <fcntl.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
+#include "core/host/platform/folder.h"
 #include "core/host/support/file_internal.h"
 
 bool file_conclude(diag_sink* sink, const char* action, const char* path, int error) {
   char buffer[128];
   if (error) {
     diag_report(sink, DIAG_ERROR, (diag_place){.file = path}, "Cannot %s: %s.", action,
-                strerror_r(error, buffer, sizeof buffer));
+                os_describe_error(error, buffer, sizeof buffer));
   }
   return !error;
 }
 
-static int read_all(heap* h, int descriptor, size_t limit, file_contents* contents) {
-  struct stat status;
-  if (fstat(descriptor, &status)) return errno;
-  size_t expected = S_ISREG(status.st_mode) ? (size_t)status.st_size : 0;
-  if (expected > limit) return EFBIG;
+static int read_all(heap* h, os_stream stream, size_t limit, file_contents* contents) {
+  os_status status;
+  int error = os_read_stream_status(stream, &status);
+  if (error) return error;
+  if (status.kind == OS_FILE_REGULAR && status.size > limit) return EFBIG;
+  size_t expected = status.kind == OS_FILE_REGULAR ? (size_t)status.size : 0;
   for (size_t capacity = 0;;) {
     if (contents->size > limit) return EFBIG;
     if (contents->size == capacity) {
@@ -32,9 +31,10 @@ static int read_all(heap* h, int descriptor, size_t limit, file_contents* conten
       if (!grown) return ENOMEM;
       contents->bytes = grown;
     }
-    ssize_t got = read(descriptor, contents->bytes + contents->size, capacity - contents->size);
-    if (got < 0 && errno != EINTR) return errno;
-    if (got > 0) contents->size += (size_t)got;
+    size_t got = 0;
+    error = os_read(stream, contents->bytes + contents->size, capacity - contents->size, &got);
+    if (error) return error;
+    contents->size += got;
     if (got == 0 || (expected && contents->size == expected)) break;
   }
   contents->bytes[contents->size] = '\0';
@@ -49,9 +49,12 @@ bool file_read_at_most(heap* h, const char* path, size_t limit, file_contents* c
                        diag_sink* sink) {
   *contents = (file_contents){0};
   bool standard = is_standard_stream(path);
-  int descriptor = standard ? STDIN_FILENO : open(path, O_RDONLY | O_CLOEXEC);
-  int error = descriptor < 0 ? errno : read_all(h, descriptor, limit, contents);
-  if (descriptor >= 0 && !standard) close(descriptor);
+  os_stream stream = OS_STDIN;
+  int error = standard ? 0 : os_open(path, OS_OPEN_READ, &stream);
+  if (!error) {
+    error = read_all(h, stream, limit, contents);
+    if (!standard) os_close(stream);
+  }
   if (error) {
     heap_free(h, contents->bytes);
     *contents = (file_contents){0};
@@ -64,20 +67,21 @@ bool file_read_at_most(heap* h, const char* path, size_t limit, file_contents* c
 }
 
 bool file_is_folder(const char* path) {
-  struct stat status;
-  return !is_standard_stream(path) && !stat(path, &status) && S_ISDIR(status.st_mode);
+  os_status status;
+  return !is_standard_stream(path) && !os_read_status(path, &status) &&
+         status.kind == OS_FILE_FOLDER;
 }
 
 bool file_make_parents(const char* path, diag_sink* sink) {
-  char folder[PATH_MAX];
-  size_t length = folder_length(path);
+  char folder[OS_PATH_MAX];
+  size_t length = os_folder_length(path);
   if (length >= sizeof folder) return file_conclude(sink, "make its folder", path, ENAMETOOLONG);
   memcpy(folder, path, length);
   folder[length] = '\0';
   if (!length || file_is_folder(folder)) return true;
   for (char* slash = strchr(folder + 1, '/'); slash; slash = strchr(slash + 1, '/')) {
     *slash = '\0';
-    int error = mkdir(folder, 0777) ? errno : 0;
+    int error = os_make_folder(folder);
     if (error && !file_is_folder(folder))
       return file_conclude(sink, "make the folder", folder, error);
     *slash = '/';

@@ -4,6 +4,7 @@
 #ifndef CORE_HOST_SUPPORT_FILE_H
 #define CORE_HOST_SUPPORT_FILE_H
 
+#include "core/host/platform/file.h"
 #include "core/host/support/arena.h"
 #include "core/host/support/diag.h"
 #include "core/host/support/vec.h"
@@ -30,8 +31,8 @@ bool file_write(const char* path, const void* bytes, size_t size, diag_sink* sin
 // on standard output is refused too, as the module's strings could steer it.
 bool file_write_module(const char* path, const void* bytes, size_t size, diag_sink* sink);
 
-// The descriptor of the open stream to which file_write would write, or -1.
-int file_stream_of(const char* path);
+// Returns the open stream to which file_write would write, or OS_NO_STREAM.
+os_stream file_stream_of(const char* path);
 bool file_is_standard_output(const char* path);
 
 // Makes the folders that lead to `path`.

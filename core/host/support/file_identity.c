@@ -1,42 +1,24 @@
 // Resolves paths to the files that they lead to.
 #include "core/host/support/file_identity.h"
 
-#include <errno.h>
 #include <stdio.h>
-#include <stdlib.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 #include "core/host/support/digest.h"
 #include "core/host/support/file_internal.h"
 
-bool file_follow_link(char path[PATH_MAX]) {
-  char target[PATH_MAX];
-  ssize_t length = readlink(path, target, sizeof target);
-  if (length <= 0) return false;
-  size_t kept = target[0] == '/' ? 0 : folder_length(path);
-  if (kept + (size_t)length >= PATH_MAX) {
-    errno = ENAMETOOLONG;
-    return false;
-  }
-  memcpy(path + kept, target, (size_t)length);
-  path[kept + (size_t)length] = '\0';
-  return true;
-}
-
-static file_identity identity_of(const struct stat* status) {
-  file_key key = {status->st_dev, status->st_ino, 0};
-  file_kind kind = S_ISREG(status->st_mode) ? FILE_REGULAR : FILE_SPECIAL;
-  return (file_identity){key, key, S_ISDIR(status->st_mode) ? FILE_FOLDER : kind};
+static file_identity identity_of(const os_status* status) {
+  file_key key = {status->device, status->inode, 0};
+  file_kind kind = status->kind == OS_FILE_REGULAR ? FILE_REGULAR : FILE_SPECIAL;
+  return (file_identity){key, key, status->kind == OS_FILE_FOLDER ? FILE_FOLDER : kind};
 }
 
 // Finds the last folder on the path that exists. Returns the rest of the path.
 static char* find_last_folder(char* path, file_key* key) {
-  char folder[PATH_MAX + 1];
-  for (size_t length = folder_length(path);;) {
+  char folder[OS_PATH_MAX + 1];
+  for (size_t length = os_folder_length(path);;) {
     (void)snprintf(folder, sizeof folder, "%.*s.", (int)length, path);
-    struct stat status = {0};
-    if (!stat(folder, &status) || !length) {
+    os_status status;
+    if (!os_read_status(folder, &status) || !length) {
       *key = identity_of(&status).file;
       return path + length;
     }
@@ -46,11 +28,11 @@ static char* find_last_folder(char* path, file_key* key) {
 }
 
 // If `rest`, which ends `path`, starts with a link, this puts the link's target in its place.
-static bool expand_link(char path[PATH_MAX], const char* rest) {
+static bool expand_link(char path[OS_PATH_MAX], const char* rest) {
   const char* after = rest + strcspn(rest, "/");
-  char link[PATH_MAX];
+  char link[OS_PATH_MAX];
   (void)snprintf(link, sizeof link, "%.*s", (int)(after - path), path);
-  if (!file_follow_link(link) || strlen(link) + strlen(after) >= PATH_MAX) return false;
+  if (os_follow_link(link) || strlen(link) + strlen(after) >= OS_PATH_MAX) return false;
   memcpy(link + strlen(link), after, strlen(after) + 1);
   memcpy(path, link, strlen(link) + 1);
   return true;
@@ -80,8 +62,8 @@ static bool tidy(char* path) {
 }
 
 // The key of a name in a folder, after following the links that the name is.
-static file_key entry_key(char path[PATH_MAX]) {
-  for (int i = 0; i < FILE_MAX_LINKS && file_follow_link(path);) i++;
+static file_key entry_key(char path[OS_PATH_MAX]) {
+  for (int i = 0; i < OS_MAX_LINKS && !os_follow_link(path);) i++;
   file_key key;
   const char* name = find_last_folder(path, &key);
   key.below = digest_string(0, name);
@@ -89,27 +71,27 @@ static file_key entry_key(char path[PATH_MAX]) {
 }
 
 file_identity file_identify(const char* path) {
-  if (is_standard_stream(path)) return file_identify_stream(STDIN_FILENO);
-  char copy[PATH_MAX];
+  if (is_standard_stream(path)) return file_identify_stream(OS_STDIN);
+  char copy[OS_PATH_MAX];
   (void)snprintf(copy, sizeof copy, "%s", path);
   for (int round = 0;; round++) {
-    struct stat status;
-    if (!stat(*copy ? copy : ".", &status)) {
+    os_status status;
+    if (!os_read_status(*copy ? copy : ".", &status)) {
       file_identity id = identity_of(&status);
-      if (id.kind == FILE_REGULAR && status.st_nlink > 1) id.entry = entry_key(copy);
+      if (id.kind == FILE_REGULAR && status.name_count > 1) id.entry = entry_key(copy);
       return id;
     }
     file_key key;
     char* rest = find_last_folder(copy, &key);
-    if (round < FILE_MAX_LINKS && (expand_link(copy, rest) || tidy(rest))) continue;
+    if (round < OS_MAX_LINKS && (expand_link(copy, rest) || tidy(rest))) continue;
     key.below = digest_string(0, rest);
     return (file_identity){key, key, FILE_MISSING};
   }
 }
 
-file_identity file_identify_stream(int descriptor) {
-  struct stat status = {0};
-  (void)fstat(descriptor, &status);
+file_identity file_identify_stream(os_stream stream) {
+  os_status status;
+  (void)os_read_stream_status(stream, &status);
   return identity_of(&status);
 }
 
@@ -124,23 +106,23 @@ uint32_t file_count_links(const char* path) {
   for (const char* end = path; *end;) {
     end += strspn(end, "/");
     end += strcspn(end, "/");
-    char start[PATH_MAX];
+    char start[OS_PATH_MAX];
     (void)snprintf(start, sizeof start, "%.*s", (int)(end - path), path);
-    count += file_follow_link(start);
+    count += !os_follow_link(start);
   }
   return count;
 }
 
 // The real path of the path's folder with a last slash, or NULL.
 static const char* real_folder(arena* a, const char* path) {
-  char real[PATH_MAX];
-  if (!realpath(arena_format(a, "%.*s.", (int)folder_length(path), path), real)) return NULL;
+  char real[OS_PATH_MAX];
+  if (!os_real_path(arena_format(a, "%.*s.", (int)os_folder_length(path), path), real)) return NULL;
   return arena_format(a, "%s%s", real, real[1] ? "/" : "");
 }
 
 const char* file_absolute_path(arena* a, const char* path) {
   const char* folder = real_folder(a, path);
-  return folder ? arena_format(a, "%s%s", folder, path + folder_length(path)) : NULL;
+  return folder ? arena_format(a, "%s%s", folder, os_file_name(path)) : NULL;
 }
 
 const char* file_relative_path(arena* a, const char* path) {

@@ -2,6 +2,7 @@
 #ifndef CORE_HOST_SUPPORT_FILE_IDENTITY_H
 #define CORE_HOST_SUPPORT_FILE_IDENTITY_H
 
+#include "core/host/platform/file.h"
 #include "core/host/support/arena.h"
 #include "core/host/support/hash_map.h"
 
@@ -22,7 +23,7 @@ typedef struct file_identity {
 
 // Follows links. A missing file is told by where writing would put it. "-" is standard input.
 file_identity file_identify(const char* path);
-file_identity file_identify_stream(int descriptor);
+file_identity file_identify_stream(os_stream stream);
 
 static inline bool file_keys_equal(file_key a, file_key b) {
   return a.device == b.device && a.inode == b.inode && a.below == b.below;

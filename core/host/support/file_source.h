@@ -8,7 +8,7 @@
 typedef struct file_source {
   const char* head;
   size_t head_size;
-  int middle;  // an open file, read from its start
+  os_stream middle;  // an open file, read from its start
   size_t middle_size;
   const char* tail;
   size_t tail_size;
@@ -17,7 +17,6 @@ typedef struct file_source {
 // As file_write.
 bool file_write_source(const char* path, const file_source* source, diag_sink* sink);
 
-// Writes to an open file or pipe. Returns 0, or an errno value.
-int file_write_all(int descriptor, const char* bytes, size_t size);
+#define file_write_all os_write_all
 
 #endif

@@ -1,10 +1,8 @@
 // Lists the files in folders, and in the folders that they link to.
-#include <dirent.h>
-#include <errno.h>
-#include <fcntl.h>
+#include <stdio.h>
 #include <stdlib.h>
-#include <sys/stat.h>
 
+#include "core/host/platform/folder.h"
 #include "core/host/support/file_identity.h"
 #include "core/host/support/file_internal.h"
 
@@ -26,7 +24,8 @@ typedef struct walk {
   VEC(const folder_entry*) pending;
   uint32_t linked_count;
   const folder_entry* current;
-  DIR* listing;
+  const char* path;  // of the current folder
+  os_listing* listing;
   int error;
 } walk;
 
@@ -45,29 +44,27 @@ static void add_folder(walk* w, const char* name, file_key key, bool is_link) {
   vec_push(w->arena->heap, &w->pending, f);
 }
 
-static void add_entry(walk* w, const struct dirent* entry) {
-  const char* name = entry->d_name;
-  struct stat status = {.st_mode = S_IFREG}, own;
-  int folder = dirfd(w->listing);
-  bool exists = entry->d_type == DT_REG || !fstatat(folder, name, &status, 0);
+static void add_entry(walk* w, os_entry entry) {
+  char path[OS_PATH_MAX + 1];  // one that is cut short is too long for the system as well
+  os_status status = {.kind = OS_FILE_REGULAR}, own;
+  if (!entry.is_regular) {
+    (void)snprintf(path, sizeof path, "%s/%s", w->path, entry.name);
+    os_read_status(path, &status);
+  }
   // A link to nothing counts as a file, so that reading it says what is wrong.
-  if (exists ? S_ISREG(status.st_mode) : !w->is_shallow) {
-    vec_push(w->arena->heap, w->files, arena_format(w->arena, "%s%s", w->current->prefix, name));
-  } else if (!w->is_shallow && S_ISDIR(status.st_mode)) {
-    bool is_link = !fstatat(folder, name, &own, AT_SYMLINK_NOFOLLOW) && S_ISLNK(own.st_mode);
-    add_folder(w, name, (file_key){status.st_dev, status.st_ino, 0}, is_link);
+  if (status.kind == OS_FILE_REGULAR || (status.kind == OS_FILE_MISSING && !w->is_shallow)) {
+    vec_push(w->arena->heap, w->files,
+             arena_format(w->arena, "%s%s", w->current->prefix, entry.name));
+  } else if (status.kind == OS_FILE_FOLDER && !w->is_shallow) {
+    os_read_entry_status(path, &own);
+    add_folder(w, entry.name, (file_key){status.device, status.inode, 0}, own.kind == OS_FILE_LINK);
   }
 }
 
 static void list_folder(void* data) {
   walk* w = data;
-  for (;;) {
-    errno = 0;
-    const struct dirent* entry = readdir(w->listing);
-    w->error = errno;
-    if (!entry) return;
-    if (strcmp(entry->d_name, ".") != 0 && strcmp(entry->d_name, "..") != 0) add_entry(w, entry);
-  }
+  for (os_entry entry; !(w->error = os_next_entry(w->listing, &entry)) && entry.name;)
+    add_entry(w, entry);
 }
 
 static int compare_paths(const void* left, const void* right) {
@@ -77,20 +74,17 @@ static int compare_paths(const void* left, const void* right) {
 static bool walk_folder(walk w, const char* folder, diag_sink* sink) {
   arena* a = w.arena;
   uint32_t first = w.files->count;
-  const char* path = folder;
+  w.path = folder;
   folder_entry root = {.prefix = ""};
   if (!w.is_shallow) root.key = file_identify(folder).file;
   vec_push(a->heap, &w.pending, &root);
   while (w.pending.count && !w.error && w.linked_count <= MAX_LINKED_FOLDERS) {
     w.current = vec_pop(&w.pending);
-    path = w.current->outer ? arena_format(a, "%s/%s", folder, w.current->prefix) : folder;
-    w.listing = opendir(path);
-    if (!w.listing) {
-      w.error = errno;
-      break;
-    }
+    w.path = w.current->outer ? arena_format(a, "%s/%s", folder, w.current->prefix) : folder;
+    w.error = os_open_listing(w.path, &w.listing);
+    if (w.error) break;
     bool listed = heap_guard(a->heap, list_folder, &w);
-    closedir(w.listing);
+    os_close_listing(w.listing);
     if (!listed) heap_exhausted(a->heap);
   }
   vec_free(a->heap, &w.pending);
@@ -105,7 +99,7 @@ static bool walk_folder(walk w, const char* folder, diag_sink* sink) {
   if (w.files->count > first) {
     qsort(w.files->items + first, w.files->count - first, sizeof(char*), compare_paths);
   }
-  return file_conclude(sink, "read the folder", path, w.error);
+  return file_conclude(sink, "read the folder", w.path, w.error);
 }
 
 bool file_walk(arena* a, const char* folder, path_vec* paths, diag_sink* sink) {

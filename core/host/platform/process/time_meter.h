@@ -5,8 +5,8 @@
 // rate. A process that is stopped, or queues for a processor or a disk, is not asleep.
 //
 // Nothing here allocates or takes a lock, so it may be used in the child of a signal handler.
-#ifndef CORE_CLI_SYSTEM_TIME_METER_H
-#define CORE_CLI_SYSTEM_TIME_METER_H
+#ifndef CORE_HOST_PLATFORM_PROCESS_TIME_METER_H
+#define CORE_HOST_PLATFORM_PROCESS_TIME_METER_H
 
 #include <stdbool.h>
 
@@ -18,7 +18,7 @@ typedef struct time_meter {
   int group;                // a process group whose members count even as orphans, or 0
   double earlier_cpu;       // what was used before the start; negative until it is known
   double cpu, asleep;       // seconds since the start
-  double started, sampled;  // readings of process_clock
+  double started, sampled;  // readings of os_clock
   bool was_asleep;          // at the last sample
 } time_meter;
 

@@ -1,6 +1,6 @@
 // Tells this process each time that it has used another second, as a time_meter counts.
-#ifndef CORE_CLI_SYSTEM_WATCHDOG_H
-#define CORE_CLI_SYSTEM_WATCHDOG_H
+#ifndef CORE_HOST_PLATFORM_PROCESS_WATCHDOG_H
+#define CORE_HOST_PLATFORM_PROCESS_WATCHDOG_H
 
 // Calls `tick` from a signal handler. A process has at most one watchdog at a time.
 void watchdog_start(void (*tick)(void));

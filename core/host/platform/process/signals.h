@@ -1,6 +1,6 @@
 // A process inherits which signals are ignored and blocked. These keep that from changing results.
-#ifndef CORE_CLI_SYSTEM_SIGNALS_H
-#define CORE_CLI_SYSTEM_SIGNALS_H
+#ifndef CORE_HOST_PLATFORM_PROCESS_SIGNALS_H
+#define CORE_HOST_PLATFORM_PROCESS_SIGNALS_H
 
 // For the start of the program. The signals of a terminal stay as they are, because `nohup` and a
 // shell's background jobs ignore them on purpose. A write that fails gives an error, not a signal.
@@ -8,5 +8,8 @@ void signals_prepare_program(void);
 
 // For a child that has left the terminal's process group: every signal gets its default action.
 void signals_restore_defaults(void);
+
+// Returns words such as "Segmentation fault". It is safe in a signal handler.
+const char* signals_describe(int number);
 
 #endif

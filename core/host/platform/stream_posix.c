@@ -1,21 +1,21 @@
-// Finds the open stream that writes to a file. If that file were replaced, what the stream wrote
-// before would be lost, and so would all that it writes later.
+// Looks among the descriptors of this process, and among the links to descriptors in /proc.
 #include <fcntl.h>
 #include <poll.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "core/host/support/file_internal.h"
+#include "core/host/platform/stream.h"
 
 // Shells number their streams below this. A higher one is found when a path names it.
 enum { SEARCHED_DESCRIPTORS = 64 };
 
-static bool is_open_on(int descriptor, const struct stat* file) {
-  struct stat status;
-  return !fstat(descriptor, &status) && status.st_dev == file->st_dev &&
-         status.st_ino == file->st_ino;
+static bool is_open_on(int descriptor, const os_status* file) {
+  os_status status;
+  return !os_read_stream_status(descriptor, &status) && status.device == file->device &&
+         status.inode == file->inode;
 }
 
 // A descriptor that also reads, as one from mkstemp does, is a caller's hold on a file of its own
@@ -26,8 +26,8 @@ static bool is_output_stream(int descriptor) {
   return descriptor == STDOUT_FILENO || descriptor == STDERR_FILENO || flags & O_APPEND;
 }
 
-static int search_descriptors(const struct stat* file) {
-  if (!S_ISREG(file->st_mode)) return -1;
+static int search_descriptors(const os_status* file) {
+  if (file->kind != OS_FILE_REGULAR) return -1;
   struct pollfd all[SEARCHED_DESCRIPTORS];
   for (int i = 0; i < SEARCHED_DESCRIPTORS; i++) all[i] = (struct pollfd){.fd = i};
   // One call rules out those that are closed.
@@ -40,7 +40,7 @@ static int search_descriptors(const struct stat* file) {
 
 // The number in a link such as /proc/self/fd/3, if that descriptor can write; otherwise -1.
 static int descriptor_of_link(const char* path) {
-  const char* name = path + folder_length(path);
+  const char* name = os_file_name(path);
   struct stat link, processes;
   bool is_descriptor = *name && !name[strspn(name, "0123456789")] && !lstat(path, &link) &&
                        S_ISLNK(link.st_mode) && link.st_mode & S_IWUSR &&
@@ -48,23 +48,17 @@ static int descriptor_of_link(const char* path) {
   return is_descriptor ? (int)strtol(name, NULL, 10) : -1;
 }
 
-file_stream file_find_stream(const char* path, const struct stat* entry) {
-  if (!S_ISLNK(entry->st_mode)) return (file_stream){search_descriptors(entry), false};
-  struct stat file;
-  if (stat(path, &file)) return (file_stream){-1, false};
-  char link[PATH_MAX];
+os_writer os_find_writer(const char* path, const os_status* entry) {
+  if (entry->kind != OS_FILE_LINK) return (os_writer){search_descriptors(entry), false};
+  os_status file;
+  if (os_read_status(path, &file)) return (os_writer){OS_NO_STREAM, false};
+  char link[OS_PATH_MAX];
   (void)snprintf(link, sizeof link, "%s", path);
   int named = descriptor_of_link(link);
-  for (int i = 0; named < 0 && i < FILE_MAX_LINKS && file_follow_link(link); i++)
+  for (int i = 0; named < 0 && i < OS_MAX_LINKS && !os_follow_link(link); i++)
     named = descriptor_of_link(link);
-  if (named >= 0 && is_open_on(named, &file)) return (file_stream){named, true};
-  return (file_stream){search_descriptors(&file), named >= 0};
+  if (named >= 0 && is_open_on(named, &file)) return (os_writer){named, true};
+  return (os_writer){search_descriptors(&file), named >= 0};
 }
 
-int file_stream_of(const char* path) {
-  if (is_standard_stream(path) || !strcmp(path, "/dev/stdout")) return STDOUT_FILENO;
-  struct stat entry;
-  return lstat(path, &entry) ? -1 : file_find_stream(path, &entry).descriptor;
-}
-
-bool file_is_standard_output(const char* path) { return file_stream_of(path) == STDOUT_FILENO; }
+bool os_names_standard_output(const char* path) { return !strcmp(path, "/dev/stdout"); }

@@ -1,16 +1,17 @@
 // A process cannot see itself sleep, so a child reads the meter and sends SIGALRM for each second.
 // Nearly every run ends within a second, so the child is only started by an alarm after that time.
 // A signal handler takes no argument of ours, so the state is global.
-#include "core/cli/system/watchdog.h"
+#include "core/host/platform/process/watchdog.h"
 
 #include <errno.h>
 #include <poll.h>
 #include <signal.h>
+#include <stdint.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "core/cli/system/process.h"
-#include "core/cli/system/time_meter.h"
+#include "core/host/platform/clock.h"
+#include "core/host/platform/process/time_meter.h"
 
 enum { POLL_MILLISECONDS = 50 };
 
@@ -20,7 +21,7 @@ static volatile pid_t child;
 
 __attribute__((noreturn)) static void watch_parent(void) {
   for (uint32_t sent = 0; getppid() == meter.process; poll(NULL, 0, POLL_MILLISECONDS)) {
-    if (time_meter_read(&meter, process_clock()) < sent + 1) continue;
+    if (time_meter_read(&meter, os_clock()) < sent + 1) continue;
     kill(meter.process, SIGALRM);
     sent++;
   }

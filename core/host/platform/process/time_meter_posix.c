@@ -1,5 +1,5 @@
 // Samples the CPU time and the state of a tree of processes, from Linux's /proc.
-#include "core/cli/system/time_meter.h"
+#include "core/host/platform/process/time_meter.h"
 
 #include <dirent.h>
 #include <fcntl.h>
@@ -10,7 +10,7 @@
 #include <sys/times.h>
 #include <unistd.h>
 
-#include "core/cli/system/process.h"
+#include "core/host/platform/clock.h"
 
 enum { MAX_MEMBERS = 1024 };
 
@@ -115,7 +115,7 @@ static void take_sample(sample* s) {
 }
 
 time_meter time_meter_for_child(int process, int group) {
-  double now = process_clock();
+  double now = os_clock();
   return (time_meter){process, group, .started = now, .sampled = now};
 }
 

@@ -1,9 +1,9 @@
 // Resets the actions of signals, and the signal mask.
-#include "core/cli/system/signals.h"
+#include "core/host/platform/process/signals.h"
 
 #include <signal.h>
 #include <stdbool.h>
-#include <stddef.h>
+#include <string.h>
 
 static bool is_from_terminal(int number) {
   return number == SIGHUP || number == SIGINT || number == SIGQUIT || number == SIGTSTP ||
@@ -36,4 +36,9 @@ void signals_restore_defaults(void) {
   sigset_t none;
   sigemptyset(&none);
   sigprocmask(SIG_SETMASK, &none, NULL);
+}
+
+const char* signals_describe(int number) {
+  const char* words = sigdescr_np(number);
+  return words ? words : "an unknown signal";
 }
