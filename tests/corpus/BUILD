@@ -99,6 +99,7 @@ host_test(
     data = ["//tests/oracle:shapes"],
     deps = [
         ":consumers",
+        ":product",
         "//tests/oracle",
     ],
 )

@@ -5,6 +5,7 @@
 #include <gmock/gmock.h>
 
 #include "tests/corpus/layouts.h"
+#include "tests/corpus/product.h"
 #include "tests/oracle/cross.h"
 #include "tests/oracle/process.h"
 #include "tests/oracle/unusual_shapes.h"
@@ -99,6 +100,24 @@ TEST(ChangedLayout, SeesEveryKindOfChange) {
     EXPECT_THAT(ChangedLayout(Blocks(), Blocks(from, to)), HasSubstr("the input has no block"))
         << from << " to " << to;
   }
+}
+
+TEST(ShippedPipelines, ChangeNoLayout) {
+  const Words original = Blocks();
+  int pipelines = 0;
+  for (const auto& entry :
+       std::filesystem::directory_iterator(StagedTree() + "/share/spvpass/pipelines")) {
+    if (entry.path().extension() != ".yaml") continue;
+    Product product({"vulkan1.1", {}});
+    Recipe recipe;
+    recipe.pipeline = entry.path().stem();
+    Words output;
+    ASSERT_TRUE(product.Prepare(recipe) && product.Optimize(original, &output))
+        << product.messages();
+    EXPECT_EQ(ChangedLayout(original, output), "") << recipe.pipeline;
+    pipelines++;
+  }
+  EXPECT_GT(pipelines, 0);
 }
 
 }  // namespace
