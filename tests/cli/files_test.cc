@@ -116,9 +116,20 @@ TEST_F(Files, LinkedFoldersAreMirroredUnderEachName) {
     ln -s ../common in/one; ln -s ../common in/two
     ln -s ../in common/back; ln -s ../out in/results; ln -s knot in/knot
     spvpass run -p size in -o out
-    spvpass run -p size in -o out)");
+    spvpass run -p size in -o in/results)");
   EXPECT_EQ(result.status, 0) << result.err;
   EXPECT_THAT(FilesIn("work/out"), ElementsAre("a.spv", "one/b.spv", "two/b.spv"));
+}
+
+TEST_F(Files, SourcesBehindALinkAreNotTakenForEarlierResults) {
+  Result result = Shell(R"(
+    mkdir library
+    cp in/b.spv library/a.spv
+    ln -s ../library in/common
+    spvpass run --passes count-down in -o library)");
+  EXPECT_NE(result.status, 0);
+  EXPECT_THAT(result.err, HasSubstr("which is another input"));
+  EXPECT_EQ(Continue("cmp in/b.spv library/a.spv").status, 0);
 }
 
 TEST_F(Files, OtherCommandsTakeEachLinkedModuleOnce) {

@@ -68,9 +68,20 @@ static bool lies_within(arena* a, const char* outer, const char* inner) {
   return start && whole && !strncmp(start, whole, strlen(start));
 }
 
-// Leaves out the subfolder `skipped`, unless that is NULL.
-static bool list_modules(corpus* c, arena* a, const char* folder, const char* skipped,
+// Whether the path to `output` leads through `folder`, or ends inside it.
+static bool is_subfolder(arena* a, const char* folder, const char* output) {
+  if (*output != '/' && strncmp(output, "..", 2) && lies_within(a, folder, ".")) return true;
+  for (const char* slash = output; (slash = strchr(slash + 1, '/'));) {
+    if (lies_within(a, folder, arena_string(a, output, (size_t)(slash - output)))) return true;
+  }
+  return lies_within(a, folder, output);
+}
+
+// Leaves out `output` if it is a subfolder. If only a link in the folder leads there, what it holds
+// may be sources rather than earlier results, so those are inputs like any other.
+static bool list_modules(corpus* c, arena* a, const char* folder, const char* output,
                          diag_sink* sink) {
+  const char* skipped = output && *output && is_subfolder(a, folder, output) ? output : NULL;
   path_vec names = {0};
   if (!file_walk_except(a, folder, skipped, &names, sink)) return false;
   uint32_t before = c->paths.count;
