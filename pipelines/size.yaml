@@ -27,7 +27,9 @@ passes:
       # A select is smaller than a branch, so arms may hold more work than in `performance`.
       - {pass: simplify-cfg, options: {max-speculated: 48}}
       - {pass: loop-unroll, options: {unmarked: true, grow: false}}
-      - simplify-instructions
+      # Inlining depends on the number of calls here. If it decided which constants are regrouped,
+      # two shaders that share a function could round it differently.
+      - {pass: simplify-instructions, options: {regroup-floats: false}}
       - combine-access-chains
       - loop-invariant-code-motion
       - redundancy-elimination

@@ -41,6 +41,7 @@ bool allows(const simplifier* s, spvp_inst inst, uint32_t liberties) {
   if (!liberties) return true;
   spvp_type type = spvp_type_of(m, argument(m, inst, 0));
   if (spvp_is_int(m, type) || spvp_is_bool(m, type)) return true;
+  if (s->keeps_grouping && liberties & SpvFPFastMathModeAllowReassocMask) return false;
   return (spvp_fast_math(m, inst) & liberties) == liberties;
 }
 

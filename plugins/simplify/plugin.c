@@ -3,15 +3,23 @@
 
 static spvp_status simplify_instructions(spvp_module* m, spvp_function function) {
   simplifier s = start_simplifier(m, function);
+  s.keeps_grouping =
+      !spvp_get_option(m, "regroup-floats")->integer && !spvp_has_setting(m, SPVP_FLOAT_FAST);
   simplify_all(&s);
   return SPVP_OK;
 }
+
+static const spvp_option OPTIONS[] = {
+    {"regroup-floats", "Regroups float constants. Under `float: fast` it does so regardless.",
+     SPVP_OPTION_BOOL, "true", 0, 0},
+};
 
 static const spvp_pass PASSES[] = {
     {.name = "simplify-instructions",
      .summary = "Folds constants and applies algebraic, composite and shuffle rules.",
      .flags = SPVP_PASS_OPTIMIZES,
-     .run_function = simplify_instructions},
+     .run_function = simplify_instructions,
+     .options = SPVP_ARRAY(OPTIONS)},
     {.name = "vector-dce",
      .summary = "Removes the code behind components of composites that nothing reads.",
      .flags = SPVP_PASS_OPTIMIZES,

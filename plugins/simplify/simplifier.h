@@ -33,6 +33,7 @@ typedef struct simplifier {
   uint32_t operation;
   spvp_type type;
 
+  bool keeps_grouping;  // of floats, even where the module and the pipeline allow another
   spvp_map* states;
   bool is_sweeping;  // instructions that have not been seen yet will be, without being queued
   spvp_list queue, waiting, released, scratch;
