@@ -57,7 +57,7 @@ static const spvp_pass passes[] = {
      .flags = SPVP_PASS_OPTIMIZES,
      .run_function = hoist_invariants},
     {.name = "portable-loops",
-     .summary = "Rewrites the shapes of loop that SPIRV-Cross would translate wrongly.",
+     .summary = "Rewrites the shapes of loop that SPIRV-Cross or naga would translate wrongly.",
      .flags = SPVP_PASS_OPTIMIZES,
      .run_function = make_loops_portable},
 };

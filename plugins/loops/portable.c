@@ -1,4 +1,4 @@
-// Rewrites the shapes of loop that are valid, but that SPIRV-Cross translates wrongly.
+// Rewrites the shapes of loop that are valid, but that SPIRV-Cross or naga translates wrongly.
 //
 // SPIRV-Cross makes each phi a variable, and assigns the variables one after another on each edge.
 // It writes most other values as text at the place where they are used. It notices when such text
@@ -20,6 +20,13 @@
 //   is used after the loop.                   its `for` statement.
 //   A loop is its own continue target.        Its phis are taken for those   Add an empty continue
 //                                             of the next loop.              target.
+//   The block after an empty header leaves    The phi loses that value.      Make the test a
+//   for a phi in the merge block.                                            selection.
+//   A loop inserts into a composite that      The original is changed, and   Copy the composite in
+//   was made before it.                       the next trip sees that.       the loop.
+//
+// naga keeps a value that leaves its construct in a local variable, and refuses the module if the
+// value is a pointer. So an access chain is made again where it is used after its construct.
 #include "plugins/loops/passes.h"
 
 typedef struct reshaper {
@@ -80,8 +87,7 @@ static bool list_hidden(reshaper* r, spvp_inst value, spvp_inst own) {
   return r->hidden.count > before;
 }
 
-static spvp_inst copy_at_exit(spvp_module* m, spvp_inst value, spvp_block block) {
-  spvp_cursor at = spvp_located(spvp_at_exit(m, block), value);
+static spvp_inst copy_at(spvp_module* m, spvp_inst value, spvp_cursor at) {
   spvp_inst copy = spvp_emit(m, at, SpvOpCopyObject, spvp_type_of(m, value), value);
   if (spvp_is(m, value, SPVP_NON_UNIFORM)) spvp_decorate(m, copy, SpvDecorationNonUniform);
   if (spvp_is(m, value, SPVP_RELAXED_PRECISION)) {
@@ -94,7 +100,7 @@ static void copy_next_value(reshaper* r, spvp_inst phi) {
   spvp_module* m = r->m;
   for (uint32_t at = 0; at < spvp_operand_count(m, phi); at += 2) {
     if (spvp_operand(m, phi, at + 1) != r->latch) continue;
-    spvp_set_operand(m, phi, at, copy_at_exit(m, spvp_operand(m, phi, at), r->latch));
+    spvp_set_operand(m, phi, at, copy_at(m, spvp_operand(m, phi, at), spvp_at_exit(m, r->latch)));
   }
 }
 
@@ -172,7 +178,7 @@ static void copy_values_leaving_header(reshaper* r) {
         !list_hidden(r, value, 0)) {
       continue;
     }
-    spvp_inst copy = copy_at_exit(m, value, r->header);
+    spvp_inst copy = copy_at(m, value, spvp_at_exit(m, r->header));
     spvp_foreach_use (m, value, use) {
       if (is_after_loop(r, use))
         spvp_set_operand(m, spvp_user(m, use), spvp_use_index(m, use), copy);
@@ -189,45 +195,110 @@ static spvp_block find_latch(const reshaper* r) {
   return 0;
 }
 
-static void add_continue_target(reshaper* r) {
-  spvp_module* m = r->m;
-  spvp_inst back_edge = spvp_last(m, r->latch);
-  spvp_block target = spvp_emit(m, spvp_after(m, r->latch), SpvOpLabel, 0);
-  spvp_foreach_reference (m, back_edge, i) {
-    if (spvp_operand(m, back_edge, i) == r->header) spvp_set_operand(m, back_edge, i, target);
+// Puts an empty block on the edge between two blocks, and returns it.
+static spvp_block split_edge(spvp_module* m, spvp_block from, spvp_block to) {
+  spvp_inst branch = spvp_last(m, from);
+  spvp_block middle = spvp_emit(m, spvp_after(m, from), SpvOpLabel, 0);
+  spvp_foreach_reference (m, branch, i) {
+    if (spvp_operand(m, branch, i) == to) spvp_set_operand(m, branch, i, middle);
   }
-  spvp_emit(m, spvp_located(spvp_at_end(m, target), back_edge), SpvOpBranch, 0, r->header);
-  spvp_foreach_phi (m, r->header, phi) {
+  spvp_emit(m, spvp_located(spvp_at_end(m, middle), branch), SpvOpBranch, 0, to);
+  spvp_foreach_phi (m, to, phi) {
     for (uint32_t at = 1; at < spvp_operand_count(m, phi); at += 2) {
-      if (spvp_operand(m, phi, at) == r->latch) spvp_set_operand(m, phi, at, target);
+      if (spvp_operand(m, phi, at) == from) spvp_set_operand(m, phi, at, middle);
     }
   }
-  spvp_set_operand(m, spvp_merge_inst(m, r->header), 1, target);
+  return middle;
+}
+
+// SPIRV-Cross makes such a test the condition of a `for` statement, which cannot assign a phi.
+static void protect_exit_phis(spvp_module* m, spvp_block header) {
+  spvp_inst merge = spvp_merge_inst(m, header);
+  spvp_inst branch = spvp_last(m, header);
+  if (spvp_at_body(m, header).before != merge || spvp_opcode(m, branch) != SpvOpBranch) return;
+  spvp_block test = spvp_operand(m, branch, 0);
+  spvp_block exit = spvp_merge_block(m, header);
+  if (spvp_opcode(m, spvp_last(m, test)) != SpvOpBranchConditional || spvp_merge_inst(m, test) ||
+      test == spvp_continue_target(m, header) || spvp_opcode(m, spvp_first(m, exit)) != SpvOpPhi) {
+    return;
+  }
+  spvp_inst choice = spvp_last(m, test);
+  spvp_block body = spvp_operand(m, choice, spvp_operand(m, choice, 1) == exit ? 2 : 1);
+  if (body == exit || !spvp_phi_value(m, spvp_first(m, exit), test)) return;
+  spvp_block rest = split_edge(m, test, body);
+  spvp_emit(m, spvp_before(m, choice), SpvOpSelectionMerge, 0, rest, SpvSelectionControlMaskNone);
 }
 
 static void reshape_loop(reshaper* r) {
+  spvp_module* m = r->m;
   r->latch = find_latch(r);
   if (!r->latch) return;
   order_phis(r);
   copy_values_leaving_header(r);
-  if (spvp_continue_target(r->m, r->header) == r->header) add_continue_target(r);
+  if (spvp_continue_target(m, r->header) == r->header) {
+    spvp_set_operand(m, spvp_merge_inst(m, r->header), 1, split_edge(m, r->latch, r->header));
+  }
+  protect_exit_phis(m, r->header);
 }
 
-static bool has_loop(const spvp_module* m, spvp_function function) {
-  spvp_foreach_block (m, function, block) {
-    if (spvp_continue_target(m, block)) return true;
+// SPIRV-Cross copies a constant or a phi before it inserts, and changes any other value in place.
+static void copy_outer_composite(spvp_module* m, const spvp_tree* nesting, spvp_block loop,
+                                 spvp_inst insert) {
+  spvp_inst composite = spvp_operand(m, insert, 1);
+  spvp_block home = spvp_parent(m, composite);
+  if (spvp_opcode(m, home) != SpvOpLabel || spvp_tree_contains(nesting, loop, home) ||
+      spvp_opcode(m, composite) == SpvOpPhi || spvp_opcode(m, composite) == SpvOpUndef) {
+    return;
   }
-  return false;
+  spvp_set_operand(m, insert, 1, copy_at(m, composite, spvp_before(m, insert)));
+}
+
+static void repeat_chain_outside(reshaper* r, spvp_block construct, spvp_inst chain) {
+  spvp_module* m = r->m;
+  if (spvp_is_physical_pointer(m, spvp_type_of(m, chain)) || !spvp_is_used(m, chain)) return;
+  spvp_foreach_use (m, chain, use) {
+    spvp_inst user = spvp_user(m, use);
+    spvp_block block = spvp_parent(m, user);
+    if (spvp_opcode(m, user) == SpvOpPhi || spvp_opcode(m, block) != SpvOpLabel ||
+        spvp_tree_contains(r->nesting, construct, block)) {
+      continue;
+    }
+    spvp_clear(r->seen);
+    spvp_clone(m, SPVP_WORDS(chain), spvp_before(m, user), r->seen, 0);
+    spvp_set_operand(m, user, spvp_use_index(m, use), spvp_get(r->seen, chain));
+  }
+  if (!spvp_is_used(m, chain)) spvp_remove(m, chain);
+}
+
+// Backwards, because a repeated chain takes its base out of the construct too.
+static void reshape_code(reshaper* r, spvp_block block, const spvp_construct* around) {
+  spvp_module* m = r->m;
+  bool is_loop_header = spvp_continue_target(m, block) != 0;
+  spvp_block construct = is_loop_header ? block : around->header;
+  spvp_block loop = is_loop_header ? block : around->loop;
+  for (spvp_inst inst = spvp_last(m, block), earlier; construct && inst; inst = earlier) {
+    earlier = spvp_prev(m, inst);
+    if (spvp_is_access_chain(m, inst)) {
+      repeat_chain_outside(r, construct, inst);
+    } else if (loop && spvp_opcode(m, inst) == SpvOpCompositeInsert) {
+      copy_outer_composite(m, r->nesting, loop, inst);
+    }
+  }
 }
 
 spvp_status make_loops_portable(spvp_module* m, spvp_function function) {
-  if (!has_loop(m, function) || !spvp_is_structured(m)) return SPVP_OK;
+  if (!spvp_next(m, spvp_entry_block(m, function)) || !spvp_is_structured(m)) return SPVP_OK;
   const spvp_constructs* constructs = spvp_get_constructs(m, function);
   reshaper r = {m, &constructs->nesting, .seen = spvp_new_map(m), .start_of = spvp_new_map(m),
                 .hidden_by = spvp_new_map(m)};
-  spvp_foreach (constructs->nesting.preorder, block) {
+  spvp_span blocks = constructs->nesting.preorder;
+  for (uint32_t i = blocks.count; i--;) {
+    reshape_code(&r, blocks.items[i], spvp_construct_of(constructs, blocks.items[i]));
+  }
+  // Outer loops go first, as `nesting` does not know the blocks that an inner one gains.
+  spvp_foreach (blocks, block) {
     r.header = block;
-    if (spvp_continue_target(m, block)) reshape_loop(&r);
+    if (spvp_continue_target(m, r.header)) reshape_loop(&r);
   }
   return SPVP_OK;
 }
