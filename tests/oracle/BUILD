@@ -72,3 +72,13 @@ host_test(
     data = [":shapes"],
     deps = [":oracle"],
 )
+
+host_test(
+    name = "consumer_sample_test",
+    srcs = ["consumer_sample_test.cc"],
+    data = [
+        ":shapes",
+        "//:stage",
+    ],
+    deps = [":oracle"],
+)
