@@ -44,6 +44,7 @@ passes:
       - convert-local-access-chains
       - ssa-rewrite
       - simplify-instructions
+      - combine-access-chains
       - vectorize
       - vector-dce
       - redundancy-elimination

@@ -24,14 +24,15 @@ static needs needs_of_opcode(SpvOp opcode) {
       return (needs){EITHER, UNSIGNED, 1};
     // The operands are cast to the result's type. An unsigned negation is refused, and the rest
     // give the unsigned operation's result.
-    case SpvOpSNegate: case SpvOpSDiv: case SpvOpSRem: case SpvOpConvertFToS:
+    case SpvOpSNegate: case SpvOpSDiv: case SpvOpConvertFToS:
     case SpvOpAtomicSMin: case SpvOpAtomicSMax:
     case SpvOpGroupNonUniformSMin: case SpvOpGroupNonUniformSMax:
       return (needs){SIGNED, EITHER, 0};
     case SpvOpAtomicUMin: case SpvOpAtomicUMax:
     case SpvOpGroupNonUniformUMin: case SpvOpGroupNonUniformUMax:
       return (needs){UNSIGNED, EITHER, 0};
-    case SpvOpSMod:
+    // SPIRV-Cross too goes by the types here, as it writes OpSRem with a plain division.
+    case SpvOpSMod: case SpvOpSRem:
       return (needs){SIGNED, SIGNED, 2};
     // The base's type decides whether zeros or copies of the sign fill the top bits.
     case SpvOpShiftRightArithmetic: case SpvOpBitFieldSExtract:

@@ -27,7 +27,8 @@
 //
 // naga keeps a value that leaves its construct in a local variable, and refuses the module if the
 // value is a pointer. So an access chain is made again where it is used after its construct.
-#include "plugins/loops/passes.h"
+// switch_breaks.c mends one more shape for naga.
+#include "plugins/loops/portable.h"
 
 typedef struct reshaper {
   spvp_module* m;
@@ -195,22 +196,6 @@ static spvp_block find_latch(const reshaper* r) {
   return 0;
 }
 
-// Puts an empty block on the edge between two blocks, and returns it.
-static spvp_block split_edge(spvp_module* m, spvp_block from, spvp_block to) {
-  spvp_inst branch = spvp_last(m, from);
-  spvp_block middle = spvp_emit(m, spvp_after(m, from), SpvOpLabel, 0);
-  spvp_foreach_reference (m, branch, i) {
-    if (spvp_operand(m, branch, i) == to) spvp_set_operand(m, branch, i, middle);
-  }
-  spvp_emit(m, spvp_located(spvp_at_end(m, middle), branch), SpvOpBranch, 0, to);
-  spvp_foreach_phi (m, to, phi) {
-    for (uint32_t at = 1; at < spvp_operand_count(m, phi); at += 2) {
-      if (spvp_operand(m, phi, at) == from) spvp_set_operand(m, phi, at, middle);
-    }
-  }
-  return middle;
-}
-
 // SPIRV-Cross makes such a test the condition of a `for` statement, which cannot assign a phi.
 static void protect_exit_phis(spvp_module* m, spvp_block header) {
   spvp_inst merge = spvp_merge_inst(m, header);
@@ -295,8 +280,10 @@ spvp_status make_loops_portable(spvp_module* m, spvp_function function) {
   for (uint32_t i = blocks.count; i--;) {
     reshape_code(&r, blocks.items[i], spvp_construct_of(constructs, blocks.items[i]));
   }
+  constructs = reroute_switch_breaks(m, function);
+  r.nesting = &constructs->nesting;
   // Outer loops go first, as `nesting` does not know the blocks that an inner one gains.
-  spvp_foreach (blocks, block) {
+  spvp_foreach (r.nesting->preorder, block) {
     r.header = block;
     if (spvp_continue_target(m, r.header)) reshape_loop(&r);
   }

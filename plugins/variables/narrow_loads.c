@@ -93,11 +93,13 @@ static bool should_narrow(narrower* n, spvp_inst load) {
   if (!is_aggregate(m, type) || spvp_pointee_of(m, pointer) != type) return false;
   if (!spvp_is_plain_access(m, load) || spvp_points_to_volatile(m, pointer)) return false;
   bool is_read_only = spvp_stability_of(m, pointer) == SPVP_READ_ONLY;
-  if (!is_read_only && !is_in_buffer(m, pointer)) return false;
+  bool is_addressed =
+      spvp_storage_class(m, spvp_type_of(m, pointer)) == SpvStorageClassPhysicalStorageBuffer;
+  if (!is_read_only && !is_in_buffer(m, pointer) && !is_addressed) return false;
   uint32_t used = gather_extracts(n, load);
   if (!used) return false;
   return n->threshold >= 1 || used < n->threshold * spvp_element_count(m, type) ||
-         (!is_read_only && may_help_spirv_cross(n, type));
+         (!is_read_only && !is_addressed && may_help_spirv_cross(n, type));
 }
 
 // Turns `part`, which stands before `whole`, into a load of what the literals select from that.
