@@ -1,8 +1,30 @@
+load("//tools:rules.bzl", "python_generate")
+
 package(default_visibility = ["//visibility:public"])
+
+# The headers that declare the SDK's calls.
+filegroup(
+    name = "declarations",
+    srcs = glob(["include/spvpass/*.h"]),
+)
+
+python_generate(
+    name = "debug_calls",
+    srcs = [":declarations"],
+    outs = ["include/spvpass/debug_calls.h"],
+    args = [
+        "$@",
+        "$(locations :declarations)",
+    ],
+    script = "//tools:generate_debug_calls.py",
+)
 
 filegroup(
     name = "headers",
-    srcs = glob(["include/spvpass/*.h"]),
+    srcs = [
+        ":debug_calls",
+        ":declarations",
+    ],
 )
 
 cc_library(

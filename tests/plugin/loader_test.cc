@@ -27,7 +27,8 @@ struct Descriptor {
                       {},
                       {},
                       {},
-                      nullptr};
+                      nullptr,
+                      0};
 
   Descriptor() {
     passes[0].name = "first";

@@ -1,42 +1,10 @@
-// Caches the snapshots by epoch. A stale one is retired, not freed: a pass may still be reading it.
+// Caches the snapshots of each function, and rebuilds one when its control flow has changed.
 #include <string.h>
 
 #include "core/host/analysis/builders.h"
 
-static void retire(ir_module* ir, void* snapshot) {
-  if (snapshot) vec_push(ir->heap, &ir->retired_snapshots, snapshot);
-}
-
 void analysis_free_retired(ir_module* ir) {
   while (ir->retired_snapshots.count) heap_free(ir->heap, vec_pop(&ir->retired_snapshots));
-}
-
-static void* build(ir_module* ir, spvp_analysis which, spvp_function function) {
-  switch (which) {
-    case SPVP_ANALYSIS_CFG:
-      return build_cfg(ir, function);
-    case SPVP_ANALYSIS_DOMINATORS:
-      return build_dominators(ir, function);
-    case SPVP_ANALYSIS_CONSTRUCTS:
-      return build_constructs(ir, function);
-    case SPVP_ANALYSIS_LOOPS:
-      return build_loops(ir, function);
-    default:
-      return build_call_graph(ir);
-  }
-}
-
-static ir_cache* cache_of(ir_module* ir, spvp_analysis which, spvp_function function) {
-  return which == SPVP_ANALYSIS_CALL_GRAPH ? &ir->call_graph
-                                           : &ir_function_of(ir, function)->analyses[which];
-}
-
-static bool is_current(ir_module* ir, spvp_analysis which, spvp_function function) {
-  const ir_cache* cache = cache_of(ir, which, function);
-  const ir_function* record = ir_function_of(ir, function);
-  if (!cache->snapshot) return false;
-  if (which == SPVP_ANALYSIS_CALL_GRAPH) return cache->epoch == ir->clock;
-  return cache->epoch >= record->cfg_epoch;
 }
 
 static bool same_span(spvp_span a, spvp_span b) {
@@ -51,87 +19,73 @@ static bool same_snapshot(spvp_analysis which, const void* a, const void* b, spv
   return !memcmp(spvp_construct_of(a, block), spvp_construct_of(b, block), sizeof(spvp_construct));
 }
 
+static void compare_with_fresh(ir_module* ir, spvp_analysis which, spvp_function function,
+                               void* fresh) {
+  const void* cached = snapshot_if_current(ir_function_of(ir, function), which);
+  spvp_foreach_block (&ir->view, function, block) {
+    if (same_snapshot(which, fresh, cached, block)) continue;
+    ir_fail(ir, "a cached analysis differs from the code, which was changed behind the API");
+  }
+  heap_free(ir->heap, fresh);
+}
+
 // Checked mode recomputes, after edits that claim to have left the flow alone, the two analyses
 // that read the code. The others follow from them.
 static void audit(ir_module* ir, spvp_function function) {
-  const spvp_analysis audited[] = {SPVP_ANALYSIS_CFG, SPVP_ANALYSIS_CONSTRUCTS};
-  ir_function_of(ir, function)->checked_epoch = ir->clock;
-  for (size_t i = 0; i < COUNT_OF(audited); i++) {
-    if (!is_current(ir, audited[i], function)) continue;
-    void* fresh = build(ir, audited[i], function);
-    spvp_foreach_block (&ir->view, function, block) {
-      if (same_snapshot(audited[i], fresh, cache_of(ir, audited[i], function)->snapshot, block)) {
-        continue;
-      }
-      ir_fail(ir, "a cached analysis differs from the code, which was changed behind the API");
-    }
-    heap_free(ir->heap, fresh);
-  }
-}
-
-static bool needs_audit(ir_module* ir, spvp_function function) {
-  const ir_function* record = ir_function_of(ir, function);
-  return ir->checked && function && record->checked_epoch < record->body_epoch;
-}
-
-static const void* get(ir_module* ir, spvp_analysis which, spvp_function function) {
-  if (is_current(ir, which, function) && !needs_audit(ir, function)) {
-    return cache_of(ir, which, function)->snapshot;
-  }
+  ir_function* record = ir_function_of(ir, function);
+  record->checked_epoch = ir->clock;
+  const cfg_snapshot* cfg = snapshot_if_current(record, SPVP_ANALYSIS_CFG);
+  if (!cfg) return;
   arena mark = ir->scratch;
-  if (needs_audit(ir, function)) audit(ir, function);
-  if (!is_current(ir, which, function)) {
-    void* snapshot = build(ir, which, function);
-    retire(ir, cache_of(ir, which, function)->snapshot);
-    *cache_of(ir, which, function) = (ir_cache){snapshot, ir->clock};
+  compare_with_fresh(ir, SPVP_ANALYSIS_CFG, function, build_cfg(ir, function));
+  if (snapshot_if_current(record, SPVP_ANALYSIS_CONSTRUCTS)) {
+    compare_with_fresh(ir, SPVP_ANALYSIS_CONSTRUCTS, function, build_constructs(ir, cfg));
   }
   arena_rewind(&ir->scratch, mark);
-  return cache_of(ir, which, function)->snapshot;
+}
+
+// NULL if the snapshot has to be built.
+static inline const void* look_up(ir_module* ir, spvp_analysis which, spvp_function function) {
+  const ir_function* record = ir_function_of(ir, function);
+  if (ir->checked && function && record->checked_epoch < record->body_epoch) audit(ir, function);
+  return snapshot_if_current(record, which);
+}
+
+// Caches a snapshot, and frees what its builder put in `scratch` after `mark`.
+static const void* keep(ir_module* ir, spvp_analysis which, spvp_function function, void* snapshot,
+                        arena mark) {
+  arena_rewind(&ir->scratch, mark);
+  return snapshot_store(ir, &ir_function_of(ir, function)->analyses[which], snapshot);
 }
 
 const spvp_cfg* analysis_cfg(ir_module* ir, spvp_function function) {
-  return get(ir, SPVP_ANALYSIS_CFG, function);
+  const spvp_cfg* cached = look_up(ir, SPVP_ANALYSIS_CFG, function);
+  if (cached) return cached;
+  arena mark = ir->scratch;
+  return keep(ir, SPVP_ANALYSIS_CFG, function, build_cfg(ir, function), mark);
 }
 
 const spvp_tree* analysis_dominators(ir_module* ir, spvp_function function) {
-  return get(ir, SPVP_ANALYSIS_DOMINATORS, function);
+  const spvp_tree* cached = look_up(ir, SPVP_ANALYSIS_DOMINATORS, function);
+  if (cached) return cached;
+  arena mark = ir->scratch;
+  void* built = build_dominators(ir, cfg_snapshot_of(ir, function));
+  return keep(ir, SPVP_ANALYSIS_DOMINATORS, function, built, mark);
 }
 
 const spvp_constructs* analysis_constructs(ir_module* ir, spvp_function function) {
-  return get(ir, SPVP_ANALYSIS_CONSTRUCTS, function);
+  const spvp_constructs* cached = look_up(ir, SPVP_ANALYSIS_CONSTRUCTS, function);
+  if (cached) return cached;
+  arena mark = ir->scratch;
+  void* built = build_constructs(ir, cfg_snapshot_of(ir, function));
+  return keep(ir, SPVP_ANALYSIS_CONSTRUCTS, function, built, mark);
 }
 
 const spvp_loops* analysis_loops(ir_module* ir, spvp_function function) {
-  return get(ir, SPVP_ANALYSIS_LOOPS, function);
-}
-
-const spvp_call_graph* analysis_call_graph(ir_module* ir) {
-  return get(ir, SPVP_ANALYSIS_CALL_GRAPH, 0);
-}
-
-typedef struct request {
-  ir_module* ir;
-  spvp_analysis which;
-  spvp_function function;
-  const void* snapshot;
-} request;
-
-static void serve(void* data) {
-  request* r = data;
-  r->snapshot = get(r->ir, r->which, r->function);
-}
-
-const void* analysis_for_plugin(ir_module* ir, spvp_analysis which, spvp_function function) {
-  if (which == SPVP_ANALYSIS_CALL_GRAPH) {
-    function = 0;
-  } else if (which > SPVP_ANALYSIS_CALL_GRAPH || function >= ir->view.handle_bound ||
-             spvp_opcode(&ir->view, function) != SpvOpFunction) {
-    ir_fail(ir, "it asked for the analysis of something that is no function");
-  }
-  if (ir->view.failed) return NULL;
-  if (is_current(ir, which, function) && !ir->checked)
-    return cache_of(ir, which, function)->snapshot;
-  request r = {ir, which, function, NULL};
-  ir_guard(ir, serve, &r);
-  return r.snapshot;
+  const spvp_loops* cached = look_up(ir, SPVP_ANALYSIS_LOOPS, function);
+  if (cached) return cached;
+  arena mark = ir->scratch;
+  const cfg_snapshot* cfg = cfg_snapshot_of(ir, function);
+  void* built = build_loops(ir, cfg, analysis_dominators(ir, function));
+  return keep(ir, SPVP_ANALYSIS_LOOPS, function, built, mark);
 }

@@ -1,4 +1,5 @@
-// How each snapshot is made. Each is one heap block, and may leave things in `scratch`.
+// How each snapshot of a function is made, from the code and from the snapshots that it is given.
+// Each is one heap block. A builder may leave things in `scratch`.
 #ifndef CORE_HOST_ANALYSIS_BUILDERS_H
 #define CORE_HOST_ANALYSIS_BUILDERS_H
 
@@ -26,10 +27,23 @@ static inline void* snapshot_new(ir_module* ir, size_t struct_size, size_t words
 }
 
 void* build_cfg(ir_module* ir, spvp_function function);
-void* build_dominators(ir_module* ir, spvp_function function);
-void* build_constructs(ir_module* ir, spvp_function function);
-void* build_loops(ir_module* ir, spvp_function function);
-void* build_call_graph(ir_module* ir);
+void* build_dominators(ir_module* ir, const cfg_snapshot* cfg);
+void* build_constructs(ir_module* ir, const cfg_snapshot* cfg);
+void* build_loops(ir_module* ir, const cfg_snapshot* cfg, const spvp_tree* dominators);
+
+// NULL if the function has no such snapshot, or its control flow has changed since.
+static inline const void* snapshot_if_current(const ir_function* function, spvp_analysis which) {
+  const ir_cache* cache = &function->analyses[which];
+  return cache->epoch >= function->cfg_epoch ? cache->snapshot : NULL;
+}
+
+// Puts a new snapshot into a cache. The stale one is kept, because a pass may still be reading it.
+static inline const void* snapshot_store(ir_module* ir, ir_cache* cache, void* snapshot) {
+  if (cache->snapshot) vec_push(ir->heap, &ir->retired_snapshots, cache->snapshot);
+  cache->snapshot = snapshot;
+  cache->epoch = ir->clock;
+  return snapshot;
+}
 
 // The CFG with an edge from each header to its continue target and merge block, in `scratch`.
 graph structural_graph(ir_module* ir, const cfg_snapshot* cfg);

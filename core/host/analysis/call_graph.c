@@ -63,7 +63,7 @@ static void mark_cycles(arena* scratch, const graph* g, const search* s, uint32_
   }
 }
 
-void* build_call_graph(ir_module* ir) {
+static void* build_call_graph(ir_module* ir) {
   const spvp_module* m = &ir->view;
   arena* scratch = &ir->scratch;
   uint32_t rows = ir->functions.count;
@@ -98,5 +98,13 @@ void* build_call_graph(ir_module* ir) {
   for (uint32_t row = 1; row <= rows; row++) start[row] = g.out.start[row] - skipped;
   for (uint32_t i = 0; i < call_count; i++) memory[i] = functions[g.out.targets[skipped + i]];
   *calls = (spvp_call_graph){{m, functions, rows}, {order, s.count - 1}, f.traits, start, memory};
+  return calls;
+}
+
+const spvp_call_graph* analysis_call_graph(ir_module* ir) {
+  if (ir->call_graph.snapshot && ir->call_graph.epoch == ir->clock) return ir->call_graph.snapshot;
+  arena mark = ir->scratch;
+  const spvp_call_graph* calls = snapshot_store(ir, &ir->call_graph, build_call_graph(ir));
+  arena_rewind(&ir->scratch, mark);
   return calls;
 }

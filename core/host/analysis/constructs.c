@@ -17,9 +17,8 @@ static spvp_construct inside(const spvp_module* m, spvp_block header, spvp_const
   return place;
 }
 
-void* build_constructs(ir_module* ir, spvp_function function) {
+void* build_constructs(ir_module* ir, const cfg_snapshot* cfg) {
   const spvp_module* m = &ir->view;
-  const cfg_snapshot* cfg = cfg_snapshot_of(ir, function);
   const spvp_rows* rows = &cfg->view.rows;
   graph structural = structural_graph(ir, cfg);
   search reached = graph_search(&ir->scratch, &structural, cfg->entry);

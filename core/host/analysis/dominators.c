@@ -1,8 +1,7 @@
 // The dominator tree.
 #include "core/host/analysis/builders.h"
 
-void* build_dominators(ir_module* ir, spvp_function function) {
-  const cfg_snapshot* cfg = cfg_snapshot_of(ir, function);
+void* build_dominators(ir_module* ir, const cfg_snapshot* cfg) {
   search reached = graph_search(&ir->scratch, &cfg->graph, cfg->entry);
   const uint32_t* parent = graph_dominators(&ir->scratch, &cfg->graph, &reached);
   uint32_t* memory = NULL;

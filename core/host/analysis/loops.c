@@ -31,9 +31,7 @@ static void absorb(loop_finder* f, uint32_t header, uint32_t latch) {
   }
 }
 
-void* build_loops(ir_module* ir, spvp_function function) {
-  const cfg_snapshot* cfg = cfg_snapshot_of(ir, function);
-  const spvp_tree* dominators = analysis_dominators(ir, function);
+void* build_loops(ir_module* ir, const cfg_snapshot* cfg, const spvp_tree* dominators) {
   const spvp_rows* rows = &cfg->view.rows;
   uint32_t* temporary = ARENA_NEW(&ir->scratch, uint32_t, 3 * (size_t)rows->count);
   loop_finder f = {cfg, temporary, temporary + rows->count, temporary + 2 * (size_t)rows->count};

@@ -1,5 +1,21 @@
-// Builds the IR in two passes over the flat list: the first copies and links the operands, and the
-// second builds the tree.
+// Builds the IR from the flat list of a module's instructions. Here the input is on the left, and
+// the tree that it becomes is on the right, where #N is a handle:
+//
+//        OpName %x "x"                     SPVP_NAMES
+//   %f = OpFunction %void None %type         #20 OpName #30 "x"        an attachment of #30
+//   %b = OpLabel                           SPVP_FUNCTIONS
+//        OpLine %file 7 0                    #27 OpFunction
+//   %x = OpLoad %int %p                        #28 OpLabel
+//        OpReturn                                #30 OpLoad #25        its line is #29
+//        OpFunctionEnd                           #31 OpReturn          its line is #29
+//                                          SPVP_LOCATIONS
+//                                            #29 OpLine #19 7 0
+//
+// An instruction's handle follows from its position in the list, so a forward reference needs no
+// fixing up later. The first pass (read_insts) copies the operands, turns ids into handles and
+// links each into its value's list of uses. The second (place_insts) builds the tree. There
+// place_inst can place any instruction, and place_run is a fast path for the runs of ordinary ones
+// in between.
 #include "core/host/codec/lift.h"
 
 #include <string.h>

@@ -1,6 +1,4 @@
 // Applies entries. Generating and replaying both come through here, so they give the same bytes.
-#include <string.h>
-
 #include "core/host/analysis/analysis.h"
 #include "core/host/fuzz/state.h"
 #include "core/host/ir/transaction.h"
@@ -22,7 +20,7 @@ void fuzzer_begin(fuzzer* f, const plugin_export* kind, const spvp_value* values
 fuzz_outcome fuzzer_abort(fuzzer* f, fuzz_outcome outcome) {
   if (f->ir->view.failed) {
     // Going on without the instance would make the variant depend on the memory at hand.
-    if (!strcmp(f->ir->failure, "out of memory")) heap_exhausted(f->ir->heap);
+    heap_check(f->ir->heap);
     if (!f->ir->plugin_state->errors) fuzzer_refuse(f, "%s", f->ir->failure);
     outcome = FUZZ_INVALID;
   }
@@ -30,22 +28,6 @@ fuzz_outcome fuzzer_abort(fuzzer* f, fuzz_outcome outcome) {
   ir_abort(f->ir);
   facts_roll_back(&f->facts, 0);
   return outcome;
-}
-
-bool fuzzer_claim_id(fuzzer* f, uint32_t id, const char* field) {
-  const char* fault = NULL;
-  uint32_t* claim = hash_map_slot(&f->claims, id);
-  if (!id) {
-    fault = "zero";
-  } else if (id >= f->ir->max_id_bound) {
-    fault = "beyond the limit on ids";
-  } else if (fuzzer_find(f, id)) {
-    fault = "taken";
-  } else if (*claim == f->transaction) {
-    fault = "repeated";
-  }
-  *claim = f->transaction;
-  return !fault || fuzzer_refuse(f, "`%s` must be a fresh id, but %u is %s", field, id, fault);
 }
 
 const void* fuzzer_check(fuzzer* f, const record_entry* entry) {

@@ -40,6 +40,22 @@ spvp_inst fuzzer_find(const fuzzer* f, uint32_t id) {
   return id && ir_id(f->ir, inst) == id ? inst : 0;
 }
 
+bool fuzzer_claim_id(fuzzer* f, uint32_t id, const char* field) {
+  const char* fault = NULL;
+  uint32_t* claim = hash_map_slot(&f->claims, id);
+  if (!id) {
+    fault = "zero";
+  } else if (id >= f->ir->max_id_bound) {
+    fault = "beyond the limit on ids";
+  } else if (fuzzer_find(f, id)) {
+    fault = "taken";
+  } else if (*claim == f->transaction) {
+    fault = "repeated";
+  }
+  *claim = f->transaction;
+  return !fault || fuzzer_refuse(f, "`%s` must be a fresh id, but %u is %s", field, id, fault);
+}
+
 static bool adopt_rules(fuzzer* f, validate_options rules, const environment* env) {
   rules.env = env;
   if (env && env->spirv_version < f->ir->view.version) return false;

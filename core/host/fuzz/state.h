@@ -1,4 +1,4 @@
-// The fuzzer's state, and what its files ask of each other.
+// The fuzzer's state, and the functions of its files. Each file calls only those listed before it.
 #ifndef CORE_HOST_FUZZ_STATE_H
 #define CORE_HOST_FUZZ_STATE_H
 
@@ -47,6 +47,8 @@ bool fuzzer_start(fuzzer* f);
 void fuzzer_stop(fuzzer* f);
 // The live instruction with that id, or 0.
 spvp_inst fuzzer_find(const fuzzer* f, uint32_t id);
+// Reserves an id for the transaction, unless it is zero, taken or repeated.
+bool fuzzer_claim_id(fuzzer* f, uint32_t id, const char* field);
 // Adds a sentence to `why`, and returns false.
 __attribute__((format(printf, 2, 3))) bool fuzzer_refuse(fuzzer* f, const char* format, ...);
 
@@ -63,8 +65,6 @@ record_entry declaration_of(fuzzer* f, spvp_inst inst);
 void fuzzer_begin(fuzzer* f, const plugin_export* kind, const spvp_value* values);
 // Undoes it. The result is FUZZ_INVALID if the kind has failed, and else `outcome`.
 fuzz_outcome fuzzer_abort(fuzzer* f, fuzz_outcome outcome);
-// Reserves an id for the transaction, unless it is zero, taken or repeated.
-bool fuzzer_claim_id(fuzzer* f, uint32_t id, const char* field);
 // The entry's instance, if it meets every precondition; else NULL.
 const void* fuzzer_check(fuzzer* f, const record_entry* entry);
 // If it applies, the entry goes to the owner's record; if not, `why` has the reason.

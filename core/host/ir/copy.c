@@ -28,6 +28,7 @@ ir_module* ir_copy(heap* h, const ir_module* ir) {
       .schema = ir->schema,
       .id_bound = ir->id_bound,
       .source_names = ir->source_names,
+      .first_input = ir->first_input,
       .input_count = ir->input_count,
       .lifted_bound = ir->lifted_bound,
       .nodes = ir->nodes,

@@ -10,7 +10,7 @@ spvp_inst ir_emit(ir_module* ir, spvp_cursor at, SpvOp opcode, spvp_type type, s
   return ir_create_at(ir, at, &(ir_shape){.opcode = opcode, .type = type, .words = words});
 }
 
-// What an edit in place has to know beforehand to keep the books.
+// The flags that a decoration gives its target. An edit of the decoration may change either.
 typedef struct decorating {
   spvp_inst target;
   uint32_t flags;

@@ -1,10 +1,10 @@
 // Finds the type or constant with given contents. The table is built on first use and holds only
 // handles, each compared with the request when it is met, so stale entries do no harm.
+#include "core/host/ir/intern.h"
+
 #include <string.h>
 
 #include "core/host/ir/debug_opcodes.h"
-#include "core/host/ir/edit.h"
-#include "core/host/ir/placement.h"
 
 static uint32_t hash_of(SpvOp opcode, spvp_type type, spvp_span words) {
   uint64_t hash = (uint64_t)type << 16 | opcode;
@@ -20,7 +20,7 @@ static bool may_repeat(const spvp_module* m, spvp_inst inst) {
          opcode == SpvOpTypeRuntimeArray || opcode == SpvOpTypeNodePayloadArrayAMDX;
 }
 
-static bool is_shareable(const ir_module* ir, spvp_inst inst) {
+bool ir_is_shareable(const ir_module* ir, spvp_inst inst) {
   const spvp_module* m = &ir->view;
   if (spvp_parent(m, inst) != SPVP_GLOBALS || spvp_opcode(m, inst) == SpvOpTypeStruct) return false;
   if (spvp_is(m, inst, SPVP_DECORATED) && may_repeat(m, inst)) return false;
@@ -38,7 +38,7 @@ static bool matches(const ir_module* ir, spvp_inst inst, SpvOp opcode, spvp_type
   for (uint32_t i = 0; i < own.count; i++) {
     if (own.items[i] != words.items[i]) return false;
   }
-  return is_shareable(ir, inst);
+  return ir_is_shareable(ir, inst);
 }
 
 static void enter(ir_module* ir, spvp_inst inst) {
@@ -71,7 +71,7 @@ static bool rebuild(ir_module* ir) {
   memset(slots, 0, capacity * sizeof *slots);
   *table = (struct ir_interner){.slots = slots, .capacity = (uint32_t)capacity, .valid = true};
   spvp_foreach_in (&ir->view, SPVP_GLOBALS, inst) {
-    if (is_shareable(ir, inst)) enter(ir, inst);
+    if (ir_is_shareable(ir, inst)) enter(ir, inst);
   }
   return true;
 }
@@ -79,23 +79,14 @@ static bool rebuild(ir_module* ir) {
 void ir_note_global(ir_module* ir, spvp_inst inst) {
   struct ir_interner* table = &ir->interner;
   if (table->count >= table->capacity / 2) table->valid = false;
-  if (table->valid && is_shareable(ir, inst)) enter(ir, inst);
+  if (table->valid && ir_is_shareable(ir, inst)) enter(ir, inst);
 }
 
-spvp_inst ir_intern(ir_module* ir, SpvOp opcode, spvp_type type, spvp_span words) {
+spvp_inst ir_find_global(ir_module* ir, SpvOp opcode, spvp_type type, spvp_span words) {
   struct ir_interner* table = &ir->interner;
   if (ir->view.failed || (!table->valid && !rebuild(ir))) return 0;
   for (uint32_t at = hash_of(opcode, type, words);; at++) {
     spvp_inst inst = table->slots[at & (table->capacity - 1)];
-    if (!inst) break;
-    if (matches(ir, inst, opcode, type, words)) return inst;
+    if (!inst || matches(ir, inst, opcode, type, words)) return inst;
   }
-  spvp_cursor end = {.parent = SPVP_GLOBALS};
-  if (!ir_expect_cursor(ir, end, opcode, "spvp_intern")) return 0;
-  ir_shape shape = {.opcode = opcode, .type = type, .words = words, .host_flags = IR_REQUESTED};
-  spvp_inst inst = ir_create_at(ir, end, &shape);
-  if (!inst || is_shareable(ir, inst)) return inst;
-  ir_fail(ir, "an %s has an identity, so it cannot be interned: emit it into SPVP_GLOBALS",
-          grammar_opcode_name(ir->grammar, opcode));
-  return 0;
 }

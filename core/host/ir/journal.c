@@ -1,5 +1,20 @@
-// The edit primitives and their undoing. Undoing runs newest first, which is what lets an unlinked
-// use or instruction go back between the neighbours it remembers (Knuth, "Dancing links").
+// The edit primitives and their undoing. Each primitive first appends an entry that says how to
+// undo it, and then changes the arrays. For example, spvp_replace(m, %copy, %x) turns
+//
+//   %copy = OpCopyObject %int %x             into
+//   %sum  = OpIAdd %int %copy %one                  %sum = OpIAdd %int %x %one
+//
+// and leaves two entries:
+//
+//   JOURNAL_OPERAND  %sum   the operand's slot, its old word %copy, and its old place among the
+//   uses JOURNAL_REMOVE   %copy  the block that it was in
+//
+// Nothing is erased: %copy keeps its operands, and still names %sum as its next instruction.
+// Undoing runs newest first, so the neighbours that an unlinked instruction or use remembers are
+// adjacent again when its turn comes, and it goes back between them (Knuth, "Dancing links").
+//
+// Each change, done or undone, also advances the clock and stamps the function with it. That is how
+// cached analyses learn that they are stale.
 #include "core/host/ir/journal.h"
 
 #include <string.h>
@@ -22,6 +37,7 @@ __attribute__((cold)) static bool grow(ir_module* ir) {
 
 static inline bool record(ir_module* ir, journal_entry entry) {
   ir_journal* j = ir->journal;
+  IR_ASSERT(ir, j->is_open || ir->view.failed, "a transaction is open during an edit");
   if (ir->view.failed || (j->count == j->capacity && !grow(ir))) return false;
   j->entries[j->count++] = entry;
   return true;
@@ -126,7 +142,7 @@ spvp_inst journal_new(ir_module* ir, uint32_t count) {
 }
 
 __attribute__((cold)) static bool accept_odd_handle(ir_module* ir, SpvOp opcode, uint32_t word) {
-  if (word >= ir->view.handle_bound || word < IR_FIRST_HANDLE) {
+  if (!ir_is_handle(ir, word)) {
     ir_fail(ir, "an operand of %s must be a handle, but %u is none",
             grammar_opcode_name(ir->grammar, opcode), word);
     return false;
@@ -251,17 +267,23 @@ static void undo_shape(ir_module* ir, const journal_entry* entry) {
 
 void journal_attach(ir_module* ir, spvp_inst inst, spvp_inst parent, spvp_inst before) {
   const spvp_node* node = &ir->nodes[inst];
+  IR_ASSERT(ir,
+            ir->view.failed || (!node->parent && (!before || ir->nodes[before].parent == parent)),
+            "an instruction is attached once, and next to a child of its new parent");
   if (!record(ir, (journal_entry){JOURNAL_ATTACH, inst, node->prev, node->next, 0})) return;
   link_node(ir, inst, parent, before);
   if (parent == SPVP_GLOBALS && (before || node->first_use)) ir->journal->globals_disordered = true;
 }
 
 void journal_detach(ir_module* ir, spvp_inst inst) {
+  IR_ASSERT(ir, ir->nodes[inst].parent || ir->view.failed,
+            "only an attached instruction is detached");
   journal_entry entry = {JOURNAL_DETACH, inst, ir->nodes[inst].parent, 0, 0};
   if (record(ir, entry)) unlink_node(ir, inst);
 }
 
 void journal_remove(ir_module* ir, spvp_inst inst) {
+  IR_ASSERT(ir, ir->nodes[inst].parent || ir->view.failed, "an instruction is removed only once");
   if (!record(ir, (journal_entry){JOURNAL_REMOVE, inst, ir->nodes[inst].parent, 0, 0})) return;
   unlink_node(ir, inst);
   unlink_operands(ir, inst);
@@ -279,6 +301,8 @@ static inline void put_operand(ir_module* ir, spvp_inst inst, uint32_t slot, uin
 }
 
 void journal_set_operand(ir_module* ir, spvp_inst inst, uint32_t slot, uint32_t word) {
+  IR_ASSERT(ir, slot + 1 - ir->nodes[inst].operands <= ir->nodes[inst].operand_count,
+            "an operand's slot belongs to its instruction");
   if (ir->links[slot].user && !accept_handle(ir, spvp_opcode(&ir->view, inst), word)) return;
   ir->journal->flags_met |= ir->nodes[inst].flags;
   journal_entry entry = {JOURNAL_OPERAND, inst, slot, ir->words[slot], ir->links[slot].prev};

@@ -12,7 +12,15 @@ void ir_fail(ir_module* ir, const char* format, ...) {
   va_end(list);
 }
 
-void ir_fail_memory(ir_module* ir) { ir_fail(ir, "out of memory"); }
+void ir_fail_memory(ir_module* ir) {
+  ir->heap->has_refused = true;
+  ir_fail(ir, "out of memory");
+}
+
+void ir_assertion_failed(ir_module* ir, const char* invariant, const char* file, int line) {
+  assertion_failed(ir->heap, invariant, file, line);
+  if (ir->checked) ir_fail(ir, "internal error: it should hold that %s", invariant);
+}
 
 bool ir_guard(ir_module* ir, void (*body)(void* data), void* data) {
   arena mark = ir->scratch;

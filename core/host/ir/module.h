@@ -11,10 +11,11 @@
 
 #include "core/host/grammar/operands.h"
 #include "core/host/support/arena.h"
+#include "core/host/support/assertion.h"
 #include "core/host/support/vec.h"
 
 enum {
-  IR_FIRST_HANDLE = SPVP_LOCATIONS + 1,  // a module's Nth instruction is read as this plus N
+  IR_FIRST_HANDLE = SPVP_LOCATIONS + 1,  // the lowest handle that an instruction can have
   IR_DEFAULT_MAX_ID_BOUND = 0x3FFFFF,
 };
 
@@ -69,6 +70,7 @@ typedef struct ir_module {
 
   uint32_t generator, schema, id_bound;
   const struct id_names* source_names;  // the assembly's, for diagnostics, until ids are compacted
+  spvp_inst first_input;                // the Nth instruction that was read has this handle plus N
   uint32_t input_count;                 // instructions read
   uint32_t lifted_bound;  // the handles after those and below this are expanded decoration groups
 
@@ -117,7 +119,25 @@ ir_module* ir_create(heap* h, const grammar* g, uint32_t insts, uint32_t slots);
 
 // Makes the running transaction fail. The first reason is kept.
 __attribute__((format(printf, 2, 3), cold)) void ir_fail(ir_module* ir, const char* format, ...);
+// The same for a lack of memory, which it also records in the heap's `has_refused`.
 __attribute__((cold)) void ir_fail_memory(ir_module* ir);
+
+// Like ASSERT. In checked mode it also fails the transaction, so that no later edit builds on the
+// broken state.
+#define IR_ASSERT(ir, condition, invariant)     \
+  (__builtin_expect(!!(condition), 1) ? (void)0 \
+                                      : ir_assertion_failed(ir, invariant, __FILE__, __LINE__))
+__attribute__((cold)) void ir_assertion_failed(ir_module* ir, const char* invariant,
+                                               const char* file, int line);
+
+// Renumbers a module that has just been lifted, so that no handle of an instruction equals a
+// literal in it. The handles below the new `first_input` stay unused. Needs a heap_guard.
+void ir_separate_handles_from_literals(ir_module* ir);
+
+// Whether the number names an instruction, which may have been removed. A section is none.
+static inline bool ir_is_handle(const ir_module* ir, uint32_t number) {
+  return number >= ir->first_input && number < ir->view.handle_bound;
+}
 
 // Runs host code that may jump to a heap_guard on behalf of a plugin, and rewinds `scratch`.
 // False, with the transaction failed, if memory ran out.
@@ -138,11 +158,11 @@ static inline const uint8_t* ir_kinds(const ir_module* ir, spvp_inst inst) {
 
 // The instruction's index in the flat list that it was read from; UINT32_MAX if it was not.
 static inline uint32_t ir_input_index(const ir_module* ir, spvp_inst inst) {
-  return inst - IR_FIRST_HANDLE < ir->input_count ? inst - IR_FIRST_HANDLE : UINT32_MAX;
+  return inst - ir->first_input < ir->input_count ? inst - ir->first_input : UINT32_MAX;
 }
 
 static inline bool ir_is_from_group(const ir_module* ir, spvp_inst inst) {
-  return inst >= IR_FIRST_HANDLE + ir->input_count && inst < ir->lifted_bound;
+  return inst >= ir->first_input + ir->input_count && inst < ir->lifted_bound;
 }
 
 // An expanded group stays, so that removing it is a change, but only the input's words hold it.

@@ -1,4 +1,4 @@
-// See placement.h.
+// Checks cursors, and puts instructions in their places along with their debug records.
 #include "core/host/ir/placement.h"
 
 #include "core/host/ir/edit.h"
@@ -6,7 +6,7 @@
 void ir_refuse_handle(ir_module* ir, spvp_inst inst, const char* call) {
   if (!ir->journal->is_open) {
     ir_fail(ir, "%s was called where the module may only be read", call);
-  } else if (inst < IR_FIRST_HANDLE || inst >= ir->view.handle_bound) {
+  } else if (!ir_is_handle(ir, inst)) {
     ir_fail(ir, "%s was given %u, which is no instruction's handle", call, inst);
   } else if (!ir->nodes[inst].parent) {
     ir_fail(ir, "%s was given an %s that has been removed", call,
@@ -124,4 +124,17 @@ spvp_inst ir_create_at(ir_module* ir, spvp_cursor at, const ir_shape* shape) {
   if (ir->locations && is_code) ir->locations[inst] = ir->locations[at.origin];
   ir_place(ir, inst, at, 0);
   return ir->view.failed ? 0 : inst;
+}
+
+spvp_inst ir_intern(ir_module* ir, SpvOp opcode, spvp_type type, spvp_span words) {
+  spvp_inst found = ir_find_global(ir, opcode, type, words);
+  if (found) return found;
+  spvp_cursor end = {.parent = SPVP_GLOBALS};
+  if (!ir_expect_cursor(ir, end, opcode, "spvp_intern")) return 0;
+  ir_shape shape = {.opcode = opcode, .type = type, .words = words, .host_flags = IR_REQUESTED};
+  spvp_inst inst = ir_create_at(ir, end, &shape);
+  if (!inst || ir_is_shareable(ir, inst)) return inst;
+  ir_fail(ir, "an %s has an identity, so it cannot be interned: emit it into SPVP_GLOBALS",
+          grammar_opcode_name(ir->grammar, opcode));
+  return 0;
 }

@@ -1,8 +1,9 @@
-// Putting instructions into the tree and taking them out, with the books that go with it: rows,
-// decoration flags, the interner and debug records. These trust their arguments.
+// Putting instructions into the tree and taking them out, while keeping rows, decoration flags,
+// the table of shared globals and debug records up to date. These trust their arguments.
 #ifndef CORE_HOST_IR_PLACEMENT_H
 #define CORE_HOST_IR_PLACEMENT_H
 
+#include "core/host/ir/intern.h"
 #include "core/host/ir/journal.h"
 
 // Fails the transaction if an instruction with that opcode cannot go there.
@@ -18,8 +19,6 @@ void ir_shed_records(ir_module* ir, spvp_inst inst);
 void ir_unpark_records(ir_module* ir, spvp_block block);
 // Recomputes the flags after decorations that gave `lost` have gone or changed.
 void ir_refresh_decorations(ir_module* ir, spvp_inst target, uint32_t lost);
-// Tells the interner of a global that is new or different.
-void ir_note_global(ir_module* ir, spvp_inst inst);
 
 // The DebugInfoNone of the set that a debug instruction belongs to.
 spvp_inst ir_debug_info_none(ir_module* ir, spvp_inst sibling);

@@ -16,6 +16,8 @@ bool settle_observe(ir_module* ir);
 void audit_begin(ir_module* ir);
 void audit_end(ir_module* ir);
 void audit_discard(ir_module* ir);
+// Asserts the invariants of the tree and the use lists, which hold after every settled transaction.
+void audit_structure(ir_module* ir);
 
 // Gives the negative constant indices that the edits left in access chains an unsigned type.
 void settle_indices(ir_module* ir);

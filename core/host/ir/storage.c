@@ -102,6 +102,7 @@ ir_module* ir_create(heap* h, const grammar* g, uint32_t insts, uint32_t slots) 
   ir->heap = ir->scratch.heap = h;
   ir->grammar = g;
   ir->max_id_bound = IR_DEFAULT_MAX_ID_BOUND;
+  ir->first_input = IR_FIRST_HANDLE;
   ir->journal = heap_zeroed(h, 1, sizeof *ir->journal);
   if (!ir_grow(ir, IR_FIRST_HANDLE + insts, (size_t)slots + 2)) heap_exhausted(h);
   // Slot 0 is the type of handle 0 and of the sections, and slot 1 is their row.

@@ -9,6 +9,8 @@
 
 void ir_begin(ir_module* ir) {
   ir_journal* j = ir->journal;
+  IR_ASSERT(ir, !j->is_open && !j->count, "one transaction ends before the next begins");
+  IR_ASSERT(ir, !ir->view.failed, "a failure is cleared before the next transaction");
   *j = (ir_journal){.entries = j->entries,
                     .capacity = j->capacity,
                     .is_open = true,
@@ -97,9 +99,11 @@ static void settle(void* data) {
 }
 
 bool ir_settle(ir_module* ir, bool compact_on_overflow) {
+  IR_ASSERT(ir, ir->journal->is_open, "a transaction is open when it is settled");
   audit_end(ir);
   if (ir->view.failed || (!ir->journal->count && !ir->journal->wants_compaction)) return false;
   ir_guard(ir, settle, &(settling){ir, compact_on_overflow});
+  if (ir->checked && !ir->view.failed) audit_structure(ir);
   return !ir->view.failed && settle_observe(ir);
 }
 
@@ -122,6 +126,8 @@ static void close_transaction(ir_module* ir) {
 }
 
 void ir_commit(ir_module* ir) {
+  IR_ASSERT(ir, ir->journal->is_open && !ir->view.failed,
+            "only an open transaction that has not failed is committed");
   for (uint32_t row = 1; row < ir->functions.count; row++) {
     ir_function* function = &ir->functions.items[row];
     if (function->cfg_epoch > ir->journal->begin_epoch) renumber_rows(ir, function);
@@ -201,4 +207,29 @@ void ir_visit_touched(const ir_module* ir,
       visit(data, entry.inst, node->parent ? IR_TOUCH_MOVED : IR_TOUCH_REMOVED, entry.a);
     }
   }
+}
+
+// The function that a journal entry changed, or 0. A decoration counts as part of its target.
+static spvp_function edited_function(const ir_module* ir, const journal_entry* entry) {
+  const spvp_module* m = &ir->view;
+  bool has_left = entry->kind == JOURNAL_DETACH || entry->kind == JOURNAL_REMOVE;
+  bool is_edit = has_left || entry->kind == JOURNAL_ATTACH || entry->kind == JOURNAL_SHAPE ||
+                 entry->kind == JOURNAL_OPERAND;
+  if (!is_edit || spvp_is(m, entry->inst, IR_DEBUG_RECORD)) return 0;
+  if (spvp_opcode(m, entry->inst) == SpvOpFunction) return entry->inst;
+  spvp_inst parent = has_left ? entry->a : spvp_parent(m, entry->inst);
+  bool decorates = parent == SPVP_DECORATIONS && spvp_is_reference(m, entry->inst, 0);
+  return spvp_function_of(m, decorates ? spvp_operand(m, entry->inst, 0) : parent);
+}
+
+ir_edit_place ir_find_edit_outside(const ir_module* ir, uint32_t savepoint,
+                                   spvp_function function) {
+  const ir_journal* j = ir->journal;
+  for (uint32_t i = savepoint; i < j->count; i++) {
+    spvp_function edited = edited_function(ir, &j->entries[i]);
+    if (edited && edited != function && edited < j->first_new) {
+      return (ir_edit_place){edited, j->entries[i].inst};
+    }
+  }
+  return (ir_edit_place){0};
 }

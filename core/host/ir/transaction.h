@@ -29,6 +29,15 @@ uint64_t ir_begin_epoch(const ir_module* ir);
 // Handles from this one on were made by the open transaction.
 spvp_inst ir_first_new_handle(const ir_module* ir);
 
+typedef struct ir_edit_place {
+  spvp_function function;
+  spvp_inst inst;
+} ir_edit_place;
+
+// The first edit since `savepoint` in a function other than `function`, or zeros. Functions that
+// the open transaction added do not count, and neither do debug records, which the host maintains.
+ir_edit_place ir_find_edit_outside(const ir_module* ir, uint32_t savepoint, spvp_function function);
+
 typedef enum ir_touch {
   IR_TOUCH_CREATED,
   IR_TOUCH_EDITED,   // its opcode or an operand

@@ -266,6 +266,7 @@ const char* descriptor_read(arena* a, const spvp_plugin* descriptor, plugin* p) 
   if (copy.finished_by && !is_name(copy.finished_by))
     return MALFORMED "`finished_by` needs " NAME_RULE;
   p->finished_by = copy.finished_by;
+  p->checks_handles = copy.build_flags & SPVP_BUILT_WITH_DEBUG;
   problem = read_extensions(a, copy.grammar, p);
   return problem ? problem : read_exports(a, &copy, p);
 }

@@ -41,6 +41,7 @@ typedef struct plugin {
   const char* version;
   const char* path;
   const char* finished_by;  // or NULL
+  bool checks_handles;      // it was built with SPVP_DEBUG
   plugin_export* exports;
   uint32_t export_count;
   const spvp_extension* extensions;  // whose arrays have this host's item sizes

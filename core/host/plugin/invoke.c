@@ -1,4 +1,4 @@
-// Runs a pass as a transaction, skipping idle work, and passes on what it has to say.
+// Runs a pass as a transaction and skips idle work. Runs a check or a metric with edits forbidden.
 #include <errno.h>
 #include <math.h>
 
@@ -6,55 +6,6 @@
 #include "core/host/codec/write.h"
 #include "core/host/ir/transaction.h"
 #include "core/host/plugin/state.h"
-
-typedef struct quotation {
-  const ir_module* ir;
-  spvp_inst inst;
-  text out;
-} quotation;
-
-static void quote(void* data) {
-  quotation* q = data;
-  text_add(&q->out, "\n  ");
-  write_inst_text(q->ir, q->inst, &q->out);
-  spvp_function function = spvp_function_of(&q->ir->view, q->inst);
-  if (!function || function == q->inst) return;
-  text_add(&q->out, "\n  in function ");
-  write_name_text(q->ir, function, &q->out);
-}
-
-static void say(ir_module* ir, spvp_severity severity, spvp_inst about, const char* message) {
-  plugin_state* state = ir->plugin_state;
-  const invocation* call = state->call;
-  quotation q = {ir, about < ir->view.handle_bound ? about : 0, {.heap = ir->heap}};
-  // Without memory the message goes out with what there is of its quotation.
-  if (q.inst) heap_guard(ir->heap, quote, &q);
-  uint32_t index = ir_input_index(ir, q.inst);
-  diag_place place = {.line =
-                          call->input_lines && index != UINT32_MAX ? call->input_lines[index] : 0};
-  diag_severity level = severity == SPVP_NOTE ? DIAG_NOTE : DIAG_WARNING;
-  if (severity == SPVP_ERROR) level = call->failure_severity;
-  diag_report(call->sink, level, place, "%s '%s' of plugin '%s'%s: %s%s", state->role, state->name,
-              call->plugin, severity == SPVP_ERROR ? " failed" : "", message, text_string(&q.out));
-  text_free(&q.out);
-  state->errors += severity == SPVP_ERROR;
-}
-
-// A plugin that fails just after its own malloc did has run out of memory, though the host's heap
-// saw nothing of it.
-static void note_failed_malloc(ir_module* ir) { ir->heap->has_refused |= errno == ENOMEM; }
-
-void plugin_report(spvp_module* m, spvp_severity severity, spvp_inst about, const char* message) {
-  // What a pass says after it has failed is a consequence, not news.
-  if (m->failed) return;
-  if (severity == SPVP_ERROR) note_failed_malloc(ir_of(m));
-  say(ir_of(m), severity, about, message);
-  if (severity == SPVP_ERROR && !ir_of(m)->plugin_state->is_check) ir_fail(ir_of(m), "%s", message);
-}
-
-void plugin_poll(ir_module* ir) {
-  if (cancellation_is_wanted(ir->plugin_state->call->cancellation)) ir_fail(ir, "it was cancelled");
-}
 
 uint32_t plugin_target_setting(const environment* env) {
   static const uint32_t targets[] = {
@@ -84,16 +35,50 @@ bool plugin_enter(ir_module* ir, const invocation* call, export_kind kind, const
   state->options = options;
   state->is_check = kind == EXPORT_CHECK || kind == EXPORT_METRIC;
   state->errors = 0;
+  state->handle_checks.sections_returned = 0;
+  state->handle_checks.read_count = 0;
   errno = 0;
   return true;
 }
 
+// No jump may cross a plugin's frames. With the caller's guard hidden, ASSERT_GUARDED finds a table
+// entry that allocates without a guard of its own. Returns the guard, for the caller to put back.
+static jmp_buf* suspend_guard(ir_module* ir) {
+  jmp_buf* guard = ir->heap->guard;
+  if (assertions_are_on(ir->heap)) ir->heap->guard = NULL;
+  return guard;
+}
+
 static void finish_run(ir_module* ir, spvp_status status) {
   if (status != SPVP_OK) {
-    note_failed_malloc(ir);
+    plugin_note_failed_malloc(ir);
     ir_fail(ir, "it gave no reason");
   }
   scratch_reclaim(ir);
+}
+
+typedef struct stray_edit {
+  ir_module* ir;
+  spvp_function given;
+  ir_edit_place place;
+} stray_edit;
+
+static void report_stray_edit(void* data) {
+  const stray_edit* stray = data;
+  text message = {.heap = stray->ir->heap};
+  text_add(&message, "it was called for the function ");
+  write_name_text(stray->ir, stray->given, &message);
+  text_add(&message, ", but edited the function ");
+  write_name_text(stray->ir, stray->place.function, &message);
+  text_add(&message, ". A pass that edits other functions needs `run` instead of `run_function`.");
+  plugin_report(&stray->ir->view, SPVP_ERROR, stray->place.inst, text_string(&message));
+  text_free(&message);
+}
+
+// Skipping unchanged functions is sound only if each call keeps to the function that it was given.
+static void refuse_stray_edits(ir_module* ir, uint32_t savepoint, spvp_function function) {
+  stray_edit stray = {ir, function, ir_find_edit_outside(ir, savepoint, function)};
+  if (stray.place.function) ir_guard(ir, report_stray_edit, &stray);
 }
 
 // False if no function had changed since the clock read `since`.
@@ -107,7 +92,9 @@ static bool run_functions(ir_module* ir, const spvp_pass* pass, uint64_t since) 
     if (ir_function_of(ir, function)->body_epoch <= since || !spvp_entry_block(m, function))
       continue;
     ran = true;
+    uint32_t savepoint = ir_savepoint(ir);
     finish_run(ir, pass->run_function(m, function));
+    if (ir->checked && !m->failed) refuse_stray_edits(ir, savepoint, function);
   }
   return ran;
 }
@@ -127,15 +114,18 @@ pass_outcome invoke_pass(ir_module* ir, const spvp_pass* pass, const invocation*
   *last_run = ir->clock;
   ir_begin(ir);
   bool ran = true;
+  jmp_buf* guard = suspend_guard(ir);
   if (pass->run) {
     finish_run(ir, pass->run(&ir->view));
   } else {
     ran = run_functions(ir, pass, since);
   }
   bool changed = plugin_settle(ir, call->compact_on_overflow);
+  ir->heap->guard = guard;
   bool failed = ir->view.failed;
+  IR_ASSERT(ir, failed || !ir->plugin_state->errors, "a pass that reported an error has failed");
   if (changed && !failed) return PASS_CHANGED;
-  if (failed && !ir->plugin_state->errors) say(ir, SPVP_ERROR, 0, ir->failure);
+  if (failed && !ir->plugin_state->errors) plugin_say(ir, SPVP_ERROR, 0, ir->failure);
   ir_abort(ir);
   *last_run = failed ? 0 : ir->clock;
   if (failed) return PASS_FAILED;
@@ -145,7 +135,7 @@ pass_outcome invoke_pass(ir_module* ir, const spvp_pass* pass, const invocation*
 static bool finish_reading(ir_module* ir, bool was_writable) {
   ir_set_writable(ir, was_writable);
   scratch_reclaim(ir);
-  if (ir->view.failed) say(ir, SPVP_ERROR, 0, ir->failure);
+  if (ir->view.failed) plugin_say(ir, SPVP_ERROR, 0, ir->failure);
   ir->view.failed = 0;
   return !ir->plugin_state->errors;
 }
@@ -153,7 +143,9 @@ static bool finish_reading(ir_module* ir, bool was_writable) {
 bool invoke_check(ir_module* ir, const spvp_check* check, const invocation* call) {
   if (!plugin_enter(ir, call, EXPORT_CHECK, check->name, check->options)) return false;
   bool was_writable = ir_set_writable(ir, false);
+  jmp_buf* guard = suspend_guard(ir);
   check->run(&ir->view);
+  ir->heap->guard = guard;
   return finish_reading(ir, was_writable);
 }
 
@@ -161,7 +153,9 @@ bool invoke_metric(ir_module* ir, const spvp_metric* metric, const invocation* c
                    double* value) {
   if (!plugin_enter(ir, call, EXPORT_METRIC, metric->name, (spvp_array){0})) return false;
   bool was_writable = ir_set_writable(ir, false);
+  jmp_buf* guard = suspend_guard(ir);
   *value = metric->measure(&ir->view);
+  ir->heap->guard = guard;
   if (!isfinite(*value)) ir_fail(ir, "its value is not a finite number");
   return finish_reading(ir, was_writable);
 }

@@ -3,6 +3,7 @@
 #define CORE_HOST_PLUGIN_STATE_H
 
 #include "core/host/plugin/descriptor.h"
+#include "core/host/plugin/handle_checks.h"
 #include "core/host/plugin/invoke.h"
 
 typedef struct pooled_map {
@@ -19,6 +20,8 @@ typedef struct plugin_state {
   uint32_t errors;  // those already reported
   uint32_t calls;   // to the host, of those that count towards asking about cancellation
   uint32_t writes;  // counted in checked mode
+
+  struct handle_checks handle_checks;
 
   arena scratch;
   pooled_map *maps, **next_map;  // kept from pass to pass, as clearing one is free
@@ -55,6 +58,12 @@ static inline void plugin_count_call(ir_module* ir) {
   if (++ir->plugin_state->calls % CALLS_PER_POLL == 0) plugin_poll(ir);
 }
 
+// What spvp_report does: it gives the message, and an error fails a pass.
 void plugin_report(spvp_module* m, spvp_severity severity, spvp_inst about, const char* message);
+// Only gives the message, under the name of the running export and with a quotation of `about`.
+void plugin_say(ir_module* ir, spvp_severity severity, spvp_inst about, const char* message);
+// Call this when a plugin fails. If its own malloc has just failed, the job has run out of memory,
+// although the host's heap saw nothing of it.
+void plugin_note_failed_malloc(ir_module* ir);
 
 #endif

@@ -5,6 +5,8 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "core/host/support/assertion.h"
+
 typedef struct arena_chunk {
   struct arena_chunk* older;
   size_t size;
@@ -40,6 +42,7 @@ void* arena_try_alloc(arena* a, size_t size) {
 }
 
 void* arena_alloc(arena* a, size_t count, size_t size) {
+  ASSERT_GUARDED(a->heap);
   size_t bytes = 0;
   void* object = __builtin_mul_overflow(count, size, &bytes) ? NULL : arena_try_alloc(a, bytes);
   if (!object) heap_exhausted(a->heap);

@@ -4,6 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "core/host/support/assertion.h"
+
 typedef struct heap_block {
   _Alignas(max_align_t) struct heap_block* prev;
   struct heap_block* next;
@@ -38,7 +40,28 @@ bool heap_guard(heap* h, void (*body)(void* data), void* data) {
   return true;
 }
 
-void heap_exhausted(heap* h) { longjmp(*h->guard, 1); }
+bool heap_guard_reporting(heap* h, diag_sink* sink, void (*body)(void* data), void* data) {
+  uint32_t errors_before = sink->errors;
+  if (heap_guard(h, body, data)) return true;
+  if (!h->was_abandoned) diag_error(sink, "Out of memory.");
+  ASSERT_REPORTED(h, false, sink, errors_before);
+  return false;
+}
+
+void heap_resume_jump(heap* h) {
+  ASSERT_GUARDED(h);
+  longjmp(*h->guard, 1);
+}
+
+void heap_exhausted(heap* h) {
+  h->was_abandoned = false;
+  heap_resume_jump(h);
+}
+
+void heap_abandon(heap* h) {
+  h->was_abandoned = true;
+  heap_resume_jump(h);
+}
 
 static void* refuse(heap* h) {
   h->has_refused = true;
@@ -62,6 +85,7 @@ void* heap_try_resize(heap* h, void* block, size_t size) {
 }
 
 void* heap_resize(heap* h, void* block, size_t size) {
+  ASSERT_GUARDED(h);
   void* grown = heap_try_resize(h, block, size);
   if (!grown) heap_exhausted(h);
   return grown;
@@ -87,5 +111,5 @@ void heap_release(heap* h) {
   }
   h->blocks = NULL;
   h->used = 0;
-  h->has_refused = h->system_has_refused = false;
+  h->has_refused = h->system_has_refused = h->has_failed_assertion = false;
 }

@@ -97,6 +97,14 @@ typedef struct spvp_host {
   bool (*may_be_poison)(const spvp_module* m, spvp_inst value);
   bool (*may_pass_phi)(const spvp_module* m, spvp_inst value);
   bool (*signs_agree)(const spvp_module* m, SpvOp opcode, spvp_type type, spvp_span words);
+  // Only the wrappers of SPVP_DEBUG call these. `call` names an SDK function, and `place` is the
+  // file and line of the call. check_handle returns `inst`, or fails the pass and returns 0. The
+  // other two tell the host of a number that the plugin has been given.
+  spvp_inst (*check_handle)(const spvp_module* m, spvp_inst inst, const char* call,
+                            const char* place);
+  void (*note_literal)(const spvp_module* m, uint32_t literal, spvp_inst source, const char* call,
+                       const char* place);
+  void (*note_section)(const spvp_module* m, spvp_inst section);
 } spvp_host;
 
 // A span of the listed words, valid to the end of the statement.

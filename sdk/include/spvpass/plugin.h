@@ -84,6 +84,8 @@ typedef struct spvp_metric {
   double (*measure)(spvp_module* m);
 } spvp_metric;
 
+enum { SPVP_BUILT_WITH_DEBUG = 1 << 0 };
+
 typedef struct spvp_plugin {
   uint32_t abi_version;
   uint32_t size;       // of this struct
@@ -98,6 +100,7 @@ typedef struct spvp_plugin {
   // The name of a pass, or NULL. Where one of this plugin's SPVP_PASS_OPTIMIZES passes has changed
   // a module, the host runs that pass after the pipeline's last step.
   const char* finished_by;
+  uint32_t build_flags;  // SPVP_PLUGIN sets this
 } spvp_plugin;
 
 // Define this to another name for each plugin that is linked into a program.
@@ -122,13 +125,28 @@ typedef struct spvp_plugin {
 #endif
 // clang-format on
 
+#define SPVP_SIZES_ \
+  .abi_version = SPVP_ABI_VERSION, .size = sizeof(spvp_plugin), .host_size = sizeof(spvp_host)
+
+// clang-format off
+#if !defined(SPVP_DEBUG)
+#define SPVP_DESCRIPTOR_(...) {SPVP_SIZES_, __VA_ARGS__}
+#elif !defined(__cplusplus)
+#define SPVP_DESCRIPTOR_(...) {.build_flags = SPVP_BUILT_WITH_DEBUG, SPVP_SIZES_, __VA_ARGS__}
+#else
+// C++ takes named fields only in the order of their struct, so the flag is added afterwards.
+static constexpr spvp_plugin spvp_with_debug_flag_(spvp_plugin plugin) {
+  plugin.build_flags = SPVP_BUILT_WITH_DEBUG;
+  return plugin;
+}
+#define SPVP_DESCRIPTOR_(...) spvp_with_debug_flag_({SPVP_SIZES_, __VA_ARGS__})
+#endif
+// clang-format on
+
 // The plugin's one exported symbol:
 //   SPVP_PLUGIN(.name = "acme", .version = "1.0", .passes = SPVP_ARRAY(passes));
-#define SPVP_PLUGIN(...)                                                                \
-  SPVP_EXPORT_(const spvp_plugin SPVP_PLUGIN_SYMBOL = {.abi_version = SPVP_ABI_VERSION, \
-                                                       .size = sizeof(spvp_plugin),     \
-                                                       .host_size = sizeof(spvp_host),  \
-                                                       __VA_ARGS__})
+#define SPVP_PLUGIN(...) \
+  SPVP_EXPORT_(const spvp_plugin SPVP_PLUGIN_SYMBOL = SPVP_DESCRIPTOR_(__VA_ARGS__))
 
 // The value of one of the running pass's or check's options. Any other name fails it.
 SPVP_INLINE const spvp_value* spvp_get_option(spvp_module* m, const char* name) {

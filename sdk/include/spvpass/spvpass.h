@@ -22,4 +22,10 @@
 #include <spvpass/types.h>
 #include <spvpass/unreachable.h>
 
+// With SPVP_DEBUG defined, each call checks the handles that it is given, which catches a literal
+// that is used as one. This comes last, because it wraps the functions of all the other headers.
+#ifdef SPVP_DEBUG
+#include <spvpass/debug_calls.h>
+#endif
+
 #endif
