@@ -125,10 +125,8 @@ int main(int count, char** words) {
   arena a = {.heap = &h};
   diag_sink sink = cli_sink();
   program p = {{.heap = &h, .arena = &a, .sink = &sink}, count, words, CLI_FAILED};
-  if (!heap_guard(&h, run_program, &p)) {
-    diag_error(&sink, "Out of memory.");
-    if (p.cli.command && p.cli.command->gives_verdict) p.status = CLI_USAGE;
-  }
+  bool finished = heap_guard_reporting(&h, &sink, run_program, &p);
+  if (!finished && p.cli.command && p.cli.command->gives_verdict) p.status = CLI_USAGE;
   heap_release(&h);
   crash_allow_exit();
   return p.status;

@@ -74,7 +74,7 @@ static void number_block(numberer* n, spvp_block block) {
 spvp_status canonicalize_ids(spvp_module* m) {
   uint32_t count = 0;
   for (spvp_inst inst = 0; inst < m->handle_bound; inst++) {
-    count += spvp_is(m, inst, SPVP_RESULT) && !spvp_is_removed(m, inst);
+    count += !spvp_is_removed(m, inst) && spvp_is(m, inst, SPVP_RESULT);
   }
   uint32_t range = SMALLEST_RANGE;
   while (range / 2 < count && range < LARGEST_RANGE) range *= 2;

@@ -80,7 +80,7 @@ class Tarball(UserTest):
             cat ./*.c >all.h
             spvpass new-plugin acme
             gcc -std=c11 "${strict[@]}" ./*.c
-            for cc in gcc clang; do
+            for cc in {gcc,clang}" "{-U,-D}SPVP_DEBUG; do
               $cc -std=c11 "${strict[@]}" -include all.h acme/*.c "$examples"/lowering/*.c
               $cc -std=c++17 "${strict[@]}" -include all.h "$examples"/block-counter/*.cc
             done

@@ -195,6 +195,78 @@ TEST_F(RunTest, CheckedModeSeesAWriteAroundTheApi) {
               AllOf(HasSubstr("'write-around'"), HasSubstr("without going through the API")));
 }
 
+class MistakeTest : public RunTest {
+ protected:
+  void SetUp() override {
+    RunTest::SetUp();
+    CopyPlugin("mistakes", "prefix/lib/spvpass/libmistakes.so");
+  }
+
+  Outcome Try(const std::string& step, bool checked = false) {
+    return Apply("passes: [" + step + "]", Runfile("tests/plugin/mistakes.spvasm"), checked);
+  }
+};
+
+TEST_F(MistakeTest, SpvpDebugCatchesALiteralThatIsUsedAsAHandle) {
+  const struct {
+    const char *pass, *pattern;
+  } rows[] = {
+      {"read-index",
+       "a literal was used as a handle: spvp_opcode at .*mistakes.c:[0-9]+ was given 1, which "
+       "spvp_operand at .*mistakes.c:[0-9]+ read from this instruction\n  %lane = "},
+      {"read-value", "was given 20, which spvp_constant_bits at .*= OpConstant %uint 20"},
+      {"read-made-up", "was given 20, which is no instruction's handle"},
+      {"emit-literal", "an operand of OpIAdd must be a handle, but 20 is none"},
+      {"set-literal", "an operand of OpCompositeExtract must be a handle, but 20 is none"},
+  };
+  for (const auto& row : rows) {
+    Outcome outcome = Try(row.pass);
+    EXPECT_FALSE(outcome.succeeded) << row.pass;
+    EXPECT_THAT(outcome.messages, testing::ContainsRegex(row.pattern));
+  }
+}
+
+TEST_F(MistakeTest, SpvpDebugLetsACorrectPassThroughAndChangesNoOutput) {
+  EXPECT_TRUE(Try("climb").succeeded);
+  Outcome plain = Apply("passes: [count-down, add-variable]");
+  ASSERT_TRUE(plain.succeeded);
+  EXPECT_EQ(Apply("passes: [climb, count-down, add-variable]").bytes, plain.bytes);
+}
+
+TEST_F(MistakeTest, CheckedModeCatchesAFunctionPassThatEditsAnotherFunction) {
+  for (std::string how : {"insert", "remove", "operand", "decorate"}) {
+    std::string step = "{pass: edit-extract, options: {how: " + how;
+    Outcome stray = Try(step + "}}", true);
+    EXPECT_EQ(stray.steps, "f") << how;
+    EXPECT_THAT(stray.messages,
+                HasSubstr("called for the function %main, but edited the function %helper"));
+    EXPECT_EQ(Try(step + ", own: true}}", true).steps, "c") << how;
+  }
+}
+
+TEST_F(RunTest, ABrokenInvariantOfTheHostFailsACheckedRun) {
+  Transcript log;
+  Loaded p = Load("plugins: [probes]\npasses: [a, count-down]", &log);
+  pipeline_observer observer = {};
+  observer.after_step = [](void*, ir_module* ir, const pipeline_action*, step_outcome) {
+    ASSERT(ir->heap, false, "no step ends");
+  };
+  GuardedHeap h;
+  const std::string module = Probe();
+  pipeline_job job = {};
+  job.heap = &h;
+  job.bytes = module.data();
+  job.size = module.size();
+  job.sink = &log;
+  job.checked = true;
+  job.observers = &observer;
+  job.observer_count = 1;
+  pipeline_result result;
+  EXPECT_FALSE(pipeline_run(p.get(), &job, &result));
+  EXPECT_EQ(log.errors, 1);
+  EXPECT_THAT(log.lines, HasSubstr("Internal error: it should hold that no step ends"));
+}
+
 TEST_F(RunTest, ChecksRunOnTheOutputAndBlameThePassThatBrokeThem) {
   const std::string passes = "passes: [count-down, count-down, count-down]\n";
   const std::string check = "checks: [{check: counter-range, options: ";

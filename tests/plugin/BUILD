@@ -24,12 +24,21 @@ spvpass_plugin(
     srcs = ["probes.c"],
 )
 
+spvpass_plugin(
+    name = "mistakes",
+    testonly = True,
+    srcs = ["mistakes.c"],
+    local_defines = ["SPVP_DEBUG"],
+)
+
 cc_library(
     name = "sandbox",
     testonly = True,
     hdrs = ["sandbox.h"],
     data = SMALL_PLUGINS.keys() + [
+        "mistakes.spvasm",
         "probe.spvasm",
+        ":mistakes",
         ":probes",
     ],
     visibility = ["//tests:__subpackages__"],

@@ -55,8 +55,10 @@ class Sandbox : public testing::Test {
     WriteFile("prefix/share/spvpass/pipelines/" + name + ".yaml", yaml);
   }
 
+  std::string Runfile(const std::string& path) const { return ReadFile(runfiles_ / path); }
+
   std::string Probe(int counter = 3) const {
-    return Replaced(ReadFile(runfiles_ / "tests/plugin/probe.spvasm"), "%uint 3",
+    return Replaced(Runfile("tests/plugin/probe.spvasm"), "%uint 3",
                     "%uint " + std::to_string(counter));
   }
 

@@ -9,7 +9,9 @@
 #include "tests/support/guarded_heap.h"
 
 extern "C" {
+#include "core/host/platform/sanitizer.h"
 #include "core/host/support/arena.h"
+#include "core/host/support/assertion.h"
 #include "core/host/support/hash_map.h"
 #include "core/host/support/suggest.h"
 #include "core/host/support/text.h"
@@ -58,6 +60,45 @@ TEST(Heap, ExhaustionReachesOnlyTheInnermostGuard) {
     heap_resize(&h, nullptr, 11);
   }));
   EXPECT_EQ(h.guard, nullptr);
+}
+
+TEST(Heap, AbandoningAJobIsNoLackOfMemory) {
+  GuardedHeap h;
+  MessageLog log;
+  auto abandon = [](void* data) {
+    heap* h = static_cast<heap*>(data);
+    diag_error(h->assertion_sink, "Bad file.");
+    if (!heap_guard(h, [](void* inner) { heap_abandon(static_cast<heap*>(inner)); }, h))
+      heap_resume_jump(h);
+  };
+  h.assertion_sink = &log;
+  EXPECT_FALSE(heap_guard_reporting(&h, &log, abandon, &h));
+  EXPECT_FALSE(h.has_refused);
+  auto exhaust = [](void* data) { heap_resize(static_cast<heap*>(data), nullptr, SIZE_MAX); };
+  EXPECT_FALSE(heap_guard_reporting(&h, &log, exhaust, &h));
+  EXPECT_TRUE(h.has_refused);
+  EXPECT_EQ(log.lines, "Bad file.\nOut of memory.\n");
+}
+
+TEST(Assertion, AnAllocationWithoutAGuardIsReportedOnceInCheckedMode) {
+  GuardedHeap h;
+  MessageLog log;
+  h.assertion_sink = &log;
+  h.Run([&] { heap_resize(&h, nullptr, 1); });
+  EXPECT_EQ(log.errors, 0);
+  heap_resize(&h, nullptr, 1);
+  heap_resize(&h, nullptr, 1);
+  EXPECT_EQ(log.errors, 1);
+  EXPECT_NE(log.lines.find("runs under a heap_guard"), std::string::npos) << log.lines;
+}
+
+TEST(Assertion, OutsideCheckedModeItStopsOnlyASanitizerBuild) {
+  GuardedHeap h;
+  if (os_has_sanitizer()) {
+    EXPECT_DEATH(heap_resize(&h, nullptr, 1), "runs under a heap_guard");
+  } else {
+    EXPECT_NE(heap_resize(&h, nullptr, 1), nullptr);
+  }
 }
 
 TEST(Heap, SizesThatOverflowAreExhaustion) {

@@ -33,12 +33,11 @@ typedef struct case_runner {
 static void hold(void* user, const diagnostic* d) {
   case_runner* r = user;
   const char* file = d->place.file ? d->place.file : r->path;
-  held_message* held =
-      arena_try_alloc(&r->arena, sizeof *held + strlen(d->message) + strlen(file) + 2);
+  size_t message_size = strlen(d->message) + 1, file_size = strlen(file) + 1;
+  held_message* held = arena_try_alloc(&r->arena, sizeof *held + message_size + file_size);
   if (!held) return;
-  char* message = (char*)(held + 1);
-  char* file_copy = stpcpy(message, d->message) + 1;
-  stpcpy(file_copy, file);
+  char* message = memcpy(held + 1, d->message, message_size);
+  char* file_copy = memcpy(message + message_size, file, file_size);
   *held = (held_message){NULL, {d->severity, {file_copy, d->place.line, d->place.column}, message}};
   *r->last_message = held;
   r->last_message = &held->next;
@@ -217,7 +216,7 @@ bool case_run(case_result* result, heap* h, const char* path, const char* source
   r.last_message = &r.messages;
   const char* outer_file = sink->file;
   sink->file = path;
-  if (!heap_guard(h, run, &r)) diag_error(sink, "Out of memory.");
+  heap_guard_reporting(h, sink, run, &r);
   for (const held_message* m = r.messages; m && !r.passed; m = m->next) {
     diag_report(sink, m->diagnostic.severity, m->diagnostic.place, "%s", m->diagnostic.message);
   }

@@ -4,13 +4,13 @@
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 #include "core/cli/commands/help.h"
 #include "core/cli/commands/pipeline_flags.h"
 #include "core/cli/files/run_files.h"
 #include "core/cli/system/process.h"
 #include "core/host/pipeline/plan.h"
+#include "core/host/platform/file.h"
 
 static const cli_flag flags[] = {
     {"corpus", "DIR", "The modules to compare on, at any depth. Repeatable.", 0},
@@ -228,10 +228,10 @@ static int show_diff(ab_job* s) {
   path_vec folders = cli_values(c, "corpus");
   for (uint32_t i = folders.count; i--;) {
     const char* inside = arena_format(c->arena, "%s/%s", folders.items[i], name);
-    if (!access(inside, F_OK)) path = inside;
+    if (os_exists(inside)) path = inside;
   }
   text out = {.heap = c->heap};
-  bool done = ab_add_diff(&out, &s->x, path, cli_wants_colour(STDOUT_FILENO), c->sink);
+  bool done = ab_add_diff(&out, &s->x, path, cli_wants_colour(OS_STDOUT), c->sink);
   return cli_print_verbatim(c, &out) == CLI_DONE && done ? CLI_DONE : CLI_FAILED;
 }
 
@@ -316,7 +316,7 @@ static int run(cli* c) {
   spool_close(&s.x.csv_rows);
   plugin_set_close(&s.plugins);
   for (uint32_t v = 0; v < AB_MAX_VARIANTS; v++) pipeline_free(s.pipelines[v]);
-  if (!finished) heap_exhausted(c->heap);
+  if (!finished) heap_resume_jump(c->heap);
   return s.status;
 }
 

@@ -70,7 +70,7 @@ static int run(cli* c) {
   }
   if (!cli_grammar(c, &rules.grammar)) return EXIT_UNUSABLE;
   loading l = {.c = c, .rules = &rules};
-  if (!heap_guard(c->heap, load_modules, &l)) diag_error(c->sink, "Out of memory.");
+  heap_guard_reporting(c->heap, c->sink, load_modules, &l);
   c->sink->file = NULL;
   if (!l.modules[1]) return EXIT_UNUSABLE;
   equiv_report report;

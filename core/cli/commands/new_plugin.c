@@ -51,7 +51,7 @@ static bool name_is_free(project* p) {
   plugin_set_open(&p->installed, c->arena, NULL, p->installation, c->sink);
   bool finished = heap_guard(c->heap, find_clash, p);
   plugin_set_close(&p->installed);
-  if (!finished) heap_exhausted(c->heap);
+  if (!finished) heap_resume_jump(c->heap);
   if (p->clash)
     diag_error(c->sink, "The name '%s' is taken by %s. Choose another.", p->name, p->clash);
   return !p->clash;

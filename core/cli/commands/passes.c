@@ -128,7 +128,7 @@ static int run(cli* c) {
   listing l = {.c = c, .out = {.heap = c->heap}};
   bool finished = heap_guard(c->heap, list, &l);
   plugin_set_close(&l.set);
-  if (!finished) heap_exhausted(c->heap);
+  if (!finished) heap_resume_jump(c->heap);
   return l.status;
 }
 

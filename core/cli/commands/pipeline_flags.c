@@ -130,7 +130,7 @@ int cli_with_request(cli* c, const pipeline_request* request, pipeline_user* use
   use_of_pipeline u = {c, p, use, CLI_FAILED};
   bool finished = heap_guard(c->heap, call_user, &u);
   pipeline_free(p);
-  if (!finished) heap_exhausted(c->heap);
+  if (!finished) heap_resume_jump(c->heap);
   return u.status;
 }
 

@@ -1,16 +1,15 @@
 // Sets up a run over files from the flags.
 #include "core/cli/commands/running.h"
 
-#include <limits.h>
-#include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 #include "core/cli/commands/crash.h"
 #include "core/cli/debug/reproducer.h"
 #include "core/cli/files/depfile.h"
 #include "core/cli/files/run_files.h"
 #include "core/host/pipeline/plan.h"
+#include "core/host/platform/file.h"
+#include "core/host/platform/process/program.h"
 
 enum { MAX_REPRODUCERS = 10 };
 
@@ -32,7 +31,7 @@ static bool add_printed_pass(cli* c, const pipeline* p, const char* name, print_
 
 static bool read_print_options(cli* c, const pipeline* p, print_options* print) {
   *print = (print_options){.all = cli_has(c, "print-all"), .changes = cli_has(c, "print-changes")};
-  print->colour = print->changes && cli_wants_colour(STDERR_FILENO);
+  print->colour = print->changes && cli_wants_colour(OS_STDERR);
   for (uint32_t i = 0; i < c->arguments.count; i++) {
     const cli_argument* argument = &c->arguments.items[i];
     path_vec names = cli_split(c, cli_is(argument, "print-after") ? argument->value : "");
@@ -70,8 +69,8 @@ static int prepare_depfile(cli* c, const file_run* run, text* rules) {
                            "file that it goes to with --depfile-target.");
   }
   path_vec sources = depfile_sources(run->pipeline, c->heap);
-  char program[PATH_MAX];
-  if (realpath("/proc/self/exe", program))
+  char program[OS_PATH_MAX];
+  if (program_path(program))
     vec_push(c->heap, &sources, arena_string(c->arena, program, strlen(program)));
   if (!cli_outputs_spare(c, sources)) return CLI_USAGE;
   bool is_ready = depfile_add_rules(rules, c->arena, &run->mirror, targets, sources, c->sink) &&
@@ -88,8 +87,8 @@ typedef struct aftermath {
 static bool reproduce(const aftermath* a, uint32_t index) {
   cli* c = a->c;
   const char* input = a->run->mirror.files.items[index].input;
-  char program[PATH_MAX];
-  if (cli_has(c, "no-reproducer") || !realpath("/proc/self/exe", program)) return false;
+  char program[OS_PATH_MAX];
+  if (cli_has(c, "no-reproducer") || !program_path(program)) return false;
   file_contents module = a->run->sole;
   if (!module.bytes && !file_read(c->heap, input, &module, &(diag_sink){0})) return false;
   reproducer r = {a->run->pipeline, a->run->checked, program, cli_value(c, "reproducer")};

@@ -163,7 +163,7 @@ static int tune_pipeline(cli* c, const pipeline* start) {
   bool finished = heap_guard(c->heap, run_session, &s);
   plugin_set_close(&s.for_metric);
   plugin_set_close(&s.installed);
-  if (!finished) heap_exhausted(c->heap);
+  if (!finished) heap_resume_jump(c->heap);
   return s.status;
 }
 

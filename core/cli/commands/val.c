@@ -25,7 +25,7 @@ static void validate_contents(void* data) {
 
 static bool validate_file(cli* c, const char* path, const validate_options* options) {
   job j = {.path = path, .options = options, .sink = c->sink};
-  if (!heap_guard(&j.heap, validate_contents, &j)) diag_error(c->sink, "Out of memory.");
+  heap_guard_reporting(&j.heap, c->sink, validate_contents, &j);
   heap_release(&j.heap);
   c->sink->file = NULL;
   return j.is_valid;

@@ -2,8 +2,6 @@
 // A run that succeeds therefore pays nothing.
 #include "core/cli/debug/reproducer.h"
 
-#include <limits.h>
-#include <stdlib.h>
 #include <string.h>
 
 #include "core/cli/system/process.h"
@@ -11,6 +9,7 @@
 #include "core/cli/system/temporary.h"
 #include "core/cli/yaml/write.h"
 #include "core/host/codec/write.h"
+#include "core/host/platform/path.h"
 
 enum { RERUN_SECONDS = 300 };
 
@@ -99,10 +98,10 @@ static void emit_pipeline(emitter* e, const void* data) {
   path_vec plugins = {0};
   for (uint32_t i = 0; i < p->plugins->members.count; i++) {
     const plugin* member = p->plugins->members.items[i];
-    char path[PATH_MAX];
+    char path[OS_PATH_MAX];
     bool is_needed = member == culprit->target->plugin || member->extension_count ||
                      culprit->needs || has_checks;
-    if (is_needed && realpath(member->path, path))
+    if (is_needed && os_real_path(member->path, path))
       vec_push(a->heap, &plugins, arena_string(a, path, strlen(path)));
   }
   emit_list_entry(e, "plugins", plugins);

@@ -1,10 +1,10 @@
 // Escapes paths as gcc -MD does, and adds the empty rules of -MP.
 #include "core/cli/files/depfile.h"
 
-#include <glob.h>
 #include <string.h>
 
 #include "core/host/pipeline/plan.h"
+#include "core/host/platform/path.h"
 
 static void add_once(path_vec* paths, hash_map* seen, const char* path) {
   if (!(*hash_map_slot_bytes(seen, path, strlen(path)))++) vec_push(seen->heap, paths, path);
@@ -23,12 +23,7 @@ path_vec depfile_sources(const pipeline* p, heap* h) {
 
 // Make takes a name with brackets for a pattern, but only if that matches another file.
 static bool matches_as_pattern(const char* path) {
-  if (!strchr(path, '[')) return false;
-  glob_t matches = {0};
-  bool has_match = !glob(path, GLOB_NOSORT, NULL, &matches) &&
-                   (matches.gl_pathc > 1 || strcmp(matches.gl_pathv[0], path) != 0);
-  globfree(&matches);
-  return has_match;
+  return strchr(path, '[') && os_path_matches_other_files(path);
 }
 
 // What Make or Ninja would misread in the path, with no escape that both take; or NULL. Make then

@@ -48,10 +48,7 @@ static delta_verdict test(void* user, word_vec* chosen) {
   trial* t = user;
   t->chosen = chosen;
   t->verdict = DELTA_BORING;
-  if (!heap_guard(&t->heap, run_trial, t)) {
-    diag_error(t->s->sink, "Out of memory.");
-    t->verdict = DELTA_STOP;
-  }
+  if (!heap_guard_reporting(&t->heap, t->s->sink, run_trial, t)) t->verdict = DELTA_STOP;
   heap_release(&t->heap);
   return t->verdict;
 }

@@ -1,11 +1,10 @@
 // Writes a recipe as a pipeline file that a person would write. Nodes recurse, to a depth of
 // DOCUMENT_MAX_DEPTH.
-#include <limits.h>
-#include <stdlib.h>
 #include <string.h>
 
 #include "core/cli/tune/recipe.h"
 #include "core/cli/yaml/write.h"
+#include "core/host/platform/path.h"
 
 typedef struct writer {
   emitter* e;
@@ -16,8 +15,8 @@ typedef struct writer {
 
 // Only folders are resolved, so that a link to a file stays the link.
 static void add_relative(const writer* w, text* path, const char* name) {
-  char from[PATH_MAX], to[PATH_MAX];
-  if (!realpath(w->folder, from) || !realpath(text_string(path), to)) {
+  char from[OS_PATH_MAX], to[OS_PATH_MAX];
+  if (!os_real_path(w->folder, from) || !os_real_path(text_string(path), to)) {
     text_add(path, name);
     return;
   }

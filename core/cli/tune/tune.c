@@ -6,12 +6,12 @@
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 
 #include "core/cli/system/process.h"
 #include "core/cli/tune/race.h"
 #include "core/host/fuzz/random.h"
 #include "core/host/support/digest.h"
+#include "core/host/platform/file.h"
 
 enum { HOLD_BACK_ONE_IN = 4, CARRIED = 6, ATTEMPTS = 500 };
 // In runs of the starting pipeline, with some to spare: what it takes to run the result, to prime
@@ -344,11 +344,10 @@ static void time_start(search* s, race_module_vec modules, double* values, diag_
 static bool read_corpus(search* s) {
   race_module_vec modules = {0};
   for (uint32_t i = 0; i < s->t->corpus.paths.count; i++) {
-    struct stat status;
     const char* path = s->t->corpus.paths.items[i];
-    vec_push(
-        s->heap, &modules,
-        (race_module){.path = path, .size = stat(path, &status) ? 0 : (uint64_t)status.st_size});
+    os_status status;
+    os_read_status(path, &status);
+    vec_push(s->heap, &modules, (race_module){.path = path, .size = status.size});
   }
   double* values = heap_zeroed(s->heap, modules.count, sizeof *values);
   time_start(s, modules, values, s->sink);
@@ -421,6 +420,6 @@ bool tune(tuning* t, heap* h, diag_sink* sink) {
   progress_erase(t->bar);
   clear_entrants(s);
   race_close(&s->race);
-  if (!finished) heap_exhausted(h);
+  if (!finished) heap_resume_jump(h);
   return s->succeeded;
 }

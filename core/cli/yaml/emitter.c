@@ -4,11 +4,11 @@
 
 #include <stdio.h>
 #include <string.h>
-#include <strings.h>
 #include <yaml.h>
 
 #include "core/host/support/utf8.h"
 #include "core/host/support/vec.h"
+#include "core/host/platform/strings.h"
 
 #define DIGITS "0123456789"
 
@@ -19,7 +19,6 @@ struct emitter {
   void (*fill)(emitter* e, const void* data);
   const void* data;
   VEC(node_kind) open;
-  bool has_refused;
 };
 
 heap* emitter_heap(const emitter* e) { return e->out->heap; }
@@ -68,8 +67,7 @@ static bool is_utf8(const char* string) {
 static void emit_scalar(emitter* e, const char* string, bool is_quoted) {
   if (!is_utf8(string)) {
     diag_error(e->sink, "A YAML file cannot hold '%s', which is not UTF-8.", string);
-    e->has_refused = true;
-    heap_exhausted(emitter_heap(e));
+    heap_abandon(emitter_heap(e));
   }
   // Double quotes keep a line break on one line, as an escape. Readers disagree on a bare colon.
   is_quoted |= strpbrk(string, "\n:") != NULL;
@@ -86,7 +84,7 @@ static bool could_be_other_type(const char* string) {
                                   "no", "y",    "n",     "on",    "off",   "<<",
                                   "=",  ".inf", "+.inf", "-.inf", ".nan"};
   for (size_t i = 0; i < COUNT_OF(words); i++) {
-    if (!strcasecmp(string, words[i])) return true;
+    if (os_equal_ignoring_case(string, words[i])) return true;
   }
   return strchr(DIGITS "+-.", *string) && !string[strspn(string, DIGITS "abcdefABCDEFxotTZ_.:+- ")];
 }
@@ -110,7 +108,7 @@ static bool is_plain_number(const char* spelling) {
 
 void emit_value(emitter* e, const char* spelling) {
   bool is_typed =
-      !strcasecmp(spelling, "true") || !strcasecmp(spelling, "false") || is_plain_number(spelling);
+      os_equal_ignoring_case(spelling, "true") || os_equal_ignoring_case(spelling, "false") || is_plain_number(spelling);
   emit_scalar(e, spelling, !is_typed && could_be_other_type(spelling));
 }
 
@@ -155,7 +153,7 @@ bool emit_document(text* out, diag_sink* sink, void (*fill)(emitter* e, const vo
   bool finished = heap_guard(out->heap, emit_stream, &e);
   yaml_emitter_delete(&e.yaml);
   vec_free(out->heap, &e.open);
-  if (!finished && !e.has_refused) heap_exhausted(out->heap);
+  if (!finished && !out->heap->was_abandoned) heap_resume_jump(out->heap);
   if (!finished) out->length = start;
   return finished;
 }

@@ -1,11 +1,10 @@
 // See entries.h. Entries are only passes and includes, and overrides become the includes' options.
 #include "core/cli/yaml/entries.h"
 
-#include <limits.h>
-#include <stdlib.h>
 #include <string.h>
 
 #include "core/cli/yaml/write.h"
+#include "core/host/platform/path.h"
 
 static bool is_in_folder(const char* path, const char* folder) {
   size_t length = folder ? strlen(folder) : 0;
@@ -19,9 +18,9 @@ static void emit_plugins_needed(emitter* e, const plugin_set* set) {
   for (uint32_t i = 0; i < set->members.count; i++) {
     const plugin* member = set->members.items[i];
     if (is_in_folder(member->path, set->installed) && !member->extension_count) continue;
-    char path[PATH_MAX];
+    char path[OS_PATH_MAX];
     vec_push(a.heap, &paths,
-             realpath(member->path, path) ? arena_string(&a, path, strlen(path)) : member->path);
+             os_real_path(member->path, path) ? arena_string(&a, path, strlen(path)) : member->path);
   }
   emit_list_entry(e, "plugins", paths);
 }

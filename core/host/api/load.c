@@ -57,10 +57,9 @@ static spvp_outcome load(loading* l, const char* argument, const spvp_load_optio
     diag_error(&l->call.sink, "The flags 0x%x need a newer library than spvpass %s.", unknown_flags,
                spvp_library_version());
   } else if (call_needs(&l->call, result, "pipeline") &&
-             call_needs(&l->call, l->name ? l->name : l->yaml, argument) &&
-             !heap_guard(&h, load_with_defines, l)) {
-    l->lacked_memory = true;
-    diag_error(&l->call.sink, "Out of memory.");
+             call_needs(&l->call, l->name ? l->name : l->yaml, argument)) {
+    heap_guard_reporting(&h, &l->call.sink, load_with_defines, l);
+    l->lacked_memory |= h.has_refused;
   }
   heap_release(&h);
   if (result) *result = (spvp_pipeline*)l->loaded;

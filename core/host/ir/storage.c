@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "core/host/ir/journal.h"
+#include "core/host/platform/strings.h"
 
 enum { ARRAY_COUNT = 7, NODE_ARRAY_COUNT = 4, MOST_ITEMS = 1 << 30 };
 
@@ -144,8 +145,8 @@ void ir_relocate(ir_module* ir) {
     ir_fail_memory(ir);
     return;
   }
-  explicit_bzero(ir->words, ir->slot_count * sizeof *ir->words);
-  explicit_bzero(ir->nodes, ir->view.handle_bound * sizeof *ir->nodes);
+  os_wipe(ir->words, ir->slot_count * sizeof *ir->words);
+  os_wipe(ir->nodes, ir->view.handle_bound * sizeof *ir->nodes);
   ir_free_arrays(ir);
   *ir = moved;
 }

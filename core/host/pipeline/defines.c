@@ -2,12 +2,12 @@
 #include "core/host/pipeline/defines.h"
 
 #include <string.h>
-#include <strings.h>
 
 #include "core/host/grammar/environment.h"
 #include "core/host/pipeline/loaded.h"
 #include "core/host/support/encoding.h"
 #include "core/host/support/suggest.h"
+#include "core/host/platform/strings.h"
 
 #define DIGITS "0123456789"
 
@@ -25,14 +25,14 @@ static const char* canonical(const char* value) {
       {"false", "true"}, {"no", "yes"}, {"n", "y"}, {"off", "on"}, {"0", "1"}};
   for (size_t i = 0; i < COUNT_OF(spellings); i++) {
     for (size_t truth = 0; truth < 2; truth++) {
-      if (!strcasecmp(value, spellings[i][truth])) return spellings[0][truth];
+      if (os_equal_ignoring_case(value, spellings[i][truth])) return spellings[0][truth];
     }
   }
   return value;
 }
 
 bool define_values_match(const char* a, const char* b) {
-  return !strcasecmp(canonical(a), canonical(b));
+  return os_equal_ignoring_case(canonical(a), canonical(b));
 }
 
 // Such names, as `ps4` and `ps5`, are different on purpose.
@@ -79,7 +79,7 @@ static bool report_untested(const pipeline_override* define, const define_use* u
                             diag_sink* sink) {
   const char* key = define->name;
   if (use->target && !strcmp(key, "target-env") &&
-      !(use->target->against && !strcasecmp(use->target->against->name, define->value))) {
+      !(use->target->against && os_equal_ignoring_case(use->target->against->name, define->value))) {
     diag_report(sink, DIAG_ERROR, use->target->place,
                 "This tests the target environment, not a define. Give --target-env %s.",
                 define->value);

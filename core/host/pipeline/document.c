@@ -6,6 +6,7 @@
 
 #include "core/host/support/encoding.h"
 #include "core/host/support/hash_map.h"
+#include "core/host/platform/strings.h"
 
 // A node, and how many it has with aliases expanded.
 typedef struct weighed {
@@ -42,7 +43,7 @@ static const char* syntax_advice(const builder* b) {
   int next = b->parser.error == YAML_SCANNER_ERROR ? *b->parser.buffer.pointer : 0;
   if (next == '\t') return " Indent with spaces, not tabs.";
   if (next == '`') return " Remove the backticks.";
-  return memmem(b->bytes, b->size, "\u00A0", 2) ? lookalike_advice("\u00A0", 2) : "";
+  return os_find_in_bytes(b->bytes, b->size, "\u00A0") ? lookalike_advice("\u00A0", 2) : "";
 }
 
 static void fail_syntax(const builder* b) {

@@ -34,11 +34,13 @@ bool pipeline_fuzz(const pipeline* p, const pipeline_job* job, fuzz_run* fuzzing
                    pipeline_result* result) {
   *result = (pipeline_result){0};
   whole_run w = {p, job, fuzzing, result, false};
-  if (!heap_guard(job->heap, run, &w)) {
-    enter_plugin(job, NULL);
-    diag_error(job->sink, "Out of memory.");
-  }
-  return w.succeeded;
+  heap* h = job->heap;
+  uint32_t errors_before = job->sink->errors;
+  h->assertion_sink = job->checked ? job->sink : NULL;
+  if (!heap_guard_reporting(h, job->sink, run, &w)) enter_plugin(job, NULL);
+  ASSERT_REPORTED(h, w.succeeded, job->sink, errors_before);
+  h->assertion_sink = NULL;
+  return w.succeeded && !h->has_failed_assertion;
 }
 
 bool pipeline_run(const pipeline* p, const pipeline_job* job, pipeline_result* result) {
@@ -61,6 +63,6 @@ static void parse(void* data) {
 
 const module_snapshot* pipeline_parse(const pipeline* p, const pipeline_job* job) {
   parsing s = {p, *job, NULL};
-  if (!heap_guard(job->heap, parse, &s)) diag_error(job->sink, "Out of memory.");
+  heap_guard_reporting(job->heap, job->sink, parse, &s);
   return s.snapshot;
 }

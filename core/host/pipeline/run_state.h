@@ -53,8 +53,8 @@ const module_snapshot* snapshot_of_input(const pipeline* p, const pipeline_job* 
 // Tells the observers that the run begins, and notes how things stand before the first step.
 void begin_steps(runner* r);
 
-// False after reporting that the job was cancelled. Jumps to the heap_guard if the job has lacked
-// memory at any point.
+// False after reporting that the job was cancelled, or once an assertion has failed. Jumps to the
+// heap_guard if the job has lacked memory at any point.
 bool may_go_on(const runner* r);
 
 // Runs a pass, and leaves its transaction open if it changed the module.

@@ -17,6 +17,7 @@ struct module_snapshot {
 
 bool may_go_on(const runner* r) {
   heap_check(r->job->heap);
+  if (r->job->heap->has_failed_assertion) return false;
   if (!cancellation_is_wanted(r->job->cancellation)) return true;
   diag_error(r->job->sink, "Cancelled.");
   return false;
@@ -51,12 +52,20 @@ static bool check_fit_for_passes(runner* r) {
   return false;
 }
 
+static bool has_debug_plugin(const pipeline* p) {
+  for (uint32_t i = 0; i < p->plugins.members.count; i++) {
+    if (p->plugins.members.items[i]->checks_handles) return true;
+  }
+  return false;
+}
+
 static bool read_input(runner* r) {
   const pipeline_job* job = r->job;
   const validate_options* rules = &r->p->settings.validate;
   if (!load_for_target(&r->in, job->heap, job->bytes, job->size, rules, r->p->fuzzes, job->sink))
     return false;
   r->ir = lift_valid(r, &r->in.binary, job->trusts_input);
+  if (r->ir && has_debug_plugin(r->p)) ir_separate_handles_from_literals(r->ir);
   return r->ir != NULL;
 }
 

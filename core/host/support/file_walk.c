@@ -85,7 +85,7 @@ static bool walk_folder(walk w, const char* folder, diag_sink* sink) {
     if (w.error) break;
     bool listed = heap_guard(a->heap, list_folder, &w);
     os_close_listing(w.listing);
-    if (!listed) heap_exhausted(a->heap);
+    if (!listed) heap_resume_jump(a->heap);
   }
   vec_free(a->heap, &w.pending);
   if (w.linked_count > MAX_LINKED_FOLDERS) {

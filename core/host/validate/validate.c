@@ -112,7 +112,7 @@ static void check_spec_operation(validator* v, spvp_inst inst) {
   bool finished = heap_guard(v->ir->heap, check_specialization, &(specialization){v, inst});
   *slot = node->opcode;
   *node = original;
-  if (!finished) heap_exhausted(v->ir->heap);
+  if (!finished) heap_resume_jump(v->ir->heap);
 }
 
 static inline void check_debug_instruction(validator* v, spvp_inst inst) {
