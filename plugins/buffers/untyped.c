@@ -92,7 +92,7 @@ static void expand_copy(converter* c, spvp_inst copy, spvp_type type) {
 // A cooperative matrix's stride counted elements, and will count bytes.
 static void scale_stride(spvp_module* m, spvp_inst access, uint32_t at, spvp_type element) {
   spvp_inst stride = spvp_operand(m, access, at);
-  uint32_t bytes = spvp_width(m, element) / 8 * spvp_lanes(m, element);
+  uint64_t bytes = spvp_layout_of(m, element, SPVP_LAYOUT_SCALAR, NULL).size;
   if (!stride || bytes == 1) return;
   spvp_cursor here = spvp_before(m, access);
   spvp_type type = spvp_type_of(m, stride);

@@ -64,14 +64,16 @@ static bool may_alter(const interface* io, spvp_inst variable) {
   spvp_module* m = io->m;
   uint32_t stages = spvp_get(io->stages_of, variable);
   return spvp_opcode(m, variable) == SpvOpVariable && !spvp_operand(m, variable, 1) &&
-         !(stages & (stages - 1)) && !has_built_ins(m, variable) && !is_captured(m, variable) &&
-         !spvp_matters_unused(m, variable) && !spvp_is_preserved(m, variable);
+         !(stages & (stages - 1)) && !spvp_variable_has(m, variable, SpvDecorationBuiltIn) &&
+         !is_captured(m, variable) && !spvp_matters_unused(m, variable) &&
+         !spvp_is_preserved(m, variable);
 }
 
 void keep_declared_end(const interface* io, spvp_inst input, liveness* live) {
   const spvp_module* m = io->m;
   bool is_fixed = spvp_matters_unused(m, input);
-  if (has_built_ins(m, input) || (!is_fixed && !spvp_is_used(m, input))) return;
+  if (spvp_variable_has(m, input, SpvDecorationBuiltIn) || (!is_fixed && !spvp_is_used(m, input)))
+    return;
   place end = place_of_variable(io, input);
   uint32_t at = end.is_arrayed ? 2 : 1;
   if (end.is_arrayed) end = place_at(io, end, 0);

@@ -27,20 +27,15 @@ enum {
 typedef struct interface {
   spvp_module* m;
   spvp_list variables;
-  uint32_t stages;      // those asked for that the module has
-  spvp_map* stages_of;  // by variable: all the stages that list it
-  spvp_map* sizes;      // by type: its locations, up to LOCATIONS
+  uint32_t stages;        // those asked for that the module has
+  spvp_map* stages_of;    // by variable: all the stages that list it
+  const spvp_map* sizes;  // by type: its locations
 } interface;
 
 interface gather_interface(spvp_module* m, SpvStorageClass storage, uint32_t stages);
 
-// Whether the variable's outermost array is over vertices or primitives, and takes no locations.
-bool is_arrayed(const interface* io, spvp_inst variable);
 // Whether transform feedback records any of it.
 bool is_captured(const spvp_module* m, spvp_inst variable);
-// Whether a geometry shader copies any of it to its output without code.
-bool is_passed_through(const spvp_module* m, spvp_inst variable);
-bool has_built_ins(const spvp_module* m, spvp_inst variable);
 
 // More than any device has. The last one stands for all later ones too.
 enum { LOCATIONS = 1024, ALL_COMPONENTS = 15 };

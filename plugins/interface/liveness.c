@@ -184,7 +184,8 @@ spvp_status report_live_inputs(spvp_module* m) {
   spvp_foreach (io.variables, variable) {
     add_reads(&io, variable, &live);
     // What a geometry shader passes through goes to the next stage without being loaded.
-    if (is_passed_through(m, variable)) make_live(&io, place_of_variable(&io, variable), &live);
+    if (spvp_variable_has(m, variable, SpvDecorationPassthroughNV))
+      make_live(&io, place_of_variable(&io, variable), &live);
     keep_declared_end(&io, variable, &live);
   }
   char text[LONGEST_LIST + 100] = "";

@@ -28,31 +28,13 @@ static uint32_t capped(uint64_t locations) {
   return locations < LOCATIONS ? (uint32_t)locations : LOCATIONS;
 }
 
-// Of a scalar or a vector.
-static uint32_t count_components(const spvp_module* m, spvp_type type) {
-  bool is_wide = spvp_width(m, type) == 64 || spvp_is_pointer(m, type);
-  return spvp_lanes(m, type) * (is_wide ? 2 : 1);
-}
-
 static bool is_repeated(const spvp_module* m, spvp_type type) {
   return spvp_opcode(m, type) != SpvOpTypeStruct && spvp_opcode(m, type) != SpvOpTypeVector &&
          spvp_element_type(m, type, 0);
 }
 
-static uint32_t count_locations(const interface* io, spvp_type type) {
-  const spvp_module* m = io->m;
-  uint64_t count = spvp_element_count(m, type);
-  if (is_repeated(m, type)) {
-    return count ? capped(count * spvp_get(io->sizes, spvp_operand(m, type, 0))) : LOCATIONS;
-  }
-  if (spvp_opcode(m, type) != SpvOpTypeStruct) return (count_components(m, type) + 3) / 4;
-  uint64_t total = 0;
-  for (uint32_t i = 0; i < count; i++) total += spvp_get(io->sizes, spvp_operand(m, type, i));
-  return capped(total);
-}
-
 interface gather_interface(spvp_module* m, SpvStorageClass storage, uint32_t stages) {
-  interface io = {m, .stages_of = spvp_new_map(m), .sizes = spvp_new_map(m)};
+  interface io = {m, .stages_of = spvp_new_map(m), .sizes = spvp_count_locations(m)};
   spvp_foreach_in (m, SPVP_ENTRY_POINTS, entry) {
     if (spvp_opcode(m, entry) != SpvOpEntryPoint) continue;
     uint32_t stage = stage_of(spvp_operand(m, entry, 0));
@@ -63,7 +45,6 @@ interface gather_interface(spvp_module* m, SpvStorageClass storage, uint32_t sta
     }
   }
   spvp_foreach_in (m, SPVP_GLOBALS, inst) {
-    if (spvp_is(m, inst, SPVP_TYPE)) spvp_put(m, io.sizes, inst, count_locations(&io, inst));
     if (spvp_get(io.stages_of, inst) & stages && spvp_operand(m, inst, 0) == (uint32_t)storage) {
       spvp_push(m, &io.variables, inst);
     }
@@ -71,37 +52,9 @@ interface gather_interface(spvp_module* m, SpvStorageClass storage, uint32_t sta
   return io;
 }
 
-// Whether the variable, or the struct inside its arrays, or a member of that, has the decoration.
-static bool has_anywhere(const spvp_module* m, spvp_inst variable, SpvDecoration kind) {
-  spvp_type type = spvp_pointee_of(m, variable);
-  while (is_repeated(m, type)) type = spvp_operand(m, type, 0);
-  spvp_foreach_decoration (m, type, decoration) {
-    if (spvp_decoration_kind(m, decoration) == kind) return true;
-  }
-  return spvp_decoration(m, variable, kind);
-}
-
 bool is_captured(const spvp_module* m, spvp_inst variable) {
   return spvp_operand(m, variable, 0) == SpvStorageClassOutput &&
-         has_anywhere(m, variable, SpvDecorationOffset);
-}
-
-bool is_passed_through(const spvp_module* m, spvp_inst variable) {
-  return has_anywhere(m, variable, SpvDecorationPassthroughNV);
-}
-
-bool has_built_ins(const spvp_module* m, spvp_inst variable) {
-  return has_anywhere(m, variable, SpvDecorationBuiltIn);
-}
-
-bool is_arrayed(const interface* io, spvp_inst variable) {
-  const spvp_module* m = io->m;
-  if (!is_repeated(m, spvp_pointee_of(m, variable))) return false;
-  bool is_input = spvp_operand(m, variable, 0) == SpvStorageClassInput;
-  uint32_t stages = is_input ? CONTROL | EVALUATION | GEOMETRY : CONTROL | MESH;
-  return has_anywhere(m, variable, SpvDecorationPerVertexKHR) ||
-         (spvp_get(io->stages_of, variable) & stages &&
-          !has_anywhere(m, variable, SpvDecorationPatch));
+         spvp_variable_has(m, variable, SpvDecorationOffset);
 }
 
 // Applies the decorations of a variable or of a member.
@@ -120,13 +73,14 @@ place place_of_variable(const interface* io, spvp_inst variable) {
   const spvp_module* m = io->m;
   place p = {.type = spvp_pointee_of(m, variable),
              .built_in = SpvBuiltInMax,
-             .is_arrayed = is_arrayed(io, variable)};
+             .is_arrayed = spvp_is_arrayed(m, variable)};
   locate(m, &p, variable, SPVP_NO_MEMBER);
   // Where locations cannot be counted, the variable may be anywhere.
   spvp_type counted = p.is_arrayed ? spvp_operand(m, p.type, 0) : p.type;
   bool is_known = counted && spvp_get(io->sizes, counted) < LOCATIONS &&
-                  has_anywhere(m, variable, SpvDecorationLocation);
-  if (!is_known && !has_built_ins(m, variable)) p = (place){.built_in = SpvBuiltInMax};
+                  spvp_variable_has(m, variable, SpvDecorationLocation);
+  if (!is_known && !spvp_variable_has(m, variable, SpvDecorationBuiltIn))
+    p = (place){.built_in = SpvBuiltInMax};
   return p;
 }
 
@@ -147,7 +101,7 @@ place place_at(const interface* io, place outer, uint32_t index) {
   if (spvp_opcode(m, outer.type) == SpvOpTypeStruct) {
     for (uint32_t i = 0; i <= index; i++) p = next_member(io, outer.type, i, p);
   } else if (spvp_opcode(m, outer.type) == SpvOpTypeVector) {
-    p.component += index * count_components(m, p.type);
+    p.component += index * spvp_location_components(m, p.type);
   } else {
     p.location = capped(p.location + (uint64_t)index * spvp_get(io->sizes, p.type));
   }
@@ -185,7 +139,7 @@ static void cover(const interface* io, place p, liveness* live, int depth) {
     count = p.is_arrayed || !count ? 1 : capped(count);
     for (uint32_t i = 0; i < count; i++) cover(io, place_at(io, p, i), live, depth - 1);
   } else {
-    for (uint32_t i = p.component; i < p.component + count_components(m, p.type); i++) {
+    for (uint32_t i = p.component; i < p.component + spvp_location_components(m, p.type); i++) {
       uint32_t location = p.location + i / 4;
       live->components[location < LOCATIONS ? location : LOCATIONS - 1] |= (uint8_t)(1 << i % 4);
     }

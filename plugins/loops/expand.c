@@ -229,7 +229,7 @@ void expansion_leave_loop(expansion* e) {
 void loop_expand(loop* l, bool needs_wrapper) {
   expansion e = expansion_begin(l);
   if (needs_wrapper) expansion_wrap(&e);
-  trips_start(l);
+  spvp_seek_first_trip(l->m, l->simulator);
   while (expansion_copy_trip(&e)) continue;
   expansion_finish(&e);
 }

@@ -46,28 +46,6 @@ static bool forks_into_body(const loop* l) {
          !branches_to(m, branch, l->merge) && !branches_to(m, branch, l->continue_target);
 }
 
-static void want(loop* l, spvp_inst value) {
-  if (loop_holds(l, spvp_parent(l->m, value)) && spvp_mark(l->m, l->values, value)) {
-    spvp_push(l->m, &l->words, value);
-  }
-}
-
-static void mark_slice(loop* l) {
-  spvp_module* m = l->m;
-  spvp_clear(l->values);
-  l->words.count = 0;
-  spvp_foreach (l->blocks, block) {
-    spvp_inst end = spvp_last(m, block);
-    if (spvp_opcode(m, end) == SpvOpBranchConditional || spvp_opcode(m, end) == SpvOpSwitch) {
-      want(l, spvp_operand(m, end, 0));
-    }
-  }
-  for (spvp_inst inst; (inst = spvp_pop(m, &l->words));) {
-    if (spvp_is(m, inst, SPVP_READS)) continue;
-    spvp_foreach_reference (m, inst, i) want(l, spvp_operand(m, inst, i));
-  }
-}
-
 static void measure(loop* l, spvp_block block) {
   spvp_module* m = l->m;
   loop_block* row = loop_row(l, block);
@@ -76,9 +54,7 @@ static void measure(loop* l, spvp_block block) {
   spvp_foreach_in (m, block, inst) {
     l->size++;
     row->size += spvp_opcode(m, inst) != SpvOpPhi && inst != merge && spvp_next(m, inst);
-    if (spvp_get(l->values, inst)) spvp_push(m, &l->slice, inst);
   }
-  row->slice_end = l->slice.count;
 }
 
 bool loop_describe(loop* l, spvp_block header) {
@@ -87,7 +63,7 @@ bool loop_describe(loop* l, spvp_block header) {
   l->merge = spvp_merge_block(m, header);
   l->continue_target = spvp_continue_target(m, header);
   l->blocks = spvp_subtree(&l->constructs->nesting, header);
-  l->latch = l->size = l->slice.count = 0;
+  l->latch = l->size = 0;
   if (loop_holds(l, l->merge) || !loop_holds(l, l->continue_target) || forks_into_body(l)) {
     return false;
   }
@@ -100,7 +76,7 @@ bool loop_describe(loop* l, spvp_block header) {
     spvp_block to = spvp_branch_target(m, back, side);
     if (spvp_opcode(m, back) == SpvOpSwitch || (to != header && to != l->merge)) return false;
   }
-  mark_slice(l);
+  spvp_simulate_loop(l->m, l->simulator, l->constructs, header);
   spvp_foreach (l->blocks, block) measure(l, block);
   return !m->failed;
 }

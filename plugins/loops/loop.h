@@ -9,12 +9,8 @@
 typedef enum wrapper { WRAP_NONE, WRAP_SWITCH, WRAP_LOOP } wrapper;
 
 typedef struct loop_block {
-  uint32_t size;       // in instructions, without phis, merge and terminator
-  uint32_t slice_end;  // where its part of the slice ends
-  // In the current trip:
-  spvp_block taken;  // its only successor, if its condition is constant
-  bool runs;
-  bool is_kept;  // its copy is reachable, as only the loop's own exit tests are folded
+  uint32_t size;  // in instructions, without phis, merge and terminator
+  bool is_kept;   // its copy in this trip is reachable, as only the loop's own tests are folded
 } loop_block;
 
 typedef struct loop {
@@ -24,11 +20,10 @@ typedef struct loop {
   spvp_span blocks;    // each after its predecessors, back edges aside
   loop_block* rows;    // by spvp_row
   uint32_t size;       // in instructions
-  spvp_list slice;     // what the branch conditions are computed from, in order
-  spvp_list carried;   // the constants, or 0, of the slice's header phis in the next trip
   spvp_list escaping;  // the values that code after the loop uses
   spvp_list words;
   spvp_map *values, *copies;
+  spvp_simulator* simulator;
 } loop;
 
 typedef struct trip {
@@ -99,9 +94,7 @@ bool loop_find_escaping(loop* l);
 // What a header phi takes on entering the loop, or 0 if that depends on the way in.
 spvp_inst loop_initial_value(const loop* l, spvp_inst phi);
 
-void trips_start(loop* l);
-// Makes the next trip stand for any, by knowing nothing of the header's phis.
-void trips_forget(loop* l);
+// Runs the next trip of `simulator`.
 trip trips_next(loop* l);
 // The same, but quicker, as it leaves out how the trip is copied: `breaks` and the fields after it.
 trip trips_skim(loop* l);

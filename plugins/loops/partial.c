@@ -20,7 +20,7 @@ static plan find_ends(unroller* u) {
   plan p = {0};
   bool repeats = true;
   memset(u->may_end, 0, u->factor);
-  trips_start(&u->l);
+  spvp_seek_first_trip(u->l.m, u->l.simulator);
   while (repeats && p.trips < MOST_SIMULATED_TRIPS) {
     trip t = trips_next(&u->l);
     u->may_end[p.trips % u->factor] |= !trip_is_passed(&t);
@@ -36,8 +36,7 @@ static plan find_ends(unroller* u) {
 }
 
 static void start_trip(loop* l, bool may_end) {
-  trips_start(l);
-  if (may_end) trips_forget(l);
+  (may_end ? spvp_seek_any_trip : spvp_seek_first_trip)(l->m, l->simulator);
 }
 
 static void expand_partly(unroller* u) {

@@ -40,27 +40,28 @@ static void list_branches(peeler* p) {
   }
 }
 
-static void observe(history* h, const loop_block* row, uint32_t trip_number) {
-  if (!row->runs) return;
-  if (!h->first_way) h->first_way = row->taken;
-  if (!row->taken || (h->second_way && row->taken != h->second_way)) {
+static void observe(history* h, const spvp_simulator* simulator, uint32_t trip_number) {
+  if (!spvp_trip_runs(simulator, h->block)) return;
+  spvp_block taken = spvp_trip_target(simulator, h->block);
+  if (!h->first_way) h->first_way = taken;
+  if (!taken || (h->second_way && taken != h->second_way)) {
     h->is_irregular = true;
-  } else if (row->taken == h->first_way) {
+  } else if (taken == h->first_way) {
     h->first_trips = trip_number + 1;
   } else if (!h->second_way) {
-    h->second_way = row->taken;
+    h->second_way = taken;
     h->turn = trip_number;
   }
 }
 
 // False unless the loop ends after a known number of trips, with a regular branch.
 static bool simulate(peeler* p) {
-  trips_start(&p->l);
+  spvp_seek_first_trip(p->l.m, p->l.simulator);
   for (p->trips = p->passed_trips = 0; p->trips < MOST_SIMULATED_TRIPS;) {
     trip t = trips_next(&p->l);
     bool has_hope = false;
     for (history* h = p->branches; h < p->branches + p->branch_count; h++) {
-      observe(h, loop_row(&p->l, h->block), p->trips);
+      observe(h, p->l.simulator, p->trips);
       has_hope |= !h->is_irregular;
     }
     p->passed_trips += p->passed_trips == p->trips && trip_is_passed(&t);
@@ -86,7 +87,7 @@ static cut choose_cut(const peeler* p) {
 }
 
 static void skip_trips(loop* l, uint32_t count) {
-  trips_start(l);
+  spvp_seek_first_trip(l->m, l->simulator);
   for (uint32_t i = 0; i < count; i++) trips_next(l);
 }
 
@@ -107,7 +108,7 @@ static void copy_remaining_loop(expansion* e, const cut* c) {
 static void peel_first(loop* l, const cut* c, const plan* peeled) {
   expansion e = expansion_begin(l);
   if (peeled->breaks && spvp_is_structured(l->m)) expansion_wrap(&e);
-  trips_start(l);
+  spvp_seek_first_trip(l->m, l->simulator);
   for (uint32_t i = 0; i < c->count; i++) expansion_copy_trip(&e);
   copy_remaining_loop(&e, c);
   expansion_leave_loop(&e);
@@ -142,9 +143,8 @@ static void count_trips(expansion* e, uint32_t trips) {
 static void carry_constants(expansion* e) {
   loop* l = e->l;
   uint32_t index = 0;
-  uint32_t known = 0;
   spvp_foreach_phi (e->m, l->header, phi) {
-    spvp_inst constant = spvp_at(&l->slice, known) == phi ? spvp_at(&l->carried, known++) : 0;
+    spvp_inst constant = spvp_carried_constant(e->m, l->simulator, phi);
     if (constant && index < e->incoming.count) e->incoming.items[index] = constant;
     index++;
   }

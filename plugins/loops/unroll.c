@@ -85,7 +85,7 @@ static bool is_candidate(const loop* l, spvp_block block) {
 static verdict count_trips(unroller* u, plan* p, bool may_grow) {
   loop* l = &u->l;
   uint32_t blind = 0;
-  trips_start(l);
+  spvp_seek_first_trip(l->m, l->simulator);
   for (bool repeats = true; repeats;) {
     trip t = trips_skim(l);
     repeats = t.repeats;
@@ -93,7 +93,7 @@ static verdict count_trips(unroller* u, plan* p, bool may_grow) {
     plan_add(p, &t);
     if (blind > (may_grow && t.decides ? PATIENCE : SHORT_PATIENCE)) return NOT_WANTED;
     if (!may_grow && (p->work > l->size || p->trips > PATIENCE)) return NOT_WANTED;
-    uint64_t whole_trips = p->trips - !loop_row(l, l->continue_target)->runs;
+    uint64_t whole_trips = p->trips - !spvp_trip_runs(l->simulator, l->continue_target);
     if (whole_trips > u->max_trips) return blind ? NOT_WANTED : TOO_MANY_TRIPS;
     if (p->trips * l->size > u->budget) return blind ? NOT_WANTED : TOO_LARGE;
   }
@@ -104,7 +104,7 @@ static verdict make_plan(unroller* u, plan* p, bool may_grow) {
   plan outline = {0};
   verdict v = count_trips(u, &outline, may_grow);
   if (v != UNROLL) return v;
-  for (trips_start(&u->l); p->trips < outline.trips;) {
+  for (spvp_seek_first_trip(u->l.m, u->l.simulator); p->trips < outline.trips;) {
     trip t = trips_next(&u->l);
     plan_add(p, &t);
   }

@@ -101,11 +101,10 @@ static bool rewrite(loop* l, spvp_block header) {
   if (!loop_describe(l, header)) return false;
   u->is_convergent = may_involve_others(l);
   // This finds the blocks that earlier unswitching has left unable to run.
-  trips_start(l);
-  trips_forget(l);
+  spvp_seek_any_trip(l->m, l->simulator);
   trips_next(l);
   spvp_foreach (l->blocks, block) {
-    if (!loop_row(l, block)->runs || !is_worth_hoisting(u, block)) continue;
+    if (!spvp_trip_runs(l->simulator, block) || !is_worth_hoisting(u, block)) continue;
     if (!loop_find_escaping(l)) return false;
     u->budget -= growth(u);
     hoist(u, spvp_last(l->m, block));

@@ -11,3 +11,15 @@ host_test(
     srcs = ["evaluate_test.cc"],
     deps = ["//tests/ir:fixture"],
 )
+
+host_test(
+    name = "layout_test",
+    srcs = ["layout_test.cc"],
+    deps = ["//tests/ir:fixture"],
+)
+
+host_test(
+    name = "trips_test",
+    srcs = ["trips_test.cc"],
+    deps = ["//tests/ir:fixture"],
+)

@@ -4,7 +4,6 @@
 #include <math.h>
 
 #include "core/cli/metrics/estimates.h"
-#include "core/host/analysis/analysis.h"
 
 #define NO_CLASS BUILT_IN_METRIC_COUNT
 
@@ -91,23 +90,31 @@ static uint32_t weight_of(const ir_module* ir, spvp_inst inst) {
   }
 }
 
+static double estimate_trips(spvp_module* m, spvp_simulator* simulator, spvp_block header) {
+  enum { GUESSED_TRIPS = 8, MAX_TRIPS = 1024 };
+  uint32_t trips = spvp_count_trips(m, simulator, header, MAX_TRIPS);
+  return trips == SPVP_UNKNOWN_TRIPS ? GUESSED_TRIPS : fmax(trips, 1);
+}
+
 // How often a function runs, and along how many chains of calls: its copies, if all were inlined.
 typedef struct frequency {
   double runs, copies;
 } frequency;
 
 // Also passes the frequency on to the callees, by their rows.
-static double function_cost(ir_module* ir, spvp_function function, frequency* frequencies) {
-  const spvp_module* m = &ir->view;
+static double function_cost(ir_module* ir, spvp_simulator* simulator, spvp_function function,
+                            frequency* frequencies) {
+  spvp_module* m = &ir->view;
   frequency own = frequencies[ir_row(ir, function)];
-  const spvp_loops* loops = analysis_loops(ir, function);
+  const spvp_loops* loops = spvp_get_loops(m, function);
   const spvp_rows* rows = &loops->nesting.rows;
-  double* runs = ARENA_RAW(&ir->scratch, double, rows->count);
+  double* runs = spvp_alloc(m, double, rows->count);
+  if (!runs) return 0;
   runs[0] = own.runs;
   double total = 0;
   spvp_foreach (loops->nesting.preorder, block) {
     double times = runs[spvp_row(rows, spvp_tree_parent(&loops->nesting, block))];
-    if (spvp_loop_of(loops, block) == block) times *= estimate_trips(ir, loops, block);
+    if (spvp_loop_of(loops, block) == block) times *= estimate_trips(m, simulator, block);
     times = runs[spvp_row(rows, block)] = fmin(times, MAX_RUNS * fmin(own.copies, MAX_COPIES));
     spvp_foreach_in (m, block, inst) {
       total += times * weight_of(ir, inst);
@@ -126,10 +133,12 @@ static bool is_root(const spvp_module* m, spvp_function function) {
   return spvp_is(m, function, SPVP_EXPORTED);
 }
 
-double estimate_cost(ir_module* ir) {
-  const spvp_call_graph* calls = analysis_call_graph(ir);
-  arena mark = ir->scratch;
-  frequency* frequencies = ARENA_NEW(&ir->scratch, frequency, ir->functions.count);
+double estimate_cost(spvp_module* m) {
+  ir_module* ir = ir_of(m);
+  const spvp_call_graph* calls = spvp_get_call_graph(m);
+  spvp_simulator* simulator = spvp_new_simulator(m);
+  frequency* frequencies = spvp_alloc(m, frequency, ir->functions.count);
+  if (!frequencies) return 0;
   double total = 0;
   // Callers come first, so a recursive call adds nothing.
   for (uint32_t i = calls->order.count; i--;) {
@@ -137,8 +146,8 @@ double estimate_cost(ir_module* ir) {
     frequency* own = &frequencies[ir_row(ir, function)];
     if (is_root(&ir->view, function)) *own = (frequency){own->runs + 1, own->copies + 1};
     if (own->runs > 0 && spvp_entry_block(&ir->view, function))
-      total += function_cost(ir, function, frequencies);
+      total += function_cost(ir, simulator, function, frequencies);
   }
-  arena_rewind(&ir->scratch, mark);
+
   return total;
 }

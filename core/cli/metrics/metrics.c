@@ -143,8 +143,12 @@ bool metrics_measure(measurement* m, const metric* metrics, uint32_t count, doub
       if (!has_classes) count_classes(m->ir, classes);
       has_classes = true;
       values[i] = classes[which];
-    } else if (which < BUILT_IN_METRIC_COUNT) {
-      values[i] = which == METRIC_COST ? estimate_cost(m->ir) : estimate_live_values(m->ir);
+    } else if (which == METRIC_COST) {
+      const spvp_metric cost = {.name = metrics[i].name, .measure = estimate_cost};
+      invocation call = {.plugin = "spvpass", .sink = m->sink, .failure_severity = DIAG_ERROR};
+      if (!invoke_metric(m->ir, &cost, &call, &values[i])) return false;
+    } else if (which == METRIC_LIVE_VALUES) {
+      values[i] = estimate_live_values(m->ir);
     } else if (!ask_plugin(m, &metrics[i], &values[i])) {
       return false;
     }

@@ -1,14 +1,6 @@
 // Which variables have an effect although no code uses them.
+#include "core/host/analysis/locations.h"
 #include "core/host/analysis/semantics.h"
-
-// Whether the variable, or a member of the block that it holds, has the decoration.
-static bool has_anywhere(const spvp_module* m, spvp_inst variable, SpvDecoration kind) {
-  spvp_type block = spvp_without_arrays(m, spvp_data_type(m, variable));
-  spvp_foreach_decoration (m, block, decoration) {
-    if (spvp_decoration_kind(m, decoration) == kind) return true;
-  }
-  return spvp_decoration(m, variable, kind);
-}
 
 static bool is_initialised(const spvp_module* m, spvp_inst variable) {
   return spvp_operand(m, variable, spvp_opcode(m, variable) == SpvOpVariable ? 1 : 2);
@@ -20,14 +12,15 @@ bool analysis_matters_unused(const spvp_module* m, spvp_inst variable) {
     case SpvStorageClassInput:
       // A passthrough geometry shader copies such an input to its output without reading it.
       return spvp_turns_on_sample_shading(m, variable) ||
-             has_anywhere(m, variable, SpvDecorationPassthroughNV);
+             analysis_variable_has(m, variable, SpvDecorationPassthroughNV);
     case SpvStorageClassOutput:
       // The stride of a transform feedback buffer may be stated on any of its outputs.
-      return is_initialised(m, variable) || has_anywhere(m, variable, SpvDecorationXfbStride) ||
-             has_anywhere(m, variable, SpvDecorationOffset);
+      return is_initialised(m, variable) ||
+             analysis_variable_has(m, variable, SpvDecorationXfbStride) ||
+             analysis_variable_has(m, variable, SpvDecorationOffset);
     case SpvStorageClassWorkgroup:
       // All workgroup blocks are views of one memory, so the initialiser of one clears the others.
-      return is_initialised(m, variable) && has_anywhere(m, variable, SpvDecorationBlock);
+      return is_initialised(m, variable) && analysis_variable_has(m, variable, SpvDecorationBlock);
     case SpvStorageClassNodePayloadAMDX:
       // It declares what the node of an execution graph receives.
       return true;

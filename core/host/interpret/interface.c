@@ -1,5 +1,6 @@
 // Fills Input variables and collects Output variables, by location and component or by built-in, so
 // that it does not matter how a module groups them.
+#include "core/host/analysis/locations.h"
 #include "core/host/interpret/machine.h"
 
 // Walks the scalars of a variable.
@@ -52,8 +53,8 @@ static bool advance(machine* x, cursor* c) {
   if (c->index && c->where.kind == PLACE_BUILT_IN) {
     c->where.offset++;
   } else if (c->index) {
-    c->where.offset += form_size(layout_of(x, c->leaf.type)->form) > 4 ? 2 : 1;
-    if (c->where.offset >= 4 || starts_vector(x, c->type, c->index)) {
+    c->where.offset += locations_components(x->m, c->leaf.type);
+    if (c->where.offset >= COMPONENTS_PER_LOCATION || starts_vector(x, c->type, c->index)) {
       c->where.number++;
       c->where.offset = c->component;
     }

@@ -1,9 +1,15 @@
 // How a type flattens into scalars and lies in memory: as decorated, or else as OpenCL lays it out.
+#include "core/host/analysis/layout.h"
 #include "core/host/interpret/machine.h"
 
-static uint64_t align_up(uint64_t offset, uint32_t alignment) {
-  return alignment ? (offset + alignment - 1) / alignment * alignment : offset;
+// Where decorations say nothing, a shader's own memory is packed as tightly as Vulkan allows.
+static spvp_layout_rule rule_of(const machine* x) {
+  bool is_opencl =
+      spvp_operand(x->m, spvp_first(x->m, SPVP_MEMORY_MODEL), 1) == SpvMemoryModelOpenCL;
+  return is_opencl ? SPVP_LAYOUT_OPENCL : SPVP_LAYOUT_SCALAR;
 }
+
+static spvp_layout room_of(layout l) { return (spvp_layout){l.size, l.size, l.alignment, false}; }
 
 static uint32_t capped(uint64_t scalars) { return scalars > MAX_SCALARS ? UNUSABLE : scalars; }
 
@@ -25,22 +31,23 @@ static layout number_layout(const spvp_module* m, spvp_type type) {
   return single(is_float ? width | FORM_FLOAT : width);
 }
 
-static layout repeated(layout element, uint64_t length, uint64_t stride) {
-  return (layout){.size = length * stride,
+static layout repeated(layout element, uint64_t length, uint64_t stride, spvp_layout room) {
+  return (layout){.size = room.padded_size,
                   .stride = stride,
                   .length = length,
                   .scalars = length ? capped(capped(length) * (uint64_t)element.scalars) : UNUSABLE,
-                  .alignment = element.alignment};
+                  .alignment = room.alignment};
 }
 
 static layout vector_layout(const machine* x, spvp_type type) {
   const spvp_module* m = x->m;
-  layout element = element_layout(x, spvp_operand(m, type, 0));
-  layout l = repeated(element, spvp_operand(m, type, 1), element.size);
+  layout element = element_layout(x, spvp_element_type(m, type, 0));
+  uint32_t length = spvp_element_count(m, type);
+  spvp_layout room = spvp_opcode(m, type) == SpvOpTypeMatrix
+                         ? layout_of_array(room_of(element), length, element.size, rule_of(x))
+                         : layout_of_vector((uint32_t)element.size, length, rule_of(x));
+  layout l = repeated(element, length, element.size, room);
   l.form = element.form;
-  if (spvp_operand(m, spvp_first(m, SPVP_MEMORY_MODEL), 1) == SpvMemoryModelOpenCL) {
-    l.alignment = l.size = l.length == 3 ? 4 * l.stride : l.size;
-  }
   return l;
 }
 
@@ -48,7 +55,7 @@ static layout array_layout(machine* x, spvp_type type) {
   const spvp_module* m = x->m;
   spvp_type inner = spvp_operand(m, type, 0);
   layout element = element_layout(x, inner);
-  spvp_inst stride = spvp_decoration(m, type, SpvDecorationArrayStride);
+  uint64_t stride = spvp_decoration_value(m, spvp_decoration(m, type, SpvDecorationArrayStride));
   bool holds_blocks = spvp_decoration(m, inner, SpvDecorationBlock) ||
                       spvp_decoration(m, inner, SpvDecorationBufferBlock);
   uint64_t length = 0;
@@ -59,57 +66,52 @@ static layout array_layout(machine* x, spvp_type type) {
       machine_stop(x, STOP_UNDEFINED, "has an array of an impossible length");
     }
   }
-  if (stride) return repeated(element, length, spvp_decoration_value(m, stride));
-  return repeated(element, length, holds_blocks ? DESCRIPTOR_STRIDE : element.size);
+  spvp_layout each = room_of(element);
+  if (!stride) stride = holds_blocks ? DESCRIPTOR_STRIDE : layout_natural_stride(each, rule_of(x));
+  return repeated(element, length, stride, layout_of_array(each, length, stride, rule_of(x)));
 }
 
-// Returns whether the members have offsets.
-static bool read_member_decorations(machine* x, spvp_type type, layout* l) {
+// Transform feedback gives offsets to only some members, which then say nothing about memory.
+static const member_placement* placements_of(machine* x, spvp_type type) {
+  uint32_t count = spvp_operand_count(x->m, type);
+  member_placement* placements = ARENA_NEW(&x->arena, member_placement, count + 1);
+  layout_read_placements(x->m, type, placements);
   bool has_offsets = false;
-  spvp_foreach_decoration (x->m, type, decoration) {
-    uint32_t index = spvp_decoration_member(x->m, decoration);
-    uint32_t number = spvp_decoration_value(x->m, decoration);
-    if (index >= l->length) continue;
-    SpvDecoration kind = spvp_decoration_kind(x->m, decoration);
-    if (kind == SpvDecorationRowMajor) l->members[index].matrix |= ROW_MAJOR;
-    if (kind == SpvDecorationMatrixStride) {
-      if (number >= ROW_MAJOR) machine_refuse(x);
-      l->members[index].matrix |= number;
-    }
-    if (kind == SpvDecorationOffset) {
-      l->members[index].offset = number;
-      has_offsets = true;
-    }
+  uint32_t at_zero = 0;
+  for (uint32_t i = 0; i < count; i++) {
+    if (placements[i].matrix_stride >= ROW_MAJOR) machine_refuse(x);
+    has_offsets |= placements[i].has_offset;
+    at_zero += !placements[i].offset;
   }
-  return has_offsets;
+  for (uint32_t i = 0; i < count; i++) {
+    placements[i].has_offset = has_offsets && at_zero <= 1;
+    if (!placements[i].has_offset) placements[i].matrix_stride = 0;
+  }
+  return placements;
 }
 
 static layout struct_layout(machine* x, spvp_type type) {
   const spvp_module* m = x->m;
-  layout l = {.length = spvp_operand_count(m, type), .alignment = 1};
+  layout l = {.length = spvp_operand_count(m, type)};
   l.members = ARENA_NEW(&x->arena, member, l.length + 1);
-  // Transform feedback gives offsets to only some members, the last of which may have none.
-  bool has_offsets = read_member_decorations(x, type, &l);
-  uint32_t at_zero = 0;
-  for (uint32_t i = 0; i < l.length; i++) at_zero += !l.members[i].offset;
-  has_offsets &= at_zero <= 1;
+  const member_placement* placements = placements_of(x, type);
   bool is_packed = spvp_decoration(m, type, SpvDecorationCPacked);
+  spvp_layout whole = LAYOUT_EMPTY_STRUCT;
   for (uint32_t i = 0; i < l.length; i++) {
     spvp_type inner = spvp_operand(m, type, i);
     layout element = element_layout(x, inner);
-    member* at = &l.members[i];
-    if (!has_offsets || at->matrix == ROW_MAJOR) at->matrix = 0;
-    if (!has_offsets) at->offset = align_up(l.size, is_packed ? 1 : element.alignment);
-    if (at->matrix && spvp_opcode(m, inner) == SpvOpTypeMatrix) {
-      uint64_t lines = at->matrix & ROW_MAJOR ? element.scalars / element.length : element.length;
-      element.size = lines * (at->matrix & ~ROW_MAJOR);
-    }
-    at->first = l.scalars;
+    member_placement at = placements[i];
+    uint16_t matrix = at.matrix_stride ? at.matrix_stride | (at.is_row_major ? ROW_MAJOR : 0) : 0;
+    spvp_layout room = matrix && spvp_opcode(m, inner) == SpvOpTypeMatrix
+                           ? layout_of_matrix(m, inner, at, rule_of(x))
+                           : room_of(element);
+    if (is_packed) room.alignment = 1;
+    l.members[i] = (member){layout_add_member(&whole, room, at), l.scalars, matrix};
     l.scalars = capped((uint64_t)l.scalars + element.scalars);
-    if (at->offset + element.size > l.size) l.size = at->offset + element.size;
-    if (!is_packed && element.alignment > l.alignment) l.alignment = element.alignment;
   }
-  l.size = align_up(l.size, l.alignment);
+  layout_finish_struct(&whole, rule_of(x));
+  l.size = whole.padded_size;
+  l.alignment = whole.alignment;
   return l;
 }
 

@@ -2,8 +2,11 @@
 #include <string.h>
 
 #include "core/host/analysis/analysis.h"
+#include "core/host/analysis/layout.h"
+#include "core/host/analysis/locations.h"
 #include "core/host/analysis/semantics.h"
 #include "core/host/analysis/signedness.h"
+#include "core/host/analysis/trips.h"
 #include "core/host/codec/literal.h"
 #include "core/host/ir/edit.h"
 #include "core/host/ir/storage.h"
@@ -255,4 +258,15 @@ const spvp_host host_table = {
     .may_be_poison = may_be_poison,
     .may_pass_phi = may_pass_phi,
     .signs_agree = analysis_signs_agree,
+    .layout_of = layout_of_type,
+    .count_locations = locations_of_all_types,
+    .location_components = locations_components,
+    .is_arrayed = locations_variable_is_arrayed,
+    .variable_has = analysis_variable_has,
+    .new_simulator = trips_new_simulator,
+    .count_trips = trips_count,
+    .simulate_loop = trips_simulate_loop,
+    .seek_trip = trips_seek,
+    .run_trip = trips_run,
+    .carried_constant = trips_carried_constant,
 };

@@ -27,8 +27,13 @@ typedef enum spvp_stability {
   SPVP_UNSTABLE,   // anything at any time: it is volatile or coherent
 } spvp_stability;
 
+struct spvp_constructs;
+struct spvp_layout;
 struct spvp_list;
 struct spvp_map;
+struct spvp_member_layout;
+struct spvp_simulator;
+struct spvp_trip;
 struct spvp_value;
 
 typedef struct spvp_host {
@@ -97,6 +102,23 @@ typedef struct spvp_host {
   bool (*may_be_poison)(const spvp_module* m, spvp_inst value);
   bool (*may_pass_phi)(const spvp_module* m, spvp_inst value);
   bool (*signs_agree)(const spvp_module* m, SpvOp opcode, spvp_type type, spvp_span words);
+  // layout.h
+  void (*layout_of)(spvp_module* m, spvp_type type, uint32_t rule, struct spvp_layout* layout,
+                    struct spvp_member_layout* members);
+  const struct spvp_map* (*count_locations)(spvp_module* m);
+  uint32_t (*location_components)(const spvp_module* m, spvp_type type);
+  bool (*is_arrayed)(const spvp_module* m, spvp_inst variable);
+  bool (*variable_has)(const spvp_module* m, spvp_inst variable, SpvDecoration kind);
+  // trips.h
+  struct spvp_simulator* (*new_simulator)(spvp_module* m);
+  uint32_t (*count_trips)(spvp_module* m, struct spvp_simulator* simulator, spvp_block header,
+                          uint32_t limit);
+  void (*simulate_loop)(spvp_module* m, struct spvp_simulator* simulator,
+                        const struct spvp_constructs* constructs, spvp_block header);
+  void (*seek_trip)(spvp_module* m, struct spvp_simulator* simulator, bool is_first);
+  void (*run_trip)(spvp_module* m, struct spvp_simulator* simulator, struct spvp_trip* trip);
+  spvp_inst (*carried_constant)(spvp_module* m, const struct spvp_simulator* simulator,
+                                spvp_inst phi);
 } spvp_host;
 
 // A span of the listed words, valid to the end of the statement.

@@ -14,11 +14,13 @@
 #include <spvpass/fuzz.h>
 #include <spvpass/fuzz_sites.h>
 #include <spvpass/grammar.h>
+#include <spvpass/layout.h>
 #include <spvpass/memory.h>
 #include <spvpass/module.h>
 #include <spvpass/plugin.h>
 #include <spvpass/semantics.h>
 #include <spvpass/splitting.h>
+#include <spvpass/trips.h>
 #include <spvpass/types.h>
 #include <spvpass/unreachable.h>
 

@@ -2,14 +2,12 @@
 // Assignment". Each struct is measured once for each rule, however often it is used.
 #include <stdlib.h>
 
+#include "core/host/analysis/layout.h"
 #include "core/host/validate/declarations/declarations.h"
 
 #define LAYOUT_DECORATIONS                                                 \
   (WITH_ANY_BLOCK | WITH(Offset) | WITH(OffsetIdEXT) | WITH(ArrayStride) | \
    WITH(ArrayStrideIdEXT) | WITH(MatrixStride) | WITH(RowMajor) | WITH(ColMajor))
-
-// Sizes saturate here, beyond any 32-bit offset.
-#define SIZE_LIMIT (UINT64_C(1) << 32)
 
 static const char layout_rule_id[] = "block-layout";
 static const char* const rule_names[] = {"scalar", "base (std430)", "extended (std140)"};
@@ -17,7 +15,7 @@ static const extent broken = {0, 0, 0};
 
 // Where a type is being laid out.
 typedef struct placement {
-  layout_rule rule;
+  spvp_layout_rule rule;
   spvp_inst owner;  // a struct, or an instruction that accesses the type
   uint32_t member;
   const decorations* decorations;  // the member's, or NULL
@@ -25,12 +23,6 @@ typedef struct placement {
 
 static const char* describe(validator* v, const placement* at) {
   return at->decorations ? arena_format(&v->memory, "member %u", at->member) : "the data";
-}
-
-static uint64_t saturate(uint64_t size) { return size < SIZE_LIMIT ? size : SIZE_LIMIT; }
-
-static uint64_t round_up(uint64_t size, uint32_t alignment) {
-  return (size + alignment - 1) / alignment * alignment;
 }
 
 static uint32_t greatest_common_divisor(uint32_t a, uint32_t b) {
@@ -48,10 +40,6 @@ static uint16_t shift_phases(uint16_t phases, uint32_t by) {
   return (uint16_t)(wide | wide >> 16);
 }
 
-static uint32_t aggregate_alignment(uint32_t of_parts, layout_rule rule) {
-  return rule == LAYOUT_EXTENDED && of_parts < 16 ? 16 : of_parts;
-}
-
 // Leaves
 
 // Its size is unknown, and so 0, unless an option gives it or it is a bindless handle.
@@ -66,18 +54,15 @@ static extent descriptor_extent(const validator* v, spvp_type type, descriptor_l
   return (extent){given.size, given.alignment ? given.alignment : 1, 0};
 }
 
+static extent extent_from(spvp_layout layout) { return (extent){layout.size, layout.alignment, 0}; }
+
+// A type that has no size, such as a boolean, is reported elsewhere, and takes one byte here.
 static uint32_t scalar_size(const spvp_module* m, spvp_type type) {
-  if (spvp_is_pointer(m, type)) return 8;
-  uint32_t bytes = spvp_width(m, type) / 8;
+  uint32_t bytes = layout_scalar_size(m, type);
   return bytes ? bytes : 1;
 }
 
-static extent vector_extent(uint32_t scalar, uint32_t lanes, layout_rule rule) {
-  uint32_t multiple = rule == LAYOUT_SCALAR || lanes < 2 ? 1 : lanes == 2 ? 2 : 4;
-  return (extent){saturate((uint64_t)scalar * lanes), scalar * multiple, 0};
-}
-
-static bool check_matrix_stride(validator* v, const placement* at, extent line) {
+static bool check_matrix_stride(validator* v, const placement* at, spvp_layout line) {
   const decorations* d = at->decorations;
   CHECK(v, at->owner, d->kinds & (WITH(RowMajor) | WITH(ColMajor)), layout_rule_id,
         "member %u holds a matrix, so it needs RowMajor or ColMajor", at->member);
@@ -92,17 +77,12 @@ static bool check_matrix_stride(validator* v, const placement* at, extent line) 
 }
 
 static extent matrix_extent(validator* v, spvp_type type, const placement* at) {
-  const spvp_module* m = v->m;
-  spvp_type column = spvp_operand(m, type, 0);
-  uint32_t columns = spvp_operand(m, type, 1), rows = spvp_lanes(m, column);
-  bool by_rows = at->decorations && at->decorations->kinds & WITH(RowMajor);
-  extent line = vector_extent(scalar_size(m, column), by_rows ? columns : rows, at->rule);
-  line.alignment = aggregate_alignment(line.alignment, at->rule);
-  if (!at->decorations) return (extent){0, line.alignment, 0};
+  bool is_row_major = at->decorations && at->decorations->kinds & WITH(RowMajor);
+  spvp_layout line = layout_of_matrix_line(v->m, type, is_row_major, at->rule);
+  if (!at->decorations || !line.alignment) return (extent){0, line.alignment, 0};
   if (!check_matrix_stride(v, at, line)) return broken;
-  uint64_t stride = at->decorations->stride;
-  line.size = saturate(by_rows ? (rows - 1) * stride + line.size : columns * stride);
-  return line;
+  member_placement given = {.matrix_stride = at->decorations->stride, .is_row_major = is_row_major};
+  return extent_from(layout_of_matrix(v->m, type, given, at->rule));
 }
 
 static extent element_extent(validator* v, spvp_type type, const placement* at) {
@@ -118,13 +98,14 @@ static extent element_extent(validator* v, spvp_type type, const placement* at) 
                    "%s is a vector of specialised length, which has no layout", describe(v, at))) {
         return broken;
       }
-      return vector_extent(scalar_size(m, spvp_operand(m, type, 0)), lanes_of(m, type), at->rule);
+      return extent_from(
+          layout_of_vector(scalar_size(m, spvp_operand(m, type, 0)), lanes_of(m, type), at->rule));
     default:
       break;
   }
   const descriptor_layout* given = descriptor_layout_of(v, type);
   return given ? descriptor_extent(v, type, *given)
-               : vector_extent(scalar_size(m, type), 1, at->rule);
+               : extent_from(layout_of_vector(scalar_size(m, type), 1, at->rule));
 }
 
 // Arrays
@@ -144,7 +125,9 @@ static void measure_nest(validator* v, spvp_type type, declaration* d) {
     int64_t room = (int64_t)stride - (int64_t)nest.span;
     if (!nest.unsized && room < nest.room) nest.room = room;
     nest.divisor = greatest_common_divisor(nest.divisor, stride);
-    if (is_sized) nest.span = saturate(nest.span + saturate((saturate(length) - 1) * stride));
+    // The last element starts where an array of empty elements ends.
+    nest.span =
+        layout_of_array((spvp_layout){.size = nest.span}, length, stride, SPVP_LAYOUT_SCALAR).size;
     uint16_t inner = nest.phases;
     for (uint32_t i = 1; i < length && i < 16; i++) nest.phases |= shift_phases(inner, i * stride);
   }
@@ -171,9 +154,9 @@ static extent extent_of(validator* v, spvp_type type, const placement* at) {
   const array_nest* nest = &declaration_of(v, type)->nest;
   extent element = element_extent(v, nest->element, at);
   if (!element.alignment) return broken;
-  element.alignment = aggregate_alignment(element.alignment, at->rule);
+  element.alignment = layout_aggregate_alignment(element.alignment, at->rule);
   if (!check_strides(v, nest, element, at)) return broken;
-  extent array = {saturate(nest->span + (nest->unsized ? 0 : element.size)), element.alignment, 0};
+  extent array = {nest->span + (nest->unsized ? 0 : element.size), element.alignment, 0};
   for (uint32_t rest = element.straddles ? nest->phases : 0; rest; rest &= rest - 1) {
     array.straddles |= shift_phases(element.straddles, 16 - __builtin_ctz(rest));
   }
@@ -186,8 +169,15 @@ static bool is_relaxed(const validator* v) {
   return v->options->relax_block_layout || v->env->family_version >= SPIRV_VERSION(1, 1);
 }
 
-// Checks a member and adds it to its struct, whose members so far end, with padding, at `*end`.
-static bool place_member(validator* v, const placement* at, extent* whole, uint64_t* end) {
+// The members of a struct that have been checked so far.
+typedef struct placed_members {
+  spvp_layout layout;
+  uint64_t end;  // with the padding in which no other member may start
+  uint16_t straddles;
+} placed_members;
+
+// Checks a member and adds it to its struct.
+static bool place_member(validator* v, const placement* at, placed_members* whole) {
   const spvp_module* m = v->m;
   spvp_type type = spvp_operand(m, at->owner, at->member);
   CHECK(v, at->owner, at->decorations->kinds & (WITH(Offset) | WITH(OffsetIdEXT)), layout_rule_id,
@@ -196,25 +186,27 @@ static bool place_member(validator* v, const placement* at, extent* whole, uint6
   if (offset == LAYOUT_UNKNOWN && at->decorations->kinds & WITH(OffsetIdEXT)) return true;
   extent part = extent_of(v, type, at);
   if (!part.alignment) return false;
-  if (component_type(m, type) != type && at->rule != LAYOUT_SCALAR && is_relaxed(v)) {
+  if (component_type(m, type) != type && at->rule != SPVP_LAYOUT_SCALAR && is_relaxed(v)) {
     part.alignment = scalar_size(m, component_type(m, type));
     part.straddles = part.size >= 16 ? 0xFFFE : (uint16_t)(0xFFFFU << (17 - part.size));
   }
-  if (part.alignment > whole->alignment) whole->alignment = part.alignment;
 
   CHECK(v, at->owner, offset % part.alignment == 0, layout_rule_id,
         "member %u is at offset %u, but %s alignment needs a multiple of %u", at->member, offset,
         rule_names[at->rule], part.alignment);
-  CHECK(v, at->owner, *end != UINT64_MAX, VUID(OpTypeRuntimeArray, 04680),
+  CHECK(v, at->owner, whole->end != UINT64_MAX, VUID(OpTypeRuntimeArray, 04680),
         "member %u is at a larger offset than the runtime array", at->member);
-  CHECK(v, at->owner, offset >= *end, layout_rule_id,
+  CHECK(v, at->owner, offset >= whole->end, layout_rule_id,
         "member %u at offset %u overlaps the member before it, or its padding, up to offset %llu",
-        at->member, offset, (unsigned long long)*end);
+        at->member, offset, (unsigned long long)whole->end);
 
-  *end = offset + part.size;
-  if (*end > whole->size) whole->size = saturate(*end);
-  if (at->rule != LAYOUT_SCALAR && is_aggregate(m, type)) *end = round_up(*end, part.alignment);
-  if (spvp_opcode(m, type) == SpvOpTypeRuntimeArray) *end = UINT64_MAX;
+  spvp_layout member = {.size = part.size, .alignment = part.alignment};
+  whole->end =
+      layout_add_member(&whole->layout, member, (member_placement){offset, .has_offset = true}) +
+      part.size;
+  if (at->rule != SPVP_LAYOUT_SCALAR && is_aggregate(m, type))
+    whole->end = layout_round_up(whole->end, part.alignment);
+  if (spvp_opcode(m, type) == SpvOpTypeRuntimeArray) whole->end = UINT64_MAX;
   whole->straddles |= shift_phases(part.straddles, 16 - offset % 16);
   return true;
 }
@@ -236,40 +228,41 @@ static const uint64_t* members_by_offset(validator* v, const declaration* d, uin
   return keys;
 }
 
-static extent measure_struct(validator* v, spvp_type type, const declaration* d, layout_rule rule) {
+static extent measure_struct(validator* v, spvp_type type, const declaration* d,
+                             spvp_layout_rule rule) {
   uint32_t count = spvp_operand_count(v->m, type);
   const uint64_t* order = members_by_offset(v, d, count);
-  extent whole = {0, 1, 0};
-  uint64_t end = 0;
+  placed_members whole = {.layout = LAYOUT_EMPTY_STRUCT};
   for (uint32_t i = 0; i < count; i++) {
     uint32_t member = order ? (uint32_t)order[i] : i;
     placement at = {rule, type, member, member_decorations(d, member)};
-    if (!place_member(v, &at, &whole, &end)) return broken;
+    if (!place_member(v, &at, &whole)) return broken;
   }
-  if (count) whole.alignment = aggregate_alignment(whole.alignment, rule);
-  return whole;
+  // spirv-val lets an empty struct lie anywhere.
+  if (count) layout_finish_struct(&whole.layout, rule);
+  return (extent){whole.layout.size, whole.layout.alignment, whole.straddles};
 }
 
 static void measure(validator* v, spvp_type type, declaration* d, uint32_t rule) {
   if (is_array(v->m, type)) {
     measure_nest(v, type, d);
   } else {
-    d->extents[rule] = measure_struct(v, type, d, (layout_rule)rule);
+    d->extents[rule] = measure_struct(v, type, d, (spvp_layout_rule)rule);
   }
 }
 
 // Where layouts are needed
 
-static layout_rule rule_for(validator* v, SpvStorageClass storage, spvp_type type) {
+static spvp_layout_rule rule_for(validator* v, SpvStorageClass storage, spvp_type type) {
   const validate_options* options = v->options;
   bool is_workgroup = storage == SpvStorageClassWorkgroup;
   if (is_workgroup ? options->workgroup_scalar_block_layout : options->scalar_block_layout) {
-    return LAYOUT_SCALAR;
+    return SPVP_LAYOUT_SCALAR;
   }
   bool is_extended = storage == SpvStorageClassUniform &&
                      !options->uniform_buffer_standard_layout &&
                      !is_decorated(v, strip_array(v->m, type), WITH(BufferBlock));
-  return is_extended ? LAYOUT_EXTENDED : LAYOUT_BASE;
+  return is_extended ? SPVP_LAYOUT_STD140 : SPVP_LAYOUT_STD430;
 }
 
 void require_layout(validator* v, spvp_inst user, SpvStorageClass storage, spvp_type type) {

@@ -3,6 +3,7 @@
 #ifndef CORE_HOST_VALIDATE_DECLARATIONS_DECLARATIONS_H
 #define CORE_HOST_VALIDATE_DECLARATIONS_DECLARATIONS_H
 
+#include "core/host/analysis/locations.h"
 #include "core/host/validate/validator.h"
 
 // A set of decorations. The first 48 are their own bit, and a few later ones follow.
@@ -31,12 +32,8 @@ typedef struct decorations {
   SpvBuiltIn builtin;
 } decorations;
 
-typedef enum layout_rule {
-  LAYOUT_SCALAR,
-  LAYOUT_BASE,
-  LAYOUT_EXTENDED,
-  LAYOUT_RULE_COUNT,
-} layout_rule;
+// Vulkan has the first three layout rules.
+enum { LAYOUT_RULE_COUNT = SPVP_LAYOUT_STD140 + 1 };
 
 // The room that a type takes under one layout rule.
 typedef struct extent {
@@ -70,7 +67,7 @@ typedef struct declaration {
   uint32_t visited;  // a bit for each question
   spvp_type parent;  // the stack of visit_parts
   uint32_t next_part;
-  uint32_t locations;
+  location_count locations;
   decoration_set deep_kinds;  // on it, its members and its parts
   bool holds_descriptor;
   spvp_type innermost;  // for an array

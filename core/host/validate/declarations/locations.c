@@ -4,8 +4,7 @@
 #include "core/host/validate/declarations/declarations.h"
 
 enum {
-  LOCATION_LIMIT = 4096,              // far above any device's; higher locations are not compared
-  NO_LOCATIONS = LOCATION_LIMIT + 1,  // the count for a type that cannot be in an interface
+  LOCATION_LIMIT = SPVP_MANY_LOCATIONS,  // higher locations are not compared
   STAGES_WITH_LOCATIONS = STAGE_VERTEX | STAGES_TESSELLATION | STAGE_GEOMETRY | STAGE_FRAGMENT,
 };
 
@@ -23,48 +22,18 @@ typedef struct assignment {
   uint32_t bank, stream;
 } assignment;
 
-static uint32_t limited(uint64_t count) {
-  return count < LOCATION_LIMIT ? (uint32_t)count : LOCATION_LIMIT;
-}
-
-// In 32-bit components; 0 for anything but a number, a vector or a physical pointer.
-static uint32_t component_count(const spvp_module* m, spvp_type type) {
-  if (spvp_storage_class(m, type) == SpvStorageClassPhysicalStorageBuffer) return 2;
-  uint32_t width = spvp_width(m, component_type(m, type)), lanes = limited(lanes_of(m, type));
-  return width ? (lanes ? lanes : 1) * (width == 64 ? 2 : 1) : 0;
-}
-
-// Specialisation may leave a single element.
-static uint32_t least_length(const spvp_module* m, spvp_type array) {
-  uint32_t length = spvp_element_count(m, array);
-  return length ? limited(length) : 1;
-}
-
 static void count_locations(validator* v, spvp_type type, declaration* d, uint32_t question);
 
-static uint32_t location_count(validator* v, spvp_type type) {
-  const spvp_module* m = v->m;
-  if (is_aggregate(m, type)) {
-    return visit_parts(v, type, VISIT_LOCATIONS, count_locations)->locations;
-  }
-  bool is_matrix = spvp_opcode(m, type) == SpvOpTypeMatrix;
-  uint32_t components = component_count(m, is_matrix ? spvp_operand(m, type, 0) : type);
-  uint64_t columns = is_matrix ? spvp_operand(m, type, 1) : 1;
-  return components ? limited(columns * ((components + 3) / 4)) : NO_LOCATIONS;
+static location_count locations_of(void* data, spvp_type type) {
+  validator* v = data;
+  if (!is_aggregate(v->m, type)) return locations_of_type(v->m, type, locations_of, v);
+  return visit_parts(v, type, VISIT_LOCATIONS, count_locations)->locations;
 }
 
-// Its parts have been counted, so location_count does not descend.
+// Its parts have been counted, so locations_of does not descend.
 static void count_locations(validator* v, spvp_type type, declaration* d, uint32_t question) {
   (void)question;
-  const spvp_module* m = v->m;
-  bool is_struct = spvp_opcode(m, type) == SpvOpTypeStruct;
-  uint32_t parts = is_struct ? spvp_operand_count(m, type) : 1;
-  d->locations = spvp_opcode(m, type) == SpvOpTypeRuntimeArray ? NO_LOCATIONS : 0;
-  for (uint32_t i = 0; i < parts && d->locations != NO_LOCATIONS; i++) {
-    uint32_t each = location_count(v, spvp_operand(m, type, i));
-    uint64_t total = d->locations + (uint64_t)each * (is_struct ? 1 : least_length(m, type));
-    d->locations = each == NO_LOCATIONS ? NO_LOCATIONS : limited(total);
-  }
+  d->locations = locations_of_type(v->m, type, locations_of, v);
 }
 
 // Marks components of one location as taken, and returns those that already were.
@@ -100,34 +69,19 @@ static bool take_run(assignment* a, uint64_t first, uint64_t end) {
 static bool assign(assignment* a, spvp_type type, const decorations* place) {
   validator* v = a->v;
   const spvp_module* m = v->m;
-  CHECK(v, a->variable, location_count(v, type) != NO_LOCATIONS, "interface-type",
+  CHECK(v, a->variable, !locations_of(v, type).is_unfit, "interface-type",
         "%s cannot be given locations", name_of(v, type));
   spvp_type element = strip_array(m, type);
-  uint32_t length = element == type ? 1 : least_length(m, type);
-  uint32_t step = location_count(v, element);
-  uint32_t components = component_count(m, innermost_element(v, element));
-  for (uint32_t i = 0; i < length && step; i++) {
-    uint64_t first = 4 * (place->location + (uint64_t)i * step);
+  spvp_type innermost = innermost_element(v, element);
+  bool is_vector = !is_aggregate(m, innermost) && spvp_opcode(m, innermost) != SpvOpTypeMatrix;
+  uint32_t components = is_vector ? locations_components(m, innermost) : 0;
+  uint32_t step = locations_of(v, element).least;
+  for (uint32_t taken = 0; taken < locations_of(v, type).least; taken += step) {
+    uint64_t first = 4 * (place->location + (uint64_t)taken);
     if (components) first += place->component;
     if (!take_run(a, first, first + (components ? components : 4 * step))) return false;
   }
   return true;
-}
-
-// Whether the variable's outermost array has an element for each vertex, and so takes no locations.
-static bool is_per_vertex(const assignment* a, decoration_set kinds) {
-  switch (a->entry->stage) {
-    case STAGE_TESS_CONTROL:
-      return !(kinds & WITH(Patch));
-    case STAGE_TESS_EVALUATION:
-      return !a->is_output && !(kinds & WITH(Patch));
-    case STAGE_GEOMETRY:
-      return !a->is_output;
-    case STAGE_FRAGMENT:
-      return !a->is_output && kinds & WITH(PerVertexKHR);
-    default:
-      return false;
-  }
 }
 
 static uint32_t stream_of(const assignment* a, decoration_set kinds) {
@@ -143,7 +97,10 @@ static bool assign_variable(assignment* a) {
   const spvp_module* m = v->m;
   const decorations* own = &decorations_of(v, a->variable)->own;
   spvp_type type = variable_data_type(m, a->variable);
-  if (is_per_vertex(a, own->kinds)) type = strip_array(m, type);
+  if (locations_are_arrayed(a->entry->model, a->is_output, own->kinds & WITH(Patch),
+                            own->kinds & WITH(PerVertexKHR))) {
+    type = strip_array(m, type);
+  }
   const declaration* block = decorations_of(v, type);
   if ((own->kinds | block->member_kinds) & WITH(BuiltIn)) return true;
 
