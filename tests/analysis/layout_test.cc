@@ -38,7 +38,8 @@ TEST(Layout, EachRulePlacesUndecoratedMembers) {
       for (size_t i = 0; i < 4; i++) EXPECT_EQ(members[i].offset, row.offsets[i]) << row.rule;
       EXPECT_EQ(layout.padded_size, row.size);
       EXPECT_FALSE(layout.is_explicit);
-      EXPECT_EQ(spvp_layout_of(module.m, module[11], row.rule, nullptr).padded_size, row.outer_size);
+      EXPECT_EQ(spvp_layout_of(module.m, module[11], row.rule, nullptr).padded_size,
+                row.outer_size);
     }
     EXPECT_EQ(spvp_layout_of(module.m, module[14], SPVP_LAYOUT_SCALAR, nullptr).alignment, 0U);
   });

@@ -76,7 +76,8 @@ TEST(Trips, CountsAreThoseOfRunningTheLoop) {
 }
 
 TEST(Trips, AnUnknownBreakLeavesTheBound) {
-  EXPECT_EQ(Count({0, 5, 1, "OpSLessThan", "OpIAdd", false, "OpBranchConditional %6 %23 %22\n"}), 5U);
+  EXPECT_EQ(Count({0, 5, 1, "OpSLessThan", "OpIAdd", false, "OpBranchConditional %6 %23 %22\n"}),
+            5U);
 }
 
 TEST(Trips, AVariableThatIsAlsoStoredInABranchIsNoCounter) {
