@@ -65,7 +65,12 @@ TEST_P(Floats, OtherUsesOfAValueChangeNoResult) {
     ASSERT_EQ(results, Results(seed, shared, true)) << RandomFormula(seed, shared);
     regrouped += results != Results(seed, alone, false);
   }
-  EXPECT_GT(regrouped, kFormulas / 10);
+  if (GetParam() == std::string("size")) {
+    // `size` only folds and applies identities, which seldom changes a result.
+    EXPECT_LT(regrouped, kFormulas / 100);
+  } else {
+    EXPECT_GT(regrouped, kFormulas / 10);
+  }
 }
 
 INSTANTIATE_TEST_SUITE_P(Shipped, Floats, testing::Values("performance", "size"));
