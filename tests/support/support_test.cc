@@ -68,7 +68,8 @@ TEST(Heap, AbandoningAJobIsNoLackOfMemory) {
   auto abandon = [](void* data) {
     heap* h = static_cast<heap*>(data);
     diag_error(h->assertion_sink, "Bad file.");
-    if (!heap_guard(h, [](void* inner) { heap_abandon(static_cast<heap*>(inner)); }, h))
+    if (!heap_guard(
+            h, [](void* inner) { heap_abandon(static_cast<heap*>(inner)); }, h))
       heap_resume_jump(h);
   };
   h.assertion_sink = &log;

@@ -6,9 +6,9 @@
 #include <string.h>
 #include <yaml.h>
 
+#include "core/host/platform/strings.h"
 #include "core/host/support/utf8.h"
 #include "core/host/support/vec.h"
-#include "core/host/platform/strings.h"
 
 #define DIGITS "0123456789"
 
@@ -107,8 +107,8 @@ static bool is_plain_number(const char* spelling) {
 }
 
 void emit_value(emitter* e, const char* spelling) {
-  bool is_typed =
-      os_equal_ignoring_case(spelling, "true") || os_equal_ignoring_case(spelling, "false") || is_plain_number(spelling);
+  bool is_typed = os_equal_ignoring_case(spelling, "true") ||
+                  os_equal_ignoring_case(spelling, "false") || is_plain_number(spelling);
   emit_scalar(e, spelling, !is_typed && could_be_other_type(spelling));
 }
 

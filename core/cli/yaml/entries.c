@@ -19,8 +19,9 @@ static void emit_plugins_needed(emitter* e, const plugin_set* set) {
     const plugin* member = set->members.items[i];
     if (is_in_folder(member->path, set->installed) && !member->extension_count) continue;
     char path[OS_PATH_MAX];
-    vec_push(a.heap, &paths,
-             os_real_path(member->path, path) ? arena_string(&a, path, strlen(path)) : member->path);
+    vec_push(
+        a.heap, &paths,
+        os_real_path(member->path, path) ? arena_string(&a, path, strlen(path)) : member->path);
   }
   emit_list_entry(e, "plugins", paths);
 }

@@ -5,9 +5,9 @@
 
 #include "core/host/grammar/environment.h"
 #include "core/host/pipeline/loaded.h"
+#include "core/host/platform/strings.h"
 #include "core/host/support/encoding.h"
 #include "core/host/support/suggest.h"
-#include "core/host/platform/strings.h"
 
 #define DIGITS "0123456789"
 
@@ -79,7 +79,8 @@ static bool report_untested(const pipeline_override* define, const define_use* u
                             diag_sink* sink) {
   const char* key = define->name;
   if (use->target && !strcmp(key, "target-env") &&
-      !(use->target->against && os_equal_ignoring_case(use->target->against->name, define->value))) {
+      !(use->target->against &&
+        os_equal_ignoring_case(use->target->against->name, define->value))) {
     diag_report(sink, DIAG_ERROR, use->target->place,
                 "This tests the target environment, not a define. Give --target-env %s.",
                 define->value);

@@ -4,9 +4,9 @@
 #include <string.h>
 #include <yaml.h>
 
+#include "core/host/platform/strings.h"
 #include "core/host/support/encoding.h"
 #include "core/host/support/hash_map.h"
-#include "core/host/platform/strings.h"
 
 // A node, and how many it has with aliases expanded.
 typedef struct weighed {
