@@ -4,6 +4,7 @@ host_test(
     name = "pipeline_test",
     deps = [
         "//core/cli/describe",
+        "//core/cli/json",
         "//core/cli/observe",
         "//core/host/pipeline",
         "//tests/plugin:sandbox",

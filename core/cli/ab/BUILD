@@ -14,6 +14,7 @@ host_library(
         "//core/cli/batch",
         "//core/cli/describe",
         "//core/cli/files",
+        "//core/cli/json",
         "//core/cli/metrics",
         "//core/cli/observe",
         "//core/cli/system",

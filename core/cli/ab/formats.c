@@ -1,10 +1,9 @@
 // The reports for programs, JSON and CSV, and the page, which draws itself from the JSON.
-#include <inttypes.h>
 #include <math.h>
 #include <string.h>
 
 #include "core/cli/ab/internal.h"
-#include "core/host/support/json.h"
+#include "core/cli/json/json.h"
 #include "core/host/support/utf8.h"
 
 // page.html, which ends inside the element that gets the data.
@@ -12,166 +11,158 @@ static const unsigned char page_head[] = {
 #include "core/cli/ab/page.inc"
     0};
 
-// `unknown` stands for what is not finite.
-static void add_number(text* out, double value, const char* unknown) {
-  if (!isfinite(value)) {
-    text_add(out, unknown);
-  } else if (value == floor(value) && fabs(value) < 1e15) {
-    text_format(out, "%" PRId64, (int64_t)value);
-  } else {
-    text_format(out, "%.12g", value);
-  }
-}
-
 // JSON
 
-// Starts a member or an item, after a comma unless it is the first.
-static void begin_item(text* out, const char* space) {
-  bool is_first = !out->length || strchr("[{", out->bytes[out->length - 1]);
-  if (!is_first) text_add_char(out, ',');
-  if (!is_first || *space != ' ') text_add(out, space);
+static void begin_row(json_writer* w, uint32_t indent) {
+  json_new_line(w, indent);
+  json_begin_object(w);
 }
 
-static void add_key(text* out, const char* key) {
-  begin_item(out, " ");
-  json_string(out, key);
-  text_add(out, ": ");
+static void add_estimate(json_writer* w, const char* key, estimate e) {
+  json_begin_object(json_key(w, key));
+  json_number(json_key(w, "value"), e.value);
+  json_number(json_key(w, "low"), e.low);
+  json_number(json_key(w, "high"), e.high);
+  json_end(w);
 }
 
-static void add_member(text* out, const char* key, double value) {
-  add_key(out, key);
-  add_number(out, value, "null");
-}
-
-static void add_string(text* out, const char* key, const char* value) {
-  add_key(out, key);
-  json_string(out, value);
-}
-
-static void add_estimate(text* out, const char* key, estimate e) {
-  add_key(out, key);
-  text_add_char(out, '{');
-  add_member(out, "value", e.value);
-  add_member(out, "low", e.low);
-  add_member(out, "high", e.high);
-  text_add_char(out, '}');
-}
-
-static void add_extremes(text* out, const experiment* x, const char* key, const extremes* list) {
-  add_key(out, key);
-  text_add_char(out, '[');
+static void add_extremes(json_writer* w, const experiment* x, const char* key,
+                         const extremes* list) {
+  json_begin_array(json_key(w, key));
   for (uint32_t i = 0; i < list->count; i++) {
-    begin_item(out, "\n      {");
-    add_string(out, "module", x->corpus.names.items[list->items[i].module]);
-    add_member(out, "before", list->items[i].before);
-    add_member(out, "after", list->items[i].after);
-    text_add_char(out, '}');
+    begin_row(w, 6);
+    json_text(json_key(w, "module"), x->corpus.names.items[list->items[i].module]);
+    json_number(json_key(w, "before"), list->items[i].before);
+    json_number(json_key(w, "after"), list->items[i].after);
+    json_end(w);
   }
-  text_add_char(out, ']');
+  json_end(w);
 }
 
-static void add_comparison(text* out, const experiment* x, uint32_t v) {
-  add_member(out, "identical_outputs", x->variants.items[v].same_outputs);
-  text_add(out, ",\n   \"comparison\": {");
+static void add_comparison(json_writer* w, const experiment* x, uint32_t v) {
+  json_integer(json_key(w, "identical_outputs"), x->variants.items[v].same_outputs);
+  json_new_line(w, 3);
+  json_begin_object(json_key(w, "comparison"));
   for (uint32_t m = 0; m < x->metrics.count; m++) {
     const metric_tally* tally = &x->variants.items[v].metrics[m];
-    begin_item(out, "\n    ");
-    json_string(out, x->metrics.items[m].name);
-    text_add(out, ": {");
-    add_string(out, "verdict", ab_verdict(x, v, m));
-    add_member(out, "helped", tally->helped);
-    add_member(out, "hurt", tally->hurt);
-    add_member(out, "unchanged", tally->unchanged);
-    add_estimate(out, "geomean_ratio", paired_ratio(&tally->pairs));
-    add_estimate(out, "mean_difference", paired_difference(&tally->pairs));
-    add_extremes(out, x, "wins", &tally->wins);
-    add_extremes(out, x, "losses", &tally->losses);
-    text_add_char(out, '}');
+    json_new_line(w, 4);
+    json_begin_object(json_key(w, x->metrics.items[m].name));
+    json_text(json_key(w, "verdict"), ab_verdict(x, v, m));
+    json_integer(json_key(w, "helped"), tally->helped);
+    json_integer(json_key(w, "hurt"), tally->hurt);
+    json_integer(json_key(w, "unchanged"), tally->unchanged);
+    add_estimate(w, "geomean_ratio", paired_ratio(&tally->pairs));
+    add_estimate(w, "mean_difference", paired_difference(&tally->pairs));
+    add_extremes(w, x, "wins", &tally->wins);
+    add_extremes(w, x, "losses", &tally->losses);
+    json_end(w);
   }
-  text_add_char(out, '}');
+  json_end(w);
 }
 
-static void add_passes(text* out, const experiment* x, const ab_variant* variant) {
-  arena a = {.heap = out->heap};
-  text_add(out, ",\n   \"passes\": [");
-  for (uint32_t i = 0; i < plan_of(variant->pipeline)->bindings.count; i++) {
-    const char* name = ab_pass_name(&a, plan_of(variant->pipeline)->bindings.items[i]);
+static void add_passes(json_writer* w, const experiment* x, const ab_variant* variant) {
+  arena a = {.heap = w->out->heap};
+  binding_list bindings = plan_of(variant->pipeline)->bindings;
+  json_new_line(w, 3);
+  json_begin_array(json_key(w, "passes"));
+  for (uint32_t i = 0; i < bindings.count; i++) {
+    const char* name = ab_pass_name(&a, bindings.items[i]);
     if (!name) continue;
     const pass_tally* pass = &variant->passes[i];
-    begin_item(out, "\n    {");
-    add_string(out, "name", name);
-    add_member(out, "ran", (double)pass->runs);
-    add_member(out, "changed", (double)pass->changes);
-    add_member(out, "modules_changed", (double)pass->modules_changed);
-    add_member(out, "bytes_saved", (double)pass->bytes_gained);
-    add_member(out, "instructions_saved", (double)pass->instructions_gained);
-    add_member(out, "seconds", x->repeats ? pass->seconds : NAN);
-    text_add_char(out, '}');
+    begin_row(w, 4);
+    json_text(json_key(w, "name"), name);
+    json_integer(json_key(w, "ran"), pass->runs);
+    json_integer(json_key(w, "changed"), pass->changes);
+    json_integer(json_key(w, "modules_changed"), pass->modules_changed);
+    json_integer(json_key(w, "bytes_saved"), pass->bytes_gained);
+    json_integer(json_key(w, "instructions_saved"), pass->instructions_gained);
+    json_number(json_key(w, "seconds"), x->repeats ? pass->seconds : NAN);
+    json_end(w);
   }
-  text_add_char(out, ']');
+  json_end(w);
   arena_release(&a);
 }
 
-static void add_variant(text* out, const experiment* x, uint32_t v) {
+static void add_variant(json_writer* w, const experiment* x, uint32_t v) {
   const ab_variant* variant = &x->variants.items[v];
-  begin_item(out, "\n  {");
-  add_string(out, "pipeline", variant->name);
-  add_member(out, "failed", variant->failed);
-  text_add(out, ", \"totals\": {");
+  begin_row(w, 2);
+  json_text(json_key(w, "pipeline"), variant->name);
+  json_integer(json_key(w, "failed"), variant->failed);
+  json_begin_object(json_key(w, "totals"));
   for (uint32_t m = 0; m < x->metrics.count; m++)
-    add_member(out, x->metrics.items[m].name, variant->metrics[m].total);
-  text_add_char(out, '}');
-  add_member(out, "same_plan_as", variant->same_plan_as == v ? NAN : (double)variant->same_plan_as);
-  if (v) add_comparison(out, x, v);
-  add_passes(out, x, variant);
-  text_add_char(out, '}');
+    json_number(json_key(w, x->metrics.items[m].name), variant->metrics[m].total);
+  json_end(w);
+  json_number(json_key(w, "same_plan_as"),
+              variant->same_plan_as == v ? NAN : (double)variant->same_plan_as);
+  if (v) add_comparison(w, x, v);
+  add_passes(w, x, variant);
+  json_end(w);
 }
 
-// All that comes before the first module.
-static void add_json_head(text* out, const experiment* x) {
-  text_format(out, "{\"version\": 1, \"compared\": %u, \"repeats\": %u,\n \"metrics\": [",
-              x->compared, x->repeats);
+static void begin_section(json_writer* w, const char* key) {
+  json_new_line(w, 1);
+  json_begin_array(json_key(w, key));
+}
+
+// Writes all that comes before the first module, and leaves the array of modules open.
+static void add_json_head(json_writer* w, const experiment* x) {
+  json_begin_object(w);
+  json_integer(json_key(w, "version"), 1);
+  json_integer(json_key(w, "compared"), x->compared);
+  json_integer(json_key(w, "repeats"), x->repeats);
+  begin_section(w, "metrics");
   for (uint32_t m = 0; m < x->metrics.count; m++) {
     const metric* one = &x->metrics.items[m];
-    begin_item(out, "\n  {");
-    add_string(out, "name", one->name);
-    add_string(out, "summary", one->summary);
-    text_format(out, ", \"higher_is_better\": %s}", one->higher_is_better ? "true" : "false");
+    begin_row(w, 2);
+    json_text(json_key(w, "name"), one->name);
+    json_text(json_key(w, "summary"), one->summary);
+    json_bool(json_key(w, "higher_is_better"), one->higher_is_better);
+    json_end(w);
   }
-  text_add(out, "],\n \"variants\": [");
-  for (uint32_t v = 0; v < x->variants.count; v++) add_variant(out, x, v);
-  text_add(out, "],\n \"modules\": [");
+  json_end(w);
+  begin_section(w, "variants");
+  for (uint32_t v = 0; v < x->variants.count; v++) add_variant(w, x, v);
+  json_end(w);
+  begin_section(w, "modules");
+}
+
+static void add_trial(json_writer* w, const experiment* x, const trial* t) {
+  json_begin_object(w);
+  json_text(json_key(w, "status"), batch_status_name(t->status));
+  if (*t->error) {
+    json_text(json_key(w, "error"), t->error);
+  } else {
+    json_begin_object(json_key(w, "values"));
+    for (uint32_t m = 0; m < x->metrics.count; m++)
+      json_number(json_key(w, x->metrics.items[m].name), t->samples[m].value);
+    json_end(w);
+  }
+  json_end(w);
 }
 
 void ab_add_json_row(text* out, const experiment* x, uint32_t module, const trial* trials) {
-  text_add(out, module ? ",\n  {" : "\n  {");
-  add_string(out, "name", x->corpus.names.items[module]);
-  text_add(out, ", \"variants\": [");
-  for (uint32_t v = 0; v < x->variants.count; v++) {
-    const trial* t = &trials[v];
-    text_add(out, v ? ", {" : "{");
-    add_string(out, "status", batch_status_name(t->status));
-    if (*t->error) {
-      add_string(out, "error", t->error);
-    } else {
-      text_add(out, ", \"values\": {");
-      for (uint32_t m = 0; m < x->metrics.count; m++)
-        add_member(out, x->metrics.items[m].name, t->samples[m].value);
-      text_add_char(out, '}');
-    }
-    text_add_char(out, '}');
-  }
-  text_add(out, "]}");
+  json_writer w = json_continue_array(out, module != 0);
+  begin_row(&w, 2);
+  json_text(json_key(&w, "name"), x->corpus.names.items[module]);
+  json_begin_array(json_key(&w, "variants"));
+  for (uint32_t v = 0; v < x->variants.count; v++) add_trial(&w, x, &trials[v]);
+  json_end(&w);
+  json_end(&w);
 }
 
+// The rows were written first, since the head has their totals, and they go between head and tail.
 static bool write_json_between(const experiment* x, heap* h, const char* before, const char* after,
                                const char* path, diag_sink* sink) {
-  text head = {.heap = h};
+  text head = {.heap = h}, tail = {.heap = h};
   text_add(&head, before);
-  add_json_head(&head, x);
-  text tail = {.heap = h};
+  json_writer w = {.out = &head};
+  add_json_head(&w, x);
   text_append(&tail, x->json_rows.recent.bytes, x->json_rows.recent.length);
-  text_format(&tail, "\n]}\n%s", after);
+  w.out = &tail;
+  json_new_line(&w, 0);
+  json_end(&w);
+  json_end(&w);
+  text_format(&tail, "\n%s", after);
   spool rows = x->json_rows;
   rows.recent = tail;
   bool written = spool_write(&rows, path, text_string(&head), sink);
@@ -213,7 +204,8 @@ void ab_add_csv_rows(text* out, const experiment* x, uint32_t module, const tria
     add_cell(out, x->variants.items[v].name);
     text_format(out, ",%s,", batch_status_name(t->status));
     for (uint32_t m = 0; m < x->metrics.count; m++) {
-      if (!*t->error) add_number(out, t->samples[m].value, "");
+      if (!*t->error && isfinite(t->samples[m].value))
+        json_number(&(json_writer){.out = out}, t->samples[m].value);
       text_add_char(out, ',');
     }
     add_cell(out, t->error);

@@ -10,6 +10,7 @@ host_library(
         "//core/cli/describe",
         "//core/cli/files",
         "//core/cli/fuzz",
+        "//core/cli/json",
         "//core/cli/observe",
         "//core/cli/reduce",
         "//core/cli/system",

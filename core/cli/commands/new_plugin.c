@@ -4,12 +4,12 @@
 
 #include "core/cli/commands/help.h"
 #include "core/cli/commands/plugin_flags.h"
+#include "core/cli/json/json.h"
 #include "core/cli/system/shell.h"
 #include "core/cli/system/temporary.h"
 #include "core/host/platform/folder.h"
 #include "core/host/platform/strings.h"
 #include "core/host/plugin/loader.h"
-#include "core/host/support/json.h"
 
 #define LETTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ"
 // It keeps editors and Bazel from taking the template's files for what they will become.

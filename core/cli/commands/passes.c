@@ -3,7 +3,7 @@
 
 #include "core/cli/commands/help.h"
 #include "core/cli/commands/pipeline_flags.h"
-#include "core/host/pipeline/json_schema.h"
+#include "core/cli/describe/json_schema.h"
 #include "core/host/plugin/loader.h"
 #include "core/host/plugin/option_value.h"
 

@@ -3,6 +3,7 @@ load("//tools:rules.bzl", "host_library")
 host_library(
     name = "describe",
     deps = [
+        "//core/cli/json",
         "//core/host/pipeline",
         "//core/host/support",
     ],

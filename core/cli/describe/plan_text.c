@@ -3,6 +3,8 @@
 
 #include <string.h>
 
+#include "core/host/pipeline/format.h"
+
 enum { NOTE_COLUMN = 48 };
 
 static void add_binding(text* out, const binding* b) {
@@ -83,9 +85,8 @@ void settings_describe(const pipeline_settings* s, text* out) {
   const environment* env = s->validate.env;
   text_format(out, "target-env: %s\n", env ? env->name : "universal, for each module's version");
   for (choice i = 0; i < CHOICE_COUNT; i++) {
-    const char* const* words = NULL;
-    const char* key = settings_choice(i, &words);
-    text_format(out, "%s: %s\n", key, words[s->choices[i]]);
+    const format_key* key = format_key_of_choice(i);
+    text_format(out, "%s: %s\n", key->name, key->words[s->choices[i]]);
   }
   text_add(out, s->preserve ? "preserve:" : "preserve: none");
   for (uint32_t rest = s->preserve; rest; rest &= rest - 1)

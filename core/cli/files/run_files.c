@@ -13,7 +13,8 @@
 typedef struct progress {
   const file_run* run;
   spool stats;
-  bool has_stats;  // of the task whose turn it is
+  json_writer report;  // which writes to `stats`
+  bool has_stats;      // of the task whose turn it is
 } progress;
 
 struct run_record {
@@ -21,9 +22,6 @@ struct run_record {
   run_stats stats;
   trace_page page;
 };
-
-static const char stats_start[] = "{\"version\": 1, \"modules\": [\n  ";
-static const char stats_end[] = "\n]}\n";
 
 static const char* input_name(void* user, uint32_t index) {
   return ((const progress*)user)->run->mirror.files.items[index].input;
@@ -73,10 +71,10 @@ static void write_crash_reports(void* data) {
   write_page(run, r, false);
   if (!run->stats_path) return;
   text out = {.heap = r->task->heap};
-  text_add(&out, stats_start);
-  stats_write_module(&out, run->mirror.files.items[0].input, "crashed", run->sole.size, 0,
-                     &r->stats);
-  text_add(&out, stats_end);
+  json_writer report = stats_begin_report(&out);
+  stats_write_module(stats_next_module(&report), run->mirror.files.items[0].input, "crashed",
+                     run->sole.size, 0, &r->stats);
+  stats_end_report(&report);
   file_write(run->stats_path, out.bytes, out.length, r->task->sink);
 }
 
@@ -130,8 +128,10 @@ static bool work(void* user, batch_task* task) {
 static void receive(void* user, batch_channel channel, const char* bytes, size_t size) {
   progress* p = user;
   if (channel == BATCH_LISTING) p->run->show(bytes, size);
-  if (channel == BATCH_STATS) text_append(&p->stats.recent, bytes, size);
-  p->has_stats |= channel == BATCH_STATS;
+  if (channel != BATCH_STATS) return;
+  if (!p->has_stats) stats_next_module(&p->report);
+  text_append(&p->stats.recent, bytes, size);
+  p->has_stats = true;
 }
 
 static void finish(void* user, uint32_t index, batch_status status) {
@@ -141,8 +141,8 @@ static void finish(void* user, uint32_t index, batch_status status) {
     vec_push(out->heap, p->run->failed, index);
   if (!p->run->stats_path) return;
   if (!p->has_stats)
-    stats_write_module(out, input_name(p, index), batch_status_name(status), 0, 0, &(run_stats){0});
-  text_add(out, index + 1 < p->run->mirror.files.count ? ",\n  " : stats_end);
+    stats_write_module(stats_next_module(&p->report), input_name(p, index),
+                       batch_status_name(status), 0, 0, &(run_stats){0});
   p->has_stats = false;
   spool_settle(&p->stats);
 }
@@ -186,12 +186,14 @@ bool run_files(const file_run* run, heap* h, diag_sink* sink) {
              .timeout = run->timeout,
              .starts_big_files_early = true,
              .bar = &bar};
+  p.report = stats_begin_report(&p.stats.recent);
   uint32_t failures = batch_run(&b, h);
+  stats_end_report(&p.report);
   if (failures && count > 1) {
     diag_report(sink, DIAG_NOTE, (diag_place){0},
                 "%u of %u modules failed, and have no new output.", failures, count);
   }
-  bool has_stats = !run->stats_path || spool_write(&p.stats, run->stats_path, stats_start, sink);
+  bool has_stats = !run->stats_path || spool_write(&p.stats, run->stats_path, "", sink);
   spool_close(&p.stats);
   return has_stats && !failures;
 }

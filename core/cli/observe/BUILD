@@ -3,6 +3,7 @@ load("//tools:rules.bzl", "host_library")
 host_library(
     name = "observe",
     deps = [
+        "//core/cli/json",
         "//core/host/codec",
         "//core/host/pipeline",
         "//core/host/support",

@@ -4,8 +4,6 @@
 #include <inttypes.h>
 #include <time.h>
 
-#include "core/host/support/json.h"
-
 static uint64_t now(void) {
   struct timespec t;
   clock_gettime(CLOCK_MONOTONIC, &t);
@@ -45,22 +43,49 @@ const char* stats_outcome_name(step_outcome outcome) {
   return outcomes[outcome];
 }
 
+json_writer stats_begin_report(text* out) {
+  json_writer w = {.out = out};
+  json_begin_object(&w);
+  json_integer(json_key(&w, "version"), 1);
+  json_begin_array(json_key(&w, "modules"));
+  return w;
+}
+
+text* stats_next_module(json_writer* report) {
+  json_new_line(report, 2);
+  json_begin_value(report);
+  return report->out;
+}
+
+void stats_end_report(json_writer* report) {
+  json_new_line(report, 0);
+  json_end(report);
+  json_end(report);
+  text_add_char(report->out, '\n');
+}
+
+static void write_step(json_writer* w, const step_stats* s) {
+  json_new_line(w, 4);
+  json_begin_object(w);
+  json_text(json_key(w, "name"), s->pass->name);
+  json_bool(json_key(w, "changed"), s->outcome == STEP_CHANGED);
+  json_text(json_key(w, "outcome"), stats_outcome_name(s->outcome));
+  json_seconds(json_key(w, "seconds"), s->nanoseconds);
+  json_end(w);
+}
+
 void stats_write_module(text* out, const char* input, const char* status, size_t bytes_in,
                         size_t bytes_out, const run_stats* stats) {
-  text_add(out, "{\"input\": ");
-  json_string(out, input);
-  text_format(out, ", \"status\": \"%s\", \"bytes_in\": %zu, \"bytes_out\": %zu, \"passes\": [",
-              status, bytes_in, bytes_out);
-  for (uint32_t i = 0; i < stats->steps.count; i++) {
-    const step_stats* s = &stats->steps.items[i];
-    text_add(out, i ? ",\n    {\"name\": " : "\n    {\"name\": ");
-    json_string(out, s->pass->name);
-    text_format(out, ", \"changed\": %s, \"outcome\": \"%s\", \"seconds\": ",
-                s->outcome == STEP_CHANGED ? "true" : "false", stats_outcome_name(s->outcome));
-    json_seconds(out, s->nanoseconds);
-    text_add_char(out, '}');
-  }
-  text_add(out, "]}");
+  json_writer w = {.out = out};
+  json_begin_object(&w);
+  json_text(json_key(&w, "input"), input);
+  json_text(json_key(&w, "status"), status);
+  json_integer(json_key(&w, "bytes_in"), (int64_t)bytes_in);
+  json_integer(json_key(&w, "bytes_out"), (int64_t)bytes_out);
+  json_begin_array(json_key(&w, "passes"));
+  for (uint32_t i = 0; i < stats->steps.count; i++) write_step(&w, &stats->steps.items[i]);
+  json_end(&w);
+  json_end(&w);
 }
 
 static void add_row(text* out, uint64_t nanoseconds, const char* outcome, const char* name) {

@@ -2,6 +2,7 @@
 #ifndef CORE_CLI_OBSERVE_STATS_H
 #define CORE_CLI_OBSERVE_STATS_H
 
+#include "core/cli/json/json.h"
 #include "core/host/pipeline/run.h"
 #include "core/host/support/text.h"
 
@@ -25,7 +26,12 @@ void stats_abandon(run_stats* stats, heap* h);
 
 const char* stats_outcome_name(step_outcome outcome);
 
-// Appends one object of the "modules" array. Needs a heap_guard.
+// The JSON of --stats is begun, given its modules and ended. These need a heap_guard.
+json_writer stats_begin_report(text* out);
+// Returns the text to which the next module's object must be appended.
+text* stats_next_module(json_writer* report);
+void stats_end_report(json_writer* report);
+// Appends one module's object. A worker may do that to a text of its own, and send the bytes.
 void stats_write_module(text* out, const char* input, const char* status, size_t bytes_in,
                         size_t bytes_out, const run_stats* stats);
 

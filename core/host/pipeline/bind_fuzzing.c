@@ -6,7 +6,7 @@
 #include "core/host/pipeline/record_file.h"
 
 enum { COUNT, SEED, MAX_GROWTH, DONORS, ONLY, OPTION_COUNT };
-enum { DEFAULT_WEIGHT = 10, MAX_WEIGHT = 10000, MAX_KINDS = 10000 };
+enum { DEFAULT_WEIGHT = 10, MAX_KINDS = 10000 };
 
 static const spvp_option options[OPTION_COUNT] = {
     [COUNT] = {"count", "", SPVP_OPTION_INT, "200", 0, 1000000},
@@ -25,7 +25,10 @@ static const plugin_export fuzz_step = {HOST_STEP("fuzz", SPVP_PASS_OPTIMIZES), 
                                         .option_count = OPTION_COUNT};
 static const plugin_export replay_step = {HOST_STEP("replay", 0)};
 
-const plugin_export* fuzz_step_export(void) { return &fuzz_step; }
+const spvp_option* format_fuzz_options(uint32_t* count) {
+  *count = OPTION_COUNT;
+  return options;
+}
 
 static const plugin_export* require_kind(loading* l, const char* name, diag_place place) {
   const plugin_export* e = plugin_set_require(&l->p->plugins, EXPORT_TRANSFORMATION, name, place);
@@ -43,14 +46,12 @@ static void add_kind(loading* l, fuzz_plan* plan, const step* s, uint32_t weight
 
 static void read_kind(loading* l, fuzz_plan* plan, const node* n) {
   const reader* r = &l->r;
-  if (n->kind == NODE_MAP)
-    expect_keys(r, n, (const char* const[]){"kind", "weight", "options", NULL});
-  const node *name = n->kind == NODE_MAP ? node_get(n, "kind") : n, *weight = node_get(n, "weight");
+  if (n->kind == NODE_MAP) format_expect_keys(r, n, MAP_KIND);
+  const node* name = n->kind == NODE_MAP ? node_get(n, "kind") : n;
   if (!name) reader_fail(r, n->place, "A kind needs the key `kind`, with its name.");
   step* s = create_step(l, (step){.name = expect_text(r, name, "a kind"), .place = name->place});
   s->draft->options = expect_map(r, node_get(n, "options"), "`options`");
-  add_kind(l, plan, s,
-           weight ? expect_number(r, weight, "`weight`", 0, MAX_WEIGHT) : DEFAULT_WEIGHT);
+  add_kind(l, plan, s, format_expect_number(r, n, MAP_KIND, "weight", DEFAULT_WEIGHT));
 }
 
 static void add_declared_kinds(loading* l, fuzz_plan* plan, diag_place place) {

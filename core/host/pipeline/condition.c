@@ -5,13 +5,8 @@
 #include <strings.h>
 
 #include "core/host/grammar/environment.h"
+#include "core/host/pipeline/format.h"
 #include "core/host/support/text.h"
-
-static const char* const keys[] = {[WHEN_STAGE] = "stage",
-                                   [WHEN_CAPABILITY] = "capability",
-                                   [WHEN_EXTENSION] = "extension",
-                                   "define",
-                                   NULL};
 
 static const struct {
   const char* name;
@@ -36,7 +31,7 @@ static const struct {
     {"callable", SpvExecutionModelCallableKHR},
 };
 
-const char* condition_stage_name(uint32_t index) {
+const char* format_stage_name(uint32_t index) {
   for (size_t i = 0; i < COUNT_OF(stages); i++) {
     if ((!i || strcmp(stages[i].name, stages[i - 1].name)) && !index--) return stages[i].name;
   }
@@ -52,7 +47,7 @@ static void add_stage(const reader* r, condition* c, const node* n) {
   }
   const char* names[COUNT_OF(stages) + 1] = {0};
   for (uint32_t i = 0; i < COUNT_OF(stages); i++) {
-    names[i] = condition_stage_name(i);
+    names[i] = format_stage_name(i);
     if (!strcmp(stages[i].name, n->text)) vec_push(r->arena->heap, &c->values, stages[i].model);
   }
   expect_word(r, n, "stage", names);
@@ -179,10 +174,12 @@ static void test_target(const reader* r, condition_scope* scope, const node* key
 static void refuse_near_miss(const reader* r, const pipeline_config* config, const node* key,
                              const node* value) {
   suggestion nearest = {.typed = key->text, .length = strlen(key->text)};
-  for (size_t i = 0; keys[i]; i++) suggestion_offer(&nearest, keys[i]);
   const node* first = value->kind == NODE_LIST && value->count ? value->items[0] : value;
-  if (first->kind == NODE_MAP) suggestion_offer(&nearest, "not");
-  if (find_environment(first->text)) suggestion_offer(&nearest, "target-env");
+  for (const format_key* known = NULL; (known = format_next_key(MAP_WHEN, known));) {
+    if (known->type == VALUE_WHEN && first->kind != NODE_MAP) continue;
+    if (known->type == VALUE_ENVIRONMENT && !find_environment(first->text)) continue;
+    suggestion_offer(&nearest, known->name);
+  }
   if (!nearest.best || define_value(config, key->text)) return;
   reader_fail(r, key->place,
               "Unknown key '%s'.%s For a define of that name, write `define: %s=VALUE`.", key->text,
@@ -225,21 +222,23 @@ static void read_keys(const reader* r, condition_scope* scope, const node* when,
                       const condition** chain) {
   for (uint32_t i = 0; i < when->count; i++) {
     const node *key = node_key(when, i), *value = node_value(when, i);
-    uint32_t kind = 0;
-    while (keys[kind] && strcmp(keys[kind], key->text)) kind++;
-    if (kind <= WHEN_EXTENSION) {
-      *chain = read_module_test(r, scope->grammar, (condition_kind)kind, key, value, *chain);
-    } else if (keys[kind]) {
+    const format_key* known = format_key_named(MAP_WHEN, key->text);
+    if (!known) {
+      refuse_near_miss(r, scope->config, key, value);
+      test_define(r, scope, key, value, v);
+    } else if (known->type == VALUE_DEFINE) {
       test_defines(r, scope, value, v);
-    } else if (!strcmp(key->text, "target-env")) {
+    } else if (known->type == VALUE_ENVIRONMENT) {
       test_target(r, scope, key, value, v);
-    } else if (!strcmp(key->text, "not")) {
+    } else if (known->type == VALUE_WHEN) {
       bool is_list = value->kind == NODE_LIST && value->count;
       for (uint32_t j = 0; j < (is_list ? value->count : 1); j++)
         read_not(r, scope, is_list ? value->items[j] : value, v, chain);
     } else {
-      refuse_near_miss(r, scope->config, key, value);
-      test_define(r, scope, key, value, v);
+      condition_kind kind = known->type == VALUE_STAGE        ? WHEN_STAGE
+                            : known->type == VALUE_CAPABILITY ? WHEN_CAPABILITY
+                                                              : WHEN_EXTENSION;
+      *chain = read_module_test(r, scope->grammar, kind, key, value, *chain);
     }
   }
 }

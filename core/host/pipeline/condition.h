@@ -38,9 +38,6 @@ typedef struct condition_scope {
 const char* condition_read(const reader* r, const node* when, condition_scope* scope,
                            const condition** chain);
 
-// The short names that `stage` takes, each once; NULL past the end.
-const char* condition_stage_name(uint32_t index);
-
 // NULL always holds.
 bool condition_holds(const condition* c, const ir_module* ir);
 

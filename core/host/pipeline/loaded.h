@@ -9,7 +9,6 @@
 enum {
   PLAN_MAX_STEPS = 10000,
   PLAN_MAX_NESTING = 32,    // of includes and repeats
-  PLAN_MAX_ROUNDS = 1000,   // of one repeat
   PLAN_MAX_RUNS = 1000000,  // of one step, in nested repeats
   PLAN_DEFAULT_ROUNDS = 16,
   PLAN_MAX_PROPERTIES = 64,

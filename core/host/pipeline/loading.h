@@ -2,6 +2,7 @@
 #ifndef CORE_HOST_PIPELINE_LOADING_H
 #define CORE_HOST_PIPELINE_LOADING_H
 
+#include "core/host/pipeline/format.h"
 #include "core/host/pipeline/loaded.h"
 
 // What only the loader needs to know of a step.
@@ -62,8 +63,6 @@ void check_option_overrides(loading* l);
 
 // bind_fuzzing.c
 void bind_fuzz_step(loading* l, step* s);
-// Its options are the keys under `fuzz`.
-const plugin_export* fuzz_step_export(void);
 // Puts a step that replays the OVERRIDE_RECORD, if there is one, before all others.
 void bind_record(loading* l);
 

@@ -1,4 +1,5 @@
-// The schema of a pipeline file. Includes and repeats recurse, to a depth of PLAN_MAX_NESTING.
+// Reads the steps and settings of a pipeline file, whose keys are in format.c. Includes and repeats
+// recurse, to a depth of PLAN_MAX_NESTING.
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -12,21 +13,6 @@ typedef struct open_file {
   dev_t device;
   ino_t inode;  // 0 if it is no file
 } open_file;
-
-static const char* const file_keys[] = {
-    "version",  "name",     "description", "target-env",  "plugins",    "verify",
-    "validate", "preserve", "float",       "id-overflow", "on-failure", "allow-extensions",
-    "order",    "passes",   "checks",      "accept",      "$schema",    NULL};
-static const char* const pass_keys[] = {"pass", "options", "when", "after", "before", "pin", NULL};
-static const char* const include_keys[] = {"include", "without", "options", "when",
-                                           "after",   "before",  "pin",     NULL};
-static const char* const repeat_keys[] = {"repeat", "passes", "when", "after",
-                                          "before", "pin",    NULL};
-static const char* const fuzz_keys[] = {"fuzz", "kinds", "when", "after", "before", "pin", NULL};
-static const char* const step_keys[] = {"pass",   "include", "repeat",  "fuzz", "kinds",
-                                        "passes", "options", "without", "when", "after",
-                                        "before", "pin",     NULL};
-static const char* const check_keys[] = {"check", "options", NULL};
 
 static void read_steps(loading* l, const node* steps, const step* parent);
 
@@ -143,7 +129,7 @@ static void read_checks(loading* l, const node* checks, const step* parent) {
   checks = expect_list(&l->r, checks, "`checks`");
   for (uint32_t i = 0; i < checks->count; i++) {
     const node* n = checks->items[i];
-    if (n->kind == NODE_MAP) expect_keys(&l->r, n, check_keys);
+    if (n->kind == NODE_MAP) format_expect_keys(&l->r, n, MAP_CHECK);
     const node* name = n->kind == NODE_MAP ? node_get(n, "check") : n;
     if (!name) reader_fail(&l->r, n->place, "A check needs the key `check`, with its name.");
     if (l->checks.count == PLAN_MAX_STEPS) {
@@ -162,7 +148,7 @@ static void read_file(loading* l, const node* root, const step* include) {
                 root->kind == NODE_NULL ? "The file is empty." : "This is not a pipeline.");
   }
   expect_version(&l->r, root);
-  expect_keys(&l->r, root, file_keys);
+  format_expect_keys(&l->r, root, MAP_FILE);
   const node *name = node_get(root, "name"), *description = node_get(root, "description");
   if (name) expect_text(&l->r, name, "`name`");
   if (description) expect_text(&l->r, description, "`description`");
@@ -286,10 +272,9 @@ static void read_drivers(loading* l, step* repeat, const node* names) {
 
 static void read_repeat(loading* l, step* s, const node* n) {
   const node* limits = expect_map(&l->r, node_get(n, "repeat"), "`repeat` (such as {max: 4})");
-  expect_keys(&l->r, limits, (const char* const[]){"max", "while", NULL});
-  const node *max = node_get(limits, "max"), *passes = node_get(n, "passes");
-  s->max_rounds =
-      max ? expect_number(&l->r, max, "`max`", 1, PLAN_MAX_ROUNDS) : PLAN_DEFAULT_ROUNDS;
+  format_expect_keys(&l->r, limits, MAP_REPEAT);
+  const node* passes = node_get(n, "passes");
+  s->max_rounds = format_expect_number(&l->r, limits, MAP_REPEAT, "max", PLAN_DEFAULT_ROUNDS);
   if (!passes) reader_fail(&l->r, n->place, "A repeat needs `passes`, beside the key `repeat`.");
   uint64_t runs = 1;
   for (const step* outer = s; outer; outer = outer->listed_in) {
@@ -342,11 +327,15 @@ static void read_step(loading* l, const node* n, const step* parent) {
   bool is_repeat = node_get(n, "repeat") != NULL;
   const node* fuzz = node_get(n, "fuzz");
   if (!!pass + !!include + is_repeat + !!fuzz != 1) {
-    expect_keys(&l->r, n, step_keys);
+    format_expect_keys(&l->r, n, MAP_ANY_STEP);
     reader_fail(&l->r, n->place,
                 "A step needs exactly one of `pass`, `include`, `repeat` and `fuzz`.");
   }
-  expect_keys(&l->r, n, pass ? pass_keys : include ? include_keys : fuzz ? fuzz_keys : repeat_keys);
+  format_expect_keys(&l->r, n,
+                     pass      ? MAP_PASS_STEP
+                     : include ? MAP_INCLUDE_STEP
+                     : fuzz    ? MAP_FUZZ_STEP
+                               : MAP_REPEAT_STEP);
   const node word = {.kind = NODE_SCALAR, .place = n->place, .text = fuzz ? "fuzz" : "repeat"};
   step_kind kind = include ? STEP_INCLUDE : is_repeat ? STEP_REPEAT : STEP_PASS;
   step* s = append_step(l, new_step(l, kind, pass ? pass : include ? include : &word, parent));

@@ -6,28 +6,11 @@
 #include "core/host/pipeline/loading.h"
 #include "core/host/plugin/invoke.h"
 
-static const struct {
-  const char* key;
-  const char* words[5];
-} choices[CHOICE_COUNT] = {
-    [CHOICE_VERIFY] = {"verify", {"end", "none", "each", "semantic"}},
-    [CHOICE_FLOAT] = {"float", {"relaxed", "exact", "fast"}},
-    [CHOICE_COMPACT_ON_OVERFLOW] = {"id-overflow", {"fail", "compact"}},
-    [CHOICE_SKIP_FAILURES] = {"on-failure", {"stop", "skip"}},
-    [CHOICE_AUTO_ORDER] = {"order", {"listed", "auto"}},
-    [CHOICE_ACCEPT_UNLEGALIZED] = {"accept", {"valid", "unlegalized"}},
-};
-
 // In the order of the SPVP_PRESERVE_* bits.
 static const char* const preserve_words[] = {"bindings", "interface", "spec-constants", "layout",
                                              NULL};
 
 const char* settings_preserve_name(uint32_t kind) { return preserve_words[__builtin_ctz(kind)]; }
-
-const char* settings_choice(choice which, const char* const** words) {
-  *words = choices[which].words;
-  return choices[which].key;
-}
 
 static void keep_outermost(const reader* r, stated_vec* winners, stated candidate) {
   for (uint32_t i = 0; i < winners->count; i++) {
@@ -74,13 +57,11 @@ static bool apply_key(const reader* r, pipeline_settings* s, const char* key, co
     add_extensions(r, s, value);
     return true;
   }
-  for (uint32_t i = 0; i < CHOICE_COUNT; i++) {
-    if (strcmp(choices[i].key, key)) continue;
-    s->choices[i] =
-        expect_word(r, value, arena_format(r->arena, "`%s` value", key), choices[i].words);
-    return true;
-  }
-  return false;
+  const format_key* known = format_key_named(MAP_FILE, key);
+  if (!known || known->type != VALUE_CHOICE) return false;
+  s->choices[known->choice] =
+      expect_word(r, value, arena_format(r->arena, "`%s` value", key), known->words);
+  return true;
 }
 
 static const validate_flag* find_flag(const char* name, suggestion* nearest) {

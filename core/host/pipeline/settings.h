@@ -6,7 +6,8 @@
 #include "core/host/support/file.h"
 #include "core/host/validate/validate.h"
 
-// Each has one of a few words for its value, and the first is the default.
+// The settings whose value is one of a few words, which format.c lists. A setting holds the index
+// of its word, so 0 is the default.
 typedef enum choice {
   CHOICE_VERIFY,               // verify_mode
   CHOICE_FLOAT,                // float_mode
@@ -40,9 +41,6 @@ typedef struct pipeline_settings {
 
 // As ir_module.settings takes them.
 uint32_t settings_for_passes(const pipeline_settings* s);
-
-// The key of a choice, and its words, which end with NULL.
-const char* settings_choice(choice which, const char* const** words);
 
 // The word for one SPVP_PRESERVE_* bit; NULL for the bit after the last.
 const char* settings_preserve_name(uint32_t kind);

@@ -1,6 +1,6 @@
 // The format of a pipeline file as a JSON Schema, from which editors complete and check one.
-#ifndef CORE_HOST_PIPELINE_JSON_SCHEMA_H
-#define CORE_HOST_PIPELINE_JSON_SCHEMA_H
+#ifndef CORE_CLI_DESCRIBE_JSON_SCHEMA_H
+#define CORE_CLI_DESCRIBE_JSON_SCHEMA_H
 
 #include "core/host/plugin/loader.h"
 #include "core/host/support/text.h"
