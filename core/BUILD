@@ -8,3 +8,16 @@ package_group(
         "//tools/...",
     ],
 )
+
+# Who may use the host's layers directly. The program uses //core/host instead.
+package_group(
+    name = "layers",
+    packages = [
+        "//",
+        "//core/cli/metrics",
+        "//core/cli/reduce",
+        "//core/host/...",
+        "//tests/...",
+        "//tools/...",
+    ],
+)

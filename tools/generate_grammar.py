@@ -113,12 +113,21 @@ def class_name(tag: str) -> str:
     return "CLASS_" + re.sub(r"\W", "_", tag.lstrip("@"))
 
 
+def digest_mix(digest: int, value: int) -> int:
+    """The function of that name in core/host/support/digest.h."""
+    digest = ((digest ^ value) * 0x9E3779B97F4A7C15 + 1) % 2**64
+    digest = (digest ^ digest >> 32) * 0xD6E8FEB86659FD93 % 2**64
+    return digest ^ digest >> 29
+
+
 def name_hash(table: int, name: str) -> int:
-    """FNV-1a, as in grammar.c."""
-    result = 2166136261 + table
-    for byte in name.encode():
-        result = (result ^ byte) * 16777619 & 0xFFFFFFFF
-    return result ^ result >> 16
+    """Where find_name in grammar.c starts to look, as digest_bytes computes it."""
+    data = name.encode()
+    data += bytes(7 - len(data) % 8) + bytes([len(data) % 256])
+    digest = digest_mix(0, table)
+    for at in range(0, len(data), 8):
+        digest = digest_mix(digest, int.from_bytes(data[at : at + 8], "little"))
+    return digest % 2**32
 
 
 def plain_shape(operands: list[Json]) -> tuple[int, int, int]:

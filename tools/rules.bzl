@@ -1,7 +1,9 @@
 """Macros for the host's layers, their generated sources and the tests."""
 
 def host_library(name, srcs = None, hdrs = None, generated = [], **attributes):
-    """A layer of the host, which plugins cannot see.
+    """A layer of the host or a part of the program. Plugins can see neither.
+
+    The program sees a layer only through the headers that //core/host lists.
 
     Args:
       name: The target's name.
@@ -12,11 +14,14 @@ def host_library(name, srcs = None, hdrs = None, generated = [], **attributes):
     """
     srcs = native.glob(["**/*.c"]) if srcs == None else srcs
     hdrs = native.glob(["**/*.h", "**/*.inc"]) if hdrs == None else hdrs
+    is_layer = native.package_name().startswith("core/host/")
+    if is_layer:
+        native.exports_files(hdrs, visibility = ["//core/host:__pkg__"])
     native.cc_library(
         name = name,
         srcs = srcs + [file for file in generated if file.endswith(".c")],
         hdrs = hdrs + [file for file in generated if not file.endswith(".c")],
-        visibility = ["//core:host"],
+        visibility = attributes.pop("visibility", ["//core:layers" if is_layer else "//core:host"]),
         **attributes
     )
 

@@ -2,7 +2,7 @@
 // of bytes seldom get past the reader.
 #include <string.h>
 
-#include "core/host/fuzz/random.h"
+#include "core/host/support/random.h"
 #include "tests/libfuzzer/target.h"
 
 size_t LLVMFuzzerMutate(uint8_t* bytes, size_t size, size_t max_size);

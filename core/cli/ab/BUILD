@@ -18,9 +18,6 @@ host_library(
         "//core/cli/metrics",
         "//core/cli/observe",
         "//core/cli/system",
-        "//core/host/fuzz",
-        "//core/host/pipeline",
-        "//core/host/plugin",
-        "//core/host/support",
+        "//core/host",
     ],
 )

@@ -7,7 +7,7 @@
 
 #include "core/cli/ab/internal.h"
 #include "core/cli/system/stopwatch.h"
-#include "core/host/fuzz/random.h"
+#include "core/host/support/random.h"
 
 typedef struct module_run {
   const experiment* x;

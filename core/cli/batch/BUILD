@@ -4,7 +4,6 @@ host_library(
     name = "batch",
     deps = [
         "//core/cli/system",
-        "//core/host/pipeline",
-        "//core/host/support",
+        "//core/host",
     ],
 )

@@ -6,10 +6,6 @@ host_library(
         "//core/cli/observe",
         "//core/cli/system",
         "//core/cli/yaml",
-        "//core/host/analysis",
-        "//core/host/codec",
-        "//core/host/ir",
-        "//core/host/pipeline",
-        "//core/host/support",
+        "//core/host",
     ],
 )

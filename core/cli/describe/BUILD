@@ -4,7 +4,6 @@ host_library(
     name = "describe",
     deps = [
         "//core/cli/json",
-        "//core/host/pipeline",
-        "//core/host/support",
+        "//core/host",
     ],
 )

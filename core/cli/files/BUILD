@@ -7,7 +7,6 @@ host_library(
         "//core/cli/debug",
         "//core/cli/observe",
         "//core/cli/system",
-        "//core/host/pipeline",
-        "//core/host/support",
+        "//core/host",
     ],
 )

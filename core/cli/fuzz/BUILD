@@ -8,7 +8,6 @@ host_library(
         "//core/cli/reduce",
         "//core/cli/system",
         "//core/cli/yaml",
-        "//core/host/pipeline",
-        "//core/host/support",
+        "//core/host",
     ],
 )

@@ -9,6 +9,7 @@
 #include "core/cli/fuzz/shrink.h"
 #include "core/cli/fuzz/variants.h"
 #include "core/cli/yaml/record_write.h"
+#include "core/host/support/digest.h"
 
 enum { VARIANTS_PER_WORKER = 64, MAX_FOLDER_NAME = 60 };
 
@@ -98,9 +99,8 @@ static bool test_variant(void* user, batch_task* task) {
 // Words of the cause, and a hash of it that is the same in every campaign.
 static const char* folder_for(state* s, const char* cause) {
   text name = {.heap = s->arena->heap};
-  uint32_t hash = 2166136261U;
+  uint32_t hash = (uint32_t)digest_string(0, cause);
   for (const char* at = cause; *at; at++) {
-    hash = (hash ^ (uint8_t)*at) * 16777619U;
     char letter = (char)(*at | 0x20);
     if (name.length >= MAX_FOLDER_NAME) continue;
     if (letter >= 'a' && letter <= 'z') {

@@ -2,11 +2,9 @@ load("//tools:rules.bzl", "host_library")
 
 host_library(
     name = "metrics",
-    deps = [
-        "//core/host/analysis",
+    implementation_deps = [
         "//core/host/codec",
-        "//core/host/pipeline",
         "//core/host/plugin",
-        "//core/host/support",
     ],
+    deps = ["//core/host"],
 )

@@ -4,8 +4,6 @@ host_library(
     name = "observe",
     deps = [
         "//core/cli/json",
-        "//core/host/codec",
-        "//core/host/pipeline",
-        "//core/host/support",
+        "//core/host",
     ],
 )

@@ -2,12 +2,9 @@ load("//tools:rules.bzl", "host_library")
 
 host_library(
     name = "reduce",
-    deps = [
-        "//core/host/codec",
+    implementation_deps = [
         "//core/host/ir",
         "//core/host/plugin",
-        "//core/host/support",
-        "//core/host/validate",
-        "//sdk",
     ],
+    deps = ["//core/host"],
 )

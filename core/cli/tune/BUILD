@@ -8,10 +8,6 @@ host_library(
         "//core/cli/metrics",
         "//core/cli/system",
         "//core/cli/yaml",
-        "//core/host/fuzz",
-        "//core/host/ir",
-        "//core/host/pipeline",
-        "//core/host/plugin",
-        "//core/host/support",
+        "//core/host",
     ],
 )

@@ -6,7 +6,7 @@
 #include <sys/mman.h>
 
 #include "core/cli/system/process.h"
-#include "core/host/fuzz/random.h"
+#include "core/host/support/random.h"
 
 enum { FIRST_SAMPLE_BYTES = 160 << 10, SAMPLE_GROWTH = 6, THINNING = 4, FINALISTS = 2 };
 enum { MEMO_BYTES = 128 << 20, MODULE_MEMO_BYTES = 512 << 10 };

@@ -10,7 +10,7 @@
 
 #include "core/cli/system/process.h"
 #include "core/cli/tune/race.h"
-#include "core/host/fuzz/random.h"
+#include "core/host/support/random.h"
 #include "core/host/support/digest.h"
 
 enum { HOLD_BACK_ONE_IN = 4, CARRIED = 6, ATTEMPTS = 500 };

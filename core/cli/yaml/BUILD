@@ -3,7 +3,7 @@ load("//tools:rules.bzl", "host_library")
 host_library(
     name = "yaml",
     deps = [
-        "//core/host/pipeline",
+        "//core/host",
         "@libyaml",
     ],
 )

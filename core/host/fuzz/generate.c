@@ -1,5 +1,5 @@
 // Draws kinds by weight, has each propose an instance, and applies it from its recorded form.
-#include "core/host/fuzz/random.h"
+#include "core/host/support/random.h"
 #include "core/host/fuzz/state.h"
 #include "core/host/ir/transaction.h"
 

@@ -1,5 +1,5 @@
 // The entries of the function table that only transformations have, or that differ for them.
-#include "core/host/fuzz/random.h"
+#include "core/host/support/random.h"
 #include "core/host/fuzz/state.h"
 #include "core/host/ir/edit.h"
 #include "core/host/ir/journal.h"

@@ -5,6 +5,7 @@
 
 #include "core/host/grammar/private.h"
 #include "core/host/grammar/tables.h"
+#include "core/host/support/digest.h"
 
 static grammar_table table_at(uint32_t table) {
   grammar_span span = grammar_tables[table].entries;
@@ -45,10 +46,8 @@ static bool spells(const char* known, const char* name, size_t length) {
 }
 
 static const grammar_entry* find_name(uint32_t table, const char* name, size_t length) {
-  uint32_t hash = 2166136261U + table;
-  for (size_t i = 0; i < length; i++) hash = (hash ^ (uint8_t)name[i]) * 16777619U;
   grammar_table wanted = table_at(table);
-  for (uint32_t slot = hash ^ hash >> 16;; slot++) {
+  for (uint32_t slot = (uint32_t)digest_bytes(digest_mix(0, table), name, length);; slot++) {
     grammar_key key = grammar_names[slot % GRAMMAR_NAME_SLOTS];
     if (!key.value) return NULL;
     const grammar_entry* entry = &grammar_entries[key.value];

@@ -11,6 +11,7 @@
 #include "core/host/interpret/interpret.h"
 #include "core/host/support/hash_map.h"
 #include "core/host/support/text.h"
+#include "core/host/support/random.h"
 
 // Values
 
@@ -57,13 +58,8 @@ static inline scalar scalar_of_real(uint8_t form, double real) {
 static inline double real_of(scalar s) { return arithmetic_decode(s.bits, form_width(s.form)); }
 static inline int64_t signed_of(scalar s) { return spvp_sign_extend(s.bits, form_width(s.form)); }
 
-// SplitMix64's finaliser, over two words.
-static inline uint64_t mix(uint64_t a, uint64_t b) {
-  uint64_t x = (a ^ a >> 29) * 0xD6E8FEB86659FD93U + (b + 1) * 0x9E3779B97F4A7C15U;
-  x = (x ^ x >> 30) * 0xBF58476D1CE4E5B9U;
-  x = (x ^ x >> 27) * 0x94D049BB133111EBU;
-  return x ^ x >> 31;
-}
+// Derives a made-up value from two others. A seed must give the same inputs in every release.
+static inline uint64_t mix(uint64_t a, uint64_t b) { return random_at(a, b); }
 
 // Types
 

@@ -5,12 +5,12 @@
 #include <string.h>
 
 #include "core/host/ir/debug_opcodes.h"
+#include "core/host/support/digest.h"
 
 static uint32_t hash_of(SpvOp opcode, spvp_type type, spvp_span words) {
-  uint64_t hash = (uint64_t)type << 16 | opcode;
-  spvp_foreach (words, word)
-    hash = (hash ^ hash >> 29 ^ (uint64_t)word << 20) * 0x9E3779B97F4A7C15U;
-  return (uint32_t)((hash ^ hash >> 31) * 0x9E3779B97F4A7C15U >> 32);
+  uint64_t hash = digest_mix(0, (uint64_t)type << 16 | opcode);
+  spvp_foreach (words, word) hash = digest_mix(hash, word);
+  return (uint32_t)hash;
 }
 
 // Two of these may differ by decorations alone, and so mean different things.

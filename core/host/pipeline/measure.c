@@ -4,11 +4,11 @@
 
 // `labels` stand in for the ids of its type and operands.
 static uint64_t digest_of_inst(const spvp_module* m, spvp_inst inst, const uint64_t* labels) {
-  uint64_t digest = labels[spvp_type_of(m, inst)] + spvp_opcode(m, inst);
+  uint64_t digest = digest_mix(0, labels[spvp_type_of(m, inst)] + spvp_opcode(m, inst));
   spvp_span operands = spvp_operands(m, inst, 0);
   for (uint32_t i = 0; i < operands.count; i++) {
     uint64_t word = spvp_is_reference(m, inst, i) ? labels[operands.items[i]] : operands.items[i];
-    digest = (digest << 23 | digest >> 41) * UINT64_C(0x9E3779B97F4A7C15) + word;
+    digest = digest_mix(digest, word);
   }
   return digest;
 }

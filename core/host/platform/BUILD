@@ -5,6 +5,7 @@ host_library(
     name = "platform",
     srcs = glob(["*_posix.c"]),
     hdrs = glob(["*.h"]),
+    visibility = ["//core:host"],
 )
 
 # What only a program may do: start processes, handle signals and exit.
@@ -12,5 +13,6 @@ host_library(
     name = "process",
     srcs = glob(["process/*_posix.c"]),
     hdrs = glob(["process/*.h"]),
+    visibility = ["//core:host"],
     deps = [":platform"],
 )

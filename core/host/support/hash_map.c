@@ -3,6 +3,8 @@
 
 #include <string.h>
 
+#include "core/host/support/digest.h"
+
 typedef struct hash_entry {
   uint64_t key;       // the integer, or the size of the bytes
   const void* bytes;  // NULL for an integer key
@@ -10,23 +12,13 @@ typedef struct hash_entry {
   uint32_t value;
 } hash_entry;
 
-static uint64_t mix(uint64_t x) {
-  x *= 0x9E3779B97F4A7C15U;
-  return x ^ (x >> 32);
-}
-
 static hash_entry integer_key(uint64_t key) {
-  return (hash_entry){.key = key, .hash = (uint32_t)mix(mix(key)) | 1};
+  return (hash_entry){.key = key, .hash = (uint32_t)digest_mix(0, key) | 1};
 }
 
 static hash_entry bytes_key(const void* bytes, size_t size) {
-  uint64_t hash = size;
-  for (size_t at = 0; at < size; at += 8) {
-    uint64_t chunk = 0;
-    memcpy(&chunk, (const char*)bytes + at, size - at < 8 ? size - at : 8);
-    hash = mix(hash ^ chunk);
-  }
-  return (hash_entry){.key = size, .bytes = bytes, .hash = (uint32_t)mix(hash) | 1};
+  uint32_t hash = (uint32_t)digest_bytes(0, bytes, size);
+  return (hash_entry){.key = size, .bytes = bytes, .hash = hash | 1};
 }
 
 static hash_entry* probe(const hash_map* map, const hash_entry* wanted) {

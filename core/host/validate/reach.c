@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "core/host/validate/rules.h"
+#include "core/host/support/digest.h"
 
 // A list in the validator's arena.
 typedef struct handle_list {
@@ -172,11 +173,9 @@ bool is_entry_function(const validator* v, spvp_function function) {
 }
 
 uint64_t reach_signature(const validator* v, spvp_function function) {
-  uint64_t signature = 1;
+  uint64_t signature = digest_mix(0, 1);
   spvp_span entries = entries_reaching(v, function);
-  spvp_foreach (entries, index) {
-    signature = (signature ^ v->entries[index].inst) * UINT64_C(0x9E3779B97F4A7C15);
-  }
+  spvp_foreach (entries, index) signature = digest_mix(signature, v->entries[index].inst);
   return signature;
 }
 
