@@ -4,8 +4,8 @@
 #include <string.h>
 
 #include "core/cli/tune/recipe.h"
-#include "core/host/support/random.h"
 #include "core/host/plugin/option_value.h"
+#include "core/host/support/random.h"
 
 enum { NOWHERE = UINT32_MAX, NEW_ROUNDS = 4, MOST_ROUNDS = 16, NEARBY = 4 };
 

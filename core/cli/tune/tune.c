@@ -10,8 +10,8 @@
 
 #include "core/cli/system/process.h"
 #include "core/cli/tune/race.h"
-#include "core/host/support/random.h"
 #include "core/host/support/digest.h"
+#include "core/host/support/random.h"
 
 enum { HOLD_BACK_ONE_IN = 4, CARRIED = 6, ATTEMPTS = 500 };
 // In runs of the starting pipeline, with some to spare: what it takes to run the result, to prime

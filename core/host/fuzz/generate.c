@@ -1,7 +1,7 @@
 // Draws kinds by weight, has each propose an instance, and applies it from its recorded form.
-#include "core/host/support/random.h"
 #include "core/host/fuzz/state.h"
 #include "core/host/ir/transaction.h"
+#include "core/host/support/random.h"
 
 // After this many draws in a row that change nothing, the module has no more to offer.
 enum { PATIENCE = 500 };

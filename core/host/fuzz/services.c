@@ -1,10 +1,10 @@
 // The entries of the function table that only transformations have, or that differ for them.
-#include "core/host/support/random.h"
 #include "core/host/fuzz/state.h"
 #include "core/host/ir/edit.h"
 #include "core/host/ir/journal.h"
 #include "core/host/ir/transaction.h"
 #include "core/host/plugin/state.h"
+#include "core/host/support/random.h"
 
 static bool is_proposing(spvp_module* m, const char* call) {
   if (!fuzzer_of(m)->plan) ir_fail(ir_of(m), "only `propose` may call %s", call);

@@ -10,8 +10,8 @@
 #include "core/host/analysis/arithmetic.h"
 #include "core/host/interpret/interpret.h"
 #include "core/host/support/hash_map.h"
-#include "core/host/support/text.h"
 #include "core/host/support/random.h"
+#include "core/host/support/text.h"
 
 // Values
 

@@ -1,8 +1,8 @@
 // The entry points, the functions that each reaches and the global variables that it uses.
 #include <string.h>
 
-#include "core/host/validate/rules.h"
 #include "core/host/support/digest.h"
+#include "core/host/validate/rules.h"
 
 // A list in the validator's arena.
 typedef struct handle_list {
