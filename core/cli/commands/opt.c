@@ -192,7 +192,7 @@ static int emit_pipeline(cli* c, const pipeline_request* request) {
 
 static int run(cli* c) {
   translation t = {.c = c, .r = {c->arena, c->sink}};
-  if (!document_guard(c->heap, c->sink, translate, &t)) return CLI_FAILED;
+  if (!heap_guard_reporting(c->heap, c->sink, translate, &t)) return CLI_FAILED;
   if (cli_has(c, "emit-pipeline")) return emit_pipeline(c, &t.request);
   if (!cli_output(c))
     return cli_usage_error(c, "Name the output with -o, or use -o - for standard output.");
@@ -229,7 +229,7 @@ static void list_aliases(void* data) {
 static void list_pass_flags(cli* c, text* out) {
   listing l = {{.c = c, .r = {c->arena, c->sink}}, out};
   text_add(out, "\nPresets and passes:\n");
-  document_guard(c->heap, c->sink, list_aliases, &l);
+  heap_guard_reporting(c->heap, c->sink, list_aliases, &l);
   pipeline_config config = cli_pipeline_config(c);
   plugin_set set;
   plugin_vec plugins = {0};

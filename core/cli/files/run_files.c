@@ -2,13 +2,12 @@
 #include "core/cli/files/run_files.h"
 
 #include <errno.h>
-#include <limits.h>
 #include <string.h>
-#include <unistd.h>
 
 #include "core/cli/debug/trace_page.h"
 #include "core/cli/observe/stats.h"
 #include "core/cli/system/spool.h"
+#include "core/host/platform/file.h"
 
 typedef struct progress {
   const file_run* run;
@@ -148,10 +147,10 @@ static void finish(void* user, uint32_t index, batch_status status) {
 }
 
 static bool can_write(const char* path) {
-  if (file_stream_of(path) >= 0 || !access(path, W_OK)) return true;
-  char folder[PATH_MAX];
+  if (file_stream_of(path) >= 0 || !os_check_writable(path)) return true;
+  char folder[OS_PATH_MAX];
   snprintf(folder, sizeof folder, "%.*s.", (int)(basename(path) - path), path);
-  return !access(folder, W_OK);
+  return !os_check_writable(folder);
 }
 
 bool prepare_report(const char* path, const char* what, diag_sink* sink) {

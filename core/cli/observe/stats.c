@@ -2,13 +2,9 @@
 #include "core/cli/observe/stats.h"
 
 #include <inttypes.h>
-#include <time.h>
+#include "core/host/platform/clock.h"
 
-static uint64_t now(void) {
-  struct timespec t;
-  clock_gettime(CLOCK_MONOTONIC, &t);
-  return (uint64_t)t.tv_sec * 1000000000 + (uint64_t)t.tv_nsec;
-}
+static uint64_t now(void) { return (uint64_t)(os_clock() * 1e9); }
 
 static bool before_step(void* user, ir_module* ir, const pipeline_action* pass) {
   (void)ir;

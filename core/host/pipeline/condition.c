@@ -2,11 +2,11 @@
 #include "core/host/pipeline/condition.h"
 
 #include <string.h>
-#include <strings.h>
 
 #include "core/host/grammar/environment.h"
 #include "core/host/pipeline/format.h"
 #include "core/host/support/text.h"
+#include "core/host/platform/strings.h"
 
 static const struct {
   const char* name;
@@ -142,7 +142,7 @@ static void test_defines(const reader* r, condition_scope* scope, const node* va
 
 static const environment* find_environment(const char* name) {
   for (size_t i = 0; i < ENVIRONMENT_COUNT; i++) {
-    if (!strcasecmp(environments[i].name, name)) return &environments[i];
+    if (os_equal_ignoring_case(environments[i].name, name)) return &environments[i];
   }
   return NULL;
 }
@@ -256,7 +256,7 @@ static bool accepts(const condition* c, const ir_module* ir, spvp_inst inst) {
   const spvp_module* m = &ir->view;
   if (c->kind == WHEN_EXTENSION) {
     for (uint32_t i = 0; i < c->names.count; i++) {
-      if (!strcasecmp(c->names.items[i], spvp_string(m, inst, 0))) return true;
+      if (os_equal_ignoring_case(c->names.items[i], spvp_string(m, inst, 0))) return true;
     }
     return false;
   }

@@ -48,7 +48,7 @@ static const char* syntax_advice(const builder* b) {
 
 static void fail_syntax(const builder* b) {
   const yaml_parser_t* parser = &b->parser;
-  if (parser->error == YAML_MEMORY_ERROR) reader_stop(b->r);
+  if (parser->error == YAML_MEMORY_ERROR) heap_exhausted(b->r->arena->heap);
   if (parser->error == YAML_READER_ERROR) {
     reader_fail(b->r, (diag_place){.file = b->path},
                 "This is not YAML text: %s at byte %zu. Save it as UTF-8.", parser->problem,
@@ -229,12 +229,12 @@ const node* document_parse_large(const reader* r, const char* bytes, size_t size
                .size = size,
                .max_weight = DOCUMENT_MAX_NODES + (scale > 1 ? (uint32_t)size : 0),
                .anchors = {.heap = r->arena->heap}};
-  if (!yaml_parser_initialize(&b.parser)) reader_stop(r);
+  if (!yaml_parser_initialize(&b.parser)) heap_exhausted(r->arena->heap);
   yaml_parser_set_input_string(&b.parser, (const unsigned char*)b.bytes, size);
   bool built = heap_guard(r->arena->heap, build, &b);
   yaml_event_delete(&b.event);
   yaml_parser_delete(&b.parser);
-  if (!built) reader_stop(r);
+  if (!built) heap_resume_jump(r->arena->heap);
   return b.items.items[0];
 }
 

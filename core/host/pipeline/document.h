@@ -1,7 +1,7 @@
 // YAML files as trees that know their places, and the checks of a strict schema.
 //
-// Everything here that finds a mistake reports it and jumps to the heap_guard, as running out of
-// memory does. document_guard tells the two apart.
+// Everything here that finds a mistake reports it and abandons the job, so it runs under
+// heap_guard_reporting.
 #ifndef CORE_HOST_PIPELINE_DOCUMENT_H
 #define CORE_HOST_PIPELINE_DOCUMENT_H
 
@@ -30,9 +30,6 @@ typedef struct reader {
   struct arena* arena;
   diag_sink* sink;
 } reader;
-
-// Runs `body`; false after one error.
-bool document_guard(heap* h, diag_sink* sink, void (*body)(void* data), void* data);
 
 // `path` must outlive the tree. An empty document is a null. Merge keys (`<<`) are resolved.
 const node* document_parse(const reader* r, const char* bytes, size_t size, const char* path);

@@ -1,17 +1,16 @@
 // Reads the steps and settings of a pipeline file, whose keys are in format.c. Includes and repeats
 // recurse, to a depth of PLAN_MAX_NESTING.
 #include <string.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 #include "core/host/pipeline/loading.h"
+#include "core/host/platform/file.h"
 
 enum { MAX_INCLUDES = 1000 };
 
 typedef struct open_file {
   const char* path;
-  dev_t device;
-  ino_t inode;  // 0 if it is no file
+  uint64_t device;
+  uint64_t inode;  // 0 if it is no file
 } open_file;
 
 static void read_steps(loading* l, const node* steps, const step* parent);
@@ -42,7 +41,7 @@ static const char* find_linked(loading* l, const char* name, suggestion* nearest
 const char* find_shipped(loading* l, const char* name) {
   if (!l->config->installation) return NULL;
   const char* path = arena_format(l->r.arena, "%s/%s.yaml", shipped_folder(l), name);
-  return access(path, F_OK) ? NULL : path;
+  return os_exists(path) ? path : NULL;
 }
 
 // A bare name is a shipped pipeline's if there is one.
@@ -66,17 +65,17 @@ static const char* find_pipeline(loading* l, const node* name) {
   } else {
     text_add(&shipped, "\n  No installation was given, so only linked pipelines count as shipped.");
   }
-  if (!access(path, F_OK)) return path;
+  if (os_exists(path)) return path;
   reader_fail(&l->r, name->place,
               "Unknown pipeline '%s': it is neither a shipped one nor a file.%s%s", typed,
               suggestion_hint(&nearest, l->r.arena), text_string(&shipped));
 }
 
 static void enter_file(loading* l, const char* path, diag_place named_at) {
-  struct stat status;
+  os_status status;
   open_file file = {.path = path};
   // Text in memory is named as in "<size>".
-  if (*path != '<' && !stat(path, &status)) file = (open_file){path, status.st_dev, status.st_ino};
+  if (*path != '<' && !os_read_status(path, &status)) file = (open_file){path, status.device, status.inode};
   for (uint32_t i = 0; file.inode && i < l->files.count; i++) {
     if (l->files.items[i].inode != file.inode || l->files.items[i].device != file.device) continue;
     text cycle = {.heap = &l->p->heap};

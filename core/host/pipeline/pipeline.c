@@ -164,7 +164,7 @@ static pipeline* load(request q, const pipeline_config* config, diag_sink* sink)
   }
   p->arena.heap = &p->heap;
   q.loading = (loading){.r = {&p->arena, sink}, .p = p, .config = config ? config : &no_config};
-  if (document_guard(&p->heap, sink, run_stages, &q)) return p;
+  if (heap_guard_reporting(&p->heap, sink, run_stages, &q)) return p;
   if (config && config->lacked_memory) *config->lacked_memory = p->heap.has_refused;
   pipeline_free(p);
   return NULL;

@@ -6,14 +6,7 @@
 #include "core/host/plugin/option_value.h"
 #include "core/host/support/text.h"
 
-bool document_guard(heap* h, diag_sink* sink, void (*body)(void* data), void* data) {
-  uint32_t errors = sink->errors;
-  if (heap_guard(h, body, data)) return true;
-  if (sink->errors == errors) diag_error(sink, "Out of memory.");
-  return false;
-}
-
-void reader_stop(const reader* r) { heap_exhausted(r->arena->heap); }
+void reader_stop(const reader* r) { heap_abandon(r->arena->heap); }
 
 void reader_fail(const reader* r, diag_place place, const char* format, ...) {
   va_list list;

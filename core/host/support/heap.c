@@ -54,6 +54,7 @@ void heap_resume_jump(heap* h) {
 }
 
 void heap_exhausted(heap* h) {
+  h->has_refused = true;
   h->was_abandoned = false;
   heap_resume_jump(h);
 }
