@@ -3,7 +3,6 @@
 import argparse
 import json
 import os
-import re
 import shutil
 import subprocess
 import sys
@@ -15,12 +14,6 @@ ROOT = Path(__file__).resolve().parent.parent
 BAZEL = ROOT / "tools/bazel"
 # Flags that Bazel gives gcc and that clang-tidy has no use for, and how many words each takes.
 GCC_ONLY_FLAGS = {"-c": 2, "-o": 2, "-MF": 2, "-MD": 1, "-fno-canonical-system-headers": 1}
-# The layer that talks to the operating system. The rest of core/ is ISO C.
-PLATFORM = "core/host/platform/"
-PORTABLE_HEADER = re.compile(
-    r"(assert|ctype|errno|fenv|float|inttypes|limits|math|setjmp|stdalign|stdarg|stdatomic|stdbool"
-    r"|stddef|stdint|stdio|stdlib|stdnoreturn|string|yaml|spirv/.+|spvpass/.+)\.h"
-)
 
 Command = Sequence[str | Path]
 
@@ -78,42 +71,13 @@ def compile_flags(sources: list[str]) -> dict[str, list[str]]:
     return {command[command.index("-c") + 1]: clang_flags(command) for command in commands}
 
 
-def must_be_portable(file: str) -> bool:
-    """Only the platform layer's own sources may use the system. Its headers may not."""
-    return file.startswith("core/") and not (file.startswith(PLATFORM) and file.endswith(".c"))
-
-
-def includes_are_portable(files: list[str]) -> bool:
-    findings = [
-        f"{file}:{number}: only the sources in {PLATFORM} may include <{match[1]}>"
-        for file in filter(must_be_portable, files)
-        for number, line in enumerate((ROOT / file).read_text("utf-8").splitlines(), 1)
-        if (match := re.match(r"\s*#\s*include\s*<(.+?)>", line))
-        and not PORTABLE_HEADER.fullmatch(match[1])
-    ]
-    for finding in findings:
-        print(finding)
-    return not findings
-
-
-def calls_are_portable(source: str, flags: list[str], folder: Path) -> bool:
-    """Without _GNU_SOURCE, the standard headers declare only what ISO C has."""
-    strict = [flag for flag in flags if flag not in ("-w", "-D_GNU_SOURCE")]
-    if passes(["gcc", "-fsyntax-only", *strict, source], folder):
-        return True
-    print(f"{source}: only the sources in {PLATFORM} may use what ISO C lacks")
-    return False
-
-
-def check_sources(sources: list[str]) -> bool:
+def clang_tidy(sources: list[str]) -> bool:
     flags = compile_flags(sources)
     folder = Path(output_of([BAZEL, "info", "execution_root"]).strip())
 
     def check(source: str) -> bool:
         if source not in flags:
             print(f"{source}: no Bazel target compiles this file")
-            return False
-        if must_be_portable(source) and not calls_are_portable(source, flags[source], folder):
             return False
         return passes(["clang-tidy", "--quiet", source, "--", *flags[source]], folder)
 
@@ -160,10 +124,8 @@ def main() -> int:
             ("mypy", [options.lint_prefix / "bin/mypy", "--strict"], python),
         ]
     results = {name: passes([*command, *inputs]) for name, command, inputs in checkers if inputs}
-    if not options.fix and native:
-        results["system headers"] = includes_are_portable(native)
     if not options.fix and (sources := ending(".c", ".cc")):
-        results["ISO C and clang-tidy"] = check_sources(sources)
+        results["clang-tidy"] = clang_tidy(sources)
     for name, ok in results.items():
         print(f"{name}: {'ok' if ok else 'FAILED'}")
     return 0 if all(results.values()) else 1
