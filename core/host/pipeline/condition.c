@@ -5,8 +5,8 @@
 
 #include "core/host/grammar/environment.h"
 #include "core/host/pipeline/format.h"
-#include "core/host/support/text.h"
 #include "core/host/platform/strings.h"
+#include "core/host/support/text.h"
 
 static const struct {
   const char* name;

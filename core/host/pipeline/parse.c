@@ -75,7 +75,8 @@ static void enter_file(loading* l, const char* path, diag_place named_at) {
   os_status status;
   open_file file = {.path = path};
   // Text in memory is named as in "<size>".
-  if (*path != '<' && !os_read_status(path, &status)) file = (open_file){path, status.device, status.inode};
+  if (*path != '<' && !os_read_status(path, &status))
+    file = (open_file){path, status.device, status.inode};
   for (uint32_t i = 0; file.inode && i < l->files.count; i++) {
     if (l->files.items[i].inode != file.inode || l->files.items[i].device != file.device) continue;
     text cycle = {.heap = &l->p->heap};
