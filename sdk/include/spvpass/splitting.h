@@ -1,48 +1,54 @@
-// What a pass needs around spvp_split_block, to put control flow in the middle of any block.
+// Splitting and joining blocks, and wrapping them in a construct. For new control flow, the builder
+// in builder.h is easier.
 #ifndef SPVPASS_SPLITTING_H
 #define SPVPASS_SPLITTING_H
 
 #include <spvpass/control_flow.h>
 
-SPVP_INLINE bool spvp_loops_to_itself_(const spvp_module* m, spvp_block header) {
-  spvp_inst end = spvp_last(m, header);
-  return spvp_branch_target(m, end, 0) == header || spvp_branch_target(m, end, 1) == header;
-}
-
 // False for a loop header that opens its own continue construct of several blocks, which cannot
 // hand its branch to another block.
 SPVP_INLINE bool spvp_may_split(const spvp_module* m, spvp_block block) {
-  return spvp_continue_target(m, block) != block || spvp_loops_to_itself_(m, block);
+  return m->host->may_split(m, block);
 }
 
 // Leaves only the phis in a loop header, so that its code can be split. Ignores any other block.
 SPVP_INLINE void spvp_empty_loop_header(spvp_module* m, spvp_block header) {
-  if (!spvp_continue_target(m, header)) return;
-  spvp_inst merge = spvp_merge_inst(m, header);
-  spvp_inst branch = spvp_last(m, header);
-  bool is_whole_loop = spvp_loops_to_itself_(m, header);
-  spvp_block body = spvp_split_block(m, spvp_at_body(m, header).before);
-  spvp_move(m, merge, spvp_at_end(m, header));
-  spvp_emit(m, spvp_at_end(m, header), SpvOpBranch, 0, body);
-  if (!is_whole_loop) return;
-  spvp_block latch = spvp_split_block(m, branch);
-  spvp_emit(m, spvp_located(spvp_at_end(m, body), branch), SpvOpBranch, 0, latch);
-  spvp_set_operand(m, merge, 1, latch);
+  m->host->empty_loop_header(m, header);
 }
 
-// An OpSampledImage has to be in the block of each of its users: repeats it where it is not.
+// Repeats an OpSampledImage in each other block that uses it, as SPIR-V requires. The host does
+// this when a pass returns, so call it only if the pass itself needs the copies.
 SPVP_INLINE void spvp_rejoin_sampled_image(spvp_module* m, spvp_inst sampled, spvp_map* scratch) {
-  bool was_used = spvp_is_used(m, sampled);
-  spvp_foreach_use (m, sampled, use) {
-    spvp_inst user = spvp_user(m, use);
-    if (spvp_parent(m, user) == spvp_parent(m, sampled) || spvp_opcode(m, user) == SpvOpPhi) {
-      continue;
-    }
-    spvp_clear(scratch);
-    spvp_clone(m, SPVP_WORDS(sampled), spvp_before(m, user), scratch, 0);
-    spvp_set_operand(m, user, spvp_use_index(m, use), spvp_get(scratch, sampled));
-  }
-  if (was_used && !spvp_is_used(m, sampled)) spvp_remove(m, sampled);
+  m->host->rejoin_sampled_image(m, sampled, scratch);
+}
+
+// The block that `block` simply branches to, if nothing else leads there and no merge instruction
+// names it; otherwise 0. Two such blocks can always be joined.
+SPVP_INLINE spvp_block spvp_joinable_successor(const spvp_module* m, spvp_block block) {
+  spvp_block next = spvp_plain_successor(m, block);
+  return next && next != block && spvp_sole_predecessor(m, next) ? next : 0;
+}
+
+// Moves the code of a block's sole successor to its end, and removes that successor, which must
+// have no other edge. Its phis give way to their values. A loop header keeps its OpLoopMerge, and
+// any other block takes the successor's role as a merge block or continue target. False if the pass
+// has failed, which ends a loop of joins.
+SPVP_INLINE bool spvp_join_blocks(spvp_module* m, spvp_block block) {
+  return m->host->join_blocks(m, block);
+}
+
+// A construct that runs once, so that code in it can break to its merge block.
+typedef enum spvp_wrapper {
+  SPVP_WRAP_SWITCH = 1,  // `switch (0) { default: ... }`, which is the smaller
+  SPVP_WRAP_LOOP,        // a loop that never continues, which can be left from inside a switch too
+} spvp_wrapper;
+
+// Ends a block that has no terminator with such a construct, which starts at `first` and merges at
+// `merge`. The caller sees that the code in it leads there. Returns the header: that block for a
+// switch, and for a loop a new one before `first`, whose continue target stands before `merge`.
+SPVP_INLINE spvp_block spvp_run_once(spvp_module* m, spvp_cursor end, spvp_wrapper kind,
+                                     spvp_block first, spvp_block merge) {
+  return m->host->run_once(m, end, kind, first, merge);
 }
 
 #endif

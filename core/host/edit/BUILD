@@ -1,0 +1,11 @@
+load("//tools:rules.bzl", "host_library")
+
+host_library(
+    name = "edit",
+    deps = [
+        "//core/host/analysis",
+        "//core/host/ir",
+        "//core/host/support",
+        "//sdk",
+    ],
+)

@@ -1,0 +1,54 @@
+// Reads and rewrites the branch at the end of a block.
+#include "core/host/edit/edit.h"
+
+static spvp_block case_target(const spvp_module* m, spvp_inst branch, uint64_t bits) {
+  uint32_t width = spvp_width(m, spvp_type_of(m, spvp_operand(m, branch, 0)));
+  uint32_t words = width > 32 ? 2 : 1;
+  for (uint32_t at = 2; at < spvp_operand_count(m, branch); at += words + 1) {
+    uint64_t high = spvp_operand(m, branch, at + 1);
+    uint64_t literal = spvp_truncate(high << 32 | spvp_operand(m, branch, at), width);
+    if (literal == bits) return spvp_operand(m, branch, at + words);
+  }
+  return spvp_operand(m, branch, 1);
+}
+
+spvp_block edit_branch_target(const spvp_module* m, spvp_inst branch, uint64_t bits) {
+  SpvOp opcode = spvp_opcode(m, branch);
+  if (opcode == SpvOpBranch) return spvp_operand(m, branch, 0);
+  if (opcode == SpvOpBranchConditional) return spvp_operand(m, branch, bits ? 1 : 2);
+  return opcode == SpvOpSwitch ? case_target(m, branch, bits) : 0;
+}
+
+spvp_block edit_plain_successor(const spvp_module* m, spvp_block block) {
+  return edit_may_insert_before(m, spvp_last(m, block)) ? spvp_sole_successor(m, block) : 0;
+}
+
+spvp_block edit_sole_predecessor(const spvp_module* m, spvp_block block) {
+  spvp_inst branch = 0;
+  spvp_foreach_user (m, block, user) {
+    if (spvp_opcode(m, user) == SpvOpPhi) continue;
+    if (branch || !spvp_is(m, user, SPVP_TERMINATOR)) return 0;
+    branch = user;
+  }
+  return spvp_parent(m, branch);
+}
+
+void edit_set_branch(spvp_module* m, spvp_block block, spvp_block target) {
+  if (!edit_expect(m, block, SpvOpLabel, "spvp_set_branch")) return;
+  if (spvp_is_selection_header(m, block)) spvp_remove(m, spvp_merge_inst(m, block));
+  spvp_inst end = spvp_terminator(m, block);
+  if (end) {
+    spvp_rewrite(m, end, SpvOpBranch, 0, target);
+  } else {
+    spvp_emit(m, spvp_at_end(m, block), SpvOpBranch, 0, target);
+  }
+}
+
+void edit_swap_targets(spvp_module* m, spvp_inst branch, spvp_inst condition) {
+  if (!edit_expect(m, branch, SpvOpBranchConditional, "spvp_swap_targets")) return;
+  // The two targets may be followed by their two weights.
+  uint32_t words[] = {condition, spvp_operand(m, branch, 2), spvp_operand(m, branch, 1),
+                      spvp_operand(m, branch, 4), spvp_operand(m, branch, 3)};
+  spvp_rewrite_span(m, branch, SpvOpBranchConditional, 0,
+                    spvp_span_of(words, spvp_operand_count(m, branch) == 5 ? 5 : 3));
+}

@@ -1,0 +1,73 @@
+// Follows calls, and changes the parameters and variables of functions.
+#include "core/host/edit/edit.h"
+
+void edit_mark_call_tree(spvp_module* m, const spvp_call_graph* calls, spvp_function root,
+                         spvp_map* reached) {
+  spvp_list work = {0};
+  spvp_clear(reached);
+  spvp_mark(m, reached, root);
+  for (spvp_function function = root; function; function = spvp_pop(m, &work)) {
+    spvp_foreach_of (spvp_callees(calls, function), callee) {
+      if (spvp_mark(m, reached, callee)) spvp_push(m, &work, callee);
+    }
+  }
+}
+
+bool edit_is_used_in(const spvp_module* m, spvp_inst global, const spvp_map* functions) {
+  spvp_foreach_user (m, global, user) {
+    if (spvp_get(functions, spvp_function_of(m, user))) return true;
+  }
+  return false;
+}
+
+bool edit_is_internal_function(const spvp_module* m, spvp_inst function) {
+  if (spvp_opcode(m, function) != SpvOpFunction) return false;
+  spvp_foreach_use (m, function, use) {
+    if (!spvp_is_callee_use(m, use)) return false;
+  }
+  return spvp_entry_block(m, function) && !spvp_is(m, function, SPVP_EXPORTED);
+}
+
+void edit_update_function_type(spvp_module* m, spvp_function function) {
+  if (!edit_expect(m, function, SpvOpFunction, "spvp_update_function_type")) return;
+  spvp_list types = {0};
+  spvp_push(m, &types, spvp_type_of(m, function));
+  spvp_foreach_parameter (m, function, parameter) spvp_push(m, &types, spvp_type_of(m, parameter));
+  spvp_type signature = spvp_intern_span(m, SpvOpTypeFunction, 0, spvp_list_span(&types));
+  spvp_set_operand(m, function, 1, signature);
+}
+
+void edit_remove_parameter(spvp_module* m, spvp_inst parameter) {
+  if (!edit_expect(m, parameter, SpvOpFunctionParameter, "spvp_remove_parameter")) return;
+  spvp_function function = spvp_parent(m, parameter);
+  if (!edit_is_internal_function(m, function)) {
+    ir_fail(ir_of(m), "spvp_remove_parameter cannot change a function that is not internal");
+    return;
+  }
+  // Rewriting a call changes the function's list of uses, so the calls are listed first.
+  spvp_list calls = {0};
+  spvp_list words = {0};
+  spvp_foreach_user (m, function, call) spvp_push(m, &calls, call);
+  for (spvp_inst call; (call = spvp_pop(m, &calls));) {
+    words.count = 0;
+    spvp_push(m, &words, function);
+    spvp_foreach_argument (m, call, other, argument) {
+      if (other != parameter) spvp_push(m, &words, argument);
+    }
+    spvp_rewrite_span(m, call, SpvOpFunctionCall, spvp_type_of(m, call), spvp_list_span(&words));
+  }
+  spvp_remove(m, parameter);
+}
+
+void edit_hoist_variable(spvp_module* m, spvp_inst variable, spvp_cursor top, spvp_cursor start) {
+  if (!ir_expect_live(ir_of(m), variable, "spvp_hoist_variable")) return;
+  SpvOp opcode = spvp_opcode(m, variable);
+  // The initialiser follows the storage class, and in an untyped variable the data type.
+  uint32_t kept = opcode == SpvOpVariable ? 1 : 2;
+  spvp_inst initialiser = spvp_operand(m, variable, kept);
+  if (initialiser) spvp_emit(m, start, SpvOpStore, 0, variable, initialiser);
+  spvp_move(m, variable, top);
+  if (!initialiser) return;
+  uint32_t words[] = {spvp_operand(m, variable, 0), spvp_operand(m, variable, 1)};
+  spvp_rewrite_span(m, variable, opcode, spvp_type_of(m, variable), spvp_span_of(words, kept));
+}

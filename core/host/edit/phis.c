@@ -1,0 +1,47 @@
+// Adds and changes single phis, and the selects that can stand for them.
+#include "core/host/edit/edit.h"
+
+spvp_inst edit_trivial_phi_value(const spvp_module* m, spvp_inst phi) {
+  spvp_inst only = 0;
+  spvp_foreach_incoming (m, phi, edge) {
+    if (edge.value == phi || edge.value == only) continue;
+    if (only) return 0;
+    only = edge.value;
+  }
+  return only;
+}
+
+spvp_inst edit_add_phi(spvp_module* m, spvp_cursor at, spvp_inst like, spvp_span edges) {
+  spvp_inst phi = spvp_emit_span(m, at, SpvOpPhi, spvp_type_of(m, like), edges);
+  if (spvp_is(m, like, SPVP_NON_UNIFORM)) spvp_decorate(m, phi, SpvDecorationNonUniform);
+  return phi;
+}
+
+void edit_rename_predecessor(spvp_module* m, spvp_block from, spvp_block to) {
+  spvp_foreach_use (m, from, use) {
+    if (spvp_opcode(m, spvp_user(m, use)) == SpvOpPhi) spvp_set_use(m, use, to);
+  }
+}
+
+void edit_keep_edges(spvp_module* m, spvp_inst phi, const spvp_list* edges) {
+  if (edges->count) {
+    spvp_set_edges(m, phi, spvp_list_span(edges));
+  } else {
+    spvp_redirect_uses(m, phi, spvp_undef(m, spvp_type_of(m, phi)));
+    spvp_remove(m, phi);
+  }
+}
+
+bool edit_may_select(const spvp_module* m, spvp_type type) {
+  if (spvp_is_bool(m, type) || spvp_width(m, type)) return true;
+  return m->version >= SPIRV_VERSION(1, 4) && spvp_may_pass_phi(m, type);
+}
+
+spvp_inst edit_condition_for(spvp_module* m, spvp_cursor at, spvp_type type, spvp_inst condition) {
+  uint32_t lanes = spvp_lanes(m, type);
+  if (lanes == 1 || m->version >= SPIRV_VERSION(1, 4)) return condition;
+  spvp_list copies = {0};
+  for (uint32_t i = 0; i < lanes && !m->failed; i++) spvp_push(m, &copies, condition);
+  spvp_type vector = spvp_vector_type(m, spvp_type_of(m, condition), lanes);
+  return spvp_emit_span(m, at, SpvOpCompositeConstruct, vector, spvp_list_span(&copies));
+}
