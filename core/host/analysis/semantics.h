@@ -16,7 +16,8 @@ bool analysis_points_to_volatile(const ir_module* ir, spvp_inst pointer);
 bool analysis_may_be_discarded(const spvp_module* m, spvp_inst store);
 bool analysis_may_speculate(const ir_module* ir, spvp_inst inst);
 bool analysis_may_be_poison(const ir_module* ir, spvp_inst value);
-bool analysis_may_pass_phi(const ir_module* ir, spvp_inst value);
+uint32_t analysis_phi_support(const spvp_module* m, spvp_inst value);  // an spvp_phi_support
+bool analysis_keeps_dominance(spvp_module* m, spvp_function function, const spvp_map* new_edges);
 
 spvp_stability analysis_stability(const ir_module* ir, spvp_inst pointer);
 bool analysis_may_alias(const ir_module* ir, spvp_inst a, spvp_inst b);

@@ -1,5 +1,6 @@
 // The bookkeeping after a pass that needs analyses. See analysis_tidy.
 #include "core/host/analysis/analysis.h"
+#include "core/host/ir/blocks.h"
 #include "core/host/ir/debug_opcodes.h"
 #include "core/host/ir/edit.h"
 #include "core/host/ir/journal.h"
@@ -77,7 +78,7 @@ static spvp_inst carrier_for(ir_module* ir, spvp_inst record, spvp_function func
     return spvp_last(m, entry);
   }
   bool is_early = spvp_opcode(m, carrier) == SpvOpPhi || spvp_opcode(m, carrier) == SpvOpVariable;
-  return is_early ? spvp_at_body(m, spvp_parent(m, carrier)).before : carrier;
+  return is_early ? ir_first_of_body(m, spvp_parent(m, carrier)) : carrier;
 }
 
 static void review_records(ir_module* ir, spvp_function function) {

@@ -278,6 +278,7 @@ static bool place_inst(lifter* l, spvp_inst inst) {
     ir->extras[inst].order = binary_import(l->b, ir_id(ir, inst));
   l->has_groups |= op->value == SpvOpDecorationGroup;
   uint32_t flags = ir->nodes[inst].flags = ir_classify(ir, inst, op);
+  ir->has_sampled_images |= ir->nodes[inst].opcode == SpvOpSampledImage;
 
   spvp_inst parent = 0;
   spvp_inst* location = location_set_by(l, inst);

@@ -1,25 +1,6 @@
 // Splits and joins blocks, and wraps them in a construct that runs once.
 #include "core/host/edit/edit.h"
 
-// Phis and variables have to stand at the start of their block.
-static bool opens_block(const spvp_module* m, spvp_inst inst) {
-  SpvOp opcode = spvp_opcode(m, inst);
-  return opcode == SpvOpPhi || opcode == SpvOpVariable || opcode == SpvOpUntypedVariableKHR;
-}
-
-spvp_inst edit_first_of_body(const spvp_module* m, spvp_block block) {
-  spvp_inst inst = spvp_first(m, block);
-  while (opens_block(m, inst)) inst = spvp_next(m, inst);
-  return inst;
-}
-
-bool edit_may_insert_before(const spvp_module* m, spvp_inst inst) {
-  SpvOp previous = spvp_opcode(m, spvp_prev(m, inst));
-  return spvp_opcode(m, spvp_parent(m, inst)) == SpvOpLabel && !opens_block(m, inst) &&
-         previous != SpvOpSelectionMerge && previous != SpvOpLoopMerge &&
-         previous != SpvOpLoopControlINTEL;
-}
-
 spvp_block edit_split_block(spvp_module* m, spvp_inst first) {
   if (!ir_expect_live(ir_of(m), first, "spvp_split_block")) return 0;
   spvp_block head = spvp_parent(m, first);
@@ -36,7 +17,7 @@ bool edit_may_split(const spvp_module* m, spvp_block block) {
 // Whether a loop header chooses between two blocks of its body, rather than leaving or continuing.
 static bool forks_into_body(const spvp_module* m, spvp_block header) {
   spvp_inst branch = spvp_last(m, header);
-  return edit_branch_target(m, branch, 0) != edit_branch_target(m, branch, 1) &&
+  return ir_branch_target(m, branch, 0) != ir_branch_target(m, branch, 1) &&
          !spvp_branches_to(m, header, spvp_merge_block(m, header)) &&
          !spvp_branches_to(m, header, spvp_continue_target(m, header));
 }
@@ -56,7 +37,7 @@ void edit_empty_loop_header(spvp_module* m, spvp_block header) {
   spvp_inst branch = spvp_last(m, header);
   bool is_whole_loop = spvp_branches_to(m, header, header);
   bool forks = forks_into_body(m, header) && spvp_is_structured(m);
-  spvp_block body = edit_split_block(m, edit_first_of_body(m, header));
+  spvp_block body = edit_split_block(m, ir_first_of_body(m, header));
   spvp_move(m, merge, spvp_at_end(m, header));
   spvp_emit(m, spvp_at_end(m, header), SpvOpBranch, 0, body);
   if (forks) add_selection(m, branch, target);

@@ -1,26 +1,8 @@
 // Reads and rewrites the branch at the end of a block.
 #include "core/host/edit/edit.h"
 
-static spvp_block case_target(const spvp_module* m, spvp_inst branch, uint64_t bits) {
-  uint32_t width = spvp_width(m, spvp_type_of(m, spvp_operand(m, branch, 0)));
-  uint32_t words = width > 32 ? 2 : 1;
-  for (uint32_t at = 2; at < spvp_operand_count(m, branch); at += words + 1) {
-    uint64_t high = spvp_operand(m, branch, at + 1);
-    uint64_t literal = spvp_truncate(high << 32 | spvp_operand(m, branch, at), width);
-    if (literal == bits) return spvp_operand(m, branch, at + words);
-  }
-  return spvp_operand(m, branch, 1);
-}
-
-spvp_block edit_branch_target(const spvp_module* m, spvp_inst branch, uint64_t bits) {
-  SpvOp opcode = spvp_opcode(m, branch);
-  if (opcode == SpvOpBranch) return spvp_operand(m, branch, 0);
-  if (opcode == SpvOpBranchConditional) return spvp_operand(m, branch, bits ? 1 : 2);
-  return opcode == SpvOpSwitch ? case_target(m, branch, bits) : 0;
-}
-
 spvp_block edit_plain_successor(const spvp_module* m, spvp_block block) {
-  return edit_may_insert_before(m, spvp_last(m, block)) ? spvp_sole_successor(m, block) : 0;
+  return ir_may_insert_before(m, spvp_last(m, block)) ? spvp_sole_successor(m, block) : 0;
 }
 
 spvp_block edit_sole_predecessor(const spvp_module* m, spvp_block block) {

@@ -57,8 +57,8 @@ static void separate_continue_target(spvp_module* m, spvp_block header) {
 // The nearest instruction before which the cursor's block can be split; 0 at an open end.
 static spvp_inst split_point(const spvp_module* m, spvp_cursor at) {
   spvp_inst first = at.before ? at.before : spvp_terminator(m, at.parent);
-  if (!first || edit_may_insert_before(m, first)) return first;
-  return spvp_is(m, first, SPVP_TERMINATOR) ? spvp_prev(m, first) : edit_first_of_body(m, at.parent);
+  if (!first || ir_may_insert_before(m, first)) return first;
+  return spvp_is(m, first, SPVP_TERMINATOR) ? spvp_prev(m, first) : ir_first_of_body(m, at.parent);
 }
 
 // Leaves the cursor at the open end of a block, and returns a new block with what followed it.

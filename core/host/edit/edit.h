@@ -6,18 +6,16 @@
 #ifndef CORE_HOST_EDIT_EDIT_H
 #define CORE_HOST_EDIT_EDIT_H
 
+#include "core/host/ir/blocks.h"
 #include "core/host/ir/edit.h"
 
 // branches.c
-spvp_block edit_branch_target(const spvp_module* m, spvp_inst branch, uint64_t bits);
 spvp_block edit_plain_successor(const spvp_module* m, spvp_block block);
 spvp_block edit_sole_predecessor(const spvp_module* m, spvp_block block);
 void edit_set_branch(spvp_module* m, spvp_block block, spvp_block target);
 void edit_swap_targets(spvp_module* m, spvp_inst branch, spvp_inst condition);
 
 // blocks.c
-spvp_inst edit_first_of_body(const spvp_module* m, spvp_block block);
-bool edit_may_insert_before(const spvp_module* m, spvp_inst inst);
 spvp_block edit_split_block(spvp_module* m, spvp_inst first);
 bool edit_may_split(const spvp_module* m, spvp_block block);
 void edit_empty_loop_header(spvp_module* m, spvp_block header);

@@ -42,6 +42,7 @@ ir_module* ir_copy(heap* h, const ir_module* ir) {
       .slot_count = ir->slot_count,
       .slot_capacity = ir->slot_capacity,
       .has_debug_records = ir->has_debug_records,
+      .has_sampled_images = ir->has_sampled_images,
       .had_unstable_members = ir->had_unstable_members,
       .clock = ir->clock,
       .globals_epoch = ir->globals_epoch,

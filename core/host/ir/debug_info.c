@@ -1,4 +1,5 @@
 // Keeps debug information true when variables are promoted or split and calls are inlined.
+#include "core/host/ir/blocks.h"
 #include "core/host/ir/debug_opcodes.h"
 #include "core/host/ir/edit.h"
 #include "core/host/ir/placement.h"
@@ -92,7 +93,7 @@ void ir_describe_value(ir_module* ir, spvp_inst variable, spvp_inst value, spvp_
   }
   spvp_inst carrier = at.before ? at.before : spvp_last(m, at.parent);
   if (spvp_opcode(m, carrier) == SpvOpPhi || spvp_opcode(m, carrier) == SpvOpVariable) {
-    carrier = spvp_at_body(m, at.parent).before;
+    carrier = ir_first_of_body(m, at.parent);
   }
   spvp_foreach_attachment (m, variable, use) {
     if (!carrier || !declares(ir, use)) continue;

@@ -244,6 +244,7 @@ bool journal_shape(ir_module* ir, spvp_inst inst, const ir_shape* shape) {
     ir->extras[inst].order = grammar_ext_set_named(ir->grammar, name, strlen(name));
   }
   node->flags = (node->flags & KEPT_FLAGS) | shape->host_flags | ir_classify(ir, inst, op);
+  ir->has_sampled_images |= node->opcode == SpvOpSampledImage;
   if (node->flags & SPVP_ASSERTS) node->flags |= SPVP_ANCHORED;
   ir->journal->flags_met |= node->flags;
   ir_link_operands(ir, inst);

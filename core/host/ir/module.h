@@ -89,6 +89,7 @@ typedef struct ir_module {
 
   VEC(ir_function) functions;  // by the function's row; row 0 is a blank
   bool has_debug_records;
+  bool has_sampled_images;    // there is, or once was, an OpSampledImage
   bool had_unstable_members;  // a struct is, or once was, SPVP_VOLATILE or SPVP_COHERENT
 
   uint64_t clock;

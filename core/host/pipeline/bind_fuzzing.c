@@ -4,6 +4,7 @@
 #include "core/host/codec/input.h"
 #include "core/host/pipeline/loading.h"
 #include "core/host/pipeline/record_file.h"
+#include "core/host/plugin/state.h"
 
 enum { COUNT, SEED, MAX_GROWTH, DONORS, ONLY, OPTION_COUNT };
 enum { DEFAULT_WEIGHT = 10, MAX_WEIGHT = 10000, MAX_KINDS = 10000 };
@@ -90,8 +91,9 @@ static void add_donor(loading* l, fuzz_plan* plan, const char* path) {
   rules.skip_block_layout = true;
   input in;
   bool is_module = input_load(&in, h, file.bytes, file.size, NULL, &silent);
-  const ir_module* ir = is_module ? validate_and_lift(&in.binary, &rules, &silent) : NULL;
+  ir_module* ir = is_module ? validate_and_lift(&in.binary, &rules, &silent) : NULL;
   if (ir) {
+    ir->view.host = &host_table;  // Some of the SDK's reads go through the table.
     vec_push(h, &plan->donors, &ir->view);
   } else {
     diag_report(l->r.sink, DIAG_WARNING, (diag_place){.file = path},

@@ -6,6 +6,7 @@ host_library(
     deps = [
         "//core/host/analysis",
         "//core/host/codec",
+        "//core/host/edit",
         "//core/host/grammar",
         "//core/host/ir",
         "//core/host/support",

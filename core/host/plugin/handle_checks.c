@@ -3,20 +3,23 @@
 // reads are remembered only to tell the author where a bad number came from.
 #include "core/host/plugin/state.h"
 
+// No plugin runs on a fuzzer's donor, so it has no pass that a check could fail.
+static bool is_donor(const spvp_module* m) { return !((const ir_module*)m)->plugin_state; }
+
 // The checks run inside calls that only read, but they must be able to fail the pass.
 static ir_module* writable(const spvp_module* m) { return ir_of((spvp_module*)m); }
 
 void plugin_note_literal(const spvp_module* m, uint32_t literal, spvp_inst source, const char* call,
                          const char* place) {
   ir_module* ir = writable(m);
+  if (is_donor(m) || !literal || ir_is_handle(ir, literal)) return;
   struct handle_checks* checks = &ir->plugin_state->handle_checks;
-  if (!literal || ir_is_handle(ir, literal)) return;
   checks->reads[checks->read_count++ % REMEMBERED_READS] =
       (literal_read){literal, source, call, place};
 }
 
 void plugin_note_section(const spvp_module* m, spvp_inst section) {
-  if (section < IR_FIRST_HANDLE) {
+  if (!is_donor(m) && section < IR_FIRST_HANDLE) {
     writable(m)->plugin_state->handle_checks.sections_returned |= 1U << section;
   }
 }
@@ -32,8 +35,8 @@ static const literal_read* latest_read(const struct handle_checks* checks, uint3
 spvp_inst plugin_check_handle(const spvp_module* m, spvp_inst inst, const char* call,
                               const char* place) {
   ir_module* ir = writable(m);
+  if (is_donor(m) || !inst || ir_is_handle(ir, inst)) return inst;
   const struct handle_checks* checks = &ir->plugin_state->handle_checks;
-  if (!inst || ir_is_handle(ir, inst)) return inst;
   // The sections' handles are the numbers from 1 to 13, which are also the commonest literals. A
   // section passes for an instruction only if the plugin has got it by climbing the tree.
   if (inst < IR_FIRST_HANDLE && checks->sections_returned >> inst & 1) return inst;

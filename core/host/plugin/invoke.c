@@ -4,6 +4,7 @@
 
 #include "core/host/analysis/analysis.h"
 #include "core/host/codec/write.h"
+#include "core/host/edit/edit.h"
 #include "core/host/ir/transaction.h"
 #include "core/host/plugin/state.h"
 
@@ -120,6 +121,8 @@ pass_outcome invoke_pass(ir_module* ir, const spvp_pass* pass, const invocation*
   } else {
     ran = run_functions(ir, pass, since);
   }
+  edit_rejoin_sampled_images(ir);
+  scratch_reclaim(ir);
   bool changed = plugin_settle(ir, call->compact_on_overflow);
   ir->heap->guard = guard;
   bool failed = ir->view.failed;

@@ -5,6 +5,8 @@
 #include "core/host/analysis/semantics.h"
 #include "core/host/analysis/signedness.h"
 #include "core/host/codec/literal.h"
+#include "core/host/edit/edit.h"
+#include "core/host/ir/blocks.h"
 #include "core/host/ir/edit.h"
 #include "core/host/ir/storage.h"
 #include "core/host/ir/transaction.h"
@@ -178,8 +180,10 @@ static bool may_be_poison(const spvp_module* m, spvp_inst value) {
 }
 
 static bool may_pass_phi(const spvp_module* m, spvp_inst value) {
-  return analysis_may_pass_phi((const ir_module*)m, value);
+  return analysis_phi_support(m, value) == SPVP_PHI_ALWAYS;
 }
+
+static uint32_t edit_count(const spvp_module* m) { return ir_savepoint((const ir_module*)m); }
 
 // The fuzzer has a table of its own, in which these do their jobs.
 static uint32_t refuse_fuzzing(spvp_module* m) {
@@ -258,4 +262,53 @@ const spvp_host host_table = {
     .may_be_poison = may_be_poison,
     .may_pass_phi = may_pass_phi,
     .signs_agree = analysis_signs_agree,
+    .branch_target = ir_branch_target,
+    .plain_successor = edit_plain_successor,
+    .sole_predecessor = edit_sole_predecessor,
+    .first_of_body = ir_first_of_body,
+    .trivial_phi_value = edit_trivial_phi_value,
+    .set_branch = edit_set_branch,
+    .swap_targets = edit_swap_targets,
+    .rename_predecessor = edit_rename_predecessor,
+    .split_block = edit_split_block,
+    .may_split = edit_may_split,
+    .empty_loop_header = edit_empty_loop_header,
+    .rejoin_sampled_image = edit_rejoin_sampled_image,
+    .join_blocks = edit_join_blocks,
+    .run_once = edit_run_once,
+    .phi_support = analysis_phi_support,
+    .add_phi = edit_add_phi,
+    .add_edges = edit_add_edges,
+    .remove_edge = edit_remove_edge,
+    .redirect_edge = edit_redirect_edge,
+    .split_edge = edit_split_edge,
+    .add_preheader = edit_add_preheader,
+    .keeps_dominance = analysis_keeps_dominance,
+    .repair_ssa = edit_repair_ssa,
+    .may_select = edit_may_select,
+    .condition_for = edit_condition_for,
+    .mend_phis = edit_mend_phis,
+    .remove_unreachable = edit_remove_unreachable,
+    .pop_construct = edit_pop_construct,
+    .merge_phi = edit_merge_phi,
+    .push_construct = edit_push_construct,
+    .push_arm = edit_push_arm,
+    .loop_phi = edit_loop_phi,
+    .break_loop = edit_break_loop,
+    .edit_count = edit_count,
+    .mark_call_tree = edit_mark_call_tree,
+    .is_used_in = edit_is_used_in,
+    .is_internal_function = edit_is_internal_function,
+    .update_function_type = edit_update_function_type,
+    .remove_parameter = edit_remove_parameter,
+    .hoist_variable = edit_hoist_variable,
+    .note_writes = edit_note_writes,
+    .may_change = edit_may_change,
+    .random_block = edit_random_block,
+    .random_inst = edit_random_inst,
+    .random_in = edit_random_in,
+    .may_insert_before = ir_may_insert_before,
+    .is_available_before = edit_is_available_before,
+    .list_values_before = edit_list_values_before,
+    .never_runs = edit_never_runs,
 };

@@ -39,13 +39,6 @@ SPVP_INLINE void spvp_remove_parameter(spvp_module* m, spvp_inst parameter) {
   m->host->remove_parameter(m, parameter);
 }
 
-// Adds a variable at the start of a function.
-SPVP_INLINE spvp_inst spvp_add_local_variable(spvp_module* m, spvp_function function,
-                                              spvp_type pointer) {
-  spvp_cursor top = spvp_at_start(m, spvp_entry_block(m, function));
-  return spvp_emit(m, top, SpvOpVariable, pointer, SpvStorageClassFunction);
-}
-
 // Moves a local variable of inlined code to `top`, in the caller's entry block. An initialiser
 // applies on every call, so it becomes a store at `start`.
 SPVP_INLINE void spvp_hoist_variable(spvp_module* m, spvp_inst variable, spvp_cursor top,

@@ -27,9 +27,15 @@ typedef enum spvp_stability {
   SPVP_UNSTABLE,   // anything at any time: it is volatile or coherent
 } spvp_stability;
 
+struct spvp_builder;
+struct spvp_call_graph;
+struct spvp_constructs;
 struct spvp_list;
 struct spvp_map;
+struct spvp_shortcut;
+struct spvp_tree;
 struct spvp_value;
+struct spvp_writes;
 
 typedef struct spvp_host {
   // plugin.h
@@ -105,6 +111,65 @@ typedef struct spvp_host {
   void (*note_literal)(const spvp_module* m, uint32_t literal, spvp_inst source, const char* call,
                        const char* place);
   void (*note_section)(const spvp_module* m, spvp_inst section);
+  // control_flow.h
+  spvp_block (*branch_target)(const spvp_module* m, spvp_inst branch, uint64_t bits);
+  spvp_block (*plain_successor)(const spvp_module* m, spvp_block block);
+  spvp_block (*sole_predecessor)(const spvp_module* m, spvp_block block);
+  spvp_inst (*first_of_body)(const spvp_module* m, spvp_block block);
+  spvp_inst (*trivial_phi_value)(const spvp_module* m, spvp_inst phi);
+  void (*set_branch)(spvp_module* m, spvp_block block, spvp_block target);
+  void (*swap_targets)(spvp_module* m, spvp_inst branch, spvp_inst condition);
+  void (*rename_predecessor)(spvp_module* m, spvp_block from, spvp_block to);
+  spvp_block (*split_block)(spvp_module* m, spvp_inst first);
+  // splitting.h
+  bool (*may_split)(const spvp_module* m, spvp_block block);
+  void (*empty_loop_header)(spvp_module* m, spvp_block header);
+  void (*rejoin_sampled_image)(spvp_module* m, spvp_inst sampled, struct spvp_map* scratch);
+  bool (*join_blocks)(spvp_module* m, spvp_block block);
+  spvp_block (*run_once)(spvp_module* m, spvp_cursor end, uint32_t kind, spvp_block first, spvp_block merge);
+  // edges.h
+  uint32_t (*phi_support)(const spvp_module* m, spvp_inst value);
+  spvp_inst (*add_phi)(spvp_module* m, spvp_cursor at, spvp_inst like, spvp_span edges);
+  void (*add_edges)(spvp_module* m, spvp_span sources, spvp_block to, const struct spvp_map* values);
+  void (*remove_edge)(spvp_module* m, spvp_block from, spvp_block to);
+  void (*redirect_edge)(spvp_module* m, spvp_block from, spvp_block old, spvp_block to);
+  spvp_block (*split_edge)(spvp_module* m, spvp_block from, spvp_block to);
+  spvp_block (*add_preheader)(spvp_module* m, const struct spvp_constructs* constructs, spvp_block block, spvp_inst origin);
+  bool (*keeps_dominance)(spvp_module* m, spvp_function function, const struct spvp_map* new_edges);
+  bool (*repair_ssa)(spvp_module* m, const struct spvp_tree* dominators, const struct spvp_shortcut* shortcut, struct spvp_map* scratch);
+  bool (*may_select)(const spvp_module* m, spvp_type type);
+  spvp_inst (*condition_for)(spvp_module* m, spvp_cursor at, spvp_type type, spvp_inst condition);
+  // unreachable.h
+  void (*mend_phis)(spvp_module* m, spvp_function function, struct spvp_map* scratch);
+  bool (*remove_unreachable)(spvp_module* m, spvp_function function, struct spvp_map* live);
+  // builder.h
+  void (*pop_construct)(struct spvp_builder* b, SpvOp kind);
+  spvp_inst (*merge_phi)(struct spvp_builder* b, spvp_inst like, spvp_span values);
+  spvp_block (*push_construct)(struct spvp_builder* b, SpvOp kind, spvp_inst selector);
+  void (*push_arm)(struct spvp_builder* b, SpvOp kind, const uint64_t* literal);
+  spvp_inst (*loop_phi)(struct spvp_builder* b, spvp_inst initial);
+  void (*break_loop)(struct spvp_builder* b, spvp_inst condition);
+  // iteration.h
+  uint32_t (*edit_count)(const spvp_module* m);
+  // call_tree.h
+  void (*mark_call_tree)(spvp_module* m, const struct spvp_call_graph* calls, spvp_function root, struct spvp_map* reached);
+  bool (*is_used_in)(const spvp_module* m, spvp_inst global, const struct spvp_map* functions);
+  // functions.h
+  bool (*is_internal_function)(const spvp_module* m, spvp_inst function);
+  void (*update_function_type)(spvp_module* m, spvp_function function);
+  void (*remove_parameter)(spvp_module* m, spvp_inst parameter);
+  void (*hoist_variable)(spvp_module* m, spvp_inst variable, spvp_cursor top, spvp_cursor start);
+  // writes.h
+  void (*note_writes)(spvp_module* m, struct spvp_writes* writes, spvp_block block);
+  bool (*may_change)(spvp_module* m, const struct spvp_writes* writes, spvp_inst pointer);
+  // fuzz_sites.h
+  spvp_block (*random_block)(spvp_module* m);
+  spvp_inst (*random_inst)(spvp_module* m, bool (*wanted)(const spvp_module* m, spvp_inst inst), SpvOp opcode);
+  spvp_inst (*random_in)(spvp_module* m, spvp_inst parent, bool (*wanted)(const spvp_module* m, spvp_inst inst));
+  bool (*may_insert_before)(const spvp_module* m, spvp_inst inst);
+  bool (*is_available_before)(spvp_module* m, spvp_inst value, spvp_inst inst);
+  void (*list_values_before)(spvp_module* m, spvp_inst inst, struct spvp_list* values);
+  bool (*never_runs)(spvp_module* m, spvp_inst inst);
 } spvp_host;
 
 // A span of the listed words, valid to the end of the statement.

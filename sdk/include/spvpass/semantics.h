@@ -170,8 +170,8 @@ SPVP_INLINE bool spvp_may_be_poison(const spvp_module* m, spvp_inst value) {
   return m->host->may_be_poison(m, value);
 }
 
-// Whether an OpPhi may take this value in any module. That depends on its type, and in a shader a
-// conversion with FPRoundingMode may only be stored.
+// Whether an OpPhi may take this value, or any value of this type, in any module. That depends on
+// the type, and in a shader a conversion with FPRoundingMode may only be stored.
 SPVP_INLINE bool spvp_may_pass_phi(const spvp_module* m, spvp_inst value) {
   return m->host->may_pass_phi(m, value);
 }

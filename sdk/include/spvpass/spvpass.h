@@ -4,16 +4,20 @@
 #define SPVPASS_SPVPASS_H
 
 #include <spvpass/analysis.h>
+#include <spvpass/builder.h>
 #include <spvpass/call_tree.h>
 #include <spvpass/constants.h>
 #include <spvpass/containers.h>
 #include <spvpass/control_flow.h>
 #include <spvpass/declarations.h>
 #include <spvpass/decorations.h>
+#include <spvpass/edges.h>
 #include <spvpass/edit.h>
+#include <spvpass/functions.h>
 #include <spvpass/fuzz.h>
 #include <spvpass/fuzz_sites.h>
 #include <spvpass/grammar.h>
+#include <spvpass/iteration.h>
 #include <spvpass/memory.h>
 #include <spvpass/module.h>
 #include <spvpass/plugin.h>
@@ -21,6 +25,7 @@
 #include <spvpass/splitting.h>
 #include <spvpass/types.h>
 #include <spvpass/unreachable.h>
+#include <spvpass/writes.h>
 
 // With SPVP_DEBUG defined, each call checks the handles that it is given, which catches a literal
 // that is used as one. This comes last, because it wraps the functions of all the other headers.
