@@ -15,6 +15,13 @@ spvp_block edit_sole_predecessor(const spvp_module* m, spvp_block block) {
   return spvp_parent(m, branch);
 }
 
+void edit_list_predecessors(spvp_module* m, spvp_block block, spvp_map* scratch, spvp_list* sources) {
+  spvp_clear(scratch);
+  spvp_foreach_branch_to (m, block, branch) {
+    if (spvp_mark(m, scratch, branch)) spvp_push(m, sources, spvp_parent(m, branch));
+  }
+}
+
 void edit_set_branch(spvp_module* m, spvp_block block, spvp_block target) {
   if (!edit_expect(m, block, SpvOpLabel, "spvp_set_branch")) return;
   if (spvp_is_selection_header(m, block)) spvp_remove(m, spvp_merge_inst(m, block));

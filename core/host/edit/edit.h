@@ -12,6 +12,7 @@
 // branches.c
 spvp_block edit_plain_successor(const spvp_module* m, spvp_block block);
 spvp_block edit_sole_predecessor(const spvp_module* m, spvp_block block);
+void edit_list_predecessors(spvp_module* m, spvp_block block, spvp_map* scratch, spvp_list* sources);
 void edit_set_branch(spvp_module* m, spvp_block block, spvp_block target);
 void edit_swap_targets(spvp_module* m, spvp_inst branch, spvp_inst condition);
 

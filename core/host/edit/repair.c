@@ -27,10 +27,8 @@ static void list_sources(repair* r) {
   spvp_module* m = r->m;
   if (spvp_has_phis(m, r->shortcut->join)) {
     spvp_foreach_incoming (m, r->top.before, edge) spvp_push(m, &r->sources, edge.from);
-    return;
-  }
-  spvp_foreach_branch_to (m, r->shortcut->join, branch) {
-    if (spvp_mark(m, r->scratch, branch)) spvp_push(m, &r->sources, spvp_parent(m, branch));
+  } else {
+    edit_list_predecessors(m, r->shortcut->join, r->scratch, &r->sources);
   }
 }
 
@@ -117,8 +115,8 @@ bool edit_repair_ssa(spvp_module* m, const spvp_tree* dominators, const spvp_sho
                      spvp_map* scratch) {
   if (!edit_expect(m, shortcut->join, SpvOpLabel, "spvp_repair_ssa")) return false;
   repair r = {m, dominators, shortcut, spvp_at_start(m, shortcut->join), .scratch = scratch};
-  spvp_clear(scratch);
   list_sources(&r);
+  spvp_clear(scratch);
   spvp_foreach (shortcut->sources, from) spvp_mark(m, scratch, from);
   spvp_foreach (r.sources, from) spvp_push(m, &r.is_new, spvp_get(scratch, from));
   return repair_skipped_blocks(&r);

@@ -54,6 +54,11 @@ SPVP_INLINE spvp_block spvp_taken_target(const spvp_module* m, spvp_inst branch,
   return spvp_branch_target(m, branch, spvp_constant_bits(m, value));
 }
 
+// The target of a conditional branch that is not `target`.
+SPVP_INLINE spvp_block spvp_other_target(const spvp_module* m, spvp_inst branch, spvp_block target) {
+  return spvp_operand(m, branch, spvp_operand(m, branch, 1) == target ? 2 : 1);
+}
+
 // Edges. These read the code and its use lists, so unlike an analysis they are right after every
 // edit.
 
@@ -72,6 +77,13 @@ SPVP_INLINE spvp_block spvp_plain_successor(const spvp_module* m, spvp_block blo
 // or if a merge instruction names `block`.
 SPVP_INLINE spvp_block spvp_sole_predecessor(const spvp_module* m, spvp_block block) {
   return m->host->sole_predecessor(m, block);
+}
+
+// The blocks that branch to `block`, each once. It clears and uses the map.
+SPVP_INLINE spvp_list spvp_list_predecessors(spvp_module* m, spvp_block block, spvp_map* scratch) {
+  spvp_list sources = {NULL, 0, 0};
+  m->host->list_predecessors(m, block, scratch, &sources);
+  return sources;
 }
 
 // NOLINTBEGIN(bugprone-macro-parentheses): the arguments are names being declared.

@@ -77,6 +77,15 @@ SPVP_INLINE spvp_block spvp_add_preheader(spvp_module* m, const spvp_constructs*
 
 // Dominance
 
+// Whether a value is needed in a block outside the subtree of `root`, such as after a loop.
+SPVP_INLINE bool spvp_is_used_outside(const spvp_tree* tree, spvp_block root, spvp_inst value) {
+  const spvp_module* m = tree->rows.module;
+  spvp_foreach_use (m, value, use) {
+    if (!spvp_tree_contains(tree, root, spvp_use_block(m, use))) return true;
+  }
+  return false;
+}
+
 // Whether every value of a function would still dominate its uses with more edges. For each block
 // that would gain a successor, `new_edges` holds that successor.
 SPVP_INLINE bool spvp_keeps_dominance(spvp_module* m, spvp_function function,
