@@ -278,7 +278,7 @@ static bool place_inst(lifter* l, spvp_inst inst) {
     ir->extras[inst].order = binary_import(l->b, ir_id(ir, inst));
   l->has_groups |= op->value == SpvOpDecorationGroup;
   uint32_t flags = ir->nodes[inst].flags = ir_classify(ir, inst, op);
-  ir->has_sampled_images |= ir->nodes[inst].opcode == SpvOpSampledImage;
+  if (op->value == SpvOpSampledImage) ir->has_sampled_images = true;
 
   spvp_inst parent = 0;
   spvp_inst* location = location_set_by(l, inst);
@@ -328,6 +328,7 @@ static spvp_inst place_run(lifter* l, spvp_inst first) {
     uint32_t flags = node->flags =
         ir_classify(ir, inst, grammar_opcode(l->b->grammar, node->opcode));
     if (flags & IR_ATTACHES) attach(ir, node->operands);
+    if (node->opcode == SpvOpSampledImage) ir->has_sampled_images = true;
     node->parent = parent;
     node->prev = inst - 1;
     node->next = ++inst;

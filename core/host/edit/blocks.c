@@ -14,33 +14,14 @@ bool edit_may_split(const spvp_module* m, spvp_block block) {
   return spvp_continue_target(m, block) != block || spvp_branches_to(m, block, block);
 }
 
-// Whether a loop header chooses between two blocks of its body, rather than leaving or continuing.
-static bool forks_into_body(const spvp_module* m, spvp_block header) {
-  spvp_inst branch = spvp_last(m, header);
-  return ir_branch_target(m, branch, 0) != ir_branch_target(m, branch, 1) &&
-         !spvp_branches_to(m, header, spvp_merge_block(m, header)) &&
-         !spvp_branches_to(m, header, spvp_continue_target(m, header));
-}
-
-// Only a loop header may fork without an OpSelectionMerge. Both ways end by breaking or continuing,
-// so nothing reaches the merge block of the new selection.
-static void add_selection(spvp_module* m, spvp_inst branch, spvp_block continue_target) {
-  spvp_block merge = spvp_add_block(m, spvp_before(m, continue_target));
-  spvp_emit(m, spvp_located(spvp_at_end(m, merge), branch), SpvOpUnreachable, 0);
-  spvp_emit(m, spvp_before(m, branch), SpvOpSelectionMerge, 0, merge, SpvSelectionControlMaskNone);
-}
-
 void edit_empty_loop_header(spvp_module* m, spvp_block header) {
-  spvp_block target = spvp_continue_target(m, header);
-  if (!target) return;
+  if (!spvp_continue_target(m, header)) return;
   spvp_inst merge = spvp_merge_inst(m, header);
   spvp_inst branch = spvp_last(m, header);
   bool is_whole_loop = spvp_branches_to(m, header, header);
-  bool forks = forks_into_body(m, header) && spvp_is_structured(m);
   spvp_block body = edit_split_block(m, ir_first_of_body(m, header));
   spvp_move(m, merge, spvp_at_end(m, header));
   spvp_emit(m, spvp_at_end(m, header), SpvOpBranch, 0, body);
-  if (forks) add_selection(m, branch, target);
   if (!is_whole_loop) return;
   spvp_block latch = edit_split_block(m, branch);
   spvp_emit(m, spvp_located(spvp_at_end(m, body), branch), SpvOpBranch, 0, latch);

@@ -11,7 +11,7 @@ typedef struct repair {
   spvp_module* m;
   const spvp_tree* dominators;
   const spvp_shortcut* shortcut;
-  spvp_cursor top;     // where the phis go
+  spvp_inst first_phi;  // that the join had, or 0; new ones go before it
   spvp_list sources;   // the predecessors of the join
   spvp_list is_new;    // for each of those, whether its edge is a new one
   spvp_map* scratch;
@@ -25,8 +25,8 @@ static bool is_reachable(const repair* r, spvp_block block) {
 // Where the join has a phi already, new ones list their edges in the same order.
 static void list_sources(repair* r) {
   spvp_module* m = r->m;
-  if (spvp_has_phis(m, r->shortcut->join)) {
-    spvp_foreach_incoming (m, r->top.before, edge) spvp_push(m, &r->sources, edge.from);
+  if (r->first_phi) {
+    spvp_foreach_incoming (m, r->first_phi, edge) spvp_push(m, &r->sources, edge.from);
   } else {
     edit_list_predecessors(m, r->shortcut->join, r->scratch, &r->sources);
   }
@@ -50,7 +50,8 @@ static spvp_inst carry(repair* r, spvp_inst value) {
     spvp_inst given = spvp_at(&r->is_new, i) ? spvp_undef(m, spvp_type_of(m, value)) : value;
     spvp_push_edge(m, &r->edges, given, r->sources.items[i]);
   }
-  spvp_inst phi = edit_add_phi(m, r->top, value, spvp_list_span(&r->edges));
+  spvp_cursor at = r->first_phi ? spvp_before(m, r->first_phi) : spvp_at_body(m, r->shortcut->join);
+  spvp_inst phi = edit_add_phi(m, at, value, spvp_list_span(&r->edges));
   spvp_foreach_incoming (m, phi, edge) {
     if (edge.value == value && spvp_tree_contains(r->dominators, r->shortcut->join, edge.from)) {
       spvp_set_operand(m, phi, edge.index, phi);
@@ -114,7 +115,8 @@ static bool repair_skipped_blocks(repair* r) {
 bool edit_repair_ssa(spvp_module* m, const spvp_tree* dominators, const spvp_shortcut* shortcut,
                      spvp_map* scratch) {
   if (!edit_expect(m, shortcut->join, SpvOpLabel, "spvp_repair_ssa")) return false;
-  repair r = {m, dominators, shortcut, spvp_at_start(m, shortcut->join), .scratch = scratch};
+  repair r = {m, dominators, shortcut, .scratch = scratch};
+  if (spvp_has_phis(m, shortcut->join)) r.first_phi = spvp_first(m, shortcut->join);
   list_sources(&r);
   spvp_clear(scratch);
   spvp_foreach (shortcut->sources, from) spvp_mark(m, scratch, from);
