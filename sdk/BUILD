@@ -2,10 +2,25 @@ load("//tools:rules.bzl", "python_generate")
 
 package(default_visibility = ["//visibility:public"])
 
+python_generate(
+    name = "operands",
+    srcs = [
+        "operands.txt",
+        "@spirv_headers//:core_grammar",
+    ],
+    outs = ["include/spvpass/operands.h"],
+    args = [
+        "$@",
+        "$(location operands.txt)",
+        "$(location @spirv_headers//:core_grammar)",
+    ],
+    script = "//tools:generate_operands.py",
+)
+
 # The headers that declare the SDK's calls.
 filegroup(
     name = "declarations",
-    srcs = glob(["include/spvpass/*.h"]),
+    srcs = glob(["include/spvpass/*.h"]) + [":operands"],
 )
 
 python_generate(

@@ -13,6 +13,9 @@ cc_library(
 
 host_test(
     name = "ir_test",
-    srcs = ["ir_test.cc"],
+    srcs = [
+        "ir_test.cc",
+        "values_test.cc",
+    ],
     deps = [":fixture"],
 )

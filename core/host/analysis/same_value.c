@@ -55,21 +55,6 @@ static bool same_operand(const spvp_module* m, spvp_inst a, spvp_inst b) {
   return a == b || (spvp_type_of(m, a) == spvp_type_of(m, b) && same_constant(m, a, b, 0, &steps));
 }
 
-static bool is_commutative(SpvOp opcode) {
-  // clang-format off
-  switch (opcode) {
-    case SpvOpIAdd: case SpvOpIMul: case SpvOpFAdd: case SpvOpFMul: case SpvOpDot:
-    case SpvOpBitwiseAnd: case SpvOpBitwiseOr: case SpvOpBitwiseXor:
-    case SpvOpLogicalAnd: case SpvOpLogicalOr: case SpvOpLogicalEqual: case SpvOpLogicalNotEqual:
-    case SpvOpIEqual: case SpvOpINotEqual:
-    case SpvOpFOrdEqual: case SpvOpFUnordEqual: case SpvOpFOrdNotEqual: case SpvOpFUnordNotEqual:
-      return true;
-    default:
-      return false;
-  }
-  // clang-format on
-}
-
 static bool same_operands(const spvp_module* m, spvp_inst a, spvp_inst b) {
   for (uint32_t i = 0; i < spvp_operand_count(m, a); i++) {
     uint32_t first = spvp_operand(m, a, i);
@@ -84,7 +69,7 @@ static bool same_operands(const spvp_module* m, spvp_inst a, spvp_inst b) {
 // The order of float operands can decide which NaN comes out.
 static bool same_swapped(ir_module* ir, spvp_inst a, spvp_inst b) {
   const spvp_module* m = &ir->view;
-  return is_commutative(spvp_opcode(m, a)) &&
+  return spvp_has_trait(m, a, SPVP_TRAIT_COMMUTATIVE) &&
          same_operand(m, spvp_operand(m, a, 0), spvp_operand(m, b, 1)) &&
          same_operand(m, spvp_operand(m, a, 1), spvp_operand(m, b, 0)) &&
          !(ir->settings & SPVP_FLOAT_EXACT && spvp_is_float(m, spvp_type_of(m, a)));
@@ -106,9 +91,8 @@ static bool has_decorations_of(const spvp_module* m, spvp_inst inst, spvp_inst m
 // Whether it reads no state and has no identity.
 static bool is_repeatable(const spvp_module* m, spvp_inst inst) {
   if (spvp_is(m, inst, SPVP_READS | SPVP_WRITES | SPVP_EFFECTS)) return false;
-  SpvOp opcode = spvp_opcode(m, inst);
-  if (opcode == SpvOpVariable || opcode == SpvOpUntypedVariableKHR) return false;
-  return opcode == SpvOpUndef || spvp_opcode(m, spvp_parent(m, inst)) == SpvOpLabel;
+  if (spvp_has_trait(m, inst, SPVP_TRAIT_VARIABLE)) return false;
+  return spvp_opcode(m, inst) == SpvOpUndef || spvp_opcode(m, spvp_parent(m, inst)) == SpvOpLabel;
 }
 
 // Where `a` dominates `b`, every invocation that runs `b` ran `a` with its neighbours, unless they

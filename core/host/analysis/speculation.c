@@ -7,6 +7,7 @@
 //   if (s < 32 && (bits >> s) != 0)      s < 32 ? (bits >> s) != 0 : false      is right
 //                                        (s < 32) & ((bits >> s) != 0)          is not
 #include "core/host/analysis/semantics.h"
+#include "core/host/ir/queries.h"
 
 // How many instructions one question about poison looks at before it gives up.
 enum { MOST_SOURCES = 32 };
@@ -25,7 +26,7 @@ static bool is_constant_within(const spvp_module* m, spvp_inst value, int64_t le
 
 // The variable that a pointer selects a constant, existing part of; or 0.
 static spvp_inst variable_in_bounds(const spvp_module* m, spvp_inst pointer) {
-  for (int depth = 0; depth < SPVP_LONGEST_DERIVATION_; depth++) {
+  for (int depth = 0; depth < IR_LONGEST_DERIVATION; depth++) {
     if (spvp_opcode(m, pointer) == SpvOpVariable) return pointer;
     if (!spvp_is_access_chain(m, pointer)) break;
     spvp_type type = spvp_pointee_of(m, spvp_operand(m, pointer, 0));

@@ -1,5 +1,6 @@
 // What can change the memory behind a pointer, and whether a store is sure to.
 #include "core/host/analysis/semantics.h"
+#include "core/host/ir/queries.h"
 
 static SpvStorageClass storage_of(const spvp_module* m, spvp_inst pointer) {
   return spvp_storage_class(m, spvp_type_of(m, pointer));
@@ -92,7 +93,7 @@ static bool is_accessed_as_flagged(const spvp_module* m, spvp_inst pointer, uint
 static spvp_inst base_without(const ir_module* ir, spvp_inst pointer, uint32_t flags) {
   const spvp_module* m = &ir->view;
   if (ir->had_unstable_members && is_accessed_as_flagged(m, pointer, flags)) return 0;
-  for (int depth = 0; depth < SPVP_LONGEST_DERIVATION_; depth++) {
+  for (int depth = 0; depth < IR_LONGEST_DERIVATION; depth++) {
     if (is_flagged(ir, pointer, flags)) break;
     if (!spvp_derived_from(m, pointer)) return pointer;
     pointer = spvp_derived_from(m, pointer);

@@ -28,6 +28,14 @@ static bool has_ordered_access(const ir_module* ir, spvp_inst inst) {
   return false;
 }
 
+// Whether it is a load or a store that the memory model does not make visible to other invocations.
+static bool is_private_access(const spvp_module* m, spvp_inst inst) {
+  SpvOp opcode = spvp_opcode(m, inst);
+  if (opcode != SpvOpLoad && opcode != SpvOpStore) return false;
+  uint32_t mask = opcode == SpvOpLoad ? spvp_load_mask(m, inst) : spvp_store_mask(m, inst);
+  return !(mask & SpvMemoryAccessNonPrivatePointerMask);
+}
+
 static bool is_unfit_for_access(const spvp_module* m, spvp_inst inst) {
   spvp_type type = spvp_type_of(m, inst);
   uint32_t last = spvp_operand(m, inst, spvp_operand_count(m, inst) - 1);
@@ -63,6 +71,7 @@ uint32_t ir_classify(const ir_module* ir, spvp_inst inst, const grammar_entry* o
   if (flags & (SPVP_READS | SPVP_WRITES | SPVP_ANCHORED) && has_ordered_access(ir, inst)) {
     return flags | SPVP_EFFECTS;
   }
+  if (is_private_access(m, inst)) flags |= SPVP_PLAIN_ACCESS;
   // Every invocation of its scope holds a part of a cooperative matrix.
   SpvOp type = spvp_opcode(m, spvp_type_of(m, inst));
   bool is_shared = type == SpvOpTypeCooperativeMatrixKHR || type == SpvOpTypeCooperativeMatrixNV;

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "core/host/ir/placement.h"
+#include "core/host/ir/queries.h"
 
 spvp_inst ir_emit(ir_module* ir, spvp_cursor at, SpvOp opcode, spvp_type type, spvp_span words) {
   if (!ir_expect_cursor(ir, at, opcode, "spvp_emit")) return 0;
@@ -39,6 +40,14 @@ static bool has_shape(const spvp_module* m, spvp_inst inst, const ir_shape* shap
          (!old.count || !memcmp(old.items, shape->words.items, old.count * sizeof *old.items));
 }
 
+static void drop_unfit_decorations(ir_module* ir, spvp_inst inst) {
+  const spvp_module* m = &ir->view;
+  spvp_foreach_decoration (m, inst, decoration) {
+    if (ir_may_be_decorated(m, inst, spvp_decoration_kind(m, decoration))) continue;
+    ir_remove(ir, decoration);
+  }
+}
+
 void ir_rewrite(ir_module* ir, spvp_inst inst, SpvOp opcode, spvp_type type, spvp_span words) {
   const spvp_module* m = &ir->view;
   ir_shape shape = {.opcode = opcode, .type = type, .words = words};
@@ -52,7 +61,9 @@ void ir_rewrite(ir_module* ir, spvp_inst inst, SpvOp opcode, spvp_type type, spv
     return;
   }
   decorating before = decorating_of(ir, inst);
-  if (journal_shape(ir, inst, &shape)) finish_edit(ir, inst, before);
+  if (!journal_shape(ir, inst, &shape)) return;
+  finish_edit(ir, inst, before);
+  if (opcode != old && spvp_is(m, inst, SPVP_DECORATED)) drop_unfit_decorations(ir, inst);
 }
 
 // Such an operand decides what the others are, or what the instruction's flags are.

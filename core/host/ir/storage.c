@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "core/host/ir/journal.h"
+#include "core/host/ir/queries.h"
 
 enum { ARRAY_COUNT = 7, NODE_ARRAY_COUNT = 4, MOST_ITEMS = 1 << 30 };
 
@@ -99,6 +100,11 @@ void ir_enable_locations(ir_module* ir) {
 
 ir_module* ir_create(heap* h, const grammar* g, uint32_t insts, uint32_t slots) {
   ir_module* ir = heap_zeroed(h, 1, sizeof *ir);
+  ir->view = (spvp_module){.host = &ir_reading_host,
+                           .opcode_traits = traits_of_opcodes,
+                           .opcode_bound = OPCODE_LIMIT,
+                           .glsl_traits = traits_of_glsl,
+                           .glsl_bound = GLSLstd450Count};
   ir->heap = ir->scratch.heap = h;
   ir->grammar = g;
   ir->max_id_bound = IR_DEFAULT_MAX_ID_BOUND;

@@ -3,6 +3,7 @@
 
 #include "core/host/analysis/analysis.h"
 #include "core/host/plugin/state.h"
+#include "core/host/support/digest.h"
 
 static void* take(ir_module* ir, size_t count, size_t size) {
   size_t bytes = 0;
@@ -18,15 +19,78 @@ void* scratch_alloc(spvp_module* m, size_t count, size_t size) {
   return memory ? memset(memory, 0, count * size) : NULL;
 }
 
-bool scratch_grow_list(spvp_module* m, spvp_list* list) {
-  if (list->capacity >> 30) ir_fail_memory(ir_of(m));
-  uint32_t capacity = list->capacity ? 2 * list->capacity : 16;
-  uint32_t* items = m->failed ? NULL : take(ir_of(m), capacity, sizeof *items);
-  if (!items) return false;
-  if (list->count) memcpy(items, list->items, list->count * sizeof *items);
-  list->items = items;
-  list->capacity = capacity;
+// `items` points to the vector's own pointer, whose type is not known here.
+bool scratch_grow_vector(spvp_module* m, void* items, uint32_t* capacity, size_t item_size) {
+  if (*capacity >> 30) ir_fail_memory(ir_of(m));
+  uint32_t doubled = *capacity ? 2 * *capacity : 16;
+  void* grown = m->failed ? NULL : take(ir_of(m), doubled, item_size);
+  if (!grown) return false;
+  void* old = NULL;
+  memcpy((void*)&old, items, sizeof old);
+  if (old) memcpy(grown, old, *capacity * item_size);
+  memcpy(items, (void*)&grown, sizeof grown);
+  *capacity = doubled;
   return true;
+}
+
+bool scratch_grow_list(spvp_module* m, spvp_list* list) {
+  return scratch_grow_vector(m, (void*)&list->items, &list->capacity, sizeof *list->items);
+}
+
+// A small map is a hash table with linear probing, at most half full.
+struct spvp_small_entry {
+  uint64_t key;
+  uint32_t value;
+  bool is_taken;
+};
+
+// The key's entry, or the free one where it belongs.
+static struct spvp_small_entry* find_entry(const spvp_small_map* map, uint64_t key) {
+  for (uint64_t at = digest_mix(0, key);; at++) {
+    struct spvp_small_entry* entry = &map->entries[at & (map->capacity - 1)];
+    if (!entry->is_taken || entry->key == key) return entry;
+  }
+}
+
+static bool grow_small_map(spvp_module* m, spvp_small_map* map) {
+  if (map->capacity >> 29) ir_fail_memory(ir_of(m));
+  spvp_small_map grown = {NULL, map->count, map->capacity ? 4 * map->capacity : 32};
+  grown.entries = m->failed ? NULL : scratch_alloc(m, grown.capacity, sizeof *grown.entries);
+  if (!grown.entries) return false;
+  for (uint32_t i = 0; i < map->capacity; i++) {
+    if (map->entries[i].is_taken) *find_entry(&grown, map->entries[i].key) = map->entries[i];
+  }
+  *map = grown;
+  return true;
+}
+
+uint32_t scratch_small_get(const spvp_small_map* map, uint64_t key) {
+  return map->capacity ? find_entry(map, key)->value : 0;
+}
+
+uint32_t* scratch_small_slot(spvp_module* m, spvp_small_map* map, uint64_t key) {
+  if (map->count >= map->capacity / 2 && !grow_small_map(m, map)) {
+    ir_of(m)->plugin_state->blank_slot = 0;
+    return &ir_of(m)->plugin_state->blank_slot;
+  }
+  struct spvp_small_entry* entry = find_entry(map, key);
+  map->count += !entry->is_taken;
+  entry->key = key;
+  entry->is_taken = true;
+  return &entry->value;
+}
+
+spvp_list* scratch_words(spvp_module* m) {
+  spvp_list* words = &ir_of(m)->plugin_state->words;
+  words->count = 0;
+  return words;
+}
+
+spvp_map* scratch_map(spvp_module* m) {
+  plugin_state* state = ir_of(m)->plugin_state;
+  if (!state->copies) state->copies = scratch_new_map(m);
+  spvp_clear(state->copies);
+  return state->copies;
 }
 
 spvp_map* scratch_new_map(spvp_module* m) {
@@ -94,5 +158,7 @@ void scratch_reclaim(ir_module* ir) {
   plugin_state* state = ir->plugin_state;
   arena_reset(&state->scratch);
   state->next_map = &state->maps;
+  state->words = (spvp_list){0};
+  state->copies = NULL;
   analysis_free_retired(ir);
 }

@@ -25,9 +25,12 @@ typedef struct plugin_state {
 
   arena scratch;
   pooled_map *maps, **next_map;  // kept from pass to pass, as clearing one is free
+  spvp_list words;               // see scratch_words
+  spvp_map* copies;              // see scratch_map
 
   // What a failed pass gets in place of a map or an analysis.
   spvp_map blank_map;
+  uint32_t blank_slot;
   spvp_cfg blank_cfg;
   spvp_constructs blank_constructs;
   spvp_loops blank_loops;
@@ -40,6 +43,12 @@ void* scratch_alloc(spvp_module* m, size_t count, size_t size);
 bool scratch_grow_list(spvp_module* m, spvp_list* list);
 spvp_map* scratch_new_map(spvp_module* m);
 bool scratch_grow_map(spvp_module* m, spvp_map* map, spvp_inst key);
+bool scratch_grow_vector(spvp_module* m, void* items, uint32_t* capacity, size_t item_size);
+uint32_t scratch_small_get(const spvp_small_map* map, uint64_t key);
+uint32_t* scratch_small_slot(spvp_module* m, spvp_small_map* map, uint64_t key);
+// An empty list and an empty map for an entry of the table. Each lasts until it is asked for again.
+spvp_list* scratch_words(spvp_module* m);
+spvp_map* scratch_map(spvp_module* m);
 const void* scratch_blank_analysis(spvp_module* m, spvp_analysis which);
 // Ends the life of all that a plugin was lent.
 void scratch_reclaim(ir_module* ir);

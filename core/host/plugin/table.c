@@ -6,8 +6,10 @@
 #include "core/host/analysis/signedness.h"
 #include "core/host/codec/literal.h"
 #include "core/host/ir/edit.h"
+#include "core/host/ir/queries.h"
 #include "core/host/ir/storage.h"
 #include "core/host/ir/transaction.h"
+#include "core/host/plugin/builders.h"
 #include "core/host/plugin/enablers.h"
 #include "core/host/plugin/state.h"
 
@@ -205,6 +207,8 @@ static void refuse_two(spvp_module* m, spvp_inst inst, uint32_t word) {
 }
 
 const spvp_host host_table = {
+    IR_READING_ENTRIES,
+    BUILDER_ENTRIES,
     .random = refuse_query,
     .fresh_id = refuse_fuzzing,
     .donor = refuse_donor,
@@ -224,6 +228,9 @@ const spvp_host host_table = {
     .grow_list = scratch_grow_list,
     .new_map = scratch_new_map,
     .grow_map = scratch_grow_map,
+    .grow_vector = scratch_grow_vector,
+    .small_get = scratch_small_get,
+    .small_slot = scratch_small_slot,
     .emit = emit,
     .intern = intern,
     .rewrite = rewrite,

@@ -21,9 +21,8 @@ SPVP_INLINE int64_t spvp_sign_extend(uint64_t bits, uint32_t width) {
 SPVP_INLINE bool spvp_is_scalar_constant(const spvp_module* m, spvp_inst inst) {
   if (!spvp_is(m, inst, SPVP_CONSTANT)) return false;
   spvp_type type = spvp_type_of(m, inst);
-  SpvOp kind = spvp_opcode(m, type);
-  if (kind != SpvOpTypeInt && kind != SpvOpTypeFloat) return kind == SpvOpTypeBool;
-  return spvp_operand(m, type, 0) <= 64;
+  if (spvp_has_trait_(m, type, SPVP_TRAIT_NUMBER_TYPE)) return spvp_operand(m, type, 0) <= 64;
+  return spvp_opcode(m, type) == SpvOpTypeBool;
 }
 
 // The bits of a scalar constant, zero-extended; 1 for true.
@@ -41,17 +40,42 @@ SPVP_INLINE int64_t spvp_constant_signed(const spvp_module* m, spvp_inst constan
   return spvp_sign_extend(spvp_constant_bits(m, constant), width);
 }
 
+// The next five read a scalar or a vector, however it is spelt. They return false for a value that
+// is no such constant, and for a lane that is undefined.
+
+// The zero-extended bits of one lane. A scalar has them in every lane.
+SPVP_INLINE bool spvp_lane_bits(const spvp_module* m, spvp_inst value, uint32_t lane,
+                                uint64_t* bits) {
+  return spvp_is(m, value, SPVP_CONSTANT) && m->host->lane_bits(m, value, lane, bits);
+}
+
+// The bits that all lanes have. False if the lanes differ.
+SPVP_INLINE bool spvp_splat_bits(const spvp_module* m, spvp_inst value, uint64_t* bits) {
+  return spvp_is(m, value, SPVP_CONSTANT) && m->host->splat_bits(m, value, bits);
+}
+
+// Whether every lane has exactly these bits.
+SPVP_INLINE bool spvp_equals(const spvp_module* m, spvp_inst value, uint64_t bits) {
+  uint64_t found = 0;
+  return spvp_splat_bits(m, value, &found) && found == bits;
+}
+
+// The value of one lane of an IEEE 754 half, float or double.
+SPVP_INLINE bool spvp_lane_real(const spvp_module* m, spvp_inst value, uint32_t lane,
+                                double* real) {
+  return spvp_is(m, value, SPVP_CONSTANT) && m->host->lane_real(m, value, lane, real);
+}
+
+// The value that all lanes have.
+SPVP_INLINE bool spvp_splat_real(const spvp_module* m, spvp_inst value, double* real) {
+  uint64_t bits = 0;
+  return spvp_splat_bits(m, value, &bits) && spvp_lane_real(m, value, 0, real);
+}
+
 // The boolean, integer or float of this scalar type that has these bits. For a float by its value,
-// see spvp_float and spvp_parse_number.
+// see spvp_real and spvp_parse_number.
 SPVP_INLINE spvp_inst spvp_constant(spvp_module* m, spvp_type type, uint64_t bits) {
-  if (spvp_opcode(m, type) == SpvOpTypeBool) {
-    return spvp_intern(m, bits ? SpvOpConstantTrue : SpvOpConstantFalse, type);
-  }
-  uint32_t width = spvp_width(m, type);
-  bits = spvp_is_signed(m, type) ? (uint64_t)spvp_sign_extend(bits, width)
-                                 : spvp_truncate(bits, width);
-  uint32_t words[2] = {(uint32_t)bits, (uint32_t)(bits >> 32)};
-  return spvp_intern_span(m, SpvOpConstant, type, spvp_span_of(words, width > 32 ? 2 : 1));
+  return m->host->constant(m, type, bits);
 }
 
 SPVP_INLINE spvp_inst spvp_bool(spvp_module* m, bool value) {
@@ -71,21 +95,22 @@ SPVP_INLINE spvp_inst spvp_float(spvp_module* m, float value) {
 
 // The vector of `type` that has a constant in every lane, or for a scalar type that constant.
 SPVP_INLINE spvp_inst spvp_splat(spvp_module* m, spvp_type type, spvp_inst scalar) {
-  uint32_t count = spvp_lanes(m, type);
-  if (count == 1) return scalar;
-  uint32_t few[16];
-  uint32_t* lanes = count <= sizeof few / sizeof *few ? few : spvp_alloc(m, uint32_t, count);
-  if (!lanes) return 0;
-  for (uint32_t i = 0; i < count; i++) lanes[i] = scalar;
-  return spvp_intern_span(m, SpvOpConstantComposite, type, spvp_span_of(lanes, count));
+  return m->host->splat(m, type, scalar);
+}
+
+// The scalar or vector that has these bits in every lane.
+SPVP_INLINE spvp_inst spvp_splat_constant(spvp_module* m, spvp_type type, uint64_t bits) {
+  return spvp_splat(m, type, spvp_constant(m, spvp_scalar_type(m, type), bits));
+}
+
+// The half, float or double that is nearest to a value, in every lane; 0 for any other type.
+SPVP_INLINE spvp_inst spvp_real(spvp_module* m, spvp_type type, double value) {
+  return m->host->real(m, type, value);
 }
 
 // All zeros, of any type that has a null value.
 SPVP_INLINE spvp_inst spvp_zero(spvp_module* m, spvp_type type) {
-  SpvOp kind = spvp_opcode(m, type);
-  bool is_number = (kind == SpvOpTypeInt || kind == SpvOpTypeFloat) && spvp_width(m, type) <= 64;
-  if (is_number || kind == SpvOpTypeBool) return spvp_constant(m, type, 0);
-  return spvp_intern(m, SpvOpConstantNull, type);
+  return m->host->zero(m, type);
 }
 
 SPVP_INLINE spvp_inst spvp_undef(spvp_module* m, spvp_type type) {
@@ -94,12 +119,7 @@ SPVP_INLINE spvp_inst spvp_undef(spvp_module* m, spvp_type type) {
 
 // An element of a composite constant, or 0. It can be an OpUndef.
 SPVP_INLINE spvp_inst spvp_constant_element(spvp_module* m, spvp_inst constant, uint32_t index) {
-  SpvOp opcode = spvp_opcode(m, constant);
-  spvp_type type = spvp_type_of(m, constant);
-  if (index >= spvp_element_count(m, type)) return 0;
-  if (opcode == SpvOpConstantComposite) return spvp_operand(m, constant, index);
-  if (opcode == SpvOpConstantCompositeReplicateEXT) return spvp_operand(m, constant, 0);
-  return opcode == SpvOpConstantNull ? spvp_zero(m, spvp_element_type(m, type, index)) : 0;
+  return m->host->constant_element(m, constant, index);
 }
 
 // The bits of a number of a scalar type, spelt as in assembly whatever the locale. False if the

@@ -1,10 +1,11 @@
 // Scratch memory. It lasts until the pass's `run` or `run_function` returns; nothing is freed by
-// hand. When memory runs out the host fails the pass: lists and maps then stop growing and stay
+// hand. When memory runs out the host fails the pass: the containers then stop growing and stay
 // safe to use, so only spvp_alloc needs a check.
 #ifndef SPVPASS_CONTAINERS_H
 #define SPVPASS_CONTAINERS_H
 
 #include <spvpass/host.h>
+#include <string.h>
 
 // Zeroed, or NULL.
 #define spvp_alloc(m, type, count) ((type*)(m)->host->alloc(m, count, sizeof(type)))
@@ -31,6 +32,11 @@ SPVP_INLINE uint32_t spvp_at(const spvp_list* list, uint32_t index) {
   return index < list->count ? list->items[index] : 0;
 }
 
+// Does nothing past the end.
+SPVP_INLINE void spvp_set_at(spvp_list* list, uint32_t index, uint32_t item) {
+  if (index < list->count) list->items[index] = item;
+}
+
 SPVP_INLINE spvp_span spvp_list_span(const spvp_list* list) {
   return spvp_span_of(list->items, list->count);
 }
@@ -38,6 +44,55 @@ SPVP_INLINE spvp_span spvp_list_span(const spvp_list* list) {
 SPVP_INLINE void spvp_push_all(spvp_module* m, spvp_list* list, spvp_span items) {
   spvp_foreach (items, item) spvp_push(m, list, item);
 }
+
+// Puts an item before the one at `index`, or at the end if there is none.
+SPVP_INLINE void spvp_insert(spvp_module* m, spvp_list* list, uint32_t index, uint32_t item) {
+  uint32_t count = list->count;
+  spvp_push(m, list, item);
+  if (list->count == count || index >= count) return;
+  memmove(list->items + index + 1, list->items + index, (count - index) * sizeof item);
+  list->items[index] = item;
+}
+
+// The items of two spans, in scratch memory. Unlike a span of operands, it outlasts edits.
+SPVP_INLINE spvp_span spvp_join(spvp_module* m, spvp_span first, spvp_span second) {
+  spvp_list list = {NULL, 0, 0};
+  spvp_push_all(m, &list, first);
+  spvp_push_all(m, &list, second);
+  return spvp_list_span(&list);
+}
+
+// One item `count` times, in scratch memory.
+SPVP_INLINE spvp_span spvp_repeat(spvp_module* m, uint32_t item, uint32_t count) {
+  spvp_list list = {NULL, 0, 0};
+  spvp_foreach_index (m, count, i) spvp_push(m, &list, item);
+  return spvp_list_span(&list);
+}
+
+// A growable array of any plain type. A zeroed one is empty, and appending may move its items.
+//
+//   SPVP_VECTOR(edge) edges = {0};
+//   spvp_append(m, &edges, (edge){from, to});
+//   spvp_foreach_item (edges, edge, e) visit(e->from, e->to);
+//
+// NOLINTBEGIN(bugprone-macro-parentheses): the arguments are types and names being declared.
+#define SPVP_VECTOR(type)     \
+  struct {                    \
+    type* items;              \
+    uint32_t count, capacity; \
+  }
+
+#define spvp_append(m, vector, ...)                                                            \
+  ((vector)->count < (vector)->capacity ||                                                     \
+           (m)->host->grow_vector(m, (void*)&(vector)->items, &(vector)->capacity,             \
+                                  sizeof *(vector)->items)                                     \
+       ? (void)((vector)->items[(vector)->count] = (__VA_ARGS__), (vector)->count++)           \
+       : (void)0)
+
+// `item` points to each item in turn. The body may not append to the vector.
+#define spvp_foreach_item(vector, type, item) \
+  for (type* item = (vector).items; item && item < (vector).items + (vector).count; item++)
+// NOLINTEND(bugprone-macro-parentheses)
 
 // Maps handles to words; 0 means absent. Making and clearing one take constant time, but each holds
 // memory in proportion to the module: make a few, outside loops.
@@ -72,6 +127,27 @@ SPVP_INLINE bool spvp_mark(spvp_module* m, spvp_map* set, spvp_inst key) {
 SPVP_INLINE spvp_inst spvp_mapped(const spvp_map* map, spvp_inst key) {
   spvp_inst value = spvp_get(map, key);
   return value ? value : key;
+}
+
+// Maps any 64-bit keys to words; 0 means absent. A zeroed one is empty, and it holds memory only in
+// proportion to its entries, so a pass may make many. The key may be a pair of handles, or a hash.
+typedef struct spvp_small_map {
+  struct spvp_small_entry* entries;
+  uint32_t count, capacity;
+} spvp_small_map;
+
+SPVP_INLINE uint32_t spvp_small_get(const spvp_module* m, const spvp_small_map* map, uint64_t key) {
+  return m->host->small_get(map, key);
+}
+
+// Where a key's value is kept, to read or to set. It is never NULL, and lasts until the next call.
+SPVP_INLINE uint32_t* spvp_small_slot(spvp_module* m, spvp_small_map* map, uint64_t key) {
+  return m->host->small_slot(m, map, key);
+}
+
+// Mixes words into a hash. Hashes may differ between releases, so let no output depend on them.
+SPVP_INLINE uint64_t spvp_hash_words(const spvp_module* m, uint64_t seed, spvp_span words) {
+  return m->host->hash_words(seed, words);
 }
 
 #endif

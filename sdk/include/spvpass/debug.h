@@ -9,13 +9,11 @@
 #define SPVP_QUOTE_VALUE_(macro) SPVP_QUOTE_(macro)
 #define SPVP_PLACE_ __FILE__ ":" SPVP_QUOTE_VALUE_(__LINE__)
 
-// A module without a host, such as a fuzzer's donor, has no pass that a check could fail.
-
 // For an argument that is an instruction or 0. A bad one becomes 0, so that the call is safe.
 SPVP_INLINE spvp_inst spvp_check_handle_(const spvp_module* m, spvp_inst inst, const char* call,
                                          const char* place) {
   bool is_live = inst < m->handle_bound && spvp_parent(m, inst);
-  return is_live || !m->host ? inst : m->host->check_handle(m, inst, call, place);
+  return is_live ? inst : m->host->check_handle(m, inst, call, place);
 }
 
 // For an argument that may also be a section.
@@ -26,11 +24,11 @@ SPVP_INLINE spvp_inst spvp_check_parent_(const spvp_module* m, spvp_inst parent,
 
 SPVP_INLINE void spvp_note_literal_(const spvp_module* m, uint32_t literal, spvp_inst source,
                                     const char* call, const char* place) {
-  if (m->host) m->host->note_literal(m, literal, source, call, place);
+  m->host->note_literal(m, literal, source, call, place);
 }
 
 SPVP_INLINE void spvp_note_parent_(const spvp_module* m, spvp_inst parent) {
-  if (m->host && parent <= SPVP_LOCATIONS) m->host->note_section(m, parent);
+  if (parent <= SPVP_LOCATIONS) m->host->note_section(m, parent);
 }
 
 #endif

@@ -5,15 +5,14 @@
 #define SPVPASS_DECORATIONS_H
 
 #include <spvpass/edit.h>
+#include <spvpass/traits.h>
 
 #define SPVP_NO_MEMBER UINT32_MAX
 
 // The next four take a decorating instruction, such as OpDecorate or OpMemberDecorate.
 
 SPVP_INLINE bool spvp_decorates_member_(const spvp_module* m, spvp_inst decoration) {
-  SpvOp opcode = spvp_opcode(m, decoration);
-  return opcode == SpvOpMemberDecorate || opcode == SpvOpMemberDecorateString ||
-         opcode == SpvOpMemberDecorateIdEXT;
+  return spvp_has_trait_(m, decoration, SPVP_TRAIT_ON_MEMBER_);
 }
 
 SPVP_INLINE uint32_t spvp_decoration_member(const spvp_module* m, spvp_inst decoration) {
@@ -61,10 +60,53 @@ SPVP_INLINE spvp_inst spvp_decoration(const spvp_module* m, spvp_inst target, Sp
   return spvp_member_decoration(m, target, SPVP_NO_MEMBER, kind);
 }
 
-// Adds a decoration that has no parameters, unless it is there. Emit others into SPVP_DECORATIONS.
+// The first parameter of a decoration, or `otherwise` if the target lacks that decoration.
+SPVP_INLINE uint32_t spvp_decorated_value(const spvp_module* m, spvp_inst target,
+                                          SpvDecoration kind, uint32_t otherwise) {
+  spvp_inst decoration = spvp_decoration(m, target, kind);
+  return decoration ? spvp_decoration_value(m, decoration) : otherwise;
+}
+
+// Adds a decoration that has no parameters, unless it is there.
 SPVP_INLINE void spvp_decorate(spvp_module* m, spvp_inst target, SpvDecoration kind) {
-  if (spvp_decoration(m, target, kind)) return;
-  spvp_emit(m, spvp_at_end(m, SPVP_DECORATIONS), SpvOpDecorate, 0, target, kind);
+  m->host->decorate(m, target, SPVP_NO_MEMBER, kind, spvp_span_of(NULL, 0));
+}
+
+// Adds a decoration that has one literal parameter, or changes that parameter if it is there.
+SPVP_INLINE void spvp_decorate_with(spvp_module* m, spvp_inst target, SpvDecoration kind,
+                                    uint32_t value) {
+  m->host->decorate(m, target, SPVP_NO_MEMBER, kind, spvp_span_of(&value, 1));
+}
+
+SPVP_INLINE void spvp_decorate_member_with(spvp_module* m, spvp_type type, uint32_t member,
+                                           SpvDecoration kind, uint32_t value) {
+  m->host->decorate(m, type, member, kind, spvp_span_of(&value, 1));
+}
+
+// Removes every decoration of a kind from an instruction and from its members.
+SPVP_INLINE void spvp_undecorate(spvp_module* m, spvp_inst target, SpvDecoration kind) {
+  spvp_foreach_decoration (m, target, decoration) {
+    if (spvp_decoration_kind(m, decoration) == kind) spvp_remove(m, decoration);
+  }
+}
+
+// Gives `to` those of SPVP_NON_UNIFORM, SPVP_RELAXED_PRECISION and SPVP_NO_CONTRACTION that are in
+// `flags` and that `from` has.
+SPVP_INLINE void spvp_inherit(spvp_module* m, spvp_inst to, spvp_inst from, uint32_t flags) {
+  if (spvp_is(m, from, flags)) m->host->inherit(m, to, from, flags);
+}
+
+// Gives `to` a decoration of each kind that `from` has and it lacks, for when it takes over some of
+// the work of `from`. Those that its opcode may not have are left out. So are NoSignedWrap and
+// NoUnsignedWrap, which need not hold for other operands.
+SPVP_INLINE void spvp_copy_decorations(spvp_module* m, spvp_inst to, spvp_inst from) {
+  if (spvp_is(m, from, SPVP_DECORATED)) m->host->copy_decorations(m, to, from, SPVP_NO_MEMBER);
+}
+
+// The same from a member of a struct, for a variable that takes the member's place.
+SPVP_INLINE void spvp_copy_member_decorations(spvp_module* m, spvp_inst to, spvp_type from,
+                                              uint32_t member) {
+  m->host->copy_decorations(m, to, from, member);
 }
 
 // The OpName's text, or NULL.

@@ -79,7 +79,8 @@ SPVP_INLINE void spvp_clone(spvp_module* m, spvp_span insts, spvp_cursor at, spv
   m->host->clone(m, insts, at, copies, inlined_call);
 }
 
-// Editing in place. The instruction keeps its handle, id, uses, decorations and line.
+// Editing in place. The instruction keeps its handle, id, uses, decorations and line, but the host
+// drops a decoration that a new opcode may not have, such as NoSignedWrap on an OpBitwiseOr.
 
 // `index` may be SPVP_RESULT_TYPE.
 SPVP_INLINE void spvp_set_operand(spvp_module* m, spvp_inst inst, uint32_t index, uint32_t word) {

@@ -29,6 +29,7 @@ typedef enum spvp_stability {
 
 struct spvp_list;
 struct spvp_map;
+struct spvp_small_map;
 struct spvp_value;
 
 typedef struct spvp_host {
@@ -105,6 +106,55 @@ typedef struct spvp_host {
   void (*note_literal)(const spvp_module* m, uint32_t literal, spvp_inst source, const char* call,
                        const char* place);
   void (*note_section)(const spvp_module* m, spvp_inst section);
+  // traits.h
+  SpvOp (*inverse_opcode)(SpvOp opcode);
+  SpvOp (*swapped_opcode)(SpvOp opcode);
+  // containers.h
+  bool (*grow_vector)(spvp_module* m, void* items, uint32_t* capacity, size_t item_size);
+  uint32_t (*small_get)(const struct spvp_small_map* map, uint64_t key);
+  uint32_t* (*small_slot)(spvp_module* m, struct spvp_small_map* map, uint64_t key);
+  uint64_t (*hash_words)(uint64_t seed, spvp_span words);
+  // types.h
+  uint32_t (*element_count)(const spvp_module* m, spvp_type type);
+  uint32_t (*fraction_width)(const spvp_module* m, spvp_type type);
+  // constants.h
+  bool (*lane_bits)(const spvp_module* m, spvp_inst constant, uint32_t lane, uint64_t* bits);
+  bool (*splat_bits)(const spvp_module* m, spvp_inst constant, uint64_t* bits);
+  bool (*lane_real)(const spvp_module* m, spvp_inst constant, uint32_t lane, double* value);
+  spvp_inst (*constant)(spvp_module* m, spvp_type type, uint64_t bits);
+  spvp_inst (*real)(spvp_module* m, spvp_type type, double value);
+  spvp_inst (*splat)(spvp_module* m, spvp_type type, spvp_inst scalar);
+  spvp_inst (*zero)(spvp_module* m, spvp_type type);
+  spvp_inst (*constant_element)(spvp_module* m, spvp_inst constant, uint32_t index);
+  // semantics.h
+  bool (*has_capability)(const spvp_module* m, SpvCapability capability);
+  bool (*is_structured)(const spvp_module* m);
+  bool (*is_non_semantic_set)(const spvp_module* m, spvp_inst set);
+  bool (*is_physical_pointer)(const spvp_module* m, spvp_type type);
+  bool (*may_merge)(const spvp_module* m, spvp_type type);
+  bool (*is_for_storage_only)(const spvp_module* m, spvp_type type);
+  spvp_inst (*base_pointer)(const spvp_module* m, spvp_inst pointer);
+  bool (*turns_on_sample_shading)(const spvp_module* m, spvp_inst input);
+  bool (*is_named_by_location)(const spvp_module* m, spvp_inst variable);
+  bool (*may_remove)(const spvp_module* m, spvp_inst inst);
+  uint64_t (*hash_inst)(const spvp_module* m, spvp_inst inst);
+  // build.h
+  spvp_inst (*emit_chain)(spvp_module* m, spvp_cursor at, spvp_inst base, spvp_span indices,
+                          bool are_literals);
+  spvp_inst (*emit_variable)(spvp_module* m, spvp_function function, spvp_type type,
+                             spvp_inst initializer);
+  spvp_inst (*duplicate)(spvp_module* m, spvp_inst inst, spvp_cursor at);
+  void (*splice_operands)(spvp_module* m, spvp_inst inst, uint32_t first, uint32_t count,
+                          spvp_span words);
+  // declarations.h
+  void (*add_capability)(spvp_module* m, SpvCapability capability);
+  spvp_inst (*declare)(spvp_module* m, spvp_inst section, SpvOp opcode, const char* name);
+  void (*name)(spvp_module* m, spvp_inst inst, const char* text, bool extends);
+  // decorations.h
+  void (*decorate)(spvp_module* m, spvp_inst target, uint32_t member, SpvDecoration kind,
+                   spvp_span parameters);
+  void (*inherit)(spvp_module* m, spvp_inst to, spvp_inst from, uint32_t flags);
+  void (*copy_decorations)(spvp_module* m, spvp_inst to, spvp_inst from, uint32_t member);
 } spvp_host;
 
 // A span of the listed words, valid to the end of the statement.
@@ -131,5 +181,14 @@ SPVP_INLINE spvp_span spvp_span_of(const uint32_t* items, uint32_t count) {
   spvp_span span = {items, count};
   return span;
 }
+
+// Up to `count` items of a span, from `first` on.
+SPVP_INLINE spvp_span spvp_slice(spvp_span span, uint32_t first, uint32_t count) {
+  if (first >= span.count) return spvp_span_of(span.items, 0);
+  return spvp_span_of(span.items + first, count < span.count - first ? count : span.count - first);
+}
+
+// The number of items in a C array.
+#define SPVP_COUNT(array) (sizeof(array) / sizeof((array)[0]))
 
 #endif

@@ -7,7 +7,7 @@
 #include <spvpass/semantics.h>
 
 SPVP_INLINE spvp_stability spvp_stability_of(const spvp_module* m, spvp_inst pointer) {
-  return m->host ? m->host->stability(m, pointer) : SPVP_UNSTABLE;  // a donor has no host
+  return m->host->stability(m, pointer);
 }
 
 // False only if the two pointers certainly share no byte. Two buffers may be one, unless either is
@@ -24,16 +24,12 @@ SPVP_INLINE bool spvp_may_be_discarded(const spvp_module* m, spvp_inst store) {
 
 // Whether it only selects a part of what its base points to.
 SPVP_INLINE bool spvp_is_access_chain(const spvp_module* m, spvp_inst inst) {
-  SpvOp opcode = spvp_opcode(m, inst);
-  return opcode == SpvOpAccessChain || opcode == SpvOpInBoundsAccessChain;
+  return spvp_has_trait_(m, inst, SPVP_TRAIT_PLAIN_CHAIN_);
 }
 
 // Whether it is a load or a store that is neither volatile nor seen by the memory model.
 SPVP_INLINE bool spvp_is_plain_access(const spvp_module* m, spvp_inst inst) {
-  SpvOp opcode = spvp_opcode(m, inst);
-  if (opcode != SpvOpLoad && opcode != SpvOpStore) return false;
-  uint32_t mask = spvp_operand(m, inst, opcode == SpvOpLoad ? 1 : 2);
-  return !spvp_is(m, inst, SPVP_EFFECTS) && !(mask & SpvMemoryAccessNonPrivatePointerMask);
+  return spvp_is(m, inst, SPVP_PLAIN_ACCESS);
 }
 
 // Whether an index is a constant within a composite type, and if so which.

@@ -54,6 +54,7 @@ enum {
   SPVP_SPEC_CONSTANT = 1 << 3,  // a constant that it can
   SPVP_TERMINATOR = 1 << 4,     // ends a block
   SPVP_DEBUG_INFO = 1 << 5,     // from one of the debug-information instruction sets
+  SPVP_PLAIN_ACCESS = 1 << 6,   // see spvp_is_plain_access
   // What it may do. One with none of these depends on its operands alone.
   SPVP_READS = 1 << 8,        // reads memory or other state that can change
   SPVP_WRITES = 1 << 9,       // writes memory through a pointer operand
@@ -111,6 +112,8 @@ typedef struct spvp_module {
   uint32_t handle_bound;
   uint32_t version;  // as in the header: 0x00010300 is SPIR-V 1.3
   uint32_t failed;   // not 0 once the pass is bound to fail; edits then do nothing
+  uint32_t opcode_bound, glsl_bound;
+  const uint32_t *opcode_traits, *glsl_traits;  // see traits.h
 } spvp_module;
 
 #define SPVP_INLINE static inline __attribute__((unused))
@@ -168,6 +171,16 @@ SPVP_INLINE spvp_set spvp_set_of(const spvp_module* m, spvp_inst inst) {
 SPVP_INLINE enum GLSLstd450 spvp_glsl_opcode(const spvp_module* m, spvp_inst inst) {
   bool is_glsl = spvp_opcode(m, inst) == SpvOpExtInst && spvp_set_of(m, inst) == SPVP_SET_GLSL;
   return is_glsl ? (enum GLSLstd450)spvp_operand(m, inst, 1) : GLSLstd450Bad;
+}
+
+// What an instruction computes with: its operands, less the set and number of an OpExtInst.
+SPVP_INLINE spvp_span spvp_arguments(const spvp_module* m, spvp_inst inst) {
+  return spvp_operands(m, inst, spvp_opcode(m, inst) == SpvOpExtInst ? 2 : 0);
+}
+
+// One of those, or 0 past the end.
+SPVP_INLINE uint32_t spvp_argument(const spvp_module* m, spvp_inst inst, uint32_t index) {
+  return spvp_operand(m, inst, index + (spvp_opcode(m, inst) == SpvOpExtInst ? 2 : 0));
 }
 
 // The tree
@@ -321,6 +334,13 @@ SPVP_INLINE bool spvp_seek_reference_(const spvp_module* m, spvp_inst inst, uint
 #define spvp_foreach(items_of, item)  \
   for (uint32_t item, item##_at_ = 0; \
        item##_at_ < (items_of).count && (item = (items_of).items[item##_at_], true); item##_at_++)
+
+// Edits do nothing once a pass has failed, so a loop that waits for their effect would never end.
+// These two end then. Use them for such a loop, and for one whose bound is a number in the module,
+// such as the length of an array.
+#define spvp_while(m, ...) while (!(m)->failed && (__VA_ARGS__))
+#define spvp_foreach_index(m, count, index) \
+  for (uint32_t index = 0; !(m)->failed && index < (count); index++)
 // NOLINTEND(bugprone-macro-parentheses)
 
 #endif

@@ -9,10 +9,7 @@
 
 // Whether the module declares it outright, rather than through another that implies it.
 SPVP_INLINE bool spvp_has_capability(const spvp_module* m, SpvCapability capability) {
-  spvp_foreach_in (m, SPVP_CAPABILITIES, inst) {
-    if (spvp_operand(m, inst, 0) == (uint32_t)capability) return true;
-  }
-  return false;
+  return m->host->has_capability(m, capability);
 }
 
 // Appends what the grammar lists as enabling the opcode and enumerants of `inst`: SpvCapability
@@ -25,13 +22,12 @@ SPVP_INLINE void spvp_list_enablers(spvp_module* m, spvp_inst inst, spvp_list* c
 
 // Whether an OpExtInstImport is of a NonSemantic.* set, the one for debug information included.
 SPVP_INLINE bool spvp_is_non_semantic_set(const spvp_module* m, spvp_inst set) {
-  return !strncmp(spvp_string(m, set, 0), "NonSemantic.", strlen("NonSemantic."));
+  return m->host->is_non_semantic_set(m, set);
 }
 
 // Whether the rules of structured control flow apply. Elsewhere merge instructions are only hints.
 SPVP_INLINE bool spvp_is_structured(const spvp_module* m) {
-  return spvp_operand(m, spvp_first(m, SPVP_MEMORY_MODEL), 1) != SpvMemoryModelOpenCL ||
-         spvp_has_capability(m, SpvCapabilityShader);
+  return m->host->is_structured(m);
 }
 
 // Whether `preserve` protects this variable, specialisation constant or struct type.
@@ -41,95 +37,43 @@ SPVP_INLINE bool spvp_is_preserved(spvp_module* m, spvp_inst inst) {
 
 // The pointer that an access chain or a copy starts from, or 0 for any other instruction.
 SPVP_INLINE spvp_inst spvp_derived_from(const spvp_module* m, spvp_inst pointer) {
-  switch (spvp_opcode(m, pointer)) {
-    case SpvOpAccessChain:
-    case SpvOpInBoundsAccessChain:
-    case SpvOpPtrAccessChain:
-    case SpvOpInBoundsPtrAccessChain:
-    case SpvOpRawAccessChainNV:
-    case SpvOpCopyObject:
-      return spvp_operand(m, pointer, 0);
-    case SpvOpUntypedAccessChainKHR:
-    case SpvOpUntypedInBoundsAccessChainKHR:
-    case SpvOpUntypedPtrAccessChainKHR:
-    case SpvOpUntypedInBoundsPtrAccessChainKHR:
-      return spvp_operand(m, pointer, 1);
-    default:
-      return 0;
-  }
+  if (!spvp_has_trait_(m, pointer, SPVP_TRAIT_DERIVES_)) return 0;
+  return spvp_operand(m, pointer, spvp_has_trait_(m, pointer, SPVP_TRAIT_UNTYPED));
 }
-
-// Unreachable code may derive a pointer from itself, so walks along derivations end here.
-enum { SPVP_LONGEST_DERIVATION_ = 256 };
 
 // What a pointer is derived from in the end: a variable, a parameter, a loaded pointer...
 SPVP_INLINE spvp_inst spvp_base_pointer(const spvp_module* m, spvp_inst pointer) {
-  for (int i = 0; i < SPVP_LONGEST_DERIVATION_ && spvp_derived_from(m, pointer); i++) {
-    pointer = spvp_derived_from(m, pointer);
-  }
-  return pointer;
+  return m->host->base_pointer(m, pointer);
 }
 
 // Whether an access through this pointer may be volatile because of what it points into.
 SPVP_INLINE bool spvp_points_to_volatile(const spvp_module* m, spvp_inst pointer) {
-  return !m->host || m->host->points_to_volatile(m, pointer);  // a donor has no host
+  return m->host->points_to_volatile(m, pointer);
 }
 
 // Whether a pointer of this type is an address, which code may treat like any other value.
 SPVP_INLINE bool spvp_is_physical_pointer(const spvp_module* m, spvp_type type) {
-  uint32_t addressing = spvp_operand(m, spvp_first(m, SPVP_MEMORY_MODEL), 0);
-  if (addressing == SpvAddressingModelPhysical32 || addressing == SpvAddressingModelPhysical64) {
-    return spvp_is_pointer(m, type);
-  }
-  return spvp_storage_class(m, type) == SpvStorageClassPhysicalStorageBuffer;
+  return m->host->is_physical_pointer(m, type);
 }
 
 // Whether any module may have an OpPhi or an OpUndef of this type.
 SPVP_INLINE bool spvp_may_merge(const spvp_module* m, spvp_type type) {
-  SpvOp kind = spvp_opcode(m, type);
-  if (spvp_is_pointer(m, type)) return spvp_is_physical_pointer(m, type);
-  return kind != SpvOpTypeVoid && kind != SpvOpTypeImage && kind != SpvOpTypeSampler &&
-         kind != SpvOpTypeSampledImage && kind != SpvOpTypeAccelerationStructureKHR &&
-         kind != SpvOpTypeRayQueryKHR && kind != SpvOpTypeTensorARM;
+  return m->host->may_merge(m, type);
 }
 
 // Without its capability, a narrow type may only be loaded, stored and converted.
 SPVP_INLINE bool spvp_is_for_storage_only(const spvp_module* m, spvp_type type) {
-  if (spvp_opcode(m, type) == SpvOpTypeMatrix) type = spvp_operand(m, type, 0);
-  uint32_t width = spvp_width(m, type);
-  if (width != 8 && width != 16) return false;
-  if (spvp_is_int(m, type)) {
-    return !spvp_has_capability(m, width == 8 ? SpvCapabilityInt8 : SpvCapabilityInt16);
-  }
-  bool is_half = spvp_operand_count(m, spvp_scalar_type(m, type)) == 1;
-  return is_half && !spvp_has_capability(m, SpvCapabilityFloat16);
-}
-
-SPVP_INLINE bool spvp_asks_for_samples_(const spvp_module* m, spvp_inst target) {
-  spvp_foreach_decoration (m, target, decoration) {
-    SpvDecoration kind = spvp_decoration_kind(m, decoration);
-    uint32_t which = kind == SpvDecorationBuiltIn ? spvp_decoration_value(m, decoration) : 0;
-    if (kind == SpvDecorationSample || which == SpvBuiltInSampleId ||
-        which == SpvBuiltInSamplePosition)
-      return true;
-  }
-  return false;
+  return m->host->is_for_storage_only(m, type);
 }
 
 // Whether an input variable has that effect just by being in a fragment shader's interface.
 SPVP_INLINE bool spvp_turns_on_sample_shading(const spvp_module* m, spvp_inst input) {
-  spvp_type type = spvp_without_arrays(m, spvp_pointee_of(m, input));
-  return spvp_asks_for_samples_(m, input) || spvp_asks_for_samples_(m, type);
+  return m->host->turns_on_sample_shading(m, input);
 }
 
 // The calls of SPV_NV_ray_tracing name their data by its Location, and so are not among its uses.
 SPVP_INLINE bool spvp_is_named_by_location(const spvp_module* m, spvp_inst variable) {
-  uint32_t storage = spvp_operand(m, variable, 0);
-  return (storage == SpvStorageClassRayPayloadKHR ||
-          storage == SpvStorageClassIncomingRayPayloadKHR ||
-          storage == SpvStorageClassCallableDataKHR ||
-          storage == SpvStorageClassIncomingCallableDataKHR) &&
-         spvp_has_capability(m, SpvCapabilityRayTracingNV);
+  return m->host->is_named_by_location(m, variable);
 }
 
 // Whether a variable has an effect just by being in an entry point's interface, even if no code
@@ -147,8 +91,8 @@ SPVP_INLINE bool spvp_is_uniform(spvp_module* m, spvp_inst inst, SpvScope scope)
 
 // Whether code in a block could be left out if nothing used its result.
 SPVP_INLINE bool spvp_may_remove(const spvp_module* m, spvp_inst inst) {
-  if (spvp_is(m, inst, SPVP_WRITES | SPVP_EFFECTS | SPVP_EXPORTED)) return false;
-  return spvp_opcode(m, inst) != SpvOpLoad || !spvp_points_to_volatile(m, spvp_operand(m, inst, 0));
+  bool is_pure = !spvp_is(m, inst, SPVP_READS | SPVP_WRITES | SPVP_EFFECTS | SPVP_EXPORTED);
+  return is_pure || m->host->may_remove(m, inst);
 }
 
 // Whether it may run in any block where its operands are available, whatever their values.
@@ -182,7 +126,22 @@ SPVP_INLINE bool spvp_same_value(spvp_module* m, spvp_inst a, spvp_inst b) {
   return a == b || m->host->same_value(m, a, b);
 }
 
-// The liberties that may be taken with a float instruction, as an SpvFPFastMathModeMask: what the
+// Whether two instructions have the same opcode, type and operands, whatever else differs.
+SPVP_INLINE bool spvp_is_identical(const spvp_module* m, spvp_inst a, spvp_inst b) {
+  spvp_span first = spvp_operands(m, a, 0);
+  spvp_span second = spvp_operands(m, b, 0);
+  return spvp_opcode(m, a) == spvp_opcode(m, b) && spvp_type_of(m, a) == spvp_type_of(m, b) &&
+         first.count == second.count &&
+         !memcmp(first.items, second.items, first.count * sizeof *first.items);
+}
+
+// A hash of the opcode, type and operands, as a key of a spvp_small_map. The two operands of a
+// commutative operation may come in either order. Operands are hashed as handles.
+SPVP_INLINE uint64_t spvp_hash_inst(const spvp_module* m, spvp_inst inst) {
+  return m->host->hash_inst(m, inst);
+}
+
+// The fast-math flags that hold for a float instruction, as an SpvFPFastMathModeMask: what the
 // target allows, less what NoContraction, FPFastMathMode, float controls, an Invariant output or
 // `float: exact` forbid. Unless the pipeline has `float: fast`, only arithmetic with a constant
 // operand may be regrouped, and a minimum, maximum, clamp, select or comparison has no flags. A
@@ -207,8 +166,8 @@ SPVP_INLINE spvp_inst spvp_evaluate(spvp_module* m, spvp_inst context, SpvOp opc
   return m->host->evaluate(m, context, opcode, type, operands);
 }
 
-// Whether spvp_evaluate may succeed although some operands are not constant, as for x * 0. The
-// instruction set of an OpExtInst is not counted as an operand.
+// Whether spvp_evaluate may succeed although some operands are not constant, as for x * 0. It has
+// no module to ask, so it knows only these opcodes. SPVP_TRAIT_MAY_IGNORE_OPERANDS asks the host.
 SPVP_INLINE bool spvp_may_ignore_operands(SpvOp opcode) {
   return opcode == SpvOpSelect || opcode == SpvOpVectorShuffle || opcode == SpvOpIMul ||
          opcode == SpvOpBitwiseAnd || opcode == SpvOpBitwiseOr || opcode == SpvOpLogicalAnd ||

@@ -4,6 +4,7 @@
 #define SPVPASS_SPVPASS_H
 
 #include <spvpass/analysis.h>
+#include <spvpass/build.h>
 #include <spvpass/call_tree.h>
 #include <spvpass/constants.h>
 #include <spvpass/containers.h>
@@ -16,9 +17,11 @@
 #include <spvpass/grammar.h>
 #include <spvpass/memory.h>
 #include <spvpass/module.h>
+#include <spvpass/operands.h>
 #include <spvpass/plugin.h>
 #include <spvpass/semantics.h>
 #include <spvpass/splitting.h>
+#include <spvpass/traits.h>
 #include <spvpass/types.h>
 #include <spvpass/unreachable.h>
 

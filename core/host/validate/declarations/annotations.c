@@ -218,12 +218,8 @@ static bool check_uniform(validator* v, spvp_inst inst, spvp_inst target) {
 }
 
 static bool check_wrap(validator* v, spvp_inst inst, spvp_inst target) {
-  SpvOp opcode = spvp_opcode(v->m, target);
-  bool can_wrap = opcode == SpvOpIAdd || opcode == SpvOpISub || opcode == SpvOpIMul ||
-                  opcode == SpvOpShiftLeftLogical || opcode == SpvOpSNegate ||
-                  opcode_is_ext_inst(opcode);
-  return REQUIRE(v, inst, can_wrap, "decoration-target", "%s does not apply to %s",
-                 kind_name(v, inst), opcode_name_of(v, target));
+  return REQUIRE(v, inst, spvp_has_trait(v->m, target, SPVP_TRAIT_WRAPS), "decoration-target",
+                 "%s does not apply to %s", kind_name(v, inst), opcode_name_of(v, target));
 }
 
 static bool stores_half_externally(const spvp_module* m, spvp_use use) {

@@ -1,0 +1,54 @@
+// Reads the lanes of constants, and hashes instructions.
+#include <string.h>
+
+#include "core/host/ir/module.h"
+#include "core/host/ir/queries.h"
+#include "core/host/support/digest.h"
+#include "core/host/support/half.h"
+
+bool ir_lane_bits(const spvp_module* m, spvp_inst constant, uint32_t lane, uint64_t* bits) {
+  SpvOp opcode = spvp_opcode(m, constant);
+  if (opcode == SpvOpConstantComposite) constant = spvp_operand(m, constant, lane);
+  if (opcode == SpvOpConstantCompositeReplicateEXT) constant = spvp_operand(m, constant, 0);
+  *bits = spvp_constant_bits(m, constant);
+  return opcode == SpvOpConstantNull || spvp_is_scalar_constant(m, constant);
+}
+
+bool ir_splat_bits(const spvp_module* m, spvp_inst constant, uint64_t* bits) {
+  if (!ir_lane_bits(m, constant, 0, bits)) return false;
+  if (spvp_opcode(m, constant) != SpvOpConstantComposite) return true;
+  for (uint32_t i = 1; i < spvp_operand_count(m, constant); i++) {
+    uint64_t other = 0;
+    if (!ir_lane_bits(m, constant, i, &other) || other != *bits) return false;
+  }
+  return true;
+}
+
+bool ir_lane_real(const spvp_module* m, spvp_inst constant, uint32_t lane, double* value) {
+  spvp_type type = spvp_type_of(m, constant);
+  uint64_t bits = 0;
+  if (!ir_fraction_width(m, type) || !ir_lane_bits(m, constant, lane, &bits)) return false;
+  if (spvp_width(m, type) == 64) {
+    memcpy(value, &bits, sizeof *value);
+  } else {
+    *value = float_widen(spvp_width(m, type) == 16 ? FLOAT_HALF : FLOAT_SINGLE, (uint32_t)bits);
+  }
+  return true;
+}
+
+uint64_t ir_hash_words(uint64_t seed, spvp_span words) {
+  uint64_t hash = digest_mix(seed, words.count);
+  spvp_foreach (words, word) hash = digest_mix(hash, word);
+  return hash;
+}
+
+uint64_t ir_hash_inst(const spvp_module* m, spvp_inst inst) {
+  uint64_t a = spvp_lhs(m, inst);
+  uint64_t b = spvp_rhs(m, inst);
+  bool swaps = b < a && spvp_has_trait_(m, inst, SPVP_TRAIT_COMMUTATIVE);
+  uint64_t hash = digest_mix(0, (uint64_t)spvp_type_of(m, inst) << 16 | spvp_opcode(m, inst));
+  hash = digest_mix(hash, swaps ? b << 32 | a : a << 32 | b);
+  spvp_span rest = spvp_operands(m, inst, 2);
+  spvp_foreach (rest, word) hash = digest_mix(hash, word);
+  return hash;
+}
