@@ -37,9 +37,7 @@ bool ir_lane_real(const spvp_module* m, spvp_inst constant, uint32_t lane, doubl
 }
 
 uint64_t ir_hash_words(uint64_t seed, spvp_span words) {
-  uint64_t hash = digest_mix(seed, words.count);
-  spvp_foreach (words, word) hash = digest_mix(hash, word);
-  return hash;
+  return digest_bytes(seed, words.items, words.count * sizeof *words.items);
 }
 
 uint64_t ir_hash_inst(const spvp_module* m, spvp_inst inst) {

@@ -15,6 +15,7 @@
 #include <spvpass/fuzz.h>
 #include <spvpass/fuzz_sites.h>
 #include <spvpass/grammar.h>
+#include <spvpass/layout.h>
 #include <spvpass/memory.h>
 #include <spvpass/module.h>
 #include <spvpass/operands.h>
@@ -22,6 +23,7 @@
 #include <spvpass/semantics.h>
 #include <spvpass/splitting.h>
 #include <spvpass/traits.h>
+#include <spvpass/trips.h>
 #include <spvpass/types.h>
 #include <spvpass/unreachable.h>
 
