@@ -54,7 +54,8 @@ void build_decoration(spvp_module* m, spvp_inst target, uint32_t member, SpvDeco
   if (spvp_member_decoration(m, target, member, kind)) {
     // A module may repeat a decoration, and the copies must not come to disagree.
     spvp_foreach_decoration (m, parameters.count ? target : 0, old) {
-      if (spvp_decoration_kind(m, old) != kind || spvp_decoration_member(m, old) != member) continue;
+      if (spvp_decoration_kind(m, old) != kind || spvp_decoration_member(m, old) != member)
+        continue;
       spvp_set_operand(m, old, member == SPVP_NO_MEMBER ? 2 : 3, parameters.items[0]);
     }
   } else if (member == SPVP_NO_MEMBER) {

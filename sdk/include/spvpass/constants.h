@@ -109,9 +109,7 @@ SPVP_INLINE spvp_inst spvp_real(spvp_module* m, spvp_type type, double value) {
 }
 
 // All zeros, of any type that has a null value.
-SPVP_INLINE spvp_inst spvp_zero(spvp_module* m, spvp_type type) {
-  return m->host->zero(m, type);
-}
+SPVP_INLINE spvp_inst spvp_zero(spvp_module* m, spvp_type type) { return m->host->zero(m, type); }
 
 SPVP_INLINE spvp_inst spvp_undef(spvp_module* m, spvp_type type) {
   return spvp_intern(m, SpvOpUndef, type);

@@ -82,11 +82,11 @@ SPVP_INLINE spvp_span spvp_repeat(spvp_module* m, uint32_t item, uint32_t count)
     uint32_t count, capacity; \
   }
 
-#define spvp_append(m, vector, ...)                                                            \
-  ((vector)->count < (vector)->capacity ||                                                     \
-           (m)->host->grow_vector(m, (void*)&(vector)->items, &(vector)->capacity,             \
-                                  sizeof *(vector)->items)                                     \
-       ? (void)((vector)->items[(vector)->count] = (__VA_ARGS__), (vector)->count++)           \
+#define spvp_append(m, vector, ...)                                                  \
+  ((vector)->count < (vector)->capacity ||                                           \
+           (m)->host->grow_vector(m, (void*)&(vector)->items, &(vector)->capacity,   \
+                                  sizeof *(vector)->items)                           \
+       ? (void)((vector)->items[(vector)->count] = (__VA_ARGS__), (vector)->count++) \
        : (void)0)
 
 // `item` points to each item in turn. The body may not append to the vector.

@@ -26,9 +26,7 @@ SPVP_INLINE bool spvp_is_non_semantic_set(const spvp_module* m, spvp_inst set) {
 }
 
 // Whether the rules of structured control flow apply. Elsewhere merge instructions are only hints.
-SPVP_INLINE bool spvp_is_structured(const spvp_module* m) {
-  return m->host->is_structured(m);
-}
+SPVP_INLINE bool spvp_is_structured(const spvp_module* m) { return m->host->is_structured(m); }
 
 // Whether `preserve` protects this variable, specialisation constant or struct type.
 SPVP_INLINE bool spvp_is_preserved(spvp_module* m, spvp_inst inst) {

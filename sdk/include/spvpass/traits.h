@@ -22,7 +22,7 @@ enum {
   SPVP_TRAIT_MAY_IGNORE_OPERANDS = 1 << 9,
 
   // Memory, images and control flow.
-  SPVP_TRAIT_VARIABLE = 1 << 10,       // typed or untyped
+  SPVP_TRAIT_VARIABLE = 1 << 10,      // typed or untyped
   SPVP_TRAIT_ACCESS_CHAIN = 1 << 11,  // of any kind; spvp_is_access_chain accepts fewer
   SPVP_TRAIT_STEPS = 1 << 12,         // an access chain with an Element operand before its indices
   SPVP_TRAIT_UNTYPED = 1 << 13,       // an access chain with a type before its base
@@ -32,7 +32,7 @@ enum {
   SPVP_TRAIT_IMAGE_SAMPLE = 1 << 17,  // samples or gathers through a sampler
   SPVP_TRAIT_DERIVATIVE = 1 << 18,    // takes derivatives, as a sample with an implicit level does
   SPVP_TRAIT_MERGE = 1 << 19,         // OpSelectionMerge or OpLoopMerge
-  SPVP_TRAIT_RETURN = 1 << 20,  // with a value or without
+  SPVP_TRAIT_RETURN = 1 << 20,        // with a value or without
 
   // Declarations.
   SPVP_TRAIT_NUMBER_TYPE = 1 << 21,     // an integer or float scalar
@@ -68,7 +68,8 @@ SPVP_INLINE bool spvp_has_trait(const spvp_module* m, spvp_inst inst, uint32_t t
   return spvp_has_trait_(m, inst, traits) || (glsl && spvp_glsl_has_trait(m, glsl, traits));
 }
 
-// The comparison that is true exactly when this one is false, NaNs included; OpNop if there is none.
+// The comparison that is true exactly when this one is false, NaNs included; OpNop if there is
+// none.
 SPVP_INLINE SpvOp spvp_inverse_opcode(const spvp_module* m, SpvOp opcode) {
   return m->host->inverse_opcode(opcode);
 }

@@ -87,7 +87,8 @@ SPVP_INLINE spvp_type spvp_pointee_of(const spvp_module* m, spvp_inst pointer) {
 
 // The type of a variable's contents, whether the variable is typed or untyped.
 SPVP_INLINE spvp_type spvp_data_type(const spvp_module* m, spvp_inst variable) {
-  if (spvp_opcode(m, variable) == SpvOpUntypedVariableKHR) return spvp_untyped_data_type(m, variable);
+  if (spvp_opcode(m, variable) == SpvOpUntypedVariableKHR)
+    return spvp_untyped_data_type(m, variable);
   return spvp_pointee_of(m, variable);
 }
 
