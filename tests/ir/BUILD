@@ -23,6 +23,9 @@ host_test(
 
 host_test(
     name = "ir_test",
-    srcs = ["ir_test.cc"],
+    srcs = [
+        "ir_test.cc",
+        "values_test.cc",
+    ],
     deps = [":fixture"],
 )

@@ -3,7 +3,7 @@ load("//tools:rules.bzl", "host_library")
 host_library(
     name = "describe",
     deps = [
-        "//core/host/pipeline",
-        "//core/host/support",
+        "//core/cli/json",
+        "//core/host",
     ],
 )

@@ -13,7 +13,7 @@
 #include "core/host/analysis/trips.h"
 
 #include "core/host/analysis/arithmetic.h"
-#include "core/host/ir/blocks.h"
+#include "core/host/ir/module.h"
 
 // What is known of a value: 0 for nothing, a constant, or ON_THE_SIDE plus a position in `bits`.
 typedef uint32_t known_value;
@@ -267,7 +267,7 @@ static void evaluate(simulator* s, spvp_trip* trip, spvp_inst inst) {
 
 // Whether a block is outside the loop, or goes there next.
 static bool leads_out(const simulator* s, spvp_block block) {
-  return !holds(s, block) || !holds(s, ir_branch_target(s->m, spvp_last(s->m, block), 0));
+  return !holds(s, block) || !holds(s, spvp_branch_target(s->m, spvp_last(s->m, block), 0));
 }
 
 static void follow_branch(simulator* s, spvp_trip* trip, spvp_block block) {
@@ -277,7 +277,7 @@ static void follow_branch(simulator* s, spvp_trip* trip, spvp_block block) {
   known_value value = value_of(s, condition);
   spvp_block target = 0;
   if (value & ON_THE_SIDE || spvp_is_scalar_constant(m, value)) {
-    target = ir_branch_target(m, end, bits_of(s, value));
+    target = spvp_branch_target(m, end, bits_of(s, value));
   }
   if (target) spvp_put(m, s->known, block, target);
   spvp_foreach_reference (m, end, i) {

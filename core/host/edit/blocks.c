@@ -10,10 +10,6 @@ spvp_block edit_split_block(spvp_module* m, spvp_inst first) {
   return tail;
 }
 
-bool edit_may_split(const spvp_module* m, spvp_block block) {
-  return spvp_continue_target(m, block) != block || spvp_branches_to(m, block, block);
-}
-
 void edit_empty_loop_header(spvp_module* m, spvp_block header) {
   if (!spvp_continue_target(m, header)) return;
   spvp_inst merge = spvp_merge_inst(m, header);
@@ -37,7 +33,7 @@ bool edit_join_blocks(spvp_module* m, spvp_block block) {
     ir_fail(ir_of(m), "spvp_join_blocks was given a block whose successor has another edge");
     return false;
   }
-  bool has_role = !edit_sole_predecessor(m, next);
+  bool has_role = !ir_sole_predecessor(m, next);
   spvp_inst merge = spvp_merge_inst(m, block);
   spvp_foreach_phi (m, next, phi) spvp_forward(m, phi, spvp_operand(m, phi, 0));
   spvp_remove(m, spvp_last(m, block));

@@ -1,19 +1,5 @@
-// Reads and rewrites the branch at the end of a block.
+// Lists the branches into a block, and rewrites the one at its end.
 #include "core/host/edit/edit.h"
-
-spvp_block edit_plain_successor(const spvp_module* m, spvp_block block) {
-  return ir_may_insert_before(m, spvp_last(m, block)) ? spvp_sole_successor(m, block) : 0;
-}
-
-spvp_block edit_sole_predecessor(const spvp_module* m, spvp_block block) {
-  spvp_inst branch = 0;
-  spvp_foreach_user (m, block, user) {
-    if (spvp_opcode(m, user) == SpvOpPhi) continue;
-    if (branch || !spvp_is(m, user, SPVP_TERMINATOR)) return 0;
-    branch = user;
-  }
-  return spvp_parent(m, branch);
-}
 
 void edit_list_predecessors(spvp_module* m, spvp_block block, spvp_map* scratch, spvp_list* sources) {
   spvp_clear(scratch);

@@ -69,7 +69,7 @@ static spvp_block split_at_cursor(spvp_builder* b) {
   if (!first) return spvp_add_block(m, spvp_after(m, block));
   if (spvp_continue_target(m, block)) {
     bool is_at_exit = first == spvp_merge_inst(m, block);
-    if (!edit_may_split(m, block)) separate_continue_target(m, block);
+    if (!ir_may_split(m, block)) separate_continue_target(m, block);
     edit_empty_loop_header(m, block);
     if (is_at_exit) first = spvp_at_exit(m, spvp_sole_successor(m, block)).before;
   }

@@ -6,31 +6,26 @@
 #ifndef CORE_HOST_EDIT_EDIT_H
 #define CORE_HOST_EDIT_EDIT_H
 
-#include "core/host/ir/blocks.h"
+#include "core/host/ir/flow_queries.h"
 #include "core/host/ir/edit.h"
 
 // branches.c
-spvp_block edit_plain_successor(const spvp_module* m, spvp_block block);
-spvp_block edit_sole_predecessor(const spvp_module* m, spvp_block block);
 void edit_list_predecessors(spvp_module* m, spvp_block block, spvp_map* scratch, spvp_list* sources);
 void edit_set_branch(spvp_module* m, spvp_block block, spvp_block target);
 void edit_swap_targets(spvp_module* m, spvp_inst branch, spvp_inst condition);
 
 // blocks.c
 spvp_block edit_split_block(spvp_module* m, spvp_inst first);
-bool edit_may_split(const spvp_module* m, spvp_block block);
 void edit_empty_loop_header(spvp_module* m, spvp_block header);
 bool edit_join_blocks(spvp_module* m, spvp_block block);
 spvp_block edit_run_once(spvp_module* m, spvp_cursor end, uint32_t kind, spvp_block first,
                          spvp_block merge);
 
 // phis.c
-spvp_inst edit_trivial_phi_value(const spvp_module* m, spvp_inst phi);
 spvp_inst edit_add_phi(spvp_module* m, spvp_cursor at, spvp_inst like, spvp_span edges);
 void edit_rename_predecessor(spvp_module* m, spvp_block from, spvp_block to);
 // Gives a phi those of its edges that are left, or without any replaces it by an undefined value.
 void edit_keep_edges(spvp_module* m, spvp_inst phi, const spvp_list* edges);
-bool edit_may_select(const spvp_module* m, spvp_type type);
 spvp_inst edit_condition_for(spvp_module* m, spvp_cursor at, spvp_type type, spvp_inst condition);
 
 // edges.c
@@ -49,7 +44,7 @@ bool edit_remove_unreachable(spvp_module* m, spvp_function function, spvp_map* l
 bool edit_repair_ssa(spvp_module* m, const spvp_tree* dominators, const spvp_shortcut* shortcut, spvp_map* scratch);
 
 // sampled_images.c
-void edit_rejoin_sampled_image(spvp_module* m, spvp_inst sampled, spvp_map* scratch);
+void edit_rejoin_sampled_image(spvp_module* m, spvp_inst sampled);
 // Does that wherever the running transaction has parted a sampled image from a user.
 void edit_rejoin_sampled_images(ir_module* ir);
 
@@ -64,8 +59,6 @@ void edit_break_loop(spvp_builder* b, spvp_inst condition);
 // functions.c
 void edit_mark_call_tree(spvp_module* m, const spvp_call_graph* calls, spvp_function root,
                          spvp_map* reached);
-bool edit_is_used_in(const spvp_module* m, spvp_inst global, const spvp_map* functions);
-bool edit_is_internal_function(const spvp_module* m, spvp_inst function);
 void edit_update_function_type(spvp_module* m, spvp_function function);
 void edit_remove_parameter(spvp_module* m, spvp_inst parameter);
 void edit_hoist_variable(spvp_module* m, spvp_inst variable, spvp_cursor top, spvp_cursor start);

@@ -13,21 +13,6 @@ void edit_mark_call_tree(spvp_module* m, const spvp_call_graph* calls, spvp_func
   }
 }
 
-bool edit_is_used_in(const spvp_module* m, spvp_inst global, const spvp_map* functions) {
-  spvp_foreach_user (m, global, user) {
-    if (spvp_get(functions, spvp_function_of(m, user))) return true;
-  }
-  return false;
-}
-
-bool edit_is_internal_function(const spvp_module* m, spvp_inst function) {
-  if (spvp_opcode(m, function) != SpvOpFunction) return false;
-  spvp_foreach_use (m, function, use) {
-    if (!spvp_is_callee_use(m, use)) return false;
-  }
-  return spvp_entry_block(m, function) && !spvp_is(m, function, SPVP_EXPORTED);
-}
-
 void edit_update_function_type(spvp_module* m, spvp_function function) {
   if (!edit_expect(m, function, SpvOpFunction, "spvp_update_function_type")) return;
   spvp_list types = {0};
@@ -40,7 +25,7 @@ void edit_update_function_type(spvp_module* m, spvp_function function) {
 void edit_remove_parameter(spvp_module* m, spvp_inst parameter) {
   if (!edit_expect(m, parameter, SpvOpFunctionParameter, "spvp_remove_parameter")) return;
   spvp_function function = spvp_parent(m, parameter);
-  if (!edit_is_internal_function(m, function)) {
+  if (!ir_is_internal_function(m, function)) {
     ir_fail(ir_of(m), "spvp_remove_parameter cannot change a function that is not internal");
     return;
   }
@@ -61,13 +46,9 @@ void edit_remove_parameter(spvp_module* m, spvp_inst parameter) {
 
 void edit_hoist_variable(spvp_module* m, spvp_inst variable, spvp_cursor top, spvp_cursor start) {
   if (!ir_expect_live(ir_of(m), variable, "spvp_hoist_variable")) return;
-  SpvOp opcode = spvp_opcode(m, variable);
-  // The initialiser follows the storage class, and in an untyped variable the data type.
-  uint32_t kept = opcode == SpvOpVariable ? 1 : 2;
+  uint32_t kept = spvp_opcode(m, variable) == SpvOpVariable ? SPVP_INITIALIZER : SPVP_UNTYPED_INITIALIZER;
   spvp_inst initialiser = spvp_operand(m, variable, kept);
   if (initialiser) spvp_emit(m, start, SpvOpStore, 0, variable, initialiser);
   spvp_move(m, variable, top);
-  if (!initialiser) return;
-  uint32_t words[] = {spvp_operand(m, variable, 0), spvp_operand(m, variable, 1)};
-  spvp_rewrite_span(m, variable, opcode, spvp_type_of(m, variable), spvp_span_of(words, kept));
+  if (initialiser) spvp_splice_operands(m, variable, kept, 1, spvp_span_of(NULL, 0));
 }

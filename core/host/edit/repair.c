@@ -70,9 +70,7 @@ static spvp_inst stand_in(repair* r, spvp_inst value) {
   if (!resume || spvp_continue_target(m, resume) || !may_recompute(m, value)) {
     return support != SPVP_PHI_NEVER && support >= r->shortcut->least ? carry(r, value) : 0;
   }
-  spvp_clear(r->scratch);
-  spvp_clone(m, SPVP_WORDS(value), spvp_at_body(m, resume), r->scratch, 0);
-  return spvp_get(r->scratch, value);
+  return spvp_duplicate(m, value, spvp_at_body(m, resume));
 }
 
 static bool repair_value(repair* r, spvp_inst value) {

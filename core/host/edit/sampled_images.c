@@ -9,14 +9,12 @@ static bool is_parted(const spvp_module* m, spvp_inst sampled, spvp_inst user) {
          spvp_opcode(m, spvp_parent(m, user)) == SpvOpLabel;
 }
 
-void edit_rejoin_sampled_image(spvp_module* m, spvp_inst sampled, spvp_map* scratch) {
+void edit_rejoin_sampled_image(spvp_module* m, spvp_inst sampled) {
   bool was_used = spvp_is_used(m, sampled);
   spvp_foreach_use (m, sampled, use) {
     spvp_inst user = spvp_user(m, use);
     if (!is_parted(m, sampled, user)) continue;
-    spvp_clear(scratch);
-    spvp_clone(m, SPVP_WORDS(sampled), spvp_before(m, user), scratch, 0);
-    spvp_set_use(m, use, spvp_get(scratch, sampled));
+    spvp_set_use(m, use, spvp_duplicate(m, sampled, spvp_before(m, user)));
   }
   if (was_used && !spvp_is_used(m, sampled)) spvp_remove(m, sampled);
 }
@@ -49,11 +47,10 @@ void edit_rejoin_sampled_images(ir_module* ir) {
   survey s = {m, false};
   if (ir->has_sampled_images && !m->failed) ir_visit_touched(ir, inspect, &s);
   if (!s.has_parted) return;
-  spvp_map* scratch = spvp_new_map(m);
   spvp_foreach_function (m, function) {
     if (ir_function_of(ir, function)->body_epoch <= ir_begin_epoch(ir)) continue;
     spvp_foreach_inst (m, function, inst) {
-      if (is_sampled_image(m, inst)) edit_rejoin_sampled_image(m, inst, scratch);
+      if (is_sampled_image(m, inst)) edit_rejoin_sampled_image(m, inst);
     }
   }
 }

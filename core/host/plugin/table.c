@@ -9,10 +9,11 @@
 #include "core/host/analysis/trips.h"
 #include "core/host/codec/literal.h"
 #include "core/host/edit/edit.h"
-#include "core/host/ir/blocks.h"
 #include "core/host/ir/edit.h"
+#include "core/host/ir/queries.h"
 #include "core/host/ir/storage.h"
 #include "core/host/ir/transaction.h"
+#include "core/host/plugin/builders.h"
 #include "core/host/plugin/enablers.h"
 #include "core/host/plugin/state.h"
 
@@ -182,10 +183,6 @@ static bool may_be_poison(const spvp_module* m, spvp_inst value) {
   return analysis_may_be_poison((const ir_module*)m, value);
 }
 
-static bool may_pass_phi(const spvp_module* m, spvp_inst value) {
-  return analysis_phi_support(m, value) == SPVP_PHI_ALWAYS;
-}
-
 static uint32_t edit_count(const spvp_module* m) { return ir_savepoint((const ir_module*)m); }
 
 // The fuzzer has a table of its own, in which these do their jobs.
@@ -212,6 +209,8 @@ static void refuse_two(spvp_module* m, spvp_inst inst, uint32_t word) {
 }
 
 const spvp_host host_table = {
+    IR_READING_ENTRIES,
+    BUILDER_ENTRIES,
     .random = refuse_query,
     .fresh_id = refuse_fuzzing,
     .donor = refuse_donor,
@@ -231,6 +230,9 @@ const spvp_host host_table = {
     .grow_list = scratch_grow_list,
     .new_map = scratch_new_map,
     .grow_map = scratch_grow_map,
+    .grow_vector = scratch_grow_vector,
+    .small_get = scratch_small_get,
+    .small_slot = scratch_small_slot,
     .emit = emit,
     .intern = intern,
     .rewrite = rewrite,
@@ -263,7 +265,6 @@ const spvp_host host_table = {
     .may_be_discarded = analysis_may_be_discarded,
     .may_speculate = may_speculate,
     .may_be_poison = may_be_poison,
-    .may_pass_phi = may_pass_phi,
     .signs_agree = analysis_signs_agree,
     .layout_of = layout_of_type,
     .count_locations = locations_of_all_types,
@@ -276,22 +277,15 @@ const spvp_host host_table = {
     .seek_trip = trips_seek,
     .run_trip = trips_run,
     .carried_constant = trips_carried_constant,
-    .branch_target = ir_branch_target,
-    .plain_successor = edit_plain_successor,
-    .sole_predecessor = edit_sole_predecessor,
     .list_predecessors = edit_list_predecessors,
-    .first_of_body = ir_first_of_body,
-    .trivial_phi_value = edit_trivial_phi_value,
     .set_branch = edit_set_branch,
     .swap_targets = edit_swap_targets,
     .rename_predecessor = edit_rename_predecessor,
     .split_block = edit_split_block,
-    .may_split = edit_may_split,
     .empty_loop_header = edit_empty_loop_header,
     .rejoin_sampled_image = edit_rejoin_sampled_image,
     .join_blocks = edit_join_blocks,
     .run_once = edit_run_once,
-    .phi_support = analysis_phi_support,
     .add_phi = edit_add_phi,
     .add_edges = edit_add_edges,
     .remove_edge = edit_remove_edge,
@@ -300,7 +294,6 @@ const spvp_host host_table = {
     .add_preheader = edit_add_preheader,
     .keeps_dominance = analysis_keeps_dominance,
     .repair_ssa = edit_repair_ssa,
-    .may_select = edit_may_select,
     .condition_for = edit_condition_for,
     .mend_phis = edit_mend_phis,
     .remove_unreachable = edit_remove_unreachable,
@@ -312,8 +305,6 @@ const spvp_host host_table = {
     .break_loop = edit_break_loop,
     .edit_count = edit_count,
     .mark_call_tree = edit_mark_call_tree,
-    .is_used_in = edit_is_used_in,
-    .is_internal_function = edit_is_internal_function,
     .update_function_type = edit_update_function_type,
     .remove_parameter = edit_remove_parameter,
     .hoist_variable = edit_hoist_variable,
@@ -322,7 +313,6 @@ const spvp_host host_table = {
     .random_block = edit_random_block,
     .random_inst = edit_random_inst,
     .random_in = edit_random_in,
-    .may_insert_before = ir_may_insert_before,
     .is_available_before = edit_is_available_before,
     .list_values_before = edit_list_values_before,
     .never_runs = edit_never_runs,

@@ -19,7 +19,8 @@ SPVP_INLINE void spvp_empty_loop_header(spvp_module* m, spvp_block header) {
 // Repeats an OpSampledImage in each other block that uses it, as SPIR-V requires. The host does
 // this when a pass returns, so call it only if the pass itself needs the copies.
 SPVP_INLINE void spvp_rejoin_sampled_image(spvp_module* m, spvp_inst sampled, spvp_map* scratch) {
-  m->host->rejoin_sampled_image(m, sampled, scratch);
+  (void)scratch;
+  m->host->rejoin_sampled_image(m, sampled);
 }
 
 // The block that `block` simply branches to, if nothing else leads there and no merge instruction

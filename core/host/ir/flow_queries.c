@@ -1,10 +1,9 @@
-// Reads the start and the end of a block.
-#include "core/host/ir/blocks.h"
+// Reads the starts and ends of blocks, and the uses of blocks and functions.
+#include "core/host/ir/flow_queries.h"
 
 // Phis and variables have to stand at the start of their block.
 static bool opens_block(const spvp_module* m, spvp_inst inst) {
-  SpvOp opcode = spvp_opcode(m, inst);
-  return opcode == SpvOpPhi || opcode == SpvOpVariable || opcode == SpvOpUntypedVariableKHR;
+  return spvp_opcode(m, inst) == SpvOpPhi || spvp_opcode_has_trait(m, spvp_opcode(m, inst), SPVP_TRAIT_VARIABLE);
 }
 
 spvp_inst ir_first_of_body(const spvp_module* m, spvp_block block) {
@@ -36,4 +35,37 @@ spvp_block ir_branch_target(const spvp_module* m, spvp_inst branch, uint64_t bit
   if (opcode == SpvOpBranch) return spvp_operand(m, branch, 0);
   if (opcode == SpvOpBranchConditional) return spvp_operand(m, branch, bits ? 1 : 2);
   return opcode == SpvOpSwitch ? case_target(m, branch, bits) : 0;
+}
+
+spvp_block ir_plain_successor(const spvp_module* m, spvp_block block) {
+  return ir_may_insert_before(m, spvp_last(m, block)) ? spvp_sole_successor(m, block) : 0;
+}
+
+spvp_block ir_sole_predecessor(const spvp_module* m, spvp_block block) {
+  spvp_inst branch = 0;
+  spvp_foreach_user (m, block, user) {
+    if (spvp_opcode(m, user) == SpvOpPhi) continue;
+    if (branch || !spvp_is(m, user, SPVP_TERMINATOR)) return 0;
+    branch = user;
+  }
+  return spvp_parent(m, branch);
+}
+
+bool ir_may_split(const spvp_module* m, spvp_block block) {
+  return spvp_continue_target(m, block) != block || spvp_branches_to(m, block, block);
+}
+
+bool ir_is_used_in(const spvp_module* m, spvp_inst global, const spvp_map* functions) {
+  spvp_foreach_user (m, global, user) {
+    if (spvp_get(functions, spvp_function_of(m, user))) return true;
+  }
+  return false;
+}
+
+bool ir_is_internal_function(const spvp_module* m, spvp_inst function) {
+  if (spvp_opcode(m, function) != SpvOpFunction) return false;
+  spvp_foreach_use (m, function, use) {
+    if (!spvp_is_callee_use(m, use)) return false;
+  }
+  return spvp_entry_block(m, function) && !spvp_is(m, function, SPVP_EXPORTED);
 }
