@@ -82,7 +82,9 @@ class Schema(UserTest):
         self.assertEqual(named, set(re.findall(r"^  (\S+)(?: \(check\))?(?:  |$)", listing, re.M)))
 
     def test_every_reference_resolves(self) -> None:
-        self.assertEqual(set(re.findall(r'"#/definitions/([^"]*)"', self.text)), set(self.definitions))
+        self.assertEqual(
+            set(re.findall(r'"#/definitions/([^"]*)"', self.text)), set(self.definitions)
+        )
 
     def test_private_passes_can_be_added(self) -> None:
         self.make_plugin("acme")
