@@ -1,7 +1,8 @@
 // Lists the branches into a block, and rewrites the one at its end.
 #include "core/host/edit/edit.h"
 
-void edit_list_predecessors(spvp_module* m, spvp_block block, spvp_map* scratch, spvp_list* sources) {
+void edit_list_predecessors(spvp_module* m, spvp_block block, spvp_map* scratch,
+                            spvp_list* sources) {
   spvp_clear(scratch);
   spvp_foreach_branch_to (m, block, branch) {
     if (spvp_mark(m, scratch, branch)) spvp_push(m, sources, spvp_parent(m, branch));

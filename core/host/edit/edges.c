@@ -70,7 +70,8 @@ spvp_block edit_split_edge(spvp_module* m, spvp_block from, spvp_block to) {
   spvp_emit(m, spvp_located(spvp_at_end(m, between), spvp_last(m, from)), SpvOpBranch, 0, to);
   spvp_foreach_use (m, from, use) {
     spvp_inst user = spvp_user(m, use);
-    if (spvp_opcode(m, user) == SpvOpPhi && spvp_parent(m, user) == to) spvp_set_use(m, use, between);
+    if (spvp_opcode(m, user) == SpvOpPhi && spvp_parent(m, user) == to)
+      spvp_set_use(m, use, between);
   }
   return between;
 }

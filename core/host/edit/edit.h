@@ -6,11 +6,12 @@
 #ifndef CORE_HOST_EDIT_EDIT_H
 #define CORE_HOST_EDIT_EDIT_H
 
-#include "core/host/ir/flow_queries.h"
 #include "core/host/ir/edit.h"
+#include "core/host/ir/flow_queries.h"
 
 // branches.c
-void edit_list_predecessors(spvp_module* m, spvp_block block, spvp_map* scratch, spvp_list* sources);
+void edit_list_predecessors(spvp_module* m, spvp_block block, spvp_map* scratch,
+                            spvp_list* sources);
 void edit_set_branch(spvp_module* m, spvp_block block, spvp_block target);
 void edit_swap_targets(spvp_module* m, spvp_inst branch, spvp_inst condition);
 
@@ -41,7 +42,8 @@ void edit_mend_phis(spvp_module* m, spvp_function function, spvp_map* scratch);
 bool edit_remove_unreachable(spvp_module* m, spvp_function function, spvp_map* live);
 
 // repair.c
-bool edit_repair_ssa(spvp_module* m, const spvp_tree* dominators, const spvp_shortcut* shortcut, spvp_map* scratch);
+bool edit_repair_ssa(spvp_module* m, const spvp_tree* dominators, const spvp_shortcut* shortcut,
+                     spvp_map* scratch);
 
 // sampled_images.c
 void edit_rejoin_sampled_image(spvp_module* m, spvp_inst sampled);

@@ -46,7 +46,8 @@ void edit_remove_parameter(spvp_module* m, spvp_inst parameter) {
 
 void edit_hoist_variable(spvp_module* m, spvp_inst variable, spvp_cursor top, spvp_cursor start) {
   if (!ir_expect_live(ir_of(m), variable, "spvp_hoist_variable")) return;
-  uint32_t kept = spvp_opcode(m, variable) == SpvOpVariable ? SPVP_INITIALIZER : SPVP_UNTYPED_INITIALIZER;
+  uint32_t kept =
+      spvp_opcode(m, variable) == SpvOpVariable ? SPVP_INITIALIZER : SPVP_UNTYPED_INITIALIZER;
   spvp_inst initialiser = spvp_operand(m, variable, kept);
   if (initialiser) spvp_emit(m, start, SpvOpStore, 0, variable, initialiser);
   spvp_move(m, variable, top);

@@ -12,8 +12,8 @@ typedef struct repair {
   const spvp_tree* dominators;
   const spvp_shortcut* shortcut;
   spvp_inst first_phi;  // that the join had, or 0; new ones go before it
-  spvp_list sources;   // the predecessors of the join
-  spvp_list is_new;    // for each of those, whether its edge is a new one
+  spvp_list sources;    // the predecessors of the join
+  spvp_list is_new;     // for each of those, whether its edge is a new one
   spvp_map* scratch;
   spvp_list edges;
 } repair;

@@ -3,7 +3,8 @@
 
 // Phis and variables have to stand at the start of their block.
 static bool opens_block(const spvp_module* m, spvp_inst inst) {
-  return spvp_opcode(m, inst) == SpvOpPhi || spvp_opcode_has_trait(m, spvp_opcode(m, inst), SPVP_TRAIT_VARIABLE);
+  return spvp_opcode(m, inst) == SpvOpPhi ||
+         spvp_opcode_has_trait(m, spvp_opcode(m, inst), SPVP_TRAIT_VARIABLE);
 }
 
 spvp_inst ir_first_of_body(const spvp_module* m, spvp_block block) {

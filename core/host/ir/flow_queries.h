@@ -19,6 +19,11 @@ uint32_t ir_phi_support(const spvp_module* m, spvp_inst value);  // an spvp_phi_
 bool ir_may_pass_phi(const spvp_module* m, spvp_inst value);
 
 // Their entries in every function table.
-#define IR_FLOW_ENTRIES .first_of_body = ir_first_of_body, .may_insert_before = ir_may_insert_before, .branch_target = ir_branch_target, .plain_successor = ir_plain_successor, .sole_predecessor = ir_sole_predecessor, .may_split = ir_may_split, .is_used_in = ir_is_used_in, .is_internal_function = ir_is_internal_function, .trivial_phi_value = ir_trivial_phi_value, .may_select = ir_may_select, .phi_support = ir_phi_support, .may_pass_phi = ir_may_pass_phi
+#define IR_FLOW_ENTRIES                                                                            \
+  .first_of_body = ir_first_of_body, .may_insert_before = ir_may_insert_before,                    \
+  .branch_target = ir_branch_target, .plain_successor = ir_plain_successor,                        \
+  .sole_predecessor = ir_sole_predecessor, .may_split = ir_may_split, .is_used_in = ir_is_used_in, \
+  .is_internal_function = ir_is_internal_function, .trivial_phi_value = ir_trivial_phi_value,      \
+  .may_select = ir_may_select, .phi_support = ir_phi_support, .may_pass_phi = ir_may_pass_phi
 
 #endif

@@ -20,7 +20,7 @@
 
 typedef struct spvp_builder {
   spvp_module* m;
-  spvp_cursor at;                         // where the next instruction goes
+  spvp_cursor at;                              // where the next instruction goes
   struct spvp_built_construct *open, *closed;  // the host's records, in the pass's scratch memory
 } spvp_builder;
 

@@ -55,7 +55,8 @@ SPVP_INLINE spvp_block spvp_taken_target(const spvp_module* m, spvp_inst branch,
 }
 
 // The target of a conditional branch that is not `target`.
-SPVP_INLINE spvp_block spvp_other_target(const spvp_module* m, spvp_inst branch, spvp_block target) {
+SPVP_INLINE spvp_block spvp_other_target(const spvp_module* m, spvp_inst branch,
+                                         spvp_block target) {
   return spvp_operand(m, branch, spvp_operand(m, branch, 1) == target ? 2 : 1);
 }
 
@@ -107,7 +108,7 @@ SPVP_INLINE spvp_inst spvp_next_branch_(const spvp_module* m, spvp_use* use) {
 }
 
 // The terminators that lead to a block, once for each time that they name it.
-#define spvp_foreach_branch_to(m, block, branch)       \
+#define spvp_foreach_branch_to(m, block, branch)                   \
   for (spvp_inst branch, branch##_use_ = spvp_first_use(m, block); \
        (branch = spvp_next_branch_(m, &branch##_use_));)
 
@@ -124,17 +125,16 @@ SPVP_INLINE spvp_incoming spvp_incoming_at(const spvp_module* m, spvp_inst phi, 
 }
 
 // The edges of a phi, each as an spvp_incoming.
-#define spvp_foreach_incoming(m, phi, edge)                                       \
+#define spvp_foreach_incoming(m, phi, edge)                                                       \
   for (spvp_incoming edge = spvp_incoming_at(m, phi, 0); edge.index < spvp_operand_count(m, phi); \
        edge = spvp_incoming_at(m, phi, edge.index + 2))
 
-SPVP_INLINE spvp_inst spvp_until_(spvp_inst inst, spvp_inst end) {
-  return inst == end ? 0 : inst;
-}
+SPVP_INLINE spvp_inst spvp_until_(spvp_inst inst, spvp_inst end) { return inst == end ? 0 : inst; }
 
 // The instructions of a block before its merge instruction and terminator.
-#define spvp_foreach_code(m, block, inst)                                        \
-  for (spvp_inst inst, inst##_next_ = spvp_first(m, block), inst##_end_ = spvp_at_exit(m, block).before; \
+#define spvp_foreach_code(m, block, inst)                                     \
+  for (spvp_inst inst, inst##_next_ = spvp_first(m, block),                   \
+                       inst##_end_ = spvp_at_exit(m, block).before;           \
        (inst = spvp_until_(spvp_surviving_(m, inst##_next_), inst##_end_)) && \
        (inst##_next_ = spvp_next(m, inst), true);)
 

@@ -68,8 +68,8 @@ SPVP_INLINE spvp_block spvp_split_edge(spvp_module* m, spvp_block from, spvp_blo
 
 // Puts a new block before `block`, and returns it. It takes over every edge into `block` except
 // back edges, and any role as an outer construct's merge block or continue target. It has a phi for
-// each phi of `block`, and a branch, all with the source line of `origin`. The snapshot may be older
-// than other edits, as long as it knows the back edges.
+// each phi of `block`, and a branch, all with the source line of `origin`. The snapshot may be
+// older than other edits, as long as it knows the back edges.
 SPVP_INLINE spvp_block spvp_add_preheader(spvp_module* m, const spvp_constructs* constructs,
                                           spvp_block block, spvp_inst origin) {
   return m->host->add_preheader(m, constructs, block, origin);

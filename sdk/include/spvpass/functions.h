@@ -6,8 +6,9 @@
 
 // The parameters of the function that a call names, each with the call's argument for it.
 // NOLINTBEGIN(bugprone-macro-parentheses): the arguments are names being declared.
-#define spvp_foreach_argument(m, call, parameter, argument)                                     \
-  for (spvp_inst argument, argument##_at_ = 1, parameter = spvp_first(m, spvp_operand(m, call, 0)); \
+#define spvp_foreach_argument(m, call, parameter, argument)                     \
+  for (spvp_inst argument, argument##_at_ = 1,                                  \
+                           parameter = spvp_first(m, spvp_operand(m, call, 0)); \
        (argument = spvp_operand(m, call, argument##_at_++)); parameter = spvp_next(m, parameter))
 // NOLINTEND(bugprone-macro-parentheses)
 

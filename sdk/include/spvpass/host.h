@@ -186,7 +186,8 @@ typedef struct spvp_host {
   spvp_block (*branch_target)(const spvp_module* m, spvp_inst branch, uint64_t bits);
   spvp_block (*plain_successor)(const spvp_module* m, spvp_block block);
   spvp_block (*sole_predecessor)(const spvp_module* m, spvp_block block);
-  void (*list_predecessors)(spvp_module* m, spvp_block block, struct spvp_map* scratch, struct spvp_list* sources);
+  void (*list_predecessors)(spvp_module* m, spvp_block block, struct spvp_map* scratch,
+                            struct spvp_list* sources);
   spvp_inst (*first_of_body)(const spvp_module* m, spvp_block block);
   spvp_inst (*trivial_phi_value)(const spvp_module* m, spvp_inst phi);
   void (*set_branch)(spvp_module* m, spvp_block block, spvp_block target);
@@ -198,17 +199,21 @@ typedef struct spvp_host {
   void (*empty_loop_header)(spvp_module* m, spvp_block header);
   void (*rejoin_sampled_image)(spvp_module* m, spvp_inst sampled);
   bool (*join_blocks)(spvp_module* m, spvp_block block);
-  spvp_block (*run_once)(spvp_module* m, spvp_cursor end, uint32_t kind, spvp_block first, spvp_block merge);
+  spvp_block (*run_once)(spvp_module* m, spvp_cursor end, uint32_t kind, spvp_block first,
+                         spvp_block merge);
   // edges.h
   uint32_t (*phi_support)(const spvp_module* m, spvp_inst value);
   spvp_inst (*add_phi)(spvp_module* m, spvp_cursor at, spvp_inst like, spvp_span edges);
-  void (*add_edges)(spvp_module* m, spvp_span sources, spvp_block to, const struct spvp_map* values);
+  void (*add_edges)(spvp_module* m, spvp_span sources, spvp_block to,
+                    const struct spvp_map* values);
   void (*remove_edge)(spvp_module* m, spvp_block from, spvp_block to);
   void (*redirect_edge)(spvp_module* m, spvp_block from, spvp_block old, spvp_block to);
   spvp_block (*split_edge)(spvp_module* m, spvp_block from, spvp_block to);
-  spvp_block (*add_preheader)(spvp_module* m, const struct spvp_constructs* constructs, spvp_block block, spvp_inst origin);
+  spvp_block (*add_preheader)(spvp_module* m, const struct spvp_constructs* constructs,
+                              spvp_block block, spvp_inst origin);
   bool (*keeps_dominance)(spvp_module* m, spvp_function function, const struct spvp_map* new_edges);
-  bool (*repair_ssa)(spvp_module* m, const struct spvp_tree* dominators, const struct spvp_shortcut* shortcut, struct spvp_map* scratch);
+  bool (*repair_ssa)(spvp_module* m, const struct spvp_tree* dominators,
+                     const struct spvp_shortcut* shortcut, struct spvp_map* scratch);
   bool (*may_select)(const spvp_module* m, spvp_type type);
   spvp_inst (*condition_for)(spvp_module* m, spvp_cursor at, spvp_type type, spvp_inst condition);
   // unreachable.h
@@ -224,7 +229,8 @@ typedef struct spvp_host {
   // iteration.h
   uint32_t (*edit_count)(const spvp_module* m);
   // call_tree.h
-  void (*mark_call_tree)(spvp_module* m, const struct spvp_call_graph* calls, spvp_function root, struct spvp_map* reached);
+  void (*mark_call_tree)(spvp_module* m, const struct spvp_call_graph* calls, spvp_function root,
+                         struct spvp_map* reached);
   bool (*is_used_in)(const spvp_module* m, spvp_inst global, const struct spvp_map* functions);
   // functions.h
   bool (*is_internal_function)(const spvp_module* m, spvp_inst function);
@@ -236,8 +242,10 @@ typedef struct spvp_host {
   bool (*may_change)(spvp_module* m, const struct spvp_writes* writes, spvp_inst pointer);
   // fuzz_sites.h
   spvp_block (*random_block)(spvp_module* m);
-  spvp_inst (*random_inst)(spvp_module* m, bool (*wanted)(const spvp_module* m, spvp_inst inst), SpvOp opcode);
-  spvp_inst (*random_in)(spvp_module* m, spvp_inst parent, bool (*wanted)(const spvp_module* m, spvp_inst inst));
+  spvp_inst (*random_inst)(spvp_module* m, bool (*wanted)(const spvp_module* m, spvp_inst inst),
+                           SpvOp opcode);
+  spvp_inst (*random_in)(spvp_module* m, spvp_inst parent,
+                         bool (*wanted)(const spvp_module* m, spvp_inst inst));
   bool (*may_insert_before)(const spvp_module* m, spvp_inst inst);
   bool (*is_available_before)(spvp_module* m, spvp_inst value, spvp_inst inst);
   void (*list_values_before)(spvp_module* m, spvp_inst inst, struct spvp_list* values);

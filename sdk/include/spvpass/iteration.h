@@ -33,8 +33,9 @@ SPVP_INLINE bool spvp_next_input_(const spvp_module* m, spvp_inst inst, uint32_t
   for (uint32_t spvp_edits_ = UINT32_MAX; spvp_has_new_edits_(m, &spvp_edits_);)
 
 // The users of a value, once for each use.
-#define spvp_foreach_user(m, inst, user) \
-  for (spvp_inst user, user##_use_ = spvp_first_use(m, inst); (user = spvp_next_user_(m, &user##_use_));)
+#define spvp_foreach_user(m, inst, user)                      \
+  for (spvp_inst user, user##_use_ = spvp_first_use(m, inst); \
+       (user = spvp_next_user_(m, &user##_use_));)
 
 // The operands that are handles, without the result type.
 #define spvp_foreach_input(m, inst, input) \
@@ -45,9 +46,9 @@ SPVP_INLINE bool spvp_next_input_(const spvp_module* m, spvp_inst inst, uint32_t
   for (spvp_inst inst = spvp_last(m, parent); inst; inst = spvp_prev(m, inst))
 
 // The items of a span that is computed once, such as spvp_predecessors(cfg, block).
-#define spvp_foreach_of(span, item)                                             \
+#define spvp_foreach_of(span, item)                                                 \
   for (spvp_span item##_span_ = (span); item##_span_.count; item##_span_.count = 0) \
-  spvp_foreach (item##_span_, item)
+    spvp_foreach (item##_span_, item)
 
 // NOLINTEND(bugprone-macro-parentheses)
 
