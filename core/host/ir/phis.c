@@ -1,4 +1,5 @@
 // Which values may be the operands of a phi or a select.
+#include "core/host/grammar/grammar.h"
 #include "core/host/ir/flow_queries.h"
 
 static bool is_variable_pointer(const spvp_module* m, spvp_type type) {
