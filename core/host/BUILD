@@ -29,6 +29,7 @@ cc_library(
         "//core/host/pipeline:runner.h",
         "//core/host/pipeline:settings.h",
         "//core/host/plugin:cancellation.h",
+        "//core/host/plugin:counters.h",
         "//core/host/plugin:descriptor.h",
         "//core/host/plugin:loader.h",
         "//core/host/plugin:option_value.h",

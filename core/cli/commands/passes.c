@@ -29,11 +29,12 @@ static void add_export(listing* l, const plugin_export* e) {
            e->summary);
   for (uint32_t i = 0; i < e->option_count; i++) {
     const spvp_option* option = &e->options[i];
-    const char* fallback = option->default_value;
+    const char* fallback = option_default(a, option);
+    const char* empty = option_is_list(option) ? "[]" : option_is_map(option) ? "{}" : "\"\"";
     const char* term = arena_format(a, "  %s: %s", option->name,
                                     !fallback   ? "(required)"
                                     : *fallback ? fallback
-                                                : "\"\"");
+                                                : empty);
     help_row(&l->out, term,
              arena_format(a, "%s Takes %s.", option->summary, option_describe(a, option)));
   }

@@ -134,10 +134,21 @@ int cli_with_request(cli* c, const pipeline_request* request, pipeline_user* use
   return u.status;
 }
 
-// A comma or a space ends a name. Only a comma ends a value, which may be a list of words.
+// The length of the list or map in brackets at `value`, or 0 if none is there.
+static size_t bracketed_length(const char* value) {
+  if (*value != '[' && *value != '{') return 0;
+  const char* end = strchr(value, *value == '[' ? ']' : '}');
+  return end ? (size_t)(end - value) : 0;
+}
+
+// A comma or a space ends a name. Only a comma outside brackets ends a value, which may be a list of words.
 static void add_passes(cli* c, pipeline_request* request, const char* list) {
   for (size_t length; (length = strcspn(list += strspn(list, ", "), ", ")); list += length) {
-    if (memchr(list, '=', length)) length = strcspn(list, ",");
+    const char* equals = memchr(list, '=', length);
+    if (equals) {
+      length = (size_t)(equals + 1 - list) + bracketed_length(equals + 1);
+      length += strcspn(list + length, ",");
+    }
     while (list[length - 1] == ' ') length--;
     pipeline_entry entry = {0};
     entry.name = split_pair(c, arena_string(c->arena, list, length), &entry.argument);

@@ -71,11 +71,11 @@ static int run_again(const void* data, volatile process_note* note) {
 }
 
 // The step runs alone, and must fail where the run did and not only at its end.
-static void emit_strict_settings(emitter* e, const pipeline_settings* s) {
+static void emit_strict_settings(const pipeline_writer* w) {
   const char* omitted[] = {"order", "on-failure", "verify"};
-  bool verifies_late = s->choices[CHOICE_VERIFY] == VERIFY_END;
-  emit_settings(e, s, UINT32_MAX, (path_vec){omitted, verifies_late ? 3 : 2, 0});
-  if (verifies_late) emit_text_entry(e, "verify", "each");
+  bool verifies_late = w->plan->settings->choices[CHOICE_VERIFY] == VERIFY_END;
+  emit_settings(w, UINT32_MAX, (path_vec){omitted, verifies_late ? 3 : 2, 0});
+  if (verifies_late) emit_text_entry(w->e, "verify", "each");
 }
 
 typedef struct lone_step {
@@ -93,7 +93,8 @@ static void emit_pipeline(emitter* e, const void* data) {
   uint32_t verify = p->settings->choices[CHOICE_VERIFY];
   bool has_checks = p->checks.count && verify != VERIFY_END && verify != VERIFY_NONE;
   emit_version(e);
-  emit_strict_settings(e, p->settings);
+  const pipeline_writer* w = &(pipeline_writer){e, p, NULL};
+  emit_strict_settings(w);
   if (culprit->needs) emit_text_entry(e, "order", "auto");
   path_vec plugins = {0};
   for (uint32_t i = 0; i < p->plugins->members.count; i++) {
@@ -105,10 +106,10 @@ static void emit_pipeline(emitter* e, const void* data) {
       vec_push(a->heap, &plugins, arena_string(a, path, strlen(path)));
   }
   emit_list_entry(e, "plugins", plugins);
-  if (has_checks) emit_checks(e, p);
+  if (has_checks) emit_checks(w);
   emit_text(e, "passes");
   emit_list(e, EMIT_BLOCK);
-  emit_pass(e, culprit);
+  emit_pass(w, culprit);
   emit_end(e);
 }
 

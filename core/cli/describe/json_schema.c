@@ -6,6 +6,7 @@
 
 #include "core/cli/json/json.h"
 #include "core/host/pipeline/format.h"
+#include "core/host/plugin/option_value.h"
 
 #define STRINGS(...) ((const char* const[]){__VA_ARGS__, NULL})
 
@@ -23,6 +24,8 @@ static const char* const definition_of[VALUE_TYPE_COUNT] = {
     [VALUE_STAGE] = "stage",
     [VALUE_CAPABILITY] = "capability",
     [VALUE_EXTENSION] = "text",
+    [VALUE_INSTRUCTION] = "instruction",
+    [VALUE_TARGET] = "target",
     [VALUE_STEP] = "step",
     [VALUE_CHECK] = "check",
     [VALUE_KIND] = "kind",
@@ -141,7 +144,7 @@ static void add_map(json_writer* w, format_map map) {
   // Which options there are depends on the name under the required key.
   const format_key* options = format_key_named(map, "options");
   if (options && options->type == VALUE_OPTIONS) add_all_of(w, first_required, "-options");
-  json_bool(json_key(w, "additionalProperties"), map == MAP_WHEN);
+  json_bool(json_key(w, "additionalProperties"), map & (MAP_WHEN | MAP_TARGET));
   json_begin_object(json_key(w, "properties"));
   for (const format_key* key = NULL; (key = format_next_key(map, key));) add_key(w, key);
   json_end(w);
@@ -185,6 +188,7 @@ static void define_maps(json_writer* w) {
   define_map(w, "fuzz-step", MAP_FUZZ_STEP);
   define_map(w, "repeat", MAP_REPEAT);
   define_map(w, "when", MAP_WHEN);
+  define_map(w, "target", MAP_TARGET);
   define_name_or_map(w, "check", MAP_CHECK);
   define_name_or_map(w, "kind", MAP_KIND);
 }
@@ -217,6 +221,10 @@ static void end_suggestions(json_writer* w) {
   json_end(w);
 }
 
+static void add_names(json_writer* w, grammar_table table) {
+  for (uint32_t i = 0; i < table.count; i++) json_text(w, grammar_name(NULL, &table.entries[i]));
+}
+
 static void define_vocabularies(json_writer* w) {
   begin_words(w, "environment");
   for (size_t i = 0; i < ENVIRONMENT_COUNT; i++) json_text(w, environments[i].name);
@@ -229,8 +237,11 @@ static void define_vocabularies(json_writer* w) {
   for (uint32_t i = 0; format_stage_name(i); i++) json_text(w, format_stage_name(i));
   end_suggestions(w);
   begin_suggestions(w, "capability");
-  grammar_table all = grammar_enumerants(NULL, OPERAND_Capability);
-  for (uint32_t i = 0; i < all.count; i++) json_text(w, grammar_name(NULL, &all.entries[i]));
+  add_names(w, grammar_enumerants(NULL, OPERAND_Capability));
+  end_suggestions(w);
+  begin_suggestions(w, "instruction");
+  add_names(w, grammar_opcodes(NULL));
+  add_names(w, grammar_ext_insts(NULL, EXT_SET_GLSL_STD_450));
   end_suggestions(w);
 }
 
@@ -254,27 +265,57 @@ static void define_validator_flags(json_writer* w) {
 
 // What plugins offer
 
-// Adds a member whose value is the schema of a map of these options.
-static void add_options(json_writer* w, const char* key, const char* summary,
-                        const spvp_option* options, uint32_t count) {
+// The members of the schema for a single value, or for one item of a list or a map.
+static void add_item_type(json_writer* w, const spvp_option* option) {
   static const char* const types[] = {[SPVP_OPTION_BOOL] = "boolean",
                                       [SPVP_OPTION_INT] = "integer",
                                       [SPVP_OPTION_FLOAT] = "number"};
+  spvp_option_type type = option_item_type(option);
+  if (type == SPVP_OPTION_ENUM) {
+    arena a = {.heap = w->out->heap};
+    add_strings(w, "enum", option_words(&a, option));
+    arena_release(&a);
+  } else if (type < COUNT_OF(types)) {
+    json_text(json_key(w, "type"), types[type]);
+  } else {
+    add_all_of(w, "text", "");
+  }
+  if (type == SPVP_OPTION_INT && (option->min || option->max))
+    add_range(w, option->min, option->max);
+}
+
+static void add_item_schema(json_writer* w, const spvp_option* option) {
+  json_begin_object(w);
+  add_item_type(w, option);
+  json_end(w);
+}
+
+static void add_option(json_writer* w, const spvp_option* option) {
+  begin_schema(w, option->name, option->summary);
+  if (option_is_map(option)) {
+    add_map_type(w);
+    add_item_schema(json_key(w, "additionalProperties"), option);
+  } else if (option_is_list(option)) {
+    json_begin_array(json_key(w, "anyOf"));
+    add_item_schema(w, option);
+    json_begin_object(w);
+    add_strings(w, "type", STRINGS("array", "null"));
+    add_item_schema(json_key(w, "items"), option);
+    json_end(w);
+    json_end(w);
+  } else {
+    add_item_type(w, option);
+  }
+  json_end(w);
+}
+
+// Adds a member whose value is the schema of a map of these options.
+static void add_options(json_writer* w, const char* key, const char* summary,
+                        const spvp_option* options, uint32_t count) {
   begin_schema(w, key, summary);
   add_map_type(w);
   begin_only_keys(w);
-  for (uint32_t i = 0; i < count; i++) {
-    const spvp_option* option = &options[i];
-    begin_schema(w, option->name, option->summary);
-    if (option->type == SPVP_OPTION_STRING) {
-      add_all_of(w, "text", "");
-    } else {
-      json_text(json_key(w, "type"), types[option->type]);
-    }
-    if (option->type == SPVP_OPTION_INT && (option->min || option->max))
-      add_range(w, option->min, option->max);
-    json_end(w);
-  }
+  for (uint32_t i = 0; i < count; i++) add_option(w, &options[i]);
   json_end(w);
   json_end(w);
 }

@@ -84,6 +84,11 @@ static void add_left_out(text* out, const pipeline_plan* p) {
 void settings_describe(const pipeline_settings* s, text* out) {
   const environment* env = s->validate.env;
   text_format(out, "target-env: %s\n", env ? env->name : "universal, for each module's version");
+  if (s->target) {
+    arena a = {.heap = out->heap};
+    text_format(out, "target: %s\n", node_spelling(&a, s->target));
+    arena_release(&a);
+  }
   for (choice i = 0; i < CHOICE_COUNT; i++) {
     const format_key* key = format_key_of_choice(i);
     text_format(out, "%s: %s\n", key->name, key->words[s->choices[i]]);

@@ -15,19 +15,25 @@ static bool before_step(void* user, ir_module* ir, const pipeline_action* pass) 
 }
 
 void stats_abandon(run_stats* stats, heap* h) {
-  if (stats->running) vec_push(h, &stats->steps, (step_stats){stats->running, STEP_FAILED, 0});
+  if (stats->running) vec_push(h, &stats->steps, (step_stats){.pass = stats->running, .outcome = STEP_FAILED});
+}
+
+static void counted(void* user, const pipeline_action* pass, counter_set counters) {
+  (void)pass;
+  ((run_stats*)user)->counters = counters;
 }
 
 static void after_step(void* user, ir_module* ir, const pipeline_action* pass,
                        step_outcome outcome) {
   run_stats* stats = user;
   uint64_t taken = outcome == STEP_SKIPPED ? 0 : now() - stats->started;
-  vec_push(ir->heap, &stats->steps, (step_stats){pass, outcome, taken});
+  vec_push(ir->heap, &stats->steps, (step_stats){pass, outcome, taken, stats->counters});
+  stats->counters = (counter_set){0};
   stats->running = NULL;
 }
 
 pipeline_observer stats_observer(run_stats* stats) {
-  return (pipeline_observer){.user = stats, .before_step = before_step, .after_step = after_step};
+  return (pipeline_observer){.user = stats, .before_step = before_step, .after_step = after_step, .counted = counted};
 }
 
 const char* stats_outcome_name(step_outcome outcome) {
@@ -60,6 +66,14 @@ void stats_end_report(json_writer* report) {
   text_add_char(report->out, '\n');
 }
 
+void stats_write_counters(json_writer* w, const counter_set* counters) {
+  if (!counters->list.count) return;
+  json_begin_object(json_key(w, "counters"));
+  for (uint32_t i = 0; i < counters->list.count; i++)
+    json_integer(json_key(w, counters->list.items[i].name), counters->list.items[i].value);
+  json_end(w);
+}
+
 static void write_step(json_writer* w, const step_stats* s) {
   json_new_line(w, 4);
   json_begin_object(w);
@@ -67,6 +81,7 @@ static void write_step(json_writer* w, const step_stats* s) {
   json_bool(json_key(w, "changed"), s->outcome == STEP_CHANGED);
   json_text(json_key(w, "outcome"), stats_outcome_name(s->outcome));
   json_seconds(json_key(w, "seconds"), s->nanoseconds);
+  stats_write_counters(w, &s->counters);
   json_end(w);
 }
 

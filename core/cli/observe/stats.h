@@ -10,6 +10,7 @@ typedef struct step_stats {
   const pipeline_action* pass;
   step_outcome outcome;
   uint64_t nanoseconds;  // its verification included
+  counter_set counters;
 } step_stats;
 
 // Zero it for each module. The steps are on the job's heap.
@@ -17,6 +18,7 @@ typedef struct run_stats {
   VEC(step_stats) steps;
   const pipeline_action* running;  // the step under way, if any
   uint64_t started;
+  counter_set counters;  // of that step
 } run_stats;
 
 pipeline_observer stats_observer(run_stats* stats);
@@ -31,6 +33,8 @@ json_writer stats_begin_report(text* out);
 // Returns the text to which the next module's object must be appended.
 text* stats_next_module(json_writer* report);
 void stats_end_report(json_writer* report);
+// A member with an object of the counters, or nothing if there are none.
+void stats_write_counters(json_writer* w, const counter_set* counters);
 // Appends one module's object. A worker may do that to a text of its own, and send the bytes.
 void stats_write_module(text* out, const char* input, const char* status, size_t bytes_in,
                         size_t bytes_out, const run_stats* stats);

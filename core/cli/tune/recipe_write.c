@@ -4,55 +4,20 @@
 
 #include "core/cli/tune/recipe.h"
 #include "core/cli/yaml/write.h"
-#include "core/host/platform/path.h"
 
-typedef struct writer {
-  emitter* e;
-  const pipeline_plan* start;
-  const recipe* recipe;
-  const char* folder;
-} writer;
-
-// Only folders are resolved, so that a link to a file stays the link.
-static void add_relative(const writer* w, text* path, const char* name) {
-  char from[OS_PATH_MAX], to[OS_PATH_MAX];
-  if (!os_real_path(w->folder, from) || !os_real_path(text_string(path), to)) {
-    text_add(path, name);
-    return;
-  }
-  const char *up = from[1] ? from : "", *down = to[1] ? to : "";
-  for (size_t length; *up && *down; up += length, down += length) {
-    length = 1 + strcspn(up + 1, "/");
-    if (length != 1 + strcspn(down + 1, "/") || strncmp(up, down, length)) break;
-  }
-  path->length = 0;
-  text_add(path, *up ? ".." : ".");
-  while (*up && (up = strchr(up + 1, '/'))) text_add(path, "/..");
-  text_format(path, "%s/%s", down, name);
-}
-
-// A name stays, and a relative path becomes one from the new file's folder.
-static void add_reference(const writer* w, const node* n, bool is_path) {
-  if (!is_path || *n->text == '/') {
+static void add_reference(const pipeline_writer* w, const node* n, bool is_path) {
+  if (is_path) {
+    emit_path(w, n);
+  } else {
     emit_text(w->e, n->text);
-    return;
   }
-  const char* file = n->place.file ? n->place.file : "";
-  const char *file_slash = strrchr(file, '/'), *slash = strrchr(n->text, '/');
-  const char* name = slash ? slash + 1 : n->text;
-  text path = {.heap = emitter_heap(w->e)};
-  text_format(&path, "%.*s./%.*s", file_slash ? (int)(file_slash + 1 - file) : 0, file,
-              (int)(name - n->text), n->text);
-  add_relative(w, &path, name);
-  emit_text(w->e, text_string(&path));
-  text_free(&path);
 }
 
 // NOLINTBEGIN(misc-no-recursion)
 
-static void add_node(const writer* w, const node* n, bool holds_steps);
+static void add_node(const pipeline_writer* w, const node* n, bool holds_steps);
 
-static void add_entry(const writer* w, const char* key, const node* value, bool is_of_step) {
+static void add_entry(const pipeline_writer* w, const char* key, const node* value, bool is_of_step) {
   emit_text(w->e, key);
   if (is_of_step && !strcmp(key, "include")) {
     add_reference(w, value, strpbrk(value->text, "/.") != NULL);
@@ -61,9 +26,9 @@ static void add_entry(const writer* w, const char* key, const node* value, bool 
   }
 }
 
-static void add_node(const writer* w, const node* n, bool holds_steps) {
-  if (n->kind != NODE_LIST && n->kind != NODE_MAP) {
-    emit_scalar_node(w->e, n);
+static void add_node(const pipeline_writer* w, const node* n, bool holds_steps) {
+  if (!holds_steps || (n->kind != NODE_LIST && n->kind != NODE_MAP)) {
+    emit_node(w, n);
     return;
   }
   (n->kind == NODE_MAP ? emit_map : emit_list)(w->e, EMIT_FLOW);
@@ -81,14 +46,14 @@ static bool is_placing_key(const char* key) {
          !strcmp(key, "pin");
 }
 
-static void add_source_entries(const writer* w, const node* source) {
+static void add_source_entries(const pipeline_writer* w, const node* source) {
   for (uint32_t i = 0; i < source->count; i++) {
     const char* key = node_key(source, i)->text;
     if (!is_placing_key(key)) add_entry(w, key, node_value(source, i), true);
   }
 }
 
-static void add_if_stated(const writer* w, const node* map, const char* key) {
+static void add_if_stated(const pipeline_writer* w, const node* map, const char* key) {
   const node* value = node_get(map, key);
   if (value) add_entry(w, key, value, false);
 }
@@ -107,11 +72,12 @@ static void open_repeat(emitter* e, uint32_t rounds) {
   emit_number(e, rounds);
 }
 
-static void add_step_as_map(const writer* w, const item* it, const step* with_when) {
+static void add_step_as_map(const pipeline_writer* w, const item* it, const step* with_when) {
   emit_map(w->e, EMIT_FLOW);
   if (it->pass) {
     emit_text_entry(w->e, "pass", it->pass->name);
-    emit_options_entry(w->e, "options", it->pass, it->spellings);
+    emit_options_entry(w, "options", it->pass, it->spellings,
+ it->origin ? it->origin->binding->given : NULL);
   } else {
     add_source_entries(w, it->origin->source);
   }
@@ -126,7 +92,7 @@ static void add_step_as_map(const writer* w, const item* it, const step* with_wh
 }
 
 // A step has one `when`, so each further one takes a repeat of one round.
-static void add_step(const writer* w, const item* it) {
+static void add_step(const pipeline_writer* w, const item* it) {
   const step* inner = conditioned(it->origin);
   const step* outer = inner ? conditioned(inner->listed_in) : NULL;
   for (const step* s = outer; s; s = conditioned(s->listed_in)) {
@@ -174,7 +140,7 @@ static void open_repeat_step(emitter* e, const recipe* r, uint32_t at) {
   emit_list(e, EMIT_BLOCK);
 }
 
-static void add_steps(const writer* w, const recipe* r) {
+static void add_steps(const pipeline_writer* w, const recipe* r) {
   emit_text(w->e, "passes");
   emit_list(w->e, EMIT_BLOCK);
   for (uint32_t at = 0; at < r->count; at++) {
@@ -190,7 +156,7 @@ static void add_steps(const writer* w, const recipe* r) {
   emit_end(w->e);
 }
 
-static void add_plugins(const writer* w, const pipeline_plan* p) {
+static void add_plugins(const pipeline_writer* w, const pipeline_plan* p) {
   if (!p->declared_plugins.count) return;
   emit_text(w->e, "plugins");
   emit_list(w->e, EMIT_FLOW);
@@ -204,20 +170,26 @@ static void add_plugins(const writer* w, const pipeline_plan* p) {
   emit_end(w->e);
 }
 
+typedef struct new_file {
+  const pipeline_plan* start;
+  const recipe* recipe;
+  const char* folder;
+} new_file;
+
 static void add_file(emitter* e, const void* data) {
-  writer w = *(const writer*)data;
-  w.e = e;
-  const pipeline_plan* p = w.start;
+  const new_file* file = data;
+  const pipeline_plan* p = file->start;
+  const pipeline_writer* w = &(pipeline_writer){e, p, file->folder};
   emit_version(e);
-  if (p->root) add_if_stated(&w, p->root, "name");
-  if (p->root) add_if_stated(&w, p->root, "description");
-  emit_settings(e, p->settings, UINT32_MAX, (path_vec){0});
-  add_plugins(&w, p);
-  emit_checks(e, p);
-  add_steps(&w, w.recipe);
+  if (p->root) add_if_stated(w, p->root, "name");
+  if (p->root) add_if_stated(w, p->root, "description");
+  emit_settings(w, UINT32_MAX, (path_vec){0});
+  add_plugins(w, p);
+  emit_checks(w);
+  add_steps(w, file->recipe);
 }
 
 bool recipe_write(const search_space* space, const recipe* r, const char* folder, text* out,
                   diag_sink* sink) {
-  return emit_document(out, sink, add_file, &(writer){NULL, space->start, r, folder});
+  return emit_document(out, sink, add_file, &(new_file){space->start, r, folder});
 }

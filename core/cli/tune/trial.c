@@ -222,19 +222,10 @@ trial_result trial_run(trial_bench* bench, const pipeline* p, const trial_step* 
   return t.result;
 }
 
-static uint64_t binding_key(const binding* b) {
-  uint64_t key = digest_string(0, b->action.name);
-  for (uint32_t i = 0; i < b->target->option_count; i++) {
-    uint64_t real = 0;
-    memcpy(&real, &b->values[i].real, sizeof real);
-    key = digest_mix(digest_mix(key, (uint64_t)b->values[i].integer), real);
-    key = digest_string(key, b->values[i].string);
-  }
-  return key;
-}
-
 uint64_t trial_step_key(const step* s) {
-  uint64_t key = binding_key(s->binding);
+  const binding* b = s->binding;
+  uint64_t key =
+      option_values_digest(digest_string(0, b->action.name), b->values, b->target->option_count);
   for (const condition* c = s->when; c; c = condition_next(c))
     key += digest_string(0, condition_text(c));
   return key;

@@ -26,21 +26,13 @@ static void emit_plugins_needed(emitter* e, const plugin_set* set) {
   emit_list_entry(e, "plugins", paths);
 }
 
-// What the overrides gave to a step, by option; NULL if they gave nothing.
-static const char** overridden(heap* h, const step* s, const pipeline_config* config) {
-  const plugin_export* pass = s->binding->target;
-  path_vec spellings = {0};
-  bool any = false;
-  for (uint32_t i = 0; i < pass->option_count; i++) {
-    vec_push(h, &spellings, NULL);
-    for (uint32_t j = 0; j < config->override_count; j++) {
-      const char* key = overridden_key(&config->overrides[j], s->name);
-      if (!key || strcmp(key, pass->options[i].name)) continue;
-      spellings.items[i] = config->overrides[j].value;
-      any = true;
-    }
+// The spellings of the options that came from overrides, and so from no file; NULL if none did.
+static const char** overridden(heap* h, const binding* b) {
+  const char** spellings = heap_zeroed(h, b->target->option_count, sizeof *spellings);
+  for (uint32_t i = 0; i < b->target->option_count; i++) {
+    if (b->given[i] && !b->given[i]->place.file) spellings[i] = b->spellings[i];
   }
-  return any ? spellings.items : NULL;
+  return has_spellings(b->target, spellings) ? spellings : NULL;
 }
 
 static bool is_first_of_its_name(const pipeline_plan* p, const step* s, const step* group) {
@@ -50,51 +42,47 @@ static bool is_first_of_its_name(const pipeline_plan* p, const step* s, const st
   return true;
 }
 
-typedef struct entries {
-  const pipeline_plan* p;
-  const pipeline_config* config;
-} entries;
-
-static void emit_include(emitter* e, const entries* from, const step* include) {
+static void emit_include(const pipeline_writer* w, const step* include) {
+  emitter* e = w->e;
   emit_map(e, EMIT_BLOCK);
   emit_text_entry(e, "include", include->name);
   bool has_options = false;
   for (uint32_t at = include->position + 1; at < include->partner->position; at++) {
-    const step* s = from->p->steps.items[at];
+    const step* s = w->plan->steps.items[at];
     const char** spellings =
-        s->binding && !s->binding->plan ? overridden(emitter_heap(e), s, from->config) : NULL;
-    if (!spellings || !is_first_of_its_name(from->p, s, include)) continue;
+        s->binding && !s->binding->plan ? overridden(emitter_heap(e), s->binding) : NULL;
+    if (!spellings || !is_first_of_its_name(w->plan, s, include)) continue;
     if (!has_options) {
       emit_text(e, "options");
       emit_map(e, EMIT_BLOCK);
       has_options = true;
     }
-    emit_options_entry(e, s->name, s->binding->target, spellings);
+    emit_options_entry(w, s->name, s->binding->target, spellings, s->binding->given);
   }
   if (has_options) emit_end(e);
   emit_end(e);
 }
 
 static void emit_entries(emitter* e, const void* data) {
-  const entries* from = data;
-  const pipeline_plan* p = from->p;
+  const pipeline_plan* p = data;
+  const pipeline_writer* w = &(pipeline_writer){e, p, NULL};
   emit_version(e);
-  emit_settings(e, p->settings, 0, (path_vec){0});
+  emit_settings(w, 0, (path_vec){0});
   emit_plugins_needed(e, p->plugins);
   emit_text(e, "passes");
   emit_list(e, EMIT_BLOCK);
   for (uint32_t at = 0; at < p->steps.count; at++) {
     const step* s = p->steps.items[at];
     if (s->kind == STEP_INCLUDE) {
-      emit_include(e, from, s);
+      emit_include(w, s);
       at = s->partner->position;
     } else {
-      emit_pass(e, s->binding);
+      emit_pass(w, s->binding);
     }
   }
   emit_end(e);
 }
 
-bool entries_write(const pipeline* p, const pipeline_config* config, text* out, diag_sink* sink) {
-  return emit_document(out, sink, emit_entries, &(entries){plan_of(p), config});
+bool entries_write(const pipeline* p, text* out, diag_sink* sink) {
+  return emit_document(out, sink, emit_entries, plan_of(p));
 }

@@ -7,6 +7,6 @@
 // Appends a pipeline file that does what `p`, which was loaded from entries, does under `config`.
 // Its includes stay whole, and its paths are absolute, so that it can be saved anywhere.
 // False after reporting text that YAML cannot hold.
-bool entries_write(const pipeline* p, const pipeline_config* config, text* out, diag_sink* sink);
+bool entries_write(const pipeline* p, text* out, diag_sink* sink);
 
 #endif

@@ -186,7 +186,8 @@ static void tidy(void* data) {
     }
   }
   if (ir->locations) drop_unused_locations(ir);
-  list_variables(ir, ir_first_new_handle(ir));
+  // From SPIR-V 1.4 on, an entry point lists variables of every storage class.
+  list_variables(ir, ir_version_was_raised(ir) ? IR_FIRST_HANDLE : ir_first_new_handle(ir));
 }
 
 void analysis_tidy(ir_module* ir) { ir_guard(ir, tidy, ir); }

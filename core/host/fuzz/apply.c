@@ -128,6 +128,10 @@ fuzz_outcome fuzzer_apply(fuzzer* f, const record_entry* entry) {
   scratch_reclaim(ir);
   spares s = {.entry = entry, .next_id = f->next_id};
   if (!settle(f, &s)) return fuzzer_abort(f, FUZZ_REFUSED);
+  if (!f->owner.suits_target(f->owner.user)) {
+    fuzzer_refuse(f, "it needs an instruction that the target lacks");
+    return fuzzer_abort(f, FUZZ_REFUSED);
+  }
   if (!is_acceptable(f, entry->kind)) return fuzzer_abort(f, FUZZ_INVALID);
   ir_commit(ir);
   facts_commit(&f->facts);

@@ -37,6 +37,8 @@ typedef struct fuzz_owner {
   fuzz_record* record;  // gets each entry that is applied
   // Control passes to a kind, or with NULL back to the host.
   void (*enter)(void* user, const fuzz_kind* kind);
+  // Whether the target can run what an open transaction has made. If not, the instance is refused.
+  bool (*suits_target)(void* user);
   // A last test of a valid, open transaction, which it aborts if it returns false.
   bool (*accept)(void* user, const char* culprit, diag_sink* sink);
 } fuzz_owner;

@@ -79,11 +79,15 @@ static void renumber(spvp_module* m, const spvp_map* wishes) {
   ir_fail(ir_of(m), "a transformation may not renumber ids, as the record names values by them");
 }
 
+// A variant has to load wherever its original does, so its version stays.
+static bool require_version(spvp_module* m, uint32_t version) { return m->version >= version; }
+
 void fuzzer_fill_table(fuzzer* f) {
   f->table = host_table;
   f->table.savepoint = savepoint;
   f->table.roll_back = roll_back;
   f->table.renumber = renumber;
+  f->table.require_version = require_version;
   f->table.random = random_number;
   f->table.fresh_id = fresh_id;
   f->table.donor = donor;

@@ -333,6 +333,16 @@ void journal_set_scope(ir_module* ir, spvp_inst inst, spvp_inst scope) {
   if (scope != entry.a && record(ir, entry)) ir->locations[inst].scope = scope;
 }
 
+static void put_version(ir_module* ir, uint32_t version) {
+  ir->view.version = version;
+  ir->globals_epoch = ++ir->clock;
+}
+
+void journal_set_version(ir_module* ir, uint32_t version) {
+  if (record(ir, (journal_entry){JOURNAL_VERSION, 0, ir->view.version, 0, 0}))
+    put_version(ir, version);
+}
+
 static void undo(ir_module* ir, const journal_entry* entry) {
   spvp_inst inst = entry->inst;
   switch (entry->kind) {
@@ -368,6 +378,9 @@ static void undo(ir_module* ir, const journal_entry* entry) {
       break;
     case JOURNAL_SCOPE:
       ir->locations[inst].scope = entry->a;
+      break;
+    case JOURNAL_VERSION:
+      put_version(ir, entry->a);
       break;
     case JOURNAL_DANGLING:
       break;

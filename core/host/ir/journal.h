@@ -18,6 +18,7 @@ typedef enum journal_kind {
   JOURNAL_ID,        // a: the old id
   JOURNAL_SCOPE,     // a: the old debug scope
   JOURNAL_DANGLING,  // a removed instruction was given a use
+  JOURNAL_VERSION,   // a: the module's old version
 } journal_kind;
 
 typedef struct journal_entry {
@@ -36,7 +37,7 @@ typedef struct ir_journal {
   uint32_t flags_met;  // those of all instructions that were edited or given a use
   uint64_t begin_epoch;
   spvp_inst first_new;
-  uint32_t old_id_bound;
+  uint32_t old_id_bound, old_version;
   ir_module* original;  // in checked mode, a copy from the start of the transaction
 } ir_journal;
 
@@ -61,6 +62,7 @@ void journal_set_hidden(ir_module* ir, spvp_inst inst, uint32_t which, uint32_t 
 void journal_set_flags(ir_module* ir, spvp_inst inst, uint32_t flags);
 void journal_set_id(ir_module* ir, spvp_inst inst, uint32_t id);
 void journal_set_scope(ir_module* ir, spvp_inst inst, spvp_inst scope);
+void journal_set_version(ir_module* ir, uint32_t version);
 
 // Undoes the entries from `savepoint` on.
 void journal_undo(ir_module* ir, uint32_t savepoint);

@@ -65,6 +65,7 @@ typedef struct ir_module {
 
   // Set these after lifting.
   uint32_t settings;      // SPVP_PRESERVE_*, SPVP_FLOAT_EXACT, SPVP_TARGET_*
+  const spvp_target* target;  // the pipeline's, or NULL
   uint32_t max_id_bound;  // IR_DEFAULT_MAX_ID_BOUND at first
   bool checked;           // distrust plugins and caches, at a cost
 

@@ -51,7 +51,7 @@ static bool differs_in_place(ir_module* ir) {
 
 bool settle_observe(ir_module* ir) {
   const ir_journal* j = ir->journal;
-  if (ir->id_bound != j->old_id_bound) return true;
+  if (ir->id_bound != j->old_id_bound || ir->view.version != j->old_version) return true;
   for (spvp_inst inst = j->first_new; inst < ir->view.handle_bound; inst++) {
     if (ir->nodes[inst].parent) return true;
   }

@@ -16,7 +16,8 @@ void ir_begin(ir_module* ir) {
                     .is_open = true,
                     .begin_epoch = ir->clock,
                     .first_new = ir->view.handle_bound,
-                    .old_id_bound = ir->id_bound};
+                    .old_id_bound = ir->id_bound,
+                    .old_version = ir->view.version};
   if (ir->checked) audit_begin(ir);
 }
 
@@ -188,6 +189,10 @@ void ir_request_renumbering(ir_module* ir, const spvp_map* wishes) {
 uint64_t ir_begin_epoch(const ir_module* ir) { return ir->journal->begin_epoch; }
 
 spvp_inst ir_first_new_handle(const ir_module* ir) { return ir->journal->first_new; }
+
+bool ir_version_was_raised(const ir_module* ir) {
+  return ir->view.version != ir->journal->old_version;
+}
 
 void ir_visit_touched(const ir_module* ir,
                       void (*visit)(void* data, spvp_inst inst, ir_touch how, spvp_inst left),

@@ -28,6 +28,8 @@ void ir_request_renumbering(ir_module* ir, const spvp_map* wishes);
 uint64_t ir_begin_epoch(const ir_module* ir);
 // Handles from this one on were made by the open transaction.
 spvp_inst ir_first_new_handle(const ir_module* ir);
+// Whether the open transaction has changed the module's SPIR-V version.
+bool ir_version_was_raised(const ir_module* ir);
 
 typedef struct ir_edit_place {
   spvp_function function;

@@ -10,7 +10,7 @@ typedef struct draft {
   const plugin_export* target;
   spvp_value* values;
   const char** spellings;
-  const node** given;  // may be NULL
+  const node** given;
 } draft;
 
 static const char* label(const draft* d) {
@@ -18,22 +18,22 @@ static const char* label(const draft* d) {
 }
 
 static void set_value(draft* d, uint32_t index, const node* value) {
-  const reader* r = &d->l->r;
+  arena* a = d->l->r.arena;
   const spvp_option* option = &d->target->options[index];
-  const char* what = arena_format(r->arena, "option '%s' of %s", option->name, label(d));
-  d->spellings[index] = expect_text(r, value, what);
-  if (d->given) d->given[index] = value;
-  if (option_parse(option, value->text, &d->values[index])) return;
-  reader_fail(r, value->place, "Expected %s for %s, but found '%s'.",
-              option_describe(r->arena, option), what, value->text);
+  const char* what = arena_format(a, "option '%s' of %s", option->name, label(d));
+  value_read(d->l, option, value, what, &d->values[index]);
+  d->spellings[index] = node_spelling(a, value);
+  d->given[index] = value;
 }
 
-static void set_named(draft* d, const node* key, const node* value) {
+static void set_argument(draft* d, uint32_t index, const char* argument) {
+  set_value(d, index, value_of_argument(d->l, &d->target->options[index], argument));
+}
+
+static uint32_t index_of_option(const draft* d, const node* key) {
   const reader* r = &d->l->r;
   for (uint32_t i = 0; i < d->target->option_count; i++) {
-    if (strcmp(d->target->options[i].name, key->text)) continue;
-    set_value(d, i, value);
-    return;
+    if (!strcmp(d->target->options[i].name, key->text)) return i;
   }
   suggestion nearest = {.typed = key->text, .length = strlen(key->text)};
   text known = {.heap = r->arena->heap};
@@ -49,7 +49,7 @@ static void set_named(draft* d, const node* key, const node* value) {
 
 static void set_all(draft* d, const node* options) {
   for (uint32_t i = 0; options && i < options->count; i++) {
-    set_named(d, node_key(options, i), node_value(options, i));
+    set_value(d, index_of_option(d, node_key(options, i)), node_value(options, i));
   }
 }
 
@@ -63,9 +63,9 @@ static void set_given(draft* d, const step* s) {
   const reader* r = &d->l->r;
   if (s->draft->argument && !d->target->option_count) {
     reader_fail(r, s->place, "The %s has no option to take '%s'.", label(d),
-                s->draft->argument->text);
+                s->draft->argument);
   }
-  if (s->draft->argument) set_value(d, 0, s->draft->argument);
+  if (s->draft->argument) set_argument(d, 0, s->draft->argument);
   set_all(d, s->draft->options);
   for (const step* outer = s->listed_in; outer; outer = outer->listed_in) {
     if (outer->draft->options) set_all(d, node_get(outer->draft->options, s->name));
@@ -73,18 +73,26 @@ static void set_given(draft* d, const step* s) {
   for (uint32_t i = 0; i < d->l->config->override_count; i++) {
     const pipeline_override* o = &d->l->config->overrides[i];
     const char* key = overridden_key(o, s->name);
-    if (key) set_named(d, node_scalar(r, key), node_scalar(r, o->value));
+    if (key) set_argument(d, index_of_option(d, node_scalar(r, key)), o->value);
   }
 }
 
-static void set_defaults(draft* d, const step* s) {
-  for (uint32_t i = 0; i < d->target->option_count; i++) {
-    const spvp_option* option = &d->target->options[i];
-    if (d->spellings[i]) continue;
-    if (option->default_value && option_parse(option, option->default_value, &d->values[i]))
-      continue;
+static void set_default(draft* d, uint32_t index, const step* s) {
+  arena* a = d->l->r.arena;
+  const spvp_option* option = &d->target->options[index];
+  const char* fallback = option_default(a, option);
+  if (!fallback) {
     reader_fail(&d->l->r, s->place, "The %s needs its option '%s', which takes %s.\n  %s", label(d),
-                option->name, option_describe(d->l->r.arena, option), option->summary);
+                option->name, option_describe(a, option), option->summary);
+  }
+  d->values[index] = (spvp_value){.string = "", .key = ""};
+  if (option->type == option_item_type(option)) option_parse(option, fallback, &d->values[index]);
+}
+
+static void complete_values(draft* d, const step* s) {
+  for (uint32_t i = 0; i < d->target->option_count; i++) {
+    if (!d->given[i]) set_default(d, i, s);
+    value_load_files(d->l, &d->target->options[i], &d->values[i]);
   }
 }
 
@@ -119,6 +127,8 @@ static binding* add_binding(const draft* d, diag_place place) {
       .target = target,
       .values = d->values,
       .spellings = d->spellings,
+      .given = d->given,
+      .place = place,
       .index = p->bindings.count};
   if (target->kind == EXPORT_PASS) {
     b->needs = intern_properties(d->l, target->pass.needs, place);
@@ -140,15 +150,16 @@ static const binding* intern_binding(const draft* d, diag_place place) {
   return add_binding(d, place);
 }
 
-static draft new_draft(loading* l, const plugin_export* target, const node** given) {
+static draft new_draft(loading* l, const plugin_export* target) {
   return (draft){l, target, ARENA_NEW(l->r.arena, spvp_value, target->option_count),
-                 ARENA_NEW(l->r.arena, const char*, target->option_count), given};
+                 ARENA_NEW(l->r.arena, const char*, target->option_count),
+ ARENA_NEW(l->r.arena, const node*, target->option_count)};
 }
 
-binding* bind_anew(loading* l, const step* s, const plugin_export* target, const node** given) {
-  draft d = new_draft(l, target, given);
+binding* bind_anew(loading* l, const step* s, const plugin_export* target) {
+  draft d = new_draft(l, target);
   set_given(&d, s);
-  set_defaults(&d, s);
+  complete_values(&d, s);
   return add_binding(&d, s->place);
 }
 
@@ -169,10 +180,10 @@ void bind_step(loading* l, step* s, export_kind kind) {
                 s->name);
   }
   if (!target) reader_stop(&l->r);
-  draft d = new_draft(l, target, NULL);
+  draft d = new_draft(l, target);
   set_given(&d, s);
   if (s->left_out) return;
-  set_defaults(&d, s);
+  complete_values(&d, s);
   s->binding = intern_binding(&d, s->place);
 }
 

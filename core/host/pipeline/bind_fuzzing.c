@@ -40,7 +40,7 @@ static void add_kind(loading* l, fuzz_plan* plan, const step* s, uint32_t weight
   if (plan->kinds.count == MAX_KINDS) {
     reader_fail(&l->r, s->place, "The step has more than %d kinds.", MAX_KINDS);
   }
-  const binding* b = bind_anew(l, s, require_kind(l, s->name, s->place), NULL);
+  const binding* b = bind_anew(l, s, require_kind(l, s->name, s->place));
   vec_push(&l->p->heap, &plan->kinds, (fuzz_kind){b->target, b->values, weight, b->index});
 }
 
@@ -103,11 +103,9 @@ static void add_donor(loading* l, fuzz_plan* plan, const char* path) {
 }
 
 static void add_donors(loading* l, fuzz_plan* plan, const node* given) {
-  const char* from = given->place.file && *given->text != '/' ? given->place.file : "";
-  const char* slash = strrchr(from, '/');
   arena* a = l->r.arena;
-  const char* path =
-      arena_format(a, "%.*s%s", slash ? (int)(slash + 1 - from) : 0, from, given->text);
+  const char* path = path_beside(a, given->place.file, given->text);
+  vec_push(a->heap, &l->p->path_nodes, given);
   path_vec files = {0};
   if (!file_is_folder(path)) {
     add_donor(l, plan, path);
@@ -123,19 +121,18 @@ static void add_donors(loading* l, fuzz_plan* plan, const node* given) {
 
 void bind_fuzz_step(loading* l, step* s) {
   if (s->left_out) return;
-  const node* given[OPTION_COUNT] = {0};
-  binding* b = bind_anew(l, s, &fuzz_step, given);
+  binding* b = bind_anew(l, s, &fuzz_step);
   fuzz_plan* plan = ARENA_NEW(l->r.arena, fuzz_plan, 1);
   for (uint32_t i = 0; i < s->draft->kinds->count; i++)
     read_kind(l, plan, s->draft->kinds->items[i]);
   if (!s->draft->kinds->count) add_declared_kinds(l, plan, s->place);
-  if (*b->values[ONLY].string) keep_only(l, plan, given[ONLY]);
+  if (*b->values[ONLY].string) keep_only(l, plan, b->given[ONLY]);
   if (!plan->kinds.count) {
     reader_fail(&l->r, s->place,
                 "The fuzz step has no kinds. List them under `kinds`, or their plugins under "
                 "`plugins`.");
   }
-  if (*b->values[DONORS].string) add_donors(l, plan, given[DONORS]);
+  if (*b->values[DONORS].string) add_donors(l, plan, b->given[DONORS]);
   plan->count = (uint32_t)b->values[COUNT].integer;
   plan->seed = (uint64_t)b->values[SEED].integer;
   plan->max_growth = (uint32_t)b->values[MAX_GROWTH].integer;
@@ -153,7 +150,7 @@ void bind_record(loading* l) {
     fuzz_record* record = ARENA_NEW(l->r.arena, fuzz_record, 1);
     record_read(&l->r, &p->plugins, o->value, arena_format(l->r.arena, "%s", o->name), record);
     step* s = create_step(l, (step){.name = replay_step.name});
-    binding* b = bind_anew(l, s, &replay_step, NULL);
+    binding* b = bind_anew(l, s, &replay_step);
     b->record = p->record = record;
     s->binding = b;
     p->fuzzes = true;

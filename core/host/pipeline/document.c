@@ -248,10 +248,18 @@ static void report_where_named(void* user, const diagnostic* d) {
   diag_report(n->sink, d->severity, n->place, "%s: %s", d->place.file, d->message);
 }
 
+diag_sink* reader_sink_at(const reader* r, diag_place named_at) {
+  if (!named_at.file) return r->sink;
+  naming* n = ARENA_RAW(r->arena, naming, 1);
+  diag_sink* sink = ARENA_RAW(r->arena, diag_sink, 1);
+  *n = (naming){r->sink, named_at};
+  *sink = (diag_sink){.report = report_where_named, .user = n};
+  return sink;
+}
+
 const node* document_read(const reader* r, const char* path, diag_place named_at) {
-  diag_sink indirect = {.report = report_where_named, .user = &(naming){r->sink, named_at}};
   file_contents file;
-  diag_sink* sink = named_at.file ? &indirect : r->sink;
+  diag_sink* sink = reader_sink_at(r, named_at);
   if (!file_read_text(r->arena->heap, path, DOCUMENT_MAX_BYTES, &file, sink)) reader_stop(r);
   const node* root = document_parse(r, file.bytes, file.size, path);
   heap_free(r->arena->heap, file.bytes);

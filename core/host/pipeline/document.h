@@ -46,7 +46,11 @@ static inline const node* node_key(const node* map, uint32_t i) { return map->it
 static inline const node* node_value(const node* map, uint32_t i) { return map->items[2 * i + 1]; }
 // NULL if the key is absent.
 const node* node_get(const node* map, const char* key);
+// A scalar's text, or a list or map on one line, for people to read.
+const char* node_spelling(arena* a, const node* n);
 
+// A sink for the faults of a file, which reports them where it was named, unless that is unknown.
+diag_sink* reader_sink_at(const reader* r, diag_place named_at);
 // For an error that has been reported.
 __attribute__((noreturn)) void reader_stop(const reader* r);
 __attribute__((noreturn, format(printf, 3, 4))) void reader_fail(const reader* r, diag_place place,

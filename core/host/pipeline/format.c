@@ -10,6 +10,8 @@ static const format_key keys[] = {
     {"description", MAP_FILE, VALUE_TEXT, .summary = "What the pipeline is for."},
     {"target-env", MAP_FILE, VALUE_ENVIRONMENT,
      .summary = "The rules to validate and optimise for."},
+    {"target", MAP_FILE, VALUE_TARGET,
+     .summary = "What the GPU is like. Any pass can read it, and a vendor may add keys."},
     {"plugins", MAP_FILE, VALUE_PLUGIN_NAME,
      .summary = "Bare names, or paths relative to this file.", .is_list = true},
     {"verify", MAP_FILE, VALUE_CHOICE, .summary = "When the module is validated.",
@@ -73,6 +75,14 @@ static const format_key keys[] = {
     {"weight", MAP_KIND, VALUE_NUMBER,
      .summary = "How often it is chosen, compared with the others.", .max = 10000},
     {"options", MAP_KIND, VALUE_OPTIONS, .summary = "The options of the transformation."},
+
+    {"subgroup-size", MAP_TARGET, VALUE_NUMBER, .summary = "How many invocations a subgroup has.",
+     .min = 1, .max = 1024},
+    {"registers", MAP_TARGET, VALUE_NUMBER, .summary = "How many registers an invocation may use.",
+     .min = 1, .max = 1000000},
+    {"lacks", MAP_TARGET, VALUE_INSTRUCTION,
+     .summary = "Opcodes and GLSL.std.450 instructions that passes must not introduce.",
+     .is_list = true},
 
     {"stage", MAP_WHEN, VALUE_STAGE, .summary = "The module has an entry point for one of these.",
      .is_list = true},

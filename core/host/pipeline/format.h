@@ -16,6 +16,7 @@ typedef enum format_map {
   MAP_CHECK = 1 << 6,
   MAP_KIND = 1 << 7,  // an item of a fuzz step's `kinds`
   MAP_WHEN = 1 << 8,  // this one also takes keys that are not in the table, as tests of defines
+  MAP_TARGET = 1 << 9,  // and this one takes a vendor's own keys
   MAP_ANY_STEP = MAP_PASS_STEP | MAP_INCLUDE_STEP | MAP_REPEAT_STEP | MAP_FUZZ_STEP,
 } format_map;
 
@@ -39,12 +40,14 @@ typedef enum value_type {
   VALUE_CAPABILITY,
   VALUE_EXTENSION,
   VALUE_DEFINE,
+  VALUE_INSTRUCTION,  // an opcode, or a name from GLSL.std.450
   // Maps. The first three may also be a bare name.
   VALUE_STEP,
   VALUE_CHECK,
   VALUE_KIND,
   VALUE_REPEAT,
   VALUE_WHEN,
+  VALUE_TARGET,
   VALUE_OPTIONS,  // of the pass, check or kind that the same map names
   VALUE_OPTIONS_BY_PASS,
   VALUE_FUZZ_OPTIONS,

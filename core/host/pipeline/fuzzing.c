@@ -6,6 +6,8 @@ static void enter(void* user, const fuzz_kind* kind) {
   enter_plugin(r->job, kind ? &r->p->bindings.items[kind->index]->action : NULL);
 }
 
+static bool suits_target(void* user) { return !find_introduced_lack(user); }
+
 static bool accept(void* user, const char* culprit, diag_sink* sink) {
   return keeps_promises(user, culprit, sink);
 }
@@ -22,7 +24,7 @@ static bool generate(runner* r, fuzz_plan plan) {
 step_outcome run_fuzzing(runner* r, const binding* b) {
   fuzz_run* run = r->fuzzing;
   if (!r->fuzzer) {
-    fuzz_owner owner = {r, r->job->sink, &r->p->settings.validate, &run->record, enter, accept};
+    fuzz_owner owner = {r, r->job->sink, &r->p->settings.validate, &run->record, enter, suits_target, accept};
     r->fuzzer = fuzzer_create(r->ir, &owner);
   }
   uint32_t before = run->record.count;

@@ -5,6 +5,7 @@
 
 #include "core/host/pipeline/condition.h"
 #include "core/host/pipeline/plan.h"
+#include "core/host/plugin/target.h"
 
 enum {
   PLAN_MAX_STEPS = 10000,
@@ -23,9 +24,11 @@ struct pipeline {
   plugin_set plugins;
   VEC(const node*) declared_plugins;
   path_vec files_read;
+  VEC(const node*) path_nodes;
   const char* name;
   const node* root;
   pipeline_settings settings;
+  target_description target;
   step_vec steps, finishers;
   VEC(const binding*) checks;
   VEC(binding*) bindings;

@@ -8,7 +8,7 @@
 // What only the loader needs to know of a step.
 typedef struct step_draft {
   const node* options;         // a pass's own, or an include's by pass
-  const node* argument;        // the value of a pass's first option
+  const char* argument;        // the value of a pass's first option
   const node* kinds;           // of a fuzz step, and NULL for any other
   const node *after, *before;  // lists of anchors, until it is placed
   bool is_placed;              // it floated or is an anchor, so `order: auto` may not move it
@@ -29,6 +29,8 @@ typedef struct loading {
   uint32_t nesting;
   uint32_t include_count;
   step_vec checks;  // as passes that are in no order
+  VEC(struct option_file) option_files;
+  hash_map option_file_numbers;  // by path, to an index into `option_files` plus one
   // What an earlier reading of the same files found.
   const environment* final_target;  // or NULL
   document_vec documents;
@@ -40,8 +42,13 @@ bool settings_state(const reader* r, pipeline_settings* s, const char* key, cons
                     uint32_t depth);
 void settings_state_flag(const reader* r, pipeline_settings* s, const node* flag, const node* value,
                          uint32_t depth);
+void settings_keep_outermost(const reader* r, stated_vec* winners, stated candidate);
 // Fills in the settings from the values that won.
 void settings_resolve(const reader* r, pipeline_settings* s);
+
+// read_target.c: the same two stages for the key `target`. The second needs the declared plugins.
+void target_state(const reader* r, pipeline_settings* s, const node* map, uint32_t depth);
+void target_resolve(loading* l);
 
 // parse.c: these add steps, settings and declared plugins.
 void parse_named(loading* l, const char* name);
@@ -53,11 +60,22 @@ const char* find_shipped(loading* l, const char* name);
 // floating.c: moves the steps that have anchors, among those from `first` on.
 void place_floating_steps(loading* l, uint32_t first);
 
+// values.c
+// `path` as seen from the folder of `file`, which may be NULL.
+const char* path_beside(arena* a, const char* file, const char* path);
+// What a command line gave for an option. A list or a map is written in YAML's brackets.
+const node* value_of_argument(loading* l, const spvp_option* option, const char* argument);
+// `what` names the option in messages. Files are read by the next function, once the value is final.
+void value_read(loading* l, const spvp_option* option, const node* n, const char* what,
+                spvp_value* value);
+void value_load_files(loading* l, const spvp_option* option, spvp_value* value);
+// A value that no plugin has declared, as spvp_target_value describes it.
+spvp_value* value_read_untyped(arena* a, const node* n, const char* key);
+
 // bind.c: finds the pass or check of a step, and the values of its options.
 void bind_step(loading* l, step* s, export_kind kind);
-// A new binding of the step to a target, with the step's options. `given` gets, by option, the node
-// that gave each value.
-binding* bind_anew(loading* l, const step* s, const plugin_export* target, const node** given);
+// A new binding of the step to a target, with the step's options.
+binding* bind_anew(loading* l, const step* s, const plugin_export* target);
 // Refuses an OVERRIDE_OPTION that no step took.
 void check_option_overrides(loading* l);
 
@@ -68,6 +86,9 @@ void bind_record(loading* l);
 
 // order.c: checks what each pass needs, and under `order: auto` provides it.
 void check_properties(loading* l);
+
+// prepare.c: calls the `prepare` of each binding's pass.
+void prepare_passes(loading* l);
 
 // A copy of `s` with a blank draft. It is not yet among the pipeline's steps.
 step* create_step(loading* l, step s);

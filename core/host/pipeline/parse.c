@@ -17,10 +17,7 @@ static void read_steps(loading* l, const node* steps, const step* parent);
 
 // `path` as seen from the file being read.
 static const char* resolve_path(loading* l, const char* path) {
-  const char* from = l->files.count && *path != '/' ? vec_last(&l->files).path : "";
-  const char* slash = strrchr(from, '/');
-  if (slash && !strncmp(path, "./", 2)) path += 2;
-  return arena_format(l->r.arena, "%.*s%s", slash ? (int)(slash + 1 - from) : 0, from, path);
+  return path_beside(l->r.arena, l->files.count ? vec_last(&l->files).path : NULL, path);
 }
 
 static const char* shipped_folder(loading* l) {
@@ -372,7 +369,7 @@ void parse_entries(loading* l, const pipeline_entry* entries, uint32_t count) {
     const node* name = node_scalar(&l->r, entries[i].name);
     step* s =
         append_step(l, new_step(l, entries[i].is_include ? STEP_INCLUDE : STEP_PASS, name, NULL));
-    if (entries[i].argument) s->draft->argument = node_scalar(&l->r, entries[i].argument);
+    s->draft->argument = entries[i].argument;
     if (entries[i].is_include) read_include(l, s, name, NULL);
   }
 }

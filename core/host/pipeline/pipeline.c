@@ -129,6 +129,7 @@ static void fill_plan(pipeline* p) {
       .plugins = &p->plugins,
       .declared_plugins = {p->declared_plugins.items, p->declared_plugins.count},
       .files_read = {p->files_read.items, p->files_read.count},
+      .path_nodes = {p->path_nodes.items, p->path_nodes.count},
       .record = p->record,
       .fuzzes = p->fuzzes,
   };
@@ -149,6 +150,8 @@ static void run_stages(void* data) {
   bind_finishers(l);
   bind_record(l);
   check_option_overrides(l);
+  target_resolve(l);
+  prepare_passes(l);
   p->settings.validate.grammar = p->settings.validate_input.grammar = p->plugins.grammar;
   p->plugins.sink = NULL;
   fill_plan(p);

@@ -40,7 +40,7 @@ typedef struct pipeline_config {
   bool installed_only;               // refuses plugins by path, and does not search `plugin_path`
   bool keeps_plugins_loaded;         // for a program that ends with the pipeline, which is quicker
   const struct spvp_bundle* linked;  // or NULL. Its plugins must outlive the pipeline
-  const char** now_loading;          // unless NULL, holds the path of a plugin while it loads
+  const char** now_loading;          // unless NULL, holds a plugin's path while it loads or prepares
   bool* lacked_memory;               // unless NULL, is set when that is why the load failed
 } pipeline_config;
 

@@ -18,6 +18,9 @@ typedef struct binding {
   const plugin_export* target;
   const spvp_value* values;
   const char* const* spellings;  // by option; NULL for a default
+  const node* const* given;      // likewise, as YAML. One from a command line has no place
+  const void* prepared;          // by the pass, or NULL
+  diag_place place;              // of the first step that has it
   uint32_t index;                // in pipeline_plan.bindings
   property_set needs, provides, invalidates;
   const struct binding* finisher;  // what has to run at the end if this changes a module, or NULL
@@ -81,7 +84,8 @@ typedef struct pipeline_plan {
   binding_list bindings;  // of all its passes, checks and transformations
   const plugin_set* plugins;
   node_list declared_plugins;  // as the files name them
-  path_list files_read;        // YAML files and donors, perhaps more than once
+  path_list files_read;        // YAML files, donors and options' files, perhaps more than once
+  node_list path_nodes;  // the values of options that are paths, each relative to its own file
   const fuzz_record* record;   // what OVERRIDE_RECORD gave, or NULL
   bool fuzzes;                 // it has a fuzz step or a record
 } pipeline_plan;

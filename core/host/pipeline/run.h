@@ -7,6 +7,7 @@
 #include "core/host/ir/module.h"
 #include "core/host/pipeline/pipeline.h"
 #include "core/host/plugin/cancellation.h"
+#include "core/host/plugin/counters.h"
 
 // A pass or check, as observers see it. It lives as long as the pipeline.
 typedef struct pipeline_action {
@@ -30,6 +31,8 @@ typedef struct pipeline_observer {
   void (*begin)(void* user, ir_module* ir);  // the input has been read and validated
   bool (*before_step)(void* user, ir_module* ir, const pipeline_action* pass);  // false skips it
   void (*after_step)(void* user, ir_module* ir, const pipeline_action* pass, step_outcome outcome);
+  // Comes before after_step for a pass that counted something. The set is on the job's heap.
+  void (*counted)(void* user, const pipeline_action* pass, counter_set counters);
   // Control passes to a plugin, or with NULL back to the host.
   void (*enter_plugin)(void* user, const pipeline_action* action);
 } pipeline_observer;

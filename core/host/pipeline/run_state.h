@@ -20,6 +20,9 @@ struct runner {
   uint64_t* memory;
   bool* is_due;  // by binding: a pass that this one finishes has changed the module
   property_set properties;
+  counter_set* counters;  // for the pass that is running, or NULL if no observer wants them
+  // By index into the target's `lacked`: whether the module has one, and room to look again.
+  bool *has_lacked, *has_lacked_now;
   uint32_t change_count;
   const binding* last_changer;
   bool has_several_changers;
@@ -65,6 +68,10 @@ step_outcome run_fuzzing(runner* r, const binding* b);
 
 // Tells the observers that control passes to a plugin, or with NULL back to the host.
 void enter_plugin(const pipeline_job* job, const pipeline_action* action);
+// Notes which of the instructions that the target lacks are in the module.
+void remember_lacked(runner* r);
+// The name of such an instruction that was not there then, or NULL.
+const char* find_introduced_lack(runner* r);
 // Tests an open, valid transaction against `preserve` and the checks, and aborts it if it fails.
 bool keeps_promises(runner* r, const char* culprit, diag_sink* sink);
 

@@ -93,7 +93,11 @@ runner* runner_open_for_fuzzing(const pipeline* p, const pipeline_job* job, fuzz
   } else if (!read_input(r)) {
     return NULL;
   }
+  r->ir->target = &p->target.view;
   if (!check_fit_for_passes(r) || !set_spec_values(r)) return NULL;
+  r->has_lacked = heap_zeroed(job->heap, p->target.lacked.count, 2 * sizeof(bool));
+  r->has_lacked_now = r->has_lacked + p->target.lacked.count;
+  remember_lacked(r);
   if (p->settings.preserve) r->record = preserve_record(r->ir, p->settings.preserve);
   if (!r->fuzzing->candidate) begin_steps(r);
   return r;

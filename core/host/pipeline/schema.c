@@ -29,6 +29,41 @@ const node* node_get(const node* map, const char* key) {
   return NULL;
 }
 
+// An item that could be taken for several, or for none, is put in quotes.
+static void spell_scalar(text* out, const char* string) {
+  if (*string && !strpbrk(string, ",:[]{}'")) {
+    text_add(out, string);
+    return;
+  }
+  text_add_char(out, '\'');
+  for (; *string; string++) text_append(out, *string == '\'' ? "''" : string, 1 + (*string == '\''));
+  text_add_char(out, '\'');
+}
+
+// It recurses to a depth of DOCUMENT_MAX_DEPTH.
+// NOLINTNEXTLINE(misc-no-recursion)
+static void spell(text* out, const node* n) {
+  if (n->kind == NODE_NULL) text_add(out, "null");
+  if (n->kind == NODE_SCALAR) spell_scalar(out, n->text);
+  if (n->kind != NODE_LIST && n->kind != NODE_MAP) return;
+  bool is_map = n->kind == NODE_MAP;
+  text_add_char(out, is_map ? '{' : '[');
+  for (uint32_t i = 0; i < n->count * (is_map ? 2 : 1); i++) {
+    if (i) text_add(out, is_map && i % 2 ? ": " : ", ");
+    spell(out, n->items[i]);
+  }
+  text_add_char(out, is_map ? '}' : ']');
+}
+
+const char* node_spelling(arena* a, const node* n) {
+  if (n->kind == NODE_SCALAR) return n->text;
+  text out = {.heap = a->heap};
+  spell(&out, n);
+  const char* spelling = arena_string(a, out.bytes, out.length);
+  text_free(&out);
+  return spelling;
+}
+
 __attribute__((noreturn)) static void fail_kind(const reader* r, const node* n, const char* what,
                                                 const char* wanted) {
   static const char* const kinds[] = {

@@ -12,7 +12,7 @@ static const char* const preserve_words[] = {"bindings", "interface", "spec-cons
 
 const char* settings_preserve_name(uint32_t kind) { return preserve_words[__builtin_ctz(kind)]; }
 
-static void keep_outermost(const reader* r, stated_vec* winners, stated candidate) {
+void settings_keep_outermost(const reader* r, stated_vec* winners, stated candidate) {
   for (uint32_t i = 0; i < winners->count; i++) {
     stated* winner = &winners->items[i];
     if (strcmp(winner->key, candidate.key)) continue;
@@ -93,13 +93,15 @@ void settings_state_flag(const reader* r, pipeline_settings* s, const node* flag
                 flag->text, suggestion_hint(&nearest, r->arena));
   }
   apply_flag(r, &(validate_options){0}, known, value);
-  keep_outermost(r, &s->stated_flags, (stated){known->name, value, depth});
+  settings_keep_outermost(r, &s->stated_flags, (stated){known->name, value, depth});
 }
 
 bool settings_state(const reader* r, pipeline_settings* s, const char* key, const node* value,
                     uint32_t depth) {
   if (!strcmp(key, "preserve")) {
     add_preserved(r, s, value);
+  } else if (!strcmp(key, "target")) {
+    target_state(r, s, value, depth);
   } else if (!strcmp(key, "validate")) {
     const node* flags = expect_map(r, value, "`validate`");
     for (uint32_t i = 0; i < flags->count; i++) {
@@ -108,7 +110,7 @@ bool settings_state(const reader* r, pipeline_settings* s, const char* key, cons
   } else if (!depth && !strcmp(key, "allow-extensions")) {
     add_extensions(r, s, value);
   } else if (apply_key(r, &(pipeline_settings){0}, key, value)) {
-    keep_outermost(r, &s->stated_keys, (stated){key, value, depth});
+    settings_keep_outermost(r, &s->stated_keys, (stated){key, value, depth});
   } else {
     return false;
   }

@@ -36,7 +36,9 @@ typedef struct pipeline_settings {
   path_vec allowed_extensions;
   validate_options validate;             // for the output
   validate_options validate_input;       // for the input, and between passes
-  stated_vec stated_keys, stated_flags;  // the winners so far
+  const node* target;  // what all the files say under that key, as one map; or NULL
+  stated_vec stated_keys, stated_flags, stated_target;  // the winners so far
+  VEC(const node*) lacks;
 } pipeline_settings;
 
 // As ir_module.settings takes them.

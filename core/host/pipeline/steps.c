@@ -24,6 +24,7 @@ static invocation invocation_of(const runner* r, const binding* b, diag_sink* si
   return (invocation){
       .plugin = b->action.plugin,
       .values = b->values,
+      .prepared = b->prepared,
       .sink = sink,
       .failure_severity = DIAG_ERROR,
       .input_lines = r->in.binary.lines,
@@ -79,6 +80,31 @@ static bool checks_still_hold(const runner* r, const char* culprit, diag_sink* s
 bool keeps_promises(runner* r, const char* culprit, diag_sink* sink) {
   return (!verifies_each(r) || checks_still_hold(r, culprit, sink)) &&
          (!r->record || preserve_check(r->record, culprit, sink));
+}
+
+void remember_lacked(runner* r) {
+  if (r->p->target.lacked.count) target_find_lacked(r->ir, r->has_lacked);
+}
+
+const char* find_introduced_lack(runner* r) {
+  const target_description* t = &r->p->target;
+  if (t->lacked.count) target_find_lacked(r->ir, r->has_lacked_now);
+  for (uint32_t i = 0; i < t->lacked.count; i++) {
+    if (r->has_lacked_now[i] && !r->has_lacked[i]) return t->lacked.items[i];
+  }
+  return NULL;
+}
+
+// Leaving out a pass that only optimises is correct, but any other has a job that is now not done.
+static step_outcome undo_for_target(runner* r, const binding* b, const char* lacked,
+                                    diag_sink* sink) {
+  bool is_optional = b->target->pass.flags & SPVP_PASS_OPTIMIZES;
+  diag_report(sink, is_optional ? DIAG_NOTE : DIAG_ERROR, (diag_place){0},
+              "The pass '%s' of plugin '%s' %s, because it introduced %s, which the target lacks.",
+              b->action.name, b->action.plugin, is_optional ? "was undone" : "failed", lacked);
+  ir_abort(r->ir);
+  r->memory[b->index] = 0;
+  return is_optional ? STEP_SKIPPED : STEP_FAILED;
 }
 
 // Each of these tests aborts the open transaction if it fails.
@@ -146,6 +172,7 @@ static void note_change(runner* r, const binding* b) {
   if (b->finisher) r->is_due[b->finisher->index] = true;
   if (r->has_unknown_extension) look_for_unknown_extensions(r);
   if (verifies_each(r)) note_checks_that_hold(r);
+  remember_lacked(r);
   remember_meaning(r);
 }
 
@@ -161,6 +188,7 @@ static step_outcome attempt_fuzzing(runner* r, const binding* b) {
 
 pass_outcome invoke_binding(runner* r, const binding* b, diag_sink* sink) {
   invocation call = invocation_of(r, b, sink);
+  call.counters = r->counters;
   enter_plugin(r->job, &b->action);
   pass_outcome outcome = invoke_pass(r->ir, &b->target->pass, &call, &r->memory[b->index]);
   enter_plugin(r->job, NULL);
@@ -178,6 +206,9 @@ static step_outcome attempt_pass(runner* r, const binding* b, diag_sink* sink) {
   }
   pass_outcome outcome = invoke_binding(r, b, sink);
   if (outcome == PASS_FAILED) return STEP_FAILED;
+  bool heeds_lacks = !(b->target->pass.flags & SPVP_PASS_IGNORES_LACKS);
+  const char* lacked = outcome == PASS_CHANGED && heeds_lacks ? find_introduced_lack(r) : NULL;
+  if (lacked) return undo_for_target(r, b, lacked, sink);
   if (outcome == PASS_CHANGED && !is_acceptable(r, b, sink)) {
     r->memory[b->index] = 0;
     return STEP_FAILED;
@@ -188,6 +219,16 @@ static step_outcome attempt_pass(runner* r, const binding* b, diag_sink* sink) {
   r->fuzzing->has_other_changes = true;
   note_change(r, b);
   return STEP_CHANGED;
+}
+
+static step_outcome attempt_and_count(runner* r, const binding* b, diag_sink* sink) {
+  counter_set counters = {0};
+  FOREACH_OBSERVER(r->job, o, counted) r->counters = &counters;
+  step_outcome outcome = attempt_pass(r, b, sink);
+  r->counters = NULL;
+  if (!counters.list.count || outcome == STEP_FAILED || outcome == STEP_SKIPPED) return outcome;
+  FOREACH_OBSERVER(r->job, o, counted) o->counted(o->user, &b->action, counters);
+  return outcome;
 }
 
 static bool may_optimise(runner* r) {
@@ -216,7 +257,7 @@ step_outcome runner_step(runner* r, const step* s) {
   bool goes_on = chosen(r, CHOICE_SKIP_FAILURES) && !b->plan && !b->record;
   diag_sink warnings = {.report = report_as_warning, .user = r->job->sink};
   step_outcome outcome =
-      should_run(r, s) ? attempt_pass(r, b, goes_on ? &warnings : r->job->sink) : STEP_SKIPPED;
+      should_run(r, s) ? attempt_and_count(r, b, goes_on ? &warnings : r->job->sink) : STEP_SKIPPED;
   if (outcome == STEP_FAILED && goes_on) {
     // A pass that lacked memory or was cancelled is not at fault, and another run would keep it.
     if (!may_go_on(r)) return STEP_FAILED;

@@ -76,14 +76,27 @@ static bool is_name(const char* name) {
 
 static const char* or_empty(const char* string) { return string ? string : ""; }
 
+static const char* check_words(arena* a, const spvp_option* option) {
+  const char* const* words = option->default_value ? option_words(a, option) : NULL;
+  bool are_names = words != NULL;
+  for (uint32_t i = 0; are_names && words[i]; i++) are_names = is_name(words[i]);
+  return are_names ? NULL : "needs its words as its default, such as \"fast|exact\"";
+}
+
 static const char* check_option(arena* a, const spvp_option* options, uint32_t index) {
   const spvp_option* option = &options[index];
   for (uint32_t i = 0; i < index; i++) {
     if (!strcmp(options[i].name, option->name)) return "is declared twice";
   }
   if (strchr(option->name, '.')) return "has a dot in its name";
-  if ((unsigned)option->type > SPVP_OPTION_STRING) return "has an unknown type";
+  if ((unsigned)option_item_type(option) > SPVP_OPTION_MODULE) return "has an unknown type";
+  if (option_is_list(option) && option_is_map(option)) return "is both a list and a map";
   if (option->min > option->max) return "has an empty range";
+  if (option_item_type(option) == SPVP_OPTION_ENUM) return check_words(a, option);
+  if (option_is_list(option) || option_is_map(option) || option_names_files(option)) {
+    bool is_empty = !option->default_value || !*option->default_value;
+    return is_empty ? NULL : "has a default, but a list, a map or a path can only have \"\"";
+  }
   spvp_value value;
   if (!option->default_value || option_parse(option, option->default_value, &value)) return NULL;
   return arena_format(a, "has the default '%s', which is not %s", option->default_value,
@@ -162,7 +175,7 @@ static const char* read_transformation(arena* a, plugin_export* e) {
 static uint32_t unknown_flags(const plugin_export* e) {
   if (e->kind == EXPORT_METRIC) return e->metric.flags & ~(uint32_t)SPVP_METRIC_HIGHER_IS_BETTER;
   if (e->kind != EXPORT_PASS) return 0;
-  return e->pass.flags & ~(uint32_t)(SPVP_PASS_OPTIMIZES | SPVP_PASS_ALWAYS_RUNS);
+  return e->pass.flags & ~(uint32_t)(SPVP_PASS_OPTIMIZES | SPVP_PASS_ALWAYS_RUNS | SPVP_PASS_IGNORES_LACKS);
 }
 
 // Completes the export after the last, whose kind and member of the union are set.

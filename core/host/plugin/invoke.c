@@ -135,6 +135,18 @@ pass_outcome invoke_pass(ir_module* ir, const spvp_pass* pass, const invocation*
   return ran ? PASS_UNCHANGED : PASS_IDLE;
 }
 
+// The scratch memory is not reclaimed, because the result is in it.
+bool invoke_prepare(ir_module* ir, const spvp_pass* pass, const invocation* call,
+                    const void** prepared) {
+  if (!plugin_enter(ir, call, EXPORT_PASS, pass->name, pass->options)) return false;
+  ir_begin(ir);
+  jmp_buf* guard = suspend_guard(ir);
+  *prepared = pass->prepare(&ir->view);
+  ir->heap->guard = guard;
+  if (ir->view.failed && !ir->plugin_state->errors) plugin_say(ir, SPVP_ERROR, 0, ir->failure);
+  return !ir->view.failed;
+}
+
 static bool finish_reading(ir_module* ir, bool was_writable) {
   ir_set_writable(ir, was_writable);
   scratch_reclaim(ir);

@@ -11,6 +11,8 @@
 typedef struct invocation {
   const char* plugin;
   const spvp_value* values;  // one for each of its options
+  const void* prepared;      // what a pass's `prepare` returned
+  struct counter_set* counters;  // gets what it counts, on the module's heap; or NULL
   diag_sink* sink;
   diag_severity failure_severity;  // how errors are reported: a warning when the run goes on
   const uint32_t* input_lines;     // binary.lines, or NULL
@@ -35,6 +37,11 @@ uint32_t plugin_target_setting(const environment* env);
 // it again after aborting a change. Needs no heap_guard, and never jumps to one.
 pass_outcome invoke_pass(ir_module* ir, const spvp_pass* pass, const invocation* call,
                          uint64_t* last_run);
+
+// Calls a pass's `prepare`, on a blank module whose heap then owns the result. False after
+// reporting why.
+bool invoke_prepare(ir_module* ir, const spvp_pass* pass, const invocation* call,
+                    const void** prepared);
 
 // False if the check reported an error. It may run while a pass's transaction is open.
 bool invoke_check(ir_module* ir, const spvp_check* check, const invocation* call);

@@ -69,6 +69,8 @@ static inline void plugin_count_call(ir_module* ir) {
 
 // What spvp_report does: it gives the message, and an error fails a pass.
 void plugin_report(spvp_module* m, spvp_severity severity, spvp_inst about, const char* message);
+void plugin_report_at(spvp_module* m, spvp_severity severity, const spvp_place* place,
+                      const char* message);
 // Only gives the message, under the name of the running export and with a quotation of `about`.
 void plugin_say(ir_module* ir, spvp_severity severity, spvp_inst about, const char* message);
 // Call this when a plugin fails. If its own malloc has just failed, the job has run out of memory,

@@ -16,6 +16,8 @@
 #include "core/host/plugin/builders.h"
 #include "core/host/plugin/enablers.h"
 #include "core/host/plugin/state.h"
+#include "core/host/plugin/counters.h"
+#include "core/host/plugin/target.h"
 
 // Checked mode moves the arrays after a write: after each in a small module, and in a large one
 // seldom enough that the copying stays in proportion to the edits.
@@ -28,7 +30,7 @@ static spvp_inst wrote(spvp_module* m, spvp_inst result) {
 }
 
 static const spvp_value* option(spvp_module* m, const char* name) {
-  static const spvp_value blank = {.string = ""};
+  static const spvp_value blank = {.string = "", .key = ""};
   const plugin_state* state = ir_of(m)->plugin_state;
   const char* item = state->options.items;
   for (uint32_t i = 0; i < state->options.count; i++, item += state->options.item_size) {
@@ -36,6 +38,25 @@ static const spvp_value* option(spvp_module* m, const char* name) {
   }
   ir_fail(ir_of(m), "it asked for the option '%s', which it does not declare", name);
   return &blank;
+}
+
+static const void* prepared(spvp_module* m) { return ir_of(m)->plugin_state->call->prepared; }
+
+typedef struct addition {
+  ir_module* ir;
+  counter added;
+} addition;
+
+static void add_guarded(void* data) {
+  const addition* a = data;
+  counters_add(a->ir->plugin_state->call->counters, a->ir->heap, a->added.name, a->added.value);
+}
+
+static void add_to_counter(spvp_module* m, const char* name, uint32_t amount) {
+  ir_module* ir = ir_of(m);
+  if (!name || !*name) ir_fail(ir, "it added to a counter that has no name");
+  if (ir->plugin_state->call->counters && !m->failed)
+    ir_guard(ir, add_guarded, &(addition){ir, {name, amount}});
 }
 
 static uint32_t settings(spvp_module* m) {
@@ -225,6 +246,14 @@ const spvp_host host_table = {
     .note_literal = plugin_note_literal,
     .note_section = plugin_note_section,
     .option = option,
+    .prepared = prepared,
+    .add_to_counter = add_to_counter,
+    .report_at = plugin_report_at,
+    .target = target_view,
+    .target_value = target_value,
+    .target_lacks = target_lacks,
+    .implies_capability = target_implies_capability,
+    .require_version = target_require_version,
     .settings = settings,
     .alloc = scratch_alloc,
     .grow_list = scratch_grow_list,

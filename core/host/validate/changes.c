@@ -214,6 +214,7 @@ static void check_changes(validator* v) {
   heap* h = v->ir->heap;
   review r = {.v = v, .first_new = ir_first_new_handle(v->ir)};
   r.marks = heap_zeroed(h, v->m->handle_bound, 1);
+  r.needs_everything = ir_version_was_raised(v->ir);
   ir_visit_touched(v->ir, note_touch, &r);
   if (r.needs_everything) {
     check_module(v);

@@ -39,6 +39,8 @@ struct spvp_simulator;
 struct spvp_small_map;
 struct spvp_tree;
 struct spvp_trip;
+struct spvp_place;
+struct spvp_target;
 struct spvp_value;
 struct spvp_writes;
 
@@ -250,6 +252,17 @@ typedef struct spvp_host {
   bool (*is_available_before)(spvp_module* m, spvp_inst value, spvp_inst inst);
   void (*list_values_before)(spvp_module* m, spvp_inst inst, struct spvp_list* values);
   bool (*never_runs)(spvp_module* m, spvp_inst inst);
+  // plugin.h
+  const void* (*prepared)(spvp_module* m);
+  void (*add_to_counter)(spvp_module* m, const char* name, uint32_t amount);
+  void (*report_at)(spvp_module* m, spvp_severity severity, const struct spvp_place* place,
+                    const char* message);
+  // target.h
+  const struct spvp_target* (*target)(spvp_module* m);
+  const struct spvp_value* (*target_value)(spvp_module* m, const char* path);
+  bool (*target_lacks)(spvp_module* m, SpvOp opcode, uint32_t glsl_instruction);
+  bool (*implies_capability)(spvp_module* m, SpvCapability capability);
+  bool (*require_version)(spvp_module* m, uint32_t version);
 } spvp_host;
 
 // A span of the listed words, valid to the end of the statement.

@@ -26,8 +26,23 @@ typedef enum spvp_option_type {
   SPVP_OPTION_INT,
   SPVP_OPTION_FLOAT,
   SPVP_OPTION_STRING,
+  // One of a few words. `default_value` lists them, as in "fast|exact", with the default first.
+  SPVP_OPTION_ENUM,
+  // The path of a file, which the host reads once, when it loads the pipeline.
+  SPVP_OPTION_PATH,
+  // The same for text, which arrives as UTF-8 with "\n" between lines, however it was saved.
+  SPVP_OPTION_TEXT_PATH,
+  // The same for a valid module, in binary or assembly.
+  SPVP_OPTION_MODULE,
+  SPVP_OPTION_LIST_ = 1 << 8,
+  SPVP_OPTION_MAP_ = 1 << 9,
 } spvp_option_type;
 
+// A list of values of one of the types above, and a map from strings to such values.
+#define SPVP_LIST_OF(type) ((spvp_option_type)((type) | SPVP_OPTION_LIST_))
+#define SPVP_MAP_OF(type) ((spvp_option_type)((type) | SPVP_OPTION_MAP_))
+
+// The only default of a list, a map or a path is "", which means no items or no file.
 typedef struct spvp_option {
   const char* name;
   const char* summary;
@@ -36,10 +51,24 @@ typedef struct spvp_option {
   int64_t min, max;           // the range of an integer, unless both are 0
 } spvp_option;
 
+// A place in a file. Lines and columns count from 1. What is not known is NULL or 0.
+typedef struct spvp_place {
+  const char* file;
+  uint32_t line, column;
+} spvp_place;
+
+// A value from the pipeline, which lives as long as the pipeline does.
 typedef struct spvp_value {
-  int64_t integer;     // of an integer or a boolean
+  int64_t integer;     // of an integer or a boolean; the index of an enum's word
   double real;         // of a float
-  const char* string;  // of a string
+  const char* string;  // of a string or an enum; a path as the host opened it; otherwise ""
+  const char* key;     // of an entry of a map; otherwise ""
+  const struct spvp_value* const* items;  // of a list or a map, in the order that they were written
+  uint32_t count;
+  const char* bytes;  // a path's contents, followed by a zero byte; NULL if there is no file
+  size_t size;
+  const spvp_module* module;  // or NULL. Read it only with the calls that take a const module
+  spvp_place place;           // where the value was written
 } spvp_value;
 
 enum {
@@ -47,6 +76,8 @@ enum {
   SPVP_PASS_OPTIMIZES = 1 << 0,
   // Its result depends on more than the module and its options, so it is never skipped as idle.
   SPVP_PASS_ALWAYS_RUNS = 1 << 1,
+  // It may introduce instructions that the target lacks, for a later pass to lower.
+  SPVP_PASS_IGNORES_LACKS = 1 << 2,
 };
 
 // A pass is a transaction: if it fails, the module is as it was. The host sees what it changed.
@@ -64,6 +95,11 @@ typedef struct spvp_pass {
   const char* needs;
   const char* provides;
   const char* invalidates;
+  // Optional. It is called when a pipeline is loaded, once for each set of values of the options,
+  // and every run of the pass gets its result from spvp_prepared. `m` is a blank module to work in.
+  // Memory from spvp_alloc, lists and vectors lasts as long as the pipeline; handles and maps do
+  // not. Reporting an error refuses the pipeline.
+  const void* (*prepare)(spvp_module* m);
 } spvp_pass;
 
 // A project's own validation rule. It reads a valid module and reports errors; it may not edit.
@@ -153,6 +189,15 @@ SPVP_INLINE const spvp_value* spvp_get_option(spvp_module* m, const char* name) 
   return m->host->option(m, name);
 }
 
+// What the running pass's `prepare` returned, or NULL. Threads share it, so it must not be changed.
+SPVP_INLINE const void* spvp_prepared(spvp_module* m) { return m->host->prepared(m); }
+
+// Adds to a counter of the running pass, which `--stats` and `ab` report. The host copies the name.
+// What a pass counted is dropped if it fails, but spvp_roll_back does not undo it.
+SPVP_INLINE void spvp_add_to_counter(spvp_module* m, const char* name, uint32_t amount) {
+  m->host->add_to_counter(m, name, amount);
+}
+
 enum {
   SPVP_PRESERVE_BINDINGS = 1 << 0,
   SPVP_PRESERVE_INTERFACE = 1 << 1,
@@ -181,6 +226,19 @@ SPVP_INLINE __attribute__((format(printf, 4, 5))) void spvp_report(spvp_module* 
   vsnprintf(message, sizeof message, format, arguments);
   va_end(arguments);
   m->host->report(m, severity, about, message);
+}
+
+// The same about a place in a file, such as a value's or one in a file that an option names.
+SPVP_INLINE __attribute__((format(printf, 4, 5))) void spvp_report_at(spvp_module* m,
+                                                                      spvp_severity severity,
+                                                                      spvp_place place,
+                                                                      const char* format, ...) {
+  char message[1024];
+  va_list arguments;
+  va_start(arguments, format);
+  vsnprintf(message, sizeof message, format, arguments);
+  va_end(arguments);
+  m->host->report_at(m, severity, &place, message);
 }
 
 // return spvp_fail(m, inst, "format", ...);

@@ -26,6 +26,7 @@
 #include <spvpass/plugin.h>
 #include <spvpass/semantics.h>
 #include <spvpass/splitting.h>
+#include <spvpass/target.h>
 #include <spvpass/traits.h>
 #include <spvpass/trips.h>
 #include <spvpass/types.h>
