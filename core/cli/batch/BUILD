@@ -5,6 +5,8 @@ host_library(
     deps = [
         "//core/cli/system",
         "//core/host/pipeline",
+        "//core/host/platform",
+        "//core/host/platform:process",
         "//core/host/support",
     ],
 )

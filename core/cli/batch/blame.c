@@ -1,16 +1,30 @@
-// Says who crashed or hung, with nothing that a signal handler may not call.
+// Builds its messages by hand, as a signal handler may not call printf or malloc.
+#include "core/cli/batch/blame.h"
+
 #include <string.h>
 
-#include "core/cli/batch/batch.h"
 #include "core/cli/system/time_meter.h"
 
-const char* batch_status_name(batch_status status) {
-  static const char* const names[] = {[BATCH_DONE] = "ok",
-                                      [BATCH_FAILED] = "failed",
-                                      [BATCH_CRASHED] = "crashed",
-                                      [BATCH_TIMED_OUT] = "timed-out",
-                                      [BATCH_OUT_OF_MEMORY] = "failed"};
-  return names[status];
+// The last byte stays zero throughout, so the copy is a string even if the process dies here.
+static void copy_name(char* to, size_t size, const char* name) {
+  size_t length = strnlen(name, size - 1);
+  memcpy(to, name, length);
+  to[length] = '\0';
+}
+
+void action_copy_set(action_copy* copy, const pipeline_action* action) {
+  if (!action) {
+    *copy->role = '\0';
+    return;
+  }
+  copy_name(copy->name, sizeof copy->name, action->name);
+  copy_name(copy->plugin, sizeof copy->plugin, action->plugin);
+  copy_name(copy->role, sizeof copy->role, action->role);
+}
+
+const pipeline_action* action_copy_get(const action_copy* copy, pipeline_action* action) {
+  *action = (pipeline_action){.name = copy->name, .plugin = copy->plugin, .role = copy->role};
+  return *copy->role ? action : NULL;
 }
 
 // Names the culprit, then adds `parts`, which end with NULL.

@@ -1,138 +1,134 @@
-// The side of a batch that runs tasks.
-#include <poll.h>
-#include <stdatomic.h>
+// The life of a worker process: it unpacks its job, and then takes tasks round after round.
 #include <string.h>
-#include <sys/uio.h>
-#include <unistd.h>
 
-#include "core/cli/batch/link.h"
-#include "core/host/support/file_source.h"
+#include "core/cli/batch/task.h"
 
-typedef struct batch_link {
-  const batch* b;
-  running_action* running;
-  const assignment* work;  // NULL in the parent
-  uint32_t laps;
-  bool has_spoken, succeeded;
-  batch_task task;
-} batch_link;
+typedef struct worker {
+  const batch_job* const* jobs;
+  size_t job_count;
+  struct heap heap;
+  struct arena arena;        // for the job's state
+  struct arena round_arena;  // for what a round brings
+  diag_sink sink;            // for what goes wrong outside tasks
+  os_shared_memory setup;
+  round_progress* progress;
+  task_order order;
+  task_runner runner;
+} worker;
 
-// The payload is in two pieces, and all goes in one system call if the pipe has room.
-static void put_frame(batch_link* link, frame f, struct iovec first, struct iovec second) {
-  f.index = link->task.index;
-  f.size = first.iov_len + second.iov_len;
-  link->has_spoken = true;
-  struct iovec pieces[] = {{&f, sizeof f}, first, second};
-  ssize_t written = writev(link->work->pipe, pieces, COUNT_OF(pieces));
-  size_t done = written < 0 ? 0 : (size_t)written;
-  for (size_t i = 0; i < COUNT_OF(pieces); i++) {
-    size_t size = pieces[i].iov_len;
-    if (done < size &&
-        file_write_all(link->work->pipe, (char*)pieces[i].iov_base + done, size - done))
-      _exit(1);
-    done -= done < size ? done : size;
+// The parent has already reported any warning about what is unpacked here. An error is final.
+static void give_up_on_error(void* user, const diagnostic* d) {
+  if (d->severity != DIAG_ERROR) return;
+  task_send_frame(user, (frame){.kind = FRAME_UNABLE},
+                  (os_bytes){d->message, strlen(d->message) + 1}, (os_bytes){0});
+  os_worker_exit(1);
+}
+
+// A channel that ends means that the parent has no more work.
+static void receive(const worker* w, void* buffer, size_t size) {
+  for (size_t done = 0, got; done < size; done += got) {
+    got = os_channel_receive(w->runner.channel, (char*)buffer + done, size - done);
+    if (!got) os_worker_exit(0);
   }
 }
 
-static struct iovec piece_of(const char* string) {
-  return (struct iovec){(void*)string, strlen(string) + 1};
+static void open_shared_memory(worker* w) {
+  worker_greeting greeting;
+  receive(w, &greeting, sizeof greeting);
+  w->setup = (os_shared_memory){.size = greeting.setup_size, .id = greeting.setup_id};
+  os_shared_memory control = {.size = control_size(greeting.worker_count, greeting.max_tasks),
+                              .id = greeting.control_id};
+  int error = os_shared_memory_open(&w->setup, false);
+  if (!error) error = os_shared_memory_open(&control, true);
+  if (error) diag_error(&w->sink, "Cannot share memory: %s.", strerror(error));
+  w->runner.activity = (worker_activity*)control.bytes + greeting.worker;
+  w->progress = control_progress(&control, greeting.worker_count);
 }
 
-static void send_diagnostic(void* user, const diagnostic* d) {
-  batch_link* link = user;
-  if (!link->work) {
-    diag_report(link->b->sink, d->severity, d->place, "%s", d->message);
+static void unpack_job(worker* w) {
+  task_runner* runner = &w->runner;
+  archive ar = archive_reader(w->setup.bytes, w->setup.size, &w->arena, &w->sink);
+  const char* name = NULL;
+  transfer_setup(&ar, &name, &runner->scratch);
+  for (size_t i = 0; i < w->job_count; i++) {
+    if (!strcmp(w->jobs[i]->name, name)) runner->job = w->jobs[i];
+  }
+  if (!runner->job) {
+    diag_error(&w->sink, "The program has no job named '%s'.", name);
     return;
   }
-  frame f = {.kind = FRAME_DIAGNOSTIC,
-             .detail = d->severity,
-             .line = d->place.line,
-             .column = d->place.column};
-  put_frame(link, f, piece_of(d->place.file ? d->place.file : ""), piece_of(d->message));
+  runner->state = heap_zeroed(&w->heap, 1, runner->job->state_size);
+  runner->job->transfer(&ar, runner->state);
 }
 
-void batch_send(batch_task* task, batch_channel channel, const char* bytes, size_t size) {
-  batch_link* link = task->link;
-  if (link->work) {
-    put_frame(link, (frame){.kind = FRAME_DATA, .detail = channel},
-              (struct iovec){(void*)bytes, size}, (struct iovec){0});
-  } else if (link->b->receive) {
-    link->b->receive(link->b->user, channel, bytes, size);
-  }
+// The whole message is read before any plugin is loaded, so one that hangs cannot block the sender.
+static void begin_round(worker* w) {
+  task_runner* runner = &w->runner;
+  round_header header;
+  receive(w, &header, sizeof header);
+  arena_reset(&w->round_arena);
+  runner->retried_task = header.retried_task;
+  runner->lost.items = ARENA_RAW(&w->round_arena, lost_part, header.lost_count);
+  runner->lost.count = header.lost_count;
+  receive(w, runner->lost.items, header.lost_count * sizeof(lost_part));
+  char* bytes = ARENA_RAW(&w->round_arena, char, header.size);
+  receive(w, bytes, header.size);
+
+  task_reset_timer(runner, true, 0);
+  if (!runner->job) unpack_job(w);
+  archive ar = archive_reader(bytes, header.size, &w->round_arena, &w->sink);
+  transfer_order(&ar, &w->order);
+  if (runner->job && runner->job->transfer_round) runner->job->transfer_round(&ar, runner->state);
+  task_reset_timer(runner, false, 0);
 }
 
-static void begin_lap(batch_link* link, bool is_timed, uint32_t part) {
-  if (!link->work) return;
-  link->laps = link->laps % (LAP_CONDEMNED - 1) + 1;
-  if (atomic_exchange(&link->work->slot->lap, is_timed ? link->laps : 0) == LAP_CONDEMNED) _exit(1);
-  link->work->slot->part = part;
-}
-
-const batch_loss* batch_enter_part(batch_task* task, uint32_t part) {
-  const assignment* work = task->link->work;
-  begin_lap(task->link, true, part + 1);
-  bool is_retry = work && work->first->task == task->index + 1;
-  return is_retry && work->first->losses[part].message ? &work->first->losses[part] : NULL;
-}
-
-void batch_leave_part(batch_task* task) { begin_lap(task->link, false, 0); }
-
-static void note_plugin(void* user, const pipeline_action* action) {
-  const batch_link* link = user;
-  if (link->running) *link->running = action;
-}
-
-static void call_work(void* data) {
-  batch_link* link = data;
-  link->succeeded = link->b->work(link->b->user, &link->task);
-}
-
-static batch_status run_task(batch_link* link, uint32_t index) {
-  heap h = {0};
-  diag_sink sink = {
-      .report = send_diagnostic, .user = link, .file = link->b->name(link->b->user, index)};
-  link->task = (batch_task){.index = index,
-                            .heap = &h,
-                            .sink = &sink,
-                            .watcher = {.user = link, .enter_plugin = note_plugin},
-                            .link = link,
-                            .scratch = link->work ? link->work->scratch : NULL};
-  link->has_spoken = link->succeeded = false;
-  if (!heap_guard(&h, call_work, link)) diag_error(&sink, "Out of memory.");
-  batch_status failure = h.has_refused ? BATCH_OUT_OF_MEMORY : BATCH_FAILED;
-  heap_release(&h);
-  link->task = (batch_task){.index = index};
-  return link->succeeded ? BATCH_DONE : failure;
-}
-
-batch_status batch_run_here(const batch* b, uint32_t index) {
-  return run_task(&(batch_link){.b = b, .running = b->running}, index);
-}
-
-static void serve_one(batch_link* link, uint32_t index) {
-  const assignment* work = link->work;
-  work->slot->task = index + 1;
-  begin_lap(link, true, 0);
-  batch_status status = run_task(link, index);
-  begin_lap(link, false, 0);
-  if (link->has_spoken) {
-    put_frame(link, (frame){.kind = FRAME_END, .detail = status}, (struct iovec){0},
-              (struct iovec){0});
+static void serve_task(worker* w, uint32_t index) {
+  task_runner* runner = &w->runner;
+  runner->activity->task = index + 1;
+  task_reset_timer(runner, true, 0);
+  batch_status status = task_run(runner, index);
+  task_reset_timer(runner, false, 0);
+  if (runner->has_sent_frame) {
+    task_send_frame(runner, (frame){.kind = FRAME_END, .detail = status}, (os_bytes){0},
+                    (os_bytes){0});
   } else {
-    work->board->statuses[index] = status;
+    w->progress->statuses[index] = status;
   }
-  work->board->finished++;
-  work->slot->task = 0;
+  w->progress->finished++;
+  runner->activity->task = 0;
 }
 
-void batch_serve(const assignment* work) {
-  batch_link link = {.b = work->b, .running = &work->slot->running, .work = work};
-  const task_order* order = &work->order;
-  if (work->first->task) serve_one(&link, work->first->task - 1);
+static void serve_round(worker* w) {
+  const task_order* order = &w->order;
+  if (w->runner.retried_task) serve_task(w, w->runner.retried_task - 1);
   for (;;) {
-    while (work->board->is_paused) poll(NULL, 0, 1);
-    uint32_t turn = work->board->next_turn++;
-    if (turn >= work->b->count) _exit(0);
-    serve_one(&link, turn < order->first ? turn : order->tail[turn - order->first]);
+    while (w->progress->is_paused) os_worker_yield();
+    uint32_t turn = w->progress->next_turn++;
+    if (turn >= order->count) break;
+    serve_task(w, turn < order->first ? turn : order->tail.items[turn - order->first]);
   }
+  task_send_frame(&w->runner, (frame){.kind = FRAME_IDLE}, (os_bytes){0}, (os_bytes){0});
+}
+
+static void serve(void* data) {
+  worker* w = data;
+  open_shared_memory(w);
+  for (;;) {
+    begin_round(w);
+    serve_round(w);
+  }
+}
+
+void batch_serve(int count, char** words, const batch_job* const* jobs, size_t job_count) {
+  os_channel channel;
+  if (!os_worker_connect(count, words, &channel)) return;
+  worker w = {.jobs = jobs,
+              .job_count = job_count,
+              .arena.heap = &w.heap,
+              .round_arena.heap = &w.heap,
+              .sink = {.report = give_up_on_error, .user = &w.runner},
+              .runner.channel = channel};
+  heap_guard(&w.heap, serve, &w);
+  diag_error(&w.sink, "Out of memory.");
+  os_worker_exit(1);
 }

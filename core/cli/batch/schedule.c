@@ -1,9 +1,9 @@
 // Starts the big files among a batch's last tasks early, so that no worker is left alone with one
 // at the end. The rest keep their order, so little has to wait for its turn to be reported.
+#include "core/cli/batch/schedule.h"
+
 #include <stdlib.h>
 #include <sys/stat.h>
-
-#include "core/cli/batch/link.h"
 
 // A file is big if it is more than this part of what one worker gets of the tail.
 enum { TAIL_TASKS = 4096, BIG_SHARE = 64 };
@@ -19,15 +19,16 @@ static int compare_tasks(const void* left, const void* right) {
   return a->index < b->index ? -1 : 1;
 }
 
-task_order batch_order(const batch* b, heap* h) {
-  if (!b->starts_big_files_early || b->workers < 2) return (task_order){b->count, NULL};
-  uint32_t count = b->count < TAIL_TASKS ? b->count : TAIL_TASKS, first = b->count - count;
+task_order batch_schedule(const batch* b, uint32_t task_count, heap* h) {
+  if (!b->starts_big_files_early || b->workers < 2)
+    return (task_order){.count = task_count, .first = task_count};
+  uint32_t count = task_count < TAIL_TASKS ? task_count : TAIL_TASKS, first = task_count - count;
   sized_task* tasks = heap_zeroed(h, count, sizeof *tasks);
   uint64_t total = 0;
   for (uint32_t i = 0; i < count; i++) {
     struct stat status;
     tasks[i].index = first + i;
-    if (!stat(b->name(b->user, first + i), &status))
+    if (!stat(b->job->task_name(b->state, first + i), &status))
       total += tasks[i].size = (uint64_t)status.st_size;
   }
   for (uint32_t i = 0; i < count; i++) {
@@ -37,5 +38,5 @@ task_order batch_order(const batch* b, heap* h) {
   uint32_t* tail = heap_zeroed(h, count, sizeof *tail);
   for (uint32_t i = 0; i < count; i++) tail[i] = tasks[i].index;
   heap_free(h, tasks);
-  return (task_order){first, tail};
+  return (task_order){task_count, first, {tail, count, count}};
 }
