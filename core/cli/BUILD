@@ -3,6 +3,7 @@ cc_binary(
     srcs = ["main.c"],
     visibility = ["//core:host"],
     deps = [
+        "//core/cli/batch",
         "//core/cli/commands",
         "//core/cli/system",
         "//core/host/platform",

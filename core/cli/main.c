@@ -10,6 +10,7 @@
 #include "core/host/platform/process/program.h"
 #include "core/host/platform/process/signals.h"
 #include "core/host/support/suggest.h"
+#include "core/host/platform/process/helper.h"
 
 // Each is defined in the file of its name.
 extern const cli_command cli_run, cli_plan, cli_passes, cli_opt, cli_val, cli_as, cli_dis;
@@ -21,6 +22,15 @@ static const cli_command* const commands[] = {
     &cli_run,    &cli_plan,   &cli_passes,   &cli_opt,        &cli_val,    &cli_as,  &cli_dis,
     &cli_ab,     &cli_tune,   &cli_equiv,    &cli_bisect,     &cli_reduce, &cli_cfg, &cli_fuzz,
     &cli_replay, &cli_shrink, &cli_campaign, &cli_new_plugin, &cli_test,
+};
+
+// What a worker process may be told to do. Each is defined beside the code that starts its workers.
+extern const batch_job run_files_job, reproducer_job, case_job, ab_measure_job, ab_diff_job;
+extern const batch_job race_heat_job, race_measure_job, variants_job, subject_job;
+extern const batch_job campaign_test_job, campaign_keep_job;
+
+static const batch_job* const jobs[] = {
+    &run_files_job, &reproducer_job, &case_job, &ab_measure_job, &ab_diff_job, &race_heat_job, &race_measure_job, &variants_job, &subject_job, &campaign_test_job, &campaign_keep_job,
 };
 
 typedef struct program {
@@ -117,10 +127,12 @@ static void run_program(void* data) {
 }
 
 int main(int count, char** words) {
+  os_helper_serve(count, words);
   program_prepare_streams();
   signals_prepare_program();
-  crash_forbid_exit();
   allocator_tune();
+  batch_serve(count, words, jobs, COUNT_OF(jobs));
+  crash_forbid_exit();
   heap h = {0};
   arena a = {.heap = &h};
   diag_sink sink = cli_sink();

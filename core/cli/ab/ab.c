@@ -1,12 +1,8 @@
-// Sums up the modules' trials as they arrive, in the corpus's order, and judges the sums.
+// Sums up the modules' trials as they arrive, in the corpus's order.
 #include <math.h>
 #include <string.h>
 
 #include "core/cli/ab/internal.h"
-
-// On a noisy metric, a verdict takes more than the first, and helping or hurting one module more
-// than the second.
-static const double noise_margin = 0.01, module_noise_margin = 0.05;
 
 typedef struct gathering {
   experiment* x;
@@ -41,7 +37,7 @@ static void add_pair(metric_tally* tally, const metric* m, uint32_t module, samp
   tally->total += after.value;
   paired_add(&tally->pairs, before.value, after.value);
   bool overlaps = before.low <= after.high && after.low <= before.high;
-  if (overlaps || (tally->is_noisy && relative_size(change) <= module_noise_margin)) {
+  if (overlaps || (tally->is_noisy && relative_size(change) <= AB_MODULE_NOISE_MARGIN)) {
     tally->unchanged++;
   } else if ((after.value > before.value) == m->higher_is_better) {
     tally->helped++;
@@ -97,6 +93,10 @@ static bool work(void* user, batch_task* task) {
   return ab_measure_module(((const gathering*)user)->x, task);
 }
 
+static void transfer(archive* ar, void* state) { ab_transfer_experiment(ar, &((gathering*)state)->x); }
+
+const batch_job ab_measure_job = {.name = "ab", .state_size = sizeof(gathering), .transfer = transfer, .task_name = module_path, .work = work};
+
 static void receive(void* user, batch_channel channel, const char* bytes, size_t size) {
   (void)channel;
   (void)size;
@@ -148,9 +148,8 @@ bool ab_run(experiment* x, arena* a, diag_sink* sink) {
   batch b = {.count = x->corpus.paths.count,
              .workers = x->workers,
              .sink = sink,
-             .user = &g,
-             .name = module_path,
-             .work = work,
+.job = &ab_measure_job,
+.state = &g,
              .receive = receive,
              .finish = finish,
              .timeout = x->timeout,
@@ -158,45 +157,4 @@ bool ab_run(experiment* x, arena* a, diag_sink* sink) {
              .bar = &x->bar,
              .scratch_parent = x->commands.count ? "" : NULL};
   return !batch_run(&b, a->heap);
-}
-
-static trend trend_of(const metric_tally* tally) {
-  return paired_trend(&tally->pairs, tally->is_noisy ? noise_margin : 0);
-}
-
-static trend bad_trend(const metric* m) { return m->higher_is_better ? TREND_DOWN : TREND_UP; }
-
-// How much worse the total is, in percent.
-static double total_loss(const experiment* x, uint32_t variant, uint32_t metric) {
-  return ab_change(x, variant, metric) * (x->metrics.items[metric].higher_is_better ? -1 : 1);
-}
-
-const char* ab_verdict(const experiment* x, uint32_t variant, uint32_t metric) {
-  const metric_tally* tally = &x->variants.items[variant].metrics[metric];
-  if (trend_of(tally) == TREND_UNCLEAR) return "no clear difference";
-  bool is_worse = trend_of(tally) == bad_trend(&x->metrics.items[metric]);
-  double dissent = total_loss(x, variant, metric) * (is_worse ? -1 : 1);
-  if (dissent > (tally->is_noisy ? 100 * module_noise_margin : 0)) return "mixed";
-  return is_worse ? "worse" : "better";
-}
-
-double ab_percent(double before, double after) {
-  if (before == 0) return after == 0 ? 0 : copysign(INFINITY, after);
-  return 100 * (after - before) / fabs(before);
-}
-
-double ab_change(const experiment* x, uint32_t variant, uint32_t metric) {
-  return ab_percent(x->variants.items[0].metrics[metric].total,
-                    x->variants.items[variant].metrics[metric].total);
-}
-
-bool ab_regresses(const experiment* x, uint32_t variant, uint32_t metric, double percent) {
-  const metric_tally* tally = &x->variants.items[variant].metrics[metric];
-  trend bad = bad_trend(&x->metrics.items[metric]);
-  estimate difference = paired_difference(&tally->pairs);
-  // The last is for a corpus that is too small for an interval to tell.
-  bool is_real = !tally->is_noisy || trend_of(tally) == bad ||
-                 (bad == TREND_UP ? difference.low > 0 : difference.high < 0) ||
-                 tally->hurt == x->compared;
-  return is_real && total_loss(x, variant, metric) > percent;
 }

@@ -107,6 +107,6 @@ bool ab_write_page(const experiment* x, heap* h, const char* path, diag_sink* si
 
 // Appends a diff from the first variant's output for one file to each other's. Of the experiment
 // it takes only the variants and the timeout.
-bool ab_add_diff(text* out, const experiment* x, const char* path, bool colour, diag_sink* sink);
+bool ab_add_diff(text* out, experiment* x, const char* path, bool colour, diag_sink* sink);
 
 #endif

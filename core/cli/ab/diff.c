@@ -7,7 +7,7 @@
 #include "core/cli/observe/printing.h"
 
 typedef struct comparison {
-  const experiment* x;
+  experiment* x;
   const char* path;
   bool colour;
   text* out;
@@ -58,18 +58,26 @@ static bool work(void* user, batch_task* task) {
   return trials_succeeded(c->x, trials);
 }
 
+static void transfer(archive* ar, void* state) {
+  comparison* c = state;
+  ab_transfer_experiment(ar, &c->x);
+  archive_string(ar, &c->path);
+  ARCHIVE_VALUE(ar, c->colour);
+}
+
+const batch_job ab_diff_job = {.name = "ab-diff", .state_size = sizeof(comparison), .transfer = transfer, .task_name = module_path, .work = work};
+
 static void receive(void* user, batch_channel channel, const char* bytes, size_t size) {
   (void)channel;
   text_append(((comparison*)user)->out, bytes, size);
 }
 
-bool ab_add_diff(text* out, const experiment* x, const char* path, bool colour, diag_sink* sink) {
+bool ab_add_diff(text* out, experiment* x, const char* path, bool colour, diag_sink* sink) {
   batch b = {.count = 1,
              .workers = 1,
              .sink = sink,
-             .user = &(comparison){x, path, colour, out},
-             .name = module_path,
-             .work = work,
+.job = &ab_diff_job,
+.state = &(comparison){x, path, colour, out},
              .receive = receive,
              .timeout = x->timeout};
   return !batch_run(&b, out->heap);

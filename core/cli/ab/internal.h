@@ -8,6 +8,9 @@
 
 enum { AB_MESSAGE_SIZE = 2048 };
 
+// On a noisy metric, a module counts as helped or hurt only if it changes by more than this share.
+#define AB_MODULE_NOISE_MARGIN 0.05
+
 // A metric's value, or NaN if it was not measured, and the range of its repeats.
 typedef struct sample {
   double value, low, high;
@@ -25,6 +28,9 @@ typedef struct trial {
   char warnings[AB_MESSAGE_SIZE];
   word_vec output;
 } trial;
+
+// Gives a worker what it needs to measure modules, which is nothing of the results.
+void ab_transfer_experiment(archive* ar, experiment** x);
 
 // One blank trial for each variant.
 trial* trials_create(const experiment* x, arena* a);

@@ -1,13 +1,13 @@
-// Runs one module under every variant, in rounds. The first also measures the outputs. Each round
-// takes the variants in a new random order, so whatever the caches or the machine are doing, and
-// for however many modules it lasts, it favours a variant only by an independent toss. Every other
-// module takes its neighbour's orders backwards, so that the cost of going first cancels.
+// Runs one module under every variant, in rounds. The first round also measures the outputs.
+//
+// Each round takes the variants in a new random order, so the state of the caches or the load on
+// the machine favours a variant only by chance. Modules go in pairs, and the second of a pair uses
+// the orders of the first in reverse. Each variant therefore runs first as often as it runs last.
 #include <math.h>
 #include <string.h>
 
 #include "core/cli/ab/internal.h"
 #include "core/cli/system/stopwatch.h"
-#include "core/host/fuzz/random.h"
 
 typedef struct module_run {
   const experiment* x;
@@ -24,15 +24,6 @@ typedef struct module_run {
   double step_start, measuring_seconds;
   double* step_seconds;  // by binding
 } module_run;
-
-void ab_shuffle(uint32_t order[AB_MAX_VARIANTS], uint32_t count, shuffler* s) {
-  for (uint32_t i = 0; i < count; i++) {
-    uint32_t other = random_below(&s->state, i + 1);
-    if (s->is_mirrored) other = i - other;
-    memmove(order + other + 1, order + other, (i - other) * sizeof *order);
-    order[other] = i;
-  }
-}
 
 static uint32_t index_of(const pipeline_action* pass) { return ((const binding*)pass)->index; }
 

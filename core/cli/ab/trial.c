@@ -1,8 +1,33 @@
-// What a worker learns of one module, and how that reaches the parent.
+// What a worker is told of an experiment, and how what it learns of a module reaches the parent.
 #include <math.h>
 #include <string.h>
 
 #include "core/cli/ab/internal.h"
+#include "core/cli/metrics/transfer.h"
+
+void ab_transfer_experiment(archive* ar, experiment** pointer) {
+  if (ar->is_reading) *pointer = ARENA_NEW(ar->arena, experiment, 1);
+  experiment* x = *pointer;
+  ARCHIVE_VEC(ar, &x->variants);
+  for (uint32_t v = 0; v < x->variants.count; v++) {
+    archive_string(ar, &x->variants.items[v].name);
+    pipeline_transfer(ar, &x->variants.items[v].pipeline);
+  }
+  archive_strings(ar, &x->corpus.paths);
+  ARCHIVE_VEC(ar, &x->metrics);
+  for (uint32_t m = 0; m < x->metrics.count; m++) metric_transfer(ar, &x->metrics.items[m]);
+  ARCHIVE_VALUE(ar, x->measured_count);
+  ARCHIVE_VALUE(ar, x->repeats);
+  ARCHIVE_VALUE(ar, x->seed);
+  ARCHIVE_VEC(ar, &x->commands);
+  for (uint32_t i = 0; i < x->commands.count; i++) {
+    archive_string(ar, &x->commands.items[i].line);
+    ARCHIVE_VALUE(ar, x->commands.items[i].first);
+    ARCHIVE_VALUE(ar, x->commands.items[i].count);
+  }
+  ARCHIVE_VALUE(ar, x->command_repeats);
+  ARCHIVE_VALUE(ar, x->command_timeout);
+}
 
 static uint32_t pass_count(const experiment* x, uint32_t variant) {
   return plan_of(x->variants.items[variant].pipeline)->bindings.count;

@@ -9,7 +9,7 @@
 #include "core/cli/batch/schedule.h"
 #include "core/cli/batch/task.h"
 #include "core/cli/system/temporary.h"
-#include "core/cli/system/time_meter.h"
+#include "core/host/platform/process/time_meter.h"
 #include "core/host/platform/clock.h"
 
 // Tasks that say nothing do not wake the parent, so it looks at their progress this often.
@@ -294,7 +294,7 @@ static void end_workers(batch_pool* pool) {
     if (pool->processes[w].process) os_worker_finish(&pool->processes[w], GRACE_MILLISECONDS);
     set_idle(pool, w);
   }
-  if (pool->scratch) temporary_remove(pool->scratch);
+  if (pool->scratch) os_remove_folder(pool->scratch);
   pool->scratch = NULL;
   if (pool->b.bar) progress_erase(pool->b.bar);
   os_interrupts_resume(&pool->interrupts);
@@ -373,6 +373,15 @@ void batch_close(batch_pool* pool) {
   text_free(&pool->round.packed);
   arena holding_pool = pool->arena;
   arena_release(&holding_pool);
+}
+
+// Shared memory for a job
+
+void batch_transfer_memory(archive* ar, os_shared_memory* memory) {
+  ARCHIVE_VALUE(ar, memory->id);
+  ARCHIVE_VALUE(ar, memory->size);
+  int error = ar->is_reading ? os_shared_memory_open(memory, true) : 0;
+  if (error) archive_fail(ar, "Cannot share memory: %s.", strerror(error));
 }
 
 // One round

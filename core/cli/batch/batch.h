@@ -22,6 +22,8 @@
 #include "core/cli/system/progress.h"
 #include "core/host/platform/process/worker.h"
 #include "core/host/support/archive.h"
+#include "core/host/pipeline/pack.h"
+#include "core/host/platform/process/shared_memory.h"
 
 enum { BATCH_DEFAULT_TIMEOUT = 30, BATCH_MAX_PARTS = 32, BATCH_MAX_WORKERS = OS_MAX_WORKERS };
 
@@ -58,7 +60,8 @@ typedef struct batch_task {
 } batch_task;
 
 // One kind of task. The parent and each worker have a state of the same type. A worker's starts as
-// zeros, and holds only what the `transfer` functions bring. All of these run under a heap_guard.
+// zeros, and holds only what the `transfer` functions bring. An error that is reported to a reading
+// archive ends the worker at once. All of these run under a heap_guard.
 typedef struct batch_job {
   const char* name;  // by which a worker finds the job among those that batch_serve was given
   size_t state_size;
@@ -109,6 +112,9 @@ uint32_t batch_run_round(batch_pool* pool, uint32_t count);
 bool batch_is_broken(const batch_pool* pool);
 // Takes NULL.
 void batch_close(batch_pool* pool);
+
+// For a job's `transfer`: gives the workers the same memory, to read and write.
+void batch_transfer_memory(archive* ar, os_shared_memory* memory);
 
 // In a task.
 

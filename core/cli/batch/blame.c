@@ -3,11 +3,13 @@
 
 #include <string.h>
 
-#include "core/cli/system/time_meter.h"
+#include "core/host/platform/process/time_meter.h"
+#include "core/host/platform/process/signals.h"
+#include "core/host/platform/strings.h"
 
 // The last byte stays zero throughout, so the copy is a string even if the process dies here.
 static void copy_name(char* to, size_t size, const char* name) {
-  size_t length = strnlen(name, size - 1);
+  size_t length = os_bounded_length(name, size - 1);
   memcpy(to, name, length);
   to[length] = '\0';
 }
@@ -46,9 +48,9 @@ static void blame(char* buffer, size_t size, const pipeline_action* action,
 }
 
 void batch_describe_crash(char* buffer, size_t size, const pipeline_action* action, int signal) {
-  const char* cause = signal ? sigdescr_np(signal) : "it called exit";
+  const char* cause = signal ? signals_describe(signal) : "it called exit";
   const char* parts[] = {action ? " crashed: " : " crashed outside any pass: ",
-                         cause ? cause : "an unknown signal", ".", NULL};
+                         cause, ".", NULL};
   blame(buffer, size, action, parts);
 }
 

@@ -3,7 +3,6 @@
 #define CORE_CLI_BATCH_PROTOCOL_H
 
 #include "core/cli/batch/batch.h"
-#include "core/host/platform/process/shared_memory.h"
 
 // In shared memory
 

@@ -3,7 +3,6 @@
 #include "core/cli/batch/schedule.h"
 
 #include <stdlib.h>
-#include <sys/stat.h>
 
 // A file is big if it is more than this part of what one worker gets of the tail.
 enum { TAIL_TASKS = 4096, BIG_SHARE = 64 };
@@ -26,10 +25,10 @@ task_order batch_schedule(const batch* b, uint32_t task_count, heap* h) {
   sized_task* tasks = heap_zeroed(h, count, sizeof *tasks);
   uint64_t total = 0;
   for (uint32_t i = 0; i < count; i++) {
-    struct stat status;
+    os_status status;
     tasks[i].index = first + i;
-    if (!stat(b->job->task_name(b->state, first + i), &status))
-      total += tasks[i].size = (uint64_t)status.st_size;
+    if (!os_read_status(b->job->task_name(b->state, first + i), &status))
+      total += tasks[i].size = status.size;
   }
   for (uint32_t i = 0; i < count; i++) {
     if (tasks[i].size <= total / b->workers / BIG_SHARE) tasks[i].size = 0;

@@ -62,6 +62,7 @@ static void unpack_job(worker* w) {
 }
 
 // The whole message is read before any plugin is loaded, so one that hangs cannot block the sender.
+// Unpacking is not timed, as the parent has done the same work outside any time limit.
 static void begin_round(worker* w) {
   task_runner* runner = &w->runner;
   round_header header;
@@ -74,12 +75,10 @@ static void begin_round(worker* w) {
   char* bytes = ARENA_RAW(&w->round_arena, char, header.size);
   receive(w, bytes, header.size);
 
-  task_reset_timer(runner, true, 0);
   if (!runner->job) unpack_job(w);
   archive ar = archive_reader(bytes, header.size, &w->round_arena, &w->sink);
   transfer_order(&ar, &w->order);
   if (runner->job && runner->job->transfer_round) runner->job->transfer_round(&ar, runner->state);
-  task_reset_timer(runner, false, 0);
 }
 
 static void serve_task(worker* w, uint32_t index) {

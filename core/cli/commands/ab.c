@@ -4,7 +4,6 @@
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 #include "core/cli/commands/help.h"
 #include "core/cli/commands/pipeline_flags.h"
@@ -228,10 +227,10 @@ static int show_diff(ab_job* s) {
   path_vec folders = cli_values(c, "corpus");
   for (uint32_t i = folders.count; i--;) {
     const char* inside = arena_format(c->arena, "%s/%s", folders.items[i], name);
-    if (!access(inside, F_OK)) path = inside;
+    if (os_exists(inside)) path = inside;
   }
   text out = {.heap = c->heap};
-  bool done = ab_add_diff(&out, &s->x, path, cli_wants_colour(STDOUT_FILENO), c->sink);
+  bool done = ab_add_diff(&out, &s->x, path, cli_wants_colour(OS_STDOUT), c->sink);
   return cli_print_verbatim(c, &out) == CLI_DONE && done ? CLI_DONE : CLI_FAILED;
 }
 
@@ -304,10 +303,10 @@ static int run(cli* c) {
                            "pipelines have --repeat and --timeout.");
   ab_job s = {.c = c,
               .x = {.repeats = 3,
-                    .seed = (uint64_t)(process_clock() * 1e9),
+                    .seed = (uint64_t)(os_clock() * 1e9),
                     .command_repeats = 1,
                     .command_timeout = 60,
-                    .workers = batch_processor_count(),
+                    .workers = os_processor_count(),
                     .timeout = BATCH_DEFAULT_TIMEOUT,
                     .bar = cli_progress_bar()}};
   if (!read_numbers(c, &s.x) || !read_gates(&s)) return CLI_USAGE;

@@ -67,10 +67,10 @@ static bool read_numbers(cli* c, campaign* plan) {
 }
 
 static int run_against(cli* c, const pipeline* tested) {
-  campaign plan = {.subject = {tested, c->operands, 10},
+  campaign plan = {.subject = {.command = c->operands, .seconds = 10},
                    .folder = cli_has(c, "output") ? cli_value(c, "output") : "findings",
                    .keep = 3,
-                   .workers = batch_processor_count(),
+                   .workers = os_processor_count(),
                    .bar = cli_progress_bar()};
   pipeline_request request = {0};
   if (!*plan.folder) return cli_usage_error(c, "-o needs a folder's name.");
@@ -78,6 +78,7 @@ static int run_against(cli* c, const pipeline* tested) {
   if (!corpus_list(&plan.corpus, c->arena, cli_values(c, "corpus"), plan.folder, c->sink))
     return CLI_FAILED;
   if (!plan.count) plan.count = plan.budget ? INT32_MAX : plan.corpus.paths.count;
+  if (tested) plan.subject.pipeline = pipeline_pack(tested, c->heap);
   pipeline* fuzzing = load_fuzzing(c, &request);
   plan.fuzzing = fuzzing;
   int status = CLI_FAILED;

@@ -13,27 +13,24 @@ static const char* loading_plugin;
 static int failure_status = CLI_FAILED;
 static void (*crash_sequel)(const void* data);
 static const void* sequel_data;
+static volatile bool has_crashed;
 static volatile uint32_t seconds_allowed, seconds_spent;
-
-// The crash may have damaged anything, and a second one must not change the exit status.
-static void run_sequel(void) {
-  void (*sequel)(const void* data) = crash_sequel;
-  crash_sequel = NULL;
-  running = NULL;
-  if (sequel) fault_call_in_copy(sequel, sequel_data);
-}
 
 static void say(const char* start, const char* middle, const char* end) {
   const char* parts[] = {watched_input, ": error: ", start, middle, end, "\n"};
   fault_print(parts, COUNT_OF(parts));
 }
 
+// The crash may have damaged anything, so the sequel may crash too. That must not change the exit
+// status or add a second message.
 static void report_crash(int signal) {
+  if (has_crashed) fault_end_process(failure_status);
+  has_crashed = true;
   watchdog_stop();
   char message[512];
   batch_describe_crash(message, sizeof message, running, signal);
   say(message, "", "");
-  run_sequel();
+  if (crash_sequel) crash_sequel(sequel_data);
   fault_end_process(failure_status);
 }
 

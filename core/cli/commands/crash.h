@@ -19,7 +19,7 @@ running_action* crash_watch(const char* input);
 // The same, as an observer for a run.
 pipeline_observer crash_observer(const char* input);
 
-// Has `sequel` called after a crash is reported, in a copy of the process. NULL cancels it.
+// Has `sequel` called after a crash is reported and before the process ends. NULL cancels it.
 void crash_follow_with(void (*sequel)(const void* data), const void* data);
 
 // After crash_watch: ends the program likewise once plugins have had control for this long, as a

@@ -37,7 +37,7 @@ static int fuzz(cli* c, const pipeline* p) {
                      .input = c->operands.items[0],
                      .output = cli_value(c, "output"),
                      .record = cli_value(c, "record"),
-                     .workers = batch_processor_count(),
+                     .workers = os_processor_count(),
                      .checked = cli_has(c, "checked")};
   if (!cli_number(c, "count", 1, 10000000, &run.count) || !cli_jobs(c, &run.workers)) {
     return CLI_USAGE;

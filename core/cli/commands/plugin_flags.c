@@ -50,7 +50,8 @@ pipeline_config cli_pipeline_config(cli* c) {
                            .plugin_path = cli_plugin_path(c, true),
                            .plugins = plugins.items,
                            .plugin_count = plugins.count,
-                           .keeps_plugins_loaded = true,
+                           .is_packable = true,
+.keeps_plugins_loaded = true,
                            .now_loading = crash_loading_plugin(),
                            .installed_only = cli_has(c, "installed-plugins-only")};
 }

@@ -1,16 +1,14 @@
 // Sets up a run over files from the flags.
 #include "core/cli/commands/running.h"
 
-#include <limits.h>
-#include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 #include "core/cli/commands/crash.h"
 #include "core/cli/debug/reproducer.h"
 #include "core/cli/files/depfile.h"
 #include "core/cli/files/run_files.h"
 #include "core/host/pipeline/plan.h"
+#include "core/host/platform/process/program.h"
 
 enum { MAX_REPRODUCERS = 10 };
 
@@ -32,7 +30,7 @@ static bool add_printed_pass(cli* c, const pipeline* p, const char* name, print_
 
 static bool read_print_options(cli* c, const pipeline* p, print_options* print) {
   *print = (print_options){.all = cli_has(c, "print-all"), .changes = cli_has(c, "print-changes")};
-  print->colour = print->changes && cli_wants_colour(STDERR_FILENO);
+  print->colour = print->changes && cli_wants_colour(OS_STDERR);
   for (uint32_t i = 0; i < c->arguments.count; i++) {
     const cli_argument* argument = &c->arguments.items[i];
     path_vec names = cli_split(c, cli_is(argument, "print-after") ? argument->value : "");
@@ -70,8 +68,8 @@ static int prepare_depfile(cli* c, const file_run* run, text* rules) {
                            "file that it goes to with --depfile-target.");
   }
   path_vec sources = depfile_sources(run->pipeline, c->heap);
-  char program[PATH_MAX];
-  if (realpath("/proc/self/exe", program))
+  char program[OS_PATH_MAX];
+  if (program_path(program))
     vec_push(c->heap, &sources, arena_string(c->arena, program, strlen(program)));
   if (!cli_outputs_spare(c, sources)) return CLI_USAGE;
   bool is_ready = depfile_add_rules(rules, c->arena, &run->mirror, targets, sources, c->sink) &&
@@ -79,17 +77,17 @@ static int prepare_depfile(cli* c, const file_run* run, text* rules) {
   return is_ready ? CLI_DONE : CLI_FAILED;
 }
 
-typedef struct aftermath {
+typedef struct failure_context {
   cli* c;
   const file_run* run;
   run_record* under_way;
-} aftermath;
+} failure_context;
 
-static bool reproduce(const aftermath* a, uint32_t index) {
+static bool reproduce(const failure_context* a, uint32_t index) {
   cli* c = a->c;
   const char* input = a->run->mirror.files.items[index].input;
-  char program[PATH_MAX];
-  if (cli_has(c, "no-reproducer") || !realpath("/proc/self/exe", program)) return false;
+  char program[OS_PATH_MAX];
+  if (cli_has(c, "no-reproducer") || !program_path(program)) return false;
   file_contents module = a->run->sole;
   if (!module.bytes && !file_read(c->heap, input, &module, &(diag_sink){0})) return false;
   reproducer r = {a->run->pipeline, a->run->checked, program, cli_value(c, "reproducer")};
@@ -98,15 +96,17 @@ static bool reproduce(const aftermath* a, uint32_t index) {
   return is_a_pass;
 }
 
+static void reproduce_sole_input(void* context) { reproduce(context, 0); }
+
 static void follow_crash(const void* data) {
-  const aftermath* a = data;
+  const failure_context* a = data;
   run_files_report_crash(a->run);
-  reproduce(a, 0);
+  heap_guard(a->c->heap, reproduce_sole_input, (void*)a);
 }
 
 // It is read here so that it can be run again, even if it came from a pipe. If it cannot be read,
 // the run will say why.
-static void prepare_sole_input(cli* c, file_run* run, aftermath* a) {
+static void prepare_sole_input(cli* c, file_run* run, failure_context* a) {
   const char* input = run->mirror.files.items[0].input;
   if (!file_read(c->heap, input, &run->sole, &(diag_sink){0})) run->sole = (file_contents){0};
   // Part of a pipe may have been consumed, and a second try would read only the rest.
@@ -138,11 +138,11 @@ int cli_run_operands(cli* c, const pipeline* p) {
   text rules = {.heap = c->heap};
   int status = prepare_depfile(c, &run, &rules);
   if (status != CLI_DONE) return status;
-  aftermath a = {.c = c, .run = &run};
+  failure_context a = {.c = c, .run = &run};
   if (run.mirror.files.count == 1) {
     prepare_sole_input(c, &run, &a);
   } else if (!run.workers) {
-    run.workers = batch_processor_count();
+    run.workers = os_processor_count();
   }
   bool done = run_files(&run, c->heap, c->sink);
   crash_follow_with(NULL, NULL);

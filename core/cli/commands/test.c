@@ -1,7 +1,5 @@
 // spvpass test: runs case files, each where its crash cannot stop the others.
-#include <stdio.h>
 #include <string.h>
-#include <sys/mman.h>
 
 #include "core/cli/batch/batch.h"
 #include "core/cli/cases/run.h"
@@ -18,20 +16,11 @@ static const cli_flag flags[] = {
     {0},
 };
 
-// A case's pipeline exists only in its worker. So that the parent can blame a crash on a pass, the
-// names are copied to memory that both share.
-typedef struct blame {
-  pipeline_action action;
-  char name[128], plugin[128];
-  const pipeline_observer* watcher;
-} blame;
-
 typedef struct suite {
   cli* c;
   path_vec cases;
   pipeline_config config;
   text failures;
-  blame* blames;  // by case
 } suite;
 
 static bool add_cases(suite* s, const char* path) {
@@ -73,31 +62,25 @@ static void show_output(batch_task* task, const char* listing) {
   diag_report(task->sink, DIAG_NOTE, (diag_place){0}, "The output is:%s", text_string(&note));
 }
 
-static void enter_plugin(void* user, const pipeline_action* action) {
-  blame* b = user;
-  if (action) {
-    snprintf(b->name, sizeof b->name, "%s", action->name);
-    snprintf(b->plugin, sizeof b->plugin, "%s", action->plugin);
-    b->action = *action;
-    b->action.name = b->name;
-    b->action.plugin = b->plugin;
-  }
-  b->watcher->enter_plugin(b->watcher->user, action ? &b->action : NULL);
-}
-
 static bool run_case(void* user, batch_task* task) {
   const suite* s = user;
   const char* path = s->cases.items[task->index];
   file_contents source;
   if (!file_read_text(task->heap, path, FILE_SIZE_LIMIT, &source, task->sink)) return false;
   case_result result;
-  s->blames[task->index].watcher = &task->watcher;
-  pipeline_observer watcher = {.user = &s->blames[task->index], .enter_plugin = enter_plugin};
-  if (case_run(&result, task->heap, path, source.bytes, &s->config, &watcher, task->sink))
+  if (case_run(&result, task->heap, path, source.bytes, &s->config, &task->watcher, task->sink))
     return true;
   if (result.listing) show_output(task, result.listing);
   return false;
 }
+
+static void transfer_suite(archive* ar, void* state) {
+  suite* s = state;
+  archive_strings(ar, &s->cases);
+  pipeline_config_transfer(ar, &s->config);
+}
+
+const batch_job case_job = {.name = "test", .state_size = sizeof(suite), .transfer = transfer_suite, .task_name = case_name, .work = run_case};
 
 static void note_failure(void* user, uint32_t index, batch_status status) {
   suite* s = user;
@@ -108,11 +91,10 @@ static int run(cli* c) {
   if (!c->operands.count) return cli_usage_error(c, "Name a folder of cases, or a case file.");
   suite s = {.c = c, .config = cli_pipeline_config(c), .failures = {.heap = c->heap}};
   s.config.plugin_path = plugin_path(c);
-  batch b = {.workers = batch_processor_count(),
+  batch b = {.workers = os_processor_count(),
              .sink = c->sink,
-             .user = &s,
-             .name = case_name,
-             .work = run_case,
+.job = &case_job,
+.state = &s,
              .finish = note_failure,
              .timeout = BATCH_DEFAULT_TIMEOUT};
   if (!cli_jobs(c, &b.workers) || !cli_timeout(c, &b.timeout)) return CLI_USAGE;
@@ -120,11 +102,7 @@ static int run(cli* c) {
     if (!add_cases(&s, c->operands.items[i])) return CLI_FAILED;
   }
   b.count = s.cases.count;
-  size_t size = b.count * sizeof(blame);
-  s.blames = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
-  if (s.blames == MAP_FAILED) heap_exhausted(c->heap);
   uint32_t failed = batch_run(&b, c->heap);
-  munmap(s.blames, size);
   text_format(&s.failures, "%u passed, %u failed\n", b.count - failed, failed);
   int status = cli_print(c, &s.failures);
   return failed ? CLI_FAILED : status;

@@ -41,7 +41,7 @@ static bool read_numbers(cli* c, tuning* t) {
   t->budget = cli_has(c, "trials") ? 0 : DEFAULT_BUDGET;
   t->trial_limit = UINT32_MAX;
   t->timeout = BATCH_DEFAULT_TIMEOUT;
-  t->workers = batch_processor_count();
+  t->workers = os_processor_count();
   return cli_number(c, "seed", 0, UINT32_MAX, &t->seed) &&
          cli_number(c, "budget", 1, INT32_MAX, &t->budget) &&
          cli_number(c, "trials", 0, UINT32_MAX, &t->trial_limit) && cli_timeout(c, &t->timeout) &&

@@ -2,8 +2,6 @@
 // A run that succeeds therefore pays nothing.
 #include "core/cli/debug/reproducer.h"
 
-#include <limits.h>
-#include <stdlib.h>
 #include <string.h>
 
 #include "core/cli/system/process.h"
@@ -11,20 +9,29 @@
 #include "core/cli/system/temporary.h"
 #include "core/cli/yaml/write.h"
 #include "core/host/codec/write.h"
+#include "core/cli/batch/batch.h"
 
 enum { RERUN_SECONDS = 300 };
 
-// What a rerun exits with.
-enum { RERUN_PASSED, RERUN_FAILED, RERUN_MADE_INVALID };
+// What a rerun has found. It is in shared memory, because the worker may crash at any time.
+typedef struct findings {
+  uint32_t step;      // the step under way or at fault, counted from 1, or 0
+  bool made_invalid;  // that step ended, but left the module invalid
+  uint32_t binding;   // the index of the culprit's binding plus one, once its input has been saved
+} findings;
 
 typedef struct rerun {
-  const reproducer* r;
+  const struct pipeline* pipeline;
+  bool checked;
+  const char* input;
   file_contents module;
-  int culprit;       // the step to stop at, counted from 1; 0 while it is being looked for
+  uint32_t culprit;  // the step to stop at, counted from 1; 0 while it is being looked for
   const char* path;  // gets the module before that step
+  os_shared_memory shared;
 
-  volatile process_note* note;  // the step under way, or after saving, the culprit's action
-  int step;
+  // In the worker.
+  volatile findings* found;
+  uint32_t step;
   bool has_stopped;
 } rerun;
 
@@ -32,12 +39,12 @@ static bool before_step(void* user, ir_module* ir, const pipeline_action* pass) 
   rerun* run = user;
   if (run->has_stopped) return false;
   run->step++;
-  if (!run->culprit) run->note->number = run->step;
+  if (!run->culprit) run->found->step = run->step;
   if (run->step != run->culprit) return true;
   word_vec words = {0};
   write_module(ir, &words);
   if (file_write(run->path, words.items, words.count * sizeof(uint32_t), &(diag_sink){0}))
-    run->note->pointer = pass;
+    run->found->binding = ((const binding*)pass)->index + 1;
   run->has_stopped = true;
   return false;
 }
@@ -46,29 +53,58 @@ static void after_step(void* user, ir_module* ir, const pipeline_action* pass,
                        step_outcome outcome) {
   (void)pass;
   rerun* run = user;
-  const pipeline_settings* settings = plan_of(run->r->pipeline)->settings;
+  const pipeline_settings* settings = plan_of(run->pipeline)->settings;
   if (run->culprit || run->has_stopped) return;
   if (outcome == STEP_FAILED && !settings->choices[CHOICE_SKIP_FAILURES]) return;
   run->has_stopped = outcome == STEP_CHANGED && settings->choices[CHOICE_VERIFY] == VERIFY_END &&
                      !validate_module(ir, &settings->validate, NULL, &(diag_sink){0});
-  if (!run->has_stopped) run->note->number = 0;
+  run->found->made_invalid = run->has_stopped;
+  if (!run->has_stopped) run->found->step = 0;
 }
 
-static int run_again(const void* data, volatile process_note* note) {
-  rerun run = *(const rerun*)data;
-  run.note = note;
-  pipeline_observer observer = {.user = &run, .before_step = before_step, .after_step = after_step};
-  heap h = {0};
-  pipeline_job job = {.heap = &h,
-                      .bytes = run.module.bytes,
-                      .size = run.module.size,
+static bool run_again(void* state, batch_task* task) {
+  rerun* run = state;
+  run->found = run->shared.bytes;
+  pipeline_observer observer = {.user = run, .before_step = before_step, .after_step = after_step};
+  pipeline_job job = {.heap = task->heap,
+                      .bytes = run->module.bytes,
+                      .size = run->module.size,
                       .sink = &(diag_sink){0},
-                      .checked = run.r->checked,
+                      .checked = run->checked,
                       .observers = &observer,
                       .observer_count = 1};
-  bool passed = pipeline_run(run.r->pipeline, &job, &(pipeline_result){0});
-  if (run.has_stopped) return RERUN_MADE_INVALID;
-  return passed ? RERUN_PASSED : RERUN_FAILED;
+  return pipeline_run(run->pipeline, &job, &(pipeline_result){0});
+}
+
+static void transfer_rerun(archive* ar, void* state) {
+  rerun* run = state;
+  pipeline_transfer(ar, &run->pipeline);
+  ARCHIVE_VALUE(ar, run->checked);
+  archive_string(ar, &run->input);
+  archive_contents(ar, &run->module);
+  ARCHIVE_VALUE(ar, run->culprit);
+  archive_string(ar, &run->path);
+  batch_transfer_memory(ar, &run->shared);
+}
+
+static const char* input_name(void* state, uint32_t index) {
+  (void)index;
+  return ((const rerun*)state)->input;
+}
+
+const batch_job reproducer_job = {.name = "reproducer", .state_size = sizeof(rerun), .transfer = transfer_rerun, .task_name = input_name, .work = run_again};
+
+// The worker is isolated, so that what a plugin prints does not appear again. A rerun that times
+// out has found nothing.
+static findings rerun_in_worker(rerun* run, heap* h) {
+  findings found = {0};
+  if (os_shared_memory_create(&run->shared, sizeof found)) return found;
+  batch_loss loss = {0};
+  batch b = {.job = &reproducer_job, .state = run, .count = 1, .workers = 1, .sink = &(diag_sink){0}, .timeout = RERUN_SECONDS, .output = &(char){0}, .output_size = 1, .loss = &loss};
+  batch_run(&b, h);
+  if (loss.status != BATCH_TIMED_OUT) memcpy(&found, run->shared.bytes, sizeof found);
+  os_shared_memory_close(&run->shared);
+  return found;
 }
 
 // The step runs alone, and must fail where the run did and not only at its end.
@@ -99,7 +135,7 @@ static void emit_pipeline(emitter* e, const void* data) {
   path_vec plugins = {0};
   for (uint32_t i = 0; i < p->plugins->members.count; i++) {
     const plugin* member = p->plugins->members.items[i];
-    char path[PATH_MAX];
+    char path[OS_PATH_MAX];
     bool is_needed = member == culprit->target->plugin || member->extension_count ||
                      culprit->needs || has_checks;
     if (is_needed && realpath(member->path, path))
@@ -152,27 +188,25 @@ static void warn(void* sink, const diagnostic* d) {
 
 bool reproducer_write(const reproducer* r, heap* h, const char* input, file_contents module,
                       diag_sink* sink) {
-  rerun run = {.r = r, .module = module};
-  process_result result;
-  process_call(&result, run_again, &run, RERUN_SECONDS);
-  run.culprit = result.note.number;
-  if (!run.culprit || result.end == PROCESS_TIMED_OUT) return false;
-  bool made_invalid = result.has_returned && result.code == RERUN_MADE_INVALID;
+  rerun run = {.pipeline = r->pipeline, .checked = r->checked, .input = input, .module = module};
+  findings first = rerun_in_worker(&run, h);
+  run.culprit = first.step;
+  if (!run.culprit) return false;
 
   arena a = {.heap = h};
   diag_sink warnings = {.report = warn, .user = sink, .file = input};
   const char* folder = temporary_folder(&a, r->parent, "spvpass-reproducer", &warnings);
   if (!folder) return true;
   run.path = arena_format(&a, "%s/module.spv", folder);
-  process_call(&result, run_again, &run, RERUN_SECONDS);
-  const binding* culprit = result.note.pointer;  // its action is its first member
+  uint32_t saved = rerun_in_worker(&run, h).binding;
+  const binding* culprit = saved ? plan_of(r->pipeline)->bindings.items[saved - 1] : NULL;
   if (!culprit) diag_error(&warnings, "The module before the failing step could not be saved.");
   // A fuzz step is no plugin's pass, and its seed reproduces it.
   if (culprit && !culprit->plan && !culprit->record &&
       write_files(r, &a, folder, culprit, &warnings)) {
-    report(&a, folder, &culprit->action, made_invalid, (diag_place){.file = input}, sink);
+    report(&a, folder, &culprit->action, first.made_invalid, (diag_place){.file = input}, sink);
   } else {
-    temporary_remove(folder);
+    os_remove_folder(folder);
   }
   return true;
 }

@@ -1,10 +1,8 @@
 // Reads, runs and writes each file in a worker, and gathers the statistics.
 #include "core/cli/files/run_files.h"
 
-#include <errno.h>
-#include <limits.h>
+#include <stdio.h>
 #include <string.h>
-#include <unistd.h>
 
 #include "core/cli/debug/trace_page.h"
 #include "core/cli/observe/stats.h"
@@ -127,6 +125,28 @@ static bool work(void* user, batch_task* task) {
   return done;
 }
 
+static void transfer_run(archive* ar, void* state) {
+  progress* p = state;
+  file_run* run = ar->is_reading ? ARENA_NEW(ar->arena, file_run, 1) : (file_run*)p->run;
+  p->run = run;
+  pipeline_transfer(ar, &run->pipeline);
+  ARCHIVE_VEC(ar, &run->mirror.files);
+  for (uint32_t i = 0; i < run->mirror.files.count; i++) {
+    archive_string(ar, &run->mirror.files.items[i].input);
+    archive_string(ar, &run->mirror.files.items[i].output);
+  }
+  ARCHIVE_VALUE(ar, run->mirror.is_folder);
+  ARCHIVE_VALUE(ar, run->checked);
+  archive_string(ar, &run->stats_path);
+  archive_strings(ar, &run->print.after);
+  ARCHIVE_VALUE(ar, run->print.all);
+  ARCHIVE_VALUE(ar, run->print.changes);
+  ARCHIVE_VALUE(ar, run->print.colour);
+  ARCHIVE_VALUE(ar, run->reports_time);
+}
+
+const batch_job run_files_job = {.name = "run", .state_size = sizeof(progress), .transfer = transfer_run, .task_name = input_name, .work = work};
+
 static void receive(void* user, batch_channel channel, const char* bytes, size_t size) {
   progress* p = user;
   if (channel == BATCH_LISTING) p->run->show(bytes, size);
@@ -147,11 +167,12 @@ static void finish(void* user, uint32_t index, batch_status status) {
   spool_settle(&p->stats);
 }
 
-static bool can_write(const char* path) {
-  if (file_stream_of(path) >= 0 || !access(path, W_OK)) return true;
-  char folder[PATH_MAX];
-  snprintf(folder, sizeof folder, "%.*s.", (int)(basename(path) - path), path);
-  return !access(folder, W_OK);
+// Returns 0 or an errno value.
+static int check_writable(const char* path) {
+  if (file_stream_of(path) != OS_NO_STREAM || !os_check_writable(path)) return 0;
+  char folder[OS_PATH_MAX];
+  snprintf(folder, sizeof folder, "%.*s.", (int)(os_file_name(path) - path), path);
+  return os_check_writable(folder);
 }
 
 bool prepare_report(const char* path, const char* what, diag_sink* sink) {
@@ -162,8 +183,9 @@ bool prepare_report(const char* path, const char* what, diag_sink* sink) {
     return false;
   }
   if (!file_make_parents(path, sink)) return false;
-  if (can_write(path)) return true;
-  diag_report(sink, DIAG_ERROR, place, "Cannot write the %s here: %s.", what, strerror(errno));
+  int error = check_writable(path);
+  if (!error) return true;
+  diag_report(sink, DIAG_ERROR, place, "Cannot write the %s here: %s.", what, strerror(error));
   return false;
 }
 
@@ -178,9 +200,8 @@ bool run_files(const file_run* run, heap* h, diag_sink* sink) {
              .workers = run->workers,
              .sink = sink,
              .running = run->running,
-             .user = &p,
-             .name = input_name,
-             .work = work,
+.job = &run_files_job,
+.state = &p,
              .receive = receive,
              .finish = finish,
              .timeout = run->timeout,

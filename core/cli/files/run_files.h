@@ -18,7 +18,7 @@ typedef struct file_run {
   progress_bar bar;
   bool checked;
   const char* stats_path;  // or NULL
-  const char* html_path;   // or NULL; only for a single file
+  const char* html_path;   // or NULL; only for a single file without workers
   file_contents sole;      // of a single file that has been read already; else zero
   run_record** under_way;  // kept up to date when there are no workers; may be NULL
   word_vec* failed;  // gets the indices of the files that fail, but not by hanging; may be NULL
@@ -35,8 +35,7 @@ bool run_files(const file_run* run, heap* h, diag_sink* sink);
 // its work and not after. False after reporting why.
 bool prepare_report(const char* path, const char* what, diag_sink* sink);
 
-// Writes the page and the statistics of a single file whose run has crashed, from a copy of its
-// process.
+// Writes the page and the statistics of a single file whose run has crashed.
 void run_files_report_crash(const file_run* run);
 
 // Writes one module as run_files does, and gives the file's size. Needs a heap_guard.

@@ -4,7 +4,6 @@
 
 #include <inttypes.h>
 #include <string.h>
-#include <unistd.h>
 
 #include "core/cli/fuzz/shrink.h"
 #include "core/cli/fuzz/variants.h"
@@ -22,23 +21,55 @@ enum {
   NO_MEMORY = 'm'
 };
 
-typedef struct failure {
-  uint32_t variant, cause;
+// One task of either batch. A variant that is being tested has only the first two members.
+typedef struct variant_task {
+  uint32_t variant;
+  const char* input;
+  const char *cause, *folder;
   bool is_made;  // or else it is the fuzzing that failed
-} failure;
+} variant_task;
+
+typedef VEC(variant_task) variant_task_vec;
 
 typedef struct state {
+  // The workers get these.
+  subject fuzzer, tested;
+  double start;
+  uint32_t budget;
+  variant_task_vec tasks;
+  const pipeline* fuzzing;  // the fuzzer's, unpacked; only the second batch needs it
+
   campaign* c;
   arena* arena;
   diag_sink* sink;
-  double start;
-  uint32_t first, next;  // the round's first variant, and the next to report
-  VEC(failure) kept;     // in this round
-  hash_map cause_index;  // plus one
+  uint32_t first, next;   // the round's first variant, and the next to report
+  variant_task_vec kept;  // in this round
+  hash_map cause_index;   // plus one
 } state;
 
+static void transfer_state(archive* ar, void* user) {
+  state* s = user;
+  subject_transfer(ar, &s->fuzzer);
+  subject_transfer(ar, &s->tested);
+  ARCHIVE_VALUE(ar, s->start);
+  ARCHIVE_VALUE(ar, s->budget);
+  ARCHIVE_VEC(ar, &s->tasks);
+  for (uint32_t i = 0; i < s->tasks.count; i++) {
+    variant_task* t = &s->tasks.items[i];
+    ARCHIVE_VALUE(ar, t->variant);
+    archive_string(ar, &t->input);
+    archive_string(ar, &t->cause);
+    archive_string(ar, &t->folder);
+    ARCHIVE_VALUE(ar, t->is_made);
+  }
+}
+
+static const char* input_name(void* user, uint32_t index) {
+  return ((const state*)user)->tasks.items[index].input;
+}
+
 static bool is_past(const state* s, uint32_t budgets) {
-  return s->c->budget && process_clock() - s->start > (double)budgets * s->c->budget;
+  return s->budget && os_clock() - s->start > (double)budgets * s->budget;
 }
 
 static const char* input_of(const state* s, uint32_t variant) {
@@ -48,52 +79,50 @@ static const char* input_of(const state* s, uint32_t variant) {
 static void draw(state* s, const char* activity) {
   campaign* c = s->c;
   double share = (double)(c->tested + c->skipped + c->unjudged) / c->count;
-  double spent = c->budget ? (process_clock() - s->start) / c->budget : 0;
+  double spent = c->budget ? (os_clock() - s->start) / c->budget : 0;
   progress_draw(&c->bar, spent > share ? spent : share, "%u variants, %u causes%s", c->tested,
                 c->causes.count, activity);
 }
 
 // One task's file for the module under test.
 static const char* scratch_path(const batch_task* task, arena* a) {
-  return arena_format(a, "%s/variant-%d.spv", task->scratch, (int)getpid());
+  return arena_format(a, "%s/variant-%u.spv", task->scratch, os_process_id());
 }
 
-static const char* make_variant(const state* s, arena* a, uint32_t variant, const char* path,
-                                process_result* result) {
-  subject fuzzing = {.pipeline = s->c->fuzzing, .seconds = s->c->subject.seconds};
-  const char* cause = subject_run(&fuzzing, a, input_of(s, variant), variant, path, result);
+static const char* make_variant(state* s, arena* a, const variant_task* t, const char* path,
+                                subject_result* result) {
+  const char* cause = subject_run(&s->fuzzer, a, t->input, t->variant, path, result);
   return cause ? arena_format(a, "fuzzing: %s", cause) : NULL;
 }
 
 // Testing
 
-static const char* tested_name(void* user, uint32_t index) {
-  return input_of(user, ((const state*)user)->first + index);
-}
-
 static bool test_variant(void* user, batch_task* task) {
-  const state* s = user;
+  state* s = user;
   if (is_past(s, 1)) return true;
+  const variant_task* t = &s->tasks.items[task->index];
   arena a = {.heap = task->heap};
   const char* path = scratch_path(task, &a);
-  process_result* result = ARENA_RAW(&a, process_result, 1);
-  const char* cause = make_variant(s, &a, s->first + task->index, path, result);
-  char verdict = subject_refused_input(result) ? SKIPPED : NOT_MADE;
+  subject_result* result = ARENA_RAW(&a, subject_result, 1);
+  const char* cause = make_variant(s, &a, t, path, result);
+  char verdict = result->verdict == SUBJECT_REFUSED_INPUT ? SKIPPED : NOT_MADE;
   if (!cause) {
-    cause = subject_run(&s->c->subject, &a, path, 0, NULL, result);
+    cause = subject_run(&s->tested, &a, path, 0, NULL, result);
     verdict = cause ? FAILED : PASSED;
   }
-  unlink(path);
-  if (subject_lacked_memory(result)) {
+  os_remove_file(path);
+  if (result->verdict == SUBJECT_LACKED_MEMORY) {
     verdict = NO_MEMORY;
     diag_report(task->sink, DIAG_WARNING, (diag_place){0},
-                "Variant %u was not tested, for lack of memory.", s->first + task->index);
+                "Variant %u was not tested, for lack of memory.", t->variant);
   }
+  if (result->process.end == PROCESS_NOT_STARTED) verdict = NOT_STARTED;
   const char* report = arena_format(&a, "%c%s", verdict, cause ? cause : "");
-  if (result->end == PROCESS_NOT_STARTED) report = arena_format(&a, "%c%s", NOT_STARTED, cause);
   batch_send(task, BATCH_LISTING, report, strlen(report));
   return true;
 }
+
+const batch_job campaign_test_job = {.name = "campaign-test", .state_size = sizeof(state), .transfer = transfer_state, .task_name = input_name, .work = test_variant};
 
 // Words of the cause, and a hash of it that is the same in every campaign.
 static const char* folder_for(state* s, const char* cause) {
@@ -121,8 +150,9 @@ static void note_failure(state* s, const char* bytes, size_t size, bool is_made)
     vec_push(s->arena->heap, &c->causes, (campaign_cause){text, folder_for(s, text), 0});
     index = *hash_map_slot_bytes(&s->cause_index, text, size) = c->causes.count;
   }
-  if (c->causes.items[index - 1].failures++ < c->keep) {
-    vec_push(s->arena->heap, &s->kept, (failure){s->next, index - 1, is_made});
+  campaign_cause* cause = &c->causes.items[index - 1];
+  if (cause->failures++ < c->keep) {
+    vec_push(s->arena->heap, &s->kept, (variant_task){s->next, input_of(s, s->next), cause->text, cause->folder, is_made});
   }
 }
 
@@ -138,7 +168,7 @@ static void receive_verdict(void* user, batch_channel channel, const char* bytes
     note_failure(s, bytes + 1, size - 1, *bytes == FAILED);
   if (*bytes != NOT_STARTED || s->sink->errors) return;
   const subject* tested = &s->c->subject;
-  diag_error(s->sink, "'%s' %.*s.", tested->pipeline ? "spvpass" : tested->command.items[0],
+  diag_error(s->sink, "'%s' %.*s.", tested->pipeline.bytes ? "spvpass" : tested->command.items[0],
              (int)size - 1, bytes + 1);
 }
 
@@ -151,24 +181,24 @@ static void finish_test(void* user, uint32_t index, batch_status status) {
 
 // Keeping
 
-typedef struct keeper {
-  const state* s;
+typedef struct kept_failure {
+  state* s;
   batch_task* task;
   const char *cause, *input, *stem, *scratch;
   uint32_t whole_count;
-} keeper;
+} kept_failure;
 
 static bool write_words(const char* path, const pipeline_result* module, diag_sink* sink) {
   return file_write(path, module->words, module->word_count * sizeof *module->words, sink);
 }
 
-static bool write_log(const keeper* k, arena* a, const process_result* result, const char* size) {
+static bool write_log(const kept_failure* k, arena* a, const subject_result* result, const char* size) {
   const char* log =
-      arena_format(a, "cause: %s\noriginal: %s\n%s\n%s", k->cause, k->input, size, result->output);
+      arena_format(a, "cause: %s\noriginal: %s\n%s\n%s", k->cause, k->input, size, result->process.output);
   return file_write(arena_format(a, "%s.txt", k->stem), log, strlen(log), k->task->sink);
 }
 
-static bool write_variant(const keeper* k, arena* a, const char* stem, const fuzz_record* record,
+static bool write_variant(const kept_failure* k, arena* a, const char* stem, const fuzz_record* record,
                           const pipeline_result* variant) {
   return record_write(record, a->heap, arena_format(a, "%s.yaml", stem), k->task->sink) &&
          write_words(arena_format(a, "%s.spv", stem), variant, k->task->sink);
@@ -176,12 +206,12 @@ static bool write_variant(const keeper* k, arena* a, const char* stem, const fuz
 
 static delta_verdict judge(void* user, heap* h, const fuzz_record* record,
                            const pipeline_result* variant) {
-  const keeper* k = user;
+  const kept_failure* k = user;
   if (record->count < k->whole_count && is_past(k->s, 2)) return DELTA_STOP;
   if (!write_words(k->scratch, variant, k->task->sink)) return DELTA_STOP;
   arena a = {.heap = h};
-  process_result* result = ARENA_RAW(&a, process_result, 1);
-  const char* cause = subject_run(&k->s->c->subject, &a, k->scratch, 0, NULL, result);
+  subject_result* result = ARENA_RAW(&a, subject_result, 1);
+  const char* cause = subject_run(&k->s->tested, &a, k->scratch, 0, NULL, result);
   if (!cause || strcmp(cause, k->cause) != 0) return DELTA_BORING;
   const char* size = arena_format(&a, "entries: %u, shrunk to %u\n", k->whole_count, record->count);
   bool is_written = write_variant(k, &a, arena_format(&a, "%s.shrunk", k->stem), record, variant) &&
@@ -189,8 +219,8 @@ static delta_verdict judge(void* user, heap* h, const fuzz_record* record,
   return is_written ? DELTA_INTERESTING : DELTA_STOP;
 }
 
-static bool keep_variant(keeper* k, arena* a, uint32_t variant) {
-  shrinking shrink = {k->s->c->fuzzing, .sink = k->task->sink, .user = k, .judge = judge};
+static bool keep_variant(kept_failure* k, arena* a, uint32_t variant) {
+  shrinking shrink = {k->s->fuzzing, .sink = k->task->sink, .user = k, .judge = judge};
   if (!file_read(a->heap, k->input, &shrink.original, shrink.sink)) return false;
   pipeline_job job = {.heap = a->heap,
                       .bytes = shrink.original.bytes,
@@ -205,60 +235,69 @@ static bool keep_variant(keeper* k, arena* a, uint32_t variant) {
   }
   k->whole_count = run.record.count;
   return shrink_record(&shrink, &run.record, a->heap) != DELTA_BORING ||
-         write_log(k, a, ARENA_NEW(a, process_result, 1), "It did not fail that way again.\n");
-}
-
-static const char* kept_name(void* user, uint32_t index) {
-  return input_of(user, ((const state*)user)->kept.items[index].variant);
+         write_log(k, a, ARENA_NEW(a, subject_result, 1), "It did not fail that way again.\n");
 }
 
 static bool keep_failure(void* user, batch_task* task) {
-  const state* s = user;
-  failure f = s->kept.items[task->index];
-  const campaign_cause* cause = &s->c->causes.items[f.cause];
+  state* s = user;
+  const variant_task* t = &s->tasks.items[task->index];
   arena a = {.heap = task->heap};
-  keeper k = {s, task, cause->text, input_of(s, f.variant), .scratch = scratch_path(task, &a)};
-  k.stem =
-      arena_format(&a, "%s/%s", cause->folder, variant_name(&a, s->c->fuzzing, k.input, f.variant));
+  kept_failure k = {s, task, t->cause, t->input, .scratch = scratch_path(task, &a)};
+  k.stem = arena_format(&a, "%s/%s", t->folder, variant_name(&a, s->fuzzing, k.input, t->variant));
   if (!file_make_parents(k.stem, task->sink)) return false;
-  process_result* result = ARENA_RAW(&a, process_result, 1);
-  if (!f.is_made) make_variant(s, &a, f.variant, NULL, result);
-  bool is_kept = f.is_made ? keep_variant(&k, &a, f.variant) : write_log(&k, &a, result, "");
-  unlink(k.scratch);
+  subject_result* result = ARENA_RAW(&a, subject_result, 1);
+  if (!t->is_made) make_variant(s, &a, t, NULL, result);
+  bool is_kept = t->is_made ? keep_variant(&k, &a, t->variant) : write_log(&k, &a, result, "");
+  os_remove_file(k.scratch);
   return is_kept;
 }
 
+static void transfer_for_keeping(archive* ar, void* user) {
+  state* s = user;
+  transfer_state(ar, s);
+  if (ar->is_reading) s->fuzzing = pipeline_unpack(s->fuzzer.pipeline, ar->arena, ar->sink);
+}
+
+const batch_job campaign_keep_job = {.name = "campaign-keep", .state_size = sizeof(state), .transfer = transfer_for_keeping, .task_name = input_name, .work = keep_failure};
+
+// The rounds
+
 static void run_batch(state* s, batch b) {
+  b.state = s;
+  b.count = s->tasks.count;
   b.workers = s->c->workers;
   b.sink = s->sink;
-  b.user = s;
   b.scratch_parent = s->c->folder;
   batch_run(&b, s->arena->heap);
 }
 
+static void run_round(state* s) {
+  campaign* c = s->c;
+  heap* h = s->arena->heap;
+  s->tasks.count = 0;
+  for (uint32_t v = s->first; v < c->count && v - s->first < VARIANTS_PER_WORKER * c->workers; v++)
+    vec_push(h, &s->tasks, (variant_task){.variant = v, .input = input_of(s, v)});
+  run_batch(s, (batch){.job = &campaign_test_job, .receive = receive_verdict, .finish = finish_test});
+  if (!s->kept.count) return;
+  progress_erase(&c->bar);
+  draw(s, "; shrinking");
+  vec_free(h, &s->tasks);
+  s->tasks = s->kept;
+  s->kept = (variant_task_vec){0};
+  run_batch(s, (batch){.job = &campaign_keep_job});
+}
+
 bool campaign_run(campaign* c, arena* a, diag_sink* sink) {
   diag_sink above_bar = progress_sink(&c->bar, sink);
-  state s = {.c = c,
+  state s = {.fuzzer = {.pipeline = pipeline_pack(c->fuzzing, a->heap), .seconds = c->subject.seconds},
+             .tested = c->subject,
+             .start = os_clock(),
+             .budget = c->budget,
+             .c = c,
              .arena = a,
              .sink = &above_bar,
-             .start = process_clock(),
              .cause_index = {.heap = a->heap}};
-  bool ok = true;
-  for (; ok && s.first < c->count && !is_past(&s, 1); s.first = s.next) {
-    uint32_t left = c->count - s.first, round = VARIANTS_PER_WORKER * c->workers;
-    s.kept.count = 0;
-    run_batch(&s, (batch){.count = left < round ? left : round,
-                          .name = tested_name,
-                          .work = test_variant,
-                          .receive = receive_verdict,
-                          .finish = finish_test});
-    ok = !s.sink->errors;
-    if (!s.kept.count) continue;
-    progress_erase(&c->bar);
-    draw(&s, "; shrinking");
-    run_batch(&s, (batch){.count = s.kept.count, .name = kept_name, .work = keep_failure});
-    ok = !s.sink->errors;
-  }
+  for (; !above_bar.errors && s.first < c->count && !is_past(&s, 1); s.first = s.next) run_round(&s);
   progress_erase(&c->bar);
-  return ok;
+  return !above_bar.errors;
 }

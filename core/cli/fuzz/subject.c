@@ -1,75 +1,148 @@
-// A pipeline's process says what a command would, so that one rule finds the cause for both.
+// A pipeline runs in an isolated worker, which prints what a command would, so that one rule finds
+// the cause for both. The worker is kept for as long as its runs pass.
 #include "core/cli/fuzz/subject.h"
 
+#include <errno.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
+
+#include "core/host/pipeline/fuzzing.h"
 #include "core/host/platform/strings.h"
 
 enum { MAX_CAUSE = 200 };
 
-// What a pipeline's process returns.
-enum { PIPELINE_PASSED, PIPELINE_FAILED, PIPELINE_BAD_INPUT, PIPELINE_OUT_OF_MEMORY };
-
-typedef struct attempt {
-  const struct pipeline* pipeline;
+// The state of the batch. Each of its rounds is one run.
+typedef struct subject_worker {
+  packed_pipeline packed;
   const char *input, *output;
   uint32_t variant;
-  volatile process_note* note;
-  heap heap;
-  int status;
-} attempt;
 
-static void send_to_parent(void* user, const diagnostic* d) {
+  // In the worker.
+  const struct pipeline* pipeline;
+
+  // In the parent.
+  struct heap heap;
+  batch_pool* pool;
+  uint32_t seconds;
+  diag_sink sink;
+  batch_loss loss;
+  subject_result result;
+} subject_worker;
+
+void subject_transfer(archive* ar, subject* s) {
+  archive_block(ar, &s->pipeline.bytes, &s->pipeline.size);
+  archive_strings(ar, &s->command);
+  ARCHIVE_VALUE(ar, s->seconds);
+}
+
+// In the worker
+
+static void print_diagnostic(void* user, const diagnostic* d) {
   (void)user;
   fprintf(stderr, "%s: %s\n", d->severity == DIAG_ERROR ? "error" : "note", d->message);
 }
 
-static void note_begin(void* user, ir_module* ir) {
+static void note_begin(void* verdict, ir_module* ir) {
   (void)ir;
-  ((attempt*)user)->status = PIPELINE_FAILED;
+  *(subject_verdict*)verdict = SUBJECT_FAILED;
 }
 
-static void note_plugin(void* user, const pipeline_action* action) {
-  ((attempt*)user)->note->pointer = action;
-}
-
-static void run_pipeline(void* data) {
-  attempt* t = data;
-  diag_sink sink = {.report = send_to_parent};
-  file_contents file;
-  if (!file_read(&t->heap, t->input, &file, &sink)) return;
-  pipeline_observer watcher = {.user = t, .begin = note_begin, .enter_plugin = note_plugin};
-  pipeline_job job = {.heap = &t->heap,
+static bool run_pipeline(void* state, batch_task* task) {
+  const subject_worker* w = state;
+  diag_sink sink = {.report = print_diagnostic};
+  subject_verdict verdict = SUBJECT_REFUSED_INPUT;
+  file_contents file = {0};
+  bool passed = file_read(task->heap, w->input, &file, &sink);
+  pipeline_observer observers[] = {task->watcher, {.user = &verdict, .begin = note_begin}};
+  pipeline_job job = {.heap = task->heap,
                       .bytes = file.bytes,
                       .size = file.size,
                       .sink = &sink,
-                      .observers = &watcher,
-                      .observer_count = 1};
+                      .observers = observers,
+                      .observer_count = COUNT_OF(observers)};
   pipeline_result result;
-  if (!pipeline_fuzz(t->pipeline, &job, &(fuzz_run){.variant = t->variant}, &result)) return;
-  size_t size = result.word_count * sizeof *result.words;
-  if (!t->output || file_write(t->output, result.words, size, &sink)) t->status = PIPELINE_PASSED;
+  passed = passed && pipeline_fuzz(w->pipeline, &job, &(fuzz_run){.variant = w->variant}, &result) &&
+           (!w->output || file_write(w->output, result.words, result.word_count * sizeof *result.words, &sink));
+  if (!passed) batch_send(task, BATCH_STATS, (const char*)&verdict, sizeof verdict);
+  return passed;
 }
 
-static int run_child(const void* data, volatile process_note* note) {
-  attempt t = *(const attempt*)data;
-  t.note = note;
-  bool finished = heap_guard(&t.heap, run_pipeline, &t);
-  if (t.heap.has_refused && t.status != PIPELINE_PASSED) return PIPELINE_OUT_OF_MEMORY;
-  return finished ? t.status : PIPELINE_FAILED;
+static void transfer_pipeline(archive* ar, void* state) {
+  subject_worker* w = state;
+  archive_block(ar, &w->packed.bytes, &w->packed.size);
+  if (ar->is_reading) w->pipeline = pipeline_unpack(w->packed, ar->arena, ar->sink);
 }
 
-// A plugin that calls exit can give any status, and so can a command.
-static bool returned(const process_result* result, int status) {
-  return result->end == PROCESS_EXITED && result->has_returned && result->code == status;
+static void transfer_run(archive* ar, void* state) {
+  subject_worker* w = state;
+  archive_string(ar, &w->input);
+  archive_string(ar, &w->output);
+  ARCHIVE_VALUE(ar, w->variant);
 }
 
-bool subject_refused_input(const process_result* result) {
-  return returned(result, PIPELINE_BAD_INPUT);
+static const char* input_name(void* state, uint32_t index) {
+  (void)index;
+  return ((const subject_worker*)state)->input;
 }
 
-bool subject_lacked_memory(const process_result* result) {
-  return returned(result, PIPELINE_OUT_OF_MEMORY) || result->end == PROCESS_OUT_OF_MEMORY;
+const batch_job subject_job = {.name = "subject", .state_size = sizeof(subject_worker), .transfer = transfer_pipeline, .transfer_round = transfer_run, .task_name = input_name, .work = run_pipeline};
+
+// In the parent
+
+static void receive_verdict(void* state, batch_channel channel, const char* bytes, size_t size) {
+  (void)channel;
+  subject_verdict* verdict = &((subject_worker*)state)->result.verdict;
+  if (size == sizeof *verdict) memcpy(verdict, bytes, size);
+}
+
+static void note_status(void* state, uint32_t index, batch_status status) {
+  (void)index;
+  subject_result* result = &((subject_worker*)state)->result;
+  if (status == BATCH_DONE) result->verdict = SUBJECT_PASSED;
+  if (status == BATCH_OUT_OF_MEMORY) result->verdict = SUBJECT_LACKED_MEMORY;
+}
+
+// The batch's own errors say why no worker could be started.
+static void keep_error(void* state, const diagnostic* d) {
+  process_result* process = &((subject_worker*)state)->result.process;
+  snprintf(process->output, sizeof process->output, "%s", d->message);
+}
+
+static void run_round(void* data) {
+  subject_worker* w = data;
+  batch b = {.job = &subject_job, .state = w, .count = 1, .workers = 1, .sink = &w->sink, .receive = receive_verdict, .finish = note_status, .timeout = w->seconds, .output = w->result.process.output, .output_size = sizeof w->result.process.output, .loss = &w->loss};
+  if (!w->pool) w->pool = batch_open(&b, &w->heap);
+  batch_run_round(w->pool, 1);
+}
+
+// Describes the run as if it had been a process of its own.
+static void fill_in_end(process_result* process, const subject_worker* w) {
+  const os_worker_end* end = &w->loss.end;
+  process->end = end->signal ? PROCESS_SIGNALLED : PROCESS_EXITED;
+  process->code = end->signal ? end->signal : end->status;
+  if (!w->loss.status) process->code = w->result.verdict != SUBJECT_PASSED;
+  if (w->loss.status == BATCH_TIMED_OUT) process->end = PROCESS_TIMED_OUT;
+  if (end->lacked_memory) process->end = PROCESS_OUT_OF_MEMORY;
+  if (!w->pool || !batch_is_broken(w->pool)) return;
+  process->end = PROCESS_NOT_STARTED;
+  process->code = ECHILD;
+}
+
+// The worker outlives the caller's heap, so it has one of its own. A run that has failed may have
+// damaged the worker, so the next run gets a new one.
+static void run_in_worker(subject_worker* w, subject_result* result) {
+  w->sink = (diag_sink){.report = keep_error, .user = w};
+  w->loss = (batch_loss){0};
+  w->result.verdict = SUBJECT_FAILED;
+  if (!heap_guard(&w->heap, run_round, w)) w->result.verdict = SUBJECT_LACKED_MEMORY;
+  *result = w->result;
+  fill_in_end(&result->process, w);
+  if (result->verdict == SUBJECT_PASSED || result->verdict == SUBJECT_REFUSED_INPUT) return;
+  batch_close(w->pool);
+  w->pool = NULL;
+  heap_release(&w->heap);
+  w->heap = (heap){0};
 }
 
 // The first line that speaks of an error, or else the first.
@@ -91,22 +164,36 @@ static void add_gist(text* out, const char* line, const char* path) {
   }
 }
 
-const char* subject_run(const subject* s, arena* a, const char* path, uint32_t variant,
-                        const char* output, process_result* result) {
-  if (s->pipeline) {
-    attempt t = {s->pipeline, path, output, variant, .status = PIPELINE_BAD_INPUT};
-    process_call(result, run_child, &t, s->seconds);
-  } else {
-    process_command(result, a->heap, s->command, path, s->seconds);
-  }
-  if (s->pipeline ? returned(result, PIPELINE_PASSED) : process_succeeded(result)) return NULL;
-  const pipeline_action* action = s->pipeline ? result->note.pointer : NULL;
-  const char* line = result->end == PROCESS_TIMED_OUT ? "" : telling_line(result->output);
+static const char* describe_failure(arena* a, const process_result* process, bool is_pipeline, const pipeline_action* culprit, const char* path) {
+  const char* line = process->end == PROCESS_TIMED_OUT ? "" : telling_line(process->output);
   text cause = {.heap = a->heap};
-  if (action) text_format(&cause, "'%s' of plugin '%s' ", action->name, action->plugin);
-  if (!s->pipeline || action || result->end != PROCESS_EXITED || !*line) {
-    text_format(&cause, "%s%s", process_describe(a, result), *line ? ": " : "");
+  if (culprit) text_format(&cause, "'%s' of plugin '%s' ", culprit->name, culprit->plugin);
+  if (!is_pipeline || culprit || process->end != PROCESS_EXITED || !*line) {
+    text_format(&cause, "%s%s", process_describe(a, process), *line ? ": " : "");
   }
   add_gist(&cause, line, path);
   return text_string(&cause);
+}
+
+const char* subject_run(subject* s, arena* a, const char* path, uint32_t variant,
+                        const char* output, subject_result* result) {
+  pipeline_action action;
+  const pipeline_action* culprit = NULL;
+  if (s->pipeline.bytes) {
+    subject_worker* w = s->worker = s->worker ? s->worker : calloc(1, sizeof *w);
+    if (!w) heap_exhausted(a->heap);
+    w->packed = s->pipeline;
+    w->seconds = s->seconds;
+    w->input = path;
+    w->output = output;
+    w->variant = variant;
+    run_in_worker(w, result);
+    culprit = action_copy_get(&w->loss.culprit, &action);
+  } else {
+    process_command(&result->process, a->heap, s->command, path, s->seconds);
+    result->verdict = process_succeeded(&result->process) ? SUBJECT_PASSED : SUBJECT_FAILED;
+  }
+  if (result->process.end == PROCESS_OUT_OF_MEMORY) result->verdict = SUBJECT_LACKED_MEMORY;
+  if (result->verdict == SUBJECT_PASSED) return NULL;
+  return describe_failure(a, &result->process, s->pipeline.bytes != NULL, culprit, path);
 }

@@ -2,25 +2,37 @@
 #ifndef CORE_CLI_FUZZ_SUBJECT_H
 #define CORE_CLI_FUZZ_SUBJECT_H
 
+#include "core/cli/batch/batch.h"
 #include "core/cli/system/process.h"
-#include "core/host/pipeline/fuzzing.h"
 
 typedef struct subject {
-  const struct pipeline* pipeline;  // or NULL, for the command
+  packed_pipeline pipeline;  // or zero, for the command
   path_vec command;
   uint32_t seconds;  // for each run
+  // Runs the pipeline. It is started when it is first needed, and ends with this process.
+  struct subject_worker* worker;
 } subject;
 
-// Runs it, in a process of its own, on the module in a file. Returns NULL if it succeeds, and else
-// the cause: one line, which is the same for failures that differ only in ids, numbers and `path`.
+void subject_transfer(archive* ar, subject* s);
+
+typedef enum subject_verdict {
+  SUBJECT_PASSED,
+  SUBJECT_FAILED,
+  // These two are no fault of the subject's.
+  SUBJECT_REFUSED_INPUT,
+  SUBJECT_LACKED_MEMORY,
+} subject_verdict;
+
+typedef struct subject_result {
+  subject_verdict verdict;
+  process_result process;
+} subject_result;
+
+// Runs it, in another process, on the module in a file. Returns NULL if it succeeds, and else the
+// cause: one line, which is the same for failures that differ only in ids, numbers and `path`.
 // A pipeline runs as that variant, and writes its result to `output` unless that is NULL.
 // Needs a heap_guard.
-const char* subject_run(const subject* s, arena* a, const char* path, uint32_t variant,
-                        const char* output, process_result* result);
-
-// Two ways to fail that are no fault of the subject's: a pipeline could not use its input, or there
-// was too little memory.
-bool subject_refused_input(const process_result* result);
-bool subject_lacked_memory(const process_result* result);
+const char* subject_run(subject* s, arena* a, const char* path, uint32_t variant,
+                        const char* output, subject_result* result);
 
 #endif

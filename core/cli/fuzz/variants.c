@@ -13,7 +13,7 @@ const char* variant_name(arena* a, const pipeline* p, const char* path, uint32_t
   uint32_t at = 0;
   while (at < plan_of(p)->bindings.count && !plan_of(p)->bindings.items[at]->plan) at++;
   uint64_t seed = at < plan_of(p)->bindings.count ? plan_of(p)->bindings.items[at]->plan->seed : 0;
-  const char* name = strcmp(path, "-") ? basename(path) : "variant";
+  const char* name = strcmp(path, "-") ? os_file_name(path) : "variant";
   const char* dot = strrchr(name, '.');
   int length = (int)(dot ? (size_t)(dot - name) : strlen(name));
   return arena_format(a, "%.*s-%" PRIu64, length, name, seed + variant);
@@ -98,6 +98,19 @@ static bool work(void* user, batch_task* task) {
   return path && write_result_file(&result, task->heap, path, &(size_t){0}, task->sink);
 }
 
+static void transfer_run(archive* ar, void* state) {
+  variant_run* run = state;
+  pipeline_transfer(ar, &run->pipeline);
+  archive_string(ar, &run->input);
+  archive_contents(ar, &run->module);
+  ARCHIVE_VALUE(ar, run->count);
+  archive_string(ar, &run->output);
+  archive_string(ar, &run->record);
+  ARCHIVE_VALUE(ar, run->checked);
+}
+
+const batch_job variants_job = {.name = "fuzz", .state_size = sizeof(variant_run), .transfer = transfer_run, .task_name = input_name, .work = work};
+
 static void receive(void* user, batch_channel channel, const char* bytes, size_t size) {
   (void)channel;
   fuzz_tally* total = ((variant_run*)user)->tallies;
@@ -117,9 +130,8 @@ bool make_variants(variant_run* run, heap* h, diag_sink* sink) {
              .workers = run->workers,
              .sink = sink,
              .running = run->running,
-             .user = run,
-             .name = input_name,
-             .work = work,
+.job = &variants_job,
+.state = run,
              .receive = receive};
   return !batch_run(&b, h);
 }

@@ -19,6 +19,4 @@ static inline bool process_succeeded(const process_result* result) {
 // "exited with 1", "timed out" and so on. Needs a heap_guard.
 const char* process_describe(arena* a, const process_result* result);
 
-#define process_clock os_clock
-
 #endif

@@ -9,6 +9,4 @@
 // or NULL after reporting why not. os_remove_folder removes it again. Needs a heap_guard.
 const char* temporary_folder(arena* a, const char* parent, const char* stem, diag_sink* sink);
 
-#define temporary_remove os_remove_folder
-
 #endif

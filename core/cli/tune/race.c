@@ -3,9 +3,9 @@
 
 #include <math.h>
 #include <string.h>
-#include <sys/mman.h>
 
-#include "core/cli/system/process.h"
+#include "core/cli/metrics/transfer.h"
+#include "core/host/platform/clock.h"
 #include "core/host/fuzz/random.h"
 
 enum { FIRST_SAMPLE_BYTES = 160 << 10, SAMPLE_GROWTH = 6, THINNING = 4, FINALISTS = 2 };
@@ -18,11 +18,7 @@ enum { MEMO_BYTES = 128 << 20, MODULE_MEMO_BYTES = 512 << 10 };
 // A loss on part of the corpus, as a share of the whole, that the rest is not likely to make up.
 #define HOPELESS 1e-3
 
-typedef struct race_board {
-  _Atomic bool is_stopped;
-  _Atomic uint32_t lost_at[RACE_MAX_ENTRANTS];  // a module that it crashed or hung on, plus one
-} race_board;
-
+// One run of the entrants that are still in the race on a sample of the modules.
 typedef struct heat {
   race* r;
   entrant* entrants;
@@ -30,114 +26,187 @@ typedef struct heat {
   const uint32_t* modules;
 } heat;
 
-// Of some training modules, so that samples can be compared.
+// The totals of some training modules, by which samples can be compared.
 typedef struct scale {
   double value, bytes;
 } scale;
 
-static size_t memo_bytes(const race* r) {
-  return (size_t)r->training.count * r->memo_size * sizeof(memo_line);
-}
+// What the workers have found for one module. It is in shared memory.
+typedef struct module_results {
+  trial_result by_entrant[RACE_MAX_ENTRANTS];
+  char running[BLAME_NAME_SIZE];  // the step under way, or ""
+} module_results;
 
-void race_open(race* r) {
-  size_t count = r->training.count, share = MEMO_BYTES / count;
-  r->memo_size =
-      1 + (uint32_t)((share < MODULE_MEMO_BYTES ? share : MODULE_MEMO_BYTES) / sizeof(memo_line));
-  r->board_size = memo_bytes(r) +
-                  count * (RACE_MAX_ENTRANTS * sizeof *r->results + sizeof *r->running) +
-                  sizeof *r->board;
-  void* shared =
-      mmap(NULL, r->board_size, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
-  if (shared == MAP_FAILED) heap_exhausted(r->heap);
-  r->memos = shared;
-  r->results = (trial_result*)(r->memos + count * r->memo_size);
-  r->running = (const char**)(r->results + count * RACE_MAX_ENTRANTS);
-  r->board = (race_board*)(r->running + count);
-}
+// The start of that shared memory.
+typedef struct heat_results {
+  _Atomic bool is_stopped;
+  _Atomic uint32_t lost_at[RACE_MAX_ENTRANTS];  // a module that it crashed or hung on, plus one
+  module_results modules[];
+} heat_results;
 
-void race_close(race* r) {
-  if (r->memos) munmap(r->memos, r->board_size);
-  r->memos = NULL;
+// The state of the batch that runs the heats, each as one round.
+typedef struct race_workers {
+  const pipeline* start;
+  metric goal;
+  path_vec paths;  // of the training modules
+  os_shared_memory results, memos;
+  uint32_t memo_size;  // for each module
+
+  // Of the present heat.
+  word_vec modules;
+  const pipeline* entrants[RACE_MAX_ENTRANTS];  // NULL for one that is out of the race
+  const trial_step* steps[RACE_MAX_ENTRANTS];   // only in a worker
+  double deadline;
+
+  // Only in the parent.
+  batch_pool* pool;
+  diag_sink sink;
+} race_workers;
+
+static heat_results* results_of(const race_workers* w) { return w->results.bytes; }
+
+static memo_line* memo_of(const race_workers* w, uint32_t module) {
+  return (memo_line*)w->memos.bytes + (size_t)module * w->memo_size;
 }
 
 static trial_result* result_of(const race* r, uint32_t entrant_index, uint32_t module) {
-  return &r->results[(size_t)entrant_index * r->training.count + module];
+  return &results_of(r->workers)->modules[module].by_entrant[entrant_index];
 }
 
-static const char* heat_path(void* user, uint32_t index) {
-  const heat* h = user;
-  return h->r->training.items[h->modules[index]].path;
+static void transfer_race(archive* ar, void* state) {
+  race_workers* w = state;
+  pipeline_transfer(ar, &w->start);
+  metric_transfer(ar, &w->goal);
+  archive_strings(ar, &w->paths);
+  batch_transfer_memory(ar, &w->results);
+  batch_transfer_memory(ar, &w->memos);
+  ARCHIVE_VALUE(ar, w->memo_size);
 }
 
-static bool is_past_deadline(const race* r) { return process_clock() > r->deadline; }
+static void transfer_heat(archive* ar, void* state) {
+  race_workers* w = state;
+  ARCHIVE_VEC(ar, &w->modules);
+  archive_bytes(ar, w->modules.items, w->modules.count * sizeof *w->modules.items);
+  ARCHIVE_VALUE(ar, w->deadline);
+  for (uint32_t i = 0; i < RACE_MAX_ENTRANTS; i++) {
+    bool is_in = w->entrants[i] != NULL;
+    if (ar->is_reading) {
+      pipeline_free((pipeline*)w->entrants[i]);
+      w->entrants[i] = NULL;
+    }
+    ARCHIVE_VALUE(ar, is_in);
+    if (is_in) pipeline_transfer(ar, &w->entrants[i]);
+    if (is_in && ar->is_reading)
+      w->steps[i] = trial_steps(ar->arena, plan_of(w->entrants[i]), plan_of(w->start));
+  }
+}
 
-static void pass_over(const race* r, batch_task* task, uint32_t entrant_index, uint32_t module,
-                      const char* cause) {
+static const char* heat_path(void* state, uint32_t index) {
+  const race_workers* w = state;
+  return w->paths.items[w->modules.items[index]];
+}
+
+static void pass_over(heat_results* results, batch_task* task, uint32_t entrant_index, uint32_t module, const char* cause) {
   diag_error(task->sink, "%s\n  The pipeline that was on trial is passed over.", cause);
-  r->board->lost_at[entrant_index] = module + 1;
-  r->board->is_stopped = true;
+  results->lost_at[entrant_index] = module + 1;
+  results->is_stopped = true;
 }
 
-static bool run_module(void* user, batch_task* task) {
-  const heat* h = user;
-  const race* r = h->r;
-  uint32_t module = h->modules[task->index];
+static bool run_module(void* state, batch_task* task) {
+  const race_workers* w = state;
+  heat_results* results = results_of(w);
+  uint32_t module = w->modules.items[task->index];
   trial_bench bench = {.task = task,
-                       .path = heat_path(user, task->index),
-                       .start = r->job->start,
-                       .goal = &r->job->goal,
-                       .memo = r->memos + (size_t)module * r->memo_size,
-                       .memo_size = r->memo_size,
-                       .running = &r->running[module]};
-  for (uint32_t i = 0; i < h->count; i++) {
-    if (h->entrants[i].is_out) continue;
+                       .path = w->paths.items[module],
+                       .start = w->start,
+                       .goal = &w->goal,
+                       .memo = memo_of(w, module),
+                       .memo_size = w->memo_size,
+                       .running = results->modules[module].running};
+  for (uint32_t i = 0; i < RACE_MAX_ENTRANTS; i++) {
+    if (!w->entrants[i]) continue;
     const batch_loss* loss = batch_enter_part(task, i);
-    if (loss) pass_over(r, task, i, module, loss->message);
-    if (is_past_deadline(r)) r->board->is_stopped = true;
-    if (r->board->is_stopped) continue;
-    trial_result* result = result_of(r, i, module);
-    *result = trial_run(&bench, h->entrants[i].loaded, h->entrants[i].keys);
-    if (result->lacked_memory) pass_over(r, task, i, module, "Out of memory.");
+    if (loss) pass_over(results, task, i, module, loss->message);
+    if (os_clock() > w->deadline) results->is_stopped = true;
+    if (results->is_stopped) continue;
+    trial_result* result = &results->modules[module].by_entrant[i];
+    *result = trial_run(&bench, w->entrants[i], w->steps[i]);
+    if (result->lacked_memory) pass_over(results, task, i, module, "Out of memory.");
   }
   return true;
 }
 
+const batch_job race_heat_job = {.name = "tune-heat", .state_size = sizeof(race_workers), .transfer = transfer_race, .transfer_round = transfer_heat, .task_name = heat_path, .work = run_module};
+
+bool race_open(race* r) {
+  size_t count = r->training.count, share = MEMO_BYTES / count;
+  race_workers* w = r->workers = heap_zeroed(r->heap, 1, sizeof *w);
+  w->start = r->job->start;
+  w->goal = r->job->goal;
+  w->sink = progress_sink(r->job->bar, r->sink);
+  w->memo_size = 1 + (uint32_t)((share < MODULE_MEMO_BYTES ? share : MODULE_MEMO_BYTES) / sizeof(memo_line));
+  for (uint32_t i = 0; i < count; i++) vec_push(r->heap, &w->paths, r->training.items[i].path);
+  int error = os_shared_memory_create(&w->memos, count * w->memo_size * sizeof(memo_line));
+  if (!error) error = os_shared_memory_create(&w->results, sizeof(heat_results) + count * sizeof(module_results));
+  if (error) {
+    diag_error(r->sink, "Cannot share memory with workers: %s.", strerror(error));
+    return false;
+  }
+  batch b = {.job = &race_heat_job, .state = w, .count = r->training.count, .workers = r->job->workers, .sink = &w->sink, .timeout = r->job->timeout, .starts_big_files_early = true};
+  w->pool = batch_open(&b, r->heap);
+  return true;
+}
+
+void race_close(race* r) {
+  if (!r->workers) return;
+  batch_close(r->workers->pool);
+  os_shared_memory_close(&r->workers->results);
+  os_shared_memory_close(&r->workers->memos);
+  r->workers = NULL;
+}
+
+bool race_is_broken(const race* r) { return batch_is_broken(r->workers->pool); }
+
+static bool must_stop(const race* r) { return os_clock() > r->deadline || race_is_broken(r); }
+
 // Each hang costs a whole timeout, so a pass that the search brought in gets one chance.
 static void drop_lost(const heat* h) {
   race* r = h->r;
+  const heat_results* results = results_of(r->workers);
   for (uint32_t i = 0; i < h->count; i++) {
-    if (!r->board->lost_at[i]) continue;
+    if (!results->lost_at[i]) continue;
     h->entrants[i].is_out = r->job->has_lost_worker = true;
-    const char* culprit = r->running[r->board->lost_at[i] - 1];
-    if (!culprit || !search_space_withdraw(r->space, culprit)) continue;
+    const char* culprit = results->modules[results->lost_at[i] - 1].running;
+    if (!search_space_withdraw(r->space, culprit)) continue;
     for (uint32_t j = 0; j < h->count; j++)
       h->entrants[j].is_out |= recipe_has_pass(&h->entrants[j].steps, culprit);
+  }
+}
+
+static void prepare_heat(const heat* h, uint32_t module_count) {
+  race_workers* w = h->r->workers;
+  memset(results_of(w), 0, sizeof(heat_results));
+  w->modules = (word_vec){(uint32_t*)h->modules, module_count, 0};
+  w->deadline = h->r->deadline;
+  memset(w->entrants, 0, sizeof w->entrants);
+  for (uint32_t i = 0; i < h->count; i++) {
+    if (!h->entrants[i].is_out) w->entrants[i] = h->entrants[i].loaded;
+    for (uint32_t j = 0; j < module_count; j++) result_of(h->r, i, h->modules[j])->value = NAN;
   }
 }
 
 // How far each worker got before a stop is chance, so the heat's memos are cleared for another try.
 static void run_heat(heat* h, uint32_t module_count) {
   race* r = h->r;
-  diag_sink sink = progress_sink(r->job->bar, r->sink);
-  batch b = {.count = module_count,
-             .workers = r->job->workers,
-             .sink = &sink,
-             .user = h,
-             .name = heat_path,
-             .work = run_module,
-             .timeout = r->job->timeout,
-             .starts_big_files_early = true};
+  race_workers* w = r->workers;
   for (;;) {
-    memset(r->board, 0, sizeof *r->board);
-    for (uint32_t i = 0; i < h->count; i++) {
-      for (uint32_t j = 0; j < module_count; j++) result_of(r, i, h->modules[j])->value = NAN;
-    }
-    batch_run(&b, r->heap);
-    if (!r->board->is_stopped) return;
+    prepare_heat(h, module_count);
+    batch_run_round(w->pool, module_count);
+    if (!results_of(w)->is_stopped && !race_is_broken(r)) return;
     drop_lost(h);
-    if ((r->is_late = is_past_deadline(r))) return;
+    if ((r->is_late = must_stop(r))) return;
     for (uint32_t j = 0; j < module_count; j++)
-      memset(r->memos + (size_t)h->modules[j] * r->memo_size, 0, r->memo_size * sizeof(memo_line));
+      memset(memo_of(w, h->modules[j]), 0, w->memo_size * sizeof(memo_line));
   }
 }
 
@@ -226,7 +295,7 @@ static void make_leader(race* r, const entrant* e, uint32_t index) {
 }
 
 // However short or quick, a pipeline that does worse than the starting one is no win.
-static entrant* crown(const heat* h) {
+static entrant* choose_winner(const heat* h) {
   race* r = h->r;
   double behind = 0;
   for (uint32_t i = 0; i < r->training.count; i++)
@@ -260,14 +329,13 @@ entrant* race_run(race* r, entrant* entrants, uint32_t count, uint64_t* random) 
     if (left -= taken) thin(&h, count);
   }
   heap_free(r->heap, order);
-  return r->is_late ? NULL : crown(&h);
+  return r->is_late ? NULL : choose_winner(&h);
 }
 
 void race_restart(race* r, entrant* e, double deadline) {
   r->deadline = deadline;
-  if ((r->is_late = is_past_deadline(r))) return;
-  // Giving the pages back zeroes them, without touching those that were never used.
-  if (madvise(r->memos, memo_bytes(r), MADV_REMOVE)) memset(r->memos, 0, memo_bytes(r));
+  if ((r->is_late = must_stop(r))) return;
+  os_shared_memory_clear(&r->workers->memos);
   uint32_t* order = shuffled_modules(r, &(uint64_t){0});
   run_heat(&(heat){r, e, 1, order}, r->training.count);
   heap_free(r->heap, order);
@@ -277,6 +345,7 @@ void race_restart(race* r, entrant* e, double deadline) {
 typedef struct measuring {
   race* r;
   const pipeline* p;
+  metric goal;
   race_module_vec modules;
   double* values;
   double received;
@@ -303,10 +372,20 @@ static bool measure_module(void* user, batch_task* task) {
   m.words = result.words;
   m.word_count = result.word_count;
   double value = 0;
-  if (!metrics_measure(&m, &run->r->job->goal, 1, &value)) return false;
+  if (!metrics_measure(&m, &run->goal, 1, &value)) return false;
   batch_send(task, BATCH_STATS, (const char*)&value, sizeof value);
   return true;
 }
+
+static void transfer_measuring(archive* ar, void* state) {
+  measuring* run = state;
+  pipeline_transfer(ar, &run->p);
+  metric_transfer(ar, &run->goal);
+  ARCHIVE_VEC(ar, &run->modules);
+  for (uint32_t i = 0; i < run->modules.count; i++) archive_string(ar, &run->modules.items[i].path);
+}
+
+const batch_job race_measure_job = {.name = "tune-measure", .state_size = sizeof(measuring), .transfer = transfer_measuring, .task_name = measured_path, .work = measure_module};
 
 static void receive_value(void* user, batch_channel channel, const char* bytes, size_t size) {
   (void)channel;
@@ -322,13 +401,12 @@ static void keep_value(void* user, uint32_t index, batch_status status) {
 // NOLINTNEXTLINE(readability-non-const-parameter): keep_value writes them
 void race_measure(race* r, const pipeline* p, race_module_vec modules, double* values,
                   diag_sink* sink) {
-  measuring run = {r, p, modules, values, 0};
+  measuring run = {r, p, r->job->goal, modules, values, 0};
   batch b = {.count = modules.count,
              .workers = r->job->workers,
              .sink = sink,
-             .user = &run,
-             .name = measured_path,
-             .work = measure_module,
+.job = &race_measure_job,
+.state = &run,
              .receive = receive_value,
              .finish = keep_value,
              .timeout = r->job->timeout,

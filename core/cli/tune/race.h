@@ -13,7 +13,6 @@ typedef struct entrant {
   edit edits[ENTRANT_MAX_EDITS];  // what made it from the leader
   uint32_t edit_count;
   pipeline* loaded;
-  const trial_step* keys;
 
   // The race sets these. Each is against the leader, on the modules so far.
   double loss, extra_work;
@@ -37,21 +36,18 @@ typedef struct race {
   diag_sink* sink;
   race_module_vec training;
   uint32_t leader_length;
-  double deadline;  // a reading of process_clock, or infinity
+  double deadline;  // a reading of os_clock, or infinity
   bool is_late;     // a race was given up at the deadline
 
-  // Shared with the workers.
-  struct race_board* board;
-  size_t board_size;
-  trial_result* results;  // by entrant, then module
-  const char** running;   // by module
-  memo_line* memos;
-  uint32_t memo_size;  // for each module
+  struct race_workers* workers;
 } race;
 
-// Set the members up to `training`, and zero the rest. Closing needs no guard.
-void race_open(race* r);
+// Set the members up to `training`, and zero the rest. Opening is false after reporting why.
+// Closing needs no guard.
+bool race_open(race* r);
 void race_close(race* r);
+// True once no worker could be started, which has been reported. The race is then late.
+bool race_is_broken(const race* r);
 
 // Makes `e` the leader without a contest. Later results depend on nothing that came before.
 // It sets `is_late` anew.

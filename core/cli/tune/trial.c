@@ -2,6 +2,7 @@
 #include "core/cli/tune/trial.h"
 
 #include <math.h>
+#include <stdio.h>
 #include <string.h>
 
 #include "core/host/pipeline/runner.h"
@@ -134,9 +135,9 @@ static const module_snapshot* nearest_snapshot(const trial* t, uint32_t* done) {
 }
 
 static step_outcome run_step(trial* t, const step* s) {
-  *t->bench->running = s->name;
+  snprintf(t->bench->running, BLAME_NAME_SIZE, "%s", s->name);
   step_outcome outcome = runner_step(t->runner, s);
-  *t->bench->running = NULL;
+  *t->bench->running = '\0';
   return outcome;
 }
 

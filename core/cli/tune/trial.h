@@ -38,7 +38,7 @@ typedef struct trial_bench {
   const metric* goal;
   memo_line* memo;  // zeroed at first; it may go on to later benches for the module
   uint32_t memo_size;
-  const char* volatile* running;  // gets the name of the pass in control, or NULL
+  char* running;  // BLAME_NAME_SIZE bytes that get the name of the step under way, or ""
 
   struct trial_store* store;
 } trial_bench;

@@ -6,7 +6,6 @@
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 
 #include "core/cli/system/process.h"
 #include "core/cli/tune/race.h"
@@ -17,7 +16,7 @@ enum { HOLD_BACK_ONE_IN = 4, CARRIED = 6, ATTEMPTS = 500 };
 // In runs of the starting pipeline, with some to spare: what it takes to run the result, to prime
 // the memos, and to prune one step.
 static const double last_run_cost = 1.5, restart_cost = 1.5, pruning_cost = 0.5;
-// On a small corpus, what pruning takes is mostly the starting of workers.
+// On a small corpus, pruning spends most of its time on loading pipelines.
 static const double least_closing_seconds = 5;
 
 typedef struct search {
@@ -25,7 +24,7 @@ typedef struct search {
   struct heap* heap;
   diag_sink* sink;
   struct arena arena;
-  struct arena keys;  // of the entrants
+  struct arena entrant_arena;
   const char* folder;
   double started;
   uint64_t random;
@@ -51,7 +50,7 @@ static void clear_entrants(search* s) {
     pipeline_free(e->loaded);
     vec_free(s->heap, &e->steps);
   }
-  arena_reset(&s->keys);
+  arena_reset(&s->entrant_arena);
 }
 
 static const char* write_recipe(search* s, const recipe* r) {
@@ -74,7 +73,7 @@ static entrant* enter(search* s, recipe steps) {
   pipeline* p = NULL;
   if (!(*hash_map_slot(&s->tried, digest_string(0, yaml)))++ &&
       recipe_is_allowed(&s->space, &steps)) {
-    const char* path = arena_format(&s->keys, "%s/<tuned>", s->folder);
+    const char* path = arena_format(&s->entrant_arena, "%s/<tuned>", s->folder);
     p = pipeline_load_text(yaml, s->t->yaml.length, path, &s->t->config, &(diag_sink){0});
   }
   if (!p || was_repaired(plan_of(p))) {
@@ -84,7 +83,6 @@ static entrant* enter(search* s, recipe steps) {
   }
   entrant* e = &s->entrants[s->entrant_count++];
   *e = (entrant){.steps = steps, .loaded = p};
-  e->keys = trial_steps(&s->keys, plan_of(p), plan_of(s->t->start));
   return e;
 }
 
@@ -171,7 +169,7 @@ static void show_progress(const search* s, const char* activity) {
     before += s->race.training.items[i].before;
     now += s->race.training.items[i].leader.value;
   }
-  double by_time = t->budget ? (process_clock() - s->started) / t->budget : 0;
+  double by_time = t->budget ? (os_clock() - s->started) / t->budget : 0;
   double by_trials = t->trial_limit ? (double)t->trials / t->trial_limit : 0;
   progress_draw(t->bar, fmax(by_time, by_trials), "%s, %u trials, %s %+.2f%%", activity, t->trials,
                 t->goal.name, before ? 100 * (now - before) / fabs(before) : 0);
@@ -336,19 +334,19 @@ static void hold_back(search* s, race_module_vec usable) {
 }
 
 static void time_start(search* s, race_module_vec modules, double* values, diag_sink* sink) {
-  double began = process_clock();
+  double began = os_clock();
   race_measure(&s->race, s->t->start, modules, values, sink);
-  s->t->run_seconds = process_clock() - began;
+  s->t->run_seconds = os_clock() - began;
 }
 
 static bool read_corpus(search* s) {
   race_module_vec modules = {0};
   for (uint32_t i = 0; i < s->t->corpus.paths.count; i++) {
-    struct stat status;
+    os_status status;
     const char* path = s->t->corpus.paths.items[i];
     vec_push(
         s->heap, &modules,
-        (race_module){.path = path, .size = stat(path, &status) ? 0 : (uint64_t)status.st_size});
+        (race_module){.path = path, .size = os_read_status(path, &status) ? 0 : status.size});
   }
   double* values = heap_zeroed(s->heap, modules.count, sizeof *values);
   time_start(s, modules, values, s->sink);
@@ -400,10 +398,10 @@ static void run_search(void* data) {
   vec_push(s->heap, &s->leaders, s->space.first);
   t->passes_before = count_passes(plan_of(t->start));
   if (!can_be_written(s) || !read_corpus(s)) return;
-  race_open(&s->race);
+  if (!race_open(&s->race)) return;
   climb(s);
   prune(s);
-  s->succeeded = confirm(s);
+  s->succeeded = !race_is_broken(&s->race) && confirm(s);
 }
 
 bool tune(tuning* t, heap* h, diag_sink* sink) {
@@ -412,8 +410,8 @@ bool tune(tuning* t, heap* h, diag_sink* sink) {
                 .heap = h,
                 .sink = sink,
                 .arena.heap = h,
-                .keys.heap = h,
-                .started = process_clock(),
+                .entrant_arena.heap = h,
+                .started = os_clock(),
                 .random = t->seed,
                 .race = {.job = t, .space = &s->space, .heap = h, .sink = sink},
                 .tried.heap = h};

@@ -84,7 +84,7 @@ static void add_donor(loading* l, fuzz_plan* plan, const char* path) {
   heap* h = &l->p->heap;
   diag_sink silent = {0};
   file_contents file;
-  if (!file_read(h, path, &file, l->r.sink)) reader_stop(&l->r);
+  if (!logged_file_read(l->log, h, path, &file, l->r.sink)) reader_stop(&l->r);
   vec_push(h, &l->p->files_read, path);
   validate_options rules = validate_defaults();
   rules.skip_block_layout = true;
@@ -108,9 +108,9 @@ static void add_donors(loading* l, fuzz_plan* plan, const node* given) {
   const char* path =
       arena_format(a, "%.*s%s", slash ? (int)(slash + 1 - from) : 0, from, given->text);
   path_vec files = {0};
-  if (!file_is_folder(path)) {
+  if (!logged_file_is_folder(l->log, path)) {
     add_donor(l, plan, path);
-  } else if (!file_walk(a, path, &files, l->r.sink)) {
+  } else if (!logged_file_walk(l->log, a, path, &files, l->r.sink)) {
     reader_stop(&l->r);
   }
   for (uint32_t i = 0; i < files.count; i++) {

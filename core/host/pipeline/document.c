@@ -247,11 +247,11 @@ static void report_where_named(void* user, const diagnostic* d) {
   diag_report(n->sink, d->severity, n->place, "%s: %s", d->place.file, d->message);
 }
 
-const node* document_read(const reader* r, const char* path, diag_place named_at) {
+const node* document_read(const reader* r, archive* log, const char* path, diag_place named_at) {
   diag_sink indirect = {.report = report_where_named, .user = &(naming){r->sink, named_at}};
   file_contents file;
   diag_sink* sink = named_at.file ? &indirect : r->sink;
-  if (!file_read_text(r->arena->heap, path, DOCUMENT_MAX_BYTES, &file, sink)) reader_stop(r);
+  if (!logged_file_read_text(log, r->arena->heap, path, DOCUMENT_MAX_BYTES, &file, sink)) reader_stop(r);
   const node* root = document_parse(r, file.bytes, file.size, path);
   heap_free(r->arena->heap, file.bytes);
   return root;

@@ -8,6 +8,7 @@
 #include "core/host/support/arena.h"
 #include "core/host/support/diag.h"
 #include "core/host/support/suggest.h"
+#include "core/host/support/file_log.h"
 
 enum {
   DOCUMENT_MAX_BYTES = 1 << 20,
@@ -40,7 +41,8 @@ const node* document_parse(const reader* r, const char* bytes, size_t size, cons
 const node* document_parse_large(const reader* r, const char* bytes, size_t size, const char* path,
                                  uint32_t scale);
 // Errors in reading the file are reported at `named_at`, unless that is unknown.
-const node* document_read(const reader* r, const char* path, diag_place named_at);
+// `log` is as in file_log.h, and may be NULL.
+const node* document_read(const reader* r, archive* log, const char* path, diag_place named_at);
 
 // A scalar that was not in a file.
 const node* node_scalar(const reader* r, const char* text);

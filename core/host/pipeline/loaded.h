@@ -34,6 +34,7 @@ struct pipeline {
   load_tests tested;
   const fuzz_record* record;
   bool fuzzes;
+  archive log;  // for pipeline_pack: the source, the configuration and each file that was read
   pipeline_plan plan;  // filled in when loading has ended
 };
 

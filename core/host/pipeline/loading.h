@@ -20,10 +20,26 @@ typedef struct named_document {
 
 typedef VEC(named_document) document_vec;
 
+// What to load: one of a name, text or entries.
+typedef struct pipeline_source {
+  const char* name;
+  const char *yaml, *path;
+  size_t size;  // of the text
+  const pipeline_entry* entries;
+  uint32_t entry_count;
+} pipeline_source;
+
+// pipeline.c: runs all the stages. Unless `replay` is NULL, it stands in for the files.
+pipeline* load_source(pipeline_source source, const pipeline_config* config, const archive* replay, diag_sink* sink);
+
+// pack.c
+void transfer_source(archive* ar, pipeline_source* source);
+
 typedef struct loading {
   reader r;
   pipeline* p;
   const pipeline_config* config;
+  archive* log;  // through which every file is read, as file_log.h describes; or NULL
   VEC(struct open_file) files;  // the chain of includes
   uint32_t nesting;
   uint32_t include_count;

@@ -56,7 +56,7 @@ static const char* find_linked(loading* l, const char* name, suggestion* nearest
 const char* find_shipped(loading* l, const char* name) {
   if (!l->config->installation) return NULL;
   const char* path = arena_format(l->r.arena, "%s/%s.yaml", shipped_folder(l), name);
-  return access(path, F_OK) ? NULL : path;
+  return logged_file_exists(l->log, path) ? path : NULL;
 }
 
 // A bare name is a shipped pipeline's if there is one.
@@ -80,7 +80,7 @@ static const char* find_pipeline(loading* l, const node* name) {
   } else {
     text_add(&shipped, "\n  No installation was given, so only linked pipelines count as shipped.");
   }
-  if (!access(path, F_OK)) return path;
+  if (logged_file_exists(l->log, path)) return path;
   reader_fail(&l->r, name->place,
               "Unknown pipeline '%s': it is neither a shipped one nor a file.%s%s", typed,
               suggestion_hint(&nearest, l->r.arena), text_string(&shipped));
@@ -185,7 +185,7 @@ static const node* read_document(loading* l, const char* path, diag_place named_
   for (uint32_t i = 0; i < l->documents.count; i++) {
     if (!strcmp(l->documents.items[i].path, path)) return l->documents.items[i].root;
   }
-  const node* root = document_read(&l->r, path, named_at);
+  const node* root = document_read(&l->r, l->log, path, named_at);
   vec_push(&l->p->heap, &l->documents, (named_document){path, root});
   return root;
 }

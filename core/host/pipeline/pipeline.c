@@ -2,14 +2,11 @@
 #include <stdlib.h>
 
 #include "core/host/pipeline/finishing.h"
+#include "core/host/pipeline/pack.h"
 
-// One of a name, text or entries.
 typedef struct request {
   loading loading;
-  const char* name;
-  const char *yaml, *path;
-  const pipeline_entry* entries;
-  size_t size;
+  pipeline_source source;
 } request;
 
 step* create_step(loading* l, step s) {
@@ -78,12 +75,12 @@ static void read_sources(request* q) {
     vec_push(&p->heap, &p->declared_plugins, node_scalar(&l->r, l->config->plugins[i]));
   }
   state_overrides(l);
-  if (q->name) {
-    parse_named(l, q->name);
-  } else if (q->path) {
-    parse_text(l, q->yaml, q->size, q->path);
+  if (q->source.name) {
+    parse_named(l, q->source.name);
+  } else if (q->source.path) {
+    parse_text(l, q->source.yaml, q->source.size, q->source.path);
   } else {
-    parse_entries(l, q->entries, (uint32_t)q->size);
+    parse_entries(l, q->source.entries, q->source.entry_count);
   }
   settings_resolve(&l->r, &p->settings);
 }
@@ -105,10 +102,11 @@ static void read_sources_again(request* q) {
   *l = (loading){.r = l->r,
                  .p = p,
                  .config = l->config,
+.log = l->log,
                  .final_target = p->settings.validate.env,
                  .documents = l->documents};
   plugin_set_close(&p->plugins);
-  *p = (pipeline){.heap = p->heap, .arena = p->arena};
+  *p = (pipeline){.heap = p->heap, .arena = p->arena, .log = p->log};
   read_sources(q);
   const target_test* stale = find_stale_test(p);
   if (!stale) return;
@@ -138,6 +136,11 @@ static void run_stages(void* data) {
   request* q = data;
   loading* l = &q->loading;
   pipeline* p = l->p;
+  if (l->log && !l->log->is_reading) {
+    pipeline_config config = *l->config;
+    transfer_source(l->log, &q->source);
+    pipeline_config_transfer(l->log, &config);
+  }
   read_sources(q);
   if (find_stale_test(p)) read_sources_again(q);
   if (!l->config->shares_defines &&
@@ -154,7 +157,7 @@ static void run_stages(void* data) {
   fill_plan(p);
 }
 
-static pipeline* load(request q, const pipeline_config* config, diag_sink* sink) {
+pipeline* load_source(pipeline_source source, const pipeline_config* config, const archive* replay, diag_sink* sink) {
   static const pipeline_config no_config = {0};
   pipeline* p = calloc(1, sizeof *p);
   if (!p) {
@@ -163,7 +166,10 @@ static pipeline* load(request q, const pipeline_config* config, diag_sink* sink)
     return NULL;
   }
   p->arena.heap = &p->heap;
-  q.loading = (loading){.r = {&p->arena, sink}, .p = p, .config = config ? config : &no_config};
+  p->log = replay ? *replay : archive_writer(&p->heap);
+  p->log.arena = &p->arena;
+  request q = {{.r = {&p->arena, sink}, .p = p, .config = config ? config : &no_config}, source};
+  if (replay || q.loading.config->is_packable) q.loading.log = &p->log;
   if (document_guard(&p->heap, sink, run_stages, &q)) return p;
   if (config && config->lacked_memory) *config->lacked_memory = p->heap.has_refused;
   pipeline_free(p);
@@ -171,18 +177,18 @@ static pipeline* load(request q, const pipeline_config* config, diag_sink* sink)
 }
 
 pipeline* pipeline_load(const char* name, const pipeline_config* config, diag_sink* sink) {
-  return load((request){.name = name}, config, sink);
+  return load_source((pipeline_source){.name = name}, config, NULL, sink);
 }
 
 pipeline* pipeline_load_text(const char* yaml, size_t size, const char* path,
                              const pipeline_config* config, diag_sink* sink) {
-  return load((request){.yaml = yaml, .size = size, .path = path ? path : "<pipeline>"}, config,
+  return load_source((pipeline_source){.yaml = yaml, .size = size, .path = path ? path : "<pipeline>"}, config, NULL,
               sink);
 }
 
 pipeline* pipeline_load_entries(const pipeline_entry* entries, uint32_t count,
                                 const pipeline_config* config, diag_sink* sink) {
-  return load((request){.entries = entries, .size = count}, config, sink);
+  return load_source((pipeline_source){.entries = entries, .entry_count = count}, config, NULL, sink);
 }
 
 const pipeline_plan* plan_of(const pipeline* p) { return &p->plan; }

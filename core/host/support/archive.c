@@ -49,6 +49,14 @@ void archive_block(archive* ar, const char** bytes, size_t* size) {
   }
 }
 
+void archive_contents(archive* ar, file_contents* contents) {
+  const char* bytes = contents->bytes;
+  archive_block(ar, &bytes, &contents->size);
+  if (!ar->is_reading) return;
+  size_t size = contents->size + 1;
+  contents->bytes = bytes ? memcpy(heap_resize(ar->arena->heap, NULL, size), bytes, size) : NULL;
+}
+
 void archive_string(archive* ar, const char** string) {
   size_t length = !ar->is_reading && *string ? strlen(*string) : 0;
   archive_block(ar, string, &length);

@@ -39,6 +39,8 @@ void archive_bytes(archive* ar, void* bytes, size_t size);
 
 // The pointer may be NULL. A block that is read has a zero byte after its last, and no alignment.
 void archive_block(archive* ar, const char** bytes, size_t* size);
+// A reader gets an aligned copy on the arena's heap, as from file_read.
+void archive_contents(archive* ar, file_contents* contents);
 void archive_string(archive* ar, const char** string);
 void archive_strings(archive* ar, path_vec* strings);
 

@@ -4,7 +4,6 @@
 #include <string.h>
 
 #include "core/host/support/encoding.h"
-#include "core/host/support/file_identity.h"
 
 static bool is_replay(const archive* log) { return log && log->is_reading; }
 
@@ -20,34 +19,30 @@ static bool log_answer(archive* log, const char* path, bool answer) {
 }
 
 bool logged_file_exists(archive* log, const char* path) {
-  return log_answer(log, path, !is_replay(log) && file_identify(path).kind != FILE_MISSING);
+  return log_answer(log, path, !is_replay(log) && os_exists(path));
 }
 
 bool logged_file_is_folder(archive* log, const char* path) {
   return log_answer(log, path, !is_replay(log) && file_is_folder(path));
 }
 
-static bool log_contents(archive* log, heap* h, const char* path, bool was_read,
-                         file_contents* contents) {
+static bool log_contents(archive* log, const char* path, bool was_read, file_contents* contents) {
   if (is_replay(log)) *contents = (file_contents){0};
   if (!log_answer(log, path, was_read)) return false;
-  const char* bytes = contents->bytes;
-  if (log) archive_block(log, &bytes, &contents->size);
-  if (bytes && is_replay(log))
-    contents->bytes = memcpy(heap_resize(h, NULL, contents->size + 1), bytes, contents->size + 1);
-  return bytes != NULL;
+  if (log) archive_contents(log, contents);
+  return contents->bytes != NULL;
 }
 
 bool logged_file_read(archive* log, heap* h, const char* path, file_contents* contents,
                       diag_sink* sink) {
   bool was_read = !is_replay(log) && file_read(h, path, contents, sink);
-  return log_contents(log, h, path, was_read, contents);
+  return log_contents(log, path, was_read, contents);
 }
 
 bool logged_file_read_text(archive* log, heap* h, const char* path, size_t limit,
                            file_contents* contents, diag_sink* sink) {
   bool was_read = !is_replay(log) && file_read_text(h, path, limit, contents, sink);
-  return log_contents(log, h, path, was_read, contents);
+  return log_contents(log, path, was_read, contents);
 }
 
 // The names that are replayed are copied, as the log may not last as long as the arena.
@@ -63,12 +58,4 @@ bool logged_file_walk(archive* log, arena* a, const char* folder, path_vec* path
   bool is_whole = log_answer(log, folder, !is_replay(log) && file_walk(a, folder, paths, sink));
   log_names(log, a, paths);
   return is_whole;
-}
-
-path_vec logged_file_list(archive* log, arena* a, const char* folder, const char* prefix,
-                          const char* suffix) {
-  path_vec names = is_replay(log) ? (path_vec){0} : file_list(a, folder, prefix, suffix);
-  log_answer(log, folder, true);
-  log_names(log, a, &names);
-  return names;
 }

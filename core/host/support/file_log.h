@@ -13,6 +13,7 @@
 bool logged_file_exists(archive* log, const char* path);
 bool logged_file_is_folder(archive* log, const char* path);
 
+// A log that reads must have an arena on the heap `h`.
 bool logged_file_read(archive* log, heap* h, const char* path, file_contents* contents,
                       diag_sink* sink);
 bool logged_file_read_text(archive* log, heap* h, const char* path, size_t limit,
@@ -20,7 +21,5 @@ bool logged_file_read_text(archive* log, heap* h, const char* path, size_t limit
 
 // `paths` must be empty.
 bool logged_file_walk(archive* log, arena* a, const char* folder, path_vec* paths, diag_sink* sink);
-path_vec logged_file_list(archive* log, arena* a, const char* folder, const char* prefix,
-                          const char* suffix);
 
 #endif

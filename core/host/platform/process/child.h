@@ -1,4 +1,4 @@
-// Runs an outside command or a function in a process of its own, with a time limit. Whatever that
+// Runs an outside command in a process of its own, with a time limit. Whatever that
 // process starts ends with it, and ends too if this process dies, however it does.
 //
 // The child's standard input is empty, and every signal has its default action. The limit is on
@@ -17,18 +17,10 @@ typedef enum process_end {
   PROCESS_NOT_STARTED,    // `code` is an errno
 } process_end;
 
-// Memory that the function shares with its caller, so it is still there after a crash.
-typedef union process_note {
-  const void* pointer;
-  int number;
-} process_note;
-
 typedef struct process_result {
   process_end end;
   int code;
-  bool has_returned;  // the function came to its end, and did not exit or execute a program
   double seconds;     // what counted against the time limit
-  process_note note;
   char output[1 << 14];  // the start of its standard output and error, with a terminator
 } process_result;
 
@@ -41,9 +33,5 @@ typedef struct process_launch {
 } process_launch;
 
 void process_run(process_result* result, const process_launch* launch, uint32_t seconds);
-
-// Calls `body` in a copy of this process. It returns the exit status.
-typedef int process_body(const void* data, volatile process_note* note);
-void process_call(process_result* result, process_body* body, const void* data, uint32_t seconds);
 
 #endif

@@ -1,6 +1,6 @@
-// The child runs in a process group whose leader does nothing but wait on a pipe, the lifeline,
-// that only this process holds open. When the pipe closes, the leader kills the group. That needs
-// no signal handler, and works even if this process gets SIGKILL.
+// The child runs in a process group whose leader, a helper process, does nothing but wait on a pipe
+// that only this process holds open: the lifeline. When the pipe closes, the leader kills the group.
+// That needs no signal handler, and works even if this process gets SIGKILL.
 #include <errno.h>
 #include <fcntl.h>
 #include <math.h>
@@ -8,7 +8,6 @@
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/mman.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -17,38 +16,50 @@
 #include "core/host/platform/process/child.h"
 #include "core/host/platform/process/signals.h"
 #include "core/host/platform/process/time_meter.h"
+#include "core/host/platform/process/helper_internal.h"
+#include "core/host/platform/process/memory_kills.h"
 
 enum { READ_END, WRITE_END };
 
-// The memory that the child shares with its parent.
-typedef struct shared_state {
-  process_note note;
-  bool has_returned;
-} shared_state;
-
-static pid_t start_leader(const int lifeline[2]) {
-  pid_t pid = fork();
-  if (pid) {
-    if (pid > 0) setpgid(pid, pid);
-    return pid;
-  }
-  if (setpgid(0, 0)) _exit(1);
-  close(lifeline[WRITE_END]);
-  while (read(lifeline[READ_END], &(char){0}, 1) < 0 && errno == EINTR) {
-  }
-  kill(0, SIGKILL);
-  _exit(1);
+static bool redirect_output(const char* path) {
+  return dup2(open(path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0600), STDOUT_FILENO) >= 0;
 }
 
-// It joins the group before it lets go of the lifeline, so that the leader cannot miss it.
-static void become_child(pid_t leader, int lifeline, int output) {
-  if (setpgid(0, leader)) _exit(1);
-  close(lifeline);
+// This returns only if it fails. The child joins the group before exec closes its copy of the
+// lifeline, so the leader cannot miss it.
+static void execute(const process_launch* launch, pid_t leader, int output) {
+  if (setpgid(0, leader)) return;
   signals_restore_defaults();
   setrlimit(RLIMIT_CORE, &(struct rlimit){0});
   dup2(output, STDOUT_FILENO);
   dup2(output, STDERR_FILENO);
   dup2(open("/dev/null", O_RDONLY | O_CLOEXEC), STDIN_FILENO);
+  const char* shell[] = {"sh", "-c", launch->shell_line, NULL};
+  const char* const* words = launch->words ? launch->words : shell;
+  if ((!launch->output_path || redirect_output(launch->output_path)) &&
+      (!launch->variable || !setenv(launch->variable, launch->value, 1)))
+    execvp(launch->words ? words[0] : "/bin/sh", (char* const*)words);
+}
+
+// Returns the child's id, or -1 with errno set. A child that cannot execute the command sends its
+// errno through a pipe, which a successful exec closes.
+static pid_t start_child(const process_launch* launch, pid_t leader, int output) {
+  int report[2];
+  if (pipe2(report, O_CLOEXEC)) return -1;
+  pid_t child = fork();
+  if (!child) {
+    execute(launch, leader, output);
+    (void)!write(report[WRITE_END], &(int){errno}, sizeof(int));
+    _exit(1);
+  }
+  int error = child < 0 ? errno : 0;
+  close(report[WRITE_END]);
+  while (read(report[READ_END], &error, sizeof error) < 0 && errno == EINTR) {
+  }
+  close(report[READ_END]);
+  if (error && child > 0) waitpid(child, NULL, 0);
+  errno = error;
+  return error ? -1 : child;
 }
 
 // Reads once, if there is something within the time. Sets the descriptor to -1 at the end.
@@ -104,48 +115,24 @@ static void watch(process_result* result, pid_t child, pid_t group, int pipe, ui
   }
 }
 
-// How many processes Linux has killed to free memory since it started.
-static long count_memory_kills(void) {
-  static const char key[] = "\noom_kill ";
-  char counters[1 << 14] = "";
-  int file = open("/proc/vmstat", O_RDONLY | O_CLOEXEC);
-  if (file < 0) return 0;
-  size_t size = 0;
-  for (ssize_t got; (got = read(file, counters + size, sizeof counters - 1 - size)) > 0;)
-    size += (size_t)got;
-  close(file);
-  const char* line = strstr(counters, key);
-  return line ? strtol(line + strlen(key), NULL, 10) : 0;
-}
-
 // A shell exits with 128 plus the number of the signal that ended its command.
 static bool was_killed(const process_result* result) {
   return (result->end == PROCESS_SIGNALLED && result->code == SIGKILL) ||
          (result->end == PROCESS_EXITED && result->code == 128 + SIGKILL);
 }
 
-void process_call(process_result* result, process_body* body, const void* data, uint32_t seconds) {
+void process_run(process_result* result, const process_launch* launch, uint32_t seconds) {
   *result = (process_result){.end = PROCESS_NOT_STARTED};
-  long memory_kills = count_memory_kills();
+  long memory_kills = os_memory_kill_count();
   int lifeline[2] = {-1, -1}, output[2] = {-1, -1};
-  shared_state* shared =
-      mmap(NULL, sizeof *shared, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
-  pid_t leader = shared == MAP_FAILED || pipe2(lifeline, O_CLOEXEC) ? -1 : start_leader(lifeline);
-  pid_t child = leader < 0 || pipe2(output, O_CLOEXEC) ? -1 : fork();
-  if (!child) {
-    become_child(leader, lifeline[WRITE_END], output[WRITE_END]);
-    int status = body(data, &shared->note);
-    shared->has_returned = true;
-    _exit(status);
-  }
+  pid_t leader = pipe2(lifeline, O_CLOEXEC) ? -1 : helper_start(HELPER_KILL_GROUP, "", lifeline[READ_END]);
+  pid_t child = leader < 0 || pipe2(output, O_CLOEXEC) ? -1 : start_child(launch, leader, output[WRITE_END]);
   if (child < 0) result->code = errno;
   close(output[WRITE_END]);
   if (child > 0) {
     watch(result, child, leader, output[READ_END], seconds);
-    if (was_killed(result) && count_memory_kills() != memory_kills)
+    if (was_killed(result) && os_memory_kill_count() != memory_kills)
       result->end = PROCESS_OUT_OF_MEMORY;
-    result->note = shared->note;
-    result->has_returned = shared->has_returned;
   }
   if (leader > 0) {
     kill(-leader, SIGKILL);
@@ -154,27 +141,4 @@ void process_call(process_result* result, process_body* body, const void* data, 
   close(output[READ_END]);
   close(lifeline[READ_END]);
   close(lifeline[WRITE_END]);
-  if (shared != MAP_FAILED) munmap(shared, sizeof *shared);
-}
-
-static bool redirect_output(const char* path) {
-  return dup2(open(path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0600), STDOUT_FILENO) >= 0;
-}
-
-static int execute(const void* data, volatile process_note* note) {
-  const process_launch* launch = data;
-  const char* shell[] = {"sh", "-c", launch->shell_line, NULL};
-  const char* const* words = launch->words ? launch->words : shell;
-  if ((!launch->output_path || redirect_output(launch->output_path)) &&
-      (!launch->variable || !setenv(launch->variable, launch->value, 1)))
-    execvp(launch->words ? words[0] : "/bin/sh", (char* const*)words);
-  note->number = errno;
-  return 1;
-}
-
-void process_run(process_result* result, const process_launch* launch, uint32_t seconds) {
-  process_call(result, execute, launch, seconds);
-  if (!result->note.number) return;
-  result->end = PROCESS_NOT_STARTED;
-  result->code = result->note.number;
 }

@@ -1,25 +1,16 @@
-// A child waits until a pipe from this process closes, and then removes the folder. It leaves the
-// process group, so that an interrupt from the terminal does not reach it.
-#include <errno.h>
+// A helper process waits until a pipe from this process closes, and then removes the folder.
 #include <fcntl.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #include "core/host/platform/folder.h"
 #include "core/host/platform/process/cleanup.h"
+#include "core/host/platform/process/helper_internal.h"
 
 folder_cleanup cleanup_start(const char* folder) {
   int ends[2];
   if (pipe2(ends, O_CLOEXEC)) return (folder_cleanup){folder, -1, -1};
-  pid_t child = fork();
-  if (child >= 0) setpgid(child, child);
-  if (!child) {
-    close(ends[1]);
-    while (read(ends[0], &(char){0}, 1) < 0 && errno == EINTR) {
-    }
-    os_remove_folder(folder);
-    _exit(0);
-  }
+  pid_t child = helper_start(HELPER_REMOVE_FOLDER, folder, ends[0]);
   close(ends[0]);
   return (folder_cleanup){folder, child, ends[1]};
 }

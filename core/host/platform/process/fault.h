@@ -3,7 +3,7 @@
 #define CORE_HOST_PLATFORM_PROCESS_FAULT_H
 
 // Calls `handler` with the signal when the process crashes, even by overflowing its stack. The
-// handler must not return.
+// handler must not return. If it crashes too, it is called again.
 void fault_catch_crashes(void (*handler)(int signal));
 // Calls `handler` when anything in this process calls exit or one of its relatives. The handler
 // must not return, and NULL allows exits again.
@@ -16,7 +16,5 @@ _Noreturn void fault_end_process(int status);
 // Writes strings to standard error in one piece, so that no other process writes between them.
 enum { FAULT_MAX_PARTS = 8 };
 void fault_print(const char* const* parts, int count);
-// Calls `body` in a copy of this process, where a second crash does no harm, and waits for it.
-void fault_call_in_copy(void (*body)(const void* data), const void* data);
 
 #endif

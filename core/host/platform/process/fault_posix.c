@@ -4,26 +4,26 @@
 #include <string.h>
 #include <sys/syscall.h>
 #include <sys/uio.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 #include "core/host/platform/process/fault.h"
 
 static void (*exit_handler)(void);
 static pid_t guarded_process;
-// The handler needs a stack of its own after an overflow. It is large because passes may run on it.
+// The handler needs a stack of its own after an overflow. It is large because the handler
+// writes reports.
 static char handler_stack[1 << 23];
 
 void fault_catch_crashes(void (*handler)(int signal)) {
   static const int signals[] = {SIGSEGV, SIGBUS, SIGILL, SIGFPE, SIGABRT, SIGTRAP};
   sigaltstack(&(stack_t){.ss_sp = handler_stack, .ss_size = sizeof handler_stack}, NULL);
   struct sigaction action = {.sa_handler = handler,
-                             .sa_flags = SA_ONSTACK | SA_NODEFER | SA_RESETHAND};
+                             .sa_flags = SA_ONSTACK | SA_NODEFER};
   for (size_t i = 0; i < sizeof signals / sizeof *signals; i++)
     sigaction(signals[i], &action, NULL);
 }
 
-// Copies of this process may exit, because their parents judge that.
+// A process that a plugin has forked may exit.
 static void notice_exit(void) {
   if (exit_handler && getpid() == guarded_process) exit_handler();
 }
@@ -55,13 +55,4 @@ void fault_print(const char* const* parts, int count) {
   struct iovec pieces[FAULT_MAX_PARTS];
   for (int i = 0; i < count; i++) pieces[i] = (struct iovec){(void*)parts[i], strlen(parts[i])};
   (void)!writev(STDERR_FILENO, pieces, count);
-}
-
-void fault_call_in_copy(void (*body)(const void* data), const void* data) {
-  pid_t child = fork();
-  if (!child) {
-    body(data);
-    fault_end_process(0);
-  }
-  if (child > 0) waitpid(child, NULL, 0);
 }

@@ -3,8 +3,6 @@
 // That is their CPU time, which neither other programs nor a pause can add to. So that something
 // that blocks for ever still ends, time in which all of them are asleep counts too, at a lower
 // rate. A process that is stopped, or queues for a processor or a disk, is not asleep.
-//
-// Nothing here allocates or takes a lock, so it may be used in the child of a signal handler.
 #ifndef CORE_HOST_PLATFORM_PROCESS_TIME_METER_H
 #define CORE_HOST_PLATFORM_PROCESS_TIME_METER_H
 
@@ -26,8 +24,6 @@ typedef struct time_meter {
 time_meter time_meter_for_child(int process, int group);
 // For a process that is already at work. It makes no system call, as it starts at the first sample.
 time_meter time_meter_for_task(int process, double now);
-// For this process from now on, to be read by a child of it.
-time_meter time_meter_for_self(void);
 
 // Takes a sample if one is due, and returns the total. Call it about ten times a second.
 double time_meter_read(time_meter* meter, double now);

@@ -7,7 +7,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/times.h>
 #include <unistd.h>
 
 #include "core/host/platform/clock.h"
@@ -56,7 +55,7 @@ static bool read_status(const char* folder, int id, task_status* status) {
 
 typedef void id_visitor(sample* s, const char* folder, int id);
 
-// Visits the entries that are named by a number. opendir would allocate.
+// Visits the entries that are named by a number.
 static void visit_ids(sample* s, const char* folder, id_visitor* visit) {
   int listing = open(folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
   if (listing < 0) return;
@@ -121,15 +120,6 @@ time_meter time_meter_for_child(int process, int group) {
 
 time_meter time_meter_for_task(int process, double now) {
   return (time_meter){process, .earlier_cpu = -1, .started = now, .sampled = now};
-}
-
-time_meter time_meter_for_self(void) {
-  time_meter meter = time_meter_for_child(getpid(), 0);
-  struct tms used;
-  times(&used);
-  meter.earlier_cpu =
-      seconds_of(used.tms_utime + used.tms_stime + used.tms_cutime + used.tms_cstime);
-  return meter;
 }
 
 double time_meter_read(time_meter* meter, double now) {

@@ -1,37 +1,23 @@
-// A process cannot see itself sleep, so a child reads the meter and sends SIGALRM for each second.
-// Nearly every run ends within a second, so the child is only started by an alarm after that time.
+// A process cannot see itself sleep, so a helper process measures it and sends SIGALRM for each
+// second. Nearly every run ends within a second, so an alarm starts the helper only after that time.
 // A signal handler takes no argument of ours, so the state is global.
 #include "core/host/platform/process/watchdog.h"
 
 #include <errno.h>
-#include <poll.h>
 #include <signal.h>
-#include <stdint.h>
+#include <stdio.h>
+#include <sys/times.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "core/host/platform/clock.h"
-#include "core/host/platform/process/time_meter.h"
-
-enum { POLL_MILLISECONDS = 50 };
+#include "core/host/platform/process/helper_internal.h"
 
 static void (*volatile on_tick)(void);
-static time_meter meter;
+static char earlier_milliseconds[24];  // the CPU time that was used before the start
 static volatile pid_t child;
 
-__attribute__((noreturn)) static void watch_parent(void) {
-  for (uint32_t sent = 0; getppid() == meter.process; poll(NULL, 0, POLL_MILLISECONDS)) {
-    if (time_meter_read(&meter, os_clock()) < sent + 1) continue;
-    kill(meter.process, SIGALRM);
-    sent++;
-  }
-  _exit(0);
-}
-
-// Unlike fork, _Fork takes no lock that the interrupted code may hold.
 static void start_child(void) {
-  pid_t pid = _Fork();
-  if (!pid) watch_parent();
+  pid_t pid = helper_start(HELPER_WATCHDOG, earlier_milliseconds, -1);
   if (pid > 0) child = pid;
   if (pid < 0) alarm(1);
 }
@@ -45,7 +31,10 @@ static void handle_alarm(int signal) {
 }
 
 void watchdog_start(void (*tick)(void)) {
-  meter = time_meter_for_self();
+  struct tms used;
+  times(&used);
+  long long ticks = used.tms_utime + used.tms_stime + used.tms_cutime + used.tms_cstime;
+  snprintf(earlier_milliseconds, sizeof earlier_milliseconds, "%lld", ticks * 1000 / sysconf(_SC_CLK_TCK));
   on_tick = tick;
   sigaction(SIGALRM, &(struct sigaction){.sa_handler = handle_alarm, .sa_flags = SA_RESTART}, NULL);
   alarm(1);

@@ -1,4 +1,4 @@
-// A worker is started as `spvpass --worker DESCRIPTOR`, where the descriptor is its end of a pair of
+// A worker is started as `spvpass --internal-worker DESCRIPTOR`, where the descriptor is its end of a pair of
 // sockets. That keeps the number that it has here, so that it hides no stream that the user has
 // passed, such as the /dev/fd/63 of a shell's process substitution.
 #include <errno.h>
@@ -19,13 +19,10 @@
 
 #include "core/host/platform/process/memory_kills.h"
 #include "core/host/platform/process/worker.h"
+#include "core/host/platform/process/helper_internal.h"
 
-#define PROGRAM_NAME "spvpass"
-#define WORKER_FLAG "--worker"
-#define ISOLATED_WORKER_FLAG "--isolated-worker"
-
-// This is the program that is running, even if its file has been replaced or removed since.
-#define OWN_PROGRAM "/proc/self/exe"
+#define WORKER_FLAG "--internal-worker"
+#define ISOLATED_WORKER_FLAG "--internal-isolated-worker"
 
 enum { OURS, THEIRS };
 
@@ -126,9 +123,9 @@ static int capture_streams(posix_spawn_file_actions_t* actions, int output) {
 
 // `output` is -1 unless the worker is isolated.
 static int spawn(pid_t* process, int channel, int output, const os_interrupts* interrupts) {
-  char number[16];
+  char path[OS_PATH_MAX], number[16];
   snprintf(number, sizeof number, "%d", channel);
-  char* words[] = {PROGRAM_NAME, output < 0 ? WORKER_FLAG : ISOLATED_WORKER_FLAG, number, NULL};
+  char* words[] = {"spvpass", output < 0 ? WORKER_FLAG : ISOLATED_WORKER_FLAG, number, NULL};
   posix_spawnattr_t attributes;
   posix_spawn_file_actions_t actions;
   posix_spawnattr_init(&attributes);
@@ -136,7 +133,7 @@ static int spawn(pid_t* process, int channel, int output, const os_interrupts* i
   choose_signals(&attributes, output >= 0, interrupts);
   int error = output < 0 ? 0 : capture_streams(&actions, output);
   if (!error && fcntl(channel, F_SETFD, 0)) error = errno;
-  if (!error) error = posix_spawn(process, OWN_PROGRAM, &actions, &attributes, words, environ);
+  if (!error) error = posix_spawn(process, own_executable(path), &actions, &attributes, words, environ);
   posix_spawn_file_actions_destroy(&actions);
   posix_spawnattr_destroy(&attributes);
   return error;
@@ -248,8 +245,6 @@ bool os_worker_connect(int count, char** words, os_channel* channel) {
       getsockopt(descriptor, SOL_SOCKET, SO_TYPE, &type, &(socklen_t){sizeof type}))
     return false;
   fcntl(descriptor, F_SETFD, FD_CLOEXEC);
-  // Lists of processes would otherwise show the last part of OWN_PROGRAM.
-  prctl(PR_SET_NAME, PROGRAM_NAME);
   prctl(PR_SET_PDEATHSIG, is_isolated ? isolate() : SIGTERM);
   // A parent that ended before that call has closed its end of the channel.
   if (poll(&(struct pollfd){.fd = descriptor}, 1, 0) > 0) os_worker_exit(1);
