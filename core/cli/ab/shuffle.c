@@ -2,7 +2,7 @@
 #include <string.h>
 
 #include "core/cli/ab/internal.h"
-#include "core/host/fuzz/random.h"
+#include "core/host/support/random.h"
 
 void ab_shuffle(uint32_t order[AB_MAX_VARIANTS], uint32_t count, shuffler* s) {
   for (uint32_t i = 0; i < count; i++) {

@@ -4,9 +4,6 @@ host_library(
     name = "batch",
     deps = [
         "//core/cli/system",
-        "//core/host/pipeline",
-        "//core/host/platform",
-        "//core/host/platform:process",
-        "//core/host/support",
+        "//core/host",
     ],
 )

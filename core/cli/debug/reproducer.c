@@ -138,7 +138,7 @@ static void emit_pipeline(emitter* e, const void* data) {
     char path[OS_PATH_MAX];
     bool is_needed = member == culprit->target->plugin || member->extension_count ||
                      culprit->needs || has_checks;
-    if (is_needed && realpath(member->path, path))
+    if (is_needed && os_real_path(member->path, path))
       vec_push(a->heap, &plugins, arena_string(a, path, strlen(path)));
   }
   emit_list_entry(e, "plugins", plugins);

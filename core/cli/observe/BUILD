@@ -3,8 +3,7 @@ load("//tools:rules.bzl", "host_library")
 host_library(
     name = "observe",
     deps = [
-        "//core/host/codec",
-        "//core/host/pipeline",
-        "//core/host/support",
+        "//core/cli/json",
+        "//core/host",
     ],
 )
