@@ -6,6 +6,12 @@
 // The size that stands for a NULL block.
 #define NO_BLOCK SIZE_MAX
 
+archive archive_writer(heap* h) { return (archive){.packed.heap = h}; }
+
+archive archive_reader(const char* bytes, size_t size, arena* a, diag_sink* sink) {
+  return (archive){.is_reading = true, .next = bytes, .end = bytes + size, .arena = a, .sink = sink};
+}
+
 void archive_fail(archive* ar, const char* format, ...) {
   if (ar->has_failed) return;
   ar->has_failed = true;

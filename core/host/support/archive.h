@@ -26,12 +26,9 @@ typedef struct archive {
   bool has_failed;  // the sink has been told why, and all that is read from now on is zero
 } archive;
 
-static inline archive archive_writer(heap* h) { return (archive){.packed.heap = h}; }
+archive archive_writer(heap* h);
 // Strings and blocks that are read point into `bytes`.
-static inline archive archive_reader(const char* bytes, size_t size, arena* a, diag_sink* sink) {
-  return (archive){
-      .is_reading = true, .next = bytes, .end = bytes + size, .arena = a, .sink = sink};
-}
+archive archive_reader(const char* bytes, size_t size, arena* a, diag_sink* sink);
 
 // For a number, or a structure or array that holds no pointer.
 void archive_bytes(archive* ar, void* bytes, size_t size);
