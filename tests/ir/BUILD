@@ -12,7 +12,20 @@ cc_library(
 )
 
 host_test(
+    name = "control_flow_test",
+    srcs = ["control_flow_test.cc"],
+    deps = [
+        ":fixture",
+        "//core/host/interpret",
+        "//core/host/validate",
+    ],
+)
+
+host_test(
     name = "ir_test",
-    srcs = ["ir_test.cc"],
+    srcs = [
+        "ir_test.cc",
+        "values_test.cc",
+    ],
     deps = [":fixture"],
 )

@@ -8,9 +8,12 @@
 #include "core/host/analysis/signedness.h"
 #include "core/host/analysis/trips.h"
 #include "core/host/codec/literal.h"
+#include "core/host/edit/edit.h"
 #include "core/host/ir/edit.h"
+#include "core/host/ir/queries.h"
 #include "core/host/ir/storage.h"
 #include "core/host/ir/transaction.h"
+#include "core/host/plugin/builders.h"
 #include "core/host/plugin/enablers.h"
 #include "core/host/plugin/state.h"
 
@@ -180,9 +183,7 @@ static bool may_be_poison(const spvp_module* m, spvp_inst value) {
   return analysis_may_be_poison((const ir_module*)m, value);
 }
 
-static bool may_pass_phi(const spvp_module* m, spvp_inst value) {
-  return analysis_may_pass_phi((const ir_module*)m, value);
-}
+static uint32_t edit_count(const spvp_module* m) { return ir_savepoint((const ir_module*)m); }
 
 // The fuzzer has a table of its own, in which these do their jobs.
 static uint32_t refuse_fuzzing(spvp_module* m) {
@@ -208,6 +209,8 @@ static void refuse_two(spvp_module* m, spvp_inst inst, uint32_t word) {
 }
 
 const spvp_host host_table = {
+    IR_READING_ENTRIES,
+    BUILDER_ENTRIES,
     .random = refuse_query,
     .fresh_id = refuse_fuzzing,
     .donor = refuse_donor,
@@ -227,6 +230,9 @@ const spvp_host host_table = {
     .grow_list = scratch_grow_list,
     .new_map = scratch_new_map,
     .grow_map = scratch_grow_map,
+    .grow_vector = scratch_grow_vector,
+    .small_get = scratch_small_get,
+    .small_slot = scratch_small_slot,
     .emit = emit,
     .intern = intern,
     .rewrite = rewrite,
@@ -259,7 +265,6 @@ const spvp_host host_table = {
     .may_be_discarded = analysis_may_be_discarded,
     .may_speculate = may_speculate,
     .may_be_poison = may_be_poison,
-    .may_pass_phi = may_pass_phi,
     .signs_agree = analysis_signs_agree,
     .layout_of = layout_of_type,
     .count_locations = locations_of_all_types,
@@ -272,4 +277,43 @@ const spvp_host host_table = {
     .seek_trip = trips_seek,
     .run_trip = trips_run,
     .carried_constant = trips_carried_constant,
+    .list_predecessors = edit_list_predecessors,
+    .set_branch = edit_set_branch,
+    .swap_targets = edit_swap_targets,
+    .rename_predecessor = edit_rename_predecessor,
+    .split_block = edit_split_block,
+    .empty_loop_header = edit_empty_loop_header,
+    .rejoin_sampled_image = edit_rejoin_sampled_image,
+    .join_blocks = edit_join_blocks,
+    .run_once = edit_run_once,
+    .add_phi = edit_add_phi,
+    .add_edges = edit_add_edges,
+    .remove_edge = edit_remove_edge,
+    .redirect_edge = edit_redirect_edge,
+    .split_edge = edit_split_edge,
+    .add_preheader = edit_add_preheader,
+    .keeps_dominance = analysis_keeps_dominance,
+    .repair_ssa = edit_repair_ssa,
+    .condition_for = edit_condition_for,
+    .mend_phis = edit_mend_phis,
+    .remove_unreachable = edit_remove_unreachable,
+    .pop_construct = edit_pop_construct,
+    .merge_phi = edit_merge_phi,
+    .push_construct = edit_push_construct,
+    .push_arm = edit_push_arm,
+    .loop_phi = edit_loop_phi,
+    .break_loop = edit_break_loop,
+    .edit_count = edit_count,
+    .mark_call_tree = edit_mark_call_tree,
+    .update_function_type = edit_update_function_type,
+    .remove_parameter = edit_remove_parameter,
+    .hoist_variable = edit_hoist_variable,
+    .note_writes = edit_note_writes,
+    .may_change = edit_may_change,
+    .random_block = edit_random_block,
+    .random_inst = edit_random_inst,
+    .random_in = edit_random_in,
+    .is_available_before = edit_is_available_before,
+    .list_values_before = edit_list_values_before,
+    .never_runs = edit_never_runs,
 };
