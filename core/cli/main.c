@@ -7,10 +7,10 @@
 #include "core/cli/commands/help.h"
 #include "core/host/platform/file.h"
 #include "core/host/platform/process/allocator.h"
+#include "core/host/platform/process/helper.h"
 #include "core/host/platform/process/program.h"
 #include "core/host/platform/process/signals.h"
 #include "core/host/support/suggest.h"
-#include "core/host/platform/process/helper.h"
 
 // Each is defined in the file of its name.
 extern const cli_command cli_run, cli_plan, cli_passes, cli_opt, cli_val, cli_as, cli_dis;
@@ -30,7 +30,9 @@ extern const batch_job race_heat_job, race_measure_job, variants_job, subject_jo
 extern const batch_job campaign_test_job, campaign_keep_job;
 
 static const batch_job* const jobs[] = {
-    &run_files_job, &reproducer_job, &case_job, &ab_measure_job, &ab_diff_job, &race_heat_job, &race_measure_job, &variants_job, &subject_job, &campaign_test_job, &campaign_keep_job,
+    &run_files_job, &reproducer_job,    &case_job,          &ab_measure_job,
+    &ab_diff_job,   &race_heat_job,     &race_measure_job,  &variants_job,
+    &subject_job,   &campaign_test_job, &campaign_keep_job,
 };
 
 typedef struct program {

@@ -166,7 +166,8 @@ TEST_F(ProcessTest, WorkersGetAPipelineThatCameFromAPipe) {
   for (std::string command : {"run -p p.yaml corpus -o out -j 2", "ab size p.yaml --corpus corpus",
                               "campaign -p p.yaml --corpus corpus"}) {
     WriteFile("once.yaml", "passes: [{pass: unruly, options: {how: fault}}]");
-    ASSERT_EQ(std::system("rm -f p.yaml && mkfifo p.yaml && (timeout 60 cp once.yaml p.yaml &)"), 0);
+    ASSERT_EQ(std::system("rm -f p.yaml && mkfifo p.yaml && (timeout 60 cp once.yaml p.yaml &)"),
+              0);
     Result result = Spvpass(command);
     EXPECT_THAT(result.out + result.err, HasSubstr("'unruly' crashed")) << command;
   }

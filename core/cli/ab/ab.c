@@ -93,9 +93,15 @@ static bool work(void* user, batch_task* task) {
   return ab_measure_module(((const gathering*)user)->x, task);
 }
 
-static void transfer(archive* ar, void* state) { ab_transfer_experiment(ar, &((gathering*)state)->x); }
+static void transfer(archive* ar, void* state) {
+  ab_transfer_experiment(ar, &((gathering*)state)->x);
+}
 
-const batch_job ab_measure_job = {.name = "ab", .state_size = sizeof(gathering), .transfer = transfer, .task_name = module_path, .work = work};
+const batch_job ab_measure_job = {.name = "ab",
+                                  .state_size = sizeof(gathering),
+                                  .transfer = transfer,
+                                  .task_name = module_path,
+                                  .work = work};
 
 static void receive(void* user, batch_channel channel, const char* bytes, size_t size) {
   (void)channel;
@@ -148,8 +154,8 @@ bool ab_run(experiment* x, arena* a, diag_sink* sink) {
   batch b = {.count = x->corpus.paths.count,
              .workers = x->workers,
              .sink = sink,
-.job = &ab_measure_job,
-.state = &g,
+             .job = &ab_measure_job,
+             .state = &g,
              .receive = receive,
              .finish = finish,
              .timeout = x->timeout,

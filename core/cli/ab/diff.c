@@ -65,7 +65,11 @@ static void transfer(archive* ar, void* state) {
   ARCHIVE_VALUE(ar, c->colour);
 }
 
-const batch_job ab_diff_job = {.name = "ab-diff", .state_size = sizeof(comparison), .transfer = transfer, .task_name = module_path, .work = work};
+const batch_job ab_diff_job = {.name = "ab-diff",
+                               .state_size = sizeof(comparison),
+                               .transfer = transfer,
+                               .task_name = module_path,
+                               .work = work};
 
 static void receive(void* user, batch_channel channel, const char* bytes, size_t size) {
   (void)channel;
@@ -76,8 +80,8 @@ bool ab_add_diff(text* out, experiment* x, const char* path, bool colour, diag_s
   batch b = {.count = 1,
              .workers = 1,
              .sink = sink,
-.job = &ab_diff_job,
-.state = &(comparison){x, path, colour, out},
+             .job = &ab_diff_job,
+             .state = &(comparison){x, path, colour, out},
              .receive = receive,
              .timeout = x->timeout};
   return !batch_run(&b, out->heap);

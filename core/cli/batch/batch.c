@@ -9,8 +9,8 @@
 #include "core/cli/batch/schedule.h"
 #include "core/cli/batch/task.h"
 #include "core/cli/system/temporary.h"
-#include "core/host/platform/process/time_meter.h"
 #include "core/host/platform/clock.h"
+#include "core/host/platform/process/time_meter.h"
 
 // Tasks that say nothing do not wake the parent, so it looks at their progress this often.
 enum { POLL_MILLISECONDS = 100 };
@@ -212,7 +212,8 @@ static void check_time_limit(batch_pool* pool, uint32_t w, double now) {
   os_worker_terminate(&pool->processes[w]);
 }
 
-// Call it just after the channels have been read, when no worker sleeps because its channel is full.
+// Call it just after the channels have been read, when no worker sleeps because its channel is
+// full.
 static void check_time_limits(batch_pool* pool) {
   double now = os_clock();
   for (uint32_t w = 0; w < pool->b.workers; w++) {
@@ -339,7 +340,8 @@ batch_pool* batch_open(const batch* b, heap* h) {
   return pool;
 }
 
-// Between rounds the workers are idle, so an interrupt need only wait if there is a folder to remove.
+// Between rounds the workers are idle, so an interrupt need only wait if there is a folder to
+// remove.
 uint32_t batch_run_round(batch_pool* pool, uint32_t count) {
   if (!count) return 0;
   os_interrupts_defer(&pool->interrupts);

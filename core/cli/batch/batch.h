@@ -2,14 +2,13 @@
 // knows only what its parent sends it.
 //
 //      parent                                          each worker
-//        | --- shared memory: the job's state ------------> |  once; `transfer` packs and unpacks it
-//        | --- channel: a round of N tasks ---------------> |  `transfer_round` does, for each round
-//        |                                                  |
-//        |       shared memory: the next task's number <--> |  takes a task, and calls `work`
-//        | <---- shared memory: the task and pass under way |  so that a crash can be blamed
-//        | <---- shared memory: each task's status -------- |
-//        | <-- channel: diagnostics and batch_send -------- |  only for a task that has any
-//        | <-- channel: "idle" ---------------------------- |  when no task is left
+//        | --- shared memory: the job's state ------------> |  once; `transfer` packs and unpacks
+//        it | --- channel: a round of N tasks ---------------> |  `transfer_round` does, for each
+//        round |                                                  | |       shared memory: the next
+//        task's number <--> |  takes a task, and calls `work` | <---- shared memory: the task and
+//        pass under way |  so that a crash can be blamed | <---- shared memory: each task's status
+//        -------- | | <-- channel: diagnostics and batch_send -------- |  only for a task that has
+//        any | <-- channel: "idle" ---------------------------- |  when no task is left
 //        v
 //      the sink, `receive` and `finish`, in the order of the tasks
 //
@@ -20,10 +19,10 @@
 
 #include "core/cli/batch/blame.h"
 #include "core/cli/system/progress.h"
-#include "core/host/platform/process/worker.h"
-#include "core/host/support/archive.h"
 #include "core/host/pipeline/pack.h"
 #include "core/host/platform/process/shared_memory.h"
+#include "core/host/platform/process/worker.h"
+#include "core/host/support/archive.h"
 
 enum { BATCH_DEFAULT_TIMEOUT = 30, BATCH_MAX_PARTS = 32, BATCH_MAX_WORKERS = OS_MAX_WORKERS };
 

@@ -3,8 +3,8 @@
 
 #include <string.h>
 
-#include "core/host/platform/process/time_meter.h"
 #include "core/host/platform/process/signals.h"
+#include "core/host/platform/process/time_meter.h"
 #include "core/host/platform/strings.h"
 
 // The last byte stays zero throughout, so the copy is a string even if the process dies here.
@@ -49,8 +49,7 @@ static void blame(char* buffer, size_t size, const pipeline_action* action,
 
 void batch_describe_crash(char* buffer, size_t size, const pipeline_action* action, int signal) {
   const char* cause = signal ? signals_describe(signal) : "it called exit";
-  const char* parts[] = {action ? " crashed: " : " crashed outside any pass: ",
-                         cause, ".", NULL};
+  const char* parts[] = {action ? " crashed: " : " crashed outside any pass: ", cause, ".", NULL};
   blame(buffer, size, action, parts);
 }
 

@@ -19,7 +19,8 @@ typedef struct worker_activity {
   _Alignas(64) volatile uint32_t task;  // plus one; 0 between tasks
   volatile uint32_t part;               // plus one; 0 outside any
   // A new number for each stretch of work under the time limit, and 0 between them. The parent sets
-  // TIMER_EXPIRED before it ends the worker, which then cannot move on and be blamed for other work.
+  // TIMER_EXPIRED before it ends the worker, which then cannot move on and be blamed for other
+  // work.
   _Atomic uint32_t timer;
   action_copy running;
 } worker_activity;

@@ -34,7 +34,8 @@ static const node* flag_table(translation* t) {
   const char* installation = cli_installation(t->c);
   const char* path = arena_format(t->c->arena, "%s/share/spvpass/pipelines/spirv-opt.flags",
                                   installation ? installation : "");
-  const node* root = expect_map(&t->r, document_read(&t->r, NULL, path, (diag_place){0}), "the file");
+  const node* root =
+      expect_map(&t->r, document_read(&t->r, NULL, path, (diag_place){0}), "the file");
   expect_version(&t->r, root);
   expect_keys(&t->r, root, (const char* const[]){"version", "flags", NULL});
   return t->table = expect_map(&t->r, node_get(root, "flags"), "`flags`");

@@ -51,7 +51,7 @@ pipeline_config cli_pipeline_config(cli* c) {
                            .plugins = plugins.items,
                            .plugin_count = plugins.count,
                            .is_packable = true,
-.keeps_plugins_loaded = true,
+                           .keeps_plugins_loaded = true,
                            .now_loading = crash_loading_plugin(),
                            .installed_only = cli_has(c, "installed-plugins-only")};
 }

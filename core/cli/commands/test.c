@@ -80,7 +80,11 @@ static void transfer_suite(archive* ar, void* state) {
   pipeline_config_transfer(ar, &s->config);
 }
 
-const batch_job case_job = {.name = "test", .state_size = sizeof(suite), .transfer = transfer_suite, .task_name = case_name, .work = run_case};
+const batch_job case_job = {.name = "test",
+                            .state_size = sizeof(suite),
+                            .transfer = transfer_suite,
+                            .task_name = case_name,
+                            .work = run_case};
 
 static void note_failure(void* user, uint32_t index, batch_status status) {
   suite* s = user;
@@ -93,8 +97,8 @@ static int run(cli* c) {
   s.config.plugin_path = plugin_path(c);
   batch b = {.workers = os_processor_count(),
              .sink = c->sink,
-.job = &case_job,
-.state = &s,
+             .job = &case_job,
+             .state = &s,
              .finish = note_failure,
              .timeout = BATCH_DEFAULT_TIMEOUT};
   if (!cli_jobs(c, &b.workers) || !cli_timeout(c, &b.timeout)) return CLI_USAGE;

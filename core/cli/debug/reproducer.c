@@ -4,12 +4,12 @@
 
 #include <string.h>
 
+#include "core/cli/batch/batch.h"
 #include "core/cli/system/process.h"
 #include "core/cli/system/shell.h"
 #include "core/cli/system/temporary.h"
 #include "core/cli/yaml/write.h"
 #include "core/host/codec/write.h"
-#include "core/cli/batch/batch.h"
 
 enum { RERUN_SECONDS = 300 };
 
@@ -92,7 +92,11 @@ static const char* input_name(void* state, uint32_t index) {
   return ((const rerun*)state)->input;
 }
 
-const batch_job reproducer_job = {.name = "reproducer", .state_size = sizeof(rerun), .transfer = transfer_rerun, .task_name = input_name, .work = run_again};
+const batch_job reproducer_job = {.name = "reproducer",
+                                  .state_size = sizeof(rerun),
+                                  .transfer = transfer_rerun,
+                                  .task_name = input_name,
+                                  .work = run_again};
 
 // The worker is isolated, so that what a plugin prints does not appear again. A rerun that times
 // out has found nothing.
@@ -100,7 +104,15 @@ static findings rerun_in_worker(rerun* run, heap* h) {
   findings found = {0};
   if (os_shared_memory_create(&run->shared, sizeof found)) return found;
   batch_loss loss = {0};
-  batch b = {.job = &reproducer_job, .state = run, .count = 1, .workers = 1, .sink = &(diag_sink){0}, .timeout = RERUN_SECONDS, .output = &(char){0}, .output_size = 1, .loss = &loss};
+  batch b = {.job = &reproducer_job,
+             .state = run,
+             .count = 1,
+             .workers = 1,
+             .sink = &(diag_sink){0},
+             .timeout = RERUN_SECONDS,
+             .output = &(char){0},
+             .output_size = 1,
+             .loss = &loss};
   batch_run(&b, h);
   if (loss.status != BATCH_TIMED_OUT) memcpy(&found, run->shared.bytes, sizeof found);
   os_shared_memory_close(&run->shared);

@@ -143,7 +143,11 @@ static void transfer_run(archive* ar, void* state) {
   ARCHIVE_VALUE(ar, run->reports_time);
 }
 
-const batch_job run_files_job = {.name = "run", .state_size = sizeof(progress), .transfer = transfer_run, .task_name = input_name, .work = work};
+const batch_job run_files_job = {.name = "run",
+                                 .state_size = sizeof(progress),
+                                 .transfer = transfer_run,
+                                 .task_name = input_name,
+                                 .work = work};
 
 static void receive(void* user, batch_channel channel, const char* bytes, size_t size) {
   progress* p = user;
@@ -200,8 +204,8 @@ bool run_files(const file_run* run, heap* h, diag_sink* sink) {
              .workers = run->workers,
              .sink = sink,
              .running = run->running,
-.job = &run_files_job,
-.state = &p,
+             .job = &run_files_job,
+             .state = &p,
              .receive = receive,
              .finish = finish,
              .timeout = run->timeout,

@@ -123,7 +123,11 @@ static bool test_variant(void* user, batch_task* task) {
   return true;
 }
 
-const batch_job campaign_test_job = {.name = "campaign-test", .state_size = sizeof(state), .transfer = transfer_state, .task_name = input_name, .work = test_variant};
+const batch_job campaign_test_job = {.name = "campaign-test",
+                                     .state_size = sizeof(state),
+                                     .transfer = transfer_state,
+                                     .task_name = input_name,
+                                     .work = test_variant};
 
 // Words of the cause, and a hash of it that is the same in every campaign.
 static const char* folder_for(state* s, const char* cause) {
@@ -152,7 +156,8 @@ static void note_failure(state* s, const char* bytes, size_t size, bool is_made)
   }
   campaign_cause* cause = &c->causes.items[index - 1];
   if (cause->failures++ < c->keep) {
-    vec_push(s->arena->heap, &s->kept, (variant_task){s->next, input_of(s, s->next), cause->text, cause->folder, is_made});
+    vec_push(s->arena->heap, &s->kept,
+             (variant_task){s->next, input_of(s, s->next), cause->text, cause->folder, is_made});
   }
 }
 
@@ -192,14 +197,15 @@ static bool write_words(const char* path, const pipeline_result* module, diag_si
   return file_write(path, module->words, module->word_count * sizeof *module->words, sink);
 }
 
-static bool write_log(const kept_failure* k, arena* a, const subject_result* result, const char* size) {
-  const char* log =
-      arena_format(a, "cause: %s\noriginal: %s\n%s\n%s", k->cause, k->input, size, result->process.output);
+static bool write_log(const kept_failure* k, arena* a, const subject_result* result,
+                      const char* size) {
+  const char* log = arena_format(a, "cause: %s\noriginal: %s\n%s\n%s", k->cause, k->input, size,
+                                 result->process.output);
   return file_write(arena_format(a, "%s.txt", k->stem), log, strlen(log), k->task->sink);
 }
 
-static bool write_variant(const kept_failure* k, arena* a, const char* stem, const fuzz_record* record,
-                          const pipeline_result* variant) {
+static bool write_variant(const kept_failure* k, arena* a, const char* stem,
+                          const fuzz_record* record, const pipeline_result* variant) {
   return record_write(record, a->heap, arena_format(a, "%s.yaml", stem), k->task->sink) &&
          write_words(arena_format(a, "%s.spv", stem), variant, k->task->sink);
 }
@@ -258,7 +264,11 @@ static void transfer_for_keeping(archive* ar, void* user) {
   if (ar->is_reading) s->fuzzing = pipeline_unpack(s->fuzzer.pipeline, ar->arena, ar->sink);
 }
 
-const batch_job campaign_keep_job = {.name = "campaign-keep", .state_size = sizeof(state), .transfer = transfer_for_keeping, .task_name = input_name, .work = keep_failure};
+const batch_job campaign_keep_job = {.name = "campaign-keep",
+                                     .state_size = sizeof(state),
+                                     .transfer = transfer_for_keeping,
+                                     .task_name = input_name,
+                                     .work = keep_failure};
 
 // The rounds
 
@@ -277,7 +287,8 @@ static void run_round(state* s) {
   s->tasks.count = 0;
   for (uint32_t v = s->first; v < c->count && v - s->first < VARIANTS_PER_WORKER * c->workers; v++)
     vec_push(h, &s->tasks, (variant_task){.variant = v, .input = input_of(s, v)});
-  run_batch(s, (batch){.job = &campaign_test_job, .receive = receive_verdict, .finish = finish_test});
+  run_batch(s,
+            (batch){.job = &campaign_test_job, .receive = receive_verdict, .finish = finish_test});
   if (!s->kept.count) return;
   progress_erase(&c->bar);
   draw(s, "; shrinking");
@@ -289,15 +300,17 @@ static void run_round(state* s) {
 
 bool campaign_run(campaign* c, arena* a, diag_sink* sink) {
   diag_sink above_bar = progress_sink(&c->bar, sink);
-  state s = {.fuzzer = {.pipeline = pipeline_pack(c->fuzzing, a->heap), .seconds = c->subject.seconds},
-             .tested = c->subject,
-             .start = os_clock(),
-             .budget = c->budget,
-             .c = c,
-             .arena = a,
-             .sink = &above_bar,
-             .cause_index = {.heap = a->heap}};
-  for (; !above_bar.errors && s.first < c->count && !is_past(&s, 1); s.first = s.next) run_round(&s);
+  state s = {
+      .fuzzer = {.pipeline = pipeline_pack(c->fuzzing, a->heap), .seconds = c->subject.seconds},
+      .tested = c->subject,
+      .start = os_clock(),
+      .budget = c->budget,
+      .c = c,
+      .arena = a,
+      .sink = &above_bar,
+      .cause_index = {.heap = a->heap}};
+  for (; !above_bar.errors && s.first < c->count && !is_past(&s, 1); s.first = s.next)
+    run_round(&s);
   progress_erase(&c->bar);
   return !above_bar.errors;
 }

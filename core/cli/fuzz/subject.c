@@ -62,8 +62,10 @@ static bool run_pipeline(void* state, batch_task* task) {
                       .observers = observers,
                       .observer_count = COUNT_OF(observers)};
   pipeline_result result;
-  passed = passed && pipeline_fuzz(w->pipeline, &job, &(fuzz_run){.variant = w->variant}, &result) &&
-           (!w->output || file_write(w->output, result.words, result.word_count * sizeof *result.words, &sink));
+  passed = passed &&
+           pipeline_fuzz(w->pipeline, &job, &(fuzz_run){.variant = w->variant}, &result) &&
+           (!w->output ||
+            file_write(w->output, result.words, result.word_count * sizeof *result.words, &sink));
   if (!passed) batch_send(task, BATCH_STATS, (const char*)&verdict, sizeof verdict);
   return passed;
 }
@@ -86,7 +88,12 @@ static const char* input_name(void* state, uint32_t index) {
   return ((const subject_worker*)state)->input;
 }
 
-const batch_job subject_job = {.name = "subject", .state_size = sizeof(subject_worker), .transfer = transfer_pipeline, .transfer_round = transfer_run, .task_name = input_name, .work = run_pipeline};
+const batch_job subject_job = {.name = "subject",
+                               .state_size = sizeof(subject_worker),
+                               .transfer = transfer_pipeline,
+                               .transfer_round = transfer_run,
+                               .task_name = input_name,
+                               .work = run_pipeline};
 
 // In the parent
 
@@ -111,7 +118,17 @@ static void keep_error(void* state, const diagnostic* d) {
 
 static void run_round(void* data) {
   subject_worker* w = data;
-  batch b = {.job = &subject_job, .state = w, .count = 1, .workers = 1, .sink = &w->sink, .receive = receive_verdict, .finish = note_status, .timeout = w->seconds, .output = w->result.process.output, .output_size = sizeof w->result.process.output, .loss = &w->loss};
+  batch b = {.job = &subject_job,
+             .state = w,
+             .count = 1,
+             .workers = 1,
+             .sink = &w->sink,
+             .receive = receive_verdict,
+             .finish = note_status,
+             .timeout = w->seconds,
+             .output = w->result.process.output,
+             .output_size = sizeof w->result.process.output,
+             .loss = &w->loss};
   if (!w->pool) w->pool = batch_open(&b, &w->heap);
   batch_run_round(w->pool, 1);
 }
@@ -164,7 +181,8 @@ static void add_gist(text* out, const char* line, const char* path) {
   }
 }
 
-static const char* describe_failure(arena* a, const process_result* process, bool is_pipeline, const pipeline_action* culprit, const char* path) {
+static const char* describe_failure(arena* a, const process_result* process, bool is_pipeline,
+                                    const pipeline_action* culprit, const char* path) {
   const char* line = process->end == PROCESS_TIMED_OUT ? "" : telling_line(process->output);
   text cause = {.heap = a->heap};
   if (culprit) text_format(&cause, "'%s' of plugin '%s' ", culprit->name, culprit->plugin);

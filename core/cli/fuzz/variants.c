@@ -109,7 +109,11 @@ static void transfer_run(archive* ar, void* state) {
   ARCHIVE_VALUE(ar, run->checked);
 }
 
-const batch_job variants_job = {.name = "fuzz", .state_size = sizeof(variant_run), .transfer = transfer_run, .task_name = input_name, .work = work};
+const batch_job variants_job = {.name = "fuzz",
+                                .state_size = sizeof(variant_run),
+                                .transfer = transfer_run,
+                                .task_name = input_name,
+                                .work = work};
 
 static void receive(void* user, batch_channel channel, const char* bytes, size_t size) {
   (void)channel;
@@ -130,8 +134,8 @@ bool make_variants(variant_run* run, heap* h, diag_sink* sink) {
              .workers = run->workers,
              .sink = sink,
              .running = run->running,
-.job = &variants_job,
-.state = run,
+             .job = &variants_job,
+             .state = run,
              .receive = receive};
   return !batch_run(&b, h);
 }

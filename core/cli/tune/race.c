@@ -106,7 +106,8 @@ static const char* heat_path(void* state, uint32_t index) {
   return w->paths.items[w->modules.items[index]];
 }
 
-static void pass_over(heat_results* results, batch_task* task, uint32_t entrant_index, uint32_t module, const char* cause) {
+static void pass_over(heat_results* results, batch_task* task, uint32_t entrant_index,
+                      uint32_t module, const char* cause) {
   diag_error(task->sink, "%s\n  The pipeline that was on trial is passed over.", cause);
   results->lost_at[entrant_index] = module + 1;
   results->is_stopped = true;
@@ -136,7 +137,12 @@ static bool run_module(void* state, batch_task* task) {
   return true;
 }
 
-const batch_job race_heat_job = {.name = "tune-heat", .state_size = sizeof(race_workers), .transfer = transfer_race, .transfer_round = transfer_heat, .task_name = heat_path, .work = run_module};
+const batch_job race_heat_job = {.name = "tune-heat",
+                                 .state_size = sizeof(race_workers),
+                                 .transfer = transfer_race,
+                                 .transfer_round = transfer_heat,
+                                 .task_name = heat_path,
+                                 .work = run_module};
 
 bool race_open(race* r) {
   size_t count = r->training.count, share = MEMO_BYTES / count;
@@ -144,15 +150,24 @@ bool race_open(race* r) {
   w->start = r->job->start;
   w->goal = r->job->goal;
   w->sink = progress_sink(r->job->bar, r->sink);
-  w->memo_size = 1 + (uint32_t)((share < MODULE_MEMO_BYTES ? share : MODULE_MEMO_BYTES) / sizeof(memo_line));
+  w->memo_size =
+      1 + (uint32_t)((share < MODULE_MEMO_BYTES ? share : MODULE_MEMO_BYTES) / sizeof(memo_line));
   for (uint32_t i = 0; i < count; i++) vec_push(r->heap, &w->paths, r->training.items[i].path);
   int error = os_shared_memory_create(&w->memos, count * w->memo_size * sizeof(memo_line));
-  if (!error) error = os_shared_memory_create(&w->results, sizeof(heat_results) + count * sizeof(module_results));
+  if (!error)
+    error =
+        os_shared_memory_create(&w->results, sizeof(heat_results) + count * sizeof(module_results));
   if (error) {
     diag_error(r->sink, "Cannot share memory with workers: %s.", strerror(error));
     return false;
   }
-  batch b = {.job = &race_heat_job, .state = w, .count = r->training.count, .workers = r->job->workers, .sink = &w->sink, .timeout = r->job->timeout, .starts_big_files_early = true};
+  batch b = {.job = &race_heat_job,
+             .state = w,
+             .count = r->training.count,
+             .workers = r->job->workers,
+             .sink = &w->sink,
+             .timeout = r->job->timeout,
+             .starts_big_files_early = true};
   w->pool = batch_open(&b, r->heap);
   return true;
 }
@@ -385,7 +400,11 @@ static void transfer_measuring(archive* ar, void* state) {
   for (uint32_t i = 0; i < run->modules.count; i++) archive_string(ar, &run->modules.items[i].path);
 }
 
-const batch_job race_measure_job = {.name = "tune-measure", .state_size = sizeof(measuring), .transfer = transfer_measuring, .task_name = measured_path, .work = measure_module};
+const batch_job race_measure_job = {.name = "tune-measure",
+                                    .state_size = sizeof(measuring),
+                                    .transfer = transfer_measuring,
+                                    .task_name = measured_path,
+                                    .work = measure_module};
 
 static void receive_value(void* user, batch_channel channel, const char* bytes, size_t size) {
   (void)channel;
@@ -405,8 +424,8 @@ void race_measure(race* r, const pipeline* p, race_module_vec modules, double* v
   batch b = {.count = modules.count,
              .workers = r->job->workers,
              .sink = sink,
-.job = &race_measure_job,
-.state = &run,
+             .job = &race_measure_job,
+             .state = &run,
              .receive = receive_value,
              .finish = keep_value,
              .timeout = r->job->timeout,

@@ -344,9 +344,8 @@ static bool read_corpus(search* s) {
   for (uint32_t i = 0; i < s->t->corpus.paths.count; i++) {
     os_status status;
     const char* path = s->t->corpus.paths.items[i];
-    vec_push(
-        s->heap, &modules,
-        (race_module){.path = path, .size = os_read_status(path, &status) ? 0 : status.size});
+    vec_push(s->heap, &modules,
+             (race_module){.path = path, .size = os_read_status(path, &status) ? 0 : status.size});
   }
   double* values = heap_zeroed(s->heap, modules.count, sizeof *values);
   time_start(s, modules, values, s->sink);

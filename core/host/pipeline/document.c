@@ -251,7 +251,8 @@ const node* document_read(const reader* r, archive* log, const char* path, diag_
   diag_sink indirect = {.report = report_where_named, .user = &(naming){r->sink, named_at}};
   file_contents file;
   diag_sink* sink = named_at.file ? &indirect : r->sink;
-  if (!logged_file_read_text(log, r->arena->heap, path, DOCUMENT_MAX_BYTES, &file, sink)) reader_stop(r);
+  if (!logged_file_read_text(log, r->arena->heap, path, DOCUMENT_MAX_BYTES, &file, sink))
+    reader_stop(r);
   const node* root = document_parse(r, file.bytes, file.size, path);
   heap_free(r->arena->heap, file.bytes);
   return root;

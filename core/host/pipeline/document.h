@@ -7,8 +7,8 @@
 
 #include "core/host/support/arena.h"
 #include "core/host/support/diag.h"
-#include "core/host/support/suggest.h"
 #include "core/host/support/file_log.h"
+#include "core/host/support/suggest.h"
 
 enum {
   DOCUMENT_MAX_BYTES = 1 << 20,

@@ -31,7 +31,8 @@ typedef struct pipeline_source {
 } pipeline_source;
 
 // pipeline.c: runs all the stages. Unless `replay` is NULL, it stands in for the files.
-pipeline* load_source(pipeline_source source, const pipeline_config* config, const archive* replay, diag_sink* sink);
+pipeline* load_source(pipeline_source source, const pipeline_config* config, const archive* replay,
+                      diag_sink* sink);
 
 // pack.c
 void transfer_source(archive* ar, pipeline_source* source);

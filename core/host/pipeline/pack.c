@@ -8,7 +8,8 @@ void transfer_source(archive* ar, pipeline_source* source) {
   archive_string(ar, &source->name);
   archive_string(ar, &source->path);
   archive_block(ar, &source->yaml, &source->size);
-  pipeline_entry* entries = archive_array(ar, source->entries, &source->entry_count, sizeof *entries);
+  pipeline_entry* entries =
+      archive_array(ar, source->entries, &source->entry_count, sizeof *entries);
   source->entries = entries;
   for (uint32_t i = 0; i < source->entry_count; i++) {
     archive_string(ar, &entries[i].name);
@@ -24,7 +25,8 @@ void pipeline_config_transfer(archive* ar, pipeline_config* config) {
   ARCHIVE_VALUE(ar, config->shares_defines);
   ARCHIVE_VALUE(ar, config->installed_only);
   ARCHIVE_VALUE(ar, config->keeps_plugins_loaded);
-  pipeline_override* overrides = archive_array(ar, config->overrides, &config->override_count, sizeof *overrides);
+  pipeline_override* overrides =
+      archive_array(ar, config->overrides, &config->override_count, sizeof *overrides);
   config->overrides = overrides;
   for (uint32_t i = 0; i < config->override_count; i++) {
     ARCHIVE_VALUE(ar, overrides[i].kind);
@@ -70,7 +72,8 @@ pipeline* pipeline_unpack(packed_pipeline packed, arena* a, diag_sink* sink) {
 }
 
 void pipeline_transfer(archive* ar, const pipeline** p) {
-  packed_pipeline packed = ar->is_reading ? (packed_pipeline){0} : pipeline_pack(*p, ar->packed.heap);
+  packed_pipeline packed =
+      ar->is_reading ? (packed_pipeline){0} : pipeline_pack(*p, ar->packed.heap);
   archive_block(ar, &packed.bytes, &packed.size);
   if (!ar->is_reading) {
     heap_free(ar->packed.heap, (void*)packed.bytes);

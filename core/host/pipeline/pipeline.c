@@ -102,7 +102,7 @@ static void read_sources_again(request* q) {
   *l = (loading){.r = l->r,
                  .p = p,
                  .config = l->config,
-.log = l->log,
+                 .log = l->log,
                  .final_target = p->settings.validate.env,
                  .documents = l->documents};
   plugin_set_close(&p->plugins);
@@ -157,7 +157,8 @@ static void run_stages(void* data) {
   fill_plan(p);
 }
 
-pipeline* load_source(pipeline_source source, const pipeline_config* config, const archive* replay, diag_sink* sink) {
+pipeline* load_source(pipeline_source source, const pipeline_config* config, const archive* replay,
+                      diag_sink* sink) {
   static const pipeline_config no_config = {0};
   pipeline* p = calloc(1, sizeof *p);
   if (!p) {
@@ -182,13 +183,15 @@ pipeline* pipeline_load(const char* name, const pipeline_config* config, diag_si
 
 pipeline* pipeline_load_text(const char* yaml, size_t size, const char* path,
                              const pipeline_config* config, diag_sink* sink) {
-  return load_source((pipeline_source){.yaml = yaml, .size = size, .path = path ? path : "<pipeline>"}, config, NULL,
-              sink);
+  return load_source(
+      (pipeline_source){.yaml = yaml, .size = size, .path = path ? path : "<pipeline>"}, config,
+      NULL, sink);
 }
 
 pipeline* pipeline_load_entries(const pipeline_entry* entries, uint32_t count,
                                 const pipeline_config* config, diag_sink* sink) {
-  return load_source((pipeline_source){.entries = entries, .entry_count = count}, config, NULL, sink);
+  return load_source((pipeline_source){.entries = entries, .entry_count = count}, config, NULL,
+                     sink);
 }
 
 const pipeline_plan* plan_of(const pipeline* p) { return &p->plan; }

@@ -38,7 +38,7 @@ typedef struct pipeline_config {
   const char* const* plugins;  // more to declare: bare names, or paths from the working directory
   uint32_t plugin_count;
   bool installed_only;               // refuses plugins by path, and does not search `plugin_path`
-  bool is_packable;  // keeps a copy of what it reads, for pipeline_pack
+  bool is_packable;                  // keeps a copy of what it reads, for pipeline_pack
   bool keeps_plugins_loaded;         // for a program that ends with the pipeline, which is quicker
   const struct spvp_bundle* linked;  // or NULL. Its plugins must outlive the pipeline
   const char** now_loading;          // unless NULL, holds the path of a plugin while it loads

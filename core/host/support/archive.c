@@ -9,7 +9,8 @@
 archive archive_writer(heap* h) { return (archive){.packed.heap = h}; }
 
 archive archive_reader(const char* bytes, size_t size, arena* a, diag_sink* sink) {
-  return (archive){.is_reading = true, .next = bytes, .end = bytes + size, .arena = a, .sink = sink};
+  return (archive){
+      .is_reading = true, .next = bytes, .end = bytes + size, .arena = a, .sink = sink};
 }
 
 void archive_fail(archive* ar, const char* format, ...) {

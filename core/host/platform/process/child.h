@@ -20,7 +20,7 @@ typedef enum process_end {
 typedef struct process_result {
   process_end end;
   int code;
-  double seconds;     // what counted against the time limit
+  double seconds;        // what counted against the time limit
   char output[1 << 14];  // the start of its standard output and error, with a terminator
 } process_result;
 

@@ -1,6 +1,6 @@
 // The child runs in a process group whose leader, a helper process, does nothing but wait on a pipe
-// that only this process holds open: the lifeline. When the pipe closes, the leader kills the group.
-// That needs no signal handler, and works even if this process gets SIGKILL.
+// that only this process holds open: the lifeline. When the pipe closes, the leader kills the
+// group. That needs no signal handler, and works even if this process gets SIGKILL.
 #include <errno.h>
 #include <fcntl.h>
 #include <math.h>
@@ -14,10 +14,10 @@
 
 #include "core/host/platform/clock.h"
 #include "core/host/platform/process/child.h"
-#include "core/host/platform/process/signals.h"
-#include "core/host/platform/process/time_meter.h"
 #include "core/host/platform/process/helper_internal.h"
 #include "core/host/platform/process/memory_kills.h"
+#include "core/host/platform/process/signals.h"
+#include "core/host/platform/process/time_meter.h"
 
 enum { READ_END, WRITE_END };
 
@@ -125,8 +125,10 @@ void process_run(process_result* result, const process_launch* launch, uint32_t 
   *result = (process_result){.end = PROCESS_NOT_STARTED};
   long memory_kills = os_memory_kill_count();
   int lifeline[2] = {-1, -1}, output[2] = {-1, -1};
-  pid_t leader = pipe2(lifeline, O_CLOEXEC) ? -1 : helper_start(HELPER_KILL_GROUP, "", lifeline[READ_END]);
-  pid_t child = leader < 0 || pipe2(output, O_CLOEXEC) ? -1 : start_child(launch, leader, output[WRITE_END]);
+  pid_t leader =
+      pipe2(lifeline, O_CLOEXEC) ? -1 : helper_start(HELPER_KILL_GROUP, "", lifeline[READ_END]);
+  pid_t child =
+      leader < 0 || pipe2(output, O_CLOEXEC) ? -1 : start_child(launch, leader, output[WRITE_END]);
   if (child < 0) result->code = errno;
   close(output[WRITE_END]);
   if (child > 0) {

@@ -1,6 +1,6 @@
 // A process cannot see itself sleep, so a helper process measures it and sends SIGALRM for each
-// second. Nearly every run ends within a second, so an alarm starts the helper only after that time.
-// A signal handler takes no argument of ours, so the state is global.
+// second. Nearly every run ends within a second, so an alarm starts the helper only after that
+// time. A signal handler takes no argument of ours, so the state is global.
 #include "core/host/platform/process/watchdog.h"
 
 #include <errno.h>
@@ -34,7 +34,8 @@ void watchdog_start(void (*tick)(void)) {
   struct tms used;
   times(&used);
   long long ticks = used.tms_utime + used.tms_stime + used.tms_cutime + used.tms_cstime;
-  snprintf(earlier_milliseconds, sizeof earlier_milliseconds, "%lld", ticks * 1000 / sysconf(_SC_CLK_TCK));
+  snprintf(earlier_milliseconds, sizeof earlier_milliseconds, "%lld",
+           ticks * 1000 / sysconf(_SC_CLK_TCK));
   on_tick = tick;
   sigaction(SIGALRM, &(struct sigaction){.sa_handler = handle_alarm, .sa_flags = SA_RESTART}, NULL);
   alarm(1);

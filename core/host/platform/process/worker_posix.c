@@ -1,6 +1,6 @@
-// A worker is started as `spvpass --internal-worker DESCRIPTOR`, where the descriptor is its end of a pair of
-// sockets. That keeps the number that it has here, so that it hides no stream that the user has
-// passed, such as the /dev/fd/63 of a shell's process substitution.
+// A worker is started as `spvpass --internal-worker DESCRIPTOR`, where the descriptor is its end of
+// a pair of sockets. That keeps the number that it has here, so that it hides no stream that the
+// user has passed, such as the /dev/fd/63 of a shell's process substitution.
 #include <errno.h>
 #include <fcntl.h>
 #include <poll.h>
@@ -17,9 +17,9 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "core/host/platform/process/helper_internal.h"
 #include "core/host/platform/process/memory_kills.h"
 #include "core/host/platform/process/worker.h"
-#include "core/host/platform/process/helper_internal.h"
 
 #define WORKER_FLAG "--internal-worker"
 #define ISOLATED_WORKER_FLAG "--internal-isolated-worker"
@@ -133,7 +133,8 @@ static int spawn(pid_t* process, int channel, int output, const os_interrupts* i
   choose_signals(&attributes, output >= 0, interrupts);
   int error = output < 0 ? 0 : capture_streams(&actions, output);
   if (!error && fcntl(channel, F_SETFD, 0)) error = errno;
-  if (!error) error = posix_spawn(process, own_executable(path), &actions, &attributes, words, environ);
+  if (!error)
+    error = posix_spawn(process, own_executable(path), &actions, &attributes, words, environ);
   posix_spawn_file_actions_destroy(&actions);
   posix_spawnattr_destroy(&attributes);
   return error;
