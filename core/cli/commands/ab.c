@@ -10,6 +10,7 @@
 #include "core/cli/files/run_files.h"
 #include "core/cli/system/process.h"
 #include "core/host/pipeline/plan.h"
+#include "core/host/platform/file.h"
 
 static const cli_flag flags[] = {
     {"corpus", "DIR", "The modules to compare on, at any depth. Repeatable.", 0},
@@ -315,7 +316,7 @@ static int run(cli* c) {
   spool_close(&s.x.csv_rows);
   plugin_set_close(&s.plugins);
   for (uint32_t v = 0; v < AB_MAX_VARIANTS; v++) pipeline_free(s.pipelines[v]);
-  if (!finished) heap_exhausted(c->heap);
+  if (!finished) heap_resume_jump(c->heap);
   return s.status;
 }
 

@@ -10,6 +10,7 @@
 #include "core/cli/system/temporary.h"
 #include "core/cli/yaml/write.h"
 #include "core/host/codec/write.h"
+#include "core/host/platform/path.h"
 
 enum { RERUN_SECONDS = 300 };
 

@@ -7,6 +7,7 @@
 #include "core/cli/debug/trace_page.h"
 #include "core/cli/observe/stats.h"
 #include "core/cli/system/spool.h"
+#include "core/host/platform/file.h"
 
 typedef struct progress {
   const file_run* run;

@@ -9,6 +9,7 @@
 
 #include "core/cli/system/process.h"
 #include "core/cli/tune/race.h"
+#include "core/host/platform/file.h"
 #include "core/host/support/digest.h"
 #include "core/host/support/random.h"
 
@@ -342,10 +343,10 @@ static void time_start(search* s, race_module_vec modules, double* values, diag_
 static bool read_corpus(search* s) {
   race_module_vec modules = {0};
   for (uint32_t i = 0; i < s->t->corpus.paths.count; i++) {
-    os_status status;
     const char* path = s->t->corpus.paths.items[i];
-    vec_push(s->heap, &modules,
-             (race_module){.path = path, .size = os_read_status(path, &status) ? 0 : status.size});
+    os_status status;
+    os_read_status(path, &status);
+    vec_push(s->heap, &modules, (race_module){.path = path, .size = status.size});
   }
   double* values = heap_zeroed(s->heap, modules.count, sizeof *values);
   time_start(s, modules, values, s->sink);
@@ -418,6 +419,6 @@ bool tune(tuning* t, heap* h, diag_sink* sink) {
   progress_erase(t->bar);
   clear_entrants(s);
   race_close(&s->race);
-  if (!finished) heap_exhausted(h);
+  if (!finished) heap_resume_jump(h);
   return s->succeeded;
 }

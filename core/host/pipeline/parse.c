@@ -1,17 +1,16 @@
 // Reads the steps and settings of a pipeline file, whose keys are in format.c. Includes and repeats
 // recurse, to a depth of PLAN_MAX_NESTING.
 #include <string.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 #include "core/host/pipeline/loading.h"
+#include "core/host/platform/file.h"
 
 enum { MAX_INCLUDES = 1000 };
 
 typedef struct open_file {
   const char* path;
-  dev_t device;
-  ino_t inode;  // 0 if it is no file
+  uint64_t device;
+  uint64_t inode;  // 0 if it is no file
 } open_file;
 
 static void read_steps(loading* l, const node* steps, const step* parent);
@@ -73,10 +72,11 @@ static const char* find_pipeline(loading* l, const node* name) {
 }
 
 static void enter_file(loading* l, const char* path, diag_place named_at) {
-  struct stat status;
+  os_status status;
   open_file file = {.path = path};
   // Text in memory is named as in "<size>".
-  if (*path != '<' && !stat(path, &status)) file = (open_file){path, status.st_dev, status.st_ino};
+  if (*path != '<' && !os_read_status(path, &status))
+    file = (open_file){path, status.device, status.inode};
   for (uint32_t i = 0; file.inode && i < l->files.count; i++) {
     if (l->files.items[i].inode != file.inode || l->files.items[i].device != file.device) continue;
     text cycle = {.heap = &l->p->heap};

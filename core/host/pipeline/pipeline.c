@@ -171,7 +171,7 @@ pipeline* load_source(pipeline_source source, const pipeline_config* config, con
   p->log.arena = &p->arena;
   request q = {{.r = {&p->arena, sink}, .p = p, .config = config ? config : &no_config}, source};
   if (replay || q.loading.config->is_packable) q.loading.log = &p->log;
-  if (document_guard(&p->heap, sink, run_stages, &q)) return p;
+  if (heap_guard_reporting(&p->heap, sink, run_stages, &q)) return p;
   if (config && config->lacked_memory) *config->lacked_memory = p->heap.has_refused;
   pipeline_free(p);
   return NULL;
