@@ -22,6 +22,7 @@ cc_library(
         "//core/host/pipeline:document.h",
         "//core/host/pipeline:format.h",
         "//core/host/pipeline:fuzzing.h",
+        "//core/host/pipeline:pack.h",
         "//core/host/pipeline:pipeline.h",
         "//core/host/pipeline:plan.h",
         "//core/host/pipeline:record_file.h",

@@ -43,6 +43,16 @@ class ProcessTest : public CliTest {
     return {WIFEXITED(status) ? WEXITSTATUS(status) : -1, ReadFile("stdout"), ReadFile("stderr")};
   }
 
+  // Runs p.yaml, which crashes, on two modules with one worker at a time. The first module is a
+  // named pipe, so `change` runs after the first worker has started and before the second does.
+  static Result RunAcrossChange(const std::string& change) {
+    WriteFile("p.yaml", "passes: [include: inner.yaml]");
+    WriteFile("inner.yaml", "passes: [{pass: unruly, options: {how: fault}}]");
+    WriteFile("change.sh", "exec 3>first.spv; " + change + "; cat in.spv >&3");
+    EXPECT_EQ(std::system("mkfifo first.spv && (timeout 60 sh change.sh &)"), 0);
+    return Spvpass("run -p p.yaml first.spv in.spv -o out -j 1 --no-reproducer");
+  }
+
   // What becomes of a script that gets one second.
   static std::string FateOf(const std::string& script) {
     WriteFile("script.sh", script);
@@ -136,6 +146,30 @@ TEST_F(ProcessTest, APluginThatExitsAsItLoadsIsAFailure) {
       EXPECT_EQ(result.status, status) << how << ": " << command;
       EXPECT_THAT(result.err, HasSubstr("libunruly.so' called exit while it was being loaded"));
     }
+  }
+}
+
+TEST_F(ProcessTest, ALaterWorkerRunsThePipelineAsItWasAtTheStart) {
+  Result result = RunAcrossChange("echo 'passes: []' >inner.yaml; rm p.yaml");
+  EXPECT_EQ(Count(result.err, "'unruly' crashed"), 2U) << result.err;
+}
+
+TEST_F(ProcessTest, ALaterWorkerRefusesAPluginThatWasReplaced) {
+  const std::string plugin = "prefix/lib/spvpass/libunruly.so";
+  Result result = RunAcrossChange("cp " + plugin + " new.so; mv -f new.so " + plugin);
+  EXPECT_EQ(result.status, 1);
+  EXPECT_EQ(Count(result.err, "'unruly' crashed"), 1U) << result.err;
+  EXPECT_THAT(result.err, HasSubstr("A plugin's file has changed during the run"));
+}
+
+TEST_F(ProcessTest, WorkersGetAPipelineThatCameFromAPipe) {
+  for (std::string command : {"run -p p.yaml corpus -o out -j 2", "ab size p.yaml --corpus corpus",
+                              "campaign -p p.yaml --corpus corpus"}) {
+    WriteFile("once.yaml", "passes: [{pass: unruly, options: {how: fault}}]");
+    ASSERT_EQ(std::system("rm -f p.yaml && mkfifo p.yaml && (timeout 60 cp once.yaml p.yaml &)"),
+              0);
+    Result result = Spvpass(command);
+    EXPECT_THAT(result.out + result.err, HasSubstr("'unruly' crashed")) << command;
   }
 }
 

@@ -10,6 +10,7 @@
 
 extern "C" {
 #include "core/cli/describe/plan_text.h"
+#include "core/cli/observe/printing.h"
 #include "core/host/pipeline/plan.h"
 }
 
@@ -38,6 +39,53 @@ inline Loaded Load(const std::string& yaml, diag_sink* sink, const Overrides& ov
   config.overrides = overrides.data();
   config.override_count = static_cast<uint32_t>(overrides.size());
   return {pipeline_load("p.yaml", &config, sink), pipeline_free};
+}
+
+struct Outcome {
+  bool succeeded = false;
+  std::string bytes, listing, messages;
+  std::string steps;  // a letter for each: skipped, idle, unchanged, changed or failed
+  std::string counters;  // "name=value " for each, step by step
+  uint64_t allocations = 0;
+};
+
+inline Outcome RunLoaded(const pipeline* p, const std::string& module, bool checked = false,
+                  uint64_t fail_at = 0) {
+  Outcome outcome;
+  GuardedHeap h;
+  h.fail_at = fail_at;
+  Transcript log;
+  pipeline_observer observer = {};
+  observer.user = &outcome;
+  observer.after_step = [](void* user, ir_module*, const pipeline_action*, step_outcome what) {
+    static_cast<Outcome*>(user)->steps += "siucf"[what];
+  };
+  observer.counted = [](void* user, const pipeline_action*, counter_set counters) {
+    for (uint32_t i = 0; i < counters.list.count; i++) {
+      const counter& c = counters.list.items[i];
+      static_cast<Outcome*>(user)->counters += c.name + ("=" + std::to_string(c.value) + " ");
+    }
+  };
+  pipeline_job job = {};
+  job.heap = &h;
+  job.bytes = module.data();
+  job.size = module.size();
+  job.sink = &log;
+  job.checked = checked;
+  job.observers = &observer;
+  job.observer_count = 1;
+  pipeline_result result;
+  outcome.succeeded = pipeline_run(p, &job, &result);
+  EXPECT_EQ(outcome.succeeded, log.errors == 0) << log.lines;
+  outcome.messages = log.lines;
+  outcome.allocations = h.allocations;
+  if (!outcome.succeeded) return outcome;
+  h.fail_at = 0;
+  outcome.bytes.assign(static_cast<const char*>(result.bytes), result.word_count * 4);
+  text listing = {&h, nullptr, 0, 0};
+  h.Run([&] { print_words(&listing, result.grammar, result.words, result.word_count, &log); });
+  outcome.listing = text_string(&listing);
+  return outcome;
 }
 
 #endif

@@ -8,6 +8,7 @@
 #include "core/cli/metrics/paired.h"
 #include "core/cli/system/progress.h"
 #include "core/cli/system/spool.h"
+#include "core/host/plugin/counters.h"
 
 enum { AB_MAX_VARIANTS = 26, AB_MAX_REPEATS = 1000, AB_EXTREMES = 10 };
 
@@ -47,6 +48,7 @@ typedef struct ab_variant {
   uint32_t same_outputs;  // as the first variant's, bit for bit
   metric_tally* metrics;
   pass_tally* passes;  // by the index of a binding
+  counter_set* counters;  // likewise
 } ab_variant;
 
 // A shell command that prints the values of `count` metrics.
@@ -107,6 +109,6 @@ bool ab_write_page(const experiment* x, heap* h, const char* path, diag_sink* si
 
 // Appends a diff from the first variant's output for one file to each other's. Of the experiment
 // it takes only the variants and the timeout.
-bool ab_add_diff(text* out, const experiment* x, const char* path, bool colour, diag_sink* sink);
+bool ab_add_diff(text* out, experiment* x, const char* path, bool colour, diag_sink* sink);
 
 #endif

@@ -9,6 +9,7 @@
 // page.html, which ends inside the element that gets the data.
 static const unsigned char page_head[] = {
 #include "core/cli/ab/page.inc"
+#include "core/cli/observe/stats.h"
     0};
 
 // JSON
@@ -77,6 +78,7 @@ static void add_passes(json_writer* w, const experiment* x, const ab_variant* va
     json_integer(json_key(w, "bytes_saved"), pass->bytes_gained);
     json_integer(json_key(w, "instructions_saved"), pass->instructions_gained);
     json_number(json_key(w, "seconds"), x->repeats ? pass->seconds : NAN);
+    stats_write_counters(w, &variant->counters[i]);
     json_end(w);
   }
   json_end(w);

@@ -8,6 +8,9 @@
 
 enum { AB_MESSAGE_SIZE = 2048 };
 
+// On a noisy metric, a module counts as helped or hurt only if it changes by more than this share.
+#define AB_MODULE_NOISE_MARGIN 0.05
+
 // A metric's value, or NaN if it was not measured, and the range of its repeats.
 typedef struct sample {
   double value, low, high;
@@ -17,6 +20,7 @@ typedef struct sample {
 typedef struct trial {
   sample* samples;     // by metric
   pass_tally* passes;  // by binding
+  text counts;         // for each counter of each step: its binding's index, its value and its name
   bool has_same_output;
   batch_status status;
   char error[AB_MESSAGE_SIZE];  // empty unless it failed
@@ -26,10 +30,16 @@ typedef struct trial {
   word_vec output;
 } trial;
 
+// Gives a worker what it needs to measure modules, which is nothing of the results.
+void ab_transfer_experiment(archive* ar, experiment** x);
+
 // One blank trial for each variant.
 trial* trials_create(const experiment* x, arena* a);
 void trials_pack(const experiment* x, const trial* trials, text* out);
 void trials_unpack(const experiment* x, trial* trials, const char* bytes);
+// Appends to the text of a trial's counts, and adds such a text to sets by binding.
+void counts_append(text* counts, uint32_t binding_index, const counter_set* counters);
+void counts_sum(const text* counts, counter_set* sums, heap* h);
 bool trials_succeeded(const experiment* x, const trial* trials);
 // A bit for each variant whose error, or else whose warnings, are those of `variant`; 0 if an
 // earlier one is among them.

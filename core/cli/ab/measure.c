@@ -1,13 +1,13 @@
-// Runs one module under every variant, in rounds. The first also measures the outputs. Each round
-// takes the variants in a new random order, so whatever the caches or the machine are doing, and
-// for however many modules it lasts, it favours a variant only by an independent toss. Every other
-// module takes its neighbour's orders backwards, so that the cost of going first cancels.
+// Runs one module under every variant, in rounds. The first round also measures the outputs.
+//
+// Each round takes the variants in a new random order, so the state of the caches or the load on
+// the machine favours a variant only by chance. Modules go in pairs, and the second of a pair uses
+// the orders of the first in reverse. Each variant therefore runs first as often as it runs last.
 #include <math.h>
 #include <string.h>
 
 #include "core/cli/ab/internal.h"
 #include "core/cli/system/stopwatch.h"
-#include "core/host/support/random.h"
 
 typedef struct module_run {
   const experiment* x;
@@ -23,16 +23,8 @@ typedef struct module_run {
   stopwatch watch;
   double step_start, measuring_seconds;
   double* step_seconds;  // by binding
+  text counts;           // as in a trial
 } module_run;
-
-void ab_shuffle(uint32_t order[AB_MAX_VARIANTS], uint32_t count, shuffler* s) {
-  for (uint32_t i = 0; i < count; i++) {
-    uint32_t other = random_below(&s->state, i + 1);
-    if (s->is_mirrored) other = i - other;
-    memmove(order + other + 1, order + other, (i - other) * sizeof *order);
-    order[other] = i;
-  }
-}
 
 static uint32_t index_of(const pipeline_action* pass) { return ((const binding*)pass)->index; }
 
@@ -57,6 +49,10 @@ static void count_step(void* user, ir_module* ir, const pipeline_action* pass,
   tally->modules_changed = 1;
   tally->bytes_gained += (int64_t)(bytes - r->sizes[METRIC_BYTES]);
   tally->instructions_gained += (int64_t)(instructions - r->sizes[METRIC_INSTRUCTIONS]);
+}
+
+static void note_counters(void* user, const pipeline_action* pass, counter_set counters) {
+  counts_append(&((module_run*)user)->counts, index_of(pass), &counters);
 }
 
 static bool start_step(void* user, ir_module* ir, const pipeline_action* pass) {
@@ -87,6 +83,13 @@ static void keep_times(const module_run* r, double seconds) {
   *s = (sample){least, least, most};
 }
 
+// The guard at hand is that of the run's heap, not the task's.
+static void* copy_for_task(module_run* r, const void* bytes, size_t size) {
+  void* copy = heap_try_resize(r->task->heap, NULL, size);
+  if (!copy) heap_exhausted(&r->heap);
+  return memcpy(copy, bytes, size);
+}
+
 static void keep_output(module_run* r, measurement* output, const pipeline_result* result) {
   const experiment* x = r->x;
   output->words = result->words;
@@ -95,10 +98,11 @@ static void keep_output(module_run* r, measurement* output, const pipeline_resul
   if (!metrics_measure(output, x->metrics.items, x->measured_count, values)) return;
   for (uint32_t m = 0; m < x->measured_count; m++)
     r->t->samples[m] = (sample){values[m], values[m], values[m]};
-  size_t size = result->word_count * sizeof *result->words;
-  uint32_t* copy = heap_try_resize(r->task->heap, NULL, size);
-  if (!copy) heap_exhausted(&r->heap);
-  r->t->output = (word_vec){memcpy(copy, result->words, size), (uint32_t)result->word_count, 0};
+  uint32_t* words = copy_for_task(r, result->words, result->word_count * sizeof *words);
+  r->t->output = (word_vec){words, (uint32_t)result->word_count, 0};
+  if (!r->counts.length) return;
+  r->t->counts.bytes = copy_for_task(r, r->counts.bytes, r->counts.length);
+  r->t->counts.length = r->counts.length;
 }
 
 static void run_once(void* data) {
@@ -108,7 +112,7 @@ static void run_once(void* data) {
   pipeline_observer observers[] = {r->task->watcher,
                                    {.user = r, .before_step = start_step, .after_step = time_step},
                                    measurement_observer(&output),
-                                   {.user = r, .begin = note_sizes, .after_step = count_step}};
+                                   {.user = r, .begin = note_sizes, .after_step = count_step, .counted = note_counters}};
   // Later rounds would only repeat the first one's warnings.
   pipeline_job job = {
       .heap = &r->heap,
@@ -120,6 +124,7 @@ static void run_once(void* data) {
   r->step_seconds =
       heap_zeroed(&r->heap, plan_of(r->pipeline)->bindings.count, sizeof *r->step_seconds);
   r->measuring_seconds = 0;
+  r->counts = (text){.heap = &r->heap};
   pipeline_result result;
   double start = stopwatch_read(&r->watch);
   if (!pipeline_run(r->pipeline, &job, &result)) {

@@ -304,10 +304,10 @@ static int run(cli* c) {
                            "pipelines have --repeat and --timeout.");
   ab_job s = {.c = c,
               .x = {.repeats = 3,
-                    .seed = (uint64_t)(process_clock() * 1e9),
+                    .seed = (uint64_t)(os_clock() * 1e9),
                     .command_repeats = 1,
                     .command_timeout = 60,
-                    .workers = batch_processor_count(),
+                    .workers = os_processor_count(),
                     .timeout = BATCH_DEFAULT_TIMEOUT,
                     .bar = cli_progress_bar()}};
   if (!read_numbers(c, &s.x) || !read_gates(&s)) return CLI_USAGE;

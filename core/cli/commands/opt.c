@@ -34,7 +34,8 @@ static const node* flag_table(translation* t) {
   const char* installation = cli_installation(t->c);
   const char* path = arena_format(t->c->arena, "%s/share/spvpass/pipelines/spirv-opt.flags",
                                   installation ? installation : "");
-  const node* root = expect_map(&t->r, document_read(&t->r, path, (diag_place){0}), "the file");
+  const node* root =
+      expect_map(&t->r, document_read(&t->r, NULL, path, (diag_place){0}), "the file");
   expect_version(&t->r, root);
   expect_keys(&t->r, root, (const char* const[]){"version", "flags", NULL});
   return t->table = expect_map(&t->r, node_get(root, "flags"), "`flags`");
@@ -183,9 +184,7 @@ static int emit_pipeline(cli* c, const pipeline_request* request) {
   int status = cli_load_request(c, request, &p);
   if (!p) return status;
   text out = {.heap = c->heap};
-  pipeline_config config = {.overrides = request->overrides.items,
-                            .override_count = request->overrides.count};
-  bool is_written = entries_write(p, &config, &out, c->sink);
+  bool is_written = entries_write(p, &out, c->sink);
   pipeline_free(p);
   return is_written ? cli_print_verbatim(c, &out) : CLI_FAILED;
 }

@@ -8,7 +8,6 @@
 #include "core/cli/files/depfile.h"
 #include "core/cli/files/run_files.h"
 #include "core/host/pipeline/plan.h"
-#include "core/host/platform/file.h"
 #include "core/host/platform/process/program.h"
 
 enum { MAX_REPRODUCERS = 10 };
@@ -78,13 +77,13 @@ static int prepare_depfile(cli* c, const file_run* run, text* rules) {
   return is_ready ? CLI_DONE : CLI_FAILED;
 }
 
-typedef struct aftermath {
+typedef struct failure_context {
   cli* c;
   const file_run* run;
   run_record* under_way;
-} aftermath;
+} failure_context;
 
-static bool reproduce(const aftermath* a, uint32_t index) {
+static bool reproduce(const failure_context* a, uint32_t index) {
   cli* c = a->c;
   const char* input = a->run->mirror.files.items[index].input;
   char program[OS_PATH_MAX];
@@ -97,15 +96,17 @@ static bool reproduce(const aftermath* a, uint32_t index) {
   return is_a_pass;
 }
 
+static void reproduce_sole_input(void* context) { reproduce(context, 0); }
+
 static void follow_crash(const void* data) {
-  const aftermath* a = data;
+  const failure_context* a = data;
   run_files_report_crash(a->run);
-  reproduce(a, 0);
+  heap_guard(a->c->heap, reproduce_sole_input, (void*)a);
 }
 
 // It is read here so that it can be run again, even if it came from a pipe. If it cannot be read,
 // the run will say why.
-static void prepare_sole_input(cli* c, file_run* run, aftermath* a) {
+static void prepare_sole_input(cli* c, file_run* run, failure_context* a) {
   const char* input = run->mirror.files.items[0].input;
   if (!file_read(c->heap, input, &run->sole, &(diag_sink){0})) run->sole = (file_contents){0};
   // Part of a pipe may have been consumed, and a second try would read only the rest.
@@ -137,11 +138,11 @@ int cli_run_operands(cli* c, const pipeline* p) {
   text rules = {.heap = c->heap};
   int status = prepare_depfile(c, &run, &rules);
   if (status != CLI_DONE) return status;
-  aftermath a = {.c = c, .run = &run};
+  failure_context a = {.c = c, .run = &run};
   if (run.mirror.files.count == 1) {
     prepare_sole_input(c, &run, &a);
   } else if (!run.workers) {
-    run.workers = batch_processor_count();
+    run.workers = os_processor_count();
   }
   bool done = run_files(&run, c->heap, c->sink);
   crash_follow_with(NULL, NULL);

@@ -257,10 +257,11 @@ diag_sink* reader_sink_at(const reader* r, diag_place named_at) {
   return sink;
 }
 
-const node* document_read(const reader* r, const char* path, diag_place named_at) {
+const node* document_read(const reader* r, archive* log, const char* path, diag_place named_at) {
   file_contents file;
   diag_sink* sink = reader_sink_at(r, named_at);
-  if (!file_read_text(r->arena->heap, path, DOCUMENT_MAX_BYTES, &file, sink)) reader_stop(r);
+  if (!logged_file_read_text(log, r->arena->heap, path, DOCUMENT_MAX_BYTES, &file, sink))
+    reader_stop(r);
   const node* root = document_parse(r, file.bytes, file.size, path);
   heap_free(r->arena->heap, file.bytes);
   return root;

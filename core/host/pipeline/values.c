@@ -7,8 +7,6 @@
 #include "core/host/validate/load.h"
 #include "core/host/platform/path.h"
 
-enum { MAX_FILE_BYTES = 256 << 20 };
-
 // A file is read once, as it may be a pipe. Its other forms are made when an option asks for them.
 typedef struct option_file {
   const char* path;
@@ -119,7 +117,7 @@ static option_file* open_file(loading* l, const spvp_value* value) {
   if (number) return &l->option_files.items[number - 1];
   option_file file = {.path = path};
   diag_place named_at = {value->place.file, value->place.line, value->place.column};
-  if (!file_read_at_most(h, path, MAX_FILE_BYTES, &file.raw, reader_sink_at(&l->r, named_at)))
+  if (!logged_file_read(l->log, h, path, &file.raw, reader_sink_at(&l->r, named_at)))
     reader_stop(&l->r);
   vec_push(h, &l->p->files_read, path);
   vec_push(h, &l->option_files, file);
