@@ -14,7 +14,10 @@ cc_library(
 
 host_test(
     name = "cli_test",
-    srcs = ["cli_test.cc"],
+    srcs = [
+        "cli_test.cc",
+        "vendor_test.cc",
+    ],
     deps = [":fixture"],
 )
 

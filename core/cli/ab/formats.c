@@ -4,12 +4,12 @@
 
 #include "core/cli/ab/internal.h"
 #include "core/cli/json/json.h"
+#include "core/cli/observe/stats.h"
 #include "core/host/support/utf8.h"
 
 // page.html, which ends inside the element that gets the data.
 static const unsigned char page_head[] = {
 #include "core/cli/ab/page.inc"
-#include "core/cli/observe/stats.h"
     0};
 
 // JSON
