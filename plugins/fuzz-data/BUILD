@@ -5,5 +5,6 @@ spvpass_plugin(
     srcs = glob([
         "*.c",
         "*.h",
+        "*.inc",
     ]),
 )

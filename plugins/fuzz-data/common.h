@@ -4,8 +4,6 @@
 
 #include "plugins/fuzz-data/kinds.h"
 
-#define COUNT(array) ((uint32_t)(sizeof(array) / sizeof((array)[0])))
-
 // values.c
 
 typedef bool (*value_test)(spvp_module* m, spvp_inst value);
@@ -26,16 +24,11 @@ bool is_scalar(spvp_module* m, spvp_inst value);
 bool is_int32(spvp_module* m, spvp_inst value);
 bool are_synonyms(spvp_module* m, spvp_inst a, spvp_inst b);
 
-// Whether an instruction may be spelt another way: no decoration ties it to its opcode, and no
-// operand can change under the new instructions.
-bool is_rewritable(spvp_module* m, spvp_inst inst);
+// Why an instruction may not be spelt another way, or NULL. A decoration may tie it to its opcode,
+// and an irrelevant operand may later change in some of the new instructions and not in others.
+const char* check_rewritable(spvp_module* m, spvp_inst inst);
 
 bool is_among(uint32_t opcode, spvp_span opcodes);
-
-// The constant with these bits in every lane.
-spvp_inst splat(spvp_module* m, spvp_type type, uint64_t bits);
-
-spvp_inst extract(spvp_module* m, spvp_cursor at, spvp_inst composite, uint32_t index);
 
 // Makes a new value irrelevant if an operand is, and says whether it did.
 bool inherit_irrelevance(spvp_module* m, spvp_inst inst);
@@ -50,18 +43,12 @@ const char* check_site(spvp_module* m, spvp_inst inst, spvp_span values);
 spvp_inst pick_from(spvp_module* m, const spvp_list* values, value_test test, spvp_type type);
 
 spvp_inst pick_value(spvp_module* m, spvp_inst before, value_test test, spvp_type type);
+
+// Picks a place for new code, and a value that is available there.
 bool place(spvp_module* m, spvp_inst* value, spvp_inst* before, value_test test);
-spvp_inst target_of(const void* instance);
-bool propose_target(spvp_module* m, target* chosen, precondition check);
 
-#define NOT_REWRITABLE \
-  "the instruction is decorated, or an operand is irrelevant or of an unsuitable type"
-
-// Defines propose_KIND, which takes any instruction that check_KIND accepts.
-#define PROPOSE_ANY_TARGET(kind)                        \
-  bool propose_##kind(spvp_module* m, void* instance) { \
-    return propose_target(m, instance, check_##kind);   \
-  }
+// Picks any instruction for which `check` finds no fault.
+bool pick_inst(spvp_module* m, spvp_inst* chosen, const char* (*check)(spvp_module*, spvp_inst));
 
 // uses.c
 
@@ -83,16 +70,8 @@ spvp_inst pick_synonym(spvp_module* m, spvp_inst value, spvp_inst before);
 
 // comparisons.c
 
-enum { LESS = 1, EQUAL = 2, GREATER = 4 };
-typedef enum domain { INTEGERS, SIGNED, UNSIGNED, ORDERED, UNORDERED } domain;
-
-typedef struct comparison {
-  SpvOp opcode;
-  domain over;
-  uint32_t holds;  // the outcomes for which it is true
-} comparison;
-
-const comparison* find_comparison(uint32_t opcode);
+// Whether a comparison is of floats rather than integers.
+bool compares_floats(const spvp_module* m, spvp_inst inst);
 bool is_number_constant(spvp_module* m, spvp_inst value);
 
 // composites.c
@@ -105,7 +84,6 @@ bool is_uniform_buffer(const spvp_module* m, spvp_inst variable);
 
 // pointers.c
 
-SpvStorageClass storage_of(const spvp_module* m, spvp_inst pointer);
 bool is_own_memory(const spvp_module* m, spvp_inst pointer);
 bool points_to_irrelevant(spvp_module* m, spvp_inst pointer);
 

@@ -16,22 +16,21 @@ static bool is_vector(spvp_module* m, spvp_inst value) {
 // The relevant value that was put at this index of a composite, or 0.
 static spvp_inst known_element(spvp_module* m, spvp_inst composite, uint32_t index) {
   enum { MOST_STEPS = 16 };
-  for (int i = 0; i < MOST_STEPS; i++) {
+  for (int i = 0; i < MOST_STEPS && composite; i++) {
     if (is_irrelevant(m, composite) || spvp_is(m, composite, SPVP_DECORATED)) return 0;
     SpvOp opcode = spvp_opcode(m, composite);
-    spvp_span operands = spvp_operands(m, composite, 0);
     spvp_inst element = 0;
     if (opcode == SpvOpCompositeConstruct || opcode == SpvOpConstantComposite) {
-      if (operands.count != size_of(m, composite)) return 0;
+      if (spvp_operand_count(m, composite) != size_of(m, composite)) return 0;
       element = spvp_operand(m, composite, index);
-    } else if (opcode == SpvOpCompositeInsert && operands.count == 3) {
-      if (operands.items[2] == index) element = operands.items[0];
-      composite = operands.items[1];
-    } else if (opcode == SpvOpVectorShuffle && operands.items[2 + index] != UINT32_MAX) {
-      uint32_t first_size = size_of(m, operands.items[0]);
-      index = operands.items[2 + index];
-      composite = operands.items[index >= first_size];
-      if (index >= first_size) index -= first_size;
+    } else if (opcode == SpvOpCompositeInsert && spvp_insert_indices(m, composite).count == 1) {
+      if (spvp_insert_indices(m, composite).items[0] == index)
+        element = spvp_insert_object(m, composite);
+      composite = spvp_insert_composite(m, composite);
+    } else if (opcode == SpvOpVectorShuffle) {
+      spvp_lane from = spvp_shuffle_source(m, composite, index);
+      composite = from.value;
+      index = from.index;
     } else {
       return 0;
     }
@@ -42,8 +41,7 @@ static spvp_inst known_element(spvp_module* m, spvp_inst composite, uint32_t ind
 
 // composite-construct
 
-bool propose_construct(spvp_module* m, void* instance) {
-  construction* t = instance;
+bool propose_construct(spvp_module* m, construction* t) {
   t->before = random_site(m);
   spvp_list values = spvp_values_before(m, t->before);
   spvp_inst model = pick_from(m, &values, is_plain, 0);
@@ -60,8 +58,7 @@ bool propose_construct(spvp_module* m, void* instance) {
   return true;
 }
 
-const char* check_construct(spvp_module* m, const void* instance) {
-  const construction* t = instance;
+const char* check_construct(spvp_module* m, const construction* t) {
   uint32_t count = spvp_element_count(m, t->type);
   if (!count || count != t->elements.count || !is_plain_type(m, t->type)) {
     return "the type is no suitable composite with that many elements";
@@ -75,32 +72,28 @@ const char* check_construct(spvp_module* m, const void* instance) {
   return check_site(m, t->before, t->elements);
 }
 
-void apply_construct(spvp_module* m, const void* instance) {
-  const construction* t = instance;
+void apply_construct(spvp_module* m, const construction* t) {
   spvp_cursor at = spvp_before(m, t->before);
   inherit_irrelevance(m, spvp_emit_span(m, at, SpvOpCompositeConstruct, t->type, t->elements));
 }
 
 // composite-extract
 
-bool propose_extract(spvp_module* m, void* instance) {
-  extraction* t = instance;
+bool propose_extract(spvp_module* m, extraction* t) {
   if (!place(m, &t->composite, &t->before, is_composite)) return false;
   t->index = spvp_random(m, size_of(m, t->composite));
   return true;
 }
 
-const char* check_extract(spvp_module* m, const void* instance) {
-  const extraction* t = instance;
+const char* check_extract(spvp_module* m, const extraction* t) {
   if (!is_composite(m, t->composite) || t->index >= size_of(m, t->composite)) {
     return "the value is no suitable composite with that index";
   }
   return check_site(m, t->before, SPVP_WORDS(t->composite));
 }
 
-void apply_extract(spvp_module* m, const void* instance) {
-  const extraction* t = instance;
-  spvp_inst result = extract(m, spvp_before(m, t->before), t->composite, t->index);
+void apply_extract(spvp_module* m, const extraction* t) {
+  spvp_inst result = spvp_emit_extract(m, spvp_before(m, t->before), t->composite, t->index);
   spvp_inst known = known_element(m, t->composite, t->index);
   if (!inherit_irrelevance(m, result) && known) spvp_add_synonym(m, known, result);
 }
@@ -111,16 +104,14 @@ static spvp_type type_at(const spvp_module* m, const extraction* place) {
   return spvp_element_type(m, spvp_type_of(m, place->composite), place->index);
 }
 
-bool propose_insert(spvp_module* m, void* instance) {
-  insertion* t = instance;
+bool propose_insert(spvp_module* m, insertion* t) {
   if (!propose_extract(m, &t->place)) return false;
   if (spvp_random(m, 2))
     t->object = pick_value(m, t->place.before, is_plain, type_at(m, &t->place));
   return true;
 }
 
-const char* check_insert(spvp_module* m, const void* instance) {
-  const insertion* t = instance;
+const char* check_insert(spvp_module* m, const insertion* t) {
   const char* fault = check_extract(m, &t->place);
   if (fault || !t->object) return fault;
   if (!is_plain(m, t->object) || spvp_type_of(m, t->object) != type_at(m, &t->place)) {
@@ -129,11 +120,10 @@ const char* check_insert(spvp_module* m, const void* instance) {
   return check_site(m, t->place.before, SPVP_WORDS(t->object));
 }
 
-void apply_insert(spvp_module* m, const void* instance) {
-  const insertion* t = instance;
+void apply_insert(spvp_module* m, const insertion* t) {
   spvp_inst composite = t->place.composite;
   spvp_cursor at = spvp_before(m, t->place.before);
-  spvp_inst object = t->object ? t->object : extract(m, at, composite, t->place.index);
+  spvp_inst object = t->object ? t->object : spvp_emit_extract(m, at, composite, t->place.index);
   if (!t->object) inherit_irrelevance(m, object);
   spvp_inst result = spvp_emit(m, at, SpvOpCompositeInsert, spvp_type_of(m, composite), object,
                                composite, t->place.index);
@@ -142,8 +132,7 @@ void apply_insert(spvp_module* m, const void* instance) {
 
 // vector-shuffle
 
-bool propose_shuffle(spvp_module* m, void* instance) {
-  shuffle* t = instance;
+bool propose_shuffle(spvp_module* m, shuffle* t) {
   if (!place(m, &t->first, &t->before, is_vector)) return false;
   uint32_t size = size_of(m, t->first);
   bool keeps_order = spvp_random(m, 2);
@@ -158,8 +147,7 @@ bool propose_shuffle(spvp_module* m, void* instance) {
   return true;
 }
 
-const char* check_shuffle(spvp_module* m, const void* instance) {
-  const shuffle* t = instance;
+const char* check_shuffle(spvp_module* m, const shuffle* t) {
   if (!is_vector(m, t->first) || !is_vector(m, t->second) ||
       spvp_type_of(m, t->first) != spvp_type_of(m, t->second)) {
     return "the operands are not vectors of one type";
@@ -171,16 +159,13 @@ const char* check_shuffle(spvp_module* m, const void* instance) {
   return check_site(m, t->before, SPVP_WORDS(t->first, t->second));
 }
 
-void apply_shuffle(spvp_module* m, const void* instance) {
-  const shuffle* t = instance;
+void apply_shuffle(spvp_module* m, const shuffle* t) {
   uint32_t size = size_of(m, t->first);
   spvp_type scalar = spvp_scalar_type(m, spvp_type_of(m, t->first));
   spvp_type type = spvp_vector_type(m, scalar, t->components.count);
-  spvp_list operands = {0};
-  spvp_push_all(m, &operands, SPVP_WORDS(t->first, t->second));
-  spvp_push_all(m, &operands, t->components);
-  spvp_inst result = spvp_emit_span(m, spvp_before(m, t->before), SpvOpVectorShuffle, type,
-                                    spvp_list_span(&operands));
+  spvp_span operands = spvp_join(m, SPVP_WORDS(t->first, t->second), t->components);
+  spvp_inst result =
+      spvp_emit_span(m, spvp_before(m, t->before), SpvOpVectorShuffle, type, operands);
   bool is_same = t->components.count == size;
   for (uint32_t i = 0; is_same && i < size; i++) {
     uint32_t component = t->components.items[i];

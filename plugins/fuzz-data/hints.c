@@ -4,53 +4,39 @@
 // set-memory-operands-mask
 
 static uint32_t mask_operand(const spvp_module* m, spvp_inst access) {
-  return spvp_opcode(m, access) == SpvOpLoad ? 1 : 2;
+  return spvp_opcode(m, access) == SpvOpLoad ? SPVP_LOAD_MASK : SPVP_STORE_MASK;
 }
 
-static const char* check_access(spvp_module* m, const void* instance) {
-  spvp_inst inst = target_of(instance);
+static const char* check_access(spvp_module* m, spvp_inst inst) {
   bool is_access =
       is_among(spvp_opcode(m, inst), SPVP_WORDS(SpvOpLoad, SpvOpStore, SpvOpCopyMemory)) &&
-      is_plain_type(m, spvp_pointee_of(m, spvp_operand(m, inst, 0)));
+      is_plain_type(m, spvp_pointee_of(m, spvp_accessed_pointer(m, inst)));
   return is_access ? NULL : "the instruction is no load, store or copy of plain data";
 }
 
-bool propose_mask(spvp_module* m, void* instance) {
-  new_mask* t = instance;
-  if (!propose_target(m, &t->access, check_access)) return false;
-  spvp_inst access = t->access.instruction;
-  t->mask = spvp_operand(m, access, mask_operand(m, access)) ^ SpvMemoryAccessNontemporalMask;
+bool propose_mask(spvp_module* m, new_mask* t) {
+  if (!pick_inst(m, &t->instruction, check_access)) return false;
+  t->mask = spvp_operand(m, t->instruction, mask_operand(m, t->instruction)) ^
+            SpvMemoryAccessNontemporalMask;
   if (!spvp_random(m, 4)) t->mask |= SpvMemoryAccessVolatileMask;
   return true;
 }
 
-const char* check_mask(spvp_module* m, const void* instance) {
-  const new_mask* t = instance;
-  spvp_inst access = t->access.instruction;
-  uint32_t old = spvp_operand(m, access, mask_operand(m, access));
+const char* check_mask(spvp_module* m, const new_mask* t) {
+  uint32_t old = spvp_operand(m, t->instruction, mask_operand(m, t->instruction));
   uint32_t free_bits = SpvMemoryAccessNontemporalMask | (SpvMemoryAccessVolatileMask & ~old);
   if ((t->mask ^ old) & ~free_bits) return "the mask may only toggle Nontemporal and add Volatile";
-  return check_access(m, &t->access);
+  return check_access(m, t->instruction);
 }
 
-void apply_mask(spvp_module* m, const void* instance) {
-  const new_mask* t = instance;
-  spvp_inst access = t->access.instruction;
-  uint32_t index = mask_operand(m, access);
-  spvp_list operands = {0};
-  spvp_push_all(m, &operands, spvp_span_of(spvp_operands(m, access, 0).items, index));
-  spvp_push(m, &operands, t->mask);
-  spvp_push_all(m, &operands, spvp_operands(m, access, index + 1));
-  spvp_rewrite_span(m, access, spvp_opcode(m, access), spvp_type_of(m, access),
-                    spvp_list_span(&operands));
+void apply_mask(spvp_module* m, const new_mask* t) {
+  spvp_splice_operands(m, t->instruction, mask_operand(m, t->instruction), 1, SPVP_WORDS(t->mask));
 }
 
 // add-no-contraction-decoration
 
-const char* check_no_contraction(spvp_module* m, const void* instance) {
-  spvp_inst inst = target_of(instance);
-  SpvOp opcode = spvp_opcode(m, inst);
-  if (opcode < SpvOpSNegate || opcode > SpvOpDot || !is_plain(m, inst) ||
+const char* check_no_contraction(spvp_module* m, spvp_inst inst) {
+  if (!spvp_has_trait(m, inst, SPVP_TRAIT_ARITHMETIC) || !is_plain(m, inst) ||
       spvp_is(m, inst, SPVP_DECORATED)) {
     return "the instruction is no undecorated arithmetic";
   }
@@ -63,16 +49,13 @@ const char* check_no_contraction(spvp_module* m, const void* instance) {
   return NULL;
 }
 
-PROPOSE_ANY_TARGET(no_contraction)
-
-void apply_no_contraction(spvp_module* m, const void* instance) {
-  spvp_decorate(m, target_of(instance), SpvDecorationNoContraction);
+void apply_no_contraction(spvp_module* m, spvp_inst inst) {
+  spvp_decorate(m, inst, SpvDecorationNoContraction);
 }
 
 // add-relaxed-decoration
 
-const char* check_relaxed(spvp_module* m, const void* instance) {
-  spvp_inst inst = target_of(instance);
+const char* check_relaxed(spvp_module* m, spvp_inst inst) {
   if (spvp_width(m, spvp_type_of(m, inst)) != 32 || spvp_is(m, inst, SPVP_RELAXED_PRECISION)) {
     return "the result is not made of 32-bit numbers of full precision";
   }
@@ -80,8 +63,6 @@ const char* check_relaxed(spvp_module* m, const void* instance) {
   return spvp_is_structured(m) ? NULL : "only shaders may use RelaxedPrecision";
 }
 
-PROPOSE_ANY_TARGET(relaxed)
-
-void apply_relaxed(spvp_module* m, const void* instance) {
-  spvp_decorate(m, target_of(instance), SpvDecorationRelaxedPrecision);
+void apply_relaxed(spvp_module* m, spvp_inst inst) {
+  spvp_decorate(m, inst, SpvDecorationRelaxedPrecision);
 }

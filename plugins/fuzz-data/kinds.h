@@ -1,12 +1,8 @@
-// The instances and functions of the transformations. plugin.c names and describes them.
+// The instances and functions of the transformations. kinds.inc lists them.
 #ifndef PLUGINS_FUZZ_DATA_KINDS_H
 #define PLUGINS_FUZZ_DATA_KINDS_H
 
 #include <spvpass/spvpass.h>
-
-typedef bool proposal(spvp_module* m, void* instance);
-typedef const char* precondition(spvp_module* m, const void* instance);
-typedef void effect(spvp_module* m, const void* instance);
 
 // For a kind that does something with one value at one place.
 typedef struct placed {
@@ -25,10 +21,6 @@ typedef struct substitution {
   spvp_inst replacement;
 } substitution;
 
-proposal propose_use_synonym, propose_use_anything;
-precondition check_use_synonym, check_use_anything;
-effect substitute;
-
 // comparisons.c
 
 typedef struct constant_binary {
@@ -36,10 +28,6 @@ typedef struct constant_binary {
   spvp_inst lhs, rhs;
   uint32_t opcode, fresh_id;
 } constant_binary;
-
-proposal propose_constant_binary, propose_invert, propose_swap;
-precondition check_constant_binary, check_invert, check_swap;
-effect apply_constant_binary, apply_invert, apply_swap;
 
 // composites.c
 
@@ -67,10 +55,6 @@ typedef struct shuffle {
   spvp_inst before;
 } shuffle;
 
-proposal propose_construct, propose_extract, propose_insert, propose_shuffle;
-precondition check_construct, check_extract, check_insert, check_shuffle;
-effect apply_construct, apply_extract, apply_insert, apply_shuffle;
-
 // uniforms.c
 
 // It carries the stated value, as the words of a constant, so that a replay needs no option.
@@ -79,10 +63,6 @@ typedef struct uniform_use {
   uint32_t set, binding;
   spvp_span indices, words;
 } uniform_use;
-
-proposal propose_uniform;
-precondition check_uniform;
-effect apply_uniform;
 
 // pointers.c
 
@@ -101,10 +81,6 @@ typedef struct new_chain {
   spvp_inst before;
 } new_chain;
 
-proposal propose_local, propose_global, propose_chain, propose_toggle;
-precondition check_local, check_global, check_chain, check_toggle;
-effect apply_local, apply_global, apply_chain, apply_toggle;
-
 // accesses.c
 
 typedef struct reading {
@@ -115,21 +91,12 @@ typedef struct writing {
   spvp_inst pointer, value, before;
 } writing;
 
-proposal propose_reading, propose_store, propose_split_copy, propose_join_copy, propose_spill_copy;
-precondition check_reading, check_store, check_split_copy, check_join_copy, check_spill_copy;
-effect apply_load, apply_copy_memory, apply_store, apply_split_copy, apply_join_copy, apply_push,
-    apply_spill_copy;
-
 // arithmetic.c
 
 typedef struct widening {
-  target scalar;
+  spvp_inst instruction;
   uint32_t lanes, lane;
 } widening;
-
-proposal propose_reduction, propose_split, propose_algebra, propose_widen, propose_carry;
-precondition check_reduction, check_split, check_algebra, check_widen, check_carry;
-effect apply_reduction, apply_split, apply_algebra, apply_widen, apply_carry;
 
 // synonyms.c
 
@@ -137,7 +104,7 @@ typedef struct operation {
   spvp_inst value;
   uint32_t opcode;
   spvp_inst other, before;
-} operation;
+} operation, identity, equation;
 
 typedef struct choice {
   spvp_inst value, other;
@@ -150,12 +117,6 @@ typedef struct slicing {
   uint32_t bits;  // in each slice
   spvp_inst before;
 } slicing;
-
-proposal propose_original, propose_identity, propose_equation, propose_bitcast, propose_select,
-    propose_slices;
-precondition check_placed, check_identity, check_equation, check_bitcast, check_select,
-    check_slices;
-effect apply_copy, apply_identity, apply_equation, apply_bitcast, apply_select, apply_slices;
 
 // phis.c
 
@@ -171,19 +132,22 @@ typedef struct counting_loop {
   spvp_block block;  // whose code the loop comes before
 } counting_loop;
 
-proposal propose_phi, propose_loop;
-precondition check_phi, check_loop;
-effect apply_phi, apply_loop;
-
 // hints.c
 
 typedef struct new_mask {
-  target access;
+  spvp_inst instruction;
   uint32_t mask;
 } new_mask;
 
-proposal propose_mask, propose_no_contraction, propose_relaxed;
-precondition check_mask, check_no_contraction, check_relaxed;
-effect apply_mask, apply_no_contraction, apply_relaxed;
+// NOLINTBEGIN(bugprone-macro-parentheses): `instance` is a type.
+#define VARIANT(kind, model, instance, ...)                     \
+  bool propose_##model(spvp_module* m, instance* t);            \
+  const char* check_##model(spvp_module* m, const instance* t); \
+  void apply_##kind(spvp_module* m, const instance* t);
+#define REWRITE(kind, ...)                                  \
+  const char* check_##kind(spvp_module* m, spvp_inst inst); \
+  void apply_##kind(spvp_module* m, spvp_inst inst);
+// NOLINTEND(bugprone-macro-parentheses)
+#include "plugins/fuzz-data/kinds.inc"
 
 #endif

@@ -14,8 +14,7 @@ static spvp_inst incoming_value(const new_phi* t, spvp_block from) {
   return t->value;
 }
 
-bool propose_phi(spvp_module* m, void* instance) {
-  new_phi* t = instance;
+bool propose_phi(spvp_module* m, new_phi* t) {
   t->block = spvp_random_block(m);
   if (!t->block || !predecessors_of(m, t->block).count) return false;
   spvp_list values = spvp_values_before(m, spvp_first(m, t->block));
@@ -32,8 +31,7 @@ bool propose_phi(spvp_module* m, void* instance) {
   return true;
 }
 
-const char* check_phi(spvp_module* m, const void* instance) {
-  const new_phi* t = instance;
+const char* check_phi(spvp_module* m, const new_phi* t) {
   if (spvp_opcode(m, t->block) != SpvOpLabel || !predecessors_of(m, t->block).count) {
     return "that is no block with predecessors";
   }
@@ -52,8 +50,7 @@ const char* check_phi(spvp_module* m, const void* instance) {
   return NULL;
 }
 
-void apply_phi(spvp_module* m, const void* instance) {
-  const new_phi* t = instance;
+void apply_phi(spvp_module* m, const new_phi* t) {
   spvp_list operands = {0};
   spvp_span predecessors = predecessors_of(m, t->block);
   spvp_foreach (predecessors, from) {
@@ -69,12 +66,10 @@ void apply_phi(spvp_module* m, const void* instance) {
 enum { MOST_TRIPS = 8 };
 
 static bool is_int_constant(spvp_module* m, spvp_inst value) {
-  return spvp_opcode(m, value) == SpvOpConstant && spvp_is_int(m, spvp_type_of(m, value)) &&
-         is_relevant(m, value);
+  return spvp_is_int(m, spvp_type_of(m, value)) && is_number_constant(m, value);
 }
 
-bool propose_loop(spvp_module* m, void* instance) {
-  counting_loop* t = instance;
+bool propose_loop(spvp_module* m, counting_loop* t) {
   spvp_operand_use use;
   if (!pick_use(m, &use, is_int_constant, 0)) return false;
   t->constant = used_value(m, use);
@@ -84,8 +79,7 @@ bool propose_loop(spvp_module* m, void* instance) {
   return true;
 }
 
-const char* check_loop(spvp_module* m, const void* instance) {
-  const counting_loop* t = instance;
+const char* check_loop(spvp_module* m, const counting_loop* t) {
   if (!is_int_constant(m, t->constant)) return "the value is no integer constant";
   if (!t->trips || t->trips > MOST_TRIPS) return "the loop must make 1 to 8 trips";
   if (spvp_opcode(m, t->block) != SpvOpLabel || spvp_continue_target(m, t->block) ||
@@ -95,8 +89,7 @@ const char* check_loop(spvp_module* m, const void* instance) {
   return check_site(m, spvp_at_body(m, t->block).before, SPVP_WORDS(t->constant));
 }
 
-void apply_loop(spvp_module* m, const void* instance) {
-  const counting_loop* t = instance;
+void apply_loop(spvp_module* m, const counting_loop* t) {
   spvp_type type = spvp_type_of(m, t->constant);
   uint64_t total = (uint64_t)t->step * t->trips;
   spvp_inst start = spvp_constant(m, type, spvp_constant_bits(m, t->constant) - total);
@@ -112,16 +105,17 @@ void apply_loop(spvp_module* m, const void* instance) {
   spvp_cursor at = spvp_at_end(m, loop);
   spvp_inst count = spvp_emit(m, at, SpvOpPhi, type, zero, t->block, 0, loop);
   spvp_inst sum = spvp_emit(m, at, SpvOpPhi, type, start, t->block, 0, loop);
-  spvp_set_operand(m, count, 2, spvp_emit(m, at, SpvOpIAdd, type, count, one));
-  spvp_set_operand(m, sum, 2, spvp_emit(m, at, SpvOpIAdd, type, sum, step));
-  spvp_inst goes_on = spvp_emit(m, at, SpvOpULessThan, boolean, spvp_operand(m, count, 2), trips);
+  spvp_inst next_count = spvp_emit(m, at, SpvOpIAdd, type, count, one);
+  spvp_inst next_sum = spvp_emit(m, at, SpvOpIAdd, type, sum, step);
+  spvp_rewrite(m, count, SpvOpPhi, type, zero, t->block, next_count, loop);
+  spvp_rewrite(m, sum, SpvOpPhi, type, start, t->block, next_sum, loop);
+  spvp_inst goes_on = spvp_emit(m, at, SpvOpULessThan, boolean, next_count, trips);
   spvp_emit(m, at, SpvOpLoopMerge, 0, rest, loop, SpvLoopControlMaskNone);
   spvp_emit(m, at, SpvOpBranchConditional, 0, goes_on, loop, rest);
 
   // The sum itself is no synonym: inside the loop it has other values.
-  spvp_add_synonym(
-      m, t->constant,
-      spvp_emit(m, spvp_at_start(m, rest), SpvOpCopyObject, type, spvp_operand(m, sum, 2)));
+  spvp_add_synonym(m, t->constant,
+                   spvp_emit(m, spvp_at_start(m, rest), SpvOpCopyObject, type, next_sum));
   if (!spvp_has_fact(m, t->block, SPVP_FACT_DEAD)) return;
   spvp_add_fact(m, loop, SPVP_FACT_DEAD);
   spvp_add_fact(m, rest, SPVP_FACT_DEAD);

@@ -1,12 +1,8 @@
 // Kinds that add variables and pointers, and the rules on where a pointer may be used.
 #include "plugins/fuzz-data/common.h"
 
-SpvStorageClass storage_of(const spvp_module* m, spvp_inst pointer) {
-  return spvp_storage_class(m, spvp_type_of(m, pointer));
-}
-
 bool is_own_memory(const spvp_module* m, spvp_inst pointer) {
-  SpvStorageClass storage = storage_of(m, pointer);
+  SpvStorageClass storage = spvp_storage_of(m, pointer);
   return storage == SpvStorageClassFunction || storage == SpvStorageClassPrivate;
 }
 
@@ -17,14 +13,14 @@ bool points_to_irrelevant(spvp_module* m, spvp_inst pointer) {
 static bool is_index_within(const spvp_module* m, spvp_inst index, spvp_type composite) {
   uint32_t value = 0;
   if (spvp_opcode(m, index) != SpvOpUMod) return spvp_constant_index(m, index, composite, &value);
-  spvp_inst divisor = spvp_operand(m, index, 1);
+  spvp_inst divisor = spvp_rhs(m, index);
   return spvp_is_scalar_constant(m, divisor) &&
          spvp_constant_bits(m, divisor) - 1 < spvp_element_count(m, composite);
 }
 
 static bool has_indices_within(const spvp_module* m, spvp_inst chain) {
-  spvp_type type = spvp_pointee_of(m, spvp_operand(m, chain, 0));
-  spvp_foreach (spvp_operands(m, chain, 1), index) {
+  spvp_type type = spvp_pointee_of(m, spvp_chain_base(m, chain));
+  spvp_foreach (spvp_chain_indices(m, chain), index) {
     if (!is_index_within(m, index, type)) return false;
     type = spvp_indexed_type(m, type, SPVP_WORDS(index));
   }
@@ -36,7 +32,7 @@ static spvp_inst object_of(spvp_module* m, spvp_inst pointer) {
   enum { LONGEST_CHAIN = 16 };
   for (int i = 0; i < LONGEST_CHAIN && spvp_is_access_chain(m, pointer); i++) {
     if (!has_indices_within(m, pointer)) return 0;
-    pointer = spvp_operand(m, pointer, 0);
+    pointer = spvp_chain_base(m, pointer);
   }
   SpvOp opcode = spvp_opcode(m, pointer);
   bool is_object =
@@ -60,7 +56,7 @@ bool may_mention(spvp_module* m, spvp_inst pointer, spvp_function function) {
 
 bool is_safe_to_read(spvp_module* m, spvp_inst pointer) {
   spvp_inst object = spvp_base_pointer(m, pointer);
-  SpvStorageClass storage = storage_of(m, object);
+  SpvStorageClass storage = spvp_storage_of(m, object);
   if (storage == SpvStorageClassInput) {
     return spvp_opcode(m, spvp_pointee_of(m, object)) != SpvOpTypeArray &&
            !(spvp_decoration(m, object, SpvDecorationBuiltIn) &&
@@ -91,40 +87,34 @@ static spvp_type pick_plain_type(spvp_module* m) {
   return pick_from(m, &types, is_type_to_store, 0);
 }
 
-bool propose_local(spvp_module* m, void* instance) {
-  new_local* t = instance;
+bool propose_local(spvp_module* m, new_local* t) {
   t->type = pick_plain_type(m);
   t->function = spvp_parent(m, spvp_random_block(m));
   return t->type && t->function;
 }
 
-const char* check_local(spvp_module* m, const void* instance) {
-  const new_local* t = instance;
+const char* check_local(spvp_module* m, const new_local* t) {
   if (spvp_opcode(m, t->function) != SpvOpFunction || !spvp_entry_block(m, t->function)) {
     return "that is no function with a body";
   }
   return is_plain_type(m, t->type) ? NULL : not_storable;
 }
 
-void apply_local(spvp_module* m, const void* instance) {
-  const new_local* t = instance;
+void apply_local(spvp_module* m, const new_local* t) {
   spvp_add_fact(m, new_variable(m, t->function, t->type), SPVP_FACT_IRRELEVANT);
 }
 
-bool propose_global(spvp_module* m, void* instance) {
-  new_global* t = instance;
+bool propose_global(spvp_module* m, new_global* t) {
   t->type = pick_plain_type(m);
   return t->type != 0;
 }
 
-const char* check_global(spvp_module* m, const void* instance) {
-  const new_global* t = instance;
+const char* check_global(spvp_module* m, const new_global* t) {
   if (!spvp_is_structured(m)) return "only shaders have private variables";
   return is_plain_type(m, t->type) ? NULL : not_storable;
 }
 
-void apply_global(spvp_module* m, const void* instance) {
-  const new_global* t = instance;
+void apply_global(spvp_module* m, const new_global* t) {
   spvp_add_fact(m, new_variable(m, 0, t->type), SPVP_FACT_IRRELEVANT);
 }
 
@@ -143,8 +133,7 @@ static bool may_index_freely(const spvp_module* m, spvp_inst pointer, spvp_type 
          is_plain_type(m, composite) && spvp_element_count(m, composite);
 }
 
-bool propose_chain(spvp_module* m, void* instance) {
-  new_chain* t = instance;
+bool propose_chain(spvp_module* m, new_chain* t) {
   if (!place(m, &t->pointer, &t->before, points_to_composite)) return false;
   spvp_list indices = {0};
   spvp_type type = spvp_pointee_of(m, t->pointer);
@@ -159,15 +148,14 @@ bool propose_chain(spvp_module* m, void* instance) {
   return true;
 }
 
-const char* check_chain(spvp_module* m, const void* instance) {
-  const new_chain* t = instance;
+const char* check_chain(spvp_module* m, const new_chain* t) {
   if (!points_to_composite(m, t->pointer) ||
       !may_mention(m, t->pointer, spvp_function_of(m, t->before))) {
     return "the base is no pointer to a composite that is safe to use there";
   }
   // Naming a member of a built-in block can need a capability.
   spvp_type type = spvp_pointee_of(m, t->pointer);
-  if (storage_of(m, t->pointer) == SpvStorageClassInput && !is_plain_type(m, type)) {
+  if (spvp_storage_of(m, t->pointer) == SpvStorageClassInput && !is_plain_type(m, type)) {
     return "the base is an input block";
   }
   spvp_foreach (t->indices, index) {
@@ -179,8 +167,7 @@ const char* check_chain(spvp_module* m, const void* instance) {
     }
     type = spvp_element_type(m, type, element);
   }
-  const char* fault = check_site(m, t->before, t->indices);
-  return fault ? fault : check_site(m, t->before, SPVP_WORDS(t->pointer));
+  return check_site(m, t->before, spvp_join(m, t->indices, SPVP_WORDS(t->pointer)));
 }
 
 // A remainder uses the index once, so unlike a comparison and a select it also bounds an undefined
@@ -188,42 +175,32 @@ const char* check_chain(spvp_module* m, const void* instance) {
 static spvp_inst bring_in_bounds(spvp_module* m, spvp_cursor at, spvp_inst index, uint32_t count) {
   spvp_inst divisor = spvp_uint(m, count);
   spvp_type type = spvp_type_of(m, divisor);
-  if (spvp_type_of(m, index) != type) index = spvp_emit(m, at, SpvOpBitcast, type, index);
-  return spvp_emit(m, at, SpvOpUMod, type, index, divisor);
+  return spvp_emit(m, at, SpvOpUMod, type, spvp_emit_bitcast(m, at, type, index), divisor);
 }
 
-void apply_chain(spvp_module* m, const void* instance) {
-  const new_chain* t = instance;
+void apply_chain(spvp_module* m, const new_chain* t) {
   spvp_cursor at = spvp_before(m, t->before);
   spvp_type type = spvp_pointee_of(m, t->pointer);
-  spvp_list operands = {0};
-  spvp_push(m, &operands, t->pointer);
+  spvp_list indices = {0};
   spvp_foreach (t->indices, index) {
     bool is_fixed = spvp_is(m, index, SPVP_CONSTANT);
-    spvp_push(m, &operands,
+    spvp_push(m, &indices,
               is_fixed ? index : bring_in_bounds(m, at, index, spvp_element_count(m, type)));
     type = spvp_indexed_type(m, type, SPVP_WORDS(index));
   }
-  spvp_type pointer_type = spvp_pointer_type(m, storage_of(m, t->pointer), type);
-  spvp_inst chain =
-      spvp_emit_span(m, at, SpvOpAccessChain, pointer_type, spvp_list_span(&operands));
+  spvp_inst chain = spvp_emit_chain(m, at, t->pointer, spvp_list_span(&indices));
   if (points_to_irrelevant(m, chain)) spvp_add_fact(m, chain, SPVP_FACT_IRRELEVANT);
 }
 
 // toggle-access-chain-instruction
 
-const char* check_toggle(spvp_module* m, const void* instance) {
-  spvp_inst chain = target_of(instance);
+const char* check_toggle(spvp_module* m, spvp_inst chain) {
   if (!spvp_is_access_chain(m, chain)) return "the instruction is no access chain";
   if (spvp_opcode(m, chain) == SpvOpInBoundsAccessChain || object_of(m, chain)) return NULL;
   return "the indices are not known to be in bounds";
 }
 
-PROPOSE_ANY_TARGET(toggle)
-
-void apply_toggle(spvp_module* m, const void* instance) {
-  spvp_inst chain = target_of(instance);
+void apply_toggle(spvp_module* m, spvp_inst chain) {
   bool was_plain = spvp_opcode(m, chain) == SpvOpAccessChain;
-  spvp_rewrite_span(m, chain, was_plain ? SpvOpInBoundsAccessChain : SpvOpAccessChain,
-                    spvp_type_of(m, chain), spvp_operands(m, chain, 0));
+  spvp_set_opcode(m, chain, was_plain ? SpvOpInBoundsAccessChain : SpvOpAccessChain);
 }

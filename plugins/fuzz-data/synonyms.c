@@ -2,9 +2,11 @@
 // may flush a subnormal number or change a NaN.
 #include "plugins/fuzz-data/common.h"
 
-static const char* check_original(spvp_module* m, spvp_inst value, spvp_inst before) {
+// `other` is a second value that the new code uses, or 0.
+static const char* check_original(spvp_module* m, spvp_inst value, spvp_inst other,
+                                  spvp_inst before) {
   if (!is_relevant(m, value)) return "the value is irrelevant, undefined or of an unsuitable type";
-  return check_site(m, before, SPVP_WORDS(value));
+  return check_site(m, before, SPVP_WORDS(value, other));
 }
 
 // Puts a synonym where it can be used: before a use of the value.
@@ -18,18 +20,15 @@ static bool place_synonym(spvp_module* m, spvp_inst* value, spvp_inst* before, v
 
 // copy-object
 
-bool propose_original(spvp_module* m, void* instance) {
-  placed* t = instance;
+bool propose_copy(spvp_module* m, placed* t) {
   return place_synonym(m, &t->value, &t->before, is_relevant);
 }
 
-const char* check_placed(spvp_module* m, const void* instance) {
-  const placed* t = instance;
-  return check_original(m, t->value, t->before);
+const char* check_copy(spvp_module* m, const placed* t) {
+  return check_original(m, t->value, 0, t->before);
 }
 
-void apply_copy(spvp_module* m, const void* instance) {
-  const placed* t = instance;
+void apply_copy(spvp_module* m, const placed* t) {
   spvp_type type = spvp_type_of(m, t->value);
   spvp_add_synonym(m, t->value,
                    spvp_emit(m, spvp_before(m, t->before), SpvOpCopyObject, type, t->value));
@@ -79,7 +78,7 @@ static bool governs(const spvp_module* m, const law* rule, spvp_inst value, bool
 }
 
 static const law* find_law(const spvp_module* m, const operation* t, bool is_equation) {
-  for (const law* rule = laws; rule < laws + COUNT(laws); rule++) {
+  for (const law* rule = laws; rule < laws + SPVP_COUNT(laws); rule++) {
     if (rule->opcode == t->opcode && governs(m, rule, t->value, is_equation)) return rule;
   }
   return NULL;
@@ -88,27 +87,25 @@ static const law* find_law(const spvp_module* m, const operation* t, bool is_equ
 static bool propose_law(spvp_module* m, operation* t, bool is_equation) {
   if (!place_synonym(m, &t->value, &t->before, is_discrete)) return false;
   spvp_list opcodes = {0};
-  for (const law* rule = laws; rule < laws + COUNT(laws); rule++) {
+  for (const law* rule = laws; rule < laws + SPVP_COUNT(laws); rule++) {
     if (governs(m, rule, t->value, is_equation)) spvp_push(m, &opcodes, rule->opcode);
   }
   t->opcode = spvp_pick(m, spvp_list_span(&opcodes));
-  return !m->failed;
+  return t->opcode != SpvOpNop;
 }
 
 static const char no_law[] = "no such law holds for that opcode and the value's type";
 
-bool propose_identity(spvp_module* m, void* instance) { return propose_law(m, instance, false); }
+bool propose_identity(spvp_module* m, operation* t) { return propose_law(m, t, false); }
 
-const char* check_identity(spvp_module* m, const void* instance) {
-  const operation* t = instance;
-  return find_law(m, t, false) ? check_original(m, t->value, t->before) : no_law;
+const char* check_identity(spvp_module* m, const operation* t) {
+  return find_law(m, t, false) ? check_original(m, t->value, 0, t->before) : no_law;
 }
 
-void apply_identity(spvp_module* m, const void* instance) {
-  const operation* t = instance;
+void apply_identity(spvp_module* m, const operation* t) {
   const law* rule = find_law(m, t, false);
   spvp_type type = spvp_type_of(m, t->value);
-  spvp_inst neutral = splat(m, type, rule->neutral);
+  spvp_inst neutral = spvp_splat_constant(m, type, rule->neutral);
   spvp_add_synonym(m, t->value,
                    spvp_emit(m, spvp_before(m, t->before), rule->opcode, type, t->value, neutral));
 }
@@ -125,18 +122,16 @@ static bool equals_constant(spvp_module* m, spvp_inst value) {
   return false;
 }
 
-bool propose_equation(spvp_module* m, void* instance) {
-  operation* t = instance;
+bool propose_equation(spvp_module* m, operation* t) {
   if (!propose_law(m, t, true)) return false;
   if (find_law(m, t, true)->is_unary) return true;
   spvp_type type = spvp_type_of(m, t->value);
   t->other = pick_value(m, t->before, equals_constant, type);
-  if (!t->other) t->other = splat(m, type, spvp_random(m, UINT32_MAX));
+  if (!t->other) t->other = spvp_splat_constant(m, type, spvp_random(m, UINT32_MAX));
   return true;
 }
 
-const char* check_equation(spvp_module* m, const void* instance) {
-  const operation* t = instance;
+const char* check_equation(spvp_module* m, const operation* t) {
   const law* rule = find_law(m, t, true);
   if (!rule) return no_law;
   if (rule->is_unary != !t->other) return "`other` goes with the binary opcodes, and only those";
@@ -144,12 +139,10 @@ const char* check_equation(spvp_module* m, const void* instance) {
       (spvp_type_of(m, t->other) != spvp_type_of(m, t->value) || !equals_constant(m, t->other))) {
     return "`other` is not known to equal a constant of the value's type";
   }
-  const char* fault = check_original(m, t->value, t->before);
-  return fault ? fault : check_site(m, t->before, SPVP_WORDS(t->other));
+  return check_original(m, t->value, t->other, t->before);
 }
 
-void apply_equation(spvp_module* m, const void* instance) {
-  const operation* t = instance;
+void apply_equation(spvp_module* m, const operation* t) {
   const law* rule = find_law(m, t, true);
   spvp_cursor at = spvp_before(m, t->before);
   spvp_type type = spvp_type_of(m, t->value);
@@ -170,19 +163,15 @@ static bool has_twin_type(spvp_module* m, spvp_inst value) {
   return has_twin && is_relevant(m, value);
 }
 
-bool propose_bitcast(spvp_module* m, void* instance) {
-  placed* t = instance;
+bool propose_bitcast(spvp_module* m, placed* t) {
   return place_synonym(m, &t->value, &t->before, has_twin_type);
 }
 
-const char* check_bitcast(spvp_module* m, const void* instance) {
-  const placed* t = instance;
-  return has_twin_type(m, t->value) ? check_placed(m, t)
-                                    : "no other type can hold the value's bits";
+const char* check_bitcast(spvp_module* m, const placed* t) {
+  return has_twin_type(m, t->value) ? check_copy(m, t) : "no other type can hold the value's bits";
 }
 
-void apply_bitcast(spvp_module* m, const void* instance) {
-  const placed* t = instance;
+void apply_bitcast(spvp_module* m, const placed* t) {
   spvp_cursor at = spvp_before(m, t->before);
   spvp_type type = spvp_type_of(m, t->value);
   bool is_unsigned = spvp_is_int(m, type) && !spvp_is_signed(m, type);
@@ -194,25 +183,21 @@ void apply_bitcast(spvp_module* m, const void* instance) {
 
 // add-select-synonym
 
-bool propose_select(spvp_module* m, void* instance) {
-  choice* t = instance;
+bool propose_select(spvp_module* m, choice* t) {
   if (!place_synonym(m, &t->value, &t->before, is_scalar)) return false;
   t->other = pick_value(m, t->before, is_plain, spvp_type_of(m, t->value));
   t->condition = spvp_random(m, 2);
   return t->other != 0;
 }
 
-const char* check_select(spvp_module* m, const void* instance) {
-  const choice* t = instance;
+const char* check_select(spvp_module* m, const choice* t) {
   if (!is_scalar(m, t->other) || spvp_type_of(m, t->other) != spvp_type_of(m, t->value)) {
     return "the values are not scalars of one type";
   }
-  const char* fault = check_original(m, t->value, t->before);
-  return fault ? fault : check_site(m, t->before, SPVP_WORDS(t->other));
+  return check_original(m, t->value, t->other, t->before);
 }
 
-void apply_select(spvp_module* m, const void* instance) {
-  const choice* t = instance;
+void apply_select(spvp_module* m, const choice* t) {
   spvp_inst result = spvp_emit(m, spvp_before(m, t->before), SpvOpSelect, spvp_type_of(m, t->value),
                                spvp_bool(m, t->condition), t->condition ? t->value : t->other,
                                t->condition ? t->other : t->value);
@@ -221,21 +206,18 @@ void apply_select(spvp_module* m, const void* instance) {
 
 // add-bit-instruction-synonym
 
-bool propose_slices(spvp_module* m, void* instance) {
-  slicing* t = instance;
+bool propose_slices(spvp_module* m, slicing* t) {
   t->bits = 1 + spvp_random(m, 16);
   return place_synonym(m, &t->value, &t->before, is_int32);
 }
 
-const char* check_slices(spvp_module* m, const void* instance) {
-  const slicing* t = instance;
+const char* check_slices(spvp_module* m, const slicing* t) {
   if (!is_int32(m, t->value)) return "the value is no 32-bit integer";
   if (!t->bits || t->bits > 16) return "a slice has 1 to 16 bits";
-  return check_original(m, t->value, t->before);
+  return check_original(m, t->value, 0, t->before);
 }
 
-void apply_slices(spvp_module* m, const void* instance) {
-  const slicing* t = instance;
+void apply_slices(spvp_module* m, const slicing* t) {
   spvp_cursor at = spvp_before(m, t->before);
   spvp_type type = spvp_type_of(m, t->value);
   spvp_inst mask = spvp_constant(m, type, (1U << t->bits) - 1);

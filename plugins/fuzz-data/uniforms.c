@@ -3,17 +3,10 @@
 
 #include "plugins/fuzz-data/common.h"
 
-static bool is_decorated_as(const spvp_module* m, spvp_inst inst, SpvDecoration kind,
-                            uint32_t value) {
-  spvp_inst decoration = spvp_decoration(m, inst, kind);
-  return decoration && spvp_decoration_value(m, decoration) == value;
-}
-
 bool is_uniform_buffer(const spvp_module* m, spvp_inst variable) {
-  spvp_type type = spvp_type_of(m, variable);
   return spvp_opcode(m, variable) == SpvOpVariable &&
-         spvp_storage_class(m, type) == SpvStorageClassUniform &&
-         spvp_decoration(m, spvp_pointee(m, type), SpvDecorationBlock) &&
+         spvp_storage_of(m, variable) == SpvStorageClassUniform &&
+         spvp_decoration(m, spvp_pointee_of(m, variable), SpvDecorationBlock) &&
          !spvp_points_to_volatile(m, variable);
 }
 
@@ -21,8 +14,8 @@ bool is_uniform_buffer(const spvp_module* m, spvp_inst variable) {
 static spvp_inst find_uniform_buffer(const spvp_module* m, const uniform_use* t) {
   spvp_inst found = 0;
   spvp_foreach_in (m, SPVP_GLOBALS, inst) {
-    if (!is_decorated_as(m, inst, SpvDecorationDescriptorSet, t->set) ||
-        !is_decorated_as(m, inst, SpvDecorationBinding, t->binding)) {
+    if (spvp_decorated_value(m, inst, SpvDecorationDescriptorSet, ~t->set) != t->set ||
+        spvp_decorated_value(m, inst, SpvDecorationBinding, ~t->binding) != t->binding) {
       continue;
     }
     if (found) return 0;
@@ -33,7 +26,7 @@ static spvp_inst find_uniform_buffer(const spvp_module* m, const uniform_use* t)
 
 // 0 if the module has no such uniform.
 static spvp_type uniform_type(const spvp_module* m, const uniform_use* t) {
-  spvp_type type = spvp_pointee(m, spvp_type_of(m, find_uniform_buffer(m, t)));
+  spvp_type type = spvp_pointee_of(m, find_uniform_buffer(m, t));
   spvp_foreach (t->indices, index) {
     type = index < spvp_element_count(m, type) ? spvp_element_type(m, type, index) : 0;
   }
@@ -70,8 +63,7 @@ static bool read_statement(spvp_module* m, const char* text, uniform_use* t, spv
   return fits || spvp_parse_number(m, spvp_float_type(m, 32), text, length, &bits);
 }
 
-bool propose_uniform(spvp_module* m, void* instance) {
-  uniform_use* t = instance;
+bool propose_uniform(spvp_module* m, uniform_use* t) {
   spvp_inst chosen = 0;
   uint32_t seen = 0;
   const char* text = spvp_get_option(m, "uniforms")->string;
@@ -89,14 +81,11 @@ bool propose_uniform(spvp_module* m, void* instance) {
     *t = stated;
     chosen = constant;
   }
-  spvp_list words = {0};
-  spvp_push_all(m, &words, spvp_operands(m, chosen, 0));
-  t->words = spvp_list_span(&words);
+  t->words = spvp_join(m, spvp_operands(m, chosen, 0), (spvp_span){0});  // A copy outlasts edits.
   return chosen && pick_use(m, &t->use, is_number_constant, chosen);
 }
 
-const char* check_uniform(spvp_module* m, const void* instance) {
-  const uniform_use* t = instance;
+const char* check_uniform(spvp_module* m, const uniform_use* t) {
   spvp_inst constant = used_value(m, t->use);
   if (!is_number_constant(m, constant)) return "the use is not of a constant number";
   if (!is_replaceable(m, t->use)) return NOT_REPLACEABLE;
@@ -111,15 +100,8 @@ const char* check_uniform(spvp_module* m, const void* instance) {
   return NULL;
 }
 
-void apply_uniform(spvp_module* m, const void* instance) {
-  const uniform_use* t = instance;
-  spvp_type type = uniform_type(m, t);
-  spvp_list operands = {0};
-  spvp_push(m, &operands, find_uniform_buffer(m, t));
-  spvp_foreach (t->indices, index) spvp_push(m, &operands, spvp_uint(m, index));
-  spvp_type pointer_type = spvp_pointer_type(m, SpvStorageClassUniform, type);
+void apply_uniform(spvp_module* m, const uniform_use* t) {
   spvp_cursor at = spvp_before(m, needed_before(m, t->use));
-  spvp_inst pointer =
-      spvp_emit_span(m, at, SpvOpAccessChain, pointer_type, spvp_list_span(&operands));
-  spvp_set_operand(m, t->use.user, t->use.index, spvp_emit(m, at, SpvOpLoad, type, pointer));
+  spvp_inst pointer = spvp_emit_constant_chain(m, at, find_uniform_buffer(m, t), t->indices);
+  spvp_set_operand(m, t->use.user, t->use.index, spvp_emit_load(m, at, pointer));
 }

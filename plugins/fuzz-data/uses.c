@@ -5,16 +5,15 @@ spvp_inst used_value(const spvp_module* m, spvp_operand_use use) {
   return spvp_is_reference(m, use.user, use.index) ? spvp_operand(m, use.user, use.index) : 0;
 }
 
-// Elsewhere a run-time index can need a capability, and a struct's member is always a constant.
+// Whether an operand of an access chain may be computed at run time. Outside the invocation's own
+// memory that can need a capability, and the index of a struct's member is always a constant.
 static bool is_free_index(const spvp_module* m, spvp_inst chain, uint32_t operand) {
-  spvp_type base = spvp_type_of(m, spvp_operand(m, chain, 0));
-  SpvStorageClass storage = spvp_storage_class(m, base);
-  if (!operand || (storage != SpvStorageClassFunction && storage != SpvStorageClassPrivate)) {
-    return false;
-  }
-  spvp_span earlier = spvp_span_of(spvp_operands(m, chain, 1).items, operand - 1);
-  return spvp_opcode(m, spvp_indexed_type(m, spvp_pointee(m, base), earlier)) != SpvOpTypeStruct &&
-         is_plain_type(m, spvp_pointee(m, base));
+  spvp_inst base = spvp_chain_base(m, chain);
+  if (operand == SPVP_CHAIN_BASE || !is_own_memory(m, base)) return false;
+  spvp_type type = spvp_pointee_of(m, base);
+  spvp_span earlier = spvp_slice(spvp_chain_indices(m, chain), 0, operand - SPVP_CHAIN_INDICES);
+  return spvp_opcode(m, spvp_indexed_type(m, type, earlier)) != SpvOpTypeStruct &&
+         is_plain_type(m, type);
 }
 
 // Whether the operand may be any value of its type, rather than only a constant, say.
@@ -30,12 +29,12 @@ static bool takes_any_value(const spvp_module* m, spvp_operand_use use) {
   SpvOp opcode = spvp_opcode(m, use.user);
   if (spvp_is_access_chain(m, use.user)) return is_free_index(m, use.user, use.index);
   if (opcode >= SpvOpImageSampleImplicitLod && opcode <= SpvOpImageWrite) {
-    spvp_type image = spvp_type_of(m, spvp_operand(m, use.user, 0));
-    return use.index == 1 && spvp_operand(m, image, 1) != SpvDimSubpassData;
+    spvp_type image = spvp_type_of(m, spvp_image_operand(m, use.user));
+    return use.index == SPVP_IMAGE_COORDINATE && spvp_image_dim(m, image) != SpvDimSubpassData;
   }
   if (opcode == SpvOpExtInst) return spvp_set_of(m, use.user) == SPVP_SET_GLSL;
-  if (opcode == SpvOpStore && use.index != 1) return false;
-  for (uint32_t i = 0; i < COUNT(computations); i++) {
+  if (opcode == SpvOpStore && use.index != SPVP_STORE_OBJECT) return false;
+  for (uint32_t i = 0; i < SPVP_COUNT(computations); i++) {
     if (opcode >= computations[i].first && opcode <= computations[i].last) return true;
   }
   return false;
@@ -55,19 +54,19 @@ spvp_inst needed_before(const spvp_module* m, spvp_operand_use use) {
 }
 
 bool pick_use(spvp_module* m, spvp_operand_use* use, value_test test, spvp_inst like) {
-  spvp_list found = {0};
+  SPVP_VECTOR(spvp_operand_use) found = {0};
   spvp_foreach_function (m, function) {
     spvp_foreach_inst (m, function, inst) {
       spvp_foreach_reference (m, inst, index) {
         spvp_inst value = spvp_operand(m, inst, index);
         if (!test(m, value) || (like && !spvp_same_value(m, like, value))) continue;
-        if (!is_replaceable(m, (spvp_operand_use){inst, index})) continue;
-        spvp_push_all(m, &found, SPVP_WORDS(inst, index));
+        spvp_operand_use candidate = {inst, index};
+        if (is_replaceable(m, candidate)) spvp_append(m, &found, candidate);
       }
     }
   }
-  uint32_t at = 2 * spvp_random(m, found.count / 2);
-  *use = (spvp_operand_use){spvp_at(&found, at), spvp_at(&found, at + 1)};
+  uint32_t at = spvp_random(m, found.count);
+  *use = found.count ? found.items[at] : (spvp_operand_use){0};
   return use->user != 0;
 }
 
@@ -84,11 +83,6 @@ static const char* check_substitution(spvp_module* m, const substitution* t) {
   return NULL;
 }
 
-void substitute(spvp_module* m, const void* instance) {
-  const substitution* t = instance;
-  spvp_set_operand(m, t->use.user, t->use.index, t->replacement);
-}
-
 // replace-id-with-synonym
 
 bool has_synonym(spvp_module* m, spvp_inst value) { return spvp_next_synonym(m, value) != value; }
@@ -101,34 +95,36 @@ spvp_inst pick_synonym(spvp_module* m, spvp_inst value, spvp_inst before) {
   return spvp_pick(m, spvp_list_span(&found));
 }
 
-bool propose_use_synonym(spvp_module* m, void* instance) {
+bool propose_use_synonym(spvp_module* m, substitution* t) {
   enum { TRIES = 4 };  // most uses come before their value's synonyms
-  substitution* t = instance;
   for (int i = 0; i < TRIES && !t->replacement && pick_use(m, &t->use, has_synonym, 0); i++) {
     t->replacement = pick_synonym(m, used_value(m, t->use), needed_before(m, t->use));
   }
   return t->replacement != 0;
 }
 
-const char* check_use_synonym(spvp_module* m, const void* instance) {
-  const substitution* t = instance;
+const char* check_use_synonym(spvp_module* m, const substitution* t) {
   const char* fault = check_substitution(m, t);
   if (fault || are_synonyms(m, used_value(m, t->use), t->replacement)) return fault;
   return "the two values are not known to be synonyms";
 }
 
+void apply_use_synonym(spvp_module* m, const substitution* t) {
+  spvp_set_operand(m, t->use.user, t->use.index, t->replacement);
+}
+
 // replace-irrelevant-id
 
-bool propose_use_anything(spvp_module* m, void* instance) {
-  substitution* t = instance;
+bool propose_use_anything(spvp_module* m, substitution* t) {
   if (!pick_use(m, &t->use, is_irrelevant, 0)) return false;
   spvp_type type = spvp_type_of(m, used_value(m, t->use));
   t->replacement = pick_value(m, needed_before(m, t->use), is_plain, type);
   return t->replacement != 0;
 }
 
-const char* check_use_anything(spvp_module* m, const void* instance) {
-  const substitution* t = instance;
+const char* check_use_anything(spvp_module* m, const substitution* t) {
   if (!is_irrelevant(m, used_value(m, t->use))) return "the value is not known to be irrelevant";
   return check_substitution(m, t);
 }
+
+void apply_use_anything(spvp_module* m, const substitution* t) { apply_use_synonym(m, t); }

@@ -10,7 +10,7 @@ bool is_plain_type(const spvp_module* m, spvp_type type) {
     spvp_type part = parts[at];
     SpvOp kind = spvp_opcode(m, part);
     if (kind == SpvOpTypeBool) continue;
-    if (kind == SpvOpTypeInt || kind == SpvOpTypeFloat) {
+    if (spvp_has_trait(m, part, SPVP_TRAIT_NUMBER_TYPE)) {
       if (spvp_width(m, part) != 32 && spvp_width(m, part) != 64) return false;
       continue;
     }
@@ -53,12 +53,11 @@ bool are_synonyms(spvp_module* m, spvp_inst a, spvp_inst b) {
   return at == b;
 }
 
-bool is_rewritable(spvp_module* m, spvp_inst inst) {
-  if (spvp_is(m, inst, SPVP_DECORATED)) return false;
-  spvp_foreach_reference (m, inst, index) {
-    if (!is_relevant(m, spvp_operand(m, inst, index))) return false;
-  }
-  return true;
+const char* check_rewritable(spvp_module* m, spvp_inst inst) {
+  bool is_free = !spvp_is(m, inst, SPVP_DECORATED);
+  spvp_foreach_reference (m, inst, i) is_free = is_free && is_relevant(m, spvp_operand(m, inst, i));
+  if (is_free) return NULL;
+  return "the instruction is decorated, or an operand is irrelevant or of an unsuitable type";
 }
 
 bool is_among(uint32_t opcode, spvp_span opcodes) {
@@ -66,15 +65,6 @@ bool is_among(uint32_t opcode, spvp_span opcodes) {
     if (item == opcode) return true;
   }
   return false;
-}
-
-spvp_inst splat(spvp_module* m, spvp_type type, uint64_t bits) {
-  return spvp_splat(m, type, spvp_constant(m, spvp_scalar_type(m, type), bits));
-}
-
-spvp_inst extract(spvp_module* m, spvp_cursor at, spvp_inst composite, uint32_t index) {
-  spvp_type type = spvp_element_type(m, spvp_type_of(m, composite), index);
-  return spvp_emit(m, at, SpvOpCompositeExtract, type, composite, index);
 }
 
 bool inherit_irrelevance(spvp_module* m, spvp_inst inst) {
@@ -126,15 +116,13 @@ bool place(spvp_module* m, spvp_inst* value, spvp_inst* before, value_test test)
   return *value != 0;
 }
 
-spvp_inst target_of(const void* instance) { return ((const target*)instance)->instruction; }
-
-bool propose_target(spvp_module* m, target* chosen, precondition check) {
+bool pick_inst(spvp_module* m, spvp_inst* chosen, const char* (*check)(spvp_module*, spvp_inst)) {
   spvp_list found = {0};
   spvp_foreach_function (m, function) {
     spvp_foreach_inst (m, function, inst) {
-      if (!check(m, &(target){inst})) spvp_push(m, &found, inst);
+      if (!check(m, inst)) spvp_push(m, &found, inst);
     }
   }
-  chosen->instruction = spvp_pick(m, spvp_list_span(&found));
-  return chosen->instruction != 0;
+  *chosen = spvp_pick(m, spvp_list_span(&found));
+  return *chosen != 0;
 }

@@ -9,8 +9,7 @@ typedef struct converter {
   spvp_list chosen;
   spvp_map* is_chosen;
   spvp_map* waiting;    // one more than the operands of a move that are not yet chosen
-  spvp_map* converted;  // a value's twin of the other width
-  spvp_list words;
+  spvp_map* converted;  // from a value to its conversion to the other width
 } converter;
 
 static bool is_single_value(const spvp_module* m, spvp_inst inst, uint32_t index) {
@@ -18,13 +17,10 @@ static bool is_single_value(const spvp_module* m, spvp_inst inst, uint32_t index
          is_single(m, spvp_type_of(m, spvp_operand(m, inst, index)));
 }
 
-// Structs, arrays and floats of other widths keep their types, and so tie an instruction to its
-// own.
+// Structs, arrays and floats of other widths keep their types, so an instruction that has such an
+// operand has to keep its own type too.
 static bool may_change_width(const spvp_module* m, spvp_inst inst, role r) {
-  if (r == ROLE_NONE || r == ROLE_FETCHES) return false;
-  if (!is_single(m, spvp_type_of(m, r == ROLE_COMPARES ? spvp_operand(m, inst, 0) : inst))) {
-    return false;
-  }
+  if (r == ROLE_FETCHES || !works_on_singles(m, inst, r)) return false;
   spvp_foreach_reference (m, inst, i) {
     spvp_type type = spvp_type_of(m, spvp_operand(m, inst, i));
     if (type && !is_single(m, type) && !spvp_is_int(m, type) && !spvp_is_bool(m, type))
@@ -37,7 +33,8 @@ static void choose(converter* c, spvp_inst inst) {
   if (spvp_mark(c->m, c->is_chosen, inst)) spvp_push(c->m, &c->chosen, inst);
 }
 
-// A move or comparison follows an operand if it is relaxed, and all its operands even if not.
+// Is called for each use of a chosen value. A move or a comparison is chosen once all its float
+// operands are. If it is RelaxedPrecision itself, one operand is enough.
 static void consider_user(converter* c, spvp_inst user) {
   spvp_module* m = c->m;
   uint32_t waiting = spvp_get(c->waiting, user);
@@ -68,10 +65,10 @@ static void choose_all(converter* c) {
 }
 
 static spvp_type with_width(spvp_module* m, spvp_type type, uint32_t width) {
-  bool is_matrix = spvp_opcode(m, type) == SpvOpTypeMatrix;
-  uint32_t lanes = spvp_lanes(m, is_matrix ? spvp_operand(m, type, 0) : type);
+  uint32_t lanes = spvp_lanes(m, spvp_column_type(m, type));
   spvp_type vector = spvp_vector_type(m, spvp_float_type(m, width), lanes);
-  return is_matrix ? spvp_intern(m, SpvOpTypeMatrix, 0, vector, spvp_operand(m, type, 1)) : vector;
+  if (spvp_opcode(m, type) != SpvOpTypeMatrix) return vector;
+  return spvp_intern(m, SpvOpTypeMatrix, 0, vector, spvp_element_count(m, type));
 }
 
 static spvp_cursor after_definition(const converter* c, spvp_inst value) {
@@ -83,7 +80,7 @@ static spvp_cursor after_definition(const converter* c, spvp_inst value) {
 
 static spvp_inst convert_vector(spvp_module* m, spvp_cursor at, spvp_inst value, spvp_type type) {
   if (spvp_opcode(m, value) == SpvOpUndef) return spvp_undef(m, type);
-  spvp_inst source = spvp_opcode(m, value) == SpvOpFConvert ? spvp_operand(m, value, 0) : 0;
+  spvp_inst source = spvp_opcode(m, value) == SpvOpFConvert ? spvp_source(m, value) : 0;
   if (spvp_type_of(m, source) == type) return source;
   spvp_inst converted = spvp_emit(m, at, SpvOpFConvert, type, value);
   spvp_inst constant = spvp_is(m, value, SPVP_CONSTANT) ? spvp_fold(m, converted) : 0;
@@ -92,26 +89,24 @@ static spvp_inst convert_vector(spvp_module* m, spvp_cursor at, spvp_inst value,
 }
 
 // No instruction converts a whole matrix.
-static spvp_inst convert_matrix(converter* c, spvp_cursor at, spvp_inst value, spvp_type type) {
-  spvp_module* m = c->m;
-  spvp_type old_column = spvp_operand(m, spvp_type_of(m, value), 0);
-  c->words.count = 0;
-  for (uint32_t i = 0; i < spvp_element_count(m, type); i++) {
+static spvp_inst convert_matrix(spvp_module* m, spvp_cursor at, spvp_inst value, spvp_type type) {
+  spvp_list columns = {0};
+  spvp_foreach_index (m, spvp_element_count(m, type), i) {
     spvp_inst column = spvp_constant_element(m, value, i);
-    if (!column) column = spvp_emit(m, at, SpvOpCompositeExtract, old_column, value, i);
-    spvp_push(m, &c->words, convert_vector(m, at, column, spvp_operand(m, type, 0)));
+    if (!column) column = spvp_emit_extract(m, at, value, i);
+    spvp_push(m, &columns, convert_vector(m, at, column, spvp_matrix_column(m, type)));
   }
-  return spvp_emit_span(m, at, SpvOpCompositeConstruct, type, spvp_list_span(&c->words));
+  return spvp_emit_span(m, at, SpvOpCompositeConstruct, type, spvp_list_span(&columns));
 }
 
 static spvp_inst convert(converter* c, spvp_inst value, spvp_type type) {
-  spvp_inst twin = spvp_get(c->converted, value);
-  if (twin) return twin;
+  spvp_inst result = spvp_get(c->converted, value);
+  if (result) return result;
   spvp_cursor at = after_definition(c, value);
-  twin = spvp_opcode(c->m, type) == SpvOpTypeMatrix ? convert_matrix(c, at, value, type)
-                                                    : convert_vector(c->m, at, value, type);
-  spvp_put(c->m, c->converted, value, twin);
-  return twin;
+  result = spvp_opcode(c->m, type) == SpvOpTypeMatrix ? convert_matrix(c->m, at, value, type)
+                                                      : convert_vector(c->m, at, value, type);
+  spvp_put(c->m, c->converted, value, result);
+  return result;
 }
 
 static void narrow_operands(converter* c, spvp_inst inst) {
@@ -123,32 +118,31 @@ static void narrow_operands(converter* c, spvp_inst inst) {
   }
 }
 
-static void narrow_result(converter* c, spvp_inst inst, spvp_list* outside) {
+static void narrow_result(converter* c, spvp_inst inst) {
   spvp_module* m = c->m;
   spvp_type wide = spvp_type_of(m, inst);
   if (!is_single(m, wide)) return;
   spvp_set_operand(m, inst, SPVP_RESULT_TYPE, with_width(m, wide, 16));
-  outside->count = 0;
+  // The uses are listed first, because the conversion adds one.
+  spvp_list outside = {0};
   spvp_foreach_use (m, inst, use) {
-    if (spvp_get(c->is_chosen, spvp_user(m, use))) continue;
-    spvp_push_all(m, outside, SPVP_WORDS(spvp_user(m, use), spvp_use_index(m, use)));
+    if (!spvp_get(c->is_chosen, spvp_user(m, use))) spvp_push(m, &outside, use);
   }
-  for (uint32_t at = 0; at + 1 < outside->count; at += 2) {
-    spvp_set_operand(m, outside->items[at], outside->items[at + 1], convert(c, inst, wide));
+  spvp_foreach (outside, use) {
+    spvp_set_operand(m, spvp_user(m, use), spvp_use_index(m, use), convert(c, inst, wide));
   }
 }
 
 spvp_status convert_to_half(spvp_module* m) {
   converter c = {m, .is_chosen = spvp_new_map(m), .waiting = spvp_new_map(m),
                  .converted = spvp_new_map(m)};
-  spvp_list outside = {0};
   spvp_foreach_function (m, function) {
     c.function = function;
     spvp_clear(c.converted);
     choose_all(&c);
     if (c.chosen.count) spvp_add_capability(m, SpvCapabilityFloat16);
     spvp_foreach (c.chosen, inst) narrow_operands(&c, inst);
-    spvp_foreach (c.chosen, inst) narrow_result(&c, inst, &outside);
+    spvp_foreach (c.chosen, inst) narrow_result(&c, inst);
   }
   spvp_foreach_in (m, SPVP_DECORATIONS, inst) {
     if (spvp_opcode(m, inst) == SpvOpDecorate &&

@@ -4,9 +4,7 @@
 static spvp_status relax_floats(spvp_module* m, spvp_function function) {
   if (!spvp_is_structured(m)) return SPVP_OK;
   spvp_foreach_inst (m, function, inst) {
-    role r = role_of(m, inst);
-    spvp_inst measured = r == ROLE_COMPARES ? spvp_operand(m, inst, 0) : inst;
-    if (r != ROLE_NONE && is_single(m, spvp_type_of(m, measured))) {
+    if (works_on_singles(m, inst, role_of(m, inst))) {
       spvp_decorate(m, inst, SpvDecorationRelaxedPrecision);
     }
   }

@@ -15,6 +15,8 @@ typedef enum role {
 role role_of(const spvp_module* m, spvp_inst inst);
 // Whether it is a scalar, vector or matrix of 32-bit floats.
 bool is_single(const spvp_module* m, spvp_type type);
+// Whether an instruction with this role gives or compares such floats.
+bool works_on_singles(const spvp_module* m, spvp_inst inst, role r);
 
 spvp_status convert_to_half(spvp_module* m);
 

@@ -40,6 +40,11 @@ role role_of(const spvp_module* m, spvp_inst inst) {
 }
 
 bool is_single(const spvp_module* m, spvp_type type) {
-  if (spvp_opcode(m, type) == SpvOpTypeMatrix) type = spvp_operand(m, type, 0);
+  type = spvp_column_type(m, type);
   return spvp_is_float(m, type) && spvp_width(m, type) == 32;
+}
+
+bool works_on_singles(const spvp_module* m, spvp_inst inst, role r) {
+  spvp_inst value = r == ROLE_COMPARES ? spvp_lhs(m, inst) : inst;
+  return r != ROLE_NONE && is_single(m, spvp_type_of(m, value));
 }

@@ -4,18 +4,18 @@
 typedef struct eliminator {
   walk walk;
   uint32_t parts;
-  value_table values;
+  spvp_small_map values;
   memory_state memory;
 } eliminator;
 
-static void visit_block(eliminator* e) {
+static void visit_block(eliminator* e, spvp_block block) {
   spvp_module* m = e->walk.m;
-  spvp_foreach_in (m, e->walk.block, inst) {
+  e->walk.block = block;
+  spvp_foreach_in (m, block, inst) {
     if (spvp_is(m, inst, SPVP_READS | SPVP_WRITES | SPVP_EFFECTS)) {
       memory_visit(&e->walk, &e->memory, inst);
     } else if (spvp_is(m, inst, SPVP_RESULT) &&
-               (e->parts & VALUES ||
-                spvp_storage_class(m, spvp_type_of(m, inst)) == SpvStorageClassFunction)) {
+               (e->parts & VALUES || spvp_storage_of(m, inst) == SpvStorageClassFunction)) {
       number_value(&e->walk, &e->values, inst);
     }
   }
@@ -38,28 +38,27 @@ static cycles find_cycles(const spvp_cfg* cfg, const spvp_tree* dominators) {
 }
 
 static void enter_loop(eliminator* e, spvp_span blocks) {
-  // Foreseeing costs the size of each loop, which adds up when they nest deeply.
+  // Logging a loop's writes takes time for its size, which adds up when loops nest deeply. So a
+  // large loop is assumed to write everything.
   enum { LARGEST_LOOP = 512 };
   if (blocks.count > LARGEST_LOOP) {
-    memory_forget(&e->memory);
+    e->memory.forgotten = e->memory.log.count;
     return;
   }
   spvp_foreach (blocks, block) {
-    spvp_foreach_in (e->walk.m, block, inst) memory_foresee(&e->walk, &e->memory, inst);
+    spvp_foreach_in (e->walk.m, block, inst) memory_note_loop_write(&e->walk, &e->memory, inst);
   }
 }
 
 spvp_status eliminate(spvp_module* m, spvp_function function, uint32_t parts) {
-  eliminator e = {.walk = {.m = m}, .parts = parts};
-  e.memory.locals_only = !(parts & OTHER_MEMORY);
-  memory_start(m, &e.memory);
-  e.walk.block = spvp_entry_block(m, function);
-  if (e.memory.locals_only) memory_initialise(&e.walk, &e.memory);
-  if (!(parts & ACROSS_BLOCKS) || !spvp_next(m, spvp_entry_block(m, function))) {
-    spvp_foreach_block (m, function, block) {
-      e.walk.block = block;
-      visit_block(&e);
-    }
+  eliminator e = {.walk = {.m = m, .block = spvp_entry_block(m, function)}, .parts = parts};
+  e.memory = (memory_state){.locals_only = !(parts & OTHER_MEMORY),
+                            .latest = spvp_new_map(m),
+                            .regions = spvp_new_map(m),
+                            .last = {spvp_new_map(m), spvp_new_map(m)}};
+  if (e.memory.locals_only) memory_note_initializers(&e.walk, &e.memory);
+  if (!(parts & ACROSS_BLOCKS) || !spvp_next(m, e.walk.block)) {
+    spvp_foreach_block (m, function, block) visit_block(&e, block);
     return SPVP_OK;
   }
   const spvp_cfg* cfg = spvp_get_cfg(m, function);
@@ -68,13 +67,12 @@ spvp_status eliminate(spvp_module* m, spvp_function function, uint32_t parts) {
   const spvp_loops* loops = kind == NO_CYCLES ? NULL : spvp_get_loops(m, function);
   spvp_span order = loops ? loops->nesting.preorder : cfg->order;
   spvp_foreach (order, block) {
-    e.walk.block = block;
     if (kind == IRREDUCIBLE) {
-      memory_forget(&e.memory);
+      e.memory.forgotten = e.memory.log.count;
     } else if (loops && spvp_loop_of(loops, block) == block) {
       enter_loop(&e, spvp_subtree(&loops->nesting, block));
     }
-    visit_block(&e);
+    visit_block(&e, block);
   }
   return SPVP_OK;
 }

@@ -9,7 +9,7 @@ static bool may_be_mistyped(const spvp_module* m, spvp_inst value) {
   for (uint32_t i = 0; i < MAX_COPIES; i++) {
     SpvOp opcode = spvp_opcode(m, value);
     if (opcode != SpvOpCompositeExtract && opcode != SpvOpVectorShuffle) break;
-    value = spvp_operand(m, value, 0);
+    value = spvp_source(m, value);
   }
   return !spvp_signs_agree(m, spvp_opcode(m, value), spvp_type_of(m, value),
                            spvp_operands(m, value, 0));
@@ -19,19 +19,16 @@ static bool may_be_mistyped(const spvp_module* m, spvp_inst value) {
 // type's signedness, so there the cast has an effect.
 static bool is_sign_cast(const spvp_module* m, spvp_inst inst) {
   if (spvp_opcode(m, inst) != SpvOpBitcast || spvp_is(m, inst, SPVP_DECORATED)) return false;
-  spvp_inst source = spvp_operand(m, inst, 0);
-  spvp_type from = spvp_type_of(m, source);
-  spvp_type to = spvp_type_of(m, inst);
-  return spvp_is_int(m, from) && spvp_is_int(m, to) && spvp_width(m, from) == spvp_width(m, to) &&
+  spvp_inst source = spvp_source(m, inst);
+  return differ_in_sign_only(m, spvp_type_of(m, source), spvp_type_of(m, inst)) &&
          !spvp_is(m, source, SPVP_RELAXED_PRECISION) && !may_be_mistyped(m, source);
 }
 
 // Whether the instruction at hand can take `value` as its first or second operand.
 static bool agrees_with_operand(const simplifier* s, uint32_t index, spvp_inst value) {
-  uint32_t words[] = {spvp_operand(s->m, s->inst, 0), spvp_operand(s->m, s->inst, 1)};
+  uint32_t words[] = {s->lhs, s->rhs};
   words[index] = value;
-  return spvp_signs_agree(s->m, (SpvOp)s->operation, s->type,
-                          spvp_span_of(words, words[1] ? 2 : 1));
+  return spvp_signs_agree(s->m, (SpvOp)s->operation, s->type, spvp_span_of(words, s->rhs ? 2 : 1));
 }
 
 // The opcode says how these read their operands, so most need no cast.
@@ -43,7 +40,7 @@ bool simplify_signedness(simplifier* s) {
     if (!is_sign_cast(m, operand)) continue;
     // Drivers extend a narrow index by its type.
     if (spvp_is_pointer(m, s->type) && !is_ordinary(m, spvp_type_of(m, operand))) continue;
-    spvp_inst source = spvp_operand(m, operand, 0);
+    spvp_inst source = spvp_source(m, operand);
     if (spvp_is_pointer(m, s->type) || agrees_with_operand(s, i, source)) {
       return set_operand(s, i, source);
     }
@@ -58,15 +55,15 @@ static bool gives_either_signedness(SpvOp opcode) {
 
 bool simplify_bitcast(simplifier* s) {
   spvp_module* m = s->m;
-  spvp_inst source = spvp_operand(m, s->inst, 0);
+  spvp_inst source = spvp_source(m, s->inst);
   if (spvp_type_of(m, source) == s->type) return become(s, source);
   if (merges(s, source, SpvOpBitcast, 0)) {
-    spvp_inst origin = spvp_operand(m, source, 0);
+    spvp_inst origin = spvp_source(m, source);
     if (spvp_type_of(m, origin) == s->type) return !may_be_mistyped(m, origin) && become(s, origin);
     bool are_numbers = spvp_width(m, s->type) && spvp_width(m, spvp_type_of(m, source)) &&
                        spvp_width(m, spvp_type_of(m, origin));
 
-    return are_numbers && set_operand(s, 0, origin);
+    return are_numbers && set_operand(s, SPVP_SOURCE, origin);
   }
   if (!is_sign_cast(m, s->inst) || !gives_either_signedness(spvp_opcode(m, source)) ||
       !is_only_for(m, source, s->inst) ||
@@ -80,14 +77,14 @@ bool simplify_bitcast(simplifier* s) {
 // Widening loses nothing, so a second conversion can start from the first one's operand.
 bool simplify_conversion(simplifier* s) {
   const spvp_module* m = s->m;
-  spvp_inst middle = spvp_operand(m, s->inst, 0);
+  spvp_inst middle = spvp_source(m, s->inst);
   SpvOp first = spvp_opcode(m, middle);
   if (first != SpvOpUConvert && first != SpvOpSConvert && first != SpvOpFConvert) return false;
-  spvp_inst origin = spvp_operand(m, middle, 0);
+  spvp_inst origin = spvp_source(m, middle);
   uint32_t from = spvp_width(m, spvp_type_of(m, origin));
   uint32_t through = spvp_width(m, spvp_type_of(m, middle));
   if (!from || from >= through || through < 32 || !merges(s, middle, first, NO_NAN)) return false;
   if (spvp_type_of(m, origin) == s->type) return become(s, origin);
   return first == s->operation && first != SpvOpFConvert && spvp_width(m, s->type) > through &&
-         set_operand(s, 0, origin);
+         set_operand(s, SPVP_SOURCE, origin);
 }

@@ -1,7 +1,7 @@
 // Rules for instructions that pass a value on unchanged, and for operands of stores and images.
 #include "plugins/simplify/simplifier.h"
 
-enum { MAX_TWINS = 16 };
+enum { MAX_COMPARED = 16 };
 
 static bool is_defined_before_block(simplifier* s, spvp_inst value) {
   spvp_module* m = s->m;
@@ -12,14 +12,15 @@ static bool is_defined_before_block(simplifier* s, spvp_inst value) {
   return home != block && spvp_tree_contains(s->dominators, home, block);
 }
 
-// A twin takes the same last value, so it is among that value's users.
-static bool merge_with_twin(simplifier* s) {
+// An equal phi takes the same last value, so it is among that value's users.
+static bool merge_with_equal_phi(simplifier* s) {
   spvp_module* m = s->m;
   uint32_t looked = 0;
   spvp_inst last = spvp_operand(m, s->inst, spvp_operand_count(m, s->inst) - 2);
-  // The users of a global are in other functions too; the phis beside this one are not.
+  // A global's users may be in other functions, which this pass may not read. The phis before this
+  // one are searched instead.
   if (spvp_is_global(m, last)) {
-    for (spvp_inst other = spvp_prev(m, s->inst); other && looked++ < MAX_TWINS;
+    for (spvp_inst other = spvp_prev(m, s->inst); other && looked++ < MAX_COMPARED;
          other = spvp_prev(m, other)) {
       if (spvp_same_value(m, other, s->inst)) return become(s, other);
     }
@@ -27,13 +28,14 @@ static bool merge_with_twin(simplifier* s) {
   }
   spvp_foreach_use (m, last, use) {
     spvp_inst other = spvp_user(m, use);
-    if (++looked > MAX_TWINS) break;
+    if (++looked > MAX_COMPARED) break;
     if (other == s->inst || spvp_opcode(m, other) != SpvOpPhi) continue;
     if (spvp_same_value(m, other, s->inst)) return become(s, other);
   }
   return false;
 }
 
+// A phi that takes only one value, apart from itself and undefined values, is that value.
 bool simplify_phi(simplifier* s) {
   const spvp_module* m = s->m;
   spvp_inst only = 0;
@@ -43,7 +45,7 @@ bool simplify_phi(simplifier* s) {
     if (!only || is_undefined(m, only)) {
       only = value;
     } else if (!is_undefined(m, value) && !same(s, only, value)) {
-      return merge_with_twin(s);
+      return merge_with_equal_phi(s);
     }
   }
   return only && is_defined_before_block(s, only) && become(s, only);
@@ -51,25 +53,25 @@ bool simplify_phi(simplifier* s) {
 
 bool simplify_copy(simplifier* s) {
   const spvp_module* m = s->m;
-  spvp_inst source = spvp_operand(m, s->inst, 0);
+  spvp_inst source = spvp_source(m, s->inst);
   if (s->operation == SpvOpImage || s->operation == SpvOpCopyLogical) {
     uint32_t undone = s->operation == SpvOpImage ? SpvOpSampledImage : SpvOpCopyLogical;
     if (operation_of(m, source) != undone) return false;
-    source = spvp_operand(m, source, 0);
+    source = spvp_source(m, source);
     if (undone == SpvOpCopyLogical && spvp_type_of(m, source) != s->type) {
-      return set_operand(s, 0, source);
+      return set_operand(s, SPVP_SOURCE, source);
     }
   }
   if (spvp_operand_count(m, s->inst) != 1 || spvp_type_of(m, source) != s->type) return false;
   return has_plain_decorations(m, s->inst, true) && become(s, source);
 }
 
-// What is in memory is as good as any undefined value.
+// A store of an undefined value can go, because whatever the memory holds will do for that value.
 bool simplify_store(simplifier* s) {
   const spvp_module* m = s->m;
-  if (!is_undefined(m, spvp_operand(m, s->inst, 1))) return false;
-  if (spvp_operand(m, s->inst, 2) & ~(uint32_t)SpvMemoryAccessAlignedMask) return false;
-  return !spvp_points_to_volatile(m, spvp_operand(m, s->inst, 0)) && erase(s);
+  if (!is_undefined(m, spvp_store_object(m, s->inst))) return false;
+  if (spvp_store_mask(m, s->inst) & ~(uint32_t)SpvMemoryAccessAlignedMask) return false;
+  return !spvp_points_to_volatile(m, spvp_store_pointer(m, s->inst)) && erase(s);
 }
 
 // An Offset that is constant becomes a ConstOffset, and one that is zero goes.
@@ -77,7 +79,7 @@ bool simplify_image(simplifier* s) {
   enum { OFFSETS = SpvImageOperandsConstOffsetMask | SpvImageOperandsOffsetMask, MAX_WORDS = 20 };
   const spvp_module* m = s->m;
   uint32_t count = spvp_operand_count(m, s->inst);
-  uint32_t at = 2;
+  uint32_t at = SPVP_IMAGE_COORDINATE + 1;
   while (spvp_is_reference(m, s->inst, at)) at++;
   uint32_t mask = spvp_operand(m, s->inst, at);
   if (!(mask & OFFSETS) || (mask & OFFSETS) == OFFSETS || count > MAX_WORDS) return false;

@@ -3,13 +3,13 @@
 
 enum { MAX_CHOICES = 16, MAX_OPERANDS = 8 };
 
-// Of the arguments before the first literal.
-typedef struct census {
+// How many arguments come before the first literal, and how many of those are constants.
+typedef struct argument_counts {
   uint32_t all, constants;
-} census;
+} argument_counts;
 
-static census count_constants(const simplifier* s) {
-  census c = {0};
+static argument_counts count_constants(const simplifier* s) {
+  argument_counts c = {0};
   for (uint32_t i = s->operation > GLSL(Bad) ? 2 : 0; spvp_is_reference(s->m, s->inst, i); i++) {
     c.constants += is_constant(s->m, spvp_operand(s->m, s->inst, i));
     c.all++;
@@ -18,32 +18,30 @@ static census count_constants(const simplifier* s) {
 }
 
 bool simplify_constants(simplifier* s) {
-  census arguments = count_constants(s);
-  bool may_fold = arguments.constants == arguments.all ||
-                  (arguments.constants && spvp_may_ignore_operands(spvp_opcode(s->m, s->inst)));
+  argument_counts arguments = count_constants(s);
+  bool may_fold =
+      arguments.constants == arguments.all ||
+      (arguments.constants && spvp_has_trait(s->m, s->inst, SPVP_TRAIT_MAY_IGNORE_OPERANDS));
   return may_fold && become(s, spvp_fold(s->m, s->inst));
 }
 
 // The value of the instruction at hand if one operand were a constant.
 static spvp_inst evaluate_with(simplifier* s, uint32_t index, spvp_inst constant) {
-  spvp_span operands = spvp_operands(s->m, s->inst, 0);
-  uint32_t words[MAX_OPERANDS];
-  for (uint32_t i = 0; i < operands.count; i++)
-    words[i] = i == index ? constant : operands.items[i];
-  return spvp_evaluate(s->m, s->inst, spvp_opcode(s->m, s->inst), s->type,
-                       spvp_span_of(words, operands.count));
+  spvp_span operands = spliced(s->m, s->inst, index, 1, constant);
+  return spvp_evaluate(s->m, s->inst, spvp_opcode(s->m, s->inst), s->type, operands);
 }
 
-// Applies an operation to each of the constants that a select or phi chooses from.
+// Applies an operation to each of the constants that a select or a phi chooses from, so that
+// (c ? 1 : 2) + 10 becomes c ? 11 : 12.
 bool simplify_constant_choice(simplifier* s) {
   spvp_module* m = s->m;
   // The other sets are not evaluated. Their operands, and a private opcode's, may be literals.
   if (s->operation == SpvOpExtInst || !spvp_is_reference(m, s->inst, 0)) return false;
-  uint32_t index = is_constant(m, argument(m, s->inst, 0)) + (s->operation > GLSL(Bad) ? 2 : 0);
+  uint32_t index = is_constant(m, s->lhs) + (s->operation > GLSL(Bad) ? 2 : 0);
   spvp_inst choice = spvp_is_reference(m, s->inst, index) ? spvp_operand(m, s->inst, index) : 0;
   bool is_phi = spvp_opcode(m, choice) == SpvOpPhi;
   if (!is_phi && spvp_opcode(m, choice) != SpvOpSelect) return false;
-  census arguments = count_constants(s);
+  argument_counts arguments = count_constants(s);
   if (arguments.constants + 1 != arguments.all) return false;
   uint32_t count = spvp_operand_count(m, choice);
   if (count > 2 * MAX_CHOICES || spvp_operand_count(m, s->inst) > MAX_OPERANDS) return false;
@@ -54,11 +52,11 @@ bool simplify_constant_choice(simplifier* s) {
   // A device may round the operation differently from the folder.
   if (s->operation != SpvOpFNegate && must_round_alike(s, s->inst)) return false;
   if (!is_phi) {
-    spvp_type condition = spvp_type_of(m, spvp_operand(m, choice, 0));
+    spvp_type condition = spvp_type_of(m, spvp_select_condition(m, choice));
     bool is_scalar = spvp_opcode(m, condition) == SpvOpTypeBool;
     if (spvp_lanes(m, condition) != spvp_lanes(m, s->type) || !is_ordinary(m, s->type))
       return false;
-    if (!is_scalar && (!is_componentwise(s->operation) || s->operation == SpvOpBitcast))
+    if (!is_scalar && (!is_componentwise(m, s->operation) || s->operation == SpvOpBitcast))
       return false;
   }
   uint32_t words[2 * MAX_CHOICES];

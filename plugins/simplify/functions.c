@@ -5,7 +5,7 @@
 static const struct {
   uint32_t outer, inner;
   bool keeps_inner;
-  uint32_t liberties;  // NO_NAN where every device gives the same number either way
+  uint32_t fast_math;  // NO_NAN where every device gives the same number either way
 } COMPOSITIONS[] = {
     {GLSL(FAbs), GLSL(FAbs), true, NO_NAN},
     {GLSL(SAbs), GLSL(SAbs), true, 0},
@@ -25,11 +25,11 @@ static const struct {
 
 static bool compose(simplifier* s, spvp_inst x) {
   uint32_t inner = operation_of(s->m, x);
-  for (size_t i = 0; i < COUNT_OF(COMPOSITIONS); i++) {
+  for (size_t i = 0; i < SPVP_COUNT(COMPOSITIONS); i++) {
     if (COMPOSITIONS[i].outer != s->operation || COMPOSITIONS[i].inner != inner) continue;
-    if (!merges(s, x, inner, COMPOSITIONS[i].liberties)) return false;
+    if (!merges(s, x, inner, COMPOSITIONS[i].fast_math)) return false;
     if (COMPOSITIONS[i].keeps_inner) return become(s, x);
-    return rewrite(s, s->operation, argument(s->m, x, 0));
+    return rewrite(s, s->operation, spvp_argument(s->m, x, 0));
   }
   return false;
 }
@@ -58,27 +58,27 @@ static bool join_bounds(simplifier* s, const struct bounds* family, spvp_inst x,
   spvp_module* m = s->m;
   bool is_min = s->operation == family->min;
   if (merges(s, x, family->clamp, NO_NAN)) {
-    return (is_min ? are_ordered(s, family, argument(m, x, 2), bound)
-                   : are_ordered(s, family, bound, argument(m, x, 1))) &&
+    return (is_min ? are_ordered(s, family, spvp_argument(m, x, CLAMP_HIGH), bound)
+                   : are_ordered(s, family, bound, spvp_argument(m, x, CLAMP_LOW))) &&
            become(s, x);
   }
   bool is_repeated = merges(s, x, s->operation, NO_NAN);
   if (!is_repeated && !absorbs(s, x, is_min ? family->max : family->min, NO_NAN)) return false;
-  uint32_t side = is_constant(m, argument(m, x, 1));
-  spvp_inst first = argument(m, x, side);
+  uint32_t side = is_constant(m, spvp_argument(m, x, 1));
+  spvp_inst first = spvp_argument(m, x, side);
   if (is_repeated) return same(s, first, bound) && become(s, x);
   spvp_inst low = is_min ? first : bound;
   spvp_inst high = is_min ? bound : first;
   return are_ordered(s, family, low, high) &&
-         rewrite(s, family->clamp, argument(m, x, !side), low, high);
+         rewrite(s, family->clamp, spvp_argument(m, x, !side), low, high);
 }
 
 static bool simplify_bounds(simplifier* s, spvp_inst a, spvp_inst b, spvp_inst c) {
   const spvp_module* m = s->m;
-  for (const struct bounds* family = BOUNDS; family < BOUNDS + COUNT_OF(BOUNDS); family++) {
+  for (const struct bounds* family = BOUNDS; family < BOUNDS + SPVP_COUNT(BOUNDS); family++) {
     if (s->operation == family->clamp) {
-      return merges(s, a, family->clamp, NO_NAN) && same(s, argument(m, a, 1), b) &&
-             same(s, argument(m, a, 2), c) && become(s, a);
+      return merges(s, a, family->clamp, NO_NAN) && same(s, spvp_argument(m, a, CLAMP_LOW), b) &&
+             same(s, spvp_argument(m, a, CLAMP_HIGH), c) && become(s, a);
     }
     if (s->operation != family->min && s->operation != family->max) continue;
     if (a == b) return allows(s, s->inst, NO_NAN) && become(s, a);
@@ -117,9 +117,9 @@ static bool simplify_fma(simplifier* s, spvp_inst a, spvp_inst b, spvp_inst c) {
 bool simplify_glsl(simplifier* s) {
   const spvp_module* m = s->m;
   if (s->operation < GLSL(Round) || s->operation > GLSL(NClamp)) return false;
-  spvp_inst a = argument(m, s->inst, 0);
-  spvp_inst b = argument(m, s->inst, 1);
-  spvp_inst c = argument(m, s->inst, 2);
+  spvp_inst a = s->lhs;
+  spvp_inst b = s->rhs;
+  spvp_inst c = spvp_argument(m, s->inst, 2);
   switch (s->operation) {
     case GLSL(FMix):
       return simplify_mix(s, a, b, c);
@@ -128,11 +128,11 @@ bool simplify_glsl(simplifier* s) {
     case GLSL(Fma):
       return simplify_fma(s, a, b, c);
     case GLSL(Sqrt):
-      return absorbs(s, a, SpvOpDot, TRANSFORM) && argument(m, a, 0) == argument(m, a, 1) &&
-             rewrite(s, GLSL(Length), argument(m, a, 0));
+      return absorbs(s, a, SpvOpDot, TRANSFORM) && spvp_lhs(m, a) == spvp_rhs(m, a) &&
+             rewrite(s, GLSL(Length), spvp_lhs(m, a));
     case GLSL(Length):
       if (!absorbs(s, a, SpvOpFSub, TRANSFORM)) return compose(s, a);
-      return rewrite(s, GLSL(Distance), argument(m, a, 0), argument(m, a, 1));
+      return rewrite(s, GLSL(Distance), spvp_lhs(m, a), spvp_rhs(m, a));
     default:
       return b ? simplify_bounds(s, a, b, c) : compose(s, a);
   }
@@ -140,22 +140,22 @@ bool simplify_glsl(simplifier* s) {
 
 static bool is_length_of(const simplifier* s, spvp_inst length, spvp_inst vector) {
   const spvp_module* m = s->m;
-  if (merges(s, length, GLSL(Length), TRANSFORM)) return argument(m, length, 0) == vector;
+  if (merges(s, length, GLSL(Length), TRANSFORM)) return spvp_argument(m, length, 0) == vector;
   return merges(s, length, GLSL(Distance), TRANSFORM) && merges(s, vector, SpvOpFSub, TRANSFORM) &&
-         argument(m, length, 0) == argument(m, vector, 0) &&
-         argument(m, length, 1) == argument(m, vector, 1);
+         spvp_argument(m, length, 0) == spvp_lhs(m, vector) &&
+         spvp_argument(m, length, 1) == spvp_rhs(m, vector);
 }
 
 // v * (1 / length(v)) and v * inversesqrt(dot(v, v)).
 static bool find_scaled_normalize(simplifier* s, spvp_inst vector, spvp_inst scale) {
   const spvp_module* m = s->m;
-  spvp_inst first = argument(m, scale, 0);
+  spvp_inst first = spvp_argument(m, scale, 0);
   bool matches = false;
   if (merges(s, scale, SpvOpFDiv, TRANSFORM)) {
-    matches = classify(m, first) & ONE && is_length_of(s, argument(m, scale, 1), vector);
+    matches = classify(m, first) & ONE && is_length_of(s, spvp_rhs(m, scale), vector);
   } else if (merges(s, scale, GLSL(InverseSqrt), TRANSFORM)) {
-    matches = merges(s, first, SpvOpDot, TRANSFORM) && argument(m, first, 0) == vector &&
-              argument(m, first, 1) == vector;
+    matches = merges(s, first, SpvOpDot, TRANSFORM) && spvp_lhs(m, first) == vector &&
+              spvp_rhs(m, first) == vector;
   }
   return matches && rewrite(s, GLSL(Normalize), vector);
 }
@@ -165,30 +165,29 @@ static bool find_mix(simplifier* s, spvp_inst a, spvp_inst product) {
   const spvp_module* m = s->m;
   if (spvp_opcode(m, product) != SpvOpFMul) return false;
   for (uint32_t side = 0; side < 2; side++) {
-    spvp_inst span = argument(m, product, side);
-    if (spvp_opcode(m, span) != SpvOpFSub || argument(m, span, 1) != a) continue;
+    spvp_inst span = spvp_argument(m, product, side);
+    if (spvp_opcode(m, span) != SpvOpFSub || spvp_rhs(m, span) != a) continue;
     if (!absorbs(s, product, SpvOpFMul, TRANSFORM) || !merges(s, span, SpvOpFSub, TRANSFORM)) break;
-    return rewrite(s, GLSL(FMix), a, argument(m, span, 0), argument(m, product, !side));
+    return rewrite(s, GLSL(FMix), a, spvp_lhs(m, span), spvp_argument(m, product, !side));
   }
   return false;
 }
 
 bool simplify_formula(simplifier* s) {
   const spvp_module* m = s->m;
-  spvp_inst a = spvp_operand(m, s->inst, 0);
-  spvp_inst b = spvp_operand(m, s->inst, 1);
   if (!spvp_is_float(m, s->type)) return false;
   switch (s->operation) {
     case SpvOpFAdd:
-      return find_mix(s, a, b) || find_mix(s, b, a);
+      return find_mix(s, s->lhs, s->rhs) || find_mix(s, s->rhs, s->lhs);
     case SpvOpFSub:
-      return absorbs(s, b, GLSL(Floor), TRANSFORM) && argument(m, b, 0) == a &&
-             rewrite(s, GLSL(Fract), a);
+      return absorbs(s, s->rhs, GLSL(Floor), TRANSFORM) && spvp_argument(m, s->rhs, 0) == s->lhs &&
+             rewrite(s, GLSL(Fract), s->lhs);
     case SpvOpFDiv:
-      if (is_length_of(s, splat_source(m, b), a)) return rewrite(s, GLSL(Normalize), a);
-      return classify(m, a) & ONE && absorbs(s, b, GLSL(Sqrt), TRANSFORM) &&
-             rewrite(s, GLSL(InverseSqrt), argument(m, b, 0));
+      if (is_length_of(s, splat_source(m, s->rhs), s->lhs))
+        return rewrite(s, GLSL(Normalize), s->lhs);
+      return classify(m, s->lhs) & ONE && absorbs(s, s->rhs, GLSL(Sqrt), TRANSFORM) &&
+             rewrite(s, GLSL(InverseSqrt), spvp_argument(m, s->rhs, 0));
     default:
-      return find_scaled_normalize(s, a, b);
+      return find_scaled_normalize(s, s->lhs, s->rhs);
   }
 }

@@ -8,7 +8,7 @@ enum { LEFT = 1, RIGHT = 2, EITHER = LEFT | RIGHT };
 
 typedef struct identity {
   uint16_t sides, constant;  // where the constant stands and what it is; 0, 0 for equal operands
-  uint32_t outcome, liberties;
+  uint32_t outcome, fast_math;
 } identity;
 
 // Those of one opcode. The rest of its row is zeros.
@@ -89,22 +89,20 @@ static bool give(simplifier* s, uint32_t outcome, spvp_inst other) {
   if (outcome == OTHER) return become(s, other);
   if (outcome < OTHER) return rewrite(s, outcome, other);
   bool is_number = spvp_is_bool(s->m, s->type) || spvp_width(s->m, s->type) - 1 < 64;
-  return is_number && become(s, splat_constant(s->m, s->type, outcome == ALL_SET));
+  return is_number && become(s, spvp_splat_constant(s->m, s->type, outcome == ALL_SET));
 }
 
 bool simplify_identity(simplifier* s) {
-  spvp_inst a = spvp_operand(s->m, s->inst, 0);
-  spvp_inst b = spvp_operand(s->m, s->inst, 1);
-  uint32_t left = is_constant(s->m, a) ? classify(s->m, a) : 0;
-  uint32_t right = is_constant(s->m, b) ? classify(s->m, b) : 0;
+  uint32_t left = is_constant(s->m, s->lhs) ? classify(s->m, s->lhs) : 0;
+  uint32_t right = is_constant(s->m, s->rhs) ? classify(s->m, s->rhs) : 0;
   uint32_t row = s->operation - SpvOpIAdd;
-  if ((!left && !right && a != b) || row >= COUNT_OF(IDENTITIES)) return false;
+  if ((!left && !right && s->lhs != s->rhs) || row >= SPVP_COUNT(IDENTITIES)) return false;
   const identity* rules = IDENTITIES[row];
   for (const identity* rule = rules; rule < rules + MAX_IDENTITIES && rule->outcome; rule++) {
-    bool keeps_a = rule->sides ? rule->sides & RIGHT && rule->constant & right : a == b;
+    bool keeps_a = rule->sides ? rule->sides & RIGHT && rule->constant & right : s->lhs == s->rhs;
     bool keeps_b = rule->sides & LEFT && rule->constant & left;
-    if ((keeps_a || keeps_b) && allows(s, s->inst, rule->liberties)) {
-      return give(s, rule->outcome, keeps_a ? a : b);
+    if ((keeps_a || keeps_b) && allows(s, s->inst, rule->fast_math)) {
+      return give(s, rule->outcome, keeps_a ? s->lhs : s->rhs);
     }
   }
   return false;
@@ -117,7 +115,7 @@ typedef struct nesting {
   uint16_t outer, sides, inner;
   uint16_t equal;                  // which of A and B must be C
   uint16_t result, first, second;  // OpNop for `first` itself
-  uint32_t liberties;
+  uint32_t fast_math;
 } nesting;
 
 // clang-format off
@@ -159,15 +157,15 @@ static const nesting NESTINGS[] = {
 static bool apply_nesting(simplifier* s, uint32_t side, spvp_inst inner, spvp_inst other) {
   const spvp_module* m = s->m;
   SpvOp opcode = spvp_opcode(m, inner);
-  spvp_inst values[] = {0, spvp_operand(m, inner, 0), spvp_operand(m, inner, 1), other, inner};
+  spvp_inst values[] = {0, spvp_lhs(m, inner), spvp_rhs(m, inner), other, inner};
   bool is_unary = !other || !values[B];
   if (!is_unary && values[A] != other && values[B] != other) return false;
   // Constants are left to simplify_regrouping, which knows when they are too large to cancel.
   bool may_cancel = !is_constant(m, other) || !spvp_is_float(m, s->type);
-  for (const nesting* rule = NESTINGS; rule < NESTINGS + COUNT_OF(NESTINGS); rule++) {
+  for (const nesting* rule = NESTINGS; rule < NESTINGS + SPVP_COUNT(NESTINGS); rule++) {
     if (rule->outer != s->operation || rule->inner != opcode || !(rule->sides & side)) continue;
     if (rule->equal && (values[rule->equal] != other || !may_cancel)) continue;
-    if (!merges(s, inner, opcode, rule->liberties)) continue;
+    if (!merges(s, inner, opcode, rule->fast_math)) continue;
     if (rule->result == SpvOpNop) return become(s, values[rule->first]);
     uint32_t arguments[] = {values[rule->first], values[rule->second]};
     return rewrite_span(s, rule->result, spvp_span_of(arguments, rule->second ? 2 : 1));
@@ -176,10 +174,8 @@ static bool apply_nesting(simplifier* s, uint32_t side, spvp_inst inner, spvp_in
 }
 
 bool simplify_nested(simplifier* s) {
-  spvp_inst a = spvp_operand(s->m, s->inst, 0);
-  spvp_inst b = spvp_operand(s->m, s->inst, 1);
   // Not cooperative matrices, which have only some of these operations.
   if (!spvp_width(s->m, s->type) && !spvp_is_bool(s->m, s->type)) return false;
-  return (is_algebra(s->m, a) && apply_nesting(s, LEFT, a, b)) ||
-         (is_algebra(s->m, b) && apply_nesting(s, RIGHT, b, a));
+  return (is_algebra(s->m, s->lhs) && apply_nesting(s, LEFT, s->lhs, s->rhs)) ||
+         (is_algebra(s->m, s->rhs) && apply_nesting(s, RIGHT, s->rhs, s->lhs));
 }

@@ -1,20 +1,28 @@
-// Finds the components of composites that something reads, by a backward flow through the
-// instructions that keep components apart, and removes the code behind the others.
+// Finds the components of composites that something reads, and removes the code behind the others.
+//
+//   %f = OpFMul %float %x %y
+//   %v = OpCompositeInsert %vec2 %f %a 1           ==>
+//   %w = OpFAdd %vec2 %v %b                                %w = OpFAdd %vec2 %a %b
+//   %r = OpCompositeExtract %float %w 0                    %r = OpCompositeExtract %float %w 0
+//
+// This is a backward liveness analysis. It tracks the instructions that keep components apart, such
+// as inserts, shuffles, phis and lane-wise operations. Any other instruction reads all of its
+// operands, except that an extract reads one component.
 #include "plugins/simplify/simplifier.h"
 
 // A set of components has a bit for each. The last bit stands for all later ones too.
 enum { LAST_BIT = 31 };
 static const uint32_t EVERY = UINT32_MAX;
 
-// Whether the sweep has come to a carrier. One that it has passed is listed when more of it is
-// read.
+// Whether the sweep has come to a tracked instruction. One that it has passed is put in `grown`
+// when more of it turns out to be read.
 enum { AHEAD = 1, PASSED };
 
 typedef struct liveness {
   spvp_module* m;
   spvp_map* live;
-  spvp_map* carrying;  // for each of `carriers`, AHEAD or PASSED
-  spvp_list carriers;  // the instructions whose operands matter only as far as their results do
+  spvp_map* states;   // for each of `tracked`, AHEAD or PASSED
+  spvp_list tracked;  // the instructions whose operands matter only as far as their results do
   spvp_list grown;
 } liveness;
 
@@ -24,25 +32,25 @@ static uint32_t bit_of(uint32_t index) { return 1U << (index < LAST_BIT ? index 
 static bool has_known_spans(const spvp_module* m, spvp_inst construct) {
   spvp_type type = spvp_type_of(m, construct);
   if (spvp_opcode(m, type) != SpvOpTypeVector) return true;
-  spvp_foreach (spvp_operands(m, construct, 0), part) {
+  spvp_foreach (spvp_constituents(m, construct), part) {
     if (spvp_opcode(m, spvp_type_of(m, part)) == SpvOpTypeVectorIdEXT) return false;
   }
   return vector_size(m, type);
 }
 
-static bool is_carrier(const spvp_module* m, spvp_inst inst) {
+static bool is_tracked(const spvp_module* m, spvp_inst inst) {
   SpvOp opcode = spvp_opcode(m, inst);
   if (opcode == SpvOpCompositeConstruct && !has_known_spans(m, inst)) return false;
   if (opcode == SpvOpCompositeInsert || opcode == SpvOpPhi || opcode == SpvOpCompositeConstruct ||
       opcode == SpvOpCopyObject) {
     return spvp_element_count(m, spvp_type_of(m, inst));
   }
-  return vector_size(m, spvp_type_of(m, inst)) &&
-         (opcode == SpvOpVectorShuffle || is_componentwise(operation_of(m, inst)));
+  return size_of(m, inst) &&
+         (opcode == SpvOpVectorShuffle || is_componentwise(m, operation_of(m, inst)));
 }
 
 static void demand(liveness* l, spvp_inst value, uint32_t components) {
-  uint32_t state = spvp_get(l->carrying, value);
+  uint32_t state = spvp_get(l->states, value);
   if (!state) return;
   uint32_t known = spvp_get(l->live, value);
   spvp_put(l->m, l->live, value, known | components);
@@ -51,7 +59,7 @@ static void demand(liveness* l, spvp_inst value, uint32_t components) {
 
 // How many of a construct's components one constituent gives.
 static uint32_t span_in(const spvp_module* m, spvp_inst construct, spvp_inst part) {
-  bool is_vector = vector_size(m, spvp_type_of(m, construct));
+  bool is_vector = size_of(m, construct);
   return is_vector ? spvp_lanes(m, spvp_type_of(m, part)) : 1;
 }
 
@@ -63,15 +71,15 @@ static uint32_t live_in_part(uint32_t live, uint32_t start, uint32_t span) {
 
 static void flow_through_shuffle(liveness* l, spvp_inst inst, uint32_t live) {
   const spvp_module* m = l->m;
-  uint32_t lanes = spvp_element_count(m, spvp_type_of(m, spvp_operand(m, inst, 0)));
+  uint32_t lanes = spvp_element_count(m, spvp_type_of(m, spvp_shuffle_first(m, inst)));
   uint32_t picked[2] = {0, lanes ? 0 : EVERY};
-  for (uint32_t i = 0; i + 2 < spvp_operand_count(m, inst); i++) {
-    uint32_t pick = spvp_operand(m, inst, 2 + i);
+  for (uint32_t i = 0; i < spvp_shuffle_components(m, inst).count; i++) {
+    uint32_t pick = spvp_shuffle_components(m, inst).items[i];
     if (!(live & bit_of(i)) || pick == UINT32_MAX) continue;
     picked[pick >= lanes] |= bit_of(pick >= lanes ? pick - lanes : pick);
   }
-  demand(l, spvp_operand(m, inst, 0), picked[0]);
-  demand(l, spvp_operand(m, inst, 1), picked[1]);
+  demand(l, spvp_shuffle_first(m, inst), picked[0]);
+  demand(l, spvp_shuffle_second(m, inst), picked[1]);
 }
 
 static void flow(liveness* l, spvp_inst inst) {
@@ -81,32 +89,32 @@ static void flow(liveness* l, spvp_inst inst) {
   if (opcode == SpvOpVectorShuffle) {
     flow_through_shuffle(l, inst, live);
   } else if (opcode == SpvOpCompositeInsert) {
-    uint32_t index = spvp_operand(m, inst, 2);
-    bool overwrites = spvp_operand_count(m, inst) == 3 && index < LAST_BIT;
-    demand(l, spvp_operand(m, inst, 0), live_in_part(live, index, 1));
-    demand(l, spvp_operand(m, inst, 1), overwrites ? live & ~bit_of(index) : live);
+    uint32_t index = spvp_operand(m, inst, SPVP_INSERT_INDICES);
+    bool overwrites = spvp_insert_indices(m, inst).count == 1 && index < LAST_BIT;
+    demand(l, spvp_insert_object(m, inst), live_in_part(live, index, 1));
+    demand(l, spvp_insert_composite(m, inst), overwrites ? live & ~bit_of(index) : live);
   } else if (opcode == SpvOpCompositeConstruct) {
     uint32_t start = 0;
-    spvp_foreach (spvp_operands(m, inst, 0), part) {
+    spvp_foreach (spvp_constituents(m, inst), part) {
       demand(l, part, live_in_part(live, start, span_in(m, inst, part)));
       start += span_in(m, inst, part);
     }
   } else {
     uint32_t count = spvp_element_count(m, spvp_type_of(m, inst));
-    spvp_foreach (spvp_operands(m, inst, opcode == SpvOpExtInst ? 2 : 0), operand) {
+    spvp_foreach (spvp_arguments(m, inst), operand) {
       demand(l, operand, spvp_element_count(m, spvp_type_of(m, operand)) == count ? live : EVERY);
     }
   }
 }
 
-// The components that instructions other than carriers read.
+// The components that untracked instructions read.
 static uint32_t read_directly(const liveness* l, spvp_inst value) {
   uint32_t read = 0;
   spvp_foreach_use (l->m, value, use) {
     spvp_inst user = spvp_user(l->m, use);
     if (spvp_opcode(l->m, user) == SpvOpCompositeExtract) {
-      read |= bit_of(spvp_operand(l->m, user, 1));
-    } else if (!spvp_get(l->carrying, user)) {
+      read |= bit_of(spvp_operand(l->m, user, SPVP_EXTRACT_INDICES));
+    } else if (!spvp_get(l->states, user)) {
       return EVERY;
     }
   }
@@ -114,22 +122,22 @@ static uint32_t read_directly(const liveness* l, spvp_inst value) {
 }
 
 static liveness find_live_components(spvp_module* m, spvp_function function) {
-  liveness l = {.m = m, .live = spvp_new_map(m), .carrying = spvp_new_map(m)};
+  liveness l = {.m = m, .live = spvp_new_map(m), .states = spvp_new_map(m)};
   bool has_target = false;
   spvp_foreach_inst (m, function, inst) {
     SpvOp opcode = spvp_opcode(m, inst);
     has_target |= opcode == SpvOpCompositeInsert || opcode == SpvOpCompositeConstruct ||
                   opcode == SpvOpVectorShuffle;
-    if (!is_carrier(m, inst)) continue;
-    spvp_put(m, l.carrying, inst, AHEAD);
-    spvp_push(m, &l.carriers, inst);
+    if (!is_tracked(m, inst)) continue;
+    spvp_put(m, l.states, inst, AHEAD);
+    spvp_push(m, &l.tracked, inst);
   }
-  if (!has_target) l.carriers.count = 0;
+  if (!has_target) l.tracked.count = 0;
   // Backwards, so that only what a loop carries flows more than once.
-  for (uint32_t i = l.carriers.count; i--;) {
-    spvp_inst inst = l.carriers.items[i];
+  for (uint32_t i = l.tracked.count; i--;) {
+    spvp_inst inst = l.tracked.items[i];
     if (spvp_get(l.live, inst) != EVERY) demand(&l, inst, read_directly(&l, inst));
-    spvp_put(m, l.carrying, inst, PASSED);
+    spvp_put(m, l.states, inst, PASSED);
     if (spvp_get(l.live, inst)) flow(&l, inst);
   }
   for (spvp_inst inst; (inst = spvp_pop(m, &l.grown));) flow(&l, inst);
@@ -139,8 +147,7 @@ static liveness find_live_components(spvp_module* m, spvp_function function) {
 // Narrow numbers may have no undefined values, and in a logical module pointers may have none.
 static spvp_inst undefined_like(spvp_module* m, spvp_inst value) {
   spvp_type type = spvp_type_of(m, value);
-  spvp_type numbers = spvp_opcode(m, type) == SpvOpTypeMatrix ? spvp_operand(m, type, 0) : type;
-  return is_ordinary(m, numbers) ? spvp_undef(m, type) : 0;
+  return is_ordinary(m, spvp_column_type(m, type)) ? spvp_undef(m, type) : 0;
 }
 
 static void drop_dead_constituents(simplifier* s, uint32_t live) {
@@ -160,36 +167,35 @@ static void drop_dead_constituents(simplifier* s, uint32_t live) {
 // A shuffle none of whose live components come from one of its vectors can do without it.
 static void drop_dead_picks(simplifier* s, uint32_t live) {
   const spvp_module* m = s->m;
-  spvp_inst vectors[] = {spvp_operand(m, s->inst, 0), spvp_operand(m, s->inst, 1)};
-  uint32_t lanes = vector_size(m, spvp_type_of(m, vectors[0]));
   uint32_t count = vector_size(m, s->type);
   uint32_t words[2 + MAX_LANES] = {0};
-  if (vectors[0] == vectors[1] || !lanes) return;
+  spvp_inst kept = 0;
+  if (s->lhs == s->rhs || !size_of(m, s->lhs)) return;
   for (uint32_t i = 0; i < count; i++) {
-    uint32_t pick = spvp_operand(m, s->inst, 2 + i);
-    if (!(live & bit_of(i)) || pick == UINT32_MAX) continue;
-    if (words[0] && words[0] != vectors[pick >= lanes]) return;
-    words[0] = words[1] = vectors[pick >= lanes];
-    words[2 + i] = pick >= lanes ? pick - lanes : pick;
+    spvp_lane from = spvp_shuffle_source(m, s->inst, i);
+    if (!(live & bit_of(i)) || !from.value) continue;
+    if (kept && kept != from.value) return;
+    kept = words[SPVP_SHUFFLE_FIRST] = words[SPVP_SHUFFLE_SECOND] = from.value;
+    words[2 + i] = from.index;
   }
-  if (!words[0]) return;
   // Dead components stay in place, in case that makes the shuffle a copy.
-  for (uint32_t i = 0; i < count && i < vector_size(m, spvp_type_of(m, words[0])); i++) {
+  for (uint32_t i = 0; i < count && i < size_of(m, kept); i++) {
     if (!(live & bit_of(i))) words[2 + i] = i;
   }
-  rewrite_span(s, SpvOpVectorShuffle, spvp_span_of(words, 2 + count));
+  if (kept) rewrite_span(s, SpvOpVectorShuffle, spvp_span_of(words, 2 + count));
 }
 
 static spvp_status remove_dead(spvp_module* m, spvp_function function, bool inserts_only) {
   liveness l = find_live_components(m, function);
-  if (!l.carriers.count) return SPVP_OK;
+  if (!l.tracked.count) return SPVP_OK;
   simplifier s = start_simplifier(m, function);
-  spvp_foreach (l.carriers, inst) {
+  spvp_foreach (l.tracked, inst) {
     uint32_t live = spvp_get(l.live, inst);
     if (live == EVERY || !spvp_is_used(m, inst)) continue;
     focus_on(&s, inst);
     if (s.operation == SpvOpCompositeInsert) {
-      if (!live_in_part(live, spvp_operand(m, inst, 2), 1)) become(&s, spvp_operand(m, inst, 1));
+      if (!live_in_part(live, spvp_operand(m, inst, SPVP_INSERT_INDICES), 1))
+        become(&s, spvp_insert_composite(m, inst));
     } else if (inserts_only) {
       continue;
     } else if (!live) {

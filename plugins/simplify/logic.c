@@ -1,58 +1,40 @@
 // Rules for negated conditions and selections.
 #include "plugins/simplify/simplifier.h"
 
-// Each is true exactly when the other is false, NaNs included.
-static const SpvOp OPPOSITES[][2] = {
-    {SpvOpIEqual, SpvOpINotEqual},
-    {SpvOpULessThan, SpvOpUGreaterThanEqual},
-    {SpvOpUGreaterThan, SpvOpULessThanEqual},
-    {SpvOpSLessThan, SpvOpSGreaterThanEqual},
-    {SpvOpSGreaterThan, SpvOpSLessThanEqual},
-    {SpvOpLogicalEqual, SpvOpLogicalNotEqual},
-    {SpvOpFOrdEqual, SpvOpFUnordNotEqual},
-    {SpvOpFOrdNotEqual, SpvOpFUnordEqual},
-    {SpvOpFOrdLessThan, SpvOpFUnordGreaterThanEqual},
-    {SpvOpFOrdGreaterThan, SpvOpFUnordLessThanEqual},
-    {SpvOpFOrdLessThanEqual, SpvOpFUnordGreaterThan},
-    {SpvOpFOrdGreaterThanEqual, SpvOpFUnordLessThan},
-};
-
 bool simplify_not(simplifier* s) {
   const spvp_module* m = s->m;
-  spvp_inst test = spvp_operand(m, s->inst, 0);
+  spvp_inst test = spvp_source(m, s->inst);
   uint32_t operation = operation_of(m, test);
-  if (operation == SpvOpLogicalNot) return become(s, spvp_operand(m, test, 0));
+  if (operation == SpvOpLogicalNot) return become(s, spvp_source(m, test));
   if (spvp_is(m, s->inst, SPVP_DECORATED) || !is_only_for(m, test, s->inst)) return false;
   // WGSL has no unordered comparisons, and naga writes them as ordered ones. So !(a < b) would turn
   // into a >= b, which is false for a NaN.
   bool orders_floats = operation >= SpvOpFOrdLessThan && operation <= SpvOpFUnordGreaterThanEqual;
   if (orders_floats && !allows(s, test, NO_NAN)) return false;
-  for (size_t i = 0; i < 2 * COUNT_OF(OPPOSITES); i++) {
-    if (OPPOSITES[i / 2][i % 2] != operation) continue;
-    return become(s, emit_like(s, test, OPPOSITES[i / 2][!(i % 2)], s->type,
-                               SPVP_WORDS(spvp_operand(m, test, 0), spvp_operand(m, test, 1))));
-  }
-  return false;
+  SpvOp inverse = spvp_inverse_opcode(m, (SpvOp)operation);
+  return inverse && become(s, emit_like(s, test, inverse, s->type, spvp_arguments(m, test)));
 }
 
 bool simplify_branch(simplifier* s) {
   const spvp_module* m = s->m;
-  spvp_inst condition = spvp_operand(m, s->inst, 0);
+  spvp_inst condition = spvp_condition(m, s->inst);
   if (operation_of(m, condition) != SpvOpLogicalNot) return false;
-  spvp_span old = spvp_operands(m, s->inst, 0);
-  uint32_t words[] = {spvp_operand(m, condition, 0), old.items[2], old.items[1],
-                      spvp_operand(m, s->inst, 4), spvp_operand(m, s->inst, 3)};
-  return rewrite_span(s, SpvOpBranchConditional, spvp_span_of(words, old.count == 5 ? 5 : 3));
+  uint32_t words[] = {spvp_source(m, condition), spvp_false_target(m, s->inst),
+                      spvp_true_target(m, s->inst),
+                      spvp_operand(m, s->inst, SPVP_BRANCH_WEIGHTS + 1),
+                      spvp_operand(m, s->inst, SPVP_BRANCH_WEIGHTS)};
+  bool has_weights = spvp_branch_weights(m, s->inst).count == 2;
+  return rewrite_span(s, SpvOpBranchConditional, spvp_span_of(words, has_weights ? 5 : 3));
 }
 
 static bool select_by_constant(simplifier* s, spvp_inst condition, spvp_inst yes, spvp_inst no) {
   uint32_t value = classify(s->m, condition);
   if (value) return become(s, value & ONE ? yes : no);
-  uint32_t lanes = vector_size(s->m, spvp_type_of(s->m, condition));
+  uint32_t lanes = size_of(s->m, condition);
   uint32_t words[2 + MAX_LANES] = {yes, no};
   for (uint32_t i = 0; i < lanes; i++) {
     uint64_t bit = 0;
-    if (!component_bits(s->m, condition, i, &bit)) return false;
+    if (!spvp_lane_bits(s->m, condition, i, &bit)) return false;
     words[2 + i] = bit ? i : lanes + i;
   }
   return lanes && rewrite_span(s, SpvOpVectorShuffle, spvp_span_of(words, 2 + lanes));
@@ -83,10 +65,10 @@ static const struct {
 static bool select_extreme(simplifier* s, spvp_inst test, spvp_inst yes, spvp_inst no) {
   spvp_module* m = s->m;
   SpvOp opcode = spvp_opcode(m, test);
-  for (size_t i = 0; i < COUNT_OF(EXTREMES); i++) {
+  for (size_t i = 0; i < SPVP_COUNT(EXTREMES); i++) {
     if (EXTREMES[i].tests[0] != opcode && EXTREMES[i].tests[1] != opcode) continue;
-    spvp_inst a = spvp_operand(m, test, 0);
-    spvp_inst b = spvp_operand(m, test, 1);
+    spvp_inst a = spvp_lhs(m, test);
+    spvp_inst b = spvp_rhs(m, test);
     bool is_straight = same(s, a, yes) && same(s, b, no);
     if (!is_straight && !(same(s, a, no) && same(s, b, yes))) return false;
     if (!absorbs(s, test, opcode, TRANSFORM) || !is_ordinary(m, s->type)) return false;
@@ -98,23 +80,23 @@ static bool select_extreme(simplifier* s, spvp_inst test, spvp_inst yes, spvp_in
 
 bool simplify_select(simplifier* s) {
   const spvp_module* m = s->m;
-  spvp_inst condition = spvp_operand(m, s->inst, 0);
-  spvp_inst yes = spvp_operand(m, s->inst, 1);
-  spvp_inst no = spvp_operand(m, s->inst, 2);
+  spvp_inst condition = spvp_select_condition(m, s->inst);
+  spvp_inst yes = spvp_select_true(m, s->inst);
+  spvp_inst no = spvp_select_false(m, s->inst);
   if (same(s, yes, no) || is_undefined(m, no)) return become(s, yes);
   if (is_undefined(m, yes)) return become(s, no);
   if (is_constant(m, condition)) return select_by_constant(s, condition, yes, no);
   if (operation_of(m, condition) == SpvOpLogicalNot) {
-    return rewrite(s, SpvOpSelect, spvp_operand(m, condition, 0), no, yes);
+    return rewrite(s, SpvOpSelect, spvp_source(m, condition), no, yes);
   }
-  for (uint32_t side = 1; side <= 2; side++) {
+  for (uint32_t side = SPVP_SELECT_TRUE; side <= SPVP_SELECT_FALSE; side++) {
     spvp_inst arm = spvp_operand(m, s->inst, side);
-    if (operation_of(m, arm) == SpvOpSelect && spvp_operand(m, arm, 0) == condition) {
+    if (operation_of(m, arm) == SpvOpSelect && spvp_select_condition(m, arm) == condition) {
       return set_operand(s, side, spvp_operand(m, arm, side));
     }
   }
   // From SPIR-V 1.4 on, one boolean can choose between vectors.
   spvp_inst scalar = m->version >= 0x10400 ? splat_source(m, condition) : 0;
-  if (scalar) return set_operand(s, 0, scalar);
+  if (scalar) return set_operand(s, SPVP_SELECT_CONDITION, scalar);
   return select_booleans(s, condition, yes, no) || select_extreme(s, condition, yes, no);
 }

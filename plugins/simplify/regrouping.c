@@ -1,9 +1,22 @@
-// Regroups chains of one kind of operation so that their constants, signs or factors meet.
+// Regroups chains of one kind of operation, so that their constants, signs or factors meet. This is
+// also known as reassociation.
+//
+//   %a = OpIAdd %int %x %one
+//   %b = OpISub %int %five %a            ==>     %b = OpISub %int %four %x
+//
+//   %p = OpIMul %int %k %x                       %s = OpIAdd %int %x %y
+//   %q = OpIMul %int %k %y               ==>
+//   %r = OpIAdd %int %p %q                       %r = OpIMul %int %k %s
+//
+// Sums, products and bitwise operations share one set of rules, which takes the operation with its
+// inverse and its negation as a `group`. Floats are regrouped only as their fast-math flags allow.
+#include <math.h>
+
 #include "plugins/simplify/simplifier.h"
 
 typedef struct group {
   SpvOp combine, inverse, negate;  // OpNop for those it lacks
-  uint32_t liberties;
+  uint32_t fast_math;
 } group;
 
 static const group FLOAT_SUMS = {SpvOpFAdd, SpvOpFSub, SpvOpFNegate, REGROUP};
@@ -11,13 +24,11 @@ static const group FLOAT_PRODUCTS = {SpvOpFMul, SpvOpFDiv, SpvOpNop, RECIPROCAL}
 static const group INTEGER_SUMS = {SpvOpIAdd, SpvOpISub, SpvOpSNegate, 0};
 
 static group group_of(uint32_t operation) {
-  if (operation == SpvOpFAdd || operation == SpvOpFSub || operation == SpvOpFNegate) {
-    return FLOAT_SUMS;
+  static const group* const GROUPS[] = {&FLOAT_SUMS, &FLOAT_PRODUCTS, &INTEGER_SUMS};
+  for (size_t i = 0; i < SPVP_COUNT(GROUPS); i++) {
+    const group* g = GROUPS[i];
+    if (operation == g->combine || operation == g->inverse || operation == g->negate) return *g;
   }
-  if (operation == SpvOpIAdd || operation == SpvOpISub || operation == SpvOpSNegate) {
-    return INTEGER_SUMS;
-  }
-  if (operation == SpvOpFMul || operation == SpvOpFDiv) return FLOAT_PRODUCTS;
   return (group){(SpvOp)operation, SpvOpNop, SpvOpNop, 0};
 }
 
@@ -29,8 +40,8 @@ typedef struct term {
 
 static bool read_term(const spvp_module* m, const group* g, spvp_inst inst, term* t) {
   SpvOp opcode = spvp_opcode(m, inst);
-  spvp_inst a = spvp_operand(m, inst, 0);
-  spvp_inst b = spvp_operand(m, inst, 1);
+  spvp_inst a = spvp_lhs(m, inst);
+  spvp_inst b = spvp_rhs(m, inst);
   if (opcode == g->negate) {
     *t = (term){a, 0, true, false};
     return true;
@@ -47,17 +58,12 @@ static bool is_moderate(const simplifier* s, spvp_inst constant) {
   const spvp_module* m = s->m;
   spvp_type type = spvp_type_of(m, constant);
   if (!spvp_is_float(m, type)) return constant != 0;
-  uint32_t width = spvp_width(m, type);
-  uint32_t fraction = fraction_width(m, type);
-  if (!fraction) return false;
-  int64_t digits = spvp_is(m, s->inst, SPVP_RELAXED_PRECISION) ? 10 : fraction;
-  int64_t bias = (INT64_C(1) << (width - fraction - 2)) - 1;
+  uint32_t digits = spvp_is(m, s->inst, SPVP_RELAXED_PRECISION) ? 10 : spvp_fraction_width(m, type);
+  double scale = (double)(UINT64_C(1) << digits);
   for (uint32_t i = 0; i < spvp_lanes(m, type); i++) {
-    uint64_t bits = 0;
-    if (!component_bits(m, constant, i, &bits)) return false;
-    bits = spvp_truncate(bits, width - 1);
-    int64_t exponent = (int64_t)(bits >> fraction) - bias;
-    if (bits && (exponent > digits - 3 || -exponent > digits + 3)) return false;
+    double real = 0;
+    if (!spvp_lane_real(m, constant, i, &real)) return false;
+    if (real != 0 && !(fabs(real) < scale / 4 && fabs(real) >= 1 / (scale * 8))) return false;
   }
   return true;
 }
@@ -75,7 +81,7 @@ static bool join_constants(simplifier* s, const group* g) {
   term outer;
   term inner;
   if (!read_term(m, g, s->inst, &outer) || !read_term(m, g, outer.value, &inner)) return false;
-  if (!merges(s, outer.value, spvp_opcode(m, outer.value), g->liberties)) return false;
+  if (!merges(s, outer.value, spvp_opcode(m, outer.value), g->fast_math)) return false;
   inner.inverts_value ^= outer.inverts_value;
   inner.inverts_constant ^= outer.inverts_value;
   term whole = inner;
@@ -100,31 +106,29 @@ static bool join_constants(simplifier* s, const group* g) {
 // The negation of a value, if that needs no instruction.
 static spvp_inst free_negation(simplifier* s, SpvOp negate, spvp_inst value) {
   spvp_module* m = s->m;
-  if (merges(s, value, negate, NO_NAN)) return spvp_operand(m, value, 0);
+  if (merges(s, value, negate, NO_NAN)) return spvp_source(m, value);
   if (!is_constant(m, value)) return 0;
   return spvp_evaluate(m, s->inst, negate, spvp_type_of(m, value), SPVP_WORDS(value));
 }
 
 // -x * -y is x * y, and -x * 2 is x * -2.
 static bool cancel_signs(simplifier* s, SpvOp negate) {
-  spvp_inst a = spvp_operand(s->m, s->inst, 0);
-  spvp_inst b = spvp_operand(s->m, s->inst, 1);
-  if (!merges(s, a, negate, NO_NAN) && !merges(s, b, negate, NO_NAN)) return false;
-  a = free_negation(s, negate, a);
-  b = free_negation(s, negate, b);
+  if (!merges(s, s->lhs, negate, NO_NAN) && !merges(s, s->rhs, negate, NO_NAN)) return false;
+  spvp_inst a = free_negation(s, negate, s->lhs);
+  spvp_inst b = free_negation(s, negate, s->rhs);
   return a && b && rewrite(s, s->operation, a, b);
 }
 
 // -(x * 2) is x * -2.
 static bool negate_factor(simplifier* s) {
   spvp_module* m = s->m;
-  spvp_inst product = spvp_operand(m, s->inst, 0);
+  spvp_inst product = spvp_source(m, s->inst);
   SpvOp opcode = spvp_opcode(m, product);
   bool is_product = opcode == SpvOpFMul || opcode == SpvOpFDiv || opcode == SpvOpIMul ||
                     opcode == SpvOpVectorTimesScalar;
   if (!is_product || !absorbs(s, product, opcode, REGROUP)) return false;
   for (uint32_t side = 0; side < 2; side++) {
-    uint32_t factors[] = {spvp_operand(m, product, 0), spvp_operand(m, product, 1)};
+    uint32_t factors[] = {spvp_lhs(m, product), spvp_rhs(m, product)};
     factors[side] = free_negation(s, (SpvOp)s->operation, factors[side]);
     if (factors[side]) return rewrite(s, opcode, factors[0], factors[1]);
   }
@@ -134,21 +138,19 @@ static bool negate_factor(simplifier* s) {
 // a * b + a * c is a * (b + c).
 static bool factor_out(simplifier* s, const group* g) {
   spvp_module* m = s->m;
-  spvp_inst left = spvp_operand(m, s->inst, 0);
-  spvp_inst right = spvp_operand(m, s->inst, 1);
-  SpvOp product = spvp_opcode(m, left);
+  SpvOp product = spvp_opcode(m, s->lhs);
   bool commutes = product == SpvOpFMul || product == SpvOpIMul;
   if (!commutes && product != SpvOpVectorTimesScalar) return false;
-  if (spvp_opcode(m, right) != product || left == right) return false;
+  if (spvp_opcode(m, s->rhs) != product || s->lhs == s->rhs) return false;
   for (uint32_t i = 0; i < 4; i++) {
     uint32_t l = i / 2;
     uint32_t r = i % 2;
-    spvp_inst common = spvp_operand(m, left, l);
-    if ((l != r && !commutes) || common != spvp_operand(m, right, r)) continue;
-    uint32_t liberties = g->liberties ? TRANSFORM : 0;
-    if (!absorbs(s, left, product, liberties) || !absorbs(s, right, product, liberties)) break;
-    spvp_inst rest = spvp_operand(m, left, !l);
-    spvp_inst sum = emit(s, s->operation, spvp_type_of(m, rest), rest, spvp_operand(m, right, !r));
+    spvp_inst common = spvp_operand(m, s->lhs, l);
+    if ((l != r && !commutes) || common != spvp_operand(m, s->rhs, r)) continue;
+    uint32_t fast_math = g->fast_math ? TRANSFORM : 0;
+    if (!absorbs(s, s->lhs, product, fast_math) || !absorbs(s, s->rhs, product, fast_math)) break;
+    spvp_inst rest = spvp_operand(m, s->lhs, !l);
+    spvp_inst sum = emit(s, s->operation, spvp_type_of(m, rest), rest, spvp_operand(m, s->rhs, !r));
     return l ? rewrite(s, product, sum, common) : rewrite(s, product, common, sum);
   }
   return false;
@@ -177,23 +179,22 @@ static bool multiply(simplifier* s, spvp_inst a, spvp_inst b) {
   return rewrite(s, spvp_type_of(s->m, b) == s->type ? SpvOpFMul : SpvOpVectorTimesScalar, a, b);
 }
 
+// Reads a multiplication by a constant, lane by lane or of a vector by a scalar.
+static bool read_product(const spvp_module* m, spvp_inst inst, term* t) {
+  SpvOp opcode = spvp_opcode(m, inst);
+  if (opcode != SpvOpFMul && opcode != SpvOpVectorTimesScalar) return false;
+  return read_term(m, &(group){.combine = opcode}, inst, t);
+}
+
 // Joins the constants of products that mix vectors and scalars.
 bool simplify_scaling(simplifier* s) {
-  static const group SCALINGS = {SpvOpVectorTimesScalar, SpvOpNop, SpvOpNop, REGROUP};
   spvp_module* m = s->m;
   if (!vector_size(m, s->type)) return false;
   if (s->operation == SpvOpVectorTimesScalar && cancel_signs(s, SpvOpFNegate)) return true;
   term outer;
   term inner;
-  if (!read_term(m, s->operation == SpvOpFMul ? &FLOAT_PRODUCTS : &SCALINGS, s->inst, &outer)) {
-    return false;
-  }
-  SpvOp opcode = spvp_opcode(m, outer.value);
-  if (opcode != SpvOpFMul && opcode != SpvOpVectorTimesScalar) return false;
-  if (!read_term(m, opcode == SpvOpFMul ? &FLOAT_PRODUCTS : &SCALINGS, outer.value, &inner) ||
-      !merges(s, outer.value, opcode, REGROUP)) {
-    return false;
-  }
+  if (!read_product(m, s->inst, &outer) || !read_product(m, outer.value, &inner)) return false;
+  if (!merges(s, outer.value, spvp_opcode(m, outer.value), REGROUP)) return false;
   spvp_inst constant = scale_constant(s, inner.constant, outer.constant);
   return constant && multiply(s, inner.value, constant);
 }
@@ -201,16 +202,16 @@ bool simplify_scaling(simplifier* s) {
 // (x << 1) << 2 is x << 3.
 bool simplify_shift(simplifier* s) {
   spvp_module* m = s->m;
-  spvp_inst inner = spvp_operand(m, s->inst, 0);
-  spvp_inst amount = spvp_operand(m, s->inst, 1);
+  spvp_inst inner = spvp_shift_base(m, s->inst);
+  spvp_inst amount = spvp_shift_amount(m, s->inst);
   uint64_t first = 0;
   uint64_t second = 0;
-  if (!merges(s, inner, s->operation, 0) || !splat_bits(m, amount, &second) ||
-      !splat_bits(m, spvp_operand(m, inner, 1), &first)) {
+  if (!merges(s, inner, s->operation, 0) || !spvp_splat_bits(m, amount, &second) ||
+      !spvp_splat_bits(m, spvp_shift_amount(m, inner), &first)) {
     return false;
   }
   uint32_t width = spvp_width(m, s->type);
   if (width > 64 || first >= width || second >= width - first) return false;
-  spvp_inst total = splat_constant(m, spvp_type_of(m, amount), first + second);
-  return total && rewrite(s, s->operation, spvp_operand(m, inner, 0), total);
+  spvp_inst total = spvp_splat_constant(m, spvp_type_of(m, amount), first + second);
+  return total && rewrite(s, s->operation, spvp_shift_base(m, inner), total);
 }

@@ -26,8 +26,7 @@ static uint32_t chains_of(const spvp_module* m, spvp_inst inst) {
   uint32_t chains = (opcode == SpvOpFAdd || opcode == SpvOpFSub) * SUMS |
                     (opcode == SpvOpFMul || opcode == SpvOpFDiv) * PRODUCTS;
   if (!chains) return 0;
-  bool has_constant =
-      is_constant(m, spvp_operand(m, inst, 0)) || is_constant(m, spvp_operand(m, inst, 1));
+  bool has_constant = is_constant(m, spvp_lhs(m, inst)) || is_constant(m, spvp_rhs(m, inst));
   return has_constant ? chains : 0;
 }
 
@@ -42,10 +41,8 @@ static bool feeds_chain(const spvp_module* m, spvp_inst scalar, uint32_t chains)
       spvp_inst user = spvp_user(m, use);
       SpvOp opcode = spvp_opcode(m, user);
       if (++visits > MAX_VISITS || (i && chains_of(m, user) & chains)) return true;
-      if (opcode != SpvOpCompositeConstruct && opcode != SpvOpCompositeInsert &&
-          opcode != SpvOpVectorShuffle) {
+      if (opcode == SpvOpCompositeExtract || !spvp_has_trait(m, user, SPVP_TRAIT_COMPOSITE))
         continue;
-      }
       if (count == MAX_COPIES) return true;
       copies[count++] = user;
     }
@@ -57,9 +54,9 @@ bool would_regroup_as_vector(const simplifier* s, spvp_inst scalar) {
   const spvp_module* m = s->m;
   uint32_t chains = chains_of(m, scalar);
   if (!chains || !must_round_alike(s, scalar)) return false;
-  spvp_foreach (spvp_operands(m, scalar, 0), operand) {
+  spvp_foreach (spvp_arguments(m, scalar), operand) {
     if (spvp_opcode(m, operand) != SpvOpCompositeExtract) continue;
-    if (chains_of(m, spvp_operand(m, operand, 0)) & chains) return true;
+    if (chains_of(m, spvp_extract_composite(m, operand)) & chains) return true;
   }
   return feeds_chain(m, scalar, chains);
 }

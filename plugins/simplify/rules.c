@@ -57,7 +57,7 @@ static bool simplify_algebra(simplifier* s) { return simplify_nested(s) || simpl
 #define AS_FUNCTION(name, function) function,
 enum { FOREACH_RULE(AS_INDEX) };
 enum { FOREACH_RULE(AS_SET) };
-static bool (*const FUNCTIONS[])(simplifier*) = {FOREACH_RULE(AS_FUNCTION)};
+static simplification* const FUNCTIONS[] = {FOREACH_RULE(AS_FUNCTION)};
 
 enum {
   // These may be tried whatever an instruction's effects and decorations.
@@ -66,12 +66,12 @@ enum {
   FOR_LANES = FOR_VALUES | SPLATS,
   FOR_INTEGERS = FOR_LANES | IDENTITY | SIGNEDNESS,
   // These are tried whatever the arguments are.
-  WAKEFUL = PHI | IMAGE | NOT | SELECT | BITCAST | CONVERSION | INSERT | SHUFFLE | DYNAMIC_INDEX |
-            COPY | FUNCTION,
-  // These need both of the first two arguments to wake them, and the rest any argument.
-  WOKEN_BY_BOTH = FOLD | FACTORS | SHIFTS | TERMS | SCALING | MASK | CLAMPED | CHOICE,
-  // Also by a lone argument.
-  WOKEN_BY_TWINS = IDENTITY | CHAIN,
+  ALWAYS_TRIED = PHI | IMAGE | NOT | SELECT | BITCAST | CONVERSION | INSERT | SHUFFLE |
+                 DYNAMIC_INDEX | COPY | FUNCTION,
+  // These need both of the first two arguments to trigger them. For the others, any one will do.
+  NEED_BOTH = FOLD | FACTORS | SHIFTS | TERMS | SCALING | MASK | CLAMPED | CHOICE,
+  // These are triggered when the first two arguments are one value, or when there is only one.
+  TRIGGERED_BY_EQUALS = IDENTITY | CHAIN,
 };
 
 // The rows of both tables end with one for all later opcodes.
@@ -132,8 +132,8 @@ static const rule_set RULES_FOR[LATER + 1] = {
     [SpvOpCopyLogical] = FOR_VALUES | COPY,
 };
 
-// The rules that an argument wakes, by its opcode. A literal counts as an OpNop.
-static const rule_set WOKEN_BY[LATER + 1] = {
+// The rules that an argument triggers, by its opcode. A literal counts as an OpNop.
+static const rule_set TRIGGERED_BY[LATER + 1] = {
     [SpvOpNop] = FOLD | CHOICE,
     [SpvOpUndef] = STORE | EXTRACT | VECTOR,
     [SpvOpExtInst] = EXTRACT_OF_OPERATION | FORMULA | CLAMPED,
@@ -182,18 +182,18 @@ static spvp_inst value_at(const spvp_module* m, spvp_inst inst, uint32_t index) 
   return spvp_operand(m, inst, index) * spvp_is_reference(m, inst, index);
 }
 
-static rule_set woken_by_arguments(const spvp_module* m, spvp_inst inst) {
+static rule_set triggered_by_arguments(const spvp_module* m, spvp_inst inst) {
   if (!spvp_operand_count(m, inst)) return FOLD;
-  uint32_t start = 2 * (spvp_opcode(m, inst) == SpvOpExtInst);
+  uint32_t start = 2 * (spvp_opcode(m, inst) == SpvOpExtInst);  // past its set and number
   spvp_inst a = value_at(m, inst, start);
   spvp_inst b = value_at(m, inst, start + 1);
-  rule_set first = row_of(WOKEN_BY, m, a);
-  rule_set second = row_of(WOKEN_BY, m, b);
-  rule_set any = first | second | (a == b) * WOKEN_BY_TWINS;
+  rule_set first = row_of(TRIGGERED_BY, m, a);
+  rule_set second = row_of(TRIGGERED_BY, m, b);
+  rule_set any = first | second | (a == b) * TRIGGERED_BY_EQUALS;
   for (uint32_t i = start + 2; i < spvp_operand_count(m, inst); i++) {
-    any |= row_of(WOKEN_BY, m, value_at(m, inst, i));
+    any |= row_of(TRIGGERED_BY, m, value_at(m, inst, i));
   }
-  return (any & ~WOKEN_BY_BOTH) | (first & second);
+  return (any & ~NEED_BOTH) | (first & second);
 }
 
 static __attribute__((noinline)) bool try_in_turn(simplifier* s, spvp_inst inst, rule_set rules) {
@@ -212,6 +212,7 @@ static __attribute__((noinline)) bool try_in_turn(simplifier* s, spvp_inst inst,
 bool apply_rules(simplifier* s, spvp_inst inst) {
   const spvp_module* m = s->m;
   rule_set listed = row_of(RULES_FOR, m, inst);
-  rule_set rules = (listed ? listed : FOR_VALUES) & (WAKEFUL | woken_by_arguments(m, inst));
+  rule_set rules =
+      (listed ? listed : FOR_VALUES) & (ALWAYS_TRIED | triggered_by_arguments(m, inst));
   return rules && try_in_turn(s, inst, rules);
 }

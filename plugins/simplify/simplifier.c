@@ -1,6 +1,7 @@
 // Applies the rules until none fits, and removes what they leave unused.
 #include "plugins/simplify/simplifier.h"
 
+// What `states` holds for an instruction. It holds 0 for one that the sweep has yet to reach.
 enum { SEEN = 1, QUEUED };
 
 simplifier start_simplifier(spvp_module* m, spvp_function function) {
@@ -18,8 +19,11 @@ static void enqueue(simplifier* s, spvp_inst inst) {
   spvp_push(s->m, &s->queue, inst);
 }
 
-static void enqueue_users(simplifier* s, spvp_inst value) {
-  spvp_foreach_use (s->m, value, use) enqueue(s, spvp_user(s->m, use));
+// Queues the instruction at hand and its users again. It returns true, for a rule to pass on.
+static bool note_change(simplifier* s) {
+  spvp_foreach_use (s->m, s->inst, use) enqueue(s, spvp_user(s->m, use));
+  enqueue(s, s->inst);
+  return true;
 }
 
 static void release(simplifier* s, spvp_inst value) {
@@ -51,22 +55,12 @@ void remove_released(simplifier* s) {
 
 // Edits
 
-static bool differ_in_sign_only(const spvp_module* m, spvp_type a, spvp_type b) {
-  return spvp_is_int(m, a) && spvp_is_int(m, b) && spvp_width(m, a) == spvp_width(m, b) &&
-         spvp_lanes(m, a) == spvp_lanes(m, b);
-}
-
-static bool is_image_operation(SpvOp opcode) {
-  return (opcode >= SpvOpImageSampleImplicitLod && opcode <= SpvOpImageQueryLod) ||
-         (opcode >= SpvOpImageSparseSampleImplicitLod && opcode <= SpvOpImageSparseDrefGather);
-}
-
-// Some values may be used in fewer ways than their copies.
+// A sampled image and an undefined pointer may be used in fewer ways than a copy of one.
 static bool may_take(const spvp_module* m, spvp_inst user, spvp_inst value) {
   SpvOp opcode = spvp_opcode(m, user);
   if (spvp_opcode(m, value) == SpvOpSampledImage) {
     return spvp_parent(m, user) == spvp_parent(m, value) &&
-           (is_image_operation(opcode) || opcode == SpvOpCopyObject);
+           (spvp_has_trait(m, user, SPVP_TRAIT_IMAGE) || opcode == SpvOpCopyObject);
   }
   return !is_undefined(m, value) || !spvp_is_pointer(m, spvp_type_of(m, value)) ||
          (opcode != SpvOpLoad && opcode != SpvOpStore);
@@ -97,14 +91,17 @@ bool become(simplifier* s, spvp_inst value) {
   return true;
 }
 
-static bool is_wrap_promise(const spvp_module* m, spvp_inst decoration) {
-  SpvDecoration kind = spvp_decoration_kind(m, decoration);
-  return kind == SpvDecorationNoSignedWrap || kind == SpvDecorationNoUnsignedWrap;
+// The module's import of GLSL.std.450, or 0.
+static spvp_inst glsl_import(const spvp_module* m) {
+  spvp_foreach_in (m, SPVP_IMPORTS, import) {
+    if (spvp_set_of(m, import) == SPVP_SET_GLSL) return import;
+  }
+  return 0;
 }
 
 // The operands of an operation; none if it cannot be spelt in this module.
-static spvp_span spell(const spvp_module* m, uint32_t operation, spvp_span arguments,
-                       uint32_t words[static 5]) {
+static spvp_span operands_for(const spvp_module* m, uint32_t operation, spvp_span arguments,
+                              uint32_t words[static 5]) {
   if (operation < GLSL(Bad)) return arguments;
   words[0] = glsl_import(m);
   words[1] = operation - GLSL(Bad);
@@ -119,26 +116,21 @@ static SpvOp opcode_of(uint32_t operation) {
 bool rewrite_span(simplifier* s, uint32_t operation, spvp_span arguments) {
   spvp_module* m = s->m;
   uint32_t words[5];
-  spvp_span operands = spell(m, operation, arguments, words);
+  spvp_span operands = operands_for(m, operation, arguments, words);
   if (!operands.count || !spvp_signs_agree(m, opcode_of(operation), s->type, operands))
     return false;
   release_operands(s, s->inst);
   spvp_rewrite_span(m, s->inst, opcode_of(operation), s->type, operands);
-  // What was promised of the old operands need not hold for the new.
-  spvp_foreach_decoration (m, s->inst, decoration) {
-    if (is_wrap_promise(m, decoration)) spvp_remove(m, decoration);
-  }
-  enqueue_users(s, s->inst);
-  enqueue(s, s->inst);
-  return true;
+  // The operation may overflow on the new operands where it did not on the old.
+  spvp_undecorate(m, s->inst, SpvDecorationNoSignedWrap);
+  spvp_undecorate(m, s->inst, SpvDecorationNoUnsignedWrap);
+  return note_change(s);
 }
 
 bool set_operand(simplifier* s, uint32_t index, spvp_inst value) {
   release(s, spvp_operand(s->m, s->inst, index));
   spvp_set_operand(s->m, s->inst, index, value);
-  enqueue_users(s, s->inst);
-  enqueue(s, s->inst);
-  return true;
+  return note_change(s);
 }
 
 bool erase(simplifier* s) {
@@ -157,17 +149,15 @@ spvp_inst emit_like(simplifier* s, spvp_inst model, uint32_t operation, spvp_typ
                     spvp_span arguments) {
   spvp_module* m = s->m;
   uint32_t words[5];
-  spvp_span operands = spell(m, operation, arguments, words);
+  spvp_span operands = operands_for(m, operation, arguments, words);
   spvp_cursor at = spvp_before(m, s->inst);
   spvp_inst inst = spvp_emit_span(m, at, opcode_of(operation), type, operands);
-  spvp_foreach_decoration (m, model, decoration) {
-    if (is_wrap_promise(m, decoration)) continue;
-    uint32_t copy[] = {inst, spvp_decoration_kind(m, decoration),
-                       spvp_decoration_value(m, decoration)};
-    spvp_emit_span(m, spvp_at_end(m, SPVP_DECORATIONS), SpvOpDecorate, 0,
-                   spvp_span_of(copy, copy[1] == SpvDecorationFPFastMathMode ? 3 : 2));
-  }
+  spvp_copy_decorations(m, inst, model);
   return adopt(s, inst);
+}
+
+spvp_inst emit_extract(simplifier* s, spvp_inst composite, uint32_t index) {
+  return adopt(s, spvp_emit_extract(s->m, spvp_before(s->m, s->inst), composite, index));
 }
 
 spvp_inst emit_phi(simplifier* s, spvp_inst neighbour, spvp_span operands) {
@@ -177,7 +167,7 @@ spvp_inst emit_phi(simplifier* s, spvp_inst neighbour, spvp_span operands) {
 // The worklist
 
 static inline void visit(simplifier* s, spvp_inst inst) {
-  if (spvp_is_removed(s->m, inst) || s->m->failed) return;
+  if (spvp_is_removed(s->m, inst)) return;
   spvp_put(s->m, s->states, inst, SEEN);
   if (apply_rules(s, inst)) remove_released(s);
 }
@@ -189,7 +179,8 @@ static bool must_wait(const simplifier* s, spvp_inst inst) {
          (s->is_sweeping && spvp_opcode(s->m, inst) == SpvOpPhi);
 }
 
-// In the order queued, which mostly puts definitions before their users.
+// Visits the instructions in the order in which they were queued, which mostly puts definitions
+// before their users.
 static void drain(simplifier* s) {
   remove_released(s);
   spvp_foreach (s->queue, inst) {
@@ -203,9 +194,11 @@ static void drain(simplifier* s) {
 }
 
 void simplify_queued(simplifier* s) {
-  for (drain(s); s->waiting.count; drain(s)) {
+  drain(s);
+  spvp_while (s->m, s->waiting.count) {
     spvp_foreach (s->waiting, inst) visit(s, inst);
     s->waiting.count = 0;
+    drain(s);
   }
 }
 

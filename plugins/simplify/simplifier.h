@@ -7,8 +7,6 @@
 
 #include <spvpass/spvpass.h>
 
-#define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
-
 enum { MAX_LANES = 16 };
 
 // The fast-math flags that a rule needs if it is applied to floats. Under `float: relaxed` the host
@@ -26,17 +24,22 @@ enum {
 // An operation is an SpvOp, or this of a GLSL.std.450 name. Its arguments count from 0 either way.
 #define GLSL(name) (0x10000 + GLSLstd450##name)
 
+// The arguments that are the bounds of a clamp.
+enum { CLAMP_LOW = 1, CLAMP_HIGH };
+
 typedef struct simplifier {
   spvp_module* m;
   spvp_function function;
   spvp_inst inst;  // the instruction at hand, with its operation and type
   uint32_t operation;
   spvp_type type;
+  uint32_t lhs, rhs;  // its first two arguments, or 0
 
   bool keeps_grouping;  // of floats, even where the module and the pipeline allow another
   spvp_map* states;
   bool is_sweeping;  // instructions that have not been seen yet will be, without being queued
-  spvp_list queue, waiting, released, scratch;
+  spvp_list queue, waiting, scratch;
+  spvp_list released;           // values that have lost a use, and so may be dead
   int64_t growth;               // instructions added, less those removed
   const spvp_tree* dominators;  // once asked for; no rule changes an edge
 } simplifier;
@@ -54,6 +57,8 @@ static inline void focus_on(simplifier* s, spvp_inst inst) {
   s->inst = inst;
   s->operation = glsl ? GLSL(Bad) + glsl : spvp_opcode(s->m, inst);
   s->type = spvp_type_of(s->m, inst);
+  s->lhs = spvp_argument(s->m, inst, 0);
+  s->rhs = spvp_argument(s->m, inst, 1);
 }
 
 // Replaces the instruction by a value, through a bitcast if only their signedness differs.
@@ -66,6 +71,9 @@ bool erase(simplifier* s);
 // Adds an instruction before it, with the decorations of `model`.
 spvp_inst emit_like(simplifier* s, spvp_inst model, uint32_t operation, spvp_type type,
                     spvp_span arguments);
+// Adds one without decorations, which only moves components about.
+#define emit_move(s, opcode, type, operands) emit_like(s, 0, opcode, type, operands)
+spvp_inst emit_extract(simplifier* s, spvp_inst composite, uint32_t index);
 // Adds a phi of its type beside another.
 spvp_inst emit_phi(simplifier* s, spvp_inst neighbour, spvp_span operands);
 
@@ -75,6 +83,7 @@ spvp_inst emit_phi(simplifier* s, spvp_inst neighbour, spvp_span operands);
 
 // Matching: match.c.
 
+// Whether all its decorations are ones that the rules know how to treat.
 bool has_plain_decorations(const spvp_module* m, spvp_inst inst, bool may_be_non_uniform);
 
 // OpNop for a value that rules must not look through, because of its decorations.
@@ -82,10 +91,6 @@ static inline uint32_t operation_of(const spvp_module* m, spvp_inst value) {
   if (spvp_is(m, value, SPVP_DECORATED) && !has_plain_decorations(m, value, false)) return SpvOpNop;
   enum GLSLstd450 glsl = spvp_glsl_opcode(m, value);
   return glsl ? GLSL(Bad) + glsl : spvp_opcode(m, value);
-}
-
-static inline spvp_inst argument(const spvp_module* m, spvp_inst inst, uint32_t index) {
-  return spvp_operand(m, inst, index + (spvp_opcode(m, inst) == SpvOpExtInst ? 2 : 0));
 }
 
 static inline bool is_constant(const spvp_module* m, spvp_inst value) {
@@ -111,9 +116,17 @@ static inline bool same(const simplifier* s, spvp_inst a, spvp_inst b) {
 
 // 0 for any type but a vector of at most MAX_LANES.
 static inline uint32_t vector_size(const spvp_module* m, spvp_type type) {
-  uint32_t lanes = spvp_opcode(m, type) == SpvOpTypeVector ? spvp_operand(m, type, 1) : 0;
+  uint32_t lanes = spvp_opcode(m, type) == SpvOpTypeVector ? spvp_lanes(m, type) : 0;
   return lanes <= MAX_LANES ? lanes : 0;
 }
+
+// The same of a value's type.
+static inline uint32_t size_of(const spvp_module* m, spvp_inst value) {
+  return vector_size(m, spvp_type_of(m, value));
+}
+
+// An instruction's operands, with `word` in place of `count` of them from `first` on.
+spvp_span spliced(spvp_module* m, spvp_inst inst, uint32_t first, uint32_t count, uint32_t word);
 
 // Whether `user` has all the uses of the value, so that it goes when `user` lets go of it.
 bool is_only_for(const spvp_module* m, spvp_inst value, spvp_inst user);
@@ -121,17 +134,14 @@ bool is_only_for(const spvp_module* m, spvp_inst value, spvp_inst user);
 // Whether the value has only a few uses, all by instructions with this opcode.
 bool is_only_for_kind(const spvp_module* m, spvp_inst value, SpvOp opcode);
 
-// Whether the float rules of an instruction grant the liberties. Those of integers grant all.
-bool allows(const simplifier* s, spvp_inst inst, uint32_t liberties);
+// Whether the float rules of an instruction grant the fast-math flags. Those of integers grant all.
+bool allows(const simplifier* s, spvp_inst inst, uint32_t fast_math);
 
 // Whether `inner` is that operation, and may be merged into the instruction at hand.
-bool merges(const simplifier* s, spvp_inst inner, uint32_t operation, uint32_t liberties);
+bool merges(const simplifier* s, spvp_inst inner, uint32_t operation, uint32_t fast_math);
 
 // The same, and nothing else uses it.
-bool absorbs(const simplifier* s, spvp_inst inner, uint32_t operation, uint32_t liberties);
-
-// The bits in the fraction of an IEEE 754 half, float or double; 0 for any other type.
-uint32_t fraction_width(const spvp_module* m, spvp_type type);
+bool absorbs(const simplifier* s, spvp_inst inner, uint32_t operation, uint32_t fast_math);
 
 // What every component of a constant is.
 enum {
@@ -147,43 +157,24 @@ enum {
 };
 uint32_t classify(const spvp_module* m, spvp_inst value);
 
-// The bits of one component of a scalar or vector constant, or of all if they are equal.
-bool component_bits(const spvp_module* m, spvp_inst constant, uint32_t index, uint64_t* bits);
-bool splat_bits(const spvp_module* m, spvp_inst constant, uint64_t* bits);
-spvp_inst splat_constant(spvp_module* m, spvp_type type, uint64_t bits);
-
 // The scalar that a vector is built from in every component, or 0. Constants do not count.
 spvp_inst splat_source(const spvp_module* m, spvp_inst vector);
 
 // Whether each component of the result comes from the same component of the vector operands, and
-// no value of them can make the behaviour undefined.
-static inline bool is_componentwise(uint32_t operation) {
-  switch (operation) {
-    case SpvOpConvertSToF ... SpvOpQuantizeToF16:
-    case SpvOpBitcast:  // where the sizes agree
-    case SpvOpSNegate ... SpvOpFMul:
-    case SpvOpFDiv:
-    case SpvOpFRem ... SpvOpVectorTimesScalar:
-    case SpvOpIsNan:
-    case SpvOpIsInf:
-    case SpvOpLogicalEqual ... SpvOpFUnordGreaterThanEqual:
-    case SpvOpShiftRightLogical ... SpvOpNot:
-    case GLSL(Round)... GLSL(InverseSqrt):
-    case GLSL(FMin)... GLSL(FMix):
-    case GLSL(Step)... GLSL(Fma):
-    case GLSL(NMin)... GLSL(NClamp):
-      return true;
-    default:
-      return false;
-  }
+// no value of them can make the behaviour undefined. For a bitcast, the caller compares the sizes.
+static inline bool is_componentwise(const spvp_module* m, uint32_t operation) {
+  if (operation > GLSL(Bad))
+    return spvp_glsl_has_trait(m, operation - GLSL(Bad), SPVP_TRAIT_LANEWISE);
+  return spvp_opcode_has_trait(m, operation, SPVP_TRAIT_LANEWISE) &&
+         !spvp_opcode_has_trait(m, operation, SPVP_TRAIT_PARTIAL);
 }
 
 // Whether the type's components are booleans or at least 32 bits wide. A module may be allowed to
 // do no more with narrower ones than load, store and convert them.
 bool is_ordinary(const spvp_module* m, spvp_type type);
 
-// The module's import of GLSL.std.450, or 0.
-spvp_inst glsl_import(const spvp_module* m);
+// Whether both are integer types of one width and one number of lanes.
+bool differ_in_sign_only(const spvp_module* m, spvp_type a, spvp_type b);
 
 // Rounding that must not depend on how often a value is used: rounding.c.
 
@@ -195,75 +186,51 @@ bool would_regroup_as_vector(const simplifier* s, spvp_inst scalar);
 
 // Components: vectors.c.
 
-enum { SCALAR = UINT32_MAX, MAX_TRAIL = 8 };
+enum { SCALAR = UINT32_MAX, MAX_CHAIN = 8 };
 
-// A scalar, or one component of a vector.
-typedef struct place {
-  spvp_inst value;
-  uint32_t index;
-} place;
-
-// The places that one component of a vector was copied through, nearest first.
-typedef struct trail {
-  place places[MAX_TRAIL];
+// The places that one component of a vector was copied from, nearest first. Each is a lane of a
+// vector, or a scalar with the index SCALAR.
+typedef struct copy_chain {
+  spvp_lane places[MAX_CHAIN];
   uint32_t count;
-  uint32_t mortal;  // how many of the first are in instructions that may go when it skips them
-  bool is_constant, is_undefined;
-} trail;
+  uint32_t removable;  // how many of the first places are copies that may die once they are skipped
+  bool is_constant, is_undefined;  // what the chain ends in
+} copy_chain;
 
-void trace_component(const spvp_module* m, spvp_inst vector, uint32_t index, trail* t);
+void trace_component(const spvp_module* m, spvp_inst vector, uint32_t index, copy_chain* t);
 
-// How far along the trail the place is; `count` if it is not on it.
-uint32_t find_place(const trail* t, spvp_inst value, uint32_t index);
+// How far along the chain the place is; `count` if it is not in it.
+uint32_t find_place(const copy_chain* t, spvp_inst value, uint32_t index);
 
 // Applies the first rule that fits: rules.c, whose tables say when each is tried.
 bool apply_rules(simplifier* s, spvp_inst inst);
 
-// The rules, by file.
+typedef bool simplification(simplifier* s);
 
-bool simplify_constants(simplifier* s);
-bool simplify_constant_choice(simplifier* s);
-
-bool simplify_identity(simplifier* s);
-bool simplify_nested(simplifier* s);
-
-bool simplify_regrouping(simplifier* s);
-bool simplify_scaling(simplifier* s);
-bool simplify_shift(simplifier* s);
-
-bool simplify_mask(simplifier* s);
-bool simplify_clamped_comparison(simplifier* s);
-
-bool simplify_formula(simplifier* s);
-bool simplify_glsl(simplifier* s);
-
-bool simplify_not(simplifier* s);
-bool simplify_select(simplifier* s);
-bool simplify_branch(simplifier* s);
-
-bool simplify_bitcast(simplifier* s);
-bool simplify_conversion(simplifier* s);
-bool simplify_signedness(simplifier* s);
-
-bool simplify_extract(simplifier* s);
-bool simplify_insert(simplifier* s);
-bool simplify_construct(simplifier* s);
-bool simplify_dynamic_index(simplifier* s);
-
-bool simplify_vector(simplifier* s);
-
-bool simplify_extract_of_operation(simplifier* s);
-bool simplify_splats(simplifier* s);
-
-bool simplify_matrix_construct(simplifier* s);
-bool simplify_transposes(simplifier* s);
-bool simplify_sum(simplifier* s);
-bool simplify_dot(simplifier* s);
-
-bool simplify_phi(simplifier* s);
-bool simplify_copy(simplifier* s);
-bool simplify_store(simplifier* s);
-bool simplify_image(simplifier* s);
+// folding.c
+simplification simplify_constants, simplify_constant_choice;
+// identities.c
+simplification simplify_identity, simplify_nested;
+// regrouping.c
+simplification simplify_regrouping, simplify_scaling, simplify_shift;
+// ranges.c
+simplification simplify_mask, simplify_clamped_comparison;
+// functions.c
+simplification simplify_formula, simplify_glsl;
+// logic.c
+simplification simplify_not, simplify_select, simplify_branch;
+// conversions.c
+simplification simplify_bitcast, simplify_conversion, simplify_signedness;
+// composites.c
+simplification simplify_extract, simplify_insert, simplify_construct, simplify_dynamic_index;
+// vectors.c
+simplification simplify_vector;
+// scalars.c
+simplification simplify_extract_of_operation, simplify_splats;
+// linear_algebra.c
+simplification simplify_matrix_construct, simplify_transposes, simplify_sum, simplify_dot;
+// copies.c
+simplification simplify_phi, simplify_copy, simplify_store, simplify_image;
 
 // The other passes.
 

@@ -1,9 +1,16 @@
 // Joins like operations on the components of one vector, for compilers that emit scalar code.
 //
+//   %ax = OpCompositeExtract %float %a 0
+//   %ay = OpCompositeExtract %float %a 1
+//   %x  = OpFMul %float %ax %two                   ==>     %k = OpConstantComposite %vec2 %two
+//   %five %y  = OpFMul %float %ay %five %v  = OpCompositeConstruct %vec2 %x %y                 %v =
+//   OpFMul %vec2 %a %k
+//
 // This is superword-level parallelism (Larsen and Amarasinghe, 2000), grown from the vectors that
 // the code already has. Each joined operation becomes an extract from a vector operation, which
 // lets its users join in turn. A single step may add code, so a function keeps the result only if
-// it ends up shorter.
+// it ends up shorter. The operations that are joined form a bundle, and the first of them in the
+// block is its leader.
 #include "plugins/simplify/simplifier.h"
 
 enum { MAX_MEMBERS = 4, MAX_ARGUMENTS = 3, MAX_VISITS = 128 };
@@ -15,13 +22,13 @@ typedef struct vectorizer {
 } vectorizer;
 
 // The component that a value is extracted from; its vector is 0 if there is none.
-static inline place component_of(const spvp_module* m, spvp_inst value) {
+static inline spvp_lane component_of(const spvp_module* m, spvp_inst value) {
   if (spvp_opcode(m, value) != SpvOpCompositeExtract || spvp_is(m, value, SPVP_DECORATED)) {
-    return (place){0};
+    return (spvp_lane){0};
   }
-  spvp_inst vector = spvp_operand(m, value, 0);
-  if (vector_size(m, spvp_type_of(m, vector)) - 1 >= MAX_MEMBERS) return (place){0};
-  return (place){vector, spvp_operand(m, value, 1)};
+  spvp_inst vector = spvp_extract_composite(m, value);
+  if (size_of(m, vector) - 1 >= MAX_MEMBERS) return (spvp_lane){0};
+  return (spvp_lane){vector, spvp_operand(m, value, SPVP_EXTRACT_INDICES)};
 }
 
 // How two operations' arguments can share a vector. A larger number is a closer match.
@@ -31,15 +38,10 @@ static likeness compare(const spvp_module* m, spvp_inst a, spvp_inst b, uint32_t
   if (a == b) return ONE_SCALAR;
   if (spvp_type_of(m, a) != spvp_type_of(m, b)) return UNLIKE;
   if (is_constant(m, a) && is_constant(m, b)) return CONSTANTS;
-  place first = component_of(m, a);
-  place second = component_of(m, b);
+  spvp_lane first = component_of(m, a);
+  spvp_lane second = component_of(m, b);
   bool in_step = first.value && first.value == second.value && second.index - first.index == step;
   return in_step ? IN_STEP : UNLIKE;
-}
-
-static bool commutes(uint32_t operation) {
-  return operation == SpvOpFAdd || operation == SpvOpFMul || operation == SpvOpIAdd ||
-         operation == SpvOpIMul;
 }
 
 // A member may have its two arguments the other way round from the leader's.
@@ -50,13 +52,13 @@ typedef struct candidate {
 } candidate;
 
 static spvp_inst argument_of(const spvp_module* m, candidate c, uint32_t index) {
-  return argument(m, c.inst, c.is_swapped && index < 2 ? !index : index);
+  return spvp_argument(m, c.inst, c.is_swapped && index < 2 ? !index : index);
 }
 
 static uint32_t likeness_to(const simplifier* s, candidate c, uint32_t step) {
   uint32_t all = 0;
-  for (uint32_t i = 0; i < MAX_ARGUMENTS && argument(s->m, s->inst, i); i++) {
-    likeness own = compare(s->m, argument(s->m, s->inst, i), argument_of(s->m, c, i), step);
+  for (uint32_t i = 0; i < spvp_arguments(s->m, s->inst).count; i++) {
+    likeness own = compare(s->m, spvp_argument(s->m, s->inst, i), argument_of(s->m, c, i), step);
     if (own == UNLIKE) return 0;
     all = all << 2 | own;
   }
@@ -72,22 +74,24 @@ static bool may_join(const vectorizer* v, spvp_inst inst) {
 }
 
 // For each other component of the key's vector, the user most like the instruction at hand.
+// The key is the index of the argument whose vector is searched.
 static void find_candidates(const vectorizer* v, uint32_t key, candidate best[MAX_MEMBERS]) {
   const simplifier* s = &v->s;
   spvp_module* m = s->m;
-  place own = component_of(m, argument(m, s->inst, key));
-  bool may_swap = commutes(s->operation) && allows(s, s->inst, NO_NAN);
+  spvp_lane own = component_of(m, spvp_argument(m, s->inst, key));
+  bool may_swap = spvp_has_trait(m, s->inst, SPVP_TRAIT_ARITHMETIC) &&
+                  spvp_has_trait(m, s->inst, SPVP_TRAIT_COMMUTATIVE) && allows(s, s->inst, NO_NAN);
   uint32_t visits = 0;
   spvp_foreach_use (m, own.value, extraction) {
     spvp_inst extract = spvp_user(m, extraction);
-    place other = component_of(m, extract);
+    spvp_lane other = component_of(m, extract);
     if (++visits > MAX_VISITS) return;
     if (!other.value || other.index == own.index || other.index >= MAX_MEMBERS) continue;
     spvp_foreach_use (m, extract, use) {
       candidate c = {.inst = spvp_user(m, use)};
       if (++visits > MAX_VISITS) return;
       if (!may_join(v, c.inst)) continue;
-      c.is_swapped = may_swap && argument(m, c.inst, key) != extract;
+      c.is_swapped = may_swap && spvp_argument(m, c.inst, key) != extract;
       if (argument_of(m, c, key) != extract) continue;
       c.likeness = likeness_to(s, c, other.index - own.index);
       candidate* known = &best[other.index];
@@ -100,26 +104,26 @@ static void find_candidates(const vectorizer* v, uint32_t key, candidate best[MA
 }
 
 // Like operations, in the order of the components that they take from a vector.
-typedef struct team {
+typedef struct bundle {
   candidate members[MAX_MEMBERS];
   uint32_t count;
-} team;
+} bundle;
 
 // Whether one vector can give an argument to both: constants may be equal or not.
 static bool packs_alike(const simplifier* s, candidate a, candidate b) {
-  for (uint32_t i = 0; i < MAX_ARGUMENTS && argument(s->m, s->inst, i); i++) {
-    spvp_inst own = argument(s->m, s->inst, i);
+  for (uint32_t i = 0; i < spvp_arguments(s->m, s->inst).count; i++) {
+    spvp_inst own = spvp_argument(s->m, s->inst, i);
     if (is_constant(s->m, own)) continue;
     if ((argument_of(s->m, a, i) == own) != (argument_of(s->m, b, i) == own)) return false;
   }
   return true;
 }
 
-static team find_team(const vectorizer* v, uint32_t key) {
+static bundle find_bundle(const vectorizer* v, uint32_t key) {
   const simplifier* s = &v->s;
-  team t = {0};
-  place own = component_of(s->m, argument(s->m, s->inst, key));
-  if (!own.value || own.index >= MAX_MEMBERS || spvp_is_global(s->m, own.value)) return t;
+  bundle b = {0};
+  spvp_lane own = component_of(s->m, spvp_argument(s->m, s->inst, key));
+  if (!own.value || own.index >= MAX_MEMBERS || spvp_is_global(s->m, own.value)) return b;
   candidate best[MAX_MEMBERS] = {0};
   find_candidates(v, key, best);
   candidate model = {0};
@@ -127,10 +131,10 @@ static team find_team(const vectorizer* v, uint32_t key) {
     if (best[i].likeness > model.likeness) model = best[i];
   }
   for (uint32_t i = 0; model.inst && i < MAX_MEMBERS; i++) {
-    if (i == own.index) t.members[t.count++] = (candidate){.inst = s->inst};
-    if (best[i].inst && packs_alike(s, model, best[i])) t.members[t.count++] = best[i];
+    if (i == own.index) b.members[b.count++] = (candidate){.inst = s->inst};
+    if (best[i].inst && packs_alike(s, model, best[i])) b.members[b.count++] = best[i];
   }
-  return t;
+  return b;
 }
 
 // Reuses the last pack made from `source` if it is this one.
@@ -143,77 +147,73 @@ static spvp_inst make_pack(vectorizer* v, spvp_inst source, SpvOp opcode, spvp_t
     fits = spvp_operand(m, last, i) == words.items[i];
   }
   if (fits) return last;
-  spvp_inst pack = emit_like(&v->s, 0, opcode, type, words);
+  spvp_inst pack = emit_move(&v->s, opcode, type, words);
   spvp_put(m, v->packs, source, pack);
   return pack;
 }
 
 // A vector of one argument of all the members.
-static spvp_inst pack(vectorizer* v, const team* t, uint32_t index) {
+static spvp_inst pack(vectorizer* v, const bundle* b, uint32_t index) {
   spvp_module* m = v->s.m;
   spvp_inst scalars[MAX_MEMBERS] = {0};
-  for (uint32_t i = 0; i < t->count; i++) scalars[i] = argument_of(m, t->members[i], index);
-  spvp_type type = spvp_vector_type(m, spvp_type_of(m, scalars[0]), t->count);
-  spvp_span parts = spvp_span_of(scalars, t->count);
+  for (uint32_t i = 0; i < b->count; i++) scalars[i] = argument_of(m, b->members[i], index);
+  spvp_type type = spvp_vector_type(m, spvp_type_of(m, scalars[0]), b->count);
+  spvp_span parts = spvp_span_of(scalars, b->count);
   if (is_constant(m, scalars[0])) return spvp_intern_span(m, SpvOpConstantComposite, type, parts);
   if (scalars[0] == scalars[1])
     return make_pack(v, scalars[0], SpvOpCompositeConstruct, type, parts);
   spvp_inst vector = component_of(m, scalars[0]).value;
   if (spvp_type_of(m, vector) == type) return vector;
   uint32_t words[2 + MAX_MEMBERS] = {vector, vector};
-  for (uint32_t i = 0; i < t->count; i++) words[2 + i] = component_of(m, scalars[i]).index;
-  return make_pack(v, vector, SpvOpVectorShuffle, type, spvp_span_of(words, 2 + t->count));
+  for (uint32_t i = 0; i < b->count; i++) words[2 + i] = component_of(m, scalars[i]).index;
+  return make_pack(v, vector, SpvOpVectorShuffle, type, spvp_span_of(words, 2 + b->count));
 }
 
-static void join(vectorizer* v, const team* t) {
+static void join(vectorizer* v, const bundle* b) {
   simplifier* s = &v->s;
   spvp_inst vectors[MAX_ARGUMENTS];
-  uint32_t count = 0;
-  for (; count < MAX_ARGUMENTS && argument(s->m, s->inst, count); count++) {
-    vectors[count] = pack(v, t, count);
-  }
-  spvp_type type = spvp_vector_type(s->m, s->type, t->count);
-  spvp_inst whole = emit_like(s, 0, s->operation, type, spvp_span_of(vectors, count));
-  for (uint32_t i = 0; i < t->count; i++) {
-    focus_on(s, t->members[i].inst);
+  uint32_t count = spvp_arguments(s->m, s->inst).count;
+  for (uint32_t i = 0; i < count; i++) vectors[i] = pack(v, b, i);
+  spvp_type type = spvp_vector_type(s->m, s->type, b->count);
+  spvp_inst whole = emit_like(s, s->inst, s->operation, type, spvp_span_of(vectors, count));
+  for (uint32_t i = 0; i < b->count; i++) {
+    focus_on(s, b->members[i].inst);
     rewrite(s, SpvOpCompositeExtract, whole, i);
   }
 }
 
-static bool is_scalar_operation(const simplifier* s) {
-  const spvp_module* m = s->m;
-  if (spvp_is(m, s->inst, SPVP_DECORATED)) return false;
-  if (spvp_scalar_type(m, s->type) != s->type || !is_ordinary(m, s->type)) return false;
-  for (uint32_t i = 0; i < MAX_ARGUMENTS && argument(m, s->inst, i); i++) {
-    spvp_type type = spvp_type_of(m, argument(m, s->inst, i));
-    if (spvp_scalar_type(m, type) != type || !is_ordinary(m, type)) return false;
-  }
-  return true;
+static bool is_ordinary_scalar(const spvp_module* m, spvp_inst value) {
+  spvp_type type = spvp_type_of(m, value);
+  return spvp_scalar_type(m, type) == type && is_ordinary(m, type);
 }
 
-static bool reads_component(const spvp_module* m, spvp_inst inst) {
-  if (!is_componentwise(operation_of(m, inst))) return false;
-  for (uint32_t i = 0; i < MAX_ARGUMENTS; i++) {
-    if (spvp_opcode(m, argument(m, inst, i)) == SpvOpCompositeExtract) return true;
+// Whether it is a lane-wise operation on scalars, of which one at least is extracted from a vector.
+static bool may_lead(const spvp_module* m, spvp_inst inst) {
+  if (!is_componentwise(m, operation_of(m, inst)) || spvp_is(m, inst, SPVP_DECORATED)) return false;
+  spvp_span arguments = spvp_arguments(m, inst);
+  bool reads_component = false;
+  spvp_foreach (arguments, value) reads_component |= spvp_opcode(m, value) == SpvOpCompositeExtract;
+  if (!reads_component || arguments.count > MAX_ARGUMENTS) return false;
+  spvp_foreach (arguments, value) {
+    if (!is_ordinary_scalar(m, value)) return false;
   }
-  return false;
+  return is_ordinary_scalar(m, inst);
 }
 
-static team best_team(vectorizer* v, spvp_inst inst) {
-  team best = {0};
+static bundle best_bundle(vectorizer* v, spvp_inst inst) {
+  bundle best = {0};
   focus_on(&v->s, inst);
-  if (!is_scalar_operation(&v->s)) return best;
   spvp_mark(v->s.m, v->visited, inst);
   for (uint32_t key = 0; key < MAX_ARGUMENTS && best.count < MAX_MEMBERS; key++) {
-    team t = find_team(v, key);
-    if (t.count > best.count) best = t;
+    bundle b = find_bundle(v, key);
+    if (b.count > best.count) best = b;
   }
   return best;
 }
 
-static bool keeps_rounding(const simplifier* s, const team* t) {
-  for (uint32_t i = 0; i < t->count; i++) {
-    if (would_regroup_as_vector(s, t->members[i].inst)) return false;
+static bool keeps_rounding(const simplifier* s, const bundle* b) {
+  for (uint32_t i = 0; i < b->count; i++) {
+    if (would_regroup_as_vector(s, b->members[i].inst)) return false;
   }
   return true;
 }
@@ -222,9 +222,9 @@ spvp_status vectorize(spvp_module* m, spvp_function function) {
   vectorizer v = {start_simplifier(m, function), spvp_new_map(m), spvp_new_map(m)};
   uint32_t savepoint = spvp_savepoint(m);
   spvp_foreach_inst (m, function, inst) {
-    if (!reads_component(m, inst)) continue;
-    team t = best_team(&v, inst);
-    if (t.count > 1 && keeps_rounding(&v.s, &t)) join(&v, &t);
+    if (!may_lead(m, inst)) continue;
+    bundle b = best_bundle(&v, inst);
+    if (b.count > 1 && keeps_rounding(&v.s, &b)) join(&v, &b);
   }
   simplify_queued(&v.s);
   if (v.s.growth >= 0) spvp_roll_back(m, savepoint);

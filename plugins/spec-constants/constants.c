@@ -3,13 +3,14 @@
 #include "plugins/spec-constants/passes.h"
 
 static bool has_fixed_parts(const spvp_module* m, spvp_inst composite) {
-  spvp_foreach (spvp_operands(m, composite, 0), part) {
+  spvp_foreach (spvp_constituents(m, composite), part) {
     if (!spvp_is(m, part, SPVP_CONSTANT) && spvp_opcode(m, part) != SpvOpUndef) return false;
   }
   return true;
 }
 
-// An array of no elements is only wrong once its length is an ordinary constant.
+// A length of 0 or less is valid while it is a specialisation constant, so such a one is not
+// folded.
 static bool would_empty_an_array(const spvp_module* m, spvp_inst inst, spvp_inst value) {
   spvp_type type = spvp_type_of(m, value);
   if (spvp_opcode(m, type) != SpvOpTypeInt) return false;
@@ -22,11 +23,11 @@ static bool would_empty_an_array(const spvp_module* m, spvp_inst inst, spvp_inst
   return false;
 }
 
-// In place, so that it keeps its name and decorations.
+// The constant is rewritten in place, so that it keeps its name and decorations.
 static void fold_operation(spvp_module* m, spvp_inst inst) {
   spvp_type type = spvp_type_of(m, inst);
-  spvp_inst value =
-      spvp_evaluate(m, inst, (SpvOp)spvp_operand(m, inst, 0), type, spvp_operands(m, inst, 1));
+  spvp_inst value = spvp_evaluate(m, inst, (SpvOp)spvp_spec_opcode(m, inst), type,
+                                  spvp_operands(m, inst, SPVP_SPEC_OPCODE + 1));
   if (!value || would_empty_an_array(m, inst, value)) return;
   spvp_rewrite_span(m, inst, spvp_opcode(m, value), type, spvp_operands(m, value, 0));
 }
@@ -37,9 +38,8 @@ spvp_status fold_operations(spvp_module* m) {
     if (opcode == SpvOpSpecConstantOp) fold_operation(m, inst);
     bool is_replicated = opcode == SpvOpSpecConstantCompositeReplicateEXT;
     if ((opcode == SpvOpSpecConstantComposite || is_replicated) && has_fixed_parts(m, inst)) {
-      spvp_rewrite_span(m, inst,
-                        is_replicated ? SpvOpConstantCompositeReplicateEXT : SpvOpConstantComposite,
-                        spvp_type_of(m, inst), spvp_operands(m, inst, 0));
+      spvp_set_opcode(m, inst,
+                      is_replicated ? SpvOpConstantCompositeReplicateEXT : SpvOpConstantComposite);
     }
   }
   return SPVP_OK;

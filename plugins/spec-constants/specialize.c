@@ -12,10 +12,7 @@ typedef struct request {
   bool is_found;
 } request;
 
-typedef struct requests {
-  request* items;  // sorted by id
-  uint32_t count;
-} requests;
+typedef SPVP_VECTOR(request) requests;  // sorted by id
 
 static int compare_ids(const void* a, const void* b) {
   uint32_t first = ((const request*)a)->id;
@@ -25,8 +22,6 @@ static int compare_ids(const void* a, const void* b) {
 
 static spvp_status read_requests(spvp_module* m, const char* text, bool has_values, requests* all) {
   static const char SEPARATORS[] = " \t\r\n,";
-  all->items = spvp_alloc(m, request, strlen(text) / 2 + 1);
-  if (!all->items) return SPVP_FAILED;
   for (size_t length = 0; *(text += strspn(text, SEPARATORS)); text += length) {
     length = strcspn(text, SEPARATORS);
     const char* colon = has_values ? memchr(text, ':', length) : text + length;
@@ -36,11 +31,10 @@ static spvp_status read_requests(spvp_module* m, const char* text, bool has_valu
                        has_values ? "a SpecId and a value: write them as in 3:1.5"
                                   : "a SpecId: list numbers, separated by spaces");
     }
-    request* r = &all->items[all->count++];
-    *r = (request){.id = (uint32_t)id, .value = colon + has_values};
-    r->value_length = (int)(text + length - r->value);
+    const char* value = colon + has_values;
+    spvp_append(m, all, (request){(uint32_t)id, value, (int)(text + length - value), false});
   }
-  qsort(all->items, all->count, sizeof *all->items, compare_ids);
+  if (all->count) qsort(all->items, all->count, sizeof *all->items, compare_ids);
   for (uint32_t i = 1; i < all->count && has_values; i++) {
     if (all->items[i].id == all->items[i - 1].id) {
       return spvp_fail(m, 0, "SpecId %u is given two values: keep one", all->items[i].id);
@@ -49,16 +43,10 @@ static spvp_status read_requests(spvp_module* m, const char* text, bool has_valu
   return SPVP_OK;
 }
 
-static bool is_scalar_spec_constant(const spvp_module* m, spvp_inst inst) {
-  SpvOp opcode = spvp_opcode(m, inst);
-  return opcode == SpvOpSpecConstant || opcode == SpvOpSpecConstantTrue ||
-         opcode == SpvOpSpecConstantFalse;
-}
-
 // The request that names a constant, unless `preserve` keeps it from being met.
 static const request* request_for(spvp_module* m, const requests* all, spvp_inst constant) {
   spvp_inst spec_id = spvp_decoration(m, constant, SpvDecorationSpecId);
-  if (!spec_id) return NULL;
+  if (!spec_id || !all->count) return NULL;
   request key = {.id = spvp_decoration_value(m, spec_id)};
   request* r = bsearch(&key, all->items, all->count, sizeof key, compare_ids);
   if (!r) return NULL;
@@ -114,28 +102,22 @@ spvp_status set_default_values(spvp_module* m) {
   requests all = {0};
   if (read_requests(m, spvp_get_option(m, "values")->string, true, &all)) return SPVP_FAILED;
   spvp_foreach_in (m, SPVP_GLOBALS, inst) {
-    const request* r = is_scalar_spec_constant(m, inst) ? request_for(m, &all, inst) : NULL;
+    const request* r =
+        spvp_has_trait(m, inst, SPVP_TRAIT_SPEC_SCALAR) ? request_for(m, &all, inst) : NULL;
     if (r && set_default(m, inst, r)) return SPVP_FAILED;
   }
   report_unknown_ids(m, &all);
   return SPVP_OK;
 }
 
-static void freeze_constant(spvp_module* m, spvp_inst constant) {
-  spvp_foreach_decoration (m, constant, decoration) {
-    if (spvp_decoration_kind(m, decoration) == SpvDecorationSpecId) spvp_remove(m, decoration);
-  }
-  SpvOp opcode = spvp_opcode(m, constant) - SpvOpSpecConstantTrue + SpvOpConstantTrue;
-  spvp_rewrite_span(m, constant, opcode, spvp_type_of(m, constant), spvp_operands(m, constant, 0));
-}
-
 spvp_status freeze(spvp_module* m) {
   requests all = {0};
   if (read_requests(m, spvp_get_option(m, "ids")->string, false, &all)) return SPVP_FAILED;
   spvp_foreach_in (m, SPVP_GLOBALS, inst) {
-    if (!is_scalar_spec_constant(m, inst)) continue;
+    if (!spvp_has_trait(m, inst, SPVP_TRAIT_SPEC_SCALAR)) continue;
     if (all.count ? request_for(m, &all, inst) != NULL : !spvp_is_preserved(m, inst)) {
-      freeze_constant(m, inst);
+      // The two families of opcodes are in the same order, and the host drops the SpecId.
+      spvp_set_opcode(m, inst, spvp_opcode(m, inst) - SpvOpSpecConstantTrue + SpvOpConstantTrue);
     }
   }
   report_unknown_ids(m, &all);

@@ -12,7 +12,7 @@ enum {
       SpvFPFastMathModeNotNaNMask | SpvFPFastMathModeNotInfMask | SpvFPFastMathModeNSZMask,
   REARRANGE = SpvFPFastMathModeAllowRecipMask | SpvFPFastMathModeAllowReassocMask |
               SpvFPFastMathModeAllowTransformMask,
-  EVERY_LIBERTY = IGNORE_SPECIALS | REARRANGE | CONTRACT,
+  ALL_FAST_MATH = IGNORE_SPECIALS | REARRANGE | CONTRACT,
 };
 
 // The execution modes that take a width, in the order of their numbers.
@@ -22,24 +22,24 @@ typedef struct float_rules {
   uint64_t commit;  // ir_module.changed_epoch when has_invariant was found
   bool has_invariant, is_kernel, has_int8, has_int16, has_float16, has_modes;
   uint8_t in_some[MODE_COUNT], in_all[MODE_COUNT];  // sets of widths, by the entry points' modes
-  uint32_t liberties[ALL_WIDTHS + 1];               // by set of widths
+  uint32_t fast_math[ALL_WIDTHS + 1];               // the flags that hold, by set of widths
 } float_rules;
 
 static uint32_t expand_fast(uint32_t mask) {
-  return mask & SpvFPFastMathModeFastMask ? EVERY_LIBERTY : mask & EVERY_LIBERTY;
+  return mask & SpvFPFastMathModeFastMask ? ALL_FAST_MATH : mask & ALL_FAST_MATH;
 }
 
 static void restrict_widths(float_rules* r, uint32_t widths, uint32_t allowed) {
   r->has_modes = true;
   for (uint32_t set = 1; set <= ALL_WIDTHS; set++) {
-    if (set & widths) r->liberties[set] &= allowed;
+    if (set & widths) r->fast_math[set] &= allowed;
   }
 }
 
 static void read_capabilities(const spvp_module* m, float_rules* r) {
   bool is_shader = false;
   spvp_foreach_in (m, SPVP_CAPABILITIES, inst) {
-    uint32_t capability = spvp_operand(m, inst, 0);
+    uint32_t capability = spvp_capability_value(m, inst);
     is_shader |= capability == SpvCapabilityShader;
     r->is_kernel |= capability == SpvCapabilityKernel;
     r->has_int8 |= capability == SpvCapabilityInt8;
@@ -47,7 +47,7 @@ static void read_capabilities(const spvp_module* m, float_rules* r) {
     r->has_float16 |= capability == SpvCapabilityFloat16;
   }
   // Other capabilities imply Kernel, but then the memory model is OpenCL's.
-  uint32_t model = spvp_operand(m, spvp_first(m, SPVP_MEMORY_MODEL), 1);
+  uint32_t model = spvp_model_memory(m, spvp_first(m, SPVP_MEMORY_MODEL));
   r->is_kernel |= !is_shader && model == SpvMemoryModelOpenCL;
 }
 
@@ -57,7 +57,7 @@ static void read_entry_point(const spvp_module* m, spvp_function function, float
   spvp_foreach_attachment (m, function, use) {
     spvp_inst inst = spvp_user(m, use);
     if (spvp_parent(m, inst) != SPVP_EXECUTION_MODES) continue;
-    uint32_t mode = spvp_operand(m, inst, 1);
+    uint32_t mode = spvp_mode_kind(m, inst);
     uint32_t argument = spvp_operand(m, inst, 2);
     if (mode - SpvExecutionModeDenormPreserve < MODE_COUNT) {
       widths[mode - SpvExecutionModeDenormPreserve] |= float_width_bit(argument);
@@ -87,7 +87,7 @@ static void read_entry_point(const spvp_module* m, spvp_function function, float
 static bool has_invariant_output(const spvp_module* m) {
   spvp_foreach_in (m, SPVP_DECORATIONS, inst) {
     if (spvp_decoration_kind(m, inst) != SpvDecorationInvariant) continue;
-    spvp_type pointer = spvp_type_of(m, spvp_operand(m, inst, 0));
+    spvp_type pointer = spvp_type_of(m, spvp_decoration_target(m, inst));
     if (spvp_storage_class(m, pointer) != SpvStorageClassInput) return true;
   }
   return false;
@@ -96,12 +96,13 @@ static bool has_invariant_output(const spvp_module* m) {
 static void read_rules(const spvp_module* m, float_rules* r) {
   read_capabilities(m, r);
   for (uint32_t set = 0; set <= ALL_WIDTHS; set++) {
-    r->liberties[set] = r->is_kernel ? CONTRACT : EVERY_LIBERTY;
+    r->fast_math[set] = r->is_kernel ? CONTRACT : ALL_FAST_MATH;
   }
   for (uint32_t mode = 0; mode < MODE_COUNT; mode++) {
     r->in_all[mode] = spvp_first(m, SPVP_ENTRY_POINTS) ? ALL_WIDTHS : 0;
   }
-  spvp_foreach_in (m, SPVP_ENTRY_POINTS, entry) read_entry_point(m, spvp_operand(m, entry, 1), r);
+  spvp_foreach_in (m, SPVP_ENTRY_POINTS, entry)
+    read_entry_point(m, spvp_entry_function(m, entry), r);
 }
 
 static const float_rules* rules_of(ir_module* ir) {
@@ -141,10 +142,10 @@ static bool must_keep_bits(const ir_module* ir, const float_rules* r, spvp_inst 
          spvp_is(&ir->view, inst, SPVP_NO_CONTRACTION);
 }
 
-static uint32_t declared_liberties(const spvp_module* m, const float_rules* r, spvp_inst inst,
+static uint32_t declared_fast_math(const spvp_module* m, const float_rules* r, spvp_inst inst,
                                    uint32_t widths) {
   spvp_inst own = spvp_decoration(m, inst, SpvDecorationFPFastMathMode);
-  return own ? expand_fast(spvp_decoration_value(m, own)) : r->liberties[widths];
+  return own ? expand_fast(spvp_decoration_value(m, own)) : r->fast_math[widths];
 }
 
 static bool has_constant_operand(const spvp_module* m, spvp_inst inst) {
@@ -198,7 +199,7 @@ uint32_t analysis_fast_math(ir_module* ir, spvp_inst inst) {
   uint32_t widths = r->has_modes ? widths_of(m, inst) : ALL_WIDTHS;
   // Even x * 1 does something where results must be flushed.
   if (r->in_some[FLUSHES] & widths) return 0;
-  uint32_t declared = declared_liberties(m, r, inst, widths);
+  uint32_t declared = declared_fast_math(m, r, inst, widths);
   return ir->settings & SPVP_FLOAT_FAST ? declared : declared & relaxed_limit(m, inst);
 }
 
@@ -220,7 +221,7 @@ bool float_rules_accept(ir_module* ir, spvp_inst context, uint32_t widths, uint3
   if (is_inexact && r->in_some[ROUNDS_TO_ZERO] & widths) return false;
   if (caveats & ARITHMETIC_DENORMAL && r->in_some[FLUSHES] & widths) return false;
   // With SPV_KHR_float_controls2, a shader says "precise" by leaving out AllowContract.
-  bool is_precise = !r->is_kernel && !(declared_liberties(m, r, context, widths) & CONTRACT);
+  bool is_precise = !r->is_kernel && !(declared_fast_math(m, r, context, widths) & CONTRACT);
   if (!is_precise && !must_keep_bits(ir, r, context)) return true;
   return !spvp_is(m, context, SPVP_RELAXED_PRECISION) && !(caveats & ~settled_caveats(r, widths));
 }
