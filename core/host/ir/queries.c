@@ -158,7 +158,6 @@ const spvp_host ir_reading_host = {
     .may_be_discarded = answer_yes,
     .may_speculate = answer_no,
     .may_be_poison = answer_yes,
-    .may_pass_phi = answer_no,
     .signs_agree = answer_signs_differ,
     .check_handle = accept_handle,
     .note_literal = ignore_literal,

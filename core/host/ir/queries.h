@@ -4,6 +4,7 @@
 #define CORE_HOST_IR_QUERIES_H
 
 #include "core/host/grammar/traits.h"
+#include "core/host/ir/flow_queries.h"
 
 // Unreachable code may derive a pointer from itself, so walks along derivations end here.
 enum { IR_LONGEST_DERIVATION = 256 };
@@ -40,7 +41,7 @@ uint64_t ir_hash_inst(const spvp_module* m, spvp_inst inst);
   .base_pointer = ir_base_pointer, .turns_on_sample_shading = ir_turns_on_sample_shading, \
   .is_named_by_location = ir_is_named_by_location, .may_remove = ir_may_remove,           \
   .lane_bits = ir_lane_bits, .splat_bits = ir_splat_bits, .lane_real = ir_lane_real,      \
-  .hash_words = ir_hash_words, .hash_inst = ir_hash_inst
+  .hash_words = ir_hash_words, .hash_inst = ir_hash_inst, IR_FLOW_ENTRIES
 
 // The table of a module until a plugin runs on it. It has no entry that edits, and it gives the
 // cautious answer to each question that needs an analysis.

@@ -1,12 +1,13 @@
 // YAML files as trees that know their places, and the checks of a strict schema.
 //
-// Everything here that finds a mistake reports it and jumps to the heap_guard, as running out of
-// memory does. document_guard tells the two apart.
+// Everything here that finds a mistake reports it and abandons the job, so it runs under
+// heap_guard_reporting.
 #ifndef CORE_HOST_PIPELINE_DOCUMENT_H
 #define CORE_HOST_PIPELINE_DOCUMENT_H
 
 #include "core/host/support/arena.h"
 #include "core/host/support/diag.h"
+#include "core/host/support/file_log.h"
 #include "core/host/support/suggest.h"
 
 enum {
@@ -31,16 +32,14 @@ typedef struct reader {
   diag_sink* sink;
 } reader;
 
-// Runs `body`; false after one error.
-bool document_guard(heap* h, diag_sink* sink, void (*body)(void* data), void* data);
-
 // `path` must outlive the tree. An empty document is a null. Merge keys (`<<`) are resolved.
 const node* document_parse(const reader* r, const char* bytes, size_t size, const char* path);
 // The same, with `scale` times the limit on bytes, and one more node allowed for each byte.
 const node* document_parse_large(const reader* r, const char* bytes, size_t size, const char* path,
                                  uint32_t scale);
 // Errors in reading the file are reported at `named_at`, unless that is unknown.
-const node* document_read(const reader* r, const char* path, diag_place named_at);
+// `log` is as in file_log.h, and may be NULL.
+const node* document_read(const reader* r, archive* log, const char* path, diag_place named_at);
 
 // A scalar that was not in a file.
 const node* node_scalar(const reader* r, const char* text);

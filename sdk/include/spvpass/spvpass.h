@@ -5,16 +5,20 @@
 
 #include <spvpass/analysis.h>
 #include <spvpass/build.h>
+#include <spvpass/builder.h>
 #include <spvpass/call_tree.h>
 #include <spvpass/constants.h>
 #include <spvpass/containers.h>
 #include <spvpass/control_flow.h>
 #include <spvpass/declarations.h>
 #include <spvpass/decorations.h>
+#include <spvpass/edges.h>
 #include <spvpass/edit.h>
+#include <spvpass/functions.h>
 #include <spvpass/fuzz.h>
 #include <spvpass/fuzz_sites.h>
 #include <spvpass/grammar.h>
+#include <spvpass/iteration.h>
 #include <spvpass/layout.h>
 #include <spvpass/memory.h>
 #include <spvpass/module.h>
@@ -26,6 +30,7 @@
 #include <spvpass/trips.h>
 #include <spvpass/types.h>
 #include <spvpass/unreachable.h>
+#include <spvpass/writes.h>
 
 // With SPVP_DEBUG defined, each call checks the handles that it is given, which catches a literal
 // that is used as one. This comes last, because it wraps the functions of all the other headers.
