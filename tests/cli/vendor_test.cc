@@ -52,7 +52,7 @@ TEST_F(VendorCliTest, AnOptionsFileIsInTheDepfileAndIsNeverOverwritten) {
 TEST_F(VendorCliTest, CountersAreInTheStatisticsAndInComparisons) {
   EXPECT_EQ(Spvpass("run -p sub/p.yaml corpus -o out -j2 --stats stats.json").status, 0);
   EXPECT_EQ(Count(ReadFile("stats.json"), R"("counters": {"x": 4, "\u003cy>": 2})"), 2U);
-  Result ab = Spvpass("ab legalize sub/p.yaml --corpus corpus --metrics bytes --json ab.json");
+  Result ab = Spvpass("ab legalize sub/p.yaml --corpus corpus --metric bytes --json ab.json");
   EXPECT_THAT(ab.out, AllOf(ContainsRegex("Counters of B\n.*tally lists=\\[names.txt\\] +x +8\n"),
                             Not(HasSubstr("Counters of A"))))
       << ab.err;
@@ -61,7 +61,7 @@ TEST_F(VendorCliTest, CountersAreInTheStatisticsAndInComparisons) {
 
 TEST_F(VendorCliTest, WrittenPipelinesKeepTheTargetAndLeadToTheSameFiles) {
   fs::create_directory("tuned");
-  Result tune = Spvpass("tune -p sub/p.yaml --corpus corpus --trials 0 -o tuned/best.yaml");
+  Result tune = Spvpass("tune sub/p.yaml --corpus corpus --trials 0 -o tuned/best.yaml");
   EXPECT_THAT(ReadFile("tuned/best.yaml"),
               AllOf(HasSubstr("target: {acme: {banks: [1, 2]}, lacks: [Pow]}"),
                     HasSubstr("{lists: [../sub/names.txt]}")))
