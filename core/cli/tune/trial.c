@@ -223,10 +223,12 @@ trial_result trial_run(trial_bench* bench, const pipeline* p, const trial_step* 
   return t.result;
 }
 
+static uint64_t binding_key(const binding* b) {
+  return option_values_digest(digest_string(0, b->action.name), b->values, b->target->option_count);
+}
+
 uint64_t trial_step_key(const step* s) {
-  const binding* b = s->binding;
-  uint64_t key =
-      option_values_digest(digest_string(0, b->action.name), b->values, b->target->option_count);
+  uint64_t key = binding_key(s->binding);
   for (const condition* c = s->when; c; c = condition_next(c))
     key += digest_string(0, condition_text(c));
   return key;
@@ -238,11 +240,9 @@ trial_step* trial_steps(arena* a, const pipeline_plan* p, const pipeline_plan* s
     const binding* b = p->steps.items[at]->binding;
     if (!b) continue;
     steps[at] = (trial_step){trial_step_key(p->steps.items[at]), true};
-    for (uint32_t i = 0; i < start->bindings.count; i++) {
-      const binding* known = start->bindings.items[i];
-      steps[at].is_new &= strcmp(known->action.name, b->action.name) ||
-                          !option_values_equal(known->values, b->values, b->target->option_count);
-    }
+    uint64_t key = binding_key(b);
+    for (uint32_t i = 0; i < start->bindings.count; i++)
+      steps[at].is_new &= binding_key(start->bindings.items[i]) != key;
   }
   return steps;
 }

@@ -37,7 +37,8 @@ const char* option_default(arena* a, const spvp_option* option);
 const char* option_describe(arena* a, const spvp_option* option);
 const char* option_describe_item(arena* a, const spvp_option* option);
 
-// These cover the contents of files, and not where a value was written.
+// These cover the contents of files, and not where a value was written. The digest also leaves out
+// a file's path, which depends on the folder from which a pipeline was loaded.
 bool option_values_equal(const spvp_value* a, const spvp_value* b, uint32_t count);
 uint64_t option_values_digest(uint64_t digest, const spvp_value* values, uint32_t count);
 
