@@ -14,8 +14,6 @@ package_group(
     name = "layers",
     packages = [
         "//",
-        "//core/cli/metrics",
-        "//core/cli/reduce",
         "//core/host/...",
         "//tests/...",
         "//tools/...",

@@ -5,6 +5,17 @@ load("//tools:rules.bzl", "python_generate")
 filegroup(
     name = "all_plugins",
     srcs = [
+        ":pipeline_plugins",
+        "//plugins/metrics",
+        "//plugins/reduce",
+    ],
+    visibility = ["//core:host"],
+)
+
+# Those that a pipeline can use, which an engine may also link into itself.
+filegroup(
+    name = "pipeline_plugins",
+    srcs = [
         "//plugins/buffers",
         "//plugins/ccp",
         "//plugins/checks",
@@ -28,19 +39,18 @@ filegroup(
         "//plugins/variables",
         "//plugins/wrap-opkill",
     ],
-    visibility = ["//core:host"],
 )
 
 python_generate(
     name = "table_source",
     srcs = [
-        ":all_plugins",
+        ":pipeline_plugins",
         "//pipelines",
     ],
     outs = ["shipped.c"],
     args = [
         "$(OUTS)",
-        "$(locations :all_plugins)",
+        "$(locations :pipeline_plugins)",
         "$(locations //pipelines)",
     ],
     script = "//tools:generate_bundle.py",
@@ -55,7 +65,7 @@ cc_library(
 plugin_archive(
     name = "static",
     out = "libspvpass-plugins.a",
-    plugins = ":all_plugins",
+    plugins = ":pipeline_plugins",
     table = ":table",
     visibility = [
         "//core:host",

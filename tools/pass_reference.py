@@ -22,6 +22,7 @@ SECTIONS = {
     "check": "Checks",
     "metric": "Metrics",
     "transformation": "Fuzz transformations",
+    "reduction": "Reductions",
 }
 
 

@@ -1,13 +1,22 @@
 load("//sdk:plugin.bzl", "spvpass_plugin")
 load("//tools:rules.bzl", "host_test")
 
+spvpass_plugin(
+    name = "shortener",
+    testonly = True,
+    srcs = ["shortener.c"],
+)
+
 cc_library(
     name = "fixture",
     testonly = True,
     hdrs = ["fixture.h"],
     data = [
+        ":shortener",
         "//core/cli:spvpass",
         "//pipelines",
+        "//plugins/metrics",
+        "//plugins/reduce",
     ],
     deps = ["//tests/plugin:sandbox"],
 )
@@ -115,6 +124,7 @@ host_test(
         ":hazards",
         ":toys",
         "//core/cli:spvpass",
+        "//plugins/metrics",
     ],
     deps = ["//tests/plugin:sandbox"],
 )

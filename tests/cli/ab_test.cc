@@ -222,6 +222,18 @@ TEST_F(AbTest, APluginsMetricMeasuresEveryVariant) {
             HasSubstr("not a finite number")));
 }
 
+TEST_F(AbTest, NoPluginHidesOrReplacesAStandardMetric) {
+  const std::string command = "ab none down --corpus corpus --repeat 0 --csv - ";
+  const std::string plain = Spvpass(command).out;
+  ASSERT_THAT(plain, HasSubstr(",cost,"));
+  EXPECT_EQ(Spvpass(command + "--plugin metrics").out, plain);
+  Copy("tests/cli/libshortener.so", "more/libmetrics.so");
+  EXPECT_EQ(Spvpass(command + "--plugin-path more").out, plain);
+  Result result = Spvpass(command + "--plugin-path more --plugin metrics");
+  EXPECT_EQ(result.status, 1);
+  EXPECT_THAT(result.err, HasSubstr("'cost' of plugin 'shortener' has the name of a built-in one"));
+}
+
 TEST_F(AbTest, ASlowPassIsFoundInTheTime) {
   WriteFile("slow.yaml", "plugins: [./more/libgauges.so]\npasses: [doze]");
   const std::string json = Spvpass("ab none slow.yaml --corpus corpus --json -").out;

@@ -512,6 +512,24 @@ TEST_F(CliTest, ReduceLeavesLittleMoreThanTheFault) {
   EXPECT_EQ(Spvpass("reduce in.spv -o in.spv -- true").status, 2);
 }
 
+TEST_F(CliTest, ReduceTakesItsEditsFromPlugins) {
+  Copy("tests/cli/libshortener.so", "more/libreduce.so");
+  const std::string command = "reduce in.spv -o small.spvasm --plugin-path more ";
+  ASSERT_EQ(Spvpass(command + "-- true").status, 0);
+  EXPECT_THAT(ReadFile("small.spvasm"), AllOf(HasSubstr("\"main\""), Not(HasSubstr("OpFAdd"))));
+  ASSERT_EQ(Spvpass(command + "--plugin reduce -- true").status, 0);
+  EXPECT_THAT(ReadFile("small.spvasm"), AllOf(HasSubstr("\"m\""), Not(HasSubstr("OpFAdd"))));
+
+  EXPECT_THAT(Spvpass("run --passes drop-members in.spv -o out.spv").err,
+              HasSubstr("'drop-members' is a reduction, not a pass"));
+  EXPECT_THAT(Spvpass("passes --schema").out, Not(HasSubstr("drop-members")));
+
+  fs::remove("prefix/lib/spvpass/libreduce.so");
+  Result result = Spvpass(command + "-- true");
+  EXPECT_EQ(result.status, 1);
+  EXPECT_THAT(result.err, HasSubstr("`reduce` needs this plugin"));
+}
+
 TEST_F(CliTest, ReduceGivesUpOnARunFarLongerThanTheInputs) {
   WriteFile(
       "hang.sh",

@@ -32,6 +32,8 @@ class CliTest : public Sandbox {
   void SetUp() override {
     Sandbox::SetUp();
     Copy("core/cli/spvpass", "prefix/bin/spvpass");
+    Copy("plugins/metrics/libmetrics.so", "prefix/lib/spvpass/libmetrics.so");
+    Copy("plugins/reduce/libreduce.so", "prefix/lib/spvpass/libreduce.so");
     Copy("pipelines/spirv-opt.flags", "prefix/share/spvpass/pipelines/spirv-opt.flags");
     Ship("performance", "passes: [count-down, echo]");
     Ship("size", "passes: [drop-unused]");

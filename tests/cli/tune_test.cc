@@ -18,6 +18,7 @@ class TuneTest : public Sandbox {
   void SetUp() override {
     Sandbox::SetUp();
     Copy("core/cli/spvpass", "prefix/bin/spvpass");
+    Copy("plugins/metrics/libmetrics.so", "prefix/lib/spvpass/libmetrics.so");
     Copy("tests/cli/libtoys.so", "prefix/lib/spvpass/libtoys.so");
     Copy("tests/cli/libhazards.so", "vendor/libhazards.so");
     fs::remove("prefix/lib/spvpass/libprobes.so");

@@ -183,7 +183,9 @@ static bool find_named_metrics(ab_job* s) {
 static int gather_metrics(ab_job* s) {
   cli* c = s->c;
   experiment* x = &s->x;
-  x->metrics = metrics_built_in(c->heap);
+  const plugin* shipped = cli_shipped_plugin(c, STANDARD_METRICS_PLUGIN);
+  if (!shipped) return CLI_FAILED;
+  x->metrics = metrics_standard(c->heap, shipped);
   for (uint32_t v = 0; v < x->variants.count; v++) {
     if (!metrics_add_plugins(&x->metrics, c->heap, plan_of(s->pipelines[v])->plugins, c->sink))
       return CLI_FAILED;

@@ -135,8 +135,8 @@ static int run(cli* c) {
 const cli_command cli_passes = {
     .name = "passes",
     .summary =
-        "List the passes, checks, transformations and metrics that can be loaded, with their "
-        "options.",
+        "List the passes, checks, transformations, metrics and reductions that can be loaded, with "
+        "their options.",
     .usage = "[NAME...]",
     .flags = flags,
     .run = run,

@@ -56,6 +56,20 @@ pipeline_config cli_pipeline_config(cli* c) {
                            .installed_only = cli_has(c, "installed-plugins-only")};
 }
 
+const plugin* cli_shipped_plugin(cli* c, const char* name) {
+  pipeline_config config = {.installation = cli_installation(c),
+                            .plugins = &name,
+                            .plugin_count = 1,
+                            .installed_only = true,
+                            .keeps_plugins_loaded = true};
+  plugin_set set;
+  if (pipeline_open_plugins(&set, c->arena, &config, c->sink)) return set.members.items[0];
+  diag_report(c->sink, DIAG_NOTE, (diag_place){0},
+              "`%s` needs this plugin, which comes with spvpass. Install spvpass again.",
+              c->command->name);
+  return NULL;
+}
+
 bool cli_grammar(cli* c, const struct grammar** added) {
   if (!cli_has(c, "plugin")) return true;
   pipeline_config config = cli_pipeline_config(c);

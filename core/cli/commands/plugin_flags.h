@@ -27,4 +27,8 @@ const char* cli_installation(cli* c);
 // installed plugins are allowed.
 const char* cli_plugin_path(cli* c, bool inherit);
 
+// Loads a plugin of the installation for good, whatever the plugin path holds under the same name.
+// NULL after reporting why not.
+const struct plugin* cli_shipped_plugin(cli* c, const char* name);
+
 #endif

@@ -56,7 +56,28 @@ static delta_verdict judge_input(reducing* r, spvp_span words) {
   return verdict;
 }
 
+static void add_reductions(reduction* job, heap* h, const plugin* p) {
+  for (uint32_t i = 0; i < p->export_count; i++) {
+    if (p->exports[i].kind == EXPORT_REDUCTION) vec_push(h, &job->edits, &p->exports[i]);
+  }
+}
+
+// The shipped reductions come first, and then those of the plugins that the user has named.
+static bool find_reductions(cli* c, const pipeline* p, reduction* job) {
+  const plugin* shipped = cli_shipped_plugin(c, "reduce");
+  if (!shipped) return false;
+  add_reductions(job, c->heap, shipped);
+  const plugin_vec* named = &plan_of(p)->plugins->members;
+  for (uint32_t i = 0; i < named->count; i++) {
+    if (strcmp(named->items[i]->path, shipped->path) != 0)
+      add_reductions(job, c->heap, named->items[i]);
+  }
+  return true;
+}
+
 static int reduce(cli* c, const pipeline* p) {
+  reduction task = {.rules = &plan_of(p)->settings->validate, .judge = judge};
+  if (!find_reductions(c, p, &task)) return CLI_FAILED;
   file_contents file;
   c->sink->file = c->operands.items[0];
   if (!file_read(c->heap, c->sink->file, &file, c->sink)) return CLI_FAILED;
@@ -66,13 +87,12 @@ static int reduce(cli* c, const pipeline* p) {
   size_t size = input.word_count * sizeof(uint32_t);
   reducing r = {
       .grammar = input.grammar, .bar = cli_progress_bar(), .first_size = size, .best_size = size};
+  task.user = &r;
   int status = tester_open(&r.tester, c, 1);
   if (status != CLI_DONE) return status;
   spvp_span words = spvp_span_of(input.words, (uint32_t)input.word_count);
   delta_verdict first = judge_input(&r, words);
-  bool finished =
-      first == DELTA_INTERESTING &&
-      reduce_module(&(reduction){&plan_of(p)->settings->validate, &r, judge}, words, c->heap);
+  bool finished = first == DELTA_INTERESTING && reduce_module(&task, words, c->heap);
   progress_erase(&r.bar);
   tester_close(&r.tester);
   if (first == DELTA_BORING) {

@@ -56,7 +56,9 @@ static int find_metric(session* s) {
                            "Time differs from run to run, so it cannot be the metric. Of pipelines "
                            "that are equal by another, tune takes the one that does less work.");
   }
-  metric_vec metrics = metrics_built_in(c->heap);
+  const plugin* shipped = cli_shipped_plugin(c, STANDARD_METRICS_PLUGIN);
+  if (!shipped) return CLI_FAILED;
+  metric_vec metrics = metrics_standard(c->heap, shipped);
   if (!metrics_add_plugins(&metrics, c->heap, plan_of(s->t.start)->plugins, c->sink))
     return CLI_FAILED;
   uint32_t index = metrics_require(&metrics, c->heap, &s->for_metric, name);

@@ -3,33 +3,10 @@
 
 #include <string.h>
 
-#include "core/cli/metrics/estimates.h"
 #include "core/host/codec/lift.h"
 #include "core/host/codec/write.h"
 #include "core/host/plugin/invoke.h"
 #include "core/host/support/suggest.h"
-
-static const struct {
-  const char *name, *summary;
-} built_ins[BUILT_IN_METRIC_COUNT] = {
-    [METRIC_BYTES] = {"bytes", "The size of the binary."},
-    [METRIC_INSTRUCTIONS] = {"instructions", "All instructions, declarations included."},
-    [METRIC_ALU] = {"alu", "Arithmetic, logic, conversions and composite operations."},
-    [METRIC_MEMORY] = {"memory", "Loads, stores, copies, atomics and access chains."},
-    [METRIC_TEXTURE] = {"texture", "Image samples, reads, writes and queries."},
-    [METRIC_CONTROL_FLOW] = {"control-flow", "Branches, calls and returns."},
-    [METRIC_COST] = {"cost", "An estimate of one invocation's work, weighted by loops and calls."},
-    [METRIC_LIVE_VALUES] = {"live-values", "The most values that are live at once."},
-};
-
-metric_vec metrics_built_in(heap* h) {
-  metric_vec metrics = {0};
-  for (built_in_metric i = 0; i < BUILT_IN_METRIC_COUNT; i++) {
-    vec_push(h, &metrics,
-             (metric){.name = built_ins[i].name, .summary = built_ins[i].summary, .which = i});
-  }
-  return metrics;
-}
 
 static uint32_t index_of(const metric_vec* metrics, const char* name) {
   for (uint32_t i = 0; i < metrics->count; i++) {
@@ -48,12 +25,35 @@ static void add_export(metric_vec* metrics, heap* h, const plugin_export* e) {
                     .action = {e->name, e->plugin->name, export_kind_name(EXPORT_METRIC)}});
 }
 
+metric_vec metrics_standard(heap* h, const plugin* shipped) {
+  static const metric built_ins[BUILT_IN_METRIC_COUNT] = {
+      {.name = "bytes", .summary = "The size of the binary.", .which = METRIC_BYTES},
+      {.name = "instructions",
+       .summary = "All instructions, declarations included.",
+       .which = METRIC_INSTRUCTIONS},
+  };
+  metric_vec metrics = {0};
+  for (uint32_t i = 0; i < BUILT_IN_METRIC_COUNT; i++) vec_push(h, &metrics, built_ins[i]);
+  for (uint32_t i = 0; i < shipped->export_count; i++) {
+    if (shipped->exports[i].kind == EXPORT_METRIC) add_export(&metrics, h, &shipped->exports[i]);
+  }
+  for (uint32_t i = 0; i < metrics.count; i++) metrics.items[i].is_standard = true;
+  return metrics;
+}
+
+// A pipeline may also name the shipped plugin itself, which is no clash.
+static bool clashes(const metric* known, const plugin_export* e) {
+  return known->is_standard &&
+         !(known->source && known->source->metric.measure == e->metric.measure);
+}
+
 bool metrics_add_plugins(metric_vec* metrics, heap* h, const plugin_set* set, diag_sink* sink) {
   for (uint32_t i = 0; i < set->exports.count; i++) {
     const plugin_export* e = set->exports.items[i];
     if (e->kind != EXPORT_METRIC) continue;
     uint32_t known = index_of(metrics, e->name);
-    if (known < BUILT_IN_METRIC_COUNT || !strcmp(e->name, TIME_METRIC)) {
+    if ((known != UINT32_MAX && clashes(&metrics->items[known], e)) ||
+        !strcmp(e->name, TIME_METRIC)) {
       diag_error(sink, "The metric '%s' of plugin '%s' has the name of a built-in one. Rename it.",
                  e->name, e->plugin->name);
       return false;
@@ -131,27 +131,14 @@ static bool ask_plugin(const measurement* m, const metric* which, double* value)
 }
 
 bool metrics_measure(measurement* m, const metric* metrics, uint32_t count, double* values) {
-  uint32_t classes[BUILT_IN_METRIC_COUNT] = {0};
-  bool has_classes = false;
   for (uint32_t i = 0; i < count; i++) {
-    built_in_metric which = metrics[i].which;
-    if (which > METRIC_INSTRUCTIONS && !need_ir(m)) return false;
-    if (which <= METRIC_INSTRUCTIONS) {
-      need_words(m);
-      values[i] = which == METRIC_BYTES ? 4.0 * (double)m->word_count : count_instructions(m);
-    } else if (which <= METRIC_CONTROL_FLOW) {
-      if (!has_classes) count_classes(m->ir, classes);
-      has_classes = true;
-      values[i] = classes[which];
-    } else if (which == METRIC_COST) {
-      const spvp_metric cost = {.name = metrics[i].name, .measure = estimate_cost};
-      invocation call = {.plugin = "spvpass", .sink = m->sink, .failure_severity = DIAG_ERROR};
-      if (!invoke_metric(m->ir, &cost, &call, &values[i])) return false;
-    } else if (which == METRIC_LIVE_VALUES) {
-      values[i] = estimate_live_values(m->ir);
-    } else if (!ask_plugin(m, &metrics[i], &values[i])) {
-      return false;
+    if (metrics[i].source) {
+      if (!need_ir(m) || !ask_plugin(m, &metrics[i], &values[i])) return false;
+      continue;
     }
+    need_words(m);
+    bool is_bytes = metrics[i].which == METRIC_BYTES;
+    values[i] = is_bytes ? 4.0 * (double)m->word_count : count_instructions(m);
   }
   return true;
 }

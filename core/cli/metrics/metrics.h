@@ -1,5 +1,5 @@
-// The numbers by which outputs are compared: those built in, and those that plugins add. All of
-// this needs a heap_guard.
+// The numbers by which outputs are compared: the two sizes of the binary, which are built in, and
+// the metrics of plugins. All of this needs a heap_guard.
 #ifndef CORE_CLI_METRICS_METRICS_H
 #define CORE_CLI_METRICS_METRICS_H
 
@@ -9,12 +9,6 @@
 typedef enum built_in_metric {
   METRIC_BYTES,
   METRIC_INSTRUCTIONS,
-  METRIC_ALU,
-  METRIC_MEMORY,
-  METRIC_TEXTURE,
-  METRIC_CONTROL_FLOW,
-  METRIC_COST,
-  METRIC_LIVE_VALUES,
   BUILT_IN_METRIC_COUNT,
 } built_in_metric;
 
@@ -25,6 +19,7 @@ typedef struct metric {
   const char* name;
   const char* summary;
   bool higher_is_better;
+  bool is_standard;       // it is always there, and no other plugin may take its name
   built_in_metric which;  // BUILT_IN_METRIC_COUNT for any other
   // Of a plugin's, which lasts as long as the plugin_set that it came from.
   const plugin_export* source;
@@ -33,12 +28,15 @@ typedef struct metric {
 
 typedef VEC(metric) metric_vec;
 
-// The built-in ones, in the order of built_in_metric.
-metric_vec metrics_built_in(heap* h);
+// The plugin whose metrics are always there.
+#define STANDARD_METRICS_PLUGIN "metrics"
+
+// The built-in ones, in the order of built_in_metric, and then those of that plugin.
+metric_vec metrics_standard(heap* h, const plugin* shipped);
 
 // Appends those of a set's members, such as a pipeline's `plugins`. Any of them measures the output
 // of any pipeline. A name that an earlier plugin gave is passed over. False after reporting that
-// one has a built-in name.
+// one has the name of a standard metric.
 bool metrics_add_plugins(metric_vec* metrics, heap* h, const plugin_set* set, diag_sink* sink);
 
 // The index of the metric of that name. If the list has none, it is sought in the folders of `set`,

@@ -4,15 +4,8 @@
 
 #include <string.h>
 
-#include "core/cli/reduce/edits.h"
 #include "core/host/codec/write.h"
-#include "core/host/ir/transaction.h"
-#include "core/host/plugin/state.h"
-
-typedef struct site {
-  spvp_inst inst;  // reading the same words always gives the same handles
-  uint32_t place;
-} site;
+#include "core/host/plugin/reduction.h"
 
 // Code and struct members count for more than the rest, so that trading one for a constant is a
 // gain. Every accepted module costs less than the last, so the search ends.
@@ -33,9 +26,9 @@ typedef struct reducer {
   bool gave_up;  // in this round
 
   // Of the present search.
-  const reduce_edit* edit;
+  const plugin_export* edit;
   word_vec base;
-  VEC(site) sites;
+  reduction_site_vec sites;
   uint64_t boring_streak;
 
   // Of the present candidate.
@@ -78,47 +71,30 @@ static ir_module* lift(reducer* r, const word_vec* words, bool in_full) {
 static void find_sites(void* data) {
   reducer* r = data;
   ir_module* ir = lift(r, &r->base, false);
-  for (spvp_inst section = SPVP_CAPABILITIES; ir && section <= SPVP_LOCATIONS; section++) {
-    for (spvp_inst inst = section; (inst = ir_walk(ir, section, inst));) {
-      uint32_t count = r->edit->count(&ir->view, inst);
-      for (uint32_t i = 0; i < count; i++) vec_push(r->heap, &r->sites, (site){inst, i});
-    }
-  }
+  if (ir) reduction_list_sites(ir, r->edit, r->heap, &r->sites);
 }
 
-static void apply_unspared(const reducer* r, spvp_module* m) {
-  spvp_map *cut = spvp_new_map(m), *scratch = spvp_new_map(m);
-  uint32_t spared = r->spared->count;
-  for (uint32_t i = r->sites.count; i-- > 0 && !m->failed;) {
-    site s = r->sites.items[i];
-    if (spared && r->spared->items[spared - 1] == i) {
-      spared--;
-    } else if (!spvp_is_removed(m, s.inst) && s.place < r->edit->count(m, s.inst)) {
-      if (r->edit->cuts_edges) spvp_mark(m, cut, spvp_function_of(m, s.inst));
-      r->edit->apply(m, s.inst, s.place);
+static reduction_site_vec unspared_sites(reducer* r) {
+  reduction_site_vec sites = {0};
+  for (uint32_t i = 0, spared = 0; i < r->sites.count; i++) {
+    if (spared < r->spared->count && r->spared->items[spared] == i) {
+      spared++;
+    } else {
+      vec_push(&r->scratch, &sites, r->sites.items[i]);
     }
   }
-  spvp_foreach_function (m, function) {
-    if (spvp_get(cut, function)) reduce_mend_flow(m, function, scratch);
-  }
+  return sites;
 }
 
 static bool make_candidate(reducer* r, word_vec* words) {
   ir_module* ir = lift(r, &r->base, false);
-  invocation call = {.plugin = "spvpass", .sink = &(diag_sink){0}};
-  if (!ir || !plugin_enter(ir, &call, EXPORT_PASS, "reduce", (spvp_array){0})) return false;
+  if (!ir) return false;
   ir->max_id_bound = r->job->rules->max_id_bound;
-  ir_begin(ir);
-  apply_unspared(r, &ir->view);
-  bool changed = plugin_settle(ir, true);
-  if (ir->view.failed) return false;
-  if (!changed) {
-    assign(&r->scratch, words, span_of(&r->base));
-    return true;
-  }
-  ir_commit(ir);
-  write_module(ir, words);
-  return true;
+  reduction_site_vec sites = unspared_sites(r);
+  pass_outcome outcome = reduction_apply(ir, r->edit, &sites);
+  if (outcome == PASS_CHANGED) write_module(ir, words);
+  if (outcome == PASS_UNCHANGED) assign(&r->scratch, words, span_of(&r->base));
+  return outcome != PASS_FAILED;
 }
 
 static delta_verdict judge(reducer* r, const word_vec* words) {
@@ -203,7 +179,8 @@ bool reduce_module(const reduction* job, spvp_span words, heap* h) {
     if (r.best_cost > before - before / 8 && r.gave_up) r.patience *= PATIENCE_GROWTH;
     r.gave_up = false;
     before = r.best_cost;
-    for (uint32_t i = 0; (r.edit = reduce_edit_at(i)); i++) {
+    for (uint32_t i = 0; i < job->edits.count; i++) {
+      r.edit = job->edits.items[i];
       if (!search(&r)) return false;
     }
   }

@@ -3,13 +3,15 @@
 #define CORE_CLI_REDUCE_REDUCE_H
 
 #include "core/cli/reduce/delta.h"
+#include "core/host/plugin/descriptor.h"
 #include "core/host/validate/validate.h"
 
 typedef struct reduction {
   const validate_options* rules;
+  VEC(const plugin_export*) edits;  // the plugins' reductions, in the order to try them
   void* user;
   // Judges a valid module that is simpler than the last interesting one, and that it has not seen.
-  // `stage` says what is being removed.
+  // `stage` names the reduction that made it.
   delta_verdict (*judge)(void* user, spvp_span words, const char* stage);
 } reduction;
 

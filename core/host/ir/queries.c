@@ -20,6 +20,24 @@ bool ir_may_be_decorated(const spvp_module* m, spvp_inst target, SpvDecoration k
   }
 }
 
+spvp_class ir_class_of(const spvp_module* m, spvp_inst inst) {
+  const grammar_entry* op = grammar_opcode(((const ir_module*)m)->grammar, spvp_opcode(m, inst));
+  switch (op ? op->op_class : CLASS_Miscellaneous) {
+    case CLASS_Memory:
+      return SPVP_CLASS_MEMORY;
+    case CLASS_Atomic:
+      return SPVP_CLASS_ATOMIC;
+    case CLASS_Image:
+      return SPVP_CLASS_IMAGE;
+    case CLASS_Composite:
+      return SPVP_CLASS_COMPOSITE;
+    case CLASS_Control_Flow:
+      return SPVP_CLASS_CONTROL_FLOW;
+    default:
+      return SPVP_CLASS_OTHER;
+  }
+}
+
 bool ir_has_capability(const spvp_module* m, SpvCapability capability) {
   spvp_foreach_in (m, SPVP_CAPABILITIES, inst) {
     if (spvp_capability_value(m, inst) == (uint32_t)capability) return true;

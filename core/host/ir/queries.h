@@ -13,6 +13,7 @@ enum { IR_LONGEST_DERIVATION = 256 };
 // operation are judged. One that describes memory, such as Volatile, must never be dropped unseen.
 bool ir_may_be_decorated(const spvp_module* m, spvp_inst target, SpvDecoration kind);
 
+spvp_class ir_class_of(const spvp_module* m, spvp_inst inst);
 bool ir_has_capability(const spvp_module* m, SpvCapability capability);
 bool ir_is_structured(const spvp_module* m);
 bool ir_is_non_semantic_set(const spvp_module* m, spvp_inst set);
@@ -32,15 +33,15 @@ uint64_t ir_hash_words(uint64_t seed, spvp_span words);
 uint64_t ir_hash_inst(const spvp_module* m, spvp_inst inst);
 
 // The entries that every function table has.
-#define IR_READING_ENTRIES                                                                \
-  .inverse_opcode = traits_inverse_opcode, .swapped_opcode = traits_swapped_opcode,       \
-  .has_capability = ir_has_capability, .is_structured = ir_is_structured,                 \
-  .is_non_semantic_set = ir_is_non_semantic_set, .element_count = ir_element_count,       \
-  .fraction_width = ir_fraction_width, .is_physical_pointer = ir_is_physical_pointer,     \
-  .may_merge = ir_may_merge, .is_for_storage_only = ir_is_for_storage_only,               \
-  .base_pointer = ir_base_pointer, .turns_on_sample_shading = ir_turns_on_sample_shading, \
-  .is_named_by_location = ir_is_named_by_location, .may_remove = ir_may_remove,           \
-  .lane_bits = ir_lane_bits, .splat_bits = ir_splat_bits, .lane_real = ir_lane_real,      \
+#define IR_READING_ENTRIES                                                                         \
+  .inverse_opcode = traits_inverse_opcode, .swapped_opcode = traits_swapped_opcode,                \
+  .class_of = ir_class_of, .has_capability = ir_has_capability, .is_structured = ir_is_structured, \
+  .is_non_semantic_set = ir_is_non_semantic_set, .element_count = ir_element_count,                \
+  .fraction_width = ir_fraction_width, .is_physical_pointer = ir_is_physical_pointer,              \
+  .may_merge = ir_may_merge, .is_for_storage_only = ir_is_for_storage_only,                        \
+  .base_pointer = ir_base_pointer, .turns_on_sample_shading = ir_turns_on_sample_shading,          \
+  .is_named_by_location = ir_is_named_by_location, .may_remove = ir_may_remove,                    \
+  .lane_bits = ir_lane_bits, .splat_bits = ir_splat_bits, .lane_real = ir_lane_real,               \
   .hash_words = ir_hash_words, .hash_inst = ir_hash_inst, IR_FLOW_ENTRIES
 
 // The table of a module until a plugin runs on it. It has no entry that edits, and it gives the

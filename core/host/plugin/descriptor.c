@@ -23,6 +23,8 @@ static const layout check_layout = {"checks", END_OF(spvp_check, options), sizeo
 static const layout transformation_layout = {
     "transformations", END_OF(spvp_transformation, options), sizeof(spvp_transformation)};
 static const layout metric_layout = {"metrics", END_OF(spvp_metric, measure), sizeof(spvp_metric)};
+static const layout reduction_layout = {"reductions", END_OF(spvp_reduction, finish_function),
+                                        sizeof(spvp_reduction)};
 static const layout field_layout = {"fields", END_OF(spvp_field, group), sizeof(spvp_field)};
 static const layout extension_layout = {"extensions", END_OF(spvp_extension, set_instructions),
                                         sizeof(spvp_extension)};
@@ -186,6 +188,10 @@ static const char* add_export(arena* a, plugin* p, const char* name, const char*
   if (e->kind == EXPORT_METRIC) {
     return e->metric.measure ? NULL : arena_format(a, MALFORMED "'%s' needs `measure`", e->name);
   }
+  if (e->kind == EXPORT_REDUCTION) {
+    if (e->reduction.count && e->reduction.apply) return NULL;
+    return arena_format(a, MALFORMED "'%s' needs `count` and `apply`", e->name);
+  }
   if (is_pass ? !e->pass.run == !e->pass.run_function : !e->check.run) {
     return arena_format(a, MALFORMED "%s '%s' needs exactly one function to run", kind, e->name);
   }
@@ -197,10 +203,11 @@ static const char* read_exports(arena* a, spvp_plugin* d, plugin* p) {
   if (!problem) problem = widen(a, &check_layout, &d->checks);
   if (!problem) problem = widen(a, &transformation_layout, &d->transformations);
   if (!problem) problem = widen(a, &metric_layout, &d->metrics);
+  if (!problem) problem = widen(a, &reduction_layout, &d->reductions);
   if (problem) return problem;
-  p->exports =
-      ARENA_NEW(a, plugin_export,
-                d->passes.count + d->checks.count + d->transformations.count + d->metrics.count);
+  p->exports = ARENA_NEW(a, plugin_export,
+                         d->passes.count + d->checks.count + d->transformations.count +
+                             d->metrics.count + d->reductions.count);
   for (uint32_t i = 0; i < d->passes.count && !problem; i++) {
     spvp_pass pass = ((const spvp_pass*)d->passes.items)[i];
     pass.needs = or_empty(pass.needs);
@@ -224,6 +231,11 @@ static const char* read_exports(arena* a, spvp_plugin* d, plugin* p) {
     spvp_metric metric = ((const spvp_metric*)d->metrics.items)[i];
     p->exports[p->export_count] = (plugin_export){.kind = EXPORT_METRIC, .metric = metric};
     problem = add_export(a, p, metric.name, metric.summary);
+  }
+  for (uint32_t i = 0; i < d->reductions.count && !problem; i++) {
+    spvp_reduction r = ((const spvp_reduction*)d->reductions.items)[i];
+    p->exports[p->export_count] = (plugin_export){.kind = EXPORT_REDUCTION, .reduction = r};
+    problem = add_export(a, p, r.name, r.summary);
   }
   return problem;
 }

@@ -12,6 +12,7 @@ typedef enum export_kind {
   EXPORT_CHECK,
   EXPORT_TRANSFORMATION,
   EXPORT_METRIC,
+  EXPORT_REDUCTION,
   EXPORT_KIND_COUNT,
 } export_kind;
 
@@ -33,6 +34,7 @@ typedef struct plugin_export {
     spvp_check check;
     spvp_transformation transformation;
     spvp_metric metric;
+    spvp_reduction reduction;
   };
 } plugin_export;
 
@@ -49,7 +51,8 @@ typedef struct plugin {
 } plugin;
 
 static inline const char* export_kind_name(export_kind kind) {
-  static const char* const names[EXPORT_KIND_COUNT] = {"pass", "check", "transformation", "metric"};
+  static const char* const names[EXPORT_KIND_COUNT] = {"pass", "check", "transformation", "metric",
+                                                       "reduction"};
   return names[kind];
 }
 

@@ -42,9 +42,7 @@ bool plugin_enter(ir_module* ir, const invocation* call, export_kind kind, const
   return true;
 }
 
-// No jump may cross a plugin's frames. With the caller's guard hidden, ASSERT_GUARDED finds a table
-// entry that allocates without a guard of its own. Returns the guard, for the caller to put back.
-static jmp_buf* suspend_guard(ir_module* ir) {
+jmp_buf* plugin_suspend_guard(ir_module* ir) {
   jmp_buf* guard = ir->heap->guard;
   if (assertions_are_on(ir->heap)) ir->heap->guard = NULL;
   return guard;
@@ -115,7 +113,7 @@ pass_outcome invoke_pass(ir_module* ir, const spvp_pass* pass, const invocation*
   *last_run = ir->clock;
   ir_begin(ir);
   bool ran = true;
-  jmp_buf* guard = suspend_guard(ir);
+  jmp_buf* guard = plugin_suspend_guard(ir);
   if (pass->run) {
     finish_run(ir, pass->run(&ir->view));
   } else {
@@ -146,7 +144,7 @@ static bool finish_reading(ir_module* ir, bool was_writable) {
 bool invoke_check(ir_module* ir, const spvp_check* check, const invocation* call) {
   if (!plugin_enter(ir, call, EXPORT_CHECK, check->name, check->options)) return false;
   bool was_writable = ir_set_writable(ir, false);
-  jmp_buf* guard = suspend_guard(ir);
+  jmp_buf* guard = plugin_suspend_guard(ir);
   check->run(&ir->view);
   ir->heap->guard = guard;
   return finish_reading(ir, was_writable);
@@ -156,7 +154,7 @@ bool invoke_metric(ir_module* ir, const spvp_metric* metric, const invocation* c
                    double* value) {
   if (!plugin_enter(ir, call, EXPORT_METRIC, metric->name, (spvp_array){0})) return false;
   bool was_writable = ir_set_writable(ir, false);
-  jmp_buf* guard = suspend_guard(ir);
+  jmp_buf* guard = plugin_suspend_guard(ir);
   *value = metric->measure(&ir->view);
   ir->heap->guard = guard;
   if (!isfinite(*value)) ir_fail(ir, "its value is not a finite number");

@@ -56,6 +56,9 @@ void scratch_reclaim(ir_module* ir);
 // Makes an export the one that is running. False after reporting that memory ran out.
 bool plugin_enter(ir_module* ir, const invocation* call, export_kind kind, const char* name,
                   spvp_array options);
+// No jump may cross a plugin's frames. With the caller's guard hidden, ASSERT_GUARDED finds a table
+// entry that allocates without a guard of its own. Returns the guard, for the caller to put back.
+jmp_buf* plugin_suspend_guard(ir_module* ir);
 // ir_settle, and then the bookkeeping that needs analyses.
 bool plugin_settle(ir_module* ir, bool compact_on_overflow);
 

@@ -42,6 +42,16 @@ struct spvp_trip;
 struct spvp_value;
 struct spvp_writes;
 
+// Some of the classes into which SPIR-V's specification sorts the instructions.
+typedef enum spvp_class {
+  SPVP_CLASS_OTHER,
+  SPVP_CLASS_MEMORY,
+  SPVP_CLASS_ATOMIC,
+  SPVP_CLASS_IMAGE,
+  SPVP_CLASS_COMPOSITE,
+  SPVP_CLASS_CONTROL_FLOW,
+} spvp_class;
+
 typedef struct spvp_host {
   // plugin.h
   void (*report)(spvp_module* m, spvp_severity severity, spvp_inst about, const char* message);
@@ -108,6 +118,8 @@ typedef struct spvp_host {
   bool (*may_be_poison)(const spvp_module* m, spvp_inst value);
   bool (*may_pass_phi)(const spvp_module* m, spvp_inst value);
   bool (*signs_agree)(const spvp_module* m, SpvOp opcode, spvp_type type, spvp_span words);
+  // traits.h
+  spvp_class (*class_of)(const spvp_module* m, spvp_inst inst);
   // layout.h
   void (*layout_of)(spvp_module* m, spvp_type type, uint32_t rule, struct spvp_layout* layout,
                     struct spvp_member_layout* members);

@@ -84,6 +84,20 @@ typedef struct spvp_metric {
   double (*measure)(spvp_module* m);
 } spvp_metric;
 
+// A way in which `spvpass reduce` makes a module smaller. It need not keep the module's meaning, or
+// even its validity: the reducer tries it on many sets of places, and drops each result that is
+// invalid or no smaller, or for which an edit failed.
+typedef struct spvp_reduction {
+  const char* name;
+  const char* summary;
+  // The number of places in an instruction where it applies, such as the members of a struct.
+  uint32_t (*count)(const spvp_module* m, spvp_inst inst);
+  // Edits one of those places. Later ones come first, so that users go before what they use.
+  void (*apply)(spvp_module* m, spvp_inst inst, uint32_t place);
+  // Unless it is NULL, this is called afterwards for each function that held such a place.
+  void (*finish_function)(spvp_module* m, spvp_function function);
+} spvp_reduction;
+
 enum { SPVP_BUILT_WITH_DEBUG = 1 << 0 };
 
 typedef struct spvp_plugin {
@@ -100,7 +114,8 @@ typedef struct spvp_plugin {
   // The name of a pass, or NULL. Where one of this plugin's SPVP_PASS_OPTIMIZES passes has changed
   // a module, the host runs that pass after the pipeline's last step.
   const char* finished_by;
-  uint32_t build_flags;  // SPVP_PLUGIN sets this
+  spvp_array reductions;  // of spvp_reduction
+  uint32_t build_flags;   // SPVP_PLUGIN sets this
 } spvp_plugin;
 
 // Define this to another name for each plugin that is linked into a program.

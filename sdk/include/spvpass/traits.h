@@ -68,6 +68,11 @@ SPVP_INLINE bool spvp_has_trait(const spvp_module* m, spvp_inst inst, uint32_t t
   return spvp_has_trait_(m, inst, traits) || (glsl && spvp_glsl_has_trait(m, glsl, traits));
 }
 
+// The class is broader than any trait: that of images includes OpSampledImage, for example.
+SPVP_INLINE spvp_class spvp_class_of(const spvp_module* m, spvp_inst inst) {
+  return m->host->class_of(m, inst);
+}
+
 // The comparison that is true exactly when this one is false, NaNs included; OpNop if there is
 // none.
 SPVP_INLINE SpvOp spvp_inverse_opcode(const spvp_module* m, SpvOp opcode) {

@@ -1,10 +1,9 @@
-// Each edit is a test of where it applies, and what it does there.
-#include "core/cli/reduce/edits.h"
+// The ways in which `spvpass reduce` makes a module smaller. Each is a pair of functions: one
+// counts the places in an instruction where it applies, and the other edits one of those places.
+#include <spvpass/spvpass.h>
 
-#include <spvpass/unreachable.h>
-
-// A zero where the type has one, because an undefined value would let a driver do anything.
-static spvp_inst stand_in(spvp_module* m, spvp_type type) {
+// Returns 0 if the type has no zero. An undefined value would let a driver do anything.
+static spvp_inst zero_of(spvp_module* m, spvp_type type) {
   bool is_data = spvp_is_bool(m, type) || spvp_width(m, type) || spvp_element_count(m, type);
   return is_data ? spvp_zero(m, type) : 0;
 }
@@ -15,14 +14,14 @@ static void remove_if_unused(spvp_module* m, spvp_inst inst, uint32_t place) {
 }
 
 static void replace_by_zero(spvp_module* m, spvp_inst inst, uint32_t place) {
-  spvp_inst zero = spvp_is_used(m, inst) ? stand_in(m, spvp_type_of(m, inst)) : 0;
+  spvp_inst zero = spvp_is_used(m, inst) ? zero_of(m, spvp_type_of(m, inst)) : 0;
   if (zero) spvp_redirect_uses(m, inst, zero);
   remove_if_unused(m, inst, place);
 }
 
 // Module-level instructions
 
-static uint32_t is_for_people(const spvp_module* m, spvp_inst inst) {
+static uint32_t is_debug_info(const spvp_module* m, spvp_inst inst) {
   spvp_inst section = spvp_parent(m, inst);
   return section == SPVP_SOURCES || section == SPVP_NAMES || section == SPVP_PROCESSES ||
          section == SPVP_LOCATIONS || spvp_is(m, inst, SPVP_DEBUG_INFO);
@@ -33,7 +32,7 @@ static uint32_t is_entry_point(const spvp_module* m, spvp_inst inst) {
 }
 
 static void remove_entry_point(spvp_module* m, spvp_inst entry, uint32_t place) {
-  spvp_function function = spvp_operand(m, entry, 1);
+  spvp_function function = spvp_entry_function(m, entry);
   spvp_remove(m, entry);
   remove_if_unused(m, function, place);
 }
@@ -62,19 +61,6 @@ static void renumber_ids(spvp_module* m, spvp_inst inst, uint32_t place) {
   spvp_renumber(m, NULL);
 }
 
-static spvp_list operands_without(spvp_module* m, spvp_inst inst, uint32_t index) {
-  spvp_list words = {0};
-  for (uint32_t i = 0; i < spvp_operand_count(m, inst); i++) {
-    if (i != index) spvp_push(m, &words, spvp_operand(m, inst, i));
-  }
-  return words;
-}
-
-static void drop_operand(spvp_module* m, spvp_inst inst, uint32_t index) {
-  spvp_list words = operands_without(m, inst, index);
-  spvp_rewrite_span(m, inst, spvp_opcode(m, inst), spvp_type_of(m, inst), spvp_list_span(&words));
-}
-
 static uint32_t count_members(const spvp_module* m, spvp_inst inst) {
   return spvp_opcode(m, inst) == SpvOpTypeStruct ? spvp_operand_count(m, inst) : 0;
 }
@@ -83,8 +69,8 @@ static uint32_t count_members(const spvp_module* m, spvp_inst inst) {
 static bool close_up_indices(spvp_module* m, spvp_inst inst, spvp_type parent, uint32_t member) {
   bool is_chain = spvp_is_access_chain(m, inst);
   if (!is_chain && spvp_opcode(m, inst) != SpvOpCompositeExtract) return true;
-  spvp_type type = spvp_type_of(m, spvp_operand(m, inst, 0));
-  if (is_chain) type = spvp_pointee(m, type);
+  spvp_type type = is_chain ? spvp_pointee(m, spvp_type_of(m, spvp_chain_base(m, inst)))
+                            : spvp_type_of(m, spvp_extract_composite(m, inst));
   for (uint32_t at = 1; at < spvp_operand_count(m, inst); at++) {
     uint32_t word = spvp_operand(m, inst, at);
     uint32_t index = is_chain ? (uint32_t)spvp_constant_bits(m, word) : word;
@@ -110,13 +96,13 @@ static void remove_member(spvp_module* m, spvp_inst type, uint32_t member) {
   }
   spvp_foreach_attachment (m, type, use) {
     spvp_inst user = spvp_user(m, use);
-    uint32_t index = spvp_operand(m, user, 1);
+    uint32_t index = spvp_named_member(m, user);
     bool is_of_member = spvp_opcode(m, user) == SpvOpMemberName ||
                         spvp_decoration_member(m, user) != SPVP_NO_MEMBER;
     if (is_of_member && index == member) spvp_remove(m, user);
-    if (is_of_member && index > member) spvp_set_operand(m, user, 1, index - 1);
+    if (is_of_member && index > member) spvp_set_operand(m, user, SPVP_NAMED_MEMBER, index - 1);
   }
-  drop_operand(m, type, member);
+  spvp_splice_operands(m, type, member, 1, (spvp_span){0});
 }
 
 // Functions
@@ -128,17 +114,18 @@ static uint32_t has_body(const spvp_module* m, spvp_inst inst) {
 static void empty_body(spvp_module* m, spvp_function function, uint32_t place) {
   (void)place;
   spvp_type type = spvp_type_of(m, function);
-  spvp_inst result = stand_in(m, type);
+  spvp_inst result = zero_of(m, type);
   if (!result && spvp_opcode(m, type) != SpvOpTypeVoid) return;
   spvp_block entry = spvp_entry_block(m, function);
-  while (spvp_next(m, entry) && !m->failed) spvp_remove(m, spvp_next(m, entry));
+  spvp_while (m, spvp_next(m, entry)) spvp_remove(m, spvp_next(m, entry));
   spvp_foreach_in (m, entry, inst) spvp_remove(m, inst);
   spvp_emit_span(m, spvp_at_end(m, entry), result ? SpvOpReturnValue : SpvOpReturn, 0,
                  spvp_span_of(&result, result != 0));
 }
 
 static uint32_t count_parameters(const spvp_module* m, spvp_inst inst) {
-  return has_body(m, inst) ? spvp_operand_count(m, spvp_operand(m, inst, 1)) - 1 : 0;
+  return has_body(m, inst) ? spvp_signature_parameters(m, spvp_function_signature(m, inst)).count
+                           : 0;
 }
 
 static void remove_parameter(spvp_module* m, spvp_function function, uint32_t index) {
@@ -146,13 +133,13 @@ static void remove_parameter(spvp_module* m, spvp_function function, uint32_t in
   for (uint32_t i = 0; i < index; i++) parameter = spvp_next(m, parameter);
   replace_by_zero(m, parameter, 0);
   if (!spvp_is_removed(m, parameter)) return;
-  spvp_list signature = operands_without(m, spvp_operand(m, function, 1), index + 1);
-  spvp_set_operand(m, function, 1,
-                   spvp_intern_span(m, SpvOpTypeFunction, 0, spvp_list_span(&signature)));
+  spvp_update_function_type(m, function);
+  // spvp_remove_parameter would refuse a kernel or an exported function, which may change here.
   spvp_list users = {0};
-  spvp_foreach_use (m, function, use) spvp_push(m, &users, spvp_user(m, use));
+  spvp_foreach_user (m, function, user) spvp_push(m, &users, user);
   spvp_foreach (users, user) {
-    if (spvp_opcode(m, user) == SpvOpFunctionCall) drop_operand(m, user, index + 1);
+    if (spvp_opcode(m, user) == SpvOpFunctionCall)
+      spvp_splice_operands(m, user, SPVP_CALL_ARGUMENTS + index, 1, (spvp_span){0});
   }
 }
 
@@ -180,14 +167,15 @@ static uint32_t is_load(const spvp_module* m, spvp_inst inst) {
 static void replace_by_stored(spvp_module* m, spvp_inst load, uint32_t place) {
   (void)place;
   spvp_inst latest = 0;
-  spvp_foreach_use (m, spvp_operand(m, load, 0), use) {
+  spvp_foreach_use (m, spvp_load_pointer(m, load), use) {
     spvp_inst store = spvp_user(m, use);
-    bool is_earlier = spvp_opcode(m, store) == SpvOpStore && !spvp_use_index(m, use) &&
+    bool is_earlier = spvp_opcode(m, store) == SpvOpStore &&
+                      spvp_use_index(m, use) == SPVP_STORE_POINTER &&
                       spvp_parent(m, store) == spvp_parent(m, load) && store < load;
     if (is_earlier && store > latest) latest = store;  // handles are in the order of the input
   }
   if (!latest) return;
-  spvp_redirect_uses(m, load, spvp_operand(m, latest, 1));
+  spvp_redirect_uses(m, load, spvp_store_object(m, latest));
   spvp_remove(m, load);
 }
 
@@ -244,9 +232,7 @@ static uint32_t count_choices(const spvp_module* m, spvp_inst inst) {
 
 static void take_branch(spvp_module* m, spvp_inst branch, uint32_t index) {
   if (!index || !spvp_is_reference(m, branch, index)) return;
-  spvp_inst merge = spvp_merge_inst(m, spvp_parent(m, branch));
-  if (spvp_opcode(m, merge) == SpvOpSelectionMerge) spvp_remove(m, merge);
-  spvp_rewrite(m, branch, SpvOpBranch, 0, spvp_operand(m, branch, index));
+  spvp_set_branch(m, spvp_parent(m, branch), spvp_operand(m, branch, index));
 }
 
 static uint32_t is_jump(const spvp_module* m, spvp_inst inst) {
@@ -255,49 +241,57 @@ static uint32_t is_jump(const spvp_module* m, spvp_inst inst) {
 
 static void join_blocks(spvp_module* m, spvp_inst branch, uint32_t place) {
   (void)place;
-  spvp_block from = spvp_parent(m, branch), to = spvp_operand(m, branch, 0);
+  spvp_block from = spvp_parent(m, branch), to = spvp_jump_target(m, branch);
   spvp_foreach_use (m, to, use) {
     spvp_inst user = spvp_user(m, use);
     if (user != branch && spvp_opcode(m, user) != SpvOpPhi) return;
   }
-  if (from == to || spvp_opcode(m, spvp_first(m, to)) == SpvOpPhi) return;
-  spvp_remove(m, branch);
-  spvp_move_tail(m, spvp_first(m, to), spvp_at_end(m, from));
-  spvp_rename_predecessor(m, to, from);
-  spvp_remove(m, to);
+  if (from != to && spvp_opcode(m, spvp_first(m, to)) != SpvOpPhi) spvp_join_blocks(m, from);
 }
 
-void reduce_mend_flow(spvp_module* m, spvp_function function, spvp_map* scratch) {
+// Removes the blocks that can no longer run, and gives a zero to whatever still uses their values.
+static void mend_flow(spvp_module* m, spvp_function function) {
+  spvp_map* scratch = spvp_new_map(m);
   if (!spvp_remove_unreachable(m, function, scratch)) spvp_mend_phis(m, function, scratch);
   spvp_foreach_inst (m, function, inst) {
     spvp_foreach_reference (m, inst, i) {
       spvp_inst value = spvp_operand(m, inst, i);
-      spvp_inst zero = spvp_is_removed(m, value) ? stand_in(m, spvp_type_of(m, value)) : 0;
+      spvp_inst zero = spvp_is_removed(m, value) ? zero_of(m, spvp_type_of(m, value)) : 0;
       if (zero) spvp_set_operand(m, inst, i, zero);
     }
   }
 }
 
-const reduce_edit* reduce_edit_at(uint32_t index) {
-  static const reduce_edit edits[] = {
-      {"names and debug information", is_for_people, remove_if_unused, false},
-      {"entry points", is_entry_point, remove_entry_point, false},
-      {"function bodies", has_body, empty_body, false},
-      {"constructs", is_header, skip_construct, true},
-      {"branches", count_choices, take_branch, true},
-      {"loops", is_simple_loop, run_loop_once, true},
-      {"jumps", is_jump, join_blocks, false},
-      {"loads", is_load, replace_by_stored, false},
-      {"calls and stores", has_effects, replace_by_zero, false},
-      {"unused values", is_value, remove_if_unused, false},
-      {"unused definitions", is_definition, remove_if_unused, false},
-      {"steps between values", count_inputs, replace_by_input, false},
-      {"values", is_value, replace_by_zero, false},
-      {"parameters", count_parameters, remove_parameter, false},
-      {"constants", is_compound_constant, replace_by_zero, false},
-      {"struct members", count_members, remove_member, false},
-      {"decorations, modes and capabilities", is_declaration, remove_if_unused, false},
-      {"ids", is_memory_model, renumber_ids, false},
-  };
-  return index < COUNT_OF(edits) ? &edits[index] : NULL;
-}
+// Those that remove the most come first.
+static const spvp_reduction reductions[] = {
+    {"drop-debug-info", "Removes names and debug information.", is_debug_info, remove_if_unused,
+     NULL},
+    {"drop-entry-points", "Removes entry points.", is_entry_point, remove_entry_point, NULL},
+    {"empty-functions", "Makes a function return at once.", has_body, empty_body, NULL},
+    {"skip-constructs", "Jumps from a header straight to its merge block.", is_header,
+     skip_construct, mend_flow},
+    {"take-branches", "Makes a conditional branch or a switch always go one way.", count_choices,
+     take_branch, mend_flow},
+    {"run-loops-once", "Makes a loop run once.", is_simple_loop, run_loop_once, mend_flow},
+    {"join-blocks", "Joins a block to its only predecessor.", is_jump, join_blocks, NULL},
+    {"replace-loads", "Replaces a load by the value that its block last stored.", is_load,
+     replace_by_stored, NULL},
+    {"drop-effects", "Removes calls, stores and other effects.", has_effects, replace_by_zero,
+     NULL},
+    {"drop-unused-values", "Removes values that nothing uses.", is_value, remove_if_unused, NULL},
+    {"drop-unused-definitions", "Removes unused types, constants, variables and functions.",
+     is_definition, remove_if_unused, NULL},
+    {"bypass-values", "Replaces a value by one of its operands.", count_inputs, replace_by_input,
+     NULL},
+    {"zero-values", "Replaces a value by zero.", is_value, replace_by_zero, NULL},
+    {"drop-parameters", "Removes a parameter, and its argument from every call.", count_parameters,
+     remove_parameter, NULL},
+    {"zero-constants", "Replaces a composite or specialisation constant by zero.",
+     is_compound_constant, replace_by_zero, NULL},
+    {"drop-members", "Removes a member that no index selects.", count_members, remove_member, NULL},
+    {"drop-declarations", "Removes decorations, execution modes, capabilities and extensions.",
+     is_declaration, remove_if_unused, NULL},
+    {"close-id-gaps", "Numbers the ids without gaps.", is_memory_model, renumber_ids, NULL},
+};
+
+SPVP_PLUGIN(.name = "reduce", .version = "1.0", .reductions = SPVP_ARRAY(reductions));

@@ -2,8 +2,7 @@
 // are laid out with each loop in one piece. A value lives from its definition to its last use, and
 // to the end of any loop that uses it without defining it. At a call, the callee's peak comes on
 // top.
-#include "core/cli/metrics/estimates.h"
-#include "core/host/analysis/analysis.h"
+#include "plugins/metrics/metrics.h"
 
 // Position 0 stands for none, and for unreachable code.
 typedef struct position {
@@ -17,69 +16,73 @@ typedef struct extent {
   uint32_t first, last;
 } extent;
 
+// No function has more instructions or loops than the module has handles, so the arrays never grow.
 typedef struct sweep {
-  ir_module* ir;
-  uint32_t* place;  // by handle; for a block, its terminator's
+  spvp_module* m;
+  const spvp_call_graph* calls;
+  uint32_t* place;  // the position of each handle; for a block, that of its terminator
   double* peaks;    // by the row of a function
-  VEC(position) at;
-  VEC(extent) open_loops;  // outermost first
+  position* at;
+  uint32_t position_count;
+  extent* open_loops;  // outermost first
+  uint32_t open_count;
 } sweep;
 
 static void place_inst(sweep* s, spvp_inst inst) {
-  s->place[inst] = s->at.count;
-  vec_push(s->ir->heap, &s->at, (position){.inst = inst});
+  s->place[inst] = s->position_count;
+  s->at[s->position_count++] = (position){.inst = inst};
 }
 
 static void lay_out(sweep* s, spvp_function function, const spvp_loops* loops) {
-  const spvp_module* m = &s->ir->view;
-  s->at.count = 0;
+  const spvp_module* m = s->m;
+  s->position_count = 0;
   place_inst(s, 0);
   spvp_foreach_parameter (m, function, parameter) place_inst(s, parameter);
   spvp_foreach (loops->nesting.preorder, block) {
     spvp_foreach_in (m, block, inst) place_inst(s, inst);
-    s->place[block] = s->at.count - 1;
+    s->place[block] = s->position_count - 1;
   }
 }
 
 static void find_last_uses(sweep* s) {
-  const spvp_module* m = &s->ir->view;
-  for (uint32_t value = 1; value < s->at.count; value++) {
+  const spvp_module* m = s->m;
+  for (uint32_t value = 1; value < s->position_count; value++) {
     uint32_t last = 0;
-    spvp_foreach_use (m, s->at.items[value].inst, use) {
+    spvp_foreach_use (m, s->at[value].inst, use) {
       spvp_inst user = spvp_user(m, use);
       uint32_t place = s->place[spvp_opcode(m, user) == SpvOpPhi ? spvp_use_block(m, use) : user];
-      if (place > last && place < s->at.count) last = place;
+      if (place > last && place < s->position_count) last = place;
     }
     if (last <= value) continue;
-    s->at.items[value].next = s->at.items[last].last_used;
-    s->at.items[last].last_used = value;
+    s->at[value].next = s->at[last].last_used;
+    s->at[last].last_used = value;
   }
 }
 
 // Where a value dies that is last used at `use`, in the loops that are open.
 static uint32_t end_of_life(const sweep* s, uint32_t value, uint32_t use) {
-  uint32_t low = 0, high = s->open_loops.count;
+  uint32_t low = 0, high = s->open_count;
   while (low < high) {
     uint32_t middle = (low + high) / 2;
-    if (s->open_loops.items[middle].first > value) {
+    if (s->open_loops[middle].first > value) {
       high = middle;
     } else {
       low = middle + 1;
     }
   }
-  return low < s->open_loops.count ? s->open_loops.items[low].last : use;
+  return low < s->open_count ? s->open_loops[low].last : use;
 }
 
 static void mark_intervals(sweep* s, const spvp_loops* loops) {
-  const spvp_module* m = &s->ir->view;
-  position* at = s->at.items;
-  s->open_loops.count = 0;
+  const spvp_module* m = s->m;
+  position* at = s->at;
+  s->open_count = 0;
   spvp_foreach (loops->nesting.preorder, block) {
     uint32_t first = s->place[spvp_first(m, block)];
-    while (s->open_loops.count && vec_last(&s->open_loops).last < first) s->open_loops.count--;
+    while (s->open_count && s->open_loops[s->open_count - 1].last < first) s->open_count--;
     if (spvp_loop_of(loops, block) == block) {
       spvp_span body = spvp_subtree(&loops->nesting, block);
-      vec_push(s->ir->heap, &s->open_loops, (extent){first, s->place[body.items[body.count - 1]]});
+      s->open_loops[s->open_count++] = (extent){first, s->place[body.items[body.count - 1]]};
     }
     for (uint32_t use = first; use <= s->place[block]; use++) {
       for (uint32_t value = at[use].last_used; value; value = at[value].next) {
@@ -91,18 +94,18 @@ static void mark_intervals(sweep* s, const spvp_loops* loops) {
 }
 
 static double function_peak(sweep* s, spvp_function function) {
-  const spvp_module* m = &s->ir->view;
-  const spvp_loops* loops = analysis_loops(s->ir, function);
+  const spvp_module* m = s->m;
+  const spvp_loops* loops = spvp_get_loops(s->m, function);
   lay_out(s, function, loops);
   find_last_uses(s);
   mark_intervals(s, loops);
   double live = 0, peak = 0;
-  for (uint32_t i = 1; i < s->at.count; i++) {
-    spvp_inst inst = s->at.items[i].inst;
-    double here = live += s->at.items[i].change;
+  for (uint32_t i = 1; i < s->position_count; i++) {
+    spvp_inst inst = s->at[i].inst;
+    double here = live += s->at[i].change;
     if (spvp_opcode(m, inst) == SpvOpFunctionCall) {
-      double during =
-          live - spvp_is_used(m, inst) + s->peaks[ir_row(s->ir, spvp_operand(m, inst, 0))];
+      double during = live - spvp_is_used(m, inst) +
+                      s->peaks[spvp_function_row(s->calls, spvp_callee(m, inst))];
       if (during > here) here = during;
     }
     if (here > peak) peak = here;
@@ -110,22 +113,22 @@ static double function_peak(sweep* s, spvp_function function) {
   return peak;
 }
 
-double estimate_live_values(ir_module* ir) {
-  const spvp_call_graph* calls = analysis_call_graph(ir);
-  sweep s = {.ir = ir,
-             .place = heap_zeroed(ir->heap, ir->view.handle_bound, sizeof *s.place),
-             .peaks = heap_zeroed(ir->heap, ir->functions.count, sizeof *s.peaks)};
+double estimate_live_values(spvp_module* m) {
+  const spvp_call_graph* calls = spvp_get_call_graph(m);
+  sweep s = {.m = m,
+             .calls = calls,
+             .place = spvp_alloc(m, uint32_t, m->handle_bound),
+             .peaks = spvp_alloc(m, double, calls->rows.count),
+             .at = spvp_alloc(m, position, m->handle_bound),
+             .open_loops = spvp_alloc(m, extent, m->handle_bound)};
+  if (!s.place || !s.peaks || !s.at || !s.open_loops) return 0;
   double most = 0;
   spvp_foreach (calls->order, function) {
-    if (!spvp_entry_block(&ir->view, function) ||
+    if (!spvp_entry_block(m, function) ||
         !spvp_function_is(calls, function, SPVP_CALLED_FROM_ENTRY))
       continue;
-    double peak = s.peaks[ir_row(ir, function)] = function_peak(&s, function);
+    double peak = s.peaks[spvp_function_row(calls, function)] = function_peak(&s, function);
     if (peak > most) most = peak;
   }
-  heap_free(ir->heap, s.place);
-  heap_free(ir->heap, s.peaks);
-  vec_free(ir->heap, &s.at);
-  vec_free(ir->heap, &s.open_loops);
   return most;
 }

@@ -1,0 +1,29 @@
+// Sorts instructions by the kind of work that they do, and counts them.
+#include "plugins/metrics/metrics.h"
+
+work_kind work_of(const spvp_module* m, spvp_inst inst) {
+  SpvOp opcode = spvp_opcode(m, inst);
+  if (spvp_is(m, inst, SPVP_TERMINATOR) || opcode == SpvOpFunctionCall) return WORK_CONTROL_FLOW;
+  spvp_set set = spvp_set_of(m, inst);
+  if (set) return set == SPVP_SET_DEBUG_INFO || set == SPVP_SET_NON_SEMANTIC ? WORK_NONE : WORK_ALU;
+  switch (spvp_class_of(m, inst)) {
+    case SPVP_CLASS_MEMORY:
+    case SPVP_CLASS_ATOMIC:
+      return spvp_has_trait(m, inst, SPVP_TRAIT_VARIABLE) ? WORK_NONE : WORK_MEMORY;
+    case SPVP_CLASS_IMAGE:
+      return opcode == SpvOpSampledImage || opcode == SpvOpImage ? WORK_NONE : WORK_TEXTURE;
+    case SPVP_CLASS_CONTROL_FLOW:
+      return WORK_NONE;
+    default:
+      if (opcode == SpvOpUndef) return WORK_NONE;
+      return spvp_is(m, inst, SPVP_READS | SPVP_WRITES | SPVP_EFFECTS) ? WORK_EFFECT : WORK_ALU;
+  }
+}
+
+double count_work(const spvp_module* m, work_kind kind) {
+  uint32_t count = 0;
+  spvp_foreach_function (m, function) {
+    spvp_foreach_inst (m, function, inst) count += work_of(m, inst) == kind;
+  }
+  return count;
+}
