@@ -28,7 +28,8 @@ struct Descriptor {
                       {},
                       {},
                       nullptr,
-                      0};
+                      {},
+0};
 
   Descriptor() {
     passes[0].name = "first";
