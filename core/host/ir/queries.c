@@ -63,12 +63,6 @@ uint32_t ir_element_count(const spvp_module* m, spvp_type type) {
   return is_fixed ? spvp_operand(m, length, 0) : 0;
 }
 
-uint32_t ir_fraction_width(const spvp_module* m, spvp_type type) {
-  if (!spvp_is_float(m, type) || spvp_operand_count(m, spvp_scalar_type(m, type)) != 1) return 0;
-  uint32_t width = spvp_width(m, type);
-  return width == 16 ? 10 : width == 32 ? 23 : width == 64 ? 52 : 0;
-}
-
 bool ir_is_physical_pointer(const spvp_module* m, spvp_type type) {
   uint32_t addressing = spvp_model_addressing(m, spvp_first(m, SPVP_MEMORY_MODEL));
   if (addressing == SpvAddressingModelPhysical32 || addressing == SpvAddressingModelPhysical64) {

@@ -6,6 +6,12 @@
 #include "core/host/support/digest.h"
 #include "core/host/support/half.h"
 
+uint32_t ir_fraction_width(const spvp_module* m, spvp_type type) {
+  if (!spvp_is_float(m, type) || spvp_operand_count(m, spvp_scalar_type(m, type)) != 1) return 0;
+  uint32_t width = spvp_width(m, type);
+  return width == 16 ? 10 : width == 32 ? 23 : width == 64 ? 52 : 0;
+}
+
 bool ir_lane_bits(const spvp_module* m, spvp_inst constant, uint32_t lane, uint64_t* bits) {
   SpvOp opcode = spvp_opcode(m, constant);
   if (opcode == SpvOpConstantComposite) constant = spvp_operand(m, constant, lane);

@@ -153,15 +153,6 @@ binding* bind_anew(loading* l, const step* s, const plugin_export* target, const
 }
 
 void bind_step(loading* l, step* s, export_kind kind) {
-  // The plugins of an include that is left out are not loaded. Any other step is checked even if it
-  // is left out, so that a mistake does not wait for its define.
-  for (const step* outer = s->listed_in; outer; outer = outer->listed_in) {
-    if (outer->kind == STEP_INCLUDE && outer->left_out) return;
-  }
-  if (s->draft->kinds) {
-    bind_fuzz_step(l, s);
-    return;
-  }
   const plugin_export* target = plugin_set_require(&l->p->plugins, kind, s->name, s->place);
   if (!target && find_shipped(l, s->name)) {
     diag_report(l->r.sink, DIAG_NOTE, s->place,

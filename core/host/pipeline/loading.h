@@ -34,7 +34,7 @@ typedef struct pipeline_source {
 pipeline* load_source(pipeline_source source, const pipeline_config* config, const archive* replay,
                       diag_sink* sink);
 
-// pack.c
+// request_transfer.c
 void transfer_source(archive* ar, pipeline_source* source);
 
 typedef struct loading {
@@ -77,6 +77,8 @@ void bind_step(loading* l, step* s, export_kind kind);
 binding* bind_anew(loading* l, const step* s, const plugin_export* target, const node** given);
 // Refuses an OVERRIDE_OPTION that no step took.
 void check_option_overrides(loading* l);
+// Steps through the names in a list that spaces separate; 0 at its end.
+size_t next_property(const char** at);
 
 // bind_fuzzing.c
 void bind_fuzz_step(loading* l, step* s);
@@ -86,6 +88,7 @@ void bind_record(loading* l);
 // order.c: checks what each pass needs, and under `order: auto` provides it.
 void check_properties(loading* l);
 
+// step_list.c
 // A copy of `s` with a blank draft. It is not yet among the pipeline's steps.
 step* create_step(loading* l, step s);
 void insert_step(pipeline* p, step* s, uint32_t position);
@@ -93,7 +96,5 @@ void insert_step(pipeline* p, step* s, uint32_t position);
 void number_steps(pipeline* p);
 // "'ccp' (a.yaml:3)"
 const char* step_label(arena* a, const step* s);
-// Steps through the names in a list that spaces separate; 0 at its end.
-size_t next_property(const char** at);
 
 #endif

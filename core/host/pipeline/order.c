@@ -130,14 +130,6 @@ static void remove_step(pipeline* p, const step* s) {
   number_steps(p);
 }
 
-void insert_step(pipeline* p, step* s, uint32_t position) {
-  vec_reserve(&p->heap, &p->steps, 1);
-  step** at = p->steps.items + position;
-  memmove(at + 1, at, (p->steps.count++ - position) * sizeof *at);
-  *at = s;
-  number_steps(p);
-}
-
 // A further run of a pass that the pipeline has takes the same options.
 static step* new_provider(loading* l, const violation* v) {
   step* s = create_step(l, (step){.name = require_provider(l, v),

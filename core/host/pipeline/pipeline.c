@@ -9,22 +9,6 @@ typedef struct request {
   pipeline_source source;
 } request;
 
-step* create_step(loading* l, step s) {
-  step* created = ARENA_RAW(l->r.arena, step, 1);
-  *created = s;
-  created->draft = ARENA_NEW(l->r.arena, step_draft, 1);
-  return created;
-}
-
-void number_steps(pipeline* p) {
-  for (uint32_t i = 0; i < p->steps.count; i++) p->steps.items[i]->position = i;
-}
-
-const char* step_label(arena* a, const step* s) {
-  if (!s->place.file) return arena_format(a, "'%s'", s->name);
-  return arena_format(a, "'%s' (%s:%u)", s->name, s->place.file, s->place.line);
-}
-
 static void state_overrides(loading* l) {
   for (uint32_t i = 0; i < l->config->override_count; i++) {
     const pipeline_override* o = &l->config->overrides[i];
@@ -38,15 +22,28 @@ static void state_overrides(loading* l) {
   }
 }
 
+// The plugins of an include that is left out are not loaded. Any other step is checked even if it
+// is left out, so that a mistake does not wait for its define.
+static void bind_listed(loading* l, step* s, export_kind kind) {
+  for (const step* outer = s->listed_in; outer; outer = outer->listed_in) {
+    if (outer->kind == STEP_INCLUDE && outer->left_out) return;
+  }
+  if (s->draft->kinds) {
+    bind_fuzz_step(l, s);
+  } else {
+    bind_step(l, s, kind);
+  }
+}
+
 // Binding waits until every file has been read, because any of them may declare a pass's plugin.
 static void bind_all(loading* l) {
   pipeline* p = l->p;
   for (uint32_t i = 0; i < p->steps.count; i++) {
-    if (p->steps.items[i]->kind == STEP_PASS) bind_step(l, p->steps.items[i], EXPORT_PASS);
+    if (p->steps.items[i]->kind == STEP_PASS) bind_listed(l, p->steps.items[i], EXPORT_PASS);
   }
   for (uint32_t i = 0; i < l->checks.count; i++) {
     step* check = l->checks.items[i];
-    bind_step(l, check, EXPORT_CHECK);
+    bind_listed(l, check, EXPORT_CHECK);
     bool is_new = check->binding != NULL;
     for (uint32_t j = 0; j < p->checks.count; j++) is_new &= p->checks.items[j] != check->binding;
     if (is_new) vec_push(&p->heap, &p->checks, check->binding);

@@ -15,14 +15,6 @@ struct module_snapshot {
   const char* mistyping;
 };
 
-bool may_go_on(const runner* r) {
-  heap_check(r->job->heap);
-  if (r->job->heap->has_failed_assertion) return false;
-  if (!cancellation_is_wanted(r->job->cancellation)) return true;
-  diag_error(r->job->sink, "Cancelled.");
-  return false;
-}
-
 static bool verifies(const runner* r) {
   return r->p->settings.choices[CHOICE_VERIFY] != VERIFY_NONE;
 }

@@ -16,6 +16,14 @@ static bool verifies_each(const runner* r) {
   return r->p->settings.choices[CHOICE_VERIFY] >= VERIFY_EACH;
 }
 
+bool may_go_on(const runner* r) {
+  heap_check(r->job->heap);
+  if (r->job->heap->has_failed_assertion) return false;
+  if (!cancellation_is_wanted(r->job->cancellation)) return true;
+  diag_error(r->job->sink, "Cancelled.");
+  return false;
+}
+
 void enter_plugin(const pipeline_job* job, const pipeline_action* action) {
   FOREACH_OBSERVER(job, o, enter_plugin) o->enter_plugin(o->user, action);
 }
@@ -147,6 +155,38 @@ static void note_change(runner* r, const binding* b) {
   if (r->has_unknown_extension) look_for_unknown_extensions(r);
   if (verifies_each(r)) note_checks_that_hold(r);
   remember_meaning(r);
+}
+
+static void enter_kind(void* user, const fuzz_kind* kind) {
+  const runner* r = user;
+  enter_plugin(r->job, kind ? &r->p->bindings.items[kind->index]->action : NULL);
+}
+
+static bool accept_instance(void* user, const char* culprit, diag_sink* sink) {
+  return keeps_promises(user, culprit, sink);
+}
+
+static bool generate_instances(runner* r, fuzz_plan plan) {
+  fuzz_run* run = r->fuzzing;
+  if (!run->tallies) {
+    run->tallies = heap_zeroed(r->job->heap, r->p->bindings.count, sizeof *run->tallies);
+  }
+  plan.seed += run->variant;
+  return fuzzer_generate(r->fuzzer, &plan, run->tallies);
+}
+
+step_outcome run_fuzzing(runner* r, const binding* b) {
+  fuzz_run* run = r->fuzzing;
+  if (!r->fuzzer) {
+    fuzz_owner owner = {r,          r->job->sink,   &r->p->settings.validate, &run->record,
+                        enter_kind, accept_instance};
+    r->fuzzer = fuzzer_create(r->ir, &owner);
+  }
+  uint32_t before = run->record.count;
+  bool ok = b->plan ? generate_instances(r, *b->plan)
+                    : fuzzer_replay(r->fuzzer, b->record ? b->record : run->candidate, !b->record);
+  if (!ok) return STEP_FAILED;
+  return run->record.count > before ? STEP_CHANGED : STEP_UNCHANGED;
 }
 
 static step_outcome attempt_fuzzing(runner* r, const binding* b) {

@@ -1,19 +1,8 @@
 // The rules that passes and analyses cannot do without, for input that is otherwise not validated:
 // sound types and constants, operands of the right kind, dominance, structured control flow, and
 // calls and returns that fit their functions in number.
-#include <string.h>
-
 #include "core/host/validate/declarations/declarations.h"
 #include "core/host/validate/rules.h"
-
-bool is_essential_rule(const char* rule) {
-  static const char* const harmless[] = {"capability", "extension",      "version",
-                                         "literal",    "duplicate-type", "reserved-instruction"};
-  for (size_t i = 0; i < COUNT_OF(harmless); i++) {
-    if (!strcmp(rule, harmless[i])) return false;
-  }
-  return true;
-}
 
 static bool is_void(const spvp_module* m, spvp_inst inst) {
   return spvp_opcode(m, spvp_type_of(m, inst)) == SpvOpTypeVoid;

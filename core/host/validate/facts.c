@@ -171,3 +171,9 @@ spvp_inst pointer_root(const spvp_module* m, spvp_inst pointer) {
     pointer = spvp_operand(m, pointer, base);
   }
 }
+
+bool allows_variable_pointer(const validator* v, SpvStorageClass storage) {
+  if (storage == SpvStorageClassWorkgroup) return has_capability(v, SpvCapabilityVariablePointers);
+  return storage == SpvStorageClassStorageBuffer &&
+         has_capability(v, SpvCapabilityVariablePointersStorageBuffer);
+}

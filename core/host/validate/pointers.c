@@ -4,12 +4,6 @@
 
 static const char RULE[] = "logical-pointer";
 
-bool allows_variable_pointer(const validator* v, SpvStorageClass storage) {
-  if (storage == SpvStorageClassWorkgroup) return has_capability(v, SpvCapabilityVariablePointers);
-  return storage == SpvStorageClassStorageBuffer &&
-         has_capability(v, SpvCapabilityVariablePointersStorageBuffer);
-}
-
 static bool check_variable_pointer_allowed(validator* v, spvp_inst inst, spvp_type type) {
   SpvStorageClass storage = spvp_storage_class(v->m, type);
   return REQUIRE(

@@ -11,6 +11,16 @@ static const char* keep(validator* v, text* t) {
   return kept;
 }
 
+// Passes can do without the rules that are listed here.
+static bool is_essential_rule(const char* rule) {
+  static const char* const harmless[] = {"capability", "extension",      "version",
+                                         "literal",    "duplicate-type", "reserved-instruction"};
+  for (size_t i = 0; i < COUNT_OF(harmless); i++) {
+    if (!strcmp(rule, harmless[i])) return false;
+  }
+  return true;
+}
+
 bool invalid(validator* v, spvp_inst inst, const char* rule, const char* format, ...) {
   if (v->finding_count > FINDING_LIMIT) return false;
   if (v->only_essentials && !is_essential_rule(rule)) return false;

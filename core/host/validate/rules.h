@@ -122,14 +122,13 @@ void check_global_order(validator* v);
 // blocks.c: the order of a function's contents, dominance, and the parents of phis.
 void check_blocks(validator* v, spvp_function function);
 
-// essentials.c
-bool is_essential_rule(const char* rule);
-
 // mistyping.c
 void check_mistyping(validator* v);
 
 // facts.c
 bool has_decorations_of(const spvp_module* m, spvp_type type, spvp_type model);
+// Whether the capabilities allow a variable pointer into the storage class.
+bool allows_variable_pointer(const validator* v, SpvStorageClass storage);
 
 // reach.c
 
@@ -167,8 +166,6 @@ void check_structure(validator* v, spvp_function function);
 
 bool check_pointer_operand(validator* v, spvp_inst inst, spvp_inst pointer);
 bool check_pointer_result(validator* v, spvp_inst inst);
-// Whether the capabilities allow a variable pointer into the storage class.
-bool allows_variable_pointer(const validator* v, SpvStorageClass storage);
 // Phase 4.
 void check_variable_pointers(validator* v);
 

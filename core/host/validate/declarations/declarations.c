@@ -210,3 +210,20 @@ uint32_t users_of(validator* v, spvp_inst inst) {
   if (!state->users) state->users = find_users(v);
   return state->users[spvp_is_global(v->m, inst) ? inst : spvp_function_of(v->m, inst)];
 }
+
+const descriptor_layout* descriptor_layout_of(const validator* v, spvp_type type) {
+  switch (spvp_opcode(v->m, type)) {
+    case SpvOpTypeSampler:
+      return &v->options->sampler_descriptor_layout;
+    case SpvOpTypeImage:
+    case SpvOpTypeSampledImage:
+      return &v->options->image_descriptor_layout;
+    case SpvOpTypeBufferEXT:
+    case SpvOpTypeAccelerationStructureKHR:
+      return &v->options->buffer_descriptor_layout;
+    case SpvOpTypeTensorARM:
+      return &v->options->tensor_descriptor_layout;
+    default:
+      return NULL;
+  }
+}

@@ -162,6 +162,9 @@ spvp_type innermost_element(validator* v, spvp_type type);
 enum { USERS_WITH_FAST_MATH_DEFAULT = STAGES_ALL + 1 };
 uint32_t users_of(validator* v, spvp_inst inst);
 
+// What the options say of a descriptor type, or NULL for any other type.
+const descriptor_layout* descriptor_layout_of(const validator* v, spvp_type type);
+
 // annotations.c
 void check_fast_math_decorations(validator* v);
 
@@ -180,8 +183,6 @@ bool check_workgroup_size_use(validator* v, const entry_point* entry, spvp_inst 
 
 // heaps.c
 bool is_heap(validator* v, spvp_inst variable, SpvBuiltIn heap);
-// What the options say of a descriptor type, or NULL for any other type.
-const descriptor_layout* descriptor_layout_of(const validator* v, spvp_type type);
 bool check_heap_decoration(validator* v, spvp_inst decoration);
 bool check_buffer_storage(validator* v, spvp_inst inst, SpvStorageClass storage);
 bool check_descriptor_load(validator* v, spvp_inst load);

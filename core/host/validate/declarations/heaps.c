@@ -6,23 +6,6 @@ bool is_heap(validator* v, spvp_inst variable, SpvBuiltIn heap) {
   return own->kinds & WITH(BuiltIn) && own->builtin == heap;
 }
 
-const descriptor_layout* descriptor_layout_of(const validator* v, spvp_type type) {
-  switch (spvp_opcode(v->m, type)) {
-    case SpvOpTypeSampler:
-      return &v->options->sampler_descriptor_layout;
-    case SpvOpTypeImage:
-    case SpvOpTypeSampledImage:
-      return &v->options->image_descriptor_layout;
-    case SpvOpTypeBufferEXT:
-    case SpvOpTypeAccelerationStructureKHR:
-      return &v->options->buffer_descriptor_layout;
-    case SpvOpTypeTensorARM:
-      return &v->options->tensor_descriptor_layout;
-    default:
-      return NULL;
-  }
-}
-
 bool check_heap_decoration(validator* v, spvp_inst decoration) {
   spvp_inst target = spvp_operand(v->m, decoration, 0);
   bool is_sampler = spvp_decoration_value(v->m, decoration) == SpvBuiltInSamplerHeapEXT;
