@@ -29,7 +29,7 @@ struct Descriptor {
                       {},
                       nullptr,
                       {},
-0};
+                      0};
 
   Descriptor() {
     passes[0].name = "first";
