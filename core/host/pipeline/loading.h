@@ -34,7 +34,7 @@ typedef struct pipeline_source {
 pipeline* load_source(pipeline_source source, const pipeline_config* config, const archive* replay,
                       diag_sink* sink);
 
-// pack.c
+// request_transfer.c
 void transfer_source(archive* ar, pipeline_source* source);
 
 typedef struct loading {
@@ -59,12 +59,10 @@ bool settings_state(const reader* r, pipeline_settings* s, const char* key, cons
                     uint32_t depth);
 void settings_state_flag(const reader* r, pipeline_settings* s, const node* flag, const node* value,
                          uint32_t depth);
-void settings_keep_outermost(const reader* r, stated_vec* winners, stated candidate);
 // Fills in the settings from the values that won.
 void settings_resolve(const reader* r, pipeline_settings* s);
 
-// read_target.c: the same two stages for the key `target`. The second needs the declared plugins.
-void target_state(const reader* r, pipeline_settings* s, const node* map, uint32_t depth);
+// read_target.c: fills in the pipeline's target, once the plugins that add opcodes are known.
 void target_resolve(loading* l);
 
 // parse.c: these add steps, settings and declared plugins.
@@ -95,6 +93,8 @@ void bind_step(loading* l, step* s, export_kind kind);
 binding* bind_anew(loading* l, const step* s, const plugin_export* target);
 // Refuses an OVERRIDE_OPTION that no step took.
 void check_option_overrides(loading* l);
+// Steps through the names in a list that spaces separate; 0 at its end.
+size_t next_property(const char** at);
 
 // bind_fuzzing.c
 void bind_fuzz_step(loading* l, step* s);
@@ -107,6 +107,7 @@ void check_properties(loading* l);
 // prepare.c: calls the `prepare` of each binding's pass.
 void prepare_passes(loading* l);
 
+// step_list.c
 // A copy of `s` with a blank draft. It is not yet among the pipeline's steps.
 step* create_step(loading* l, step s);
 void insert_step(pipeline* p, step* s, uint32_t position);
@@ -114,7 +115,5 @@ void insert_step(pipeline* p, step* s, uint32_t position);
 void number_steps(pipeline* p);
 // "'ccp' (a.yaml:3)"
 const char* step_label(arena* a, const step* s);
-// Steps through the names in a list that spaces separate; 0 at its end.
-size_t next_property(const char** at);
 
 #endif

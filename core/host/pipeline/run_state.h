@@ -70,8 +70,6 @@ step_outcome run_fuzzing(runner* r, const binding* b);
 void enter_plugin(const pipeline_job* job, const pipeline_action* action);
 // Notes which of the instructions that the target lacks are in the module.
 void remember_lacked(runner* r);
-// The name of such an instruction that was not there then, or NULL.
-const char* find_introduced_lack(runner* r);
 // Tests an open, valid transaction against `preserve` and the checks, and aborts it if it fails.
 bool keeps_promises(runner* r, const char* culprit, diag_sink* sink);
 

@@ -16,6 +16,14 @@ static bool verifies_each(const runner* r) {
   return r->p->settings.choices[CHOICE_VERIFY] >= VERIFY_EACH;
 }
 
+bool may_go_on(const runner* r) {
+  heap_check(r->job->heap);
+  if (r->job->heap->has_failed_assertion) return false;
+  if (!cancellation_is_wanted(r->job->cancellation)) return true;
+  diag_error(r->job->sink, "Cancelled.");
+  return false;
+}
+
 void enter_plugin(const pipeline_job* job, const pipeline_action* action) {
   FOREACH_OBSERVER(job, o, enter_plugin) o->enter_plugin(o->user, action);
 }
@@ -33,6 +41,20 @@ static invocation invocation_of(const runner* r, const binding* b, diag_sink* si
       .preserve_data = r->record,
       .cancellation = r->job->cancellation,
   };
+}
+
+void remember_lacked(runner* r) {
+  if (r->p->target.lacked.count) target_find_lacked(r->ir, r->has_lacked);
+}
+
+// The name of an instruction that the target lacks, and that is new since remember_lacked; or NULL.
+static const char* find_introduced_lack(runner* r) {
+  const target_description* t = &r->p->target;
+  if (t->lacked.count) target_find_lacked(r->ir, r->has_lacked_now);
+  for (uint32_t i = 0; i < t->lacked.count; i++) {
+    if (r->has_lacked_now[i] && !r->has_lacked[i]) return t->lacked.items[i];
+  }
+  return NULL;
 }
 
 static bool run_check(const runner* r, const binding* b, diag_sink* sink) {
@@ -80,19 +102,6 @@ static bool checks_still_hold(const runner* r, const char* culprit, diag_sink* s
 bool keeps_promises(runner* r, const char* culprit, diag_sink* sink) {
   return (!verifies_each(r) || checks_still_hold(r, culprit, sink)) &&
          (!r->record || preserve_check(r->record, culprit, sink));
-}
-
-void remember_lacked(runner* r) {
-  if (r->p->target.lacked.count) target_find_lacked(r->ir, r->has_lacked);
-}
-
-const char* find_introduced_lack(runner* r) {
-  const target_description* t = &r->p->target;
-  if (t->lacked.count) target_find_lacked(r->ir, r->has_lacked_now);
-  for (uint32_t i = 0; i < t->lacked.count; i++) {
-    if (r->has_lacked_now[i] && !r->has_lacked[i]) return t->lacked.items[i];
-  }
-  return NULL;
 }
 
 // Leaving out a pass that only optimises is correct, but any other has a job that is now not done.
@@ -174,6 +183,40 @@ static void note_change(runner* r, const binding* b) {
   if (verifies_each(r)) note_checks_that_hold(r);
   remember_lacked(r);
   remember_meaning(r);
+}
+
+static void enter_kind(void* user, const fuzz_kind* kind) {
+  const runner* r = user;
+  enter_plugin(r->job, kind ? &r->p->bindings.items[kind->index]->action : NULL);
+}
+
+static bool suits_target(void* user) { return !find_introduced_lack(user); }
+
+static bool accept_instance(void* user, const char* culprit, diag_sink* sink) {
+  return keeps_promises(user, culprit, sink);
+}
+
+static bool generate_instances(runner* r, fuzz_plan plan) {
+  fuzz_run* run = r->fuzzing;
+  if (!run->tallies) {
+    run->tallies = heap_zeroed(r->job->heap, r->p->bindings.count, sizeof *run->tallies);
+  }
+  plan.seed += run->variant;
+  return fuzzer_generate(r->fuzzer, &plan, run->tallies);
+}
+
+step_outcome run_fuzzing(runner* r, const binding* b) {
+  fuzz_run* run = r->fuzzing;
+  if (!r->fuzzer) {
+    fuzz_owner owner = {r,          r->job->sink,   &r->p->settings.validate, &run->record,
+                        enter_kind, suits_target, accept_instance};
+    r->fuzzer = fuzzer_create(r->ir, &owner);
+  }
+  uint32_t before = run->record.count;
+  bool ok = b->plan ? generate_instances(r, *b->plan)
+                    : fuzzer_replay(r->fuzzer, b->record ? b->record : run->candidate, !b->record);
+  if (!ok) return STEP_FAILED;
+  return run->record.count > before ? STEP_CHANGED : STEP_UNCHANGED;
 }
 
 static step_outcome attempt_fuzzing(runner* r, const binding* b) {
