@@ -138,7 +138,7 @@ bool invoke_prepare(ir_module* ir, const spvp_pass* pass, const invocation* call
                     const void** prepared) {
   if (!plugin_enter(ir, call, EXPORT_PASS, pass->name, pass->options)) return false;
   ir_begin(ir);
-  jmp_buf* guard = suspend_guard(ir);
+  jmp_buf* guard = plugin_suspend_guard(ir);
   *prepared = pass->prepare(&ir->view);
   ir->heap->guard = guard;
   if (ir->view.failed && !ir->plugin_state->errors) plugin_say(ir, SPVP_ERROR, 0, ir->failure);
