@@ -175,8 +175,7 @@ const char* check_carry(spvp_module* m, spvp_inst inst) {
 }
 
 static spvp_type pair_type(spvp_module* m, spvp_type member) {
-  spvp_foreach_use (m, member, use) {
-    spvp_type type = spvp_user(m, use);
+  spvp_foreach_user (m, member, type) {
     if (spvp_opcode(m, type) == SpvOpTypeStruct && spvp_operand_count(m, type) == 2 &&
         spvp_element_type(m, type, 0) == spvp_element_type(m, type, 1) &&
         !spvp_is(m, type, SPVP_DECORATED)) {

@@ -100,34 +100,32 @@ void apply_extract(spvp_module* m, const extraction* t) {
 
 // composite-insert
 
-static spvp_type type_at(const spvp_module* m, const extraction* place) {
-  return spvp_element_type(m, spvp_type_of(m, place->composite), place->index);
+static spvp_type type_at(const spvp_module* m, const insertion* t) {
+  return spvp_element_type(m, spvp_type_of(m, t->composite), t->index);
 }
 
 bool propose_insert(spvp_module* m, insertion* t) {
-  if (!propose_extract(m, &t->place)) return false;
-  if (spvp_random(m, 2))
-    t->object = pick_value(m, t->place.before, is_plain, type_at(m, &t->place));
+  if (!propose_extract(m, t)) return false;
+  if (spvp_random(m, 2)) t->object = pick_value(m, t->before, is_plain, type_at(m, t));
   return true;
 }
 
 const char* check_insert(spvp_module* m, const insertion* t) {
-  const char* fault = check_extract(m, &t->place);
+  const char* fault = check_extract(m, t);
   if (fault || !t->object) return fault;
-  if (!is_plain(m, t->object) || spvp_type_of(m, t->object) != type_at(m, &t->place)) {
+  if (!is_plain(m, t->object) || spvp_type_of(m, t->object) != type_at(m, t)) {
     return "the object does not have the element's type";
   }
-  return check_site(m, t->place.before, SPVP_WORDS(t->object));
+  return check_site(m, t->before, SPVP_WORDS(t->object));
 }
 
 void apply_insert(spvp_module* m, const insertion* t) {
-  spvp_inst composite = t->place.composite;
-  spvp_cursor at = spvp_before(m, t->place.before);
-  spvp_inst object = t->object ? t->object : spvp_emit_extract(m, at, composite, t->place.index);
+  spvp_cursor at = spvp_before(m, t->before);
+  spvp_inst object = t->object ? t->object : spvp_emit_extract(m, at, t->composite, t->index);
   if (!t->object) inherit_irrelevance(m, object);
-  spvp_inst result = spvp_emit(m, at, SpvOpCompositeInsert, spvp_type_of(m, composite), object,
-                               composite, t->place.index);
-  if (!inherit_irrelevance(m, result) && !t->object) spvp_add_synonym(m, composite, result);
+  spvp_inst result = spvp_emit(m, at, SpvOpCompositeInsert, spvp_type_of(m, t->composite), object,
+                               t->composite, t->index);
+  if (!inherit_irrelevance(m, result) && !t->object) spvp_add_synonym(m, t->composite, result);
 }
 
 // vector-shuffle

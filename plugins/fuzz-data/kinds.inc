@@ -1,6 +1,6 @@
-// The list of this plugin's transformations. Its order is part of what a seed generates. A file
-// that includes it defines VARIANT and REWRITE first. Each entry ends with the kind's name, its
-// summary and any other members of its spvp_transformation.
+// The list of this plugin's transformations. A file that includes it defines VARIANT and REWRITE
+// first. Each entry ends with the kind's name, its summary and any other members of its
+// spvp_transformation. The instances are in instances.inc.
 //
 //   KIND(kind, instance, ...)            has propose_KIND, check_KIND and apply_KIND.
 //   VARIANT(kind, model, instance, ...)  has apply_KIND, and proposes and checks as `model` does.

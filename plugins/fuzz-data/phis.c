@@ -22,8 +22,7 @@ bool propose_phi(spvp_module* m, new_phi* t) {
   if (!t->value) t->value = pick_from(m, &values, is_relevant, 0);
   if (!t->value) return false;
   spvp_list synonyms = {0};
-  spvp_span predecessors = predecessors_of(m, t->block);
-  spvp_foreach (predecessors, from) {
+  spvp_foreach_of (predecessors_of(m, t->block), from) {
     spvp_inst synonym = pick_synonym(m, t->value, spvp_terminator(m, from));
     if (synonym) spvp_push_all(m, &synonyms, SPVP_WORDS(from, synonym));
   }
@@ -39,8 +38,7 @@ const char* check_phi(spvp_module* m, const new_phi* t) {
       !spvp_is_available_before(m, t->value, spvp_first(m, t->block))) {
     return "the value is not a relevant one that is available on entry to the block";
   }
-  spvp_span predecessors = predecessors_of(m, t->block);
-  spvp_foreach (predecessors, from) {
+  spvp_foreach_of (predecessors_of(m, t->block), from) {
     spvp_inst value = incoming_value(t, from);
     if (!are_synonyms(m, t->value, value) ||
         !spvp_is_available_before(m, value, spvp_terminator(m, from))) {
@@ -52,9 +50,8 @@ const char* check_phi(spvp_module* m, const new_phi* t) {
 
 void apply_phi(spvp_module* m, const new_phi* t) {
   spvp_list operands = {0};
-  spvp_span predecessors = predecessors_of(m, t->block);
-  spvp_foreach (predecessors, from) {
-    spvp_push_all(m, &operands, SPVP_WORDS(incoming_value(t, from), from));
+  spvp_foreach_of (predecessors_of(m, t->block), from) {
+    spvp_push_edge(m, &operands, incoming_value(t, from), from);
   }
   spvp_inst phi = spvp_emit_span(m, spvp_at_start(m, t->block), SpvOpPhi, spvp_type_of(m, t->value),
                                  spvp_list_span(&operands));
@@ -100,15 +97,15 @@ void apply_loop(spvp_module* m, const counting_loop* t) {
   spvp_type boolean = spvp_bool_type(m);
 
   spvp_block rest = spvp_split_block(m, spvp_at_body(m, t->block).before);
-  spvp_block loop = spvp_emit(m, spvp_after(m, t->block), SpvOpLabel, 0);
+  spvp_block loop = spvp_add_block(m, spvp_after(m, t->block));
   spvp_emit(m, spvp_at_end(m, t->block), SpvOpBranch, 0, loop);
   spvp_cursor at = spvp_at_end(m, loop);
   spvp_inst count = spvp_emit(m, at, SpvOpPhi, type, zero, t->block, 0, loop);
   spvp_inst sum = spvp_emit(m, at, SpvOpPhi, type, start, t->block, 0, loop);
   spvp_inst next_count = spvp_emit(m, at, SpvOpIAdd, type, count, one);
   spvp_inst next_sum = spvp_emit(m, at, SpvOpIAdd, type, sum, step);
-  spvp_rewrite(m, count, SpvOpPhi, type, zero, t->block, next_count, loop);
-  spvp_rewrite(m, sum, SpvOpPhi, type, start, t->block, next_sum, loop);
+  spvp_set_edges(m, count, SPVP_WORDS(zero, t->block, next_count, loop));
+  spvp_set_edges(m, sum, SPVP_WORDS(start, t->block, next_sum, loop));
   spvp_inst goes_on = spvp_emit(m, at, SpvOpULessThan, boolean, next_count, trips);
   spvp_emit(m, at, SpvOpLoopMerge, 0, rest, loop, SpvLoopControlMaskNone);
   spvp_emit(m, at, SpvOpBranchConditional, 0, goes_on, loop, rest);

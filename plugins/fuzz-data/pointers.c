@@ -44,8 +44,7 @@ bool may_mention(spvp_module* m, spvp_inst pointer, spvp_function function) {
   spvp_inst object = object_of(m, pointer);
   if (!object || spvp_points_to_volatile(m, pointer)) return false;
   bool is_mentioned = is_own_memory(m, object);
-  spvp_foreach_use (m, object, use) {
-    spvp_inst user = spvp_user(m, use);
+  spvp_foreach_user (m, object, user) {
     if (spvp_opcode(m, user) == SpvOpLifetimeStart || spvp_opcode(m, user) == SpvOpLifetimeStop) {
       return false;
     }
@@ -115,7 +114,7 @@ const char* check_global(spvp_module* m, const new_global* t) {
 }
 
 void apply_global(spvp_module* m, const new_global* t) {
-  spvp_add_fact(m, new_variable(m, 0, t->type), SPVP_FACT_IRRELEVANT);
+  apply_local(m, &(new_local){.type = t->type});
 }
 
 // access-chain

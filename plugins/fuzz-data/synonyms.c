@@ -77,14 +77,14 @@ static bool governs(const spvp_module* m, const law* rule, spvp_inst value, bool
          (rule->is_logical ? spvp_is_bool(m, type) : spvp_is_int(m, type));
 }
 
-static const law* find_law(const spvp_module* m, const operation* t, bool is_equation) {
+static const law* find_law(const spvp_module* m, const equation* t, bool is_equation) {
   for (const law* rule = laws; rule < laws + SPVP_COUNT(laws); rule++) {
     if (rule->opcode == t->opcode && governs(m, rule, t->value, is_equation)) return rule;
   }
   return NULL;
 }
 
-static bool propose_law(spvp_module* m, operation* t, bool is_equation) {
+static bool propose_law(spvp_module* m, equation* t, bool is_equation) {
   if (!place_synonym(m, &t->value, &t->before, is_discrete)) return false;
   spvp_list opcodes = {0};
   for (const law* rule = laws; rule < laws + SPVP_COUNT(laws); rule++) {
@@ -96,13 +96,13 @@ static bool propose_law(spvp_module* m, operation* t, bool is_equation) {
 
 static const char no_law[] = "no such law holds for that opcode and the value's type";
 
-bool propose_identity(spvp_module* m, operation* t) { return propose_law(m, t, false); }
+bool propose_identity(spvp_module* m, equation* t) { return propose_law(m, t, false); }
 
-const char* check_identity(spvp_module* m, const operation* t) {
+const char* check_identity(spvp_module* m, const equation* t) {
   return find_law(m, t, false) ? check_original(m, t->value, 0, t->before) : no_law;
 }
 
-void apply_identity(spvp_module* m, const operation* t) {
+void apply_identity(spvp_module* m, const equation* t) {
   const law* rule = find_law(m, t, false);
   spvp_type type = spvp_type_of(m, t->value);
   spvp_inst neutral = spvp_splat_constant(m, type, rule->neutral);
@@ -116,13 +116,13 @@ static bool equals_constant(spvp_module* m, spvp_inst value) {
   spvp_inst at = value;
   do {
     bool is_known = spvp_is(m, at, SPVP_CONSTANT);
-    spvp_foreach_reference (m, at, i) is_known &= spvp_is(m, spvp_operand(m, at, i), SPVP_CONSTANT);
+    spvp_foreach_input (m, at, part) is_known &= spvp_is(m, part, SPVP_CONSTANT);
     if (is_known) return true;
   } while ((at = spvp_next_synonym(m, at)) != value);
   return false;
 }
 
-bool propose_equation(spvp_module* m, operation* t) {
+bool propose_equation(spvp_module* m, equation* t) {
   if (!propose_law(m, t, true)) return false;
   if (find_law(m, t, true)->is_unary) return true;
   spvp_type type = spvp_type_of(m, t->value);
@@ -131,7 +131,7 @@ bool propose_equation(spvp_module* m, operation* t) {
   return true;
 }
 
-const char* check_equation(spvp_module* m, const operation* t) {
+const char* check_equation(spvp_module* m, const equation* t) {
   const law* rule = find_law(m, t, true);
   if (!rule) return no_law;
   if (rule->is_unary != !t->other) return "`other` goes with the binary opcodes, and only those";
@@ -142,7 +142,7 @@ const char* check_equation(spvp_module* m, const operation* t) {
   return check_original(m, t->value, t->other, t->before);
 }
 
-void apply_equation(spvp_module* m, const operation* t) {
+void apply_equation(spvp_module* m, const equation* t) {
   const law* rule = find_law(m, t, true);
   spvp_cursor at = spvp_before(m, t->before);
   spvp_type type = spvp_type_of(m, t->value);

@@ -55,7 +55,7 @@ bool are_synonyms(spvp_module* m, spvp_inst a, spvp_inst b) {
 
 const char* check_rewritable(spvp_module* m, spvp_inst inst) {
   bool is_free = !spvp_is(m, inst, SPVP_DECORATED);
-  spvp_foreach_reference (m, inst, i) is_free = is_free && is_relevant(m, spvp_operand(m, inst, i));
+  spvp_foreach_input (m, inst, input) is_free = is_free && is_relevant(m, input);
   if (is_free) return NULL;
   return "the instruction is decorated, or an operand is irrelevant or of an unsuitable type";
 }
@@ -68,8 +68,8 @@ bool is_among(uint32_t opcode, spvp_span opcodes) {
 }
 
 bool inherit_irrelevance(spvp_module* m, spvp_inst inst) {
-  spvp_foreach_reference (m, inst, index) {
-    if (!is_irrelevant(m, spvp_operand(m, inst, index))) continue;
+  spvp_foreach_input (m, inst, input) {
+    if (!is_irrelevant(m, input)) continue;
     spvp_add_fact(m, inst, SPVP_FACT_IRRELEVANT);
     return true;
   }

@@ -12,17 +12,12 @@ typedef struct converter {
   spvp_map* converted;  // from a value to its conversion to the other width
 } converter;
 
-static bool is_single_value(const spvp_module* m, spvp_inst inst, uint32_t index) {
-  return spvp_is_reference(m, inst, index) &&
-         is_single(m, spvp_type_of(m, spvp_operand(m, inst, index)));
-}
-
 // Structs, arrays and floats of other widths keep their types, so an instruction that has such an
 // operand has to keep its own type too.
 static bool may_change_width(const spvp_module* m, spvp_inst inst, role r) {
   if (r == ROLE_FETCHES || !works_on_singles(m, inst, r)) return false;
-  spvp_foreach_reference (m, inst, i) {
-    spvp_type type = spvp_type_of(m, spvp_operand(m, inst, i));
+  spvp_foreach_input (m, inst, input) {
+    spvp_type type = spvp_type_of(m, input);
     if (type && !is_single(m, type) && !spvp_is_int(m, type) && !spvp_is_bool(m, type))
       return false;
   }
@@ -43,7 +38,7 @@ static void consider_user(converter* c, spvp_inst user) {
     waiting = UINT32_MAX;
     if (r != ROLE_COMPUTES && may_change_width(m, user, r)) {
       waiting = 1;
-      spvp_foreach_reference (m, user, i) waiting += is_single_value(m, user, i);
+      spvp_foreach_input (m, user, input) waiting += is_single(m, spvp_type_of(m, input));
       if (spvp_is(m, user, SPVP_RELAXED_PRECISION)) waiting = 2;
     }
   }
@@ -60,7 +55,7 @@ static void choose_all(converter* c) {
   }
   spvp_foreach (c->chosen, inst) {
     if (!is_single(m, spvp_type_of(m, inst))) continue;
-    spvp_foreach_use (m, inst, use) consider_user(c, spvp_user(m, use));
+    spvp_foreach_user (m, inst, user) consider_user(c, user);
   }
 }
 
@@ -113,7 +108,7 @@ static void narrow_operands(converter* c, spvp_inst inst) {
   spvp_module* m = c->m;
   spvp_foreach_reference (m, inst, i) {
     spvp_inst value = spvp_operand(m, inst, i);
-    if (!is_single_value(m, inst, i) || spvp_get(c->is_chosen, value)) continue;
+    if (!is_single(m, spvp_type_of(m, value)) || spvp_get(c->is_chosen, value)) continue;
     spvp_set_operand(m, inst, i, convert(c, value, with_width(m, spvp_type_of(m, value), 16)));
   }
 }
@@ -128,9 +123,7 @@ static void narrow_result(converter* c, spvp_inst inst) {
   spvp_foreach_use (m, inst, use) {
     if (!spvp_get(c->is_chosen, spvp_user(m, use))) spvp_push(m, &outside, use);
   }
-  spvp_foreach (outside, use) {
-    spvp_set_operand(m, spvp_user(m, use), spvp_use_index(m, use), convert(c, inst, wide));
-  }
+  spvp_foreach (outside, use) spvp_set_use(m, use, convert(c, inst, wide));
 }
 
 spvp_status convert_to_half(spvp_module* m) {

@@ -11,8 +11,7 @@ static bool is_mergeable(const spvp_module* m, spvp_inst inst) {
 
 // Merging a constant that a type uses could make two types identical, and only array types may be.
 static bool tells_types_apart(const spvp_module* m, spvp_inst constant) {
-  spvp_foreach_use (m, constant, use) {
-    spvp_inst user = spvp_user(m, use);
+  spvp_foreach_user (m, constant, user) {
     if (spvp_is(m, user, SPVP_TYPE) && spvp_opcode(m, user) != SpvOpTypeArray) return true;
   }
   return false;

@@ -23,7 +23,7 @@ static bool escapes(spvp_module* m, memory_state* s, spvp_inst variable) {
   for (spvp_inst pointer = variable; pointer; pointer = spvp_pop(m, &s->scratch)) {
     spvp_foreach_use (m, pointer, use) {
       spvp_inst user = spvp_user(m, use);
-      if (spvp_use_index(m, use) != 0) return true;
+      if (spvp_use_index(m, use) != SPVP_ACCESSED_POINTER) return true;
       if (spvp_is_access_chain(m, user)) {
         // A longer derivation would hide the variable from spvp_base_pointer.
         if (spvp_base_pointer(m, user) != variable) return true;
@@ -189,11 +189,9 @@ void memory_note_loop_write(const walk* w, memory_state* s, spvp_inst inst) {
   if (!spvp_is(m, inst, SPVP_READS | SPVP_WRITES | SPVP_EFFECTS) || is_control_flow(m, inst))
     return;
   spvp_inst pointer = spvp_is_plain_access(m, inst) ? spvp_accessed_pointer(m, inst) : 0;
-  if (pointer && spvp_stability_of(m, pointer) == SPVP_UNSTABLE) {
-    note(w, s, region_of(m, s, pointer), inst, 0, 0, true);
-  } else if (spvp_is(m, inst, SPVP_WRITES | SPVP_EFFECTS)) {
-    note(w, s, region_of(m, s, pointer), inst, pointer, 0, true);
-  }
+  bool is_unstable = pointer && spvp_stability_of(m, pointer) == SPVP_UNSTABLE;
+  if (!is_unstable && !spvp_is(m, inst, SPVP_WRITES | SPVP_EFFECTS)) return;
+  note(w, s, region_of(m, s, pointer), inst, is_unstable ? 0 : pointer, 0, true);
 }
 
 void memory_visit(const walk* w, memory_state* s, spvp_inst inst) {

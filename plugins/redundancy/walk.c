@@ -27,8 +27,7 @@ typedef enum cycles { NO_CYCLES, NATURAL_LOOPS, IRREDUCIBLE } cycles;
 static cycles find_cycles(const spvp_cfg* cfg, const spvp_tree* dominators) {
   cycles found = NO_CYCLES;
   for (uint32_t i = 0; i < cfg->order.count; i++) {
-    spvp_span successors = spvp_successors(cfg, cfg->order.items[i]);
-    spvp_foreach (successors, next) {
+    spvp_foreach_of (spvp_successors(cfg, cfg->order.items[i]), next) {
       if (spvp_rank(cfg, next) > i + 1) continue;
       if (!spvp_tree_contains(dominators, next, cfg->order.items[i])) return IRREDUCIBLE;
       found = NATURAL_LOOPS;

@@ -56,6 +56,9 @@ static uint32_t common_prefix(spvp_span a, spvp_span b) {
   return count;
 }
 
+// Whether the part that `inner` leads to is, or lies within, the one that `outer` leads to.
+static bool lies_within(spvp_span inner, spvp_span outer) { return common_prefix(inner, outer) == outer.count; }
+
 static bool step_through_insert(const spvp_module* m, spvp_inst insert, path* p) {
   spvp_span written = spvp_insert_indices(m, insert);
   uint32_t shared = common_prefix(written, indices_of(p));
@@ -131,10 +134,6 @@ bool simplify_extract(simplifier* s) {
   return steps && rewrite_span(s, SpvOpCompositeExtract, path_span(&p));
 }
 
-static bool same_indices(spvp_span a, spvp_span b) {
-  return a.count == b.count && common_prefix(a, b) == a.count;
-}
-
 // The part that a chain of inserts leaves as it was in `base`, if that needs no instruction.
 static spvp_inst part_of_base(simplifier* s, spvp_inst base, uint32_t index) {
   spvp_module* m = s->m;
@@ -191,6 +190,7 @@ static bool insert_into_constituent(simplifier* s, spvp_inst object, spvp_inst w
   return rewrite_span(s, SpvOpCompositeConstruct, spliced(m, whole, index, 1, part));
 }
 
+// An insert is not needed if it puts back what is there, or if the next one overwrites its part.
 bool simplify_insert(simplifier* s) {
   const spvp_module* m = s->m;
   spvp_inst object = spvp_insert_object(m, s->inst);
@@ -199,11 +199,11 @@ bool simplify_insert(simplifier* s) {
   if (is_undefined(m, object)) return become(s, whole);
   if (operation_of(m, object) == SpvOpCompositeExtract &&
       spvp_extract_composite(m, object) == whole &&
-      same_indices(spvp_extract_indices(m, object), indices)) {
+      spvp_extract_indices(m, object).count == indices.count && lies_within(spvp_extract_indices(m, object), indices)) {
     return become(s, whole);
   }
   if (operation_of(m, whole) == SpvOpCompositeInsert &&
-      common_prefix(indices, spvp_insert_indices(m, whole)) == indices.count) {
+      lies_within(spvp_insert_indices(m, whole), indices)) {
     return set_operand(s, SPVP_INSERT_COMPOSITE, spvp_insert_composite(m, whole));
   }
   return gather_inserts(s) || insert_into_constituent(s, object, whole);

@@ -48,11 +48,6 @@ bool simplify_signedness(simplifier* s) {
   return false;
 }
 
-static bool gives_either_signedness(SpvOp opcode) {
-  return opcode == SpvOpIAdd || opcode == SpvOpISub || opcode == SpvOpIMul ||
-         opcode == SpvOpSNegate || (opcode >= SpvOpShiftRightLogical && opcode <= SpvOpNot);
-}
-
 bool simplify_bitcast(simplifier* s) {
   spvp_module* m = s->m;
   spvp_inst source = spvp_source(m, s->inst);
@@ -65,8 +60,10 @@ bool simplify_bitcast(simplifier* s) {
 
     return are_numbers && set_operand(s, SPVP_SOURCE, origin);
   }
-  if (!is_sign_cast(m, s->inst) || !gives_either_signedness(spvp_opcode(m, source)) ||
-      !is_only_for(m, source, s->inst) ||
+  // An operation whose bits do not depend on signedness can give the other type itself.
+  bool ignores_sign =
+      spvp_has_trait(m, source, SPVP_TRAIT_BITWISE | SPVP_TRAIT_WRAPS) && !spvp_set_of(m, source);
+  if (!ignores_sign || !is_sign_cast(m, s->inst) || !is_only_for(m, source, s->inst) ||
       !spvp_signs_agree(m, spvp_opcode(m, source), s->type, spvp_operands(m, source, 0))) {
     return false;
   }

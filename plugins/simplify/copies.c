@@ -26,8 +26,7 @@ static bool merge_with_equal_phi(simplifier* s) {
     }
     return false;
   }
-  spvp_foreach_use (m, last, use) {
-    spvp_inst other = spvp_user(m, use);
+  spvp_foreach_user (m, last, other) {
     if (++looked > MAX_COMPARED) break;
     if (other == s->inst || spvp_opcode(m, other) != SpvOpPhi) continue;
     if (spvp_same_value(m, other, s->inst)) return become(s, other);
@@ -39,12 +38,11 @@ static bool merge_with_equal_phi(simplifier* s) {
 bool simplify_phi(simplifier* s) {
   const spvp_module* m = s->m;
   spvp_inst only = 0;
-  for (uint32_t at = 0; at < spvp_operand_count(m, s->inst); at += 2) {
-    spvp_inst value = spvp_operand(m, s->inst, at);
-    if (value == s->inst) continue;
+  spvp_foreach_incoming (m, s->inst, edge) {
+    if (edge.value == s->inst) continue;
     if (!only || is_undefined(m, only)) {
-      only = value;
-    } else if (!is_undefined(m, value) && !same(s, only, value)) {
+      only = edge.value;
+    } else if (!is_undefined(m, edge.value) && !same(s, only, edge.value)) {
       return merge_with_equal_phi(s);
     }
   }

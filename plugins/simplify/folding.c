@@ -3,25 +3,17 @@
 
 enum { MAX_CHOICES = 16, MAX_OPERANDS = 8 };
 
-// How many arguments come before the first literal, and how many of those are constants.
-typedef struct argument_counts {
-  uint32_t all, constants;
-} argument_counts;
-
-static argument_counts count_constants(const simplifier* s) {
-  argument_counts c = {0};
+// Counts the arguments before the first literal that are constants, or else those that are not.
+static uint32_t count_arguments(const simplifier* s, bool constants) {
+  uint32_t count = 0;
   for (uint32_t i = s->operation > GLSL(Bad) ? 2 : 0; spvp_is_reference(s->m, s->inst, i); i++) {
-    c.constants += is_constant(s->m, spvp_operand(s->m, s->inst, i));
-    c.all++;
+    count += is_constant(s->m, spvp_operand(s->m, s->inst, i)) == constants;
   }
-  return c;
+  return count;
 }
 
 bool simplify_constants(simplifier* s) {
-  argument_counts arguments = count_constants(s);
-  bool may_fold =
-      arguments.constants == arguments.all ||
-      (arguments.constants && spvp_has_trait(s->m, s->inst, SPVP_TRAIT_MAY_IGNORE_OPERANDS));
+  bool may_fold = !count_arguments(s, false) || (spvp_has_trait(s->m, s->inst, SPVP_TRAIT_MAY_IGNORE_OPERANDS) && count_arguments(s, true));
   return may_fold && become(s, spvp_fold(s->m, s->inst));
 }
 
@@ -41,8 +33,7 @@ bool simplify_constant_choice(simplifier* s) {
   spvp_inst choice = spvp_is_reference(m, s->inst, index) ? spvp_operand(m, s->inst, index) : 0;
   bool is_phi = spvp_opcode(m, choice) == SpvOpPhi;
   if (!is_phi && spvp_opcode(m, choice) != SpvOpSelect) return false;
-  argument_counts arguments = count_constants(s);
-  if (arguments.constants + 1 != arguments.all) return false;
+  if (count_arguments(s, false) != 1) return false;
   uint32_t count = spvp_operand_count(m, choice);
   if (count > 2 * MAX_CHOICES || spvp_operand_count(m, s->inst) > MAX_OPERANDS) return false;
   if (!operation_of(m, choice) || spvp_is(m, s->inst, SPVP_NON_UNIFORM)) return false;

@@ -74,7 +74,7 @@ static void flow_through_shuffle(liveness* l, spvp_inst inst, uint32_t live) {
   uint32_t lanes = spvp_element_count(m, spvp_type_of(m, spvp_shuffle_first(m, inst)));
   uint32_t picked[2] = {0, lanes ? 0 : EVERY};
   for (uint32_t i = 0; i < spvp_shuffle_components(m, inst).count; i++) {
-    uint32_t pick = spvp_shuffle_components(m, inst).items[i];
+    uint32_t pick = spvp_operand(m, inst, SPVP_SHUFFLE_COMPONENTS + i);
     if (!(live & bit_of(i)) || pick == UINT32_MAX) continue;
     picked[pick >= lanes] |= bit_of(pick >= lanes ? pick - lanes : pick);
   }
@@ -110,8 +110,7 @@ static void flow(liveness* l, spvp_inst inst) {
 // The components that untracked instructions read.
 static uint32_t read_directly(const liveness* l, spvp_inst value) {
   uint32_t read = 0;
-  spvp_foreach_use (l->m, value, use) {
-    spvp_inst user = spvp_user(l->m, use);
+  spvp_foreach_user (l->m, value, user) {
     if (spvp_opcode(l->m, user) == SpvOpCompositeExtract) {
       read |= bit_of(spvp_operand(l->m, user, SPVP_EXTRACT_INDICES));
     } else if (!spvp_get(l->states, user)) {

@@ -16,15 +16,10 @@ bool simplify_not(simplifier* s) {
 }
 
 bool simplify_branch(simplifier* s) {
-  const spvp_module* m = s->m;
-  spvp_inst condition = spvp_condition(m, s->inst);
-  if (operation_of(m, condition) != SpvOpLogicalNot) return false;
-  uint32_t words[] = {spvp_source(m, condition), spvp_false_target(m, s->inst),
-                      spvp_true_target(m, s->inst),
-                      spvp_operand(m, s->inst, SPVP_BRANCH_WEIGHTS + 1),
-                      spvp_operand(m, s->inst, SPVP_BRANCH_WEIGHTS)};
-  bool has_weights = spvp_branch_weights(m, s->inst).count == 2;
-  return rewrite_span(s, SpvOpBranchConditional, spvp_span_of(words, has_weights ? 5 : 3));
+  spvp_inst condition = spvp_condition(s->m, s->inst);
+  if (operation_of(s->m, condition) != SpvOpLogicalNot) return false;
+  spvp_swap_targets(s->m, s->inst, condition);
+  return set_operand(s, SPVP_CONDITION, spvp_source(s->m, condition));
 }
 
 static bool select_by_constant(simplifier* s, spvp_inst condition, spvp_inst yes, spvp_inst no) {

@@ -3,19 +3,11 @@
 
 bool has_plain_decorations(const spvp_module* m, spvp_inst inst, bool may_be_non_uniform) {
   spvp_foreach_decoration (m, inst, decoration) {
-    switch (spvp_decoration_kind(m, decoration)) {
-      case SpvDecorationRelaxedPrecision:
-      case SpvDecorationNoContraction:
-      case SpvDecorationFPFastMathMode:
-      case SpvDecorationNoSignedWrap:
-      case SpvDecorationNoUnsignedWrap:
-        break;
-      case SpvDecorationNonUniform:
-        if (!may_be_non_uniform) return false;
-        break;
-      default:
-        return false;
-    }
+    SpvDecoration kind = spvp_decoration_kind(m, decoration);
+    bool is_about_floats = kind == SpvDecorationRelaxedPrecision || kind == SpvDecorationNoContraction || kind == SpvDecorationFPFastMathMode;
+    bool is_about_overflow = kind == SpvDecorationNoSignedWrap || kind == SpvDecorationNoUnsignedWrap;
+    if (is_about_floats || is_about_overflow) continue;
+    if (kind != SpvDecorationNonUniform || !may_be_non_uniform) return false;
   }
   return true;
 }
@@ -27,16 +19,16 @@ spvp_span spliced(spvp_module* m, spvp_inst inst, uint32_t first, uint32_t count
 
 bool is_only_for(const spvp_module* m, spvp_inst value, spvp_inst user) {
   uint32_t uses = 0;
-  spvp_foreach_use (m, value, use) {
-    if (spvp_user(m, use) != user || ++uses > MAX_LANES) return false;
+  spvp_foreach_user (m, value, other) {
+    if (other != user || ++uses > MAX_LANES) return false;
   }
   return true;
 }
 
 bool is_only_for_kind(const spvp_module* m, spvp_inst value, SpvOp opcode) {
   uint32_t uses = 0;
-  spvp_foreach_use (m, value, use) {
-    if (spvp_opcode(m, spvp_user(m, use)) != opcode || ++uses > 4) return false;
+  spvp_foreach_user (m, value, user) {
+    if (spvp_opcode(m, user) != opcode || ++uses > 4) return false;
   }
   return true;
 }

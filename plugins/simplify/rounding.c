@@ -37,8 +37,7 @@ static bool feeds_chain(const spvp_module* m, spvp_inst scalar, uint32_t chains)
   uint32_t count = 1;
   uint32_t visits = 0;
   for (uint32_t i = 0; i < count; i++) {
-    spvp_foreach_use (m, copies[i], use) {
-      spvp_inst user = spvp_user(m, use);
+    spvp_foreach_user (m, copies[i], user) {
       SpvOp opcode = spvp_opcode(m, user);
       if (++visits > MAX_VISITS || (i && chains_of(m, user) & chains)) return true;
       if (opcode == SpvOpCompositeExtract || !spvp_has_trait(m, user, SPVP_TRAIT_COMPOSITE))

@@ -21,7 +21,7 @@ static void enqueue(simplifier* s, spvp_inst inst) {
 
 // Queues the instruction at hand and its users again. It returns true, for a rule to pass on.
 static bool note_change(simplifier* s) {
-  spvp_foreach_use (s->m, s->inst, use) enqueue(s, spvp_user(s->m, use));
+  spvp_foreach_user (s->m, s->inst, user) enqueue(s, user);
   enqueue(s, s->inst);
   return true;
 }
@@ -31,7 +31,7 @@ static void release(simplifier* s, spvp_inst value) {
 }
 
 static void release_operands(simplifier* s, spvp_inst inst) {
-  spvp_foreach_reference (s->m, inst, i) release(s, spvp_operand(s->m, inst, i));
+  spvp_foreach_input (s->m, inst, input) release(s, input);
 }
 
 static void discard(simplifier* s, spvp_inst inst) {
@@ -75,8 +75,7 @@ bool become(simplifier* s, spvp_inst value) {
   }
   // Users that are queued for a replacement that is then declined would queue it again for ever.
   s->scratch.count = 0;
-  spvp_foreach_use (m, s->inst, use) {
-    spvp_inst user = spvp_user(m, use);
+  spvp_foreach_user (m, s->inst, user) {
     if (!may_take(m, user, value)) return false;
     spvp_push(m, &s->scratch, user);
   }
@@ -91,22 +90,14 @@ bool become(simplifier* s, spvp_inst value) {
   return true;
 }
 
-// The module's import of GLSL.std.450, or 0.
-static spvp_inst glsl_import(const spvp_module* m) {
-  spvp_foreach_in (m, SPVP_IMPORTS, import) {
-    if (spvp_set_of(m, import) == SPVP_SET_GLSL) return import;
-  }
-  return 0;
-}
-
-// The operands of an operation; none if it cannot be spelt in this module.
-static spvp_span operands_for(const spvp_module* m, uint32_t operation, spvp_span arguments,
-                              uint32_t words[static 5]) {
+// The operands of an operation; none if it is of GLSL.std.450, and the module lacks that import.
+static spvp_span operands_for(spvp_module* m, uint32_t operation, spvp_span arguments) {
   if (operation < GLSL(Bad)) return arguments;
-  words[0] = glsl_import(m);
-  words[1] = operation - GLSL(Bad);
-  for (uint32_t i = 0; i < arguments.count; i++) words[2 + i] = arguments.items[i];
-  return spvp_span_of(words, words[0] ? 2 + arguments.count : 0);
+  spvp_foreach_in (m, SPVP_IMPORTS, set) {
+    if (spvp_set_of(m, set) != SPVP_SET_GLSL) continue;
+    return spvp_join(m, SPVP_WORDS(set, operation - GLSL(Bad)), arguments);
+  }
+  return (spvp_span){0};
 }
 
 static SpvOp opcode_of(uint32_t operation) {
@@ -115,8 +106,7 @@ static SpvOp opcode_of(uint32_t operation) {
 
 bool rewrite_span(simplifier* s, uint32_t operation, spvp_span arguments) {
   spvp_module* m = s->m;
-  uint32_t words[5];
-  spvp_span operands = operands_for(m, operation, arguments, words);
+  spvp_span operands = operands_for(m, operation, arguments);
   if (!operands.count || !spvp_signs_agree(m, opcode_of(operation), s->type, operands))
     return false;
   release_operands(s, s->inst);
@@ -148,8 +138,7 @@ static spvp_inst adopt(simplifier* s, spvp_inst inst) {
 spvp_inst emit_like(simplifier* s, spvp_inst model, uint32_t operation, spvp_type type,
                     spvp_span arguments) {
   spvp_module* m = s->m;
-  uint32_t words[5];
-  spvp_span operands = operands_for(m, operation, arguments, words);
+  spvp_span operands = operands_for(m, operation, arguments);
   spvp_cursor at = spvp_before(m, s->inst);
   spvp_inst inst = spvp_emit_span(m, at, opcode_of(operation), type, operands);
   spvp_copy_decorations(m, inst, model);

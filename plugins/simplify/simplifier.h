@@ -186,7 +186,7 @@ bool would_regroup_as_vector(const simplifier* s, spvp_inst scalar);
 
 // Components: vectors.c.
 
-enum { SCALAR = UINT32_MAX, MAX_CHAIN = 8 };
+enum { SCALAR = UINT32_MAX, ANY_LANE = SCALAR - 1, MAX_CHAIN = 8 };
 
 // The places that one component of a vector was copied from, nearest first. Each is a lane of a
 // vector, or a scalar with the index SCALAR.
@@ -199,7 +199,7 @@ typedef struct copy_chain {
 
 void trace_component(const spvp_module* m, spvp_inst vector, uint32_t index, copy_chain* t);
 
-// How far along the chain the place is; `count` if it is not in it.
+// How far along the chain the place is; `count` if it is not in it. The index may be ANY_LANE.
 uint32_t find_place(const copy_chain* t, spvp_inst value, uint32_t index);
 
 // Applies the first rule that fits: rules.c, whose tables say when each is tried.

@@ -82,13 +82,12 @@ static void find_candidates(const vectorizer* v, uint32_t key, candidate best[MA
   bool may_swap = spvp_has_trait(m, s->inst, SPVP_TRAIT_ARITHMETIC) &&
                   spvp_has_trait(m, s->inst, SPVP_TRAIT_COMMUTATIVE) && allows(s, s->inst, NO_NAN);
   uint32_t visits = 0;
-  spvp_foreach_use (m, own.value, extraction) {
-    spvp_inst extract = spvp_user(m, extraction);
+  spvp_foreach_user (m, own.value, extract) {
     spvp_lane other = component_of(m, extract);
     if (++visits > MAX_VISITS) return;
     if (!other.value || other.index == own.index || other.index >= MAX_MEMBERS) continue;
-    spvp_foreach_use (m, extract, use) {
-      candidate c = {.inst = spvp_user(m, use)};
+    spvp_foreach_user (m, extract, user) {
+      candidate c = {.inst = user};
       if (++visits > MAX_VISITS) return;
       if (!may_join(v, c.inst)) continue;
       c.is_swapped = may_swap && spvp_argument(m, c.inst, key) != extract;

@@ -49,8 +49,7 @@ static spvp_lane source_of(const spvp_module* m, uint32_t operation, spvp_lane a
 // Whether all its users are copies. Each of them may be rebuilt to skip it, and then it is dead.
 static bool is_removable(const spvp_module* m, spvp_inst value) {
   uint32_t uses = 0;
-  spvp_foreach_use (m, value, use) {
-    spvp_inst user = spvp_user(m, use);
+  spvp_foreach_user (m, value, user) {
     if (!spvp_has_trait(m, user, SPVP_TRAIT_COMPOSITE) || ++uses > MAX_USES) return false;
     if (spvp_opcode(m, user) != SpvOpCompositeExtract && !size_of(m, user)) return false;
   }
@@ -76,11 +75,11 @@ void trace_component(const spvp_module* m, spvp_inst vector, uint32_t index, cop
 }
 
 uint32_t find_place(const copy_chain* t, spvp_inst value, uint32_t index) {
-  uint32_t depth = 0;
-  while (depth < t->count && (t->places[depth].value != value || t->places[depth].index != index)) {
-    depth++;
+  for (uint32_t depth = 0; depth < t->count; depth++) {
+    spvp_lane at = t->places[depth];
+    if (at.value == value && (at.index == index || index == ANY_LANE)) return depth;
   }
-  return depth;
+  return t->count;
 }
 
 typedef struct rebuild {
@@ -183,12 +182,6 @@ static void try_construct(rebuild* r) {
   offer(r, score, SpvOpCompositeConstruct, spvp_span_of(parts, count));
 }
 
-static uint32_t find_vector(const copy_chain* t, spvp_inst vector) {
-  uint32_t depth = 0;
-  while (depth < t->count && t->places[depth].value != vector) depth++;
-  return depth;
-}
-
 // Returns the first component that neither vector holds, or `lanes`. 0 as `second` holds constants.
 static uint32_t try_pair(rebuild* r, spvp_inst first, spvp_inst second) {
   uint32_t words[2 + MAX_LANES] = {first, second};
@@ -197,13 +190,13 @@ static uint32_t try_pair(rebuild* r, spvp_inst first, spvp_inst second) {
   int score = 0;
   for (uint32_t lane = 0; lane < r->lanes; lane++) {
     const copy_chain* t = &r->chains[lane];
-    uint32_t depth = find_vector(t, first);
+    uint32_t depth = find_place(t, first, ANY_LANE);
     if (t->is_undefined) {
       words[2 + lane] = UINT32_MAX;
     } else if (depth < t->count) {
       words[2 + lane] = t->places[depth].index;
     } else {
-      depth = second ? find_vector(t, second) : t->count - t->is_constant;
+      depth = second ? find_place(t, second, ANY_LANE) : t->count - t->is_constant;
       if (depth == t->count) return lane;
       words[2 + lane] = offset + (second ? t->places[depth].index : lane);
       needs_second = true;

@@ -17,8 +17,8 @@ static bool would_empty_an_array(const spvp_module* m, spvp_inst inst, spvp_inst
   if (spvp_is_signed(m, type) ? spvp_constant_signed(m, value) > 0 : spvp_constant_bits(m, value)) {
     return false;
   }
-  spvp_foreach_use (m, inst, use) {
-    if (spvp_opcode(m, spvp_user(m, use)) == SpvOpTypeArray) return true;
+  spvp_foreach_user (m, inst, user) {
+    if (spvp_opcode(m, user) == SpvOpTypeArray) return true;
   }
   return false;
 }

@@ -1,5 +1,4 @@
 // Sets and freezes the specialisation constants that an option names by their SpecIds.
-#include <stdlib.h>
 #include <string.h>
 
 #include "plugins/spec-constants/passes.h"
@@ -12,13 +11,10 @@ typedef struct request {
   bool is_found;
 } request;
 
-typedef SPVP_VECTOR(request) requests;  // sorted by id
-
-static int compare_ids(const void* a, const void* b) {
-  uint32_t first = ((const request*)a)->id;
-  uint32_t second = ((const request*)b)->id;
-  return (first > second) - (first < second);
-}
+typedef struct requests {
+  SPVP_VECTOR(request) list;
+  spvp_small_map by_id;  // an index into the list, plus one
+} requests;
 
 static spvp_status read_requests(spvp_module* m, const char* text, bool has_values, requests* all) {
   static const char SEPARATORS[] = " \t\r\n,";
@@ -31,14 +27,13 @@ static spvp_status read_requests(spvp_module* m, const char* text, bool has_valu
                        has_values ? "a SpecId and a value: write them as in 3:1.5"
                                   : "a SpecId: list numbers, separated by spaces");
     }
+    uint32_t* entry = spvp_small_slot(m, &all->by_id, id);
+    if (*entry && has_values)
+      return spvp_fail(m, 0, "SpecId %u is given two values: keep one", (uint32_t)id);
+    if (*entry) continue;
     const char* value = colon + has_values;
-    spvp_append(m, all, (request){(uint32_t)id, value, (int)(text + length - value), false});
-  }
-  if (all->count) qsort(all->items, all->count, sizeof *all->items, compare_ids);
-  for (uint32_t i = 1; i < all->count && has_values; i++) {
-    if (all->items[i].id == all->items[i - 1].id) {
-      return spvp_fail(m, 0, "SpecId %u is given two values: keep one", all->items[i].id);
-    }
+    spvp_append(m, &all->list, (request){(uint32_t)id, value, (int)(text + length - value), false});
+    *entry = all->list.count;
   }
   return SPVP_OK;
 }
@@ -46,10 +41,9 @@ static spvp_status read_requests(spvp_module* m, const char* text, bool has_valu
 // The request that names a constant, unless `preserve` keeps it from being met.
 static const request* request_for(spvp_module* m, const requests* all, spvp_inst constant) {
   spvp_inst spec_id = spvp_decoration(m, constant, SpvDecorationSpecId);
-  if (!spec_id || !all->count) return NULL;
-  request key = {.id = spvp_decoration_value(m, spec_id)};
-  request* r = bsearch(&key, all->items, all->count, sizeof key, compare_ids);
-  if (!r) return NULL;
+  uint32_t entry = spec_id ? spvp_small_get(m, &all->by_id, spvp_decoration_value(m, spec_id)) : 0;
+  if (!entry) return NULL;
+  request* r = &all->list.items[entry - 1];
   r->is_found = true;
   if (!spvp_is_preserved(m, constant)) return r;
   spvp_report(m, SPVP_WARNING, constant,
@@ -58,15 +52,9 @@ static const request* request_for(spvp_module* m, const requests* all, spvp_inst
 }
 
 static void report_unknown_ids(spvp_module* m, const requests* all) {
-  for (uint32_t i = 0, end = 0; i < all->count; i = end) {
-    bool is_found = false;
-    while (end < all->count && all->items[end].id == all->items[i].id) {
-      is_found |= all->items[end++].is_found;
-    }
-    if (!is_found) {
-      spvp_report(m, SPVP_WARNING, 0, "the module has no constant with SpecId %u",
-                  all->items[i].id);
-    }
+  spvp_foreach_item (all->list, request, r) {
+    if (!r->is_found)
+      spvp_report(m, SPVP_WARNING, 0, "the module has no constant with SpecId %u", r->id);
   }
 }
 
@@ -115,7 +103,7 @@ spvp_status freeze(spvp_module* m) {
   if (read_requests(m, spvp_get_option(m, "ids")->string, false, &all)) return SPVP_FAILED;
   spvp_foreach_in (m, SPVP_GLOBALS, inst) {
     if (!spvp_has_trait(m, inst, SPVP_TRAIT_SPEC_SCALAR)) continue;
-    if (all.count ? request_for(m, &all, inst) != NULL : !spvp_is_preserved(m, inst)) {
+    if (all.list.count ? request_for(m, &all, inst) != NULL : !spvp_is_preserved(m, inst)) {
       // The two families of opcodes are in the same order, and the host drops the SpecId.
       spvp_set_opcode(m, inst, spvp_opcode(m, inst) - SpvOpSpecConstantTrue + SpvOpConstantTrue);
     }
