@@ -57,7 +57,9 @@ static uint32_t common_prefix(spvp_span a, spvp_span b) {
 }
 
 // Whether the part that `inner` leads to is, or lies within, the one that `outer` leads to.
-static bool lies_within(spvp_span inner, spvp_span outer) { return common_prefix(inner, outer) == outer.count; }
+static bool lies_within(spvp_span inner, spvp_span outer) {
+  return common_prefix(inner, outer) == outer.count;
+}
 
 static bool step_through_insert(const spvp_module* m, spvp_inst insert, path* p) {
   spvp_span written = spvp_insert_indices(m, insert);
@@ -199,7 +201,8 @@ bool simplify_insert(simplifier* s) {
   if (is_undefined(m, object)) return become(s, whole);
   if (operation_of(m, object) == SpvOpCompositeExtract &&
       spvp_extract_composite(m, object) == whole &&
-      spvp_extract_indices(m, object).count == indices.count && lies_within(spvp_extract_indices(m, object), indices)) {
+      spvp_extract_indices(m, object).count == indices.count &&
+      lies_within(spvp_extract_indices(m, object), indices)) {
     return become(s, whole);
   }
   if (operation_of(m, whole) == SpvOpCompositeInsert &&

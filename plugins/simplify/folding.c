@@ -13,7 +13,9 @@ static uint32_t count_arguments(const simplifier* s, bool constants) {
 }
 
 bool simplify_constants(simplifier* s) {
-  bool may_fold = !count_arguments(s, false) || (spvp_has_trait(s->m, s->inst, SPVP_TRAIT_MAY_IGNORE_OPERANDS) && count_arguments(s, true));
+  bool may_fold =
+      !count_arguments(s, false) ||
+      (spvp_has_trait(s->m, s->inst, SPVP_TRAIT_MAY_IGNORE_OPERANDS) && count_arguments(s, true));
   return may_fold && become(s, spvp_fold(s->m, s->inst));
 }
 

@@ -4,8 +4,11 @@
 bool has_plain_decorations(const spvp_module* m, spvp_inst inst, bool may_be_non_uniform) {
   spvp_foreach_decoration (m, inst, decoration) {
     SpvDecoration kind = spvp_decoration_kind(m, decoration);
-    bool is_about_floats = kind == SpvDecorationRelaxedPrecision || kind == SpvDecorationNoContraction || kind == SpvDecorationFPFastMathMode;
-    bool is_about_overflow = kind == SpvDecorationNoSignedWrap || kind == SpvDecorationNoUnsignedWrap;
+    bool is_about_floats = kind == SpvDecorationRelaxedPrecision ||
+                           kind == SpvDecorationNoContraction ||
+                           kind == SpvDecorationFPFastMathMode;
+    bool is_about_overflow =
+        kind == SpvDecorationNoSignedWrap || kind == SpvDecorationNoUnsignedWrap;
     if (is_about_floats || is_about_overflow) continue;
     if (kind != SpvDecorationNonUniform || !may_be_non_uniform) return false;
   }
