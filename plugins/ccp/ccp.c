@@ -1,6 +1,12 @@
 // Sparse conditional constant propagation (Wegman and Zadeck, "Constant propagation with
 // conditional branches", 1991). It replaces the values; the branches that they decide stay.
 //
+//   int x = 1;                              while (more()) {
+//   while (more()) {                          if (false) {}
+//     if (x != 1) x = 2;                    }
+//   }                                       use(1);
+//   use(x);
+//
 // A block is visited after its dominators, so an operand always has a state when it is read. A phi
 // takes in one operand at a time, which keeps wide phis and switches linear.
 #include <spvpass/spvpass.h>
@@ -17,7 +23,7 @@ typedef struct propagation {
   spvp_module* m;
   spvp_map* states;
   spvp_list reached;    // blocks to visit
-  spvp_list fallen;     // values whose users have seen an earlier state
+  spvp_list lowered;    // values whose users have seen an earlier state
   spvp_list constants;  // values that were constant at some time
   spvp_list operands;
 } propagation;
@@ -39,17 +45,18 @@ static void meet(propagation* p, spvp_inst value, uint32_t state) {
     state = VARYING;
   }
   spvp_put(p->m, p->states, value, state);
-  if (old) spvp_push(p->m, &p->fallen, value);
+  if (old) spvp_push(p->m, &p->lowered, value);
   if (is_known(state)) spvp_push(p->m, &p->constants, value);
 }
 
+// Most operations fold only if all their operands are constant, but for some, such as x * 0, one
+// may be enough.
 static inline bool has_enough_constants(const propagation* p, spvp_inst inst) {
   const spvp_module* m = p->m;
-  SpvOp opcode = spvp_opcode(m, inst);
-  bool needs_one = spvp_may_ignore_operands(opcode);
-  for (uint32_t i = opcode == SpvOpExtInst ? 2 : 0; i < spvp_operand_count(m, inst); i++) {
-    if (!spvp_is_reference(m, inst, i)) continue;
-    if (is_known(state_of(p, spvp_operand(m, inst, i))) == needs_one) return needs_one;
+  bool needs_one = spvp_has_trait(m, inst, SPVP_TRAIT_MAY_IGNORE_OPERANDS);
+  spvp_foreach_input (m, inst, input) {
+    if (is_known(state_of(p, input)) != needs_one) continue;
+    if (spvp_opcode(m, input) != SpvOpExtInstImport) return needs_one;
   }
   return !needs_one;
 }
@@ -74,11 +81,9 @@ static inline uint32_t evaluate(propagation* p, spvp_inst inst) {
 // Lets a phi take in the pair of operands that `use` is one of, if control can come that way.
 static void feed_phi(propagation* p, spvp_use use) {
   spvp_inst phi = spvp_user(p->m, use);
-  uint32_t pair = spvp_use_index(p->m, use) & ~1U;
-  uint32_t exit = spvp_get(p->states, spvp_operand(p->m, phi, pair + 1));
-  if (exit == ANY_EXIT || exit == spvp_parent(p->m, phi)) {
-    meet(p, phi, state_of(p, spvp_operand(p->m, phi, pair)));
-  }
+  spvp_incoming edge = spvp_incoming_of(p->m, use);
+  uint32_t exit = spvp_get(p->states, edge.from);
+  if (exit == ANY_EXIT || exit == spvp_parent(p->m, phi)) meet(p, phi, state_of(p, edge.value));
 }
 
 static void reach(propagation* p, spvp_block block) {
@@ -88,11 +93,9 @@ static void reach(propagation* p, spvp_block block) {
 }
 
 static uint32_t exit_of(const propagation* p, spvp_inst branch) {
-  SpvOp opcode = spvp_opcode(p->m, branch);
-  if (opcode != SpvOpBranchConditional && opcode != SpvOpSwitch) return ANY_EXIT;
-  uint32_t selector = state_of(p, spvp_operand(p->m, branch, 0));
-  if (!is_known(selector) || !spvp_is_scalar_constant(p->m, selector)) return ANY_EXIT;
-  return spvp_branch_target(p->m, branch, spvp_constant_bits(p->m, selector));
+  uint32_t selector = state_of(p, spvp_branch_selector(p->m, branch));
+  spvp_block taken = is_known(selector) ? spvp_taken_target(p->m, branch, selector) : 0;
+  return taken ? taken : ANY_EXIT;
 }
 
 static void visit_terminator(propagation* p, spvp_inst branch) {
@@ -106,9 +109,7 @@ static void visit_terminator(propagation* p, spvp_inst branch) {
   spvp_foreach_use (m, block, use) {
     if (spvp_opcode(m, spvp_user(m, use)) == SpvOpPhi) feed_phi(p, use);
   }
-  spvp_foreach_reference (m, branch, i) {
-    spvp_block target = spvp_operand(m, branch, i);
-    if (spvp_opcode(m, target) != SpvOpLabel) continue;
+  spvp_foreach_successor (m, block, target) {
     if (exit == ANY_EXIT || exit == target) reach(p, target);
   }
 }
@@ -144,7 +145,7 @@ static spvp_status propagate(spvp_module* m, spvp_function function) {
   reach(&p, spvp_entry_block(m, function));
   for (spvp_block block; (block = spvp_pop(m, &p.reached));) {
     visit_block(&p, block);
-    for (spvp_inst value; (value = spvp_pop(m, &p.fallen));) revisit_users(&p, value);
+    for (spvp_inst value; (value = spvp_pop(m, &p.lowered));) revisit_users(&p, value);
   }
   spvp_foreach (p.constants, value) {
     uint32_t state = spvp_get(p.states, value);

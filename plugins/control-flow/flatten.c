@@ -1,4 +1,12 @@
 // If-conversion: where both arms of a branch are short and harmless, runs both and selects.
+//
+//   head:  OpSelectionMerge %join                  head:  %a = OpFMul %x %y
+//          OpBranchConditional %c %then %join             %r = OpSelect %c %a %x
+//   then:  %a = OpFMul %x %y                              OpBranch %join
+//          OpBranch %join                          join:
+//   join:  %r = OpPhi %a %then %x %head
+//
+// The host says what may run where it did not before. This file only decides what is worth it.
 #include "plugins/control-flow/flow.h"
 
 enum {
@@ -33,26 +41,27 @@ static uint32_t cost_of(const spvp_module* m, spvp_inst inst) {
 }
 
 // Follows one side of a branch as far as it can run unconditionally within `allowance`.
-static arm follow_arm(const flow* f, spvp_block block, uint32_t side, uint32_t* allowance) {
+static arm follow_arm(const flow* f, spvp_block block, bool outcome, uint32_t* allowance) {
   const spvp_module* m = f->m;
-  spvp_block first = spvp_operand(m, spvp_last(m, block), side);
+  spvp_block first = spvp_branch_target(m, spvp_last(m, block), outcome);
   arm found = {first, block, first};
-  while (sole_successor(m, found.join) && !is_known_join(f, found.join) &&
-         sole_entrance(m, found.join)) {
+  while (spvp_sole_successor(m, found.join) && !is_known_join(f, found.join) &&
+         spvp_sole_predecessor(m, found.join)) {
     for (spvp_inst inst = spvp_first(m, found.join); spvp_next(m, inst);
          inst = spvp_next(m, inst)) {
       if (!spvp_may_speculate(m, inst) || cost_of(m, inst) > *allowance) return found;
       *allowance -= cost_of(m, inst);
     }
     found.end = found.join;
-    found.join = sole_successor(m, found.end);
+    found.join = spvp_sole_successor(m, found.end);
   }
   return found;
 }
 
-static bool may_select(const spvp_module* m, spvp_type type) {
-  if (spvp_is_bool(m, type) || spvp_width(m, type)) return spvp_lanes(m, type) <= MOST_LANES;
-  return m->version >= 0x00010400 && spvp_opcode(m, type) == SpvOpTypeMatrix;
+// A select of an array or a struct would copy all of it, so those keep their branches.
+static bool is_worth_selecting(const spvp_module* m, spvp_type type) {
+  bool is_small = spvp_is_bool(m, type) || spvp_width(m, spvp_column_type(m, type));
+  return is_small && spvp_lanes(m, type) <= MOST_LANES && spvp_may_select(m, type);
 }
 
 typedef struct selector {
@@ -61,23 +70,16 @@ typedef struct selector {
   spvp_inst splats[MOST_LANES + 1];
 } selector;
 
-// Before SPIR-V 1.4, a vector is selected by a vector.
+// The selects of one branch share each vector that is made of its condition.
 static spvp_inst condition_for(selector* s, spvp_inst select) {
-  spvp_module* m = s->m;
-  uint32_t lanes = spvp_lanes(m, spvp_type_of(m, select));
-  if (lanes == 1 || m->version >= 0x00010400) return s->condition;
-  if (!s->splats[lanes]) {
-    uint32_t words[MOST_LANES];
-    for (uint32_t i = 0; i < lanes; i++) words[i] = s->condition;
-    s->splats[lanes] = spvp_emit_span(m, spvp_before(m, select), SpvOpCompositeConstruct,
-                                      spvp_vector_type(m, spvp_type_of(m, s->condition), lanes),
-                                      spvp_span_of(words, lanes));
-  }
-  return s->splats[lanes];
+  spvp_type type = spvp_type_of(s->m, select);
+  spvp_inst* splat = &s->splats[spvp_lanes(s->m, type)];
+  if (!*splat) *splat = spvp_condition_for(s->m, spvp_before(s->m, select), type, s->condition);
+  return *splat;
 }
 
 // Whether a value is the boolean `outcome` whenever the condition is.
-static bool echoes(const selector* s, spvp_inst value, bool outcome) {
+static bool matches_condition(const selector* s, spvp_inst value, bool outcome) {
   return value == s->condition ||
          spvp_opcode(s->m, value) == (outcome ? SpvOpConstantTrue : SpvOpConstantFalse);
 }
@@ -91,11 +93,11 @@ static void make_choice(selector* s, spvp_inst inst, spvp_inst yes, spvp_inst no
     spvp_forward(m, inst, yes);
   } else if (spvp_opcode(m, yes) == SpvOpUndef) {
     spvp_forward(m, inst, no);
-  } else if (echoes(s, yes, true) && echoes(s, no, false)) {
+  } else if (matches_condition(s, yes, true) && matches_condition(s, no, false)) {
     spvp_forward(m, inst, s->condition);
-  } else if (echoes(s, yes, true) && !spvp_may_be_poison(m, no)) {
+  } else if (matches_condition(s, yes, true) && !spvp_may_be_poison(m, no)) {
     spvp_rewrite(m, inst, SpvOpLogicalOr, type, s->condition, no);
-  } else if (echoes(s, no, false) && !spvp_may_be_poison(m, yes)) {
+  } else if (matches_condition(s, no, false) && !spvp_may_be_poison(m, yes)) {
     spvp_rewrite(m, inst, SpvOpLogicalAnd, type, s->condition, yes);
   } else {
     spvp_rewrite(m, inst, SpvOpSelect, type, condition_for(s, inst), yes, no);
@@ -105,30 +107,27 @@ static void make_choice(selector* s, spvp_inst inst, spvp_inst yes, spvp_inst no
 // Where the join has other edges, the phi stays and takes the choice from `block`.
 static spvp_inst add_choice(spvp_module* m, spvp_inst phi, spvp_block block, spvp_block from) {
   spvp_inst choice = spvp_emit(m, spvp_at_exit(m, block), SpvOpUndef, spvp_type_of(m, phi));
-  if (spvp_is(m, phi, SPVP_NON_UNIFORM)) spvp_decorate(m, choice, SpvDecorationNonUniform);
-  for (uint32_t at = 0; at < spvp_operand_count(m, phi); at += 2) {
-    if (spvp_operand(m, phi, at + 1) != from) continue;
-    spvp_set_operand(m, phi, at, choice);
-    spvp_set_operand(m, phi, at + 1, block);
+  spvp_inherit(m, choice, phi, SPVP_NON_UNIFORM);
+  spvp_foreach_incoming (m, phi, edge) {
+    if (edge.from != from) continue;
+    spvp_set_operand(m, phi, edge.index, choice);
+    spvp_set_operand(m, phi, edge.index + 1, block);
   }
   return choice;
 }
 
 static void hoist_arm(spvp_module* m, spvp_block block, arm a) {
-  for (spvp_block from = a.first; from != a.join && !m->failed;) {
-    spvp_block next = sole_successor(m, from);
-    spvp_foreach_in (m, from, inst) {
-      if (spvp_next(m, inst)) spvp_move(m, inst, spvp_at_exit(m, block));
-    }
+  for (spvp_block from = a.first, next; from != a.join; from = next) {
+    next = spvp_sole_successor(m, from);
+    spvp_foreach_code (m, from, inst) spvp_move(m, inst, spvp_at_exit(m, block));
     spvp_remove(m, from);
-    from = next;
   }
 }
 
 static void flatten(flow* f, spvp_block block, arm yes, arm no) {
   spvp_module* m = f->m;
   bool has_other_edges = entrances_of(m, yes.join, 2).edges > 2;
-  selector s = {m, spvp_operand(m, spvp_last(m, block), 0), {0}};
+  selector s = {m, spvp_condition(m, spvp_last(m, block)), {0}};
   hoist_arm(m, block, yes);
   hoist_arm(m, block, no);
   spvp_foreach_phi (m, yes.join, phi) {
@@ -143,27 +142,23 @@ static void flatten(flow* f, spvp_block block, arm yes, arm no) {
     }
     make_choice(&s, choice, if_true, if_false);
   }
-  spvp_inst merge = spvp_merge_inst(m, block);
-  if (spvp_opcode(m, merge) == SpvOpSelectionMerge) spvp_remove(m, merge);
-  spvp_rewrite(m, spvp_last(m, block), SpvOpBranch, 0, yes.join);
-  f->changed = true;
+  spvp_set_branch(m, block, yes.join);
 }
 
 void flatten_branch(flow* f, spvp_block block) {
   const spvp_module* m = f->m;
   if (spvp_opcode(m, spvp_last(m, block)) != SpvOpBranchConditional) return;
-  spvp_inst merge = spvp_merge_inst(m, block);
-  bool is_selection = spvp_opcode(m, merge) == SpvOpSelectionMerge;
-  uint32_t control = is_selection ? spvp_operand(m, merge, 1) : 0;
+  bool is_selection = spvp_is_selection_header(m, block);
+  uint32_t control = is_selection ? spvp_selection_control(m, spvp_merge_inst(m, block)) : 0;
   uint32_t allowance = f->max_speculated;
   if (control & SpvSelectionControlDontFlattenMask) return;
   if (control & SpvSelectionControlFlattenMask) allowance *= FLATTEN_FACTOR;
-  arm yes = follow_arm(f, block, 1, &allowance);
-  arm no = follow_arm(f, block, 2, &allowance);
+  arm yes = follow_arm(f, block, true, &allowance);
+  arm no = follow_arm(f, block, false, &allowance);
   if (yes.join != no.join || yes.end == no.end) return;
-  if (is_selection && yes.join != spvp_operand(m, merge, 0)) return;
+  if (is_selection && yes.join != spvp_merge_block(m, block)) return;
   spvp_foreach_phi (m, yes.join, phi) {
-    if (!may_select(m, spvp_type_of(m, phi))) return;
+    if (!is_worth_selecting(m, spvp_type_of(m, phi))) return;
   }
   flatten(f, block, yes, no);
 }

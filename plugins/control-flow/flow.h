@@ -15,23 +15,22 @@ typedef struct flow {
   spvp_function function;
   uint32_t rules;
   bool is_structured;
-  uint32_t max_speculated;
   spvp_map *scratch, *marks;
+  uint32_t max_speculated;
   spvp_list words;
-  const spvp_constructs* constructs;  // see place_of
-  bool changed;                       // in this sweep
-  bool lost_edges;                    // so blocks may be unreachable
-  bool stale_phis;                    // some name blocks that have been removed
+  const spvp_constructs* constructs;  // see around
+  bool lost_edges;                    // Some blocks may have become unreachable.
+  bool stale_phis;                    // Some phis name blocks that have been removed.
 } flow;
 
-// How a block is reached, and what headers say of it.
+// The edges into a block, and its roles: being the merge block or the continue target of a header.
 typedef struct entrances {
   uint32_t edges;                   // a switch has one for each case
   spvp_inst branch;                 // of one of them
   spvp_inst merge_of, continue_of;  // merge instructions
 } entrances;
 
-// Gives up, with the roles unknown, when there are more edges than `most`.
+// Counting stops, with the roles unknown, once there are more edges than `most`.
 static inline entrances entrances_of(const spvp_module* m, spvp_block block, uint32_t most) {
   entrances found = {0};
   spvp_foreach_use (m, block, use) {
@@ -40,7 +39,8 @@ static inline entrances entrances_of(const spvp_module* m, spvp_block block, uin
       found.branch = user;
       if (++found.edges > most) break;
     } else if (spvp_opcode(m, user) != SpvOpPhi) {
-      *(spvp_use_index(m, use) ? &found.continue_of : &found.merge_of) = user;
+      *(spvp_use_index(m, use) == SPVP_CONTINUE_LABEL ? &found.continue_of : &found.merge_of) =
+          user;
     }
   }
   return found;
@@ -48,43 +48,18 @@ static inline entrances entrances_of(const spvp_module* m, spvp_block block, uin
 
 // Whether a phi shows that the block has several edges, which is quicker than counting them.
 static inline bool is_known_join(const flow* f, spvp_block block) {
-  spvp_inst first = spvp_first(f->m, block);
-  return spvp_opcode(f->m, first) == SpvOpPhi && spvp_operand_count(f->m, first) > 2 &&
+  return spvp_has_phis(f->m, block) && spvp_incoming_count(f->m, spvp_first(f->m, block)) > 1 &&
          !f->lost_edges && !f->stale_phis;
 }
 
 static inline bool has_role(entrances e) { return e.merge_of || e.continue_of; }
 
-// The terminator that leads to a block that has one edge and no role; else 0.
-static inline spvp_inst sole_entrance(const spvp_module* m, spvp_block block) {
-  spvp_inst branch = 0;
-  spvp_foreach_use (m, block, use) {
-    spvp_inst user = spvp_user(m, use);
-    if (spvp_opcode(m, user) == SpvOpPhi) continue;
-    if (branch || !spvp_is(m, user, SPVP_TERMINATOR)) return 0;
-    branch = user;
-  }
-  return branch;
-}
-
-// Where a block goes unconditionally, or 0.
-static inline spvp_block sole_successor(const spvp_module* m, spvp_block block) {
-  spvp_inst end = spvp_last(m, block);
-  return spvp_opcode(m, end) == SpvOpBranch ? spvp_operand(m, end, 0) : 0;
-}
-
-// The target of a conditional branch that is not `target`.
-static inline spvp_block other_target(const spvp_module* m, spvp_inst branch, spvp_block target) {
-  return spvp_operand(m, branch, spvp_operand(m, branch, 1) == target ? 2 : 1);
-}
-
-// A block's constructs when the sweep first asked. The sweep meets outer headers first and changes
-// a construct only at its header or from outside, so a block placed directly under the current
-// header is still there.
-static inline const spvp_construct* place_of(flow* f, spvp_block block) {
-  static const spvp_construct nowhere;
+// The constructs around a block, as they were when the sweep first asked. The sweep meets outer
+// headers first and changes a construct only at its header or from outside, so a block placed
+// directly under the current header is still there.
+static inline const spvp_construct* around(flow* f, spvp_block block) {
   if (!f->constructs) f->constructs = spvp_get_constructs(f->m, f->function);
-  return f->constructs ? spvp_construct_of(f->constructs, block) : &nowhere;
+  return spvp_construct_of(f->constructs, block);
 }
 
 // sweeps.c
@@ -94,17 +69,18 @@ spvp_status apply_rules(spvp_module* m, spvp_function function, uint32_t rules);
 
 // blocks.c
 void remove_trivial_phis(flow* f, spvp_block block);
-void absorb_successors(flow* f, spvp_block block);
+void join_successors(flow* f, spvp_block block);
 void bypass_empty_blocks(flow* f);
 
 // branches.c
 void fold_branch(flow* f, spvp_block block);
 void follow_lost_edges(flow* f, spvp_block block);
-void tidy_branch(flow* f, spvp_block block);
-void decide_repeated_conditions(flow* f);
+void canonicalize_branch(flow* f, spvp_block block);
+// True if it decided any.
+bool decide_repeated_conditions(flow* f);
 
 // constructs.c
-void loosen_construct(flow* f, spvp_block header);
+void simplify_construct(flow* f, spvp_block header);
 // Whether each edge to a header's merge block is its own, or is the plain end of one of its arms.
 bool arms_end_plainly(flow* f, spvp_block header);
 

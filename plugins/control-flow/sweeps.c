@@ -2,12 +2,11 @@
 #include "plugins/control-flow/flow.h"
 
 // Each sweep starts with every block reachable, or a stub, and every phi up to date.
-static void clear_up(flow* f) {
+static void clean_up_edges(flow* f) {
   bool has_mended = f->lost_edges && spvp_remove_unreachable(f->m, f->function, f->scratch);
   if (!has_mended && (f->lost_edges || f->stale_phis)) {
     spvp_mend_phis(f->m, f->function, f->scratch);
   }
-  f->changed |= f->lost_edges || f->stale_phis;
   f->lost_edges = f->stale_phis = false;
   f->constructs = NULL;
 }
@@ -15,16 +14,14 @@ static void clear_up(flow* f) {
 static void join_blocks(flow* f) {
   spvp_foreach_block (f->m, f->function, block) {
     remove_trivial_phis(f, block);
-    if (f->rules & JOIN) absorb_successors(f, block);
-    if (f->rules & RESHAPE) tidy_branch(f, block);
+    if (f->rules & JOIN) join_successors(f, block);
+    if (f->rules & RESHAPE) canonicalize_branch(f, block);
   }
 }
 
 // Backwards, so that an inner branch is gone when the one around it has its turn.
 static void flatten_branches(flow* f) {
-  for (spvp_block block = spvp_last(f->m, f->function); block; block = spvp_prev(f->m, block)) {
-    flatten_branch(f, block);
-  }
+  spvp_foreach_backwards (f->m, f->function, block) flatten_branch(f, block);
 }
 
 static void fold_branches(flow* f) {
@@ -32,26 +29,25 @@ static void fold_branches(flow* f) {
   spvp_foreach_block (f->m, f->function, block) {
     if (f->lost_edges) follow_lost_edges(f, block);
     fold_branch(f, block);
-    if (f->rules & RESHAPE) loosen_construct(f, block);
+    if (f->rules & RESHAPE) simplify_construct(f, block);
   }
-  clear_up(f);
+  clean_up_edges(f);
 }
 
 static const struct {
   void (*run)(flow* f);
   uint32_t rules;  // 0 for every pass
 } SWEEPS[] = {
-    {join_blocks, 0}, {flatten_branches, FLATTEN}, {bypass_empty_blocks, RESHAPE},
-    {clear_up, 0},    {fold_branches, FOLD},
+    {join_blocks, 0},    {flatten_branches, FLATTEN}, {bypass_empty_blocks, RESHAPE},
+    {clean_up_edges, 0}, {fold_branches, FOLD},
 };
 
 // Goes round the sweeps until each has found nothing since the last change.
 static void sweep_until_settled(flow* f) {
-  enum { COUNT = sizeof SWEEPS / sizeof *SWEEPS };
-  for (uint32_t i = 0, idle = 0; idle < COUNT && !f->m->failed; i = (i + 1) % COUNT) {
-    f->changed = false;
+  for (uint32_t i = 0, idle = 0; idle < SPVP_COUNT(SWEEPS); i = (i + 1) % SPVP_COUNT(SWEEPS)) {
+    uint32_t edits = spvp_edit_count(f->m);
     if (!(SWEEPS[i].rules & ~f->rules)) SWEEPS[i].run(f);
-    idle = f->changed ? 0 : idle + 1;
+    idle = spvp_edit_count(f->m) == edits ? idle + 1 : 0;
   }
 }
 
@@ -62,7 +58,7 @@ static bool is_stub(const spvp_module* m, const spvp_cfg* cfg, spvp_block block)
   spvp_inst first = spvp_first(m, block);
   if (e.edges || (e.merge_of && e.continue_of) || !spvp_is_reachable(cfg, header)) return false;
   if (e.merge_of) return spvp_opcode(m, first) == SpvOpUnreachable;
-  return spvp_opcode(m, first) == SpvOpBranch && spvp_operand(m, first, 0) == header;
+  return spvp_opcode(m, first) == SpvOpBranch && spvp_jump_target(m, first) == header;
 }
 
 // The graph is mostly at hand from an earlier pass, which makes this quicker than a search.
@@ -76,17 +72,11 @@ static bool has_dead_blocks(spvp_module* m, spvp_function function) {
 
 spvp_status apply_rules(spvp_module* m, spvp_function function, uint32_t rules) {
   if (!spvp_next(m, spvp_entry_block(m, function))) return SPVP_OK;
-  flow f = {m,
-            function,
-            rules,
-            spvp_is_structured(m),
-            .scratch = spvp_new_map(m),
-            .marks = spvp_new_map(m)};
+  flow f = {m, function, rules, spvp_is_structured(m), spvp_new_map(m), .marks = spvp_new_map(m)};
   if (rules & FLATTEN) f.max_speculated = (uint32_t)spvp_get_option(m, "max-speculated")->integer;
   if (has_dead_blocks(m, function)) spvp_remove_unreachable(m, function, f.scratch);
   do {
     sweep_until_settled(&f);
-    if (rules & RESHAPE) decide_repeated_conditions(&f);
-  } while (f.changed && !m->failed);
+  } while (rules & RESHAPE && decide_repeated_conditions(&f));
   return SPVP_OK;
 }

@@ -3,14 +3,20 @@
 // constructs stand in for control dependence, and a store to a local variable is needed only if the
 // variable is.
 //
+//   float t = 0;                            float x = a + b;
+//   float x = a + b;                        color = x;
+//   for (int i = 0; i < n; i++) t += x;
+//   if (c) t = 1;                           Nothing reads t, so its stores are dead, and so are
+//   color = x;                              the loop and the selection that hold only those.
+//
 // One sweep goes backwards, so it meets most instructions after all that needs them. The few that
 // turn out to be needed once it has passed them go on a worklist.
 #include "dead_code.h"
 
 enum {
   LIVE = 1 << 0,
-  PASSED = 1 << 1,  // by the sweep, before it was live
-  STAYS = 1 << 2,   // of a header: its construct is live
+  PASSED = 1 << 1,  // The sweep met it before it was known to be live.
+  STAYS = 1 << 2,   // It is the header of a live construct.
 };
 
 typedef struct marker {
@@ -35,8 +41,8 @@ static void mark_header(marker* k, spvp_block header) {
 static bool is_plain_store(const spvp_module* m, spvp_inst inst) {
   SpvOp opcode = spvp_opcode(m, inst);
   return (opcode == SpvOpStore || opcode == SpvOpCopyMemory) && !spvp_is(m, inst, SPVP_EFFECTS) &&
-         !spvp_points_to_volatile(m, spvp_operand(m, inst, 0)) &&
-         (opcode == SpvOpStore || !spvp_points_to_volatile(m, spvp_operand(m, inst, 1)));
+         !spvp_points_to_volatile(m, spvp_store_pointer(m, inst)) &&
+         (opcode == SpvOpStore || !spvp_points_to_volatile(m, spvp_copy_source(m, inst)));
 }
 
 // Lists the plain stores into a variable in `stores`. True if it has no other use. With `all`
@@ -50,7 +56,7 @@ static bool find_stores(marker* k, spvp_inst variable, bool all) {
       spvp_inst user = spvp_user(m, use);
       if (spvp_derived_from(m, user) == pointer) {
         spvp_push(m, &k->pointers, user);
-      } else if (spvp_use_index(m, use) == 0 && is_plain_store(m, user)) {
+      } else if (spvp_use_index(m, use) == SPVP_STORE_POINTER && is_plain_store(m, user)) {
         spvp_push(m, &k->stores, user);
       } else if (all) {
         only_stored = false;
@@ -64,7 +70,7 @@ static bool find_stores(marker* k, spvp_inst variable, bool all) {
 
 static bool is_local_store(const spvp_module* m, spvp_inst inst) {
   if (!is_plain_store(m, inst)) return false;
-  spvp_inst base = spvp_base_pointer(m, spvp_operand(m, inst, 0));
+  spvp_inst base = spvp_base_pointer(m, spvp_store_pointer(m, inst));
   return spvp_opcode(m, base) == SpvOpVariable && !spvp_is_global(m, base);
 }
 
@@ -75,8 +81,7 @@ static void mark_exit(marker* k, spvp_block block) {
 }
 
 static void mark_entries(marker* k, spvp_block block) {
-  spvp_span sources = spvp_predecessors(k->cfg, block);
-  spvp_foreach (sources, source) mark_exit(k, source);
+  spvp_foreach_of (spvp_predecessors(k->cfg, block), source) mark_exit(k, source);
 }
 
 // The branches of the blocks that are in no construct nested in these.
@@ -88,30 +93,31 @@ static void mark_branches(marker* k, spvp_span blocks) {
   }
 }
 
+// The blocks of a construct, without its header.
+static spvp_span blocks_inside(const marker* k, spvp_block header) {
+  return spvp_slice(spvp_subtree(&k->constructs->nesting, header), 1, UINT32_MAX);
+}
+
 // A construct that stays keeps all its ways out, even those from constructs nested in it.
 static void mark_construct(marker* k, spvp_block header) {
   spvp_module* m = k->m;
   mark_header(k, spvp_construct_of(k->constructs, header)->header);
   mark(k, spvp_merge_inst(m, header));
   mark(k, spvp_last(m, header));
-  spvp_span blocks = spvp_subtree(&k->constructs->nesting, header);
-  if (blocks.count) mark_branches(k, spvp_span_of(blocks.items + 1, blocks.count - 1));
+  mark_branches(k, blocks_inside(k, header));
   mark_entries(k, spvp_merge_block(m, header));
   spvp_block target = spvp_continue_target(m, header);
   if (!target) return;
   mark_entries(k, target);
   // The back edge can come from a nested construct's header, as that of a loop of one block.
-  spvp_span sources = spvp_predecessors(k->cfg, header);
-  spvp_foreach (sources, source) {
+  spvp_foreach_of (spvp_predecessors(k->cfg, header), source) {
     if (spvp_tree_contains(&k->constructs->nesting, header, source)) mark_exit(k, source);
   }
 }
 
 static void mark_needs(marker* k, spvp_inst inst) {
   spvp_module* m = k->m;
-  spvp_span words = spvp_operands(m, inst, 0);
-  for (uint32_t i = 0; i < words.count; i++)
-    mark(k, words.items[i] * spvp_is_reference(m, inst, i));
+  spvp_foreach_input (m, inst, input) mark(k, input);
   if (spvp_opcode(m, inst) == SpvOpVariable) {
     find_stores(k, inst, true);
     spvp_foreach (k->stores, store) mark(k, store);
@@ -128,19 +134,19 @@ static void mark_needs(marker* k, spvp_inst inst) {
 
 static bool is_flow(const spvp_module* m, spvp_inst inst) {
   SpvOp opcode = spvp_opcode(m, inst);
-  return opcode == SpvOpBranch || opcode == SpvOpBranchConditional || opcode == SpvOpSwitch ||
-         opcode == SpvOpSelectionMerge || opcode == SpvOpLoopMerge || opcode == SpvOpUnreachable;
+  return opcode == SpvOpBranch || opcode == SpvOpUnreachable || spvp_branch_selector(m, inst) ||
+         spvp_opcode_has_trait(m, opcode, SPVP_TRAIT_MERGE);
 }
 
-// Blocks outside the structure are another pass's to remove. Here they pin what they name.
-static void pin_stray_block(marker* k, spvp_block block) {
+// Blocks outside the structure are another pass's to remove. Here they keep alive what they name.
+static void keep_unstructured_block(marker* k, spvp_block block) {
   spvp_module* m = k->m;
   spvp_foreach_in (m, block, inst) {
     mark(k, inst);
-    spvp_foreach_reference (m, inst, i) {
-      if (spvp_opcode(m, spvp_operand(m, inst, i)) != SpvOpLabel) continue;
-      mark_exit(k, spvp_operand(m, inst, i));
-      mark_entries(k, spvp_operand(m, inst, i));
+    spvp_foreach_input (m, inst, input) {
+      if (spvp_opcode(m, input) != SpvOpLabel) continue;
+      mark_exit(k, input);
+      mark_entries(k, input);
     }
   }
 }
@@ -151,12 +157,12 @@ static bool watches_memory(const marker* k, spvp_inst inst) {
   SpvOp opcode = spvp_opcode(m, inst);
   bool reads_image = opcode == SpvOpImageRead || opcode == SpvOpImageSparseRead;
   if (opcode != SpvOpLoad && !reads_image) return false;
-  spvp_inst source = spvp_operand(m, inst, 0);
+  spvp_inst source = reads_image ? spvp_image_operand(m, inst) : spvp_load_pointer(m, inst);
   bool may_wait = k->cfg && spvp_construct_of(k->constructs, spvp_parent(m, inst))->loop;
   may_wait |= k->cfg && spvp_continue_target(m, spvp_parent(m, inst));
   if (!reads_image) return may_wait && spvp_stability_of(m, source) == SPVP_UNSTABLE;
   source = spvp_base_pointer(m, source);
-  if (spvp_opcode(m, source) == SpvOpLoad) source = spvp_operand(m, source, 0);
+  if (spvp_opcode(m, source) == SpvOpLoad) source = spvp_load_pointer(m, source);
   return spvp_is(m, spvp_base_pointer(m, source), SPVP_VOLATILE | (may_wait ? SPVP_COHERENT : 0));
 }
 
@@ -176,7 +182,7 @@ static void mark_essential_flow(marker* k, spvp_function function) {
   mark_branches(k, k->constructs->nesting.preorder);
   spvp_foreach_block (m, function, block) {
     spvp_block merge = spvp_merge_block(m, block);
-    if (!spvp_subtree(&k->constructs->nesting, block).count) pin_stray_block(k, block);
+    if (!spvp_subtree(&k->constructs->nesting, block).count) keep_unstructured_block(k, block);
     // Skipping a construct that never ends would run code that never ran, and one that is only a
     // hint may be entered anywhere.
     if (merge && (!spvp_is_reachable(k->cfg, merge) || !spvp_is_structured(m)))
@@ -184,7 +190,7 @@ static void mark_essential_flow(marker* k, spvp_function function) {
   }
 }
 
-static void drain(marker* k) {
+static void process_worklist(marker* k) {
   for (spvp_inst inst; (inst = spvp_pop(k->m, &k->work));) {
     (spvp_opcode(k->m, inst) == SpvOpLabel ? mark_construct : mark_needs)(k, inst);
   }
@@ -192,7 +198,7 @@ static void drain(marker* k) {
 
 static void sweep_block(marker* k, spvp_block block) {
   spvp_module* m = k->m;
-  for (spvp_inst inst = spvp_last(m, block); inst; inst = spvp_prev(m, inst)) {
+  spvp_foreach_backwards (m, block, inst) {
     if (k->states[inst] || is_root(k, inst)) {
       mark_needs(k, inst);
     } else {
@@ -200,16 +206,14 @@ static void sweep_block(marker* k, spvp_block block) {
       spvp_push(m, &k->passed, inst);
     }
   }
-  drain(k);
+  process_worklist(k);
 }
 
+// The header's merge instruction is not live, and so goes with the other dead code.
 static void skip_construct(marker* k, spvp_block header) {
-  spvp_module* m = k->m;
-  spvp_span blocks = spvp_subtree(&k->constructs->nesting, header);
-  for (uint32_t i = 1; i < blocks.count; i++) spvp_remove(m, blocks.items[i]);
-  spvp_inst branch = spvp_last(m, header);
-  spvp_inst merge = spvp_merge_inst(m, header);
-  spvp_rewrite(m, branch, SpvOpBranch, 0, spvp_operand(m, merge, 0));
+  spvp_foreach_of (blocks_inside(k, header), block) spvp_remove(k->m, block);
+  spvp_inst branch = spvp_last(k->m, header);
+  spvp_rewrite(k->m, branch, SpvOpBranch, 0, spvp_merge_block(k->m, header));
   k->states[branch] |= LIVE;
 }
 
@@ -221,11 +225,8 @@ static void sweep_function(marker* k, spvp_function function) {
   k->constructs = k->cfg ? spvp_get_constructs(m, function) : NULL;
   k->last_block = 0;
   mark_essential_flow(k, function);
-  drain(k);
-  for (spvp_block block = spvp_last(m, function); spvp_opcode(m, block) == SpvOpLabel;
-       block = spvp_prev(m, block)) {
-    sweep_block(k, block);
-  }
+  process_worklist(k);
+  spvp_foreach_backwards (m, function, block) sweep_block(k, block);
   if (k->cfg) {
     spvp_foreach (k->constructs->nesting.preorder, block) {
       if (spvp_merge_inst(m, block) && !(k->states[block] & STAYS)) skip_construct(k, block);
@@ -239,7 +240,7 @@ static void sweep_function(marker* k, spvp_function function) {
 // Only this shader can read these. Workgroup blocks share their memory, so they are not among them.
 static bool is_internal(const spvp_module* m, spvp_inst variable) {
   if (spvp_opcode(m, variable) != SpvOpVariable) return false;
-  uint32_t storage = spvp_operand(m, variable, 0);
+  uint32_t storage = spvp_variable_storage(m, variable);
   if (storage != SpvStorageClassPrivate && storage != SpvStorageClassWorkgroup) return false;
   if (spvp_decoration(m, variable, SpvDecorationLinkageAttributes)) return false;
   if (storage == SpvStorageClassPrivate) return true;
@@ -266,7 +267,7 @@ void sweep_code(spvp_module* m) {
   do {
     // The pass adds no code, so this stays large enough.
     k.states = spvp_alloc(m, uint8_t, m->handle_bound);
-    if (m->failed) return;
+    if (!k.states) return;
     spvp_foreach_function (m, function) sweep_function(&k, function);
     sweep_functions(m);
   } while (++round < MOST_ROUNDS && remove_unread_stores(&k));

@@ -21,16 +21,17 @@ static bool is_listed(const spvp_module* m, spvp_inst variable) {
 
 // The next stage may read an output that is never written.
 static bool matters_unused(const spvp_module* m, spvp_inst variable) {
-  return spvp_operand(m, variable, 0) == SpvStorageClassOutput || spvp_matters_unused(m, variable);
+  return spvp_variable_storage(m, variable) == SpvStorageClassOutput ||
+         spvp_matters_unused(m, variable);
 }
 
 // Descriptions that say nothing unless something refers to them. The debug sets number them alike.
 static bool is_mere_description(const spvp_module* m, spvp_inst inst) {
   if (!spvp_is(m, inst, SPVP_DEBUG_INFO)) return false;
-  uint32_t number = spvp_operand(m, inst, 1);
+  uint32_t number = spvp_ext_number(m, inst);
   if (number == NonSemanticShaderDebugInfo100DebugFunction) {
-    spvp_foreach_reference (m, inst, i) {
-      if (spvp_opcode(m, spvp_operand(m, inst, i)) == SpvOpFunction) return false;
+    spvp_foreach_input (m, inst, input) {
+      if (spvp_opcode(m, input) == SpvOpFunction) return false;
     }
   }
   return (number <= NonSemanticShaderDebugInfo100DebugExpression ||
@@ -42,7 +43,7 @@ static bool is_mere_description(const spvp_module* m, spvp_inst inst) {
 static bool is_candidate(spvp_module* m, spvp_inst inst, uint32_t kinds) {
   SpvOp opcode = spvp_opcode(m, inst);
   if (spvp_is(m, inst, SPVP_EXPORTED)) return false;
-  if (opcode == SpvOpVariable || opcode == SpvOpUntypedVariableKHR) {
+  if (spvp_opcode_has_trait(m, opcode, SPVP_TRAIT_VARIABLE)) {
     if (spvp_is_named_by_location(m, inst)) return false;
     if (!is_listed(m, inst)) return kinds & SWEEP_VARIABLES;
     return kinds & SWEEP_THE_REST && !matters_unused(m, inst);
@@ -59,8 +60,8 @@ static bool is_candidate(spvp_module* m, spvp_inst inst, uint32_t kinds) {
 }
 
 static bool is_used_outside(const spvp_module* m, spvp_inst inst) {
-  spvp_foreach_use (m, inst, use) {
-    if (spvp_parent(m, spvp_user(m, use)) != SPVP_GLOBALS) return true;
+  spvp_foreach_user (m, inst, user) {
+    if (spvp_parent(m, user) != SPVP_GLOBALS) return true;
   }
   return false;
 }
@@ -87,15 +88,15 @@ static bool merely_describes(const spvp_module* m, spvp_inst inst, spvp_inst ope
 // meets most globals after all that needs them, so few have their uses looked at.
 static void mark_globals(spvp_module* m, spvp_map* live, uint32_t kinds) {
   spvp_list work = {0};
-  for (spvp_inst root = spvp_last(m, SPVP_GLOBALS); root; root = spvp_prev(m, root)) {
+  spvp_clear(live);
+  spvp_foreach_backwards (m, SPVP_GLOBALS, root) {
     if (spvp_get(live, root) || spvp_opcode(m, root) == SpvOpTypeForwardPointer) continue;
     if (!is_root(m, root, kinds)) continue;
     spvp_mark(m, live, root);
     for (spvp_inst inst = root; inst; inst = spvp_pop(m, &work)) {
       spvp_type type = spvp_type_of(m, inst);
       if (type && spvp_mark(m, live, type)) spvp_push(m, &work, type);
-      spvp_foreach_reference (m, inst, i) {
-        spvp_inst needed = spvp_operand(m, inst, i);
+      spvp_foreach_input (m, inst, needed) {
         if (spvp_parent(m, needed) != SPVP_GLOBALS || merely_describes(m, inst, needed)) continue;
         if (spvp_mark(m, live, needed)) spvp_push(m, &work, needed);
       }
@@ -127,10 +128,10 @@ static bool remove_unmarked(spvp_module* m, const spvp_map* live) {
 
 void sweep_globals(spvp_module* m, uint32_t kinds) {
   spvp_map* live = spvp_new_map(m);
-  do {
-    spvp_clear(live);
+  spvp_until_settled (m) {
     mark_globals(m, live, kinds);
-  } while (remove_unmarked(m, live) && !m->failed);
+    if (!remove_unmarked(m, live)) break;
+  }
   if (!(kinds & SWEEP_THE_REST)) return;
   spvp_foreach_in (m, SPVP_IMPORTS, import) {
     spvp_set set = spvp_set_of(m, import);

@@ -8,27 +8,24 @@ bool propose_block(spvp_module* m, void* instance) {
 void apply_split(spvp_module* m, const void* instance) {
   spvp_inst site = ((const single*)instance)->subject;
   spvp_block head = spvp_parent(m, site);
-  end_with_branch(m, head, split_before(m, site));
+  spvp_set_branch(m, head, split_before(m, site));
 }
 
 const char* check_merge_blocks(spvp_module* m, const void* instance) {
   spvp_block block = ((const single*)instance)->subject;
   if (!is_reachable_block(m, block)) return "the id is not a reachable block's";
-  spvp_block next = plain_successor(m, block);
+  spvp_block next = spvp_plain_successor(m, block);
   if (!next) return "the block does not simply branch to another";
-  return has_one_entrance(m, next) ? NULL : "another branch or a header names the successor";
+  return spvp_sole_predecessor(m, next) ? NULL : "another branch or a header names the successor";
 }
 
 void apply_merge_blocks(spvp_module* m, const void* instance) {
   spvp_block block = ((const single*)instance)->subject;
-  spvp_block next = plain_successor(m, block);
-  spvp_foreach_phi (m, next, phi) {
-    spvp_rewrite(m, phi, SpvOpCopyObject, spvp_type_of(m, phi), spvp_operand(m, phi, 0));
+  // The phis stay as copies, because later transformations of a record may name their ids.
+  spvp_foreach_phi (m, spvp_sole_successor(m, block), phi) {
+    spvp_rewrite(m, phi, SpvOpCopyObject, spvp_type_of(m, phi), spvp_phi_value(m, phi, block));
   }
-  spvp_remove(m, spvp_last(m, block));
-  spvp_move_tail(m, spvp_first(m, next), spvp_at_end(m, block));
-  spvp_rename_predecessor(m, next, block);
-  spvp_remove(m, next);
+  spvp_join_blocks(m, block);
 }
 
 const char* check_move_block(spvp_module* m, const void* instance) {
@@ -47,7 +44,8 @@ void apply_move_down(spvp_module* m, const void* instance) {
 }
 
 bool propose_preheader(spvp_module* m, void* instance) {
-  return (((single*)instance)->subject = spvp_parent(m, random_with_opcode(m, SpvOpLoopMerge)));
+  return (((single*)instance)->subject =
+              spvp_parent(m, spvp_random_with_opcode(m, SpvOpLoopMerge)));
 }
 
 const char* check_preheader(spvp_module* m, const void* instance) {
@@ -67,28 +65,6 @@ const char* check_preheader(spvp_module* m, const void* instance) {
 
 void apply_preheader(spvp_module* m, const void* instance) {
   spvp_block header = ((const single*)instance)->subject;
-  const spvp_tree* nesting = &spvp_get_constructs(m, spvp_parent(m, header))->nesting;
-  spvp_block preheader = new_block_after(m, header);
-  spvp_move(m, preheader, spvp_before(m, header));
-  spvp_foreach_use (m, header, use) {
-    spvp_inst user = spvp_user(m, use);
-    if (spvp_opcode(m, user) == SpvOpPhi) continue;
-    if (spvp_tree_contains(nesting, header, spvp_parent(m, user))) continue;
-    spvp_set_operand(m, user, spvp_use_index(m, use), preheader);
-  }
-  spvp_foreach_phi (m, header, phi) {
-    spvp_list entering = {0};
-    spvp_list kept = {0};
-    for (uint32_t at = 0; at < spvp_operand_count(m, phi); at += 2) {
-      spvp_block from = spvp_operand(m, phi, at + 1);
-      spvp_push_all(m, spvp_tree_contains(nesting, header, from) ? &kept : &entering,
-                    SPVP_WORDS(spvp_operand(m, phi, at), from));
-    }
-    spvp_type type = spvp_type_of(m, phi);
-    spvp_inst initial =
-        spvp_emit_span(m, spvp_at_end(m, preheader), SpvOpPhi, type, spvp_list_span(&entering));
-    spvp_push_all(m, &kept, SPVP_WORDS(standing_for(m, phi, initial), preheader));
-    spvp_rewrite_span(m, phi, SpvOpPhi, type, spvp_list_span(&kept));
-  }
-  end_with_branch(m, preheader, header);
+  const spvp_constructs* constructs = spvp_get_constructs(m, spvp_parent(m, header));
+  inherit_facts(m, header, spvp_add_preheader(m, constructs, header, 0));
 }

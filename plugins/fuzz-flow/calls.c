@@ -4,19 +4,18 @@
 bool propose_inline(spvp_module* m, void* instance) {
   // Inlining the results of inlining would otherwise grow a module exponentially.
   enum { LARGEST_CALLEE = 500 };
-  spvp_inst call = random_with_opcode(m, SpvOpFunctionCall);
+  spvp_inst call = spvp_random_with_opcode(m, SpvOpFunctionCall);
   uint32_t size = 0;
-  spvp_foreach_inst (m, spvp_operand(m, call, 0), inst) size++;
+  spvp_foreach_inst (m, spvp_callee(m, call), inst) size++;
   ((single*)instance)->subject = call;
   return call && size <= LARGEST_CALLEE;
 }
 
-// 0 if there are several or none.
+// The return of a function, or 0 if it has several or none.
 static spvp_inst only_return(const spvp_module* m, spvp_function function) {
   spvp_inst found = 0;
   spvp_foreach_block (m, function, block) {
-    SpvOp opcode = spvp_opcode(m, spvp_last(m, block));
-    if (opcode != SpvOpReturn && opcode != SpvOpReturnValue) continue;
+    if (!spvp_has_trait(m, spvp_last(m, block), SPVP_TRAIT_RETURN)) continue;
     if (found) return 0;
     found = spvp_last(m, block);
   }
@@ -42,7 +41,7 @@ static const char* why_structure_forbids(spvp_module* m, spvp_inst call, spvp_bl
 const char* check_inline(spvp_module* m, const void* instance) {
   spvp_inst call = ((const single*)instance)->subject;
   if (spvp_opcode(m, call) != SpvOpFunctionCall) return "the id is not a call's";
-  spvp_function callee = spvp_operand(m, call, 0);
+  spvp_function callee = spvp_callee(m, call);
   spvp_block last = spvp_parent(m, only_return(m, callee));
   if (!is_reachable_block(m, last)) return "the callee does not have exactly one return";
   if (callee == spvp_function_of(m, call)) return "the call is recursive";
@@ -50,10 +49,8 @@ const char* check_inline(spvp_module* m, const void* instance) {
   if (is_void ? spvp_is_used(m, call) : !is_plain_type(m, spvp_type_of(m, call))) {
     return "the result is not plain data";
   }
-  uint32_t index = 1;
-  spvp_foreach_parameter (m, callee, parameter) {
-    spvp_type given = spvp_type_of(m, spvp_operand(m, call, index++));
-    if (!is_undecorated(m, parameter) || given != spvp_type_of(m, parameter)) {
+  spvp_foreach_argument (m, call, parameter, argument) {
+    if (!is_undecorated(m, parameter) || spvp_type_of(m, argument) != spvp_type_of(m, parameter)) {
       return "a parameter differs from its argument in type or decorations";
     }
   }
@@ -64,27 +61,12 @@ const char* check_inline(spvp_module* m, const void* instance) {
   return fault || !spvp_is_structured(m) ? fault : why_structure_forbids(m, call, last);
 }
 
-// An initialiser applies on every call, so it becomes a store.
-static void hoist_variables(spvp_module* m, spvp_block from) {
-  spvp_block entry = spvp_entry_block(m, spvp_parent(m, from));
-  spvp_foreach_in (m, from, variable) {
-    if (spvp_opcode(m, variable) != SpvOpVariable) continue;
-    spvp_inst initialiser = spvp_operand(m, variable, 1);
-    if (initialiser) spvp_emit(m, spvp_before(m, variable), SpvOpStore, 0, variable, initialiser);
-    spvp_move(m, variable, spvp_at_start(m, entry));
-    spvp_rewrite(m, variable, SpvOpVariable, spvp_type_of(m, variable), SpvStorageClassFunction);
-  }
-}
-
 void apply_inline(spvp_module* m, const void* instance) {
   spvp_inst call = ((const single*)instance)->subject;
-  spvp_function callee = spvp_operand(m, call, 0);
+  spvp_function callee = spvp_callee(m, call);
   spvp_map* copies = spvp_new_map(m);
   spvp_list blocks = {0};
-  uint32_t index = 1;
-  spvp_foreach_parameter (m, callee, parameter) {
-    spvp_put(m, copies, parameter, spvp_operand(m, call, index++));
-  }
+  spvp_foreach_argument (m, call, parameter, argument) spvp_put(m, copies, parameter, argument);
   spvp_foreach_block (m, callee, block) spvp_push(m, &blocks, block);
   spvp_block head = spvp_parent(m, call);
   spvp_block tail = split_before(m, call);
@@ -95,11 +77,15 @@ void apply_inline(spvp_module* m, const void* instance) {
     }
   }
   spvp_block entry = spvp_get(copies, spvp_at(&blocks, 0));
-  end_with_branch(m, head, entry);
-  hoist_variables(m, entry);
+  spvp_set_branch(m, head, entry);
+  spvp_block top = spvp_entry_block(m, spvp_parent(m, head));
+  spvp_foreach_in (m, entry, variable) {
+    if (spvp_opcode(m, variable) != SpvOpVariable) continue;
+    spvp_hoist_variable(m, variable, spvp_at_start(m, top), spvp_before(m, variable));
+  }
   spvp_inst end = spvp_get(copies, only_return(m, callee));
   if (spvp_opcode(m, end) == SpvOpReturnValue) {
-    spvp_rewrite(m, call, SpvOpCopyObject, spvp_type_of(m, call), spvp_operand(m, end, 0));
+    spvp_rewrite(m, call, SpvOpCopyObject, spvp_type_of(m, call), spvp_returned_value(m, end));
   } else {
     spvp_remove(m, call);
   }
@@ -115,10 +101,10 @@ bool propose_dead_call(spvp_module* m, void* instance) {
 
 const char* check_dead_call(spvp_module* m, const void* instance) {
   const pair* t = instance;
-  if (!is_site(m, t->first) || !spvp_never_runs(m, t->first)) {
+  if (!spvp_may_insert_before(m, t->first) || !spvp_never_runs(m, t->first)) {
     return "the place is not one for code in a dead block";
   }
-  if (!is_internal_function(m, t->second)) return "the callee is not an internal function";
+  if (!spvp_is_internal_function(m, t->second)) return "the callee is not an internal function";
   spvp_foreach_parameter (m, t->second, parameter) {
     spvp_type type = spvp_type_of(m, parameter);
     if (!is_plain_type(m, type) && !is_plain_local_pointer(m, type)) {
@@ -130,7 +116,9 @@ const char* check_dead_call(spvp_module* m, const void* instance) {
   if (spvp_get(above_site, t->second)) return "the call would be recursive";
   // The callee then suits each entry point's stage and interface.
   spvp_foreach_in (m, SPVP_ENTRY_POINTS, entry) {
-    spvp_function root = spvp_operand(m, entry, spvp_opcode(m, entry) == SpvOpEntryPoint ? 1 : 2);
+    // A conditional entry point has its condition first.
+    spvp_function root =
+        spvp_operand(m, entry, SPVP_ENTRY_FUNCTION + (spvp_opcode(m, entry) != SpvOpEntryPoint));
     if (spvp_get(above_site, root) && !spvp_get(above_callee, root)) {
       return "an entry point would reach a function that it did not";
     }
@@ -148,7 +136,7 @@ void apply_dead_call(spvp_module* m, const void* instance) {
     spvp_push(m, &words,
               spvp_is_pointer(m, type) ? spvp_emit(m, spvp_at_start(m, entry), SpvOpVariable, type,
                                                    SpvStorageClassFunction)
-                                       : filler_before(m, type, t->first));
+                                       : placeholder_before(m, type, t->first));
   }
   spvp_emit_span(m, spvp_before(m, t->first), SpvOpFunctionCall, spvp_type_of(m, t->second),
                  spvp_list_span(&words));
@@ -173,8 +161,8 @@ void apply_early_end(spvp_module* m, const void* instance) {
   spvp_block block = ((const single*)instance)->subject;
   spvp_inst end = spvp_last(m, block);
   spvp_type nothing = spvp_void_type(m);
-  spvp_function wrapper = new_function_after(m, spvp_parent(m, block), nothing);
-  spvp_block body = spvp_emit(m, spvp_at_end(m, wrapper), SpvOpLabel, 0);
+  spvp_function wrapper = spvp_add_function(m, spvp_after(m, spvp_parent(m, block)), nothing);
+  spvp_block body = spvp_add_block(m, spvp_at_end(m, wrapper));
   spvp_emit(m, spvp_at_end(m, body), spvp_opcode(m, end), 0);
   if (spvp_never_runs(m, block)) spvp_add_fact(m, wrapper, SPVP_FACT_DEAD);
   spvp_emit(m, spvp_before(m, end), SpvOpFunctionCall, nothing, wrapper);

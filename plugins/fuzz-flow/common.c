@@ -3,16 +3,6 @@
 
 enum { LARGEST_PLAIN_TYPE = 64 };  // in parts
 
-spvp_inst random_with_opcode(spvp_module* m, SpvOp opcode) {
-  spvp_list found = {0};
-  spvp_foreach_function (m, function) {
-    spvp_foreach_inst (m, function, inst) {
-      if (spvp_opcode(m, inst) == opcode) spvp_push(m, &found, inst);
-    }
-  }
-  return spvp_pick(m, spvp_list_span(&found));
-}
-
 spvp_function random_function(spvp_module* m) {
   spvp_list found = {0};
   spvp_foreach_function (m, function) spvp_push(m, &found, function);
@@ -50,16 +40,12 @@ bool is_permutation(spvp_module* m, spvp_span numbers, uint32_t count) {
   return true;
 }
 
-// Without its arithmetic capability, a narrow number may only be loaded and stored.
+// A float with another encoding, or an integer of an unusual width, has few of the operations.
 static bool is_plain_number(const spvp_module* m, spvp_type type) {
   uint32_t width = spvp_width(m, type);
-  if (spvp_is_float(m, type)) {
-    return spvp_operand_count(m, type) == 1 &&
-           (width >= 32 || spvp_has_capability(m, SpvCapabilityFloat16));
-  }
-  if (width == 8) return spvp_has_capability(m, SpvCapabilityInt8);
-  if (width == 16) return spvp_has_capability(m, SpvCapabilityInt16);
-  return width == 32 || width == 64;
+  bool is_usual = width == 8 || width == 16 || width == 32 || width == 64;
+  return (spvp_is_float(m, type) ? spvp_fraction_width(m, type) : is_usual) &&
+         spvp_may_pass_phi(m, type);
 }
 
 bool is_plain_type(const spvp_module* m, spvp_type type) {
@@ -79,8 +65,7 @@ bool is_plain_type(const spvp_module* m, spvp_type type) {
 }
 
 bool is_plain_value(const spvp_module* m, spvp_inst value) {
-  return is_plain_type(m, spvp_type_of(m, value)) &&
-         !spvp_decoration(m, value, SpvDecorationFPRoundingMode);
+  return is_plain_type(m, spvp_type_of(m, value)) && spvp_may_pass_phi(m, value);
 }
 
 bool is_pure(const spvp_module* m, spvp_inst inst) {
@@ -97,13 +82,10 @@ bool is_plain_local_pointer(const spvp_module* m, spvp_type type) {
 }
 
 bool is_undecorated(const spvp_module* m, spvp_inst value) {
-  spvp_foreach_decoration (m, value, decoration) {
-    if (spvp_decoration_kind(m, decoration) != SpvDecorationRelaxedPrecision) return false;
-  }
-  return true;
+  return !spvp_has_other_decorations(m, value, SpvDecorationRelaxedPrecision);
 }
 
-spvp_inst filler_before(spvp_module* m, spvp_type type, spvp_inst site) {
+spvp_inst placeholder_before(spvp_module* m, spvp_type type, spvp_inst site) {
   spvp_list values = spvp_values_before(m, site);
   spvp_foreach (values, value) {
     if (spvp_type_of(m, value) == type && !spvp_is_global(m, value)) return value;
@@ -111,42 +93,13 @@ spvp_inst filler_before(spvp_module* m, spvp_type type, spvp_inst site) {
   return spvp_zero(m, type);
 }
 
-spvp_inst standing_for(spvp_module* m, spvp_inst original, spvp_inst value) {
-  if (spvp_is(m, original, SPVP_NON_UNIFORM)) spvp_decorate(m, value, SpvDecorationNonUniform);
-  return value;
-}
-
 void append_operands(spvp_module* m, spvp_inst inst, spvp_span more) {
-  spvp_list words = {0};
-  spvp_push_all(m, &words, spvp_operands(m, inst, 0));
-  spvp_push_all(m, &words, more);
-  spvp_rewrite_span(m, inst, spvp_opcode(m, inst), spvp_type_of(m, inst), spvp_list_span(&words));
-}
-
-bool is_site(const spvp_module* m, spvp_inst inst) {
-  return spvp_may_insert_before(m, inst) &&
-         spvp_opcode(m, spvp_prev(m, inst)) != SpvOpLoopControlINTEL;
+  spvp_splice_operands(m, inst, spvp_operand_count(m, inst), 0, more);
 }
 
 bool is_reachable_block(spvp_module* m, spvp_inst block) {
   return spvp_opcode(m, block) == SpvOpLabel &&
          spvp_is_reachable(spvp_get_cfg(m, spvp_parent(m, block)), block);
-}
-
-spvp_block plain_successor(const spvp_module* m, spvp_block block) {
-  spvp_inst end = spvp_last(m, block);
-  return spvp_opcode(m, end) == SpvOpBranch && is_site(m, end) ? spvp_operand(m, end, 0) : 0;
-}
-
-bool has_one_entrance(const spvp_module* m, spvp_block block) {
-  uint32_t branches = 0;
-  spvp_foreach_use (m, block, use) {
-    spvp_inst user = spvp_user(m, use);
-    if (spvp_opcode(m, user) == SpvOpPhi) continue;
-    if (!spvp_is(m, user, SPVP_TERMINATOR)) return false;
-    branches++;
-  }
-  return branches == 1;
 }
 
 bool is_fully_structured(spvp_module* m, spvp_function function) {
@@ -158,13 +111,12 @@ bool is_fully_structured(spvp_module* m, spvp_function function) {
 
 const char* why_not_split(spvp_module* m, spvp_inst site) {
   spvp_block block = spvp_parent(m, site);
-  if (!is_site(m, site)) return "no code may stand before the instruction";
+  if (!spvp_may_insert_before(m, site)) return "no code may stand before the instruction";
   if (!is_reachable_block(m, block)) return "the block is unreachable";
   if (spvp_continue_target(m, block)) return "the block is a loop header";
   for (spvp_inst inst = site; inst; inst = spvp_next(m, inst)) {
     if (spvp_opcode(m, inst) == SpvOpVariable) return "a variable would leave the entry block";
-    spvp_foreach_reference (m, inst, i) {
-      spvp_inst value = spvp_operand(m, inst, i);
+    spvp_foreach_input (m, inst, value) {
       if (spvp_opcode(m, value) == SpvOpSampledImage && spvp_parent(m, value) == block &&
           spvp_precedes(m, value, site)) {
         return "an OpSampledImage would be parted from its user";
@@ -174,7 +126,7 @@ const char* why_not_split(spvp_module* m, spvp_inst site) {
   return NULL;
 }
 
-static spvp_block inherit_facts(spvp_module* m, spvp_block from, spvp_block block) {
+spvp_block inherit_facts(spvp_module* m, spvp_block from, spvp_block block) {
   if (spvp_has_fact(m, from, SPVP_FACT_DEAD)) spvp_add_fact(m, block, SPVP_FACT_DEAD);
   return block;
 }
@@ -185,11 +137,7 @@ spvp_block split_before(spvp_module* m, spvp_inst site) {
 }
 
 spvp_block new_block_after(spvp_module* m, spvp_block block) {
-  return inherit_facts(m, block, spvp_emit(m, spvp_after(m, block), SpvOpLabel, 0));
-}
-
-void end_with_branch(spvp_module* m, spvp_block block, spvp_block target) {
-  spvp_emit(m, spvp_at_end(m, block), SpvOpBranch, 0, target);
+  return inherit_facts(m, block, spvp_add_block(m, spvp_after(m, block)));
 }
 
 void end_with_guard(spvp_module* m, spvp_block block, bool guard, spvp_block taken,
@@ -203,38 +151,14 @@ void add_selection_merge(spvp_module* m, spvp_block header, spvp_block merge) {
   spvp_emit(m, spvp_at_end(m, header), SpvOpSelectionMerge, 0, merge, SpvSelectionControlMaskNone);
 }
 
-bool is_internal_function(const spvp_module* m, spvp_inst function) {
-  if (spvp_opcode(m, function) != SpvOpFunction) return false;
-  spvp_foreach_use (m, function, use) {
-    if (spvp_opcode(m, spvp_user(m, use)) != SpvOpFunctionCall || spvp_use_index(m, use)) {
-      return false;
-    }
-  }
-  return spvp_entry_block(m, function) && !spvp_is(m, function, SPVP_EXPORTED);
-}
-
 const spvp_map* callers_of(spvp_module* m, spvp_function function) {
   spvp_map* callers = spvp_new_map(m);
   spvp_list work = {0};
   for (spvp_mark(m, callers, function); function; function = spvp_pop(m, &work)) {
-    spvp_foreach_use (m, function, use) {
-      spvp_function caller = spvp_function_of(m, spvp_user(m, use));
+    spvp_foreach_user (m, function, user) {
+      spvp_function caller = spvp_function_of(m, user);
       if (caller && spvp_mark(m, callers, caller)) spvp_push(m, &work, caller);
     }
   }
   return callers;
-}
-
-spvp_function new_function_after(spvp_module* m, spvp_function other, spvp_type result) {
-  spvp_type type = spvp_intern(m, SpvOpTypeFunction, 0, result);
-  return spvp_emit(m, spvp_after(m, other), SpvOpFunction, result, SpvFunctionControlMaskNone,
-                   type);
-}
-
-void update_function_type(spvp_module* m, spvp_function function) {
-  spvp_list words = {0};
-  spvp_push(m, &words, spvp_type_of(m, function));
-  spvp_foreach_parameter (m, function, parameter) spvp_push(m, &words, spvp_type_of(m, parameter));
-  spvp_set_operand(m, function, 1,
-                   spvp_intern_span(m, SpvOpTypeFunction, 0, spvp_list_span(&words)));
 }

@@ -11,7 +11,6 @@ enum { MOST_PARAMETERS = 64 };
 
 // Choosing
 
-spvp_inst random_with_opcode(spvp_module* m, SpvOp opcode);
 spvp_function random_function(spvp_module* m);
 spvp_inst random_dead_site(spvp_module* m);
 spvp_span random_permutation(spvp_module* m, uint32_t count);
@@ -21,7 +20,7 @@ bool is_permutation(spvp_module* m, spvp_span numbers, uint32_t count);
 
 // Whether its values may be null, merged, selected, passed and kept in private memory.
 bool is_plain_type(const spvp_module* m, spvp_type type);
-// The same of a value. One with an FPRoundingMode may only be stored.
+// The same of a value, whose decorations may also keep it out of a phi.
 bool is_plain_value(const spvp_module* m, spvp_inst value);
 // Whether it depends on its operands alone. Some such instructions are undefined for some operands,
 // so a transformation is proposed only where spvp_may_speculate also holds. A record that was
@@ -31,45 +30,27 @@ bool is_plain_local_pointer(const spvp_module* m, spvp_type type);
 // Whether no decoration would be missed on a value that took its place.
 bool is_undecorated(const spvp_module* m, spvp_inst value);
 // The nearest local value of a plain type before `site`, or else zero. For code that never runs.
-spvp_inst filler_before(spvp_module* m, spvp_type type, spvp_inst site);
-// A value that stands for `original` has to be as non-uniform.
-spvp_inst standing_for(spvp_module* m, spvp_inst original, spvp_inst value);
+spvp_inst placeholder_before(spvp_module* m, spvp_type type, spvp_inst site);
 void append_operands(spvp_module* m, spvp_inst inst, spvp_span more);
 
 // Blocks
 
-// Whether code may go just before it.
-bool is_site(const spvp_module* m, spvp_inst inst);
 bool is_reachable_block(spvp_module* m, spvp_inst block);
-// Where a block that is no header goes unconditionally; else 0.
-spvp_block plain_successor(const spvp_module* m, spvp_block block);
-// Whether one branch is all that leads to the block, and no merge instruction names it.
-bool has_one_entrance(const spvp_module* m, spvp_block block);
 // Whether the rules of structured control flow apply to every block of the function.
 bool is_fully_structured(spvp_module* m, spvp_function function);
 const char* why_not_split(spvp_module* m, spvp_inst site);
-// Both give the new block the facts of the old one.
+// Gives `block` the facts of `from`, and returns it. The next two do that for their new blocks.
+spvp_block inherit_facts(spvp_module* m, spvp_block from, spvp_block block);
 spvp_block split_before(spvp_module* m, spvp_inst site);
 spvp_block new_block_after(spvp_module* m, spvp_block block);
-void end_with_branch(spvp_module* m, spvp_block block, spvp_block target);
 // A conditional branch that always goes to `taken`, because its condition is `guard`.
 void end_with_guard(spvp_module* m, spvp_block block, bool guard, spvp_block taken,
                     spvp_block never);
 void add_selection_merge(spvp_module* m, spvp_block header, spvp_block merge);
 
-// Whether every value would still dominate its uses if each block of a structured function had one
-// more edge, to what `new_edges` holds for it.
-bool keeps_dominance(spvp_module* m, spvp_function function, const spvp_map* new_edges);
-
 // Functions
 
-// Whether it has a body, and nothing but calls fixes its signature.
-bool is_internal_function(const spvp_module* m, spvp_inst function);
 // The set of the function and those that call it, directly or not.
 const spvp_map* callers_of(spvp_module* m, spvp_function function);
-// An empty one, without parameters.
-spvp_function new_function_after(spvp_module* m, spvp_function other, spvp_type result);
-// Brings the function's type into line with its parameters.
-void update_function_type(spvp_module* m, spvp_function function);
 
 #endif

@@ -130,7 +130,7 @@ static bool is_valid_step(const spvp_module* m, const code* c, const step* s) {
     return s->count == 2 && lanes == 1 && base_of(whole) == base_of(s->shape) &&
            lanes_of(whole) > 1 && s->operands[1] < lanes_of(whole);
   }
-  for (size_t i = 0; i < sizeof signatures / sizeof *signatures; i++) {
+  for (size_t i = 0; i < SPVP_COUNT(signatures); i++) {
     if (s->operation < signatures[i].first || s->operation > signatures[i].last) continue;
     return fits_signature(c, s, signatures[i].letters);
   }
@@ -228,7 +228,7 @@ static bool decode(const spvp_module* m, spvp_span numbers, code* c) {
 const char* check_donation(spvp_module* m, const void* instance) {
   const listing* t = instance;
   code c;
-  if (!is_site(m, t->subject) || !spvp_never_runs(m, t->subject)) {
+  if (!spvp_may_insert_before(m, t->subject) || !spvp_never_runs(m, t->subject)) {
     return "the place is not one for code in a dead block";
   }
   return decode(m, t->numbers, &c) ? NULL : "the numbers are not well-typed code for this module";
@@ -248,7 +248,7 @@ static spvp_type type_for(spvp_module* m, uint32_t shape) {
 
 static spvp_inst emit_step(spvp_module* m, const step* s, const spvp_inst* values, spvp_inst site) {
   spvp_type type = type_for(m, s->shape);
-  if (s->operation == SpvOpUndef) return filler_before(m, type, site);
+  if (s->operation == SpvOpUndef) return placeholder_before(m, type, site);
   if (s->operation == SpvOpConstant) return spvp_constant(m, type, s->operands[0]);
   bool is_glsl = s->operation >= GLSL;
   spvp_list words = {0};

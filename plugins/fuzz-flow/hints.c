@@ -19,23 +19,23 @@ static void set_hint(spvp_module* m, spvp_inst inst, uint32_t index, uint32_t hi
 }
 
 bool propose_selection_control(spvp_module* m, void* instance) {
-  return propose_hint(m, instance, spvp_parent(m, random_with_opcode(m, SpvOpSelectionMerge)));
+  return propose_hint(m, instance, spvp_parent(m, spvp_random_with_opcode(m, SpvOpSelectionMerge)));
 }
 
 const char* check_selection_control(spvp_module* m, const void* instance) {
   const single* t = instance;
-  return check_hint(t, spvp_opcode(m, spvp_merge_inst(m, t->subject)) == SpvOpSelectionMerge,
+  return check_hint(t, spvp_is_selection_header(m, t->subject),
                     "the id is not a selection header's");
 }
 
 bool propose_loop_control(spvp_module* m, void* instance) {
-  return propose_hint(m, instance, spvp_parent(m, random_with_opcode(m, SpvOpLoopMerge)));
+  return propose_hint(m, instance, spvp_parent(m, spvp_random_with_opcode(m, SpvOpLoopMerge)));
 }
 
 const char* check_loop_control(spvp_module* m, const void* instance) {
   const single* t = instance;
   uint32_t counts = SpvLoopControlPeelCountMask | SpvLoopControlPartialCountMask;
-  if (t->choice == AGAINST && spvp_operand(m, spvp_merge_inst(m, t->subject), 2) & counts) {
+  if (t->choice == AGAINST && spvp_loop_control(m, spvp_merge_inst(m, t->subject)) & counts) {
     return "DontUnroll contradicts the loop's peel or partial count";
   }
   return check_hint(t, spvp_continue_target(m, t->subject), "the id is not a loop header's");
@@ -43,8 +43,8 @@ const char* check_loop_control(spvp_module* m, const void* instance) {
 
 void apply_merge_control(spvp_module* m, const void* instance) {
   const single* t = instance;
-  set_hint(m, spvp_merge_inst(m, t->subject), spvp_continue_target(m, t->subject) ? 2 : 1,
-           t->choice);
+  uint32_t index = spvp_continue_target(m, t->subject) ? SPVP_LOOP_CONTROL : SPVP_SELECTION_CONTROL;
+  set_hint(m, spvp_merge_inst(m, t->subject), index, t->choice);
 }
 
 bool propose_function_control(spvp_module* m, void* instance) {
@@ -58,7 +58,7 @@ const char* check_function_control(spvp_module* m, const void* instance) {
 
 void apply_function_control(spvp_module* m, const void* instance) {
   const single* t = instance;
-  set_hint(m, t->subject, 0, t->choice);
+  set_hint(m, t->subject, SPVP_FUNCTION_CONTROL, t->choice);
 }
 
 bool propose_weights(spvp_module* m, void* instance) {
@@ -67,7 +67,7 @@ bool propose_weights(spvp_module* m, void* instance) {
   spvp_push(m, &weights, spvp_random(m, 100));
   spvp_push(m, &weights, spvp_random(m, 100));
   t->numbers = spvp_list_span(&weights);
-  return (t->subject = spvp_parent(m, random_with_opcode(m, SpvOpBranchConditional)));
+  return (t->subject = spvp_parent(m, spvp_random_with_opcode(m, SpvOpBranchConditional)));
 }
 
 const char* check_weights(spvp_module* m, const void* instance) {
@@ -82,8 +82,5 @@ const char* check_weights(spvp_module* m, const void* instance) {
 
 void apply_weights(spvp_module* m, const void* instance) {
   const listing* t = instance;
-  spvp_inst branch = spvp_last(m, t->subject);
-  spvp_rewrite(m, branch, SpvOpBranchConditional, 0, spvp_operand(m, branch, 0),
-               spvp_operand(m, branch, 1), spvp_operand(m, branch, 2), t->numbers.items[0],
-               t->numbers.items[1]);
+  spvp_splice_operands(m, spvp_last(m, t->subject), SPVP_BRANCH_WEIGHTS, 2, t->numbers);
 }

@@ -15,9 +15,8 @@ const char* check_swap_functions(spvp_module* m, const void* instance) {
   }
   // Calls and entry points are all that may name a function before it is defined.
   spvp_foreach_function (m, function) {
-    spvp_foreach_use (m, function, use) {
-      SpvOp user = spvp_opcode(m, spvp_user(m, use));
-      if (user != SpvOpFunctionCall && user != SpvOpEntryPoint) {
+    spvp_foreach_user (m, function, user) {
+      if (spvp_opcode(m, user) != SpvOpFunctionCall && spvp_opcode(m, user) != SpvOpEntryPoint) {
         return "an instruction depends on the order of the functions";
       }
     }
@@ -28,7 +27,7 @@ const char* check_swap_functions(spvp_module* m, const void* instance) {
 bool propose_two_variables(spvp_module* m, void* instance) {
   pair* t = instance;
   spvp_list others = {0};
-  t->first = random_with_opcode(m, SpvOpVariable);
+  t->first = spvp_random_with_opcode(m, SpvOpVariable);
   spvp_foreach_in (m, spvp_parent(m, t->first), inst) {
     if (spvp_opcode(m, inst) == SpvOpVariable && inst != t->first) spvp_push(m, &others, inst);
   }
@@ -58,15 +57,15 @@ void apply_swap(spvp_module* m, const void* instance) {
 
 // Neither part of a block's start nor of its end.
 static bool is_ordinary(const spvp_module* m, spvp_inst inst) {
-  return is_site(m, inst) && is_site(m, spvp_next(m, inst));
+  return spvp_may_insert_before(m, inst) && spvp_may_insert_before(m, spvp_next(m, inst));
 }
 
 const char* check_move_instruction(spvp_module* m, const void* instance) {
   spvp_inst inst = ((const single*)instance)->subject;
   spvp_inst next = spvp_next(m, inst);
   if (!is_ordinary(m, inst) || !is_ordinary(m, next)) return "it or the next has a fixed place";
-  spvp_foreach_reference (m, next, i) {
-    if (spvp_operand(m, next, i) == inst) return "the next instruction uses it";
+  spvp_foreach_input (m, next, input) {
+    if (input == inst) return "the next instruction uses it";
   }
   if (is_pure(m, inst) || is_pure(m, next)) return NULL;
   bool has_load = spvp_opcode(m, inst) == SpvOpLoad || spvp_opcode(m, next) == SpvOpLoad;
@@ -77,9 +76,8 @@ const char* check_move_instruction(spvp_module* m, const void* instance) {
 // Whether it computes plain data from plain data.
 static bool is_movable(const spvp_module* m, spvp_inst inst) {
   if (!is_pure(m, inst) || !is_ordinary(m, inst)) return false;
-  spvp_foreach_reference (m, inst, i) {
-    spvp_type type = spvp_type_of(m, spvp_operand(m, inst, i));
-    if (type && !is_plain_type(m, type)) return false;
+  spvp_foreach_input (m, inst, input) {
+    if (spvp_type_of(m, input) && !is_plain_type(m, spvp_type_of(m, input))) return false;
   }
   return is_plain_value(m, inst);
 }
@@ -108,15 +106,14 @@ const char* check_propagate_up(spvp_module* m, const void* instance) {
   const char* fault = why_not_propagate(m, inst);
   if (fault) return fault;
   spvp_block block = spvp_parent(m, inst);
-  spvp_foreach_reference (m, inst, i) {
-    spvp_inst value = spvp_operand(m, inst, i);
+  spvp_foreach_input (m, inst, value) {
     if (spvp_parent(m, value) == block && spvp_opcode(m, value) != SpvOpPhi) {
       return "an operand is computed in the same block";
     }
   }
   spvp_span sources = spvp_predecessors(spvp_get_cfg(m, spvp_parent(m, block)), block);
   spvp_foreach (sources, from) {
-    if (!is_reachable_block(m, from) || !is_site(m, spvp_at_exit(m, from).before)) {
+    if (!is_reachable_block(m, from) || !spvp_may_insert_before(m, spvp_at_exit(m, from).before)) {
       return "a predecessor cannot take it";
     }
   }
@@ -126,18 +123,16 @@ const char* check_propagate_up(spvp_module* m, const void* instance) {
 void apply_propagate_up(spvp_module* m, const void* instance) {
   spvp_inst inst = ((const single*)instance)->subject;
   spvp_block block = spvp_parent(m, inst);
-  spvp_span sources = spvp_predecessors(spvp_get_cfg(m, spvp_parent(m, block)), block);
   spvp_map* copies = spvp_new_map(m);
-  spvp_list words = {0};
-  spvp_foreach (sources, from) {
+  spvp_list edges = {0};
+  spvp_foreach_of (spvp_predecessors(spvp_get_cfg(m, spvp_parent(m, block)), block), from) {
     spvp_clear(copies);
     spvp_foreach_phi (m, block, phi) spvp_put(m, copies, phi, spvp_phi_value(m, phi, from));
     spvp_clone(m, SPVP_WORDS(inst), spvp_at_exit(m, from), copies, 0);
-    spvp_push_all(m, &words, SPVP_WORDS(spvp_get(copies, inst), from));
+    spvp_push_edge(m, &edges, spvp_get(copies, inst), from);
   }
-  spvp_inst phi = spvp_emit_span(m, spvp_at_start(m, block), SpvOpPhi, spvp_type_of(m, inst),
-                                 spvp_list_span(&words));
-  spvp_redirect_uses(m, inst, standing_for(m, inst, phi));
+  spvp_inst phi = spvp_add_phi(m, spvp_at_start(m, block), inst, spvp_list_span(&edges));
+  spvp_redirect_uses(m, inst, phi);
   spvp_remove(m, inst);
 }
 
@@ -145,8 +140,7 @@ void apply_propagate_up(spvp_module* m, const void* instance) {
 static spvp_block successor_above(spvp_module* m, spvp_block block, spvp_use use) {
   const spvp_cfg* cfg = spvp_get_cfg(m, spvp_parent(m, block));
   const spvp_tree* dominators = spvp_get_dominators(m, spvp_parent(m, block));
-  spvp_span successors = spvp_successors(cfg, block);
-  spvp_foreach (successors, next) {
+  spvp_foreach_of (spvp_successors(cfg, block), next) {
     if (spvp_predecessors(cfg, next).count == 1 &&
         spvp_tree_contains(dominators, next, spvp_use_block(m, use))) {
       return next;
@@ -169,18 +163,13 @@ void apply_propagate_down(spvp_module* m, const void* instance) {
   spvp_inst inst = ((const single*)instance)->subject;
   spvp_block block = spvp_parent(m, inst);
   const spvp_cfg* cfg = spvp_get_cfg(m, spvp_parent(m, block));
-  spvp_span successors = spvp_successors(cfg, block);
-  spvp_map* copies = spvp_new_map(m);
   spvp_map* copy_in = spvp_new_map(m);
-  spvp_foreach (successors, next) {
+  spvp_foreach_of (spvp_successors(cfg, block), next) {
     if (spvp_predecessors(cfg, next).count != 1) continue;
-    spvp_clear(copies);
-    spvp_clone(m, SPVP_WORDS(inst), spvp_at_body(m, next), copies, 0);
-    spvp_put(m, copy_in, next, spvp_get(copies, inst));
+    spvp_put(m, copy_in, next, spvp_duplicate(m, inst, spvp_at_body(m, next)));
   }
   spvp_foreach_use (m, inst, use) {
-    spvp_set_operand(m, spvp_user(m, use), spvp_use_index(m, use),
-                     spvp_get(copy_in, successor_above(m, block, use)));
+    spvp_set_use(m, use, spvp_get(copy_in, successor_above(m, block, use)));
   }
   spvp_remove(m, inst);
 }

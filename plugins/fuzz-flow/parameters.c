@@ -14,7 +14,7 @@ static spvp_list calls_of(spvp_module* m, spvp_function function) {
   spvp_list calls = {0};
   spvp_foreach_function (m, caller) {
     spvp_foreach_inst (m, caller, inst) {
-      if (spvp_opcode(m, inst) == SpvOpFunctionCall && spvp_operand(m, inst, 0) == function) {
+      if (spvp_opcode(m, inst) == SpvOpFunctionCall && spvp_callee(m, inst) == function) {
         spvp_push(m, &calls, inst);
       }
     }
@@ -23,27 +23,23 @@ static spvp_list calls_of(spvp_module* m, spvp_function function) {
 }
 
 static spvp_function random_internal_function(spvp_module* m) {
-  spvp_list found = {0};
-  spvp_foreach_function (m, function) {
-    if (is_internal_function(m, function)) spvp_push(m, &found, function);
-  }
-  return spvp_pick(m, spvp_list_span(&found));
+  return spvp_random_in(m, SPVP_FUNCTIONS, spvp_is_internal_function);
+}
+
+static bool is_plain_declaration(const spvp_module* m, spvp_inst inst) {
+  return spvp_is(m, inst, SPVP_TYPE) && is_plain_type(m, inst);
 }
 
 bool propose_new_parameter(spvp_module* m, void* instance) {
   pair* t = instance;
-  spvp_list types = {0};
-  spvp_foreach_in (m, SPVP_GLOBALS, inst) {
-    if (spvp_is(m, inst, SPVP_TYPE) && is_plain_type(m, inst)) spvp_push(m, &types, inst);
-  }
   t->first = random_internal_function(m);
-  t->second = spvp_pick(m, spvp_list_span(&types));
+  t->second = spvp_random_in(m, SPVP_GLOBALS, is_plain_declaration);
   return t->first && t->second;
 }
 
 const char* check_new_parameter(spvp_module* m, const void* instance) {
   const pair* t = instance;
-  if (!is_internal_function(m, t->first)) return not_internal;
+  if (!spvp_is_internal_function(m, t->first)) return not_internal;
   if (!is_plain_type(m, t->second)) return "the type is not one of plain data";
   return parameters_of(m, t->first).count < MOST_PARAMETERS ? NULL : "it has too many parameters";
 }
@@ -52,7 +48,7 @@ void apply_new_parameter(spvp_module* m, const void* instance) {
   const pair* t = instance;
   spvp_cursor last = spvp_before(m, spvp_entry_block(m, t->first));
   spvp_add_fact(m, spvp_emit(m, last, SpvOpFunctionParameter, t->second), SPVP_FACT_IRRELEVANT);
-  update_function_type(m, t->first);
+  spvp_update_function_type(m, t->first);
   spvp_list calls = calls_of(m, t->first);
   spvp_foreach (calls, call) append_operands(m, call, SPVP_WORDS(spvp_zero(m, t->second)));
 }
@@ -66,7 +62,7 @@ bool propose_parameter_order(spvp_module* m, void* instance) {
 
 const char* check_parameter_order(spvp_module* m, const void* instance) {
   const listing* t = instance;
-  if (!is_internal_function(m, t->subject)) return not_internal;
+  if (!spvp_is_internal_function(m, t->subject)) return not_internal;
   if (is_permutation(m, t->numbers, parameters_of(m, t->subject).count)) return NULL;
   return "the numbers are not a permutation of the parameters";
 }
@@ -76,13 +72,13 @@ void apply_parameter_order(spvp_module* m, const void* instance) {
   spvp_list parameters = parameters_of(m, t->subject);
   spvp_cursor last = spvp_before(m, spvp_entry_block(m, t->subject));
   spvp_foreach (t->numbers, index) spvp_move(m, spvp_at(&parameters, index), last);
-  update_function_type(m, t->subject);
+  spvp_update_function_type(m, t->subject);
   spvp_list calls = calls_of(m, t->subject);
   spvp_foreach (calls, call) {
-    spvp_list words = {0};
-    spvp_push(m, &words, t->subject);
-    spvp_foreach (t->numbers, index) spvp_push(m, &words, spvp_operand(m, call, index + 1));
-    spvp_rewrite_span(m, call, SpvOpFunctionCall, spvp_type_of(m, call), spvp_list_span(&words));
+    spvp_list arguments = {0};
+    spvp_foreach (t->numbers, index)
+      spvp_push(m, &arguments, spvp_operand(m, call, SPVP_CALL_ARGUMENTS + index));
+    spvp_splice_operands(m, call, SPVP_CALL_ARGUMENTS, arguments.count, spvp_list_span(&arguments));
   }
 }
 
@@ -106,24 +102,14 @@ static const char* why_not_replace(const spvp_module* m, spvp_inst first, uint32
   for (spvp_inst parameter = first; count--; parameter = spvp_next(m, parameter)) {
     if (!is_plain_parameter(m, parameter)) return "a parameter is missing or is not plain data";
   }
-  return is_internal_function(m, spvp_parent(m, first)) ? NULL : not_internal;
+  return spvp_is_internal_function(m, spvp_parent(m, first)) ? NULL : not_internal;
 }
 
 // Which operand of a call is the parameter's argument.
 static uint32_t argument_index(const spvp_module* m, spvp_inst parameter) {
-  uint32_t index = 1;
+  uint32_t index = SPVP_CALL_ARGUMENTS;
   while ((parameter = spvp_prev(m, parameter))) index++;
   return index;
-}
-
-// Puts `argument`, unless it is 0, in place of `count` of the call's.
-static void splice_arguments(spvp_module* m, spvp_inst call, uint32_t index, uint32_t count,
-                             spvp_inst argument) {
-  spvp_list words = {0};
-  for (uint32_t i = 0; i < index; i++) spvp_push(m, &words, spvp_operand(m, call, i));
-  if (argument) spvp_push(m, &words, argument);
-  spvp_push_all(m, &words, spvp_operands(m, call, index + count));
-  spvp_rewrite_span(m, call, SpvOpFunctionCall, spvp_type_of(m, call), spvp_list_span(&words));
 }
 
 static void replace_parameter(spvp_module* m, spvp_inst parameter, spvp_inst value) {
@@ -142,7 +128,7 @@ const char* check_parameter_to_global(spvp_module* m, const void* instance) {
   const spvp_map* callers = callers_of(m, spvp_parent(m, parameter));
   spvp_foreach_function (m, function) {
     uint32_t promises = SpvFunctionControlPureMask | SpvFunctionControlConstMask;
-    if (spvp_get(callers, function) && spvp_operand(m, function, 0) & promises) {
+    if (spvp_get(callers, function) && spvp_function_control(m, function) & promises) {
       return "a function promises not to touch global memory";
     }
   }
@@ -152,19 +138,16 @@ const char* check_parameter_to_global(spvp_module* m, const void* instance) {
 void apply_parameter_to_global(spvp_module* m, const void* instance) {
   spvp_inst parameter = ((const single*)instance)->subject;
   spvp_function function = spvp_parent(m, parameter);
-  spvp_type type = spvp_type_of(m, parameter);
-  spvp_type pointer = spvp_pointer_type(m, SpvStorageClassPrivate, type);
-  spvp_inst global =
-      spvp_emit(m, spvp_at_end(m, SPVP_GLOBALS), SpvOpVariable, pointer, SpvStorageClassPrivate);
+  spvp_inst global = spvp_emit_variable(m, 0, spvp_type_of(m, parameter), 0);
   uint32_t index = argument_index(m, parameter);
   spvp_list calls = calls_of(m, function);
   spvp_foreach (calls, call) {
-    spvp_emit(m, spvp_before(m, call), SpvOpStore, 0, global, spvp_operand(m, call, index));
-    splice_arguments(m, call, index, 1, 0);
+    spvp_emit_store(m, spvp_before(m, call), global, spvp_operand(m, call, index));
+    spvp_splice_operands(m, call, index, 1, spvp_span_of(NULL, 0));
   }
   spvp_cursor start = spvp_at_body(m, spvp_entry_block(m, function));
-  replace_parameter(m, parameter, spvp_emit(m, start, SpvOpLoad, type, global));
-  update_function_type(m, function);
+  replace_parameter(m, parameter, spvp_emit_load(m, start, global));
+  spvp_update_function_type(m, function);
 }
 
 const char* check_parameters_to_struct(spvp_module* m, const void* instance) {
@@ -176,27 +159,20 @@ void apply_parameters_to_struct(spvp_module* m, const void* instance) {
   const single* t = instance;
   spvp_function function = spvp_parent(m, t->subject);
   uint32_t index = argument_index(m, t->subject);
-  spvp_list parameters = parameters_of(m, function);
-  spvp_list words = {0};
-  for (uint32_t i = 0; i < t->choice; i++) {
-    spvp_push(m, &words, spvp_type_of(m, spvp_at(&parameters, index - 1 + i)));
-  }
-  spvp_type type =
-      spvp_emit_span(m, spvp_at_end(m, SPVP_GLOBALS), SpvOpTypeStruct, 0, spvp_list_span(&words));
+  spvp_span types =
+      spvp_slice(spvp_operands(m, spvp_function_signature(m, function), index), 0, t->choice);
+  spvp_type type = spvp_emit_span(m, spvp_at_end(m, SPVP_GLOBALS), SpvOpTypeStruct, 0, types);
   spvp_list calls = calls_of(m, function);
   spvp_foreach (calls, call) {
-    words.count = 0;
-    for (uint32_t i = 0; i < t->choice; i++) spvp_push(m, &words, spvp_operand(m, call, index + i));
-    spvp_inst packed = spvp_emit_span(m, spvp_before(m, call), SpvOpCompositeConstruct, type,
-                                      spvp_list_span(&words));
-    splice_arguments(m, call, index, t->choice, packed);
+    spvp_span parts = spvp_slice(spvp_operands(m, call, index), 0, t->choice);
+    spvp_inst packed =
+        spvp_emit_span(m, spvp_before(m, call), SpvOpCompositeConstruct, type, parts);
+    spvp_splice_operands(m, call, index, t->choice, SPVP_WORDS(packed));
   }
   spvp_inst whole = spvp_emit(m, spvp_before(m, t->subject), SpvOpFunctionParameter, type);
   spvp_cursor start = spvp_at_body(m, spvp_entry_block(m, function));
-  for (uint32_t i = 0; i < t->choice; i++) {
-    spvp_inst part = spvp_at(&parameters, index - 1 + i);
-    replace_parameter(m, part,
-                      spvp_emit(m, start, SpvOpCompositeExtract, spvp_type_of(m, part), whole, i));
+  spvp_foreach_index (m, t->choice, i) {
+    replace_parameter(m, spvp_next(m, whole), spvp_emit_extract(m, start, whole, i));
   }
-  update_function_type(m, function);
+  spvp_update_function_type(m, function);
 }

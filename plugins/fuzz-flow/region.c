@@ -7,16 +7,14 @@ static spvp_block step_over(spvp_module* m, spvp_block block) {
   const spvp_cfg* cfg = spvp_get_cfg(m, spvp_parent(m, block));
   const spvp_constructs* all = spvp_get_constructs(m, spvp_parent(m, block));
   spvp_block merge = spvp_merge_block(m, block);
-  spvp_block next = merge ? merge : plain_successor(m, block);
+  spvp_block next = merge ? merge : spvp_plain_successor(m, block);
   const spvp_construct* place = spvp_construct_of(all, next);
   if (!spvp_is_reachable(cfg, next) || place->continue_of || (place->merge_of && !merge) ||
       spvp_tree_parent(&all->dominators, next) != block) {
     return 0;
   }
-  spvp_span inside = spvp_subtree(&all->nesting, block);
-  spvp_foreach (inside, from) {
-    spvp_span targets = spvp_successors(cfg, from);
-    spvp_foreach (targets, to) {
+  spvp_foreach_of (spvp_subtree(&all->nesting, block), from) {
+    spvp_foreach_successor (m, from, to) {
       if (to != next && !spvp_tree_contains(&all->nesting, block, to)) return 0;
     }
   }
@@ -26,14 +24,14 @@ static spvp_block step_over(spvp_module* m, spvp_block block) {
 static spvp_inst random_site_from(spvp_module* m, spvp_inst first) {
   spvp_list sites = {0};
   for (spvp_inst inst = first; inst; inst = spvp_next(m, inst)) {
-    if (is_site(m, inst)) spvp_push(m, &sites, inst);
+    if (spvp_may_insert_before(m, inst)) spvp_push(m, &sites, inst);
   }
   return spvp_pick(m, spvp_list_span(&sites));
 }
 
 bool propose_region(spvp_module* m, void* instance) {
   pair* t = instance;
-  t->first = spvp_random_inst(m, is_site);
+  t->first = spvp_random_inst(m, spvp_may_insert_before);
   if (!t->first) return false;
   spvp_block start = spvp_parent(m, t->first);
   spvp_block block = start;
@@ -63,8 +61,7 @@ static bool take_blocks(spvp_module* m, region* r, const pair* bounds) {
   const spvp_tree* nesting = &spvp_get_constructs(m, spvp_parent(m, start))->nesting;
   for (spvp_block block = start; block != last; block = step_over(m, block)) {
     if (!block) return false;
-    spvp_span inside = spvp_subtree(nesting, block);
-    spvp_foreach (inside, part) {
+    spvp_foreach_of (spvp_subtree(nesting, block), part) {
       take_code(m, r, part == start ? bounds->first : spvp_first(m, part), 0);
     }
   }
@@ -73,8 +70,8 @@ static bool take_blocks(spvp_module* m, region* r, const pair* bounds) {
 }
 
 static bool escapes(const spvp_module* m, const region* r, spvp_inst value) {
-  spvp_foreach_use (m, value, use) {
-    if (!spvp_get(r->holds, spvp_user(m, use))) return true;
+  spvp_foreach_user (m, value, user) {
+    if (!spvp_get(r->holds, user)) return true;
   }
   return false;
 }
@@ -108,11 +105,9 @@ region cut_region(spvp_module* m, const pair* bounds) {
 }
 
 void replace_output(spvp_module* m, const region* r, spvp_inst output, spvp_inst value) {
-  standing_for(m, output, value);
+  spvp_inherit(m, value, output, SPVP_NON_UNIFORM);
   spvp_foreach_use (m, output, use) {
     spvp_inst user = spvp_user(m, use);
-    if (user != value && !spvp_get(r->holds, user)) {
-      spvp_set_operand(m, user, spvp_use_index(m, use), value);
-    }
+    if (user != value && !spvp_get(r->holds, user)) spvp_set_use(m, use, value);
   }
 }

@@ -1,5 +1,15 @@
 // merge-function-returns: wraps a body in a loop of one trip, and turns its returns into breaks. A
 // return inside other loops stops at each of their merge blocks, where phis say that it is leaving.
+// Such a merge block is called a stop here.
+//
+//   for (...) {                    do {
+//     if (a) return 1;               for (...) {
+//   }                                  if (a) { is_returning = true; value = 1; break; }
+//   return 2;                        }
+//                                    if (is_returning) break;
+//                                    value = 2;
+//                                  } while (false);
+//                                  return value;
 #include "plugins/fuzz-flow/common.h"
 
 typedef struct plan {
@@ -25,8 +35,8 @@ static void note_spares(plan* p, spvp_inst parent) {
 }
 
 static void follow_return(plan* p, const spvp_constructs* all, spvp_block block) {
-  for (spvp_block stop; (stop = spvp_merge_block(p->m, spvp_construct_of(all, block)->loop));) {
-    if (spvp_get(p->next, block) || p->m->failed) return;
+  spvp_while (p->m, !spvp_get(p->next, block) && spvp_construct_of(all, block)->loop) {
+    spvp_block stop = spvp_merge_block(p->m, spvp_construct_of(all, block)->loop);
     spvp_put(p->m, p->next, block, stop);
     block = stop;
   }
@@ -43,8 +53,8 @@ static plan make_plan(spvp_module* m, const return_merging* given) {
   }
   const spvp_constructs* all = spvp_get_constructs(m, function);
   spvp_foreach_block (m, function, block) {
-    SpvOp end = spvp_opcode(m, spvp_last(m, block));
-    if ((end != SpvOpReturn && end != SpvOpReturnValue) || !is_reachable_block(m, block)) continue;
+    if (!spvp_has_trait(m, spvp_last(m, block), SPVP_TRAIT_RETURN)) continue;
+    if (!is_reachable_block(m, block)) continue;
     spvp_push(m, &p.returns, block);
     follow_return(&p, all, block);
   }
@@ -138,7 +148,7 @@ static const char* check_stop(const plan* p, spvp_block block) {
 static const char* check_result(const plan* p) {
   if (!p->given->return_value) return "the function needs a fresh id for return-value";
   if (!p->returns.count) return "the function never returns a value";
-  if (!spvp_may_merge(p->m, p->result)) return "no phi may have the function's result type";
+  if (!spvp_may_pass_phi(p->m, p->result)) return "no phi may have the function's result type";
   if (p->stops.count && !placeholder(p, p->given->any_returnable_value, p->result)) {
     return "no placeholder of the result type is available after the entry block";
   }
@@ -149,7 +159,7 @@ const char* check_merge_returns(spvp_module* m, const void* instance) {
   const return_merging* t = instance;
   if (spvp_opcode(m, t->function) != SpvOpFunction) return "the id is not a function's";
   if (!spvp_is_structured(m)) return "the module's control flow is not structured";
-  if (!plain_successor(m, spvp_entry_block(m, t->function))) {
+  if (!spvp_plain_successor(m, spvp_entry_block(m, t->function))) {
     return "the entry block does not branch unconditionally";
   }
   if (!find_boolean(m, SpvOpConstantTrue) || !find_boolean(m, SpvOpConstantFalse)) {
@@ -159,7 +169,7 @@ const char* check_merge_returns(spvp_module* m, const void* instance) {
   const char* fault = p.result ? check_result(&p) : NULL;
   for (uint32_t i = 0; i < p.stops.count && !fault; i++) fault = check_stop(&p, p.stops.items[i]);
   if (fault) return fault;
-  return keeps_dominance(m, t->function, p.next) ? NULL : "a new edge would break dominance";
+  return spvp_keeps_dominance(m, t->function, p.next) ? NULL : "a new edge would break dominance";
 }
 
 // What a block on the way out hands to its next stop.
@@ -175,13 +185,12 @@ static void fill_phi(const plan* p, const leaving* out, spvp_inst phi, const spv
   spvp_block stop = otherwise ? spvp_parent(m, phi) : 0;
   spvp_list words = {0};
   spvp_foreach (out->blocks, from) {
-    if (spvp_get(p->next, from) != stop) continue;
-    spvp_push_all(m, &words, SPVP_WORDS(spvp_get(values, from), from));
+    if (spvp_get(p->next, from) == stop) spvp_push_edge(m, &words, spvp_get(values, from), from);
   }
   spvp_foreach (old_sources, from) {
-    if (spvp_get(p->next, from) != stop) spvp_push_all(m, &words, SPVP_WORDS(otherwise, from));
+    if (spvp_get(p->next, from) != stop) spvp_push_edge(m, &words, otherwise, from);
   }
-  spvp_rewrite_span(m, phi, SpvOpPhi, spvp_type_of(m, phi), spvp_list_span(&words));
+  spvp_set_edges(m, phi, spvp_list_span(&words));
 }
 
 static void extend_phis(const plan* p, const leaving* out, spvp_block stop) {
@@ -191,8 +200,8 @@ static void extend_phis(const plan* p, const leaving* out, spvp_block stop) {
   spvp_foreach_phi (m, stop, phi) {
     spvp_list words = {0};
     spvp_foreach (out->blocks, from) {
-      if (spvp_get(p->next, from) != stop || plain_successor(m, from) == stop) continue;
-      spvp_push_all(m, &words, SPVP_WORDS(phi_placeholder(p, phi), from));
+      if (spvp_get(p->next, from) != stop || spvp_plain_successor(m, from) == stop) continue;
+      spvp_push_edge(m, &words, phi_placeholder(p, phi), from);
     }
     append_operands(m, phi, spvp_list_span(&words));
     spvp_forget_facts(m, phi);
@@ -211,15 +220,15 @@ static spvp_block add_outer_loop(const plan* p) {
   spvp_module* m = p->m;
   const return_merging* t = p->given;
   spvp_cursor end = spvp_at_end(m, t->function);
-  spvp_block body = plain_successor(m, p->entry);
+  spvp_block body = spvp_plain_successor(m, p->entry);
   spvp_block header = emit_bound(m, spvp_after(m, p->entry), SpvOpLabel, 0, t->outer_header);
   spvp_block exit = emit_bound(m, end, SpvOpLabel, 0, t->outer_return);
   spvp_block latch = emit_bound(m, end, SpvOpLabel, 0, t->unreachable_continue);
   spvp_rename_predecessor(m, p->entry, header);
-  spvp_set_operand(m, spvp_last(m, p->entry), 0, header);
+  spvp_set_branch(m, p->entry, header);
   spvp_emit(m, spvp_at_end(m, header), SpvOpLoopMerge, 0, exit, latch, SpvLoopControlMaskNone);
-  end_with_branch(m, header, body);
-  end_with_branch(m, latch, header);
+  spvp_set_branch(m, header, body);
+  spvp_set_branch(m, latch, header);
   return exit;
 }
 
@@ -227,9 +236,9 @@ static void lead_out(const plan* p, const leaving* out, spvp_block exit) {
   spvp_module* m = p->m;
   spvp_foreach (out->blocks, block) {
     spvp_block next = spvp_get(p->next, block) ? spvp_get(p->next, block) : exit;
-    spvp_block onwards = plain_successor(m, block);
+    spvp_block onwards = spvp_plain_successor(m, block);
     if (!onwards || onwards == next) {
-      spvp_rewrite(m, spvp_last(m, block), SpvOpBranch, 0, next);
+      spvp_set_branch(m, block, next);
     } else {
       spvp_rewrite(m, spvp_last(m, block), SpvOpBranchConditional, 0, spvp_get(out->flags, block),
                    next, onwards);
@@ -245,7 +254,7 @@ void apply_merge_returns(spvp_module* m, const void* instance) {
   leaving out = {.flags = spvp_new_map(m), .values = spvp_new_map(m)};
   spvp_foreach (p.returns, block) {
     spvp_put(m, out.flags, block, yes);
-    spvp_put(m, out.values, block, spvp_operand(m, spvp_last(m, block), 0));
+    spvp_put(m, out.values, block, spvp_returned_value(m, spvp_last(m, block)));
   }
   spvp_foreach (p.stops, stop) spvp_mark(m, out.flags, stop);
   spvp_foreach_block (m, t->function, block) {
@@ -270,11 +279,9 @@ void apply_merge_returns(spvp_module* m, const void* instance) {
   }
   spvp_block exit = add_outer_loop(&p);
   lead_out(&p, &out, exit);
-  if (p.result) {
-    spvp_inst value = emit_bound(m, spvp_at_end(m, exit), SpvOpPhi, p.result, t->return_value);
-    fill_phi(&p, &out, value, out.values, spvp_span_of(NULL, 0), 0);
-    spvp_emit(m, spvp_at_end(m, exit), SpvOpReturnValue, 0, value);
-  } else {
-    spvp_emit(m, spvp_at_end(m, exit), SpvOpReturn, 0);
-  }
+  spvp_inst end = spvp_emit(m, spvp_at_end(m, exit), SpvOpReturn, 0);
+  if (!p.result) return;
+  spvp_inst value = emit_bound(m, spvp_before(m, end), SpvOpPhi, p.result, t->return_value);
+  fill_phi(&p, &out, value, out.values, spvp_span_of(NULL, 0), 0);
+  spvp_set_return(m, end, value);
 }

@@ -10,10 +10,10 @@ void apply_wrap_in_loop(spvp_module* m, const void* instance) {
   region r = cut_region(m, instance);
   spvp_block header = new_block_after(m, r.head);
   spvp_block latch = new_block_after(m, r.exit);
-  end_with_branch(m, r.head, header);
+  spvp_set_branch(m, r.head, header);
   spvp_emit(m, spvp_at_end(m, header), SpvOpLoopMerge, 0, r.tail, latch, SpvLoopControlMaskNone);
-  end_with_branch(m, header, r.entry);
-  end_with_branch(m, r.exit, latch);
+  spvp_set_branch(m, header, r.entry);
+  spvp_set_branch(m, r.exit, latch);
   end_with_guard(m, latch, ((const pair*)instance)->choice, r.tail, header);
 }
 
@@ -22,7 +22,7 @@ void apply_wrap_in_switch(spvp_module* m, const void* instance) {
   spvp_inst selector = spvp_uint(m, ((const pair*)instance)->choice);
   add_selection_merge(m, r.head, r.tail);
   spvp_emit(m, spvp_at_end(m, r.head), SpvOpSwitch, 0, selector, r.entry);
-  end_with_branch(m, r.exit, r.tail);
+  spvp_set_branch(m, r.exit, r.tail);
 }
 
 static const char* find_region_with_plain_outputs(spvp_module* m, const pair* bounds, region* r) {
@@ -54,14 +54,14 @@ static void guard_region(spvp_module* m, const region* r, bool guard, const spvp
 
 void apply_wrap_in_selection(spvp_module* m, const void* instance) {
   region r = cut_region(m, instance);
-  end_with_branch(m, r.exit, r.tail);
+  spvp_set_branch(m, r.exit, r.tail);
   guard_region(m, &r, ((const pair*)instance)->choice, NULL);
 }
 
 void apply_duplicate(spvp_module* m, const void* instance) {
   region r = cut_region(m, instance);
   spvp_map* copies = spvp_new_map(m);
-  end_with_branch(m, r.exit, r.tail);
+  spvp_set_branch(m, r.exit, r.tail);
   spvp_clone(m, spvp_list_span(&r.blocks), spvp_before(m, r.tail), copies, 0);
   spvp_foreach (r.blocks, block) spvp_add_fact(m, spvp_get(copies, block), SPVP_FACT_DEAD);
   guard_region(m, &r, ((const pair*)instance)->choice, copies);
@@ -72,8 +72,7 @@ static spvp_list inputs_of(spvp_module* m, const region* r) {
   spvp_list inputs = {0};
   spvp_map* seen = spvp_new_map(m);
   spvp_foreach (r->code, inst) {
-    spvp_foreach_reference (m, inst, i) {
-      spvp_inst value = spvp_operand(m, inst, i);
+    spvp_foreach_input (m, inst, value) {
       if (!spvp_type_of(m, value) || spvp_is_global(m, value) || spvp_get(r->holds, value))
         continue;
       if (spvp_mark(m, seen, value)) spvp_push(m, &inputs, value);
@@ -95,8 +94,7 @@ const char* check_outline(spvp_module* m, const void* instance) {
   const char* fault = find_region_with_plain_outputs(m, instance, &r);
   if (fault) return fault;
   spvp_foreach (r.code, inst) {
-    SpvOp opcode = spvp_opcode(m, inst);
-    if (opcode == SpvOpReturn || opcode == SpvOpReturnValue) return "the region returns";
+    if (spvp_has_trait(m, inst, SPVP_TRAIT_RETURN)) return "the region returns";
   }
   spvp_list inputs = inputs_of(m, &r);
   spvp_foreach (inputs, input) {
@@ -119,41 +117,36 @@ static spvp_type result_type(spvp_module* m, const spvp_list* outputs) {
 static void return_outputs(spvp_module* m, const region* r, spvp_inst call) {
   spvp_span outputs = spvp_list_span(&r->outputs);
   for (uint32_t i = 0; i < outputs.count; i++) {
-    spvp_inst output = outputs.items[i];
-    spvp_inst value = outputs.count == 1
-                          ? call
-                          : spvp_emit(m, spvp_at_end(m, r->head), SpvOpCompositeExtract,
-                                      spvp_type_of(m, output), call, i);
-    replace_output(m, r, output, value);
+    spvp_inst value =
+        outputs.count == 1 ? call : spvp_emit_extract(m, spvp_at_end(m, r->head), call, i);
+    replace_output(m, r, outputs.items[i], value);
   }
   spvp_cursor end = spvp_at_end(m, r->exit);
   spvp_inst result = spvp_at(&r->outputs, 0);
   if (outputs.count > 1) {
     result = spvp_emit_span(m, end, SpvOpCompositeConstruct, spvp_type_of(m, call), outputs);
   }
-  spvp_emit_span(m, end, result ? SpvOpReturnValue : SpvOpReturn, 0,
-                 spvp_span_of(&result, result != 0));
+  spvp_set_return(m, spvp_emit(m, end, SpvOpReturn, 0), result);
 }
 
 void apply_outline(spvp_module* m, const void* instance) {
   region r = cut_region(m, instance);
   spvp_list inputs = inputs_of(m, &r);
   spvp_type result = result_type(m, &r.outputs);
-  spvp_function function = new_function_after(m, spvp_parent(m, r.head), result);
+  spvp_function function = spvp_add_function(m, spvp_after(m, spvp_parent(m, r.head)), result);
   if (spvp_never_runs(m, r.head)) spvp_add_fact(m, function, SPVP_FACT_DEAD);
   spvp_foreach (inputs, input) {
     spvp_inst parameter =
         spvp_emit(m, spvp_at_end(m, function), SpvOpFunctionParameter, spvp_type_of(m, input));
-    standing_for(m, input, parameter);
+    spvp_inherit(m, parameter, input, SPVP_NON_UNIFORM);
     spvp_foreach_use (m, input, use) {
-      spvp_inst user = spvp_user(m, use);
-      if (spvp_get(r.holds, user)) spvp_set_operand(m, user, spvp_use_index(m, use), parameter);
+      if (spvp_get(r.holds, spvp_user(m, use))) spvp_set_use(m, use, parameter);
     }
   }
-  update_function_type(m, function);
+  spvp_update_function_type(m, function);
   spvp_foreach (r.blocks, block) spvp_move(m, block, spvp_at_end(m, function));
   spvp_inst call = spvp_emit(m, spvp_at_end(m, r.head), SpvOpFunctionCall, result, function);
   append_operands(m, call, spvp_list_span(&inputs));
   return_outputs(m, &r, call);
-  end_with_branch(m, r.head, r.tail);
+  spvp_set_branch(m, r.head, r.tail);
 }

@@ -2,35 +2,29 @@
 // that their callers can turn out the same too.
 #include "plugins/inline/functions.h"
 
-// Where a form tells a local value's number from a global's handle.
+// Sets the number of a local value apart from the handle of a global one.
 #define LOCAL UINT32_C(0x80000000)
-
-typedef struct form {
-  spvp_function function;
-  uint32_t hash, start, count;
-} form;
 
 typedef struct merger {
   spvp_module* m;
   spvp_map* numbers;
   spvp_list insts;
-  spvp_list words;  // the forms of the functions that are kept, end to end
-  form* table;
-  uint32_t mask;
+  spvp_small_map kept;  // the functions, by the hashes of their encodings
 } merger;
 
-static void spell_operands(merger* g, spvp_inst inst, uint32_t first) {
+static void encode_operands(merger* g, spvp_list* words, spvp_inst inst, uint32_t first) {
   spvp_module* m = g->m;
-  spvp_push(m, &g->words, spvp_opcode(m, inst) | spvp_operand_count(m, inst) << 16);
+  spvp_push(m, words, spvp_opcode(m, inst) | spvp_operand_count(m, inst) << 16);
   for (uint32_t i = first; i < spvp_operand_count(m, inst); i++) {
     uint32_t word = spvp_operand(m, inst, i);
-    spvp_push(m, &g->words, spvp_is_reference(m, inst, i) ? spvp_mapped(g->numbers, word) : word);
+    spvp_push(m, words, spvp_is_reference(m, inst, i) ? spvp_mapped(g->numbers, word) : word);
   }
 }
 
-// Appends words that are equal for two functions only if they mean the same.
-static void spell_function(merger* g, spvp_function function) {
+// Words that are equal for two functions only if they mean the same.
+static spvp_span encode_function(merger* g, spvp_function function) {
   spvp_module* m = g->m;
+  spvp_list words = {0};
   g->insts.count = 0;
   spvp_push(m, &g->insts, function);
   spvp_foreach_in (m, function, child) {
@@ -42,44 +36,35 @@ static void spell_function(merger* g, spvp_function function) {
   uint32_t number = LOCAL;
   spvp_foreach (g->insts, inst) spvp_put(m, g->numbers, inst, number++);
   spvp_foreach (g->insts, inst) {
-    spell_operands(g, inst, 0);
-    spvp_push(m, &g->words, spvp_type_of(m, inst));
-    spvp_foreach_decoration (m, inst, decoration) spell_operands(g, decoration, 1);
+    encode_operands(g, &words, inst, 0);
+    spvp_push(m, &words, spvp_type_of(m, inst));
+    spvp_foreach_decoration (m, inst, decoration) encode_operands(g, &words, decoration, 1);
   }
-}
-
-static bool same_form(const merger* g, form a, form b) {
-  if (a.hash != b.hash || a.count != b.count) return false;
-  for (uint32_t i = 0; i < a.count; i++) {
-    if (spvp_at(&g->words, a.start + i) != spvp_at(&g->words, b.start + i)) return false;
-  }
-  return true;
+  return spvp_list_span(&words);
 }
 
 static void merge_or_keep(merger* g, spvp_function function) {
-  form own = {.function = function, .start = g->words.count};
-  spell_function(g, function);
-  own.count = g->words.count - own.start;
-  for (uint32_t i = own.start; i < g->words.count; i++) {
-    own.hash = (own.hash ^ g->words.items[i]) * UINT32_C(0x9E3779B1);
-    own.hash ^= own.hash >> 15;
+  spvp_span own = encode_function(g, function);
+  // Functions that differ but have one hash take the keys that follow it.
+  uint64_t key = spvp_hash_words(g->m, 0, own);
+  spvp_function twin = 0;
+  spvp_while (g->m, twin = spvp_small_get(g->m, &g->kept, key)) {
+    spvp_span other = encode_function(g, twin);
+    if (other.count == own.count && !memcmp(other.items, own.items, own.count * sizeof(uint32_t)))
+      break;
+    key++;
   }
-  uint32_t slot = own.hash & g->mask;
-  while (g->table[slot].function && !same_form(g, g->table[slot], own)) slot = (slot + 1) & g->mask;
-  if (!g->table[slot].function) {
-    g->table[slot] = own;
-    return;
+  if (twin) {
+    spvp_redirect_uses(g->m, function, twin);
+    spvp_remove(g->m, function);
+  } else {
+    *spvp_small_slot(g->m, &g->kept, key) = function;
   }
-  spvp_redirect_uses(g->m, function, g->table[slot].function);
-  spvp_remove(g->m, function);
-  g->words.count = own.start;
 }
 
 void merge_duplicates(spvp_module* m, const spvp_call_graph* graph) {
-  uint32_t slots = 2;
-  while (slots < 2 * graph->order.count) slots *= 2;
-  merger g = {m, spvp_new_map(m), .table = spvp_alloc(m, form, slots), .mask = slots - 1};
+  merger g = {m, .numbers = spvp_new_map(m)};
   spvp_foreach (graph->order, function) {
-    if (g.table && is_only_called(m, function)) merge_or_keep(&g, function);
+    if (is_only_called(m, function)) merge_or_keep(&g, function);
   }
 }

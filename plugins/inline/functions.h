@@ -4,17 +4,9 @@
 
 #include <spvpass/spvpass.h>
 
-static inline bool is_callee_use(const spvp_module* m, spvp_use use) {
-  return spvp_opcode(m, spvp_user(m, use)) == SpvOpFunctionCall && !spvp_use_index(m, use);
-}
-
 // Whether it has a body and calls, and no other use that fixes its identity or its signature.
 static inline bool is_only_called(const spvp_module* m, spvp_function function) {
-  spvp_foreach_use (m, function, use) {
-    if (!is_callee_use(m, use)) return false;
-  }
-  return spvp_is_used(m, function) && spvp_entry_block(m, function) &&
-         !spvp_is(m, function, SPVP_EXPORTED);
+  return spvp_is_used(m, function) && spvp_is_internal_function(m, function);
 }
 
 // The set of functions to inline for a smaller module.

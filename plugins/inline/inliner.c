@@ -1,14 +1,22 @@
 // Decides which calls can be inlined, and works through them from the top of the call graph down.
 // A copy is always made of the callee's original body, so the work is linear in the output.
+//
+//   float g(float x) { return x * x; }                 void main() {
+//   float f(float x) { return g(x) + 1; }                color = (a * a + 1) + (b * b + 1);
+//   void main() { color = f(a) + f(b); }               }
+//
+// Here f is inlined into main twice, and then g into each of the two copies. A callee first has its
+// returns merged (returns.c), and splice.c then replaces each call.
 #include "plugins/inline/inliner.h"
 
 // SPIR-V's limit, less what merging returns and splitting a loop header can add.
 enum { DEEPEST_NESTING = 1023 - 2 };
 
-// Where a call stands, or will stand.
+// A call, and where it stands or will stand.
 typedef struct place {
-  uint32_t depth;
-  bool is_continuing;
+  uint32_t depth;      // how many constructs are around it
+  bool is_continuing;  // whether one of those is a continue construct
+  spvp_inst call;
 } place;
 
 typedef enum readiness { UNTRIED, READY, REFUSED } readiness;
@@ -26,7 +34,7 @@ typedef struct driver {
   const spvp_call_graph* graph;
   const spvp_map* chosen;
   callee* callees;
-  spvp_list calls, places;  // waiting, in step
+  SPVP_VECTOR(place) waiting;
   uint64_t budget;
   uint64_t largest;  // the most that one call may bring along
   spvp_inst first_unaffordable;
@@ -38,13 +46,13 @@ static callee* callee_of(const driver* d, spvp_function function) {
 
 static bool calls_chosen(const driver* d, spvp_inst inst) {
   return spvp_opcode(d->m, inst) == SpvOpFunctionCall &&
-         spvp_get(d->chosen, spvp_operand(d->m, inst, 0));
+         spvp_get(d->chosen, spvp_callee(d->m, inst));
 }
 
 bool is_inlinable(const spvp_call_graph* graph, spvp_function function) {
   const spvp_module* m = graph->rows.module;
   if (!spvp_entry_block(m, function) || spvp_function_is(graph, function, SPVP_RECURSIVE) ||
-      spvp_operand(m, function, 0) & SpvFunctionControlDontInlineMask) {
+      spvp_function_control(m, function) & SpvFunctionControlDontInlineMask) {
     return false;
   }
   spvp_foreach_parameter (m, function, parameter) {
@@ -60,16 +68,10 @@ bool is_inlinable(const spvp_call_graph* graph, spvp_function function) {
 
 // What a parameter says about its accesses would go with it, unless the argument says the same.
 static bool arguments_keep_meaning(const spvp_module* m, spvp_inst call) {
-  static const SpvDecoration kinds[] = {SpvDecorationVolatile, SpvDecorationCoherent};
-  uint32_t index = 1;
-  spvp_foreach_parameter (m, spvp_operand(m, call, 0), parameter) {
-    spvp_inst argument = spvp_operand(m, call, index++);
-    for (size_t i = 0; i < sizeof kinds / sizeof *kinds; i++) {
-      if (spvp_decoration(m, parameter, kinds[i]) &&
-          !spvp_decoration(m, spvp_base_pointer(m, argument), kinds[i])) {
-        return false;
-      }
-    }
+  spvp_foreach_argument (m, call, parameter, argument) {
+    spvp_inst base = spvp_base_pointer(m, argument);
+    if (spvp_is(m, parameter, SPVP_VOLATILE) && !spvp_is(m, base, SPVP_VOLATILE)) return false;
+    if (spvp_is(m, parameter, SPVP_COHERENT) && !spvp_is(m, base, SPVP_COHERENT)) return false;
   }
   return true;
 }
@@ -95,7 +97,7 @@ static place place_of(const spvp_constructs* constructs, spvp_block block, place
   if (!constructs) return outer;
   const spvp_construct* inner = spvp_construct_of(constructs, block);
   bool is_loop = spvp_continue_target(constructs->nesting.rows.module, block) != 0;
-  return (place){outer.depth + inner->depth + is_loop, outer.is_continuing || inner->continuing};
+  return (place){outer.depth + inner->depth + is_loop, outer.is_continuing || inner->continuing, 0};
 }
 
 static bool prepare(driver* d, spvp_function function, bool is_continuing) {
@@ -114,8 +116,9 @@ static bool prepare(driver* d, spvp_function function, bool is_continuing) {
   return true;
 }
 
-static bool may_inline(driver* d, spvp_inst call, place at) {
-  spvp_function function = spvp_operand(d->m, call, 0);
+static bool may_inline(driver* d, place at) {
+  spvp_inst call = at.call;
+  spvp_function function = spvp_callee(d->m, call);
   return arguments_keep_meaning(d->m, call) && spvp_may_split(d->m, spvp_parent(d->m, call)) &&
          prepare(d, function, at.is_continuing) &&
          at.depth + callee_of(d, function)->depth <= DEEPEST_NESTING;
@@ -123,7 +126,7 @@ static bool may_inline(driver* d, spvp_inst call, place at) {
 
 // The budget is charged for a whole tree of calls at its root, so that none is left half done.
 static bool pay_for(driver* d, spvp_inst call) {
-  uint64_t size = callee_of(d, spvp_operand(d->m, call, 0))->full_size;
+  uint64_t size = callee_of(d, spvp_callee(d->m, call))->full_size;
   if (size > d->budget || size > d->largest) {
     if (!d->first_unaffordable) d->first_unaffordable = call;
     return false;
@@ -140,8 +143,7 @@ static void queue_calls(driver* d, spvp_function function, place outer, bool is_
   spvp_foreach_inst (m, function, inst) {
     if (!calls_chosen(d, inst) || (!is_paid_for && !pay_for(d, inst))) continue;
     place at = place_of(constructs, spvp_parent(m, inst), outer);
-    spvp_push(m, &d->places, at.depth << 1 | at.is_continuing);
-    spvp_push(m, &d->calls, inst);
+    spvp_append(m, &d->waiting, (place){at.depth, at.is_continuing, inst});
   }
 }
 
@@ -149,20 +151,20 @@ static void queue_calls(driver* d, spvp_function function, place outer, bool is_
 static void inline_into(driver* d, spvp_function caller) {
   spvp_module* m = d->m;
   queue_calls(d, caller, (place){0}, false);
-  for (spvp_inst call; (call = spvp_pop(m, &d->calls));) {
-    uint32_t packed = spvp_pop(m, &d->places);
-    place at = {packed >> 1, packed & 1};
-    if (!may_inline(d, call, at)) continue;
-    spvp_function function = spvp_operand(m, call, 0);
-    uint32_t first_nested = d->calls.count;
+  spvp_while (m, d->waiting.count) {
+    place at = d->waiting.items[--d->waiting.count];
+    if (!may_inline(d, at)) continue;
+    spvp_function function = spvp_callee(m, at.call);
+    uint32_t first_nested = d->waiting.count;
     queue_calls(d, function, at, true);
-    splice_call(&d->in, call);
+    splice_call(&d->in, at.call);
     callee_of(d, function)->was_inlined = true;
-    for (uint32_t i = first_nested; i < d->calls.count; i++) {
-      d->calls.items[i] = spvp_mapped(d->in.copies, d->calls.items[i]);
+    for (uint32_t i = first_nested; i < d->waiting.count; i++) {
+      d->waiting.items[i].call = spvp_mapped(d->in.copies, d->waiting.items[i].call);
     }
   }
-  finish_caller(&d->in, caller);
+  if (d->in.has_dead_code) spvp_remove_unreachable(m, caller, d->in.copies);
+  d->in.has_dead_code = false;
 }
 
 // The first copy of a function is no growth, since the original goes.
@@ -171,7 +173,7 @@ static void measure(driver* d) {
     if (!spvp_get(d->chosen, function)) continue;
     uint64_t size = 0;
     spvp_foreach_inst (d->m, function, inst) {
-      size += calls_chosen(d, inst) ? callee_of(d, spvp_operand(d->m, inst, 0))->full_size : 1;
+      size += calls_chosen(d, inst) ? callee_of(d, spvp_callee(d->m, inst))->full_size : 1;
       d->budget++;
     }
     callee_of(d, function)->full_size = size < UINT32_MAX ? size : UINT32_MAX;
@@ -185,8 +187,8 @@ static void limit_calls(driver* d) {
   uint64_t wanted = 0;
   spvp_foreach (d->graph->order, function) {
     if (!spvp_get(d->chosen, function)) continue;
-    spvp_foreach_use (d->m, function, use) {
-      spvp_function caller = spvp_function_of(d->m, spvp_user(d->m, use));
+    spvp_foreach_user (d->m, function, user) {
+      spvp_function caller = spvp_function_of(d->m, user);
       if (!spvp_get(d->chosen, caller) &&
           spvp_function_is(d->graph, caller, SPVP_CALLED_FROM_ENTRY))
         wanted += callee_of(d, function)->full_size;

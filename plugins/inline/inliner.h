@@ -9,16 +9,13 @@ typedef struct inliner {
   return_merger merger;
   spvp_map* copies;  // after splice_call, from the callee's code to any copy of it
   spvp_list code, variables;
-  bool takes_body;
-  // What the current caller needs once all its calls are done.
-  bool has_split_blocks, has_dead_code;
+  bool takes_body;     // The call is the last, so the code is moved rather than copied.
+  bool has_dead_code;  // A callee that never returns has been inlined into the current caller.
 } inliner;
 
 // Replaces a call by the body of its callee, which has at most one return, outside any construct.
-// A callee that has no other use is left gutted, for the caller to remove.
+// A callee that has no other use gives up its own code, and must then be removed.
 void splice_call(inliner* in, spvp_inst call);
-
-void finish_caller(inliner* in, spvp_function caller);
 
 // Whether nothing about the function itself forbids inlining it.
 bool is_inlinable(const spvp_call_graph* graph, spvp_function function);

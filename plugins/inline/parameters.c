@@ -6,16 +6,8 @@
 typedef struct signature {
   spvp_module* m;
   spvp_function function;
-  spvp_list calls, work, words;
+  spvp_list calls, work;
 } signature;
-
-// Any other decoration says something of the parameter that its replacement would not.
-static bool is_plain(const spvp_module* m, spvp_inst parameter) {
-  spvp_foreach_decoration (m, parameter, decoration) {
-    if (spvp_decoration_kind(m, decoration) != SpvDecorationRelaxedPrecision) return false;
-  }
-  return true;
-}
 
 // The constant or global variable that every call passes, or 0.
 static spvp_inst common_argument(const signature* s, spvp_inst parameter, uint32_t index) {
@@ -39,7 +31,7 @@ static access access_through(signature* s, spvp_inst parameter) {
       spvp_inst user = spvp_user(m, use);
       SpvOp opcode = spvp_opcode(m, user);
       if (spvp_use_index(m, use) || spvp_is(m, user, SPVP_EFFECTS)) return ESCAPES;
-      if (opcode == SpvOpAccessChain || opcode == SpvOpInBoundsAccessChain) {
+      if (spvp_is_access_chain(m, user)) {
         spvp_push(m, &s->work, user);
       } else if (opcode == SpvOpStore) {
         found = ALSO_WRITES;
@@ -70,11 +62,9 @@ static bool is_argument_copy(spvp_module* m, spvp_inst variable, spvp_inst call)
 static bool is_passed_alone(const spvp_module* m, spvp_inst call, uint32_t index) {
   spvp_inst variable = spvp_operand(m, call, index);
   if (spvp_is_physical_pointer(m, spvp_type_of(m, variable))) return false;
-  for (uint32_t i = 1; i < spvp_operand_count(m, call); i++) {
+  for (uint32_t i = SPVP_CALL_ARGUMENTS; i < spvp_operand_count(m, call); i++) {
     spvp_inst other = spvp_operand(m, call, i);
-    if (i == index || spvp_storage_class(m, spvp_type_of(m, other)) != SpvStorageClassFunction) {
-      continue;
-    }
+    if (i == index || spvp_storage_of(m, other) != SpvStorageClassFunction) continue;
     other = spvp_base_pointer(m, other);
     if (other == variable) return false;
     if (spvp_opcode(m, other) != SpvOpVariable && spvp_opcode(m, other) != SpvOpFunctionParameter) {
@@ -88,9 +78,8 @@ static bool may_pass_by_value(signature* s, spvp_inst parameter, uint32_t index)
   spvp_module* m = s->m;
   spvp_type pointer = spvp_type_of(m, parameter);
   spvp_type type = spvp_pointee(m, pointer);
-  SpvOp kind = spvp_opcode(m, type);
   // An array is likely to be indexed, and so to go back into memory.
-  bool is_small = spvp_is_bool(m, type) || spvp_width(m, type) || kind == SpvOpTypeMatrix;
+  bool is_small = spvp_is_bool(m, type) || spvp_width(m, spvp_column_type(m, type));
   if (spvp_storage_class(m, pointer) != SpvStorageClassFunction || !is_small) return false;
   access use = access_through(s, parameter);
   if (use == ESCAPES) return false;
@@ -111,26 +100,20 @@ static bool may_pass_by_value(signature* s, spvp_inst parameter, uint32_t index)
 static void pass_by_value(signature* s, spvp_inst parameter, uint32_t index) {
   spvp_module* m = s->m;
   spvp_type pointer = spvp_type_of(m, parameter);
-  spvp_type type = spvp_pointee(m, pointer);
   spvp_block entry = spvp_entry_block(m, s->function);
   spvp_inst copy =
       spvp_emit(m, spvp_at_start(m, entry), SpvOpVariable, pointer, SpvStorageClassFunction);
-  if (spvp_is(m, parameter, SPVP_RELAXED_PRECISION)) {
-    spvp_decorate(m, copy, SpvDecorationRelaxedPrecision);
-  }
+  spvp_inherit(m, copy, parameter, SPVP_RELAXED_PRECISION);
   // The callee's accesses may count on as much alignment as every caller gives.
   spvp_inst model = spvp_operand(m, spvp_at(&s->calls, 0), index);
-  spvp_inst alignment = spvp_decoration(m, model, SpvDecorationAlignment);
-  if (alignment) {
-    spvp_emit(m, spvp_at_end(m, SPVP_DECORATIONS), SpvOpDecorate, 0, copy, SpvDecorationAlignment,
-              spvp_decoration_value(m, alignment));
-  }
+  uint32_t alignment = spvp_decorated_value(m, model, SpvDecorationAlignment, 0);
+  if (alignment) spvp_decorate_with(m, copy, SpvDecorationAlignment, alignment);
   spvp_redirect_uses(m, parameter, copy);
-  spvp_set_operand(m, parameter, SPVP_RESULT_TYPE, type);
-  spvp_emit(m, spvp_at_body(m, entry), SpvOpStore, 0, copy, parameter);
+  spvp_set_operand(m, parameter, SPVP_RESULT_TYPE, spvp_pointee(m, pointer));
+  spvp_emit_store(m, spvp_at_body(m, entry), copy, parameter);
   spvp_foreach (s->calls, call) {
     spvp_inst variable = spvp_operand(m, call, index);
-    spvp_set_operand(m, call, index, spvp_emit(m, spvp_before(m, call), SpvOpLoad, type, variable));
+    spvp_set_operand(m, call, index, spvp_emit_load(m, spvp_before(m, call), variable));
   }
 }
 
@@ -149,7 +132,7 @@ static void drop_result(signature* s) {
   spvp_type nothing = spvp_void_type(m);
   spvp_set_operand(m, s->function, SPVP_RESULT_TYPE, nothing);
   spvp_foreach_block (m, s->function, block) {
-    if (is_return(m, spvp_last(m, block))) spvp_rewrite(m, spvp_last(m, block), SpvOpReturn, 0);
+    if (is_return(m, spvp_last(m, block))) spvp_set_return(m, spvp_last(m, block), 0);
   }
   // A new call, so that no debug value describes a void.
   for (uint32_t i = 0; i < s->calls.count; i++) {
@@ -160,33 +143,6 @@ static void drop_result(signature* s) {
   }
 }
 
-// Removes the unused parameters, and brings the calls and the function's type into line.
-static void update_signature(signature* s) {
-  spvp_module* m = s->m;
-  spvp_type result = spvp_type_of(m, s->function);
-  spvp_foreach (s->calls, call) {
-    uint32_t index = 1;
-    s->words.count = 0;
-    spvp_push(m, &s->words, s->function);
-    spvp_foreach_parameter (m, s->function, parameter) {
-      if (spvp_is_used(m, parameter)) spvp_push(m, &s->words, spvp_operand(m, call, index));
-      index++;
-    }
-    spvp_rewrite_span(m, call, SpvOpFunctionCall, result, spvp_list_span(&s->words));
-  }
-  s->words.count = 0;
-  spvp_push(m, &s->words, result);
-  spvp_foreach_parameter (m, s->function, parameter) {
-    if (spvp_is_used(m, parameter)) {
-      spvp_push(m, &s->words, spvp_type_of(m, parameter));
-    } else {
-      spvp_remove(m, parameter);
-    }
-  }
-  spvp_inst type = spvp_intern_span(m, SpvOpTypeFunction, 0, spvp_list_span(&s->words));
-  spvp_set_operand(m, s->function, 1, type);
-}
-
 static void simplify_signature(signature* s) {
   spvp_module* m = s->m;
   bool differs = is_result_unused(s);
@@ -194,7 +150,9 @@ static void simplify_signature(signature* s) {
   uint32_t index = 0;
   spvp_foreach_parameter (m, s->function, parameter) {
     index++;
-    if (spvp_is_used(m, parameter) && is_plain(m, parameter)) {
+    // Any other decoration says something of the parameter that its replacement would not.
+    if (spvp_is_used(m, parameter) &&
+        !spvp_has_other_decorations(m, parameter, SpvDecorationRelaxedPrecision)) {
       spvp_inst common = common_argument(s, parameter, index);
       if (common) {
         spvp_redirect_uses(m, parameter, common);
@@ -205,7 +163,10 @@ static void simplify_signature(signature* s) {
     }
     differs |= !spvp_is_used(m, parameter);
   }
-  if (differs) update_signature(s);
+  spvp_foreach_parameter (m, s->function, parameter) {
+    if (!spvp_is_used(m, parameter)) spvp_remove_parameter(m, parameter);
+  }
+  if (differs) spvp_update_function_type(m, s->function);
 }
 
 void simplify_signatures(spvp_module* m, const spvp_call_graph* graph) {
@@ -214,7 +175,7 @@ void simplify_signatures(spvp_module* m, const spvp_call_graph* graph) {
     if (spvp_function_is(graph, function, SPVP_RECURSIVE) || !is_only_called(m, function)) continue;
     s.function = function;
     s.calls.count = 0;
-    spvp_foreach_use (m, function, use) spvp_push(m, &s.calls, spvp_user(m, use));
+    spvp_foreach_user (m, function, call) spvp_push(m, &s.calls, call);
     simplify_signature(&s);
   }
 }

@@ -10,7 +10,7 @@ static spvp_status merge_return(spvp_module* m, spvp_function function) {
 
 static bool is_called(const spvp_module* m, spvp_function function) {
   spvp_foreach_use (m, function, use) {
-    if (is_callee_use(m, use)) return true;
+    if (spvp_is_callee_use(m, use)) return true;
   }
   return false;
 }
@@ -28,9 +28,8 @@ static const spvp_map* find_opaque_types(spvp_module* m) {
   spvp_map* opaque = spvp_new_map(m);
   spvp_foreach_in (m, SPVP_GLOBALS, type) {
     if (!spvp_is(m, type, SPVP_TYPE)) continue;
-    bool holds = !spvp_may_merge(m, type) && !spvp_is_pointer(m, type) &&
-                 spvp_opcode(m, type) != SpvOpTypeVoid;
-    spvp_foreach_reference (m, type, i) holds |= spvp_get(opaque, spvp_operand(m, type, i));
+    bool holds = spvp_phi_support_of(m, type) == SPVP_PHI_UNTIL_LEGALIZED;
+    spvp_foreach_input (m, type, part) holds |= spvp_get(opaque, part);
     if (holds) spvp_mark(m, opaque, type);
   }
   return opaque;
@@ -42,7 +41,7 @@ static spvp_status inline_by_type(spvp_module* m, const spvp_map* types) {
   if (!graph) return SPVP_OK;
   spvp_map* chosen = spvp_new_map(m);
   spvp_foreach (graph->order, function) {
-    if (types && !spvp_get(types, spvp_operand(m, function, 1))) continue;
+    if (types && !spvp_get(types, spvp_function_signature(m, function))) continue;
     if (is_called(m, function) && is_inlinable(graph, function)) spvp_mark(m, chosen, function);
   }
   inline_chosen(m, graph, chosen, (uint64_t)spvp_get_option(m, "max-growth")->integer);

@@ -1,8 +1,19 @@
-// Turns returns into breaks. A return in a loop arrives at the loop's merge block with a flag, and
-// breaks again from there. Where a merge block only returns, arriving is enough. What is left
-// breaks out of a construct that is wrapped round the whole body.
+// Turns returns into breaks out of a construct that runs once and is wrapped round the whole body.
+// A break leaves only one loop, so a return inside a loop breaks with a flag, and a test of that
+// flag after the loop breaks again:
 //
-// An arrival is a terminator that waits for its target: a return, or the test of a flag.
+//   for (...) {                     switch (0) { default:
+//     if (a) return 1;                for (...) {
+//   }                                   if (a) { returned = true; result = 1; break; }
+//   if (b) return 2;                  }
+//   return 3;                         if (returned) break;
+//                                     if (b) { result = 2; break; }
+//                                     result = 3;
+//                                   }
+//                                   return result;
+//
+// `returned` and `result` are phis. Where a merge block does nothing but return, a branch to it is
+// enough. An "exit" below is a terminator that waits for its target: a return, or a test of a flag.
 #include "plugins/inline/returns.h"
 
 // A phi has room for this many edges, and some to spare.
@@ -13,84 +24,80 @@ typedef struct merging {
   spvp_module* m;
   spvp_function function;
   spvp_type result;  // 0 for void
-  bool closes;
+  bool for_continue;
   const spvp_constructs* constructs;
-  spvp_list flags;  // the phis, inner loops first
+  SPVP_VECTOR(spvp_shortcut) shortcuts;  // the new edges out of loops, inner loops first
   bool leaves_switch;
 } merging;
 
 return_merger new_return_merger(spvp_module* m) {
-  return (return_merger){.m = m,
-                         .is_structured = spvp_is_structured(m),
-                         .merges_opaque_values = spvp_get_option(m, "legalizing")->integer,
-                         .first_arrival = spvp_new_map(m),
-                         .next_arrival = spvp_new_map(m),
-                         .carried = spvp_new_map(m)};
+  bool is_legalizing = spvp_get_option(m, "legalizing")->integer;
+  return (return_merger){
+      .m = m,
+      .is_structured = spvp_is_structured(m),
+      .least = is_legalizing ? SPVP_PHI_UNTIL_LEGALIZED : SPVP_PHI_WITH_CAPABILITY,
+      .first_exit = spvp_new_map(m),
+      .next_exit = spvp_new_map(m),
+      .results = spvp_new_map(m),
+      .scratch = spvp_new_map(m)};
 }
 
-static bool ends_function(const spvp_module* m, spvp_inst end, bool closes) {
-  return is_return(m, end) || (closes && spvp_opcode(m, end) == SpvOpUnreachable);
+static bool ends_function(const spvp_module* m, spvp_inst end, bool for_continue) {
+  return is_return(m, end) || (for_continue && spvp_opcode(m, end) == SpvOpUnreachable);
 }
 
-static bool is_flag_test(const spvp_module* m, spvp_inst arrival) {
-  return spvp_opcode(m, arrival) == SpvOpBranchConditional;
+static bool is_flag_test(const spvp_module* m, spvp_inst exit) {
+  return spvp_opcode(m, exit) == SpvOpBranchConditional;
 }
 
+// What an exit returns, which is 0 in a void function.
 static spvp_inst returned_value(const merging* g, spvp_inst end) {
-  if (is_flag_test(g->m, end)) return spvp_get(g->r->carried, end);
-  return is_return(g->m, end) ? spvp_operand(g->m, end, 0) : spvp_undef(g->m, g->result);
+  if (!g->result) return 0;
+  if (is_flag_test(g->m, end)) return spvp_get(g->r->results, end);
+  return is_return(g->m, end) ? spvp_returned_value(g->m, end) : spvp_undef(g->m, g->result);
 }
 
-static void set_return(const merging* g, spvp_inst end, spvp_inst value) {
-  spvp_rewrite_span(g->m, end, value ? SpvOpReturnValue : SpvOpReturn, 0,
-                    spvp_span_of(&value, value != 0));
+// The exits that leave the whole body wait under the function's handle.
+static void add_exit(const merging* g, spvp_inst exit, spvp_block target) {
+  spvp_put(g->m, g->r->next_exit, exit, spvp_get(g->r->first_exit, target));
+  spvp_put(g->m, g->r->first_exit, target, exit);
 }
 
-// Arrivals at the function's exit wait under the function.
-static void await(const merging* g, spvp_inst arrival, spvp_block target) {
-  spvp_put(g->m, g->r->next_arrival, arrival, spvp_get(g->r->first_arrival, target));
-  spvp_put(g->m, g->r->first_arrival, target, arrival);
-}
-
-static spvp_inst first_arrival(const merging* g, spvp_block target) {
-  return spvp_get(g->r->first_arrival, target);
-}
-
-static spvp_inst next_arrival(const merging* g, spvp_inst arrival) {
-  return spvp_get(g->r->next_arrival, arrival);
-}
-
-// Starts a phi's operands with one value for all the edges that a block has so far.
-static void start_phi(const merging* g, spvp_block block, spvp_inst value) {
-  spvp_module* m = g->m;
-  g->r->words.count = 0;
-  uint32_t listed = ++g->r->listing;
-  spvp_foreach_use (m, block, use) {
-    spvp_inst user = spvp_user(m, use);
-    spvp_block from = spvp_parent(m, user);
-    if (!spvp_is(m, user, SPVP_TERMINATOR) || spvp_get(g->r->carried, from) == listed) continue;
-    spvp_put(m, g->r->carried, from, listed);
-    spvp_push_all(m, &g->r->words, SPVP_WORDS(value, from));
+// The blocks whose exits wait for a target.
+static spvp_span exits_to(const merging* g, spvp_block target) {
+  spvp_list blocks = {0};
+  for (spvp_inst exit = spvp_get(g->r->first_exit, target); exit;
+       exit = spvp_get(g->r->next_exit, exit)) {
+    spvp_push(g->m, &blocks, spvp_parent(g->m, exit));
   }
+  return spvp_list_span(&blocks);
 }
 
-// Ends them with `value` from each arrival, or for 0 with what each returns.
-static spvp_inst finish_phi(const merging* g, spvp_block block, spvp_type type, spvp_inst arrivals,
-                            spvp_inst value) {
+// Adds a phi that takes `staying` on the edges that the block has so far, or what that takes if it
+// is a phi of the block. From each exit it takes `leaving`, or for 0 what the exit returns.
+static spvp_inst add_phi(const merging* g, spvp_block block, spvp_inst staying, spvp_span exits,
+                         spvp_inst leaving) {
   spvp_module* m = g->m;
-  for (spvp_inst a = arrivals; a; a = next_arrival(g, a)) {
-    spvp_inst given = value ? value : returned_value(g, a);
-    spvp_push_all(m, &g->r->words, SPVP_WORDS(given, spvp_parent(m, a)));
+  spvp_list edges = {0};
+  if (spvp_parent(m, staying) == block) {
+    spvp_push_all(m, &edges, spvp_operands(m, staying, 0));
+  } else {
+    spvp_list sources = spvp_list_predecessors(m, block, g->r->scratch);
+    spvp_foreach (sources, from) spvp_push_edge(m, &edges, staying, from);
   }
-  return spvp_emit_span(m, spvp_at_start(m, block), SpvOpPhi, type, spvp_list_span(&g->r->words));
+  spvp_foreach (exits, from) {
+    spvp_push_edge(m, &edges, leaving ? leaving : returned_value(g, spvp_last(m, from)), from);
+  }
+  return spvp_emit_span(m, spvp_at_start(m, block), SpvOpPhi, spvp_type_of(m, staying),
+                        spvp_list_span(&edges));
 }
 
-static void connect(const merging* g, spvp_inst arrivals, spvp_block target) {
-  for (spvp_inst a = arrivals; a; a = next_arrival(g, a)) {
-    if (is_flag_test(g->m, a)) {
-      spvp_set_operand(g->m, a, 1, target);
+static void connect(const merging* g, spvp_span exits, spvp_block target) {
+  spvp_foreach (exits, from) {
+    if (is_flag_test(g->m, spvp_last(g->m, from))) {
+      spvp_set_operand(g->m, spvp_last(g->m, from), SPVP_TRUE_TARGET, target);
     } else {
-      spvp_rewrite(g->m, a, SpvOpBranch, 0, target);
+      spvp_set_branch(g->m, from, target);
     }
   }
 }
@@ -99,142 +106,106 @@ static bool only_returns(const spvp_module* m, spvp_block block) {
   return block && ends_function(m, spvp_at_body(m, block).before, true);
 }
 
-// The block's own return serves the arrivals too.
-static void share_return(const merging* g, spvp_block block, spvp_inst arrivals) {
+// Makes the return of a block that only returns serve the exits too.
+static void share_return(const merging* g, spvp_block block, spvp_span exits) {
   spvp_module* m = g->m;
   spvp_inst end = spvp_last(m, block);
-  spvp_inst value = g->result ? returned_value(g, end) : 0;
-  if (spvp_parent(m, value) == block) {
-    g->r->words.count = 0;
-    spvp_push_all(m, &g->r->words, spvp_operands(m, value, 0));
-  } else if (value) {
-    start_phi(g, block, value);
+  spvp_inst result = g->result ? add_phi(g, block, returned_value(g, end), exits, 0) : 0;
+  spvp_foreach_phi (m, block, phi) {
+    if (phi != result) spvp_remove(m, phi);
   }
-  spvp_foreach_phi (m, block, phi) spvp_remove(m, phi);
-  set_return(g, end, value ? finish_phi(g, block, g->result, arrivals, 0) : 0);
-  connect(g, arrivals, block);
+  spvp_set_return(m, end, result);
+  connect(g, exits, block);
 }
 
-// Whether an edge to `block` is not its back edge.
-static bool enters(const merging* g, spvp_block from, spvp_block block) {
-  return !spvp_tree_contains(&g->constructs->dominators, block, from);
-}
-
-// Moves the entering edges of a phi to a new one in `landing`, which is undefined for arrivals.
-static void split_phi(const merging* g, spvp_inst phi, spvp_block landing, spvp_inst arrivals) {
+// Gives a loop a new merge block, which tells the exits from the loop's own breaks by a flag.
+// Returns the test of that flag.
+static spvp_inst test_for_return(merging* g, spvp_block merge, spvp_span exits) {
   spvp_module* m = g->m;
-  spvp_list kept = {0};
-  g->r->words.count = 0;
-  for (uint32_t at = 0; at < spvp_operand_count(m, phi); at += 2) {
-    spvp_block from = spvp_operand(m, phi, at + 1);
-    spvp_list* list = enters(g, from, spvp_parent(m, phi)) ? &g->r->words : &kept;
-    spvp_push_all(m, list, SPVP_WORDS(spvp_operand(m, phi, at), from));
-  }
-  spvp_type type = spvp_type_of(m, phi);
-  spvp_inst entering = finish_phi(g, landing, type, arrivals, spvp_undef(m, type));
-  spvp_push_all(m, &kept, SPVP_WORDS(entering, landing));
-  spvp_rewrite_span(m, phi, SpvOpPhi, type, spvp_list_span(&kept));
-}
-
-// Gives a loop a new merge block that tells the arrivals from the rest, and returns its test.
-static spvp_inst test_for_return(merging* g, spvp_block merge, spvp_inst arrivals) {
-  spvp_module* m = g->m;
-  spvp_block landing = spvp_emit(m, spvp_before(m, merge), SpvOpLabel, 0);
-  spvp_foreach_use (m, merge, use) {
-    spvp_inst user = spvp_user(m, use);
-    if (spvp_opcode(m, user) == SpvOpPhi || !enters(g, spvp_parent(m, user), merge)) continue;
-    spvp_set_operand(m, user, spvp_use_index(m, use), landing);
-  }
-  spvp_cursor at = spvp_located(spvp_at_end(m, landing), arrivals);
-  spvp_inst test = spvp_emit(m, at, SpvOpBranchConditional, 0, 0, 0, merge);
-  spvp_foreach_phi (m, merge, phi) split_phi(g, phi, landing, arrivals);
+  spvp_block join = spvp_add_preheader(m, g->constructs, merge, spvp_last(m, exits.items[0]));
+  spvp_inst test = spvp_last(m, join);
+  spvp_add_edges(m, exits, join, NULL);
   if (g->result) {
-    start_phi(g, landing, spvp_undef(m, g->result));
-    spvp_put(m, g->r->carried, test, finish_phi(g, landing, g->result, arrivals, 0));
+    spvp_put(m, g->r->results, test, add_phi(g, join, spvp_undef(m, g->result), exits, 0));
   }
-  start_phi(g, landing, spvp_bool(m, false));
-  spvp_inst flag = finish_phi(g, landing, spvp_bool_type(m), arrivals, spvp_bool(m, true));
-  spvp_set_operand(m, test, 0, flag);
-  spvp_push(m, &g->flags, flag);
-  connect(g, arrivals, landing);
+  spvp_inst no = spvp_bool(m, false);
+  spvp_inst flag = add_phi(g, join, no, exits, spvp_bool(m, true));
+  spvp_rewrite(m, test, SpvOpBranchConditional, 0, flag, 0, merge);
+  spvp_append(m, &g->shortcuts, (spvp_shortcut){join, exits, merge, g->r->least});
+  connect(g, exits, join);
   return test;
 }
 
-// Sends an arrival in (or just before) `block` on its way.
-static void route(merging* g, spvp_inst arrival, spvp_block block) {
+// Chooses the target of an exit that is in `block`, or just before it.
+static void route(merging* g, spvp_inst exit, spvp_block block) {
   spvp_module* m = g->m;
   const spvp_construct* place = spvp_construct_of(g->constructs, block);
   // A test has no merge instruction of its own, so it has to be a break.
-  spvp_block target = spvp_merge_block(m, is_flag_test(m, arrival) ? 0 : place->header);
+  spvp_block target = spvp_merge_block(m, is_flag_test(m, exit) ? 0 : place->header);
   if (!only_returns(m, target)) target = spvp_merge_block(m, place->breakable);
   if (!only_returns(m, target)) target = spvp_merge_block(m, place->loop);
   g->leaves_switch |= !target && place->breakable;
-  await(g, arrival, target ? target : g->function);
+  add_exit(g, exit, target ? target : g->function);
 }
 
-static spvp_block add_exit(const merging* g) {
+static spvp_block add_return_block(const merging* g, spvp_span exits) {
   spvp_module* m = g->m;
-  spvp_inst arrivals = first_arrival(g, g->function);
-  spvp_block exit = spvp_emit(m, spvp_at_end(m, g->function), SpvOpLabel, 0);
-  spvp_emit(m, spvp_located(spvp_at_end(m, exit), arrivals), SpvOpUnreachable, 0);
-  share_return(g, exit, arrivals);
-  return exit;
+  spvp_block block = spvp_add_block(m, spvp_at_end(m, g->function));
+  spvp_cursor end = spvp_located(spvp_at_end(m, block), spvp_last(m, exits.items[0]));
+  spvp_emit(m, end, SpvOpUnreachable, 0);
+  share_return(g, block, exits);
+  return block;
 }
 
 // A switch is the smaller wrapper, but only a loop can be left from within another switch.
-static void wrap_body(const merging* g, spvp_block exit) {
+static void wrap_body(const merging* g, spvp_block merge) {
   spvp_module* m = g->m;
   spvp_block entry = spvp_entry_block(m, g->function);
   spvp_block body = spvp_split_block(m, spvp_at_body(m, entry).before);
   spvp_cursor at = spvp_located(spvp_at_end(m, entry), spvp_first(m, body));
-  if (!g->leaves_switch) {
-    spvp_emit(m, at, SpvOpSelectionMerge, 0, exit, SpvSelectionControlMaskNone);
-    spvp_emit(m, at, SpvOpSwitch, 0, spvp_uint(m, 0), body);
-    return;
-  }
-  spvp_block header = spvp_emit(m, spvp_before(m, body), SpvOpLabel, 0);
-  spvp_block latch = spvp_emit(m, spvp_before(m, exit), SpvOpLabel, 0);
-  spvp_emit(m, at, SpvOpBranch, 0, header);
-  at.parent = header;
-  spvp_emit(m, at, SpvOpLoopMerge, 0, exit, latch, SpvLoopControlMaskNone);
-  spvp_emit(m, at, SpvOpBranch, 0, body);
-  at.parent = latch;
-  spvp_emit(m, at, SpvOpBranch, 0, header);
+  spvp_run_once(m, at, g->leaves_switch ? SPVP_WRAP_LOOP : SPVP_WRAP_SWITCH, body, merge);
 }
 
-static bool merge_structured(merging* g) {
+static void merge_structured(merging* g) {
   spvp_module* m = g->m;
   g->constructs = spvp_get_constructs(m, g->function);
-  if (!g->constructs) return false;
-  // A merge block comes after all of its construct.
+  // A merge block comes after all of its construct, and so after all the exits that lead to it.
   spvp_foreach (g->constructs->nesting.preorder, block) {
-    spvp_inst arrivals = first_arrival(g, block);
-    if (arrivals && only_returns(m, block)) {
-      share_return(g, block, arrivals);
-    } else if (arrivals) {
-      route(g, test_for_return(g, block, arrivals), block);
+    spvp_span exits = exits_to(g, block);
+    if (exits.count && only_returns(m, block)) {
+      share_return(g, block, exits);
+    } else if (exits.count) {
+      route(g, test_for_return(g, block, exits), block);
     }
-    if (ends_function(m, spvp_last(m, block), g->closes)) route(g, spvp_last(m, block), block);
+    if (ends_function(m, spvp_last(m, block), g->for_continue))
+      route(g, spvp_last(m, block), block);
   }
-  spvp_inst last = first_arrival(g, g->function);
-  if (next_arrival(g, last) || is_flag_test(m, last) ||
-      spvp_construct_of(g->constructs, spvp_parent(m, last))->header) {
-    wrap_body(g, add_exit(g));
-  } else if (last) {
-    set_return(g, last, g->result ? returned_value(g, last) : 0);
+  spvp_span exits = exits_to(g, g->function);
+  if (!exits.count) return;
+  spvp_inst last = spvp_last(m, exits.items[0]);
+  if (exits.count > 1 || is_flag_test(m, last) ||
+      spvp_construct_of(g->constructs, exits.items[0])->header) {
+    wrap_body(g, add_return_block(g, exits));
+  } else {
+    spvp_set_return(m, last, returned_value(g, last));
   }
-  const spvp_tree* dominators = g->flags.count ? spvp_get_dominators(m, g->function) : NULL;
-  spvp_foreach (g->flags, flag) {
-    if (!dominators || !repair_skipped_values(g->r, dominators, flag)) return false;
+}
+
+// The new edges skip the rest of their loops, whose values the code after those may use.
+static bool repair_ssa(const merging* g) {
+  const spvp_tree* dominators = g->shortcuts.count ? spvp_get_dominators(g->m, g->function) : NULL;
+  spvp_foreach_item (g->shortcuts, spvp_shortcut, shortcut) {
+    if (!spvp_repair_ssa(g->m, dominators, shortcut, g->r->scratch)) return false;
   }
   return true;
 }
 
 static void merge_unstructured(const merging* g) {
   spvp_foreach_block (g->m, g->function, block) {
-    if (is_return(g->m, spvp_last(g->m, block))) await(g, spvp_last(g->m, block), g->function);
+    if (is_return(g->m, spvp_last(g->m, block))) add_exit(g, spvp_last(g->m, block), g->function);
   }
-  if (next_arrival(g, first_arrival(g, g->function))) add_exit(g);
+  spvp_span exits = exits_to(g, g->function);
+  if (exits.count > 1) add_return_block(g, exits);
 }
 
 typedef struct survey {
@@ -243,11 +214,11 @@ typedef struct survey {
   bool has_headers;
 } survey;
 
-static survey survey_ends(const spvp_module* m, spvp_function function, bool closes) {
+static survey survey_ends(const spvp_module* m, spvp_function function, bool for_continue) {
   survey found = {0};
   spvp_foreach_block (m, function, block) {
     found.has_headers |= spvp_merge_inst(m, block) != 0;
-    if (!ends_function(m, spvp_last(m, block), closes)) continue;
+    if (!ends_function(m, spvp_last(m, block), for_continue)) continue;
     found.count++;
     found.last = block;
   }
@@ -259,27 +230,28 @@ static bool is_merged(const return_merger* r, spvp_function function, survey end
   if (!is_return(r->m, spvp_last(r->m, ends.last))) return false;
   if (!r->is_structured || ends.last == spvp_entry_block(r->m, function)) return true;
   const spvp_constructs* all = spvp_get_constructs(r->m, function);
-  return all && spvp_subtree(&all->nesting, ends.last).count &&
-         !spvp_construct_of(all, ends.last)->header;
+  return spvp_subtree(&all->nesting, ends.last).count && !spvp_construct_of(all, ends.last)->header;
 }
 
-bool merge_returns(return_merger* r, spvp_function function, bool closes) {
+bool merge_returns(return_merger* r, spvp_function function, bool for_continue) {
   spvp_module* m = r->m;
-  survey ends = survey_ends(m, function, closes);
+  survey ends = survey_ends(m, function, for_continue);
   if (is_merged(r, function, ends)) return true;
   spvp_type type = spvp_type_of(m, function);
-  merging g = {r, m, function, spvp_opcode(m, type) == SpvOpTypeVoid ? 0 : type, .closes = closes};
-  if (ends.count > MOST_RETURNS || (g.result && !may_carry(r, type))) return false;
-  uint32_t savepoint = spvp_savepoint(m);
-  spvp_remove_unreachable(m, function, r->carried);
-  spvp_clear(r->carried);
-  spvp_clear(r->first_arrival);
-  spvp_clear(r->next_arrival);
-  if (!closes && !(r->is_structured && ends.has_headers)) {
-    merge_unstructured(&g);
-  } else if (!merge_structured(&g)) {
-    spvp_roll_back(m, savepoint);
+  merging g = {r, m, function, spvp_opcode(m, type) == SpvOpTypeVoid ? 0 : type,
+               .for_continue = for_continue};
+  if (ends.count > MOST_RETURNS || (g.result && spvp_phi_support_of(m, type) < r->least))
     return false;
+  uint32_t savepoint = spvp_savepoint(m);
+  spvp_remove_unreachable(m, function, r->scratch);
+  spvp_clear(r->first_exit);
+  spvp_clear(r->next_exit);
+  if (for_continue || (r->is_structured && ends.has_headers)) {
+    merge_structured(&g);
+  } else {
+    merge_unstructured(&g);
   }
-  return true;
+  if (repair_ssa(&g)) return true;
+  spvp_roll_back(m, savepoint);
+  return false;
 }

@@ -24,16 +24,15 @@ static uint32_t words_of(const spvp_module* m, spvp_inst inst) {
 static bool accesses_parameter(const spvp_module* m, spvp_inst inst) {
   SpvOp opcode = spvp_opcode(m, inst);
   if (opcode != SpvOpLoad && opcode != SpvOpStore) return false;
-  spvp_inst base = spvp_base_pointer(m, spvp_operand(m, inst, 0));
+  spvp_inst base = spvp_base_pointer(m, spvp_accessed_pointer(m, inst));
   return spvp_opcode(m, base) == SpvOpFunctionParameter &&
-         spvp_storage_class(m, spvp_type_of(m, base)) == SpvStorageClassFunction;
+         spvp_storage_of(m, base) == SpvStorageClassFunction;
 }
 
 // What goes with a call when it is inlined.
 static uint32_t call_words(const spvp_module* m, spvp_inst call) {
   uint32_t words = words_of(m, call);
-  spvp_span arguments = spvp_operands(m, call, 1);
-  spvp_foreach (arguments, argument) {
+  spvp_foreach_of (spvp_call_arguments(m, call), argument) {
     if (spvp_is(m, argument, SPVP_CONSTANT)) words += CONSTANT_ARGUMENT_WORDS;
     if (spvp_opcode(m, argument) == SpvOpVariable && !spvp_is_global(m, argument)) {
       words += PINNED_VARIABLE_WORDS;
@@ -55,7 +54,7 @@ static body_size measure_body(const spvp_module* m, spvp_function function,
     int64_t words = block == spvp_entry_block(m, function) ? 0 : words_of(m, block);
     spvp_foreach_in (m, block, inst) {
       bool is_call = spvp_opcode(m, inst) == SpvOpFunctionCall;
-      uint32_t callee_words = is_call ? spvp_get(chosen, spvp_operand(m, inst, 0)) : 0;
+      uint32_t callee_words = is_call ? spvp_get(chosen, spvp_callee(m, inst)) : 0;
       if (accesses_parameter(m, inst)) {
         size.alone += words_of(m, inst);
       } else if (!is_return(m, inst)) {
@@ -72,7 +71,7 @@ static void consider(spvp_module* m, spvp_function function, spvp_map* chosen) {
   body_size size = measure_body(m, function, chosen);
   int64_t gain = is_only_called(m, function) ? size.alone : 0;
   spvp_foreach_use (m, function, use) {
-    if (is_callee_use(m, use)) gain += call_words(m, spvp_user(m, use)) - size.inlined;
+    if (spvp_is_callee_use(m, use)) gain += call_words(m, spvp_user(m, use)) - size.inlined;
   }
   if (gain > 0) spvp_put(m, chosen, function, (uint32_t)size.inlined + 1);
 }

@@ -4,6 +4,9 @@
 
 #include "plugins/loops/loop.h"
 
+// The operand that a new phi of a loop header takes along the back edge, after the entering edge.
+enum { BACK_EDGE_VALUE = 2 };
+
 typedef struct expansion {
   loop* l;
   spvp_module* m;
@@ -16,11 +19,16 @@ typedef struct expansion {
 } expansion;
 
 static inline spvp_block add_block(expansion* e) {
-  return spvp_emit(e->m, spvp_before(e->m, e->exit), SpvOpLabel, 0);
+  return spvp_add_block(e->m, spvp_before(e->m, e->exit));
 }
 
 static inline spvp_cursor end_of(const expansion* e, spvp_block block) {
   return spvp_located(spvp_at_end(e->m, block), spvp_last(e->m, e->l->header));
+}
+
+// The latest copy of one of the loop's instructions or blocks. Anything else stands for itself.
+static inline spvp_inst copy_of(const expansion* e, spvp_inst original) {
+  return spvp_mapped(e->l->copies, original);
 }
 
 // The loop must be described, and its escaping values found.
@@ -38,7 +46,7 @@ void expansion_copy_loop(expansion* e);
 void expansion_leave_loop(expansion* e);
 // Sets `incoming` to what the latest copy passes along its back edge.
 void expansion_carry_values(expansion* e);
-// A phi with the operands in the loop's `words`.
-spvp_inst expansion_add_phi(expansion* e, spvp_block block, spvp_inst like);
+// Adds a phi for the value `like` at the start of a block.
+spvp_inst expansion_add_phi(expansion* e, spvp_block block, spvp_inst like, spvp_span edges);
 
 #endif

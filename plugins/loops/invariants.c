@@ -1,14 +1,14 @@
 // Moves each instruction out of all the loops in which it yields the same on every trip. What could
 // go wrong where it did not run before moves only if the first trip certainly runs it.
+//
+//   for (...) sum += a[i] * (x / y);        t = x / y;
+//                                           for (...) sum += a[i] * t;
 #include "plugins/loops/passes.h"
-
-// Each load is compared with each of its loop's stores, so a loop with more counts as writing all.
-enum { MAX_STORES = 32 };
 
 typedef struct loop_facts {
   bool is_entered;  // certainly, by the first trip of the loop around it
-  bool knows_stores, writes_anything;
-  spvp_list stores;  // their pointers
+  bool knows_writes;
+  spvp_writes writes;
   spvp_block preheader;
 } loop_facts;
 
@@ -18,7 +18,7 @@ typedef struct hoister {
   loop_facts* facts;  // by the header's row
   spvp_map* certain;  // what the first trip of its innermost loop runs
   spvp_map* target;   // the outermost header that an instruction moves past
-  spvp_list moves, words;
+  spvp_list moves;
 } hoister;
 
 static loop_facts* facts_of(const hoister* h, spvp_block header) {
@@ -29,44 +29,37 @@ static bool is_inside(const hoister* h, spvp_block header, spvp_block block) {
   return spvp_tree_contains(&h->loops->nesting, header, block);
 }
 
-// Whether code other than control flow has any of these flags.
-static bool does(const spvp_module* m, spvp_inst inst, uint32_t flags) {
-  SpvOp opcode = spvp_opcode(m, inst);
-  return spvp_is(m, inst, flags) && !spvp_is(m, inst, SPVP_TERMINATOR) &&
-         opcode != SpvOpLoopMerge && opcode != SpvOpSelectionMerge;
-}
-
 static spvp_inst on_first_trip(const hoister* h, spvp_block header, spvp_inst value) {
   const spvp_module* m = h->m;
-  if (spvp_opcode(m, value) != SpvOpPhi || spvp_parent(m, value) != header ||
-      spvp_operand_count(m, value) != 4) {
-    return value;
+  if (spvp_opcode(m, value) != SpvOpPhi || spvp_parent(m, value) != header) return value;
+  spvp_foreach_incoming (m, value, edge) {
+    if (spvp_incoming_count(m, value) == 2 && !is_inside(h, header, edge.from)) return edge.value;
   }
-  return spvp_operand(m, value, is_inside(h, header, spvp_operand(m, value, 1)) ? 2 : 0);
+  return value;
 }
 
 // Where the first trip goes from a block, or 0. It passes a test such as `i < 4`.
 static spvp_block first_successor(hoister* h, spvp_block header, spvp_block block) {
   spvp_module* m = h->m;
   spvp_inst end = spvp_last(m, block);
-  if (spvp_opcode(m, end) == SpvOpBranch) return spvp_operand(m, end, 0);
-  spvp_inst test = spvp_operand(m, end, 0);
+  if (spvp_opcode(m, end) == SpvOpBranch) return spvp_jump_target(m, end);
+  spvp_inst test = spvp_condition(m, end);
   if (spvp_opcode(m, end) != SpvOpBranchConditional || spvp_operand_count(m, test) != 2 ||
-      !spvp_is_reference(m, test, 1) || !spvp_may_move(m, test)) {
+      !spvp_is_reference(m, test, SPVP_RHS) || !spvp_may_move(m, test)) {
     return 0;
   }
   spvp_inst result = spvp_evaluate(m, test, spvp_opcode(m, test), spvp_type_of(m, test),
-                                   SPVP_WORDS(on_first_trip(h, header, spvp_operand(m, test, 0)),
-                                              on_first_trip(h, header, spvp_operand(m, test, 1))));
-  return result ? spvp_branch_target(m, end, spvp_constant_bits(m, result)) : 0;
+                                   SPVP_WORDS(on_first_trip(h, header, spvp_lhs(m, test)),
+                                              on_first_trip(h, header, spvp_rhs(m, test))));
+  return spvp_taken_target(m, end, result);
 }
 
 static void mark_certain(hoister* h, spvp_block header) {
   spvp_module* m = h->m;
   spvp_block block = header;
   while (spvp_loop_of(h->loops, block) == header && spvp_mark(m, h->certain, block)) {
-    spvp_foreach_in (m, block, inst) {
-      if (does(m, inst, SPVP_EFFECTS)) return;
+    spvp_foreach_code (m, block, inst) {
+      if (spvp_is(m, inst, SPVP_EFFECTS)) return;
       spvp_mark(m, h->certain, inst);
     }
     block = first_successor(h, header, block);
@@ -74,43 +67,25 @@ static void mark_certain(hoister* h, spvp_block header) {
   if (block != header && is_inside(h, header, block)) facts_of(h, block)->is_entered = true;
 }
 
-static bool gather_stores(hoister* h, spvp_block header, spvp_list* stores) {
-  spvp_module* m = h->m;
-  spvp_span blocks = spvp_subtree(&h->loops->nesting, header);
-  spvp_foreach (blocks, block) {
-    spvp_foreach_in (m, block, inst) {
-      if (does(m, inst, SPVP_EFFECTS)) return false;
-      if (!does(m, inst, SPVP_WRITES)) continue;
-      if (spvp_opcode(m, inst) != SpvOpStore || stores->count == MAX_STORES) return false;
-      spvp_push(m, stores, spvp_operand(m, inst, 0));
-    }
-  }
-  return true;
-}
-
 static bool may_change(hoister* h, spvp_block header, spvp_inst pointer) {
-  spvp_stability stability = spvp_stability_of(h->m, pointer);
-  if (stability != SPVP_ORDINARY) return stability == SPVP_UNSTABLE;
   loop_facts* facts = facts_of(h, header);
-  if (!facts->knows_stores) facts->writes_anything = !gather_stores(h, header, &facts->stores);
-  facts->knows_stores = true;
-  if (facts->writes_anything) return true;
-  spvp_foreach (facts->stores, stored) {
-    if (spvp_may_alias(h->m, pointer, stored)) return true;
+  if (!facts->knows_writes && spvp_stability_of(h->m, pointer) == SPVP_ORDINARY) {
+    spvp_span blocks = spvp_subtree(&h->loops->nesting, header);
+    spvp_foreach (blocks, block) spvp_note_writes(h->m, &facts->writes, block);
+    facts->knows_writes = true;
   }
-  return false;
+  return spvp_may_change(h->m, &facts->writes, pointer);
 }
 
 static bool is_invariant(hoister* h, spvp_block header, spvp_inst inst) {
   const spvp_module* m = h->m;
-  spvp_foreach_reference (m, inst, i) {
-    spvp_inst value = spvp_operand(m, inst, i);
+  spvp_foreach_input (m, inst, value) {
     spvp_block passed = spvp_get(h->target, value);
     if (passed != header && is_inside(h, header, passed ? passed : spvp_parent(m, value))) {
       return false;
     }
   }
-  return spvp_opcode(m, inst) != SpvOpLoad || !may_change(h, header, spvp_operand(m, inst, 0));
+  return spvp_opcode(m, inst) != SpvOpLoad || !may_change(h, header, spvp_load_pointer(m, inst));
 }
 
 // A load that may never have run is left in place, as it costs time and a register.
@@ -145,51 +120,19 @@ static void choose_target(hoister* h, spvp_block header, spvp_inst inst) {
 // The block that alone leads to the loop and leads nowhere else, or 0.
 static spvp_block find_preheader(const hoister* h, const spvp_cfg* cfg, spvp_block header) {
   spvp_block found = 0;
-  spvp_span sources = spvp_predecessors(cfg, header);
-  spvp_foreach (sources, source) {
+  spvp_foreach_of (spvp_predecessors(cfg, header), source) {
     if (is_inside(h, header, source)) continue;
-    if (found || spvp_opcode(h->m, spvp_last(h->m, source)) != SpvOpBranch) return 0;
+    if (found || !spvp_sole_successor(h->m, source)) return 0;
     found = source;
   }
   return found;
 }
 
-// Back edges that never run belong to the loop too, though no natural loop holds them.
-static bool is_back_edge(const spvp_constructs* all, spvp_block from, spvp_block header) {
-  return spvp_tree_contains(&all->dominators, header, from);
-}
-
-// Leaves in `words` the edges of a header's phi that come from behind, or the others.
-static void gather_edges(hoister* h, const spvp_constructs* all, spvp_inst phi, bool from_behind) {
-  h->words.count = 0;
-  for (uint32_t at = 0; at < spvp_operand_count(h->m, phi); at += 2) {
-    spvp_block from = spvp_operand(h->m, phi, at + 1);
-    if (is_back_edge(all, from, spvp_parent(h->m, phi)) != from_behind) continue;
-    spvp_push_all(h->m, &h->words, SPVP_WORDS(spvp_operand(h->m, phi, at), from));
+static spvp_block add_preheader(spvp_module* m, const spvp_constructs* all, spvp_block header) {
+  spvp_block preheader = spvp_add_preheader(m, all, header, spvp_last(m, header));
+  spvp_foreach_phi (m, preheader, phi) {
+    if (spvp_incoming_count(m, phi) == 1) spvp_replace(m, phi, spvp_trivial_phi_value(m, phi));
   }
-}
-
-static spvp_block add_preheader(hoister* h, const spvp_constructs* all, spvp_block header) {
-  spvp_module* m = h->m;
-  spvp_block preheader = spvp_emit(m, spvp_before(m, header), SpvOpLabel, 0);
-  spvp_cursor end = spvp_located(spvp_at_end(m, preheader), spvp_last(m, header));
-  spvp_foreach_use (m, header, use) {
-    spvp_inst user = spvp_user(m, use);
-    if (spvp_opcode(m, user) == SpvOpPhi || is_back_edge(all, spvp_parent(m, user), header))
-      continue;
-    spvp_set_operand(m, user, spvp_use_index(m, use), preheader);
-  }
-  spvp_foreach_phi (m, header, phi) {
-    spvp_type type = spvp_type_of(m, phi);
-    gather_edges(h, all, phi, false);
-    spvp_inst value = h->words.count == 2
-                          ? h->words.items[0]
-                          : spvp_emit_span(m, end, SpvOpPhi, type, spvp_list_span(&h->words));
-    gather_edges(h, all, phi, true);
-    spvp_push_all(m, &h->words, SPVP_WORDS(value, preheader));
-    spvp_rewrite_span(m, phi, SpvOpPhi, type, spvp_list_span(&h->words));
-  }
-  spvp_emit(m, end, SpvOpBranch, 0, header);
   return preheader;
 }
 
@@ -201,7 +144,7 @@ static void move_all(hoister* h, const spvp_cfg* cfg, spvp_function function) {
     if (!facts->preheader) facts->preheader = find_preheader(h, cfg, header);
     if (!facts->preheader) {
       if (!all) all = spvp_get_constructs(h->m, function);
-      facts->preheader = add_preheader(h, all, header);
+      facts->preheader = add_preheader(h->m, all, header);
     }
     spvp_move(h->m, inst, spvp_at_exit(h->m, facts->preheader));
   }

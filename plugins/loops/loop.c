@@ -20,19 +20,14 @@ static bool check_edge(loop* l, spvp_block from, spvp_block to) {
 
 static bool check_edges(loop* l, spvp_block block) {
   const spvp_module* m = l->m;
-  spvp_inst end = spvp_last(m, block);
-  spvp_foreach_reference (m, end, i) {
-    spvp_inst to = spvp_operand(m, end, i);
-    if (spvp_opcode(m, to) == SpvOpLabel && !check_edge(l, block, to)) return false;
+  spvp_foreach_successor (m, block, to) {
+    if (!check_edge(l, block, to)) return false;
   }
   if (block == l->header) return true;
-  spvp_inst merge = spvp_merge_inst(m, block);
-  spvp_foreach_reference (m, merge, i) {
-    spvp_block named = spvp_operand(m, merge, i);
+  spvp_foreach_input (m, spvp_merge_inst(m, block), named) {
     if (named == l->header || !loop_holds(l, named)) return false;
   }
-  spvp_foreach_use (m, block, use) {
-    spvp_inst user = spvp_user(m, use);
+  spvp_foreach_user (m, block, user) {
     if (spvp_opcode(m, user) != SpvOpPhi && !loop_holds(l, spvp_parent(m, user))) return false;
   }
   return true;
@@ -43,7 +38,8 @@ static bool forks_into_body(const loop* l) {
   const spvp_module* m = l->m;
   spvp_inst branch = spvp_last(m, l->header);
   return spvp_branch_target(m, branch, 0) != spvp_branch_target(m, branch, 1) &&
-         !branches_to(m, branch, l->merge) && !branches_to(m, branch, l->continue_target);
+         !spvp_branches_to(m, l->header, l->merge) &&
+         !spvp_branches_to(m, l->header, l->continue_target);
 }
 
 static void measure(loop* l, spvp_block block) {
@@ -71,42 +67,39 @@ bool loop_describe(loop* l, spvp_block header) {
     if (!check_edges(l, block)) return false;
   }
   if (!l->latch || (l->latch != header && spvp_merge_inst(m, l->latch))) return false;
-  spvp_inst back = spvp_last(m, l->latch);
-  for (uint32_t side = 0; side < 2; side++) {
-    spvp_block to = spvp_branch_target(m, back, side);
-    if (spvp_opcode(m, back) == SpvOpSwitch || (to != header && to != l->merge)) return false;
+  if (spvp_opcode(m, spvp_last(m, l->latch)) == SpvOpSwitch) return false;
+  spvp_foreach_successor (m, l->latch, to) {
+    if (to != header && to != l->merge) return false;
   }
   spvp_simulate_loop(l->m, l->simulator, l->constructs, header);
   spvp_foreach (l->blocks, block) measure(l, block);
-  return !m->failed;
+  return true;
 }
 
-static bool escapes(const loop* l, spvp_inst value) {
-  spvp_foreach_use (l->m, value, use) {
-    if (!loop_holds(l, spvp_use_block(l->m, use))) return true;
+bool list_escaping(spvp_module* m, const spvp_tree* nesting, spvp_block header, spvp_span blocks,
+                   spvp_list* values) {
+  bool may_pass_phis = true;
+  values->count = 0;
+  spvp_foreach (blocks, block) {
+    spvp_foreach_in (m, block, inst) {
+      if (!spvp_is_used_outside(nesting, header, inst)) continue;
+      spvp_push(m, values, inst);
+      may_pass_phis &= spvp_may_pass_phi(m, inst);
+    }
   }
-  return false;
+  return may_pass_phis;
 }
 
 bool loop_find_escaping(loop* l) {
-  bool may_merge_all = true;
-  l->escaping.count = 0;
-  spvp_foreach (l->blocks, block) {
-    spvp_foreach_in (l->m, block, inst) {
-      if (!escapes(l, inst)) continue;
-      spvp_push(l->m, &l->escaping, inst);
-      may_merge_all &= spvp_may_pass_phi(l->m, inst);
-    }
-  }
-  return may_merge_all;
+  return list_escaping(l->m, &l->constructs->nesting, l->header, l->blocks, &l->escaping);
 }
 
 spvp_inst loop_initial_value(const loop* l, spvp_inst phi) {
   spvp_inst only = 0;
-  for (uint32_t at = 0; at < spvp_operand_count(l->m, phi); at += 2) {
-    if (spvp_operand(l->m, phi, at + 1) == l->latch) continue;
-    if (only && only != spvp_operand(l->m, phi, at)) return 0;
-    only = spvp_operand(l->m, phi, at);
+  spvp_foreach_incoming (l->m, phi, edge) {
+    if (edge.from == l->latch) continue;
+    if (only && only != edge.value) return 0;
+    only = edge.value;
   }
   return only;
 }

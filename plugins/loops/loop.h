@@ -5,9 +5,6 @@
 
 #include <spvpass/spvpass.h>
 
-// The construct that a copy needs around it, so that its early exits stay structured.
-typedef enum wrapper { WRAP_NONE, WRAP_SWITCH, WRAP_LOOP } wrapper;
-
 typedef struct loop_block {
   uint32_t size;  // in instructions, without phis, merge and terminator
   bool is_kept;   // its copy in this trip is reachable, as only the loop's own tests are folded
@@ -33,14 +30,15 @@ typedef struct trip {
   uint32_t work;      // the instructions that do not fold away
   uint32_t breaks;    // the edges from its copy to the end of the loop
   bool breaks_early;  // one of them needs a construct to break from
-  wrapper body;       // around all but the continue construct
+  spvp_wrapper body;  // what its continues need around all but the continue construct, or 0
 } trip;
 
 // The sum of several trips.
 typedef struct plan {
   uint64_t trips, work, breaks;
   bool breaks_early;
-  bool is_tangled;  // one of them both breaks and needs a loop around its body, and so has no copy
+  bool has_conflicting_exits;  // One of them both breaks and needs a loop around its body, so it
+                               // cannot be copied.
 } plan;
 
 static inline void plan_add(plan* p, const trip* t) {
@@ -48,7 +46,7 @@ static inline void plan_add(plan* p, const trip* t) {
   p->work += t->work;
   p->breaks += t->breaks;
   p->breaks_early |= t->breaks_early;
-  p->is_tangled |= t->body == WRAP_LOOP && t->breaks_early;
+  p->has_conflicting_exits |= t->body == SPVP_WRAP_LOOP && t->breaks_early;
 }
 
 // Whether the copies of trips that end the loop need a construct to break from.
@@ -60,7 +58,7 @@ static inline bool plan_needs_wrapper(const loop* l, const plan* p) {
 enum { MOST_SIMULATED_TRIPS = 4096 };
 
 static inline bool loop_has_hint(const spvp_module* m, spvp_block header, uint32_t hint) {
-  return spvp_operand(m, spvp_merge_inst(m, header), 2) & hint;
+  return spvp_loop_control(m, spvp_merge_inst(m, header)) & hint;
 }
 
 static inline bool loop_holds(const loop* l, spvp_block block) {
@@ -69,13 +67,6 @@ static inline bool loop_holds(const loop* l, spvp_block block) {
 
 static inline loop_block* loop_row(const loop* l, spvp_block block) {
   return &l->rows[spvp_row(&l->constructs->nesting.rows, block)];
-}
-
-static inline bool branches_to(const spvp_module* m, spvp_inst branch, spvp_block block) {
-  spvp_foreach_reference (m, branch, i) {
-    if (spvp_operand(m, branch, i) == block) return true;
-  }
-  return false;
 }
 
 // How a pass treats each loop. Its state starts with the `loop` that these are given.
@@ -89,7 +80,11 @@ void loops_rewrite(loop* l, spvp_function function, loop_pass pass);
 
 // False if the loop has a shape that cannot be copied.
 bool loop_describe(loop* l, spvp_block header);
-// Also tells whether phis may carry all those values, as they must from several exits.
+// Lists the values of some blocks of a construct that code after the construct uses. False if one
+// may not pass through a phi, as they must from several exits.
+bool list_escaping(spvp_module* m, const spvp_tree* nesting, spvp_block header, spvp_span blocks,
+                   spvp_list* values);
+// Does that for the whole loop, into its `escaping`.
 bool loop_find_escaping(loop* l);
 // What a header phi takes on entering the loop, or 0 if that depends on the way in.
 spvp_inst loop_initial_value(const loop* l, spvp_inst phi);
@@ -97,9 +92,9 @@ spvp_inst loop_initial_value(const loop* l, spvp_inst phi);
 // Runs the next trip of `simulator`.
 trip trips_next(loop* l);
 // The same, but quicker, as it leaves out how the trip is copied: `breaks` and the fields after it.
-trip trips_skim(loop* l);
+trip trips_estimate(loop* l);
 // Whether a trip certainly goes round again, unless it leaves the function.
-static inline bool trip_is_passed(const trip* t) { return t->repeats && !t->breaks; }
+static inline bool trip_always_repeats(const trip* t) { return t->repeats && !t->breaks; }
 // Where the copy of a block goes unconditionally in the current trip, if its test is folded; or 0.
 spvp_block trip_folded_target(const loop* l, spvp_block block);
 // Whether the copy of a block goes to the end of the loop.

@@ -1,5 +1,11 @@
 // Makes one trip of a loop run several copies of its body. Each copy keeps its exit test, so no
 // trips remain over, unless the simulation shows that the loop never ends in that copy.
+//
+//   for (i = 0; i < n; i++) f(i);          for (i = 0; i < n; i += 2) {
+//                                            f(i);
+//                                            if (i + 1 >= n) break;
+//                                            f(i + 1);
+//                                          }
 #include "plugins/loops/expansion.h"
 #include "plugins/loops/passes.h"
 
@@ -23,7 +29,7 @@ static plan find_ends(unroller* u) {
   spvp_seek_first_trip(u->l.m, u->l.simulator);
   while (repeats && p.trips < MOST_SIMULATED_TRIPS) {
     trip t = trips_next(&u->l);
-    u->may_end[p.trips % u->factor] |= !trip_is_passed(&t);
+    u->may_end[p.trips % u->factor] |= !trip_always_repeats(&t);
     // The first trip is the pattern for every copy without a test.
     if (!p.trips && u->may_end[0]) memset(u->may_end, 1, u->factor);
     plan_add(&p, &t);
@@ -45,23 +51,21 @@ static void expand_partly(unroller* u) {
   expansion e = expansion_begin(l);
   spvp_block header = expansion_wrap(&e);
   spvp_block latch = spvp_continue_target(m, header);
-  spvp_set_operand(m, spvp_merge_inst(m, header), 2, SpvLoopControlDontUnrollMask);
+  spvp_set_operand(m, spvp_merge_inst(m, header), SPVP_LOOP_CONTROL, SpvLoopControlDontUnrollMask);
   spvp_list phis = {0};
   spvp_foreach_phi (m, l->header, phi) {
     spvp_inst first = spvp_at(&e.incoming, phis.count);
-    l->words.count = 0;
-    spvp_push_all(m, &l->words, SPVP_WORDS(first, e.entry, first, latch));
-    spvp_push(m, &phis, expansion_add_phi(&e, header, phi));
+    spvp_push(m, &phis, expansion_add_phi(&e, header, phi, SPVP_WORDS(first, e.entry, 0, latch)));
   }
   e.incoming.count = 0;
   spvp_push_all(m, &e.incoming, spvp_list_span(&phis));
-  for (uint32_t i = 0; i < u->factor && !m->failed; i++) {
+  spvp_foreach_index (m, u->factor, i) {
     start_trip(l, u->may_end[i]);
     expansion_copy_trip(&e);
   }
   spvp_emit(m, end_of(&e, e.tail), SpvOpBranch, 0, latch);
   for (uint32_t i = 0; i < phis.count; i++) {
-    spvp_set_operand(m, phis.items[i], 2, spvp_at(&e.incoming, i));
+    spvp_set_operand(m, phis.items[i], BACK_EDGE_VALUE, spvp_at(&e.incoming, i));
   }
   expansion_finish(&e);
 }
@@ -74,14 +78,14 @@ static bool rewrite(loop* l, spvp_block header) {
   uint64_t cost = (is_short ? whole.trips : u->factor) * l->size;
   if (cost > u->budget) return false;
   if (is_short) {
-    if (whole.is_tangled) return false;
+    if (whole.has_conflicting_exits) return false;
     loop_expand(l, plan_needs_wrapper(l, &whole));
   } else {
     plan one = {0};
     start_trip(l, true);
     trip any = trips_next(l);
     plan_add(&one, &any);
-    if (one.is_tangled || !any.repeats) return false;
+    if (one.has_conflicting_exits || !any.repeats) return false;
     expand_partly(u);
   }
   u->budget -= cost;

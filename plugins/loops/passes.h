@@ -11,4 +11,7 @@ spvp_status unswitch_loops(spvp_module* m, spvp_function function);
 spvp_status hoist_invariants(spvp_module* m, spvp_function function);
 spvp_status make_loops_portable(spvp_module* m, spvp_function function);
 
+// A part of make_loops_portable. It returns the function's constructs as they are afterwards.
+const spvp_constructs* reroute_switch_breaks(spvp_module* m, spvp_function function);
+
 #endif

@@ -1,11 +1,18 @@
 // Takes the first or the last trips out of a loop, where a branch goes one way in those and the
 // other way in all the rest. In the loop that remains, its condition is a constant.
+//
+//   for (i = 0; i < 8; i++) {              first();
+//     if (i == 0) first();                 f(0);
+//     f(i);                                for (i = 1; i < 8; i++) {
+//   }                                        if (false) first();
+//                                            f(i);
+//                                          }
 #include "plugins/loops/expansion.h"
 #include "plugins/loops/passes.h"
 
 // What the simulation has shown of one conditional branch.
 typedef struct history {
-  spvp_block block, first_way, second_way;
+  spvp_block block, first_target, second_target;
   uint32_t first_trips;  // up to the last that goes the first way
   uint32_t turn;         // the first trip that goes the second way
   bool is_irregular;
@@ -14,16 +21,16 @@ typedef struct history {
 typedef struct peeler {
   loop l;
   uint64_t threshold, budget;
-  history* branches;
-  uint32_t branch_count;
+  SPVP_VECTOR(history) branches;
   uint32_t trips, passed_trips;  // all of them, and the first ones that cannot break
 } peeler;
 
-typedef struct cut {
-  spvp_block block, way;  // where the branch goes in the remaining loop
-  uint32_t count;         // of peeled trips
+// Which trips to peel, and for which branch.
+typedef struct peeling {
+  spvp_block block, target;  // where the branch goes in the remaining loop
+  uint32_t count;            // of peeled trips
   bool is_at_end;
-} cut;
+} peeling;
 
 static bool is_candidate(const loop* l, spvp_block header) {
   return spvp_opcode(l->m, spvp_first(l->m, header)) == SpvOpPhi;
@@ -31,25 +38,24 @@ static bool is_candidate(const loop* l, spvp_block header) {
 
 static void list_branches(peeler* p) {
   loop* l = &p->l;
-  p->branches = spvp_alloc(l->m, history, l->blocks.count);
-  p->branch_count = 0;
+  p->branches.count = 0;
   spvp_foreach (l->blocks, block) {
-    spvp_inst end = spvp_last(l->m, block);
-    if (!p->branches || spvp_opcode(l->m, end) != SpvOpBranchConditional) continue;
-    if (!branches_to(l->m, end, l->merge)) p->branches[p->branch_count++].block = block;
+    if (spvp_opcode(l->m, spvp_last(l->m, block)) != SpvOpBranchConditional) continue;
+    if (!spvp_branches_to(l->m, block, l->merge))
+      spvp_append(l->m, &p->branches, (history){.block = block});
   }
 }
 
 static void observe(history* h, const spvp_simulator* simulator, uint32_t trip_number) {
   if (!spvp_trip_runs(simulator, h->block)) return;
   spvp_block taken = spvp_trip_target(simulator, h->block);
-  if (!h->first_way) h->first_way = taken;
-  if (!taken || (h->second_way && taken != h->second_way)) {
+  if (!h->first_target) h->first_target = taken;
+  if (!taken || (h->second_target && taken != h->second_target)) {
     h->is_irregular = true;
-  } else if (taken == h->first_way) {
+  } else if (taken == h->first_target) {
     h->first_trips = trip_number + 1;
-  } else if (!h->second_way) {
-    h->second_way = taken;
+  } else if (!h->second_target) {
+    h->second_target = taken;
     h->turn = trip_number;
   }
 }
@@ -59,26 +65,27 @@ static bool simulate(peeler* p) {
   spvp_seek_first_trip(p->l.m, p->l.simulator);
   for (p->trips = p->passed_trips = 0; p->trips < MOST_SIMULATED_TRIPS;) {
     trip t = trips_next(&p->l);
-    bool has_hope = false;
-    for (history* h = p->branches; h < p->branches + p->branch_count; h++) {
+    bool has_regular_branch = false;
+    spvp_foreach_item (p->branches, history, h) {
       observe(h, p->l.simulator, p->trips);
-      has_hope |= !h->is_irregular;
+      has_regular_branch |= !h->is_irregular;
     }
-    p->passed_trips += p->passed_trips == p->trips && trip_is_passed(&t);
+    p->passed_trips += p->passed_trips == p->trips && trip_always_repeats(&t);
     p->trips++;
-    if (!t.repeats) return has_hope;
-    if (!has_hope || !t.tests_exit) break;
+    if (!t.repeats) return has_regular_branch;
+    if (!has_regular_branch || !t.tests_exit) break;
   }
   return false;
 }
 
-// The cheapest. A count of 0 is none.
-static cut choose_cut(const peeler* p) {
-  cut best = {0};
-  for (const history* h = p->branches; h < p->branches + p->branch_count; h++) {
-    if (h->is_irregular || !h->second_way) continue;
-    cut c = {h->block, h->second_way, h->first_trips, false};
-    if (p->trips - h->turn < c.count) c = (cut){h->block, h->first_way, p->trips - h->turn, true};
+// Chooses the branch for which the fewest trips have to be peeled. The count is 0 if there is none.
+static peeling choose_peeling(const peeler* p) {
+  peeling best = {0};
+  spvp_foreach_item (p->branches, const history, h) {
+    if (h->is_irregular || !h->second_target) continue;
+    peeling c = {h->block, h->second_target, h->first_trips, false};
+    if (p->trips - h->turn < c.count)
+      c = (peeling){h->block, h->first_target, p->trips - h->turn, true};
     // The loop before the last trips has no way to skip them.
     if (c.is_at_end && h->turn > p->passed_trips) continue;
     if (!best.count || c.count < best.count) best = c;
@@ -91,21 +98,21 @@ static void skip_trips(loop* l, uint32_t count) {
   for (uint32_t i = 0; i < count; i++) trips_next(l);
 }
 
-static void copy_remaining_loop(expansion* e, const cut* c) {
+static void copy_remaining_loop(expansion* e, const peeling* c) {
   spvp_module* m = e->m;
   loop* l = e->l;
   spvp_clear(l->copies);
   expansion_copy_loop(e);
-  bool outcome = spvp_operand(m, spvp_last(m, c->block), 1) == c->way;
-  spvp_set_operand(m, spvp_last(m, spvp_get(l->copies, c->block)), 0, spvp_bool(m, outcome));
+  bool outcome = spvp_true_target(m, spvp_last(m, c->block)) == c->target;
+  spvp_set_operand(m, spvp_last(m, copy_of(e, c->block)), SPVP_CONDITION, spvp_bool(m, outcome));
   // The other hints count trips.
-  spvp_inst merge = spvp_merge_inst(m, spvp_get(l->copies, l->header));
+  spvp_inst merge = spvp_merge_inst(m, copy_of(e, l->header));
   uint32_t hints = SpvLoopControlUnrollMask | SpvLoopControlDontUnrollMask;
-  spvp_rewrite(m, merge, SpvOpLoopMerge, 0, spvp_operand(m, merge, 0), spvp_operand(m, merge, 1),
-               spvp_operand(m, merge, 2) & hints);
+  hints &= spvp_loop_control(m, merge);
+  spvp_splice_operands(m, merge, SPVP_LOOP_CONTROL, UINT32_MAX, SPVP_WORDS(hints));
 }
 
-static void peel_first(loop* l, const cut* c, const plan* peeled) {
+static void peel_first(loop* l, const peeling* c, const plan* peeled) {
   expansion e = expansion_begin(l);
   if (peeled->breaks && spvp_is_structured(l->m)) expansion_wrap(&e);
   spvp_seek_first_trip(l->m, l->simulator);
@@ -122,12 +129,10 @@ static void count_trips(expansion* e, uint32_t trips) {
   skip_trips(l, 1);
   spvp_foreach (l->blocks, block) {
     spvp_block to = trip_folded_target(l, block);
-    if (!to) continue;
-    spvp_rewrite(m, spvp_last(m, spvp_get(l->copies, block)), SpvOpBranch, 0,
-                 spvp_get(l->copies, to));
+    if (to) spvp_set_branch(m, copy_of(e, block), copy_of(e, to));
   }
-  spvp_block header = spvp_get(l->copies, l->header);
-  spvp_block latch = spvp_get(l->copies, l->latch);
+  spvp_block header = copy_of(e, l->header);
+  spvp_block latch = copy_of(e, l->latch);
   spvp_type type = spvp_int_type(m, 32, false);
   spvp_inst zero = spvp_uint(m, 0);
   spvp_inst count =
@@ -135,7 +140,7 @@ static void count_trips(expansion* e, uint32_t trips) {
   spvp_cursor end = spvp_at_exit(m, latch);
   spvp_inst next = spvp_emit(m, end, SpvOpIAdd, type, count, spvp_uint(m, 1));
   spvp_inst more = spvp_emit(m, end, SpvOpULessThan, spvp_bool_type(m), next, spvp_uint(m, trips));
-  spvp_set_operand(m, count, 2, next);
+  spvp_set_operand(m, count, BACK_EDGE_VALUE, next);
   spvp_rewrite(m, spvp_last(m, latch), SpvOpBranchConditional, 0, more, header, e->tail);
 }
 
@@ -145,12 +150,12 @@ static void carry_constants(expansion* e) {
   uint32_t index = 0;
   spvp_foreach_phi (e->m, l->header, phi) {
     spvp_inst constant = spvp_carried_constant(e->m, l->simulator, phi);
-    if (constant && index < e->incoming.count) e->incoming.items[index] = constant;
+    if (constant) spvp_set_at(&e->incoming, index, constant);
     index++;
   }
 }
 
-static void peel_last(loop* l, const cut* c, const plan* peeled, uint32_t kept_trips) {
+static void peel_last(loop* l, const peeling* c, const plan* peeled, uint32_t kept_trips) {
   expansion e = expansion_begin(l);
   copy_remaining_loop(&e, c);
   count_trips(&e, kept_trips);
@@ -167,7 +172,7 @@ static bool rewrite(loop* l, spvp_block header) {
   if (spvp_subtree(&l->constructs->nesting, header).count > p->threshold) return false;
   if (!loop_describe(l, header)) return false;
   list_branches(p);
-  cut c = simulate(p) ? choose_cut(p) : (cut){0};
+  peeling c = simulate(p) ? choose_peeling(p) : (peeling){0};
   uint64_t growth = (uint64_t)c.count * l->size;
   if (!growth || growth > p->threshold || growth > p->budget) return false;
   plan peeled = {0};
@@ -176,7 +181,7 @@ static bool rewrite(loop* l, spvp_block header) {
     trip t = trips_next(l);
     plan_add(&peeled, &t);
   }
-  if (peeled.is_tangled || !loop_find_escaping(l)) return false;
+  if (peeled.has_conflicting_exits || !loop_find_escaping(l)) return false;
   p->budget -= growth;
   if (c.is_at_end) {
     peel_last(l, &c, &peeled, p->trips - c.count);

@@ -28,7 +28,7 @@
 // naga keeps a value that leaves its construct in a local variable, and refuses the module if the
 // value is a pointer. So an access chain is made again where it is used after its construct.
 // switch_breaks.c mends one more shape for naga.
-#include "plugins/loops/portable.h"
+#include "plugins/loops/passes.h"
 
 typedef struct reshaper {
   spvp_module* m;
@@ -83,25 +83,22 @@ static bool list_hidden(reshaper* r, spvp_inst value, spvp_inst own) {
   visit(r, value, VISIBLE);
   for (spvp_inst inst; (inst = spvp_pop(m, &r->work));) {
     uint32_t how = is_tracked(m, inst) ? spvp_get(r->seen, inst) : HIDDEN;
-    spvp_foreach_reference (m, inst, i) visit(r, spvp_operand(m, inst, i), how);
+    spvp_foreach_input (m, inst, input) visit(r, input, how);
   }
   return r->hidden.count > before;
 }
 
 static spvp_inst copy_at(spvp_module* m, spvp_inst value, spvp_cursor at) {
   spvp_inst copy = spvp_emit(m, at, SpvOpCopyObject, spvp_type_of(m, value), value);
-  if (spvp_is(m, value, SPVP_NON_UNIFORM)) spvp_decorate(m, copy, SpvDecorationNonUniform);
-  if (spvp_is(m, value, SPVP_RELAXED_PRECISION)) {
-    spvp_decorate(m, copy, SpvDecorationRelaxedPrecision);
-  }
+  spvp_inherit(m, copy, value, SPVP_NON_UNIFORM | SPVP_RELAXED_PRECISION);
   return copy;
 }
 
 static void copy_next_value(reshaper* r, spvp_inst phi) {
   spvp_module* m = r->m;
-  for (uint32_t at = 0; at < spvp_operand_count(m, phi); at += 2) {
-    if (spvp_operand(m, phi, at + 1) != r->latch) continue;
-    spvp_set_operand(m, phi, at, copy_at(m, spvp_operand(m, phi, at), spvp_at_exit(m, r->latch)));
+  spvp_foreach_incoming (m, phi, edge) {
+    if (edge.from != r->latch) continue;
+    spvp_set_operand(m, phi, edge.index, copy_at(m, edge.value, spvp_at_exit(m, r->latch)));
   }
 }
 
@@ -159,58 +156,44 @@ static void order_phis(reshaper* r) {
   spvp_foreach (ready, phi) spvp_move(m, phi, body);
 }
 
-static bool is_after_loop(const reshaper* r, spvp_use use) {
-  return !spvp_tree_contains(r->nesting, r->header, spvp_use_block(r->m, use));
-}
-
-static bool is_used_after_loop(const reshaper* r, spvp_inst value) {
-  spvp_foreach_use (r->m, value, use) {
-    if (is_after_loop(r, use)) return true;
-  }
-  return false;
-}
-
 // SPIRV-Cross gives variables to the values that leave any other block of the loop.
 static void copy_values_leaving_header(reshaper* r) {
   spvp_module* m = r->m;
   spvp_foreach_in (m, r->header, value) {
     r->hidden.count = 0;
-    if (!is_used_after_loop(r, value) || !spvp_may_pass_phi(m, value) ||
+    if (!spvp_is_used_outside(r->nesting, r->header, value) || !spvp_may_pass_phi(m, value) ||
         !list_hidden(r, value, 0)) {
       continue;
     }
     spvp_inst copy = copy_at(m, value, spvp_at_exit(m, r->header));
     spvp_foreach_use (m, value, use) {
-      if (is_after_loop(r, use))
-        spvp_set_operand(m, spvp_user(m, use), spvp_use_index(m, use), copy);
+      if (!spvp_tree_contains(r->nesting, r->header, spvp_use_block(m, use)))
+        spvp_set_use(m, use, copy);
     }
   }
 }
 
 // The block whose branch is the loop's back edge, or 0 if that cannot run.
 static spvp_block find_latch(const reshaper* r) {
-  spvp_foreach_use (r->m, r->header, use) {
-    spvp_inst user = spvp_user(r->m, use);
-    if (spvp_is(r->m, user, SPVP_TERMINATOR) && is_in_loop(r, user)) return spvp_parent(r->m, user);
+  spvp_foreach_branch_to (r->m, r->header, branch) {
+    if (is_in_loop(r, branch)) return spvp_parent(r->m, branch);
   }
   return 0;
 }
 
 // SPIRV-Cross makes such a test the condition of a `for` statement, which cannot assign a phi.
 static void protect_exit_phis(spvp_module* m, spvp_block header) {
-  spvp_inst merge = spvp_merge_inst(m, header);
-  spvp_inst branch = spvp_last(m, header);
-  if (spvp_at_body(m, header).before != merge || spvp_opcode(m, branch) != SpvOpBranch) return;
-  spvp_block test = spvp_operand(m, branch, 0);
+  spvp_block test = spvp_sole_successor(m, header);
+  if (!test || spvp_at_body(m, header).before != spvp_merge_inst(m, header)) return;
   spvp_block exit = spvp_merge_block(m, header);
-  if (spvp_opcode(m, spvp_last(m, test)) != SpvOpBranchConditional || spvp_merge_inst(m, test) ||
-      test == spvp_continue_target(m, header) || spvp_opcode(m, spvp_first(m, exit)) != SpvOpPhi) {
+  spvp_inst choice = spvp_last(m, test);
+  if (spvp_opcode(m, choice) != SpvOpBranchConditional || spvp_merge_inst(m, test) ||
+      test == spvp_continue_target(m, header) || !spvp_has_phis(m, exit)) {
     return;
   }
-  spvp_inst choice = spvp_last(m, test);
-  spvp_block body = spvp_operand(m, choice, spvp_operand(m, choice, 1) == exit ? 2 : 1);
+  spvp_block body = spvp_other_target(m, choice, exit);
   if (body == exit || !spvp_phi_value(m, spvp_first(m, exit), test)) return;
-  spvp_block rest = split_edge(m, test, body);
+  spvp_block rest = spvp_split_edge(m, test, body);
   spvp_emit(m, spvp_before(m, choice), SpvOpSelectionMerge, 0, rest, SpvSelectionControlMaskNone);
 }
 
@@ -221,7 +204,8 @@ static void reshape_loop(reshaper* r) {
   order_phis(r);
   copy_values_leaving_header(r);
   if (spvp_continue_target(m, r->header) == r->header) {
-    spvp_set_operand(m, spvp_merge_inst(m, r->header), 1, split_edge(m, r->latch, r->header));
+    spvp_block target = spvp_split_edge(m, r->latch, r->header);
+    spvp_set_operand(m, spvp_merge_inst(m, r->header), SPVP_CONTINUE_LABEL, target);
   }
   protect_exit_phis(m, r->header);
 }
@@ -229,13 +213,13 @@ static void reshape_loop(reshaper* r) {
 // SPIRV-Cross copies a constant or a phi before it inserts, and changes any other value in place.
 static void copy_outer_composite(spvp_module* m, const spvp_tree* nesting, spvp_block loop,
                                  spvp_inst insert) {
-  spvp_inst composite = spvp_operand(m, insert, 1);
+  spvp_inst composite = spvp_insert_composite(m, insert);
   spvp_block home = spvp_parent(m, composite);
   if (spvp_opcode(m, home) != SpvOpLabel || spvp_tree_contains(nesting, loop, home) ||
       spvp_opcode(m, composite) == SpvOpPhi || spvp_opcode(m, composite) == SpvOpUndef) {
     return;
   }
-  spvp_set_operand(m, insert, 1, copy_at(m, composite, spvp_before(m, insert)));
+  spvp_set_operand(m, insert, SPVP_INSERT_COMPOSITE, copy_at(m, composite, spvp_before(m, insert)));
 }
 
 static void repeat_chain_outside(reshaper* r, spvp_block construct, spvp_inst chain) {
@@ -248,9 +232,7 @@ static void repeat_chain_outside(reshaper* r, spvp_block construct, spvp_inst ch
         spvp_tree_contains(r->nesting, construct, block)) {
       continue;
     }
-    spvp_clear(r->seen);
-    spvp_clone(m, SPVP_WORDS(chain), spvp_before(m, user), r->seen, 0);
-    spvp_set_operand(m, user, spvp_use_index(m, use), spvp_get(r->seen, chain));
+    spvp_set_use(m, use, spvp_duplicate(m, chain, spvp_before(m, user)));
   }
   if (!spvp_is_used(m, chain)) spvp_remove(m, chain);
 }

@@ -17,33 +17,20 @@ static bool run_round(loop* l, spvp_function function, loop_pass pass) {
   spvp_module* m = l->m;
   l->constructs = spvp_get_constructs(m, function);
   l->rows = spvp_alloc(m, loop_block, l->constructs->nesting.rows.count);
+  if (!l->rows) return false;
   bool changed = false;
   spvp_foreach (l->constructs->nesting.preorder, block) {
-    if (m->failed || spvp_is_removed(m, block) || !is_candidate(l, pass, block)) continue;
+    if (spvp_is_removed(m, block) || !is_candidate(l, pass, block)) continue;
     changed |= pass.rewrite(l, block);
   }
   return changed;
 }
 
-// The block that this one alone leads to, if the two can be one.
-static spvp_block sequel_of(const spvp_module* m, spvp_block block) {
-  spvp_inst end = spvp_last(m, block);
-  if (spvp_opcode(m, end) != SpvOpBranch || spvp_merge_inst(m, block)) return 0;
-  spvp_block next = spvp_operand(m, end, 0);
-  spvp_foreach_use (m, next, use) {
-    if (spvp_user(m, use) != end && spvp_opcode(m, spvp_user(m, use)) != SpvOpPhi) return 0;
-  }
-  return spvp_opcode(m, spvp_first(m, next)) == SpvOpPhi ? 0 : next;
-}
-
 // Copies of trips come as long chains of small blocks.
 static void join_new_blocks(spvp_module* m, spvp_function function, spvp_inst first_new) {
   spvp_foreach_block (m, function, block) {
-    for (spvp_block next; !m->failed && (next = sequel_of(m, block)) >= first_new;) {
-      spvp_remove(m, spvp_last(m, block));
-      spvp_move_tail(m, spvp_first(m, next), spvp_at_end(m, block));
-      spvp_rename_predecessor(m, next, block);
-      spvp_remove(m, next);
+    for (spvp_block next; (next = spvp_joinable_successor(m, block)) >= first_new;) {
+      if (spvp_has_phis(m, next) || !spvp_join_blocks(m, block)) break;
     }
   }
 }
@@ -56,7 +43,7 @@ void loops_rewrite(loop* l, spvp_function function, loop_pass pass) {
   l->simulator = spvp_new_simulator(m);
   spvp_remove_unreachable(m, function, l->copies);
   spvp_inst first_new = m->handle_bound;
-  while (run_round(l, function, pass)) {
+  spvp_while (m, run_round(l, function, pass)) {
     if (!spvp_remove_unreachable(m, function, l->copies)) spvp_mend_phis(m, function, l->copies);
     join_new_blocks(m, function, first_new);
     if (!has_candidate(l, function, pass)) return;

@@ -8,14 +8,14 @@ static bool heads_inner_construct(const loop* l, spvp_block block) {
 spvp_block trip_folded_target(const loop* l, spvp_block block) {
   spvp_block taken = spvp_trip_target(l->simulator, block);
   if (!taken || heads_inner_construct(l, block)) return 0;
-  return branches_to(l->m, spvp_last(l->m, block), l->merge) ? taken : 0;
+  return spvp_branches_to(l->m, block, l->merge) ? taken : 0;
 }
 
 bool trip_leaves_from(const loop* l, const trip* t, spvp_block block) {
   if (!loop_row(l, block)->is_kept) return false;
   if (block == l->latch && !t->repeats) return true;
   spvp_block folded = trip_folded_target(l, block);
-  return folded ? folded == l->merge : branches_to(l->m, spvp_last(l->m, block), l->merge);
+  return folded ? folded == l->merge : spvp_branches_to(l->m, block, l->merge);
 }
 
 static bool is_at_top(const loop* l, spvp_block block) {
@@ -23,31 +23,28 @@ static bool is_at_top(const loop* l, spvp_block block) {
                                 !spvp_merge_inst(l->m, block));
 }
 
-static wrapper wrapper_for_continue(const loop* l, spvp_block from) {
-  spvp_inst end = spvp_last(l->m, from);
-  SpvOp opcode = spvp_opcode(l->m, end);
-  if (is_at_top(l, from) && (opcode == SpvOpBranch || branches_to(l->m, end, l->merge))) {
-    return WRAP_NONE;
+static spvp_wrapper wrapper_for_continue(const loop* l, spvp_block from) {
+  SpvOp opcode = spvp_opcode(l->m, spvp_last(l->m, from));
+  if (is_at_top(l, from) && (opcode == SpvOpBranch || spvp_branches_to(l->m, from, l->merge))) {
+    return 0;
   }
   bool is_in_switch =
       from != l->header && spvp_construct_of(l->constructs, from)->breakable != l->header;
-  return is_in_switch || opcode == SpvOpSwitch ? WRAP_LOOP : WRAP_SWITCH;
+  return is_in_switch || opcode == SpvOpSwitch ? SPVP_WRAP_LOOP : SPVP_WRAP_SWITCH;
 }
 
 static void keep_successors(loop* l, trip* t, spvp_block block) {
   const spvp_module* m = l->m;
   spvp_inst merge = block == l->header ? 0 : spvp_merge_inst(m, block);
-  spvp_foreach_reference (m, merge, i) loop_row(l, spvp_operand(m, merge, i))->is_kept = true;
-  spvp_inst end = spvp_last(m, block);
+  spvp_foreach_input (m, merge, named) loop_row(l, named)->is_kept = true;
   spvp_block folded = trip_folded_target(l, block);
-  spvp_foreach_reference (m, end, i) {
-    spvp_block to = spvp_operand(m, end, i);
-    if (spvp_opcode(m, to) != SpvOpLabel || (folded && to != folded)) continue;
+  spvp_foreach_successor (m, block, to) {
+    if (folded && to != folded) continue;
     loop_row(l, to)->is_kept = true;
     if (to != l->continue_target || spvp_tree_contains(&l->constructs->dominators, to, block)) {
       continue;
     }
-    wrapper needed = wrapper_for_continue(l, block);
+    spvp_wrapper needed = wrapper_for_continue(l, block);
     if (needed > t->body) t->body = needed;
   }
 }
@@ -64,10 +61,10 @@ static void survey_copy(loop* l, trip* t) {
     t->breaks_early |= !is_certain || !is_at_top(l, block);
   }
   t->breaks_early |= t->body && t->breaks > trip_leaves_from(l, t, l->latch);
-  if (!spvp_is_structured(l->m)) t->body = WRAP_NONE;
+  if (!spvp_is_structured(l->m)) t->body = 0;
 }
 
-trip trips_skim(loop* l) {
+trip trips_estimate(loop* l) {
   // A branch that stays brings a merge instruction, a branch back together and perhaps a phi.
   enum { BRANCH_WORK = 4 };
   spvp_trip run = spvp_run_trip(l->m, l->simulator);
@@ -83,7 +80,7 @@ trip trips_skim(loop* l) {
 }
 
 trip trips_next(loop* l) {
-  trip t = trips_skim(l);
+  trip t = trips_estimate(l);
   survey_copy(l, &t);
   return t;
 }

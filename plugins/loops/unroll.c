@@ -1,24 +1,32 @@
 // Chooses the loops to unroll. Outer ones go first, as their counters may bound the inner ones.
+//
+//   [[unroll]] for (i = 0; i < 3; i++) {        sum += a[0];
+//     if (i != 1) sum += a[i];                  if (false) sum += a[1];
+//   }                                           sum += a[2];
+//
+// The host's simulator runs the loop on its constants, which gives the number of trips and what
+// each would cost. expand.c then makes one copy of the loop's blocks for each trip.
 #include "plugins/loops/loop.h"
 #include "plugins/loops/passes.h"
 
-// How many trips to simulate without a constant exit test. The long wait is for a loop that may
-// grow and has other constant branches, and also bounds the trips of one that may not grow.
-enum { PATIENCE = 64, SHORT_PATIENCE = 2 };
+// How many trips in a row to simulate without meeting a constant exit test. The long limit is for a
+// loop that may grow and has other constant branches, and also bounds the trips of one that may not
+// grow.
+enum { LONG_SEARCH = 64, SHORT_SEARCH = 2 };
 
 typedef enum verdict {
   UNROLL,
   NOT_WANTED,
   TOO_MANY_TRIPS,
   TOO_LARGE,
-  TANGLED_EXITS,
+  CONFLICTING_EXITS,
   OPAQUE_RESULT,
 } verdict;
 
 static const char* const reasons[] = {
     [TOO_MANY_TRIPS] = "it has more trips than `max-trips` allows",
     [TOO_LARGE] = "the function would grow by more than `max-instructions` allows",
-    [TANGLED_EXITS] = "it both breaks, and continues from inside a switch",
+    [CONFLICTING_EXITS] = "it both breaks, and continues from inside a switch",
     [OPAQUE_RESULT] = "it has several exits, and later code uses a value that no phi may carry",
 };
 
@@ -26,15 +34,15 @@ typedef struct unroller {
   loop l;
   uint64_t max_trips, budget;
   bool takes_unmarked, may_grow;
-  spvp_list refusals;  // pairs of a header and a verdict, the latest last
+  spvp_list refused;        // the headers of the marked loops that stayed
+  spvp_small_map verdicts;  // the latest for each of those
 } unroller;
 
 // Whether an instruction may come out constant if the values in `known` do.
 static bool may_fold(const spvp_module* m, const spvp_map* known, spvp_inst inst) {
   if (spvp_is(m, inst, SPVP_READS | SPVP_WRITES | SPVP_EFFECTS)) return false;
-  if (spvp_may_ignore_operands(spvp_opcode(m, inst))) return true;
-  spvp_foreach_reference (m, inst, i) {
-    spvp_inst operand = spvp_operand(m, inst, i);
+  if (spvp_has_trait(m, inst, SPVP_TRAIT_MAY_IGNORE_OPERANDS)) return true;
+  spvp_foreach_input (m, inst, operand) {
     bool is_code = spvp_opcode(m, spvp_parent(m, operand)) == SpvOpLabel;
     if (is_code && !spvp_get(known, operand)) return false;
   }
@@ -42,8 +50,8 @@ static bool may_fold(const spvp_module* m, const spvp_map* known, spvp_inst inst
 }
 
 static bool takes_constant(const spvp_module* m, spvp_inst phi) {
-  spvp_foreach_reference (m, phi, i) {
-    if (spvp_is(m, spvp_operand(m, phi, i), SPVP_CONSTANT)) return true;
+  spvp_foreach_incoming (m, phi, edge) {
+    if (spvp_is(m, edge.value, SPVP_CONSTANT)) return true;
   }
   return false;
 }
@@ -60,12 +68,9 @@ static bool counts_to_a_decision(const loop* l, spvp_block header) {
   }
   uint32_t uses = 0;
   spvp_foreach (known, value) {
-    spvp_foreach_use (m, value, use) {
-      spvp_inst user = spvp_user(m, use);
-      SpvOp opcode = spvp_opcode(m, user);
-      if (opcode == SpvOpBranchConditional || opcode == SpvOpSwitch || ++uses > MOST_USES)
-        return true;
-      bool is_carried = opcode == SpvOpPhi && spvp_parent(m, user) == header;
+    spvp_foreach_user (m, value, user) {
+      if (spvp_branch_selector(m, user) || ++uses > MOST_USES) return true;
+      bool is_carried = spvp_opcode(m, user) == SpvOpPhi && spvp_parent(m, user) == header;
       if ((is_carried || may_fold(m, l->values, user)) && spvp_mark(m, l->values, user)) {
         spvp_push(m, &known, user);
       }
@@ -84,18 +89,18 @@ static bool is_candidate(const loop* l, spvp_block block) {
 
 static verdict count_trips(unroller* u, plan* p, bool may_grow) {
   loop* l = &u->l;
-  uint32_t blind = 0;
+  uint32_t untested = 0;
   spvp_seek_first_trip(l->m, l->simulator);
   for (bool repeats = true; repeats;) {
-    trip t = trips_skim(l);
+    trip t = trips_estimate(l);
     repeats = t.repeats;
-    blind = t.tests_exit || !repeats ? 0 : blind + 1;
+    untested = t.tests_exit || !repeats ? 0 : untested + 1;
     plan_add(p, &t);
-    if (blind > (may_grow && t.decides ? PATIENCE : SHORT_PATIENCE)) return NOT_WANTED;
-    if (!may_grow && (p->work > l->size || p->trips > PATIENCE)) return NOT_WANTED;
+    if (untested > (may_grow && t.decides ? LONG_SEARCH : SHORT_SEARCH)) return NOT_WANTED;
+    if (!may_grow && (p->work > l->size || p->trips > LONG_SEARCH)) return NOT_WANTED;
     uint64_t whole_trips = p->trips - !spvp_trip_runs(l->simulator, l->continue_target);
-    if (whole_trips > u->max_trips) return blind ? NOT_WANTED : TOO_MANY_TRIPS;
-    if (p->trips * l->size > u->budget) return blind ? NOT_WANTED : TOO_LARGE;
+    if (whole_trips > u->max_trips) return untested ? NOT_WANTED : TOO_MANY_TRIPS;
+    if (p->trips * l->size > u->budget) return untested ? NOT_WANTED : TOO_LARGE;
   }
   return UNROLL;
 }
@@ -108,7 +113,7 @@ static verdict make_plan(unroller* u, plan* p, bool may_grow) {
     trip t = trips_next(&u->l);
     plan_add(p, &t);
   }
-  return p->is_tangled ? TANGLED_EXITS : UNROLL;
+  return p->has_conflicting_exits ? CONFLICTING_EXITS : UNROLL;
 }
 
 static verdict try_to_unroll(unroller* u, spvp_block header) {
@@ -130,24 +135,19 @@ static verdict try_to_unroll(unroller* u, spvp_block header) {
 static bool rewrite(loop* l, spvp_block header) {
   unroller* u = (unroller*)l;
   verdict v = try_to_unroll(u, header);
-  if (v > NOT_WANTED) spvp_push_all(l->m, &u->refusals, SPVP_WORDS(header, v));
-  return v == UNROLL;
+  if (v <= NOT_WANTED) return v == UNROLL;
+  if (!spvp_small_get(l->m, &u->verdicts, header)) spvp_push(l->m, &u->refused, header);
+  *spvp_small_slot(l->m, &u->verdicts, header) = v;
+  return false;
 }
 
 // A loop may have been refused in several rounds, and unrolled in a later one.
-static void explain_refusals(unroller* u) {
-  spvp_module* m = u->l.m;
-  spvp_map* latest = u->l.copies;
-  if (!u->refusals.count) return;
-  spvp_clear(latest);
-  for (uint32_t at = 0; at + 1 < u->refusals.count; at += 2) {
-    spvp_put(m, latest, u->refusals.items[at], at);
-  }
-  for (uint32_t at = 0; at + 1 < u->refusals.count; at += 2) {
-    spvp_block header = u->refusals.items[at];
-    if (spvp_is_removed(m, header) || spvp_get(latest, header) != at) continue;
+static void explain_refusals(spvp_module* m, const unroller* u) {
+  spvp_foreach (u->refused, header) {
+    uint32_t latest = spvp_small_get(m, &u->verdicts, header);
+    if (!latest || spvp_is_removed(m, header)) continue;
     spvp_report(m, SPVP_NOTE, spvp_merge_inst(m, header), "This loop is not unrolled: %s.",
-                reasons[u->refusals.items[at + 1]]);
+                reasons[latest]);
   }
 }
 
@@ -158,6 +158,6 @@ spvp_status unroll_loops(spvp_module* m, spvp_function function) {
                 .takes_unmarked = spvp_get_option(m, "unmarked")->integer,
                 .may_grow = spvp_get_option(m, "grow")->integer};
   loops_rewrite(&u.l, function, (loop_pass){is_candidate, rewrite});
-  explain_refusals(&u);
+  explain_refusals(m, &u);
   return SPVP_OK;
 }

@@ -1,6 +1,12 @@
 // Copies a loop for each way of a branch that goes alike on every trip, and chooses between the
 // copies before it. The condition must be uniform, or invocations that ran the loop together would
 // part, which changes what derivatives, barriers and subgroup operations do.
+//
+//   for (...) {                    if (uniform) {
+//     a();                           for (...) { a(); if (true) b(); }
+//     if (uniform) b();            } else {
+//   }                                for (...) { a(); if (false) b(); }
+//                                  }
 #include "plugins/loops/expansion.h"
 #include "plugins/loops/passes.h"
 
@@ -8,13 +14,12 @@ typedef struct unswitcher {
   loop l;
   uint64_t threshold, budget;
   bool is_convergent;
-  spvp_list ways;  // the chosen branch's distinct targets
+  spvp_list targets;  // the chosen branch's distinct targets
 } unswitcher;
 
 static bool may_involve_others(const loop* l) {
   spvp_foreach (l->blocks, block) {
-    spvp_inst end = spvp_at_exit(l->m, block).before;
-    for (spvp_inst inst = spvp_first(l->m, block); inst != end; inst = spvp_next(l->m, inst)) {
+    spvp_foreach_code (l->m, block, inst) {
       if (spvp_is(l->m, inst, SPVP_CONVERGENT) || spvp_opcode(l->m, inst) == SpvOpFunctionCall) {
         return true;
       }
@@ -23,50 +28,41 @@ static bool may_involve_others(const loop* l) {
   return false;
 }
 
-static void list_ways(unswitcher* u, spvp_inst branch) {
-  spvp_module* m = u->l.m;
-  u->ways.count = 0;
-  spvp_clear(u->l.copies);
-  spvp_foreach_reference (m, branch, i) {
-    spvp_block to = spvp_operand(m, branch, i);
-    if (i && spvp_mark(m, u->l.copies, to)) spvp_push(m, &u->ways, to);
-  }
-}
-
-static uint64_t growth(const unswitcher* u) { return (uint64_t)(u->ways.count - 1) * u->l.size; }
+static uint64_t growth(const unswitcher* u) { return (uint64_t)(u->targets.count - 1) * u->l.size; }
 
 static bool is_worth_hoisting(unswitcher* u, spvp_block block) {
   loop* l = &u->l;
   const spvp_module* m = l->m;
-  spvp_inst branch = spvp_last(m, block);
-  SpvOp opcode = spvp_opcode(m, branch);
-  if (opcode != SpvOpBranchConditional && opcode != SpvOpSwitch) return false;
-  if (spvp_opcode(m, spvp_merge_inst(m, block)) != SpvOpSelectionMerge) return false;
-  spvp_inst condition = spvp_operand(m, branch, 0);
+  spvp_inst condition = spvp_branch_selector(m, spvp_last(m, block));
+  if (!condition || !spvp_is_selection_header(m, block)) return false;
   if (spvp_is_global(m, condition) || loop_holds(l, spvp_parent(m, condition))) return false;
   // The loop may never have reached the branch, and it is undefined behaviour to branch on poison.
   if (spvp_may_be_poison(m, condition)) return false;
-  list_ways(u, branch);
+  u->targets.count = 0;
+  spvp_clear(l->copies);
+  spvp_foreach_successor (m, block, to) {
+    if (spvp_mark(l->m, l->copies, to)) spvp_push(l->m, &u->targets, to);
+  }
   // Agreement within a subgroup is enough where nothing waits for other invocations.
   SpvScope scope = u->is_convergent ? SpvScopeWorkgroup : SpvScopeSubgroup;
-  return u->ways.count > 1 && growth(u) <= u->threshold && growth(u) <= u->budget &&
+  return u->targets.count > 1 && growth(u) <= u->threshold && growth(u) <= u->budget &&
          spvp_is_uniform(l->m, condition, scope);
 }
 
-// Copies the loop as it runs when `branch` goes to `way`, and returns the block that enters it.
-static spvp_block copy_for(expansion* e, spvp_inst branch, spvp_block way) {
+// Copies the loop as it runs when `branch` goes to `target`, and returns the block that enters it.
+static spvp_block copy_for(expansion* e, spvp_inst branch, spvp_block target) {
   spvp_module* m = e->m;
   loop* l = e->l;
-  spvp_inst condition = spvp_operand(m, branch, 0);
+  spvp_inst condition = spvp_branch_selector(m, branch);
   bool is_switch = spvp_opcode(m, branch) == SpvOpSwitch;
   spvp_block first = e->tail = add_block(e);
   spvp_clear(l->copies);
   if (!is_switch)
-    spvp_put(m, l->copies, condition, spvp_bool(m, spvp_operand(m, branch, 1) == way));
+    spvp_put(m, l->copies, condition, spvp_bool(m, spvp_true_target(m, branch) == target));
   expansion_copy_loop(e);
   if (is_switch) {
-    spvp_rewrite(m, spvp_get(l->copies, branch), SpvOpSwitch, 0,
-                 spvp_zero(m, spvp_type_of(m, condition)), spvp_get(l->copies, way));
+    spvp_rewrite(m, copy_of(e, branch), SpvOpSwitch, 0, spvp_zero(m, spvp_type_of(m, condition)),
+                 copy_of(e, target));
   }
   expansion_leave_loop(e);
   return first;
@@ -75,19 +71,17 @@ static spvp_block copy_for(expansion* e, spvp_inst branch, spvp_block way) {
 static void hoist(unswitcher* u, spvp_inst branch) {
   spvp_module* m = u->l.m;
   expansion e = expansion_begin(&u->l);
-  spvp_list entries = {0};
-  spvp_foreach (u->ways, way) spvp_push(m, &entries, copy_for(&e, branch, way));
-  spvp_clear(u->l.copies);
-  for (uint32_t i = 0; i < entries.count; i++) {
-    spvp_put(m, u->l.copies, u->ways.items[i], entries.items[i]);
-  }
-  spvp_list words = {0};
-  for (uint32_t i = 0; i < spvp_operand_count(m, branch); i++) {
-    uint32_t word = spvp_operand(m, branch, i);
-    spvp_push(m, &words, spvp_is_reference(m, branch, i) ? spvp_mapped(u->l.copies, word) : word);
+  spvp_small_map entries = {0};
+  spvp_foreach (u->targets, target) {
+    spvp_block entry = copy_for(&e, branch, target);
+    *spvp_small_slot(m, &entries, target) = entry;
   }
   spvp_emit(m, end_of(&e, e.entry), SpvOpSelectionMerge, 0, e.exit, SpvSelectionControlMaskNone);
-  spvp_emit_span(m, end_of(&e, e.entry), spvp_opcode(m, branch), 0, spvp_list_span(&words));
+  spvp_inst choice = spvp_emit_span(m, end_of(&e, e.entry), spvp_opcode(m, branch), 0,
+                                    spvp_operands(m, branch, 0));
+  spvp_foreach_reference (m, choice, i) {
+    if (i) spvp_set_operand(m, choice, i, spvp_small_get(m, &entries, spvp_operand(m, choice, i)));
+  }
   expansion_finish(&e);
 }
 

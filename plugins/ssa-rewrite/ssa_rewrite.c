@@ -1,9 +1,17 @@
 // Promotes local variables that are only loaded and stored whole to SSA values.
 //
+//   entry:  %v = OpVariable                      entry:  OpBranchConditional %c %then %join
+//           OpStore %v %a                        then:   OpBranch %join
+//           OpBranchConditional %c %then %join   join:   %x = OpPhi %a %entry %b %then
+//   then:   OpStore %v %b
+//           OpBranch %join
+//   join:   %x = OpLoad %v
+//
 // Phis may go at the iterated dominance frontier of a variable's stores (Cytron et al.,
 // "Efficiently computing static single assignment form"), but one is made only when a load asks for
 // it. Each variable is done by itself, in time that depends on its accesses rather than on the
-// function.
+// function. A "site" is a block that stores to the variable or may have a phi for it, so a load
+// sees the value of the nearest site that dominates it.
 #include <spvpass/spvpass.h>
 #include <stdlib.h>
 
@@ -23,7 +31,7 @@ typedef struct promoter {
   spvp_map* last_store;  // by block
   spvp_map* phi_of;      // by block: its phi, or PHI_ALLOWED
   spvp_list sites;       // preorder positions of the blocks that store or may have a phi
-  spvp_list ranges;      // pairs of a position and the site that rules from there on, once needed
+  spvp_list ranges;  // pairs of a position and the nearest site from there on; made on first need
   spvp_list stack, words, unfilled;
 } promoter;
 
@@ -32,18 +40,14 @@ enum { PHI_ALLOWED = 1 };
 // A copy of a variable's address, or a chain without indices, is the variable under another name.
 // True if there were any.
 static bool forward_aliases(spvp_module* m, spvp_inst variable) {
-  bool found = false;
-  for (bool again = true; again && !m->failed; found |= again) {
-    again = false;
-    spvp_foreach_use (m, variable, use) {
-      spvp_inst user = spvp_user(m, use);
-      if (spvp_operand_count(m, user) == 1 && spvp_derived_from(m, user) &&
-          spvp_type_of(m, user) == spvp_type_of(m, variable)) {
-        again |= spvp_replace(m, user, variable);
-      }
+  uint32_t edits = spvp_edit_count(m);
+  spvp_until_settled (m) {
+    spvp_foreach_user (m, variable, user) {
+      if (spvp_operand_count(m, user) != 1 || !spvp_derived_from(m, user)) continue;
+      if (spvp_type_of(m, user) == spvp_type_of(m, variable)) spvp_replace(m, user, variable);
     }
   }
-  return found;
+  return spvp_edit_count(m) != edits;
 }
 
 static bool is_legalizing(spvp_module* m) { return spvp_get_option(m, "legalizing")->integer; }
@@ -52,10 +56,10 @@ static bool is_promotable(spvp_module* m, spvp_inst variable) {
   spvp_foreach_use (m, variable, use) {
     spvp_inst user = spvp_user(m, use);
     SpvOp opcode = spvp_opcode(m, user);
-    if ((opcode != SpvOpLoad && opcode != SpvOpStore) || spvp_use_index(m, use) != 0) return false;
+    if ((opcode != SpvOpLoad && opcode != SpvOpStore) || spvp_use_index(m, use)) return false;
     if (spvp_is(m, user, SPVP_EFFECTS)) return false;
     // With relaxed rules, a store may be of a struct type that merely looks alike.
-    spvp_inst value = opcode == SpvOpStore ? spvp_operand(m, user, 1) : user;
+    spvp_inst value = opcode == SpvOpStore ? spvp_store_object(m, user) : user;
     spvp_type type = spvp_type_of(m, value);
     if (type == spvp_pointee_of(m, variable)) continue;
     if (spvp_may_merge(m, type) || !is_legalizing(m)) return false;
@@ -162,9 +166,7 @@ static spvp_inst undefined(promoter* p) {
 static spvp_inst phi_at(promoter* p, spvp_block block) {
   if (spvp_get(p->phi_of, block) != PHI_ALLOWED) return spvp_get(p->phi_of, block);
   spvp_inst phi = spvp_emit(p->m, spvp_at_start(p->m, block), SpvOpPhi, p->type);
-  if (spvp_is(p->m, p->variable, SPVP_RELAXED_PRECISION)) {
-    spvp_decorate(p->m, phi, SpvDecorationRelaxedPrecision);
-  }
+  spvp_inherit(p->m, phi, p->variable, SPVP_RELAXED_PRECISION);
   spvp_put(p->m, p->phi_of, block, phi);
   spvp_push(p->m, &p->unfilled, phi);
   return phi;
@@ -174,10 +176,10 @@ static spvp_inst phi_at(promoter* p, spvp_block block) {
 static spvp_inst value_after(promoter* p, spvp_block block) {
   if (block && !spvp_is_reachable(p->cfg, block)) return undefined(p);
   spvp_block site = nearest_site(p, block);
-  spvp_inst initialiser = spvp_operand(p->m, p->variable, 1);
+  spvp_inst initialiser = spvp_initializer(p->m, p->variable);
   if (!site) return initialiser ? initialiser : undefined(p);
   spvp_inst store = spvp_get(p->last_store, site);
-  return store ? spvp_operand(p->m, store, 1) : phi_at(p, site);
+  return store ? spvp_store_object(p->m, store) : phi_at(p, site);
 }
 
 static spvp_inst value_before(promoter* p, spvp_block block) {
@@ -187,24 +189,13 @@ static spvp_inst value_before(promoter* p, spvp_block block) {
 
 static void fill_phis(promoter* p) {
   for (spvp_inst phi; (phi = spvp_pop(p->m, &p->unfilled));) {
-    spvp_span sources = spvp_predecessors(p->cfg, spvp_parent(p->m, phi));
     p->words.count = 0;
-    spvp_foreach (sources, from)
-      spvp_push_all(p->m, &p->words, SPVP_WORDS(value_after(p, from), from));
-    spvp_rewrite_span(p->m, phi, SpvOpPhi, p->type, spvp_list_span(&p->words));
+    spvp_foreach_of (spvp_predecessors(p->cfg, spvp_parent(p->m, phi)), from) {
+      spvp_push_edge(p->m, &p->words, value_after(p, from), from);
+    }
+    spvp_set_edges(p->m, phi, spvp_list_span(&p->words));
     spvp_describe_value(p->m, p->variable, phi, spvp_after(p->m, phi));
     spvp_push(p->m, &p->phis, phi);
-  }
-}
-
-static void resolve_load(spvp_module* m, spvp_inst load, spvp_inst value) {
-  // An OpSampledImage has to be in the block of its users.
-  if (spvp_opcode(m, value) == SpvOpSampledImage && spvp_parent(m, value) != spvp_parent(m, load)) {
-    spvp_rewrite_span(m, load, SpvOpSampledImage, spvp_type_of(m, load),
-                      spvp_operands(m, value, 0));
-    if (spvp_is(m, value, SPVP_NON_UNIFORM)) spvp_decorate(m, load, SpvDecorationNonUniform);
-  } else {
-    spvp_forward(m, load, value);
   }
 }
 
@@ -241,9 +232,9 @@ static void resolve_loads(promoter* p) {
     if (spvp_opcode(m, access) == SpvOpStore) {
       store = access;
     } else if (spvp_parent(m, store) == block) {
-      resolve_load(m, access, spvp_operand(m, store, 1));
+      spvp_forward(m, access, spvp_store_object(m, store));
     } else {
-      resolve_load(m, access, value_before(p, block));
+      spvp_forward(m, access, value_before(p, block));
     }
   }
 }
@@ -251,37 +242,37 @@ static void resolve_loads(promoter* p) {
 // What remains are the stores, and any accesses in unreachable blocks.
 static void remove_variable(promoter* p) {
   spvp_module* m = p->m;
-  spvp_inst initialiser = spvp_operand(m, p->variable, 1);
+  spvp_inst initialiser = spvp_initializer(m, p->variable);
   if (initialiser) spvp_describe_value(m, p->variable, initialiser, spvp_after(m, p->variable));
   spvp_foreach (p->accesses, access) {
     if (spvp_opcode(m, access) != SpvOpStore) continue;
-    spvp_describe_value(m, p->variable, spvp_operand(m, access, 1), spvp_before(m, access));
+    spvp_describe_value(m, p->variable, spvp_store_object(m, access), spvp_before(m, access));
     spvp_remove(m, access);
   }
-  spvp_foreach_use (m, p->variable, use) {
-    spvp_inst access = spvp_user(m, use);
+  spvp_foreach_user (m, p->variable, access) {
     if (spvp_opcode(m, access) == SpvOpLoad) spvp_redirect_uses(m, access, undefined(p));
     spvp_remove(m, access);
   }
   spvp_remove(m, p->variable);
 }
 
-// Those from `first` on, and any that this makes trivial in turn. True if none of them is left.
+// Removes the trivial ones among the new phis from `first` on, and any that this makes trivial in
+// turn. True if none of them is left.
 static bool remove_trivial_phis(promoter* p, uint32_t first) {
   spvp_module* m = p->m;
-  for (uint32_t i = first; i < p->phis.count; i++) spvp_push(m, &p->stack, p->phis.items[i]);
+  spvp_span phis = spvp_slice(spvp_list_span(&p->phis), first, UINT32_MAX);
+  spvp_push_all(m, &p->stack, phis);
   for (spvp_inst phi; (phi = spvp_pop(m, &p->stack));) {
     spvp_inst value = spvp_is_removed(m, phi) ? 0 : spvp_trivial_phi_value(m, phi);
     if (!value || !spvp_is_reachable(p->cfg, spvp_parent(m, phi))) continue;
-    if (spvp_opcode(m, value) == SpvOpSampledImage) continue;
     uint32_t waiting = p->stack.count;
-    spvp_foreach_use (m, phi, use) {
-      if (spvp_opcode(m, spvp_user(m, use)) == SpvOpPhi) spvp_push(m, &p->stack, spvp_user(m, use));
+    spvp_foreach_user (m, phi, user) {
+      if (spvp_opcode(m, user) == SpvOpPhi) spvp_push(m, &p->stack, user);
     }
     if (!spvp_replace(m, phi, value)) p->stack.count = waiting;
   }
-  for (uint32_t i = first; i < p->phis.count; i++) {
-    if (!spvp_is_removed(m, p->phis.items[i])) return false;
+  spvp_foreach (phis, phi) {
+    if (!spvp_is_removed(m, phi)) return false;
   }
   return true;
 }
@@ -302,7 +293,7 @@ static bool promote(promoter* p, spvp_inst variable, spvp_span accesses) {
   fill_phis(p);
   remove_variable(p);
   // An image or a logical pointer stays in memory unless each load has one defined source.
-  if (spvp_may_merge(m, p->type) || (!p->needs_undef && remove_trivial_phis(p, first_phi)) ||
+  if (spvp_may_pass_phi(m, p->type) || (!p->needs_undef && remove_trivial_phis(p, first_phi)) ||
       is_legalizing(m)) {
     return true;
   }
@@ -311,7 +302,8 @@ static bool promote(promoter* p, spvp_inst variable, spvp_span accesses) {
   return false;
 }
 
-// Lists side by side, as a chain through the code would miss the cache at every step.
+// The loads and stores of each variable, in dominator preorder. One walk over the code fills all
+// the lists, which is kinder to the cache than following each variable's uses.
 static spvp_list* list_accesses(promoter* p, const spvp_list* variables) {
   spvp_module* m = p->m;
   spvp_list* lists = spvp_alloc(m, spvp_list, variables->count);
@@ -322,7 +314,7 @@ static spvp_list* list_accesses(promoter* p, const spvp_list* variables) {
   spvp_foreach (p->dominators->preorder, block) {
     spvp_foreach_in (m, block, inst) {
       if (spvp_opcode(m, inst) != SpvOpLoad && spvp_opcode(m, inst) != SpvOpStore) continue;
-      uint32_t number = spvp_get(numbers, spvp_operand(m, inst, 0));
+      uint32_t number = spvp_get(numbers, spvp_accessed_pointer(m, inst));
       if (number) spvp_push(m, &lists[number - 1], inst);
     }
   }
@@ -348,7 +340,7 @@ static bool promote_all(promoter* p, spvp_function function) {
   }
   const spvp_list* accesses = list_accesses(p, &variables);
   bool freed_pointer = false;
-  for (uint32_t i = 0; i < variables.count && !m->failed; i++) {
+  spvp_foreach_index (m, variables.count, i) {
     freed_pointer |=
         promote(p, variables.items[i], spvp_list_span(&accesses[i])) && spvp_is_pointer(m, p->type);
   }

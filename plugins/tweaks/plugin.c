@@ -3,9 +3,8 @@
 
 static spvp_status remove_dont_inline(spvp_module* m) {
   spvp_foreach_function (m, function) {
-    uint32_t control = spvp_operand(m, function, 0);
-    if (!(control & SpvFunctionControlDontInlineMask)) continue;
-    spvp_set_operand(m, function, 0, control & ~(uint32_t)SpvFunctionControlDontInlineMask);
+    uint32_t control = spvp_function_control(m, function) & ~SpvFunctionControlDontInlineMask;
+    spvp_set_operand(m, function, SPVP_FUNCTION_CONTROL, control);
   }
   return SPVP_OK;
 }

@@ -3,22 +3,15 @@
 
 // The power of two above 1 that every component of a constant holds, or 0.
 static uint64_t power_of_two(spvp_module* m, spvp_inst constant) {
-  if (!spvp_is(m, constant, SPVP_CONSTANT)) return 0;
-  uint32_t lanes = spvp_lanes(m, spvp_type_of(m, constant));
-  uint64_t power = 0;
-  for (uint32_t i = 0; i < lanes; i++) {
-    spvp_inst lane = lanes == 1 ? constant : spvp_constant_element(m, constant, i);
-    uint64_t bits = spvp_is_scalar_constant(m, lane) ? spvp_constant_bits(m, lane) : 0;
-    if (bits < 2 || bits & (bits - 1) || (i && bits != power)) return 0;
-    power = bits;
-  }
-  return power;
+  uint64_t bits = 0;
+  return spvp_splat_bits(m, constant, &bits) && bits > 1 && !(bits & (bits - 1)) ? bits : 0;
 }
 
 static void reduce(spvp_module* m, spvp_inst inst, SpvOp cheaper) {
   spvp_type type = spvp_type_of(m, inst);
   if (!spvp_is_int(m, type)) return;
-  uint32_t side = cheaper != SpvOpShiftLeftLogical || power_of_two(m, spvp_operand(m, inst, 1));
+  // Only a product may have the constant on its left.
+  uint32_t side = cheaper != SpvOpShiftLeftLogical || power_of_two(m, spvp_rhs(m, inst));
   uint64_t power = power_of_two(m, spvp_operand(m, inst, side));
   if (!power) return;
   uint32_t exponent = (uint32_t)__builtin_ctzll(power);
@@ -26,8 +19,8 @@ static void reduce(spvp_module* m, spvp_inst inst, SpvOp cheaper) {
   if (exponent + 1 == spvp_width(m, type) && spvp_decoration(m, inst, SpvDecorationNoSignedWrap)) {
     return;
   }
-  uint64_t bits = cheaper == SpvOpBitwiseAnd ? power - 1 : exponent;
-  spvp_inst amount = spvp_splat(m, type, spvp_constant(m, spvp_scalar_type(m, type), bits));
+  spvp_inst amount =
+      spvp_splat_constant(m, type, cheaper == SpvOpBitwiseAnd ? power - 1 : exponent);
   spvp_inst base = spvp_operand(m, inst, !side);
   if (!spvp_signs_agree(m, cheaper, type, SPVP_WORDS(base, amount))) {
     base = spvp_emit(m, spvp_before(m, inst), SpvOpBitcast, type, base);

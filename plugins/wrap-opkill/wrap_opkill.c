@@ -3,36 +3,24 @@
 // those callers be inlined.
 #include <spvpass/spvpass.h>
 
-typedef struct wrapper {
-  SpvOp opcode;
-  spvp_function function;
-} wrapper;
-
 static bool is_kill(SpvOp opcode) {
   return opcode == SpvOpKill || opcode == SpvOpTerminateInvocation;
 }
 
 static spvp_function add_wrapper(spvp_module* m, SpvOp opcode) {
-  spvp_type nothing = spvp_void_type(m);
-  spvp_type signature = spvp_intern(m, SpvOpTypeFunction, 0, nothing);
-  spvp_function function = spvp_emit(m, spvp_at_end(m, SPVP_FUNCTIONS), SpvOpFunction, nothing,
-                                     SpvFunctionControlMaskNone, signature);
-  spvp_block body = spvp_emit(m, spvp_at_end(m, function), SpvOpLabel, 0);
+  spvp_function function = spvp_add_function(m, spvp_at_end(m, SPVP_FUNCTIONS), spvp_void_type(m));
+  spvp_block body = spvp_add_block(m, spvp_at_end(m, function));
   spvp_emit(m, spvp_at_end(m, body), opcode, 0);
   return function;
 }
 
-static void wrap(spvp_module* m, spvp_inst kill, wrapper* w) {
-  if (!w->function) w->function = add_wrapper(m, w->opcode);
-  spvp_emit(m, spvp_before(m, kill), SpvOpFunctionCall, spvp_void_type(m), w->function);
+static void wrap(spvp_module* m, spvp_inst kill, spvp_function* wrapper) {
+  if (!*wrapper) *wrapper = add_wrapper(m, spvp_opcode(m, kill));
+  spvp_emit(m, spvp_before(m, kill), SpvOpFunctionCall, spvp_void_type(m), *wrapper);
   // The return never runs, so it stands for no line of the source.
-  spvp_cursor after = spvp_located(spvp_after(m, kill), 0);
+  spvp_inst end = spvp_emit(m, spvp_located(spvp_after(m, kill), 0), SpvOpReturn, 0);
   spvp_type result = spvp_type_of(m, spvp_function_of(m, kill));
-  if (spvp_opcode(m, result) == SpvOpTypeVoid) {
-    spvp_emit(m, after, SpvOpReturn, 0);
-  } else {
-    spvp_emit(m, after, SpvOpReturnValue, 0, spvp_undef(m, result));
-  }
+  if (spvp_opcode(m, result) != SpvOpTypeVoid) spvp_set_return(m, end, spvp_undef(m, result));
   spvp_remove(m, kill);
 }
 
@@ -46,7 +34,7 @@ static spvp_status run(spvp_module* m) {
   if (!kills.count) return SPVP_OK;
 
   const spvp_call_graph* calls = spvp_get_call_graph(m);
-  wrapper wrappers[] = {{SpvOpKill, 0}, {SpvOpTerminateInvocation, 0}};
+  spvp_function wrappers[2] = {0};  // one for each of the two opcodes
   spvp_foreach (kills, kill) {
     if (spvp_function_is(calls, spvp_function_of(m, kill), SPVP_CALLED_FROM_CONTINUE)) {
       wrap(m, kill, &wrappers[spvp_opcode(m, kill) != SpvOpKill]);

@@ -31,13 +31,6 @@ void edit_remove_edge(spvp_module* m, spvp_block from, spvp_block to) {
   }
 }
 
-static void retarget(spvp_module* m, spvp_block from, spvp_block old, spvp_block to) {
-  spvp_inst branch = spvp_last(m, from);
-  spvp_foreach_reference (m, branch, i) {
-    if (spvp_operand(m, branch, i) == old) spvp_set_operand(m, branch, i, to);
-  }
-}
-
 // Whether there is an edge between two live blocks. If there is not, the pass fails.
 static bool expect_edge(spvp_module* m, spvp_block from, spvp_block to, const char* call) {
   if (!edit_expect(m, from, SpvOpLabel, call)) return false;
@@ -59,14 +52,14 @@ void edit_redirect_edge(spvp_module* m, spvp_block from, spvp_block old, spvp_bl
     }
     extend_phi(m, phi, value, SPVP_WORDS(from), &edges);
   }
-  retarget(m, from, old, to);
+  spvp_set_target(m, from, old, to);
   edit_remove_edge(m, from, old);
 }
 
 spvp_block edit_split_edge(spvp_module* m, spvp_block from, spvp_block to) {
   if (!expect_edge(m, from, to, "spvp_split_edge")) return 0;
   spvp_block between = spvp_add_block(m, spvp_after(m, from));
-  retarget(m, from, to, between);
+  spvp_set_target(m, from, to, between);
   spvp_emit(m, spvp_located(spvp_at_end(m, between), spvp_last(m, from)), SpvOpBranch, 0, to);
   spvp_foreach_use (m, from, use) {
     spvp_inst user = spvp_user(m, use);

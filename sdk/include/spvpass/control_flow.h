@@ -214,6 +214,15 @@ SPVP_INLINE void spvp_set_branch(spvp_module* m, spvp_block block, spvp_block ta
   m->host->set_branch(m, block, target);
 }
 
+// Makes a block's terminator name `to` wherever it names `old`. Unlike spvp_redirect_edge, this
+// leaves the phis as they are.
+SPVP_INLINE void spvp_set_target(spvp_module* m, spvp_block block, spvp_block old, spvp_block to) {
+  spvp_inst branch = spvp_last(m, block);
+  spvp_foreach_reference (m, branch, i) {
+    if (spvp_operand(m, branch, i) == old) spvp_set_operand(m, branch, i, to);
+  }
+}
+
 // Swaps the targets and weights of a conditional branch, and makes it test `condition`.
 SPVP_INLINE void spvp_swap_targets(spvp_module* m, spvp_inst branch, spvp_inst condition) {
   m->host->swap_targets(m, branch, condition);

@@ -60,6 +60,15 @@ SPVP_INLINE spvp_inst spvp_decoration(const spvp_module* m, spvp_inst target, Sp
   return spvp_member_decoration(m, target, SPVP_NO_MEMBER, kind);
 }
 
+// Whether it has a decoration of any other kind than this one.
+SPVP_INLINE bool spvp_has_other_decorations(const spvp_module* m, spvp_inst target,
+                                            SpvDecoration kind) {
+  spvp_foreach_decoration (m, target, decoration) {
+    if (spvp_decoration_kind(m, decoration) != kind) return true;
+  }
+  return false;
+}
+
 // The first parameter of a decoration, or `otherwise` if the target lacks that decoration.
 SPVP_INLINE uint32_t spvp_decorated_value(const spvp_module* m, spvp_inst target,
                                           SpvDecoration kind, uint32_t otherwise) {
