@@ -199,6 +199,17 @@ static void fill_phis(promoter* p) {
   }
 }
 
+// A sampled image from another block has to be made again. Doing that in the load's place, rather
+// than leaving it to the host, keeps the load's name and decorations on it.
+static void resolve_load(spvp_module* m, spvp_inst load, spvp_inst value) {
+  if (spvp_opcode(m, value) == SpvOpSampledImage && spvp_parent(m, value) != spvp_parent(m, load)) {
+    spvp_rewrite_span(m, load, SpvOpSampledImage, spvp_type_of(m, load), spvp_operands(m, value, 0));
+    spvp_inherit(m, load, value, SPVP_NON_UNIFORM);
+  } else {
+    spvp_forward(m, load, value);
+  }
+}
+
 // Notes each block's last store, and where phis may go if a load sees a value from another block.
 static void find_sites(promoter* p) {
   spvp_block block = 0;
@@ -232,9 +243,9 @@ static void resolve_loads(promoter* p) {
     if (spvp_opcode(m, access) == SpvOpStore) {
       store = access;
     } else if (spvp_parent(m, store) == block) {
-      spvp_forward(m, access, spvp_store_object(m, store));
+      resolve_load(m, access, spvp_store_object(m, store));
     } else {
-      spvp_forward(m, access, value_before(p, block));
+      resolve_load(m, access, value_before(p, block));
     }
   }
 }
@@ -265,6 +276,7 @@ static bool remove_trivial_phis(promoter* p, uint32_t first) {
   for (spvp_inst phi; (phi = spvp_pop(m, &p->stack));) {
     spvp_inst value = spvp_is_removed(m, phi) ? 0 : spvp_trivial_phi_value(m, phi);
     if (!value || !spvp_is_reachable(p->cfg, spvp_parent(m, phi))) continue;
+    if (spvp_opcode(m, value) == SpvOpSampledImage) continue;
     uint32_t waiting = p->stack.count;
     spvp_foreach_user (m, phi, user) {
       if (spvp_opcode(m, user) == SpvOpPhi) spvp_push(m, &p->stack, user);
