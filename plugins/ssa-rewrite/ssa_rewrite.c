@@ -203,7 +203,8 @@ static void fill_phis(promoter* p) {
 // than leaving it to the host, keeps the load's name and decorations on it.
 static void resolve_load(spvp_module* m, spvp_inst load, spvp_inst value) {
   if (spvp_opcode(m, value) == SpvOpSampledImage && spvp_parent(m, value) != spvp_parent(m, load)) {
-    spvp_rewrite_span(m, load, SpvOpSampledImage, spvp_type_of(m, load), spvp_operands(m, value, 0));
+    spvp_rewrite_span(m, load, SpvOpSampledImage, spvp_type_of(m, load),
+                      spvp_operands(m, value, 0));
     spvp_inherit(m, load, value, SPVP_NON_UNIFORM);
   } else {
     spvp_forward(m, load, value);
