@@ -26,12 +26,12 @@ static const cli_command* const commands[] = {
 
 // What a worker process may be told to do. Each is defined beside the code that starts its workers.
 extern const batch_job run_files_job, reproducer_job, case_job, ab_measure_job, ab_diff_job;
-extern const batch_job race_heat_job, race_measure_job, variants_job, subject_job;
+extern const batch_job race_rung_job, race_measure_job, variants_job, subject_job;
 extern const batch_job campaign_test_job, campaign_keep_job;
 
 static const batch_job* const jobs[] = {
     &run_files_job, &reproducer_job,    &case_job,          &ab_measure_job,
-    &ab_diff_job,   &race_heat_job,     &race_measure_job,  &variants_job,
+    &ab_diff_job,   &race_rung_job,     &race_measure_job,  &variants_job,
     &subject_job,   &campaign_test_job, &campaign_keep_job,
 };
 
@@ -91,7 +91,8 @@ static int dispatch(cli* c, int count, char** words) {
   return CLI_USAGE;
 }
 
-// The command that a link named after its model stands for, such as spirv-opt; or NULL.
+// Returns the command to run if the program was started through a link such as spirv-opt, or else
+// NULL.
 static const cli_command* command_of_link(const char* path) {
   static const char prefix[] = "spirv-";
   const char* name = os_file_name(path);

@@ -4,12 +4,12 @@
 
 #include "core/cli/ab/internal.h"
 
-typedef struct gathering {
+typedef struct collector {
   experiment* x;
   struct arena* arena;
   trial* trials;
-  bool has_trials;  // of the module whose turn it is
-} gathering;
+  bool has_trials;  // they have arrived for the module that is being reported
+} collector;
 
 static double relative_size(module_change c) {
   return fabs(c.after - c.before) / fmax(fabs(c.before), fabs(c.after));
@@ -73,7 +73,7 @@ static void add_success(experiment* x, uint32_t module, const trial* trials) {
   }
 }
 
-static void add_failure(gathering* g, uint32_t module) {
+static void add_failure(collector* g, uint32_t module) {
   experiment* x = g->x;
   for (uint32_t v = 0; v < x->variants.count; v++) {
     const char* error = g->trials[v].error;
@@ -86,19 +86,19 @@ static void add_failure(gathering* g, uint32_t module) {
 }
 
 static const char* module_path(void* user, uint32_t index) {
-  return ((const gathering*)user)->x->corpus.paths.items[index];
+  return ((const collector*)user)->x->corpus.paths.items[index];
 }
 
 static bool work(void* user, batch_task* task) {
-  return ab_measure_module(((const gathering*)user)->x, task);
+  return ab_measure_module(((const collector*)user)->x, task);
 }
 
 static void transfer(archive* ar, void* state) {
-  ab_transfer_experiment(ar, &((gathering*)state)->x);
+  ab_transfer_experiment(ar, &((collector*)state)->x);
 }
 
 const batch_job ab_measure_job = {.name = "ab",
-                                  .state_size = sizeof(gathering),
+                                  .state_size = sizeof(collector),
                                   .transfer = transfer,
                                   .task_name = module_path,
                                   .work = work};
@@ -106,7 +106,7 @@ const batch_job ab_measure_job = {.name = "ab",
 static void receive(void* user, batch_channel channel, const char* bytes, size_t size) {
   (void)channel;
   (void)size;
-  gathering* g = user;
+  collector* g = user;
   trials_unpack(g->x, g->trials, bytes);
   g->has_trials = true;
 }
@@ -117,7 +117,7 @@ static const char* describe_loss(batch_status status) {
 }
 
 static void finish(void* user, uint32_t module, batch_status status) {
-  gathering* g = user;
+  collector* g = user;
   experiment* x = g->x;
   for (uint32_t v = 0; !g->has_trials && v < x->variants.count; v++) {
     g->trials[v].status = status;
@@ -150,7 +150,7 @@ static void prepare_variant(experiment* x, arena* a, uint32_t v) {
 bool ab_run(experiment* x, arena* a, diag_sink* sink) {
   for (uint32_t v = 0; v < x->variants.count; v++) prepare_variant(x, a, v);
   x->json_rows.recent.heap = x->csv_rows.recent.heap = a->heap;
-  gathering g = {.x = x, .arena = a, .trials = trials_create(x, a)};
+  collector g = {.x = x, .arena = a, .trials = trials_create(x, a)};
   batch b = {.count = x->corpus.paths.count,
              .workers = x->workers,
              .sink = sink,

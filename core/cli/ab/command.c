@@ -50,7 +50,8 @@ const char* ab_add_command(experiment* x, arena* a, const char* specification) {
 
 static bool is_in_name(char c) { return c && strchr(NAME_LETTERS, c); }
 
-// The text after the number, or NULL if there is none, or only the start of one like `1.2.3`.
+// Returns the text after the number. Returns NULL if there is no number, or if it is only the start
+// of a longer word such as `1.2.3`.
 static const char* read_number(const char* at, double* value) {
   const char* digit = at + strspn(at, "+-.");
   if (!isdigit((unsigned char)*digit)) return NULL;
@@ -60,7 +61,7 @@ static const char* read_number(const char* at, double* value) {
   return end != at && !goes_on && isfinite(*value) ? end : NULL;
 }
 
-// `name 3`, `name: 3`, `name=3` or `"name": 3`.
+// Finds a value that is printed as `name 3`, `name: 3`, `name=3` or `"name": 3`.
 static bool find_named(const char* output, const char* name, double* value) {
   for (const char* at = output; (at = os_find_ignoring_case(at, name)); at++) {
     const char* after = at + strlen(name);
@@ -72,7 +73,8 @@ static bool find_named(const char* output, const char* name, double* value) {
   return false;
 }
 
-// The number at `index` of those that start words of the last line, if it has `count` of them.
+// Reads the number at `index` among those that start a word on the last line. That line must have
+// exactly `count` such numbers.
 static bool find_on_last_line(const char* output, uint32_t index, uint32_t count, double* value) {
   const char* at = output + strlen(output);
   while (at > output && isspace((unsigned char)at[-1])) at--;
@@ -88,8 +90,8 @@ static bool find_on_last_line(const char* output, uint32_t index, uint32_t count
 
 // Running
 
-// The file has a name of ours. It is quoted only if its folder needs that, so that {} usually works
-// inside the user's own quotes too.
+// spvpass chooses the file's name, so the path needs quotes only if its folder does. Leaving them
+// out otherwise lets {} work inside the user's own quotes too.
 static void add_path(text* out, const char* path) {
   if (path[strspn(path, NAME_LETTERS "/")]) {
     add_shell_word(out, path);

@@ -37,19 +37,21 @@ trial* trials_create(const experiment* x, arena* a);
 void trials_pack(const experiment* x, const trial* trials, text* out);
 void trials_unpack(const experiment* x, trial* trials, const char* bytes);
 bool trials_succeeded(const experiment* x, const trial* trials);
-// A bit for each variant whose error, or else whose warnings, are those of `variant`; 0 if an
-// earlier one is among them.
+// Returns a bit for each variant that has the same error as `variant`, or without `of_error` the
+// same warnings. Returns 0 if an earlier variant has them too, so that each message is reported
+// once.
 uint32_t trials_alike(const experiment* x, const trial* trials, uint32_t variant, bool of_error);
 // Keeps diagnostics in the trial.
 diag_sink trial_sink(trial* t);
-// Begins the part of the task for one variant. False, with the trial failed, if it lost a worker.
+// Begins the part of the task for one variant. If an earlier attempt at that part crashed or hung,
+// this marks the trial as failed and returns false.
 bool trial_begin(trial* t, batch_task* task, uint32_t variant);
 // Passes on what the trials have kept, saying once what several have in common.
 void trials_report(const experiment* x, const trial* trials, heap* h, diag_sink* sink);
 
 // The change from one value to another, which is infinite from 0.
 double ab_percent(double before, double after);
-// "A, C"
+// Appends the letters of a set of variants, as in "A, C".
 void ab_add_letters(text* out, uint32_t variants);
 // "loop-unroll max-trips=8"; NULL for the binding of a check or a transformation.
 const char* ab_pass_name(arena* a, const binding* b);
@@ -57,7 +59,7 @@ const char* ab_pass_name(arena* a, const binding* b);
 // The work of the batch: sends the packed trials of one module.
 bool ab_measure_module(const experiment* x, batch_task* task);
 
-// Gives one module's rounds their orders.
+// The random state from which the order of the variants is drawn for each of a module's rounds.
 typedef struct shuffler {
   uint64_t state;
   bool is_mirrored;

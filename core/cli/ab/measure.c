@@ -14,7 +14,7 @@ typedef struct module_run {
   batch_task* task;
   file_contents input;
   uint32_t round;
-  // Of the one run.
+  // The rest describes the run that is under way.
   const struct pipeline* pipeline;
   trial* t;
   struct heap heap;
@@ -73,7 +73,8 @@ static void keep_times(const module_run* r, double seconds) {
     if (!r->round || r->step_seconds[i] < *kept) *kept = r->step_seconds[i];
   }
   sample* s = &r->t->samples[r->x->measured_count];
-  // The first round is cold, and says nothing of how far the warm ones spread.
+  // The first round runs with cold caches, so its time does not count towards the range of the
+  // later ones.
   double least = fmin(s->low, seconds), most = r->round > 1 ? fmax(s->high, seconds) : seconds;
   *s = (sample){least, least, most};
 }

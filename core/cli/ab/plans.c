@@ -60,7 +60,7 @@ static const step* next_step(const pipeline_plan* p, uint32_t* at) {
 static bool settings_are_equal(const pipeline_plan* a, const pipeline_plan* b, heap* h) {
   text texts[] = {{.heap = h}, {.heap = h}};
   for (size_t i = 0; i < COUNT_OF(texts); i++) {
-    // How the order came about does not matter.
+    // The steps are compared as they were finally ordered, so `order` itself does not matter.
     pipeline_settings settings = *(i ? b : a)->settings;
     settings.choices[CHOICE_AUTO_ORDER] = false;
     settings_describe(&settings, &texts[i]);

@@ -93,7 +93,8 @@ uint32_t trials_alike(const experiment* x, const trial* trials, uint32_t variant
   return alike;
 }
 
-// A plugin may be calling, so this allocates nothing.
+// This allocates nothing, because a plugin may be the caller and no jump may cross a plugin's
+// frames.
 static void keep_diagnostic(void* user, const diagnostic* d) {
   trial* t = user;
   if (d->severity == DIAG_ERROR) t->status = BATCH_FAILED;

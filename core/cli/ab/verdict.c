@@ -40,7 +40,8 @@ bool ab_regresses(const experiment* x, uint32_t variant, uint32_t metric, double
   const metric_tally* tally = &x->variants.items[variant].metrics[metric];
   trend bad = bad_trend(&x->metrics.items[metric]);
   estimate difference = paired_difference(&tally->pairs);
-  // The last is for a corpus that is too small for an interval to tell.
+  // On a very small corpus no confidence interval excludes zero, so it also counts if every module
+  // was hurt.
   bool is_real = !tally->is_noisy || trend_of(tally) == bad ||
                  (bad == TREND_UP ? difference.low > 0 : difference.high < 0) ||
                  tally->hurt == x->compared;

@@ -69,6 +69,8 @@ typedef struct batch_job {
   void (*transfer_round)(archive* ar, void* state);
   const char* (*task_name)(void* state, uint32_t index);  // the file that diagnostics are about
   bool (*work)(void* state, batch_task* task);
+  // May be NULL. A worker calls it when it is dismissed, to end processes that its tasks have kept.
+  void (*release)(void* state);
 } batch_job;
 
 typedef struct batch {

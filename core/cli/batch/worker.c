@@ -28,7 +28,9 @@ static void give_up_on_error(void* user, const diagnostic* d) {
 static void receive(const worker* w, void* buffer, size_t size) {
   for (size_t done = 0, got; done < size; done += got) {
     got = os_channel_receive(w->runner.channel, (char*)buffer + done, size - done);
-    if (!got) os_worker_exit(0);
+    if (got) continue;
+    if (w->runner.job && w->runner.job->release) w->runner.job->release(w->runner.state);
+    os_worker_exit(0);
   }
 }
 

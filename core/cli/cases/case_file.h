@@ -56,7 +56,7 @@ bool case_parse(case_file* c, arena* a, const char* source, diag_sink* sink);
 
 bool case_expects(const case_file* c, case_directive kind);
 
-// Holds disassembly against the case's patterns. False after reporting the first that fails.
+// Matches disassembly against the case's patterns. False after reporting the first that fails.
 // Needs a heap_guard.
 bool case_match(const case_file* c, arena* a, const char* output, diag_sink* sink);
 

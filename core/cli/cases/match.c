@@ -1,4 +1,4 @@
-// Holds a case's patterns, in order, against the lines of its output.
+// Matches a case's patterns, in order, against the lines of its output.
 #include <string.h>
 
 #include "core/cli/cases/case_file.h"
@@ -110,7 +110,7 @@ static bool is_false_opcode(const grammar* g, const char* word) {
   return claims_opcode && !strchr(word, '*') && !grammar_opcode_named(g, word, strlen(word));
 }
 
-// A `never` with a slip in it would always pass.
+// A `never` with a typing mistake in it would always pass.
 static bool spells_opcodes_right(const case_file* c, diag_sink* sink) {
   for (uint32_t i = 0; i < c->expectations.count; i++) {
     const case_expectation* e = &c->expectations.items[i];

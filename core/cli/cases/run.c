@@ -29,7 +29,8 @@ typedef struct case_runner {
   bool passed;
 } case_runner;
 
-// It must not jump to a guard, as a plugin may be the caller. A lost message fails the case.
+// This must not jump to a heap guard, because a plugin may be the caller. If there is no memory to
+// keep a message, the case fails instead.
 static void hold(void* user, const diagnostic* d) {
   case_runner* r = user;
   const char* file = d->place.file ? d->place.file : r->path;
@@ -74,7 +75,8 @@ static bool run_pipeline(case_runner* r) {
   const pipeline_observer observers[] = {
       {.user = r, .before_step = before_step, .after_step = after_step},
       r->watcher ? *r->watcher : (pipeline_observer){0}};
-  // The text gives messages their lines, but only words can carry a raised bound.
+  // Assembly text lets messages name their lines, so it is preferred. Only a binary can carry a
+  // raised id bound.
   pipeline_job job = {.heap = r->arena.heap,
                       .bytes = r->result->file.source,
                       .size = strlen(r->result->file.source),

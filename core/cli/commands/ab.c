@@ -191,7 +191,8 @@ static int gather_metrics(ab_job* s) {
   if (!add_outside_metrics(s)) return CLI_USAGE;
   uint32_t known = x->metrics.count, outside = known - x->measured_count;
   if (!find_named_metrics(s)) return CLI_USAGE;
-  // Those that were just loaded belong with the measured ones.
+  // The metrics that were just loaded are measured on the module, so they move in front of the time
+  // and the commands' metrics, which are then added again.
   metric* first_outside = &x->metrics.items[x->measured_count];
   memmove(first_outside, first_outside + outside, (x->metrics.count - known) * sizeof(metric));
   x->metrics.count -= outside;

@@ -51,7 +51,8 @@ static bool fails_at(bisection* b, uint32_t index) {
   return true;
 }
 
-// The number of snapshots if none fails. Halving needs a failure at the end to start from.
+// Returns the index of the first snapshot that fails, or their number if none does. A binary search
+// needs the last one to fail, so otherwise each is tried in turn.
 static uint32_t find_first_failure(bisection* b, bool in_order) {
   uint32_t good = 0, bad = b->snapshots.count - 1;
   if (fails_at(b, 0)) return 0;

@@ -44,7 +44,8 @@ static int report(cli* c, const campaign* done) {
   return failures || done->unjudged || !done->tested ? CLI_FAILED : status;
 }
 
-// Of the settings, only those that say what is valid are for the fuzzing too.
+// The settings on the command line are for the pipeline under test. Only those that say what is
+// valid also apply to the pipeline that makes the variants.
 static pipeline* load_fuzzing(cli* c, pipeline_request* request) {
   for (uint32_t i = 0; i < c->arguments.count; i++) {
     uint32_t count = request->overrides.count;
@@ -102,7 +103,7 @@ static int run(cli* c) {
                 "--define has no effect, as it is for a pipeline that is given with -p.");
   }
   if (!has_pipeline) return run_against(c, NULL);
-  // That blames an invalid module on the pass that made it.
+  // Verifying after each pass blames an invalid module on the pass that made it.
   if (!cli_has(c, "verify"))
     vec_push(c->heap, &c->arguments, (cli_argument){"verify", "each", false});
   return cli_with_pipeline(c, run_against);

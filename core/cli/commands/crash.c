@@ -11,8 +11,8 @@ static running_action running;
 static const char* watched_input = "spvpass";
 static const char* loading_plugin;
 static int failure_status = CLI_FAILED;
-static void (*crash_sequel)(const void* data);
-static const void* sequel_data;
+static void (*crash_callback)(const void* data);
+static const void* callback_data;
 static volatile bool has_crashed;
 static volatile uint32_t seconds_allowed, seconds_spent;
 
@@ -21,7 +21,7 @@ static void say(const char* start, const char* middle, const char* end) {
   fault_print(parts, COUNT_OF(parts));
 }
 
-// The crash may have damaged anything, so the sequel may crash too. That must not change the exit
+// The crash may have damaged anything, so the callback may crash too. That must not change the exit
 // status or add a second message.
 static void report_crash(int signal) {
   if (has_crashed) fault_end_process(failure_status);
@@ -30,7 +30,7 @@ static void report_crash(int signal) {
   char message[512];
   batch_describe_crash(message, sizeof message, running, signal);
   say(message, "", "");
-  if (crash_sequel) crash_sequel(sequel_data);
+  if (crash_callback) crash_callback(callback_data);
   fault_end_process(failure_status);
 }
 
@@ -66,9 +66,9 @@ pipeline_observer crash_observer(const char* input) {
   return (pipeline_observer){.user = (void*)crash_watch(input), .enter_plugin = note_plugin};
 }
 
-void crash_follow_with(void (*sequel)(const void* data), const void* data) {
-  crash_sequel = sequel;
-  sequel_data = data;
+void crash_follow_with(void (*callback)(const void* data), const void* data) {
+  crash_callback = callback;
+  callback_data = data;
 }
 
 static void tick(void) {

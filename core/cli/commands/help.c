@@ -47,7 +47,7 @@ static void add_flag(text* out, const cli_flag* flag) {
   help_row(out, text_string(&term), flag->summary);
 }
 
-// Those that many commands share come last, so that a command's own fit the first screen.
+// Flags that many commands share come last, so that a command's own flags fit on the first screen.
 static void add_shared_flags(text* out, const cli_command* command) {
   cli_flag flag;
   for (uint32_t i = 0; command->more_flags(i, &flag); i++) {

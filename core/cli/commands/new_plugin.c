@@ -140,7 +140,7 @@ static int run(cli* c) {
     return CLI_FAILED;
   for (uint32_t i = 0; i < files.count; i++) {
     if (copy_file(&p, folder, files.items[i])) continue;
-    // Half a folder would stand in the way of the next try.
+    // A half-written folder would make the next attempt fail, as the folder must not exist.
     os_remove_folder(name);
     return CLI_FAILED;
   }

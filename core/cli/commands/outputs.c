@@ -75,7 +75,7 @@ static bool add_use(cli* c, file_key key, role r, file_use use) {
   return true;
 }
 
-// Folders and devices can be shared.
+// Any number of inputs and outputs may name the same folder or device.
 static bool add_file(cli* c, file_identity id, role r, file_use use) {
   return id.kind == FILE_FOLDER || id.kind == FILE_SPECIAL || add_use(c, id.file, r, use);
 }
@@ -94,7 +94,8 @@ static bool add_written(cli* c, const char* path, role r, const char* flag) {
   return add_use(c, (file_key){.below = (uint64_t)stream}, r, use);
 }
 
-// A report in place of a module is a slip, even if the command does not read that module.
+// Writing a report over a module is surely a mistake, even if the command does not read that
+// module.
 static bool spares_modules(cli* c, const char* path, const char* flag) {
   if (!path || !strcmp(path, "-") || file_identify(path).kind != FILE_REGULAR ||
       !file_is_module(path))
@@ -150,7 +151,7 @@ bool cli_outputs_spare_modules(cli* c, path_vec modules) {
 bool cli_may_write(cli* c, const char* path) { return add_written(c, path, ROLE_OUTPUT, "-o"); }
 
 bool cli_may_mirror(cli* c, const mirror* m) {
-  // The command line has named the files of a single pair.
+  // A single input and its output were already checked as part of the command line.
   for (uint32_t i = 0; m->is_folder && i < m->files.count; i++) {
     const file_pair* file = &m->files.items[i];
     if (!add_file(c, file->input_id, ROLE_INPUT, (file_use){.path = file->input}) ||

@@ -95,11 +95,13 @@ static void call_user(void* data) {
   u->status = u->use(u->c, u->p);
 }
 
-// The overrides are at fault if they fail even with no steps.
+// Tells wrong usage from a faulty pipeline: the overrides are at fault if even an empty pipeline
+// fails to load with them.
 static bool overrides_are_valid(pipeline_config config) {
   config.allow_unused_options = true;
   config.plugin_count = 0;
-  // A record comes last, and is input rather than usage.
+  // A fuzz record is always the last override. It is left out, as a bad record is bad input and not
+  // wrong usage.
   config.override_count -=
       config.override_count && config.overrides[config.override_count - 1].kind == OVERRIDE_RECORD;
   pipeline* empty = pipeline_load_entries(NULL, 0, &config, &(diag_sink){0});

@@ -14,7 +14,7 @@
 
 bool cli_is_plugin_flag(const cli_argument* argument);
 
-// The installation and what those flags say, with no overrides.
+// Returns a configuration with the installation and those flags, and with no overrides.
 pipeline_config cli_pipeline_config(cli* c);
 
 // What the --plugin flags add to the grammar, for a command that has no pipeline. False after

@@ -47,7 +47,8 @@ static delta_verdict judge(void* user, spvp_span words, const char* stage) {
              : DELTA_STOP;
 }
 
-// Many edits make a loop endless, and none makes an honest run much longer.
+// Many edits make a loop endless, and no edit makes a run that ends much longer. So the time that
+// the input takes sets a tight limit for later runs.
 static delta_verdict judge_input(reducing* r, spvp_span words) {
   enum { PATIENCE = 10, LEAST_SECONDS = 2 };
   delta_verdict verdict = judge(r, words, "the input");

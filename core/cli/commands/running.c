@@ -52,7 +52,8 @@ static bool reports_are_possible(cli* c, const file_run* run) {
   return !problem;
 }
 
-// What is wrong with it should show before any module is written. Returns a CLI_ status.
+// Builds the depfile first, so that a problem with it shows before any module is written. Returns a
+// CLI_ status.
 static int prepare_depfile(cli* c, const file_run* run, text* rules) {
   const char* path = cli_value(c, "depfile");
   if (!path) return CLI_DONE;
@@ -104,8 +105,9 @@ static void follow_crash(const void* data) {
   heap_guard(a->c->heap, reproduce_sole_input, (void*)a);
 }
 
-// It is read here so that it can be run again, even if it came from a pipe. If it cannot be read,
-// the run will say why.
+// A single module runs in this process, which saves starting a worker. It is read here so that a
+// reproducer can run it again, even if it came from a pipe. If it cannot be read, the run will say
+// why.
 static void prepare_sole_input(cli* c, file_run* run, failure_context* a) {
   const char* input = run->mirror.files.items[0].input;
   if (!file_read(c->heap, input, &run->sole, &(diag_sink){0})) run->sole = (file_contents){0};

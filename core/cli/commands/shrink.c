@@ -51,7 +51,8 @@ static int report(session* s, delta_verdict verdict) {
   return file_write(s->output, s->best.bytes, s->best.length, c->sink) ? CLI_DONE : CLI_FAILED;
 }
 
-// Shrinking passes over entries that do not apply, which in the whole record is a mistake.
+// Shrinking skips entries that do not apply. In the record as given, such an entry is a mistake, so
+// the record is first replayed strictly.
 static bool read_and_replay(cli* c, const pipeline* p, file_contents* original) {
   c->sink->file = c->operands.items[0];
   if (!file_read(c->heap, c->sink->file, original, c->sink)) return false;

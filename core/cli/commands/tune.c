@@ -65,7 +65,8 @@ static int find_metric(session* s) {
   return CLI_DONE;
 }
 
-// Every other override is part of the pipeline that is written.
+// Only defines stay overrides while the search loads its pipelines. Every other override is written
+// into those pipelines.
 static void keep_defines(cli* c, pipeline_config* config) {
   pipeline_request request = {0};
   for (uint32_t i = 0; i < c->arguments.count; i++) {

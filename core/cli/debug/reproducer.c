@@ -120,7 +120,8 @@ static findings rerun_in_worker(rerun* run, heap* h) {
   return found;
 }
 
-// The step runs alone, and must fail where the run did and not only at its end.
+// The reproducer runs the step alone. It verifies after that step, so that the error names the pass
+// and not just the output.
 static void emit_strict_settings(emitter* e, const pipeline_settings* s) {
   const char* omitted[] = {"order", "on-failure", "verify"};
   bool verifies_late = s->choices[CHOICE_VERIFY] == VERIFY_END;

@@ -50,10 +50,12 @@ typedef struct writer {
 static const char* spell_prerequisite(writer* w, const char* path) {
   const char* other = NULL;
   if (obstacle_in(w->arena, path)) {
-    // The obstacle may be in the name of a folder above the build.
+    // The character that cannot be written may be in a folder above the build, which a relative
+    // path avoids.
     other = file_relative_path(w->arena, path);
   } else if (strstr(path, "/../") && file_count_links(path)) {
-    // Ninja and CMake would cancel a link against the ".." after it.
+    // Ninja and CMake shorten "link/.." as text, which gives the wrong folder if that is a symbolic
+    // link.
     other = file_absolute_path(w->arena, path);
     if (other && obstacle_in(w->arena, other)) other = file_relative_path(w->arena, path);
   }

@@ -54,7 +54,7 @@ bool file_is_module(const char* path) {
   if (file_is_named_as_module(path)) return true;
   os_stream file = OS_NO_STREAM;
   int error = os_open(path, OS_OPEN_READ, &file);
-  // It may be one, and reading it will say what is wrong.
+  // It may be a module, so it is included, and reading it will report what is wrong.
   if (error) return error != ENOENT && error != ENOTDIR && error != ELOOP;
   uint32_t magic = 0;
   size_t got = 0;
@@ -101,7 +101,8 @@ static bool list_modules(corpus* c, arena* a, const char* folder, const char* ou
   return false;
 }
 
-// A module that counts twice narrows intervals, and may be both trained on and held back.
+// A module that is listed twice would make ab's confidence intervals too narrow, and tune could
+// both train on it and hold it back.
 static bool folders_are_apart(arena* a, path_vec folders, diag_sink* sink) {
   for (uint32_t i = 0; i < folders.count; i++) {
     for (uint32_t j = 0; j < folders.count; j++) {

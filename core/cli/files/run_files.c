@@ -13,7 +13,7 @@ typedef struct progress {
   const file_run* run;
   spool stats;
   json_writer report;  // which writes to `stats`
-  bool has_stats;      // of the task whose turn it is
+  bool has_stats;      // they have arrived for the module that is being reported
 } progress;
 
 struct run_record {

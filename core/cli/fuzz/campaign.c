@@ -12,7 +12,7 @@
 
 enum { VARIANTS_PER_WORKER = 64, MAX_FOLDER_NAME = 60 };
 
-// What a task of the first batch sends: one of these, and then any cause.
+// A task of the first batch sends one of these letters, followed by the cause if there is one.
 enum {
   PASSED = 'p',
   SKIPPED = 's',
@@ -45,7 +45,7 @@ typedef struct state {
   diag_sink* sink;
   uint32_t first, next;   // the round's first variant, and the next to report
   variant_task_vec kept;  // in this round
-  hash_map cause_index;   // plus one
+  hash_map cause_index;   // from a cause to its index in the campaign, plus one
 } state;
 
 static void transfer_state(archive* ar, void* user) {
@@ -63,6 +63,11 @@ static void transfer_state(archive* ar, void* user) {
     archive_string(ar, &t->folder);
     ARCHIVE_VALUE(ar, t->is_made);
   }
+}
+
+static void close_subjects(void* user) {
+  subject_close(&((state*)user)->fuzzer);
+  subject_close(&((state*)user)->tested);
 }
 
 static const char* input_name(void* user, uint32_t index) {
@@ -85,7 +90,7 @@ static void draw(state* s, const char* activity) {
                 c->causes.count, activity);
 }
 
-// One task's file for the module under test.
+// Returns the file in which this worker keeps the variant under test.
 static const char* scratch_path(const batch_task* task, arena* a) {
   return arena_format(a, "%s/variant-%u.spv", task->scratch, os_process_id());
 }
@@ -127,9 +132,10 @@ const batch_job campaign_test_job = {.name = "campaign-test",
                                      .state_size = sizeof(state),
                                      .transfer = transfer_state,
                                      .task_name = input_name,
-                                     .work = test_variant};
+                                     .work = test_variant, .release = close_subjects};
 
-// Words of the cause, and a hash of it that is the same in every campaign.
+// Names a folder by the first words of the cause, and by a hash of it that is the same in every
+// campaign.
 static const char* folder_for(state* s, const char* cause) {
   text name = {.heap = s->arena->heap};
   uint32_t hash = (uint32_t)digest_string(0, cause);
@@ -268,7 +274,7 @@ const batch_job campaign_keep_job = {.name = "campaign-keep",
                                      .state_size = sizeof(state),
                                      .transfer = transfer_for_keeping,
                                      .task_name = input_name,
-                                     .work = keep_failure};
+                                     .work = keep_failure, .release = close_subjects};
 
 // The rounds
 

@@ -15,7 +15,7 @@ typedef struct campaign_cause {
 typedef struct campaign {
   const struct pipeline* fuzzing;
   struct subject subject;
-  struct corpus corpus;  // variant N is of input N, round and round
+  struct corpus corpus;  // variant N is made from input N, modulo the number of inputs
   const char* folder;    // gets a folder for each cause
   uint32_t count;        // of variants
   uint32_t budget;  // seconds after which no variant is started, and as many for shrinking; or 0

@@ -18,7 +18,8 @@ static fuzz_record chosen_entries(trial* t) {
   return record;
 }
 
-// Spare ids depend on the whole of a record, so it is replayed until nothing more drops out.
+// The ids that a replay can use depend on the whole record, so dropping one entry can make another
+// stop applying. The record is therefore replayed until no entry drops out.
 static void run_trial(void* data) {
   trial* t = data;
   diag_sink silent = {0};

@@ -146,8 +146,7 @@ static void fill_in_end(process_result* process, const subject_worker* w) {
   process->code = ECHILD;
 }
 
-// The worker outlives the caller's heap, so it has one of its own. A run that has failed may have
-// damaged the worker, so the next run gets a new one.
+// The worker outlives the caller's heap, so it has one of its own.
 static void run_in_worker(subject_worker* w, subject_result* result) {
   w->sink = (diag_sink){.report = keep_error, .user = w};
   w->loss = (batch_loss){0};
@@ -155,15 +154,18 @@ static void run_in_worker(subject_worker* w, subject_result* result) {
   if (!heap_guard(&w->heap, run_round, w)) w->result.verdict = SUBJECT_LACKED_MEMORY;
   *result = w->result;
   fill_in_end(&result->process, w);
-  if (result->verdict == SUBJECT_PASSED || result->verdict == SUBJECT_REFUSED_INPUT) return;
-  batch_close(w->pool);
-  w->pool = NULL;
-  heap_release(&w->heap);
-  w->heap = (heap){0};
+}
+
+void subject_close(subject* s) {
+  if (!s->worker) return;
+  batch_close(s->worker->pool);
+  heap_release(&s->worker->heap);
+  free(s->worker);
+  s->worker = NULL;
 }
 
 // The first line that speaks of an error, or else the first.
-static const char* telling_line(const char* output) {
+static const char* error_line(const char* output) {
   const char* line = os_find_ignoring_case(output, "error");
   if (!line) return output + strspn(output, " \t\r\n");
   while (line > output && line[-1] != '\n') line--;
@@ -171,7 +173,7 @@ static const char* telling_line(const char* output) {
 }
 
 // Leaves out what varies from one module to the next, and whatever is not printable ASCII.
-static void add_gist(text* out, const char* line, const char* path) {
+static void add_normalised(text* out, const char* line, const char* path) {
   while (*line && *line != '\n' && out->length < MAX_CAUSE) {
     size_t varying = strspn(line, "0123456789");
     if (*line == '%') varying = strcspn(line, " ,]'\n");
@@ -183,13 +185,13 @@ static void add_gist(text* out, const char* line, const char* path) {
 
 static const char* describe_failure(arena* a, const process_result* process, bool is_pipeline,
                                     const pipeline_action* culprit, const char* path) {
-  const char* line = process->end == PROCESS_TIMED_OUT ? "" : telling_line(process->output);
+  const char* line = process->end == PROCESS_TIMED_OUT ? "" : error_line(process->output);
   text cause = {.heap = a->heap};
   if (culprit) text_format(&cause, "'%s' of plugin '%s' ", culprit->name, culprit->plugin);
   if (!is_pipeline || culprit || process->end != PROCESS_EXITED || !*line) {
     text_format(&cause, "%s%s", process_describe(a, process), *line ? ": " : "");
   }
-  add_gist(&cause, line, path);
+  add_normalised(&cause, line, path);
   return text_string(&cause);
 }
 
@@ -213,5 +215,8 @@ const char* subject_run(subject* s, arena* a, const char* path, uint32_t variant
   }
   if (result->process.end == PROCESS_OUT_OF_MEMORY) result->verdict = SUBJECT_LACKED_MEMORY;
   if (result->verdict == SUBJECT_PASSED) return NULL;
-  return describe_failure(a, &result->process, s->pipeline.bytes != NULL, culprit, path);
+  const char* cause = describe_failure(a, &result->process, s->pipeline.bytes != NULL, culprit, path);
+  // A run that has failed may have damaged the worker, so the next run gets a new one.
+  if (result->verdict != SUBJECT_REFUSED_INPUT) subject_close(s);
+  return cause;
 }

@@ -9,11 +9,12 @@ typedef struct subject {
   packed_pipeline pipeline;  // or zero, for the command
   path_vec command;
   uint32_t seconds;  // for each run
-  // Runs the pipeline. It is started when it is first needed, and ends with this process.
+  // Runs the pipeline. It is started when it is first needed, and lasts until subject_close.
   struct subject_worker* worker;
 } subject;
 
 void subject_transfer(archive* ar, subject* s);
+void subject_close(subject* s);
 
 typedef enum subject_verdict {
   SUBJECT_PASSED,

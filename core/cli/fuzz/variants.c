@@ -66,7 +66,8 @@ static const char* path_of(const variant_run* run, batch_task* task, const char*
 }
 
 static bool write_record(const variant_run* run, batch_task* task, const fuzz_run* fuzzing) {
-  // The folder of a count gets records unasked, where they can replay.
+  // With --count, a record is written beside each variant even without --record, unless it could
+  // not replay that variant.
   if (!run->record && (!run->count || fuzzing->has_other_changes)) return true;
   if (!variant_is_replayable(fuzzing, task->sink)) return false;
   const char* path = path_of(run, task, run->record ? run->record : run->output, ".yaml");

@@ -1,4 +1,4 @@
-// Chunks go from the end, because later items tend to need earlier ones.
+// Chunks are removed from the end first, because later items tend to need earlier ones.
 #include "core/cli/reduce/delta.h"
 
 static void copy_without(word_vec* to, const word_vec* from, uint32_t start, uint32_t end) {

@@ -18,7 +18,7 @@ typedef struct progress_bar {
 // `share` is from 0 to 1. Calls that come too soon after the last do nothing.
 __attribute__((format(printf, 3, 4))) void progress_draw(progress_bar* bar, double share,
                                                          const char* format, ...);
-// Makes way for other output.
+// Clears the bar from its line, so that other output can be printed.
 void progress_erase(progress_bar* bar);
 // A sink that erases the bar, and passes on to `behind`.
 diag_sink progress_sink(progress_bar* bar, diag_sink* behind);

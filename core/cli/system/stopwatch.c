@@ -1,5 +1,5 @@
-// Wall time is cheap to read and processor time is not, so that is asked for only after a gap that
-// is long enough to hide another program's turn.
+// Wall time is cheap to read and processor time is not. So processor time is read only after a gap
+// that is long enough for another program to have run in it.
 #include "core/cli/system/stopwatch.h"
 
 #include <math.h>

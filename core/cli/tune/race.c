@@ -1,4 +1,6 @@
-// Successive halving (Karnin, Koren and Somekh, 2013), with the samples measured in bytes.
+// Successive halving (Karnin, Koren and Somekh, 2013): all candidates run on a small sample of the
+// modules, the worst are dropped, and the rest go on to a larger sample. Each such stage is a rung.
+// Samples are measured in bytes.
 #include "core/cli/tune/race.h"
 
 #include <math.h>
@@ -11,20 +13,21 @@
 enum { FIRST_SAMPLE_BYTES = 160 << 10, SAMPLE_GROWTH = 6, THINNING = 4, FINALISTS = 2 };
 enum { MEMO_BYTES = 128 << 20, MODULE_MEMO_BYTES = 512 << 10 };
 
-// A score is the share of the metric that is lost, plus these prices. So the shorter or quicker of
-// two equal pipelines wins, and a step must earn its place.
-#define STEP_PRICE 1e-5
-#define WORK_PRICE 2.5e-4  // for visiting one instruction for each byte of input
-// A loss on part of the corpus, as a share of the whole, that the rest is not likely to make up.
-#define HOPELESS 1e-3
+// A score is the share of the metric that is lost, plus a penalty for each step and one for the
+// work done. So the shorter or quicker of two otherwise equal pipelines wins.
+#define STEP_PENALTY 1e-5
+#define WORK_PENALTY 2.5e-4  // for visiting one instruction for each byte of input
+// A candidate is dropped once it has lost this share of the whole corpus's metric, as the remaining
+// modules are unlikely to make that up.
+#define MAX_LOSS 1e-3
 
-// One run of the entrants that are still in the race on a sample of the modules.
-typedef struct heat {
+// One run of the candidates that are still in the race on a sample of the modules.
+typedef struct rung {
   race* r;
-  entrant* entrants;
+  candidate* candidates;
   uint32_t count;
   const uint32_t* modules;
-} heat;
+} rung;
 
 // The totals of some training modules, by which samples can be compared.
 typedef struct scale {
@@ -33,18 +36,18 @@ typedef struct scale {
 
 // What the workers have found for one module. It is in shared memory.
 typedef struct module_results {
-  trial_result by_entrant[RACE_MAX_ENTRANTS];
+  trial_result by_candidate[RACE_MAX_CANDIDATES];
   char running[BLAME_NAME_SIZE];  // the step under way, or ""
 } module_results;
 
 // The start of that shared memory.
-typedef struct heat_results {
+typedef struct rung_results {
   _Atomic bool is_stopped;
-  _Atomic uint32_t lost_at[RACE_MAX_ENTRANTS];  // a module that it crashed or hung on, plus one
+  _Atomic uint32_t lost_at[RACE_MAX_CANDIDATES];  // a module that it crashed or hung on, plus one
   module_results modules[];
-} heat_results;
+} rung_results;
 
-// The state of the batch that runs the heats, each as one round.
+// The state of the batch that runs the rungs, each as one round.
 typedef struct race_workers {
   const pipeline* start;
   metric goal;
@@ -52,10 +55,10 @@ typedef struct race_workers {
   os_shared_memory results, memos;
   uint32_t memo_size;  // for each module
 
-  // Of the present heat.
+  // Of the present rung.
   word_vec modules;
-  const pipeline* entrants[RACE_MAX_ENTRANTS];  // NULL for one that is out of the race
-  const trial_step* steps[RACE_MAX_ENTRANTS];   // only in a worker
+  const pipeline* candidates[RACE_MAX_CANDIDATES];  // NULL for one that is out of the race
+  const trial_step* steps[RACE_MAX_CANDIDATES];   // only in a worker
   double deadline;
 
   // Only in the parent.
@@ -63,14 +66,14 @@ typedef struct race_workers {
   diag_sink sink;
 } race_workers;
 
-static heat_results* results_of(const race_workers* w) { return w->results.bytes; }
+static rung_results* results_of(const race_workers* w) { return w->results.bytes; }
 
 static memo_line* memo_of(const race_workers* w, uint32_t module) {
   return (memo_line*)w->memos.bytes + (size_t)module * w->memo_size;
 }
 
-static trial_result* result_of(const race* r, uint32_t entrant_index, uint32_t module) {
-  return &results_of(r->workers)->modules[module].by_entrant[entrant_index];
+static trial_result* result_of(const race* r, uint32_t candidate_index, uint32_t module) {
+  return &results_of(r->workers)->modules[module].by_candidate[candidate_index];
 }
 
 static void transfer_race(archive* ar, void* state) {
@@ -83,65 +86,65 @@ static void transfer_race(archive* ar, void* state) {
   ARCHIVE_VALUE(ar, w->memo_size);
 }
 
-static void transfer_heat(archive* ar, void* state) {
+static void transfer_rung(archive* ar, void* state) {
   race_workers* w = state;
   ARCHIVE_VEC(ar, &w->modules);
   archive_bytes(ar, w->modules.items, w->modules.count * sizeof *w->modules.items);
   ARCHIVE_VALUE(ar, w->deadline);
-  for (uint32_t i = 0; i < RACE_MAX_ENTRANTS; i++) {
-    bool is_in = w->entrants[i] != NULL;
+  for (uint32_t i = 0; i < RACE_MAX_CANDIDATES; i++) {
+    bool is_in = w->candidates[i] != NULL;
     if (ar->is_reading) {
-      pipeline_free((pipeline*)w->entrants[i]);
-      w->entrants[i] = NULL;
+      pipeline_free((pipeline*)w->candidates[i]);
+      w->candidates[i] = NULL;
     }
     ARCHIVE_VALUE(ar, is_in);
-    if (is_in) pipeline_transfer(ar, &w->entrants[i]);
+    if (is_in) pipeline_transfer(ar, &w->candidates[i]);
     if (is_in && ar->is_reading)
-      w->steps[i] = trial_steps(ar->arena, plan_of(w->entrants[i]), plan_of(w->start));
+      w->steps[i] = trial_steps(ar->arena, plan_of(w->candidates[i]), plan_of(w->start));
   }
 }
 
-static const char* heat_path(void* state, uint32_t index) {
+static const char* rung_path(void* state, uint32_t index) {
   const race_workers* w = state;
   return w->paths.items[w->modules.items[index]];
 }
 
-static void pass_over(heat_results* results, batch_task* task, uint32_t entrant_index,
+static void disqualify(rung_results* results, batch_task* task, uint32_t candidate_index,
                       uint32_t module, const char* cause) {
   diag_error(task->sink, "%s\n  The pipeline that was on trial is passed over.", cause);
-  results->lost_at[entrant_index] = module + 1;
+  results->lost_at[candidate_index] = module + 1;
   results->is_stopped = true;
 }
 
 static bool run_module(void* state, batch_task* task) {
   const race_workers* w = state;
-  heat_results* results = results_of(w);
+  rung_results* results = results_of(w);
   uint32_t module = w->modules.items[task->index];
-  trial_bench bench = {.task = task,
+  trial_context context = {.task = task,
                        .path = w->paths.items[module],
                        .start = w->start,
                        .goal = &w->goal,
                        .memo = memo_of(w, module),
                        .memo_size = w->memo_size,
                        .running = results->modules[module].running};
-  for (uint32_t i = 0; i < RACE_MAX_ENTRANTS; i++) {
-    if (!w->entrants[i]) continue;
+  for (uint32_t i = 0; i < RACE_MAX_CANDIDATES; i++) {
+    if (!w->candidates[i]) continue;
     const batch_loss* loss = batch_enter_part(task, i);
-    if (loss) pass_over(results, task, i, module, loss->message);
+    if (loss) disqualify(results, task, i, module, loss->message);
     if (os_clock() > w->deadline) results->is_stopped = true;
     if (results->is_stopped) continue;
-    trial_result* result = &results->modules[module].by_entrant[i];
-    *result = trial_run(&bench, w->entrants[i], w->steps[i]);
-    if (result->lacked_memory) pass_over(results, task, i, module, "Out of memory.");
+    trial_result* result = &results->modules[module].by_candidate[i];
+    *result = trial_run(&context, w->candidates[i], w->steps[i]);
+    if (result->lacked_memory) disqualify(results, task, i, module, "Out of memory.");
   }
   return true;
 }
 
-const batch_job race_heat_job = {.name = "tune-heat",
+const batch_job race_rung_job = {.name = "tune-rung",
                                  .state_size = sizeof(race_workers),
                                  .transfer = transfer_race,
-                                 .transfer_round = transfer_heat,
-                                 .task_name = heat_path,
+                                 .transfer_round = transfer_rung,
+                                 .task_name = rung_path,
                                  .work = run_module};
 
 bool race_open(race* r) {
@@ -156,12 +159,12 @@ bool race_open(race* r) {
   int error = os_shared_memory_create(&w->memos, count * w->memo_size * sizeof(memo_line));
   if (!error)
     error =
-        os_shared_memory_create(&w->results, sizeof(heat_results) + count * sizeof(module_results));
+        os_shared_memory_create(&w->results, sizeof(rung_results) + count * sizeof(module_results));
   if (error) {
     diag_error(r->sink, "Cannot share memory with workers: %s.", strerror(error));
     return false;
   }
-  batch b = {.job = &race_heat_job,
+  batch b = {.job = &race_rung_job,
              .state = w,
              .count = r->training.count,
              .workers = r->job->workers,
@@ -184,44 +187,45 @@ bool race_is_broken(const race* r) { return batch_is_broken(r->workers->pool); }
 
 static bool must_stop(const race* r) { return os_clock() > r->deadline || race_is_broken(r); }
 
-// Each hang costs a whole timeout, so a pass that the search brought in gets one chance.
-static void drop_lost(const heat* h) {
-  race* r = h->r;
-  const heat_results* results = results_of(r->workers);
-  for (uint32_t i = 0; i < h->count; i++) {
+// Drops the candidates that crashed or hung. Each hang costs a whole timeout, so if the search
+// itself brought in the guilty pass, that pass is never tried again.
+static void drop_lost(const rung* stage) {
+  race* r = stage->r;
+  const rung_results* results = results_of(r->workers);
+  for (uint32_t i = 0; i < stage->count; i++) {
     if (!results->lost_at[i]) continue;
-    h->entrants[i].is_out = r->job->has_lost_worker = true;
+    stage->candidates[i].is_out = r->job->has_lost_worker = true;
     const char* culprit = results->modules[results->lost_at[i] - 1].running;
     if (!search_space_withdraw(r->space, culprit)) continue;
-    for (uint32_t j = 0; j < h->count; j++)
-      h->entrants[j].is_out |= recipe_has_pass(&h->entrants[j].steps, culprit);
+    for (uint32_t j = 0; j < stage->count; j++)
+      stage->candidates[j].is_out |= recipe_has_pass(&stage->candidates[j].steps, culprit);
   }
 }
 
-static void prepare_heat(const heat* h, uint32_t module_count) {
-  race_workers* w = h->r->workers;
-  memset(results_of(w), 0, sizeof(heat_results));
-  w->modules = (word_vec){(uint32_t*)h->modules, module_count, 0};
-  w->deadline = h->r->deadline;
-  memset(w->entrants, 0, sizeof w->entrants);
-  for (uint32_t i = 0; i < h->count; i++) {
-    if (!h->entrants[i].is_out) w->entrants[i] = h->entrants[i].loaded;
-    for (uint32_t j = 0; j < module_count; j++) result_of(h->r, i, h->modules[j])->value = NAN;
+static void prepare_rung(const rung* stage, uint32_t module_count) {
+  race_workers* w = stage->r->workers;
+  memset(results_of(w), 0, sizeof(rung_results));
+  w->modules = (word_vec){(uint32_t*)stage->modules, module_count, 0};
+  w->deadline = stage->r->deadline;
+  memset(w->candidates, 0, sizeof w->candidates);
+  for (uint32_t i = 0; i < stage->count; i++) {
+    if (!stage->candidates[i].is_out) w->candidates[i] = stage->candidates[i].loaded;
+    for (uint32_t j = 0; j < module_count; j++) result_of(stage->r, i, stage->modules[j])->value = NAN;
   }
 }
 
-// How far each worker got before a stop is chance, so the heat's memos are cleared for another try.
-static void run_heat(heat* h, uint32_t module_count) {
-  race* r = h->r;
+// How far each worker got before a stop is chance, so the rung's memos are cleared for another try.
+static void run_rung(rung* stage, uint32_t module_count) {
+  race* r = stage->r;
   race_workers* w = r->workers;
   for (;;) {
-    prepare_heat(h, module_count);
+    prepare_rung(stage, module_count);
     batch_run_round(w->pool, module_count);
     if (!results_of(w)->is_stopped && !race_is_broken(r)) return;
-    drop_lost(h);
+    drop_lost(stage);
     if ((r->is_late = must_stop(r))) return;
     for (uint32_t j = 0; j < module_count; j++)
-      memset(memo_of(w, h->modules[j]), 0, w->memo_size * sizeof(memo_line));
+      memset(memo_of(w, stage->modules[j]), 0, w->memo_size * sizeof(memo_line));
   }
 }
 
@@ -236,48 +240,49 @@ static void add_to_scale(scale* s, const race_module* m) {
 
 static double share_of(double part, double whole) { return whole ? part / whole : part; }
 
-static void score_heat(const heat* h, uint32_t module_count, scale so_far, scale whole) {
-  const race* r = h->r;
-  for (uint32_t i = 0; i < h->count; i++) {
-    entrant* e = &h->entrants[i];
-    if (e->is_out && e->score < 0) continue;
-    for (uint32_t j = 0; j < module_count && !e->is_out; j++) {
-      const trial_result *result = result_of(r, i, h->modules[j]),
-                         *leader = &r->training.items[h->modules[j]].leader;
-      e->loss += loss_of(r, result->value, leader->value);
-      e->extra_work += (double)result->work - (double)leader->work;
+static void score_rung(const rung* stage, uint32_t module_count, scale so_far, scale whole) {
+  const race* r = stage->r;
+  for (uint32_t i = 0; i < stage->count; i++) {
+    candidate* c = &stage->candidates[i];
+    if (c->is_out && c->score < 0) continue;
+    for (uint32_t j = 0; j < module_count && !c->is_out; j++) {
+      const trial_result *result = result_of(r, i, stage->modules[j]),
+                         *incumbent = &r->training.items[stage->modules[j]].incumbent;
+      c->loss += loss_of(r, result->value, incumbent->value);
+      c->extra_work += (double)result->work - (double)incumbent->work;
     }
-    // Half a step's price keeps out changes that are next to nothing.
-    double length = (double)recipe_length(&e->steps) - r->leader_length + 0.5;
-    e->score = share_of(e->loss, so_far.value) +
-               WORK_PRICE * share_of(e->extra_work, so_far.bytes) + STEP_PRICE * length;
-    e->is_out |= isnan(e->loss) || share_of(e->loss, whole.value) > HOPELESS;
-    if (e->is_out) e->score = INFINITY;
+    // The extra half of a step's penalty rejects changes whose gain is negligible.
+    double length = (double)recipe_length(&c->steps) - r->incumbent_length + 0.5;
+    c->score = share_of(c->loss, so_far.value) +
+               WORK_PENALTY * share_of(c->extra_work, so_far.bytes) + STEP_PENALTY * length;
+    c->is_out |= isnan(c->loss) || share_of(c->loss, whole.value) > MAX_LOSS;
+    if (c->is_out) c->score = INFINITY;
   }
 }
 
 // Leaves the best `count` in the race.
-static void thin(const heat* h, uint32_t count) {
-  bool stays[RACE_MAX_ENTRANTS] = {0};
-  for (uint32_t i = 0; i < h->count; i++) {
+static void thin(const rung* stage, uint32_t count) {
+  bool stays[RACE_MAX_CANDIDATES] = {0};
+  for (uint32_t i = 0; i < stage->count; i++) {
     uint32_t ahead = 0;
-    for (uint32_t j = 0; j < h->count; j++) {
-      double mine = h->entrants[i].score, other = h->entrants[j].score;
-      ahead += !h->entrants[j].is_out && (other < mine || (other == mine && j < i));
+    for (uint32_t j = 0; j < stage->count; j++) {
+      double mine = stage->candidates[i].score, other = stage->candidates[j].score;
+      ahead += !stage->candidates[j].is_out && (other < mine || (other == mine && j < i));
     }
     stays[i] = ahead < count;
   }
-  for (uint32_t i = 0; i < h->count; i++) h->entrants[i].is_out |= !stays[i];
+  for (uint32_t i = 0; i < stage->count; i++) stage->candidates[i].is_out |= !stays[i];
 }
 
-static uint32_t count_in(const heat* h) {
+static uint32_t count_in(const rung* stage) {
   uint32_t count = 0;
-  for (uint32_t i = 0; i < h->count; i++) count += !h->entrants[i].is_out;
+  for (uint32_t i = 0; i < stage->count; i++) count += !stage->candidates[i].is_out;
   return count;
 }
 
-// Moves a sample to the front of `rest`, and returns its length. It leaves for later any module
-// that would be much of it, and takes everything if little would be left.
+// Moves a sample to the front of `rest`, and returns its length. A module that would be over a
+// quarter of the sample waits for a later one. If little would be left over, the sample is
+// everything.
 static uint32_t take_sample(const race* r, uint32_t* rest, uint32_t count, double bytes,
                             double bytes_left) {
   if (bytes_left < 2 * bytes) return count;
@@ -303,58 +308,58 @@ static uint32_t* shuffled_modules(const race* r, uint64_t* random) {
   return order;
 }
 
-static void make_leader(race* r, const entrant* e, uint32_t index) {
+static void make_incumbent(race* r, const candidate* c, uint32_t index) {
   for (uint32_t i = 0; i < r->training.count; i++)
-    r->training.items[i].leader = *result_of(r, index, i);
-  r->leader_length = recipe_length(&e->steps);
+    r->training.items[i].incumbent = *result_of(r, index, i);
+  r->incumbent_length = recipe_length(&c->steps);
 }
 
-// However short or quick, a pipeline that does worse than the starting one is no win.
-static entrant* choose_winner(const heat* h) {
-  race* r = h->r;
+// A pipeline that does worse than the starting one cannot win, however short or quick it is.
+static candidate* choose_winner(const rung* stage) {
+  race* r = stage->r;
   double behind = 0;
   for (uint32_t i = 0; i < r->training.count; i++)
-    behind += loss_of(r, r->training.items[i].leader.value, r->training.items[i].before);
-  entrant* best = NULL;
-  for (entrant* e = h->entrants; e < h->entrants + h->count; e++) {
-    if (e->is_out) continue;
-    if (e->loss > 0 && behind + e->loss > 0) e->score = INFINITY;
-    if (e->score < (best ? best->score : 0)) best = e;
+    behind += loss_of(r, r->training.items[i].incumbent.value, r->training.items[i].before);
+  candidate* best = NULL;
+  for (candidate* c = stage->candidates; c < stage->candidates + stage->count; c++) {
+    if (c->is_out) continue;
+    if (c->loss > 0 && behind + c->loss > 0) c->score = INFINITY;
+    if (c->score < (best ? best->score : 0)) best = c;
   }
-  if (best) make_leader(r, best, (uint32_t)(best - h->entrants));
+  if (best) make_incumbent(r, best, (uint32_t)(best - stage->candidates));
   return best;
 }
 
-entrant* race_run(race* r, entrant* entrants, uint32_t count, uint64_t* random) {
+candidate* race_run(race* r, candidate* candidates, uint32_t count, uint64_t* random) {
   scale whole = {0}, so_far = {0};
   for (uint32_t i = 0; i < r->training.count; i++) add_to_scale(&whole, &r->training.items[i]);
   uint32_t* order = shuffled_modules(r, random);
-  heat h = {r, entrants, count, order};
+  rung stage = {r, candidates, count, order};
   uint32_t left = r->training.count;
-  for (uint64_t bytes = FIRST_SAMPLE_BYTES; left && count_in(&h) && !r->is_late;
+  for (uint64_t bytes = FIRST_SAMPLE_BYTES; left && count_in(&stage) && !r->is_late;
        bytes *= SAMPLE_GROWTH) {
     uint32_t* rest = order + r->training.count - left;
     uint32_t taken = take_sample(r, rest, left, (double)bytes, whole.bytes - so_far.bytes);
     if (!taken) continue;
-    h.modules = rest;
-    run_heat(&h, taken);
+    stage.modules = rest;
+    run_rung(&stage, taken);
     for (uint32_t i = 0; i < taken; i++) add_to_scale(&so_far, &r->training.items[rest[i]]);
-    score_heat(&h, taken, so_far, whole);
+    score_rung(&stage, taken, so_far, whole);
     count = count / THINNING > FINALISTS ? count / THINNING : FINALISTS;
-    if (left -= taken) thin(&h, count);
+    if (left -= taken) thin(&stage, count);
   }
   heap_free(r->heap, order);
-  return r->is_late ? NULL : choose_winner(&h);
+  return r->is_late ? NULL : choose_winner(&stage);
 }
 
-void race_restart(race* r, entrant* e, double deadline) {
+void race_restart(race* r, candidate* c, double deadline) {
   r->deadline = deadline;
   if ((r->is_late = must_stop(r))) return;
   os_shared_memory_clear(&r->workers->memos);
   uint32_t* order = shuffled_modules(r, &(uint64_t){0});
-  run_heat(&(heat){r, e, 1, order}, r->training.count);
+  run_rung(&(rung){r, c, 1, order}, r->training.count);
   heap_free(r->heap, order);
-  make_leader(r, e, 0);
+  make_incumbent(r, c, 0);
 }
 
 typedef struct measuring {

@@ -1,4 +1,5 @@
-// Compares pipelines over a corpus in worker processes. All of this needs a heap_guard.
+// Compares candidate pipelines with the incumbent, which is the best one so far, over a corpus in
+// worker processes. All of this needs a heap_guard.
 #ifndef CORE_CLI_TUNE_RACE_H
 #define CORE_CLI_TUNE_RACE_H
 
@@ -6,25 +7,25 @@
 #include "core/cli/tune/trial.h"
 #include "core/cli/tune/tune.h"
 
-enum { RACE_MAX_ENTRANTS = BATCH_MAX_PARTS, ENTRANT_MAX_EDITS = 8 };
+enum { RACE_MAX_CANDIDATES = BATCH_MAX_PARTS, CANDIDATE_MAX_EDITS = 8 };
 
-typedef struct entrant {
+typedef struct candidate {
   recipe steps;
-  edit edits[ENTRANT_MAX_EDITS];  // what made it from the leader
+  edit edits[CANDIDATE_MAX_EDITS];  // what made it from the incumbent
   uint32_t edit_count;
   pipeline* loaded;
 
-  // The race sets these. Each is against the leader, on the modules so far.
+  // The race sets these. Each is against the incumbent, on the modules so far.
   double loss, extra_work;
   double score;  // below zero if it is better
   bool is_out;
-} entrant;
+} candidate;
 
 typedef struct race_module {
   const char* path;
   uint64_t size;
   double before;        // under the starting pipeline
-  trial_result leader;  // of a training module
+  trial_result incumbent;  // of a training module
 } race_module;
 
 typedef VEC(race_module) race_module_vec;
@@ -35,7 +36,7 @@ typedef struct race {
   struct heap* heap;
   diag_sink* sink;
   race_module_vec training;
-  uint32_t leader_length;
+  uint32_t incumbent_length;
   double deadline;  // a reading of os_clock, or infinity
   bool is_late;     // a race was given up at the deadline
 
@@ -49,14 +50,14 @@ void race_close(race* r);
 // True once no worker could be started, which has been reported. The race is then late.
 bool race_is_broken(const race* r);
 
-// Makes `e` the leader without a contest. Later results depend on nothing that came before.
-// It sets `is_late` anew.
-void race_restart(race* r, entrant* e, double deadline);
+// Makes `c` the incumbent without comparing it, and empties the memos, so that later results depend
+// on nothing that came before. It also resets `is_late` for the new deadline.
+void race_restart(race* r, candidate* c, double deadline);
 
-// Runs the entrants on growing samples, and drops those that fall behind. Returns the one that has
-// become the leader, or NULL if none is better. The others that beat the old leader on all that
+// Runs the candidates on growing samples, and drops those that fall behind. Returns the one that has
+// become the incumbent, or NULL if none is better. The others that beat the old incumbent on all that
 // they ran on have a score below zero.
-entrant* race_run(race* r, entrant* entrants, uint32_t count, uint64_t* random);
+candidate* race_run(race* r, candidate* candidates, uint32_t count, uint64_t* random);
 
 // Runs a pipeline on each module as `spvpass run` does. A value is NaN if its module fails, and
 // the sink is told why.

@@ -68,8 +68,8 @@ static void read_steps(search_space* space, heap* h) {
   }
 }
 
-// A pass that the pipeline names is never taken from a plugin: the pipeline has said how it runs,
-// or that it does not.
+// A pass that the pipeline names is not offered again with its default options, because the
+// pipeline has already said how it runs, or that it must not.
 static bool is_known(const search_space* space, const char* name) {
   for (uint32_t i = 0; i < space->start->steps.count; i++) {
     if (!strcmp(space->start->steps.items[i]->name, name)) return true;
@@ -128,8 +128,8 @@ static void pass_by(region* at, const item* it) {
   at->pinned += it->is_pinned;
 }
 
-// A gap between kept steps that began empty stays so: a step that came last, such as one that
-// renumbers ids, may need to.
+// Nothing is inserted between two kept steps that were adjacent at the start, or after a kept step
+// that came last. A pass that renumbers ids, for example, may need to stay last.
 static bool may_stand(const search_space* space, const item* it, region where) {
   bool has_free = false, is_open = false, is_home = !it->origin;
   region at = {0};

@@ -43,7 +43,7 @@ bool search_space_withdraw(search_space* space, const char* pass);
 // Whether each free pass stands where the pins and the kept steps let it.
 bool recipe_is_allowed(const search_space* space, const recipe* r);
 bool recipe_has_pass(const recipe* r, const char* name);
-// Its steps, repeats and options: how much there is to read.
+// Counts its steps, repeats and options, as a measure of how much there is to read.
 uint32_t recipe_length(const recipe* r);
 // The index of the end of the repeat at `at`.
 uint32_t recipe_end_of(const recipe* r, uint32_t at);
@@ -72,7 +72,7 @@ typedef struct edit {
   item made;             // the new item, or what the subject becomes
 } edit;
 
-// False if the choice that it made has no use in this recipe.
+// Draws a random edit. False if the kind of edit that it drew has no place in this recipe.
 bool edit_propose(edit* e, search_space* space, arena* a, const recipe* r, uint64_t* random);
 // False, with the recipe as it was, if the edit does not apply.
 bool edit_apply(const edit* e, arena* a, recipe* r);

@@ -9,7 +9,7 @@
 
 enum { NOWHERE = UINT32_MAX, NEW_ROUNDS = 4, MOST_ROUNDS = 16, NEARBY = 4 };
 
-// Each kind is as likely as it is frequent here.
+// A kind of edit is drawn from this list, so one that is listed more often is more likely.
 static const edit_kind odds[] = {EDIT_MOVE,   EDIT_MOVE,   EDIT_MOVE,   EDIT_MOVE,
                                  EDIT_MOVE,   EDIT_MOVE,   EDIT_INSERT, EDIT_INSERT,
                                  EDIT_INSERT, EDIT_INSERT, EDIT_REMOVE, EDIT_REMOVE,
@@ -69,7 +69,8 @@ static const char* vary_real(arena* a, double value, uint64_t* random) {
                       whole % 1000);
 }
 
-// A switch that the pipeline states is a decision, where a number is a guess.
+// A boolean option that the pipeline states is taken to be deliberate and stays. A number may be
+// tuned.
 static bool is_decided(const item* it, uint32_t option) {
   return it->pass->options[option].type >= SPVP_OPTION_STRING ||
          (it->pass->options[option].type == SPVP_OPTION_BOOL && it->origin &&

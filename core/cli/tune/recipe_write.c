@@ -148,7 +148,8 @@ static void add_step(const writer* w, const item* it) {
   }
 }
 
-// What stays whole may hold the pass, so the loader has the last word.
+// A group that is written unchanged may contain the pass, so the loader decides whether this is
+// valid.
 static bool holds_pass(const recipe* r, uint32_t repeat, const char* name) {
   for (uint32_t at = recipe_end_of(r, repeat); --at > repeat;) {
     const item* it = &r->items[at];

@@ -9,7 +9,8 @@
 #include "core/host/plugin/option_value.h"
 #include "core/host/support/digest.h"
 
-// A state's low bits count its instructions. In the memo, its lowest says that the step changed it.
+// A state is a digest of the code in its high bits, and the number of instructions in its low bits.
+// In the memo, its lowest bit says whether the step changed the module.
 enum { STATE_CHANGED = 1, STATE_SIZE_BITS = 24, MAX_SNAPSHOTS = 64 };
 enum { STATE_FAILED = 0, KEY_INPUT = 1, KEY_VALUE = 2 };
 #define SNAPSHOT_BYTES ((size_t)256 << 20)
@@ -32,13 +33,13 @@ typedef struct change {
 } change;
 
 typedef struct trial {
-  trial_bench* bench;
+  trial_context* context;
   const pipeline* p;
   const trial_step* steps;
   struct heap heap;
   uint64_t state;
   uint64_t* idle_in;    // by binding: the state in which it last changed nothing
-  VEC(change) pending;  // what the memo has done that the runner has not
+  VEC(change) pending;  // changes known from the memo, which the runner has yet to make
   bool has_run;         // the present step, in the runner
   pipeline_job job;
   diag_sink silent;
@@ -65,7 +66,7 @@ static void put_first(memo_line* line, uint32_t way, uint64_t key, uint64_t valu
 static uint64_t recall(trial* t, uint64_t question, uint64_t (*find)(trial* t, const step* s),
                        const step* s) {
   uint64_t key = digest_mix(t->state, question) | 1;
-  memo_line* line = &t->bench->memo[(key >> 1) % t->bench->memo_size];
+  memo_line* line = &t->context->memo[(key >> 1) % t->context->memo_size];
   uint32_t way = 0;
   while (way < MEMO_WAYS - 1 && line->keys[way] != key) way++;
   uint64_t answer = line->keys[way] == key ? line->values[way] : find(t, s);
@@ -75,22 +76,22 @@ static uint64_t recall(trial* t, uint64_t question, uint64_t (*find)(trial* t, c
 
 // The input passed validation when the starting pipeline ran.
 static void read_into_store(void* data) {
-  trial_bench* bench = data;
-  heap* h = bench->task->heap;
-  bench->store = heap_zeroed(h, 1, sizeof *bench->store);
+  trial_context* context = data;
+  heap* h = context->task->heap;
+  context->store = heap_zeroed(h, 1, sizeof *context->store);
   diag_sink silent = {0};
   file_contents file;
-  if (!file_read(h, bench->path, &file, &silent)) return;
+  if (!file_read(h, context->path, &file, &silent)) return;
   pipeline_job job = {
       .heap = h, .bytes = file.bytes, .size = file.size, .sink = &silent, .trusts_input = true};
-  bench->store->input = pipeline_parse(bench->start, &job);
+  context->store->input = pipeline_parse(context->start, &job);
   heap_free(h, file.bytes);
 }
 
 // NULL if the module cannot be read.
-static const module_snapshot* input_of(trial_bench* bench) {
-  if (!bench->store) heap_guard(bench->task->heap, read_into_store, bench);
-  return bench->store ? bench->store->input : NULL;
+static const module_snapshot* input_of(trial_context* context) {
+  if (!context->store) heap_guard(context->task->heap, read_into_store, context);
+  return context->store ? context->store->input : NULL;
 }
 
 // The loader has checked what each pass needs, but the pass that provides it may have run only in
@@ -99,7 +100,7 @@ static runner* open_runner(trial* t, const module_snapshot* from) {
   t->job = (pipeline_job){.heap = &t->heap,
                           .sink = &t->silent,
                           .assumes_needs = true,
-                          .observers = &t->bench->task->watcher,
+                          .observers = &t->context->task->watcher,
                           .observer_count = 1,
                           .snapshot = from};
   return runner_open(t->p, &t->job);
@@ -107,15 +108,15 @@ static runner* open_runner(trial* t, const module_snapshot* from) {
 
 static uint64_t find_input(trial* t, const step* s) {
   (void)s;
-  const module_snapshot* input = input_of(t->bench);
+  const module_snapshot* input = input_of(t->context);
   const runner* r = input ? open_runner(t, input) : NULL;
   return r ? state_of(runner_measure(r, MEASURE_CODE)) : STATE_FAILED;
 }
 
 static void take_snapshot(void* data) {
   const trial* t = data;
-  trial_store* store = t->bench->store;
-  heap* h = t->bench->task->heap;
+  trial_store* store = t->context->store;
+  heap* h = t->context->task->heap;
   if (store->snapshot_count == MAX_SNAPSHOTS || h->used > SNAPSHOT_BYTES) return;
   snapshot taken = {t->state, runner_snapshot(t->runner, h)};
   store->snapshots[store->snapshot_count++] = taken;
@@ -124,7 +125,7 @@ static void take_snapshot(void* data) {
 // The latest snapshot on the way to the present state, which may be the input. `done` gets how many
 // of the pending changes it has.
 static const module_snapshot* nearest_snapshot(const trial* t, uint32_t* done) {
-  const trial_store* store = t->bench->store;
+  const trial_store* store = t->context->store;
   for (*done = t->pending.count; *done; --*done) {
     for (uint32_t i = 0; i < store->snapshot_count; i++) {
       if (store->snapshots[i].state == t->pending.items[*done - 1].state)
@@ -135,15 +136,15 @@ static const module_snapshot* nearest_snapshot(const trial* t, uint32_t* done) {
 }
 
 static step_outcome run_step(trial* t, const step* s) {
-  snprintf(t->bench->running, BLAME_NAME_SIZE, "%s", s->name);
+  snprintf(t->context->running, BLAME_NAME_SIZE, "%s", s->name);
   step_outcome outcome = runner_step(t->runner, s);
-  *t->bench->running = '\0';
+  *t->context->running = '\0';
   return outcome;
 }
 
 // Brings the runner's module to the present state. False if that fails.
 static bool catch_up(trial* t) {
-  if (!input_of(t->bench)) return false;
+  if (!input_of(t->context)) return false;
   uint32_t done = 0;
   bool is_first = !t->runner;
   if (is_first) t->runner = open_runner(t, nearest_snapshot(t, &done));
@@ -153,7 +154,7 @@ static bool catch_up(trial* t) {
     if (run_step(t, t->pending.items[done].step) == STEP_FAILED) return false;
   }
   t->pending.count = 0;
-  if (is_first && is_behind) heap_guard(t->bench->task->heap, take_snapshot, t);
+  if (is_first && is_behind) heap_guard(t->context->task->heap, take_snapshot, t);
   return true;
 }
 
@@ -198,8 +199,8 @@ static uint64_t find_value(trial* t, const step* s) {
                      .ir = output.ir,
                      .words = output.words,
                      .word_count = output.word_count,
-                     .watcher = &t->bench->task->watcher};
-    if (!metrics_measure(&m, t->bench->goal, 1, &value)) value = NAN;
+                     .watcher = &t->context->task->watcher};
+    if (!metrics_measure(&m, t->context->goal, 1, &value)) value = NAN;
   }
   uint64_t bits = 0;
   memcpy(&bits, &value, sizeof bits);
@@ -215,10 +216,10 @@ static void walk(void* data) {
   memcpy(&t->result.value, &bits, sizeof bits);
 }
 
-trial_result trial_run(trial_bench* bench, const pipeline* p, const trial_step* steps) {
-  trial t = {.bench = bench, .p = p, .steps = steps, .result.value = NAN};
+trial_result trial_run(trial_context* context, const pipeline* p, const trial_step* steps) {
+  trial t = {.context = context, .p = p, .steps = steps, .result.value = NAN};
   heap_guard(&t.heap, walk, &t);
-  t.result.lacked_memory = t.heap.has_refused || bench->task->heap->has_refused;
+  t.result.lacked_memory = t.heap.has_refused || context->task->heap->has_refused;
   heap_release(&t.heap);
   return t.result;
 }

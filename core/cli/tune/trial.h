@@ -31,24 +31,24 @@ typedef struct trial_result {
 } trial_result;
 
 // Set the first group and zero the rest.
-typedef struct trial_bench {
+typedef struct trial_context {
   batch_task* task;
   const char* path;
   const pipeline* start;
   const metric* goal;
-  memo_line* memo;  // zeroed at first; it may go on to later benches for the module
+  memo_line* memo;  // zeroed at first; later tasks on the same module may reuse it
   uint32_t memo_size;
   char* running;  // BLAME_NAME_SIZE bytes that get the name of the step under way, or ""
 
   struct trial_store* store;
-} trial_bench;
+} trial_context;
 
-// Of its pass, options and conditions.
+// Returns a digest of the step's pass, options and conditions.
 uint64_t trial_step_key(const step* s);
-// By position.
+// Returns one for each step of `p`, indexed by its position.
 trial_step* trial_steps(arena* a, const pipeline_plan* p, const pipeline_plan* start);
 
 // `p` has the settings and checks of the starting pipeline. Needs a heap_guard of the task's heap.
-trial_result trial_run(trial_bench* bench, const pipeline* p, const trial_step* steps);
+trial_result trial_run(trial_context* context, const pipeline* p, const trial_step* steps);
 
 #endif

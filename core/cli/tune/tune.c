@@ -1,4 +1,4 @@
-// A hill climb: each generation races small edits of the leading recipe. The last leader is then
+// A hill climb: each generation races small edits of the best recipe so far. The last incumbent is then
 // pruned, and run for real. Every recipe goes through its text and the loader, so the loader's
 // rules are the search's, and what is measured is what is written.
 #include "core/cli/tune/tune.h"
@@ -14,8 +14,8 @@
 #include "core/host/support/random.h"
 
 enum { HOLD_BACK_ONE_IN = 4, CARRIED = 6, ATTEMPTS = 500 };
-// In runs of the starting pipeline, with some to spare: what it takes to run the result, to prime
-// the memos, and to prune one step.
+// Generous estimates of the time that it takes to run the result, to fill the memos, and to prune
+// one step. The unit is one run of the starting pipeline over the corpus.
 static const double last_run_cost = 1.5, restart_cost = 1.5, pruning_cost = 0.5;
 // On a small corpus, pruning spends most of its time on loading pipelines.
 static const double least_closing_seconds = 5;
@@ -25,17 +25,17 @@ typedef struct search {
   struct heap* heap;
   diag_sink* sink;
   struct arena arena;
-  struct arena entrant_arena;
+  struct arena candidate_arena;
   const char* folder;
   double started;
   uint64_t random;
   search_space space;
   struct race race;
   race_module_vec held_back;
-  VEC(recipe) leaders;  // each that has led, the starting one first
-  hash_map tried;       // against the present leader, by the digest of the text
-  entrant entrants[RACE_MAX_ENTRANTS];
-  uint32_t entrant_count;
+  VEC(recipe) incumbents;  // each recipe that has been the best, the starting one first
+  hash_map tried;       // against the present incumbent, by the digest of the text
+  candidate candidates[RACE_MAX_CANDIDATES];
+  uint32_t candidate_count;
   bool succeeded;
 } search;
 
@@ -45,13 +45,13 @@ static recipe copy_of(heap* h, const recipe* r) {
   return copy;
 }
 
-static void clear_entrants(search* s) {
-  while (s->entrant_count) {
-    entrant* e = &s->entrants[--s->entrant_count];
+static void clear_candidates(search* s) {
+  while (s->candidate_count) {
+    candidate* e = &s->candidates[--s->candidate_count];
     pipeline_free(e->loaded);
     vec_free(s->heap, &e->steps);
   }
-  arena_reset(&s->entrant_arena);
+  arena_reset(&s->candidate_arena);
 }
 
 static const char* write_recipe(search* s, const recipe* r) {
@@ -68,13 +68,14 @@ static bool was_repaired(const pipeline_plan* p) {
   return false;
 }
 
-// Takes the recipe. NULL if it has been tried, or breaks a rule.
-static entrant* enter(search* s, recipe steps) {
+// Loads the recipe, which it then owns, as a candidate. NULL if it has been tried, or breaks a
+// rule.
+static candidate* enter(search* s, recipe steps) {
   const char* yaml = write_recipe(s, &steps);
   pipeline* p = NULL;
   if (!(*hash_map_slot(&s->tried, digest_string(0, yaml)))++ &&
       recipe_is_allowed(&s->space, &steps)) {
-    const char* path = arena_format(&s->entrant_arena, "%s/<tuned>", s->folder);
+    const char* path = arena_format(&s->candidate_arena, "%s/<tuned>", s->folder);
     p = pipeline_load_text(yaml, s->t->yaml.length, path, &s->t->config, &(diag_sink){0});
   }
   if (!p || was_repaired(plan_of(p))) {
@@ -82,42 +83,42 @@ static entrant* enter(search* s, recipe steps) {
     vec_free(s->heap, &steps);
     return NULL;
   }
-  entrant* e = &s->entrants[s->entrant_count++];
-  *e = (entrant){.steps = steps, .loaded = p};
+  candidate* e = &s->candidates[s->candidate_count++];
+  *e = (candidate){.steps = steps, .loaded = p};
   return e;
 }
 
-// Enters the leader, changed by those of the edits that apply.
+// Enters the incumbent, changed by those of the edits that apply.
 static bool enter_edited(search* s, const edit* edits, uint32_t count) {
-  entrant made = {.steps = copy_of(s->heap, &vec_last(&s->leaders))};
-  for (uint32_t i = 0; i < count && made.edit_count < ENTRANT_MAX_EDITS; i++) {
+  candidate made = {.steps = copy_of(s->heap, &vec_last(&s->incumbents))};
+  for (uint32_t i = 0; i < count && made.edit_count < CANDIDATE_MAX_EDITS; i++) {
     if (edit_apply(&edits[i], &s->arena, &made.steps)) made.edits[made.edit_count++] = edits[i];
   }
-  entrant* e = enter(s, made.steps);
+  candidate* e = enter(s, made.steps);
   if (!e) return false;
   memcpy(e->edits, made.edits, sizeof e->edits);
   e->edit_count = made.edit_count;
   return true;
 }
 
-static void forget_all_but_leader(search* s) {
+static void forget_all_but_incumbent(search* s) {
   hash_map_free(&s->tried);
   s->tried = (hash_map){.heap = s->heap};
-  *hash_map_slot(&s->tried, digest_string(0, write_recipe(s, &vec_last(&s->leaders)))) = 1;
+  *hash_map_slot(&s->tried, digest_string(0, write_recipe(s, &vec_last(&s->incumbents)))) = 1;
 }
 
-// Makes a recipe the only entrant. NULL if it does not load.
-static entrant* enter_alone(search* s, const recipe* r) {
-  clear_entrants(s);
+// Makes a recipe the only candidate. NULL if it does not load.
+static candidate* enter_alone(search* s, const recipe* r) {
+  clear_candidates(s);
   *hash_map_slot(&s->tried, digest_string(0, write_recipe(s, r))) = 0;
   return enter(s, copy_of(s->heap, r));
 }
 
-static entrant* run_race(search* s) {
-  entrant* winner = race_run(&s->race, s->entrants, s->entrant_count, &s->random);
+static candidate* run_race(search* s) {
+  candidate* winner = race_run(&s->race, s->candidates, s->candidate_count, &s->random);
   if (!winner) return NULL;
-  vec_push(s->heap, &s->leaders, copy_of(s->heap, &winner->steps));
-  forget_all_but_leader(s);
+  vec_push(s->heap, &s->incumbents, copy_of(s->heap, &winner->steps));
+  forget_all_but_incumbent(s);
   return winner;
 }
 
@@ -127,24 +128,24 @@ static bool enter_random(search* s) {
     edit edits[2];
     uint32_t count = random_below(&s->random, 5) ? 1 : 2, made = 0;
     for (uint32_t i = 0; i < count; i++)
-      made += edit_propose(&edits[made], &s->space, &s->arena, &vec_last(&s->leaders), &s->random);
+      made += edit_propose(&edits[made], &s->space, &s->arena, &vec_last(&s->incumbents), &s->random);
     if (made && enter_edited(s, edits, made)) return true;
   }
   return false;
 }
 
-// The edits of entrants that were ahead of the old leader when they stopped, best first.
-typedef struct promise {
-  edit edits[CARRIED * ENTRANT_MAX_EDITS];
+// The edits of candidates that were ahead of the old incumbent when they stopped, best first.
+typedef struct carried_edits {
+  edit edits[CARRIED * CANDIDATE_MAX_EDITS];
   uint32_t ends[CARRIED], count;
-} promise;
+} carried_edits;
 
-static void note_promising(search* s, entrant* winner, promise* p) {
+static void note_promising(search* s, candidate* winner, carried_edits* p) {
   if (winner) winner->score = 0;
   uint32_t used = 0;
   for (p->count = 0; winner && p->count < CARRIED; p->count++) {
-    entrant* best = winner;
-    for (entrant* e = s->entrants; e < s->entrants + s->entrant_count; e++) {
+    candidate* best = winner;
+    for (candidate* e = s->candidates; e < s->candidates + s->candidate_count; e++) {
       if (e->score < best->score) best = e;
     }
     if (best == winner) break;
@@ -154,12 +155,12 @@ static void note_promising(search* s, entrant* winner, promise* p) {
   }
 }
 
-// Each is tried on the new leader, and so are the best two, three and so on together.
-static void enter_promising(search* s, const promise* p, uint32_t room) {
+// Tries each of those edits on the new incumbent, and also combinations of the best ones.
+static void enter_promising(search* s, const carried_edits* p, uint32_t room) {
   for (uint32_t i = 0; i < p->count; i++) {
     uint32_t begin = i ? p->ends[i - 1] : 0;
-    if (s->entrant_count < room) enter_edited(s, p->edits + begin, p->ends[i] - begin);
-    if (i % 2 && s->entrant_count < room) enter_edited(s, p->edits, p->ends[i]);
+    if (s->candidate_count < room) enter_edited(s, p->edits + begin, p->ends[i] - begin);
+    if (i % 2 && s->candidate_count < room) enter_edited(s, p->edits, p->ends[i]);
   }
 }
 
@@ -168,7 +169,7 @@ static void show_progress(const search* s, const char* activity) {
   double before = 0, now = 0;
   for (uint32_t i = 0; i < s->race.training.count; i++) {
     before += s->race.training.items[i].before;
-    now += s->race.training.items[i].leader.value;
+    now += s->race.training.items[i].incumbent.value;
   }
   double by_time = t->budget ? (os_clock() - s->started) / t->budget : 0;
   double by_trials = t->trial_limit ? (double)t->trials / t->trial_limit : 0;
@@ -187,28 +188,29 @@ static double pruning_deadline(const search* s) {
 
 // The estimate is rough, so pruning gets an eighth of the budget at least, and half at most.
 static double search_deadline(const search* s) {
-  double runs = last_run_cost + restart_cost + pruning_cost * recipe_length(&vec_last(&s->leaders));
+  double runs = last_run_cost + restart_cost + pruning_cost * recipe_length(&vec_last(&s->incumbents));
   double wanted = fmax(runs * s->t->run_seconds + least_closing_seconds, s->t->budget / 8.0);
   return fmin(deadline(s, fmin(wanted, s->t->budget / 2.0)), pruning_deadline(s));
 }
 
-// A generation that the deadline cuts short does not count, so a number of trials says it all.
+// A generation that the deadline cuts short does not count, so the seed and the number of trials
+// are enough to repeat a search.
 static void climb(search* s) {
   tuning* t = s->t;
-  promise promising = {0};
+  carried_edits promising = {0};
   if (!t->trial_limit) return;
-  race_restart(&s->race, s->entrants, search_deadline(s));
+  race_restart(&s->race, s->candidates, search_deadline(s));
   while (!s->race.is_late) {
     s->race.deadline = search_deadline(s);
-    uint32_t room = RACE_MAX_ENTRANTS;
+    uint32_t room = RACE_MAX_CANDIDATES;
     if (t->trial_limit - t->trials < room) room = t->trial_limit - t->trials;
     show_progress(s, "searching");
-    clear_entrants(s);
+    clear_candidates(s);
     enter_promising(s, &promising, room);
-    while (s->entrant_count < room && enter_random(s)) {
+    while (s->candidate_count < room && enter_random(s)) {
     }
-    if (!s->entrant_count) return;
-    entrant* winner = run_race(s);
+    if (!s->candidate_count) return;
+    candidate* winner = run_race(s);
     if (s->race.is_late) return;
     t->trials += room;
     note_promising(s, winner, &promising);
@@ -218,7 +220,7 @@ static void climb(search* s) {
 static bool try_edit(search* s, edit e) {
   if (s->race.is_late) return false;
   show_progress(s, "pruning");
-  clear_entrants(s);
+  clear_candidates(s);
   return enter_edited(s, &e, 1) && run_race(s);
 }
 
@@ -238,13 +240,13 @@ static bool prune_item(search* s, item it) {
 
 static void prune(search* s) {
   s->random = s->t->seed;
-  entrant* leader = enter_alone(s, &vec_last(&s->leaders));
-  if (!leader) return;
-  race_restart(&s->race, leader, pruning_deadline(s));
-  forget_all_but_leader(s);
+  candidate* incumbent = enter_alone(s, &vec_last(&s->incumbents));
+  if (!incumbent) return;
+  race_restart(&s->race, incumbent, pruning_deadline(s));
+  forget_all_but_incumbent(s);
   for (bool is_pruned = true; is_pruned;) {
     is_pruned = false;
-    recipe steps = vec_last(&s->leaders);
+    recipe steps = vec_last(&s->incumbents);
     for (uint32_t i = steps.count; i--;) is_pruned |= prune_item(s, steps.items[i]);
   }
   s->t->is_cut_short = s->race.is_late;
@@ -288,9 +290,9 @@ static bool measure_total(search* s, const pipeline* p, race_module_vec modules,
 }
 
 // Leaves the recipe's text and totals in the result.
-static bool holds_up(search* s, const recipe* r) {
+static bool passes_full_run(search* s, const recipe* r) {
   tuning* t = s->t;
-  const entrant* e = enter_alone(s, r);
+  const candidate* e = enter_alone(s, r);
   if (!e || !measure_total(s, e->loaded, s->held_back, &t->held_back) ||
       !measure_total(s, e->loaded, s->race.training, &t->training))
     return false;
@@ -302,9 +304,9 @@ static bool holds_up(search* s, const recipe* r) {
 }
 
 static bool confirm(search* s) {
-  for (uint32_t at = s->leaders.count - 1, stride = 1;;
+  for (uint32_t at = s->incumbents.count - 1, stride = 1;;
        at -= stride < at ? stride : at, stride *= 2) {
-    if (holds_up(s, &s->leaders.items[at])) return true;
+    if (passes_full_run(s, &s->incumbents.items[at])) return true;
     if (!at) break;
     if (stride > 1) continue;
     diag_report(
@@ -322,7 +324,8 @@ static int by_size(const void* a, const void* b) {
   return x->size != y->size ? (x->size < y->size ? -1 : 1) : strcmp(x->path, y->path);
 }
 
-// One of each few modules of a like size, so that both parts have their share of large ones.
+// Holds back one module from each group of a similar size, so that both parts get their share of
+// large ones.
 static void hold_back(search* s, race_module_vec usable) {
   qsort(usable.items, usable.count, sizeof *usable.items, by_size);
   uint32_t chosen = 0;
@@ -380,7 +383,7 @@ static bool can_be_written(search* s) {
     return false;
   }
   if (!recipe_write(&s->space, &s->space.first, s->folder, &s->t->yaml, s->sink)) return false;
-  const entrant* e = enter_alone(s, &s->space.first);
+  const candidate* e = enter_alone(s, &s->space.first);
   if (e && digest_of_passes(plan_of(e->loaded)) == digest_of_passes(plan_of(s->t->start)))
     return true;
   diag_error(s->sink,
@@ -395,7 +398,7 @@ static void run_search(void* data) {
   const char* slash = strrchr(t->output, '/');
   s->folder = slash ? arena_string(&s->arena, t->output, (size_t)(slash + 1 - t->output)) : ".";
   search_space_open(&s->space, &s->arena, plan_of(t->start), t->offered);
-  vec_push(s->heap, &s->leaders, s->space.first);
+  vec_push(s->heap, &s->incumbents, s->space.first);
   t->passes_before = count_passes(plan_of(t->start));
   if (!can_be_written(s) || !read_corpus(s)) return;
   if (!race_open(&s->race)) return;
@@ -410,14 +413,14 @@ bool tune(tuning* t, heap* h, diag_sink* sink) {
                 .heap = h,
                 .sink = sink,
                 .arena.heap = h,
-                .entrant_arena.heap = h,
+                .candidate_arena.heap = h,
                 .started = os_clock(),
                 .random = t->seed,
                 .race = {.job = t, .space = &s->space, .heap = h, .sink = sink},
                 .tried.heap = h};
   bool finished = heap_guard(h, run_search, s);
   progress_erase(t->bar);
-  clear_entrants(s);
+  clear_candidates(s);
   race_close(&s->race);
   if (!finished) heap_resume_jump(h);
   return s->succeeded;

@@ -34,7 +34,7 @@ typedef struct tuning {
   uint32_t passes_before, passes_after;
   path_vec added, removed;  // the passes that only the result has, and only the start
   double run_seconds;       // of one run of the starting pipeline over the corpus
-  bool is_cut_short;        // pruning was, by the budget, so `trials` gives a shorter pipeline
+  bool is_cut_short;        // the budget ended the pruning, so `trials` gives a shorter pipeline
   bool has_lost_worker;     // to a crash, a hang or a lack of memory, which was reported
 } tuning;
 

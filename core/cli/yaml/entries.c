@@ -1,4 +1,5 @@
-// See entries.h. Entries are only passes and includes, and overrides become the includes' options.
+// A command line's entries are only passes and includes. Its overrides of options are written as
+// options of those.
 #include "core/cli/yaml/entries.h"
 
 #include <string.h>
