@@ -132,7 +132,8 @@ const batch_job campaign_test_job = {.name = "campaign-test",
                                      .state_size = sizeof(state),
                                      .transfer = transfer_state,
                                      .task_name = input_name,
-                                     .work = test_variant, .release = close_subjects};
+                                     .work = test_variant,
+                                     .release = close_subjects};
 
 // Names a folder by the first words of the cause, and by a hash of it that is the same in every
 // campaign.
@@ -274,7 +275,8 @@ const batch_job campaign_keep_job = {.name = "campaign-keep",
                                      .state_size = sizeof(state),
                                      .transfer = transfer_for_keeping,
                                      .task_name = input_name,
-                                     .work = keep_failure, .release = close_subjects};
+                                     .work = keep_failure,
+                                     .release = close_subjects};
 
 // The rounds
 

@@ -215,7 +215,8 @@ const char* subject_run(subject* s, arena* a, const char* path, uint32_t variant
   }
   if (result->process.end == PROCESS_OUT_OF_MEMORY) result->verdict = SUBJECT_LACKED_MEMORY;
   if (result->verdict == SUBJECT_PASSED) return NULL;
-  const char* cause = describe_failure(a, &result->process, s->pipeline.bytes != NULL, culprit, path);
+  const char* cause =
+      describe_failure(a, &result->process, s->pipeline.bytes != NULL, culprit, path);
   // A run that has failed may have damaged the worker, so the next run gets a new one.
   if (result->verdict != SUBJECT_REFUSED_INPUT) subject_close(s);
   return cause;

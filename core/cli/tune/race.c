@@ -58,7 +58,7 @@ typedef struct race_workers {
   // Of the present rung.
   word_vec modules;
   const pipeline* candidates[RACE_MAX_CANDIDATES];  // NULL for one that is out of the race
-  const trial_step* steps[RACE_MAX_CANDIDATES];   // only in a worker
+  const trial_step* steps[RACE_MAX_CANDIDATES];     // only in a worker
   double deadline;
 
   // Only in the parent.
@@ -110,7 +110,7 @@ static const char* rung_path(void* state, uint32_t index) {
 }
 
 static void disqualify(rung_results* results, batch_task* task, uint32_t candidate_index,
-                      uint32_t module, const char* cause) {
+                       uint32_t module, const char* cause) {
   diag_error(task->sink, "%s\n  The pipeline that was on trial is passed over.", cause);
   results->lost_at[candidate_index] = module + 1;
   results->is_stopped = true;
@@ -121,12 +121,12 @@ static bool run_module(void* state, batch_task* task) {
   rung_results* results = results_of(w);
   uint32_t module = w->modules.items[task->index];
   trial_context context = {.task = task,
-                       .path = w->paths.items[module],
-                       .start = w->start,
-                       .goal = &w->goal,
-                       .memo = memo_of(w, module),
-                       .memo_size = w->memo_size,
-                       .running = results->modules[module].running};
+                           .path = w->paths.items[module],
+                           .start = w->start,
+                           .goal = &w->goal,
+                           .memo = memo_of(w, module),
+                           .memo_size = w->memo_size,
+                           .running = results->modules[module].running};
   for (uint32_t i = 0; i < RACE_MAX_CANDIDATES; i++) {
     if (!w->candidates[i]) continue;
     const batch_loss* loss = batch_enter_part(task, i);
@@ -210,7 +210,8 @@ static void prepare_rung(const rung* stage, uint32_t module_count) {
   memset(w->candidates, 0, sizeof w->candidates);
   for (uint32_t i = 0; i < stage->count; i++) {
     if (!stage->candidates[i].is_out) w->candidates[i] = stage->candidates[i].loaded;
-    for (uint32_t j = 0; j < module_count; j++) result_of(stage->r, i, stage->modules[j])->value = NAN;
+    for (uint32_t j = 0; j < module_count; j++)
+      result_of(stage->r, i, stage->modules[j])->value = NAN;
   }
 }
 

@@ -24,7 +24,7 @@ typedef struct candidate {
 typedef struct race_module {
   const char* path;
   uint64_t size;
-  double before;        // under the starting pipeline
+  double before;           // under the starting pipeline
   trial_result incumbent;  // of a training module
 } race_module;
 
@@ -54,9 +54,9 @@ bool race_is_broken(const race* r);
 // on nothing that came before. It also resets `is_late` for the new deadline.
 void race_restart(race* r, candidate* c, double deadline);
 
-// Runs the candidates on growing samples, and drops those that fall behind. Returns the one that has
-// become the incumbent, or NULL if none is better. The others that beat the old incumbent on all that
-// they ran on have a score below zero.
+// Runs the candidates on growing samples, and drops those that fall behind. Returns the one that
+// has become the incumbent, or NULL if none is better. The others that beat the old incumbent on
+// all that they ran on have a score below zero.
 candidate* race_run(race* r, candidate* candidates, uint32_t count, uint64_t* random);
 
 // Runs a pipeline on each module as `spvpass run` does. A value is NaN if its module fails, and

@@ -1,5 +1,5 @@
-// A hill climb: each generation races small edits of the best recipe so far. The last incumbent is then
-// pruned, and run for real. Every recipe goes through its text and the loader, so the loader's
+// A hill climb: each generation races small edits of the best recipe so far. The last incumbent is
+// then pruned, and run for real. Every recipe goes through its text and the loader, so the loader's
 // rules are the search's, and what is measured is what is written.
 #include "core/cli/tune/tune.h"
 
@@ -33,7 +33,7 @@ typedef struct search {
   struct race race;
   race_module_vec held_back;
   VEC(recipe) incumbents;  // each recipe that has been the best, the starting one first
-  hash_map tried;       // against the present incumbent, by the digest of the text
+  hash_map tried;          // against the present incumbent, by the digest of the text
   candidate candidates[RACE_MAX_CANDIDATES];
   uint32_t candidate_count;
   bool succeeded;
@@ -128,7 +128,8 @@ static bool enter_random(search* s) {
     edit edits[2];
     uint32_t count = random_below(&s->random, 5) ? 1 : 2, made = 0;
     for (uint32_t i = 0; i < count; i++)
-      made += edit_propose(&edits[made], &s->space, &s->arena, &vec_last(&s->incumbents), &s->random);
+      made +=
+          edit_propose(&edits[made], &s->space, &s->arena, &vec_last(&s->incumbents), &s->random);
     if (made && enter_edited(s, edits, made)) return true;
   }
   return false;
@@ -188,7 +189,8 @@ static double pruning_deadline(const search* s) {
 
 // The estimate is rough, so pruning gets an eighth of the budget at least, and half at most.
 static double search_deadline(const search* s) {
-  double runs = last_run_cost + restart_cost + pruning_cost * recipe_length(&vec_last(&s->incumbents));
+  double runs =
+      last_run_cost + restart_cost + pruning_cost * recipe_length(&vec_last(&s->incumbents));
   double wanted = fmax(runs * s->t->run_seconds + least_closing_seconds, s->t->budget / 8.0);
   return fmin(deadline(s, fmin(wanted, s->t->budget / 2.0)), pruning_deadline(s));
 }
