@@ -20,6 +20,24 @@ bool ir_may_be_decorated(const spvp_module* m, spvp_inst target, SpvDecoration k
   }
 }
 
+spvp_class ir_class_of(const spvp_module* m, spvp_inst inst) {
+  const grammar_entry* op = grammar_opcode(((const ir_module*)m)->grammar, spvp_opcode(m, inst));
+  switch (op ? op->op_class : CLASS_Miscellaneous) {
+    case CLASS_Memory:
+      return SPVP_CLASS_MEMORY;
+    case CLASS_Atomic:
+      return SPVP_CLASS_ATOMIC;
+    case CLASS_Image:
+      return SPVP_CLASS_IMAGE;
+    case CLASS_Composite:
+      return SPVP_CLASS_COMPOSITE;
+    case CLASS_Control_Flow:
+      return SPVP_CLASS_CONTROL_FLOW;
+    default:
+      return SPVP_CLASS_OTHER;
+  }
+}
+
 bool ir_has_capability(const spvp_module* m, SpvCapability capability) {
   spvp_foreach_in (m, SPVP_CAPABILITIES, inst) {
     if (spvp_capability_value(m, inst) == (uint32_t)capability) return true;
@@ -43,12 +61,6 @@ uint32_t ir_element_count(const spvp_module* m, spvp_type type) {
   spvp_inst length = opcode == SpvOpTypeArray ? spvp_array_length(m, type) : 0;
   bool is_fixed = spvp_opcode(m, length) == SpvOpConstant && !spvp_operand(m, length, 1);
   return is_fixed ? spvp_operand(m, length, 0) : 0;
-}
-
-uint32_t ir_fraction_width(const spvp_module* m, spvp_type type) {
-  if (!spvp_is_float(m, type) || spvp_operand_count(m, spvp_scalar_type(m, type)) != 1) return 0;
-  uint32_t width = spvp_width(m, type);
-  return width == 16 ? 10 : width == 32 ? 23 : width == 64 ? 52 : 0;
 }
 
 bool ir_is_physical_pointer(const spvp_module* m, spvp_type type) {
