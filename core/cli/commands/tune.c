@@ -56,7 +56,9 @@ static int find_metric(session* s) {
                            "Time differs from run to run, so it cannot be the metric. Of pipelines "
                            "that are equal by another, tune takes the one that does less work.");
   }
-  metric_vec metrics = metrics_built_in(c->heap);
+  const plugin* shipped = cli_shipped_plugin(c, STANDARD_METRICS_PLUGIN);
+  if (!shipped) return CLI_FAILED;
+  metric_vec metrics = metrics_standard(c->heap, shipped);
   if (!metrics_add_plugins(&metrics, c->heap, plan_of(s->t.start)->plugins, c->sink))
     return CLI_FAILED;
   uint32_t index = metrics_require(&metrics, c->heap, &s->for_metric, name);
@@ -65,7 +67,8 @@ static int find_metric(session* s) {
   return CLI_DONE;
 }
 
-// Every other override is part of the pipeline that is written.
+// Only defines stay overrides while the search loads its pipelines. Every other override is written
+// into those pipelines.
 static void keep_defines(cli* c, pipeline_config* config) {
   pipeline_request request = {0};
   for (uint32_t i = 0; i < c->arguments.count; i++) {
