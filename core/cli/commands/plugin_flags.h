@@ -14,7 +14,7 @@
 
 bool cli_is_plugin_flag(const cli_argument* argument);
 
-// The installation and what those flags say, with no overrides.
+// Returns a configuration with the installation and those flags, and with no overrides.
 pipeline_config cli_pipeline_config(cli* c);
 
 // What the --plugin flags add to the grammar, for a command that has no pipeline. False after
@@ -26,5 +26,9 @@ const char* cli_installation(cli* c);
 // Each --plugin-path, then with `inherit` SPVPASS_PLUGIN_PATH, separated by colons; none if only
 // installed plugins are allowed.
 const char* cli_plugin_path(cli* c, bool inherit);
+
+// Loads a plugin of the installation for good, whatever the plugin path holds under the same name.
+// NULL after reporting why not.
+const struct plugin* cli_shipped_plugin(cli* c, const char* name);
 
 #endif
