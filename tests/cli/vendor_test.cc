@@ -26,21 +26,22 @@ class VendorCliTest : public CliTest {
 
 TEST_F(VendorCliTest, ListsAndMapsMayStandInPasses) {
   Result plan = Spvpass("plan --passes 'show=[1, 2],a' --option 'show.costs={\"a,b\": 1}'");
-  EXPECT_THAT(plan.out, AllOf(HasSubstr("1. show sizes=[1, 2] costs={'a,b': 1}"), HasSubstr("2. a")))
+  EXPECT_THAT(plan.out,
+              AllOf(HasSubstr("1. show sizes=[1, 2] costs={'a,b': 1}"), HasSubstr("2. a")))
       << plan.err;
   EXPECT_THAT(Spvpass("plan -p sub/p.yaml").out,
               HasSubstr("target: {acme: {banks: [1, 2]}, lacks: [Pow]}\n"));
 }
 
 TEST_F(VendorCliTest, TheListingAndTheSchemaKnowEachKindOfOption) {
-  EXPECT_THAT(Spvpass("passes show").out,
-              AllOf(ContainsRegex("sizes: \\[\\] +Some sizes. Takes a list, where each item"),
-                    HasSubstr("costs: {}"), ContainsRegex("mode: fast +How. Takes fast or exact.")));
   EXPECT_THAT(
-      Spvpass("passes --schema").out,
-      AllOf(HasSubstr(R"("How.", "enum": ["fast", "exact"]})"),
-            HasSubstr(R"("additionalProperties": {"type": "number"})"),
-            HasSubstr(R"("items": {"type": "integer", "minimum": 1, "maximum": 8})")));
+      Spvpass("passes show").out,
+      AllOf(ContainsRegex("sizes: \\[\\] +Some sizes. Takes a list, where each item"),
+            HasSubstr("costs: {}"), ContainsRegex("mode: fast +How. Takes fast or exact.")));
+  EXPECT_THAT(Spvpass("passes --schema").out,
+              AllOf(HasSubstr(R"("How.", "enum": ["fast", "exact"]})"),
+                    HasSubstr(R"("additionalProperties": {"type": "number"})"),
+                    HasSubstr(R"("items": {"type": "integer", "minimum": 1, "maximum": 8})")));
 }
 
 TEST_F(VendorCliTest, AnOptionsFileIsInTheDepfileAndIsNeverOverwritten) {

@@ -44,13 +44,13 @@ inline Loaded Load(const std::string& yaml, diag_sink* sink, const Overrides& ov
 struct Outcome {
   bool succeeded = false;
   std::string bytes, listing, messages;
-  std::string steps;  // a letter for each: skipped, idle, unchanged, changed or failed
+  std::string steps;     // a letter for each: skipped, idle, unchanged, changed or failed
   std::string counters;  // "name=value " for each, step by step
   uint64_t allocations = 0;
 };
 
 inline Outcome RunLoaded(const pipeline* p, const std::string& module, bool checked = false,
-                  uint64_t fail_at = 0) {
+                         uint64_t fail_at = 0) {
   Outcome outcome;
   GuardedHeap h;
   h.fail_at = fail_at;

@@ -73,8 +73,9 @@ TEST_F(VendorTest, WrongValuesAreRefusedAtTheirPlace) {
       {"sizes: [[1]]", "Expected a single value for option 'sizes'"},
       {"sizes: {a: 1}", "Expected a list for option 'sizes'"},
       {"costs: [1]", "Expected `key: value` pairs for option 'costs'"},
-      {"mode: exakt", "Expected fast or exact for option 'mode' of pass 'show', but found 'exakt'. "
-                      "Did you mean 'exact'?"},
+      {"mode: exakt",
+       "Expected fast or exact for option 'mode' of pass 'show', but found 'exakt'. "
+       "Did you mean 'exact'?"},
       {"mode: fas", "Expected fast or exact"},
       {"data: absent.bin", "p.yaml:1:39: absent.bin: "},
       {"data: '-'", "p.yaml:1:39: ./-: "},
@@ -110,8 +111,13 @@ TEST_F(VendorTest, APathIsRelativeToTheFileThatGivesItAndIsReadOnce) {
 }
 
 TEST_F(VendorTest, TextArrivesTheSameHoweverItWasSaved) {
-  const std::string forms[] = {"a\nb\n", "\xEF\xBB\xBF" "a\r\nb\r\n", "a\rb",
-                               std::string("\xFF\xFE" "a\0\r\0\n\0b\0", 10)};
+  const std::string forms[] = {"a\nb\n",
+                               "\xEF\xBB\xBF"
+                               "a\r\nb\r\n",
+                               "a\rb",
+                               std::string("\xFF\xFE"
+                                           "a\0\r\0\n\0b\0",
+                                           10)};
   for (const std::string& form : forms) {
     WriteFile("names.txt", form);
     EXPECT_EQ(Apply("passes: [{pass: tally, options: {lists: names.txt}}]").counters, "b=2 a=2 ");
@@ -141,10 +147,10 @@ TEST_F(VendorTest, CountersAddUpUnlessThePassFails) {
 }
 
 TEST_F(VendorTest, PassesReadTheTarget) {
-  EXPECT_THAT(Apply("passes: [{pass: show-target, options: {keys: [acme]}}]").messages,
-              AllOf(HasSubstr("env='' api=0 spirv=0 subgroup=0 registers=0"),
-                    HasSubstr("FSub=0 FAdd=0 Pow=0 Exp=0 Matrix=1 Float64=0"),
-                    Not(HasSubstr("acme"))));
+  EXPECT_THAT(
+      Apply("passes: [{pass: show-target, options: {keys: [acme]}}]").messages,
+      AllOf(HasSubstr("env='' api=0 spirv=0 subgroup=0 registers=0"),
+            HasSubstr("FSub=0 FAdd=0 Pow=0 Exp=0 Matrix=1 Float64=0"), Not(HasSubstr("acme"))));
   WriteFile("gpu.yaml", "target: {subgroup-size: 64, registers: 128, lacks: Pow, tiled: true}");
   EXPECT_THAT(
       Apply("target-env: vulkan1.1\n"

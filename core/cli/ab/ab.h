@@ -47,7 +47,7 @@ typedef struct ab_variant {
   uint32_t failed;
   uint32_t same_outputs;  // as the first variant's, bit for bit
   metric_tally* metrics;
-  pass_tally* passes;  // by the index of a binding
+  pass_tally* passes;     // by the index of a binding
   counter_set* counters;  // likewise
 } ab_variant;
 

@@ -110,10 +110,11 @@ static void run_once(void* data) {
   module_run* r = data;
   enum { FIRST_ROUND_OBSERVERS = 2 };
   measurement output = {.heap = &r->heap, .sink = &r->sink, .watcher = &r->task->watcher};
-  pipeline_observer observers[] = {r->task->watcher,
-                                   {.user = r, .before_step = start_step, .after_step = time_step},
-                                   measurement_observer(&output),
-                                   {.user = r, .begin = note_sizes, .after_step = count_step, .counted = note_counters}};
+  pipeline_observer observers[] = {
+      r->task->watcher,
+      {.user = r, .before_step = start_step, .after_step = time_step},
+      measurement_observer(&output),
+      {.user = r, .begin = note_sizes, .after_step = count_step, .counted = note_counters}};
   // Later rounds would only repeat the first one's warnings.
   pipeline_job job = {
       .heap = &r->heap,

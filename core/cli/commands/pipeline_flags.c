@@ -143,7 +143,8 @@ static size_t bracketed_length(const char* value) {
   return end ? (size_t)(end - value) : 0;
 }
 
-// A comma or a space ends a name. Only a comma outside brackets ends a value, which may be a list of words.
+// A comma or a space ends a name. Only a comma outside brackets ends a value, which may be a list
+// of words.
 static void add_passes(cli* c, pipeline_request* request, const char* list) {
   for (size_t length; (length = strcspn(list += strspn(list, ", "), ", ")); list += length) {
     const char* equals = memchr(list, '=', length);

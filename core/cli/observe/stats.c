@@ -15,7 +15,8 @@ static bool before_step(void* user, ir_module* ir, const pipeline_action* pass) 
 }
 
 void stats_abandon(run_stats* stats, heap* h) {
-  if (stats->running) vec_push(h, &stats->steps, (step_stats){.pass = stats->running, .outcome = STEP_FAILED});
+  if (stats->running)
+    vec_push(h, &stats->steps, (step_stats){.pass = stats->running, .outcome = STEP_FAILED});
 }
 
 static void counted(void* user, const pipeline_action* pass, counter_set counters) {
@@ -33,7 +34,8 @@ static void after_step(void* user, ir_module* ir, const pipeline_action* pass,
 }
 
 pipeline_observer stats_observer(run_stats* stats) {
-  return (pipeline_observer){.user = stats, .before_step = before_step, .after_step = after_step, .counted = counted};
+  return (pipeline_observer){
+      .user = stats, .before_step = before_step, .after_step = after_step, .counted = counted};
 }
 
 const char* stats_outcome_name(step_outcome outcome) {

@@ -17,7 +17,8 @@ static void add_reference(const pipeline_writer* w, const node* n, bool is_path)
 
 static void add_node(const pipeline_writer* w, const node* n, bool holds_steps);
 
-static void add_entry(const pipeline_writer* w, const char* key, const node* value, bool is_of_step) {
+static void add_entry(const pipeline_writer* w, const char* key, const node* value,
+                      bool is_of_step) {
   emit_text(w->e, key);
   if (is_of_step && !strcmp(key, "include")) {
     add_reference(w, value, strpbrk(value->text, "/.") != NULL);
@@ -77,7 +78,7 @@ static void add_step_as_map(const pipeline_writer* w, const item* it, const step
   if (it->pass) {
     emit_text_entry(w->e, "pass", it->pass->name);
     emit_options_entry(w, "options", it->pass, it->spellings,
- it->origin ? it->origin->binding->given : NULL);
+                       it->origin ? it->origin->binding->given : NULL);
   } else {
     add_source_entries(w, it->origin->source);
   }

@@ -64,10 +64,10 @@ typedef struct ir_module {
   arena scratch;  // for host code that rewinds it before it returns
 
   // Set these after lifting.
-  uint32_t settings;      // SPVP_PRESERVE_*, SPVP_FLOAT_EXACT, SPVP_TARGET_*
+  uint32_t settings;          // SPVP_PRESERVE_*, SPVP_FLOAT_EXACT, SPVP_TARGET_*
   const spvp_target* target;  // the pipeline's, or NULL
-  uint32_t max_id_bound;  // IR_DEFAULT_MAX_ID_BOUND at first
-  bool checked;           // distrust plugins and caches, at a cost
+  uint32_t max_id_bound;      // IR_DEFAULT_MAX_ID_BOUND at first
+  bool checked;               // distrust plugins and caches, at a cost
 
   uint32_t generator, schema, id_bound;
   const struct id_names* source_names;  // the assembly's, for diagnostics, until ids are compacted

@@ -62,8 +62,7 @@ const char* overridden_key(const pipeline_override* o, const char* pass) {
 static void set_given(draft* d, const step* s) {
   const reader* r = &d->l->r;
   if (s->draft->argument && !d->target->option_count) {
-    reader_fail(r, s->place, "The %s has no option to take '%s'.", label(d),
-                s->draft->argument);
+    reader_fail(r, s->place, "The %s has no option to take '%s'.", label(d), s->draft->argument);
   }
   if (s->draft->argument) set_argument(d, 0, s->draft->argument);
   set_all(d, s->draft->options);
@@ -153,7 +152,7 @@ static const binding* intern_binding(const draft* d, diag_place place) {
 static draft new_draft(loading* l, const plugin_export* target) {
   return (draft){l, target, ARENA_NEW(l->r.arena, spvp_value, target->option_count),
                  ARENA_NEW(l->r.arena, const char*, target->option_count),
- ARENA_NEW(l->r.arena, const node*, target->option_count)};
+                 ARENA_NEW(l->r.arena, const node*, target->option_count)};
 }
 
 binding* bind_anew(loading* l, const step* s, const plugin_export* target) {

@@ -14,8 +14,8 @@ typedef enum format_map {
   MAP_FUZZ_STEP = 1 << 4,
   MAP_REPEAT = 1 << 5,  // the limits under a step's key `repeat`
   MAP_CHECK = 1 << 6,
-  MAP_KIND = 1 << 7,  // an item of a fuzz step's `kinds`
-  MAP_WHEN = 1 << 8,  // this one also takes keys that are not in the table, as tests of defines
+  MAP_KIND = 1 << 7,    // an item of a fuzz step's `kinds`
+  MAP_WHEN = 1 << 8,    // this one also takes keys that are not in the table, as tests of defines
   MAP_TARGET = 1 << 9,  // and this one takes a vendor's own keys
   MAP_ANY_STEP = MAP_PASS_STEP | MAP_INCLUDE_STEP | MAP_REPEAT_STEP | MAP_FUZZ_STEP,
 } format_map;

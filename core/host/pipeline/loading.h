@@ -80,7 +80,8 @@ void place_floating_steps(loading* l, uint32_t first);
 const char* path_beside(arena* a, const char* file, const char* path);
 // What a command line gave for an option. A list or a map is written in YAML's brackets.
 const node* value_of_argument(loading* l, const spvp_option* option, const char* argument);
-// `what` names the option in messages. Files are read by the next function, once the value is final.
+// `what` names the option in messages. Files are read by the next function, once the value is
+// final.
 void value_read(loading* l, const spvp_option* option, const node* n, const char* what,
                 spvp_value* value);
 void value_load_files(loading* l, const spvp_option* option, spvp_value* value);

@@ -41,8 +41,8 @@ typedef struct pipeline_config {
   bool is_packable;                  // keeps a copy of what it reads, for pipeline_pack
   bool keeps_plugins_loaded;         // for a program that ends with the pipeline, which is quicker
   const struct spvp_bundle* linked;  // or NULL. Its plugins must outlive the pipeline
-  const char** now_loading;          // unless NULL, holds a plugin's path while it loads or prepares
-  bool* lacked_memory;               // unless NULL, is set when that is why the load failed
+  const char** now_loading;  // unless NULL, holds a plugin's path while it loads or prepares
+  bool* lacked_memory;       // unless NULL, is set when that is why the load failed
 } pipeline_config;
 
 // One step of a pipeline that has no file.

@@ -85,9 +85,9 @@ typedef struct pipeline_plan {
   const plugin_set* plugins;
   node_list declared_plugins;  // as the files name them
   path_list files_read;        // YAML files, donors and options' files, perhaps more than once
-  node_list path_nodes;  // the values of options that are paths, each relative to its own file
-  const fuzz_record* record;   // what OVERRIDE_RECORD gave, or NULL
-  bool fuzzes;                 // it has a fuzz step or a record
+  node_list path_nodes;       // the values of options that are paths, each relative to its own file
+  const fuzz_record* record;  // what OVERRIDE_RECORD gave, or NULL
+  bool fuzzes;                // it has a fuzz step or a record
 } pipeline_plan;
 
 const pipeline_plan* plan_of(const pipeline* p);

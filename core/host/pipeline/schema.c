@@ -36,7 +36,8 @@ static void spell_scalar(text* out, const char* string) {
     return;
   }
   text_add_char(out, '\'');
-  for (; *string; string++) text_append(out, *string == '\'' ? "''" : string, 1 + (*string == '\''));
+  for (; *string; string++)
+    text_append(out, *string == '\'' ? "''" : string, 1 + (*string == '\''));
   text_add_char(out, '\'');
 }
 

@@ -113,7 +113,8 @@ static void state_target(const reader* r, pipeline_settings* s, const node* map,
     const node *key = node_key(map, i), *value = node_value(map, i);
     const format_key* known = format_key_named(MAP_TARGET, key->text);
     if (!known) refuse_near_miss(r, key);
-    if (known && known->type == VALUE_NUMBER) format_expect_number(r, map, MAP_TARGET, key->text, 0);
+    if (known && known->type == VALUE_NUMBER)
+      format_expect_number(r, map, MAP_TARGET, key->text, 0);
     if (known && known->type == VALUE_INSTRUCTION) {
       value = expect_list(r, value, "`lacks`");
       for (uint32_t j = 0; j < value->count; j++) {

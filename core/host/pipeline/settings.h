@@ -34,9 +34,9 @@ typedef struct pipeline_settings {
   uint32_t choices[CHOICE_COUNT];
   uint32_t preserve;  // SPVP_PRESERVE_*
   path_vec allowed_extensions;
-  validate_options validate;             // for the output
-  validate_options validate_input;       // for the input, and between passes
-  const node* target;  // what all the files say under that key, as one map; or NULL
+  validate_options validate;        // for the output
+  validate_options validate_input;  // for the input, and between passes
+  const node* target;               // what all the files say under that key, as one map; or NULL
   stated_vec stated_keys, stated_flags, stated_target;  // the winners so far
   VEC(const node*) lacks;
 } pipeline_settings;

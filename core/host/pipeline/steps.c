@@ -208,7 +208,7 @@ static bool generate_instances(runner* r, fuzz_plan plan) {
 step_outcome run_fuzzing(runner* r, const binding* b) {
   fuzz_run* run = r->fuzzing;
   if (!r->fuzzer) {
-    fuzz_owner owner = {r,          r->job->sink,   &r->p->settings.validate, &run->record,
+    fuzz_owner owner = {r,          r->job->sink, &r->p->settings.validate, &run->record,
                         enter_kind, suits_target, accept_instance};
     r->fuzzer = fuzzer_create(r->ir, &owner);
   }

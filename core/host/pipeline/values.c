@@ -2,10 +2,10 @@
 #include <string.h>
 
 #include "core/host/pipeline/loading.h"
+#include "core/host/platform/path.h"
 #include "core/host/plugin/option_value.h"
 #include "core/host/support/encoding.h"
 #include "core/host/validate/load.h"
-#include "core/host/platform/path.h"
 
 // A file is read once, as it may be a pipe. Its other forms are made when an option asks for them.
 typedef struct option_file {
@@ -142,7 +142,8 @@ static file_contents decode(loading* l, const option_file* file) {
   file_contents lines = {heap_zeroed(&l->p->heap, decoded.length + 1, 1), 0};
   for (size_t i = 0; i < decoded.length; i++) {
     char c = decoded.bytes[i];
-    if (!c) reader_fail(&l->r, (diag_place){.file = file->path}, "This is not text: it has a zero byte.");
+    if (!c)
+      reader_fail(&l->r, (diag_place){.file = file->path}, "This is not text: it has a zero byte.");
     if (c == '\n' && i && decoded.bytes[i - 1] == '\r') continue;
     lines.bytes[lines.size++] = (char)(c == '\r' ? '\n' : c);
   }

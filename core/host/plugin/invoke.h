@@ -10,8 +10,8 @@
 // What a pass or check is called with. Messages name it and its plugin.
 typedef struct invocation {
   const char* plugin;
-  const spvp_value* values;  // one for each of its options
-  const void* prepared;      // what a pass's `prepare` returned
+  const spvp_value* values;      // one for each of its options
+  const void* prepared;          // what a pass's `prepare` returned
   struct counter_set* counters;  // gets what it counts, on the module's heap; or NULL
   diag_sink* sink;
   diag_severity failure_severity;  // how errors are reported: a warning when the run goes on

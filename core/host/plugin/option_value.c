@@ -7,9 +7,9 @@
 #include <string.h>
 
 #include "core/host/platform/strings.h"
-#include "core/host/support/vec.h"
 #include "core/host/support/digest.h"
 #include "core/host/support/text.h"
+#include "core/host/support/vec.h"
 
 static bool has_range(const spvp_option* option) { return option->min || option->max; }
 

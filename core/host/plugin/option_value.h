@@ -23,8 +23,8 @@ static inline bool option_names_files(const spvp_option* option) {
   return option_item_type(option) >= SPVP_OPTION_PATH;
 }
 
-// Reads a single value, or one item of a list or a map. False if `spelling` does not fit the option.
-// The value's string points into it, and no file is read.
+// Reads a single value, or one item of a list or a map. False if `spelling` does not fit the
+// option. The value's string points into it, and no file is read.
 bool option_parse(const spvp_option* option, const char* spelling, spvp_value* value);
 
 // The functions that take an arena need a heap_guard.

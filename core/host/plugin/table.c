@@ -14,9 +14,9 @@
 #include "core/host/ir/storage.h"
 #include "core/host/ir/transaction.h"
 #include "core/host/plugin/builders.h"
+#include "core/host/plugin/counters.h"
 #include "core/host/plugin/enablers.h"
 #include "core/host/plugin/state.h"
-#include "core/host/plugin/counters.h"
 #include "core/host/plugin/target.h"
 
 // Checked mode moves the arrays after a write: after each in a small module, and in a large one

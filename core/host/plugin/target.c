@@ -28,7 +28,8 @@ const spvp_value* target_value(spvp_module* m, const char* path) {
 }
 
 // An index into `lacked` plus one, or 0.
-static uint32_t lacked_number(const target_description* t, SpvOp opcode, uint32_t glsl_instruction) {
+static uint32_t lacked_number(const target_description* t, SpvOp opcode,
+                              uint32_t glsl_instruction) {
   return hash_map_get(&t->lacked_numbers, target_instruction_key(opcode, glsl_instruction));
 }
 

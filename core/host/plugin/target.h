@@ -6,7 +6,7 @@
 #include "core/host/support/hash_map.h"
 
 typedef struct target_description {
-  spvp_target view;  // first, so that ir_module.target leads to the rest
+  spvp_target view;         // first, so that ir_module.target leads to the rest
   spvp_value keys;          // the map under `target`
   VEC(const char*) lacked;  // the names under `lacks`, each once
   hash_map lacked_numbers;  // from target_instruction_key to an index into `lacked`, plus one
