@@ -21,7 +21,7 @@ TEST_F(CliTest, BadInputGetsOneErrorAndNoOutput) {
   WriteFile("cycle.yaml", "passes: [{pass: a, after: b}, {pass: b, after: a}]");
   for (std::string name : {"future", "no-plugin", "twin", "absent"}) {
     if (name != "absent") CopyPlugin(name, "more/lib" + name + ".so");
-    WriteFile(name + ".yaml", "plugins: [probes, " + name + "]");
+    WriteFile(name + ".yaml", "plugins: [probes, " + name + "]\npasses: [echo]");
   }
   WriteFile("libcut.so", ReadFile("prefix/lib/spvpass/libprobes.so").substr(0, 3000));
   WriteFile("cut.yaml", "plugins: [./libcut.so]");

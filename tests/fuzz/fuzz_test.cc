@@ -93,6 +93,7 @@ TEST_F(FuzzTest, ASeedGivesTheSameBytesAndItsRecordReplaysThem) {
   EXPECT_EQ(record, ReadFile("many/in-6.yaml"));
   EXPECT_EQ(Count(record, "kind: toy-"), 200);
   EXPECT_EQ(Count(record, "kind: declare"), 2);
+  EXPECT_THAT(record, HasSubstr("\nplugins: [{name: toys, version: \"1.0\"}]\n"));
   EXPECT_THAT(record, HasSubstr("\"null\": [67072]"));
 }
 

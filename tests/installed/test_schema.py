@@ -44,6 +44,7 @@ class Schema(UserTest):
         for kind in ("repeat", "fuzz"):
             expect_keys(self.definitions[kind], {"passes": [{kind: {SLIP: 1}}]})
         expect_keys(self.definitions["check"]["anyOf"][1], {"checks": [{SLIP: 1}]})
+        expect_keys(self.definitions["plugin"]["anyOf"][1], {"plugins": [{SLIP: 1}]})
         fuzzing = {"passes": [{"fuzz": {}, "kinds": [{SLIP: 1}]}]}
         expect_keys(self.definitions["kind"]["anyOf"][1], fuzzing)
 

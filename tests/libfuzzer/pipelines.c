@@ -41,9 +41,10 @@ bool __wrap_file_walk(arena* a, const char* folder, path_vec* paths, diag_sink* 
   return refuse(sink, folder);
 }
 
-bool __wrap_plugin_set_add_file(plugin_set* set, const char* path, diag_place place) {
+const plugin* __wrap_plugin_set_add_file(plugin_set* set, const char* path, diag_place place) {
   (void)place;
-  return refuse(set->sink, path);
+  refuse(set->sink, path);
+  return NULL;
 }
 // NOLINTEND(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp)
 

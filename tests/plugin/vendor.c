@@ -127,6 +127,8 @@ static const spvp_pass passes[] = {
     {.name = "add-power", .run_function = add_power},
     {.name = "may-add-power", .flags = SPVP_PASS_OPTIMIZES, .run_function = add_power},
     {.name = "add-power-anyway", .flags = SPVP_PASS_IGNORES_LACKS, .run_function = add_power},
+    // The probes have a pass of this name too.
+    {.name = "echo", .run = show, .options = SPVP_ARRAY(show_options)},
     {.name = "raise", .run = raise_version, .options = SPVP_ARRAY(raise_options)},
 };
 

@@ -6,6 +6,7 @@
 #include "core/cli/json/json.h"
 #include "core/cli/observe/stats.h"
 #include "core/host/support/utf8.h"
+#include "core/host/support/version.h"
 
 // page.html, which ends inside the element that gets the data.
 static const unsigned char page_head[] = {
@@ -98,6 +99,8 @@ static void add_variant(json_writer* w, const experiment* x, uint32_t v) {
               variant->same_plan_as == v ? NAN : (double)variant->same_plan_as);
   if (v) add_comparison(w, x, v);
   add_passes(w, x, variant);
+  json_new_line(w, 3);
+  stats_write_plugins(w, variant->pipeline);
   json_end(w);
 }
 
@@ -112,6 +115,7 @@ static void add_json_head(json_writer* w, const experiment* x) {
   json_integer(json_key(w, "version"), 1);
   json_integer(json_key(w, "compared"), x->compared);
   json_integer(json_key(w, "repeats"), x->repeats);
+  json_text(json_key(w, "spvpass"), SPVPASS_VERSION);
   begin_section(w, "metrics");
   for (uint32_t m = 0; m < x->metrics.count; m++) {
     const metric* one = &x->metrics.items[m];

@@ -131,6 +131,12 @@ static void add_passes(text* out, arena* a, const experiment* x, uint32_t v) {
   if (t.cells.count == headings) return;
   text_format(out, "\nPasses of %c\n", ab_letter(v));
   add_table(out, &t);
+  const plugin_vec* plugins = &plan_of(variant->pipeline)->plugins->members;
+  for (uint32_t i = 0; i < plugins->count; i++) {
+    const plugin* p = plugins->items[i];
+    text_format(out, "%s%s%s%s%s", i ? ", " : "  Plugins: ", p->name, *p->version ? " " : "",
+                printable(a, p->version), i + 1 == plugins->count ? "\n" : "");
+  }
 }
 
 static void add_counters(text* out, arena* a, const experiment* x, uint32_t v) {

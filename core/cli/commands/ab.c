@@ -74,11 +74,14 @@ static path_vec items_of(cli* c, const char* flag) {
 
 // Pipelines
 
-static bool is_some_pass(const ab_job* s, const char* name, size_t length) {
+static bool is_some_pass(const ab_job* s, const char* name) {
   for (uint32_t v = 0; v < s->x.variants.count; v++) {
     for (uint32_t i = 0; i < plan_of(s->pipelines[v])->bindings.count; i++) {
-      const char* own = plan_of(s->pipelines[v])->bindings.items[i]->action.name;
-      if (!strncmp(own, name, length) && !own[length]) return true;
+      const plugin_export* e = plan_of(s->pipelines[v])->bindings.items[i]->target;
+      const char* own = e->own_name;
+      if (!strcmp(own, name) ||
+          !strcmp(arena_format(s->c->arena, "%s:%s", e->plugin->name, own), name))
+        return true;
     }
   }
   return false;
@@ -89,7 +92,7 @@ static int check_options(const ab_job* s, const pipeline_request* request) {
   for (uint32_t i = 0; i < request->overrides.count; i++) {
     const pipeline_override* o = &request->overrides.items[i];
     size_t length = o->kind == OVERRIDE_OPTION ? (size_t)(strrchr(o->name, '.') - o->name) : 0;
-    if (length && !is_some_pass(s, o->name, length))
+    if (length && !is_some_pass(s, arena_string(s->c->arena, o->name, length)))
       return cli_usage_error(s->c, "--option names '%.*s', which none of the pipelines has.",
                              (int)length, o->name);
   }

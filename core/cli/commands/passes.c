@@ -50,6 +50,7 @@ static void add_heading(listing* l, const plugin* p) {
 
 // For a name that nothing has, a pass.
 static export_kind kind_of(listing* l, const char* name) {
+  if (strchr(name, ':')) name = strchr(name, ':') + 1;
   plugin_vec plugins = plugin_set_scan(&l->set, NULL);
   export_kind kind = EXPORT_KIND_COUNT;
   for (uint32_t i = 0; i < plugins.count; i++) {
@@ -88,7 +89,9 @@ static bool list_index(listing* l) {
     uint32_t first = l->set.exports.count;
     if (!plugin_set_add_named(&l->set, names.items[i], (diag_place){0})) return false;
     for (uint32_t j = first; j < l->set.exports.count; j++) {
-      text_format(&l->out, "%s %s\n", l->set.exports.items[j]->name, names.items[i]);
+      const plugin_export* e = l->set.exports.items[j];
+      if (!plugin_set_require(&l->set, e->kind, e->own_name, (diag_place){0})) return false;
+      text_format(&l->out, "%s %s\n", e->name, names.items[i]);
     }
   }
   return true;

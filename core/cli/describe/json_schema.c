@@ -26,6 +26,7 @@ static const char* const definition_of[VALUE_TYPE_COUNT] = {
     [VALUE_EXTENSION] = "text",
     [VALUE_INSTRUCTION] = "instruction",
     [VALUE_TARGET] = "target",
+    [VALUE_PLUGIN] = "plugin",
     [VALUE_STEP] = "step",
     [VALUE_CHECK] = "check",
     [VALUE_KIND] = "kind",
@@ -189,6 +190,7 @@ static void define_maps(json_writer* w) {
   define_map(w, "repeat", MAP_REPEAT);
   define_map(w, "when", MAP_WHEN);
   define_map(w, "target", MAP_TARGET);
+  define_name_or_map(w, "plugin", MAP_PLUGIN);
   define_name_or_map(w, "check", MAP_CHECK);
   define_name_or_map(w, "kind", MAP_KIND);
 }

@@ -73,7 +73,7 @@ static void write_crash_reports(void* data) {
   json_writer report = stats_begin_report(&out);
   stats_write_module(stats_next_module(&report), run->mirror.files.items[0].input, "crashed",
                      run->sole.size, 0, &r->stats);
-  stats_end_report(&report);
+  stats_end_report(&report, run->pipeline);
   file_write(run->stats_path, out.bytes, out.length, r->task->sink);
 }
 
@@ -214,7 +214,7 @@ bool run_files(const file_run* run, heap* h, diag_sink* sink) {
              .bar = &bar};
   p.report = stats_begin_report(&p.stats.recent);
   uint32_t failures = batch_run(&b, h);
-  stats_end_report(&p.report);
+  stats_end_report(&p.report, run->pipeline);
   if (failures && count > 1) {
     diag_report(sink, DIAG_NOTE, (diag_place){0},
                 "%u of %u modules failed, and have no new output.", failures, count);

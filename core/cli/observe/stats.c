@@ -3,6 +3,8 @@
 
 #include <inttypes.h>
 #include "core/host/platform/clock.h"
+#include "core/host/pipeline/plan.h"
+#include "core/host/support/version.h"
 
 static uint64_t now(void) { return (uint64_t)(os_clock() * 1e9); }
 
@@ -61,9 +63,23 @@ text* stats_next_module(json_writer* report) {
   return report->out;
 }
 
-void stats_end_report(json_writer* report) {
+void stats_write_plugins(json_writer* w, const pipeline* p) {
+  const plugin_vec* members = &plan_of(p)->plugins->members;
+  json_begin_array(json_key(w, "plugins"));
+  for (uint32_t i = 0; i < members->count; i++) {
+    json_begin_object(w);
+    json_text(json_key(w, "name"), members->items[i]->name);
+    json_text(json_key(w, "version"), members->items[i]->version);
+    json_end(w);
+  }
+  json_end(w);
+}
+
+void stats_end_report(json_writer* report, const pipeline* p) {
   json_new_line(report, 0);
   json_end(report);
+  json_text(json_key(report, "spvpass"), SPVPASS_VERSION);
+  stats_write_plugins(report, p);
   json_end(report);
   text_add_char(report->out, '\n');
 }

@@ -32,7 +32,9 @@ const char* stats_outcome_name(step_outcome outcome);
 json_writer stats_begin_report(text* out);
 // Returns the text to which the next module's object must be appended.
 text* stats_next_module(json_writer* report);
-void stats_end_report(json_writer* report);
+void stats_end_report(json_writer* report, const pipeline* p);
+// A member that lists the name and version of each of a pipeline's plugins.
+void stats_write_plugins(json_writer* w, const pipeline* p);
 // A member with an object of the counters, or nothing if there are none.
 void stats_write_counters(json_writer* w, const counter_set* counters);
 // Appends one module's object. A worker may do that to a text of its own, and send the bytes.

@@ -76,7 +76,7 @@ static void open_repeat(emitter* e, uint32_t rounds) {
 static void add_step_as_map(const pipeline_writer* w, const item* it, const step* with_when) {
   emit_map(w->e, EMIT_FLOW);
   if (it->pass) {
-    emit_text_entry(w->e, "pass", it->pass->name);
+    emit_text_entry(w->e, "pass", export_written_name(it->pass));
     emit_options_entry(w, "options", it->pass, it->spellings,
                        it->origin ? it->origin->binding->given : NULL);
   } else {
@@ -107,7 +107,7 @@ static void add_step(const pipeline_writer* w, const item* it) {
   if (!it->pass || has_spellings(it->pass, it->spellings) || inner || it->floats || it->is_pinned) {
     add_step_as_map(w, it, inner);
   } else {
-    emit_text(w->e, it->pass->name);
+    emit_text(w->e, export_written_name(it->pass));
   }
   for (const step* s = outer; s; s = conditioned(s->listed_in)) {
     emit_end(w->e);
@@ -117,12 +117,14 @@ static void add_step(const pipeline_writer* w, const item* it) {
 
 // A group that is written unchanged may contain the pass, so the loader decides whether this is
 // valid.
-static bool holds_pass(const recipe* r, uint32_t repeat, const char* name) {
+static const char* name_of_held_pass(const recipe* r, uint32_t repeat, const char* name) {
+  const char* held = NULL;
   for (uint32_t at = recipe_end_of(r, repeat); --at > repeat;) {
     const item* it = &r->items[at];
-    if (it->kind == ITEM_WHOLE || (it->pass && !strcmp(it->pass->name, name))) return true;
+    if (it->pass && !strcmp(it->pass->name, name)) return export_written_name(it->pass);
+    if (it->kind == ITEM_WHOLE) held = name;
   }
-  return false;
+  return held;
 }
 
 // Leaves the step and its list of passes open.
@@ -130,8 +132,8 @@ static void open_repeat_step(emitter* e, const recipe* r, uint32_t at) {
   const node* drivers = r->items[at].drivers;
   path_vec held = {0};
   for (uint32_t i = 0; drivers && i < drivers->count; i++) {
-    const char* name = drivers->items[i]->text;
-    if (holds_pass(r, at, name)) vec_push(emitter_heap(e), &held, name);
+    const char* name = name_of_held_pass(r, at, drivers->items[i]->text);
+    if (name) vec_push(emitter_heap(e), &held, name);
   }
   emit_map(e, EMIT_BLOCK);
   open_repeat(e, r->items[at].rounds);
@@ -158,16 +160,26 @@ static void add_steps(const pipeline_writer* w, const recipe* r) {
   emit_end(w->e);
 }
 
+static void add_plugin(const pipeline_writer* w, const declared_plugin* d) {
+  if (d->version) {
+    emit_map(w->e, EMIT_FLOW);
+    emit_text(w->e, "name");
+  }
+  add_reference(w, d->name, plugin_is_path(d->name->text));
+  if (!d->version) return;
+  emit_text_entry(w->e, "version", d->version->text);
+  emit_end(w->e);
+}
+
 static void add_plugins(const pipeline_writer* w, const pipeline_plan* p) {
   if (!p->declared_plugins.count) return;
   emit_text(w->e, "plugins");
   emit_list(w->e, EMIT_FLOW);
   for (uint32_t i = 0; i < p->declared_plugins.count; i++) {
-    const node* n = p->declared_plugins.items[i];
-    bool is_path = plugin_is_path(n->text), is_new = true;
-    for (uint32_t j = 0; j < i && !is_path; j++)
-      is_new &= strcmp(p->declared_plugins.items[j]->text, n->text) != 0;
-    if (is_new) add_reference(w, n, is_path);
+    const declared_plugin* d = &p->declared_plugins.items[i];
+    bool is_new = true;
+    for (uint32_t j = 0; j < i; j++) is_new &= p->declared_plugins.items[j].plugin != d->plugin;
+    if (is_new || d->version) add_plugin(w, d);
   }
   emit_end(w->e);
 }

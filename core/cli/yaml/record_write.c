@@ -5,6 +5,7 @@
 #include "core/cli/yaml/emitter.h"
 #include "core/host/grammar/grammar.h"
 #include "core/host/pipeline/record_file.h"
+#include "core/host/support/printable.h"
 
 // NOLINTBEGIN(misc-no-recursion)
 
@@ -66,17 +67,45 @@ static void write_spares(emitter* e, const record_entry* entry) {
   emit_end(e);
 }
 
+// A plugin's version may be any text, and a record must not be lost for that.
+static void write_plugin(emitter* e, const plugin* p) {
+  char version[256];
+  emit_map(e, EMIT_FLOW);
+  emit_text(e, "name");
+  emit_text(e, p->name);
+  emit_text(e, "version");
+  emit_text(e, printable_copy(version, sizeof version, p->version));
+  emit_end(e);
+}
+
+static void write_plugins(emitter* e, const fuzz_record* record) {
+  plugin_vec written = {0};
+  emit_text(e, "plugins");
+  emit_list(e, EMIT_FLOW);
+  for (uint32_t i = 0; i < record->count; i++) {
+    const plugin* p = record->items[i].kind->plugin;
+    bool is_new = record->items[i].kind != &record_declaration;
+    for (uint32_t j = 0; j < written.count; j++) is_new &= written.items[j] != p;
+    if (!is_new) continue;
+    vec_push(emitter_heap(e), &written, p);
+    write_plugin(e, p);
+  }
+  emit_end(e);
+  vec_free(emitter_heap(e), &written);
+}
+
 static void write_record(emitter* e, const void* data) {
   const fuzz_record* record = data;
   emit_text(e, "version");
   emit_number(e, 1);
+  write_plugins(e, record);
   emit_text(e, "transformations");
   emit_list(e, EMIT_BLOCK);
   for (uint32_t i = 0; i < record->count; i++) {
     const record_entry* entry = &record->items[i];
     emit_map(e, EMIT_BLOCK);
     emit_text(e, KIND_KEY);
-    emit_text(e, entry->kind->name);
+    emit_text(e, export_written_name(entry->kind));
     const uint32_t* at = entry->words.items;
     write_fields(e, entry->kind->transformation.fields, &at);
     if (entry->spare_count) write_spares(e, entry);
@@ -85,7 +114,7 @@ static void write_record(emitter* e, const void* data) {
   emit_end(e);
 }
 
-// A record's only strings are names that the plugin loader has checked, so none can be refused.
+// A record's strings are printable, or are names that the plugin loader has checked, so none can be refused.
 void record_format(const fuzz_record* record, text* out) {
   emit_document(out, &(diag_sink){0}, write_record, record);
 }

@@ -102,7 +102,7 @@ void emit_options_entry(const pipeline_writer* w, const char* key, const plugin_
 
 static void emit_binding(const pipeline_writer* w, const char* key, const binding* b) {
   emit_map(w->e, EMIT_FLOW);
-  emit_text_entry(w->e, key, b->action.name);
+  emit_text_entry(w->e, key, export_written_name(b->target));
   emit_options_entry(w, "options", b->target, b->spellings, b->given);
   emit_end(w->e);
 }
@@ -111,7 +111,7 @@ void emit_pass(const pipeline_writer* w, const binding* pass) {
   if (has_spellings(pass->target, pass->spellings)) {
     emit_binding(w, "pass", pass);
   } else {
-    emit_text(w->e, pass->action.name);
+    emit_text(w->e, export_written_name(pass->target));
   }
 }
 

@@ -53,10 +53,21 @@ static void set_all(draft* d, const node* options) {
   }
 }
 
-const char* overridden_key(const pipeline_override* o, const char* pass) {
-  const char* dot = o->kind == OVERRIDE_OPTION ? strrchr(o->name, '.') : NULL;
-  if (!dot || strlen(pass) != (size_t)(dot - o->name)) return NULL;
-  return strncmp(o->name, pass, strlen(pass)) ? NULL : dot + 1;
+// An OVERRIDE_OPTION, with the name of the steps that it is for.
+typedef struct option_override {
+  const pipeline_override* given;
+  const char *pass, *key;
+} option_override;
+
+void resolve_option_overrides(loading* l) {
+  for (uint32_t i = 0; i < l->config->override_count; i++) {
+    const pipeline_override* o = &l->config->overrides[i];
+    if (o->kind != OVERRIDE_OPTION) continue;
+    const char* dot = strrchr(o->name, '.');
+    const char* typed = dot ? arena_string(l->r.arena, o->name, (size_t)(dot - o->name)) : o->name;
+    const node* pass = resolve_reference(l, node_scalar(&l->r, typed), 0, NULL);
+    vec_push(&l->p->heap, &l->option_overrides, (option_override){o, pass->text, dot ? dot + 1 : ""});
+  }
 }
 
 static void set_given(draft* d, const step* s) {
@@ -69,10 +80,10 @@ static void set_given(draft* d, const step* s) {
   for (const step* outer = s->listed_in; outer; outer = outer->listed_in) {
     if (outer->draft->options) set_all(d, node_get(outer->draft->options, s->name));
   }
-  for (uint32_t i = 0; i < d->l->config->override_count; i++) {
-    const pipeline_override* o = &d->l->config->overrides[i];
-    const char* key = overridden_key(o, s->name);
-    if (key) set_argument(d, index_of_option(d, node_scalar(r, key)), o->value);
+  for (uint32_t i = 0; i < d->l->option_overrides.count; i++) {
+    const option_override* o = &d->l->option_overrides.items[i];
+    if (strcmp(o->pass, s->name)) continue;
+    set_argument(d, index_of_option(d, node_scalar(r, o->key)), o->given->value);
   }
 }
 
@@ -163,7 +174,8 @@ binding* bind_anew(loading* l, const step* s, const plugin_export* target) {
 }
 
 void bind_step(loading* l, step* s, export_kind kind) {
-  const plugin_export* target = plugin_set_require(&l->p->plugins, kind, s->name, s->place);
+  const plugin_export* target = s->draft->target;
+  if (!target) target = plugin_set_require(&l->p->plugins, kind, s->name, s->place);
   if (!target && find_shipped(l, s->name)) {
     diag_report(l->r.sink, DIAG_NOTE, s->place,
                 "'%s' is a pipeline. Use `include: %s` as a step, or -p %s.", s->name, s->name,
@@ -179,28 +191,25 @@ void bind_step(loading* l, step* s, export_kind kind) {
 
 void check_option_overrides(loading* l) {
   const step_vec* lists[] = {&l->p->steps, &l->checks};
-  for (uint32_t i = 0; i < l->config->override_count && !l->config->allow_unused_options; i++) {
-    const pipeline_override* o = &l->config->overrides[i];
-    if (o->kind != OVERRIDE_OPTION) continue;
-    const char* dot = strrchr(o->name, '.');
-    suggestion nearest = {.typed = o->name,
-                          .length = dot ? (size_t)(dot - o->name) : strlen(o->name)};
+  for (uint32_t i = 0; i < l->option_overrides.count && !l->config->allow_unused_options; i++) {
+    const option_override* o = &l->option_overrides.items[i];
+    suggestion nearest = {.typed = o->pass, .length = strlen(o->pass)};
     bool is_used = false;
     for (size_t list = 0; list < COUNT_OF(lists); list++) {
       for (uint32_t j = 0; j < lists[list]->count && !is_used; j++) {
         const step* s = lists[list]->items[j];
         if (s->kind != STEP_PASS) continue;
-        is_used = overridden_key(o, s->name) != NULL;
+        is_used = !strcmp(o->pass, s->name);
         suggestion_offer(&nearest, s->name);
       }
     }
     // The kinds of a fuzz step have bindings, but are no steps.
     for (uint32_t j = 0; j < l->p->bindings.count && !is_used; j++) {
-      is_used = overridden_key(o, l->p->bindings.items[j]->action.name) != NULL;
+      is_used = !strcmp(o->pass, l->p->bindings.items[j]->action.name);
     }
     if (is_used) continue;
     reader_fail(&l->r, (diag_place){0},
-                "The option %s is for '%.*s', which is not in the pipeline.%s", o->name,
-                (int)nearest.length, o->name, suggestion_hint(&nearest, l->r.arena));
+                "The option %s is for '%s', which is not in the pipeline.%s", o->given->name,
+                o->pass, suggestion_hint(&nearest, l->r.arena));
   }
 }

@@ -19,7 +19,7 @@ static const spvp_option options[OPTION_COUNT] = {
 // To the rest of a pipeline these steps look like passes.
 static const plugin host = {.name = "spvpass"};
 #define HOST_STEP(step_name, step_flags)                   \
-  .kind = EXPORT_PASS, .name = step_name, .plugin = &host, \
+  .kind = EXPORT_PASS, .name = step_name, .own_name = step_name, .plugin = &host, \
   .pass = {.flags = (step_flags), .needs = "", .provides = "", .invalidates = ""}
 static const plugin_export fuzz_step = {HOST_STEP("fuzz", SPVP_PASS_OPTIMIZES), .options = options,
                                         .option_count = OPTION_COUNT};
@@ -30,17 +30,21 @@ const spvp_option* format_fuzz_options(uint32_t* count) {
   return options;
 }
 
-static const plugin_export* require_kind(loading* l, const char* name, diag_place place) {
-  const plugin_export* e = plugin_set_require(&l->p->plugins, EXPORT_TRANSFORMATION, name, place);
+static step* new_kind(loading* l, const node* name) {
+  step* s = create_step(l, (step){.name = expect_text(&l->r, name, "a kind"), .place = name->place});
+  const plugin_export* e = find_declared(l, EXPORT_TRANSFORMATION, name);
+  if (!e) e = plugin_set_require(&l->p->plugins, EXPORT_TRANSFORMATION, s->name, s->place);
   if (!e) reader_stop(&l->r);
-  return e;
+  s->draft->target = e;
+  s->name = e->name;
+  return s;
 }
 
 static void add_kind(loading* l, fuzz_plan* plan, const step* s, uint32_t weight) {
   if (plan->kinds.count == MAX_KINDS) {
     reader_fail(&l->r, s->place, "The step has more than %d kinds.", MAX_KINDS);
   }
-  const binding* b = bind_anew(l, s, require_kind(l, s->name, s->place));
+  const binding* b = bind_anew(l, s, s->draft->target);
   vec_push(&l->p->heap, &plan->kinds, (fuzz_kind){b->target, b->values, weight, b->index});
 }
 
@@ -49,7 +53,7 @@ static void read_kind(loading* l, fuzz_plan* plan, const node* n) {
   if (n->kind == NODE_MAP) format_expect_keys(r, n, MAP_KIND);
   const node* name = n->kind == NODE_MAP ? node_get(n, "kind") : n;
   if (!name) reader_fail(r, n->place, "A kind needs the key `kind`, with its name.");
-  step* s = create_step(l, (step){.name = expect_text(r, name, "a kind"), .place = name->place});
+  step* s = new_kind(l, name);
   s->draft->options = expect_map(r, node_get(n, "options"), "`options`");
   add_kind(l, plan, s, format_expect_number(r, n, MAP_KIND, "weight", DEFAULT_WEIGHT));
 }
@@ -58,7 +62,9 @@ static void add_declared_kinds(loading* l, fuzz_plan* plan, diag_place place) {
   for (uint32_t i = 0; i < l->p->plugins.exports.count; i++) {
     const plugin_export* e = l->p->plugins.exports.items[i];
     if (e->kind != EXPORT_TRANSFORMATION) continue;
-    add_kind(l, plan, create_step(l, (step){.name = e->name, .place = place}), DEFAULT_WEIGHT);
+    step* s = create_step(l, (step){.name = e->name, .place = place});
+    s->draft->target = e;
+    add_kind(l, plan, s, DEFAULT_WEIGHT);
   }
 }
 
@@ -69,14 +75,15 @@ static void keep_only(loading* l, fuzz_plan* plan, const node* only) {
   const char* at = only->text;
   for (size_t length; (length = strcspn(at += strspn(at, ", "), ", ")); at += length) {
     const char* name = arena_string(l->r.arena, at, length);
+    const step* s = new_kind(l, &(node){.kind = NODE_SCALAR, .text = name, .place = only->place});
     uint32_t before = plan->kinds.count;
     for (uint32_t i = 0; i < listed.kinds.count; i++) {
       fuzz_kind kind = listed.kinds.items[i];
-      if (kind.weight && !strcmp(kind.target->name, name))
+      if (kind.weight && kind.target == s->draft->target)
         vec_push(&l->p->heap, &plan->kinds, kind);
     }
     if (plan->kinds.count > before) continue;
-    add_kind(l, plan, create_step(l, (step){.name = name, .place = only->place}), DEFAULT_WEIGHT);
+    add_kind(l, plan, s, DEFAULT_WEIGHT);
   }
 }
 

@@ -14,12 +14,19 @@ static bool is_removed_by_without(const pipeline* p, const char* pass) {
   return false;
 }
 
+// A plugin means its own pass, if it has one of that name.
+static const char* finisher_name(const plugin* asker) {
+  const plugin_export* own = plugin_export_named(asker, EXPORT_PASS, asker->finished_by);
+  return own ? own->name : asker->finished_by;
+}
+
 // A program may link or ship only some plugins, so the lack of this one does not stop it.
 static step* new_finisher(loading* l, const plugin* asker) {
   plugin_set* plugins = &l->p->plugins;
-  step* s = create_step(l, (step){.name = asker->finished_by});
+  step* s = create_step(l, (step){.name = finisher_name(asker)});
+  s->draft->target = plugin_export_named(asker, EXPORT_PASS, asker->finished_by);
   plugins->sink = &(diag_sink){0};
-  bool is_found = plugin_set_require(plugins, EXPORT_PASS, s->name, s->place);
+  bool is_found = s->draft->target || plugin_set_require(plugins, EXPORT_PASS, s->name, s->place);
   plugins->sink = l->r.sink;
   if (is_found) {
     bind_step(l, s, EXPORT_PASS);
@@ -36,7 +43,7 @@ static step* new_finisher(loading* l, const plugin* asker) {
 static const step* finisher_for(loading* l, const plugin* asker) {
   const step_vec* known = &l->p->finishers;
   for (uint32_t i = 0; i < known->count; i++) {
-    if (!strcmp(known->items[i]->name, asker->finished_by)) return known->items[i];
+    if (!strcmp(known->items[i]->name, finisher_name(asker))) return known->items[i];
   }
   return new_finisher(l, asker);
 }
@@ -47,7 +54,7 @@ void bind_finishers(loading* l) {
     binding* b = p->bindings.items[i];
     if (b->target->kind != EXPORT_PASS || !(b->target->pass.flags & SPVP_PASS_OPTIMIZES)) continue;
     const plugin* asker = b->target->plugin;
-    if (!asker->finished_by || is_removed_by_without(p, asker->finished_by)) continue;
+    if (!asker->finished_by || is_removed_by_without(p, finisher_name(asker))) continue;
     b->finisher = finisher_for(l, asker)->binding;
   }
 }

@@ -74,6 +74,7 @@ static void find_anchor(layout* y, uint32_t index, const node* name, bool is_aft
   const reader* r = &y->l->r;
   const step_vec* steps = &y->l->p->steps;
   const step* own = y->floaters.items[index].step;
+  name = resolve_reference(y->l, name, y->first, own);
   suggestion nearest = {.typed = expect_text(r, name, "an anchor"), .length = strlen(name->text)};
   for (int left_out = 0; left_out < 2; left_out++) {
     bool found = false;

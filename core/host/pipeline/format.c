@@ -12,7 +12,7 @@ static const format_key keys[] = {
      .summary = "The rules to validate and optimise for."},
     {"target", MAP_FILE, VALUE_TARGET,
      .summary = "What the GPU is like. Any pass can read it, and a vendor may add keys."},
-    {"plugins", MAP_FILE, VALUE_PLUGIN_NAME,
+    {"plugins", MAP_FILE, VALUE_PLUGIN,
      .summary = "Bare names, or paths relative to this file.", .is_list = true},
     {"verify", MAP_FILE, VALUE_CHOICE, .summary = "When the module is validated.",
      .choice = CHOICE_VERIFY, .words = {"end", "none", "each", "semantic"}},
@@ -66,6 +66,11 @@ static const format_key keys[] = {
     {"max", MAP_REPEAT, VALUE_NUMBER, .summary = "The most rounds to run.", .min = 1, .max = 1000},
     {"while", MAP_REPEAT, VALUE_PASS_NAME,
      .summary = "Only a change by one of these earns another round.", .is_list = true},
+
+    {"name", MAP_PLUGIN, VALUE_PLUGIN_NAME,
+     .summary = "A bare name, or a path relative to this file.", .is_required = true},
+    {"version", MAP_PLUGIN, VALUE_TEXT,
+     .summary = "The version that it must have, or comparisons such as \">=2.1, <3\"."},
 
     {"check", MAP_CHECK, VALUE_CHECK_NAME, .summary = "The check to run.", .is_required = true},
     {"options", MAP_CHECK, VALUE_OPTIONS, .summary = "The options of the check."},

@@ -17,6 +17,7 @@ typedef enum format_map {
   MAP_KIND = 1 << 7,    // an item of a fuzz step's `kinds`
   MAP_WHEN = 1 << 8,    // this one also takes keys that are not in the table, as tests of defines
   MAP_TARGET = 1 << 9,  // and this one takes a vendor's own keys
+  MAP_PLUGIN = 1 << 10,
   MAP_ANY_STEP = MAP_PASS_STEP | MAP_INCLUDE_STEP | MAP_REPEAT_STEP | MAP_FUZZ_STEP,
 } format_map;
 
@@ -41,7 +42,8 @@ typedef enum value_type {
   VALUE_EXTENSION,
   VALUE_DEFINE,
   VALUE_INSTRUCTION,  // an opcode, or a name from GLSL.std.450
-  // Maps. The first three may also be a bare name.
+  // Maps. The first four may also be a bare name.
+  VALUE_PLUGIN,
   VALUE_STEP,
   VALUE_CHECK,
   VALUE_KIND,

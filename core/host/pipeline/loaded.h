@@ -22,7 +22,7 @@ struct pipeline {
   struct heap heap;
   struct arena arena;
   plugin_set plugins;
-  VEC(const node*) declared_plugins;
+  VEC(declared_plugin) declared_plugins;
   path_vec files_read;
   VEC(const node*) path_nodes;
   const char* name;

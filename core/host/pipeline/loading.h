@@ -7,6 +7,7 @@
 
 // What only the loader needs to know of a step.
 typedef struct step_draft {
+  const plugin_export* target;  // what its file's plugins make of its name, or NULL
   const node* options;         // a pass's own, or an include's by pass
   const char* argument;        // the value of a pass's first option
   const node* kinds;           // of a fuzz step, and NULL for any other
@@ -46,6 +47,8 @@ typedef struct loading {
   uint32_t nesting;
   uint32_t include_count;
   step_vec checks;  // as passes that are in no order
+  const char* own_file;  // the outermost file, or NULL if there is none or it is a shipped one
+  VEC(struct option_override) option_overrides;
   VEC(struct option_file) option_files;
   hash_map option_file_numbers;  // by path, to an index into `option_files` plus one
   // What an earlier reading of the same files found.
@@ -64,6 +67,21 @@ void settings_resolve(const reader* r, pipeline_settings* s);
 
 // read_target.c: fills in the pipeline's target, once the plugins that add opcodes are known.
 void target_resolve(loading* l);
+
+// names.c
+// Loads the plugin that a file or the command line names. `version` may be NULL.
+void declare_plugin(loading* l, const node* name, const node* version);
+// The export that a name means by its own plugin's name or by its file's plugins, or NULL.
+const plugin_export* find_declared(loading* l, export_kind kind, const node* name);
+// The plugins of such an include are not loaded.
+bool is_in_left_out_include(const step* s);
+// Gives a new step the target and the name that `name` means, if find_declared knows it.
+void resolve_step_name(loading* l, step* s, export_kind kind, const node* name);
+// A copy of `name` that spells the step which it refers to, among those from position `first` on.
+// A bare name prefers its file's plugin, and then the shipped pass. `except` may be NULL.
+const node* resolve_reference(loading* l, const node* name, uint32_t first, const step* except);
+// The same for each item of a list, or each key of a map.
+const node* resolve_references(loading* l, const node* names, uint32_t first);
 
 // parse.c: these add steps, settings and declared plugins.
 void parse_named(loading* l, const char* name);
@@ -92,6 +110,8 @@ spvp_value* value_read_untyped(arena* a, const node* n, const char* key);
 void bind_step(loading* l, step* s, export_kind kind);
 // A new binding of the step to a target, with the step's options.
 binding* bind_anew(loading* l, const step* s, const plugin_export* target);
+// Finds the pass that each OVERRIDE_OPTION is for. It comes before any step is bound.
+void resolve_option_overrides(loading* l);
 // Refuses an OVERRIDE_OPTION that no step took.
 void check_option_overrides(loading* l);
 // Steps through the names in a list that spaces separate; 0 at its end.

@@ -90,14 +90,12 @@ static void enter_file(loading* l, const char* path, diag_place named_at) {
 static void read_plugins(loading* l, const node* plugins, bool is_used) {
   plugins = expect_list(&l->r, plugins, "`plugins`");
   for (uint32_t i = 0; i < plugins->count; i++) {
-    diag_place place = plugins->items[i]->place;
-    const char* name = expect_text(&l->r, plugins->items[i], "a plugin");
-    if (!is_used) continue;
-    bool added = plugin_is_path(name)
-                     ? plugin_set_add_file(&l->p->plugins, resolve_path(l, name), place)
-                     : plugin_set_add_named(&l->p->plugins, name, place);
-    if (!added) reader_stop(&l->r);
-    vec_push(&l->p->heap, &l->p->declared_plugins, plugins->items[i]);
+    const node* n = plugins->items[i];
+    if (n->kind == NODE_MAP) format_expect_keys(&l->r, n, MAP_PLUGIN);
+    const node* name = n->kind == NODE_MAP ? node_get(n, "name") : n;
+    if (!name) reader_fail(&l->r, n->place, "A plugin needs the key `name`, with a name or a path.");
+    expect_text(&l->r, name, "a plugin");
+    if (is_used) declare_plugin(l, name, node_get(n, "version"));
   }
 }
 
@@ -133,6 +131,7 @@ static void read_checks(loading* l, const node* checks, const step* parent) {
       reader_fail(&l->r, n->place, "The pipeline has more than %d checks.", PLAN_MAX_STEPS);
     }
     step* s = new_step(l, STEP_PASS, name, parent);
+    resolve_step_name(l, s, EXPORT_CHECK, name);
     s->draft->options = expect_map(&l->r, node_get(n, "options"), "`options`");
     vec_push(&l->p->heap, &l->checks, s);
   }
@@ -176,6 +175,8 @@ static const node* read_document(loading* l, const char* path, diag_place named_
 static void read_named_file(loading* l, const node* name, const step* include) {
   const char* yaml = find_linked(l, expect_text(&l->r, name, "`include`"), NULL);
   const char* path = yaml ? arena_format(l->r.arena, "<%s>", name->text) : find_pipeline(l, name);
+  // A shipped pipeline's path is the only kind that differs from the name which was given.
+  if (!include && !strcmp(path, name->text)) l->own_file = path;
   enter_file(l, path, name->place);
   if (!yaml && strcmp(path, "-")) vec_push(&l->p->heap, &l->p->files_read, path);
   read_file(
@@ -233,7 +234,9 @@ static void visit_named(loading* l, const step* include, const node* name, const
 static void read_include(loading* l, step* s, const node* name, const node* without) {
   open_group(l, s);
   read_named_file(l, name, s);
-  without = expect_list(&l->r, without, "`without`");
+  without = resolve_references(l, expect_list(&l->r, without, "`without`"), s->position + 1);
+  if (s->draft->options)
+    s->draft->options = resolve_references(l, s->draft->options, s->position + 1);
   for (uint32_t i = 0; i < without->count; i++) {
     diag_place at = without->items[i]->place;
     visit_named(l, s, without->items[i],
@@ -262,7 +265,8 @@ static void expect_inside(loading* l, const step* repeat, const node* name) {
 }
 
 static void read_drivers(loading* l, step* repeat, const node* names) {
-  repeat->drivers = names = expect_list(&l->r, names, "`while`");
+  names = resolve_references(l, expect_list(&l->r, names, "`while`"), repeat->position + 1);
+  repeat->drivers = names;
   if (!names->count) reader_fail(&l->r, names->place, "`while` needs the name of a pass.");
   for (uint32_t i = 0; i < names->count; i++) expect_inside(l, repeat, names->items[i]);
 }
@@ -317,7 +321,7 @@ static void read_when(loading* l, step* s, const node* when) {
 static void read_step(loading* l, const node* n, const step* parent) {
   if (n->kind != NODE_MAP) {
     expect_text(&l->r, n, "a step");
-    append_step(l, new_step(l, STEP_PASS, n, parent));
+    resolve_step_name(l, append_step(l, new_step(l, STEP_PASS, n, parent)), EXPORT_PASS, n);
     return;
   }
   const node *pass = node_get(n, "pass"), *include = node_get(n, "include");
@@ -336,6 +340,7 @@ static void read_step(loading* l, const node* n, const step* parent) {
   const node word = {.kind = NODE_SCALAR, .place = n->place, .text = fuzz ? "fuzz" : "repeat"};
   step_kind kind = include ? STEP_INCLUDE : is_repeat ? STEP_REPEAT : STEP_PASS;
   step* s = append_step(l, new_step(l, kind, pass ? pass : include ? include : &word, parent));
+  if (pass) resolve_step_name(l, s, EXPORT_PASS, pass);
   s->draft->options =
       expect_map(&l->r, fuzz ? fuzz : node_get(n, "options"), fuzz ? "`fuzz`" : "`options`");
   if (fuzz) s->draft->kinds = expect_list(&l->r, node_get(n, "kinds"), "`kinds`");
@@ -359,6 +364,7 @@ void parse_named(loading* l, const char* name) {
 
 void parse_text(loading* l, const char* yaml, size_t size, const char* path) {
   path = arena_string(l->r.arena, path, strlen(path));
+  l->own_file = path;
   enter_file(l, path, (diag_place){0});
   read_file(l, document_parse(&l->r, yaml, size, path), NULL);
 }
@@ -370,6 +376,10 @@ void parse_entries(loading* l, const pipeline_entry* entries, uint32_t count) {
     step* s =
         append_step(l, new_step(l, entries[i].is_include ? STEP_INCLUDE : STEP_PASS, name, NULL));
     s->draft->argument = entries[i].argument;
-    if (entries[i].is_include) read_include(l, s, name, NULL);
+    if (entries[i].is_include) {
+      read_include(l, s, name, NULL);
+    } else {
+      resolve_step_name(l, s, EXPORT_PASS, name);
+    }
   }
 }

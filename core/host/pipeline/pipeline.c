@@ -25,9 +25,7 @@ static void state_overrides(loading* l) {
 // The plugins of an include that is left out are not loaded. Any other step is checked even if it
 // is left out, so that a mistake does not wait for its define.
 static void bind_listed(loading* l, step* s, export_kind kind) {
-  for (const step* outer = s->listed_in; outer; outer = outer->listed_in) {
-    if (outer->kind == STEP_INCLUDE && outer->left_out) return;
-  }
+  if (is_in_left_out_include(s)) return;
   if (s->draft->kinds) {
     bind_fuzz_step(l, s);
   } else {
@@ -69,7 +67,7 @@ static void read_sources(request* q) {
   pipeline* p = l->p;
   if (!pipeline_open_plugins(&p->plugins, &p->arena, l->config, l->r.sink)) reader_stop(&l->r);
   for (uint32_t i = 0; i < l->config->plugin_count; i++) {
-    vec_push(&p->heap, &p->declared_plugins, node_scalar(&l->r, l->config->plugins[i]));
+    declare_plugin(l, node_scalar(&l->r, l->config->plugins[i]), NULL);
   }
   state_overrides(l);
   if (q->source.name) {
@@ -144,6 +142,7 @@ static void run_stages(void* data) {
   if (!l->config->shares_defines &&
       !pipelines_check_defines(l->config, &(const pipeline*){p}, 1, l->r.sink))
     reader_stop(&l->r);
+  resolve_option_overrides(l);
   bind_all(l);
   place_floating_steps(l, 0);
   check_properties(l);

@@ -22,9 +22,6 @@ typedef struct pipeline_override {
   const char* value;  // as YAML would spell it
 } pipeline_override;
 
-// The KEY of an override PASS.KEY for that pass, or NULL.
-const char* overridden_key(const pipeline_override* o, const char* pass);
-
 // A zeroed one is valid. Nothing in it need outlive the load.
 typedef struct pipeline_config {
   const char* installation;  // the folder that holds lib/spvpass and share/spvpass, or NULL

@@ -73,6 +73,13 @@ typedef PLAN_LIST(binding) binding_list;
 typedef PLAN_LIST(node) node_list;
 typedef PLAN_LIST(char) path_list;
 
+// An entry of `plugins`, or a plugin that the command line adds.
+typedef struct declared_plugin {
+  const node* name;
+  const node* version;  // the range that it asks for, or NULL
+  const struct plugin* plugin;
+} declared_plugin;
+
 typedef struct pipeline_plan {
   const char* name;
   const node* root;  // of its outermost file, or NULL
@@ -83,7 +90,10 @@ typedef struct pipeline_plan {
   binding_list checks;
   binding_list bindings;  // of all its passes, checks and transformations
   const plugin_set* plugins;
-  node_list declared_plugins;  // as the files name them
+  struct {
+    const declared_plugin* items;
+    uint32_t count;
+  } declared_plugins;
   path_list files_read;        // YAML files, donors and options' files, perhaps more than once
   node_list path_nodes;       // the values of options that are paths, each relative to its own file
   const fuzz_record* record;  // what OVERRIDE_RECORD gave, or NULL

@@ -187,7 +187,7 @@ static const char* add_export(arena* a, plugin* p, const char* name, const char*
   bool is_pass = e->kind == EXPORT_PASS;
   const char* kind = export_kind_name(e->kind);
   e->plugin = p;
-  e->name = name;
+  e->name = e->own_name = name;
   e->summary = or_empty(summary);
   if (!is_name(e->name)) return arena_format(a, MALFORMED "each %s needs " NAME_RULE, kind);
   if (plugin_export_named(p, e->kind, e->name)) {
@@ -299,7 +299,7 @@ const char* descriptor_read(arena* a, const spvp_plugin* descriptor, plugin* p) 
 
 const plugin_export* plugin_export_named(const plugin* p, export_kind kind, const char* name) {
   for (uint32_t i = 0; i < p->export_count; i++) {
-    if (p->exports[i].kind == kind && !strcmp(p->exports[i].name, name)) return &p->exports[i];
+    if (p->exports[i].kind == kind && !strcmp(p->exports[i].own_name, name)) return &p->exports[i];
   }
   return NULL;
 }

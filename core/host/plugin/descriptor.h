@@ -21,10 +21,14 @@ typedef enum export_kind {
 #define KIND_KEY "kind"
 #define SPARE_IDS_KEY "spare-ids"
 
-// Something that a plugin offers by name. No string is NULL.
+// Something that a plugin offers by name. Only `full_name` may be NULL.
 typedef struct plugin_export {
   export_kind kind;
+  // No other export of its kind in its plugin_set has this name. It is `own_name`, unless a shipped
+  // or an earlier plugin has that, and then it is PLUGIN:NAME.
   const char* name;
+  const char* own_name;   // as the plugin declares it
+  const char* full_name;  // PLUGIN:NAME if another plugin has the same `own_name`; else NULL
   const char* summary;
   const spvp_option* options;
   uint32_t option_count;
@@ -56,11 +60,16 @@ static inline const char* export_kind_name(export_kind kind) {
   return names[kind];
 }
 
+// The name that means this export in a file which declares all the plugins of its set.
+static inline const char* export_written_name(const plugin_export* e) {
+  return e->full_name ? e->full_name : e->name;
+}
+
 // Fills all of `p` but its path. Returns NULL, or what is wrong, as the rest of a sentence whose
 // subject is the plugin. Needs a heap_guard.
 const char* descriptor_read(arena* a, const spvp_plugin* descriptor, plugin* p);
 
-// NULL if it has none of that kind and name.
+// NULL if it has none of that kind and `own_name`.
 const plugin_export* plugin_export_named(const plugin* p, export_kind kind, const char* name);
 
 #endif

@@ -20,7 +20,8 @@ typedef struct plugin_library {
 void plugin_set_open(plugin_set* set, arena* a, const char* plugin_path, const char* installation,
                      diag_sink* sink) {
   *set = (plugin_set){.arena = a, .sink = sink};
-  for (int kind = 0; kind < EXPORT_KIND_COUNT; kind++) set->export_named[kind].heap = a->heap;
+  for (int kind = 0; kind < EXPORT_KIND_COUNT; kind++)
+    set->export_named[kind].heap = set->first_named[kind].heap = a->heap;
   // An empty entry does not mean the working directory, which is never searched unasked.
   for (const char* at = plugin_path; at && *at; at += *at == ':') {
     size_t length = strcspn(at, ":");
@@ -92,24 +93,97 @@ static bool add_grammar(plugin_set* set, const plugin* p, diag_place place) {
   return true;
 }
 
-static bool add_member(plugin_set* set, const plugin* p, diag_place place) {
-  if (contains(&set->members, p)) return true;
-  for (uint32_t i = 0; i < p->export_count; i++) {
-    const plugin_export* e = &p->exports[i];
-    uint32_t* slot = hash_map_slot_bytes(&set->export_named[e->kind], e->name, strlen(e->name));
-    if (*slot) {
-      const plugin* other = set->exports.items[*slot - 1]->plugin;
-      diag_report(set->sink, DIAG_ERROR, place,
-                  "Two plugins have a %s named '%s'. Rename it in one, or load only one.\n"
-                  "  '%s', from %s\n  '%s', from %s",
-                  export_kind_name(e->kind), e->name, other->name, other->path, p->name, p->path);
+// The bare name of the plugin that the installation's index gives for a pass or check, or NULL.
+static const char* indexed_plugin(plugin_set* set, const char* name) {
+  if (!set->index) {
+    file_contents index = {0};
+    if (set->installed) {
+      const char* path = arena_format(set->arena, "%s/passes.index", set->installed);
+      file_read(set->arena->heap, path, &index, &(diag_sink){0});
+    }
+    set->index = index.bytes ? index.bytes : "";
+  }
+  size_t length = strlen(name);
+  for (const char* line = set->index; *line; line += strspn(line, "\n")) {
+    size_t end = strcspn(line, "\n");
+    if (length < end && line[length] == ' ' && !memcmp(line, name, length)) {
+      return arena_string(set->arena, line + length + 1, end - length - 1);
+    }
+    line += end;
+  }
+  return NULL;
+}
+
+// The name of the plugin that ships an export of this kind and name, or NULL.
+static const char* shipper_of(plugin_set* set, export_kind kind, const char* name) {
+  for (uint32_t i = 0; i < set->linked.count; i++) {
+    if (plugin_export_named(set->linked.items[i], kind, name)) return set->linked.items[i]->name;
+  }
+  return indexed_plugin(set, name);
+}
+
+bool plugin_set_ships(plugin_set* set, const plugin_export* e) {
+  const char* shipper = shipper_of(set, e->kind, e->own_name);
+  return shipper && !strcmp(shipper, e->plugin->name);
+}
+
+void plugin_set_report_ambiguity(plugin_set* set, const plugin_export* a, const plugin_export* b,
+                                 diag_place place) {
+  bool can_be_told_apart = strcmp(a->plugin->name, b->plugin->name) != 0;
+  diag_report(set->sink, DIAG_ERROR, place,
+              "Two plugins have a %s named '%s'. %s\n  '%s:%s', from %s\n  '%s:%s', from %s",
+              export_kind_name(a->kind), a->own_name,
+              can_be_told_apart ? "Write the one that you mean in full."
+                                : "Their own names are equal too, so load only one.",
+              a->plugin->name, a->own_name, a->plugin->path, b->plugin->name, b->own_name,
+              b->plugin->path);
+}
+
+static void give_full_name(plugin_set* set, plugin_export* e) {
+  e->full_name = arena_format(set->arena, "%s:%s", e->plugin->name, e->own_name);
+}
+
+static bool are_namesakes(const plugin_export* a, const plugin_export* b) {
+  return a != b && a->kind == b->kind && !strcmp(a->own_name, b->own_name);
+}
+
+// A name never changes once it is given, so a private export leaves a shipped one's name free even
+// if that plugin has not been loaded.
+static bool add_export(plugin_set* set, plugin_export* e, bool is_shipped, diag_place place) {
+  size_t length = strlen(e->own_name);
+  uint32_t* first = hash_map_slot_bytes(&set->first_named[e->kind], e->own_name, length);
+  if (!*first) *first = set->exports.count + 1;
+  for (uint32_t i = *first - 1; i < set->exports.count; i++) {
+    plugin_export* other = set->exports.items[i];
+    if (!are_namesakes(e, other)) continue;
+    if (!strcmp(e->plugin->name, other->plugin->name)) {
+      plugin_set_report_ambiguity(set, other, e, place);
       return false;
     }
-    vec_push(set->arena->heap, &set->exports, e);
-    *slot = set->exports.count;
+    give_full_name(set, other);
+    give_full_name(set, e);
+  }
+  bool is_reserved =
+      !is_shipped && shipper_of(set, e->kind, e->own_name) && !plugin_set_ships(set, e);
+  if (is_reserved || hash_map_get_bytes(&set->export_named[e->kind], e->own_name, length)) {
+    give_full_name(set, e);
+    e->name = e->full_name;
+  }
+  vec_push(set->arena->heap, &set->exports, e);
+  *hash_map_slot_bytes(&set->export_named[e->kind], e->name, strlen(e->name)) = set->exports.count;
+  return true;
+}
+
+// Returns `p`, or NULL.
+static const plugin* add_member(plugin_set* set, const plugin* p, diag_place place) {
+  if (contains(&set->members, p)) return p;
+  // Most plugins are shipped ones, and one search of the index tells that for all their exports.
+  bool is_shipped = p->export_count && plugin_set_ships(set, p->exports);
+  for (uint32_t i = 0; i < p->export_count; i++) {
+    if (!add_export(set, &p->exports[i], is_shipped, place)) return NULL;
   }
   vec_push(set->arena->heap, &set->members, p);
-  return add_grammar(set, p, place);
+  return add_grammar(set, p, place) ? p : NULL;
 }
 
 static const plugin* find_linked(const plugin_set* set, const char* name) {
@@ -135,19 +209,19 @@ bool plugin_set_link(plugin_set* set, const spvp_bundle* bundle) {
   return true;
 }
 
-static bool add_existing_file(plugin_set* set, const char* path, diag_place place) {
+static const plugin* add_existing_file(plugin_set* set, const char* path, diag_place place) {
   const plugin* p = open_plugin(set, path, set->sink, DIAG_ERROR, place);
-  return p && add_member(set, p, place);
+  return p ? add_member(set, p, place) : NULL;
 }
 
-bool plugin_set_add_file(plugin_set* set, const char* path, diag_place place) {
+const plugin* plugin_set_add_file(plugin_set* set, const char* path, diag_place place) {
   if (set->installed_only) {
     diag_report(
         set->sink, DIAG_ERROR, place,
         "The plugin '%s' was not loaded, because only installed plugins are allowed. If you "
         "trust it, install it and give its bare name.",
         path);
-    return false;
+    return NULL;
   }
   if (os_exists(path)) return add_existing_file(set, path, place);
   diag_report(
@@ -155,7 +229,7 @@ bool plugin_set_add_file(plugin_set* set, const char* path, diag_place place) {
       "Plugin not found: there is no file '%s'. A plugin's path is relative to the pipeline "
       "that names it.",
       path);
-  return false;
+  return NULL;
 }
 
 // The file of a bare name in a folder, or NULL.
@@ -219,7 +293,7 @@ static void report_missing(plugin_set* set, const char* what, const suggestion* 
               advise(set, nearest->typed, place));
 }
 
-bool plugin_set_add_named(plugin_set* set, const char* name, diag_place place) {
+const plugin* plugin_set_add_named(plugin_set* set, const char* name, diag_place place) {
   const plugin* linked = find_linked(set, name);
   if (linked) return add_member(set, linked, place);
   const char* path = find_file(set, name, set->folders.count);
@@ -233,14 +307,14 @@ bool plugin_set_add_named(plugin_set* set, const char* name, diag_place place) {
       arena_format(set->arena, "Plugin '%s' not found: there is no lib%s.so.%s", name, name,
                    strchr(name, '.') ? " For a file of that name, start with './'." : "");
   report_missing(set, what, &nearest, place);
-  return false;
+  return NULL;
 }
 
 bool plugin_is_path(const char* spelling) {
   return strchr(spelling, '/') || file_has_suffix(spelling, ".so");
 }
 
-bool plugin_set_add(plugin_set* set, const char* spelling, diag_place place) {
+const plugin* plugin_set_add(plugin_set* set, const char* spelling, diag_place place) {
   return (plugin_is_path(spelling) ? plugin_set_add_file : plugin_set_add_named)(set, spelling,
                                                                                  place);
 }
@@ -264,27 +338,6 @@ plugin_vec plugin_set_scan(plugin_set* set, diag_sink* sink) {
   return plugins;
 }
 
-// The bare name of the plugin that the installation's index gives for a pass or check, or NULL.
-static const char* indexed_plugin(plugin_set* set, const char* name) {
-  if (!set->index) {
-    file_contents index = {0};
-    if (set->installed) {
-      const char* path = arena_format(set->arena, "%s/passes.index", set->installed);
-      file_read(set->arena->heap, path, &index, &(diag_sink){0});
-    }
-    set->index = index.bytes ? index.bytes : "";
-  }
-  size_t length = strlen(name);
-  for (const char* line = set->index; *line; line += strspn(line, "\n")) {
-    size_t end = strcspn(line, "\n");
-    if (length < end && line[length] == ' ' && !memcmp(line, name, length)) {
-      return arena_string(set->arena, line + length + 1, end - length - 1);
-    }
-    line += end;
-  }
-  return NULL;
-}
-
 // The last resort, which also finds the nearest name and a clash.
 static const plugin_export* require_by_scan(plugin_set* set, export_kind kind, const char* name,
                                             diag_place place) {
@@ -294,15 +347,18 @@ static const plugin_export* require_by_scan(plugin_set* set, export_kind kind, c
   for (uint32_t i = 0; i < plugins.count; i++) {
     for (uint32_t j = 0; j < plugins.items[i]->export_count; j++) {
       const plugin_export* e = &plugins.items[i]->exports[j];
-      if (e->kind != kind && !strcmp(e->name, name)) other_kind = e;
+      if (e->kind != kind && !strcmp(e->own_name, name)) other_kind = e;
       if (e->kind != kind) continue;
-      suggestion_offer(&nearest, e->name);
-      if (strcmp(e->name, name)) continue;
-      if (!add_member(set, e->plugin, place)) return NULL;
+      suggestion_offer(&nearest, e->own_name);
+      if (strcmp(e->own_name, name)) continue;
+      if (found) {
+        plugin_set_report_ambiguity(set, found, e, place);
+        return NULL;
+      }
       found = e;
     }
   }
-  if (found) return found;
+  if (found) return add_member(set, found->plugin, place) ? found : NULL;
   if (other_kind) {
     diag_report(set->sink, DIAG_ERROR, place, "'%s' is a %s, not a %s.", name,
                 export_kind_name(other_kind->kind), export_kind_name(kind));
@@ -315,10 +371,59 @@ static const plugin_export* require_by_scan(plugin_set* set, export_kind kind, c
   return NULL;
 }
 
+// Two plugins may have one name if their exports differ, so one with the export is preferred.
+static const plugin* named_among(plugin_vec plugins, const char* name, export_kind kind,
+                                 const char* own_name) {
+  const plugin* found = NULL;
+  for (uint32_t i = 0; i < plugins.count; i++) {
+    const plugin* p = plugins.items[i];
+    if (!strcmp(p->name, name) && (!found || plugin_export_named(p, kind, own_name))) found = p;
+  }
+  return found;
+}
+
+// A plugin's file usually has its name, which saves loading all the others.
+static const plugin* require_plugin(plugin_set* set, const char* name, export_kind kind,
+                                    const char* own_name, diag_place place) {
+  const plugin* p = named_among(set->members, name, kind, own_name);
+  if (!p && !find_linked(set, name) && !find_file(set, name, set->folders.count))
+    p = named_among(plugin_set_scan(set, NULL), name, kind, own_name);
+  return p ? add_member(set, p, place) : plugin_set_add_named(set, name, place);
+}
+
+static const plugin_export* require_in_full(plugin_set* set, export_kind kind, const char* name,
+                                            diag_place place) {
+  const char* own_name = strchr(name, ':') + 1;
+  const char* owner = arena_string(set->arena, name, (size_t)(own_name - 1 - name));
+  const plugin* p = require_plugin(set, owner, kind, own_name, place);
+  const plugin_export* e = p ? plugin_export_named(p, kind, own_name) : NULL;
+  if (e || !p) return e;
+  suggestion nearest = {.typed = own_name, .length = strlen(own_name)};
+  for (uint32_t i = 0; i < p->export_count; i++) {
+    if (p->exports[i].kind == kind) suggestion_offer(&nearest, p->exports[i].own_name);
+  }
+  diag_report(set->sink, DIAG_ERROR, place, "The plugin '%s' has no %s '%s'.%s\n  It is in %s.",
+              p->name, export_kind_name(kind), own_name, suggestion_hint(&nearest, set->arena),
+              p->path);
+  return NULL;
+}
+
+// Among private exports, having been loaded first is no reason to be the one that is meant.
+static const plugin_export* require_unambiguous(plugin_set* set, const plugin_export* e,
+                                                diag_place place) {
+  if (!e->full_name || plugin_set_ships(set, e)) return e;
+  uint32_t other = 0;
+  while (other < set->exports.count && !are_namesakes(e, set->exports.items[other])) other++;
+  if (other == set->exports.count) return e;
+  plugin_set_report_ambiguity(set, e, set->exports.items[other], place);
+  return NULL;
+}
+
 const plugin_export* plugin_set_require(plugin_set* set, export_kind kind, const char* name,
                                         diag_place place) {
+  if (strchr(name, ':')) return require_in_full(set, kind, name, place);
   uint32_t known = hash_map_get_bytes(&set->export_named[kind], name, strlen(name));
-  if (known) return set->exports.items[known - 1];
+  if (known) return require_unambiguous(set, set->exports.items[known - 1], place);
   for (uint32_t i = 0; i < set->linked.count; i++) {
     const plugin_export* e = plugin_export_named(set->linked.items[i], kind, name);
     if (e) return add_member(set, e->plugin, place) ? e : NULL;

@@ -11,7 +11,7 @@
 
 typedef VEC(const plugin*) plugin_vec;
 
-// The plugins of one pipeline. No two of them have an export of the same kind and name.
+// The plugins of one pipeline.
 typedef struct plugin_set {
   struct arena* arena;
   diag_sink* sink;
@@ -24,8 +24,9 @@ typedef struct plugin_set {
   plugin_vec linked;         // those in the program, which hide files
   plugin_vec members;
   struct grammar* grammar;  // what they add, or NULL. It needs only the arena
-  VEC(const plugin_export*) exports;
-  hash_map export_named[EXPORT_KIND_COUNT];  // by export_kind, to an index into `exports` plus one
+  VEC(plugin_export*) exports;
+  // By export_kind, from a `name` and from the first of an `own_name` to an index plus one.
+  hash_map export_named[EXPORT_KIND_COUNT], first_named[EXPORT_KIND_COUNT];
   VEC(struct plugin_library*) libraries;     // all that are open, members or not
 } plugin_set;
 
@@ -38,14 +39,21 @@ void plugin_set_close(plugin_set* set);
 // Makes the plugins of a chain of bundles, which may be NULL, available by name.
 bool plugin_set_link(plugin_set* set, const spvp_bundle* bundle);
 
-// Adds a member by the path of its file, or by its bare name.
-bool plugin_set_add_file(plugin_set* set, const char* path, diag_place place);
-bool plugin_set_add_named(plugin_set* set, const char* name, diag_place place);
+// Adds a member by the path of its file, or by its bare name, and returns it or NULL.
+const plugin* plugin_set_add_file(plugin_set* set, const char* path, diag_place place);
+const plugin* plugin_set_add_named(plugin_set* set, const char* name, diag_place place);
 // Either of those, as plugin_is_path tells.
-bool plugin_set_add(plugin_set* set, const char* spelling, diag_place place);
+const plugin* plugin_set_add(plugin_set* set, const char* spelling, diag_place place);
 bool plugin_is_path(const char* spelling);
 
-// A member's export; or else it looks in the folders, and adds the plugin that has it.
+// Whether the installation's index or the program's bundle has this very export.
+bool plugin_set_ships(plugin_set* set, const plugin_export* e);
+// Reports that a bare name could mean either of two exports.
+void plugin_set_report_ambiguity(plugin_set* set, const plugin_export* a, const plugin_export* b,
+ diag_place place);
+
+// The export that NAME or PLUGIN:NAME means where no plugin is declared. A bare name is the shipped
+// export's if there is one. If no member has it, this looks in the folders and adds its plugin.
 const plugin_export* plugin_set_require(plugin_set* set, export_kind kind, const char* name,
                                         diag_place place);
 
