@@ -67,6 +67,7 @@ const fs::path kSeeds = "tests/libfuzzer/seeds";
 struct Job {
   std::string yaml, record, module = ReadFile(kSeeds / "modules/shader.spvasm");
   std::string messages;
+  bool has_loaded = false, load_lacked_memory = false;
 
   diag_sink Sink() {
     auto keep = [](void* job, const diagnostic* d) {
@@ -75,12 +76,13 @@ struct Job {
     return {keep, this, nullptr, 0};
   }
 
-  pipeline* Load(diag_sink* sink) const {
+  pipeline* Load(diag_sink* sink) {
     pipeline_override replayed = {OVERRIDE_RECORD, "record.yaml", record.c_str()};
     pipeline_config config = {};
     config.installation = "stage";
     config.overrides = &replayed;
     config.override_count = !record.empty();
+    config.lacked_memory = &load_lacked_memory;
     return pipeline_load_text(yaml.data(), yaml.size(), "p.yaml", &config, sink);
   }
 
@@ -97,7 +99,9 @@ struct Job {
     pipeline_result result;
     std::string output;
     allocator = {true, stays_empty, 0, refused, 0};
+    load_lacked_memory = false;
     pipeline* p = Load(&sink);
+    has_loaded = p != nullptr;
     if (p && pipeline_run(p, &job, &result)) {
       output.assign(static_cast<const char*>(result.bytes), result.word_count * sizeof(uint32_t));
     }
@@ -126,7 +130,18 @@ void ExpectCleanFailures(const std::string& yaml, const std::string& record = ""
       if (output == whole) continue;
       ASSERT_TRUE(output.empty()) << "allocation " << n << " changes the result";
       ASSERT_THAT(job.messages, testing::HasSubstr("memory")) << "allocation " << n;
+      ASSERT_NE(job.has_loaded, job.load_lacked_memory) << "allocation " << n;
     }
+  }
+}
+
+TEST(OutOfMemoryTest, IsNotWhatAMistakeInAPipelineLooksLike) {
+  for (const char* yaml : {"passes: [", "passes: [nonsense]", "verify: sometimes"}) {
+    Job job;
+    job.yaml = yaml;
+    EXPECT_EQ(job.Run(0, false), "");
+    EXPECT_FALSE(job.has_loaded || job.load_lacked_memory) << yaml;
+    EXPECT_THAT(job.messages, testing::Not(testing::HasSubstr("memory")));
   }
 }
 
