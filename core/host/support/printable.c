@@ -13,8 +13,7 @@ static bool reorders_text(const unsigned char* at) {
                          (at[1] == 0x81 && at[2] >= 0xA6 && at[2] <= 0xA9));
 }
 
-// The length of the character at `string` if it may be shown as it is, or else 0.
-static size_t shown_length(const char* string, bool keeps_layout) {
+size_t printable_length(const char* string, bool keeps_layout) {
   const unsigned char* at = (const unsigned char*)string;
   if (keeps_layout && (*at == '\t' || *at == '\n' || (*at == '\r' && at[1] == '\n'))) return 1;
   size_t length = utf8_length(at);
@@ -25,7 +24,7 @@ static size_t shown_length(const char* string, bool keeps_layout) {
 static const char* copy(char* buffer, size_t size, const char* string, bool keeps_layout) {
   size_t used = 0;
   for (const char* at = string; *at && used + PRINTABLE_GROWTH < size;) {
-    size_t length = shown_length(at, keeps_layout);
+    size_t length = printable_length(at, keeps_layout);
     if (!length) {
       used += (size_t)snprintf(buffer + used, size - used, "\\x%02x", (unsigned char)*at++);
     } else if (*at == '\n' && at[1] && at[1] != ' ') {
@@ -46,13 +45,4 @@ const char* printable_copy(char* buffer, size_t size, const char* string) {
 
 const char* printable_message(char* buffer, size_t size, const char* string) {
   return copy(buffer, size, string, true);
-}
-
-void printable_append(text* out, const char* string, size_t length) {
-  for (const char *at = string, *end = string + length; at < end;) {
-    size_t shown = shown_length(at, true);
-    if (!shown) text_format(out, "\\x%02x", (unsigned char)*at++);
-    text_append(out, at, shown);
-    at += shown;
-  }
 }

@@ -8,6 +8,10 @@
 // What one byte can grow to.
 enum { PRINTABLE_GROWTH = 4 };
 
+// The length of the character at `string` if it may be shown as it is, or else 0. With
+// `keeps_layout`, tabs and line breaks may be.
+size_t printable_length(const char* string, bool keeps_layout);
+
 // These two copy as much as fits, and return the buffer. The first gives a single line.
 const char* printable_copy(char* buffer, size_t size, const char* string);
 // Keeps tabs and line breaks, but indents each line after the first if it is not indented yet.
