@@ -23,3 +23,23 @@ host_test(
     srcs = ["trips_test.cc"],
     deps = ["//tests/ir:fixture"],
 )
+
+# The analyses of values: ranges, uniformity, induction variables and liveness.
+host_test(
+    name = "values_test",
+    srcs = [
+        "edits_test.cc",
+        "programs.cc",
+        "programs.h",
+        "ranges_test.cc",
+        "sets_test.cc",
+        "shader.cc",
+        "shader.h",
+        "uniformity_test.cc",
+    ],
+    deps = [
+        "//tests/corpus:product",
+        "//tests/ir:fixture",
+        "//tests/oracle",
+    ],
+)

@@ -100,6 +100,37 @@ TEST(Flow, MatchesTheDefinitionsOnRandomGraphs) {
   }
 }
 
+// Whether every path from `b` to a node without successors goes through `a`.
+bool PostDominates(const Graph& graph, int a, int b) {
+  for (int node : Reach(graph, {b}, a)) {
+    if (graph[node].empty()) return false;
+  }
+  return true;
+}
+
+TEST(Flow, PostDominatorsMatchTheirDefinition) {
+  for (uint32_t seed = 0; seed < 150 && !HasFailure(); seed++) {
+    Graph graph = RandomGraph(seed, 1);
+    std::set<int> reachable = Reach(graph, {0});
+    bool all_can_end = std::none_of(reachable.begin(), reachable.end(),
+                                    [&](int node) { return PostDominates(graph, -1, node); });
+    TestModule t(FunctionOf(graph));
+    t.Run([&] {
+      const spvp_tree* tree = spvp_get_post_dominators(t.m, t[10]);
+      EXPECT_EQ(tree->preorder.count, reachable.size());
+      for (int a : reachable) {
+        for (int b : reachable) {
+          bool found = spvp_tree_contains(tree, t[100 + a], t[100 + b]);
+          // A path into an endless cycle also counts as one that ends.
+          if (found || all_can_end) {
+            EXPECT_EQ(found, PostDominates(graph, a, b)) << seed;
+          }
+        }
+      }
+    });
+  }
+}
+
 TEST(Flow, SnapshotsOutliveEditsAndNewOnesSeeThem) {
   TestModule t(FunctionOf({{1, 2}, {2}, {}}));
   t.Run([&] {

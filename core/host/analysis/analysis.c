@@ -89,3 +89,32 @@ const spvp_loops* analysis_loops(ir_module* ir, spvp_function function) {
   void* built = build_loops(ir, cfg, analysis_dominators(ir, function));
   return keep(ir, SPVP_ANALYSIS_LOOPS, function, built, mark);
 }
+
+const spvp_tree* analysis_post_dominators(ir_module* ir, spvp_function function) {
+  const spvp_tree* cached = look_up(ir, SPVP_ANALYSIS_POST_DOMINATORS, function);
+  if (cached) return cached;
+  arena mark = ir->scratch;
+  void* built = build_post_dominators(ir, cfg_snapshot_of(ir, function));
+  return keep(ir, SPVP_ANALYSIS_POST_DOMINATORS, function, built, mark);
+}
+
+const spvp_block* analysis_guards(ir_module* ir, spvp_function function) {
+  const spvp_analysis which = (spvp_analysis)IR_ANALYSIS_GUARDS;
+  const spvp_block* cached = look_up(ir, which, function);
+  if (cached) return cached;
+  arena mark = ir->scratch;
+  const cfg_snapshot* cfg = cfg_snapshot_of(ir, function);
+  return keep(ir, which, function, build_guards(ir, cfg, analysis_dominators(ir, function)), mark);
+}
+
+bool analysis_is_reducible(ir_module* ir, spvp_function function) {
+  const spvp_cfg* cfg = analysis_cfg(ir, function);
+  const spvp_tree* dominators = analysis_dominators(ir, function);
+  spvp_foreach (cfg->order, from) {
+    spvp_foreach_of (spvp_successors(cfg, from), to) {
+      bool goes_back = spvp_rank(cfg, to) <= spvp_rank(cfg, from);
+      if (goes_back && !spvp_tree_contains(dominators, to, from)) return false;
+    }
+  }
+  return true;
+}

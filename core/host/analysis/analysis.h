@@ -10,7 +10,16 @@ const spvp_cfg* analysis_cfg(ir_module* ir, spvp_function function);
 const spvp_tree* analysis_dominators(ir_module* ir, spvp_function function);
 const spvp_constructs* analysis_constructs(ir_module* ir, spvp_function function);
 const spvp_loops* analysis_loops(ir_module* ir, spvp_function function);
+const spvp_tree* analysis_post_dominators(ir_module* ir, spvp_function function);
 const spvp_call_graph* analysis_call_graph(ir_module* ir);
+const spvp_liveness* analysis_liveness(ir_module* ir);
+
+// By row, the nearest of a block and its dominators that can only be entered by one of several ways
+// out of its own immediate dominator, back edges aside; or 0. That branch's condition holds there.
+const spvp_block* analysis_guards(ir_module* ir, spvp_function function);
+
+// Whether every cycle of reachable blocks has one entry, and so is a loop. This is not cached.
+bool analysis_is_reducible(ir_module* ir, spvp_function function);
 
 // The same for a plugin: no guard is needed, and a failure gives NULL.
 const void* analysis_for_plugin(ir_module* ir, spvp_analysis which, spvp_function function);

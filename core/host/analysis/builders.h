@@ -28,6 +28,8 @@ static inline void* snapshot_new(ir_module* ir, size_t struct_size, size_t words
 
 void* build_cfg(ir_module* ir, spvp_function function);
 void* build_dominators(ir_module* ir, const cfg_snapshot* cfg);
+void* build_post_dominators(ir_module* ir, const cfg_snapshot* cfg);
+void* build_guards(ir_module* ir, const cfg_snapshot* cfg, const spvp_tree* dominators);
 void* build_constructs(ir_module* ir, const cfg_snapshot* cfg);
 void* build_loops(ir_module* ir, const cfg_snapshot* cfg, const spvp_tree* dominators);
 

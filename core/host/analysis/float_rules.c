@@ -226,6 +226,13 @@ bool float_rules_accept(ir_module* ir, spvp_inst context, uint32_t widths, uint3
   return !spvp_is(m, context, SPVP_RELAXED_PRECISION) && !(caveats & ~settled_caveats(r, widths));
 }
 
+bool float_rules_keep_zero_sign(ir_module* ir, spvp_inst inst, uint32_t width) {
+  const float_rules* r = rules_of(ir);
+  uint32_t widths = float_width_bit(width);
+  return settled_caveats(r, widths) & ARITHMETIC_SPECIAL &&
+         !(declared_fast_math(&ir->view, r, inst, widths) & SpvFPFastMathModeNSZMask);
+}
+
 bool float_rules_allow_constant(ir_module* ir, bool is_float, uint32_t width) {
   if (width >= 32 || width == 1) return true;
   const float_rules* r = rules_of(ir);

@@ -11,6 +11,9 @@ static inline uint32_t float_width_bit(uint32_t width) { return width / 16 & 7; 
 // widths, under the rules of the instruction `context`.
 bool float_rules_accept(ir_module* ir, spvp_inst context, uint32_t widths, uint32_t caveats);
 
+// Whether every device gives a zero that the instruction computes the sign that IEEE 754 says.
+bool float_rules_keep_zero_sign(ir_module* ir, spvp_inst inst, uint32_t width);
+
 // False for the narrow numbers that a module may only load, store and convert.
 bool float_rules_allow_constant(ir_module* ir, bool is_float, uint32_t width);
 

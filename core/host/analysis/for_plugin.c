@@ -18,6 +18,10 @@ static const void* get(ir_module* ir, spvp_analysis which, spvp_function functio
       return analysis_constructs(ir, function);
     case SPVP_ANALYSIS_LOOPS:
       return analysis_loops(ir, function);
+    case SPVP_ANALYSIS_POST_DOMINATORS:
+      return analysis_post_dominators(ir, function);
+    case SPVP_ANALYSIS_LIVENESS:
+      return analysis_liveness(ir);
     default:
       return analysis_call_graph(ir);
   }
@@ -28,17 +32,20 @@ static void serve(void* data) {
   r->snapshot = get(r->ir, r->which, r->function);
 }
 
+static bool is_of_module(spvp_analysis which) {
+  return which == SPVP_ANALYSIS_CALL_GRAPH || which == SPVP_ANALYSIS_LIVENESS;
+}
+
 // Most requests are for a snapshot that is cached, which needs no guard.
 static const void* cached(ir_module* ir, spvp_analysis which, spvp_function function) {
-  if (which != SPVP_ANALYSIS_CALL_GRAPH) {
-    return snapshot_if_current(ir_function_of(ir, function), which);
-  }
-  return ir->call_graph.epoch == ir->clock ? ir->call_graph.snapshot : NULL;
+  if (!is_of_module(which)) return snapshot_if_current(ir_function_of(ir, function), which);
+  const ir_cache* cache = which == SPVP_ANALYSIS_LIVENESS ? &ir->liveness : &ir->call_graph;
+  return cache->epoch == ir->clock ? cache->snapshot : NULL;
 }
 
 const void* analysis_for_plugin(ir_module* ir, spvp_analysis which, spvp_function function) {
-  if (which != SPVP_ANALYSIS_CALL_GRAPH &&
-      (which > SPVP_ANALYSIS_CALL_GRAPH || function >= ir->view.handle_bound ||
+  if (!is_of_module(which) &&
+      (which > SPVP_ANALYSIS_LIVENESS || function >= ir->view.handle_bound ||
        spvp_opcode(&ir->view, function) != SpvOpFunction)) {
     ir_fail(ir, "it asked for the analysis of something that is no function");
   }

@@ -10,7 +10,6 @@ spvp_inst analysis_evaluate(ir_module* ir, spvp_inst context, SpvOp opcode, spvp
                             spvp_span words);
 
 bool analysis_matters_unused(const spvp_module* m, spvp_inst variable);
-bool analysis_is_uniform(ir_module* ir, spvp_inst inst, SpvScope scope);
 
 bool analysis_points_to_volatile(const ir_module* ir, spvp_inst pointer);
 bool analysis_may_be_discarded(const spvp_module* m, spvp_inst store);

@@ -13,6 +13,8 @@
 #include "core/host/analysis/trips.h"
 
 #include "core/host/analysis/arithmetic.h"
+#include "core/host/analysis/induction.h"
+#include "core/host/analysis/ranges/ranges.h"
 #include "core/host/ir/module.h"
 
 // What is known of a value: 0 for nothing, a constant, or ON_THE_SIDE plus a position in `bits`.
@@ -296,19 +298,8 @@ static void follow_branch(simulator* s, spvp_trip* trip, spvp_block block) {
   }
 }
 
-// The one value that a phi of the header takes from inside the loop, or from outside it; or 0.
-static spvp_inst incoming_value(const simulator* s, spvp_inst phi, bool from_inside) {
-  spvp_inst only = 0;
-  for (uint32_t at = 0; at < spvp_operand_count(s->m, phi); at += 2) {
-    if (holds(s, spvp_operand(s->m, phi, at + 1)) != from_inside) continue;
-    if (only && only != spvp_operand(s->m, phi, at)) return 0;
-    only = spvp_operand(s->m, phi, at);
-  }
-  return only;
-}
-
 static spvp_inst initial_value(const simulator* s, spvp_inst carrier) {
-  if (spvp_opcode(s->m, carrier) == SpvOpPhi) return incoming_value(s, carrier, false);
+  if (spvp_opcode(s->m, carrier) == SpvOpPhi) return induction_incoming(s->nesting, carrier, false);
   return spvp_operand(s->m, find_counter(s, carrier).initialisation, 1);
 }
 
@@ -318,7 +309,7 @@ static void carry_values(simulator* s) {
   for (uint32_t i = 0; i < s->carried.count; i++) {
     spvp_inst carrier = s->carriers.items[i];
     bool is_phi = spvp_opcode(s->m, carrier) == SpvOpPhi;
-    known_value value = value_of(s, is_phi ? incoming_value(s, carrier, true) : carrier);
+    known_value value = value_of(s, is_phi ? induction_incoming(s->nesting, carrier, true) : carrier);
     s->made_progress |= is_counting(s) && !are_equal(s, value, s->carried.items[i]);
     if (value & ON_THE_SIDE) value = keep_bits(s->m, &s->next_bits, bits_of(s, value));
     s->carried.items[i] = value;
@@ -426,4 +417,23 @@ uint32_t trips_count(spvp_module* m, spvp_simulator* view, spvp_block header, ui
     if (!s->computed_exit_test || !s->made_progress) return SPVP_UNKNOWN_TRIPS;
   }
   return limit;
+}
+
+uint64_t trips_bound(spvp_module* m, spvp_simulator* view, spvp_block header) {
+  enum { MOST_SIMULATED = 256 };
+  spvp_function function = header < m->handle_bound ? spvp_parent(m, header) : 0;
+  const spvp_loops* loops = spvp_get_loops(m, function);
+  const spvp_cfg* cfg = spvp_get_cfg(m, function);
+  if (m->failed || spvp_loop_of(loops, header) != header) return UINT64_MAX;
+  uint64_t bound = ranges_most_back_edges(ir_of(m), header);
+  // The last trip may reach a back edge without taking it.
+  bool may_decline = false;
+  spvp_foreach_of (spvp_predecessors(cfg, header), from) {
+    may_decline |=
+        spvp_tree_contains(&loops->nesting, header, from) && spvp_successors(cfg, from).count > 1;
+  }
+  bound += may_decline && bound != UINT64_MAX;
+  uint32_t limit = bound < MOST_SIMULATED ? (uint32_t)bound : MOST_SIMULATED;
+  uint32_t counted = trips_count(m, view, header, limit);
+  return counted < limit ? counted : bound;
 }

@@ -6,6 +6,7 @@
 
 spvp_simulator* trips_new_simulator(spvp_module* m);
 uint32_t trips_count(spvp_module* m, spvp_simulator* view, spvp_block header, uint32_t limit);
+uint64_t trips_bound(spvp_module* m, spvp_simulator* view, spvp_block header);
 void trips_simulate_loop(spvp_module* m, spvp_simulator* view, const spvp_constructs* constructs,
                          spvp_block header);
 void trips_seek(spvp_module* m, spvp_simulator* view, bool is_first);

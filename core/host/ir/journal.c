@@ -383,6 +383,7 @@ void journal_undo(ir_module* ir, uint32_t savepoint) {
     if (entry->kind != JOURNAL_NEW && ir->nodes[entry->inst].parent == SPVP_GLOBALS) {
       ir->interner.valid = false;
     }
+    j->undo_epoch = ++ir->clock;
   }
 }
 

@@ -35,6 +35,7 @@ typedef struct ir_journal {
   bool wants_compaction, ids_are_wishes;
   uint32_t flags_met;  // those of all instructions that were edited or given a use
   uint64_t begin_epoch;
+  uint64_t undo_epoch;  // the clock after edits were last undone
   spvp_inst first_new;
   uint32_t old_id_bound;
   ir_module* original;  // in checked mode, a copy from the start of the transaction

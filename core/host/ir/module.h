@@ -46,6 +46,9 @@ typedef struct ir_cache {
   uint64_t epoch;
 } ir_cache;
 
+// An analysis that only the host uses comes after those of the SDK.
+enum { IR_ANALYSIS_GUARDS = SPVP_ANALYSIS_LIVENESS + 1, IR_ANALYSIS_COUNT };
+
 // Epochs are readings of ir_module.clock, which is never rewound.
 typedef struct ir_function {
   spvp_function handle;
@@ -54,7 +57,7 @@ typedef struct ir_function {
   uint64_t cfg_epoch;  // blocks, their order, terminators and merge instructions
   uint64_t checked_epoch;
   uint64_t validated_reach;  // stands for the entry points that reached it when last validated
-  ir_cache analyses[SPVP_ANALYSIS_CALL_GRAPH];
+  ir_cache analyses[IR_ANALYSIS_COUNT];
 } ir_function;
 
 typedef struct ir_module {
@@ -108,6 +111,9 @@ typedef struct ir_module {
   // For the layers above.
   ir_cache call_graph;
   ir_cache float_rules;
+  ir_cache liveness;
+  struct range_cache* ranges;
+  struct uniformity* uniformity;
   VEC(void*) retired_snapshots;
   struct plugin_state* plugin_state;
 } ir_module;
@@ -186,6 +192,12 @@ static inline uint32_t ir_row(const ir_module* ir, spvp_inst inst) {
 static inline ir_function* ir_function_of(const ir_module* ir, spvp_inst inst) {
   spvp_function function = spvp_function_of(&ir->view, inst);
   return &ir->functions.items[function ? ir_row(ir, function) : 0];
+}
+
+// The block that `at` is or stands in; else 0.
+static inline spvp_block ir_block_at(const ir_module* ir, spvp_inst at) {
+  if (ir->nodes[at].opcode != SpvOpLabel) at = ir->nodes[at].parent;
+  return ir->nodes[at].opcode == SpvOpLabel ? at : 0;
 }
 
 // The set of an OpExtInst or OpExtInstImport, more finely than spvp_set_of.

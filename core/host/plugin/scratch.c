@@ -132,6 +132,8 @@ bool scratch_grow_map(spvp_module* m, spvp_map* map, spvp_inst key) {
 const void* scratch_blank_analysis(spvp_module* m, spvp_analysis which) {
   static const uint32_t zeros[2];
   static const spvp_construct nowhere;
+  static const spvp_live_range no_range;
+  static const spvp_liveness nothing_live = {&no_range, 1};
   plugin_state* state = ir_of(m)->plugin_state;
   spvp_rows rows = {m, zeros, 1};
   spvp_span none = {zeros, 0};
@@ -147,6 +149,8 @@ const void* scratch_blank_analysis(spvp_module* m, spvp_analysis which) {
       return &state->blank_constructs;
     case SPVP_ANALYSIS_LOOPS:
       return &state->blank_loops;
+    case SPVP_ANALYSIS_LIVENESS:
+      return &nothing_live;
     case SPVP_ANALYSIS_CALL_GRAPH:
       return &state->blank_calls;
     default:
@@ -160,5 +164,6 @@ void scratch_reclaim(ir_module* ir) {
   state->next_map = &state->maps;
   state->words = (spvp_list){0};
   state->copies = NULL;
+  state->simulator = NULL;
   analysis_free_retired(ir);
 }

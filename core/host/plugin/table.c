@@ -4,7 +4,10 @@
 #include "core/host/analysis/analysis.h"
 #include "core/host/analysis/layout.h"
 #include "core/host/analysis/locations.h"
+#include "core/host/analysis/induction.h"
+#include "core/host/analysis/ranges/ranges.h"
 #include "core/host/analysis/semantics.h"
+#include "core/host/analysis/uniformity/uniformity.h"
 #include "core/host/analysis/signedness.h"
 #include "core/host/analysis/trips.h"
 #include "core/host/codec/literal.h"
@@ -170,9 +173,15 @@ static bool points_to_volatile(const spvp_module* m, spvp_inst pointer) {
   return analysis_points_to_volatile((const ir_module*)m, pointer);
 }
 
-static bool is_uniform(spvp_module* m, spvp_inst inst, SpvScope scope) {
+static bool is_uniform(spvp_module* m, spvp_inst value, spvp_inst at, SpvScope scope) {
   plugin_count_call(ir_of(m));
-  return analysis_is_uniform(ir_of(m), inst, scope);
+  return uniformity_of_value(m, value, at, scope);
+}
+
+static uint64_t max_trips(spvp_module* m, spvp_block header) {
+  plugin_state* state = ir_of(m)->plugin_state;
+  if (!state->simulator) state->simulator = trips_new_simulator(m);
+  return trips_bound(m, state->simulator, header);
 }
 
 static bool may_speculate(const spvp_module* m, spvp_inst inst) {
@@ -262,6 +271,11 @@ const spvp_host host_table = {
     .points_to_volatile = points_to_volatile,
     .matters_unused = analysis_matters_unused,
     .is_uniform = is_uniform,
+    .is_uniform_flow = uniformity_of_flow,
+    .int_range = ranges_of_int,
+    .float_range = ranges_of_float,
+    .induction = induction_for_plugin,
+    .max_trips = max_trips,
     .may_be_discarded = analysis_may_be_discarded,
     .may_speculate = may_speculate,
     .may_be_poison = may_be_poison,

@@ -85,6 +85,13 @@ SPVP_INLINE const spvp_tree* spvp_get_dominators(spvp_module* m, spvp_function f
   return (const spvp_tree*)m->host->analysis(m, SPVP_ANALYSIS_DOMINATORS, function);
 }
 
+// The reachable blocks, each under the nearest other block that every path from it to an end of the
+// function goes through. An end is a block without successors, or the back edge of a loop that has
+// no exit. So spvp_tree_contains(tree, a, b) tells whether `a` post-dominates `b`.
+SPVP_INLINE const spvp_tree* spvp_get_post_dominators(spvp_module* m, spvp_function function) {
+  return (const spvp_tree*)m->host->analysis(m, SPVP_ANALYSIS_POST_DOMINATORS, function);
+}
+
 // Whether `a` comes before `b` in their common block. Inserting there makes the next call linear.
 SPVP_INLINE bool spvp_precedes(spvp_module* m, spvp_inst a, spvp_inst b) {
   return m->host->precedes(m, a, b);

@@ -18,6 +18,8 @@ typedef enum spvp_analysis {
   SPVP_ANALYSIS_CONSTRUCTS,
   SPVP_ANALYSIS_LOOPS,
   SPVP_ANALYSIS_CALL_GRAPH,
+  SPVP_ANALYSIS_POST_DOMINATORS,
+  SPVP_ANALYSIS_LIVENESS,
 } spvp_analysis;
 
 // What can change the memory behind a pointer.
@@ -31,6 +33,9 @@ struct spvp_builder;
 struct spvp_call_graph;
 struct spvp_constructs;
 struct spvp_layout;
+struct spvp_float_range;
+struct spvp_induction;
+struct spvp_int_range;
 struct spvp_list;
 struct spvp_map;
 struct spvp_member_layout;
@@ -110,7 +115,6 @@ typedef struct spvp_host {
   // semantics.h
   bool (*points_to_volatile)(const spvp_module* m, spvp_inst pointer);
   bool (*matters_unused)(const spvp_module* m, spvp_inst variable);
-  bool (*is_uniform)(spvp_module* m, spvp_inst inst, SpvScope scope);
   // memory.h
   bool (*may_be_discarded)(const spvp_module* m, spvp_inst store);
   // semantics.h
@@ -262,6 +266,16 @@ typedef struct spvp_host {
   bool (*is_available_before)(spvp_module* m, spvp_inst value, spvp_inst inst);
   void (*list_values_before)(spvp_module* m, spvp_inst inst, struct spvp_list* values);
   bool (*never_runs)(spvp_module* m, spvp_inst inst);
+  // ranges.h
+  void (*int_range)(spvp_module* m, spvp_inst value, spvp_inst at, struct spvp_int_range* range);
+  void (*float_range)(spvp_module* m, spvp_inst value, spvp_inst at,
+                      struct spvp_float_range* range);
+  // induction.h
+  void (*induction)(spvp_module* m, spvp_inst value, struct spvp_induction* induction);
+  uint64_t (*max_trips)(spvp_module* m, spvp_block header);
+  // uniformity.h
+  bool (*is_uniform)(spvp_module* m, spvp_inst value, spvp_inst at, SpvScope scope);
+  bool (*is_uniform_flow)(spvp_module* m, spvp_inst at, SpvScope scope);
 } spvp_host;
 
 // A span of the listed words, valid to the end of the statement.

@@ -80,13 +80,6 @@ SPVP_INLINE bool spvp_matters_unused(const spvp_module* m, spvp_inst variable) {
   return m->host->matters_unused(m, variable);
 }
 
-// Whether a value is certainly the same in all the invocations that compute it. For a block, it
-// tells whether they all arrive by the same edge. With SpvScopeSubgroup, only the invocations of
-// one subgroup have to agree; any other scope stands for Vulkan's "dynamically uniform".
-SPVP_INLINE bool spvp_is_uniform(spvp_module* m, spvp_inst inst, SpvScope scope) {
-  return m->host->is_uniform(m, inst, scope);
-}
-
 // Whether code in a block could be left out if nothing used its result.
 SPVP_INLINE bool spvp_may_remove(const spvp_module* m, spvp_inst inst) {
   bool is_pure = !spvp_is(m, inst, SPVP_READS | SPVP_WRITES | SPVP_EFFECTS | SPVP_EXPORTED);

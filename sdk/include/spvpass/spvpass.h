@@ -18,17 +18,21 @@
 #include <spvpass/fuzz.h>
 #include <spvpass/fuzz_sites.h>
 #include <spvpass/grammar.h>
+#include <spvpass/induction.h>
 #include <spvpass/iteration.h>
 #include <spvpass/layout.h>
+#include <spvpass/liveness.h>
 #include <spvpass/memory.h>
 #include <spvpass/module.h>
 #include <spvpass/operands.h>
 #include <spvpass/plugin.h>
+#include <spvpass/ranges.h>
 #include <spvpass/semantics.h>
 #include <spvpass/splitting.h>
 #include <spvpass/traits.h>
 #include <spvpass/trips.h>
 #include <spvpass/types.h>
+#include <spvpass/uniformity.h>
 #include <spvpass/unreachable.h>
 #include <spvpass/writes.h>
 
