@@ -62,7 +62,8 @@ void EditFlow(spvp_module* m, std::mt19937& random, spvp_inst index_variable) {
   spvp_inst inst = code[random() % code.size()];
   SpvOp opcode = spvp_opcode(m, inst);
   if (opcode != SpvOpBranchConditional && opcode != SpvOpStore) return;
-  spvp_cursor at = opcode == SpvOpStore ? spvp_before(m, inst) : spvp_at_exit(m, spvp_parent(m, inst));
+  spvp_cursor at =
+      opcode == SpvOpStore ? spvp_before(m, inst) : spvp_at_exit(m, spvp_parent(m, inst));
   spvp_inst index = spvp_emit_load(m, at, index_variable);
   spvp_inst is_first = spvp_emit(m, at, SpvOpIEqual, spvp_bool_type(m), index, spvp_uint(m, 0));
   if (opcode == SpvOpBranchConditional) {
@@ -120,8 +121,8 @@ TEST(Edits, KeepWhatTheyDoNotTouchAndAnswerForNewCode) {
   })",
                 [](spvp_module* m, spvp_inst value, spvp_inst at) {
                   spvp_is_uniform(m, value, SpvScopeSubgroup);
-                  spvp_inst sum =
-                      spvp_emit(m, spvp_before(m, at), SpvOpIAdd, spvp_type_of(m, value), value, value);
+                  spvp_inst sum = spvp_emit(m, spvp_before(m, at), SpvOpIAdd,
+                                            spvp_type_of(m, value), value, value);
                   return std::to_string(spvp_int_range_at(m, sum, at).unsigned_max) +
                          (spvp_is_uniform(m, sum, SpvScopeSubgroup) ? ", uniform" : ", divergent");
                 });

@@ -7,28 +7,58 @@
 
 namespace {
 
-// A grammar in which `$` and a letter stand for one of that letter's alternatives. The first of each
-// is taken once the nesting is too deep.
+// A grammar in which `$` and a letter stand for one of that letter's alternatives. The first of
+// each is taken once the nesting is too deep.
 using Alternatives = std::vector<const char*>;
 
 const Alternatives kVariables = {"a", "b", "c", "d"};
 const Alternatives kNumbers = {"1u", "0u", "2u", "3u", "5u", "8u", "15u", "100u", "0x7fffffffu"};
-const Alternatives kExpressions = {
-    "$n", "$v", "$v", "$v", "$v", "$n", "(u & 7)", "(v.x % 5)", "v.y", "(id & 3)", "id / 4",
-    "(gl_WorkGroupID.x & 3)", "gl_SubgroupID", "($e + $e)", "($e + $n)", "($e - $n)", "($e * $n)",
-    "($e & $n)", "($e >> 1)", "min($e, $e)", "uint(max(int($e), -2))", "($c ? $e : $e)",
-    "(table[$e & 3] & 7)", "subgroupBroadcastFirst($e)", "subgroupMax($e)",
-    "subgroupBallotBitCount(subgroupBallot($c))", "uint(min(abs($r), 50.0))", "$f($e, $v)"};
-const Alternatives kReals = {"0.5",         "x",         "x",         "float($e & 15)",
-                             "($r * $r)",   "($r - $r)", "fract($r)", "clamp($r, -1.0, 2.0)",
+const Alternatives kExpressions = {"$n",
+                                   "$v",
+                                   "$v",
+                                   "$v",
+                                   "$v",
+                                   "$n",
+                                   "(u & 7)",
+                                   "(v.x % 5)",
+                                   "v.y",
+                                   "(id & 3)",
+                                   "id / 4",
+                                   "(gl_WorkGroupID.x & 3)",
+                                   "gl_SubgroupID",
+                                   "($e + $e)",
+                                   "($e + $n)",
+                                   "($e - $n)",
+                                   "($e * $n)",
+                                   "($e & $n)",
+                                   "($e >> 1)",
+                                   "min($e, $e)",
+                                   "uint(max(int($e), -2))",
+                                   "($c ? $e : $e)",
+                                   "(table[$e & 3] & 7)",
+                                   "subgroupBroadcastFirst($e)",
+                                   "subgroupMax($e)",
+                                   "subgroupBallotBitCount(subgroupBallot($c))",
+                                   "uint(min(abs($r), 50.0))",
+                                   "$f($e, $v)"};
+const Alternatives kReals = {"0.5",           "x",         "x",         "float($e & 15)",
+                             "($r * $r)",     "($r - $r)", "fract($r)", "clamp($r, -1.0, 2.0)",
                              "sqrt(abs($r))", "($r / 3.0)"};
-const Alternatives kConditions = {
-    "u > 2",        "$v < $n",    "$v < $e",    "$v >= $n",  "$v == $e",        "$v != $n",
-    "int($v) < 2",  "id % 3 < 1", "s > 0",      "($v & 1) == 0", "x < $r",      "($c && $c)",
-    "($c || $c)",   "!($c)",      "subgroupAny($c)"};
+const Alternatives kConditions = {"u > 2",      "$v < $n",       "$v < $e",        "$v >= $n",
+                                  "$v == $e",   "$v != $n",      "int($v) < 2",    "id % 3 < 1",
+                                  "s > 0",      "($v & 1) == 0", "x < $r",         "($c && $c)",
+                                  "($c || $c)", "!($c)",         "subgroupAny($c)"};
 const Alternatives kStatements = {
-    "$v = $e;", "$v = $e;", "$v += $n;", "$v++;", "x = clamp($r, -99.0, 99.0);", "words[id] += $v;",
-    "if ($c) {$b}", "if ($c) {$b} else {$b}", "if ($c) {$b $j}", "if ($c) $j",
+    "$v = $e;",
+    "$v = $e;",
+    "$v += $n;",
+    "$v++;",
+    "x = clamp($r, -99.0, 99.0);",
+    "words[id] += $v;",
+    "if ($c) {$b}",
+    "if ($c) {$b} else {$b}",
+    "if ($c) {$b $j}",
+    "if ($c) $j",
     "switch ($e & 3) { case 0: {$b} case 1: {$b break;} case 2: {$b break;} }",
     "for (uint $i = $e & 3; $i < ($e & 7); $i++) {$v = $i; $l}",
     "for (int $i = 4; $i > 0; $i -= 2) {$l $v += 3;}",
@@ -42,15 +72,17 @@ class Generator {
   std::string Shader() {
     std::string text = kDeclarations;
     for (const char* name : {"uint f0", "uint f1"}) {
-      text += name + Expand("(uint a, inout uint b) {\nuint c = 1, d = u & 3; float x = 0.25;\n$b$b"
-                            "return $e; }\n",
-                            0);
+      text += name + Expand(
+                         "(uint a, inout uint b) {\nuint c = 1, d = u & 3; float x = 0.25;\n$b$b"
+                         "return $e; }\n",
+                         0);
       functions_++;
     }
     is_main_ = true;
-    return text + Expand("void main() {\nuint a = 0, b = u & 3, c = 2, d = 7; float x = 1;\n$b$b$b"
-                         "words[id] += a + b + c + d + uint(x > 0); }\n",
-                         0);
+    return text + Expand(
+                      "void main() {\nuint a = 0, b = u & 3, c = 2, d = 7; float x = 1;\n$b$b$b"
+                      "words[id] += a + b + c + d + uint(x > 0); }\n",
+                      0);
   }
 
  private:

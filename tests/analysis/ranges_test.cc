@@ -27,7 +27,8 @@ std::string Bounds(spvp_module* m, spvp_inst value, spvp_inst at) {
 std::string LowByte(spvp_module* m, spvp_inst value, spvp_inst at) {
   spvp_int_range r = spvp_int_range_at(m, value, at);
   std::string text;
-  for (int bit = 8; bit--;) text += r.known_ones >> bit & 1 ? '1' : r.known_zeros >> bit & 1 ? '0' : '?';
+  for (int bit = 8; bit--;)
+    text += r.known_ones >> bit & 1 ? '1' : r.known_zeros >> bit & 1 ? '0' : '?';
   return text;
 }
 
@@ -191,7 +192,8 @@ TEST(Ranges, KnowTheSignOfZeroOnlyWhereItIsPreserved) {
 }
 
 TEST(Induction, FindsLinearFunctionsOfCounters) {
-  ExpectAnswers(R"(void main() {
+  ExpectAnswers(
+      R"(void main() {
     uint step = u, square = 0;
     for (int i = s; i < 64; i += 2) {
       see(i);                                  // 1 * phi + 0, stride 2
@@ -205,12 +207,12 @@ TEST(Induction, FindsLinearFunctionsOfCounters) {
     for (uint i = 9; i > 0; i--) see(i);       // 1 * phi + 0, stride -1
     for (uint i = 1; i < 64; i *= 2) see(i);   // none
   })",
-                [](spvp_module* m, spvp_inst value, spvp_inst) -> std::string {
-                  spvp_induction found = spvp_induction_of(m, value);
-                  if (!found.phi) return "none";
-                  return std::to_string(found.scale) + " * phi + " + std::to_string(found.offset) +
-                         (found.step ? ", with a step" : ", stride " + std::to_string(found.stride));
-                });
+      [](spvp_module* m, spvp_inst value, spvp_inst) -> std::string {
+        spvp_induction found = spvp_induction_of(m, value);
+        if (!found.phi) return "none";
+        return std::to_string(found.scale) + " * phi + " + std::to_string(found.offset) +
+               (found.step ? ", with a step" : ", stride " + std::to_string(found.stride));
+      });
 }
 
 TEST(Induction, BoundsTrips) {

@@ -50,7 +50,8 @@ Sample RandomFloats(Random& random, uint32_t width) {
                                    1e-40, 1e-38, 1e-20, 1e20, 3e38, INFINITY, NAN};
   Sample sample = {};
   for (uint64_t count = 1 + random() % 3; count; count--) {
-    double value = random() % 2 ? notable[random() % std::size(notable)] : (random() % 4096) / 1000.0;
+    double value =
+        random() % 2 ? notable[random() % std::size(notable)] : (random() % 4096) / 1000.0;
     uint64_t bits = arithmetic_encode(random() % 3 ? value : -value, width);
     value = arithmetic_decode(bits, width);
     range one = std::isnan(value) ? float_between(width, 1, 1, true) : float_exactly(width, value);
@@ -70,7 +71,9 @@ bool Holds(range set, uint64_t bits) {
   return value >= set.floats.min && value <= set.floats.max;
 }
 
-numbers Scalar(number_kind kind, uint64_t bits) { return {kind.width, 1, 1, kind.is_float, {bits}}; }
+numbers Scalar(number_kind kind, uint64_t bits) {
+  return {kind.width, 1, 1, kind.is_float, {bits}};
+}
 
 void ExpectToHoldResults(Random& random, uint32_t code, const std::vector<Sample>& operands,
                          range results) {
@@ -97,8 +100,8 @@ struct Operations {
 TEST(Sets, HoldTheResultsOfIntegerOperations) {
   const Operations all[] = {
       {1,
-       {SpvOpSNegate, SpvOpNot, SpvOpBitCount, SpvOpUConvert, SpvOpSConvert, GLSL(SAbs), GLSL(SSign),
-        GLSL(FindILsb), GLSL(FindUMsb), GLSL(FindSMsb)}},
+       {SpvOpSNegate, SpvOpNot, SpvOpBitCount, SpvOpUConvert, SpvOpSConvert, GLSL(SAbs),
+        GLSL(SSign), GLSL(FindILsb), GLSL(FindUMsb), GLSL(FindSMsb)}},
       {2,
        {SpvOpIAdd, SpvOpISub, SpvOpIMul, SpvOpUDiv, SpvOpUMod, SpvOpSDiv, SpvOpSRem, SpvOpSMod,
         SpvOpShiftLeftLogical, SpvOpShiftRightLogical, SpvOpShiftRightArithmetic, SpvOpBitwiseAnd,
@@ -126,8 +129,8 @@ TEST(Sets, HoldTheResultsOfFloatOperations) {
   const Operations all[] = {
       {1,
        {SpvOpFNegate, GLSL(FAbs), GLSL(FSign), GLSL(Floor), GLSL(Ceil), GLSL(Trunc), GLSL(Round),
-        GLSL(RoundEven), GLSL(Fract), GLSL(Sqrt), GLSL(InverseSqrt), GLSL(Exp), GLSL(Exp2), GLSL(Log),
-        GLSL(Log2), GLSL(Sin), GLSL(Cos)}},
+        GLSL(RoundEven), GLSL(Fract), GLSL(Sqrt), GLSL(InverseSqrt), GLSL(Exp), GLSL(Exp2),
+        GLSL(Log), GLSL(Log2), GLSL(Sin), GLSL(Cos)}},
       {2,
        {SpvOpFAdd, SpvOpFSub, SpvOpFMul, SpvOpFDiv, GLSL(FMin), GLSL(NMin), GLSL(FMax), GLSL(NMax),
         GLSL(Step), GLSL(Pow)}},
@@ -169,7 +172,8 @@ TEST(Sets, KeepTheMembersThatPassAComparisonAndWidenToMore) {
     range wide = range_widening(a.set, b.set);
     for (uint64_t x : a.members) {
       for (uint64_t y : b.members) {
-        uint32_t order = is_float    ? OrderOf(arithmetic_decode(x, width), arithmetic_decode(y, width))
+        uint32_t order = is_float
+                             ? OrderOf(arithmetic_decode(x, width), arithmetic_decode(y, width))
                          : is_signed ? OrderOf(as_signed(x, width), as_signed(y, width))
                                      : OrderOf(x, y);
         EXPECT_TRUE(possible & order) << round;

@@ -58,7 +58,8 @@ void ExpectAnswers(const std::string& source, const Describer& describe,
       if (std::string(spvp_name(t.m, function)).rfind("probe", 0) != 0) continue;
       spvp_foreach_user (t.m, function, call) {
         const std::string& line = lines.at(spvp_constant_bits(t.m, spvp_operand(t.m, call, 1)));
-        EXPECT_EQ(describe(t.m, spvp_operand(t.m, call, 2), call), line.substr(line.find("// ") + 3))
+        EXPECT_EQ(describe(t.m, spvp_operand(t.m, call, 2), call),
+                  line.substr(line.find("// ") + 3))
             << line;
         answers++;
       }

@@ -154,12 +154,14 @@ TEST(Uniformity, KnowsWhereAllInvocationsRunTogether) {
 
 // The values that a fragment shader's `main` stores, and the flow there.
 std::vector<std::string> StoresOfFragmentShader(const std::string& source) {
-  TestModule t(AssemblyAfter(CompileShader("#version 460\n" + source, oracle::Stage::kFragment), {}));
+  TestModule t(
+      AssemblyAfter(CompileShader("#version 460\n" + source, oracle::Stage::kFragment), {}));
   std::vector<std::string> answers;
   t.Run([&] {
     spvp_foreach_inst (t.m, spvp_entry_function(t.m, spvp_first(t.m, SPVP_ENTRY_POINTS)), inst) {
       if (spvp_opcode(t.m, inst) != SpvOpStore) continue;
-      answers.push_back(AtItsUse(t.m, spvp_store_object(t.m, inst), inst) + " in " + Flow(t.m, 0, inst));
+      answers.push_back(AtItsUse(t.m, spvp_store_object(t.m, inst), inst) + " in " +
+                        Flow(t.m, 0, inst));
     }
   });
   return answers;

@@ -14,7 +14,8 @@ void* build_dominators(ir_module* ir, const cfg_snapshot* cfg) {
   return build_tree(ir, cfg, graph_dominators(&ir->scratch, &cfg->graph, &reached), cfg->order);
 }
 
-// These are the dominators of the reversed graph, in which row 0 leads to every end of the function.
+// These are the dominators of the reversed graph, in which row 0 leads to every end of the
+// function.
 void* build_post_dominators(ir_module* ir, const cfg_snapshot* cfg) {
   arena* scratch = &ir->scratch;
   const uint32_t* rank = cfg->view.rank;

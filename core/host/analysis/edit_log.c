@@ -17,7 +17,8 @@ spvp_inst edit_log_next(edit_log* log, const ir_module* ir) {
     spvp_inst inst = ir->journal->entries[log->position++].inst;
     // A removed decoration has no parent any more, so it is told by its opcode.
     SpvOp opcode = spvp_opcode(&ir->view, inst);
-    if (opcode == SpvOpDecorate || opcode == SpvOpDecorateId) inst = spvp_operand(&ir->view, inst, 0);
+    if (opcode == SpvOpDecorate || opcode == SpvOpDecorateId)
+      inst = spvp_operand(&ir->view, inst, 0);
     if (inst) return inst;
   }
   return 0;

@@ -20,7 +20,9 @@ typedef struct extent {
   uint32_t first, last;
 } extent;
 
-static uint32_t saturated(uint64_t count) { return count > UINT32_MAX ? UINT32_MAX : (uint32_t)count; }
+static uint32_t saturated(uint64_t count) {
+  return count > UINT32_MAX ? UINT32_MAX : (uint32_t)count;
+}
 
 static void raise_to(uint32_t* peak, uint64_t count) {
   if (count > *peak) *peak = saturated(count);
@@ -47,7 +49,8 @@ static void measure_types(sweep* s) {
 
 static uint32_t scalars_of(const sweep* s, spvp_inst value) {
   const spvp_module* m = &s->ir->view;
-  return spvp_has_trait(m, value, SPVP_TRAIT_VARIABLE) ? 0 : s->type_scalars[spvp_type_of(m, value)];
+  return spvp_has_trait(m, value, SPVP_TRAIT_VARIABLE) ? 0
+                                                       : s->type_scalars[spvp_type_of(m, value)];
 }
 
 static uint32_t end_of_block(const sweep* s, spvp_block block) {
@@ -104,9 +107,11 @@ static void mark_intervals(sweep* s, spvp_function function, const spvp_loops* l
       open_loops[depth++] = (extent){first, end_of_block(s, body.items[body.count - 1])};
     }
     for (uint32_t use = first; use <= end_of_block(s, block); use++) {
-      for (spvp_inst value = s->last_used[use]; value; value = s->next_used[s->of[value].position]) {
+      for (spvp_inst value = s->last_used[use]; value;
+           value = s->next_used[s->of[value].position]) {
         spvp_live_range* range = &s->of[value];
-        range->end = is_reducible ? end_of_life(open_loops, depth, range->position, use) : s->count - 1;
+        range->end =
+            is_reducible ? end_of_life(open_loops, depth, range->position, use) : s->count - 1;
         s->change[range->position] += scalars_of(s, value);
         s->change[range->end] -= scalars_of(s, value);
       }

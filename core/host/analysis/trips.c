@@ -309,7 +309,8 @@ static void carry_values(simulator* s) {
   for (uint32_t i = 0; i < s->carried.count; i++) {
     spvp_inst carrier = s->carriers.items[i];
     bool is_phi = spvp_opcode(s->m, carrier) == SpvOpPhi;
-    known_value value = value_of(s, is_phi ? induction_incoming(s->nesting, carrier, true) : carrier);
+    known_value value =
+        value_of(s, is_phi ? induction_incoming(s->nesting, carrier, true) : carrier);
     s->made_progress |= is_counting(s) && !are_equal(s, value, s->carried.items[i]);
     if (value & ON_THE_SIDE) value = keep_bits(s->m, &s->next_bits, bits_of(s, value));
     s->carried.items[i] = value;

@@ -27,7 +27,7 @@ typedef struct plugin_state {
   pooled_map *maps, **next_map;  // kept from pass to pass, as clearing one is free
   spvp_list words;               // see scratch_words
   spvp_map* copies;              // see scratch_map
-  spvp_simulator* simulator;  // for spvp_max_trips
+  spvp_simulator* simulator;     // for spvp_max_trips
 
   // What a failed pass gets in place of a map or an analysis.
   spvp_map blank_map;

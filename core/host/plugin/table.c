@@ -2,14 +2,14 @@
 #include <string.h>
 
 #include "core/host/analysis/analysis.h"
+#include "core/host/analysis/induction.h"
 #include "core/host/analysis/layout.h"
 #include "core/host/analysis/locations.h"
-#include "core/host/analysis/induction.h"
 #include "core/host/analysis/ranges/ranges.h"
 #include "core/host/analysis/semantics.h"
-#include "core/host/analysis/uniformity/uniformity.h"
 #include "core/host/analysis/signedness.h"
 #include "core/host/analysis/trips.h"
+#include "core/host/analysis/uniformity/uniformity.h"
 #include "core/host/codec/literal.h"
 #include "core/host/edit/edit.h"
 #include "core/host/ir/edit.h"

@@ -17,8 +17,8 @@ typedef struct spvp_induction {
   int64_t stride;  // what each trip adds to the value, if `step` is 0
 } spvp_induction;
 
-// This finds them in SSA form. It reads only a few instructions, so a pass may ask between edits that
-// keep the control flow.
+// This finds them in SSA form. It reads only a few instructions, so a pass may ask between edits
+// that keep the control flow.
 SPVP_INLINE spvp_induction spvp_induction_of(spvp_module* m, spvp_inst value) {
   spvp_induction induction;
   m->host->induction(m, value, &induction);

@@ -42,8 +42,8 @@ SPVP_INLINE bool spvp_fits_signed(spvp_module* m, spvp_inst value, spvp_inst at,
 }
 
 // A float is a NaN, or lies from `min` to `max`. It can be infinite only if a bound is. The bounds
-// allow for any rounding mode, flushed denormals, RelaxedPrecision and the error that Vulkan permits
-// each operation.
+// allow for any rounding mode, flushed denormals, RelaxedPrecision and the error that Vulkan
+// permits each operation.
 typedef struct spvp_float_range {
   double min, max;
   bool may_be_nan;

@@ -1,7 +1,7 @@
 // Computes ranges on demand, and keeps each until an instruction that it rests on is edited.
 //
-// Nothing here recurses with the input. An evaluation that needs a range which is not cached goes on
-// as if nothing were known of it. Its result is thrown away, and it is repeated once the missing
+// Nothing here recurses with the input. An evaluation that needs a range which is not cached goes
+// on as if nothing were known of it. Its result is thrown away, and it is repeated once the missing
 // ranges are there.
 #include "core/host/analysis/analysis.h"
 #include "core/host/analysis/edit_log.h"
@@ -62,7 +62,8 @@ static void forget(ir_module* ir, range_cache* cache, spvp_inst inst) {
   while (cache->stack.count) {
     entry* e = &cache->entries.items[vec_pop(&cache->stack)];
     e->state = ENTRY_MISSING;
-    for (; e->first_dependent; e->first_dependent = cache->dependents.items[e->first_dependent - 1].next) {
+    for (; e->first_dependent;
+         e->first_dependent = cache->dependents.items[e->first_dependent - 1].next) {
       vec_push(ir->heap, &cache->stack, cache->dependents.items[e->first_dependent - 1].entry);
     }
   }
@@ -162,7 +163,8 @@ static void answer(query* q) {
     return;
   }
   spvp_block block = ir_block_at(f->ir, q->at);
-  for (component c = {q->value, 0}; c.lane < spvp_lanes(f->m, spvp_type_of(f->m, q->value)); c.lane++) {
+  for (component c = {q->value, 0}; c.lane < spvp_lanes(f->m, spvp_type_of(f->m, q->value));
+       c.lane++) {
     range one = block ? range_in_block(f, c, block) : range_of(f, c);
     q->result = c.lane ? range_union(q->result, one) : one;
   }

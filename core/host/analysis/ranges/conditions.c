@@ -46,7 +46,8 @@ range range_of(range_finder* f, component c) {
   if (!kind.width || c.lane >= spvp_lanes(m, spvp_type_of(m, c.value))) return range_any(kind);
   if (spvp_is(m, c.value, SPVP_CONSTANT)) return range_of_constant(m, c, kind);
   spvp_inst home = spvp_parent(m, c.value);
-  if (spvp_opcode(m, home) != SpvOpLabel || !spvp_is_reachable(f->cfg, home)) return range_any(kind);
+  if (spvp_opcode(m, home) != SpvOpLabel || !spvp_is_reachable(f->cfg, home))
+    return range_any(kind);
   finder_note(f, c.value);
   return f->look_up(f, c);
 }

@@ -47,8 +47,7 @@ static inline number_kind kind_of(const spvp_module* m, spvp_inst value) {
   uint32_t width = spvp_is_bool(m, type) ? 1 : spvp_width(m, type);
   bool is_float = spvp_is_float(m, type);
   bool is_ieee = width == 16 || width == 32 || width == 64;
-  bool is_followed = is_float ? spvp_operand_count(m, scalar) == 1 && is_ieee
-                              : width <= 64;
+  bool is_followed = is_float ? spvp_operand_count(m, scalar) == 1 && is_ieee : width <= 64;
   if (!is_followed || spvp_lanes(m, type) > MOST_LANES) return (number_kind){0, false};
   return (number_kind){(uint8_t)width, is_float};
 }

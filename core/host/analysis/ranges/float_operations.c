@@ -2,7 +2,8 @@
 // "Precision and Operation of SPIR-V Instructions" in Vulkan's specification.
 //
 // An operation is computed on the bounds in double precision, and the result is rounded outwards.
-// It then also holds the exact result, which is what an operation that is fused with the next gives.
+// It then also holds the exact result, which is what an operation that is fused with the next
+// gives.
 #include <math.h>
 
 #include "core/host/analysis/ranges/range.h"
@@ -47,7 +48,8 @@ static range rising(range r, double (*function)(double)) {
 static range negate(range a) { return like(a, -a.floats.max, -a.floats.min, false); }
 
 static range absolute(range a) {
-  return like(a, has_zero(a) ? 0 : fmin(fabs(a.floats.min), fabs(a.floats.max)), magnitude(a), false);
+  return like(a, has_zero(a) ? 0 : fmin(fabs(a.floats.min), fabs(a.floats.max)), magnitude(a),
+              false);
 }
 
 // Even a double cannot hold the sum of two floats that are far apart.
@@ -148,7 +150,8 @@ static range mix(range x, range y, range t, float_format format) {
     return float_any(x.kind.width);
   }
   both.floats.may_be_nan |= t.floats.may_be_nan;
-  return with_error_but_same_sign(both, 6 * unit(format) * magnitude(both) + 4 * format.least_normal);
+  return with_error_but_same_sign(both,
+                                  6 * unit(format) * magnitude(both) + 4 * format.least_normal);
 }
 
 static range smooth_step(range low, range high, range x, float_format format) {
@@ -278,18 +281,19 @@ range float_apply(const float_operation* op, const range* in) {
 range float_sum(const range* terms, uint32_t count, float_format format) {
   range sum = terms[0];
   double size = magnitude(sum);
-  bool has_negative = sum.floats.min < 0, has_positive = sum.floats.max > 0;
+  bool has_negative = sum.floats.min<0, has_positive = sum.floats.max> 0;
   for (uint32_t i = 1; i < count; i++) {
     sum = add(sum, terms[i], format);
     size += magnitude(terms[i]);
     has_negative |= terms[i].floats.min < 0;
     has_positive |= terms[i].floats.max > 0;
   }
-  double error = size > format.greatest / 2 ? INFINITY : count * (unit(format) * size + format.least_normal);
+  double error =
+      size > format.greatest / 2 ? INFINITY : count * (unit(format) * size + format.least_normal);
   bool is_mixed = has_negative && has_positive;
   sum.floats.may_be_nan |= is_mixed && !is_finite(with_absolute_error(sum, error));
-  return float_round(is_mixed ? with_absolute_error(sum, error) : with_error_but_same_sign(sum, error),
-                     format);
+  return float_round(
+      is_mixed ? with_absolute_error(sum, error) : with_error_but_same_sign(sum, error), format);
 }
 
 // Devices differ in what they make of a NaN, or of a number that does not fit.

@@ -65,7 +65,8 @@ static double next_threshold(double x) { return x <= 0 ? 0 : x <= 1 ? 1 : INFINI
 
 range float_widening(range old, range next) {
   range both = float_union(old, next);
-  double min = both.floats.min < old.floats.min ? -next_threshold(-both.floats.min) : old.floats.min;
+  double min =
+      both.floats.min < old.floats.min ? -next_threshold(-both.floats.min) : old.floats.min;
   double max = both.floats.max > old.floats.max ? next_threshold(both.floats.max) : old.floats.max;
   return float_between(old.kind.width, min, max, both.floats.may_be_nan);
 }

@@ -114,7 +114,8 @@ static range compare(range_finder* f, component c, comparison how) {
 static range classify(range_finder* f, component c, bool asks_for_nan) {
   range a = operand_range(f, c, 0);
   if (!a.kind.is_float) return int_any(1);
-  return decided(asks_for_nan ? a.floats.may_be_nan : isinf(a.floats.min) || isinf(a.floats.max), true);
+  return decided(asks_for_nan ? a.floats.may_be_nan : isinf(a.floats.min) || isinf(a.floats.max),
+                 true);
 }
 
 // Arithmetic

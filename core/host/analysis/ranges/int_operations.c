@@ -30,7 +30,8 @@ static range add(range a, range b, uint32_t carry) {
   const spvp_int_range *x = &a.ints, *y = &b.ints;
   uint64_t low = x->known_ones + y->known_ones + carry;
   uint64_t high = ~x->known_zeros + ~y->known_zeros + carry;
-  uint64_t known = (x->known_zeros | x->known_ones) & (y->known_zeros | y->known_ones) & ~(low ^ high);
+  uint64_t known =
+      (x->known_zeros | x->known_ones) & (y->known_zeros | y->known_ones) & ~(low ^ high);
   range sum = int_with_bits(width, known & ~low, known & low);
   sum = int_intersection(sum, wrapped(width, (wide)x->unsigned_min + y->unsigned_min + carry,
                                       (wide)x->unsigned_max + y->unsigned_max + carry));
@@ -40,7 +41,9 @@ static range add(range a, range b, uint32_t carry) {
 
 static range negate(range a) { return add(complement(a), int_exactly(a.kind.width, 0), 1); }
 
-static uint32_t trailing_ones(uint64_t bits) { return ~bits ? (uint32_t)__builtin_ctzll(~bits) : 64; }
+static uint32_t trailing_ones(uint64_t bits) {
+  return ~bits ? (uint32_t)__builtin_ctzll(~bits) : 64;
+}
 
 static range hull(uint32_t width, wide a, wide b, wide c, wide d) {
   return wrapped(width, least(least(a, b), least(c, d)), most(most(a, b), most(c, d)));
@@ -57,7 +60,8 @@ static range multiply(range a, range b) {
   range product = int_with_bits(width, known & ~low, known & low);
   uint64_t max = 0;
   if (!__builtin_mul_overflow(x->unsigned_max, y->unsigned_max, &max)) {
-    product = int_intersection(product, wrapped(width, (wide)x->unsigned_min * y->unsigned_min, max));
+    product =
+        int_intersection(product, wrapped(width, (wide)x->unsigned_min * y->unsigned_min, max));
   }
   return int_intersection(
       product, hull(width, (wide)x->signed_min * y->signed_min, (wide)x->signed_min * y->signed_max,
@@ -69,7 +73,8 @@ static range divide_unsigned(uint32_t operation, range a, range b) {
   const spvp_int_range *x = &a.ints, *y = &b.ints;
   if (!y->unsigned_min) return int_any(width);
   if (operation == SpvOpUDiv) {
-    return int_unsigned(width, x->unsigned_min / y->unsigned_max, x->unsigned_max / y->unsigned_min);
+    return int_unsigned(width, x->unsigned_min / y->unsigned_max,
+                        x->unsigned_max / y->unsigned_min);
   }
   if (x->unsigned_max < y->unsigned_min) return a;
   // Taking away a multiple of the divisor leaves the bits below its lowest one alone.
@@ -83,7 +88,8 @@ static range divide_signed(uint32_t operation, range a, range b) {
   uint32_t width = a.kind.width;
   const spvp_int_range *x = &a.ints, *y = &b.ints;
   if (y->signed_min <= 0) return int_any(width);
-  if (x->signed_min >= 0) return divide_unsigned(operation == SpvOpSDiv ? SpvOpUDiv : SpvOpUMod, a, b);
+  if (x->signed_min >= 0)
+    return divide_unsigned(operation == SpvOpSDiv ? SpvOpUDiv : SpvOpUMod, a, b);
   if (operation == SpvOpSDiv) {
     return hull(width, x->signed_min / y->signed_min, x->signed_min / y->signed_max,
                 x->signed_max / y->signed_min, x->signed_max / y->signed_max);

@@ -19,14 +19,17 @@ static interval half_of(const range* r, uint64_t sign) {
   const interval empty = {1, 0};
   uint64_t all = all_bits(r->kind.width);
   uint64_t top = sign_bit(r->kind.width);
-  if (sign ? i->signed_min >= 0 || i->known_zeros & top : i->signed_max < 0 || i->known_ones & top) {
+  if (sign ? i->signed_min >= 0 || i->known_zeros & top
+           : i->signed_max < 0 || i->known_ones & top) {
     return empty;
   }
   interval half = {i->known_ones | sign, (all / 2 & ~i->known_zeros) | sign};
   half.min = greater(half.min, i->unsigned_min);
   half.max = lesser(half.max, i->unsigned_max);
-  if ((i->signed_min < 0) == (sign != 0)) half.min = greater(half.min, (uint64_t)i->signed_min & all);
-  if ((i->signed_max < 0) == (sign != 0)) half.max = lesser(half.max, (uint64_t)i->signed_max & all);
+  if ((i->signed_min < 0) == (sign != 0))
+    half.min = greater(half.min, (uint64_t)i->signed_min & all);
+  if ((i->signed_max < 0) == (sign != 0))
+    half.max = lesser(half.max, (uint64_t)i->signed_max & all);
   if (half.min > half.max) return empty;
   // Where the lowest bits are known, each bound moves to the nearest number that has them.
   uint64_t known = i->known_zeros | i->known_ones;
@@ -157,10 +160,9 @@ static bool overlap(interval a, interval b) { return a.min <= b.max && b.min <= 
 uint32_t int_possible_orders(range a, range b, bool is_signed) {
   interval x = ordered_bounds(a, is_signed);
   interval y = ordered_bounds(b, is_signed);
-  bool may_be_equal = overlap(x, y) &&
-                      overlap(ordered_bounds(a, !is_signed), ordered_bounds(b, !is_signed)) &&
-                      !(a.ints.known_zeros & b.ints.known_ones) &&
-                      !(a.ints.known_ones & b.ints.known_zeros);
+  bool may_be_equal =
+      overlap(x, y) && overlap(ordered_bounds(a, !is_signed), ordered_bounds(b, !is_signed)) &&
+      !(a.ints.known_zeros & b.ints.known_ones) && !(a.ints.known_ones & b.ints.known_zeros);
   return (x.min < y.max ? ORDER_LESS : 0) | (may_be_equal ? ORDER_EQUAL : 0) |
          (x.max > y.min ? ORDER_GREATER : 0);
 }

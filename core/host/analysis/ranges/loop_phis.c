@@ -125,7 +125,8 @@ static range within_trips(range_finder* f, spvp_inst phi, range initial, range a
 }
 
 range range_of_loop_phi(range_finder* f, component phi) {
-  if (spvp_operand_count(f->m, phi.value) > MOST_PHI_WORDS) return range_any(kind_of(f->m, phi.value));
+  if (spvp_operand_count(f->m, phi.value) > MOST_PHI_WORDS)
+    return range_any(kind_of(f->m, phi.value));
   range initial = incoming(f, phi, false);
   return within_trips(f, phi.value, initial, inductive_range(f, phi, initial));
 }

@@ -49,13 +49,14 @@ static void find_ends(control* c) {
   bool may_terminate = false;
   uint32_t returns = 0;
   spvp_foreach (u->cfg->order, block) {
-    spvp_foreach_in (m, block, inst) c->terminates[row_of(c, block)] |= control_may_terminate(u, inst);
+    spvp_foreach_in (m, block, inst)
+      c->terminates[row_of(c, block)] |= control_may_terminate(u, inst);
     spvp_inst end = spvp_last(m, block);
     bool is_return = spvp_has_trait(m, end, SPVP_TRAIT_RETURN);
     returns += is_return;
-    may_terminate |= c->terminates[row_of(c, block)] ||
-                     (!spvp_successors(u->cfg, block).count && !is_return &&
-                      spvp_opcode(m, end) != SpvOpUnreachable);
+    may_terminate |=
+        c->terminates[row_of(c, block)] || (!spvp_successors(u->cfg, block).count && !is_return &&
+                                            spvp_opcode(m, end) != SpvOpUnreachable);
   }
   u->is_outdated |= u->function->is_relied_on && may_terminate && !u->function->may_terminate;
   u->function->may_terminate = may_terminate;
@@ -110,7 +111,8 @@ static void depend_on_branch(uniformity* u, node_id user, spvp_block block) {
 }
 
 // Makes a node depend on all that decides whether those who ran `top` take an edge.
-static void depend_on_edge(control* c, node_id user, spvp_block top, spvp_block from, spvp_block to) {
+static void depend_on_edge(control* c, node_id user, spvp_block top, spvp_block from,
+                           spvp_block to) {
   uniformity* u = c->u;
   depend_on_branch(u, user, from);
   for (spvp_block loop = spvp_loop_of(u->loops, from); loop && !is_in_cycle_of(u, loop, to);
@@ -198,7 +200,8 @@ void control_describe(uniformity* u, spvp_function function) {
 node_id control_choice(uniformity* u, spvp_block block) {
   uint32_t entries = 0, back_edges = 0;
   spvp_foreach_of (spvp_predecessors(u->cfg, block), from) {
-    if (spvp_is_reachable(u->cfg, from)) ++*(is_forward_edge(u, from, block) ? &entries : &back_edges);
+    if (spvp_is_reachable(u->cfg, from))
+      ++*(is_forward_edge(u, from, block) ? &entries : &back_edges);
   }
   // Invocations that run a header together are on the same trip, so one back edge is no choice.
   if (back_edges > 1) return node_of_block(u, block, BLOCK_FLOW);

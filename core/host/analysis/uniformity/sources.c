@@ -21,7 +21,8 @@ static scope_set scopes_of_input(const uniformity* u, spvp_inst variable) {
   // The invocations of a quad belong to one primitive.
   scope_set per_primitive = u->is_fragment_only ? IN_QUAD : IN_NO_SCOPE;
   spvp_inst built_in = spvp_decoration(m, variable, SpvDecorationBuiltIn);
-  if (!built_in) return spvp_decoration(m, variable, SpvDecorationFlat) ? per_primitive : IN_NO_SCOPE;
+  if (!built_in)
+    return spvp_decoration(m, variable, SpvDecorationFlat) ? per_primitive : IN_NO_SCOPE;
   switch (spvp_decoration_value(m, built_in)) {
     case SpvBuiltInNumWorkgroups:
     case SpvBuiltInDrawIndex:
@@ -106,8 +107,8 @@ scope_set sources_promised(const uniformity* u, spvp_inst value) {
   spvp_inst with_scope = spvp_decoration(m, value, SpvDecorationUniformId);
   spvp_inst scope = with_scope ? spvp_decoration_value(m, with_scope) : 0;
   if (is_constant_scope(m, scope, SpvScopeWorkgroup)) return IN_WORKGROUP;
-  bool is_promised =
-      is_constant_scope(m, scope, SpvScopeSubgroup) || spvp_decoration(m, value, SpvDecorationUniform);
+  bool is_promised = is_constant_scope(m, scope, SpvScopeSubgroup) ||
+                     spvp_decoration(m, value, SpvDecorationUniform);
   return is_promised ? IN_SUBGROUP & u->lasting : IN_NO_SCOPE;
 }
 
@@ -139,14 +140,15 @@ static const struct group_operation {
     {SpvOpGroupNonUniformBroadcast, SpvOpGroupNonUniformBroadcast, IN_SUBGROUP, true, false, 2},
     {SpvOpGroupNonUniformBroadcastFirst, SpvOpGroupNonUniformBallot, IN_SUBGROUP, true, false,
      NO_OPERAND},
-    {SpvOpGroupNonUniformBallotBitCount, SpvOpGroupNonUniformBallotBitCount, IN_SUBGROUP, true, true,
-     2},
+    {SpvOpGroupNonUniformBallotBitCount, SpvOpGroupNonUniformBallotBitCount, IN_SUBGROUP, true,
+     true, 2},
     {SpvOpGroupNonUniformShuffle, SpvOpGroupNonUniformShuffle, IN_SUBGROUP, true, false, 2},
     {SpvOpGroupNonUniformIAdd, SpvOpGroupNonUniformLogicalXor, IN_SUBGROUP, true, true, NO_OPERAND},
     {SpvOpGroupNonUniformQuadBroadcast, SpvOpGroupNonUniformQuadBroadcast, IN_QUAD, true, false, 2},
     {SpvOpGroupNonUniformQuadAllKHR, SpvOpGroupNonUniformQuadAnyKHR, IN_QUAD, false, false,
      NO_OPERAND},
-    {SpvOpSubgroupBallotKHR, SpvOpSubgroupFirstInvocationKHR, IN_SUBGROUP, false, false, NO_OPERAND},
+    {SpvOpSubgroupBallotKHR, SpvOpSubgroupFirstInvocationKHR, IN_SUBGROUP, false, false,
+     NO_OPERAND},
     {SpvOpSubgroupAllKHR, SpvOpSubgroupAllEqualKHR, IN_SUBGROUP, false, false, NO_OPERAND},
     {SpvOpSubgroupReadInvocationKHR, SpvOpSubgroupReadInvocationKHR, IN_SUBGROUP, false, false, 1},
 };

@@ -1,6 +1,6 @@
 // What the files of the uniformity analysis share. They turn the code into constraints for the
-// solver, and call each other in this order: uniformity.c, control.c and values.c, sources.c. All of
-// it needs a heap_guard.
+// solver, and call each other in this order: uniformity.c, control.c and values.c, sources.c. All
+// of it needs a heap_guard.
 #ifndef CORE_HOST_ANALYSIS_UNIFORMITY_STATE_H
 #define CORE_HOST_ANALYSIS_UNIFORMITY_STATE_H
 

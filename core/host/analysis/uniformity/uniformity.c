@@ -159,7 +159,8 @@ static void answer(void* data) {
   if (q->value) {
     q->answer = scopes_of_value(u, q->value, q->block);
   } else if (prepare(u, q->block)) {
-    q->answer = scopes_of(u, u->function->calls) & scopes_of(u, node_of_block(u, q->block, BLOCK_FLOW));
+    q->answer =
+        scopes_of(u, u->function->calls) & scopes_of(u, node_of_block(u, q->block, BLOCK_FLOW));
   }
 }
 
@@ -187,4 +188,6 @@ bool uniformity_of_value(spvp_module* m, spvp_inst value, spvp_inst at, SpvScope
   return storage != SpvStorageClassFunction && storage != SpvStorageClassInput;
 }
 
-bool uniformity_of_flow(spvp_module* m, spvp_inst at, SpvScope scope) { return ask(m, 0, at, scope); }
+bool uniformity_of_flow(spvp_module* m, spvp_inst at, SpvScope scope) {
+  return ask(m, 0, at, scope);
+}

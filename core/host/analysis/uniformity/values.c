@@ -64,7 +64,8 @@ static node_id note_write(uniformity* u, spvp_inst pointer) {
 
 // For a pointer that goes where it is not followed.
 static void lose_track(uniformity* u, spvp_inst pointer) {
-  if (is_local_pointer(u->m, pointer)) solver_limit(&u->solver, note_write(u, pointer), IN_NO_SCOPE);
+  if (is_local_pointer(u->m, pointer))
+    solver_limit(&u->solver, note_write(u, pointer), IN_NO_SCOPE);
 }
 
 static void describe_write(uniformity* u, spvp_inst pointer, spvp_inst value, spvp_block block) {
@@ -80,8 +81,8 @@ static bool follows_pointer(const uniformity* u, spvp_inst inst, uint32_t index)
   SpvOp opcode = spvp_opcode(m, inst);
   if (opcode == SpvOpLoad || opcode == SpvOpStore) return index == 0;
   if (opcode == SpvOpFunctionCall) return true;
-  // The stores through an edited chain were described for its old base. So are those through a chain
-  // that is too long to follow.
+  // The stores through an edited chain were described for its old base. So are those through a
+  // chain that is too long to follow.
   return spvp_derived_from(m, inst) && !u->values.items[inst].is_described &&
          !spvp_derived_from(m, spvp_base_pointer(m, inst));
 }
