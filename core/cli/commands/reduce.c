@@ -35,7 +35,7 @@ static delta_verdict judge(void* user, spvp_span words, const char* stage) {
   progress_draw(&r->bar, 1 - (double)r->best_size / (double)r->first_size, "%zu bytes; trying %s",
                 r->best_size, stage);
   if (!tester_run(&r->tester, words.items, words.count)) return DELTA_STOP;
-  if (!process_succeeded(&r->tester.last)) return DELTA_BORING;
+  if (!process_succeeded(&r->tester.last)) return DELTA_UNINTERESTING;
   r->best_size = words.count * sizeof(uint32_t);
   pipeline_result best = {.words = words.items,
                           .word_count = words.count,
@@ -96,7 +96,7 @@ static int reduce(cli* c, const pipeline* p) {
   bool finished = first == DELTA_INTERESTING && reduce_module(&task, words, c->heap);
   progress_erase(&r.bar);
   tester_close(&r.tester);
-  if (first == DELTA_BORING) {
+  if (first == DELTA_UNINTERESTING) {
     diag_error(c->sink, "The command must exit with 0 on the input, but %s",
                tester_describe(&r.tester));
   }

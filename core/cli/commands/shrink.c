@@ -29,7 +29,7 @@ static delta_verdict judge(void* user, heap* h, const fuzz_record* record,
   progress_draw(&s->bar, 1 - (s->best_count + 1.0) / (s->whole_count + 1.0),
                 "%u entries left after %u runs", s->best_count, s->tester.runs);
   if (!tester_run(&s->tester, variant->words, variant->word_count)) return DELTA_STOP;
-  if (!process_succeeded(&s->tester.last)) return DELTA_BORING;
+  if (!process_succeeded(&s->tester.last)) return DELTA_UNINTERESTING;
   s->best_count = record->count;
   s->best.length = 0;
   record_format(record, &s->best);
@@ -40,7 +40,7 @@ static delta_verdict judge(void* user, heap* h, const fuzz_record* record,
 
 static int report(session* s, delta_verdict verdict) {
   cli* c = s->c;
-  if (verdict == DELTA_BORING) {
+  if (verdict == DELTA_UNINTERESTING) {
     diag_error(c->sink, "The command must exit with 0 on the whole record's variant, but %s",
                tester_describe(&s->tester));
   }

@@ -225,7 +225,7 @@ static delta_verdict judge(void* user, heap* h, const fuzz_record* record,
   arena a = {.heap = h};
   subject_result* result = ARENA_RAW(&a, subject_result, 1);
   const char* cause = subject_run(&k->s->tested, &a, k->scratch, 0, NULL, result);
-  if (!cause || strcmp(cause, k->cause) != 0) return DELTA_BORING;
+  if (!cause || strcmp(cause, k->cause) != 0) return DELTA_UNINTERESTING;
   const char* size = arena_format(&a, "entries: %u, shrunk to %u\n", k->whole_count, record->count);
   bool is_written = write_variant(k, &a, arena_format(&a, "%s.shrunk", k->stem), record, variant) &&
                     write_log(k, &a, result, size);
@@ -247,7 +247,7 @@ static bool keep_variant(kept_failure* k, arena* a, uint32_t variant) {
     return false;
   }
   k->whole_count = run.record.count;
-  return shrink_record(&shrink, &run.record, a->heap) != DELTA_BORING ||
+  return shrink_record(&shrink, &run.record, a->heap) != DELTA_UNINTERESTING ||
          write_log(k, a, ARENA_NEW(a, subject_result, 1), "It did not fail that way again.\n");
 }
 

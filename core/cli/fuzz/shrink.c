@@ -48,7 +48,7 @@ static void run_trial(void* data) {
 static delta_verdict test(void* user, word_vec* chosen) {
   trial* t = user;
   t->chosen = chosen;
-  t->verdict = DELTA_BORING;
+  t->verdict = DELTA_UNINTERESTING;
   if (!heap_guard_reporting(&t->heap, t->s->sink, run_trial, t)) t->verdict = DELTA_STOP;
   heap_release(&t->heap);
   return t->verdict;

@@ -11,7 +11,7 @@ static void copy_without(word_vec* to, const word_vec* from, uint32_t start, uin
 bool delta_minimise(word_vec* items, heap* h, delta_test* test, void* user) {
   word_vec candidate = {0};
   vec_reserve(h, &candidate, items->count);
-  delta_verdict verdict = DELTA_BORING;
+  delta_verdict verdict = DELTA_UNINTERESTING;
   for (uint32_t chunk = items->count; chunk && verdict != DELTA_STOP;) {
     uint32_t before = items->count;
     for (uint32_t end = before; end && verdict != DELTA_STOP;) {

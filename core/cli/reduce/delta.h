@@ -4,7 +4,7 @@
 
 #include "core/host/support/vec.h"
 
-typedef enum delta_verdict { DELTA_BORING, DELTA_INTERESTING, DELTA_STOP } delta_verdict;
+typedef enum delta_verdict { DELTA_UNINTERESTING, DELTA_INTERESTING, DELTA_STOP } delta_verdict;
 
 // It may remove more items from the candidate, keeping their order; the verdict is on what is left.
 typedef delta_verdict delta_test(void* user, word_vec* candidate);

@@ -11,7 +11,7 @@
 // gain. Every accepted module costs less than the last, so the search ends.
 enum { CODE_WEIGHT = 4, MEMBER_WEIGHT = 8 };
 
-// A search gives up after this many boring modules in a row, as another edit may do better for now.
+// A search gives up after this many uninteresting modules in a row, as another edit may do better for now.
 // The limit grows whenever a round gains little, until no search meets it.
 enum { FIRST_PATIENCE = 16, PATIENCE_GROWTH = 4 };
 
@@ -20,8 +20,8 @@ typedef struct reducer {
   heap* heap;
   word_vec best;
   uint64_t best_cost;
-  arena boring_words;
-  hash_map boring;
+  arena rejected_words;
+  hash_map uninteresting;
   uint64_t patience;
   bool gave_up;  // in this round
 
@@ -29,7 +29,7 @@ typedef struct reducer {
   const plugin_export* edit;
   word_vec base;
   reduction_site_vec sites;
-  uint64_t boring_streak;
+  uint64_t rejected_in_a_row;
 
   // Of the present candidate.
   heap scratch;
@@ -102,21 +102,21 @@ static delta_verdict judge(reducer* r, const word_vec* words) {
   if (words->count == r->best.count && !memcmp(words->items, r->best.items, size))
     return DELTA_INTERESTING;
   uint64_t cost = cost_of(span_of(words));
-  if (cost >= r->best_cost || hash_map_get_bytes(&r->boring, words->items, size) ||
+  if (cost >= r->best_cost || hash_map_get_bytes(&r->uninteresting, words->items, size) ||
       !lift(r, words, true))
-    return DELTA_BORING;
+    return DELTA_UNINTERESTING;
   delta_verdict verdict = r->job->judge(r->job->user, span_of(words), r->edit->name);
-  r->boring_streak = verdict == DELTA_BORING ? r->boring_streak + 1 : 0;
+  r->rejected_in_a_row = verdict == DELTA_UNINTERESTING ? r->rejected_in_a_row + 1 : 0;
   if (verdict == DELTA_INTERESTING) {
     assign(r->heap, &r->best, span_of(words));
     r->best_cost = cost;
     // Later candidates are made from this one, so those remembered will hardly come up again.
-    hash_map_free(&r->boring);
-    r->boring = (hash_map){.heap = r->heap};
-    arena_reset(&r->boring_words);
+    hash_map_free(&r->uninteresting);
+    r->uninteresting = (hash_map){.heap = r->heap};
+    arena_reset(&r->rejected_words);
   } else {
-    const char* key = arena_string(&r->boring_words, (const char*)words->items, size);
-    *hash_map_slot_bytes(&r->boring, key, size) = 1;
+    const char* key = arena_string(&r->rejected_words, (const char*)words->items, size);
+    *hash_map_slot_bytes(&r->uninteresting, key, size) = 1;
   }
   return verdict;
 }
@@ -124,7 +124,7 @@ static delta_verdict judge(reducer* r, const word_vec* words) {
 static void try_candidate(void* data) {
   reducer* r = data;
   word_vec words = {0};
-  r->verdict = make_candidate(r, &words) ? judge(r, &words) : DELTA_BORING;
+  r->verdict = make_candidate(r, &words) ? judge(r, &words) : DELTA_UNINTERESTING;
 }
 
 typedef struct errand {
@@ -149,7 +149,7 @@ static void with_scratch(reducer* r, void (*body)(void* r)) {
 
 static delta_verdict test_spared(void* user, word_vec* spared) {
   reducer* r = user;
-  if (r->boring_streak == r->patience) return DELTA_STOP;
+  if (r->rejected_in_a_row == r->patience) return DELTA_STOP;
   r->spared = spared;
   with_scratch(r, try_candidate);
   return r->verdict;
@@ -158,7 +158,7 @@ static delta_verdict test_spared(void* user, word_vec* spared) {
 static bool search(reducer* r) {
   assign(r->heap, &r->base, span_of(&r->best));
   r->sites.count = 0;
-  r->boring_streak = 0;
+  r->rejected_in_a_row = 0;
   with_scratch(r, find_sites);
   word_vec spared = {0};
   for (uint32_t i = 0; i < r->sites.count; i++) vec_push(r->heap, &spared, i);
@@ -172,8 +172,8 @@ bool reduce_module(const reduction* job, spvp_span words, heap* h) {
                .heap = h,
                .best_cost = cost_of(words),
                .patience = FIRST_PATIENCE,
-               .boring_words = {.heap = h},
-               .boring = {.heap = h}};
+               .rejected_words = {.heap = h},
+               .uninteresting = {.heap = h}};
   assign(h, &r.best, words);
   for (uint64_t before = 0; r.best_cost != before || r.gave_up;) {
     if (r.best_cost > before - before / 8 && r.gave_up) r.patience *= PATIENCE_GROWTH;

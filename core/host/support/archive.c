@@ -75,6 +75,6 @@ void archive_strings(archive* ar, path_vec* strings) {
 }
 
 void* archive_array(archive* ar, const void* items, uint32_t* count, size_t item_size) {
-  ARCHIVE_VALUE(ar, *count);
+  archive_bytes(ar, count, sizeof *count);
   return ar->is_reading ? arena_zeroed(ar->arena, *count, item_size) : (void*)items;
 }
