@@ -11,8 +11,8 @@
 // gain. Every accepted module costs less than the last, so the search ends.
 enum { CODE_WEIGHT = 4, MEMBER_WEIGHT = 8 };
 
-// A search gives up after this many uninteresting modules in a row, as another edit may do better for now.
-// The limit grows whenever a round gains little, until no search meets it.
+// A search gives up after this many uninteresting modules in a row, as another edit may do better
+// for now. The limit grows whenever a round gains little, until no search meets it.
 enum { FIRST_PATIENCE = 16, PATIENCE_GROWTH = 4 };
 
 typedef struct reducer {
