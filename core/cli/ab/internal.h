@@ -20,6 +20,7 @@ typedef struct sample {
 typedef struct trial {
   sample* samples;     // by metric
   pass_tally* passes;  // by binding
+  text counts;         // for each counter of each step: its binding's index, its value and its name
   bool has_same_output;
   batch_status status;
   char error[AB_MESSAGE_SIZE];  // empty unless it failed
@@ -36,6 +37,9 @@ void ab_transfer_experiment(archive* ar, experiment** x);
 trial* trials_create(const experiment* x, arena* a);
 void trials_pack(const experiment* x, const trial* trials, text* out);
 void trials_unpack(const experiment* x, trial* trials, const char* bytes);
+// Appends to the text of a trial's counts, and adds such a text to sets by binding.
+void counts_append(text* counts, uint32_t binding_index, const counter_set* counters);
+void counts_sum(const text* counts, counter_set* sums, heap* h);
 bool trials_succeeded(const experiment* x, const trial* trials);
 // Returns a bit for each variant that has the same error as `variant`, or without `of_error` the
 // same warnings. Returns 0 if an earlier variant has them too, so that each message is reported

@@ -133,6 +133,24 @@ static void add_passes(text* out, arena* a, const experiment* x, uint32_t v) {
   add_table(out, &t);
 }
 
+static void add_counters(text* out, arena* a, const experiment* x, uint32_t v) {
+  const ab_variant* variant = &x->variants.items[v];
+  binding_list bindings = plan_of(variant->pipeline)->bindings;
+  table t = table_with(a, "llr", "pass|counter|total");
+  uint32_t headings = t.cells.count;
+  for (uint32_t i = 0; i < bindings.count; i++) {
+    for (uint32_t j = 0; j < variant->counters[i].list.count; j++) {
+      const counter* c = &variant->counters[i].list.items[j];
+      add_cell(&t, "%s", printable(a, ab_pass_name(a, bindings.items[i])));
+      add_cell(&t, "%s", printable(a, c->name));
+      add_cell(&t, "%" PRId64, c->value);
+    }
+  }
+  if (t.cells.count == headings) return;
+  text_format(out, "\nCounters of %c\n", ab_letter(v));
+  add_table(out, &t);
+}
+
 static void add_failures(text* out, arena* a, const experiment* x) {
   if (x->failures.count) text_add(out, "\nFailed, and so left out for every variant\n");
   for (uint32_t i = 0; i < x->failures.count; i++) {
@@ -161,6 +179,7 @@ void ab_add_report(text* out, const experiment* x, word_vec ranked) {
   uint32_t count = x->compared ? x->variants.count : 0;
   add_heading(out, &a, x);
   for (uint32_t v = 0; v < count; v++) add_passes(out, &a, x, v);
+  for (uint32_t v = 0; v < count; v++) add_counters(out, &a, x, v);
   add_failures(out, &a, x);
   for (uint32_t v = 1; v < count; v++) {
     spvp_foreach (ranked, m) {

@@ -225,14 +225,7 @@ trial_result trial_run(trial_context* context, const pipeline* p, const trial_st
 }
 
 static uint64_t binding_key(const binding* b) {
-  uint64_t key = digest_string(0, b->action.name);
-  for (uint32_t i = 0; i < b->target->option_count; i++) {
-    uint64_t real = 0;
-    memcpy(&real, &b->values[i].real, sizeof real);
-    key = digest_mix(digest_mix(key, (uint64_t)b->values[i].integer), real);
-    key = digest_string(key, b->values[i].string);
-  }
-  return key;
+  return option_values_digest(digest_string(0, b->action.name), b->values, b->target->option_count);
 }
 
 uint64_t trial_step_key(const step* s) {
@@ -248,11 +241,9 @@ trial_step* trial_steps(arena* a, const pipeline_plan* p, const pipeline_plan* s
     const binding* b = p->steps.items[at]->binding;
     if (!b) continue;
     steps[at] = (trial_step){trial_step_key(p->steps.items[at]), true};
-    for (uint32_t i = 0; i < start->bindings.count; i++) {
-      const binding* known = start->bindings.items[i];
-      steps[at].is_new &= strcmp(known->action.name, b->action.name) ||
-                          !option_values_equal(known->values, b->values, b->target->option_count);
-    }
+    uint64_t key = binding_key(b);
+    for (uint32_t i = 0; i < start->bindings.count; i++)
+      steps[at].is_new &= binding_key(start->bindings.items[i]) != key;
   }
   return steps;
 }
