@@ -44,6 +44,8 @@ struct spvp_simulator;
 struct spvp_small_map;
 struct spvp_tree;
 struct spvp_trip;
+struct spvp_place;
+struct spvp_target;
 struct spvp_value;
 struct spvp_writes;
 
@@ -276,6 +278,17 @@ typedef struct spvp_host {
   // uniformity.h
   bool (*is_uniform)(spvp_module* m, spvp_inst value, spvp_inst at, SpvScope scope);
   bool (*is_uniform_flow)(spvp_module* m, spvp_inst at, SpvScope scope);
+  // plugin.h
+  const void* (*prepared)(spvp_module* m);
+  void (*add_to_counter)(spvp_module* m, const char* name, uint32_t amount);
+  void (*report_at)(spvp_module* m, spvp_severity severity, const struct spvp_place* place,
+                    const char* message);
+  // target.h
+  const struct spvp_target* (*target)(spvp_module* m);
+  const struct spvp_value* (*target_value)(spvp_module* m, const char* path);
+  bool (*target_lacks)(spvp_module* m, SpvOp opcode, uint32_t glsl_instruction);
+  bool (*implies_capability)(spvp_module* m, SpvCapability capability);
+  bool (*require_version)(spvp_module* m, uint32_t version);
 } spvp_host;
 
 // A span of the listed words, valid to the end of the statement.
