@@ -17,46 +17,6 @@ using testing::AllOf;
 using testing::HasSubstr;
 using testing::Not;
 
-struct Outcome {
-  bool succeeded = false;
-  std::string bytes, listing, messages;
-  std::string steps;  // a letter for each: skipped, idle, unchanged, changed or failed
-  uint64_t allocations = 0;
-};
-
-Outcome RunLoaded(const pipeline* p, const std::string& module, bool checked = false,
-                  uint64_t fail_at = 0) {
-  Outcome outcome;
-  GuardedHeap h;
-  h.fail_at = fail_at;
-  Transcript log;
-  pipeline_observer observer = {};
-  observer.user = &outcome.steps;
-  observer.after_step = [](void* steps, ir_module*, const pipeline_action*, step_outcome what) {
-    *static_cast<std::string*>(steps) += "siucf"[what];
-  };
-  pipeline_job job = {};
-  job.heap = &h;
-  job.bytes = module.data();
-  job.size = module.size();
-  job.sink = &log;
-  job.checked = checked;
-  job.observers = &observer;
-  job.observer_count = 1;
-  pipeline_result result;
-  outcome.succeeded = pipeline_run(p, &job, &result);
-  EXPECT_EQ(outcome.succeeded, log.errors == 0) << log.lines;
-  outcome.messages = log.lines;
-  outcome.allocations = h.allocations;
-  if (!outcome.succeeded) return outcome;
-  h.fail_at = 0;
-  outcome.bytes.assign(static_cast<const char*>(result.bytes), result.word_count * 4);
-  text listing = {&h, nullptr, 0, 0};
-  h.Run([&] { print_words(&listing, result.grammar, result.words, result.word_count, &log); });
-  outcome.listing = text_string(&listing);
-  return outcome;
-}
-
 class RunTest : public Sandbox {
  protected:
   Outcome Apply(const std::string& yaml, const std::string& module = "", bool checked = false) {

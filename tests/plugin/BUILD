@@ -31,6 +31,12 @@ spvpass_plugin(
     local_defines = ["SPVP_DEBUG"],
 )
 
+spvpass_plugin(
+    name = "vendor",
+    testonly = True,
+    srcs = ["vendor.c"],
+)
+
 cc_library(
     name = "sandbox",
     testonly = True,
@@ -40,6 +46,7 @@ cc_library(
         "probe.spvasm",
         ":mistakes",
         ":probes",
+        ":vendor",
     ],
     visibility = ["//tests:__subpackages__"],
     deps = ["@gtest"],

@@ -61,12 +61,13 @@ static void add_passes(ab_variant* variant, const trial* t) {
   }
 }
 
-static void add_success(experiment* x, uint32_t module, const trial* trials) {
+static void add_success(experiment* x, uint32_t module, const trial* trials, heap* h) {
   x->compared++;
   for (uint32_t v = 0; v < x->variants.count; v++) {
     ab_variant* variant = &x->variants.items[v];
     variant->same_outputs += trials[v].has_same_output;
     add_passes(variant, &trials[v]);
+    counts_sum(&trials[v].counts, variant->counters, h);
     for (uint32_t m = 0; m < x->metrics.count; m++)
       add_pair(&variant->metrics[m], &x->metrics.items[m], module, trials[0].samples[m],
                trials[v].samples[m]);
@@ -125,7 +126,7 @@ static void finish(void* user, uint32_t module, batch_status status) {
   }
   g->has_trials = false;
   if (trials_succeeded(x, g->trials)) {
-    add_success(x, module, g->trials);
+    add_success(x, module, g->trials, g->arena->heap);
   } else {
     add_failure(g, module);
   }
@@ -139,6 +140,7 @@ static void prepare_variant(experiment* x, arena* a, uint32_t v) {
   ab_variant* variant = &x->variants.items[v];
   variant->metrics = ARENA_NEW(a, metric_tally, x->metrics.count);
   variant->passes = ARENA_NEW(a, pass_tally, plan_of(variant->pipeline)->bindings.count);
+  variant->counters = ARENA_NEW(a, counter_set, plan_of(variant->pipeline)->bindings.count);
   if (x->repeats) variant->metrics[x->measured_count].is_noisy = true;
   uint32_t twin = 0;
   while (twin < v &&

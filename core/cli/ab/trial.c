@@ -37,6 +37,7 @@ trial* trials_create(const experiment* x, arena* a) {
   trial* trials = ARENA_NEW(a, trial, x->variants.count);
   for (uint32_t v = 0; v < x->variants.count; v++) {
     trials[v].status = BATCH_DONE;
+    trials[v].counts.heap = a->heap;
     trials[v].samples = ARENA_RAW(a, sample, x->metrics.count);
     trials[v].passes = ARENA_NEW(a, pass_tally, pass_count(x, v));
     for (uint32_t m = 0; m < x->metrics.count; m++) trials[v].samples[m] = (sample){NAN, NAN, NAN};
@@ -49,6 +50,8 @@ void trials_pack(const experiment* x, const trial* trials, text* out) {
     const trial* t = &trials[v];
     text_append(out, (const char*)t->samples, x->metrics.count * sizeof *t->samples);
     text_append(out, (const char*)t->passes, pass_count(x, v) * sizeof *t->passes);
+    text_append(out, (const char*)&t->counts.length, sizeof t->counts.length);
+    text_append(out, t->counts.bytes, t->counts.length);
     text_add_char(out, (char)t->has_same_output);
     text_add_char(out, (char)t->status);
     text_append(out, t->error, strlen(t->error) + 1);
@@ -65,9 +68,33 @@ void trials_unpack(const experiment* x, trial* trials, const char* bytes) {
     trial* t = &trials[v];
     take(t->samples, &bytes, x->metrics.count * sizeof *t->samples);
     take(t->passes, &bytes, pass_count(x, v) * sizeof *t->passes);
+    size_t length = t->counts.length = 0;
+    take(&length, &bytes, sizeof length);
+    text_append(&t->counts, bytes, length);
+    bytes += length;
     t->has_same_output = *bytes++;
     t->status = (batch_status)*bytes++;
     take(t->error, &bytes, strlen(bytes) + 1);
+  }
+}
+
+void counts_append(text* counts, uint32_t binding_index, const counter_set* counters) {
+  for (uint32_t i = 0; i < counters->list.count; i++) {
+    const counter* c = &counters->list.items[i];
+    text_append(counts, (const char*)&binding_index, sizeof binding_index);
+    text_append(counts, (const char*)&c->value, sizeof c->value);
+    text_append(counts, c->name, strlen(c->name) + 1);
+  }
+}
+
+void counts_sum(const text* counts, counter_set* sums, heap* h) {
+  for (const char* at = counts->bytes; (size_t)(at - counts->bytes) < counts->length;) {
+    uint32_t binding_index = 0;
+    int64_t value = 0;
+    take(&binding_index, &at, sizeof binding_index);
+    take(&value, &at, sizeof value);
+    counters_add(&sums[binding_index], h, at, value);
+    at += strlen(at) + 1;
   }
 }
 

@@ -27,6 +27,7 @@ typedef struct plugin_state {
   pooled_map *maps, **next_map;  // kept from pass to pass, as clearing one is free
   spvp_list words;               // see scratch_words
   spvp_map* copies;              // see scratch_map
+  spvp_simulator* simulator;     // for spvp_max_trips
 
   // What a failed pass gets in place of a map or an analysis.
   spvp_map blank_map;
@@ -72,6 +73,8 @@ static inline void plugin_count_call(ir_module* ir) {
 
 // What spvp_report does: it gives the message, and an error fails a pass.
 void plugin_report(spvp_module* m, spvp_severity severity, spvp_inst about, const char* message);
+void plugin_report_at(spvp_module* m, spvp_severity severity, const spvp_place* place,
+                      const char* message);
 // Only gives the message, under the name of the running export and with a quotation of `about`.
 void plugin_say(ir_module* ir, spvp_severity severity, spvp_inst about, const char* message);
 // Call this when a plugin fails. If its own malloc has just failed, the job has run out of memory,
