@@ -91,7 +91,7 @@ TEST_F(VendorCliTest, ReportsAndWrittenPipelinesTellNamesakesAndVersionsApart) {
   Result tune = Spvpass("tune p.yaml --corpus corpus --trials 0 -o best.yaml");
   EXPECT_THAT(ReadFile("best.yaml"),
               AllOf(ContainsRegex("name: vendor, version: .>=2."),
-                    HasSubstr("- vendor:echo\n- probes:echo\n")))
+                    HasSubstr("- \"vendor:echo\"\n- \"probes:echo\"\n")))
       << tune.err;
   EXPECT_THAT(Spvpass("passes --index --plugin-path prefix/lib/spvpass").err,
               HasSubstr("Two plugins have a pass named 'echo'"));

@@ -200,5 +200,5 @@ static const spvp_pass passes[] = {
     {.name = "planted-bug", .run_function = run_bug, .options = SPVP_ARRAY(bug_options)},
 };
 
-SPVP_PLUGIN(.name = "toys", .passes = SPVP_ARRAY(passes),
+SPVP_PLUGIN(.name = "toys", .version = "1.0", .passes = SPVP_ARRAY(passes),
             .transformations = SPVP_ARRAY(transformations));
