@@ -602,9 +602,11 @@ TEST_F(CliTest, ThePageShowsEachChangeAndKeepsTextAsText) {
   EXPECT_EQ(Spvpass(run + ",crash --stats s.json").status, 1);
   EXPECT_THAT(ReadFile("pages/p.html"),
               AllOf(HasSubstr("After step 2"), HasSubstr("class=failed><td>3<td>crash")));
-  EXPECT_THAT(ReadFile("s.json"),
-              AllOf(HasSubstr("\"status\": \"crashed\""), testing::EndsWith("\"version\": \"1.2\"}]}\n"), HasSubstr("}]}\n], \"spvpass\": "),
-                    HasSubstr("\"crash\", \"changed\": false, \"outcome\": \"failed\"")));
+  EXPECT_THAT(
+      ReadFile("s.json"),
+      AllOf(HasSubstr("\"status\": \"crashed\""), testing::EndsWith("\"version\": \"1.2\"}]}\n"),
+            HasSubstr("}]}\n], \"spvpass\": "),
+            HasSubstr("\"crash\", \"changed\": false, \"outcome\": \"failed\"")));
   EXPECT_EQ(Spvpass(run + " in.spv -o both").status, 2);
   EXPECT_EQ(Spvpass("run --passes a in.spv -o out.spv --html in.spv").status, 2);
 }

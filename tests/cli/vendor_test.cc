@@ -84,14 +84,14 @@ TEST_F(VendorCliTest, ReportsAndWrittenPipelinesTellNamesakesAndVersionsApart) {
   EXPECT_THAT(ReadFile("stats.json"),
               AllOf(HasSubstr(versions), HasSubstr(R"({"name": "vendor:echo",)"),
                     HasSubstr(R"({"name": "echo",)")));
-  Result ab = Spvpass("ab legalize p.yaml --corpus corpus --metric bytes --json ab.json "
-                      "--option probes:echo.count=2");
+  Result ab = Spvpass(
+      "ab legalize p.yaml --corpus corpus --metric bytes --json ab.json "
+      "--option probes:echo.count=2");
   EXPECT_THAT(ab.out, HasSubstr("Plugins: vendor 2.1, probes 1.2\n")) << ab.err;
   EXPECT_THAT(ReadFile("ab.json"), HasSubstr(versions));
   Result tune = Spvpass("tune p.yaml --corpus corpus --trials 0 -o best.yaml");
-  EXPECT_THAT(ReadFile("best.yaml"),
-              AllOf(ContainsRegex("name: vendor, version: .>=2."),
-                    HasSubstr("- \"vendor:echo\"\n- \"probes:echo\"\n")))
+  EXPECT_THAT(ReadFile("best.yaml"), AllOf(ContainsRegex("name: vendor, version: .>=2."),
+                                           HasSubstr("- \"vendor:echo\"\n- \"probes:echo\"\n")))
       << tune.err;
   EXPECT_THAT(Spvpass("passes --index --plugin-path prefix/lib/spvpass").err,
               HasSubstr("Two plugins have a pass named 'echo'"));

@@ -118,7 +118,8 @@ TEST_F(LoadTest, MistakesGetOneErrorWithTheirPlace) {
       {"plugins: [libfuture.so]", "built for ABI version 77."},
       {"plugins: [./libno-plugin.so]", "is not a plugin"},
       {"plugins: [./libtext.so]", "cannot be loaded as a shared object"},
-      {"plugins: [probes, ./libtwin.so]\npasses: [echo]", "p.yaml:2:10: Two plugins have a pass named 'echo'"},
+      {"plugins: [probes, ./libtwin.so]\npasses: [echo]",
+       "p.yaml:2:10: Two plugins have a pass named 'echo'"},
       {"passes: [{pass: x, after: ecko}, echo]",
        "p.yaml:1:27: 'x' is to run after 'ecko', which is not in the pipeline. Did you mean "
        "'echo'?"},

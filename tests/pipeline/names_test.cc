@@ -72,10 +72,13 @@ TEST_F(NamesTest, ABareNameIsTheFilesOwnAndOtherwiseTheShippedOne) {
 
 TEST_F(NamesTest, OverridesAndDriversFollowTheSameRule) {
   const std::string both = declared_ + "passes: [echo, probes:echo]";
-  EXPECT_EQ(Steps(both, {{OVERRIDE_OPTION, "echo.mode", "exact"}}), "vendor/echo=exact probes/echo");
-  EXPECT_EQ(Steps(both, {{OVERRIDE_OPTION, "probes:echo.count", "2"}}), "vendor/echo probes/echo=2");
+  EXPECT_EQ(Steps(both, {{OVERRIDE_OPTION, "echo.mode", "exact"}}),
+            "vendor/echo=exact probes/echo");
+  EXPECT_EQ(Steps(both, {{OVERRIDE_OPTION, "probes:echo.count", "2"}}),
+            "vendor/echo probes/echo=2");
   Transcript log;
-  Loaded p = Load(declared_ + "passes: [{repeat: {while: echo}, passes: [probes:echo, echo]}]", &log);
+  Loaded p =
+      Load(declared_ + "passes: [{repeat: {while: echo}, passes: [probes:echo, echo]}]", &log);
   ASSERT_TRUE(p) << log.lines;
   const step* const* steps = plan_of(p.get())->steps.items;
   EXPECT_FALSE(repeat_is_driven_by(steps[0], steps[1]->name));

@@ -2,8 +2,8 @@
 #include "core/cli/observe/stats.h"
 
 #include <inttypes.h>
-#include "core/host/platform/clock.h"
 #include "core/host/pipeline/plan.h"
+#include "core/host/platform/clock.h"
 #include "core/host/support/version.h"
 
 static uint64_t now(void) { return (uint64_t)(os_clock() * 1e9); }

@@ -58,7 +58,8 @@ static void emit_include(const pipeline_writer* w, const step* include) {
       emit_map(e, EMIT_BLOCK);
       has_options = true;
     }
-    emit_options_entry(w, export_written_name(s->binding->target), s->binding->target, spellings, s->binding->given);
+    emit_options_entry(w, export_written_name(s->binding->target), s->binding->target, spellings,
+                       s->binding->given);
   }
   if (has_options) emit_end(e);
   emit_end(e);

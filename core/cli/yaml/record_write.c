@@ -114,7 +114,8 @@ static void write_record(emitter* e, const void* data) {
   emit_end(e);
 }
 
-// A record's strings are printable, or are names that the plugin loader has checked, so none can be refused.
+// A record's strings are printable, or are names that the plugin loader has checked, so none can be
+// refused.
 void record_format(const fuzz_record* record, text* out) {
   emit_document(out, &(diag_sink){0}, write_record, record);
 }

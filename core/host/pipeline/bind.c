@@ -66,7 +66,8 @@ void resolve_option_overrides(loading* l) {
     const char* dot = strrchr(o->name, '.');
     const char* typed = dot ? arena_string(l->r.arena, o->name, (size_t)(dot - o->name)) : o->name;
     const node* pass = resolve_reference(l, node_scalar(&l->r, typed), 0, NULL);
-    vec_push(&l->p->heap, &l->option_overrides, (option_override){o, pass->text, dot ? dot + 1 : ""});
+    vec_push(&l->p->heap, &l->option_overrides,
+             (option_override){o, pass->text, dot ? dot + 1 : ""});
   }
 }
 

@@ -18,7 +18,7 @@ static const spvp_option options[OPTION_COUNT] = {
 
 // To the rest of a pipeline these steps look like passes.
 static const plugin host = {.name = "spvpass"};
-#define HOST_STEP(step_name, step_flags)                   \
+#define HOST_STEP(step_name, step_flags)                                          \
   .kind = EXPORT_PASS, .name = step_name, .own_name = step_name, .plugin = &host, \
   .pass = {.flags = (step_flags), .needs = "", .provides = "", .invalidates = ""}
 static const plugin_export fuzz_step = {HOST_STEP("fuzz", SPVP_PASS_OPTIMIZES), .options = options,
@@ -31,7 +31,8 @@ const spvp_option* format_fuzz_options(uint32_t* count) {
 }
 
 static step* new_kind(loading* l, const node* name) {
-  step* s = create_step(l, (step){.name = expect_text(&l->r, name, "a kind"), .place = name->place});
+  step* s =
+      create_step(l, (step){.name = expect_text(&l->r, name, "a kind"), .place = name->place});
   const plugin_export* e = find_declared(l, EXPORT_TRANSFORMATION, name);
   if (!e) e = plugin_set_require(&l->p->plugins, EXPORT_TRANSFORMATION, s->name, s->place);
   if (!e) reader_stop(&l->r);
@@ -79,8 +80,7 @@ static void keep_only(loading* l, fuzz_plan* plan, const node* only) {
     uint32_t before = plan->kinds.count;
     for (uint32_t i = 0; i < listed.kinds.count; i++) {
       fuzz_kind kind = listed.kinds.items[i];
-      if (kind.weight && kind.target == s->draft->target)
-        vec_push(&l->p->heap, &plan->kinds, kind);
+      if (kind.weight && kind.target == s->draft->target) vec_push(&l->p->heap, &plan->kinds, kind);
     }
     if (plan->kinds.count > before) continue;
     add_kind(l, plan, s, DEFAULT_WEIGHT);

@@ -8,11 +8,11 @@
 // What only the loader needs to know of a step.
 typedef struct step_draft {
   const plugin_export* target;  // what its file's plugins make of its name, or NULL
-  const node* options;         // a pass's own, or an include's by pass
-  const char* argument;        // the value of a pass's first option
-  const node* kinds;           // of a fuzz step, and NULL for any other
-  const node *after, *before;  // lists of anchors, until it is placed
-  bool is_placed;              // it floated or is an anchor, so `order: auto` may not move it
+  const node* options;          // a pass's own, or an include's by pass
+  const char* argument;         // the value of a pass's first option
+  const node* kinds;            // of a fuzz step, and NULL for any other
+  const node *after, *before;   // lists of anchors, until it is placed
+  bool is_placed;               // it floated or is an anchor, so `order: auto` may not move it
 } step_draft;
 
 typedef struct named_document {
@@ -46,7 +46,7 @@ typedef struct loading {
   VEC(struct open_file) files;  // the chain of includes
   uint32_t nesting;
   uint32_t include_count;
-  step_vec checks;  // as passes that are in no order
+  step_vec checks;       // as passes that are in no order
   const char* own_file;  // the outermost file, or NULL if there is none or it is a shipped one
   VEC(struct option_override) option_overrides;
   VEC(struct option_file) option_files;

@@ -93,7 +93,8 @@ static void read_plugins(loading* l, const node* plugins, bool is_used) {
     const node* n = plugins->items[i];
     if (n->kind == NODE_MAP) format_expect_keys(&l->r, n, MAP_PLUGIN);
     const node* name = n->kind == NODE_MAP ? node_get(n, "name") : n;
-    if (!name) reader_fail(&l->r, n->place, "A plugin needs the key `name`, with a name or a path.");
+    if (!name)
+      reader_fail(&l->r, n->place, "A plugin needs the key `name`, with a name or a path.");
     expect_text(&l->r, name, "a plugin");
     if (is_used) declare_plugin(l, name, node_get(n, "version"));
   }

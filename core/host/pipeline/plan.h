@@ -94,7 +94,7 @@ typedef struct pipeline_plan {
     const declared_plugin* items;
     uint32_t count;
   } declared_plugins;
-  path_list files_read;        // YAML files, donors and options' files, perhaps more than once
+  path_list files_read;       // YAML files, donors and options' files, perhaps more than once
   node_list path_nodes;       // the values of options that are paths, each relative to its own file
   const fuzz_record* record;  // what OVERRIDE_RECORD gave, or NULL
   bool fuzzes;                // it has a fuzz step or a record

@@ -134,7 +134,8 @@ void record_read(const reader* r, plugin_set* plugins, const char* yaml, const c
     list = node_get(root, "transformations");
     if (!list) reader_fail(r, root->place, "This is not a record: it has no `transformations`.");
     expect_version(r, root);
-    expect_keys(r, root, (const char* const[]){"$schema", "version", "plugins", "transformations", NULL});
+    expect_keys(r, root,
+                (const char* const[]){"$schema", "version", "plugins", "transformations", NULL});
     // This tells a reader which versions made the record. Any version may replay it.
     expect_list(r, node_get(root, "plugins"), "`plugins`");
     list = expect_list(r, list, "`transformations`");

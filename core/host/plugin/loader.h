@@ -27,7 +27,7 @@ typedef struct plugin_set {
   VEC(plugin_export*) exports;
   // By export_kind, from a `name` and from the first of an `own_name` to an index plus one.
   hash_map export_named[EXPORT_KIND_COUNT], first_named[EXPORT_KIND_COUNT];
-  VEC(struct plugin_library*) libraries;     // all that are open, members or not
+  VEC(struct plugin_library*) libraries;  // all that are open, members or not
 } plugin_set;
 
 // `plugin_path` lists folders, separated by colons. It and `installation` may be NULL.
@@ -50,7 +50,7 @@ bool plugin_is_path(const char* spelling);
 bool plugin_set_ships(plugin_set* set, const plugin_export* e);
 // Reports that a bare name could mean either of two exports.
 void plugin_set_report_ambiguity(plugin_set* set, const plugin_export* a, const plugin_export* b,
- diag_place place);
+                                 diag_place place);
 
 // The export that NAME or PLUGIN:NAME means where no plugin is declared. A bare name is the shipped
 // export's if there is one. If no member has it, this looks in the folders and adds its plugin.

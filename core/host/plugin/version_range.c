@@ -48,8 +48,13 @@ static int take_operator(const char** at) {
   static const struct {
     char spelling[3];
     int accepted;
-  } operators[] = {{">=", GREATER | EQUAL}, {"<=", LESS | EQUAL}, {"==", EQUAL}, {">", GREATER},
-                   {"<", LESS},             {"=", EQUAL},         {"", EQUAL}};
+  } operators[] = {{">=", GREATER | EQUAL},
+                   {"<=", LESS | EQUAL},
+                   {"==", EQUAL},
+                   {">", GREATER},
+                   {"<", LESS},
+                   {"=", EQUAL},
+                   {"", EQUAL}};
   size_t i = 0;
   while (strncmp(*at, operators[i].spelling, strlen(operators[i].spelling))) i++;
   *at += strlen(operators[i].spelling);
