@@ -46,9 +46,11 @@ static int print_report(cli* c, const equiv_report* r) {
   char finding[PRINTABLE_GROWTH * sizeof r->text];
   printable_message(finding, sizeof finding, r->text);
   text out = {.heap = c->heap};
-  text_format(
-      &out, "%s%s\n%u of %u runs agreed. The inputs reached %u of the original's %u blocks.\n",
-      headings[r->verdict], finding, r->compared_runs, r->runs, r->reached_blocks, r->blocks);
+  text_format(&out, "%s%s\n", headings[r->verdict], finding);
+  text_format(&out, "%u of %u runs agreed, %u of them bit for bit.", r->compared_runs, r->runs,
+              r->identical_runs);
+  text_format(&out, " The inputs reached %u of the original's %u blocks.\n", r->reached_blocks,
+              r->blocks);
   return cli_print(c, &out) == CLI_DONE ? statuses[r->verdict] : EXIT_UNUSABLE;
 }
 
@@ -57,8 +59,12 @@ static int run(cli* c) {
   equiv_options options = {0};
   if (!cli_read_validator_flags(c, &rules) ||
       !cli_number(c, "seed", 0, UINT32_MAX, &options.seed) ||
-      !cli_number(c, "runs", 1, UINT32_MAX, &options.runs)) {
+      !cli_number(c, "runs", 1, UINT32_MAX, &options.runs) ||
+      !cli_number(c, "subgroup-size", 4, INTERPRET_MAX_SUBGROUP, &options.subgroup_size)) {
     return CLI_USAGE;
+  }
+  if (options.subgroup_size & (options.subgroup_size - 1)) {
+    return cli_usage_error(c, "--subgroup-size takes a power of two, not %u.", options.subgroup_size);
   }
   const char* floats = cli_value(c, "float");
   options.exact_floats = floats && !strcmp(floats, "exact");
@@ -82,7 +88,8 @@ static int run(cli* c) {
 static const cli_flag flags[] = {
     {"float", "exact|relaxed|fast", "Rounding may differ, unless this is exact.", 0},
     {"seed", "N", "Draw other inputs. The default is 0.", 0},
-    {"runs", "N", "Try this many inputs for each entry point, rather than up to 48.", 0},
+    {"runs", "N", "Try this many inputs for each entry point, however long they take.", 0},
+    {"subgroup-size", "N", "Run subgroups of this size only, rather than of 4 to 64.", 0},
     {"target-env", "ENV", "Validate both modules for this environment, such as vulkan1.3.", 0},
     CLI_PLUGIN_FLAGS,
     {0},

@@ -1,64 +1,111 @@
 // The instructions that make pointers and use them.
-#include "core/host/interpret/machine.h"
+#include "core/host/interpret/checks.h"
+#include "core/host/interpret/compute.h"
+#include "core/host/interpret/handlers.h"
+#include "core/host/interpret/layout.h"
+#include "core/host/interpret/memory.h"
+#include "core/host/interpret/objects.h"
+#include "core/host/interpret/outputs.h"
 
-enum { MAX_RUNTIME_INDEX = 1 << 24 };
-
-static scalar operand_scalar(const machine* x, const operation* op, uint32_t index) {
-  return first_scalar(x, operand_at(op, index));
-}
+enum { MAX_RUNTIME_INDEX = 1 << 24, MAX_DESCRIPTOR_INDEX = 1 << 14 };
 
 static uint64_t pointer_stride(const machine* x, spvp_inst pointer, spvp_type pointee) {
   spvp_inst stride = spvp_decoration(x->m, spvp_type_of(x->m, pointer), SpvDecorationArrayStride);
   return stride ? spvp_decoration_value(x->m, stride) : layout_of(x, pointee)->size;
 }
 
-// An index out of range gives an undefined pointer, which does harm only when it is used.
+static uint64_t index_limit(const layout* l) {
+  if (l->length) return l->length;
+  return l->stride == DESCRIPTOR_STRIDE ? MAX_DESCRIPTOR_INDEX : MAX_RUNTIME_INDEX;
+}
+
+// An index out of range gives a poison pointer, which does harm only when it is used. It still
+// points to some element, so that the run can go on.
 static scalar access_chain(machine* x, const operation* op, bool is_untyped, bool has_element) {
   uint32_t next = is_untyped;
   spvp_inst base = operand_at(op, next++);
   scalar pointer = first_scalar(x, base);
   part at = {is_untyped ? operand_at(op, 0) : spvp_pointee_of(x->m, base), 0, pointer.bits,
-             pointer.matrix};
+             pointer.matrix, pointer.flags};
   if (has_element) {
     scalar element = operand_scalar(x, op, next++);
     at.offset += (uint64_t)signed_of(element) * pointer_stride(x, base, at.type);
-    pointer.doubt |= element.doubt;
+    at.flags |= element.flags & VALUE_UNRELIABLE;
   }
   for (; next < op->operands.count; next++) {
     scalar index = operand_scalar(x, op, next);
-    uint64_t length = layout_of(x, at.type)->length;
+    const layout* l = layout_of(x, at.type);
     if (!spvp_element_type(x->m, at.type, 0)) machine_refuse(x);
-    if (index.bits >= (length ? length : MAX_RUNTIME_INDEX)) pointer.doubt |= DOUBT_UNDEFINED;
-    pointer.doubt |= index.doubt;
+    if (index.bits >= index_limit(l)) {
+      index.bits %= index_limit(l);
+      at.flags |= VALUE_POISON;
+    }
+    at.flags |= index.flags & VALUE_UNRELIABLE;
+    if (!l->format && !x->slots[operand_at(op, next)].is_global) at.flags |= POINTER_INDEXED;
     at = part_element(x, at, index.bits);
   }
   pointer.bits = at.offset;
   pointer.matrix = at.matrix;
+  pointer.flags = at.flags;
   return pointer;
 }
 
 // Where only the changed module asks, the array is long enough for all that the original accessed.
 static uint64_t draw_length(machine* x, scalar pointer, uint64_t start, uint64_t stride) {
   uint64_t hash = place_hash(x->objects.items[pointer.object].place) + pointer.bits;
-  uint64_t length = 1 + mix(x->inputs->seed, hash) % 16;
+  uint64_t length = 1 + stimulus_hash(x->inputs, hash) % (x->inputs->style % 3 == 2 ? 256 : 16);
   uint64_t end = start + length * stride;
   extent* e = memory_extent(x, pointer);
   if (!x->original && (!e->end || end < e->end)) e->end = end;
   return e->end || e->reach <= end || !stride ? length : (e->reach - start + stride - 1) / stride;
 }
 
-static scalar array_length(machine* x, const operation* op, uint8_t form) {
+static scalar array_length(machine* x, const operation* op, uint8_t format) {
   bool is_untyped = op->code == SpvOpUntypedArrayLengthKHR;
   scalar pointer = operand_scalar(x, op, is_untyped);
-  if (!machine_relies_on(x, pointer) || pointer.object >= x->objects.count) return pointer;
+  if (!machine_relies_on(x, pointer)) return scalar_undefined(format);
   part whole = {.type = is_untyped ? operand_at(op, 0) : spvp_pointee_of(x->m, operand_at(op, 0))};
   part array = part_element(x, whole, operand_at(op, 1 + is_untyped));
   const object* o = &x->objects.items[pointer.object];
   uint64_t stride = layout_of(x, array.type)->stride;
   if (o->contents && stride) {
-    return scalar_of(form, (o->contents->word_count * sizeof(uint32_t) - array.offset) / stride);
+    return scalar_of(format, (o->contents->word_count * sizeof(uint32_t) - array.offset) / stride);
   }
-  return scalar_of(form, draw_length(x, pointer, array.offset, stride));
+  return scalar_of(format, draw_length(x, pointer, array.offset, stride));
+}
+
+// The pointer that is operand `index`, after the checks that go with using it. `mask_index` is
+// where the instruction's memory operands are.
+static scalar use_pointer(machine* x, const operation* op, uint32_t index, uint32_t mask_index) {
+  scalar pointer = operand_scalar(x, op, index);
+  uint32_t mask = operand_at(op, mask_index);
+  if (mask & SpvMemoryAccessVolatileMask) pointer.flags |= POINTER_VOLATILE;
+  place where = x->objects.items[pointer.object].place;
+  if (where.kind == PLACE_NONE || where.kind == PLACE_DESCRIPTOR) return pointer;
+  check_resource(x, operand_at(op, index));
+  if (mask & SpvMemoryAccessAlignedMask) {
+    check_alignment(x, pointer, operand_at(op, mask_index + 1));
+  } else if (x->program->is_kernel) {
+    check_alignment(x, pointer, layout_of(x, spvp_pointee_of(x->m, operand_at(op, index)))->alignment);
+  }
+  if (pointer.flags & POINTER_VOLATILE) {
+    place effect = output_begin_effect(x, PLACE_EFFECT, op->code);
+    output_effect_operand(x, &effect, scalar_of(64, where.number));
+    output_effect_operand(x, &effect, scalar_of(64, pointer.bits));
+  }
+  return pointer;
+}
+
+enum { NO_MASK = UINT16_MAX };
+
+// A pass may turn a copy into a load and a store, so it counts as those.
+static scalar use_in_copy(machine* x, const operation* op, uint32_t index, uint32_t mask_index) {
+  operation half = *op;
+  half.code = index ? SpvOpLoad : SpvOpStore;
+  uint32_t mask = operand_at(op, mask_index);
+  uint32_t second = mask_index + 1 + (mask & SpvMemoryAccessAlignedMask ? 1 : 0) +
+                    (mask & SpvMemoryAccessMakePointerAvailableMask ? 1 : 0);
+  return use_pointer(x, &half, index, index && second < op->operands.count ? second : mask_index);
 }
 
 static void copy_memory(machine* x, const operation* op) {
@@ -70,61 +117,66 @@ static void copy_memory(machine* x, const operation* op) {
     return;
   }
   value v = scratch_value(x, count);
-  memory_load(x, operand_scalar(x, op, 1), type, v);
-  memory_store(x, operand_scalar(x, op, 0), type, v);
+  memory_load(x, use_in_copy(x, op, 1, 2), type, v);
+  memory_store(x, use_in_copy(x, op, 0, 2), type, v);
 }
 
-static scalar compare_pointers(machine* x, const operation* op, uint8_t form) {
+// It copies whole scalars where there are some, as a pointer does not survive as bytes.
+static void copy_bytes(machine* x, const operation* op) {
+  scalar from = use_in_copy(x, op, 1, 3);
+  scalar to = use_in_copy(x, op, 0, 3);
+  scalar size = operand_scalar(x, op, 2);
+  if (!machine_relies_on(x, size)) return;
+  if (size.bits > MAX_SCALARS) machine_refuse(x);
+  for (uint64_t left = size.bits; left && !x->stop; x->steps++) {
+    uint8_t format = memory_format_at(x, from);
+    if (!format || format_size(format) > left) format = 8;
+    memory_write(x, to, memory_read(x, from, format));
+    from.bits += format_size(format);
+    to.bits += format_size(format);
+    left -= format_size(format);
+  }
+}
+
+static scalar compare_pointers(machine* x, const operation* op, uint8_t format) {
   scalar a = operand_scalar(x, op, 0);
   scalar b = operand_scalar(x, op, 1);
   bool is_equal = a.object == b.object && a.bits == b.bits;
-  scalar result = scalar_of(form, is_equal == (op->code == SpvOpPtrEqual));
+  scalar result = scalar_of(format, is_equal == (op->code == SpvOpPtrEqual));
   if (op->code == SpvOpPtrDiff) {
     spvp_inst first = operand_at(op, 0);
     int64_t stride = (int64_t)pointer_stride(x, first, spvp_pointee_of(x->m, first));
-    result = scalar_of(form, stride > 0 ? (int64_t)(a.bits - b.bits) / stride : 0);
-    if (a.object != b.object || stride <= 0) result.doubt = DOUBT_UNSURE;
+    result = scalar_of(format, stride > 0 ? (int64_t)(a.bits - b.bits) / stride : 0);
+    if (a.object != b.object || stride <= 0) result.flags = VALUE_UNSTABLE;
   }
-  result.doubt |= a.doubt | b.doubt;
+  result.flags |= (a.flags | b.flags) & VALUE_UNRELIABLE;
   return result;
 }
 
 // Only addresses in the device's memory are numbers.
-static scalar convert_pointer(machine* x, const operation* op, uint8_t form) {
-  value from = value_of(x, operand_at(op, 0));
+static scalar convert_pointer(machine* x, const operation* op, uint8_t format) {
+  value from = operand_value(x, op, 0);
   scalar first = scalar_at(from, 0);
-  if (first.form == FORM_POINTER && form == FORM_POINTER) return first;
-  scalar result = scalar_of(form, first.bits);
-  result.doubt = first.doubt | (first.object ? DOUBT_UNSURE : 0);
+  if (first.format == FORMAT_POINTER && format == FORMAT_POINTER) return first;
+  bool is_variable_address = first.format == FORMAT_POINTER && first.object;
+  scalar result = scalar_of(format, first.bits);
+  result.flags = (first.flags & VALUE_UNRELIABLE) | (is_variable_address ? VALUE_UNSTABLE : 0);
   if (from.count == 2) {
     result.bits |= from.at[1].bits << 32;
-    result.doubt |= from.at[1].doubt;
+    result.flags |= from.at[1].flags & VALUE_UNRELIABLE;
   }
   if (op->result.count == 2) {
     op->result.at[1] = result;
     op->result.at[1].bits = first.bits >> 32;
   }
-  if (from.count > 2 || op->result.count > 2 || from.count + op->result.count > 3)
-    machine_refuse(x);
+  if (from.count + op->result.count > 3) machine_refuse(x);
   return result;
 }
 
-scalar texel_of(const machine* x, scalar image, spvp_inst coordinate) {
-  value v = value_of(x, coordinate);
-  for (uint32_t i = 0; i < v.count; i++) {
-    image.bits = mix(image.bits, v.at[i].bits);
-    image.doubt |= v.at[i].doubt & DOUBT_ANY;
-  }
-  return image;
-}
-
-// Each texel gets an address of its own in the device's memory.
-static scalar texel_pointer(machine* x, const operation* op) {
-  scalar image = memory_read(x, operand_scalar(x, op, 0), FORM_HANDLE);
-  scalar texel = texel_of(x, image, operand_at(op, 1));
-  uint64_t hash = mix(texel.bits, operand_scalar(x, op, 2).bits);
-  x->used_stand_ins = true;
-  return (scalar){.bits = hash >> 20 << 3, .form = FORM_POINTER, .doubt = texel.doubt};
+// Each descriptor of a heap has a buffer of its own.
+static scalar buffer_pointer(machine* x, const operation* op) {
+  scalar descriptor = memory_read(x, operand_scalar(x, op, 0), FORMAT_HANDLE);
+  return pointer_to(object_at(x, (place){PLACE_STORAGE, .number = ~descriptor.bits}), 0);
 }
 
 // The arithmetic of an atomic instruction that has a Value operand; 0 for any other.
@@ -148,28 +200,32 @@ static uint32_t atomic_arithmetic(uint32_t code) {
   // clang-format on
 }
 
-// Returns what was there before.
-static scalar atomic(machine* x, const operation* op, uint8_t form) {
-  scalar pointer = operand_scalar(x, op, 0);
-  scalar old = memory_read(x, pointer, form);
-  scalar next = operand_scalar(x, op, 3);
-  if (op->result.count > 1) machine_refuse(x);
+static scalar update_atomically(machine* x, const operation* op, scalar old) {
   if (op->code == SpvOpAtomicIIncrement || op->code == SpvOpAtomicIDecrement) {
-    next = compute_pair(x, op->code == SpvOpAtomicIIncrement ? SpvOpIAdd : SpvOpISub, old,
-                        scalar_of(form, 1));
-  } else if (atomic_arithmetic(op->code)) {
-    next = compute_pair(x, atomic_arithmetic(op->code), old, next);
-  } else if (op->code != SpvOpAtomicExchange) {
-    scalar comparator = operand_scalar(x, op, 5);
-    next = old.bits == comparator.bits ? operand_scalar(x, op, 4) : old;
-    next.doubt |= old.doubt | comparator.doubt;
+    uint32_t code = op->code == SpvOpAtomicIIncrement ? SpvOpIAdd : SpvOpISub;
+    return compute_pair(x, code, old, scalar_of(old.format, 1));
   }
-  memory_write(x, pointer, next);
-  return old;
+  if (op->code == SpvOpAtomicExchange) return operand_scalar(x, op, 3);
+  if (atomic_arithmetic(op->code)) {
+    return compute_pair(x, atomic_arithmetic(op->code), old, operand_scalar(x, op, 3));
+  }
+  scalar comparator = operand_scalar(x, op, 5);
+  scalar next = old.bits == comparator.bits ? operand_scalar(x, op, 4) : old;
+  next.flags |= (old.flags | comparator.flags) & VALUE_UNRELIABLE;
+  return next;
+}
+
+static scalar atomic(machine* x, const operation* op, uint8_t format) {
+  if (op->result.count > 1) machine_refuse(x);
+  bool is_exchange = op->code >= SpvOpAtomicExchange && op->code <= SpvOpAtomicCompareExchangeWeak;
+  scalar pointer = operand_scalar(x, op, 0);
+  check_resource(x, operand_at(op, 0));
+  return memory_update(x, pointer, format, is_exchange || spvp_is_used(x->m, op->inst),
+                       update_atomically, op);
 }
 
 static bool gives_scalar(machine* x, const operation* op, scalar* result) {
-  uint8_t form = layout_of(x, op->type)->form;
+  uint8_t format = layout_of(x, op->type)->format;
   // clang-format off
   switch (op->code) {
     case SpvOpAccessChain: case SpvOpInBoundsAccessChain:
@@ -181,42 +237,42 @@ static bool gives_scalar(machine* x, const operation* op, scalar* result) {
     case SpvOpUntypedPtrAccessChainKHR: case SpvOpUntypedInBoundsPtrAccessChainKHR:
       *result = access_chain(x, op, true, true); return true;
     case SpvOpArrayLength: case SpvOpUntypedArrayLengthKHR:
-      *result = array_length(x, op, form); return true;
-    case SpvOpImageTexelPointer: *result = texel_pointer(x, op); return true;
+      *result = array_length(x, op, format); return true;
+    case SpvOpBufferPointerEXT: *result = buffer_pointer(x, op); return true;
+    case SpvOpConstantSizeOfEXT: *result = scalar_of(format, sizeof(uint64_t)); return true;
     case SpvOpPtrEqual: case SpvOpPtrNotEqual: case SpvOpPtrDiff:
-      *result = compare_pointers(x, op, form); return true;
+      *result = compare_pointers(x, op, format); return true;
     case SpvOpBitcast:
-      if (form != FORM_POINTER && operand_scalar(x, op, 0).form != FORM_POINTER) return false;
-      *result = convert_pointer(x, op, form); return true;
-    case SpvOpConvertPtrToU: case SpvOpConvertUToPtr:
+      if (format != FORMAT_POINTER && operand_scalar(x, op, 0).format != FORMAT_POINTER) return false;
+      *result = convert_pointer(x, op, format); return true;
+    case SpvOpConvertPtrToU: case SpvOpConvertUToPtr: case SpvOpConvertUToAccelerationStructureKHR:
     case SpvOpPtrCastToGeneric: case SpvOpGenericCastToPtr:
-      *result = convert_pointer(x, op, form); return true;
+      *result = convert_pointer(x, op, format); return true;
     case SpvOpAtomicExchange: case SpvOpAtomicCompareExchange: case SpvOpAtomicCompareExchangeWeak:
     case SpvOpAtomicIIncrement: case SpvOpAtomicIDecrement:
-      *result = atomic(x, op, form); return true;
+      *result = atomic(x, op, format); return true;
     default:
       if (!atomic_arithmetic(op->code)) return false;
-      *result = atomic(x, op, form); return true;
+      *result = atomic(x, op, format); return true;
   }
   // clang-format on
 }
 
+static void store(machine* x, scalar pointer, spvp_inst stored) {
+  memory_store(x, pointer, spvp_type_of(x->m, stored), value_of(x, stored));
+}
+
 bool run_access(machine* x, const operation* op) {
+  // clang-format off
   switch (op->code) {
-    case SpvOpLoad:
-    case SpvOpAtomicLoad:
-      memory_load(x, operand_scalar(x, op, 0), op->type, op->result);
-      return true;
-    case SpvOpStore:
-    case SpvOpAtomicStore: {
-      spvp_inst stored = operand_at(op, op->code == SpvOpStore ? 1 : 3);
-      memory_store(x, operand_scalar(x, op, 0), spvp_type_of(x->m, stored), value_of(x, stored));
-      return true;
-    }
-    case SpvOpCopyMemory:
-      copy_memory(x, op);
-      return true;
-    default:
-      return op->result.count && gives_scalar(x, op, op->result.at);
+    case SpvOpLoad: memory_load(x, use_pointer(x, op, 0, 1), op->type, op->result); break;
+    case SpvOpAtomicLoad: memory_load(x, use_pointer(x, op, 0, NO_MASK), op->type, op->result); break;
+    case SpvOpStore: store(x, use_pointer(x, op, 0, 2), operand_at(op, 1)); break;
+    case SpvOpAtomicStore: store(x, use_pointer(x, op, 0, NO_MASK), operand_at(op, 3)); break;
+    case SpvOpCopyMemory: copy_memory(x, op); break;
+    case SpvOpCopyMemorySized: copy_bytes(x, op); break;
+    default: return op->result.count && gives_scalar(x, op, op->result.at);
   }
+  // clang-format on
+  return true;
 }

@@ -1,85 +1,112 @@
-// Compares what two runs let the world see: outputs, side effects and written memory.
+// Compares outputs, side effects and written memory, by their bits first and then within bounds.
+#include "core/host/interpret/compare.h"
+
 #include <math.h>
 
-#include "core/host/interpret/machine.h"
+#include "core/host/interpret/inputs.h"
+#include "core/host/interpret/memory.h"
+#include "core/host/interpret/objects.h"
+#include "core/host/interpret/rounding.h"
 
 // The bounds of rounding.c are estimates, so a difference must exceed them this many times.
 #define TOLERANCE 8
 
 static bool is_close(scalar a, scalar b) {
-  if (a.form != b.form || !form_is_float(a.form)) return false;
+  if (a.format != b.format || !format_is_float(a.format)) return false;
   double size = fmin(fabs(real_of(a)), fabs(real_of(b)));
-  double bound = (double)a.error + b.error + size * rounding_unit(a.form);
+  double bound = (double)a.error + b.error + size * rounding_unit(a.format);
   return fabs(real_of(a) - real_of(b)) <= TOLERANCE * bound;
 }
 
-static bool is_inexact(scalar s) {
-  return form_is_float(s.form) && (s.error != 0 || s.doubt & DOUBT_ZERO_SIGN);
+static bool is_nan(scalar s) { return format_is_float(s.format) && isnan(real_of(s)); }
+
+static bool has_lost_precision(scalar a, scalar b) {
+  if (a.flags & VALUE_HALF || format_width(b.format) <= 16) return false;
+  return b.flags & VALUE_HALF ||
+         (b.format == (FORMAT_FLOAT | 64) && b.flags & ~a.flags & VALUE_SINGLE);
 }
 
-static void compare(comparison* c, bool exact_floats, observation expected, observation found) {
-  scalar a = expected.value;
-  scalar b = found.value;
-  if (c->differs || (a.doubt & DOUBT_ANY) == DOUBT_UNDEFINED) return;
-  bool is_comparable = !b.form || a.form == b.form || !(is_inexact(a) || is_inexact(b));
-  if ((a.doubt | b.doubt) & DOUBT_UNSURE || !is_comparable) {
-    c->unsure++;
-  } else if (b.form && !(b.doubt & DOUBT_UNDEFINED) &&
-             (a.bits == b.bits || (!exact_floats && is_close(a, b)))) {
-    c->agreed += expected.place.kind != PLACE_DISCARD || a.bits;
-  } else {
-    *c = (comparison){.differs = true, .expected = expected, .found = found};
+static agreement agreement_of(const machine* x, scalar a, scalar b) {
+  if (!a.format) return DIFFERS;
+  bool is_unstable = (a.flags | b.flags) & VALUE_UNSTABLE;
+  if (a.flags & VALUE_ARBITRARY) return AGREES_EXACTLY;
+  if (!b.format || b.flags & VALUE_ARBITRARY) return is_unstable ? DIFFERS_UNSTABLY : DIFFERS;
+  agreement found = DIFFERS;
+  // Devices choose the bits of the NaNs that they compute.
+  if (a.bits == b.bits || (is_unstable && is_nan(a) && is_nan(b))) {
+    found = AGREES_EXACTLY;
+  } else if (is_unstable) {
+    return DIFFERS_UNSTABLY;
+  } else if (x->has_bounds && !x->inputs->exact_floats && is_close(a, b)) {
+    found = AGREES_WITHIN_BOUNDS;
   }
+  return found != DIFFERS && has_lost_precision(a, b) ? DIFFERS_IN_PRECISION : found;
+}
+
+static void compare(comparison* c, const machine* x, place where, scalar a, scalar b) {
+  agreement found = agreement_of(x, a, b);
+  if (found > DIFFERS_UNSTABLY && where.kind == PLACE_UNINTERPRETED) found = DIFFERS_UNMODELLED;
+  if (found > c->agreement) *c = (comparison){found, {where, a}, {where, b}};
+}
+
+// Finds a run's outputs by place. Two runs mostly list theirs in the same order.
+typedef struct output_index {
+  machine* x;
+  hash_map by_place;
+} output_index;
+
+static scalar find_output(output_index* index, uint32_t guess, observation wanted) {
+  const observation_vec* all = &index->x->outputs;
+  if (guess < all->count && place_is_equal(all->items[guess].place, wanted.place)) {
+    return all->items[guess].value;
+  }
+  for (uint32_t i = index->by_place.count ? all->count : 0; i < all->count; i++) {
+    *hash_map_slot(&index->by_place, place_hash(all->items[i].place)) = i + 1;
+  }
+  uint32_t at = hash_map_get(&index->by_place, place_hash(wanted.place));
+  if (at) return all->items[at - 1].value;
+  // A payload that a module does not write keeps the value that came in.
+  if (wanted.place.kind != PLACE_PAYLOAD) return (scalar){0};
+  wanted.place.element = 0;
+  return input_read_memory(index->x, wanted.place, wanted.value.format);
+}
+
+// The changed module may write an Output that the original leaves undefined, but add no effect.
+static bool may_be_added(place where) {
+  if (where.kind == PLACE_EFFECT || where.kind == PLACE_UNINTERPRETED) return where.offset != 0;
+  return where.kind != PLACE_STREAM && where.kind != PLACE_PAYLOAD;
 }
 
 static void compare_outputs(comparison* c, machine* a, machine* b) {
-  hash_map by_place = {.heap = b->heap};
-  for (uint32_t i = 0; i < b->outputs.count; i++) {
-    *hash_map_slot(&by_place, place_hash(b->outputs.items[i].place)) = i + 1;
-  }
+  output_index in_a = {a, {.heap = a->heap}};
+  output_index in_b = {b, {.heap = b->heap}};
   for (uint32_t i = 0; i < a->outputs.count; i++) {
     observation expected = a->outputs.items[i];
-    uint32_t at = hash_map_get(&by_place, place_hash(expected.place));
-    compare(c, a->inputs->exact_floats, expected,
-            at ? b->outputs.items[at - 1] : (observation){.place = expected.place});
+    compare(c, a, expected.place, expected.value, find_output(&in_b, i, expected));
   }
-}
-
-static void compare_effects(comparison* c, const machine* a, const machine* b) {
-  for (uint32_t i = 0; !c->differs && (i < a->effects.count || i < b->effects.count); i++) {
-    observation expected = i < a->effects.count ? a->effects.items[i] : (observation){0};
-    observation found = i < b->effects.count ? b->effects.items[i] : (observation){0};
-    if (place_hash(expected.place) == place_hash(found.place)) {
-      compare(c, a->inputs->exact_floats, expected, found);
-    } else {
-      *c = (comparison){.differs = true, .expected = expected, .found = found};
-    }
+  for (uint32_t i = 0; i < b->outputs.count; i++) {
+    observation found = b->outputs.items[i];
+    if (may_be_added(found.place)) continue;
+    compare(c, a, found.place, find_output(&in_a, i, found), found.value);
   }
-}
-
-static scalar pointer_at(machine* x, place where) {
-  return (scalar){.bits = where.offset, .object = memory_object_at(x, where), .form = FORM_POINTER};
 }
 
 // Looks at each scalar that `writer` stored, in both machines.
 static void compare_writes(comparison* c, machine* a, machine* b, machine* writer) {
-  for (uint32_t i = 0; i < writer->pages.count && !c->differs; i++) {
+  for (uint32_t i = 0; i < writer->pages.count && c->agreement < DIFFERS; i++) {
     const page* p = writer->pages.items[i];
-    place where = writer->objects.items[p->object].place;
-    for (uint32_t at = 0; at < PAGE_BYTES && where.kind != PLACE_NONE; at++) {
-      uint8_t form = p->bytes[at].form;
-      if (!form) continue;
-      where.offset = p->offset + at - p->positions[at];
-      if (!memory_is_whole(writer, pointer_at(writer, where), form)) {
-        where.offset = p->offset + at;
-        form = 8;
-      } else if (p->positions[at]) {
-        continue;
-      }
-      scalar in_a = pointer_at(a, where);
-      if (writer == b && memory_is_whole(a, in_a, form)) continue;
-      compare(c, a->inputs->exact_floats, (observation){where, memory_read(a, in_a, form)},
-              (observation){where, memory_read(b, pointer_at(b, where), form)});
+    object written = writer->objects.items[p->object];
+    place where = written.place;
+    if (where.kind == PLACE_NONE || written.lifetime != LIFETIME_RUN) continue;
+    scalar in_a = pointer_to(object_at(a, where), 0);
+    scalar in_b = pointer_to(object_at(b, where), 0);
+    for (uint32_t at = 0; at < PAGE_BYTES; at++) {
+      if (p->positions[at] != 1) continue;
+      uint8_t format = p->scalars[at].format;
+      in_a.bits = in_b.bits = where.offset = p->offset + at;
+      if (writer == b && memory_format_at(a, in_a) == format) continue;
+      scalar expected = memory_peek(a, in_a, format);
+      compare(c, a, where, expected, memory_peek(b, in_b, format));
     }
   }
 }
@@ -87,7 +114,6 @@ static void compare_writes(comparison* c, machine* a, machine* b, machine* write
 comparison compare_runs(machine* original, machine* changed) {
   comparison c = {0};
   compare_outputs(&c, original, changed);
-  compare_effects(&c, original, changed);
   compare_writes(&c, original, changed, original);
   compare_writes(&c, original, changed, changed);
   return c;

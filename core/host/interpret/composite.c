@@ -1,13 +1,15 @@
 // The instructions that only move scalars about.
-#include "core/host/interpret/machine.h"
-
-static value operand_value(const machine* x, const operation* op, uint32_t index) {
-  return value_of(x, operand_at(op, index));
-}
+#include "core/host/interpret/handlers.h"
+#include "core/host/interpret/layout.h"
 
 // Specialisation can give an array another length than its constituents, so copies are clipped.
 static void put(value to, uint32_t first, value from) {
   for (uint32_t i = 0; i < from.count && first + i < to.count; i++) to.at[first + i] = from.at[i];
+}
+
+static bool is_cooperative_matrix(const spvp_module* m, spvp_type type) {
+  return spvp_opcode(m, type) == SpvOpTypeCooperativeMatrixKHR ||
+         spvp_opcode(m, type) == SpvOpTypeCooperativeMatrixNV;
 }
 
 static void construct(machine* x, const operation* op, bool replicates) {
@@ -45,17 +47,18 @@ static void shuffle(const machine* x, const operation* op) {
   for (uint32_t i = 0; i < op->result.count; i++) {
     uint32_t index = operand_at(op, 2 + i);
     op->result.at[i] = index < a.count ? a.at[index] : scalar_at(b, index - a.count);
-    op->result.at[i].form = layout_of(x, op->type)->form;
+    op->result.at[i].format = layout_of(x, op->type)->format;
   }
 }
 
 static void access_dynamically(const machine* x, const operation* op, bool inserts) {
   value vector = operand_value(x, op, 0);
   scalar index = first_scalar(x, operand_at(op, 1 + inserts));
-  uint8_t doubt = index.doubt | (index.bits < vector.count ? 0 : DOUBT_UNDEFINED);
-  extract(op, vector, inserts || doubt ? 0 : index.bits);
-  if (inserts && !doubt) put(op->result, index.bits, operand_value(x, op, 1));
-  for (uint32_t i = 0; i < op->result.count; i++) op->result.at[i].doubt |= doubt;
+  uint8_t flags = (index.flags & VALUE_UNRELIABLE) | (index.bits < vector.count ? 0 : VALUE_POISON);
+  uint64_t selected = index.bits % vector.count;
+  extract(op, vector, inserts ? 0 : selected);
+  if (inserts) put(op->result, selected, operand_value(x, op, 1));
+  for (uint32_t i = 0; i < op->result.count; i++) op->result.at[i].flags |= flags;
 }
 
 static void choose(const machine* x, const operation* op) {
@@ -65,9 +68,11 @@ static void choose(const machine* x, const operation* op) {
     scalar condition = scalar_at(conditions, conditions.count > 1 ? i : 0);
     scalar taken = scalar_at(sides[condition.bits != 0], i);
     scalar other = scalar_at(sides[condition.bits == 0], i);
-    if (taken.bits != other.bits || taken.object != other.object || other.doubt) {
-      taken.doubt |= condition.doubt;
-    }
+    bool is_pointer = taken.format == FORMAT_POINTER;
+    bool matters = taken.bits != other.bits || (is_pointer && taken.object != other.object) ||
+                   other.flags & VALUE_UNRELIABLE;
+    taken.flags |= condition.flags & (matters ? VALUE_UNRELIABLE : VALUE_POISON);
+    if (x->probes && !is_pointer && !taken.origin) taken.origin = condition.origin;
     op->result.at[i] = taken;
   }
 }
@@ -86,20 +91,30 @@ static void combine_handles(const machine* x, const operation* op) {
   scalar image = first_scalar(x, operand_at(op, 0));
   scalar sampler = op->code == SpvOpImage ? (scalar){0} : first_scalar(x, operand_at(op, 1));
   image.bits = (uint32_t)image.bits | sampler.bits << 32;
-  image.doubt |= sampler.doubt;
+  image.flags |= sampler.flags;
   put(op->result, 0, (value){&image, 1});
+}
+
+// Any fixed value will do for one that is undefined, and another module may pick another.
+static void freeze(const machine* x, const operation* op) {
+  extract(op, operand_value(x, op, 0), 0);
+  for (scalar* s = op->result.at; s < op->result.at + op->result.count; s++) {
+    if (s->flags & VALUE_ARBITRARY) s->flags = VALUE_UNSTABLE;
+  }
 }
 
 bool run_composite(machine* x, const operation* op) {
   // clang-format off
   switch (op->code) {
-    case SpvOpUndef: value_clear(x, op->result, op->type, DOUBT_UNDEFINED); break;
+    case SpvOpUndef: value_clear(x, op->result, op->type, VALUE_UNDEFINED); break;
+    case SpvOpPoisonKHR: value_clear(x, op->result, op->type, VALUE_POISON); break;
+    case SpvOpFreezeKHR: freeze(x, op); break;
     case SpvOpConstantNull: value_clear(x, op->result, op->type, 0); break;
-    case SpvOpCopyObject: case SpvOpCopyLogical: case SpvOpExpectKHR:
+    case SpvOpCopyObject: case SpvOpCopyLogical: case SpvOpExpectKHR: case SpvOpArithmeticFenceEXT:
       extract(op, operand_value(x, op, 0), 0);
       break;
     case SpvOpCompositeConstruct: case SpvOpConstantComposite: case SpvOpSpecConstantComposite:
-      construct(x, op, false);
+      construct(x, op, is_cooperative_matrix(x->m, op->type));
       break;
     case SpvOpCompositeConstructReplicateEXT: case SpvOpConstantCompositeReplicateEXT:
     case SpvOpSpecConstantCompositeReplicateEXT:
@@ -116,6 +131,9 @@ bool run_composite(machine* x, const operation* op) {
     case SpvOpSelect: choose(x, op); break;
     case SpvOpTranspose: transpose(x, op); break;
     case SpvOpSampledImage: case SpvOpImage: combine_handles(x, op); break;
+    case SpvOpCooperativeMatrixLengthKHR: case SpvOpCooperativeMatrixLengthNV:
+      *op->result.at = scalar_of(32, layout_of(x, operand_at(op, 0))->length);
+      break;
     default: return false;
   }
   // clang-format on

@@ -1,11 +1,8 @@
-// Arithmetic on the interpreter's values: arithmetic.h gives the bits, and this file the doubts.
-#include "core/host/interpret/machine.h"
+// arithmetic.h gives the bits of a result, and this file what is known about them.
+#include "core/host/interpret/compute.h"
 
-static bool is_arithmetic(uint32_t code) {
-  return (code >= SpvOpConvertFToU && code <= SpvOpBitCount) || code == SpvOpFmaKHR ||
-         (code >= GLSL(Round) && code <= GLSL(FindUMsb)) ||
-         (code >= GLSL(NMin) && code <= GLSL(NClamp));
-}
+#include "core/host/interpret/probes.h"
+#include "core/host/interpret/rounding.h"
 
 static bool is_matrix_product(uint32_t code) {
   return code >= SpvOpVectorTimesMatrix && code <= SpvOpOuterProduct;
@@ -17,151 +14,201 @@ static bool mixes_components(uint32_t code) {
          (code >= GLSL(PackSnorm4x8) && code <= GLSL(Refract));
 }
 
+static bool is_conjunction(uint32_t code) {
+  return code == SpvOpLogicalAnd || code == SpvOpAll || code == SpvOpBitwiseAnd;
+}
+
+static bool is_disjunction(uint32_t code) {
+  return code == SpvOpLogicalOr || code == SpvOpAny || code == SpvOpBitwiseOr;
+}
+
+static bool is_division(uint32_t code) {
+  return code >= SpvOpUDiv && code <= SpvOpSMod && code != SpvOpFDiv;
+}
+
+static bool converts_to_integer(uint32_t code) {
+  return code == SpvOpConvertFToU || code == SpvOpConvertFToS;
+}
+
 // Whether a known operand settles the result whatever the others are, as false does for `and`.
 static bool is_settled(const calculation* c) {
   for (uint32_t k = 0; k < c->operand_count; k++) {
-    for (uint32_t i = 0; i < c->operands[k].count; i++) {
-      scalar s = c->in[k][i];
-      if (s.doubt) continue;
-      bool is_full = s.bits == spvp_truncate(UINT64_MAX, form_width(s.form));
-      // clang-format off
-      switch (c->code) {
-        case SpvOpLogicalAnd: case SpvOpBitwiseAnd: case SpvOpIMul: case SpvOpAll:
-          if (!s.bits) return true;
-          break;
-        case SpvOpLogicalOr: case SpvOpBitwiseOr: case SpvOpAny:
-          if (is_full) return true;
-          break;
-        default: return false;
-      }
-      // clang-format on
+    for (const scalar* s = c->in[k]; s < c->in[k] + c->operands[k].count; s++) {
+      if (s->flags & VALUE_UNRELIABLE) continue;
+      if (!s->bits && (is_conjunction(c->code) || c->code == SpvOpIMul)) return true;
+      if (s->bits == scalar_of(s->format, UINT64_MAX).bits && is_disjunction(c->code)) return true;
     }
   }
   return false;
 }
 
-static uint8_t inherited_doubt(const calculation* c) {
-  uint8_t doubt = 0;
+static uint8_t inherited_flags(const calculation* c) {
+  uint8_t flags = 0;
   for (uint32_t k = 0; k < c->operand_count; k++) {
-    for (uint32_t i = 0; i < c->operands[k].count; i++) doubt |= c->in[k][i].doubt & DOUBT_ANY;
+    for (uint32_t i = 0; i < c->operands[k].count; i++) flags |= c->in[k][i].flags;
   }
-  if (!doubt || is_settled(c)) return 0;
+  flags &= VALUE_UNRELIABLE | VALUE_NARROWED;
+  if (!(flags & VALUE_UNRELIABLE)) return flags;
+  if (is_settled(c)) return flags & (VALUE_POISON | VALUE_NARROWED);
   // Some components of a product may not depend on the undefined one.
-  return is_matrix_product(c->code) ? DOUBT_UNSURE : doubt;
+  return is_matrix_product(c->code) ? VALUE_UNSTABLE | (flags & VALUE_NARROWED) : flags;
 }
 
-static void calculate(machine* x, calculation* c) {
-  c->caveats =
-      arithmetic_apply(c->code, c->operands, c->operand_count, c->results, c->result_count);
-  bool has_floats = c->operands[0].is_float || c->results[0].is_float;
-  uint8_t doubt = inherited_doubt(c);
-  if (!doubt && c->caveats & ARITHMETIC_UNDEFINED) {
-    doubt = has_floats ? DOUBT_UNSURE : DOUBT_UNDEFINED;
-    if (!has_floats && c->code >= SpvOpUDiv && c->code <= SpvOpSMod) {
-      machine_stop(x, STOP_UNDEFINED, "divides by zero, or overflows a division");
+// What follows from operands for which the operation is not defined.
+static uint8_t outside_domain(machine* x, const calculation* c, uint8_t inherited) {
+  bool is_behaviour = is_division(c->code) || converts_to_integer(c->code);
+  if (!is_behaviour) {
+    if (c->operands[0].is_float || c->results[0].is_float) return VALUE_UNSTABLE;
+    return inherited & VALUE_UNRELIABLE ? 0 : VALUE_POISON;
+  }
+  if (x->program->has_arithmetic_poison) return VALUE_POISON;
+  bool is_inexact = c->operands[0].is_float && c->in[0]->error != 0;
+  if (x->has_bounds && (inherited & VALUE_UNSTABLE || is_inexact)) return VALUE_UNSTABLE;
+  // Bits that happen to be zero say nothing about an undefined operand.
+  if (inherited & VALUE_ARBITRARY) return 0;
+  machine_fault(x, is_division(c->code) ? "divides by zero, or overflows a division"
+                                        : "converts a float to an integer that cannot hold it");
+  return 0;
+}
+
+static uint8_t own_precision(const machine* x, const calculation* c) {
+  const numbers* n = c->results;
+  if (!n->is_float || n->width == 64 || (x->original && !(c->caveats & ARITHMETIC_ROUNDED))) return 0;
+  return n->width == 32 ? VALUE_SINGLE : VALUE_HALF;
+}
+
+// A minimum that returns a precise operand is as precise as the branch that it may have replaced.
+static bool returns_precise_operand(const calculation* c, scalar result) {
+  for (uint32_t k = 0; k < c->operand_count; k++) {
+    for (const scalar* s = c->in[k]; s < c->in[k] + c->operands[k].count; s++) {
+      if (s->bits == result.bits && !(s->flags & VALUE_HALF)) return true;
     }
   }
-  if (!doubt && c->caveats & ARITHMETIC_NAN) doubt = DOUBT_UNSURE;
+  return false;
+}
+
+// The origin of one of the operands that could change component `index` of the result.
+static uint32_t choose_origin(const machine* x, const calculation* c, uint32_t index) {
+  bool is_logic = c->results[0].width == 1 && (is_conjunction(c->code) || is_disjunction(c->code));
+  bool mixes = mixes_components(c->code);
+  uint32_t origins[ARITHMETIC_MAX_OPERANDS * NUMBERS_MAX];
+  uint32_t count = 0;
+  for (uint32_t k = 0; k < c->operand_count; k++) {
+    uint32_t size = c->operands[k].count;
+    const scalar* s = c->in[k] + (mixes || index >= size ? 0 : index);
+    for (const scalar* end = s + (mixes ? size : 1); s < end; s++) {
+      if (s->origin && (!is_logic || s->bits == c->results[0].bits[index])) {
+        origins[count++] = s->origin;
+      }
+    }
+  }
+  if (count < 2) return count ? origins[0] : 0;
+  return origins[digest_mix(x->probes->salt, x->current) % count];
+}
+
+static void write_results(machine* x, const calculation* c, uint8_t flags) {
   for (uint32_t k = 0; k < c->result_count; k++) {
     const numbers* n = &c->results[k];
-    uint8_t form = n->width | (n->is_float ? FORM_FLOAT : 0);
+    uint8_t format = n->width | (n->is_float ? FORMAT_FLOAT : 0);
+    if (format == FORMAT_BOOL) flags &= ~VALUE_NARROWED;
     for (uint32_t i = 0; i < n->count; i++) {
-      c->out[k][i] = (scalar){.bits = n->bits[i], .form = form, .doubt = doubt};
+      scalar s = {.bits = n->bits[i], .format = format, .flags = flags};
+      if (x->probes) s.origin = choose_origin(x, c, i);
+      if (flags & VALUE_HALF && x->original && returns_precise_operand(c, s)) s.flags ^= VALUE_HALF;
+      c->out[k][i] = s;
     }
   }
-  if (has_floats && !doubt && !x->inputs->exact_floats) rounding_bound(x, c);
 }
 
-static void set_shape(numbers* n, uint8_t form, uint32_t count, uint32_t rows) {
-  n->width = form_width(form);
-  n->is_float = form_is_float(form);
+static void finish(machine* x, calculation* c, uint8_t flags) {
+  if (c->caveats & ARITHMETIC_UNDEFINED) flags |= outside_domain(x, c, flags);
+  if (c->caveats & ARITHMETIC_NAN) flags |= VALUE_UNSTABLE;
+  write_results(x, c, flags | own_precision(x, c));
+  if (!x->has_bounds) return;
+  bool has_floats = c->operands[0].is_float || c->results[0].is_float;
+  if (has_floats && !(flags & VALUE_UNRELIABLE) && !x->inputs->exact_floats) rounding_bound(x, c);
+  if (is_division(c->code) || converts_to_integer(c->code)) {
+    x->is_near_fault |= (c->out[0]->flags & VALUE_UNSTABLE) != 0;
+  }
+}
+
+static void set_shape(numbers* n, const shaped* from, uint32_t count) {
+  n->width = format_width(from->format);
+  n->is_float = format_is_float(from->format);
   n->count = count;
-  n->rows = rows;
+  n->rows = from->rows && count > 1 ? from->rows : count;
 }
 
-static void set_operand(calculation* c, uint32_t k, const scalar* in, uint32_t count,
-                        uint32_t rows) {
-  set_shape(&c->operands[k], in->form, count, rows);
-  for (uint32_t i = 0; i < count; i++) c->operands[k].bits[i] = in[i].bits;
-  c->in[k] = in;
+enum { ALL_COMPONENTS = -1 };
+
+// Computes the bits of one component, or of all. A scalar operand serves every component.
+static void calculate(calculation* c, const shaped* in, const shaped* out, int32_t component) {
+  bool is_whole = component == ALL_COMPONENTS;
+  for (uint32_t k = 0; k < c->operand_count; k++) {
+    c->in[k] = in[k].v.at + (is_whole || in[k].v.count == 1 ? 0 : component);
+    set_shape(&c->operands[k], &in[k], is_whole ? in[k].v.count : 1);
+    for (uint32_t i = 0; i < c->operands[k].count; i++) c->operands[k].bits[i] = c->in[k][i].bits;
+  }
+  for (uint32_t k = 0; k < c->result_count; k++) {
+    c->out[k] = out[k].v.at + (is_whole ? 0 : component);
+    set_shape(&c->results[k], &out[k], is_whole ? out[k].v.count : 1);
+  }
+  c->caveats =
+      arithmetic_apply(c->code, c->operands, c->operand_count, c->results, c->result_count);
 }
 
-scalar compute_pair(machine* x, uint32_t code, scalar a, scalar b) {
-  scalar result = a;
-  calculation c = {.code = code, .operand_count = 2, .result_count = 1, .out = {&result}};
-  set_operand(&c, 0, &a, 1, 1);
-  set_operand(&c, 1, &b, 1, 1);
-  set_shape(c.results, a.form, 1, 1);
-  calculate(x, &c);
+static bool have_fitting_shapes(const shaped* all, uint32_t count, bool mixes, uint32_t length) {
+  for (const shaped* s = all; s < all + count; s++) {
+    if (!format_is_number(s->format) || !s->v.count) return false;
+    if (mixes ? s->v.count > NUMBERS_MAX : s->v.count != 1 && s->v.count != length) return false;
+  }
+  return true;
+}
+
+bool compute(machine* x, uint32_t code, const shaped* in, uint32_t in_count, const shaped* out,
+             uint32_t out_count) {
+  uint32_t length = out->v.count;
+  bool mixes = mixes_components(code) || (code == SpvOpBitcast && in->v.count != length);
+  if (!in_count || in_count > ARITHMETIC_MAX_OPERANDS ||
+      !have_fitting_shapes(in, in_count, mixes, length) ||
+      !have_fitting_shapes(out, out_count, mixes, length) || out[out_count - 1].v.count != length) {
+    return false;
+  }
+  calculation c;
+  c.code = code;
+  c.operand_count = in_count;
+  c.result_count = out_count;
+  c.is_precise = x->slots[x->current].is_precise;
+  // All components at once is quicker, but it would spread a flag from one to the others.
+  if (mixes || (length <= NUMBERS_MAX && !x->has_bounds)) {
+    calculate(&c, in, out, ALL_COMPONENTS);
+    if (c.caveats & ARITHMETIC_UNSUPPORTED) return false;
+    uint8_t flags = inherited_flags(&c);
+    bool is_plain = !(flags & (VALUE_ARBITRARY | VALUE_HALF)) &&
+                    !(c.caveats & ARITHMETIC_UNDEFINED && !c.results[0].is_float) &&
+                    !is_conjunction(code) && !is_disjunction(code);
+    if (mixes || length == 1 || is_plain) {
+      finish(x, &c, flags);
+      return true;
+    }
+  }
+  for (uint32_t i = 0; i < length; i++) {
+    calculate(&c, in, out, (int32_t)i);
+    if (c.caveats & ARITHMETIC_UNSUPPORTED) return false;
+    finish(x, &c, inherited_flags(&c));
+  }
+  return true;
+}
+
+scalar compute_one(machine* x, uint32_t code, uint8_t format, scalar a) {
+  scalar result = scalar_undefined(format);
+  compute(x, code, &(shaped){{&a, 1}, a.format, 0}, 1, &(shaped){{&result, 1}, format, 0}, 1);
   return result;
 }
 
-// An operand or a result.
-typedef struct shaped {
-  value v;
-  uint8_t form, rows;
-} shaped;
-
-static bool shape_of(const machine* x, spvp_type type, scalar* at, shaped* out) {
-  const layout* l = layout_of(x, type);
-  if (!form_is_number(l->form) || !l->scalars || l->scalars > NUMBERS_MAX) return false;
-  bool is_matrix = spvp_opcode(x->m, type) == SpvOpTypeMatrix;
-  *out = (shaped){{at, l->scalars}, l->form, is_matrix ? l->scalars / l->length : l->scalars};
-  return true;
-}
-
-// One component at a time where that is possible, so that doubt stays in its own component.
-static bool apply(machine* x, calculation* c, const shaped* in, const shaped* out) {
-  bool is_whole =
-      mixes_components(c->code) || (c->code == SpvOpBitcast && in->v.count != out->v.count);
-  for (uint32_t i = 0; i < (is_whole ? 1 : out->v.count); i++) {
-    for (uint32_t k = 0; k < c->operand_count; k++) {
-      const scalar* at = in[k].v.at + (i < in[k].v.count ? i : 0);
-      if (!form_is_number(at->form)) return false;
-      set_operand(c, k, at, is_whole ? in[k].v.count : 1, is_whole ? in[k].rows : 1);
-    }
-    for (uint32_t k = 0; k < c->result_count; k++) {
-      set_shape(&c->results[k], out[k].form, is_whole ? out[k].v.count : 1,
-                is_whole ? out[k].rows : 1);
-      c->out[k] = out[k].v.at + (i < out[k].v.count ? i : 0);
-    }
-    calculate(x, c);
-    if (c->caveats & ARITHMETIC_UNSUPPORTED) return false;
-  }
-  return true;
-}
-
-bool run_arithmetic(machine* x, const operation* op) {
-  const spvp_module* m = x->m;
-  if (!is_arithmetic(op->code) || !op->result.count) return false;
-  calculation c;
-  c.code = op->code;
-  c.operand_count = op->operands.count;
-  c.result_count = 1;
-  shaped in[ARITHMETIC_MAX_OPERANDS];
-  shaped out[2];
-  spvp_type types[2] = {op->type, 0};
-  scalar* second = NULL;
-  spvp_inst pointer = 0;
-  if (op->code == GLSL(Modf) || op->code == GLSL(Frexp)) {
-    c.code = op->code == GLSL(Modf) ? GLSL(ModfStruct) : GLSL(FrexpStruct);
-    c.operand_count = 1;
-    pointer = operand_at(op, 1);
-    types[1] = spvp_pointee_of(m, pointer);
-    second = scratch_value(x, NUMBERS_MAX).at;
-  } else if (spvp_opcode(m, op->type) == SpvOpTypeStruct) {
-    types[0] = spvp_operand(m, op->type, 0);
-    types[1] = spvp_operand(m, op->type, 1);
-    second = op->result.at + layout_of(x, types[0])->scalars;
-  }
-  if (!c.operand_count || c.operand_count > ARITHMETIC_MAX_OPERANDS) return false;
-  for (uint32_t k = 0; k < c.operand_count; k++) {
-    spvp_inst operand = operand_at(op, k);
-    if (!shape_of(x, spvp_type_of(m, operand), value_of(x, operand).at, &in[k])) return false;
-  }
-  if (!shape_of(x, types[0], op->result.at, &out[0])) return false;
-  if (second && !shape_of(x, types[1], second, &out[c.result_count++])) return false;
-  if (!apply(x, &c, in, out)) return false;
-  if (pointer && second) memory_store(x, first_scalar(x, pointer), types[1], out[1].v);
-  return true;
+scalar compute_pair(machine* x, uint32_t code, scalar a, scalar b) {
+  scalar result = scalar_undefined(a.format);
+  const shaped in[] = {{{&a, 1}, a.format, 0}, {{&b, 1}, b.format, 0}};
+  compute(x, code, in, 2, &(shaped){{&result, 1}, a.format, 0}, 1);
+  return result;
 }

@@ -1,95 +1,142 @@
-// Puts places, values and stops into words.
+// The wording of reports.
+#include "core/host/interpret/describe.h"
+
 #include <inttypes.h>
 
 #include "core/host/codec/write.h"
-#include "core/host/interpret/machine.h"
+#include "core/host/interpret/handle.h"
+#include "core/host/interpret/inputs.h"
 
-static void describe_place(const machine* x, place p, text* out) {
-  const grammar* g = x->ir->grammar;
-  uint32_t high = p.number >> 32;
-  uint32_t low = (uint32_t)p.number;
-  const char* unit = "byte";
+static void describe_binding(uint64_t number, uint64_t element, text* out) {
+  text_format(out, "set %u, binding %u", (uint32_t)(number >> 32), (uint32_t)number);
+  if (element) text_format(out, ", element %" PRIu64, element);
+}
+
+static void describe_image(uint32_t handle, text* out) {
+  if (handle & HANDLE_IS_DIGEST) {
+    text_add(out, "an image");
+  } else {
+    describe_binding(handle_binding(handle), handle % HANDLE_ELEMENTS, out);
+  }
+}
+
+static void describe_effect(const grammar* g, place p, text* out) {
+  text_add(out, p.number > UINT16_MAX ? "OpExtInst" : grammar_opcode_name(g, p.number));
+  if (p.element) text_format(out, " as side effect %u", p.element);
+}
+
+// Returns what the offset counts, or NULL if it says nothing.
+static const char* describe_owner(const grammar* g, place* p, text* out) {
+  uint32_t high = p->number >> 32;
+  uint32_t low = (uint32_t)p->number;
   // clang-format off
-  switch (p.kind) {
+  switch (p->kind) {
     case PLACE_STORAGE: case PLACE_UNIFORM: case PLACE_DESCRIPTOR:
-      text_format(out, "set %u, binding %u", high, low);
-      if (p.offset >> 32) text_format(out, ", element %" PRIu64, p.offset >> 32);
-      p.offset = (uint32_t)p.offset;
-      break;
-    case PLACE_ALIASED: text_add(out, "the buffer that all Aliased bindings share"); break;
-    case PLACE_PUSH_CONSTANTS: text_add(out, "push constants"); break;
-    case PLACE_LINKED: text_add(out, "a linked variable"); break;
-    case PLACE_DEVICE: text_add(out, "device memory"); break;
-    case PLACE_SPEC_CONSTANT: text_format(out, "SpecId %u", low); return;
-    case PLACE_ARGUMENT: text_format(out, "argument %u", low); unit = "scalar"; break;
-    case PLACE_RESULT: text_add(out, "the returned value"); unit = "scalar"; break;
-    case PLACE_LOCATION:
-      text_format(out, high ? "location %u, index 1" : "location %u", low);
-      unit = "component";
-      break;
-    case PLACE_BUILT_IN:
-      text_add(out, grammar_enumerant_name(g, OPERAND_BuiltIn, low));
-      unit = "component";
-      break;
-    case PLACE_DISCARD: text_add(out, "whether it is discarded"); unit = NULL; break;
-    case PLACE_EFFECT:
-      text_add(out, grammar_opcode_name(g, low));
-      unit = p.offset ? "operand scalar" : NULL;
-      break;
-    case PLACE_NONE: text_add(out, "no further side effect"); return;
+      describe_binding(p->number, p->offset / DESCRIPTOR_STRIDE, out);
+      p->offset %= DESCRIPTOR_STRIDE;
+      return "byte";
+    case PLACE_IMAGE:
+      describe_image(low, out);
+      text_format(out, ", texel (%u, %u, %u)", texel_coordinate(p->offset, 0),
+                  texel_coordinate(p->offset, 1), texel_coordinate(p->offset, 2));
+      p->offset = texel_component(p->offset);
+      return "component";
+    case PLACE_SAMPLED: describe_image(low, out); return "sampled component";
+    case PLACE_ALIASED: text_add(out, "the buffer that all Aliased bindings share"); return "byte";
+    case PLACE_PUSH_CONSTANTS: text_add(out, "push constants"); return "byte";
+    case PLACE_PAYLOAD: text_add(out, grammar_enumerant_name(g, OPERAND_StorageClass, low)); return "byte";
+    case PLACE_LINKED: text_add(out, "a linked variable"); return "byte";
+    case PLACE_NONE: case PLACE_DEVICE: text_add(out, "device memory"); return "byte";
+    case PLACE_SPEC_CONSTANT: text_format(out, "SpecId %u", low); return NULL;
+    case PLACE_ARGUMENT: text_format(out, "argument %u", low); return "scalar";
+    case PLACE_RESULT: text_add(out, "the returned value"); return "scalar";
+    case PLACE_DISCARD: text_add(out, "whether it is discarded"); return NULL;
+    case PLACE_STREAM:
+      text_format(out, "whether vertex %u of stream %u starts a strip", p->element - 1, low);
+      return NULL;
+    case PLACE_EFFECT: case PLACE_UNINTERPRETED:
+      describe_effect(g, *p, out);
+      return p->offset ? "scalar" : NULL;
+    case PLACE_LOCATION: text_format(out, "location %u", low); break;
+    case PLACE_BUILT_IN: text_add(out, grammar_enumerant_name(g, OPERAND_BuiltIn, low)); break;
   }
   // clang-format on
+  if (high) text_format(out, ", index or stream %u", high);
+  if (p->element) text_format(out, ", vertex or primitive %u", p->element - 1);
+  return "component";
+}
+
+static void describe_place(const machine* x, place p, text* out) {
+  const char* unit = describe_owner(x->program->ir->grammar, &p, out);
   if (unit) text_format(out, ", %s %" PRIu64, unit, p.offset);
   if (p.invocation) text_format(out, " (invocation %u)", p.invocation - 1);
 }
 
 static void describe_scalar(scalar s, text* out) {
-  if (!s.form || s.doubt & DOUBT_UNDEFINED) {
+  if (s.flags & VALUE_POISON) {
+    text_add(out, "poison");
+  } else if (!s.format || s.flags & VALUE_UNDEFINED) {
     text_add(out, "undefined");
-  } else if (s.form == FORM_BOOL) {
+  } else if (s.format == FORMAT_BOOL) {
     text_add(out, s.bits ? "true" : "false");
-  } else if (form_is_float(s.form)) {
-    text_format(out, "%.*g (0x%" PRIx64 ")", form_width(s.form) == 64 ? 17 : 9, real_of(s), s.bits);
-  } else if (form_is_number(s.form) && s.bits < 10) {
+  } else if (format_is_float(s.format)) {
+    text_format(out, "%.*g (0x%" PRIx64 ")", format_width(s.format) == 64 ? 17 : 9, real_of(s), s.bits);
+  } else if (format_is_number(s.format) && s.bits < 10) {
     text_format(out, "%" PRIu64, s.bits);
   } else {
     text_format(out, "%" PRId64 " (0x%" PRIx64 ")", signed_of(s), s.bits);
   }
 }
 
-void describe_stop(const machine* x, text* out) {
-  text_format(out, "%s.", x->stop_reason);
-  if (!x->stop_at) return;
+void describe_incident(const machine* x, incident what, text* out) {
+  text_format(out, "%s.", what.reason);
+  if (!what.at) return;
   text_add(out, "\n  at: ");
-  write_inst_text(x->ir, x->stop_at, out);
+  write_inst_text(x->program->ir, what.at, out);
+}
+
+static void describe_side(observation o, text* out) {
+  bool is_effect = o.place.kind == PLACE_EFFECT || o.place.kind == PLACE_UNINTERPRETED;
+  if (is_effect && o.place.element && !o.place.offset) {
+    text_add(out, o.value.format ? "happens" : "does not happen");
+  } else if (o.place.kind == PLACE_STREAM && !o.value.format) {
+    text_add(out, "no such vertex");
+  } else {
+    describe_scalar(o.value, out);
+  }
 }
 
 void describe_difference(const machine* original, const comparison* c, text* out) {
-  bool is_one_place = place_hash(c->expected.place) == place_hash(c->found.place);
   text_add(out, "\n  output:   ");
-  if (is_one_place) {
-    describe_place(original, c->expected.place, out);
-  } else {
-    text_add(out, "the order of side effects");
-  }
-  for (int side = 0; side < 2; side++) {
-    const observation* o = side ? &c->found : &c->expected;
-    text_add(out, side ? "\n  changed:  " : "\n  original: ");
-    if (is_one_place) {
-      describe_scalar(o->value, out);
-    } else {
-      describe_place(original, o->place, out);
-    }
-  }
+  describe_place(original, c->expected.place, out);
+  text_add(out, "\n  original: ");
+  describe_side(c->expected, out);
+  text_add(out, "\n  changed:  ");
+  describe_side(c->found, out);
 }
 
-void describe_inputs(const machine* x, text* out) {
-  if (x->noted_inputs.count) text_add(out, "\n  inputs:");
-  for (uint32_t i = 0; i < x->noted_inputs.count; i++) {
-    text_add(out, "\n    ");
-    describe_place(x, x->noted_inputs.items[i].place, out);
-    text_add(out, " = ");
-    describe_scalar(x->noted_inputs.items[i].value, out);
+static void describe_input(const machine* x, place where, scalar s, text* out) {
+  text_add(out, "\n    ");
+  describe_place(x, where, out);
+  text_add(out, " = ");
+  describe_scalar(s, out);
+}
+
+void describe_inputs(const machine* original, text* out) {
+  const stimulus* inputs = original->inputs;
+  bool has_subgroups = inputs->survey->has_rendezvous[RENDEZVOUS_SUBGROUP];
+  if (original->read_inputs.count || inputs->spec_values.count || has_subgroups) {
+    text_add(out, "\n  inputs:");
   }
-  if (x->has_more_inputs) text_add(out, "\n    and more");
+  if (has_subgroups) text_format(out, "\n    the size of a subgroup = %u", inputs->subgroup_size);
+  uint32_t listed = 0;
+  for (uint32_t i = 0; i < inputs->spec_values.count && listed++ < MAX_LISTED_INPUTS; i++) {
+    place where = {PLACE_SPEC_CONSTANT, .number = inputs->spec_ids.items[i]};
+    describe_input(original, where, inputs->spec_values.items[i], out);
+  }
+  for (uint32_t i = 0; i < original->read_inputs.count && listed++ < MAX_LISTED_INPUTS; i++) {
+    observation read = original->read_inputs.items[i];
+    describe_input(original, read.place, read.value, out);
+  }
+  if (listed > MAX_LISTED_INPUTS) text_add(out, "\n    and more");
 }

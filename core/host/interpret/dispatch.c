@@ -1,269 +1,195 @@
-// Sets a machine up for its module, and runs invocations of its subject: one after another, or the
-// invocations of a workgroup in turn from barrier to barrier.
-#include "core/host/interpret/machine.h"
+// Chooses the invocations of a run, and starts them in batches. Those of a batch are alive
+// together: one alone if the modules have no rendezvous, and else a subgroup or a workgroup.
+#include "core/host/interpret/dispatch.h"
 
-enum { MAX_WORKGROUP = 1024, DEFAULT_KERNEL_WORKGROUP = 4 };
+#include "core/host/interpret/entry.h"
+#include "core/host/interpret/execute.h"
+#include "core/host/interpret/inputs.h"
+#include "core/host/interpret/layout.h"
+#include "core/host/interpret/memory.h"
+#include "core/host/interpret/outputs.h"
+#include "core/host/interpret/schedule.h"
 
-static bool is_entry_point(const machine* x) {
-  return spvp_opcode(x->m, x->subject) == SpvOpEntryPoint;
-}
+enum { MAX_WORKGROUP = 1024, QUAD = 4 };
 
-static bool is_variable(const spvp_module* m, spvp_inst inst) {
-  return spvp_opcode(m, inst) == SpvOpVariable || spvp_opcode(m, inst) == SpvOpUntypedVariableKHR;
-}
-
-static uint32_t scalars_of(const machine* x, spvp_inst inst) {
-  uint32_t count = layout_of(x, spvp_type_of(x->m, inst))->scalars;
-  return count == UNUSABLE ? 0 : count;
-}
-
-static scalar literal_constant(machine* x, spvp_inst inst, const hash_map* spec_values) {
-  const spvp_module* m = x->m;
-  SpvOp opcode = spvp_opcode(m, inst);
-  uint8_t form = layout_of(x, spvp_type_of(m, inst))->form;
-  uint64_t bits = spvp_operand(m, inst, 0) | (uint64_t)spvp_operand(m, inst, 1) << 32;
-  if (opcode == SpvOpConstantTrue || opcode == SpvOpSpecConstantTrue) bits = 1;
-  spvp_inst id = spvp_decoration(m, inst, SpvDecorationSpecId);
-  if (!id) return scalar_of(form, bits);
-  const given* fixed = input_given(x, GIVEN_SPEC_CONSTANT, spvp_decoration_value(m, id));
-  if (fixed) return scalar_of(form, form == FORM_BOOL ? fixed->words[0] != 0 : fixed->words[0]);
-  uint32_t chosen = hash_map_get(spec_values, spvp_decoration_value(m, id));
-  if (!chosen) return scalar_of(form, bits);
-  observation o = x->inputs->spec_values.items[chosen - 1];
-  input_note(x, o.place, o.value);
-  return scalar_of(form, o.value.bits);
-}
-
-static void declare_value(machine* x, spvp_inst inst, const hash_map* spec_values) {
-  const spvp_module* m = x->m;
-  uint32_t count = scalars_of(x, inst);
-  vec_reserve(x->heap, &x->constants, count);
-  x->slots[inst] = (slot){.first = x->constants.count, .count = count};
-  x->constants.count += count;
-  value v = value_of(x, inst);
-  value_clear(x, v, spvp_type_of(m, inst), DOUBT_UNSURE);
-  SpvOp opcode = spvp_opcode(m, inst);
-  if (!count) return;
-  if (is_variable(m, inst)) {
-    *v.at = (scalar){.object = memory_declare(x, inst), .form = FORM_POINTER};
-    vec_push(x->heap, &x->variables, inst);
-  } else if ((opcode >= SpvOpConstantTrue && opcode <= SpvOpConstant) ||
-             (opcode >= SpvOpSpecConstantTrue && opcode <= SpvOpSpecConstant)) {
-    *v.at = literal_constant(x, inst, spec_values);
-  } else {
-    execute_operation(x, inst);
-  }
-}
-
-static void declare_globals(machine* x) {
-  hash_map spec_values = {.heap = x->heap};
-  for (uint32_t i = 0; i < x->inputs->spec_values.count; i++) {
-    *hash_map_slot(&spec_values, x->inputs->spec_values.items[i].place.number) = i + 1;
-  }
-  spvp_foreach_in (x->m, SPVP_GLOBALS, inst) {
-    if (x->stop) return;
-    x->current = inst;
-    if (spvp_is(x->m, inst, SPVP_TYPE)) {
-      layout_declare(x, inst);
-    } else {
-      declare_value(x, inst, &spec_values);
-    }
-  }
-}
-
-static void assign_registers(machine* x, spvp_function function) {
-  for (spvp_inst inst = function; (inst = ir_walk(x->ir, function, inst)) && !x->stop;) {
-    x->current = inst;
-    x->slots[inst] = (slot){.first = x->register_count, .count = scalars_of(x, inst)};
-    x->register_count += x->slots[inst].count;
-    if (x->register_count > INT32_MAX) machine_refuse(x);
-    if (is_variable(x->m, inst)) x->slots[inst].index = memory_declare(x, inst);
-  }
-}
-
-static void read_group_size(machine* x) {
-  const spvp_module* m = x->m;
-  spvp_foreach_in (m, SPVP_EXECUTION_MODES, mode) {
-    uint32_t kind = spvp_operand(m, mode, 1);
-    if (spvp_operand(m, mode, 0) != subject_function(x->m, x->subject)) continue;
-    for (uint32_t i = 0; i < 3; i++) {
-      uint32_t word = spvp_operand(m, mode, 2 + i);
-      if (kind == SpvExecutionModeLocalSize) x->group_size[i] = word;
-      if (kind == SpvExecutionModeLocalSizeId) x->group_size[i] = first_scalar(x, word).bits;
-    }
-  }
-  spvp_foreach_in (m, SPVP_GLOBALS, inst) {
-    if (!spvp_is(m, inst, SPVP_EXPORTED) || is_variable(m, inst)) continue;
-    for (uint32_t i = 0; i < 3; i++) x->group_size[i] = scalar_at(value_of(x, inst), i).bits;
-  }
-  for (uint32_t i = 0; i < 3; i++) {
-    if (x->group_size[i] - 1 < MAX_WORKGROUP) continue;
-    machine_stop(x, STOP_UNDEFINED, "has a workgroup of an impossible size");
-  }
-}
+// It runs `count` of the `size` invocations of each workgroup. A stage that has none is one.
+typedef struct plan {
+  uint32_t workgroups, size, count, batch;
+  bool has_quads;
+  uint32_t quad_row;  // If quads are squares of a grid, the length of its rows; else 0.
+} plan;
 
 static void initialise(machine* x, lifetime beginning) {
-  const spvp_module* m = x->m;
-  spvp_foreach (x->variables, variable) {
+  spvp_foreach (x->program->initialised, variable) {
     scalar pointer = first_scalar(x, variable);
-    x->steps++;
     if (x->objects.items[pointer.object].lifetime != beginning) continue;
     x->current = variable;
-    spvp_inst initial =
-        spvp_operand(m, variable, spvp_opcode(m, variable) == SpvOpVariable ? 1 : 2);
-    bool is_seen =
-        spvp_is_used(m, variable) || spvp_operand(m, variable, 0) == SpvStorageClassOutput;
-    // The application may set an OpenGL uniform, whatever its initialiser.
-    if (initial && is_seen && x->objects.items[pointer.object].place.kind != PLACE_DESCRIPTOR) {
-      memory_store(x, pointer, spvp_type_of(m, initial), value_of(x, initial));
-    }
-    if (is_seen && spvp_operand(m, variable, 0) == SpvStorageClassInput)
-      interface_fill(x, variable);
+    spvp_inst initial = initialiser_of(x->m, variable);
+    memory_store(x, pointer, spvp_type_of(x->m, initial), value_of(x, initial));
   }
 }
 
-static scalar argument(machine* x, place where, uint8_t form) {
+static scalar argument(machine* x, place where, uint8_t format) {
   uint64_t aliased = x->inputs->aliased_arguments;
-  place source = where;
-  if (where.number < 64 && aliased >> where.number & 1) source.number = __builtin_ctzll(aliased);
-  scalar s = input_draw(x->inputs, place_hash(source), form);
-  input_note(x, where, s);
-  return s;
+  if (where.number < 64 && aliased >> where.number & 1) where.number = __builtin_ctzll(aliased);
+  return input_read(x, where, format);
 }
 
-static void begin_invocation(machine* x, invocation_state* self) {
-  x->self = self;
-  if (!self->registers)
-    self->registers = heap_zeroed(x->heap, x->register_count + 1, sizeof(scalar));
+static void begin_invocation(machine* x) {
+  spvp_function function = entry_function(x->m, x->program->entry);
   initialise(x, LIFETIME_INVOCATION);
   place where = {.kind = PLACE_ARGUMENT};
-  spvp_foreach_parameter (x->m, subject_function(x->m, x->subject), parameter) {
+  spvp_foreach_parameter (x->m, function, parameter) {
     value v = value_of(x, parameter);
     value_clear(x, v, spvp_type_of(x->m, parameter), 0);
     for (where.offset = 0; where.offset < v.count; where.offset++) {
-      v.at[where.offset] = argument(x, where, v.at[where.offset].form);
+      v.at[where.offset] = argument(x, where, v.at[where.offset].format);
     }
     where.number++;
   }
-  execute_enter(x, subject_function(x->m, x->subject));
-}
-
-static void end_invocation(machine* x) {
-  const spvp_module* m = x->m;
-  place discard = {.kind = PLACE_DISCARD, .invocation = x->self->number};
-  vec_push(x->heap, &x->outputs, (observation){discard, scalar_of(FORM_BOOL, x->self->discarded)});
-  if (x->self->discarded) return;
-  spvp_foreach_reference (m, x->subject, index) {
-    spvp_inst variable = spvp_operand(m, x->subject, index);
-    if (!is_variable(m, variable) || spvp_operand(m, variable, 0) != SpvStorageClassOutput)
-      continue;
-    x->current = variable;
-    interface_collect(x, variable);
-  }
-}
-
-// Runs those that have begun until all have ended. A lost barrier may show in only one direction.
-static void run_together(machine* x, invocation_state* group, uint32_t count) {
-  bool backwards = x->inputs->style % 3 == 1;
-  for (bool waits = true; waits && !x->stop;) {
-    waits = false;
-    for (uint32_t i = 0; i < count; i++) {
-      x->self = &group[backwards ? count - 1 - i : i];
-      if (!x->self->next) continue;
-      execute(x);
-      waits |= x->self->next != 0;
-      if (!x->self->next && !x->stop) end_invocation(x);
-    }
-  }
+  execute_enter(x, function);
 }
 
 // The first, and then one from each equal share of the rest. The share's last, and one that the
 // code may single out, are favoured.
-static uint32_t sampled_index(const stimulus* inputs, uint32_t i, uint32_t count, uint32_t size) {
-  if (!i || count == size || inputs->style % 3 == 0) return i;
-  uint64_t before = (uint64_t)(i - 1) * (size - 1) / (count - 1);
-  uint64_t last = (uint64_t)i * (size - 1) / (count - 1);
-  uint64_t hash = mix(inputs->seed, i);
-  uint64_t notable =
-      inputs->notable.count ? inputs->notable.items[hash % inputs->notable.count] : 0;
-  if (inputs->style % 3 == 1 && notable > before && notable <= last) return notable;
+static uint32_t sampled_position(const stimulus* inputs, uint32_t i, const plan* p) {
+  if (!i || p->count == p->size || p->batch > 1 || inputs->style % 3 == 0) return i;
+  uint64_t before = (uint64_t)(i - 1) * (p->size - 1) / (p->count - 1);
+  uint64_t last = (uint64_t)i * (p->size - 1) / (p->count - 1);
+  uint64_t hash = stimulus_hash(inputs, i);
+  const survey* s = inputs->survey;
+  uint64_t compared = s->compared.count ? s->compared.items[hash % s->compared.count] : 0;
+  if (inputs->style % 3 == 1 && compared > before && compared <= last) return compared;
   return inputs->style % 7 == 5 ? last : last - hash % (last - before);
 }
 
-// Runs `count` of the `size` invocations of each of `groups` workgroups.
-static void run_groups(machine* x, uint32_t groups, uint32_t size, uint32_t count, bool together) {
-  invocation_state* seats = heap_zeroed(x->heap, together ? count : 1, sizeof *seats);
-  uint32_t number = 0;
-  x->self = seats;
-  initialise(x, LIFETIME_RUN);
-  for (x->workgroup = 1; x->workgroup <= groups && !x->stop; x->workgroup++, x->group_id[0]++) {
-    initialise(x, LIFETIME_WORKGROUP);
-    for (uint32_t i = 0; i < count && !x->stop; i++) {
-      invocation_state* self = &seats[together ? i : 0];
-      *self = (invocation_state){.number = ++number,
-                                 .seat = self - seats,
-                                 .local_index = sampled_index(x->inputs, i, count, size),
-                                 .registers = self->registers,
-                                 .calls = {self->calls.items, 0, self->calls.capacity}};
-      begin_invocation(x, self);
-      if (!together) run_together(x, self, 1);
-    }
-    if (together) run_together(x, seats, count);
-  }
+// The index in its grid of the invocation at a position, where four in a row form a square.
+static uint32_t index_in_grid(uint32_t position, uint32_t row) {
+  if (!row) return position;
+  uint32_t quad = position / QUAD;
+  return (quad / (row / 2) * 2 + position / 2 % 2) * row + quad % (row / 2) * 2 + position % 2;
 }
 
-// One invocation alone is the least likely to meet a doubt, and many reach the most code.
-static uint32_t sampled_invocations(const machine* x) {
-  static const uint32_t counts[] = {1, 3, 1, 12};
-  return counts[x->inputs->style % COUNT_OF(counts)];
-}
-
-static void run_compute(machine* x) {
+// In some runs a primitive covers only a part of each quad.
+static bool begins_as_helper(const machine* x, const plan* p, uint32_t position) {
   const stimulus* inputs = x->inputs;
-  read_group_size(x);
-  if (x->stop) return;
-  uint32_t size = x->group_size[0] * x->group_size[1] * x->group_size[2];
+  if (!p->has_quads || x->program->model != SpvExecutionModelFragment || inputs->job) return false;
+  uint64_t uncovered = stimulus_hash(inputs, position / QUAD) % ((1 << QUAD) - 1);
+  return inputs->style % 5 == 3 && uncovered >> position % QUAD & 1;
+}
+
+static void place_invocation(machine* x, const plan* p, uint32_t i, invocation* self) {
+  uint32_t position = sampled_position(x->inputs, i, p);
+  uint32_t first = (x->workgroup - 1) * p->size + 1;
+  uint32_t index = index_in_grid(position, p->quad_row);
+  bool is_helper = begins_as_helper(x, p, position);
+  if (!self->registers) {
+    self->registers = heap_resize(x->heap, NULL, (x->program->register_count + 1) * sizeof(scalar));
+  }
+  *self = (invocation){
+      .number = first + index,
+      .context = i % p->batch,
+      .local_index = index,
+      .subgroup = position / x->inputs->subgroup_size,
+      .lane = position % x->inputs->subgroup_size,
+      .quad = p->has_quads ? first + index_in_grid(position / QUAD * QUAD, p->quad_row) : 0,
+      .began_as_helper = is_helper,
+      .is_helper = is_helper,
+      .registers = self->registers,
+      .frames = {self->frames.items, 0, self->frames.capacity}};
+}
+
+static void run_workgroup(machine* x, const plan* p, invocation* batch) {
+  initialise(x, LIFETIME_WORKGROUP);
+  for (uint32_t done = 0; done < p->count && !x->stop; done += p->batch) {
+    uint32_t count = p->count - done < p->batch ? p->count - done : p->batch;
+    for (uint32_t i = 0; i < count && !x->stop; i++) {
+      x->self = &batch[i];
+      place_invocation(x, p, done + i, x->self);
+      begin_invocation(x);
+    }
+    if (!x->stop) schedule_run(x, batch, count);
+  }
+  if (!x->stop) output_workgroup(x);
+}
+
+static uint32_t least(uint32_t a, uint32_t b) { return a < b ? a : b; }
+
+// One invocation alone is the least likely to meet undefined behaviour, and many reach most code.
+static uint32_t sampled_count(const machine* x) {
+  static const uint32_t alone[] = {1, 3, 1, 8};
+  const bool* has = x->inputs->survey->has_rendezvous;
+  uint32_t choice = x->inputs->style % COUNT_OF(alone);
+  uint32_t size = x->inputs->subgroup_size;
+  if (has[RENDEZVOUS_SUBGROUP]) return choice == 1 ? size + QUAD : choice == 3 ? 2 * size : size;
+  if (has[RENDEZVOUS_QUAD]) return choice == 3 ? 2 * QUAD : QUAD;
+  return alone[choice];
+}
+
+static void plan_workgroups(machine* x, plan* p) {
+  const stimulus* inputs = x->inputs;
+  const uint32_t* size = x->program->group_size;
+  p->size = size[0] * size[1] * size[2];
+  p->workgroups = inputs->job ? inputs->job->size : 1U + (p->size == 1 && inputs->style % 2);
   uint32_t farthest = inputs->style % 5 != 3 ? 0 : inputs->style % 2 ? 2 : 63;
   for (uint32_t i = 0; i < 3 && !inputs->job; i++) {
-    x->group_id[i] = mix(inputs->seed, i) % (farthest + 1);
+    x->group_id[i] = stimulus_hash(inputs, i) % (farthest + 1);
     x->group_count[i] = x->group_id[i] + 1 + (i == 0);
   }
-  bool is_whole = inputs->job || inputs->whole_workgroups;
-  if (is_whole && size > MAX_WORKGROUP) {
-    machine_stop(x, STOP_UNSUPPORTED, "has a barrier in a workgroup of over 1,024 invocations");
-    return;
+  if (inputs->job) x->group_count[0] = p->workgroups;
+  bool has_barriers = inputs->survey->has_rendezvous[RENDEZVOUS_WORKGROUP];
+  bool is_whole = inputs->job || has_barriers ||
+                  x->program->model == SpvExecutionModelTessellationControl;
+  p->count = is_whole ? p->size : least(p->size, sampled_count(x));
+  if (inputs->survey->has_rendezvous[RENDEZVOUS_SUBGROUP] && p->count % p->batch) {
+    p->count = least(p->size, p->count + p->batch - p->count % p->batch);
   }
-  if (inputs->job) x->group_count[0] = inputs->job->size;
-  uint32_t count = is_whole || size < sampled_invocations(x) ? size : sampled_invocations(x);
-  run_groups(x, inputs->job ? inputs->job->size : 1U + (size == 1 && sampled_invocations(x) > 1),
-             size, count, is_whole);
+  if (has_barriers) p->batch = p->count;
+  if (p->batch > MAX_WORKGROUP) {
+    machine_stop(x, STOP_UNSUPPORTED, "has a barrier in a workgroup of over 1,024 invocations");
+  }
+  bool has_squares = entry_mode(x->m, x->program->entry, SpvExecutionModeDerivativeGroupQuadsKHR);
+  if (has_squares && size[0] % 2 == 0 && size[1] % 2 == 0) p->quad_row = size[0];
 }
 
-void machine_run(machine* x) {
-  const spvp_module* m = x->m = &x->ir->view;
-  x->arena.heap = x->objects_by_place.heap = x->pages_by_address.heap = x->texel_writes.heap =
-      x->extents_by_buffer.heap = x->heap;
-  x->slots = heap_zeroed(x->heap, m->handle_bound, sizeof *x->slots);
-  vec_push(x->heap, &x->layouts, (layout){0});
-  vec_push(x->heap, &x->constants, (scalar){0});
-  memory_object_at(x, (place){.kind = PLACE_DEVICE});
-  for (uint32_t i = 0; i < 3; i++) x->group_size[i] = x->group_count[i] = 1;
-  uint32_t model = is_entry_point(x) ? spvp_operand(m, x->subject, 0) : SpvExecutionModelMax;
-  bool has_groups = model == SpvExecutionModelGLCompute || model == SpvExecutionModelKernel;
-  if (is_entry_point(x) && !has_groups && model != SpvExecutionModelVertex &&
-      model != SpvExecutionModelFragment) {
-    machine_stop(x, STOP_UNSUPPORTED, "is not a compute, vertex or fragment shader or a kernel");
+static bool has_workgroups(SpvExecutionModel model) {
+  return model == SpvExecutionModelGLCompute || model == SpvExecutionModelKernel ||
+         model == SpvExecutionModelTessellationControl || model == SpvExecutionModelTaskEXT ||
+         model == SpvExecutionModelMeshEXT || model == SpvExecutionModelTaskNV ||
+         model == SpvExecutionModelMeshNV;
+}
+
+static plan make_plan(machine* x) {
+  const interpret_job* job = x->inputs->job;
+  bool is_fragment = x->program->model == SpvExecutionModelFragment;
+  plan p = {.workgroups = 1,
+            .batch = x->interleaves ? x->inputs->subgroup_size : 1,
+            .has_quads = x->interleaves};
+  if (has_workgroups(x->program->model)) {
+    plan_workgroups(x, &p);
+    return p;
   }
-  declare_globals(x);
-  spvp_foreach_function (m, function) assign_registers(x, function);
-  x->current = 0;
+  p.size = p.count = !job ? sampled_count(x) : is_fragment ? job->size * job->size : job->size;
+  if (job && is_fragment && p.has_quads && job->size % 2 == 0) p.quad_row = job->size;
+  return p;
+}
+
+void dispatch_run(machine* x) {
   if (x->stop) return;
-  if (model == SpvExecutionModelKernel) x->group_size[0] = DEFAULT_KERNEL_WORKGROUP;
-  uint32_t count = sampled_invocations(x);
-  if (x->inputs->job) count = x->inputs->job->size * x->inputs->job->size;
-  if (has_groups) {
-    run_compute(x);
-  } else if (count) {
-    run_groups(x, 1, count, count, false);
+  const bool* has = x->inputs->survey->has_rendezvous;
+  x->interleaves = has[RENDEZVOUS_QUAD] || has[RENDEZVOUS_SUBGROUP];
+  for (uint32_t i = 0; i < 3; i++) x->group_count[i] = 1;
+  plan p = make_plan(x);
+  if (x->stop) return;
+  invocation* batch = x->self = heap_zeroed(x->heap, least(p.batch, p.count) + 1, sizeof *batch);
+  initialise(x, LIFETIME_RUN);
+  for (x->workgroup = 1; x->workgroup <= p.workgroups && !x->stop; x->workgroup++) {
+    run_workgroup(x, &p, batch);
+    x->group_id[0]++;
+  }
+  // Many shaders measure an array and then trust an index.
+  x->current = 0;
+  if (!x->original && memory_was_overrun(x)) {
+    machine_fault(x, "accesses a runtime array past its length");
   }
 }

@@ -1,38 +1,13 @@
 // Steps one invocation through its instructions. No function is active twice, so every value has
 // a fixed register.
-#include "core/host/interpret/machine.h"
+#include "core/host/interpret/execute.h"
 
-value scratch_value(machine* x, uint32_t count) {
-  vec_reserve(x->heap, &x->scratch, count + 1);
-  return (value){x->scratch.items, count};
-}
-
-static void assign(value to, value from) {
-  for (uint32_t i = 0; i < to.count; i++) to.at[i] = scalar_at(from, i);
-}
-
-void execute_operation(machine* x, spvp_inst inst) {
-  const spvp_module* m = x->m;
-  operation op = {spvp_opcode(m, inst), inst, spvp_type_of(m, inst), spvp_operands(m, inst, 0),
-                  value_of(x, inst)};
-  spvp_set set = spvp_set_of(m, inst);
-  if (set == SPVP_SET_DEBUG_INFO || set == SPVP_SET_NON_SEMANTIC) return;
-  if (layout_of(x, op.type)->scalars == UNUSABLE) {
-    machine_refuse(x);
-    return;
-  }
-  if (op.code == SpvOpSpecConstantOp) {
-    op.code = spvp_operand(m, inst, 0);
-    op.operands = spvp_operands(m, inst, 1);
-  } else if (set == SPVP_SET_GLSL) {
-    op.code = ARITHMETIC_GLSL(spvp_operand(m, inst, 1));
-    op.operands = spvp_operands(m, inst, 2);
-  }
-  x->steps += op.result.count;
-  if (!run_access(x, &op) && !run_composite(x, &op) && !run_arithmetic(x, &op)) {
-    run_stand_in(x, &op);
-  }
-}
+#include "core/host/interpret/convergence.h"
+#include "core/host/interpret/memory.h"
+#include "core/host/interpret/objects.h"
+#include "core/host/interpret/operations.h"
+#include "core/host/interpret/outputs.h"
+#include "core/host/interpret/probes.h"
 
 static spvp_inst incoming(machine* x, spvp_inst phi, spvp_block from) {
   spvp_span pairs = spvp_operands(x->m, phi, 0);
@@ -45,44 +20,68 @@ static spvp_inst incoming(machine* x, spvp_inst phi, spvp_block from) {
 
 // All phis read before any is written.
 static void jump(machine* x, spvp_block from, spvp_block to) {
+  convergence_arrive(x, to);
   uint32_t total = 0;
   spvp_foreach_phi (x->m, to, phi) {
-    value v = value_of(x, phi);
-    value saved = scratch_value(x, total + v.count);
-    assign((value){saved.at + total, v.count}, value_of(x, incoming(x, phi, from)));
-    total += v.count;
+    uint32_t count = x->slots[phi].count;
+    value saved = scratch_value(x, total + count);
+    value_assign((value){saved.at + total, count}, value_of(x, incoming(x, phi, from)));
+    total += count;
   }
   x->steps += total;
   total = 0;
+  x->self->next = spvp_first(x->m, to);
   spvp_foreach_phi (x->m, to, phi) {
     value v = value_of(x, phi);
-    assign(v, (value){x->scratch.items + total, v.count});
+    value_assign(v, (value){x->scratch.items + total, v.count});
     total += v.count;
+    operation_finish(x, phi);
+    x->self->next = spvp_next(x->m, phi);
   }
-  x->slots[to].reached = true;
-  x->self->next = spvp_first(x->m, to);
+  x->reached[x->slots[to].index] = true;
 }
 
 static spvp_block switch_target(machine* x, spvp_inst inst, scalar selector) {
-  spvp_span cases = spvp_operands(x->m, inst, 2);
-  uint32_t words = form_width(selector.form) > 32 ? 2 : 1;
-  x->steps += cases.count / 16;
-  for (uint32_t i = 0; i + words < cases.count; i += words + 1) {
-    uint64_t literal = cases.items[i] | (words > 1 ? (uint64_t)cases.items[i + 1] << 32 : 0);
-    if (scalar_of(selector.form, literal).bits == selector.bits) return cases.items[i + words];
+  const spvp_module* m = x->m;
+  uint32_t width = format_width(selector.format);
+  uint32_t words = width > 32 ? 2 : 1;
+  x->steps += spvp_operand_count(m, inst) / 16;
+  for (uint32_t i = 2; i + words < spvp_operand_count(m, inst); i += words + 1) {
+    if (literal_at(m, inst, i, width) == selector.bits) return spvp_operand(m, inst, i + words);
   }
-  return spvp_operand(x->m, inst, 1);
+  return spvp_operand(m, inst, 1);
 }
 
-static void branch(machine* x, spvp_inst inst) {
+static spvp_block branch_target(machine* x, spvp_inst inst) {
   const spvp_module* m = x->m;
-  scalar selector = first_scalar(x, spvp_operand(m, inst, 0));
+  if (spvp_opcode(m, inst) == SpvOpBranch) return spvp_operand(m, inst, 0);
   bool is_switch = spvp_opcode(m, inst) == SpvOpSwitch;
   bool has_one_target = is_switch ? spvp_operand_count(m, inst) == 2
                                   : spvp_operand(m, inst, 1) == spvp_operand(m, inst, 2);
-  if (!has_one_target && !machine_relies_on(x, selector)) return;
-  jump(x, spvp_parent(m, inst),
-       is_switch ? switch_target(x, inst, selector) : spvp_operand(m, inst, selector.bits ? 1 : 2));
+  if (has_one_target) return spvp_operand(m, inst, 1);
+  scalar selector = first_scalar(x, spvp_operand(m, inst, 0));
+  machine_relies_on(x, selector);
+  if (x->probes) probe_branch(x, inst, selector);
+  spvp_block target =
+      is_switch ? switch_target(x, inst, selector) : spvp_operand(m, inst, selector.bits ? 1 : 2);
+  x->self->path = digest_mix(x->self->path, target);
+  return target;
+}
+
+// A loop has a frame for all its iterations, and inside that one for each.
+static void branch(machine* x, spvp_inst inst) {
+  const spvp_module* m = x->m;
+  const invocation* self = x->self;
+  spvp_block target = branch_target(x, inst);
+  spvp_inst merge = spvp_prev(m, inst);
+  spvp_block end = spvp_operand(m, merge, 0);
+  if (spvp_opcode(m, merge) == SpvOpSelectionMerge) {
+    convergence_enter(x, end, target);
+  } else if (spvp_opcode(m, merge) == SpvOpLoopMerge) {
+    if (!self->frames.count || vec_last(&self->frames).join != end) convergence_enter(x, end, 0);
+    convergence_enter(x, spvp_operand(m, merge, 1), target);
+  }
+  jump(x, spvp_parent(m, inst), target);
 }
 
 void execute_enter(machine* x, spvp_function function) {
@@ -94,73 +93,89 @@ void execute_enter(machine* x, spvp_function function) {
   }
 }
 
+static bool is_passed_by_value(const spvp_module* m, spvp_inst parameter) {
+  spvp_inst attribute = spvp_decoration(m, parameter, SpvDecorationFuncParamAttr);
+  return attribute && spvp_decoration_value(m, attribute) == SpvFunctionParameterAttributeByVal;
+}
+
 static void call(machine* x, spvp_inst inst) {
   const spvp_module* m = x->m;
+  const invocation* self = x->self;
   spvp_function callee = spvp_operand(m, inst, 0);
-  x->steps += x->self->calls.count;
-  spvp_foreach (x->self->calls, active) {
-    if (spvp_operand(m, active, 0) == callee) machine_stop(x, STOP_UNSUPPORTED, "is recursive");
+  x->steps += self->frames.count / 4;
+  for (const frame* f = self->frames.items; f < self->frames.items + self->frames.count; f++) {
+    if (spvp_operand(m, f->join, 0) == callee) machine_stop(x, STOP_UNSUPPORTED, "is recursive");
   }
+  convergence_enter(x, inst, 0);
   uint32_t index = 1;
   spvp_foreach_parameter (m, callee, parameter) {
-    spvp_inst attribute = spvp_decoration(m, parameter, SpvDecorationFuncParamAttr);
-    if (attribute && spvp_decoration_value(m, attribute) == SpvFunctionParameterAttributeByVal) {
-      machine_refuse(x);
-    }
-    assign(value_of(x, parameter), value_of(x, spvp_operand(m, inst, index++)));
+    if (is_passed_by_value(m, parameter)) machine_refuse(x);
+    value_assign(value_of(x, parameter), value_of(x, spvp_operand(m, inst, index++)));
+    operation_finish(x, parameter);
   }
-  vec_push(x->heap, &x->self->calls, inst);
   execute_enter(x, callee);
 }
 
 static void leave(machine* x, spvp_inst returned) {
-  invocation_state* self = x->self;
   value v = value_of(x, returned);
-  if (self->calls.count) {
-    spvp_inst caller = vec_pop(&self->calls);
-    assign(value_of(x, caller), v);
-    self->next = spvp_next(x->m, caller);
+  spvp_inst caller = convergence_return(x);
+  if (caller) {
+    value_assign(value_of(x, caller), v);
+    operation_finish(x, caller);
+    x->self->next = spvp_next(x->m, caller);
     return;
   }
   for (uint32_t i = 0; i < v.count; i++) {
-    vec_push(x->heap, &x->outputs, (observation){{PLACE_RESULT, self->number, 0, i}, v.at[i]});
+    output_add(x, (place){PLACE_RESULT, x->self->number, .offset = i}, v.at[i]);
   }
 }
 
 static void begin_variable(machine* x, spvp_inst inst) {
-  scalar pointer = {.object = x->slots[inst].index, .form = FORM_POINTER};
-  assign(value_of(x, inst), (value){&pointer, 1});
+  scalar pointer = pointer_to_variable(x, inst);
+  *value_of(x, inst).at = pointer;
   memory_forget(x, pointer.object);
-  spvp_inst initial = spvp_operand(x->m, inst, spvp_opcode(x->m, inst) == SpvOpVariable ? 1 : 2);
+  spvp_inst initial = initialiser_of(x->m, inst);
   if (initial) memory_store(x, pointer, spvp_type_of(x->m, initial), value_of(x, initial));
+}
+
+static void assume(machine* x, scalar condition) {
+  if (machine_relies_on(x, condition) && !condition.bits) machine_fault(x, "assumes what is false");
+}
+
+// A helper can be seen only through what it gives to the rest of its quad or subgroup.
+static void demote(machine* x) {
+  x->self->is_helper = true;
+  if (!x->self->quad) x->self->next = 0;
 }
 
 void execute(machine* x) {
   const spvp_module* m = x->m;
-  invocation_state* self = x->self;
+  invocation* self = x->self;
   while (self->next && !x->stop) {
     spvp_inst inst = x->current = self->next;
-    self->next = spvp_next(m, inst);
     if (++x->steps > x->budget) machine_stop(x, STOP_BUDGET, "does not end within the step budget");
+    if (x->slots[inst].rendezvous) {
+      self->is_waiting = true;
+      return;
+    }
+    self->next = spvp_next(m, inst);
     // clang-format off
-    switch (spvp_opcode(m, inst)) {
-      case SpvOpNop: case SpvOpPhi: case SpvOpSelectionMerge: case SpvOpLoopMerge:
-      case SpvOpMemoryBarrier: case SpvOpLifetimeStart: case SpvOpLifetimeStop:
-      case SpvOpAssumeTrueKHR:
+    switch (x->slots[inst].code) {
+      case SpvOpNop: case SpvOpSelectionMerge: case SpvOpLoopMerge: case SpvOpMemoryBarrier:
+      case SpvOpLifetimeStart: case SpvOpLifetimeStop:
         break;
-      case SpvOpControlBarrier: return;
-      case SpvOpBranch: jump(x, spvp_parent(m, inst), spvp_operand(m, inst, 0)); break;
-      case SpvOpBranchConditional: case SpvOpSwitch: branch(x, inst); break;
+      case SpvOpBranch: case SpvOpBranchConditional: case SpvOpSwitch: branch(x, inst); break;
       case SpvOpFunctionCall: call(x, inst); break;
       case SpvOpReturn: case SpvOpReturnValue: leave(x, spvp_operand(m, inst, 0)); break;
       case SpvOpVariable: case SpvOpUntypedVariableKHR: begin_variable(x, inst); break;
-      case SpvOpUnreachable: machine_stop(x, STOP_UNDEFINED, "reaches an OpUnreachable"); break;
-      // Nothing that a helper invocation does can be seen, as derivatives are not modelled.
+      case SpvOpAssumeTrueKHR: assume(x, first_scalar(x, spvp_operand(m, inst, 0))); break;
+      case SpvOpUnreachable: machine_fault(x, "reaches an OpUnreachable"); break;
       case SpvOpKill: case SpvOpTerminateInvocation: case SpvOpDemoteToHelperInvocation:
-        self->discarded = true;
-        self->next = 0;
+        demote(x);
         break;
-      default: execute_operation(x, inst);
+      default:
+        operation_run(x, inst);
+        operation_finish(x, inst);
     }
     // clang-format on
   }

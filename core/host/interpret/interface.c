@@ -1,14 +1,15 @@
-// Fills Input variables and collects Output variables, by location and component or by built-in, so
+// Names each scalar of an Input or Output variable by location and component or by built-in, so
 // that it does not matter how a module groups them.
+#include "core/host/interpret/interface.h"
+
 #include "core/host/analysis/locations.h"
-#include "core/host/interpret/machine.h"
+#include "core/host/interpret/layout.h"
 
 // Walks the scalars of a variable.
 typedef struct cursor {
-  spvp_inst variable;
   spvp_type type;
   uint32_t index, member;
-  uint32_t component;  // at which each vector starts
+  uint32_t component;  // Each vector starts at this one.
   place where;
   part leaf;
 } cursor;
@@ -39,17 +40,8 @@ static bool starts_vector(const machine* x, spvp_type type, uint32_t index) {
   }
 }
 
-static cursor begin(machine* x, spvp_inst variable) {
-  cursor c = {.variable = variable, .type = spvp_pointee_of(x->m, variable)};
-  c.where = (place){.kind = PLACE_LOCATION, .invocation = x->self->number};
-  read_decorations(x->m, variable, SPVP_NO_MEMBER, &c);
-  if (!c.type || layout_of(x, c.type)->scalars == UNUSABLE) machine_refuse(x);
-  return c;
-}
-
-static bool advance(machine* x, cursor* c) {
+static void advance(machine* x, cursor* c) {
   const layout* l = layout_of(x, c->type);
-  if (x->stop || c->index == l->scalars) return false;
   if (c->index && c->where.kind == PLACE_BUILT_IN) {
     c->where.offset++;
   } else if (c->index) {
@@ -64,74 +56,6 @@ static bool advance(machine* x, cursor* c) {
   }
   c->leaf = part_scalar(x, (part){.type = c->type}, c->index++);
   x->steps++;
-  return true;
-}
-
-static scalar pointer_to(const machine* x, const cursor* c) {
-  scalar pointer = first_scalar(x, c->variable);
-  pointer.bits = c->leaf.offset;
-  return pointer;
-}
-
-static double pixel_coordinate(machine* x, place where) {
-  const interpret_job* job = x->inputs->job;
-  uint32_t index = x->self->local_index;
-  if (job) return where.offset ? index / job->size : index % job->size;
-  static const uint32_t sides[] = {2, 8, 32, 128, 8, 2048};
-  uint32_t side = sides[x->inputs->style / 4 % COUNT_OF(sides)];
-  return (double)(mix(x->inputs->seed, place_hash(where)) % side);
-}
-
-// False for a built-in that is simply drawn.
-static bool built_in_value(machine* x, place where, uint8_t form, scalar* out) {
-  const uint32_t* size = x->group_size;
-  uint32_t index = x->self->local_index;
-  uint32_t axis = where.offset % 3;
-  const uint32_t local[] = {index % size[0], index / size[0] % size[1], index / size[0] / size[1]};
-  uint64_t bits = 0;
-  // clang-format off
-  switch (where.number) {
-    case SpvBuiltInLocalInvocationIndex: bits = index; break;
-    case SpvBuiltInLocalInvocationId: bits = local[axis]; break;
-    case SpvBuiltInGlobalInvocationId: bits = x->group_id[axis] * size[axis] + local[axis]; break;
-    case SpvBuiltInWorkgroupId: bits = x->group_id[axis]; break;
-    case SpvBuiltInNumWorkgroups: bits = x->group_count[axis]; break;
-    case SpvBuiltInWorkgroupSize: bits = size[axis]; break;
-    case SpvBuiltInGlobalSize: bits = x->group_count[axis] * size[axis]; break;
-    case SpvBuiltInSubgroupSize: bits = 32; break;
-    case SpvBuiltInSubgroupLocalInvocationId: bits = index % 32; break;
-    case SpvBuiltInSubgroupId: bits = index / 32; break;
-    case SpvBuiltInNumSubgroups: bits = (size[0] * size[1] * size[2] + 31) / 32; break;
-    case SpvBuiltInHelperInvocation: break;
-    case SpvBuiltInFragCoord:
-      if (where.offset > 1 || !form_is_float(form)) return false;
-      *out = scalar_of_real(form, pixel_coordinate(x, where) + 0.5);
-      return true;
-    default: return false;
-  }
-  // clang-format on
-  *out = scalar_of(form, bits);
-  return true;
-}
-
-static scalar input_value(machine* x, place where, uint8_t form) {
-  const given* inputs = input_given(x, GIVEN_INPUTS, 0);
-  uint64_t word = where.number * 4 + where.offset;
-  scalar s;
-  if (where.kind == PLACE_BUILT_IN && built_in_value(x, where, form, &s)) {
-    input_note(x, where, s);
-    return s;
-  }
-  if (where.kind == PLACE_LOCATION && inputs && word < inputs->word_count) {
-    return scalar_of(form, inputs->words[word]);
-  }
-  return input_read(x, where, form);
-}
-
-void interface_fill(machine* x, spvp_inst variable) {
-  for (cursor c = begin(x, variable); advance(x, &c);) {
-    memory_write(x, pointer_to(x, &c), input_value(x, c.where, layout_of(x, c.leaf.type)->form));
-  }
 }
 
 static bool has_no_place(const spvp_module* m, spvp_inst variable) {
@@ -154,12 +78,62 @@ static bool is_ambiguous(const spvp_module* m, spvp_inst output) {
   return false;
 }
 
-void interface_collect(machine* x, spvp_inst variable) {
-  if (spvp_is_used(x->m, variable) && is_ambiguous(x->m, variable)) {
+static uint32_t stream_of(const spvp_module* m, spvp_inst variable, spvp_type type) {
+  spvp_inst stream = spvp_decoration(m, variable, SpvDecorationStream);
+  if (!stream) stream = spvp_decoration(m, type, SpvDecorationStream);
+  if (!stream) stream = spvp_member_decoration(m, type, 0, SpvDecorationStream);
+  return spvp_decoration_value(m, stream);
+}
+
+static uint64_t address_of(uint32_t index, uint64_t offset) {
+  return (uint64_t)index << 32 ^ offset;
+}
+
+static void list_scalars(machine* x, spvp_inst variable, cursor c, uint32_t index,
+                         interface_variable* v) {
+  const spvp_module* m = x->m;
+  program* p = x->program;
+  bool is_flat = spvp_decoration(m, variable, SpvDecorationFlat);
+  read_decorations(m, variable, SPVP_NO_MEMBER, &c);
+  while (c.index < layout_of(x, c.type)->scalars) {
+    advance(x, &c);
+    bool is_flat_member =
+        c.member && spvp_member_decoration(m, c.type, c.member - 1, SpvDecorationFlat);
+    vec_push(p->arena.heap, &v->scalars,
+             (varying){c.leaf.offset, c.where, layout_of(x, c.leaf.type)->format,
+                       is_flat || is_flat_member});
+    *hash_map_slot(&p->varyings_by_address, address_of(index, c.leaf.offset)) = v->scalars.count;
+  }
+}
+
+const interface_variable* interface_declare(machine* x, spvp_inst variable, uint32_t index) {
+  const spvp_module* m = x->m;
+  interface_variable* v = ARENA_NEW(&x->program->arena, interface_variable, 1);
+  v->is_input = spvp_operand(m, variable, 0) == SpvStorageClassInput;
+  v->elements = 1;
+  cursor c = {.type = spvp_data_type(m, variable), .where.kind = PLACE_LOCATION};
+  if (spvp_opcode(m, c.type) == SpvOpTypeArray && locations_variable_is_arrayed(m, variable)) {
+    v->stride = layout_of(x, c.type)->stride;
+    v->elements = layout_of(x, c.type)->length;
+    c.type = spvp_element_type(m, c.type, 0);
+  }
+  v->stream = stream_of(m, variable, c.type);
+  if (!c.type || layout_of(x, spvp_data_type(m, variable))->scalars == UNUSABLE) {
+    machine_refuse(x);
+  } else if (!v->is_input && spvp_is_used(m, variable) && is_ambiguous(m, variable)) {
     machine_stop(x, STOP_UNSUPPORTED, "has several outputs, and one of them has no Location");
+  } else {
+    list_scalars(x, variable, c, index, v);
   }
-  for (cursor c = begin(x, variable); advance(x, &c);) {
-    scalar s = memory_read(x, pointer_to(x, &c), layout_of(x, c.leaf.type)->form);
-    if (s.doubt != DOUBT_UNDEFINED) vec_push(x->heap, &x->outputs, (observation){c.where, s});
-  }
+  return v;
+}
+
+varying interface_find(const machine* x, scalar pointer) {
+  const interface_variable* v = x->objects.items[pointer.object].varyings;
+  uint64_t offset = v->stride ? pointer.bits % v->stride : pointer.bits;
+  uint32_t at = hash_map_get(&x->program->varyings_by_address, address_of(pointer.object, offset));
+  if (!at) return (varying){0};
+  varying found = v->scalars.items[at - 1];
+  if (v->stride) found.place.element = 1 + pointer.bits / v->stride;
+  return found;
 }

@@ -1,16 +1,25 @@
 // The reference interpreter. It takes valid modules, leaves them as they are, and uses memory of
-// its own, so nothing here needs a heap_guard.
+// its own, so nothing here needs a heap_guard. docs/verification.md says what it models, and
+// docs/contributing/interpreter.md how.
 #ifndef CORE_HOST_INTERPRET_INTERPRET_H
 #define CORE_HOST_INTERPRET_INTERPRET_H
 
+#include "core/host/interpret/place.h"
 #include "core/host/ir/module.h"
 
-enum { INTERPRET_DEFAULT_RUNS = 48, INTERPRET_TEXT_SIZE = 4096 };
+enum {
+  INTERPRET_TEXT_SIZE = 4096,
+  INTERPRET_MEMORY_LIMIT = 512 << 20,  // The most bytes that one call has in use at a time.
+  INTERPRET_MAX_SUBGROUP = 128,
+  EQUIV_NEEDED_PERCENT = 50,  // Of the original's blocks, for the verdict EQUIV_SAME.
+};
 
-// What runs of the original took in vain, in millions of steps. A series of comparisons that shares
-// one does not repeat them. Zero it first.
+// Comparing two modules
+
+// Which runs of the original did not end, so that a series of comparisons that shares one history
+// does not repeat them. Zero it first.
 typedef struct equiv_history {
-  uint8_t wasted[1024];
+  uint8_t exceeded[1024];  // By run, the base-2 logarithm of a step budget that was too small.
 } equiv_history;
 
 typedef struct equiv_options {
@@ -18,18 +27,20 @@ typedef struct equiv_options {
   // The second module may fix specialisation constants or change their defaults.
   bool may_specialise;
   uint32_t seed;
-  uint32_t runs;  // for each entry point; 0 for the default, which stops early on slow modules
-  equiv_history* history;  // may be NULL
+  uint32_t runs;           // For each entry point; 0 lets coverage and the work done decide.
+  equiv_history* history;  // May be NULL.
+  uint32_t subgroup_size;  // A power of two from 4 to INTERPRET_MAX_SUBGROUP; 0 tries several.
 } equiv_options;
 
 typedef enum equiv_verdict { EQUIV_SAME, EQUIV_DIFFERENT, EQUIV_UNDECIDED } equiv_verdict;
 
 typedef struct equiv_report {
   equiv_verdict verdict;
-  bool may_hang;       // it is undecided because only the second module ran out of steps
-  bool lacked_memory;  // the system had too little, so the rest of the report means nothing
+  bool may_hang;       // It is undecided because only the second module ran out of steps.
+  bool lacked_memory;  // The system had too little, so the rest of the report means nothing.
   uint32_t runs, compared_runs;
-  uint32_t blocks, reached_blocks;  // of the original, in the runs that agreed or differed
+  uint32_t identical_runs;          // Those of the compared runs that needed no error bound.
+  uint32_t blocks, reached_blocks;  // Of the original, in the runs that agreed or differed.
   // The difference or the reason for no verdict: a sentence, then indented lines of detail.
   char text[INTERPRET_TEXT_SIZE];
 } equiv_report;
@@ -38,31 +49,63 @@ typedef struct equiv_report {
 void interpret_equiv(const ir_module* original, const ir_module* changed,
                      const equiv_options* options, equiv_report* report);
 
-typedef enum given_kind {
-  GIVEN_BUFFER,  // `number` is a binding of descriptor set 0; several may have the same words
-  GIVEN_PUSH_CONSTANTS,
-  GIVEN_SPEC_CONSTANT,  // `number` is its SpecId
-  GIVEN_INPUTS,         // four words for each location
-  GIVEN_TARGET,         // four words for each pixel, which get the output at location 0
-} given_kind;
+// Running one module on a caller's data
 
-typedef struct given {
-  given_kind kind;
+typedef enum resource_kind {
+  RESOURCE_BUFFER,  // `number` is a binding of descriptor set 0. Several may have the same words.
+  RESOURCE_IMAGE,   // The same for a 2D storage image, with four 32-bit components in each texel.
+  RESOURCE_PUSH_CONSTANTS,
+  RESOURCE_SPEC_CONSTANT,  // `number` is its SpecId.
+} resource_kind;
+
+typedef struct interpret_resource {
+  resource_kind kind;
   uint32_t number;
   uint32_t* words;
   uint32_t word_count;
-} given;
+  uint32_t width;  // Of an image.
+} interpret_resource;
 
 typedef struct interpret_job {
-  const given* givens;
-  uint32_t given_count;
-  uint32_t size;  // workgroups along x, or the side of a square of pixels
+  const interpret_resource* resources;
+  uint32_t resource_count;
+  // The number of workgroups along x, the side of a square of pixels, or else the number of
+  // patches or invocations. Pixels are numbered in rows.
+  uint32_t size;
+  uint32_t subgroup_size;  // 0 stands for 32.
+  // Either may be NULL. The first is asked for each scalar of an Input variable that the stage does
+  // not fix, and returns false to have it drawn. The second gets each defined output.
+  bool (*read_input)(void* data, place where, uint64_t* bits);
+  void (*write_output)(void* data, place where, uint64_t bits);
+  void* data;
 
-  bool used_stand_ins;               // for operations that are not modelled, so a device may differ
-  char reason[INTERPRET_TEXT_SIZE];  // why it did not run to its end
+  bool used_uninterpreted;           // It sampled, or ran something unmodelled: a device will differ.
+  char reason[INTERPRET_TEXT_SIZE];  // Why it did not run to its end without undefined behaviour.
 } interpret_job;
 
-// Runs the first entry point, and writes what is defined of its results into the given words.
+// Runs the first entry point, and writes what is defined of its results into the resources.
 bool interpret_run(const ir_module* ir, interpret_job* job);
+
+// Watching values, to test analyses
+
+typedef struct interpret_event {
+  spvp_inst inst;  // An instruction in a function, a phi or a parameter.
+  uint32_t run;    // Counted over all entry points.
+  uint32_t invocation, workgroup, subgroup, lane;
+  // Equal for the invocations of a subgroup that run it together, under maximal reconvergence.
+  uint64_t instance;
+  // The value's scalars, zero-extended. A pointer gives a digest of what it points to.
+  const uint64_t* bits;
+  uint32_t count;
+  bool is_defined;  // False if any scalar is undefined or poison.
+} interpret_event;
+
+typedef void interpret_observer(void* data, const interpret_event* event);
+
+// Runs each entry point and exported function on that many drawn inputs, and reports every value
+// that is computed. A run with undefined behaviour, or that does not end, is not reported. Returns
+// how many runs were.
+uint32_t interpret_observe(const ir_module* ir, uint32_t seed, uint32_t runs,
+                           interpret_observer* observer, void* data);
 
 #endif

@@ -1,137 +1,63 @@
-// Objects and their bytes.
+// Reads and writes the bytes of objects.
+#include "core/host/interpret/memory.h"
+
 #include <string.h>
 
-#include "core/host/interpret/machine.h"
+#include "core/host/interpret/checks.h"
+#include "core/host/interpret/handle.h"
+#include "core/host/interpret/inputs.h"
+#include "core/host/interpret/interface.h"
+#include "core/host/interpret/layout.h"
 
-enum { ADDRESS_BITS = 47, PRIVATE_ADDRESS_BITS = 36, MAX_OBJECTS = 1 << 20 };
+enum { ADDRESS_BITS = 47, PRIVATE_ADDRESS_BITS = 36 };
 
-static uint32_t add_object(machine* x, object o) {
-  if (x->objects.count == MAX_OBJECTS) machine_refuse(x);
-  vec_push(x->heap, &x->objects, o);
-  return x->objects.count - 1;
+static uint64_t address_of(uint64_t offset) { return offset & ((UINT64_C(1) << ADDRESS_BITS) - 1); }
+
+static uint32_t owner_of(const machine* x, const object* o) {
+  if (o->lifetime == LIFETIME_RUN) return 0;
+  return o->lifetime == LIFETIME_WORKGROUP ? x->workgroup : x->self->number;
 }
 
-uint32_t memory_object_at(machine* x, place where) {
-  where.offset = 0;
-  uint32_t* known = hash_map_slot(&x->objects_by_place, place_hash(where));
-  if (!*known) *known = add_object(x, (object){.place = where}) + 1;
-  return *known - 1;
-}
-
-static uint32_t given_object(machine* x, place where, const given* contents) {
-  for (uint32_t i = 0; contents && i < x->objects.count; i++) {
-    const given* other = x->objects.items[i].contents;
-    if (other && other->words == contents->words) return i;
-  }
-  uint32_t index = memory_object_at(x, where);
-  x->objects.items[index].contents = contents;
-  return index;
-}
-
-static uint32_t decoration_number(const spvp_module* m, spvp_inst target, SpvDecoration kind) {
-  return spvp_decoration_value(m, spvp_decoration(m, target, kind));
-}
-
-static uint32_t resource_object(machine* x, spvp_inst variable, place_kind kind) {
-  const spvp_module* m = x->m;
-  uint64_t set = decoration_number(m, variable, SpvDecorationDescriptorSet);
-  place where = {kind, 0, set << 32 | decoration_number(m, variable, SpvDecorationBinding), 0};
-  if (!spvp_decoration(m, variable, SpvDecorationBinding)) {
-    // Buffers without a binding cannot be told apart from one module to the next.
-    if (kind == PLACE_STORAGE && spvp_is_used(m, variable)) machine_refuse(x);
-    where.number = ~(uint64_t)decoration_number(m, variable, SpvDecorationLocation);
-  }
-  if (kind == PLACE_STORAGE && x->inputs->aliases &&
-      spvp_decoration(m, variable, SpvDecorationAliased)) {
-    where = (place){.kind = PLACE_ALIASED};
-  }
-  return given_object(x, where, set ? NULL : input_given(x, GIVEN_BUFFER, where.number));
-}
-
-static uint32_t linked_object(machine* x, spvp_inst linkage) {
-  place where = {.kind = PLACE_LINKED};
-  for (const char* c = spvp_string(x->m, linkage, 2); *c; c++) {
-    where.number = mix(where.number, (uint8_t)*c);
-  }
-  return memory_object_at(x, where);
-}
-
-// All Workgroup blocks are views of the same bytes.
-static uint32_t shared_block_object(machine* x) {
-  uint32_t index = memory_object_at(x, (place){.kind = PLACE_NONE});
-  x->objects.items[index].lifetime = LIFETIME_WORKGROUP;
-  return index;
-}
-
-uint32_t memory_declare(machine* x, spvp_inst variable) {
-  const spvp_module* m = x->m;
-  bool is_typed = spvp_opcode(m, variable) == SpvOpVariable;
-  spvp_type type = is_typed ? spvp_pointee_of(m, variable) : spvp_operand(m, variable, 1);
-  object own = {.lifetime = LIFETIME_INVOCATION, .size = layout_of(x, type)->size};
-  type = spvp_without_arrays(m, type);
-  spvp_inst linkage = spvp_decoration(m, variable, SpvDecorationLinkageAttributes);
-  bool is_kernel = spvp_operand(m, spvp_first(m, SPVP_MEMORY_MODEL), 1) == SpvMemoryModelOpenCL;
-  switch (spvp_operand(m, variable, 0)) {
-    case SpvStorageClassFunction:
-    case SpvStorageClassInput:
-    case SpvStorageClassOutput:
-      return add_object(x, own);
-    case SpvStorageClassPrivate:
-      return linkage ? linked_object(x, linkage) : add_object(x, own);
-    case SpvStorageClassWorkgroup:
-      if (spvp_decoration(m, type, SpvDecorationBlock)) return shared_block_object(x);
-      own.lifetime = LIFETIME_WORKGROUP;
-      return add_object(x, own);
-    case SpvStorageClassPushConstant:
-      return given_object(x, (place){.kind = PLACE_PUSH_CONSTANTS},
-                          input_given(x, GIVEN_PUSH_CONSTANTS, 0));
-    case SpvStorageClassStorageBuffer:
-      return resource_object(x, variable, PLACE_STORAGE);
-    case SpvStorageClassUniform:
-      return resource_object(
-          x, variable,
-          spvp_decoration(m, type, SpvDecorationBufferBlock) ? PLACE_STORAGE : PLACE_UNIFORM);
-    case SpvStorageClassUniformConstant:
-    case SpvStorageClassCrossWorkgroup:
-      if (!is_kernel) return resource_object(x, variable, PLACE_DESCRIPTOR);
-      own.lifetime = LIFETIME_RUN;
-      return linkage ? linked_object(x, linkage) : add_object(x, own);
-    default:
-      if (spvp_is_used(m, variable)) machine_refuse(x);
-      return add_object(x, own);
-  }
-}
-
-// NULL if nothing was written there and `makes` is false.
-static page* page_at(machine* x, uint32_t index, uint64_t offset, bool makes) {
-  const object* o = &x->objects.items[index];
-  offset = spvp_truncate(offset, ADDRESS_BITS) / PAGE_BYTES * PAGE_BYTES;
+// A page of private memory passes to the next invocation that runs in the same context, and one of
+// shared memory to the next workgroup.
+static page* find_page(machine* x, uint32_t index, uint64_t offset, uint32_t owner, bool makes) {
+  object* o = &x->objects.items[index];
   uint64_t address = offset;
-  uint32_t owner = o->lifetime == LIFETIME_WORKGROUP ? x->workgroup : 0;
   if (o->lifetime == LIFETIME_INVOCATION) {
-    owner = x->self->number;
-    address ^= (uint64_t)x->self->seat << PRIVATE_ADDRESS_BITS;
+    address ^= (uint64_t)x->self->context << PRIVATE_ADDRESS_BITS;
   }
-  uint64_t key = (uint64_t)index << (ADDRESS_BITS - 3) | address / PAGE_BYTES;
+  uint64_t key = (uint64_t)index << (ADDRESS_BITS - 4) | address / PAGE_BYTES;
   uint32_t known = hash_map_get(&x->pages_by_address, key);
   page* p = known ? x->pages.items[known - 1] : NULL;
-  if (p && p->owner == owner) return p;
+  if (p && p->owner == owner) return o->recent = p;
   if (!makes) return NULL;
   if (!p) {
     p = ARENA_RAW(&x->arena, page, 1);
     vec_push(x->heap, &x->pages, p);
     *hash_map_slot(&x->pages_by_address, key) = x->pages.count;
   }
-  *p = (page){.offset = offset, .object = index, .owner = owner};
-  return p;
+  p->offset = offset;
+  p->object = index;
+  p->owner = owner;
+  memset(p->positions, 0, sizeof p->positions);
+  return o->recent = p;
+}
+
+// NULL if nothing was written there and `makes` is false.
+static page* page_at(machine* x, uint32_t index, uint64_t offset, bool makes) {
+  const object* o = &x->objects.items[index];
+  offset = address_of(offset) / PAGE_BYTES * PAGE_BYTES;
+  uint32_t owner = owner_of(x, o);
+  if (o->recent && o->recent->offset == offset && o->recent->owner == owner) return o->recent;
+  return find_page(x, index, offset, owner, makes);
 }
 
 void memory_forget(machine* x, uint32_t index) {
   uint64_t size = x->objects.items[index].size;
-  if (size > (uint64_t)MAX_SCALARS * PAGE_BYTES) machine_refuse(x);
+  if (size > (uint64_t)MAX_SCALARS * sizeof(uint64_t)) machine_refuse(x);
   for (uint64_t offset = 0; offset < size && !x->stop; offset += PAGE_BYTES, x->steps++) {
     page* p = page_at(x, index, offset, false);
-    if (p) p->owner = 0;
+    if (p) memset(p->positions, 0, sizeof p->positions);
   }
 }
 
@@ -155,117 +81,218 @@ bool memory_was_overrun(const machine* x) {
   return false;
 }
 
-static void note_reach(machine* x, scalar pointer, uint8_t form) {
+static void note_reach(machine* x, scalar pointer, uint8_t format) {
   place_kind kind = x->objects.items[pointer.object].place.kind;
-  if (x->original || (kind != PLACE_STORAGE && kind != PLACE_UNIFORM && kind != PLACE_ALIASED)) {
-    return;
-  }
+  if (kind != PLACE_STORAGE && kind != PLACE_UNIFORM && kind != PLACE_ALIASED) return;
   extent* e = memory_extent(x, pointer);
-  uint64_t reach = pointer.bits % DESCRIPTOR_STRIDE + form_size(form);
+  uint64_t reach = pointer.bits % DESCRIPTOR_STRIDE + format_size(format);
   if (reach > e->reach) e->reach = reach;
 }
 
-static bool may_access(machine* x, scalar pointer, uint8_t form) {
+static bool may_access(machine* x, scalar pointer, uint8_t format) {
   if (!machine_relies_on(x, pointer)) return false;
-  if (pointer.form != FORM_POINTER || pointer.object >= x->objects.count || !form) {
+  if (pointer.format != FORMAT_POINTER || pointer.object >= x->objects.count || !format) {
     machine_refuse(x);
     return false;
   }
   uint64_t size = x->objects.items[pointer.object].size;
-  if (size && (pointer.bits >= size || form_size(form) > size - pointer.bits)) {
-    machine_stop(x, STOP_UNDEFINED, "accesses memory outside its variable");
+  if (size && (pointer.bits >= size || format_size(format) > size - pointer.bits)) {
+    machine_fault(x, "accesses memory outside its variable");
+    return false;
   }
-  note_reach(x, pointer, form);
-  return !x->stop;
+  if (!x->original && x->inputs->survey->has_array_lengths) note_reach(x, pointer, format);
+  return true;
 }
 
-static scalar unwritten(machine* x, scalar pointer, uint8_t form) {
+uint8_t* resource_byte(const interpret_resource* resource, uint64_t offset) {
+  if (resource->kind == RESOURCE_IMAGE) {
+    uint64_t column = texel_coordinate(offset, 0);
+    uint64_t texel = (uint64_t)texel_coordinate(offset, 1) * resource->width + column;
+    uint64_t byte = offset % TEXEL_COMPONENT_BYTES;
+    if (column >= resource->width || texel_coordinate(offset, 2) || byte >= 4) return NULL;
+    offset = (texel * 4 + texel_component(offset)) * sizeof(uint32_t) + byte;
+  }
+  return offset / sizeof(uint32_t) < resource->word_count ? (uint8_t*)resource->words + offset : NULL;
+}
+
+static scalar read_resource(const interpret_resource* resource, uint64_t offset, uint8_t format) {
+  uint64_t bits = 0;
+  for (uint32_t i = 0; i < format_size(format); i++) {
+    const uint8_t* byte = resource_byte(resource, offset + i);
+    if (!byte) return scalar_undefined(format);
+    bits |= (uint64_t)*byte << 8 * i;
+  }
+  return scalar_of(format, bits);
+}
+
+static scalar read_unwritten(machine* x, scalar pointer, uint8_t format) {
   const object* o = &x->objects.items[pointer.object];
-  scalar s = {.form = form, .doubt = DOUBT_UNDEFINED};
-  if (o->contents) {
-    uint64_t size = (uint64_t)o->contents->word_count * sizeof(uint32_t);
-    if (pointer.bits >= size || form_size(form) > size - pointer.bits) return s;
-    memcpy(&s.bits, (const char*)o->contents->words + pointer.bits, form_size(form));
-    return scalar_of(form, s.bits);
+  if (o->contents) return read_resource(o->contents, pointer.bits, format);
+  if (o->varyings && o->varyings->is_input) {
+    varying v = interface_find(x, pointer);
+    if (v.format == format) return input_read_varying(x, v, pointer.flags & POINTER_VOLATILE);
+    machine_refuse(x);
   }
   place where = o->place;
-  where.offset = spvp_truncate(pointer.bits, ADDRESS_BITS);
-  return where.kind == PLACE_NONE ? s : input_read_memory(x, where, form);
+  if (where.kind == PLACE_NONE) return scalar_undefined(format);
+  where.offset = address_of(pointer.bits);
+  where.invocation = owner_of(x, o);
+  if (where.kind == PLACE_DESCRIPTOR && format == FORMAT_HANDLE) {
+    return scalar_of(format, handle_of(where));
+  }
+  // Something else may write volatile memory between any two accesses.
+  if (pointer.flags & POINTER_VOLATILE) where.element = x->self->effects;
+  return input_read_memory(x, where, format);
 }
 
-// The stores that the bytes of a scalar come from; NULL for one that was never written.
-typedef struct sources {
-  const scalar* stores[sizeof(uint64_t)];
-  uint8_t positions[sizeof(uint64_t)];
-  uint32_t written;
-  bool is_whole;
-} sources;
+// The bits of an inexact float, or of a variable's address, are not ours to rely on.
+static scalar byte_of(const machine* x, scalar whole, uint32_t position) {
+  scalar byte = scalar_of(8, whole.bits >> 8 * position);
+  byte.flags = whole.flags & (VALUE_UNRELIABLE | VALUE_NARROWED);
+  bool is_inexact = x->has_bounds && (whole.object || whole.flags & VALUE_EITHER_ZERO);
+  if (is_inexact) byte.flags |= VALUE_UNSTABLE;
+  return byte;
+}
 
-static sources sources_of(machine* x, scalar pointer, uint32_t size) {
-  sources s = {.is_whole = true};
+// Puts a scalar together from whatever stores wrote its bytes.
+static scalar read_bytes(machine* x, scalar pointer, uint8_t format) {
+  scalar s = scalar_of(format, 0);
+  uint64_t written = 0;
   const page* p = NULL;
-  for (uint32_t i = 0; i < size; i++) {
+  for (uint32_t i = 0; i < format_size(format); i++) {
     uint32_t at = (pointer.bits + i) % PAGE_BYTES;
     if (!i || !at) p = page_at(x, pointer.object, pointer.bits + i, false);
-    if (!p || !p->bytes[at].form) continue;
-    s.stores[i] = &p->bytes[at];
-    s.positions[i] = p->positions[at];
-    s.written++;
-    s.is_whole &= s.positions[i] == i;
+    if (!p || !p->positions[at]) continue;
+    uint32_t position = p->positions[at] - 1;
+    scalar byte = byte_of(x, p->scalars[at - position], position);
+    s.bits |= byte.bits << 8 * i;
+    s.flags |= byte.flags;
+    written |= UINT64_C(0xFF) << 8 * i;
   }
-  s.is_whole &= s.written == size && s.stores[0] && form_size(s.stores[0]->form) == size;
+  if (!written) return read_unwritten(x, pointer, format);
+  if (written != scalar_of(8 * format_size(format), UINT64_MAX).bits) {
+    scalar rest = read_unwritten(x, pointer, format);
+    s.bits |= rest.bits & ~written;
+    s.flags |= rest.flags;
+  }
+  s.bits = scalar_of(format, s.bits).bits;
   return s;
 }
 
-bool memory_is_whole(machine* x, scalar pointer, uint8_t form) {
-  return sources_of(x, pointer, form_size(form)).is_whole;
+scalar memory_peek(machine* x, scalar pointer, uint8_t format) {
+  const page* p = page_at(x, pointer.object, pointer.bits, false);
+  uint32_t at = pointer.bits % PAGE_BYTES;
+  if (p && p->positions[at] == 1 && p->scalars[at].format == format) return p->scalars[at];
+  if (!p && at + format_size(format) <= PAGE_BYTES) return read_unwritten(x, pointer, format);
+  return read_bytes(x, pointer, format);
 }
 
-scalar memory_read(machine* x, scalar pointer, uint8_t form) {
-  if (!may_access(x, pointer, form)) return (scalar){.form = form, .doubt = DOUBT_UNDEFINED};
-  uint32_t size = form_size(form);
-  sources from = sources_of(x, pointer, size);
-  if (from.is_whole && from.stores[0] && from.stores[0]->form == form) return *from.stores[0];
-  scalar s = from.written < size ? unwritten(x, pointer, form) : scalar_of(form, 0);
+uint8_t memory_format_at(machine* x, scalar pointer) {
+  const page* p = page_at(x, pointer.object, pointer.bits, false);
+  uint32_t at = pointer.bits % PAGE_BYTES;
+  return p && p->positions[at] == 1 ? p->scalars[at].format : 0;
+}
+
+static void split_into_bytes(const machine* x, page* p, uint32_t start) {
+  scalar whole = p->scalars[start];
+  for (uint32_t i = 0; i < format_size(whole.format); i++) {
+    p->scalars[start + i] = byte_of(x, whole, i);
+    p->positions[start + i] = 1;
+  }
+}
+
+// The scalar must lie within one page.
+static void put_in_page(machine* x, uint32_t index, uint64_t offset, scalar s) {
+  page* p = page_at(x, index, offset, true);
+  uint32_t at = offset % PAGE_BYTES;
+  if (p->positions[at] != 1 || p->scalars[at].format != s.format) {
+    uint32_t size = format_size(s.format);
+    for (uint32_t i = at; i < at + size; i++) {
+      if (p->positions[i]) split_into_bytes(x, p, i + 1 - p->positions[i]);
+    }
+    for (uint32_t i = 0; i < size; i++) p->positions[at + i] = i + 1;
+  }
+  p->scalars[at] = s;
+}
+
+static void put(machine* x, scalar pointer, scalar s) {
+  uint32_t size = format_size(s.format);
+  if (pointer.bits % PAGE_BYTES + size <= PAGE_BYTES) {
+    put_in_page(x, pointer.object, pointer.bits, s);
+    return;
+  }
   for (uint32_t i = 0; i < size; i++) {
-    const scalar* store = from.stores[i];
-    if (!store) continue;
-    s.bits &= ~(UINT64_C(0xFF) << 8 * i);
-    s.bits |= (store->bits >> 8 * from.positions[i] & 0xFF) << 8 * i;
-    s.doubt |= store->doubt & DOUBT_ANY;
-    // The bits of an inexact float, or of a variable's address, are not ours to rely on.
-    if (store->object || store->doubt & DOUBT_ZERO_SIGN) s.doubt |= DOUBT_UNSURE;
+    put_in_page(x, pointer.object, pointer.bits + i, byte_of(x, s, i));
   }
-  s.bits = spvp_truncate(s.bits, form_width(form));
+}
+
+static void check_race(machine* x, scalar pointer, access_kind kind) {
+  if (is_out_of_order(x, pointer, kind) && !x->original) machine_fault(x, "has a data race");
+}
+
+scalar memory_read(machine* x, scalar pointer, uint8_t format) {
+  if (!may_access(x, pointer, format)) return scalar_undefined(format);
+  if (x->interleaves) check_race(x, pointer, ACCESS_READ);
+  scalar s = memory_peek(x, pointer, format);
+  if (pointer.flags & VALUE_HALF) relax_precision(x, &s);
   return s;
+}
+
+// A helper invocation can write only the memory that it keeps to itself.
+static bool is_suppressed(const machine* x, scalar pointer) {
+  return x->self->is_helper && x->objects.items[pointer.object].lifetime != LIFETIME_INVOCATION;
 }
 
 void memory_write(machine* x, scalar pointer, scalar s) {
-  if (!may_access(x, pointer, s.form)) return;
-  page* p = NULL;
-  for (uint32_t i = 0; i < form_size(s.form); i++) {
-    uint32_t at = (pointer.bits + i) % PAGE_BYTES;
-    if (!i || !at) p = page_at(x, pointer.object, pointer.bits + i, true);
-    p->bytes[at] = s;
-    p->positions[at] = i;
+  if (!may_access(x, pointer, s.format) || is_suppressed(x, pointer)) return;
+  if (x->interleaves) {
+    bool changes =
+        !memory_format_at(x, pointer) || memory_peek(x, pointer, s.format).bits != s.bits;
+    if (changes) check_race(x, pointer, ACCESS_WRITE);
   }
+  if (pointer.flags & VALUE_HALF) relax_precision(x, &s);
+  put(x, pointer, s);
+}
+
+scalar memory_update(machine* x, scalar pointer, uint8_t format, bool shows_order,
+                     scalar (*update)(machine* x, const operation* op, scalar old),
+                     const operation* op) {
+  if (!may_access(x, pointer, format) || is_suppressed(x, pointer)) return scalar_undefined(format);
+  if (x->interleaves && is_out_of_order(x, pointer, ACCESS_ATOMIC) && shows_order) {
+    x->depends_on_schedule = true;
+  }
+  scalar old = memory_peek(x, pointer, format);
+  put(x, pointer, update(x, op, old));
+  return old;
+}
+
+// Where a scalar of a value lies, and its format.
+static uint8_t locate(const machine* x, const part* whole, uint32_t index, scalar* pointer) {
+  const layout* l = layout_of(x, whole->type);
+  if (l->format && l->scalars * format_size(l->format) == l->size && !whole->matrix) {
+    pointer->bits = whole->offset + (uint64_t)index * format_size(l->format);
+    return l->format;
+  }
+  part leaf = part_scalar(x, *whole, index);
+  pointer->bits = leaf.offset;
+  pointer->flags = leaf.flags;
+  return layout_of(x, leaf.type)->format;
 }
 
 void memory_load(machine* x, scalar pointer, spvp_type type, value out) {
-  part whole = {.type = type, .offset = pointer.bits, .matrix = pointer.matrix};
+  part whole = {.type = type, .offset = pointer.bits, .matrix = pointer.matrix, .flags = pointer.flags};
   for (uint32_t i = 0; i < out.count; i++) {
-    part leaf = part_scalar(x, whole, i);
-    pointer.bits = leaf.offset;
-    out.at[i] = memory_read(x, pointer, layout_of(x, leaf.type)->form);
+    uint8_t format = locate(x, &whole, i, &pointer);
+    out.at[i] = memory_read(x, pointer, format);
   }
 }
 
 void memory_store(machine* x, scalar pointer, spvp_type type, value v) {
-  part whole = {.type = type, .offset = pointer.bits, .matrix = pointer.matrix};
+  part whole = {.type = type, .offset = pointer.bits, .matrix = pointer.matrix, .flags = pointer.flags};
   if (layout_of(x, type)->scalars != v.count) machine_refuse(x);
   x->steps += v.count;
   for (uint32_t i = 0; i < v.count && !x->stop; i++) {
-    pointer.bits = part_scalar(x, whole, i).offset;
+    locate(x, &whole, i, &pointer);
     memory_write(x, pointer, v.at[i]);
   }
 }

@@ -1,10 +1,10 @@
 // Running error analysis (Wilkinson, 1963) for relaxed floats. Each float carries a bound on its
 // distance from what real arithmetic gives, so two modules that differ by identities of the reals
-// differ by at most the sum of their bounds. A result that the bound cannot pin down is unsure.
+// differ by at most the sum of their bounds. A result that the bound cannot pin down is unstable.
+#include "core/host/interpret/rounding.h"
+
 #include <float.h>
 #include <math.h>
-
-#include "core/host/interpret/machine.h"
 
 // The bounds are of the first order, so they hold only while they are this small against the value.
 #define SMALL 0.03125
@@ -14,16 +14,16 @@
 typedef double operand_errors[ARITHMETIC_MAX_OPERANDS][NUMBERS_MAX];
 typedef double result_errors[2][NUMBERS_MAX];
 
-double rounding_unit(uint8_t form) {
-  return form_width(form) == 64 ? DBL_EPSILON : form_width(form) == 32 ? FLT_EPSILON : 0x1p-10;
+double rounding_unit(uint8_t format) {
+  return format_width(format) == 64 ? DBL_EPSILON : format_width(format) == 32 ? FLT_EPSILON : 0x1p-10;
 }
 
 // Errors are floats, so doubles have a float's threshold.
-static double underflow(uint8_t form) { return form_width(form) == 16 ? 0x1p-14 : FLT_MIN; }
+static double underflow(uint8_t format) { return format_width(format) == 16 ? 0x1p-14 : FLT_MIN; }
 
 // Whether it ends in enough zeros that it is unlikely to be a rounded constant.
 static bool is_short(scalar s) {
-  return !spvp_truncate(s.bits, form_width(s.form) == 64 ? 24 : form_width(s.form) == 32 ? 8 : 1);
+  return !spvp_truncate(s.bits, format_width(s.format) == 64 ? 24 : format_width(s.format) == 32 ? 8 : 1);
 }
 
 static bool is_comparison(uint32_t code) {
@@ -33,8 +33,9 @@ static bool is_comparison(uint32_t code) {
 
 // Whether a rewrite could round differently, even where this order of evaluation is exact.
 static bool may_be_regrouped(const calculation* c) {
-  return c->caveats & ARITHMETIC_APPROXIMATE || c->code == GLSL(Fma) || c->code == SpvOpFmaKHR ||
-         (c->code >= SpvOpFAdd && c->code <= SpvOpDot);
+  if (c->caveats & ARITHMETIC_APPROXIMATE) return true;
+  return !c->is_precise && (c->code == GLSL(Fma) || c->code == SpvOpFmaKHR ||
+         (c->code >= SpvOpFAdd && c->code <= SpvOpDot));
 }
 
 static bool sees_sign_of_zero(uint32_t code) {
@@ -50,16 +51,17 @@ static bool gather_errors(const calculation* c, operand_errors errors, bool* has
     for (uint32_t i = 0; i < c->operands[k].count; i++) {
       scalar s = c->in[k][i];
       errors[k][i] = 0;
-      if (!form_is_float(s.form)) continue;
-      if (s.doubt & DOUBT_ZERO_SIGN && sees_sign_of_zero(c->code)) return false;
+      if (!format_is_float(s.format)) continue;
+      if (s.flags & VALUE_EITHER_ZERO && sees_sign_of_zero(c->code)) return false;
       if (takes_bits && s.error != 0) return false;
       if (takes_bits) continue;
       double size = fabs(real_of(s));
+      if (isnan(size) && c->code >= GLSL(NMin) && c->code <= GLSL(NClamp)) continue;
       if (!isfinite(size)) return false;
       errors[k][i] = s.error;
       bool is_rounded = c->caveats & ARITHMETIC_ROUNDED && c->operands[k].count > 1;
-      if (regroups && (is_rounded || !is_short(s))) errors[k][i] += size * rounding_unit(s.form);
-      if (size != 0 && size < underflow(s.form)) errors[k][i] += underflow(s.form);
+      if (regroups && (is_rounded || !is_short(s))) errors[k][i] += size * rounding_unit(s.format);
+      if (size != 0 && size < underflow(s.format)) errors[k][i] += underflow(s.format);
       *has_error |= errors[k][i] != 0;
     }
   }
@@ -135,7 +137,7 @@ static bool hides_a_turn(uint32_t code, double a, double b, double error_a, doub
   // clang-format on
 }
 
-// False if the result is unsure.
+// False if the result is unstable.
 static bool propagate(machine* x, const calculation* c, operand_errors errors, result_errors out) {
   bool has_second = c->operand_count > 1 && c->operands[1].is_float;
   double a = real_of(c->in[0][0]);
@@ -154,8 +156,8 @@ static bool propagate(machine* x, const calculation* c, operand_errors errors, r
 }
 
 static void settle(const calculation* c, scalar* s, double error) {
-  if (!form_is_float(s->form)) {
-    if (error != 0) s->doubt = DOUBT_UNSURE;
+  if (!format_is_float(s->format)) {
+    if (error != 0) s->flags |= VALUE_UNSTABLE;
     return;
   }
   if (c->code == SpvOpBitcast || c->code == GLSL(PackDouble2x32)) return;
@@ -163,16 +165,18 @@ static void settle(const calculation* c, scalar* s, double error) {
   // A double is rounded without notice where it is computed in double precision.
   bool is_rounded =
       c->caveats & ARITHMETIC_ROUNDED || (c->caveats & ARITHMETIC_APPROXIMATE && !is_short(*s));
-  if (is_rounded) error += size * rounding_unit(s->form);
+  // Precise arithmetic on equal operands rounds in the same way in both modules.
+  if (c->is_precise && error == 0 && !(c->caveats & ARITHMETIC_APPROXIMATE)) is_rounded = false;
+  if (is_rounded) error += size * rounding_unit(s->format);
   if (c->caveats & ARITHMETIC_DENORMAL || (error != 0 && error < FLT_MIN)) {
-    error += underflow(s->form);
+    error += underflow(s->format);
   }
   if (!isfinite(size) || !(error <= SMALL * fmax(size, 1)) || error > FLT_MAX) {
-    s->doubt = DOUBT_UNSURE;
+    s->flags |= VALUE_UNSTABLE;
     return;
   }
   s->error = (float)error;
-  if (size == 0 && c->operands[0].is_float) s->doubt = DOUBT_ZERO_SIGN;
+  if (size == 0 && c->operands[0].is_float) s->flags |= VALUE_EITHER_ZERO;
 }
 
 void rounding_bound(machine* x, const calculation* c) {
@@ -186,7 +190,7 @@ void rounding_bound(machine* x, const calculation* c) {
       if (is_bounded) {
         settle(c, &c->out[k][i], out[k][i]);
       } else {
-        c->out[k][i].doubt = DOUBT_UNSURE;
+        c->out[k][i].flags |= VALUE_UNSTABLE;
       }
     }
   }

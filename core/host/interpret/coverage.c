@@ -1,0 +1,60 @@
+// Finds the blocks that count, and marks those that a run reached.
+#include "core/host/interpret/coverage.h"
+
+#include "core/host/interpret/entry.h"
+
+typedef struct walk {
+  heap* h;
+  const spvp_module* m;
+  bool* is_seen;
+  word_vec blocks;
+} walk;
+
+// No run without undefined behaviour reaches an OpUnreachable.
+static void visit(walk* w, spvp_block block) {
+  if (!block || w->is_seen[block]) return;
+  w->is_seen[block] = true;
+  if (spvp_opcode(w->m, spvp_last(w->m, block)) != SpvOpUnreachable) vec_push(w->h, &w->blocks, block);
+}
+
+static void visit_successors(walk* w, spvp_inst terminator) {
+  const spvp_module* m = w->m;
+  spvp_inst selector = spvp_operand(m, terminator, 0);
+  if (spvp_opcode(m, terminator) == SpvOpBranchConditional && spvp_is_scalar_constant(m, selector)) {
+    visit(w, spvp_operand(m, terminator, spvp_constant_bits(m, selector) ? 1 : 2));
+    return;
+  }
+  spvp_foreach_reference (m, terminator, i) {
+    spvp_inst target = spvp_operand(m, terminator, i);
+    if (spvp_opcode(m, target) == SpvOpLabel) visit(w, target);
+  }
+}
+
+coverage coverage_make(heap* h, const spvp_module* m) {
+  walk w = {h, m, heap_zeroed(h, m->handle_bound, sizeof(bool)), {0}};
+  for (spvp_inst entry = 0; (entry = entry_after(m, entry));) {
+    visit(&w, spvp_entry_block(m, entry_function(m, entry)));
+  }
+  spvp_foreach (w.blocks, block) {
+    spvp_foreach_in (m, block, inst) {
+      if (spvp_opcode(m, inst) != SpvOpFunctionCall) continue;
+      visit(&w, spvp_entry_block(m, spvp_operand(m, inst, 0)));
+    }
+    visit_successors(&w, spvp_last(m, block));
+  }
+  // A block that does not count is no goal either.
+  bool* is_met = w.is_seen;
+  for (spvp_inst inst = 0; inst < m->handle_bound; inst++) {
+    is_met[inst] = spvp_opcode(m, inst) == SpvOpLabel;
+  }
+  spvp_foreach (w.blocks, block) is_met[block] = false;
+  return (coverage){w.blocks, is_met, 0};
+}
+
+void coverage_add(coverage* c, const machine* original) {
+  spvp_foreach (c->blocks, block) {
+    if (c->is_met[block] || !original->reached[original->slots[block].index]) continue;
+    c->is_met[block] = true;
+    c->reached++;
+  }
+}

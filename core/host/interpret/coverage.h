@@ -1,0 +1,21 @@
+// Which of the original's blocks were run in runs that could be compared.
+#ifndef CORE_HOST_INTERPRET_COVERAGE_H
+#define CORE_HOST_INTERPRET_COVERAGE_H
+
+#include "core/host/interpret/machine.h"
+
+typedef struct coverage {
+  word_vec blocks;  // Those that count, which an entry can reach as far as constants show.
+  bool* is_met;     // By handle: whether a block was reached. probes.h marks other goals in it.
+  uint32_t reached;
+} coverage;
+
+// It needs a heap_guard.
+coverage coverage_make(heap* h, const spvp_module* m);
+void coverage_add(coverage* c, const machine* original);
+
+static inline bool coverage_suffices(const coverage* c) {
+  return (uint64_t)c->reached * 100 >= (uint64_t)c->blocks.count * EQUIV_NEEDED_PERCENT;
+}
+
+#endif

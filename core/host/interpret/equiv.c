@@ -1,0 +1,281 @@
+// Decides how many trials each entry gets and on what inputs, and gives the verdict.
+#include <stdio.h>
+#include <string.h>
+
+#include "core/host/interpret/coverage.h"
+#include "core/host/interpret/entry.h"
+#include "core/host/interpret/load.h"
+#include "core/host/interpret/steer.h"
+#include "core/host/interpret/trial.h"
+
+enum {
+  DRAWN_RUNS = 48,       // This many runs have drawn inputs, if they are quick.
+  FIRST_STEERED = 16,    // Steering starts after this many.
+  BOUNDARY_RUNS = 16,    // This many more may go to boundaries.
+  MOST_RUNS = 512,
+  ENOUGH_STEPS = 1 << 22,  // No run starts after these, once there is a verdict,
+  MOST_STEPS = 1 << 26,    // or even if there is none.
+  // The original may take 2 to the power of this many steps. It gets more if that is too few.
+  LEAST_BUDGET = 17,
+  MOST_BUDGET = 24,
+  RUNS_IN_HISTORY = 128,  // For each entry.
+};
+
+// The programs of both modules, for stimuli with this key.
+typedef struct loaded {
+  heap heap;
+  uint64_t key;
+  program *original, *changed;
+} loaded;
+
+// What is known of one entry so far.
+typedef struct tally {
+  uint32_t runs, drawn_runs, boundary_runs, compared_runs;
+  uint32_t budget, overruns;  // The second counts the runs in a row that exceeded the first.
+  uint64_t steps;
+  outcome worst;
+  char finding[INTERPRET_TEXT_SIZE];  // Of the first trial that had the worst outcome.
+} tally;
+
+typedef struct verifier {
+  heap heap, run_heap;
+  loaded programs;
+  const ir_module *original, *changed;
+  const equiv_options* options;
+  equiv_report* report;
+  struct survey survey;
+  struct coverage coverage;
+
+  spvp_inst entry, counterpart;
+  uint32_t entry_index;
+  struct steering steering;
+  struct tally tally;
+
+  struct recipe recipe;
+  stimulus inputs;
+  struct trial trial;
+  enum outcome outcome;
+} verifier;
+
+static bool is_same_entry(const spvp_module* a, spvp_inst in_a, const spvp_module* b,
+                          spvp_inst in_b) {
+  return entry_model(a, in_a) == entry_model(b, in_b) &&
+         !strcmp(entry_name(a, in_a), entry_name(b, in_b));
+}
+
+// Entries mostly keep their order, so the search starts after the last match.
+static spvp_inst find_counterpart(const verifier* v) {
+  const spvp_module* m = &v->changed->view;
+  spvp_inst other = v->counterpart;
+  do {
+    other = entry_after(m, other);
+    if (other && is_same_entry(&v->original->view, v->entry, m, other)) return other;
+  } while (other != v->counterpart);
+  return 0;
+}
+
+static void release(verifier* v, heap* h) {
+  v->report->lacked_memory |= h->system_has_refused;
+  heap_release(h);
+}
+
+static void load_programs(void* data) {
+  verifier* v = data;
+  loaded* l = &v->programs;
+  l->original = program_load(&l->heap, v->original, v->entry, &v->inputs, false);
+  l->changed = program_load(&l->heap, v->changed, v->counterpart, &v->inputs, true);
+}
+
+static bool has_programs(verifier* v) {
+  uint64_t key = digest_mix(program_key(&v->inputs), v->entry);
+  if (v->programs.changed && v->programs.key == key) return true;
+  release(v, &v->programs.heap);
+  v->programs = (loaded){.heap.limit = INTERPRET_MEMORY_LIMIT / 4, .key = key};
+  v->tally.steps += v->original->view.handle_bound + v->changed->view.handle_bound;
+  return heap_guard(&v->programs.heap, load_programs, v);
+}
+
+static void run_trial(void* data) {
+  verifier* v = data;
+  const equiv_options* options = v->options;
+  const spvp_module* m = &v->original->view;
+  heap* h = &v->run_heap;
+  v->inputs = stimulus_make(h, &v->survey, options->seed, v->recipe.style, options->subgroup_size);
+  v->inputs.exact_floats = options->exact_floats;
+  v->inputs.overrides = v->recipe.overrides;
+  if (v->inputs.aliases) v->inputs.aliased_arguments = entry_aliasable_arguments(m, v->entry);
+  stimulus_specialise(&v->inputs, m, &v->changed->view, options->may_specialise);
+  if (!has_programs(v)) heap_exhausted(h);
+  v->trial = (trial){.heap = h,
+                     .original = v->programs.original,
+                     .changed = v->programs.changed,
+                     .inputs = &v->inputs,
+                     .probes = &v->steering.probes,
+                     .budget = UINT64_C(1) << v->tally.budget};
+  v->outcome = trial_run(&v->trial);
+  if (v->outcome > v->tally.worst && v->outcome >= OUTCOME_INCONCLUSIVE) {
+    snprintf(v->tally.finding, sizeof v->tally.finding, "%s", text_string(&v->trial.finding));
+  }
+}
+
+// NULL if there is no history, or no room in it for this run.
+static uint8_t* history_of_run(const verifier* v) {
+  equiv_history* history = v->options->history;
+  uint64_t index = (uint64_t)v->entry_index * RUNS_IN_HISTORY + v->recipe.style;
+  bool has_room = v->recipe.style < RUNS_IN_HISTORY && index < sizeof history->exceeded;
+  return history && has_room && !v->recipe.overrides ? &history->exceeded[index] : NULL;
+}
+
+static void count_overrun(verifier* v) {
+  tally* t = &v->tally;
+  uint8_t* exceeded = history_of_run(v);
+  if (exceeded && *exceeded < t->budget) *exceeded = t->budget;
+  if (v->recipe.overrides || ++t->overruns < 3 || t->budget == MOST_BUDGET) return;
+  t->budget += t->budget + 2 < MOST_BUDGET ? 2 : 1;
+  t->overruns = 0;
+}
+
+static void count_trial(verifier* v) {
+  tally* t = &v->tally;
+  const machine* original = &v->trial.first;
+  t->steps += v->trial.steps;
+  if (original->stop == STOP_BUDGET) {
+    count_overrun(v);
+  } else if (!original->stop && !v->recipe.overrides && coverage_suffices(&v->coverage)) {
+    t->overruns = 0;
+  }
+  if (v->outcome <= OUTCOME_CLOSE || v->outcome == OUTCOME_DIFFERENT) {
+    coverage_add(&v->coverage, original);
+  }
+  t->compared_runs += v->outcome <= OUTCOME_CLOSE;
+  v->report->identical_runs += v->outcome == OUTCOME_IDENTICAL;
+  if (v->outcome > t->worst) t->worst = v->outcome;
+  steering_learn(&v->steering, original, v->recipe, v->recipe.overrides != NULL);
+}
+
+static void make_run(verifier* v) {
+  tally* t = &v->tally;
+  const uint8_t* exceeded = history_of_run(v);
+  t->runs++;
+  if (exceeded && *exceeded >= t->budget) {
+    t->steps += UINT64_C(1) << t->budget;
+    count_overrun(v);
+    return;
+  }
+  probes* p = &v->steering.probes;
+  p->run = t->runs;
+  p->salt = v->recipe.salt;
+  p->leads.items = NULL;
+  p->leads.count = p->leads.capacity = 0;
+  v->run_heap = (heap){.limit = INTERPRET_MEMORY_LIMIT / 2};
+  if (heap_guard(&v->run_heap, run_trial, v)) {
+    count_trial(v);
+  } else {
+    if (!*t->finding) {
+      snprintf(t->finding, sizeof t->finding, "A run needs more memory than the interpreter allows.");
+    }
+    v->steering.current.goal = 0;
+    t->steps += MOST_STEPS / 4;
+  }
+  release(v, &v->run_heap);
+}
+
+// Other entries may yet supply the missing blocks, but only the last can know.
+static bool has_verdict(const verifier* v) {
+  const tally* t = &v->tally;
+  if (t->worst >= OUTCOME_UNMODELLED) return true;
+  return t->compared_runs &&
+         (coverage_suffices(&v->coverage) || entry_after(&v->original->view, v->entry));
+}
+
+// Sets the recipe of the next run, or returns false if there is to be none.
+static bool choose_run(verifier* v) {
+  tally* t = &v->tally;
+  uint32_t asked = v->options->runs;
+  if (t->worst == OUTCOME_DIFFERENT || t->runs >= (asked ? asked : MOST_RUNS)) return false;
+  if (!asked && t->steps >= (has_verdict(v) ? ENOUGH_STEPS : MOST_STEPS)) return false;
+  bool wants_drawn = asked || t->drawn_runs < DRAWN_RUNS || !has_verdict(v);
+  // A slow module has few runs, so it starts steering early.
+  bool may_steer = t->drawn_runs >= FIRST_STEERED || t->steps >= ENOUGH_STEPS / 4;
+  if (may_steer && (!wants_drawn || t->runs % 3) &&
+      steering_next(&v->steering, asked || t->boundary_runs < BOUNDARY_RUNS, &v->recipe)) {
+    t->boundary_runs += spvp_opcode(&v->original->view, v->steering.current.goal) != SpvOpLabel;
+    return true;
+  }
+  v->recipe = (recipe){t->drawn_runs, digest_mix(0, t->drawn_runs), NULL};
+  t->drawn_runs++;
+  return wants_drawn;
+}
+
+static void conclude(equiv_report* report, equiv_verdict verdict, const char* preface,
+                     const char* finding) {
+  report->verdict = verdict;
+  int length = snprintf(report->text, sizeof report->text, "%s", preface);
+  snprintf(report->text + length, sizeof report->text - length, "%s", finding);
+}
+
+static void verify_entry(verifier* v) {
+  equiv_report* report = v->report;
+  const spvp_module* m = &v->original->view;
+  tally* t = &v->tally;
+  v->counterpart = find_counterpart(v);
+  if (!v->counterpart) {
+    report->verdict = EQUIV_DIFFERENT;
+    snprintf(report->text, sizeof report->text, "The changed module lacks '%s'.", entry_name(m, v->entry));
+    return;
+  }
+  *t = (tally){.budget = LEAST_BUDGET};
+  v->steering = steering_make(&v->heap, m, v->coverage.is_met);
+  while (choose_run(v)) make_run(v);
+  steering_free(&v->steering);
+  report->runs += t->runs;
+  report->compared_runs += t->compared_runs;
+  if (t->worst >= OUTCOME_MAY_HANG) {
+    conclude(report, t->worst == OUTCOME_DIFFERENT ? EQUIV_DIFFERENT : EQUIV_UNDECIDED, "", t->finding);
+    report->may_hang = t->worst == OUTCOME_MAY_HANG;
+  } else if (report->verdict == EQUIV_SAME && t->worst == OUTCOME_UNMODELLED) {
+    conclude(report, EQUIV_UNDECIDED, "", t->finding);
+  } else if (report->verdict == EQUIV_SAME && !t->compared_runs) {
+    conclude(report, EQUIV_UNDECIDED, "No run could be compared. ",
+             *t->finding ? t->finding : "None ends within the step budget.");
+  }
+}
+
+static void verify(void* data) {
+  verifier* v = data;
+  const spvp_module* m = &v->original->view;
+  equiv_report* report = v->report;
+  survey_add(&v->survey, &v->heap, m);
+  survey_add(&v->survey, &v->heap, &v->changed->view);
+  v->coverage = coverage_make(&v->heap, m);
+  if (!entry_after(m, 0)) {
+    conclude(report, EQUIV_UNDECIDED, "", "The original has no entry point or exported function.");
+  }
+  for (; report->verdict != EQUIV_DIFFERENT && (v->entry = entry_after(m, v->entry)); v->entry_index++) {
+    verify_entry(v);
+  }
+  report->blocks = v->coverage.blocks.count;
+  report->reached_blocks = v->coverage.reached;
+  if (report->verdict != EQUIV_SAME || coverage_suffices(&v->coverage)) return;
+  char preface[128];
+  snprintf(preface, sizeof preface,
+           "The runs that agreed reached only %u of the original's %u blocks, and %d%% are needed.%s",
+           report->reached_blocks, report->blocks, EQUIV_NEEDED_PERCENT, *v->tally.finding ? " " : "");
+  conclude(report, EQUIV_UNDECIDED, preface, v->tally.finding);
+}
+
+void interpret_equiv(const ir_module* original, const ir_module* changed,
+                     const equiv_options* options, equiv_report* report) {
+  *report = (equiv_report){0};
+  verifier v = {.heap.limit = INTERPRET_MEMORY_LIMIT / 4,
+                .original = original,
+                .changed = changed,
+                .options = options,
+                .report = report};
+  if (!heap_guard(&v.heap, verify, &v)) {
+    conclude(report, EQUIV_UNDECIDED, "", "The module needs more memory than the interpreter allows.");
+  }
+  release(&v, &v.run_heap);
+  release(&v, &v.programs.heap);
+  release(&v, &v.heap);
+}

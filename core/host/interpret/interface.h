@@ -1,0 +1,13 @@
+// The places of the scalars of Input and Output variables.
+#ifndef CORE_HOST_INTERPRET_INTERFACE_H
+#define CORE_HOST_INTERPRET_INTERFACE_H
+
+#include "core/host/interpret/machine.h"
+
+// Works out the varyings of a variable, whose object will have that index.
+const interface_variable* interface_declare(machine* x, spvp_inst variable, uint32_t index);
+
+// What a pointer into such a variable points to. Its format is 0 if no scalar starts there.
+varying interface_find(const machine* x, scalar pointer);
+
+#endif

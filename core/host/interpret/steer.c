@@ -1,0 +1,96 @@
+// A run tells which input each missed goal depends on, and by how much it was missed. The next run
+// moves that input by the same amount, which is right if the input was compared directly (as in
+// Aschermann et al., "Redqueen", 2019). Further tries use the secant method.
+#include "core/host/interpret/steer.h"
+
+#include <math.h>
+
+enum { MOST_TRIES = 3, MOST_BLOCK_PURSUITS = 4 };
+
+steering steering_make(heap* h, const spvp_module* original, bool* is_met) {
+  uint32_t bound = original->handle_bound;
+  steering s = {.arena.heap = h, .m = original, .probes.is_met = is_met};
+  s.probes.comparisons = ARENA_NEW(&s.arena, lead, bound);
+  s.probes.noted_in = ARENA_NEW(&s.arena, uint32_t, bound);
+  s.pursuits = ARENA_NEW(&s.arena, uint8_t, bound);
+  s.is_queued = ARENA_NEW(&s.arena, bool, bound);
+  return s;
+}
+
+void steering_free(steering* s) {
+  vec_free(s->arena.heap, &s->blocks.all);
+  vec_free(s->arena.heap, &s->boundaries.all);
+  arena_release(&s->arena);
+}
+
+static scalar moved_by(scalar s, double distance) {
+  if (format_is_float(s.format)) return scalar_of_real(s.format, real_of(s) + distance);
+  double whole = distance < 0 ? floor(distance) : ceil(distance);
+  return scalar_of(s.format, s.bits + (uint64_t)(int64_t)fmax(fmin(whole, 0x1p62), -0x1p62));
+}
+
+static double difference(scalar a, scalar b) {
+  if (format_is_float(a.format)) return real_of(a) - real_of(b);
+  return (double)signed_of(scalar_of(a.format, a.bits - b.bits));
+}
+
+static bool take(steering* s, attempt_queue* queue) {
+  while (queue->taken < queue->all.count) {
+    s->current = queue->all.items[queue->taken++];
+    s->is_queued[s->current.goal] = false;
+    if (!s->probes.is_met[s->current.goal]) return true;
+  }
+  s->current.goal = 0;
+  return false;
+}
+
+bool steering_next(steering* s, bool with_boundaries, recipe* out) {
+  if (!s->current.goal && !take(s, &s->blocks) && !(with_boundaries && take(s, &s->boundaries))) {
+    return false;
+  }
+  override* changed = ARENA_RAW(&s->arena, override, 1);
+  *changed = (override){s->current.base.overrides, s->current.place_hash, s->current.next.bits};
+  *out = s->current.base;
+  out->overrides = changed;
+  s->current.tries++;
+  return true;
+}
+
+// Chooses the next value of the current attempt's input, or returns false to give up.
+static bool refine(steering* s) {
+  attempt* a = &s->current;
+  const lead* l = s->probes.leads.items;
+  const lead* end = l + s->probes.leads.count;
+  while (l < end && l->goal != a->goal) l++;
+  if (l == end || s->probes.is_met[a->goal] || a->tries == MOST_TRIES) return false;
+  if (l->distance == a->distance) {
+    // The input may be a set of flags, of which the wrong one was changed.
+    a->next = scalar_of(a->input.format, ~a->input.bits);
+    return a->tries == 1 && !format_is_float(a->input.format);
+  }
+  double step = l->distance * difference(a->next, a->input) / (a->distance - l->distance);
+  a->input = a->next;
+  a->distance = l->distance;
+  a->next = moved_by(a->input, step);
+  return isfinite(step);
+}
+
+void steering_learn(steering* s, const machine* original, recipe made_from, bool was_steered) {
+  spvp_inst pursued = was_steered ? s->current.goal : 0;
+  if (was_steered && !refine(s)) s->current.goal = 0;
+  for (uint32_t i = 0; i < s->probes.leads.count; i++) {
+    lead l = s->probes.leads.items[i];
+    bool is_block = spvp_opcode(s->m, l.goal) == SpvOpLabel;
+    if (l.goal == pursued || s->probes.is_met[l.goal] || s->is_queued[l.goal] ||
+        s->pursuits[l.goal] >= (is_block ? MOST_BLOCK_PURSUITS : 1)) {
+      continue;
+    }
+    observation input = original->read_inputs.items[l.origin - 1];
+    s->pursuits[l.goal]++;
+    s->is_queued[l.goal] = true;
+    attempt_queue* queue = is_block ? &s->blocks : &s->boundaries;
+    vec_push(s->arena.heap, &queue->all,
+             (attempt){made_from, l.goal, place_hash(input.place), input.value,
+                       moved_by(input.value, l.distance), l.distance, 0});
+  }
+}

@@ -1,0 +1,33 @@
+// One run of both modules on the same inputs, and what it shows.
+#ifndef CORE_HOST_INTERPRET_TRIAL_H
+#define CORE_HOST_INTERPRET_TRIAL_H
+
+#include "core/host/interpret/machine.h"
+#include "core/host/support/text.h"
+
+// From the best to the worst.
+typedef enum outcome {
+  OUTCOME_IDENTICAL,
+  OUTCOME_CLOSE,         // They agree within the error bounds.
+  OUTCOME_INCONCLUSIVE,  // The original does not end, or leaves room for what the other one did.
+  OUTCOME_UNMODELLED,    // They differ, but something that is not modelled may be the reason.
+  OUTCOME_MAY_HANG,      // Only the changed module ran out of steps.
+  OUTCOME_DIFFERENT,
+} outcome;
+
+typedef struct trial {
+  struct heap* heap;
+  program *original, *changed;
+  stimulus* inputs;
+  struct probes* probes;  // May be NULL.
+  uint64_t budget;        // The steps that the original may take.
+
+  machine first;   // The original's first run, in which the probes were.
+  uint64_t steps;  // Of all runs.
+  text finding;    // Empty if they agree.
+} trial;
+
+// It needs a heap_guard.
+outcome trial_run(trial* t);
+
+#endif
