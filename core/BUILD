@@ -8,3 +8,14 @@ package_group(
         "//tools/...",
     ],
 )
+
+# Who may use the host's layers directly. The program uses //core/host instead.
+package_group(
+    name = "layers",
+    packages = [
+        "//",
+        "//core/host/...",
+        "//tests/...",
+        "//tools/...",
+    ],
+)

@@ -28,6 +28,7 @@ struct Descriptor {
                       {},
                       {},
                       nullptr,
+                      {},
                       0};
 
   Descriptor() {

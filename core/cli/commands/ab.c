@@ -4,13 +4,13 @@
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 #include "core/cli/commands/help.h"
 #include "core/cli/commands/pipeline_flags.h"
 #include "core/cli/files/run_files.h"
 #include "core/cli/system/process.h"
 #include "core/host/pipeline/plan.h"
+#include "core/host/platform/file.h"
 
 static const cli_flag flags[] = {
     {"corpus", "DIR", "The modules to compare on, at any depth. Repeatable.", 0},
@@ -183,7 +183,9 @@ static bool find_named_metrics(ab_job* s) {
 static int gather_metrics(ab_job* s) {
   cli* c = s->c;
   experiment* x = &s->x;
-  x->metrics = metrics_built_in(c->heap);
+  const plugin* shipped = cli_shipped_plugin(c, STANDARD_METRICS_PLUGIN);
+  if (!shipped) return CLI_FAILED;
+  x->metrics = metrics_standard(c->heap, shipped);
   for (uint32_t v = 0; v < x->variants.count; v++) {
     if (!metrics_add_plugins(&x->metrics, c->heap, plan_of(s->pipelines[v])->plugins, c->sink))
       return CLI_FAILED;
@@ -228,10 +230,10 @@ static int show_diff(ab_job* s) {
   path_vec folders = cli_values(c, "corpus");
   for (uint32_t i = folders.count; i--;) {
     const char* inside = arena_format(c->arena, "%s/%s", folders.items[i], name);
-    if (!access(inside, F_OK)) path = inside;
+    if (os_exists(inside)) path = inside;
   }
   text out = {.heap = c->heap};
-  bool done = ab_add_diff(&out, &s->x, path, cli_wants_colour(STDOUT_FILENO), c->sink);
+  bool done = ab_add_diff(&out, &s->x, path, cli_wants_colour(OS_STDOUT), c->sink);
   return cli_print_verbatim(c, &out) == CLI_DONE && done ? CLI_DONE : CLI_FAILED;
 }
 
@@ -304,10 +306,10 @@ static int run(cli* c) {
                            "pipelines have --repeat and --timeout.");
   ab_job s = {.c = c,
               .x = {.repeats = 3,
-                    .seed = (uint64_t)(process_clock() * 1e9),
+                    .seed = (uint64_t)(os_clock() * 1e9),
                     .command_repeats = 1,
                     .command_timeout = 60,
-                    .workers = batch_processor_count(),
+                    .workers = os_processor_count(),
                     .timeout = BATCH_DEFAULT_TIMEOUT,
                     .bar = cli_progress_bar()}};
   if (!read_numbers(c, &s.x) || !read_gates(&s)) return CLI_USAGE;
@@ -316,7 +318,7 @@ static int run(cli* c) {
   spool_close(&s.x.csv_rows);
   plugin_set_close(&s.plugins);
   for (uint32_t v = 0; v < AB_MAX_VARIANTS; v++) pipeline_free(s.pipelines[v]);
-  if (!finished) heap_exhausted(c->heap);
+  if (!finished) heap_resume_jump(c->heap);
   return s.status;
 }
 

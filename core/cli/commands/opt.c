@@ -34,7 +34,8 @@ static const node* flag_table(translation* t) {
   const char* installation = cli_installation(t->c);
   const char* path = arena_format(t->c->arena, "%s/share/spvpass/pipelines/spirv-opt.flags",
                                   installation ? installation : "");
-  const node* root = expect_map(&t->r, document_read(&t->r, path, (diag_place){0}), "the file");
+  const node* root =
+      expect_map(&t->r, document_read(&t->r, NULL, path, (diag_place){0}), "the file");
   expect_version(&t->r, root);
   expect_keys(&t->r, root, (const char* const[]){"version", "flags", NULL});
   return t->table = expect_map(&t->r, node_get(root, "flags"), "`flags`");
@@ -192,7 +193,7 @@ static int emit_pipeline(cli* c, const pipeline_request* request) {
 
 static int run(cli* c) {
   translation t = {.c = c, .r = {c->arena, c->sink}};
-  if (!document_guard(c->heap, c->sink, translate, &t)) return CLI_FAILED;
+  if (!heap_guard_reporting(c->heap, c->sink, translate, &t)) return CLI_FAILED;
   if (cli_has(c, "emit-pipeline")) return emit_pipeline(c, &t.request);
   if (!cli_output(c))
     return cli_usage_error(c, "Name the output with -o, or use -o - for standard output.");
@@ -229,7 +230,7 @@ static void list_aliases(void* data) {
 static void list_pass_flags(cli* c, text* out) {
   listing l = {{.c = c, .r = {c->arena, c->sink}}, out};
   text_add(out, "\nPresets and passes:\n");
-  document_guard(c->heap, c->sink, list_aliases, &l);
+  heap_guard_reporting(c->heap, c->sink, list_aliases, &l);
   pipeline_config config = cli_pipeline_config(c);
   plugin_set set;
   plugin_vec plugins = {0};

@@ -3,7 +3,7 @@
 
 #include "core/cli/commands/help.h"
 #include "core/cli/commands/pipeline_flags.h"
-#include "core/host/pipeline/json_schema.h"
+#include "core/cli/describe/json_schema.h"
 #include "core/host/plugin/loader.h"
 #include "core/host/plugin/option_value.h"
 
@@ -128,15 +128,15 @@ static int run(cli* c) {
   listing l = {.c = c, .out = {.heap = c->heap}};
   bool finished = heap_guard(c->heap, list, &l);
   plugin_set_close(&l.set);
-  if (!finished) heap_exhausted(c->heap);
+  if (!finished) heap_resume_jump(c->heap);
   return l.status;
 }
 
 const cli_command cli_passes = {
     .name = "passes",
     .summary =
-        "List the passes, checks, transformations and metrics that can be loaded, with their "
-        "options.",
+        "List the passes, checks, transformations, metrics and reductions that can be loaded, with "
+        "their options.",
     .usage = "[NAME...]",
     .flags = flags,
     .run = run,

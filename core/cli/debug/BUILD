@@ -3,13 +3,10 @@ load("//tools:rules.bzl", "host_library")
 host_library(
     name = "debug",
     deps = [
+        "//core/cli/batch",
         "//core/cli/observe",
         "//core/cli/system",
         "//core/cli/yaml",
-        "//core/host/analysis",
-        "//core/host/codec",
-        "//core/host/ir",
-        "//core/host/pipeline",
-        "//core/host/support",
+        "//core/host",
     ],
 )

@@ -1,19 +1,19 @@
 // Reads, runs and writes each file in a worker, and gathers the statistics.
 #include "core/cli/files/run_files.h"
 
-#include <errno.h>
-#include <limits.h>
+#include <stdio.h>
 #include <string.h>
-#include <unistd.h>
 
 #include "core/cli/debug/trace_page.h"
 #include "core/cli/observe/stats.h"
 #include "core/cli/system/spool.h"
+#include "core/host/platform/file.h"
 
 typedef struct progress {
   const file_run* run;
   spool stats;
-  bool has_stats;  // of the task whose turn it is
+  json_writer report;  // which writes to `stats`
+  bool has_stats;      // of the task whose turn it is
 } progress;
 
 struct run_record {
@@ -21,9 +21,6 @@ struct run_record {
   run_stats stats;
   trace_page page;
 };
-
-static const char stats_start[] = "{\"version\": 1, \"modules\": [\n  ";
-static const char stats_end[] = "\n]}\n";
 
 static const char* input_name(void* user, uint32_t index) {
   return ((const progress*)user)->run->mirror.files.items[index].input;
@@ -73,10 +70,10 @@ static void write_crash_reports(void* data) {
   write_page(run, r, false);
   if (!run->stats_path) return;
   text out = {.heap = r->task->heap};
-  text_add(&out, stats_start);
-  stats_write_module(&out, run->mirror.files.items[0].input, "crashed", run->sole.size, 0,
-                     &r->stats);
-  text_add(&out, stats_end);
+  json_writer report = stats_begin_report(&out);
+  stats_write_module(stats_next_module(&report), run->mirror.files.items[0].input, "crashed",
+                     run->sole.size, 0, &r->stats);
+  stats_end_report(&report);
   file_write(run->stats_path, out.bytes, out.length, r->task->sink);
 }
 
@@ -127,11 +124,39 @@ static bool work(void* user, batch_task* task) {
   return done;
 }
 
+static void transfer_run(archive* ar, void* state) {
+  progress* p = state;
+  file_run* run = ar->is_reading ? ARENA_NEW(ar->arena, file_run, 1) : (file_run*)p->run;
+  p->run = run;
+  pipeline_transfer(ar, &run->pipeline);
+  ARCHIVE_VEC(ar, &run->mirror.files);
+  for (uint32_t i = 0; i < run->mirror.files.count; i++) {
+    archive_string(ar, &run->mirror.files.items[i].input);
+    archive_string(ar, &run->mirror.files.items[i].output);
+  }
+  ARCHIVE_VALUE(ar, run->mirror.is_folder);
+  ARCHIVE_VALUE(ar, run->checked);
+  archive_string(ar, &run->stats_path);
+  archive_strings(ar, &run->print.after);
+  ARCHIVE_VALUE(ar, run->print.all);
+  ARCHIVE_VALUE(ar, run->print.changes);
+  ARCHIVE_VALUE(ar, run->print.colour);
+  ARCHIVE_VALUE(ar, run->reports_time);
+}
+
+const batch_job run_files_job = {.name = "run",
+                                 .state_size = sizeof(progress),
+                                 .transfer = transfer_run,
+                                 .task_name = input_name,
+                                 .work = work};
+
 static void receive(void* user, batch_channel channel, const char* bytes, size_t size) {
   progress* p = user;
   if (channel == BATCH_LISTING) p->run->show(bytes, size);
-  if (channel == BATCH_STATS) text_append(&p->stats.recent, bytes, size);
-  p->has_stats |= channel == BATCH_STATS;
+  if (channel != BATCH_STATS) return;
+  if (!p->has_stats) stats_next_module(&p->report);
+  text_append(&p->stats.recent, bytes, size);
+  p->has_stats = true;
 }
 
 static void finish(void* user, uint32_t index, batch_status status) {
@@ -141,17 +166,18 @@ static void finish(void* user, uint32_t index, batch_status status) {
     vec_push(out->heap, p->run->failed, index);
   if (!p->run->stats_path) return;
   if (!p->has_stats)
-    stats_write_module(out, input_name(p, index), batch_status_name(status), 0, 0, &(run_stats){0});
-  text_add(out, index + 1 < p->run->mirror.files.count ? ",\n  " : stats_end);
+    stats_write_module(stats_next_module(&p->report), input_name(p, index),
+                       batch_status_name(status), 0, 0, &(run_stats){0});
   p->has_stats = false;
   spool_settle(&p->stats);
 }
 
-static bool can_write(const char* path) {
-  if (file_stream_of(path) >= 0 || !access(path, W_OK)) return true;
-  char folder[PATH_MAX];
-  snprintf(folder, sizeof folder, "%.*s.", (int)(basename(path) - path), path);
-  return !access(folder, W_OK);
+// Returns 0 or an errno value.
+static int check_writable(const char* path) {
+  if (file_stream_of(path) != OS_NO_STREAM || !os_check_writable(path)) return 0;
+  char folder[OS_PATH_MAX];
+  snprintf(folder, sizeof folder, "%.*s.", (int)(os_file_name(path) - path), path);
+  return os_check_writable(folder);
 }
 
 bool prepare_report(const char* path, const char* what, diag_sink* sink) {
@@ -162,8 +188,9 @@ bool prepare_report(const char* path, const char* what, diag_sink* sink) {
     return false;
   }
   if (!file_make_parents(path, sink)) return false;
-  if (can_write(path)) return true;
-  diag_report(sink, DIAG_ERROR, place, "Cannot write the %s here: %s.", what, strerror(errno));
+  int error = check_writable(path);
+  if (!error) return true;
+  diag_report(sink, DIAG_ERROR, place, "Cannot write the %s here: %s.", what, strerror(error));
   return false;
 }
 
@@ -178,20 +205,21 @@ bool run_files(const file_run* run, heap* h, diag_sink* sink) {
              .workers = run->workers,
              .sink = sink,
              .running = run->running,
-             .user = &p,
-             .name = input_name,
-             .work = work,
+             .job = &run_files_job,
+             .state = &p,
              .receive = receive,
              .finish = finish,
              .timeout = run->timeout,
              .starts_big_files_early = true,
              .bar = &bar};
+  p.report = stats_begin_report(&p.stats.recent);
   uint32_t failures = batch_run(&b, h);
+  stats_end_report(&p.report);
   if (failures && count > 1) {
     diag_report(sink, DIAG_NOTE, (diag_place){0},
                 "%u of %u modules failed, and have no new output.", failures, count);
   }
-  bool has_stats = !run->stats_path || spool_write(&p.stats, run->stats_path, stats_start, sink);
+  bool has_stats = !run->stats_path || spool_write(&p.stats, run->stats_path, "", sink);
   spool_close(&p.stats);
   return has_stats && !failures;
 }
