@@ -19,6 +19,7 @@ cc_library(
         "//core/host/grammar:grammar.h",
         "//core/host/grammar:operands.h",
         "//core/host/interpret:interpret.h",
+        "//core/host/interpret:place.h",
         "//core/host/ir:module.h",
         "//core/host/pipeline:document.h",
         "//core/host/pipeline:format.h",

@@ -41,7 +41,7 @@ equiv_report Compare(const Module& original, const Module& changed, bool exact_f
   GuardedHeap h;
   const ir_module* a = Load(h, original.data(), original.size() * sizeof original[0]);
   const ir_module* b = Load(h, changed.data(), changed.size() * sizeof changed[0]);
-  const equiv_options options = {exact_floats, false, 0, 0, history};
+  const equiv_options options = {exact_floats, false, 0, 0, history, 0};
   equiv_report report = {};
   if (a && b) interpret_equiv(a, b, &options, &report);
   return report;
@@ -125,7 +125,7 @@ TEST(Equiv, Compute) {
           {kSame, "n = u.length(); u[99] = 1;", "u[99] = 1; n = u.length();"},
           {kDifferent, "u[i] = 1;", "u[min(i, u.length() - 2)] = 1;"},
           {kDifferent, "if (i < u.length()) u[i] = 1;", "u[i] = 1;"},
-          {kUndecided, "n = u.length(); u[99] = 777;", "n = u.length();", "past its length"},
+          {kUndecided, "n = u.length(); u[999] = 777;", "n = u.length();", "past its length"},
           {kUndecided, "int x; if (x > 0) n = 1;", "n = 2;", "undefined value"},
           {kUndecided, "n = 1;", "while (i == i) n = 1;", "step budget"},
       });
@@ -179,7 +179,7 @@ TEST(Equiv, Fragment) {
           {kDifferent, "if (uv.x < 0) discard;", "", "discarded"},
           {kSame, "colour = vec4(1); discard;", "discard;"},
           {kDifferent, "n = 1; discard;", "discard;"},
-          {kDifferent, "imageStore(image, ivec2(i), vec4(a));", "", "OpImageWrite"},
+          {kDifferent, "imageStore(image, ivec2(i), vec4(a));", "", "binding 4, texel ("},
           {kDifferent, "imageStore(image, ivec2(i), vec4(a));",
            "imageStore(image, ivec2(i), vec4(b));"},
           {kDifferent, "imageStore(image, ivec2(i), vec4(a)); colour = imageLoad(image, ivec2(j));",
@@ -328,41 +328,52 @@ int Asked(const char* variable, int usual) {
   return asked != nullptr ? std::stoi(asked) : usual;
 }
 
-Outcome Interpret(const Words& module, Job job, bool* used_stand_ins) {
+// The oracle's vertex shader gives every pixel the same inputs.
+bool ReadInput(void* /*data*/, place where, uint64_t* bits) {
+  static constexpr int32_t kInputs[] = {3, -5, 7, 11};
+  if (where.kind != PLACE_LOCATION || where.number != 0) return false;
+  *bits = static_cast<uint32_t>(kInputs[where.offset]);
+  return true;
+}
+
+void WriteOutput(void* target, place where, uint64_t bits) {
+  if (where.kind != PLACE_LOCATION || where.number != 0) return;
+  static_cast<Words*>(target)->at((where.invocation - 1) * 4 + where.offset) = bits;
+}
+
+Outcome Interpret(const Words& module, Job job) {
   const bool is_compute = job.stage == Stage::kCompute;
   Outcome outcome = {"", job.buffers};
-  Words inputs = {3, static_cast<uint32_t>(-5), 7, 11};
-  std::vector<given> givens;
-  const auto give = [&](given_kind kind, uint32_t number, Words& words) {
-    givens.push_back({kind, number, words.data(), static_cast<uint32_t>(words.size())});
-  };
-  if (!is_compute) {
-    outcome.buffers.emplace_back(4 * kTargetSide * kTargetSide, kClearColour);
-    give(GIVEN_TARGET, 0, outcome.buffers.back());
-    give(GIVEN_INPUTS, 0, inputs);
-  }
-  for (const Binding& b : job.bindings) give(GIVEN_BUFFER, b.number, outcome.buffers[b.buffer]);
-  give(GIVEN_PUSH_CONSTANTS, 0, job.push_constants);
-  for (SpecValue& s : job.spec_values) givens.push_back({GIVEN_SPEC_CONSTANT, s.id, &s.bits, 1});
   interpret_job run = {};
-  run.givens = givens.data();
-  run.given_count = givens.size();
+  if (!is_compute) {
+    run.data = &outcome.buffers.emplace_back(4 * kTargetSide * kTargetSide, kClearColour);
+    run.read_input = ReadInput;
+    run.write_output = WriteOutput;
+  }
+  std::vector<interpret_resource> resources;
+  const auto give = [&](resource_kind kind, uint32_t number, Words& words) {
+    resources.push_back({kind, number, words.data(), static_cast<uint32_t>(words.size()), 0});
+  };
+  for (const Binding& b : job.bindings) give(RESOURCE_BUFFER, b.number, outcome.buffers[b.buffer]);
+  give(RESOURCE_PUSH_CONSTANTS, 0, job.push_constants);
+  for (SpecValue& s : job.spec_values) {
+    resources.push_back({RESOURCE_SPEC_CONSTANT, s.id, &s.bits, 1, 0});
+  }
+  run.resources = resources.data();
+  run.resource_count = resources.size();
   run.size = is_compute ? kGroups : kTargetSide;
   GuardedHeap h;
   const ir_module* ir = Load(h, module.data(), module.size() * sizeof module[0]);
   if (ir && !interpret_run(ir, &run)) outcome.error = run.reason;
-  *used_stand_ins = run.used_stand_ins;
   ClearZeroSigns(outcome.buffers);
   return outcome;
 }
 
-// Empty if the two agree. Nothing if glslang's module is invalid, has derivatives or does not run.
+// Empty if the two agree. Nothing if glslang's module is invalid or does not run.
 std::optional<std::string> Disagreement(Runner& runner, const Program& program) {
   const Words module = Compile(program).module;
   if (!Validate(module, program.vulkan_minor).empty()) return std::nullopt;
-  bool has_derivatives = false;
-  const Outcome ours = Interpret(module, program.job, &has_derivatives);
-  if (has_derivatives) return std::nullopt;
+  const Outcome ours = Interpret(module, program.job);
   const Outcome theirs = Observe(runner, program, module);
   if (!theirs.error.empty()) return std::nullopt;
   return FirstDifference(theirs, ours);

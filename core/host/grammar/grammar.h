@@ -5,6 +5,7 @@
 #define CORE_HOST_GRAMMAR_GRAMMAR_H
 
 #include <spirv/unified1/spirv.h>
+#include <spvpass/compute.h>
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
@@ -66,6 +67,8 @@ typedef struct grammar_detail {
   const grammar_operand* operands;
   uint16_t capability, extension;
   uint8_t behavior;  // spvp_behavior
+  spvp_compute* compute;
+  const void* data;
 } grammar_detail;
 
 __attribute__((cold, pure)) const grammar_detail* grammar_detail_of(const grammar* g,

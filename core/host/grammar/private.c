@@ -170,7 +170,13 @@ static const char* read_instruction(const extender* x, draft* d, const spvp_inst
     return refuse(x, d, "has an unknown behaviour");
   if (inst->behavior != SPVP_BEHAVIOR_ANY && !has_result)
     return refuse(x, d, "has no result, so its behaviour must be SPVP_BEHAVIOR_ANY");
+  if (inst->compute && inst->behavior != SPVP_BEHAVIOR_PURE &&
+      inst->behavior != SPVP_BEHAVIOR_ANCHORED) {
+    return refuse(x, d, "has a `compute` function, so its behaviour must be PURE or ANCHORED");
+  }
   d->detail.behavior = (uint8_t)inst->behavior;
+  d->detail.compute = inst->compute;
+  d->detail.data = inst->data;
   d->entry.has_type = d->entry.has_result = is_opcode && has_result;
   d->entry.op_class = is_opcode ? CLASS_Reserved : 0;
   if (inst->capability) {

@@ -116,7 +116,7 @@ static bool run_with_pointer(machine* x, const operation* op, const shaped* in, 
   spvp_type type = spvp_pointee_of(x->m, operand_at(op, 1));
   out[1] = shape_of(x, op->code, type, scratch_value(x, NUMBERS_MAX).at);
   uint32_t code = op->code == GLSL(Modf) ? GLSL(ModfStruct) : GLSL(FrexpStruct);
-  if (!compute(x, code, in, 1, out, 2)) return false;
+  if (!compute_shaped(x, code, in, 1, out, 2)) return false;
   memory_store(x, operand_scalar(x, op, 1), type, out[1].v);
   return true;
 }
@@ -142,7 +142,7 @@ bool run_arithmetic(machine* x, const operation* op) {
     }
     return true;
   }
-  if (!compute(x, op->code, in, count, out, 1 + has_two)) return false;
+  if (!compute_shaped(x, op->code, in, count, out, 1 + has_two)) return false;
   if (spvp_is(m, op->inst, SPVP_ASSERTS)) {
     check_wrap_flag(x, op, SpvDecorationNoSignedWrap);
     check_wrap_flag(x, op, SpvDecorationNoUnsignedWrap);

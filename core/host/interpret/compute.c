@@ -165,7 +165,7 @@ static bool have_fitting_shapes(const shaped* all, uint32_t count, bool mixes, u
   return true;
 }
 
-bool compute(machine* x, uint32_t code, const shaped* in, uint32_t in_count, const shaped* out,
+bool compute_shaped(machine* x, uint32_t code, const shaped* in, uint32_t in_count, const shaped* out,
              uint32_t out_count) {
   uint32_t length = out->v.count;
   bool mixes = mixes_components(code) || (code == SpvOpBitcast && in->v.count != length);
@@ -202,13 +202,13 @@ bool compute(machine* x, uint32_t code, const shaped* in, uint32_t in_count, con
 
 scalar compute_one(machine* x, uint32_t code, uint8_t format, scalar a) {
   scalar result = scalar_undefined(format);
-  compute(x, code, &(shaped){{&a, 1}, a.format, 0}, 1, &(shaped){{&result, 1}, format, 0}, 1);
+  compute_shaped(x, code, &(shaped){{&a, 1}, a.format, 0}, 1, &(shaped){{&result, 1}, format, 0}, 1);
   return result;
 }
 
 scalar compute_pair(machine* x, uint32_t code, scalar a, scalar b) {
   scalar result = scalar_undefined(a.format);
   const shaped in[] = {{{&a, 1}, a.format, 0}, {{&b, 1}, b.format, 0}};
-  compute(x, code, in, 2, &(shaped){{&result, 1}, a.format, 0}, 1);
+  compute_shaped(x, code, in, 2, &(shaped){{&result, 1}, a.format, 0}, 1);
   return result;
 }

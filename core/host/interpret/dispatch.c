@@ -148,7 +148,7 @@ static void plan_workgroups(machine* x, plan* p) {
   if (p->batch > MAX_WORKGROUP) {
     machine_stop(x, STOP_UNSUPPORTED, "has a barrier in a workgroup of over 1,024 invocations");
   }
-  bool has_squares = entry_mode(x->m, x->program->entry, SpvExecutionModeDerivativeGroupQuadsKHR);
+  bool has_squares = entry_execution_mode(x->m, x->program->entry, SpvExecutionModeDerivativeGroupQuadsKHR);
   if (has_squares && size[0] % 2 == 0 && size[1] % 2 == 0) p->quad_row = size[0];
 }
 

@@ -17,7 +17,7 @@ spvp_inst entry_after(const spvp_module* m, spvp_inst entry) {
   return next;
 }
 
-const char* entry_name(const spvp_module* m, spvp_inst entry) {
+const char* name_of_entry(const spvp_module* m, spvp_inst entry) {
   return spvp_string(m, spvp_opcode(m, entry) == SpvOpFunction ? linkage_of(m, entry) : entry,
                      2);
 }
@@ -51,7 +51,7 @@ SpvExecutionModel entry_model(const spvp_module* m, spvp_inst entry) {
                                                   : SpvExecutionModelMax;
 }
 
-spvp_inst entry_mode(const spvp_module* m, spvp_inst entry, SpvExecutionMode mode) {
+spvp_inst entry_execution_mode(const spvp_module* m, spvp_inst entry, SpvExecutionMode mode) {
   spvp_foreach_attachment (m, entry_function(m, entry), use) {
     spvp_inst inst = spvp_user(m, use);
     if (spvp_parent(m, inst) == SPVP_EXECUTION_MODES && spvp_operand(m, inst, 1) == mode) {

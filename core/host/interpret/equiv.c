@@ -31,6 +31,8 @@ typedef struct loaded {
 // What is known of one entry so far.
 typedef struct tally {
   uint32_t runs, drawn_runs, boundary_runs, compared_runs;
+  uint32_t defined_runs;  // Compared runs in which the original had no undefined behaviour.
+  bool has_excused_difference;
   uint32_t budget, overruns;  // The second counts the runs in a row that exceeded the first.
   uint64_t steps;
   outcome worst;
@@ -60,7 +62,7 @@ typedef struct verifier {
 static bool is_same_entry(const spvp_module* a, spvp_inst in_a, const spvp_module* b,
                           spvp_inst in_b) {
   return entry_model(a, in_a) == entry_model(b, in_b) &&
-         !strcmp(entry_name(a, in_a), entry_name(b, in_b));
+         !strcmp(name_of_entry(a, in_a), name_of_entry(b, in_b));
 }
 
 // Entries mostly keep their order, so the search starts after the last match.
@@ -112,7 +114,7 @@ static void run_trial(void* data) {
                      .inputs = &v->inputs,
                      .probes = &v->steering.probes,
                      .budget = UINT64_C(1) << v->tally.budget};
-  v->outcome = trial_run(&v->trial);
+  v->outcome = trial_compare(&v->trial);
   if (v->outcome > v->tally.worst && v->outcome >= OUTCOME_INCONCLUSIVE) {
     snprintf(v->tally.finding, sizeof v->tally.finding, "%s", text_string(&v->trial.finding));
   }
@@ -148,6 +150,8 @@ static void count_trial(verifier* v) {
     coverage_add(&v->coverage, original);
   }
   t->compared_runs += v->outcome <= OUTCOME_CLOSE;
+  t->defined_runs += v->outcome <= OUTCOME_CLOSE && !original->fault.reason;
+  t->has_excused_difference |= v->outcome == OUTCOME_INCONCLUSIVE && !original->stop;
   v->report->identical_runs += v->outcome == OUTCOME_IDENTICAL;
   if (v->outcome > t->worst) t->worst = v->outcome;
   steering_learn(&v->steering, original, v->recipe, v->recipe.overrides != NULL);
@@ -180,11 +184,16 @@ static void make_run(verifier* v) {
   release(v, &v->run_heap);
 }
 
+// Runs with undefined behaviour are evidence only while all of them agree.
+static bool has_evidence(const tally* t) {
+  return t->defined_runs || (t->compared_runs && !t->has_excused_difference);
+}
+
 // Other entries may yet supply the missing blocks, but only the last can know.
 static bool has_verdict(const verifier* v) {
   const tally* t = &v->tally;
   if (t->worst >= OUTCOME_UNMODELLED) return true;
-  return t->compared_runs &&
+  return has_evidence(t) &&
          (coverage_suffices(&v->coverage) || entry_after(&v->original->view, v->entry));
 }
 
@@ -221,7 +230,7 @@ static void verify_entry(verifier* v) {
   v->counterpart = find_counterpart(v);
   if (!v->counterpart) {
     report->verdict = EQUIV_DIFFERENT;
-    snprintf(report->text, sizeof report->text, "The changed module lacks '%s'.", entry_name(m, v->entry));
+    snprintf(report->text, sizeof report->text, "The changed module lacks '%s'.", name_of_entry(m, v->entry));
     return;
   }
   *t = (tally){.budget = LEAST_BUDGET};
@@ -235,8 +244,8 @@ static void verify_entry(verifier* v) {
     report->may_hang = t->worst == OUTCOME_MAY_HANG;
   } else if (report->verdict == EQUIV_SAME && t->worst == OUTCOME_UNMODELLED) {
     conclude(report, EQUIV_UNDECIDED, "", t->finding);
-  } else if (report->verdict == EQUIV_SAME && !t->compared_runs) {
-    conclude(report, EQUIV_UNDECIDED, "No run could be compared. ",
+  } else if (report->verdict == EQUIV_SAME && !has_evidence(t)) {
+    conclude(report, EQUIV_UNDECIDED, "No run gave evidence. ",
              *t->finding ? t->finding : "None ends within the step budget.");
   }
 }

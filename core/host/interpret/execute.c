@@ -148,7 +148,7 @@ static void demote(machine* x) {
   if (!x->self->quad) x->self->next = 0;
 }
 
-void execute(machine* x) {
+void execute_invocation(machine* x) {
   const spvp_module* m = x->m;
   invocation* self = x->self;
   while (self->next && !x->stop) {
@@ -164,7 +164,10 @@ void execute(machine* x) {
       case SpvOpNop: case SpvOpSelectionMerge: case SpvOpLoopMerge: case SpvOpMemoryBarrier:
       case SpvOpLifetimeStart: case SpvOpLifetimeStop:
         break;
-      case SpvOpBranch: case SpvOpBranchConditional: case SpvOpSwitch: branch(x, inst); break;
+      case SpvOpBranch: case SpvOpBranchConditional: case SpvOpSwitch:
+        operation_finish(x, inst);
+        branch(x, inst);
+        break;
       case SpvOpFunctionCall: call(x, inst); break;
       case SpvOpReturn: case SpvOpReturnValue: leave(x, spvp_operand(m, inst, 0)); break;
       case SpvOpVariable: case SpvOpUntypedVariableKHR: begin_variable(x, inst); break;

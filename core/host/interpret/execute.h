@@ -7,6 +7,6 @@
 // Puts `self` at the start of a function.
 void execute_enter(machine* x, spvp_function function);
 // Runs `self` until it ends, or waits with `next` at a rendezvous.
-void execute(machine* x);
+void execute_invocation(machine* x);
 
 #endif

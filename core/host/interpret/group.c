@@ -148,7 +148,7 @@ static scalar are_equal(machine* x, value a, value b) {
   for (uint32_t i = 0; i < a.count; i++) {
     scalar equal = scalar_undefined(FORMAT_BOOL);
     const shaped in[] = {{{a.at + i, 1}, a.at->format, 0}, {{b.at + i, 1}, a.at->format, 0}};
-    compute(x, format_is_float(a.at->format) ? SpvOpFOrdEqual : SpvOpIEqual, in, 2,
+    compute_shaped(x, format_is_float(a.at->format) ? SpvOpFOrdEqual : SpvOpIEqual, in, 2,
             &(shaped){{&equal, 1}, FORMAT_BOOL, 0}, 1);
     all = compute_pair(x, SpvOpLogicalAnd, all, equal);
   }

@@ -11,6 +11,8 @@ bool run_arithmetic(machine* x, const operation* op);
 bool run_image(machine* x, const operation* op);
 bool run_stage_operation(machine* x, const operation* op);
 bool run_opencl(machine* x, const operation* op);
+// This one is asked each time, as a plugin may model only some operands.
+bool run_private(machine* x, const operation* op);
 
 // These take the operations at which invocations meet. Each is run once for the whole tangle, with
 // `self` and the result being those of its first invocation.

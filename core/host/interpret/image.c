@@ -47,7 +47,7 @@ static const texel_format texel_formats[] = {
 
 // An image of unknown format is a narrow one in some runs.
 static texel_format texel_format_of(const machine* x, spvp_inst image, uint8_t format) {
-  uint32_t declared = spvp_operand(x->m, image_type_of(x, image), 6);
+  uint32_t declared = spvp_operand(x->m, image_type_behind(x, image), 6);
   if (declared && declared < COUNT_OF(texel_formats)) return texel_formats[declared];
   if (x->inputs->style % 4 != 3) return (texel_format){4, AS_GIVEN, 32};
   return (texel_format){4, format_is_float(format) ? HALF : UINT, 16};
@@ -103,7 +103,7 @@ static scalar accessed_texel(machine* x, const operation* op, uint32_t mask_inde
   check_resource(x, operand_at(op, 0));
   spvp_inst extra = image_operand(op, mask_index, SpvImageOperandsSampleMask);
   if (!extra) extra = image_operand(op, mask_index, SpvImageOperandsLodMask);
-  return texel_pointer(x, operand_scalar(x, op, 0), image_type_of(x, operand_at(op, 0)),
+  return texel_pointer(x, operand_scalar(x, op, 0), image_type_behind(x, operand_at(op, 0)),
                        operand_value(x, op, 1), extra ? first_scalar(x, extra) : scalar_of(32, 0));
 }
 
@@ -119,7 +119,7 @@ static void write_texel(machine* x, const operation* op) {
 
 // An input attachment has a texel for each pixel.
 static scalar read_component(machine* x, const operation* op, scalar pointer, uint8_t format) {
-  if (spvp_operand(x->m, image_type_of(x, operand_at(op, 0)), 1) != SpvDimSubpassData) {
+  if (spvp_operand(x->m, image_type_behind(x, operand_at(op, 0)), 1) != SpvDimSubpassData) {
     return round_to_format(x, texel_format_of(x, operand_at(op, 0), format),
                            memory_read(x, pointer, format));
   }
@@ -154,7 +154,7 @@ static uint64_t queried_number(const machine* x, const operation* op, uint32_t i
   uint64_t pick = stimulus_hash(x->inputs, key) % 4;
   if (!is_size) return op->code == SpvOpImageQuerySamples ? 1U << pick : 1 + pick;
   bool has_level = op->code == SpvOpImageQuerySizeLod &&
-                   axis < image_axes(x, image_type_of(x, operand_at(op, 0)));
+                   axis < image_axes(x, image_type_behind(x, operand_at(op, 0)));
   uint64_t size = 4U << pick >> (has_level ? operand_scalar(x, op, 1).bits % 8 : 0);
   return size ? size : 1;
 }
@@ -171,7 +171,7 @@ static void query(machine* x, const operation* op) {
 
 static scalar pointer_for_atomics(machine* x, const operation* op) {
   scalar image = memory_read(x, operand_scalar(x, op, 0), FORMAT_HANDLE);
-  return texel_pointer(x, image, image_type_of(x, operand_at(op, 0)), operand_value(x, op, 1),
+  return texel_pointer(x, image, image_type_behind(x, operand_at(op, 0)), operand_value(x, op, 1),
                        operand_scalar(x, op, 2));
 }
 

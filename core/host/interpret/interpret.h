@@ -89,7 +89,7 @@ bool interpret_run(const ir_module* ir, interpret_job* job);
 // Watching values, to test analyses
 
 typedef struct interpret_event {
-  spvp_inst inst;  // An instruction in a function, a phi or a parameter.
+  spvp_inst inst;  // An operation, a phi, a parameter, a call that has returned, or a branch.
   uint32_t run;    // Counted over all entry points.
   uint32_t invocation, workgroup, subgroup, lane;
   // Equal for the invocations of a subgroup that run it together, under maximal reconvergence.

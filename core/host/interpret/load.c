@@ -170,12 +170,12 @@ static void read_group_size(machine* x) {
   uint32_t* size = p->group_size;
   size[0] = p->model == SpvExecutionModelKernel ? DEFAULT_KERNEL_WORKGROUP : 1;
   size[1] = size[2] = 1;
-  spvp_inst vertices = entry_mode(m, p->entry, SpvExecutionModeOutputVertices);
+  spvp_inst vertices = entry_execution_mode(m, p->entry, SpvExecutionModeOutputVertices);
   if (vertices && p->model == SpvExecutionModelTessellationControl) {
     size[0] = spvp_operand(m, vertices, 2);
   }
-  spvp_inst literals = entry_mode(m, p->entry, SpvExecutionModeLocalSize);
-  spvp_inst ids = entry_mode(m, p->entry, SpvExecutionModeLocalSizeId);
+  spvp_inst literals = entry_execution_mode(m, p->entry, SpvExecutionModeLocalSize);
+  spvp_inst ids = entry_execution_mode(m, p->entry, SpvExecutionModeLocalSizeId);
   for (uint32_t i = 0; i < 3; i++) {
     if (literals) size[i] = spvp_operand(m, literals, 2 + i);
     if (ids) size[i] = first_scalar(x, spvp_operand(m, ids, 2 + i)).bits;
@@ -215,8 +215,8 @@ program* program_load(heap* h, const ir_module* ir, spvp_inst entry, stimulus* i
       .model = entry_model(m, entry),
       .is_changed = is_changed,
       .is_kernel = spvp_operand(m, spvp_first(m, SPVP_MEMORY_MODEL), 1) == SpvMemoryModelOpenCL,
-      .reconverges_maximally = entry_mode(m, entry, SpvExecutionModeMaximallyReconvergesKHR),
-      .has_arithmetic_poison = entry_mode(m, entry, SpvExecutionModeArithmeticPoisonKHR),
+      .reconverges_maximally = entry_execution_mode(m, entry, SpvExecutionModeMaximallyReconvergesKHR),
+      .has_arithmetic_poison = entry_execution_mode(m, entry, SpvExecutionModeArithmeticPoisonKHR),
       .varyings_by_address.heap = h};
   p->slots = heap_zeroed(h, m->handle_bound, sizeof *p->slots);
   vec_push(h, &p->layouts, (layout){0});

@@ -51,7 +51,7 @@ static bool run_equivalent(machine* x, const operation* op, uint32_t code) {
     in[k] = (shaped){operand_value(x, op, k), operand_scalar(x, op, k).format, 0};
   }
   shaped out = {op->result, layout_of(x, op->type)->format, 0};
-  return compute(x, code, in, op->operands.count, &out, 1);
+  return compute_shaped(x, code, in, op->operands.count, &out, 1);
 }
 
 static bool is_signed_variant(uint32_t number) {

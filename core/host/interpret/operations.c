@@ -23,7 +23,7 @@ static void report_value(machine* x, spvp_inst inst) {
   }
   interpret_event event = {inst,       w->run, self->number, x->workgroup, self->subgroup,
                            self->lane, convergence_instance(x, inst), w->bits.items, v.count, is_defined};
-  if (v.count) w->observer(w->data, &event);
+  w->observer(w->data, &event);
 }
 
 void operation_finish(machine* x, spvp_inst inst) {
@@ -41,7 +41,7 @@ void operation_run(machine* x, spvp_inst inst) {
   }
   x->steps += op.result.count;
   while (s->handler < COUNT_OF(handlers) && !handlers[s->handler](x, &op)) s->handler++;
-  if (s->handler == COUNT_OF(handlers)) run_unmodelled(x, &op);
+  if (s->handler == COUNT_OF(handlers) && !run_private(x, &op)) run_unmodelled(x, &op);
 }
 
 void operation_run_together(machine* x, spvp_inst inst, tangle t) {

@@ -65,7 +65,7 @@ static void run_derivative(machine* x, const operation* op, invocation* const* q
 
 static void run_sample(machine* x, const operation* op, invocation* const* quad) {
   gradients of_lane[QUAD];
-  uint32_t axes = image_axes(x, image_type_of(x, operand_at(op, 0)));
+  uint32_t axes = image_axes(x, image_type_behind(x, operand_at(op, 0)));
   for (uint32_t i = 0; i < axes; i++) {
     quad_scalars q = gather(x, op, quad, i);
     for (uint32_t lane = 0; lane < QUAD; lane++) {

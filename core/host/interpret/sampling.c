@@ -43,7 +43,7 @@ static lookup lookup_of(uint32_t code) {
   // clang-format on
 }
 
-spvp_type image_type_of(const machine* x, spvp_inst image) {
+spvp_type image_type_behind(const machine* x, spvp_inst image) {
   spvp_type type = spvp_type_of(x->m, image);
   if (spvp_is_pointer(x->m, type)) type = spvp_pointee(x->m, type);
   return spvp_opcode(x->m, type) == SpvOpTypeSampledImage ? spvp_operand(x->m, type, 0) : type;
@@ -69,7 +69,7 @@ spvp_inst image_operand(const operation* op, uint32_t mask_index, SpvImageOperan
 
 static scalar projected(machine* x, const operation* op, scalar s) {
   if (!lookup_of(op->code).is_projective) return s;
-  uint32_t last = image_axes(x, image_type_of(x, operand_at(op, 0)));
+  uint32_t last = image_axes(x, image_type_behind(x, operand_at(op, 0)));
   return compute_pair(x, SpvOpFDiv, s, scalar_at(operand_value(x, op, 1), last));
 }
 
@@ -84,7 +84,7 @@ static void add_value(const machine* x, signature* s, uint32_t role, spvp_inst o
 
 // A fetch's offset is a part of its coordinate.
 static void add_coordinate(machine* x, const operation* op, uint32_t mask_index, signature* s) {
-  spvp_type type = image_type_of(x, operand_at(op, 0));
+  spvp_type type = image_type_behind(x, operand_at(op, 0));
   lookup_kind kind = lookup_of(op->code).kind;
   spvp_inst offset = image_operand(op, mask_index, SpvImageOperandsOffsetMask);
   if (!offset) offset = image_operand(op, mask_index, SpvImageOperandsConstOffsetMask);
@@ -131,7 +131,7 @@ static signature signature_of(machine* x, const operation* op, const gradients* 
   add_coordinate(x, op, 2 + has_third, &s);
   if (has_third) signature_add(x, &s, ROLE_REFERENCE, projected(x, op, operand_scalar(x, op, 2)));
   add_image_operands(x, op, 2 + has_third, &s);
-  uint32_t axes = implicit ? image_axes(x, image_type_of(x, operand_at(op, 0))) : 0;
+  uint32_t axes = implicit ? image_axes(x, image_type_behind(x, operand_at(op, 0))) : 0;
   for (uint32_t axis = 0; axis < axes; axis++) {
     signature_add(x, &s, ROLE_GRADIENT + axis, implicit->along[0][axis]);
     signature_add(x, &s, ROLE_GRADIENT + MAX_AXES + axis, implicit->along[1][axis]);

@@ -12,7 +12,7 @@ typedef struct gradients {
 } gradients;
 
 // The OpTypeImage of an image or a sampled image.
-spvp_type image_type_of(const machine* x, spvp_inst image);
+spvp_type image_type_behind(const machine* x, spvp_inst image);
 // How many components of a coordinate are positions. An array layer comes after those.
 uint32_t image_axes(const machine* x, spvp_type type);
 // The image operand of that kind, where the mask is operand `mask_index`; or 0.

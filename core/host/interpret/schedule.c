@@ -79,7 +79,7 @@ static void meet(machine* x, span s, invocation* first, invocation** lanes) {
 static void advance(machine* x, invocation* i) {
   if (!i->next || i->is_waiting) return;
   x->self = i;
-  execute(x);
+  execute_invocation(x);
   if (!i->next && !x->stop) output_invocation(x);
 }
 

@@ -15,7 +15,7 @@ static uint32_t stream_operand(const machine* x, const operation* op) {
 static void emit_vertex(machine* x, const operation* op) {
   uint32_t total = 0;
   for (uint32_t stream = 0; stream < MAX_STREAMS; stream++) total += x->self->emitted[stream];
-  spvp_inst most = entry_mode(x->m, x->program->entry, SpvExecutionModeOutputVertices);
+  spvp_inst most = entry_execution_mode(x->m, x->program->entry, SpvExecutionModeOutputVertices);
   if (most && total >= spvp_operand(x->m, most, 2)) {
     machine_fault(x, "emits more vertices than it declares");
   }

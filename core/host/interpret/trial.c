@@ -13,7 +13,7 @@ enum {
 };
 
 static const char* name_of(const trial* t) {
-  return entry_name(&t->original->ir->view, t->original->entry);
+  return name_of_entry(&t->original->ir->view, t->original->entry);
 }
 
 static void run_original(trial* t, machine* a, bool has_bounds) {
@@ -105,7 +105,7 @@ static outcome run_with_bounds(trial* t, const machine* first_changed) {
   return blame_result(t, &a, &c);
 }
 
-outcome trial_run(trial* t) {
+outcome trial_compare(trial* t) {
   machine* a = &t->first;
   machine b;
   t->finding = (text){.heap = t->heap};

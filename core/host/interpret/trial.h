@@ -28,6 +28,6 @@ typedef struct trial {
 } trial;
 
 // It needs a heap_guard.
-outcome trial_run(trial* t);
+outcome trial_compare(trial* t);
 
 #endif

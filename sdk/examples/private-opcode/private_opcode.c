@@ -6,12 +6,19 @@ enum { OP_SATURATE = 60000, OP_TRACE = 60001 };
 
 static const spvp_capability capabilities[] = {{.name = "ColourACME", .number = 60000}};
 
+// This tells the interpreter what OpSaturateACME means.
+static bool saturate(const spvp_calculator* c, spvp_numbers* result) {
+  spvp_numbers clamp[] = {c->operands[0], spvp_real_numbers(c, c->shape, 0), spvp_real_numbers(c, c->shape, 1)};
+  return spvp_apply(c, SPVP_GLSL(GLSLstd450NClamp), c->shape, clamp, 3, result);
+}
+
 static const spvp_instruction opcodes[] = {
     {.name = "OpSaturateACME",
      .number = OP_SATURATE,
      .behavior = SPVP_BEHAVIOR_PURE,
      .operands = "IdResultType IdResult IdRef",
-     .capability = "ColourACME"},
+     .capability = "ColourACME",
+     .compute = saturate},
     // Sends values to a channel of the profiler. With no behaviour given, each stays, in order.
     {.name = "OpTraceACME", .number = OP_TRACE, .operands = "LiteralInteger IdRef*"},
 };

@@ -12,6 +12,7 @@
 #ifndef SPVPASS_GRAMMAR_H
 #define SPVPASS_GRAMMAR_H
 
+#include <spvpass/compute.h>
 #include <spvpass/plugin.h>
 
 // What passes may assume of an instruction. All but the first only compute a result, so the
@@ -36,6 +37,9 @@ typedef struct spvp_instruction {
   // result starts with "IdResultType IdResult"; in a set those are implied.
   const char* operands;
   const char* capability;  // that a module must declare to use it, SPIR-V's or private; or NULL
+  // What a PURE or ANCHORED instruction computes, for the interpreter; or NULL. See compute.h.
+  spvp_compute* compute;
+  const void* data;  // It is passed to `compute`, and must last for as long as the plugin is loaded.
 } spvp_instruction;
 
 typedef struct spvp_capability {

@@ -7,6 +7,7 @@
 #include <spvpass/build.h>
 #include <spvpass/builder.h>
 #include <spvpass/call_tree.h>
+#include <spvpass/compute.h>
 #include <spvpass/constants.h>
 #include <spvpass/containers.h>
 #include <spvpass/control_flow.h>
