@@ -4,12 +4,12 @@
 
 #include "core/cli/ab/internal.h"
 
-typedef struct gathering {
+typedef struct collector {
   experiment* x;
   struct arena* arena;
   trial* trials;
-  bool has_trials;  // of the module whose turn it is
-} gathering;
+  bool has_trials;  // they have arrived for the module that is being reported
+} collector;
 
 static double relative_size(module_change c) {
   return fabs(c.after - c.before) / fmax(fabs(c.before), fabs(c.after));
@@ -61,19 +61,20 @@ static void add_passes(ab_variant* variant, const trial* t) {
   }
 }
 
-static void add_success(experiment* x, uint32_t module, const trial* trials) {
+static void add_success(experiment* x, uint32_t module, const trial* trials, heap* h) {
   x->compared++;
   for (uint32_t v = 0; v < x->variants.count; v++) {
     ab_variant* variant = &x->variants.items[v];
     variant->same_outputs += trials[v].has_same_output;
     add_passes(variant, &trials[v]);
+    counts_sum(&trials[v].counts, variant->counters, h);
     for (uint32_t m = 0; m < x->metrics.count; m++)
       add_pair(&variant->metrics[m], &x->metrics.items[m], module, trials[0].samples[m],
                trials[v].samples[m]);
   }
 }
 
-static void add_failure(gathering* g, uint32_t module) {
+static void add_failure(collector* g, uint32_t module) {
   experiment* x = g->x;
   for (uint32_t v = 0; v < x->variants.count; v++) {
     const char* error = g->trials[v].error;
@@ -86,19 +87,19 @@ static void add_failure(gathering* g, uint32_t module) {
 }
 
 static const char* module_path(void* user, uint32_t index) {
-  return ((const gathering*)user)->x->corpus.paths.items[index];
+  return ((const collector*)user)->x->corpus.paths.items[index];
 }
 
 static bool work(void* user, batch_task* task) {
-  return ab_measure_module(((const gathering*)user)->x, task);
+  return ab_measure_module(((const collector*)user)->x, task);
 }
 
 static void transfer(archive* ar, void* state) {
-  ab_transfer_experiment(ar, &((gathering*)state)->x);
+  ab_transfer_experiment(ar, &((collector*)state)->x);
 }
 
 const batch_job ab_measure_job = {.name = "ab",
-                                  .state_size = sizeof(gathering),
+                                  .state_size = sizeof(collector),
                                   .transfer = transfer,
                                   .task_name = module_path,
                                   .work = work};
@@ -106,7 +107,7 @@ const batch_job ab_measure_job = {.name = "ab",
 static void receive(void* user, batch_channel channel, const char* bytes, size_t size) {
   (void)channel;
   (void)size;
-  gathering* g = user;
+  collector* g = user;
   trials_unpack(g->x, g->trials, bytes);
   g->has_trials = true;
 }
@@ -117,7 +118,7 @@ static const char* describe_loss(batch_status status) {
 }
 
 static void finish(void* user, uint32_t module, batch_status status) {
-  gathering* g = user;
+  collector* g = user;
   experiment* x = g->x;
   for (uint32_t v = 0; !g->has_trials && v < x->variants.count; v++) {
     g->trials[v].status = status;
@@ -125,7 +126,7 @@ static void finish(void* user, uint32_t module, batch_status status) {
   }
   g->has_trials = false;
   if (trials_succeeded(x, g->trials)) {
-    add_success(x, module, g->trials);
+    add_success(x, module, g->trials, g->arena->heap);
   } else {
     add_failure(g, module);
   }
@@ -139,6 +140,7 @@ static void prepare_variant(experiment* x, arena* a, uint32_t v) {
   ab_variant* variant = &x->variants.items[v];
   variant->metrics = ARENA_NEW(a, metric_tally, x->metrics.count);
   variant->passes = ARENA_NEW(a, pass_tally, plan_of(variant->pipeline)->bindings.count);
+  variant->counters = ARENA_NEW(a, counter_set, plan_of(variant->pipeline)->bindings.count);
   if (x->repeats) variant->metrics[x->measured_count].is_noisy = true;
   uint32_t twin = 0;
   while (twin < v &&
@@ -150,7 +152,7 @@ static void prepare_variant(experiment* x, arena* a, uint32_t v) {
 bool ab_run(experiment* x, arena* a, diag_sink* sink) {
   for (uint32_t v = 0; v < x->variants.count; v++) prepare_variant(x, a, v);
   x->json_rows.recent.heap = x->csv_rows.recent.heap = a->heap;
-  gathering g = {.x = x, .arena = a, .trials = trials_create(x, a)};
+  collector g = {.x = x, .arena = a, .trials = trials_create(x, a)};
   batch b = {.count = x->corpus.paths.count,
              .workers = x->workers,
              .sink = sink,

@@ -14,7 +14,7 @@ typedef struct module_run {
   batch_task* task;
   file_contents input;
   uint32_t round;
-  // Of the one run.
+  // The rest describes the run that is under way.
   const struct pipeline* pipeline;
   trial* t;
   struct heap heap;
@@ -23,6 +23,7 @@ typedef struct module_run {
   stopwatch watch;
   double step_start, measuring_seconds;
   double* step_seconds;  // by binding
+  text counts;           // as in a trial
 } module_run;
 
 static uint32_t index_of(const pipeline_action* pass) { return ((const binding*)pass)->index; }
@@ -50,6 +51,10 @@ static void count_step(void* user, ir_module* ir, const pipeline_action* pass,
   tally->instructions_gained += (int64_t)(instructions - r->sizes[METRIC_INSTRUCTIONS]);
 }
 
+static void note_counters(void* user, const pipeline_action* pass, counter_set counters) {
+  counts_append(&((module_run*)user)->counts, index_of(pass), &counters);
+}
+
 static bool start_step(void* user, ir_module* ir, const pipeline_action* pass) {
   (void)ir;
   (void)pass;
@@ -73,9 +78,17 @@ static void keep_times(const module_run* r, double seconds) {
     if (!r->round || r->step_seconds[i] < *kept) *kept = r->step_seconds[i];
   }
   sample* s = &r->t->samples[r->x->measured_count];
-  // The first round is cold, and says nothing of how far the warm ones spread.
+  // The first round runs with cold caches, so its time does not count towards the range of the
+  // later ones.
   double least = fmin(s->low, seconds), most = r->round > 1 ? fmax(s->high, seconds) : seconds;
   *s = (sample){least, least, most};
+}
+
+// The guard at hand is that of the run's heap, not the task's.
+static void* copy_for_task(module_run* r, const void* bytes, size_t size) {
+  void* copy = heap_try_resize(r->task->heap, NULL, size);
+  if (!copy) heap_exhausted(&r->heap);
+  return memcpy(copy, bytes, size);
 }
 
 static void keep_output(module_run* r, measurement* output, const pipeline_result* result) {
@@ -86,20 +99,22 @@ static void keep_output(module_run* r, measurement* output, const pipeline_resul
   if (!metrics_measure(output, x->metrics.items, x->measured_count, values)) return;
   for (uint32_t m = 0; m < x->measured_count; m++)
     r->t->samples[m] = (sample){values[m], values[m], values[m]};
-  size_t size = result->word_count * sizeof *result->words;
-  uint32_t* copy = heap_try_resize(r->task->heap, NULL, size);
-  if (!copy) heap_exhausted(&r->heap);
-  r->t->output = (word_vec){memcpy(copy, result->words, size), (uint32_t)result->word_count, 0};
+  uint32_t* words = copy_for_task(r, result->words, result->word_count * sizeof *words);
+  r->t->output = (word_vec){words, (uint32_t)result->word_count, 0};
+  if (!r->counts.length) return;
+  r->t->counts.bytes = copy_for_task(r, r->counts.bytes, r->counts.length);
+  r->t->counts.length = r->counts.length;
 }
 
 static void run_once(void* data) {
   module_run* r = data;
   enum { FIRST_ROUND_OBSERVERS = 2 };
   measurement output = {.heap = &r->heap, .sink = &r->sink, .watcher = &r->task->watcher};
-  pipeline_observer observers[] = {r->task->watcher,
-                                   {.user = r, .before_step = start_step, .after_step = time_step},
-                                   measurement_observer(&output),
-                                   {.user = r, .begin = note_sizes, .after_step = count_step}};
+  pipeline_observer observers[] = {
+      r->task->watcher,
+      {.user = r, .before_step = start_step, .after_step = time_step},
+      measurement_observer(&output),
+      {.user = r, .begin = note_sizes, .after_step = count_step, .counted = note_counters}};
   // Later rounds would only repeat the first one's warnings.
   pipeline_job job = {
       .heap = &r->heap,
@@ -111,6 +126,7 @@ static void run_once(void* data) {
   r->step_seconds =
       heap_zeroed(&r->heap, plan_of(r->pipeline)->bindings.count, sizeof *r->step_seconds);
   r->measuring_seconds = 0;
+  r->counts = (text){.heap = &r->heap};
   pipeline_result result;
   double start = stopwatch_read(&r->watch);
   if (!pipeline_run(r->pipeline, &job, &result)) {

@@ -184,9 +184,7 @@ static int emit_pipeline(cli* c, const pipeline_request* request) {
   int status = cli_load_request(c, request, &p);
   if (!p) return status;
   text out = {.heap = c->heap};
-  pipeline_config config = {.overrides = request->overrides.items,
-                            .override_count = request->overrides.count};
-  bool is_written = entries_write(p, &config, &out, c->sink);
+  bool is_written = entries_write(p, &out, c->sink);
   pipeline_free(p);
   return is_written ? cli_print_verbatim(c, &out) : CLI_FAILED;
 }

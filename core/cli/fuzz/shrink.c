@@ -18,7 +18,8 @@ static fuzz_record chosen_entries(trial* t) {
   return record;
 }
 
-// Spare ids depend on the whole of a record, so it is replayed until nothing more drops out.
+// The ids that a replay can use depend on the whole record, so dropping one entry can make another
+// stop applying. The record is therefore replayed until no entry drops out.
 static void run_trial(void* data) {
   trial* t = data;
   diag_sink silent = {0};
@@ -47,7 +48,7 @@ static void run_trial(void* data) {
 static delta_verdict test(void* user, word_vec* chosen) {
   trial* t = user;
   t->chosen = chosen;
-  t->verdict = DELTA_BORING;
+  t->verdict = DELTA_UNINTERESTING;
   if (!heap_guard_reporting(&t->heap, t->s->sink, run_trial, t)) t->verdict = DELTA_STOP;
   heap_release(&t->heap);
   return t->verdict;
