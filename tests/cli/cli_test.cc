@@ -569,8 +569,9 @@ TEST_F(CliTest, EquivHasAStatusForEachVerdict) {
     const char* message;
   } rows[] = {
       {"divide third", 0, "testing, not proof"},
-      {"divide - --runs 5 <third", 0,
-       "5 of 5 runs agreed. The inputs reached 1 of the original's 1 "},
+      {"divide - --runs 5 <divide", 0,
+       "5 of 5 runs agreed, 5 of them bit for bit. The inputs reached 1 of the original's 1 "},
+      {"divide third --subgroup-size 12", 2, "a power of two"},
       {"divide third --float exact", 1, "output:   the returned value"},
       {"divide triple", 1, "argument 0, scalar 0 = "},
       {"divide invalid", 2, "invalid:13: error:"},

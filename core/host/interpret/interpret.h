@@ -29,7 +29,7 @@ typedef struct equiv_options {
   uint32_t seed;
   uint32_t runs;           // For each entry point; 0 lets coverage and the work done decide.
   equiv_history* history;  // May be NULL.
-  uint32_t subgroup_size;  // A power of two from 4 to INTERPRET_MAX_SUBGROUP; 0 tries several.
+  uint32_t subgroup_size;  // A power of two from 4 to INTERPRET_MAX_SUBGROUP, or else several.
 } equiv_options;
 
 typedef enum equiv_verdict { EQUIV_SAME, EQUIV_DIFFERENT, EQUIV_UNDECIDED } equiv_verdict;

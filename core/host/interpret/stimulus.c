@@ -126,10 +126,12 @@ stimulus stimulus_make(heap* h, const survey* s, uint32_t seed, uint32_t style,
   static const uint32_t sizes[] = {32, 4, 8, 16, 4, 64, 8};
   // Kernels that use cooperative matrices are written for one size.
   uint32_t usual = s->has_cooperative_matrices ? 32 : sizes[style % COUNT_OF(sizes)];
+  bool is_usable = subgroup_size >= 4 && subgroup_size <= INTERPRET_MAX_SUBGROUP &&
+ !(subgroup_size & (subgroup_size - 1));
   return (stimulus){.survey = s,
                     .seed = digest_mix(digest_mix(0, seed), style),
                     .style = style,
-                    .subgroup_size = subgroup_size ? subgroup_size : usual,
+                    .subgroup_size = is_usable ? subgroup_size : usual,
                     .aliases = style % 4 == 2,
                     .spec_indices.heap = h,
                     .drawn_indices.heap = h};
