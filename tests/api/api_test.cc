@@ -389,10 +389,12 @@ struct Vendor : Linked {
   }
 
   spvp_capability capabilities[1] = {{"TilesACME", 50000}};
-  spvp_instruction opcodes[2] = {
-      {"OpMixACME", 50001, SPVP_BEHAVIOR_PURE, "IdResultType IdResult IdRef", "TilesACME", nullptr, nullptr},
-      {"OpMarkACME", 50000, SPVP_BEHAVIOR_ANY, "LiteralString Dim? IdRef*", nullptr, nullptr, nullptr}};
-  spvp_instruction set[1] = {{"Mix", 7, SPVP_BEHAVIOR_PURE, "IdRef", "TilesACME", nullptr, nullptr}};
+  spvp_instruction opcodes[2] = {{"OpMixACME", 50001, SPVP_BEHAVIOR_PURE,
+                                  "IdResultType IdResult IdRef", "TilesACME", nullptr, nullptr},
+                                 {"OpMarkACME", 50000, SPVP_BEHAVIOR_ANY,
+                                  "LiteralString Dim? IdRef*", nullptr, nullptr, nullptr}};
+  spvp_instruction set[1] = {
+      {"Mix", 7, SPVP_BEHAVIOR_PURE, "IdRef", "TilesACME", nullptr, nullptr}};
   spvp_extension extensions[1] = {{"SPV_ACME_tiles", SPVP_ARRAY(capabilities), SPVP_ARRAY(opcodes),
                                    "ACME.tiles", SPVP_ARRAY(set)}};
 };

@@ -64,7 +64,8 @@ static int run(cli* c) {
     return CLI_USAGE;
   }
   if (options.subgroup_size & (options.subgroup_size - 1)) {
-    return cli_usage_error(c, "--subgroup-size takes a power of two, not %u.", options.subgroup_size);
+    return cli_usage_error(c, "--subgroup-size takes a power of two, not %u.",
+                           options.subgroup_size);
   }
   const char* floats = cli_value(c, "float");
   options.exact_floats = floats && !strcmp(floats, "exact");

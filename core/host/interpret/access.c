@@ -86,7 +86,8 @@ static scalar use_pointer(machine* x, const operation* op, uint32_t index, uint3
   if (mask & SpvMemoryAccessAlignedMask) {
     check_alignment(x, pointer, operand_at(op, mask_index + 1));
   } else if (x->program->is_kernel) {
-    check_alignment(x, pointer, layout_of(x, spvp_pointee_of(x->m, operand_at(op, index)))->alignment);
+    check_alignment(x, pointer,
+                    layout_of(x, spvp_pointee_of(x->m, operand_at(op, index)))->alignment);
   }
   if (pointer.flags & POINTER_VOLATILE) {
     place effect = output_begin_effect(x, PLACE_EFFECT, op->code);

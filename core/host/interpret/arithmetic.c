@@ -69,7 +69,9 @@ static scalar saturate(scalar s, uint8_t format, bool is_signed) {
   if (format_is_float(s.format)) {
     number = isnan(real_of(s)) ? 0 : (__int128)fmax(fmin(real_of(s), 0x1p65), -0x1p65);
   }
-  scalar result = scalar_of(format, (uint64_t)(number < least ? least : number > most ? most : number));
+  scalar result = scalar_of(format, (uint64_t)(number < least  ? least
+                                               : number > most ? most
+                                                               : number));
   result.flags = s.flags & (VALUE_UNRELIABLE | VALUE_NARROWED);
   return result;
 }
@@ -86,11 +88,13 @@ static scalar round_directed(scalar nearest, double exact, SpvFPRoundingMode mod
 static scalar convert_decorated(machine* x, const operation* op, scalar s, uint8_t format) {
   spvp_inst rounding = spvp_decoration(x->m, op->inst, SpvDecorationFPRoundingMode);
   SpvFPRoundingMode mode = rounding ? spvp_decoration_value(x->m, rounding) : SpvFPRoundingModeRTZ;
-  bool is_signed = op->code == SpvOpConvertFToS || op->code == SpvOpSConvert ||
-                   op->code == SpvOpConvertSToF;
+  bool is_signed =
+      op->code == SpvOpConvertFToS || op->code == SpvOpSConvert || op->code == SpvOpConvertSToF;
   if (format_is_float(format)) {
     scalar nearest = compute_one(x, op->code, format, s);
-    double exact = format_is_float(s.format) ? real_of(s) : is_signed ? (double)signed_of(s) : (double)s.bits;
+    double exact = format_is_float(s.format) ? real_of(s)
+                   : is_signed               ? (double)signed_of(s)
+                                             : (double)s.bits;
     return rounding ? round_directed(nearest, exact, mode) : nearest;
   }
   if (format_is_float(s.format)) s = round_to_integer(x, s, mode);
@@ -131,7 +135,8 @@ bool run_arithmetic(machine* x, const operation* op) {
     in[k] = shape_of(x, op->code, spvp_type_of(m, operand), value_of(x, operand).at);
   }
   bool has_two = spvp_opcode(m, op->type) == SpvOpTypeStruct;
-  shaped out[2] = {shape_of(x, op->code, has_two ? spvp_operand(m, op->type, 0) : op->type, op->result.at)};
+  shaped out[2] = {
+      shape_of(x, op->code, has_two ? spvp_operand(m, op->type, 0) : op->type, op->result.at)};
   if (has_two) {
     out[1] = shape_of(x, op->code, spvp_operand(m, op->type, 1), op->result.at + out->v.count);
   }

@@ -45,8 +45,8 @@ static bool claims_uniformity(const spvp_module* m, spvp_inst inst) {
          spvp_decoration(m, inst, SpvDecorationUniformId);
 }
 
-// The original is taken to relax all of a struct value that has one relaxed member, and the result of a
-// relaxed function. That can only excuse the changed module.
+// The original is taken to relax all of a struct value that has one relaxed member, and the result
+// of a relaxed function. That can only excuse the changed module.
 static bool is_relaxed(const machine* x, spvp_inst inst) {
   const spvp_module* m = x->m;
   if (spvp_is(m, inst, SPVP_RELAXED_PRECISION)) return true;

@@ -73,7 +73,8 @@ static uint8_t outside_domain(machine* x, const calculation* c, uint8_t inherite
 
 static uint8_t own_precision(const machine* x, const calculation* c) {
   const numbers* n = c->results;
-  if (!n->is_float || n->width == 64 || (x->original && !(c->caveats & ARITHMETIC_ROUNDED))) return 0;
+  if (!n->is_float || n->width == 64 || (x->original && !(c->caveats & ARITHMETIC_ROUNDED)))
+    return 0;
   return n->width == 32 ? VALUE_SINGLE : VALUE_HALF;
 }
 
@@ -165,8 +166,8 @@ static bool have_fitting_shapes(const shaped* all, uint32_t count, bool mixes, u
   return true;
 }
 
-bool compute_shaped(machine* x, uint32_t code, const shaped* in, uint32_t in_count, const shaped* out,
-             uint32_t out_count) {
+bool compute_shaped(machine* x, uint32_t code, const shaped* in, uint32_t in_count,
+                    const shaped* out, uint32_t out_count) {
   uint32_t length = out->v.count;
   bool mixes = mixes_components(code) || (code == SpvOpBitcast && in->v.count != length);
   if (!in_count || in_count > ARITHMETIC_MAX_OPERANDS ||
@@ -202,7 +203,8 @@ bool compute_shaped(machine* x, uint32_t code, const shaped* in, uint32_t in_cou
 
 scalar compute_one(machine* x, uint32_t code, uint8_t format, scalar a) {
   scalar result = scalar_undefined(format);
-  compute_shaped(x, code, &(shaped){{&a, 1}, a.format, 0}, 1, &(shaped){{&result, 1}, format, 0}, 1);
+  compute_shaped(x, code, &(shaped){{&a, 1}, a.format, 0}, 1, &(shaped){{&result, 1}, format, 0},
+                 1);
   return result;
 }
 

@@ -13,8 +13,8 @@ typedef struct shaped {
 
 // Applies a core or GLSL.std.450 operation, which may have two results. It is false if
 // arithmetic.h lacks the operation.
-bool compute_shaped(machine* x, uint32_t code, const shaped* in, uint32_t in_count, const shaped* out,
-             uint32_t out_count);
+bool compute_shaped(machine* x, uint32_t code, const shaped* in, uint32_t in_count,
+                    const shaped* out, uint32_t out_count);
 
 // The same on scalars. The result of the second has the format of `a`.
 scalar compute_one(machine* x, uint32_t code, uint8_t format, scalar a);

@@ -108,7 +108,8 @@ static void run_product(machine* x, const operation* op, tangle t) {
   unpacked u[3];
   for (uint32_t k = 0; k < 3; k++) {
     matrix a = matrix_of(x, operand_at(op, k));
-    u[k] = unpack(x, t, &a, op->code == SpvOpCooperativeMatrixMulAddNV ? a.is_signed : mask >> k & 1);
+    u[k] =
+        unpack(x, t, &a, op->code == SpvOpCooperativeMatrixMulAddNV ? a.is_signed : mask >> k & 1);
   }
   matrix result = matrix_of(x, op->inst);
   uint32_t depth = matrix_of(x, operand_at(op, 0)).columns;
@@ -133,12 +134,16 @@ static bool sizes_fit(const machine* x, const operation* op) {
 }
 
 bool run_cooperative_matrix(machine* x, const operation* op, tangle t) {
-  bool is_khr = op->code >= SpvOpCooperativeMatrixLoadKHR && op->code <= SpvOpCooperativeMatrixMulAddKHR;
-  bool is_nv = op->code >= SpvOpCooperativeMatrixLoadNV && op->code <= SpvOpCooperativeMatrixMulAddNV;
+  bool is_khr =
+      op->code >= SpvOpCooperativeMatrixLoadKHR && op->code <= SpvOpCooperativeMatrixMulAddKHR;
+  bool is_nv =
+      op->code >= SpvOpCooperativeMatrixLoadNV && op->code <= SpvOpCooperativeMatrixMulAddNV;
   if (!is_khr && !is_nv) return false;
   enum { LOAD, STORE, PRODUCT };
-  uint32_t kind = op->code - (is_khr ? SpvOpCooperativeMatrixLoadKHR : SpvOpCooperativeMatrixLoadNV);
-  if (kind == PRODUCT && layout_of(x, spvp_type_of(x->m, operand_at(op, 0)))->is_opaque) return false;
+  uint32_t kind =
+      op->code - (is_khr ? SpvOpCooperativeMatrixLoadKHR : SpvOpCooperativeMatrixLoadNV);
+  if (kind == PRODUCT && layout_of(x, spvp_type_of(x->m, operand_at(op, 0)))->is_opaque)
+    return false;
   for (uint32_t lane = 0; lane < t.size; lane++) {
     if (!t.lanes[lane]) {
       machine_stop(x, STOP_UNDEFINED, "uses a cooperative matrix in only a part of a subgroup");

@@ -14,13 +14,15 @@ typedef struct walk {
 static void visit(walk* w, spvp_block block) {
   if (!block || w->is_seen[block]) return;
   w->is_seen[block] = true;
-  if (spvp_opcode(w->m, spvp_last(w->m, block)) != SpvOpUnreachable) vec_push(w->h, &w->blocks, block);
+  if (spvp_opcode(w->m, spvp_last(w->m, block)) != SpvOpUnreachable)
+    vec_push(w->h, &w->blocks, block);
 }
 
 static void visit_successors(walk* w, spvp_inst terminator) {
   const spvp_module* m = w->m;
   spvp_inst selector = spvp_operand(m, terminator, 0);
-  if (spvp_opcode(m, terminator) == SpvOpBranchConditional && spvp_is_scalar_constant(m, selector)) {
+  if (spvp_opcode(m, terminator) == SpvOpBranchConditional &&
+      spvp_is_scalar_constant(m, selector)) {
     visit(w, spvp_operand(m, terminator, spvp_constant_bits(m, selector) ? 1 : 2));
     return;
   }

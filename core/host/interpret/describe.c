@@ -80,7 +80,8 @@ static void describe_scalar(scalar s, text* out) {
   } else if (s.format == FORMAT_BOOL) {
     text_add(out, s.bits ? "true" : "false");
   } else if (format_is_float(s.format)) {
-    text_format(out, "%.*g (0x%" PRIx64 ")", format_width(s.format) == 64 ? 17 : 9, real_of(s), s.bits);
+    text_format(out, "%.*g (0x%" PRIx64 ")", format_width(s.format) == 64 ? 17 : 9, real_of(s),
+                s.bits);
   } else if (format_is_number(s.format) && s.bits < 10) {
     text_format(out, "%" PRIu64, s.bits);
   } else {

@@ -138,8 +138,8 @@ static void plan_workgroups(machine* x, plan* p) {
   }
   if (inputs->job) x->group_count[0] = p->workgroups;
   bool has_barriers = inputs->survey->has_rendezvous[RENDEZVOUS_WORKGROUP];
-  bool is_whole = inputs->job || has_barriers ||
-                  x->program->model == SpvExecutionModelTessellationControl;
+  bool is_whole =
+      inputs->job || has_barriers || x->program->model == SpvExecutionModelTessellationControl;
   p->count = is_whole ? p->size : least(p->size, sampled_count(x));
   if (inputs->survey->has_rendezvous[RENDEZVOUS_SUBGROUP] && p->count % p->batch) {
     p->count = least(p->size, p->count + p->batch - p->count % p->batch);
@@ -148,7 +148,8 @@ static void plan_workgroups(machine* x, plan* p) {
   if (p->batch > MAX_WORKGROUP) {
     machine_stop(x, STOP_UNSUPPORTED, "has a barrier in a workgroup of over 1,024 invocations");
   }
-  bool has_squares = entry_execution_mode(x->m, x->program->entry, SpvExecutionModeDerivativeGroupQuadsKHR);
+  bool has_squares =
+      entry_execution_mode(x->m, x->program->entry, SpvExecutionModeDerivativeGroupQuadsKHR);
   if (has_squares && size[0] % 2 == 0 && size[1] % 2 == 0) p->quad_row = size[0];
 }
 

@@ -18,8 +18,7 @@ spvp_inst entry_after(const spvp_module* m, spvp_inst entry) {
 }
 
 const char* name_of_entry(const spvp_module* m, spvp_inst entry) {
-  return spvp_string(m, spvp_opcode(m, entry) == SpvOpFunction ? linkage_of(m, entry) : entry,
-                     2);
+  return spvp_string(m, spvp_opcode(m, entry) == SpvOpFunction ? linkage_of(m, entry) : entry, 2);
 }
 
 spvp_function entry_function(const spvp_module* m, spvp_inst entry) {

@@ -9,9 +9,9 @@
 #include "core/host/interpret/trial.h"
 
 enum {
-  DRAWN_RUNS = 48,       // This many runs have drawn inputs, if they are quick.
-  FIRST_STEERED = 16,    // Steering starts after this many.
-  BOUNDARY_RUNS = 16,    // This many more may go to boundaries.
+  DRAWN_RUNS = 48,     // This many runs have drawn inputs, if they are quick.
+  FIRST_STEERED = 16,  // Steering starts after this many.
+  BOUNDARY_RUNS = 16,  // This many more may go to boundaries.
   MOST_RUNS = 512,
   ENOUGH_STEPS = 1 << 22,  // No run starts after these, once there is a verdict,
   MOST_STEPS = 1 << 26,    // or even if there is none.
@@ -176,7 +176,8 @@ static void make_run(verifier* v) {
     count_trial(v);
   } else {
     if (!*t->finding) {
-      snprintf(t->finding, sizeof t->finding, "A run needs more memory than the interpreter allows.");
+      snprintf(t->finding, sizeof t->finding,
+               "A run needs more memory than the interpreter allows.");
     }
     v->steering.current.goal = 0;
     t->steps += MOST_STEPS / 4;
@@ -230,7 +231,8 @@ static void verify_entry(verifier* v) {
   v->counterpart = find_counterpart(v);
   if (!v->counterpart) {
     report->verdict = EQUIV_DIFFERENT;
-    snprintf(report->text, sizeof report->text, "The changed module lacks '%s'.", name_of_entry(m, v->entry));
+    snprintf(report->text, sizeof report->text, "The changed module lacks '%s'.",
+             name_of_entry(m, v->entry));
     return;
   }
   *t = (tally){.budget = LEAST_BUDGET};
@@ -240,7 +242,8 @@ static void verify_entry(verifier* v) {
   report->runs += t->runs;
   report->compared_runs += t->compared_runs;
   if (t->worst >= OUTCOME_MAY_HANG) {
-    conclude(report, t->worst == OUTCOME_DIFFERENT ? EQUIV_DIFFERENT : EQUIV_UNDECIDED, "", t->finding);
+    conclude(report, t->worst == OUTCOME_DIFFERENT ? EQUIV_DIFFERENT : EQUIV_UNDECIDED, "",
+             t->finding);
     report->may_hang = t->worst == OUTCOME_MAY_HANG;
   } else if (report->verdict == EQUIV_SAME && t->worst == OUTCOME_UNMODELLED) {
     conclude(report, EQUIV_UNDECIDED, "", t->finding);
@@ -260,16 +263,18 @@ static void verify(void* data) {
   if (!entry_after(m, 0)) {
     conclude(report, EQUIV_UNDECIDED, "", "The original has no entry point or exported function.");
   }
-  for (; report->verdict != EQUIV_DIFFERENT && (v->entry = entry_after(m, v->entry)); v->entry_index++) {
+  for (; report->verdict != EQUIV_DIFFERENT && (v->entry = entry_after(m, v->entry));
+       v->entry_index++) {
     verify_entry(v);
   }
   report->blocks = v->coverage.blocks.count;
   report->reached_blocks = v->coverage.reached;
   if (report->verdict != EQUIV_SAME || coverage_suffices(&v->coverage)) return;
   char preface[128];
-  snprintf(preface, sizeof preface,
-           "The runs that agreed reached only %u of the original's %u blocks, and %d%% are needed.%s",
-           report->reached_blocks, report->blocks, EQUIV_NEEDED_PERCENT, *v->tally.finding ? " " : "");
+  snprintf(
+      preface, sizeof preface,
+      "The runs that agreed reached only %u of the original's %u blocks, and %d%% are needed.%s",
+      report->reached_blocks, report->blocks, EQUIV_NEEDED_PERCENT, *v->tally.finding ? " " : "");
   conclude(report, EQUIV_UNDECIDED, preface, v->tally.finding);
 }
 
@@ -282,7 +287,8 @@ void interpret_equiv(const ir_module* original, const ir_module* changed,
                 .options = options,
                 .report = report};
   if (!heap_guard(&v.heap, verify, &v)) {
-    conclude(report, EQUIV_UNDECIDED, "", "The module needs more memory than the interpreter allows.");
+    conclude(report, EQUIV_UNDECIDED, "",
+             "The module needs more memory than the interpreter allows.");
   }
   release(&v, &v.run_heap);
   release(&v, &v.programs.heap);

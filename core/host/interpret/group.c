@@ -149,7 +149,7 @@ static scalar are_equal(machine* x, value a, value b) {
     scalar equal = scalar_undefined(FORMAT_BOOL);
     const shaped in[] = {{{a.at + i, 1}, a.at->format, 0}, {{b.at + i, 1}, a.at->format, 0}};
     compute_shaped(x, format_is_float(a.at->format) ? SpvOpFOrdEqual : SpvOpIEqual, in, 2,
-            &(shaped){{&equal, 1}, FORMAT_BOOL, 0}, 1);
+                   &(shaped){{&equal, 1}, FORMAT_BOOL, 0}, 1);
     all = compute_pair(x, SpvOpLogicalAnd, all, equal);
   }
   return all;
@@ -186,7 +186,8 @@ static void ballot(const collective* c) {
                           ? are_equal(c->x, operand_in(c, reader, 0), operand_in(c, lane, 0))
                           : scalar_in(c, lane, 0);
       if (lane / 32 >= result.count) break;
-      result.at[lane / 32].bits |= (uint64_t)(is_set.bits || (is_partition && lane == reader)) << lane % 32;
+      result.at[lane / 32].bits |= (uint64_t)(is_set.bits || (is_partition && lane == reader))
+                                   << lane % 32;
       // One undefined bit does not make the others so.
       if (is_set.flags & VALUE_UNRELIABLE) result.at[lane / 32].flags = VALUE_UNSTABLE;
     }
@@ -195,8 +196,8 @@ static void ballot(const collective* c) {
 
 static uint64_t count_ballot(const collective* c, uint32_t lane) {
   SpvGroupOperation kind = operand_at(&c->op, 0);
-  uint32_t end = kind == SpvGroupOperationReduce ? c->t.size
-                                                 : lane + (kind == SpvGroupOperationInclusiveScan);
+  uint32_t end =
+      kind == SpvGroupOperationReduce ? c->t.size : lane + (kind == SpvGroupOperationInclusiveScan);
   value bits = operand_in(c, lane, 1);
   uint64_t count = 0;
   for (uint32_t i = 0; i < end; i++) count += ballot_has(bits, i);
@@ -224,7 +225,8 @@ static scalar examine_ballot(const collective* c, uint32_t lane) {
   } else if (c->op.code == SpvOpGroupNonUniformBallotBitExtract) {
     scalar index = scalar_in(c, lane, 1);
     result = scalar_of(format, ballot_has(bits, index.bits));
-    result.flags = (index.flags & VALUE_UNRELIABLE) | (index.bits < c->t.size ? 0 : VALUE_UNDEFINED);
+    result.flags =
+        (index.flags & VALUE_UNRELIABLE) | (index.bits < c->t.size ? 0 : VALUE_UNDEFINED);
   } else {
     result = find_in_ballot(c, bits, format);
   }

@@ -94,7 +94,8 @@ static scalar texel_pointer(machine* x, scalar image, spvp_type type, value coor
     if (low != position.bits) rest = digest_mix(digest_mix(rest, axis), position.bits);
     flags |= position.flags;
   }
-  if (rest) pointer.bits ^= digest_mix(0, rest) >> (64 - MAX_AXES * TEXEL_AXIS_BITS) << TEXEL_BYTE_BITS;
+  if (rest)
+    pointer.bits ^= digest_mix(0, rest) >> (64 - MAX_AXES * TEXEL_AXIS_BITS) << TEXEL_BYTE_BITS;
   pointer.flags = flags & VALUE_UNRELIABLE;
   return pointer;
 }
@@ -139,7 +140,8 @@ static void read_texel(machine* x, const operation* op) {
     if (i < texel_format_of(x, operand_at(op, 0), out->format).components) {
       *out = read_component(x, op, pointer, out->format);
     } else if (i == 3) {
-      *out = format_is_float(out->format) ? scalar_of_real(out->format, 1) : scalar_of(out->format, 1);
+      *out =
+          format_is_float(out->format) ? scalar_of_real(out->format, 1) : scalar_of(out->format, 1);
     }
     out->flags |= operand_scalar(x, op, 0).flags & VALUE_HALF;
   }
@@ -148,7 +150,8 @@ static void read_texel(machine* x, const operation* op) {
 static uint64_t queried_number(const machine* x, const operation* op, uint32_t image,
                                uint32_t axis) {
   bool is_size = op->code == SpvOpImageQuerySize || op->code == SpvOpImageQuerySizeLod;
-  const interpret_resource* given = stimulus_resource(x->inputs, RESOURCE_IMAGE, handle_binding(image));
+  const interpret_resource* given =
+      stimulus_resource(x->inputs, RESOURCE_IMAGE, handle_binding(image));
   if (is_size && given) return axis ? given->word_count / 4 / given->width : given->width;
   uint64_t key = digest_mix(digest_mix(0, image), is_size ? axis : op->code);
   uint64_t pick = stimulus_hash(x->inputs, key) % 4;
@@ -164,7 +167,8 @@ static void query(machine* x, const operation* op) {
   scalar image = operand_scalar(x, op, 0);
   uint8_t flags = image.flags | (op->operands.count > 1 ? operand_scalar(x, op, 1).flags : 0);
   for (uint32_t i = 0; i < op->result.count; i++) {
-    op->result.at[i] = scalar_of(layout_of(x, op->type)->format, queried_number(x, op, image.bits, i));
+    op->result.at[i] =
+        scalar_of(layout_of(x, op->type)->format, queried_number(x, op, image.bits, i));
     op->result.at[i].flags = flags & VALUE_UNRELIABLE;
   }
 }

@@ -102,7 +102,8 @@ static scalar pixel_centre(machine* x, place where, uint8_t format) {
   static const uint32_t sides[] = {2, 8, 32, 128, 8, 2048};
   const interpret_job* job = x->inputs->job;
   uint32_t pixel = x->self->number - 1;
-  if (job) return scalar_of_real(format, (where.offset ? pixel / job->size : pixel % job->size) + 0.5);
+  if (job)
+    return scalar_of_real(format, (where.offset ? pixel / job->size : pixel % job->size) + 0.5);
   uint32_t side = sides[x->inputs->style / 4 % COUNT_OF(sides)];
   uint64_t corner = stimulus_hash(x->inputs, place_hash(where)) % side;
   if (x->self->quad) corner -= corner % 2;

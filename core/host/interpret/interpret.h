@@ -79,7 +79,7 @@ typedef struct interpret_job {
   void (*write_output)(void* data, place where, uint64_t bits);
   void* data;
 
-  bool used_uninterpreted;           // It sampled, or ran something unmodelled: a device will differ.
+  bool used_uninterpreted;  // It sampled, or ran something unmodelled: a device will differ.
   char reason[INTERPRET_TEXT_SIZE];  // Why it did not run to its end without undefined behaviour.
 } interpret_job;
 

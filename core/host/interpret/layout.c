@@ -13,8 +13,10 @@ static spvp_layout room_of(layout l) { return (spvp_layout){l.size, l.size, l.al
 static uint32_t capped(uint64_t scalars) { return scalars > MAX_SCALARS ? UNUSABLE : scalars; }
 
 static layout single(uint8_t format) {
-  return (layout){
-      .size = format_size(format), .scalars = 1, .alignment = format_size(format), .format = format};
+  return (layout){.size = format_size(format),
+                  .scalars = 1,
+                  .alignment = format_size(format),
+                  .format = format};
 }
 
 // A pointer may be used before it is declared.
@@ -38,7 +40,8 @@ static layout repeated(layout element, uint64_t length, uint64_t stride, spvp_la
                   .length = length,
                   .scalars = length ? capped(capped(length) * (uint64_t)element.scalars) : UNUSABLE,
                   .alignment = room.alignment,
- .is_opaque = element.is_opaque, .has_relaxed = element.has_relaxed};
+                  .is_opaque = element.is_opaque,
+                  .has_relaxed = element.has_relaxed};
 }
 
 static layout vector_layout(const machine* x, spvp_type type) {
@@ -177,7 +180,8 @@ part part_element(const machine* x, part whole, uint64_t index) {
   spvp_type type = spvp_element_type(x->m, whole.type, index);
   if (l->members) {
     const member* at = &l->members[index < l->length ? index : l->length];
-    return (part){type, whole.first + at->first, whole.offset + at->offset, at->matrix, whole.flags | at->flags};
+    return (part){type, whole.first + at->first, whole.offset + at->offset, at->matrix,
+                  whole.flags | at->flags};
   }
   uint64_t stride = l->stride;
   uint32_t matrix_stride = whole.matrix & ~ROW_MAJOR;
@@ -214,7 +218,8 @@ part part_scalar(const machine* x, part whole, uint32_t index) {
 void value_clear(const machine* x, value v, spvp_type type, uint8_t flags) {
   uint8_t format = layout_of(x, type)->format;
   for (uint32_t i = 0; i < v.count; i++) {
-    uint8_t own = format ? format : layout_of(x, part_scalar(x, (part){.type = type}, i).type)->format;
+    uint8_t own =
+        format ? format : layout_of(x, part_scalar(x, (part){.type = type}, i).type)->format;
     v.at[i] = (scalar){.format = own, .flags = flags};
   }
 }

@@ -54,7 +54,8 @@ static scalar literal_constant(machine* x, spvp_inst inst) {
   if (!id) return scalar_of(format, bits);
   const interpret_resource* fixed =
       stimulus_resource(inputs, RESOURCE_SPEC_CONSTANT, spvp_decoration_value(m, id));
-  if (fixed) return scalar_of(format, format == FORMAT_BOOL ? fixed->words[0] != 0 : fixed->words[0]);
+  if (fixed)
+    return scalar_of(format, format == FORMAT_BOOL ? fixed->words[0] != 0 : fixed->words[0]);
   uint32_t chosen = hash_map_get(&inputs->spec_indices, spvp_decoration_value(m, id));
   return scalar_of(format, chosen ? inputs->spec_values.items[chosen - 1].bits : bits);
 }
@@ -215,7 +216,8 @@ program* program_load(heap* h, const ir_module* ir, spvp_inst entry, stimulus* i
       .model = entry_model(m, entry),
       .is_changed = is_changed,
       .is_kernel = spvp_operand(m, spvp_first(m, SPVP_MEMORY_MODEL), 1) == SpvMemoryModelOpenCL,
-      .reconverges_maximally = entry_execution_mode(m, entry, SpvExecutionModeMaximallyReconvergesKHR),
+      .reconverges_maximally =
+          entry_execution_mode(m, entry, SpvExecutionModeMaximallyReconvergesKHR),
       .has_arithmetic_poison = entry_execution_mode(m, entry, SpvExecutionModeArithmeticPoisonKHR),
       .varyings_by_address.heap = h};
   p->slots = heap_zeroed(h, m->handle_bound, sizeof *p->slots);

@@ -54,7 +54,7 @@ typedef struct interface_variable {
 typedef struct object {
   struct place place;
   enum lifetime lifetime;
-  uint64_t size;    // 0 if it has no bound.
+  uint64_t size;  // 0 if it has no bound.
   const interpret_resource* contents;
   const interface_variable* varyings;
   struct page* recent;  // The page that was used last.
@@ -90,7 +90,7 @@ enum { CODE_OPENCL = 0x20000, CODE_OTHER_SET = 0x30000 };
 // What the interpreter knows of an instruction.
 typedef struct slot {
   uint32_t first, count;  // Its scalars, among the constants or the registers.
-  uint32_t index;         // Of a type's layout, a variable's object, or a block among those reached.
+  uint32_t index;  // Of a type's layout, a variable's object, or a block among those reached.
   uint32_t code;
   uint8_t first_operand;
   uint8_t handler;     // The first in the table of operations.c that has not declined it.
@@ -155,8 +155,8 @@ typedef struct invocation {
   uint32_t number;   // Counted from 1 over the run.
   uint32_t context;  // Its index among those that are alive together.
   uint32_t local_index, subgroup, lane;
-  uint32_t quad;  // The number of the first invocation of its quad.
-  spvp_inst next;  // 0 once it has ended.
+  uint32_t quad;    // The number of the first invocation of its quad.
+  spvp_inst next;   // 0 once it has ended.
   bool is_waiting;  // It is at a rendezvous.
   bool began_as_helper, is_helper;
   scalar* registers;
@@ -187,7 +187,7 @@ typedef struct machine {
   struct machine* original;  // For the changed module, the finished run that it is compared with.
   // The slower way to run: floats carry error bounds, and an unstable decision ends the run.
   bool has_bounds;
-  struct probes* probes;  // NULL unless the run looks for ways to steer the next.
+  struct probes* probes;    // NULL unless the run looks for ways to steer the next.
   struct watcher* watcher;  // NULL unless every value is reported.
 
   object_vec objects;
@@ -210,8 +210,8 @@ typedef struct machine {
   observation_vec outputs;
   observation_vec read_inputs;  // All of them if the run steers, and else the first few.
 
-  incident fault;            // The first undefined behaviour.
-  incident uninterpreted;    // The first operation that is not modelled.
+  incident fault;          // The first undefined behaviour.
+  incident uninterpreted;  // The first operation that is not modelled.
   bool has_sampled;
   bool is_near_fault;        // Other rounding could have led to undefined behaviour.
   bool is_misaligned;        // The original broke a rule of alignment, which changes no value.
@@ -254,7 +254,9 @@ static inline value value_in(const machine* x, const invocation* owner, spvp_ins
   return (value){base + s->first, s->count};
 }
 
-static inline value value_of(const machine* x, spvp_inst inst) { return value_in(x, x->self, inst); }
+static inline value value_of(const machine* x, spvp_inst inst) {
+  return value_in(x, x->self, inst);
+}
 
 static inline scalar first_scalar(const machine* x, spvp_inst inst) {
   return scalar_at(value_of(x, inst), 0);

@@ -112,7 +112,8 @@ uint8_t* resource_byte(const interpret_resource* resource, uint64_t offset) {
     if (column >= resource->width || texel_coordinate(offset, 2) || byte >= 4) return NULL;
     offset = (texel * 4 + texel_component(offset)) * sizeof(uint32_t) + byte;
   }
-  return offset / sizeof(uint32_t) < resource->word_count ? (uint8_t*)resource->words + offset : NULL;
+  return offset / sizeof(uint32_t) < resource->word_count ? (uint8_t*)resource->words + offset
+                                                          : NULL;
 }
 
 static scalar read_resource(const interpret_resource* resource, uint64_t offset, uint8_t format) {
@@ -280,7 +281,8 @@ static uint8_t locate(const machine* x, const part* whole, uint32_t index, scala
 }
 
 void memory_load(machine* x, scalar pointer, spvp_type type, value out) {
-  part whole = {.type = type, .offset = pointer.bits, .matrix = pointer.matrix, .flags = pointer.flags};
+  part whole = {
+      .type = type, .offset = pointer.bits, .matrix = pointer.matrix, .flags = pointer.flags};
   for (uint32_t i = 0; i < out.count; i++) {
     uint8_t format = locate(x, &whole, i, &pointer);
     out.at[i] = memory_read(x, pointer, format);
@@ -288,7 +290,8 @@ void memory_load(machine* x, scalar pointer, spvp_type type, value out) {
 }
 
 void memory_store(machine* x, scalar pointer, spvp_type type, value v) {
-  part whole = {.type = type, .offset = pointer.bits, .matrix = pointer.matrix, .flags = pointer.flags};
+  part whole = {
+      .type = type, .offset = pointer.bits, .matrix = pointer.matrix, .flags = pointer.flags};
   if (layout_of(x, type)->scalars != v.count) machine_refuse(x);
   x->steps += v.count;
   for (uint32_t i = 0; i < v.count && !x->stop; i++) {

@@ -70,7 +70,8 @@ static uint32_t resource_object(machine* x, spvp_inst variable, place_kind kind)
 static uint32_t linked_object(machine* x, spvp_inst variable, object own) {
   spvp_inst linkage = spvp_decoration(x->m, variable, SpvDecorationLinkageAttributes);
   if (!linkage) return add_object(x, own);
-  return object_at(x, (place){PLACE_LINKED, .number = digest_string(0, spvp_string(x->m, linkage, 2))});
+  return object_at(
+      x, (place){PLACE_LINKED, .number = digest_string(0, spvp_string(x->m, linkage, 2))});
 }
 
 static uint32_t object_with_lifetime(machine* x, place where, lifetime span) {
@@ -89,9 +90,9 @@ static bool is_listed(const machine* x, spvp_inst variable) {
 static uint32_t interface_object(machine* x, spvp_inst variable, object own) {
   SpvExecutionModel model = x->program->model;
   bool is_input = spvp_operand(x->m, variable, 0) == SpvStorageClassInput;
-  if (!is_input && (model == SpvExecutionModelTessellationControl ||
-                    model == SpvExecutionModelMeshEXT || model == SpvExecutionModelMeshNV ||
-                    model == SpvExecutionModelTaskNV)) {
+  if (!is_input &&
+      (model == SpvExecutionModelTessellationControl || model == SpvExecutionModelMeshEXT ||
+       model == SpvExecutionModelMeshNV || model == SpvExecutionModelTaskNV)) {
     own.lifetime = LIFETIME_WORKGROUP;
   }
   if (is_listed(x, variable) || (is_input && model == SpvExecutionModelMax)) {
@@ -105,8 +106,7 @@ uint32_t object_declare(machine* x, spvp_inst variable) {
   const layout* l = layout_of(x, spvp_data_type(m, variable));
   spvp_type block = spvp_without_arrays(m, spvp_data_type(m, variable));
   SpvStorageClass storage = spvp_operand(m, variable, 0);
-  object own = {.lifetime = LIFETIME_INVOCATION,
-                .size = l->size};
+  object own = {.lifetime = LIFETIME_INVOCATION, .size = l->size};
   // clang-format off
   switch (storage) {
     case SpvStorageClassFunction: case SpvStorageClassRayPayloadKHR:

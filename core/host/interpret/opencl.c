@@ -111,7 +111,8 @@ static bool run_on_bits(machine* x, const operation* op, uint32_t number) {
     for (uint32_t k = 0; k < COUNT_OF(in); k++) {
       in[k] = scalar_at(operand_value(x, op, k < op->operands.count ? k : 0), i);
       bool is_inexact = x->has_bounds && (in[k].error != 0 || in[k].flags & VALUE_EITHER_ZERO);
-      flags |= (in[k].flags & (VALUE_UNRELIABLE | VALUE_NARROWED)) | (is_inexact ? VALUE_UNSTABLE : 0);
+      flags |=
+          (in[k].flags & (VALUE_UNRELIABLE | VALUE_NARROWED)) | (is_inexact ? VALUE_UNSTABLE : 0);
     }
     uint64_t bits = 0;
     if (!integer_function(number, in, op->result.count > 1, &bits)) return false;
@@ -148,7 +149,8 @@ static void shuffle(const machine* x, const operation* op) {
   uint32_t size = operand_value(x, op, 0).count;
   for (uint32_t i = 0; i < op->result.count; i++) {
     scalar index = scalar_at(operand_value(x, op, sources), i);
-    op->result.at[i] = scalar_at(operand_value(x, op, index.bits / size % sources), index.bits % size);
+    op->result.at[i] =
+        scalar_at(operand_value(x, op, index.bits / size % sources), index.bits % size);
     op->result.at[i].flags |= index.flags & VALUE_UNRELIABLE;
   }
 }

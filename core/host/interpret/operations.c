@@ -18,11 +18,20 @@ static void report_value(machine* x, spvp_inst inst) {
   w->bits.count = 0;
   for (const scalar* s = v.at; s < v.at + v.count; s++) {
     bool is_pointer = s->format == FORMAT_POINTER;
-    vec_push(x->heap, &w->bits, is_pointer ? digest_mix(digest_mix(0, s->object), s->bits) : s->bits);
+    vec_push(x->heap, &w->bits,
+             is_pointer ? digest_mix(digest_mix(0, s->object), s->bits) : s->bits);
     is_defined &= !(s->flags & VALUE_ARBITRARY);
   }
-  interpret_event event = {inst,       w->run, self->number, x->workgroup, self->subgroup,
-                           self->lane, convergence_instance(x, inst), w->bits.items, v.count, is_defined};
+  interpret_event event = {inst,
+                           w->run,
+                           self->number,
+                           x->workgroup,
+                           self->subgroup,
+                           self->lane,
+                           convergence_instance(x, inst),
+                           w->bits.items,
+                           v.count,
+                           is_defined};
   w->observer(w->data, &event);
 }
 

@@ -63,7 +63,8 @@ static void constant(spvp_shape shape, double real, uint64_t integer, spvp_numbe
   if (!format) return;
   scalar lanes[SPVP_MAX_LANES];
   for (uint32_t i = 0; i < shape.lanes; i++) {
-    lanes[i] = shape.is_float && !integer ? scalar_of_real(format, real) : scalar_of(format, integer);
+    lanes[i] =
+        shape.is_float && !integer ? scalar_of_real(format, real) : scalar_of(format, integer);
   }
   *result = to_numbers((value){lanes, shape.lanes});
 }

@@ -80,6 +80,7 @@ void probe_branch(machine* x, spvp_inst inst, scalar selector) {
     return;
   }
   lead turn = {.origin = selector.origin, .distance = selector.bits ? -1 : 1};
-  if (turn.origin & ORIGIN_COMPARISON) turn = x->probes->comparisons[turn.origin ^ ORIGIN_COMPARISON];
+  if (turn.origin & ORIGIN_COMPARISON)
+    turn = x->probes->comparisons[turn.origin ^ ORIGIN_COMPARISON];
   add_lead(x, spvp_operand(x->m, inst, selector.bits ? 2 : 1), turn.origin, turn.distance);
 }

@@ -58,7 +58,8 @@ static void run_derivative(machine* x, const operation* op, invocation* const* q
   for (uint32_t i = 0; i < op->result.count; i++) {
     quad_scalars q = gather(x, op, quad, i);
     for (uint32_t lane = 0; lane < QUAD; lane++) {
-      if (quad[lane]) value_in(x, quad[lane], op->inst).at[i] = differentiate(x, &q, lane, op->code);
+      if (quad[lane])
+        value_in(x, quad[lane], op->inst).at[i] = differentiate(x, &q, lane, op->code);
     }
   }
 }

@@ -15,7 +15,9 @@ typedef double operand_errors[ARITHMETIC_MAX_OPERANDS][NUMBERS_MAX];
 typedef double result_errors[2][NUMBERS_MAX];
 
 double rounding_unit(uint8_t format) {
-  return format_width(format) == 64 ? DBL_EPSILON : format_width(format) == 32 ? FLT_EPSILON : 0x1p-10;
+  return format_width(format) == 64   ? DBL_EPSILON
+         : format_width(format) == 32 ? FLT_EPSILON
+                                      : 0x1p-10;
 }
 
 // Errors are floats, so doubles have a float's threshold.
@@ -23,7 +25,9 @@ static double underflow(uint8_t format) { return format_width(format) == 16 ? 0x
 
 // Whether it ends in enough zeros that it is unlikely to be a rounded constant.
 static bool is_short(scalar s) {
-  return !spvp_truncate(s.bits, format_width(s.format) == 64 ? 24 : format_width(s.format) == 32 ? 8 : 1);
+  return !spvp_truncate(s.bits, format_width(s.format) == 64   ? 24
+                                : format_width(s.format) == 32 ? 8
+                                                               : 1);
 }
 
 static bool is_comparison(uint32_t code) {
@@ -35,7 +39,7 @@ static bool is_comparison(uint32_t code) {
 static bool may_be_regrouped(const calculation* c) {
   if (c->caveats & ARITHMETIC_APPROXIMATE) return true;
   return !c->is_precise && (c->code == GLSL(Fma) || c->code == SpvOpFmaKHR ||
-         (c->code >= SpvOpFAdd && c->code <= SpvOpDot));
+                            (c->code >= SpvOpFAdd && c->code <= SpvOpDot));
 }
 
 static bool sees_sign_of_zero(uint32_t code) {

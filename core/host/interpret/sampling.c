@@ -10,8 +10,17 @@
 
 // Each role has room for the scalars of its operand.
 enum {
-  ROLE_IMAGE = 0, ROLE_KIND = 1, ROLE_REFERENCE = 2, ROLE_BIAS = 3, ROLE_LOD = 4, ROLE_SAMPLE = 5,
-  ROLE_MIN_LOD = 6, ROLE_COORDINATE = 8, ROLE_GRADIENT = 16, ROLE_OFFSET = 24, ROLE_OFFSETS = 32,
+  ROLE_IMAGE = 0,
+  ROLE_KIND = 1,
+  ROLE_REFERENCE = 2,
+  ROLE_BIAS = 3,
+  ROLE_LOD = 4,
+  ROLE_SAMPLE = 5,
+  ROLE_MIN_LOD = 6,
+  ROLE_COORDINATE = 8,
+  ROLE_GRADIENT = 16,
+  ROLE_OFFSET = 24,
+  ROLE_OFFSETS = 32,
 };
 
 typedef enum lookup_kind { SAMPLE = 1, FETCH, GATHER, QUERY_LOD } lookup_kind;
@@ -59,7 +68,8 @@ uint32_t image_axes(const machine* x, spvp_type type) {
 static uint32_t image_operand_index(const operation* op, uint32_t mask_index, uint32_t kind) {
   enum { WITH_OPERANDS = (SpvImageOperandsMakeTexelVisibleMask << 1) - 1 };
   uint32_t earlier = operand_at(op, mask_index) & (kind - 1) & WITH_OPERANDS;
-  return mask_index + 1 + __builtin_popcount(earlier) + (earlier & SpvImageOperandsGradMask ? 1 : 0);
+  return mask_index + 1 + __builtin_popcount(earlier) +
+         (earlier & SpvImageOperandsGradMask ? 1 : 0);
 }
 
 spvp_inst image_operand(const operation* op, uint32_t mask_index, SpvImageOperandsMask kind) {

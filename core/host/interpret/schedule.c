@@ -84,7 +84,9 @@ static void advance(machine* x, invocation* i) {
 }
 
 // A lost barrier may show in only one direction.
-static bool runs_backwards(const machine* x) { return !x->inputs->job && x->inputs->style % 3 == 1; }
+static bool runs_backwards(const machine* x) {
+  return !x->inputs->job && x->inputs->style % 3 == 1;
+}
 
 // Runs a subgroup until all its invocations have ended or wait for the workgroup.
 static void run_subgroup(machine* x, span s, invocation** lanes) {

@@ -46,7 +46,8 @@ static void run_job(void* data) {
       stimulus_make(&r->heap, &s, 0, 0, job->subgroup_size ? job->subgroup_size : USUAL_SUBGROUP);
   inputs.exact_floats = true;
   inputs.job = job;
-  machine x = machine_make(&r->heap, program_load(&r->heap, r->ir, r->entry, &inputs, false), &inputs);
+  machine x =
+      machine_make(&r->heap, program_load(&r->heap, r->ir, r->entry, &inputs, false), &inputs);
   x.budget = JOB_BUDGET;
   dispatch_run(&x);
   job->used_uninterpreted = x.uninterpreted.reason || x.has_sampled;

@@ -40,8 +40,8 @@ static spvp_inst payload_of(const machine* x, const operation* op) {
     uint32_t storage = is_variable(m, inst) ? spvp_operand(m, inst, 0) : 0;
     bool is_callable = storage == SpvStorageClassCallableDataKHR ||
                        storage == SpvStorageClassIncomingCallableDataKHR;
-    bool is_ray = storage == SpvStorageClassRayPayloadKHR ||
-                  storage == SpvStorageClassIncomingRayPayloadKHR;
+    bool is_ray =
+        storage == SpvStorageClassRayPayloadKHR || storage == SpvStorageClassIncomingRayPayloadKHR;
     spvp_inst location = spvp_decoration(m, inst, SpvDecorationLocation);
     if ((is_call ? is_callable : is_ray) && location &&
         spvp_decoration_value(m, location) == first_scalar(x, last).bits) {

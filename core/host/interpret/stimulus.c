@@ -48,7 +48,7 @@ static uint64_t edge_integer(const survey* s, uint64_t hash, uint32_t width) {
 }
 
 static double edge_float(const stimulus* inputs, uint64_t hash) {
-  static const double edges[] = {0,    1,   -1,       0.5,  0.1,       -1000.3, 255, 1e-3,
+  static const double edges[] = {0,   1,    -1,       0.5,  0.1,       -1000.3, 255,   1e-3,
                                  5e9, -5e9, INFINITY, -0.0, -INFINITY, NAN,     1e-40, 3e38};
   enum { ORDINARY = 8 };
   const survey* s = inputs->survey;
@@ -57,7 +57,8 @@ static double edge_float(const stimulus* inputs, uint64_t hash) {
     return s->compared_floats.items[(hash >> 12) % s->compared_floats.count] *
            factors[hash >> 10 & 3];
   }
-  return edges[hash % (inputs->exact_floats || inputs->style % 2 == 0 ? COUNT_OF(edges) : ORDINARY)];
+  return edges[hash %
+               (inputs->exact_floats || inputs->style % 2 == 0 ? COUNT_OF(edges) : ORDINARY)];
 }
 
 scalar stimulus_draw(const stimulus* inputs, uint64_t key, uint8_t format) {
@@ -127,7 +128,7 @@ stimulus stimulus_make(heap* h, const survey* s, uint32_t seed, uint32_t style,
   // Kernels that use cooperative matrices are written for one size.
   uint32_t usual = s->has_cooperative_matrices ? 32 : sizes[style % COUNT_OF(sizes)];
   bool is_usable = subgroup_size >= 4 && subgroup_size <= INTERPRET_MAX_SUBGROUP &&
- !(subgroup_size & (subgroup_size - 1));
+                   !(subgroup_size & (subgroup_size - 1));
   return (stimulus){.survey = s,
                     .seed = digest_mix(digest_mix(0, seed), style),
                     .style = style,

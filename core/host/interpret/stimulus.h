@@ -25,7 +25,7 @@ typedef struct stimulus {
   uint32_t style;  // Counts the drawn runs, and so rotates every choice.
   uint32_t subgroup_size;
   bool exact_floats;
-  bool aliases;  // Whatever may be the same memory is.
+  bool aliases;                // Whatever may be the same memory is.
   uint64_t aliased_arguments;  // A set of pointers, by position, that are equal in this run.
   const override* overrides;
   const interpret_job* job;  // NULL unless a caller gives the inputs.

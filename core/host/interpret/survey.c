@@ -72,7 +72,7 @@ static void note_operation(survey* s, heap* h, const spvp_module* m, uint32_t op
 
 static void note_cases(survey* s, heap* h, const spvp_module* m, spvp_inst inst) {
   uint32_t width = spvp_width(m, spvp_type_of(m, spvp_operand(m, inst, 0)));
-  for (uint32_t i = 2; i < spvp_operand_count(m, inst); i += width > 32 ? 3 : 2) {
+  for (uint32_t i = 2; i<spvp_operand_count(m, inst); i += width> 32 ? 3 : 2) {
     vec_push(h, &s->compared, literal_at(m, inst, i, width));
   }
 }

@@ -5,7 +5,8 @@
 #include "core/host/interpret/machine.h"
 
 // Runs an ordered side effect that the world outside answers, such as tracing a ray. Its operands
-// are outputs, and its result is an input. It also overwrites `payload`, a pointer, unless that is 0.
+// are outputs, and its result is an input. It also overwrites `payload`, a pointer, unless that is
+// 0.
 void run_effect(machine* x, const operation* op, place_kind kind, spvp_inst payload);
 
 // Gives the result, with those flags, as a fixed function of the operands and what they point to.

@@ -32,7 +32,7 @@ static void compare_with_remembered(void* data) {
   equiv_options options = {.exact_floats = t->r->ir->settings & SPVP_FLOAT_EXACT,
                            .may_specialise = true,
                            .history = t->r->comparisons,
-.subgroup_size = t->r->ir->target ? t->r->ir->target->subgroup_size : 0};
+                           .subgroup_size = t->r->ir->target ? t->r->ir->target->subgroup_size : 0};
   if (before) interpret_equiv(before, t->r->ir, &options, &t->report);
 }
 

@@ -8,7 +8,8 @@ static const spvp_capability capabilities[] = {{.name = "ColourACME", .number = 
 
 // This tells the interpreter what OpSaturateACME means.
 static bool saturate(const spvp_calculator* c, spvp_numbers* result) {
-  spvp_numbers clamp[] = {c->operands[0], spvp_real_numbers(c, c->shape, 0), spvp_real_numbers(c, c->shape, 1)};
+  spvp_numbers clamp[] = {c->operands[0], spvp_real_numbers(c, c->shape, 0),
+                          spvp_real_numbers(c, c->shape, 1)};
   return spvp_apply(c, SPVP_GLSL(GLSLstd450NClamp), c->shape, clamp, 3, result);
 }
 

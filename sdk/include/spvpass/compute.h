@@ -25,14 +25,14 @@ typedef struct spvp_shape {
 // A scalar or a vector.
 typedef struct spvp_numbers {
   spvp_shape shape;
-  uint64_t bits[SPVP_MAX_LANES];   // Zero-extended.
+  uint64_t bits[SPVP_MAX_LANES];    // Zero-extended.
   uint64_t known_[SPVP_MAX_LANES];  // What the host knows about each. Zero it in a value you make.
 } spvp_numbers;
 
 // It and its operands last for one call. Calls may come from several threads at once.
 typedef struct spvp_calculator {
-  const void* data;  // That of the spvp_instruction.
-  spvp_shape shape;  // Of the result.
+  const void* data;              // That of the spvp_instruction.
+  spvp_shape shape;              // Of the result.
   const spvp_numbers* operands;  // A literal is a 32-bit integer.
   uint32_t operand_count;
   bool (*apply)(const struct spvp_calculator* c, uint32_t operation, spvp_shape shape,
@@ -54,13 +54,15 @@ SPVP_INLINE bool spvp_apply(const spvp_calculator* c, uint32_t operation, spvp_s
 }
 
 // A constant with that number in every lane. The first takes a shape of floats.
-SPVP_INLINE spvp_numbers spvp_real_numbers(const spvp_calculator* c, spvp_shape shape, double real) {
+SPVP_INLINE spvp_numbers spvp_real_numbers(const spvp_calculator* c, spvp_shape shape,
+                                           double real) {
   spvp_numbers result;
   c->constant(shape, real, 0, &result);
   return result;
 }
 
-SPVP_INLINE spvp_numbers spvp_integer_numbers(const spvp_calculator* c, spvp_shape shape, uint64_t bits) {
+SPVP_INLINE spvp_numbers spvp_integer_numbers(const spvp_calculator* c, spvp_shape shape,
+                                              uint64_t bits) {
   spvp_numbers result;
   c->constant(shape, 0, bits, &result);
   return result;
