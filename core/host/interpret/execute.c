@@ -172,7 +172,7 @@ void execute_invocation(machine* x) {
       case SpvOpReturn: case SpvOpReturnValue: leave(x, spvp_operand(m, inst, 0)); break;
       case SpvOpVariable: case SpvOpUntypedVariableKHR: begin_variable(x, inst); break;
       case SpvOpAssumeTrueKHR: assume(x, first_scalar(x, spvp_operand(m, inst, 0))); break;
-      case SpvOpUnreachable: machine_fault(x, "reaches an OpUnreachable"); break;
+      case SpvOpUnreachable: machine_stop(x, STOP_UNDEFINED, "reaches an OpUnreachable"); break;
       case SpvOpKill: case SpvOpTerminateInvocation: case SpvOpDemoteToHelperInvocation:
         demote(x);
         break;
