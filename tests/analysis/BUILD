@@ -29,6 +29,7 @@ host_test(
     name = "values_test",
     srcs = [
         "edits_test.cc",
+        "offered_test.cc",
         "programs.cc",
         "programs.h",
         "ranges_test.cc",

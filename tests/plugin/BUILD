@@ -37,6 +37,19 @@ spvpass_plugin(
     srcs = ["vendor.c"],
 )
 
+[
+    spvpass_plugin(
+        name = name,
+        testonly = True,
+        srcs = ["sharing.c"],
+        local_defines = [name.upper()],
+    )
+    for name in [
+        "asks",
+        "offers",
+    ]
+]
+
 cc_library(
     name = "sandbox",
     testonly = True,
@@ -44,7 +57,9 @@ cc_library(
     data = SMALL_PLUGINS.keys() + [
         "mistakes.spvasm",
         "probe.spvasm",
+        ":asks",
         ":mistakes",
+        ":offers",
         ":probes",
         ":vendor",
     ],

@@ -21,7 +21,11 @@ const spvp_block* analysis_guards(ir_module* ir, spvp_function function);
 // Whether every cycle of reachable blocks has one entry, and so is a loop. This is not cached.
 bool analysis_is_reducible(ir_module* ir, spvp_function function);
 
-// The same for a plugin: no guard is needed, and a failure gives NULL.
+static inline bool analysis_is_of_module(spvp_analysis which) {
+  return which == SPVP_ANALYSIS_CALL_GRAPH || which == SPVP_ANALYSIS_LIVENESS;
+}
+
+// A snapshot for a plugin: no guard is needed, and a failure gives NULL.
 const void* analysis_for_plugin(ir_module* ir, spvp_analysis which, spvp_function function);
 
 // Finishes what a transaction's edits left open and only analyses can see: the order of blocks, new

@@ -7,7 +7,8 @@ bool edit_log_is_complete(const edit_log* log, const ir_module* ir) {
   const ir_journal* j = ir->journal;
   if (!log->is_set) return false;
   if (log->clock == ir->clock) return true;
-  return j->is_open && j->begin_epoch == log->begin_epoch && j->undo_epoch <= log->clock &&
+  return j->begin_epoch == log->begin_epoch && j->undo_epoch <= log->clock &&
+         ir->changed_epoch <= log->clock &&
          ir->globals_epoch <= log->clock;
 }
 
@@ -27,6 +28,5 @@ spvp_inst edit_log_next(edit_log* log, const ir_module* ir) {
 edit_log edit_log_now(const ir_module* ir) {
   const ir_journal* j = ir->journal;
   // Between two passes, this is the start of the next one.
-  if (!j->is_open) return (edit_log){true, 0, ir->clock, ir->clock};
-  return (edit_log){true, j->count, ir->clock, j->begin_epoch};
+  return (edit_log){true, j->count, ir->clock, j->count || j->is_open ? j->begin_epoch : ir->clock};
 }

@@ -32,19 +32,15 @@ static void serve(void* data) {
   r->snapshot = get(r->ir, r->which, r->function);
 }
 
-static bool is_of_module(spvp_analysis which) {
-  return which == SPVP_ANALYSIS_CALL_GRAPH || which == SPVP_ANALYSIS_LIVENESS;
-}
-
 // Most requests are for a snapshot that is cached, which needs no guard.
 static const void* cached(ir_module* ir, spvp_analysis which, spvp_function function) {
-  if (!is_of_module(which)) return snapshot_if_current(ir_function_of(ir, function), which);
+  if (!analysis_is_of_module(which)) return snapshot_if_current(ir_function_of(ir, function), which);
   const ir_cache* cache = which == SPVP_ANALYSIS_LIVENESS ? &ir->liveness : &ir->call_graph;
   return cache->epoch == ir->clock ? cache->snapshot : NULL;
 }
 
 const void* analysis_for_plugin(ir_module* ir, spvp_analysis which, spvp_function function) {
-  if (!is_of_module(which) &&
+  if (!analysis_is_of_module(which) &&
       (which > SPVP_ANALYSIS_LIVENESS || function >= ir->view.handle_bound ||
        spvp_opcode(&ir->view, function) != SpvOpFunction)) {
     ir_fail(ir, "it asked for the analysis of something that is no function");

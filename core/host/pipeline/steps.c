@@ -40,6 +40,8 @@ static invocation invocation_of(const runner* r, const binding* b, diag_sink* si
       .is_preserved = r->record ? preserve_protects : NULL,
       .preserve_data = r->record,
       .cancellation = r->job->cancellation,
+      .providers = r->p->plugins.members.items,
+      .provider_count = r->p->plugins.members.count,
   };
 }
 

@@ -25,6 +25,8 @@ static const layout transformation_layout = {
 static const layout metric_layout = {"metrics", END_OF(spvp_metric, measure), sizeof(spvp_metric)};
 static const layout reduction_layout = {"reductions", END_OF(spvp_reduction, finish_function),
                                         sizeof(spvp_reduction)};
+static const layout analysis_layout = {"analyses", END_OF(spvp_offered_analysis, compute_function),
+ sizeof(spvp_offered_analysis)};
 static const layout field_layout = {"fields", END_OF(spvp_field, group), sizeof(spvp_field)};
 static const layout extension_layout = {"extensions", END_OF(spvp_extension, set_instructions),
                                         sizeof(spvp_extension)};
@@ -206,6 +208,10 @@ static const char* add_export(arena* a, plugin* p, const char* name, const char*
     if (e->reduction.count && e->reduction.apply) return NULL;
     return arena_format(a, MALFORMED "'%s' needs `count` and `apply`", e->name);
   }
+  if (e->kind == EXPORT_ANALYSIS) {
+    if (!e->analysis.compute != !e->analysis.compute_function) return NULL;
+    return arena_format(a, MALFORMED "analysis '%s' needs exactly one function to compute it", e->name);
+  }
   if (is_pass ? !e->pass.run == !e->pass.run_function : !e->check.run) {
     return arena_format(a, MALFORMED "%s '%s' needs exactly one function to run", kind, e->name);
   }
@@ -218,10 +224,11 @@ static const char* read_exports(arena* a, spvp_plugin* d, plugin* p) {
   if (!problem) problem = widen(a, &transformation_layout, &d->transformations);
   if (!problem) problem = widen(a, &metric_layout, &d->metrics);
   if (!problem) problem = widen(a, &reduction_layout, &d->reductions);
+  if (!problem) problem = widen(a, &analysis_layout, &d->analyses);
   if (problem) return problem;
   p->exports = ARENA_NEW(a, plugin_export,
                          d->passes.count + d->checks.count + d->transformations.count +
-                             d->metrics.count + d->reductions.count);
+                             d->metrics.count + d->reductions.count + d->analyses.count);
   for (uint32_t i = 0; i < d->passes.count && !problem; i++) {
     spvp_pass pass = ((const spvp_pass*)d->passes.items)[i];
     pass.needs = or_empty(pass.needs);
@@ -250,6 +257,11 @@ static const char* read_exports(arena* a, spvp_plugin* d, plugin* p) {
     spvp_reduction r = ((const spvp_reduction*)d->reductions.items)[i];
     p->exports[p->export_count] = (plugin_export){.kind = EXPORT_REDUCTION, .reduction = r};
     problem = add_export(a, p, r.name, r.summary);
+  }
+  for (uint32_t i = 0; i < d->analyses.count && !problem; i++) {
+    spvp_offered_analysis offer = ((const spvp_offered_analysis*)d->analyses.items)[i];
+    p->exports[p->export_count] = (plugin_export){.kind = EXPORT_ANALYSIS, .analysis = offer};
+    problem = add_export(a, p, offer.name, offer.summary);
   }
   return problem;
 }

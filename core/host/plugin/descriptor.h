@@ -13,6 +13,7 @@ typedef enum export_kind {
   EXPORT_TRANSFORMATION,
   EXPORT_METRIC,
   EXPORT_REDUCTION,
+  EXPORT_ANALYSIS,
   EXPORT_KIND_COUNT,
 } export_kind;
 
@@ -35,6 +36,7 @@ typedef struct plugin_export {
     spvp_transformation transformation;
     spvp_metric metric;
     spvp_reduction reduction;
+    spvp_offered_analysis analysis;
   };
 } plugin_export;
 
@@ -52,7 +54,7 @@ typedef struct plugin {
 
 static inline const char* export_kind_name(export_kind kind) {
   static const char* const names[EXPORT_KIND_COUNT] = {"pass", "check", "transformation", "metric",
-                                                       "reduction"};
+                                                       "reduction", "analysis"};
   return names[kind];
 }
 

@@ -7,6 +7,8 @@
 #include "core/host/plugin/cancellation.h"
 #include "core/host/support/diag.h"
 
+struct plugin;
+
 // What a pass or check is called with. Messages name it and its plugin.
 typedef struct invocation {
   const char* plugin;
@@ -21,6 +23,9 @@ typedef struct invocation {
   bool (*is_preserved)(void* data, spvp_inst inst);
   void* preserve_data;
   struct cancellation cancellation;
+  // The plugins whose analyses it may ask for.
+  const struct plugin* const* providers;
+  uint32_t provider_count;
 } invocation;
 
 typedef enum pass_outcome {

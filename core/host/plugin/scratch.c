@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "core/host/analysis/analysis.h"
+#include "core/host/plugin/offered_analyses.h"
 #include "core/host/plugin/state.h"
 #include "core/host/support/digest.h"
 
@@ -166,4 +167,5 @@ void scratch_reclaim(ir_module* ir) {
   state->copies = NULL;
   state->simulator = NULL;
   analysis_free_retired(ir);
+  offered_free_retired(ir);
 }

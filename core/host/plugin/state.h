@@ -29,6 +29,10 @@ typedef struct plugin_state {
   spvp_map* copies;              // see scratch_map
   spvp_simulator* simulator;     // for spvp_max_trips
 
+  struct offered_cache* offered;
+  spvp_function analysed;  // by the offered analysis that is running
+  bool has_read_module;  // it has asked for something that depends on more than one function
+
   // What a failed pass gets in place of a map or an analysis.
   spvp_map blank_map;
   uint32_t blank_slot;

@@ -19,6 +19,7 @@
 #include "core/host/plugin/builders.h"
 #include "core/host/plugin/counters.h"
 #include "core/host/plugin/enablers.h"
+#include "core/host/plugin/offered_analyses.h"
 #include "core/host/plugin/state.h"
 #include "core/host/plugin/target.h"
 
@@ -143,6 +144,7 @@ static void describe_part(spvp_module* m, spvp_inst variable, uint32_t index, sp
 
 static const void* analysis(spvp_module* m, spvp_analysis which, spvp_function function) {
   plugin_count_call(ir_of(m));
+  ir_of(m)->plugin_state->has_read_module |= analysis_is_of_module(which);
   const void* snapshot = analysis_for_plugin(ir_of(m), which, function);
   return snapshot ? snapshot : scratch_blank_analysis(m, which);
 }
@@ -196,7 +198,14 @@ static bool points_to_volatile(const spvp_module* m, spvp_inst pointer) {
 
 static bool is_uniform(spvp_module* m, spvp_inst value, spvp_inst at, SpvScope scope) {
   plugin_count_call(ir_of(m));
+  ir_of(m)->plugin_state->has_read_module = true;
   return uniformity_of_value(m, value, at, scope);
+}
+
+static bool is_uniform_flow(spvp_module* m, spvp_inst at, SpvScope scope) {
+  plugin_count_call(ir_of(m));
+  ir_of(m)->plugin_state->has_read_module = true;
+  return uniformity_of_flow(m, at, scope);
 }
 
 static uint64_t max_trips(spvp_module* m, spvp_block header) {
@@ -300,7 +309,8 @@ const spvp_host host_table = {
     .points_to_volatile = points_to_volatile,
     .matters_unused = analysis_matters_unused,
     .is_uniform = is_uniform,
-    .is_uniform_flow = uniformity_of_flow,
+    .is_uniform_flow = is_uniform_flow,
+    .get_analysis = offered_get,
     .int_range = ranges_of_int,
     .float_range = ranges_of_float,
     .induction = induction_for_plugin,

@@ -278,6 +278,8 @@ typedef struct spvp_host {
   // uniformity.h
   bool (*is_uniform)(spvp_module* m, spvp_inst value, spvp_inst at, SpvScope scope);
   bool (*is_uniform_flow)(spvp_module* m, spvp_inst at, SpvScope scope);
+  // analysis.h
+  const void* (*get_analysis)(spvp_module* m, const char* name, spvp_function function);
   // plugin.h
   const void* (*prepared)(spvp_module* m);
   void (*add_to_counter)(spvp_module* m, const char* name, uint32_t amount);

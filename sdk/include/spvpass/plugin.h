@@ -134,6 +134,17 @@ typedef struct spvp_reduction {
   void (*finish_function)(spvp_module* m, spvp_function function);
 } spvp_reduction;
 
+// An analysis that any plugin of the pipeline can ask for by name. The host keeps the result until
+// the code changes. It only reads, and has no options. All that it gets from <spvpass/containers.h>
+// lasts as long as the result, but the host's snapshots do not. It fails by reporting an error.
+typedef struct spvp_offered_analysis {
+  const char* name;  // give it a new one when the layout of the result changes
+  const char* summary;
+  // Give one of these. compute_function may read what a pass's run_function may.
+  const void* (*compute)(spvp_module* m);
+  const void* (*compute_function)(spvp_module* m, spvp_function function);
+} spvp_offered_analysis;
+
 enum { SPVP_BUILT_WITH_DEBUG = 1 << 0 };
 
 typedef struct spvp_plugin {
@@ -151,6 +162,7 @@ typedef struct spvp_plugin {
   // a module, the host runs that pass after the pipeline's last step.
   const char* finished_by;
   spvp_array reductions;  // of spvp_reduction
+  spvp_array analyses;    // of spvp_offered_analysis
   uint32_t build_flags;   // SPVP_PLUGIN sets this
 } spvp_plugin;
 

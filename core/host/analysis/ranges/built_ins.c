@@ -62,7 +62,13 @@ static uint64_t workgroup_invocations(range_finder* f) {
   return area > UINT32_MAX ? 0 : area * workgroup_size(f, 2);
 }
 
+// 0 if the pipeline does not say.
+static uint32_t subgroup_size(const range_finder* f) {
+  return f->ir->target ? f->ir->target->subgroup_size : 0;
+}
+
 static uint64_t largest_subgroup(const range_finder* f) {
+  if (subgroup_size(f)) return subgroup_size(f);
   return f->ir->settings & SPVP_TARGET_VULKAN ? LARGEST_SUBGROUP : 0;
 }
 
@@ -89,6 +95,7 @@ static range range_of_built_in(range_finder* f, uint32_t built_in, uint32_t axis
     case SpvBuiltInSubgroupLocalInvocationId:
       return index_below(width, largest_subgroup(f));
     case SpvBuiltInSubgroupSize:
+      if (subgroup_size(f)) return int_exactly(width, subgroup_size(f));
       return count_up_to(width, largest_subgroup(f));
     default:
       return int_any(width);
