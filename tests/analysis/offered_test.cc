@@ -25,8 +25,7 @@ const spvp_offered_analysis kAnalyses[] = {
      }},
     {"circular", "", [](spvp_module* m) { return spvp_get_analysis(m, "circular", 0); }, nullptr},
     {"empty", "", [](spvp_module*) -> const void* { return nullptr; }, nullptr},
-    {"edits", "", nullptr,
-     [](spvp_module* m, spvp_function function) {
+    {"edits", "", nullptr, [](spvp_module* m, spvp_function function) {
        spvp_remove(m, spvp_first(m, spvp_entry_block(m, function)));
        return CountCode(m, function);
      }}};

@@ -31,12 +31,14 @@ TEST_F(SharingTest, TheResultLastsFromPassToPass) {
 TEST_F(SharingTest, ThePipelineMustListThePluginThatOffersIt) {
   Outcome outcome = Run("plugins: [asks]\npasses: [tell-uses]");
   EXPECT_FALSE(outcome.succeeded);
-  EXPECT_THAT(outcome.messages, HasSubstr("'uses', which no loaded plugin offers. List the plugin"));
+  EXPECT_THAT(outcome.messages,
+              HasSubstr("'uses', which no loaded plugin offers. List the plugin"));
 }
 
 TEST_F(SharingTest, ALackOfMemoryAnywhereFailsTheRun) {
   const std::string yaml = "plugins: [asks, offers]\npasses: [tell-uses]";
-  for (uint64_t nth = Run(yaml).allocations; nth; nth--) EXPECT_FALSE(Run(yaml, nth).succeeded) << nth;
+  for (uint64_t nth = Run(yaml).allocations; nth; nth--)
+    EXPECT_FALSE(Run(yaml, nth).succeeded) << nth;
 }
 
 }  // namespace

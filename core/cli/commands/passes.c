@@ -136,7 +136,8 @@ static int run(cli* c) {
 const cli_command cli_passes = {
     .name = "passes",
     .summary =
-        "List the passes, checks, transformations, metrics, reductions and analyses that can be loaded, with "
+        "List the passes, checks, transformations, metrics, reductions and analyses that can be "
+        "loaded, with "
         "their options.",
     .usage = "[NAME...]",
     .flags = flags,

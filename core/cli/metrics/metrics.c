@@ -122,8 +122,11 @@ static void tell_watcher(const measurement* m, const pipeline_action* action) {
 }
 
 static bool ask_plugin(const measurement* m, const metric* which, double* value) {
-  invocation call = {
-      .plugin = which->action.plugin, .sink = m->sink, .failure_severity = DIAG_ERROR, .providers = &which->source->plugin, .provider_count = 1};
+  invocation call = {.plugin = which->action.plugin,
+                     .sink = m->sink,
+                     .failure_severity = DIAG_ERROR,
+                     .providers = &which->source->plugin,
+                     .provider_count = 1};
   tell_watcher(m, &which->action);
   bool measured = invoke_metric(m->ir, &which->source->metric, &call, value);
   tell_watcher(m, NULL);

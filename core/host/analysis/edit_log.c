@@ -8,8 +8,7 @@ bool edit_log_is_complete(const edit_log* log, const ir_module* ir) {
   if (!log->is_set) return false;
   if (log->clock == ir->clock) return true;
   return j->begin_epoch == log->begin_epoch && j->undo_epoch <= log->clock &&
-         ir->changed_epoch <= log->clock &&
-         ir->globals_epoch <= log->clock;
+         ir->changed_epoch <= log->clock && ir->globals_epoch <= log->clock;
 }
 
 spvp_inst edit_log_next(edit_log* log, const ir_module* ir) {

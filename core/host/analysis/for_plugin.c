@@ -34,7 +34,8 @@ static void serve(void* data) {
 
 // Most requests are for a snapshot that is cached, which needs no guard.
 static const void* cached(ir_module* ir, spvp_analysis which, spvp_function function) {
-  if (!analysis_is_of_module(which)) return snapshot_if_current(ir_function_of(ir, function), which);
+  if (!analysis_is_of_module(which))
+    return snapshot_if_current(ir_function_of(ir, function), which);
   const ir_cache* cache = which == SPVP_ANALYSIS_LIVENESS ? &ir->liveness : &ir->call_graph;
   return cache->epoch == ir->clock ? cache->snapshot : NULL;
 }

@@ -5,7 +5,11 @@
 #include "core/host/plugin/state.h"
 
 void fuzzer_begin(fuzzer* f, const plugin_export* kind, const spvp_value* values) {
-  f->call = (invocation){.plugin = kind->plugin->name, .values = values, .sink = &f->messages, .providers = &kind->plugin, .provider_count = 1};
+  f->call = (invocation){.plugin = kind->plugin->name,
+                         .values = values,
+                         .sink = &f->messages,
+                         .providers = &kind->plugin,
+                         .provider_count = 1};
   spvp_array options = values ? kind->transformation.options : (spvp_array){0};
   if (!plugin_enter(f->ir, &f->call, EXPORT_TRANSFORMATION, kind->name, options))
     heap_exhausted(f->ir->heap);

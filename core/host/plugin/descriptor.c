@@ -26,7 +26,7 @@ static const layout metric_layout = {"metrics", END_OF(spvp_metric, measure), si
 static const layout reduction_layout = {"reductions", END_OF(spvp_reduction, finish_function),
                                         sizeof(spvp_reduction)};
 static const layout analysis_layout = {"analyses", END_OF(spvp_offered_analysis, compute_function),
- sizeof(spvp_offered_analysis)};
+                                       sizeof(spvp_offered_analysis)};
 static const layout field_layout = {"fields", END_OF(spvp_field, group), sizeof(spvp_field)};
 static const layout extension_layout = {"extensions", END_OF(spvp_extension, set_instructions),
                                         sizeof(spvp_extension)};
@@ -210,7 +210,8 @@ static const char* add_export(arena* a, plugin* p, const char* name, const char*
   }
   if (e->kind == EXPORT_ANALYSIS) {
     if (!e->analysis.compute != !e->analysis.compute_function) return NULL;
-    return arena_format(a, MALFORMED "analysis '%s' needs exactly one function to compute it", e->name);
+    return arena_format(a, MALFORMED "analysis '%s' needs exactly one function to compute it",
+                        e->name);
   }
   if (is_pass ? !e->pass.run == !e->pass.run_function : !e->check.run) {
     return arena_format(a, MALFORMED "%s '%s' needs exactly one function to run", kind, e->name);

@@ -53,8 +53,8 @@ typedef struct plugin {
 } plugin;
 
 static inline const char* export_kind_name(export_kind kind) {
-  static const char* const names[EXPORT_KIND_COUNT] = {"pass", "check", "transformation", "metric",
-                                                       "reduction", "analysis"};
+  static const char* const names[EXPORT_KIND_COUNT] = {"pass",   "check",     "transformation",
+                                                       "metric", "reduction", "analysis"};
   return names[kind];
 }
 

@@ -1,5 +1,5 @@
-// Runs and caches the analyses that plugins offer. Each result has memory of its own, which stands in
-// for the asking pass's while the analysis runs.
+// Runs and caches the analyses that plugins offer. Each result has memory of its own, which stands
+// in for the asking pass's while the analysis runs.
 #include "core/host/plugin/offered_analyses.h"
 
 #include <string.h>
@@ -137,7 +137,8 @@ const void* offered_get(spvp_module* m, const char* name, spvp_function function
     function = 0;
   } else if (function >= m->handle_bound || spvp_opcode(m, function) != SpvOpFunction ||
              !spvp_entry_block(m, function)) {
-    ir_fail(ir, "it asked for the analysis '%s' of something that is no function with a body", name);
+    ir_fail(ir, "it asked for the analysis '%s' of something that is no function with a body",
+            name);
     return NULL;
   }
   request q = {ir, analysis, function, NULL};

@@ -31,7 +31,7 @@ typedef struct plugin_state {
 
   struct offered_cache* offered;
   spvp_function analysed;  // by the offered analysis that is running
-  bool has_read_module;  // it has asked for something that depends on more than one function
+  bool has_read_module;    // it has asked for something that depends on more than one function
 
   // What a failed pass gets in place of a map or an analysis.
   spvp_map blank_map;

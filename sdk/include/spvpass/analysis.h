@@ -189,10 +189,12 @@ SPVP_INLINE bool spvp_function_is(const spvp_call_graph* graph, spvp_function fu
   return (graph->traits[spvp_function_row(graph, function)] & traits) != 0;
 }
 
-// The result of an analysis that a plugin offers (see spvp_offered_analysis), as a snapshot. The name
-// may start with the plugin's and a colon. An analysis of the whole module ignores `function`. This
-// gives NULL only if the pass has failed, as it does when no loaded plugin offers the analysis.
-SPVP_INLINE const void* spvp_get_analysis(spvp_module* m, const char* name, spvp_function function) {
+// The result of an analysis that a plugin offers (see spvp_offered_analysis), as a snapshot. The
+// name may start with the plugin's and a colon. An analysis of the whole module ignores `function`.
+// This gives NULL only if the pass has failed, as it does when no loaded plugin offers the
+// analysis.
+SPVP_INLINE const void* spvp_get_analysis(spvp_module* m, const char* name,
+                                          spvp_function function) {
   return m->host->get_analysis(m, name, function);
 }
 
