@@ -49,16 +49,10 @@ static spvp_status pack(spvp_module* m, const rule* r, spvp_type type) {
         spvp_is_preserved(m, type)) {
       return spvp_fail(m, type, "This struct cannot be packed while layouts are preserved.");
     }
-    members[i].offset = offset;
+    spvp_decorate_member_with(m, type, i, SpvDecorationOffset, (uint32_t)offset);
     end = offset + members[i].layout.padded_size;
   }
-  spvp_foreach_decoration (m, type, decoration) {
-    uint32_t member = spvp_decoration_member(m, decoration);
-    if (spvp_decoration_kind(m, decoration) == SpvDecorationOffset &&
-        member < spvp_operand_count(m, type)) {
-      spvp_set_operand(m, decoration, 3, (uint32_t)members[member].offset);
-    }
-  }
+  
   return SPVP_OK;
 }
 
@@ -87,7 +81,7 @@ spvp_status pack_struct(spvp_module* m) {
     if (spvp_opcode(m, type) != SpvOpTypeStruct || !is_named(m, type, text, (size_t)(colon - text)))
       continue;
     is_found = true;
-    // A front end gives one name to the struct in a buffer and to its twin without a layout.
+    // A front end gives one name to the struct in a buffer and to its counterpart without a layout.
     if (!spvp_member_decoration(m, type, 0, SpvDecorationOffset)) continue;
     if (pack(m, r, type) != SPVP_OK) return SPVP_FAILED;
   }

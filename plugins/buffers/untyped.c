@@ -1,12 +1,13 @@
 // Converts to SPV_KHR_untyped_pointers. First each instruction that relied on its pointer's type is
 // made to state that type itself. Then the pointer types are exchanged.
-
+//
+//   %p = OpAccessChain %_ptr_float %b %int_0    %p = OpUntypedAccessChainKHR %_ptr %Block %b %int_0
 #include "plugins/buffers/buffers.h"
 
 typedef struct converter {
   spvp_module* m;
   bool converts_workgroup, converts_uniform;
-  spvp_list words;
+  
 } converter;
 
 static bool is_converted(const converter* c, spvp_type type) {
@@ -19,16 +20,15 @@ static bool is_converted(const converter* c, spvp_type type) {
          (storage == SpvStorageClassWorkgroup && c->converts_workgroup);
 }
 
-// 0 unless the operand is a pointer that is converted.
-static spvp_type pointee_at(const converter* c, spvp_inst inst, uint32_t at) {
-  spvp_type type = spvp_type_of(c->m, spvp_operand(c->m, inst, at));
-  return is_converted(c, type) ? spvp_pointee(c->m, type) : 0;
+// The result is 0 unless the value is a pointer that is converted.
+static spvp_type converted_pointee(const converter* c, spvp_inst value) {
+  return is_converted(c, spvp_type_of(c->m, value)) ? spvp_pointee_of(c->m, value) : 0;
 }
 
 static bool has_workgroup_layout(const spvp_module* m) {
   spvp_foreach_in (m, SPVP_GLOBALS, inst) {
     if (spvp_opcode(m, inst) == SpvOpVariable &&
-        spvp_operand(m, inst, 0) == SpvStorageClassWorkgroup &&
+        spvp_storage_of(m, inst) == SpvStorageClassWorkgroup &&
         !spvp_decoration(m, spvp_pointee_of(m, inst), SpvDecorationBlock)) {
       return false;
     }
@@ -47,85 +47,47 @@ static bool has_no_buffer_block(spvp_module* m) {
   return true;
 }
 
-static void insert_type(converter* c, spvp_inst inst, SpvOp opcode, uint32_t at, spvp_type type) {
-  spvp_module* m = c->m;
-  c->words.count = 0;
-  spvp_push_all(m, &c->words, spvp_span_of(spvp_operands(m, inst, 0).items, at));
-  spvp_push(m, &c->words, type);
-  spvp_push_all(m, &c->words, spvp_operands(m, inst, at));
-  spvp_rewrite_span(m, inst, opcode, spvp_type_of(m, inst), spvp_list_span(&c->words));
+static void insert_type(spvp_module* m, spvp_inst inst, SpvOp opcode, uint32_t at, spvp_type type) {
+  spvp_list words = {0};
+  spvp_push_all(m, &words, spvp_operands(m, inst, 0));
+  spvp_insert(m, &words, at, type);
+  spvp_rewrite_span(m, inst, opcode, spvp_type_of(m, inst), spvp_list_span(&words));
 }
 
-// Appends the memory operands that start at `at`, less one flag, and returns where they end.
-static uint32_t push_memory_operands(converter* c, spvp_inst copy, uint32_t at, uint32_t without) {
-  spvp_module* m = c->m;
-  const uint32_t have_parameters =
-      SpvMemoryAccessAlignedMask | SpvMemoryAccessMakePointerAvailableMask |
-      SpvMemoryAccessMakePointerVisibleMask | SpvMemoryAccessAliasScopeINTELMaskMask |
-      SpvMemoryAccessNoAliasINTELMaskMask;
-  uint32_t mask = spvp_operand(m, copy, at++);
-  if (mask & ~without) spvp_push(m, &c->words, mask & ~without);
-  for (uint32_t flag = 1; flag; flag <<= 1) {
-    if (!(mask & flag & have_parameters)) continue;
-    if (flag != without) spvp_push(m, &c->words, spvp_operand(m, copy, at));
-    at++;
-  }
-  return at;
-}
 
-// Only loads and stores may take an untyped pointer to a matrix.
-static void expand_copy(converter* c, spvp_inst copy, spvp_type type) {
-  spvp_module* m = c->m;
-  uint32_t source_at = push_memory_operands(c, copy, 2, 0);
-  if (source_at >= spvp_operand_count(m, copy)) source_at = 2;
-  c->words.count = 0;
-  spvp_push(m, &c->words, spvp_operand(m, copy, 1));
-  push_memory_operands(c, copy, source_at, SpvMemoryAccessMakePointerAvailableMask);
-  spvp_inst value =
-      spvp_emit_span(m, spvp_before(m, copy), SpvOpLoad, type, spvp_list_span(&c->words));
-  c->words.count = 0;
-  spvp_push_all(m, &c->words, SPVP_WORDS(spvp_operand(m, copy, 0), value));
-  push_memory_operands(c, copy, 2, SpvMemoryAccessMakePointerVisibleMask);
-  spvp_rewrite_span(m, copy, SpvOpStore, 0, spvp_list_span(&c->words));
-}
 
 // A cooperative matrix's stride counted elements, and will count bytes.
-static void scale_stride(spvp_module* m, spvp_inst access, uint32_t at, spvp_type element) {
+static void scale_stride(spvp_module* m, spvp_inst access, spvp_type element) {
+ uint32_t at = spvp_mask_index(m, access) - 1;
   spvp_inst stride = spvp_operand(m, access, at);
   uint64_t bytes = spvp_layout_of(m, element, SPVP_LAYOUT_SCALAR, NULL).size;
   if (!stride || bytes == 1) return;
-  spvp_cursor here = spvp_before(m, access);
+  
   spvp_type type = spvp_type_of(m, stride);
   if (spvp_width(m, type) < 32) {
     type = spvp_int_type(m, 32, false);
-    stride = spvp_emit(m, here, SpvOpUConvert, type, stride);
+    stride = spvp_emit(m, spvp_before(m, access), SpvOpUConvert, type, stride);
   }
   spvp_inst size = spvp_constant(m, type, bytes);
-  spvp_inst scaled = spvp_evaluate(m, access, SpvOpIMul, type, SPVP_WORDS(stride, size));
-  if (!scaled) scaled = spvp_emit(m, here, SpvOpIMul, type, stride, size);
-  spvp_set_operand(m, access, at, scaled);
+  spvp_set_operand(m, access, at, spvp_emit_folded(m, access, SpvOpIMul, type, SPVP_WORDS(stride, size)));
 }
 
-static SpvOp untyped_twin(SpvOp opcode) {
-  static const SpvOp twins[][2] = {
+static SpvOp untyped_opcode(SpvOp opcode) {
+  static const SpvOp pairs[][2] = {
       {SpvOpAccessChain, SpvOpUntypedAccessChainKHR},
       {SpvOpInBoundsAccessChain, SpvOpUntypedInBoundsAccessChainKHR},
       {SpvOpPtrAccessChain, SpvOpUntypedPtrAccessChainKHR},
       {SpvOpInBoundsPtrAccessChain, SpvOpUntypedInBoundsPtrAccessChainKHR},
       {SpvOpArrayLength, SpvOpUntypedArrayLengthKHR}};
-  for (size_t i = 0; i < sizeof twins / sizeof twins[0]; i++) {
-    if (twins[i][0] == opcode) return twins[i][1];
+  for (size_t i = 0; i < SPVP_COUNT(pairs); i++) {
+    if (pairs[i][0] == opcode) return pairs[i][1];
   }
   return SpvOpNop;
 }
 
 // Whether it means the same for an untyped pointer.
 static bool ignores_pointee(const spvp_module* m, spvp_inst inst) {
-  SpvOp opcode = spvp_opcode(m, inst);
-  switch (opcode) {
-    case SpvOpAtomicFAddEXT:
-    case SpvOpAtomicFMaxEXT:
-    case SpvOpAtomicFMinEXT:
+  switch (spvp_opcode(m, inst)) {
     case SpvOpBitcast:
     case SpvOpCompositeConstruct:
     case SpvOpCompositeInsert:
@@ -139,19 +101,15 @@ static bool ignores_pointee(const spvp_module* m, spvp_inst inst) {
     case SpvOpPtrNotEqual:
     case SpvOpReturnValue:
     case SpvOpSelect:
-    case SpvOpUntypedAccessChainKHR:
     case SpvOpUntypedArrayLengthKHR:
-    case SpvOpUntypedInBoundsAccessChainKHR:
-    case SpvOpUntypedInBoundsPtrAccessChainKHR:
-    case SpvOpUntypedPtrAccessChainKHR:
     case SpvOpVariable:
       return true;
     case SpvOpStore:  // a rounded conversion must be stored through a pointer to 16-bit floats
-      return !spvp_decoration(m, spvp_operand(m, inst, 1), SpvDecorationFPRoundingMode);
+      return !spvp_decoration(m, spvp_store_object(m, inst), SpvDecorationFPRoundingMode);
     case SpvOpExtInst:
-      return spvp_is_non_semantic_set(m, spvp_operand(m, inst, 0));
+      return spvp_is_non_semantic_set(m, spvp_ext_set(m, inst));
     default:
-      return opcode >= SpvOpAtomicLoad && opcode <= SpvOpAtomicXor;
+      return spvp_has_trait(m, inst, SPVP_TRAIT_ATOMIC | SPVP_TRAIT_UNTYPED);
   }
 }
 
@@ -159,19 +117,19 @@ static bool ignores_pointee(const spvp_module* m, spvp_inst inst) {
 static bool convert_code(converter* c, spvp_inst inst) {
   spvp_module* m = c->m;
   spvp_type type = 0;
-  spvp_foreach_reference (m, inst, i) type = type ? type : pointee_at(c, inst, i);
+  spvp_foreach_input (m, inst, operand) type = type ? type : converted_pointee(c, operand);
   if (!type) return true;
   SpvOp opcode = spvp_opcode(m, inst);
-  if (untyped_twin(opcode)) {
+  if (untyped_opcode(opcode)) {
     // A base type may not be a pointer. Such a chain only steps by the stride, so any type will do.
     if (spvp_is_pointer(m, type)) type = spvp_vector_type(m, spvp_int_type(m, 32, false), 2);
-    if (pointee_at(c, inst, 0)) insert_type(c, inst, untyped_twin(opcode), 0, type);
+    if (converted_pointee(c, spvp_chain_base(m, inst))) insert_type(m, inst, untyped_opcode(opcode), SPVP_UNTYPED_BASE_TYPE, type);
   } else if (opcode == SpvOpCopyMemory) {
-    expand_copy(c, inst, type);
+    spvp_split_copy(m, inst);  // only loads and stores may take an untyped pointer to a matrix
   } else if (opcode == SpvOpCooperativeMatrixLoadKHR || opcode == SpvOpCooperativeMatrixStoreKHR) {
-    scale_stride(m, inst, opcode == SpvOpCooperativeMatrixLoadKHR ? 2 : 3, type);
+    scale_stride(m, inst, type);
   } else if (opcode == SpvOpCopyObject && !spvp_is(m, inst, SPVP_DECORATED)) {
-    spvp_replace(m, inst, spvp_operand(m, inst, 0));  // only chains may lead to a matrix
+    spvp_replace(m, inst, spvp_source(m, inst));  // only chains may lead to a matrix
   } else {
     return ignores_pointee(m, inst);
   }
@@ -179,26 +137,24 @@ static bool convert_code(converter* c, spvp_inst inst) {
 }
 
 // spirv-val refuses a DebugGlobalVariable that names an untyped variable. One gets DebugInfoNone
-// when what it names is removed, so it is given a stand-in to lose.
+// when what it names is removed, so it is given a placeholder, which is then removed.
 static void detach_debug_info(spvp_module* m, spvp_inst variable) {
   spvp_foreach_attachment (m, variable, use) {
     spvp_inst user = spvp_user(m, use);
     if (!spvp_is(m, user, SPVP_DEBUG_INFO)) continue;
-    spvp_inst stand_in = spvp_emit(m, spvp_before(m, variable), SpvOpVariable,
-                                   spvp_type_of(m, variable), spvp_operand(m, variable, 0));
-    spvp_set_operand(m, user, spvp_use_index(m, use), stand_in);
-    spvp_remove(m, stand_in);
+    spvp_inst placeholder = spvp_emit(m, spvp_before(m, variable), SpvOpVariable,
+                                   spvp_type_of(m, variable), spvp_storage_of(m, variable));
+    spvp_set_operand(m, user, spvp_use_index(m, use), placeholder);
+    spvp_remove(m, placeholder);
   }
 }
 
 // Returns an instruction that stands in the way, or 0.
 static spvp_inst convert_instructions(converter* c) {
   spvp_module* m = c->m;
-  spvp_foreach_function (m, function) {
-    spvp_foreach_inst (m, function, inst) {
-      if (!convert_code(c, inst)) return inst;
-    }
-  }
+  spvp_foreach_inst_in_module (m, inst) {
+ if (!convert_code(c, inst)) return inst;
+}
   spvp_foreach_in (m, SPVP_GLOBALS, inst) {
     spvp_type type = spvp_type_of(m, inst);
     if (spvp_opcode(m, inst) != SpvOpVariable || !is_converted(c, type)) continue;
@@ -206,45 +162,38 @@ static spvp_inst convert_instructions(converter* c) {
       spvp_report(m, SPVP_ERROR, inst, "This variable has to change, but `preserve` protects it.");
     }
     detach_debug_info(m, inst);
-    insert_type(c, inst, SpvOpUntypedVariableKHR, 1, spvp_pointee(m, type));
+    insert_type(m, inst, SpvOpUntypedVariableKHR, SPVP_UNTYPED_DATA_TYPE, spvp_pointee(m, type));
   }
   return 0;
 }
 
-static void merge_into(spvp_module* m, spvp_type type, spvp_type twin) {
-  if (twin == type) return;
-  spvp_redirect_uses(m, type, twin);
-  spvp_remove(m, type);
-}
 
 // Pointers with a stride stay apart. Function types that become equal are merged.
 static void convert_types(converter* c, const spvp_list* pointers) {
   spvp_module* m = c->m;
   spvp_foreach_in (m, SPVP_GLOBALS, inst) {
     if (spvp_opcode(m, inst) == SpvOpTypeForwardPointer &&
-        is_converted(c, spvp_operand(m, inst, 0))) {
+        is_converted(c, spvp_forward_pointer_type(m, inst))) {
       spvp_remove(m, inst);
     }
   }
   spvp_foreach (*pointers, type) {
-    uint32_t storage = spvp_operand(m, type, 0);
+    SpvStorageClass storage = spvp_storage_class(m, type);
     if (spvp_is(m, type, SPVP_DECORATED)) {
       spvp_rewrite(m, type, SpvOpTypeUntypedPointerKHR, 0, storage);
       spvp_move(m, type, spvp_at_start(m, SPVP_GLOBALS));
     } else {
-      merge_into(m, type, spvp_intern(m, SpvOpTypeUntypedPointerKHR, 0, storage));
+      spvp_substitute(m, type, spvp_intern(m, SpvOpTypeUntypedPointerKHR, 0, storage));
     }
   }
   spvp_foreach_in (m, SPVP_GLOBALS, type) {
     if (spvp_opcode(m, type) != SpvOpTypeFunction) continue;
-    c->words.count = 0;
-    spvp_push_all(m, &c->words, spvp_operands(m, type, 0));
-    merge_into(m, type, spvp_intern_span(m, SpvOpTypeFunction, 0, spvp_list_span(&c->words)));
+    spvp_substitute(m, type, spvp_intern_span(m, SpvOpTypeFunction, 0, spvp_operands(m, type, 0)));
   }
 }
 
 spvp_status convert_to_untyped(spvp_module* m) {
-  converter c = {m, has_workgroup_layout(m), has_no_buffer_block(m), {0}};
+  converter c = {m, has_workgroup_layout(m), has_no_buffer_block(m)};
   spvp_list pointers = {0};
   spvp_foreach_in (m, SPVP_GLOBALS, type) {
     if (is_converted(&c, type)) spvp_push(m, &pointers, type);

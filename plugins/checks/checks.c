@@ -1,44 +1,20 @@
 // Rules that a project can add to validation: capabilities that it forbids, and a cap on bindings.
-#define SPV_ENABLE_UTILITY_CODE
 #include <spvpass/spvpass.h>
-#include <string.h>
 
-// The header's definition is inline only.
-// NOLINTNEXTLINE(readability-redundant-declaration)
-extern const char* SpvCapabilityToString(SpvCapability value);
-
-static const char SEPARATORS[] = ", ";
-
-// SpvCapabilityMax if no capability has the name.
-static SpvCapability capability_named(const char* name, size_t length) {
-  for (uint32_t value = 0; value <= UINT16_MAX; value++) {
-    const char* known = SpvCapabilityToString(value);
-    if (*known == *name && !strncmp(known, name, length) && !known[length]) {
-      return strcmp(known, "Unknown") ? value : SpvCapabilityMax;
-    }
-  }
-  return SpvCapabilityMax;
-}
-
-static void forbid_capability(spvp_module* m, const char* name, int length) {
-  SpvCapability forbidden = capability_named(name, length);
-  if (forbidden == SpvCapabilityMax) {
-    spvp_report(m, SPVP_ERROR, 0, "The option 'names' holds '%.*s', which is no capability.",
-                length, name);
-  }
-  spvp_foreach_in (m, SPVP_CAPABILITIES, inst) {
-    if (spvp_opcode(m, inst) == SpvOpCapability && spvp_operand(m, inst, 0) == forbidden) {
-      spvp_report(m, SPVP_ERROR, inst, "This project forbids the capability %.*s.", length, name);
-    }
-  }
-}
 
 static void forbid_capabilities(spvp_module* m) {
-  const char* names = spvp_get_option(m, "names")->string;
-  while (*(names += strspn(names, SEPARATORS))) {
-    size_t length = strcspn(names, SEPARATORS);
-    forbid_capability(m, names, (int)length);
-    names += length;
+  spvp_foreach_word (spvp_get_option(m, "names")->string, ", ", name) {
+    int length = (int)name.length;
+    SpvCapability forbidden = spvp_capability_named(m, name.text, name.length);
+    if (forbidden == SpvCapabilityMax) {
+      spvp_report(m, SPVP_ERROR, 0, "The option 'names' holds '%.*s', which is no capability.",
+                  length, name.text);
+    }
+    spvp_foreach_in (m, SPVP_CAPABILITIES, inst) {
+      if (spvp_opcode(m, inst) == SpvOpCapability && spvp_capability_value(m, inst) == forbidden) {
+        spvp_report(m, SPVP_ERROR, inst, "This project forbids the capability %.*s.", length, name.text);
+      }
+    }
   }
 }
 

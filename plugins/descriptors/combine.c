@@ -1,57 +1,47 @@
 // Turns the images at chosen bindings into combined image samplers. Where code samples one with the
 // sampler of the same binding it takes the combination, and elsewhere the image inside.
+//
+//   %i = OpLoad %image %texture                    %both = OpLoad %sampled_image %texture
+//   %s = OpLoad %sampler %filter
+//   %both = OpSampledImage %sampled_image %i %s
 #include "plugins/descriptors/descriptors.h"
 
-enum { DEEPEST_ARRAY = 16, IMAGE_DIM = 1, IMAGE_SAMPLED = 5 };
+enum { DEEPEST_ARRAY = 16, MOST_COPIES = 16, STORAGE_IMAGE = 2 };
 
-typedef struct combiner {
-  spvp_module* m;
-  spvp_list images, samplers;  // at one binding
-  spvp_list work;
-  spvp_map* scratch;
-} combiner;
 
 // NOLINTNEXTLINE(misc-no-recursion): no deeper than `depth`.
 static spvp_type combined_type(spvp_module* m, spvp_type type, int depth) {
-  SpvOp opcode = spvp_opcode(m, type);
-  if (opcode == SpvOpTypeImage || !depth) return spvp_intern(m, SpvOpTypeSampledImage, 0, type);
-  spvp_type element = combined_type(m, spvp_operand(m, type, 0), depth - 1);
-  if (opcode == SpvOpTypeRuntimeArray) return spvp_intern(m, opcode, 0, element);
-  return spvp_intern(m, opcode, 0, element, spvp_operand(m, type, 1));
+  if (spvp_opcode(m, type) == SpvOpTypeImage || !depth) return spvp_intern(m, SpvOpTypeSampledImage, 0, type);
+  return spvp_array_like(m, type, combined_type(m, spvp_array_element(m, type), depth - 1));
 }
 
 static spvp_inst without_copies(const spvp_module* m, spvp_inst value) {
-  for (int i = 0; i < DEEPEST_ARRAY && spvp_opcode(m, value) == SpvOpCopyObject; i++) {
-    value = spvp_operand(m, value, 0);
+  for (int i = 0; i < MOST_COPIES && spvp_opcode(m, value) == SpvOpCopyObject; i++) {
+    value = spvp_source(m, value);
   }
   return value;
 }
 
-// Whether a sampler comes from the descriptor that the pointer `image` selects.
-static bool is_partner(spvp_module* m, spvp_inst sampler, spvp_inst image) {
+// Whether a sampler is loaded from the same binding and element as the pointer `image` selects.
+static bool shares_descriptor(spvp_module* m, spvp_inst sampler, spvp_inst image) {
   sampler = without_copies(m, sampler);
   if (spvp_opcode(m, sampler) != SpvOpLoad) return false;
-  spvp_inst pointer = without_copies(m, spvp_operand(m, sampler, 0));
-  spvp_inst own = spvp_base_pointer(m, pointer);
-  spvp_inst other = spvp_base_pointer(m, image);
-  if (!is_descriptor(m, own) || set_of(m, own) != set_of(m, other) ||
-      binding_of(m, own) != binding_of(m, other)) {
-    return false;
-  }
+  spvp_inst pointer = without_copies(m, spvp_load_pointer(m, sampler));
+  spvp_inst own = spvp_base_pointer(m, pointer), other = spvp_base_pointer(m, image);
+  if (!is_descriptor(m, own) || slot_of(m, own) != slot_of(m, other)) return false;
   image = without_copies(m, image);
   return pointer == own ||
-         (spvp_operand_count(m, pointer) == 2 && spvp_operand_count(m, image) == 2 &&
-          spvp_operand(m, pointer, 0) == own && spvp_operand(m, image, 0) == other &&
-          spvp_same_value(m, spvp_operand(m, pointer, 1), spvp_operand(m, image, 1)));
+         (spvp_chain_indices(m, pointer).count == 1 && spvp_chain_indices(m, image).count == 1 &&
+          spvp_chain_base(m, pointer) == own && spvp_chain_base(m, image) == other &&
+          spvp_same_value(m, spvp_first_step(m, pointer).index, spvp_first_step(m, image).index));
 }
 
 // Removes an unused load or copy, and then what only it used.
 static void remove_unused(spvp_module* m, spvp_inst inst) {
-  while (!spvp_is_removed(m, inst) && !spvp_is_global(m, inst) && !spvp_is_used(m, inst) &&
+  spvp_while (m, !spvp_is_removed(m, inst) && !spvp_is_global(m, inst) && !spvp_is_used(m, inst) &&
          !spvp_may_merge(m, spvp_type_of(m, inst))) {
-    spvp_inst source = spvp_operand(m, inst, 0);
+    spvp_inst source = spvp_source(m, inst);
     spvp_remove(m, inst);
-    if (m->failed) return;
     inst = source;
   }
 }
@@ -59,60 +49,46 @@ static void remove_unused(spvp_module* m, spvp_inst inst) {
 // The two types may differ in Depth, which only a user that yields a resource can tell.
 static bool may_stand_for(const spvp_module* m, spvp_inst combined, spvp_inst pairing) {
   if (spvp_type_of(m, combined) == spvp_type_of(m, pairing)) return true;
-  spvp_foreach_use (m, pairing, use) {
-    if (!spvp_may_merge(m, spvp_type_of(m, spvp_user(m, use)))) return false;
+  spvp_foreach_user (m, pairing, user) {
+ if (!spvp_may_merge(m, spvp_type_of(m, user))) return false;
   }
   return true;
 }
 
-static void convert_load(combiner* c, spvp_inst load) {
-  spvp_module* m = c->m;
-  spvp_inst pointer = spvp_operand(m, load, 0);
-  spvp_inst combined = retyped_copy(m, load, spvp_data_type(m, pointer), "", c->scratch);
+static void convert_load(spvp_module* m, spvp_inst load) {
+  spvp_inst pointer = spvp_load_pointer(m, load);
+  spvp_inst combined = retyped_copy(m, load, spvp_data_type(m, pointer));
   spvp_rewrite(m, load, SpvOpImage, spvp_type_of(m, load), combined);
   spvp_list values = {0};
   spvp_push(m, &values, load);
   spvp_foreach (values, value) {
-    spvp_foreach_use (m, value, use) {
-      spvp_inst user = spvp_user(m, use);
+    spvp_foreach_user (m, value, user) {
       if (spvp_opcode(m, user) == SpvOpCopyObject) spvp_push(m, &values, user);
-      spvp_inst sampler = spvp_opcode(m, user) == SpvOpSampledImage ? spvp_operand(m, user, 1) : 0;
-      if (!is_partner(m, sampler, pointer) || !may_stand_for(m, combined, user)) continue;
-      if (spvp_is(m, user, SPVP_NON_UNIFORM)) spvp_decorate(m, combined, SpvDecorationNonUniform);
-      spvp_redirect_uses(m, user, combined);
-      spvp_remove(m, user);
+      spvp_inst sampler = spvp_opcode(m, user) == SpvOpSampledImage ? spvp_sampler_operand(m, user) : 0;
+      if (!shares_descriptor(m, sampler, pointer) || !may_stand_for(m, combined, user)) continue;
+      spvp_inherit(m, combined, user, SPVP_NON_UNIFORM);
+      spvp_substitute(m, user, combined);
       remove_unused(m, sampler);
     }
   }
-  for (spvp_inst value; (value = spvp_pop(m, &values));) {
-    if (!spvp_is_used(m, value)) spvp_remove(m, value);
-  }
+  spvp_remove_unused(m, &values);
 }
 
-static void convert_image(combiner* c, spvp_inst variable) {
-  spvp_module* m = c->m;
-  spvp_type image = spvp_without_arrays(m, spvp_data_type(m, variable));
-  uint32_t dim = spvp_operand(m, image, IMAGE_DIM);
-  if (spvp_operand(m, image, IMAGE_SAMPLED) == 2 ||
-      (dim == SpvDimBuffer && m->version >= 0x10600)) {
+static void convert_image(spvp_module* m, spvp_inst variable) {
+  spvp_type type = spvp_data_type(m, variable), image = spvp_without_arrays(m, type);
+  if (spvp_image_sampled(m, image) == STORAGE_IMAGE ||
+      (spvp_image_dim(m, image) == SpvDimBuffer && m->version >= 0x10600)) {
     spvp_report(m, SPVP_ERROR, variable, "This image cannot be sampled. Leave its binding out.");
   }
-  c->work.count = 0;
-  spvp_push(m, &c->work, variable);
-  spvp_foreach (c->work, inst) {
-    if (spvp_opcode(m, inst) == SpvOpLoad) {
-      convert_load(c, inst);
-      continue;
-    }
-    spvp_type type = combined_type(m, spvp_data_type(m, inst), DEEPEST_ARRAY);
-    spvp_set_operand(m, inst, SPVP_RESULT_TYPE,
-                     spvp_pointer_type(m, SpvStorageClassUniformConstant, type));
-    spvp_foreach_use (m, inst, use) {
-      spvp_inst user = spvp_user(m, use);
-      if (spvp_is_access_chain(m, user) || spvp_opcode(m, user) == SpvOpCopyObject ||
-          (spvp_opcode(m, user) == SpvOpLoad && spvp_type_of(m, user) == image)) {
-        spvp_push(m, &c->work, user);
-      } else {
+  spvp_retype_variable(m, variable, SpvStorageClassUniformConstant, combined_type(m, type, DEEPEST_ARRAY));
+  spvp_list pointers = {0};
+  spvp_list_pointers(m, variable, &pointers);
+  spvp_foreach (pointers, pointer) {
+    spvp_list users = spvp_list_users(m, pointer);
+    spvp_foreach (users, user) {
+      if (spvp_opcode(m, user) == SpvOpLoad && spvp_type_of(m, user) == image) {
+        convert_load(m, user);
+      } else if (!spvp_is_chain_or_copy(m, user)) {
         spvp_report(m, SPVP_ERROR, user,
                     "An image cannot be converted, as this does more than load it. Inline and "
                     "legalise first.");
@@ -121,24 +97,21 @@ static void convert_image(combiner* c, spvp_inst variable) {
   }
 }
 
-static void convert_binding(combiner* c, uint32_t set, uint32_t binding) {
-  spvp_module* m = c->m;
-  c->images.count = c->samplers.count = 0;
+static void convert_binding(spvp_module* m, uint32_t set, uint32_t binding) {
+ spvp_list images = {0}, samplers = {0};
   bool has_image = false;
   spvp_foreach_in (m, SPVP_GLOBALS, inst) {
-    if (spvp_opcode(m, inst) != SpvOpVariable || !is_descriptor(m, inst) ||
-        set_of(m, inst) != set || binding_of(m, inst) != binding) {
-      continue;
-    }
+    if (spvp_opcode(m, inst) != SpvOpVariable || !is_descriptor(m, inst)) continue;
+    if (slot_of(m, inst) != ((uint64_t)set << 32 | binding)) continue;
     SpvOp kind = spvp_opcode(m, spvp_without_arrays(m, spvp_data_type(m, inst)));
-    if (kind == SpvOpTypeImage) spvp_push(m, &c->images, inst);
-    if (kind == SpvOpTypeSampler) spvp_push(m, &c->samplers, inst);
+    if (kind == SpvOpTypeImage) spvp_push(m, &images, inst);
+    if (kind == SpvOpTypeSampler) spvp_push(m, &samplers, inst);
     has_image |= kind == SpvOpTypeImage || kind == SpvOpTypeSampledImage;
   }
-  spvp_foreach (c->images, image) {
-    if (may_change(m, image)) convert_image(c, image);
+  spvp_foreach (images, image) {
+    if (may_change(m, image)) convert_image(m, image);
   }
-  spvp_foreach (c->samplers, sampler) {
+  spvp_foreach (samplers, sampler) {
     if (!has_image) {
       spvp_report(m, SPVP_ERROR, sampler,
                   "No image shares this sampler's set and binding. Leave %u:%u out.", set, binding);
@@ -149,14 +122,13 @@ static void convert_binding(combiner* c, uint32_t set, uint32_t binding) {
 }
 
 spvp_status combine_images_and_samplers(spvp_module* m) {
-  combiner c = {m, .scratch = spvp_new_map(m)};
   const char* all = spvp_get_option(m, "bindings")->string;
-  for (const char* text = all; *(text += strspn(text, " \t\r\n")) && !m->failed;) {
+  spvp_foreach_word (all, SPVP_WHITE_SPACE, word) {
     uint32_t pair[2];
-    if (!parse_pair(m, &text, pair)) {
+    if (!parse_pair(m, word.text, word.length, pair)) {
       return spvp_fail(m, 0, "\"%s\" is no list of SET:BINDING, such as \"0:1 0:2\".", all);
     }
-    convert_binding(&c, pair[0], pair[1]);
+    convert_binding(m, pair[0], pair[1]);
   }
   return SPVP_OK;
 }

@@ -2,30 +2,17 @@
 #include "plugins/descriptors/descriptors.h"
 
 bool is_descriptor(const spvp_module* m, spvp_inst inst) {
-  SpvOp opcode = spvp_opcode(m, inst);
-  return (opcode == SpvOpVariable || opcode == SpvOpUntypedVariableKHR) &&
+  return spvp_has_trait(m, inst, SPVP_TRAIT_VARIABLE) &&
          spvp_decoration(m, inst, SpvDecorationDescriptorSet) &&
          spvp_decoration(m, inst, SpvDecorationBinding);
 }
 
-uint32_t set_of(const spvp_module* m, spvp_inst descriptor) {
-  return spvp_decoration_value(m, spvp_decoration(m, descriptor, SpvDecorationDescriptorSet));
+uint64_t slot_of(const spvp_module* m, spvp_inst descriptor) {
+  uint64_t set = spvp_decorated_value(m, descriptor, SpvDecorationDescriptorSet, 0);
+  return set << 32 | spvp_decorated_value(m, descriptor, SpvDecorationBinding, 0);
 }
 
-uint32_t binding_of(const spvp_module* m, spvp_inst descriptor) {
-  return spvp_decoration_value(m, spvp_decoration(m, descriptor, SpvDecorationBinding));
-}
 
-bool is_buffer(const spvp_module* m, spvp_type type) {
-  spvp_foreach_decoration (m, type, decoration) {
-    SpvDecoration kind = spvp_decoration_kind(m, decoration);
-    if (kind == SpvDecorationOffset || kind == SpvDecorationBlock ||
-        kind == SpvDecorationBufferBlock) {
-      return true;
-    }
-  }
-  return false;
-}
 
 bool may_change(spvp_module* m, spvp_inst descriptor) {
   if (!spvp_has_setting(m, SPVP_PRESERVE_BINDINGS) || !spvp_is_preserved(m, descriptor))
@@ -36,30 +23,20 @@ bool may_change(spvp_module* m, spvp_inst descriptor) {
   return false;
 }
 
-void renumber(spvp_module* m, spvp_inst target, SpvDecoration kind, uint32_t number) {
-  spvp_foreach_decoration (m, target, decoration) {
-    if (spvp_decoration_kind(m, decoration) == kind) spvp_set_operand(m, decoration, 2, number);
-  }
-}
 
-spvp_inst retyped_copy(spvp_module* m, spvp_inst original, spvp_type type, const char* suffix,
-                       spvp_map* scratch) {
-  spvp_clear(scratch);
-  spvp_clone(m, SPVP_WORDS(original), spvp_before(m, original), scratch, 0);
-  spvp_inst copy = spvp_get(scratch, original);
+spvp_inst retyped_copy(spvp_module* m, spvp_inst original, spvp_type type) {
+  spvp_inst copy = spvp_duplicate(m, original, spvp_before(m, original));
   spvp_set_operand(m, copy, SPVP_RESULT_TYPE, type);
-  spvp_extend_name(m, copy, suffix);
   return copy;
 }
 
-bool parse_pair(spvp_module* m, const char** text, uint32_t pair[2]) {
-  for (int i = 0; i < 2; i++) {
-    if (i && *(*text)++ != ':') return false;
-    size_t length = strcspn(*text, ": \t\r\n");
-    uint64_t bits = 0;
-    if (!spvp_parse_number(m, spvp_int_type(m, 32, false), *text, length, &bits)) return false;
-    pair[i] = (uint32_t)bits;
-    *text += length;
-  }
-  return true;
+bool parse_pair(spvp_module* m, const char* text, size_t length, uint32_t pair[2]) {
+  size_t first = strcspn(text, ":");
+  spvp_type type = spvp_int_type(m, 32, false);
+  uint64_t a = 0, b = 0;
+  bool is_pair = first < length && spvp_parse_number(m, type, text, first, &a) &&
+                 spvp_parse_number(m, type, text + first + 1, length - first - 1, &b);
+  pair[0] = (uint32_t)a;
+  pair[1] = (uint32_t)b;
+  return is_pair;
 }

@@ -15,23 +15,20 @@ spvp_status switch_descriptor_set(spvp_module* m);
 
 // Whether it is a variable with a set and a binding.
 bool is_descriptor(const spvp_module* m, spvp_inst inst);
-uint32_t set_of(const spvp_module* m, spvp_inst descriptor);
-uint32_t binding_of(const spvp_module* m, spvp_inst descriptor);
+// Its set above its binding, so that descriptors can be compared and ordered.
+uint64_t slot_of(const spvp_module* m, spvp_inst descriptor);
 
-// Whether a struct describes memory, rather than a group of resources.
-bool is_buffer(const spvp_module* m, spvp_type type);
+
 
 // Fails the pass, and returns false, if `preserve` forbids changing the descriptor.
 bool may_change(spvp_module* m, spvp_inst descriptor);
 
-// Changes the number of each decoration of this kind.
-void renumber(spvp_module* m, spvp_inst target, SpvDecoration kind, uint32_t number);
 
-// A copy of another type, just before the original. `suffix` is added to its name.
-spvp_inst retyped_copy(spvp_module* m, spvp_inst original, spvp_type type, const char* suffix,
-                       spvp_map* scratch);
 
-// Reads "A:B" and moves the text past it.
-bool parse_pair(spvp_module* m, const char** text, uint32_t pair[2]);
+// A copy of an instruction with another result type, just before the original.
+spvp_inst retyped_copy(spvp_module* m, spvp_inst original, spvp_type type);
+
+// Reads "A:B".
+bool parse_pair(spvp_module* m, const char* text, size_t length, uint32_t pair[2]);
 
 #endif

@@ -1,7 +1,10 @@
 // Splits each combined image sampler into an image and a sampler. Every variable, parameter and
-// instruction that carries a combination is replaced by two halves, and OpSampledImage joins them
-// again just where code samples.
-
+// instruction that carries a combination is replaced by those two halves, and OpSampledImage joins
+// them again just where code samples.
+//
+//   %both = OpLoad %sampled_image %t     %i = OpLoad %image %t_image
+//                                        %s = OpLoad %sampler %t_sampler
+//                                        %both = OpSampledImage %sampled_image %i %s
 #include "plugins/descriptors/descriptors.h"
 
 enum { IMAGE, SAMPLER, HALVES };
@@ -10,26 +13,23 @@ typedef struct separator {
   spvp_module* m;
   spvp_map* half[HALVES];  // by type or value
   spvp_list types, values, calls, words;
-  spvp_map* scratch;
+  
 } separator;
 
 static bool has_halves(const separator* s, spvp_inst inst) {
   return spvp_get(s->half[IMAGE], inst) != 0;
 }
 
-// 0 if the type carries no combination.
+// The result is 0 if the type carries no combination.
 static spvp_type half_of_type(separator* s, spvp_type type, int which) {
   spvp_module* m = s->m;
-  SpvOp opcode = spvp_opcode(m, type);
-  uint32_t first = spvp_operand(m, type, 0);
-  if (opcode == SpvOpTypeSampledImage) {
-    return which == IMAGE ? first : spvp_intern(m, SpvOpTypeSampler, 0);
+  if (spvp_opcode(m, type) == SpvOpTypeSampledImage) {
+    return which == IMAGE ? spvp_sampled_image_type(m, type) : spvp_intern(m, SpvOpTypeSampler, 0);
   }
   spvp_type inner = spvp_pointee(m, type) ? spvp_pointee(m, type) : spvp_element_type(m, type, 0);
   inner = spvp_get(s->half[which], inner);
   if (!inner) return 0;
-  if (opcode == SpvOpTypeArray) return spvp_intern(m, opcode, 0, inner, spvp_operand(m, type, 1));
-  if (opcode == SpvOpTypeRuntimeArray) return spvp_intern(m, opcode, 0, inner);
+  if (spvp_has_trait(m, type, SPVP_TRAIT_ARRAY_TYPE)) return spvp_array_like(m, type, inner);
   bool is_pointer = spvp_storage_class(m, type) == SpvStorageClassUniformConstant;
   return is_pointer ? spvp_pointer_type(m, SpvStorageClassUniformConstant, inner) : 0;
 }
@@ -50,8 +50,7 @@ static void split_signature(separator* s, spvp_type type) {
     if (i && has_halves(s, part)) spvp_push(m, &s->words, spvp_get(s->half[SAMPLER], part));
   }
   if (s->words.count == spvp_operand_count(m, type)) return;
-  spvp_redirect_uses(m, type, spvp_intern_span(m, SpvOpTypeFunction, 0, spvp_list_span(&s->words)));
-  spvp_remove(m, type);
+  spvp_substitute(m, type, spvp_intern_span(m, SpvOpTypeFunction, 0, spvp_list_span(&s->words)));
 }
 
 // `source` is the first operand, if the value is derived from one.
@@ -62,8 +61,9 @@ static void split_value(separator* s, spvp_inst value, spvp_inst source) {
     spvp_type type = spvp_get(s->half[which], spvp_type_of(m, value));
     spvp_inst half = spvp_get(s->half[which], source);
     if (spvp_opcode(m, value) != SpvOpCopyObject || spvp_is(m, value, SPVP_DECORATED)) {
-      spvp_inst copy = retyped_copy(m, value, type, suffixes[which], s->scratch);
-      if (source) spvp_set_operand(m, copy, 0, half);
+      spvp_inst copy = retyped_copy(m, value, type);
+      spvp_extend_name(m, copy, suffixes[which]);
+      if (source) spvp_set_operand(m, copy, SPVP_SOURCE, half);
       half = copy;
     }
     spvp_put(m, s->half[which], value, half);
@@ -87,16 +87,15 @@ static void refuse(separator* s, spvp_inst inst) {
 
 static void split_users(separator* s, spvp_inst value) {
   spvp_module* m = s->m;
-  bool is_one = spvp_opcode(m, spvp_type_of(m, value)) == SpvOpTypeSampledImage;
-  spvp_foreach_use (m, value, use) {
-    spvp_inst user = spvp_user(m, use);
+  bool is_single = spvp_opcode(m, spvp_type_of(m, value)) == SpvOpTypeSampledImage;
+  spvp_foreach_user (m, value, user) {
     SpvOp opcode = spvp_opcode(m, user);
-    if (spvp_is_access_chain(m, user) || opcode == SpvOpCopyObject || opcode == SpvOpLoad ||
+    if (spvp_is_chain_or_copy(m, user) || opcode == SpvOpLoad ||
         opcode == SpvOpCompositeExtract) {
       split_value(s, user, value);
     } else if (opcode == SpvOpImage) {
       spvp_forward(m, user, spvp_get(s->half[IMAGE], value));
-    } else if (opcode != SpvOpFunctionCall && !(is_one && samples(m, user))) {
+    } else if (opcode != SpvOpFunctionCall && !(is_single && samples(m, user))) {
       refuse(s, user);
     }
   }
@@ -126,21 +125,21 @@ static void join_for_users(separator* s, spvp_inst value) {
   spvp_type type = spvp_type_of(m, value);
   spvp_inst image = spvp_get(s->half[IMAGE], value);
   spvp_inst sampler = spvp_get(s->half[SAMPLER], value);
-  spvp_inst joined = value;
+  
   if (spvp_opcode(m, value) == SpvOpFunctionParameter) {
     spvp_cursor at = spvp_at_body(m, spvp_entry_block(m, spvp_parent(m, value)));
-    joined = spvp_emit(m, at, SpvOpSampledImage, type, image, sampler);
-    if (spvp_is(m, value, SPVP_NON_UNIFORM)) spvp_decorate(m, joined, SpvDecorationNonUniform);
-    spvp_redirect_uses(m, value, joined);
-    spvp_remove(m, value);
+    spvp_inst joined = spvp_emit(m, at, SpvOpSampledImage, type, image, sampler);
+    spvp_inherit(m, joined, value, SPVP_NON_UNIFORM);
+ spvp_substitute(m, value, joined);
   } else {
     spvp_rewrite(m, value, SpvOpSampledImage, type, image, sampler);
   }
-  spvp_rejoin_sampled_image(m, joined, s->scratch);
+  
 }
 
-// Its derived values have been retired already.
-static void retire(separator* s, spvp_inst value) {
+// Removes a combined value, or if code still samples with it, makes it from its halves. The values
+// that are derived from it have had their turn.
+static void remove_or_join(separator* s, spvp_inst value) {
   spvp_module* m = s->m;
   if (spvp_is_used(m, value)) {
     join_for_users(s, value);
@@ -170,7 +169,7 @@ static void split_globals(separator* s) {
 }
 
 spvp_status split_combined_samplers(spvp_module* m) {
-  separator s = {m, {spvp_new_map(m), spvp_new_map(m)}, .scratch = spvp_new_map(m)};
+  separator s = {m, {spvp_new_map(m), spvp_new_map(m)}, .types = {0}};
   split_globals(&s);
   if (!s.types.count) return SPVP_OK;
   spvp_foreach_function (m, function) {
@@ -183,9 +182,7 @@ spvp_status split_combined_samplers(spvp_module* m) {
   }
   spvp_foreach (s.values, value) split_users(&s, value);
   spvp_foreach (s.calls, call) split_arguments(&s, call);
-  for (spvp_inst value; (value = spvp_pop(m, &s.values));) retire(&s, value);
-  for (spvp_type type; (type = spvp_pop(m, &s.types));) {
-    if (!spvp_is_used(m, type)) spvp_remove(m, type);
-  }
+  for (spvp_inst value; (value = spvp_pop(m, &s.values));) remove_or_join(&s, value);
+  spvp_remove_unused(m, &s.types);
   return SPVP_OK;
 }

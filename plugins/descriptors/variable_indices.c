@@ -1,63 +1,51 @@
-// Makes every index into an array of descriptors constant. No phi may choose between resources, so
-// the switch on the index goes around each consumer: an instruction that takes a resource or a
-// pointer and yields plain data, or nothing. Each case repeats the path from the array to it.
-
+// Makes every index into an array of descriptors constant.
+//
+//   colour = texture(textures[i], uv)     switch (i) {
+//                                           case 0:  a = texture(textures[0], uv); break;
+//                                           default: b = texture(textures[1], uv); break;
+//                                         }
+//                                         colour = phi(a, b)
+//
+// No phi may choose between resources, so the switch goes around each consumer, which is an
+// instruction that takes a resource or a pointer and yields plain data, or nothing. Each case
+// repeats the path of instructions from the array to the consumer.
 #include "plugins/descriptors/descriptors.h"
 
-// The second is what one OpSwitch can hold.
-enum { LONGEST_PATH = 64, MOST_COPIES = 16383 };
+// MOST_COPIES is the number of cases that one OpSwitch can hold.
+enum { LONGEST_PATH = 64, MOST_COPIES = 16383, ON_PATH = 2 };
+
+// An index that is not constant, as an operand of an access chain.
+typedef struct site {
+  spvp_inst chain, index;
+  uint32_t at, length;  // the operand's number, and the length of the array
+} site;
 
 typedef struct expander {
   spvp_module* m;
-  spvp_list path;   // what depends on a variable index, operands first, and then the consumer
-  spvp_list sites;  // each such index: the chain, the operand's number and the array's length
-  spvp_list work, cases, results;
-  spvp_map* visited;  // 2 if it is on the path, 1 if not
+  spvp_list path;  // what depends on a variable index, operands first, and then the consumer
+  SPVP_VECTOR(site) sites;  // in the path
+  spvp_list work;
+  spvp_map* visited;  // ON_PATH, or 1 for any other instruction
   spvp_map* copies;
 } expander;
 
 // Whether it yields a resource or a pointer, and would yield the same if it ran again later.
-static bool is_step(const spvp_module* m, spvp_inst inst) {
-  switch (spvp_opcode(m, inst)) {
-    case SpvOpLoad:
-      if (spvp_storage_class(m, spvp_type_of(m, spvp_operand(m, inst, 0))) !=
-          SpvStorageClassUniformConstant) {
-        return false;
-      }
-      break;
-    case SpvOpAccessChain:
-    case SpvOpInBoundsAccessChain:
-    case SpvOpPtrAccessChain:
-    case SpvOpCopyObject:
-    case SpvOpImage:
-    case SpvOpImageTexelPointer:
-    case SpvOpSampledImage:
-      break;
-    default:
-      return false;
-  }
-  return !spvp_may_merge(m, spvp_type_of(m, inst));
+static bool is_repeatable(const spvp_module* m, spvp_inst inst) {
+  return spvp_derives_resource(m, inst) &&
+         (spvp_opcode(m, inst) != SpvOpLoad ||
+          spvp_storage_of(m, spvp_load_pointer(m, inst)) == SpvStorageClassUniformConstant);
 }
 
+// Returns whether the instruction has any.
 static bool note_sites(expander* e, spvp_inst chain) {
   spvp_module* m = e->m;
-  if (!spvp_is_access_chain(m, chain) || !is_descriptor(m, spvp_base_pointer(m, chain))) {
-    return false;
-  }
+  if (!spvp_is_access_chain(m, chain) || !is_descriptor(m, spvp_base_pointer(m, chain))) return false;
   uint32_t before = e->sites.count;
-  spvp_type type = spvp_pointee(m, spvp_type_of(m, spvp_operand(m, chain, 0)));
-  for (uint32_t at = 1; at < spvp_operand_count(m, chain); at++) {
-    spvp_inst index = spvp_operand(m, chain, at);
-    uint32_t length = spvp_opcode(m, type) == SpvOpTypeArray ? spvp_element_count(m, type) : 0;
-    spvp_type element = spvp_without_arrays(m, type);
-    bool holds_descriptors =
-        spvp_storage_class(m, spvp_type_of(m, chain)) == SpvStorageClassUniformConstant ||
-        spvp_decoration(m, element, SpvDecorationBlock) ||
-        spvp_decoration(m, element, SpvDecorationBufferBlock);
-    if (length && holds_descriptors && !spvp_is_scalar_constant(m, index)) {
-      spvp_push_all(m, &e->sites, SPVP_WORDS(chain, at, length));
+  spvp_foreach_step (m, chain, step) {
+    uint32_t length = spvp_element_count(m, step.type);
+    if (length && !spvp_is_scalar_constant(m, step.index) && spvp_selects_descriptor(m, chain, step.at)) {
+      spvp_append(m, &e->sites, (site){chain, step.index, step.at, length});
     }
-    type = spvp_indexed_type(m, type, SPVP_WORDS(index));
   }
   return e->sites.count != before;
 }
@@ -65,53 +53,43 @@ static bool note_sites(expander* e, spvp_inst chain) {
 // NOLINTNEXTLINE(misc-no-recursion): no deeper than `depth`.
 static bool gather_path(expander* e, spvp_inst inst, int depth) {
   spvp_module* m = e->m;
-  if (!depth || !spvp_mark(m, e->visited, inst)) return spvp_get(e->visited, inst) == 2;
+  if (!depth || !spvp_mark(m, e->visited, inst)) return spvp_get(e->visited, inst) == ON_PATH;
   bool varies = note_sites(e, inst);
-  spvp_foreach_reference (m, inst, i) {
-    spvp_inst operand = spvp_operand(m, inst, i);
-    varies |= is_step(m, operand) && gather_path(e, operand, depth - 1);
+  spvp_foreach_input (m, inst, operand) {
+    varies |= is_repeatable(m, operand) && gather_path(e, operand, depth - 1);
   }
   if (!varies) return false;
-  spvp_put(m, e->visited, inst, 2);
+  spvp_put(m, e->visited, inst, ON_PATH);
   spvp_push(m, &e->path, inst);
   return true;
 }
 
-static spvp_inst index_at_site(const expander* e, uint32_t site) {
-  return spvp_operand(e->m, spvp_at(&e->sites, site), spvp_at(&e->sites, site + 1));
-}
 
 // How many values of `index` are within all of its arrays, taking it as signed.
 static uint32_t count_cases(const expander* e, spvp_inst index) {
   uint32_t width = spvp_width(e->m, spvp_type_of(e->m, index));
   uint32_t count = width && width < 32 ? 1U << (width - 1) : UINT32_MAX;
-  for (uint32_t site = 0; site < e->sites.count; site += 3) {
-    uint32_t length = spvp_at(&e->sites, site + 2);
-    if (index_at_site(e, site) == index && length < count) count = length;
+  spvp_foreach_item (e->sites, site, s) {
+ if (s->index == index && s->length < count) count = s->length;
   }
   return count;
 }
 
-// NULL if nothing stands in the way.
+// Why no switch can be made, or NULL if one can.
 static const char* obstacle(expander* e, spvp_inst consumer) {
   spvp_module* m = e->m;
-  spvp_type type = spvp_type_of(m, consumer);
-  if (spvp_is_used(m, consumer) &&
-      (!spvp_may_merge(m, type) || spvp_is_for_storage_only(m, type))) {
-    return "no phi may merge this result";
-  }
-  SpvOp opcode = spvp_opcode(m, consumer);
-  if (opcode == SpvOpPhi || spvp_is(m, consumer, SPVP_TERMINATOR) ||
+  if (spvp_is_used(m, consumer) && !spvp_may_pass_phi(m, consumer)) return "no phi may merge this result";
+  if (spvp_opcode(m, consumer) == SpvOpPhi || spvp_is(m, consumer, SPVP_TERMINATOR) ||
       !spvp_may_split(m, spvp_parent(m, consumer))) {
     return "no switch can go around this";
   }
   uint64_t copies = 1;
   spvp_clear(e->copies);
-  for (uint32_t site = 0; site < e->sites.count && copies <= MOST_COPIES; site += 3) {
-    spvp_inst index = index_at_site(e, site);
-    if (spvp_mark(m, e->copies, index)) copies *= count_cases(e, index);
+  spvp_foreach_item (e->sites, site, s) {
+    if (spvp_mark(m, e->copies, s->index)) copies *= count_cases(e, s->index);
+    if (copies > MOST_COPIES) return "it would take too many cases";
   }
-  return copies > MOST_COPIES ? "it would take too many cases" : NULL;
+  return NULL;
 }
 
 // Repeats the path with a constant for `index`, and returns the consumer's copy.
@@ -119,10 +97,9 @@ static spvp_inst repeat_path(expander* e, spvp_cursor at, spvp_inst index, uint3
   spvp_module* m = e->m;
   spvp_clear(e->copies);
   spvp_clone(m, spvp_list_span(&e->path), at, e->copies, 0);
-  for (uint32_t site = 0; site < e->sites.count; site += 3) {
-    if (index_at_site(e, site) != index) continue;
-    spvp_set_operand(m, spvp_get(e->copies, spvp_at(&e->sites, site)), spvp_at(&e->sites, site + 1),
-                     spvp_constant(m, spvp_type_of(m, index), value));
+  spvp_inst constant = spvp_constant(m, spvp_type_of(m, index), value);
+  spvp_foreach_item (e->sites, site, s) {
+    if (s->index == index) spvp_set_operand(m, spvp_get(e->copies, s->chain), s->at, constant);
   }
   spvp_inst copy = spvp_get(e->copies, spvp_at(&e->path, e->path.count - 1));
   spvp_push(m, &e->work, copy);
@@ -131,33 +108,15 @@ static spvp_inst repeat_path(expander* e, spvp_cursor at, spvp_inst index, uint3
 
 // The last element is the default. Returns the merged result, if one is needed.
 static spvp_inst emit_switch(expander* e, spvp_inst consumer, spvp_inst index, uint32_t count) {
-  spvp_module* m = e->m;
-  spvp_empty_loop_header(m, spvp_parent(m, consumer));
-  spvp_block head = spvp_parent(m, consumer);
-  spvp_block rest = spvp_split_block(m, consumer);
-  e->cases.count = e->results.count = 0;
-  spvp_push_all(m, &e->cases, SPVP_WORDS(index, 0));
-  spvp_block block = 0;
-  for (uint32_t i = 0; i < count; i++) {
-    block = spvp_emit(m, spvp_before(m, rest), SpvOpLabel, 0);
-    spvp_cursor at = spvp_located(spvp_at_end(m, block), consumer);
-    spvp_push_all(m, &e->results, SPVP_WORDS(repeat_path(e, at, index, i), block));
-    spvp_emit(m, at, SpvOpBranch, 0, rest);
-    if (i + 1 == count) break;
-    spvp_push(m, &e->cases, i);
-    if (spvp_width(m, spvp_type_of(m, index)) > 32) spvp_push(m, &e->cases, 0);
-    spvp_push(m, &e->cases, block);
+  spvp_builder b = spvp_builder_at(e->m, spvp_before(e->m, consumer));
+  spvp_list results = {0};
+  spvp_push_switch(&b, index);
+  spvp_foreach_index (e->m, count, i) {
+    if (i + 1 < count) spvp_push_case(&b, i); else spvp_push_default(&b);
+    spvp_push(e->m, &results, repeat_path(e, b.at, index, i));
   }
-  if (m->failed) return 0;
-  e->cases.items[1] = block;
-  spvp_cursor at = spvp_located(spvp_at_end(m, head), consumer);
-  spvp_emit(m, at, SpvOpSelectionMerge, 0, rest, SpvSelectionControlMaskNone);
-  spvp_emit_span(m, at, SpvOpSwitch, 0, spvp_list_span(&e->cases));
-  if (!spvp_is_used(m, consumer)) return 0;
-  spvp_inst phi = spvp_emit_span(m, spvp_before(m, consumer), SpvOpPhi, spvp_type_of(m, consumer),
-                                 spvp_list_span(&e->results));
-  if (spvp_is(m, consumer, SPVP_NON_UNIFORM)) spvp_decorate(m, phi, SpvDecorationNonUniform);
-  return phi;
+  spvp_pop_switch(&b);
+  return spvp_is_used(e->m, consumer) ? spvp_merge_phi(&b, consumer, spvp_list_span(&results)) : 0;
 }
 
 static bool expand(expander* e, spvp_inst consumer) {
@@ -167,7 +126,7 @@ static bool expand(expander* e, spvp_inst consumer) {
     spvp_report(m, SPVP_WARNING, consumer, "The index of a descriptor stays variable: %s.", why);
     return false;
   }
-  spvp_inst index = index_at_site(e, 0);
+  spvp_inst index = e->sites.items[0].index;
   uint32_t count = count_cases(e, index);
   spvp_inst result = count == 1 ? repeat_path(e, spvp_before(m, consumer), index, 0)
                                 : emit_switch(e, consumer, index, count);
@@ -175,26 +134,19 @@ static bool expand(expander* e, spvp_inst consumer) {
   return true;
 }
 
-static bool visit(expander* e, spvp_inst inst) {
+static void visit(expander* e, spvp_inst inst) {
   spvp_module* m = e->m;
-  if (spvp_is_removed(m, inst) || (is_step(m, inst) && spvp_is_used(m, inst))) return false;
+  if (spvp_is_removed(m, inst) || (is_repeatable(m, inst) && spvp_is_used(m, inst))) return;
   e->path.count = e->sites.count = 0;
   spvp_clear(e->visited);
-  if (!gather_path(e, inst, LONGEST_PATH) || !(is_step(m, inst) || expand(e, inst))) return false;
-  for (spvp_inst step; (step = spvp_pop(m, &e->path));) {
-    if (!spvp_is_used(m, step)) spvp_remove(m, step);
-  }
-  return true;
+  if (!gather_path(e, inst, LONGEST_PATH)) return;
+  if (is_repeatable(m, inst) || expand(e, inst)) spvp_remove_unused(m, &e->path);
 }
 
 spvp_status replace_variable_indices(spvp_module* m, spvp_function function) {
   expander e = {m, .visited = spvp_new_map(m), .copies = spvp_new_map(m)};
   spvp_foreach_inst (m, function, inst) spvp_push(m, &e.work, inst);
-  // Last first, so that splitting moves each instruction once.
-  bool has_split = false;
-  for (spvp_inst inst; (inst = spvp_pop(m, &e.work));) has_split |= visit(&e, inst);
-  spvp_foreach_inst (m, has_split ? function : 0, inst) {
-    if (spvp_opcode(m, inst) == SpvOpSampledImage) spvp_rejoin_sampled_image(m, inst, e.copies);
-  }
+  // The last goes first, so that splitting blocks moves each instruction only once.
+  for (spvp_inst inst; (inst = spvp_pop(m, &e.work));) visit(&e, inst);
   return SPVP_OK;
 }

@@ -18,11 +18,8 @@ typedef struct builder {
 #define EMIT(b, ...) spvp_emit((b)->m, (b)->at, __VA_ARGS__)
 #define FINISH(b, opcode, ...) spvp_rewrite((b)->m, (b)->inst, opcode, (b)->type, __VA_ARGS__)
 
-static spvp_inst argument(const builder* b, uint32_t index) {
-  return spvp_operand(b->m, b->inst, 2 + index);
-}
+static spvp_inst argument(const builder* b, uint32_t i) { return spvp_argument(b->m, b->inst, i); }
 
-static spvp_inst glsl(const builder* b) { return spvp_import(b->m, "GLSL.std.450"); }
 static spvp_inst subgroup(const builder* b) { return spvp_uint(b->m, SpvScopeSubgroup); }
 
 static spvp_type uints(const builder* b, uint32_t lanes) {
@@ -35,7 +32,7 @@ static void lower_trinary(const builder* b, uint32_t number) {
   uint32_t min = GLSLstd450FMin + variant;
   uint32_t max = GLSLstd450FMax + variant;
   spvp_inst x = argument(b, 0), y = argument(b, 1), z = argument(b, 2);
-  spvp_inst set = glsl(b);
+  spvp_inst set = spvp_import(b->m, "GLSL.std.450");
   uint32_t first = number >= FIRST_MAX3 && number < FIRST_MID3 ? max : min;
   spvp_inst pair = EMIT(b, SpvOpExtInst, b->type, set, first, x, y);
   if (number < FIRST_MID3) {
@@ -49,21 +46,13 @@ static void lower_trinary(const builder* b, uint32_t number) {
 // Counting bits gives what a built-in would, without a variable that some stages must make Flat.
 static spvp_inst lane_index(const builder* b) {
   spvp_inst ones = spvp_uint(b->m, UINT32_MAX);
-  spvp_inst all = spvp_intern(b->m, SpvOpConstantComposite, uints(b, 4), ones, ones, ones, ones);
+ spvp_inst all = spvp_splat(b->m, uints(b, 4), ones);
   return EMIT(b, SpvOpGroupNonUniformBallotBitCount, uints(b, 1), subgroup(b),
               SpvGroupOperationExclusiveScan, all);
 }
 
 static void finish_select(const builder* b, spvp_inst condition, spvp_inst yes, spvp_inst no) {
-  spvp_module* m = b->m;
-  uint32_t lanes = spvp_lanes(m, b->type);
-  if (lanes > 1 && m->version < SPIRV_1_4) {
-    spvp_list words = {0};
-    for (uint32_t i = 0; i < lanes; i++) spvp_push(m, &words, condition);
-    spvp_type type = spvp_vector_type(m, spvp_bool_type(m), lanes);
-    condition = spvp_emit_span(m, b->at, SpvOpCompositeConstruct, type, spvp_list_span(&words));
-  }
-  FINISH(b, SpvOpSelect, condition, yes, no);
+  FINISH(b, SpvOpSelect, spvp_condition_for(b->m, b->at, b->type, condition), yes, no);
 }
 
 // A lane that is not active gives zero.
@@ -90,8 +79,7 @@ static spvp_inst lane_in_quad(const builder* b, spvp_inst offsets) {
 
 static spvp_inst component(const builder* b, spvp_inst vector, uint32_t index) {
   spvp_inst known = spvp_constant_element(b->m, vector, index);
-  spvp_type type = spvp_scalar_type(b->m, spvp_type_of(b->m, vector));
-  return known ? known : EMIT(b, SpvOpCompositeExtract, type, vector, index);
+  return known ? known : spvp_emit_extract(b->m, b->at, vector, index);
 }
 
 static spvp_inst masked_lane(const builder* b, spvp_inst masks) {
@@ -105,10 +93,8 @@ static spvp_inst masked_lane(const builder* b, spvp_inst masks) {
 
 // The specification's mask has 32 bits, and glslang's 64.
 static void lower_mbcnt(const builder* b) {
-  spvp_inst mask = argument(b, 0);
-  spvp_type type = spvp_type_of(b->m, mask);
-  uint32_t words = spvp_width(b->m, type) == 64 ? 2 : 1;
-  if (type != uints(b, words)) mask = EMIT(b, SpvOpBitcast, uints(b, words), mask);
+  uint32_t words = spvp_width(b->m, spvp_type_of(b->m, argument(b, 0))) == 64 ? 2 : 1;
+  spvp_inst mask = spvp_emit_bitcast(b->m, b->at, uints(b, words), argument(b, 0));
   spvp_inst zeros = spvp_zero(b->m, uints(b, 4 - words));
   spvp_inst ballot = EMIT(b, SpvOpCompositeConstruct, uints(b, 4), mask, zeros);
   FINISH(b, SpvOpGroupNonUniformBallotBitCount, subgroup(b), SpvGroupOperationExclusiveScan,
@@ -137,28 +123,21 @@ typedef struct cube {
   spvp_inst z_size, other_size, is_z, is_y;
 } cube;
 
-static spvp_inst real(const builder* b, const cube* c, const char* text) {
-  uint64_t bits = 0;
-  spvp_parse_number(b->m, c->real, text, strlen(text), &bits);
-  return spvp_constant(b->m, c->real, bits);
-}
 
 static cube find_major_axis(const builder* b) {
   spvp_module* m = b->m;
   cube c = {.real = spvp_scalar_type(m, b->type)};
   spvp_type boolean = spvp_bool_type(m);
   spvp_inst direction = argument(b, 0);
-  spvp_type pointee = spvp_pointee_of(m, direction);
-  if (pointee) direction = EMIT(b, SpvOpLoad, pointee, direction);
-  spvp_inst set = glsl(b);
+  if (spvp_pointee_of(m, direction)) direction = spvp_emit_load(m, b->at, direction);
   spvp_inst sizes[3];
   for (uint32_t i = 0; i < 3; i++) {
     c.axes[i] = component(b, direction, i);
     c.is_negative[i] = EMIT(b, SpvOpFOrdLessThan, boolean, c.axes[i], spvp_zero(m, c.real));
-    sizes[i] = EMIT(b, SpvOpExtInst, c.real, set, GLSLstd450FAbs, c.axes[i]);
+    sizes[i] = spvp_emit_glsl(m, b->at, c.real, GLSLstd450FAbs, c.axes[i]);
   }
   c.z_size = sizes[2];
-  c.other_size = EMIT(b, SpvOpExtInst, c.real, set, GLSLstd450FMax, sizes[0], sizes[1]);
+  c.other_size = spvp_emit_glsl(m, b->at, c.real, GLSLstd450FMax, sizes[0], sizes[1]);
   c.is_z = EMIT(b, SpvOpFOrdGreaterThanEqual, boolean, c.z_size, c.other_size);
   c.is_y = EMIT(b, SpvOpFOrdGreaterThanEqual, boolean, sizes[1], sizes[0]);
   return c;
@@ -170,11 +149,11 @@ static spvp_inst by_sign(const builder* b, const cube* c, uint32_t axis, spvp_in
 }
 
 static void lower_face_index(const builder* b, const cube* c) {
-  static const char faces[3][2][2] = {{"0", "1"}, {"2", "3"}, {"4", "5"}};
+  
   spvp_inst face[3];
   for (uint32_t i = 0; i < 3; i++) {
-    spvp_inst positive = real(b, c, faces[i][0]);
-    face[i] = by_sign(b, c, i, positive, real(b, c, faces[i][1]));
+    spvp_inst positive = spvp_real(b->m, c->real, 2 * i);
+    face[i] = by_sign(b, c, i, positive, spvp_real(b->m, c->real, 2 * i + 1));
   }
   FINISH(b, SpvOpSelect, c->is_z, face[2],
          EMIT(b, SpvOpSelect, c->real, c->is_y, face[1], face[0]));
@@ -189,11 +168,11 @@ static void lower_face_coordinates(const builder* b, const cube* c) {
   s = EMIT(b, SpvOpSelect, c->real, c->is_z, by_sign(b, c, 2, x, minus[0]), s);
   spvp_inst t = EMIT(b, SpvOpSelect, c->real, c->is_y, by_sign(b, c, 1, z, minus[2]), minus[1]);
   t = EMIT(b, SpvOpSelect, c->real, c->is_z, minus[1], t);
-  spvp_inst half = real(b, c, "0.5");
+  spvp_inst half = spvp_real(b->m, c->real, 0.5);
   spvp_inst major = EMIT(b, SpvOpSelect, c->real, c->is_z, c->z_size, c->other_size);
   spvp_inst scale = EMIT(b, SpvOpFDiv, c->real, half, major);
   spvp_inst both = EMIT(b, SpvOpCompositeConstruct, b->type, s, t);
-  spvp_inst centre = spvp_intern(b->m, SpvOpConstantComposite, b->type, half, half);
+  spvp_inst centre = spvp_splat(b->m, b->type, half);
   FINISH(b, SpvOpFAdd, EMIT(b, SpvOpVectorTimesScalar, b->type, both, scale), centre);
 }
 
@@ -208,15 +187,15 @@ static void lower_gcn(const builder* b, uint32_t number) {
   (number == CUBE_FACE_INDEX ? lower_face_index : lower_face_coordinates)(b, &c);
 }
 
+// Lowers the instructions of an extended set, and removes the set.
 static void lower_set(spvp_module* m, const char* name, void (*lower)(const builder*, uint32_t)) {
   spvp_foreach_in (m, SPVP_IMPORTS, set) {
-    if (strcmp(spvp_string(m, set, 0), name) != 0) continue;
-    spvp_list users = {0};
-    spvp_foreach_use (m, set, use) spvp_push(m, &users, spvp_user(m, use));
+    if (strcmp(spvp_declared_name(m, set), name) != 0) continue;
+    spvp_list users = spvp_list_users(m, set);
     for (spvp_inst inst; (inst = spvp_pop(m, &users));) {
-      if (spvp_opcode(m, inst) != SpvOpExtInst || spvp_operand(m, inst, 0) != set) continue;
+      if (spvp_opcode(m, inst) != SpvOpExtInst || spvp_ext_set(m, inst) != set) continue;
       builder b = {m, spvp_before(m, inst), inst, spvp_type_of(m, inst)};
-      lower(&b, spvp_operand(m, inst, 1));
+      lower(&b, spvp_ext_number(m, inst));
     }
     if (!spvp_is_used(m, set)) spvp_remove(m, set);
   }
@@ -233,10 +212,10 @@ static bool lower_group(spvp_module* m, spvp_inst inst) {
   SpvOp opcode = spvp_opcode(m, inst);
   uint32_t index =
       opcode - (opcode > SpvOpGroupSMax ? SpvOpGroupIAddNonUniformAMD : SpvOpGroupIAdd);
-  if (index >= COUNT_OF(reductions)) return opcode < SpvOpGroupAll || opcode > SpvOpGroupBroadcast;
-  if (!operand_is(m, inst, 0, SpvScopeSubgroup)) return false;
+  if (index >= SPVP_COUNT(reductions)) return opcode < SpvOpGroupAll || opcode > SpvOpGroupBroadcast;
+  if (!spvp_equals(m, spvp_execution_scope(m, inst), SpvScopeSubgroup)) return false;
   spvp_add_capability(m, SpvCapabilityGroupNonUniformArithmetic);
-  spvp_rewrite_span(m, inst, reductions[index], spvp_type_of(m, inst), spvp_operands(m, inst, 0));
+  spvp_set_opcode(m, inst, reductions[index]);
   return true;
 }
 
@@ -248,9 +227,7 @@ static void lower_ballot_extension(spvp_module* m, spvp_inst extension) {
   }
   lower_set(m, ballot_extension, lower_ballot);
   spvp_inst stays = 0;
-  spvp_foreach_function (m, function) {
-    spvp_foreach_inst (m, function, inst) stays = lower_group(m, inst) ? stays : inst;
-  }
+  spvp_foreach_inst_in_module (m, inst) stays = lower_group(m, inst) ? stays : inst;
   if (stays) {
     spvp_report(m, SPVP_WARNING, stays, "This has no standard form, so %s stays.",
                 ballot_extension);
@@ -258,7 +235,7 @@ static void lower_ballot_extension(spvp_module* m, spvp_inst extension) {
   }
   spvp_remove_extension(m, ballot_extension);
   spvp_foreach_in (m, SPVP_CAPABILITIES, inst) {
-    if (spvp_operand(m, inst, 0) == SpvCapabilityGroups) spvp_remove(m, inst);
+    if (spvp_capability_value(m, inst) == SpvCapabilityGroups) spvp_remove(m, inst);
   }
 }
 

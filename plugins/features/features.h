@@ -4,7 +4,6 @@
 
 #include <spvpass/spvpass.h>
 
-#define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
 
 enum { SPIRV_1_3 = 0x10300, SPIRV_1_4 = 0x10400, SPIRV_1_5 = 0x10500, SPIRV_1_6 = 0x10600 };
 
@@ -26,30 +25,30 @@ spvp_inst find_mode(const spvp_module* m, spvp_function function, SpvExecutionMo
 
 // accesses.c
 
-// What the Vulkan memory model says in an access, and the older model in decorations.
+// Memory qualifiers. The Vulkan memory model states them in each access, and the older model in
+// decorations.
 enum { COHERENT = 1 << 0, VOLATILE = 1 << 1, IN_WORKGROUP = 1 << 2 };
 
 static inline bool has_vulkan_model(const spvp_module* m) {
-  return spvp_operand(m, spvp_first(m, SPVP_MEMORY_MODEL), 1) == SpvMemoryModelVulkan;
+  return spvp_model_memory(m, spvp_first(m, SPVP_MEMORY_MODEL)) == SpvMemoryModelVulkan;
 }
 
-bool is_atomic(SpvOp opcode);
+
 // Which operand of an atomic or a barrier is its memory scope, or else UINT32_MAX. Its semantics
 // follow.
-uint32_t memory_scope_index(SpvOp opcode);
-// Whether an operand is a constant with this value.
-bool operand_is(const spvp_module* m, spvp_inst inst, uint32_t index, uint32_t value);
+uint32_t memory_scope_index(const spvp_module* m, spvp_inst inst);
 
-// Gives the qualities of the memory behind a pointer or an image.
-typedef uint32_t quality_lookup(spvp_module* m, const spvp_map* known, spvp_inst operand);
+
+// Gives the qualifiers of the memory behind a pointer or an image.
+typedef uint32_t qualifier_lookup(spvp_module* m, const spvp_map* known, spvp_inst operand);
 // Adds them to the operands of an instruction, if it is a load, store, copy or texel access.
-void qualify_access(spvp_module* m, spvp_inst inst, quality_lookup* lookup, const spvp_map* known);
+void qualify_access(spvp_module* m, spvp_inst inst, qualifier_lookup* lookup, const spvp_map* known);
 
-// qualities.c
+// qualifiers.c
 
 // Follows Coherent and Volatile from decorations to every pointer and image that may have them.
-spvp_map* find_qualities(spvp_module* m);
-quality_lookup qualities_of;
+spvp_map* find_qualifiers(spvp_module* m);
+qualifier_lookup qualifiers_of;
 // The parameter that receives an argument of a call, or 0.
 spvp_inst parameter_for(const spvp_module* m, spvp_use argument);
 

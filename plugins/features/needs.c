@@ -70,15 +70,15 @@ static void review_pointer(needs* n, spvp_type pointer, bool is_variable) {
   need_storage(n, storage, widths);
 }
 
-enum { IMAGE_DIM = 1, IMAGE_ARRAYED = 3, IMAGE_MULTISAMPLED, IMAGE_SAMPLED, IMAGE_FORMAT };
+
 
 static void review_image(needs* n, spvp_type image) {
   const spvp_module* m = n->m;
-  uint32_t dim = spvp_operand(m, image, IMAGE_DIM);
-  bool is_arrayed = spvp_operand(m, image, IMAGE_ARRAYED);
-  bool is_multisampled = spvp_operand(m, image, IMAGE_MULTISAMPLED);
+  uint32_t dim = spvp_image_dim(m, image);
+  bool is_arrayed = spvp_image_arrayed(m, image);
+  bool is_multisampled = spvp_image_multisampled(m, image);
   need_if(n, dim == SpvDimCube && is_arrayed, SpvCapabilitySampledCubeArray);
-  if (spvp_operand(m, image, IMAGE_SAMPLED) == 1) return;
+  if (spvp_image_sampled(m, image) == 1) return;
   need_if(n, dim == SpvDim1D, SpvCapabilityImage1D);
   need_if(n, dim == SpvDimBuffer, SpvCapabilityImageBuffer);
   need_if(n, dim == SpvDimCube && is_arrayed, SpvCapabilityImageCubeArray);
@@ -97,29 +97,30 @@ static void review_type(needs* n, spvp_type type) {
     review_image(n, type);
   } else {
     uint32_t widths = 0;
-    spvp_foreach_reference (m, type, i) widths |= spvp_get(n->narrow, spvp_operand(m, type, i));
+    spvp_foreach_input (m, type, part) widths |= spvp_get(n->narrow, part);
     spvp_put(m, n->narrow, type, widths);
   }
 }
 
 static bool lacks_format(const spvp_module* m, spvp_inst access) {
-  spvp_type image = spvp_type_of(m, spvp_operand(m, access, 0));
-  return spvp_operand(m, image, IMAGE_FORMAT) == SpvImageFormatUnknown &&
-         spvp_operand(m, image, IMAGE_DIM) != SpvDimSubpassData;
+  spvp_type image = spvp_type_of(m, spvp_image_operand(m, access));
+  return spvp_image_format(m, image) == SpvImageFormatUnknown &&
+         spvp_image_dim(m, image) != SpvDimSubpassData;
 }
 
+// Whether an operand is this scope, or may be specialised to it.
 static bool may_be(const spvp_module* m, spvp_inst inst, uint32_t index, SpvScope scope) {
-  return operand_is(m, inst, index, scope) ||
-         spvp_is(m, spvp_operand(m, inst, index), SPVP_SPEC_CONSTANT);
+  spvp_inst operand = spvp_is_reference(m, inst, index) ? spvp_operand(m, inst, index) : 0;
+  return spvp_is(m, operand, SPVP_SPEC_CONSTANT) || (spvp_is_scalar_constant(m, operand) && spvp_equals(m, operand, scope));
 }
 
 static void review_ordering(needs* n, spvp_inst inst, uint32_t scope) {
   const spvp_module* m = n->m;
   need_if(n, has_vulkan_model(m) && may_be(m, inst, scope, SpvScopeDevice),
           SpvCapabilityVulkanMemoryModelDeviceScope);
-  need_if(n, may_be(m, inst, 0, SpvScopeSubgroup) || may_be(m, inst, scope, SpvScopeSubgroup),
+  need_if(n, may_be(m, inst, SPVP_EXECUTION_SCOPE, SpvScopeSubgroup) || may_be(m, inst, scope, SpvScopeSubgroup),
           SpvCapabilityGroupNonUniform);
-  spvp_type type = spvp_type_of(m, spvp_type_of(m, inst) ? inst : spvp_operand(m, inst, 3));
+  spvp_type type = spvp_type_of(m, spvp_type_of(m, inst) ? inst : spvp_atomic_value(m, inst));
   need_if(n, spvp_is_int(m, type) && spvp_width(m, type) == 64, SpvCapabilityInt64Atomics);
 }
 
@@ -131,10 +132,10 @@ static void review_scoped_access(needs* n, spvp_inst inst) {
   }
 }
 
+// The needs that the specifications state only in their text.
 static void review_prose(needs* n, spvp_inst inst) {
   const spvp_module* m = n->m;
-  SpvOp opcode = spvp_opcode(m, inst);
-  switch (opcode) {
+  switch (spvp_opcode(m, inst)) {
     case SpvOpVariable:
       review_pointer(n, spvp_type_of(m, inst), true);
       break;
@@ -153,16 +154,16 @@ static void review_prose(needs* n, spvp_inst inst) {
     case SpvOpImageDrefGather:
     case SpvOpImageSparseGather:
     case SpvOpImageSparseDrefGather:
-      need_if(n, spvp_operand(m, inst, 3), SpvCapabilityImageGatherExtended);
+      need_if(n, spvp_operand(m, inst, spvp_mask_index(m, inst)), SpvCapabilityImageGatherExtended);
       break;
     case SpvOpReadClockKHR:
-      need_if(n, has_vulkan_model(m) && may_be(m, inst, 0, SpvScopeDevice),
+      need_if(n, has_vulkan_model(m) && may_be(m, inst, SPVP_EXECUTION_SCOPE, SpvScopeDevice),
               SpvCapabilityVulkanMemoryModelDeviceScope);
       break;
     default:
       if (spvp_is(m, inst, SPVP_TYPE)) review_type(n, inst);
-      if (memory_scope_index(opcode) != UINT32_MAX) {
-        review_ordering(n, inst, memory_scope_index(opcode));
+      if (memory_scope_index(m, inst) != UINT32_MAX) {
+        review_ordering(n, inst, memory_scope_index(m, inst));
       }
   }
 }
@@ -180,14 +181,14 @@ static SpvCapability sole_capability(const needs* n, spvp_inst inst) {
                                              SpvCapabilityFragmentShaderShadingRateInterlockEXT};
   SpvOp opcode = spvp_opcode(n->m, inst);
   if (opcode == SpvOpGroupNonUniformBallotBitCount &&
-      spvp_operand(n->m, inst, 1) <= SpvGroupOperationExclusiveScan) {
+      spvp_group_operation(n->m, inst) <= SpvGroupOperationExclusiveScan) {
     return SpvCapabilityGroupNonUniformBallot;
   }
   if (opcode >= SpvOpGroupNonUniformIAdd && opcode <= SpvOpGroupNonUniformLogicalXor) {
-    return capability_of_operation(spvp_operand(n->m, inst, 1));
+    return capability_of_operation(spvp_group_operation(n->m, inst));
   }
   if (opcode == SpvOpBeginInvocationInterlockEXT || opcode == SpvOpEndInvocationInterlockEXT) {
-    for (size_t i = 0; i < COUNT_OF(interlocks); i++) {
+    for (size_t i = 0; i < SPVP_COUNT(interlocks); i++) {
       if (n->capabilities[interlocks[i]]) return interlocks[i];
     }
   }
@@ -216,9 +217,7 @@ void find_needs(needs* n) {
       if (spvp_opcode(m, inst) != SpvOpCapability) review(n, inst);
     }
   }
-  spvp_foreach_function (m, function) {
-    spvp_foreach_inst (m, function, inst) review(n, inst);
-  }
+  spvp_foreach_inst_in_module (m, inst) review(n, inst);
   // The flags of a ray are run-time values.
   need_if(n,
           n->capabilities[SpvCapabilityRayQueryKHR] || n->capabilities[SpvCapabilityRayTracingKHR],

@@ -30,13 +30,12 @@ static const spvp_map* find_repacking(spvp_module* m) {
   spvp_map* found = spvp_new_map(m);
   const spvp_call_graph* calls = spvp_get_call_graph(m);
   spvp_foreach (calls->order, function) {
-    spvp_inst culprit = 0;
+    spvp_inst example = 0;
     spvp_foreach_inst (m, function, inst) {
-      if (repacks(m, inst)) culprit = inst;
+      if (repacks(m, inst)) example = inst;
     }
-    spvp_span callees = spvp_callees(calls, function);
-    spvp_foreach (callees, callee) culprit = culprit ? culprit : spvp_get(found, callee);
-    spvp_put(m, found, function, culprit);
+    spvp_foreach_of (spvp_callees(calls, function), callee) example = example ? example : spvp_get(found, callee);
+    spvp_put(m, found, function, example);
   }
   return found;
 }
@@ -44,14 +43,13 @@ static const spvp_map* find_repacking(spvp_module* m) {
 static void add_mode(spvp_module* m) {
   const SpvExecutionMode mode = SpvExecutionModeMaximallyReconvergesKHR;
   const spvp_map* repacking = find_repacking(m);
-  spvp_foreach_in (m, SPVP_ENTRY_POINTS, entry) {
-    spvp_function function = spvp_operand(m, entry, 1);
-    if (spvp_opcode(m, entry) != SpvOpEntryPoint || find_mode(m, function, mode)) continue;
-    if (spvp_operand(m, entry, 0) == SpvExecutionModelKernel) continue;
+  spvp_foreach_entry_point (m, entry) {
+    spvp_function function = spvp_entry_function(m, entry);
+    if (find_mode(m, function, mode) || spvp_entry_model(m, entry) == SpvExecutionModelKernel) continue;
     if (spvp_get(repacking, function)) {
       spvp_report(m, SPVP_WARNING, spvp_get(repacking, function),
                   "The entry point `%s` does not get the mode, as this may regroup invocations.",
-                  spvp_string(m, entry, 2));
+                  spvp_entry_name(m, entry));
       continue;
     }
     spvp_add_extension(m, extension);
@@ -61,7 +59,7 @@ static void add_mode(spvp_module* m) {
 
 static void remove_mode(spvp_module* m) {
   spvp_foreach_in (m, SPVP_EXECUTION_MODES, inst) {
-    if (spvp_operand(m, inst, 1) == SpvExecutionModeMaximallyReconvergesKHR) spvp_remove(m, inst);
+    if (spvp_mode_kind(m, inst) == SpvExecutionModeMaximallyReconvergesKHR) spvp_remove(m, inst);
   }
   spvp_remove_extension(m, extension);
 }

@@ -3,16 +3,13 @@
 
 spvp_map* functions_under(spvp_module* m, entry_filter* is_chosen) {
   spvp_map* reached = spvp_new_map(m);
-  spvp_foreach_in (m, SPVP_ENTRY_POINTS, entry) {
-    if (spvp_opcode(m, entry) == SpvOpEntryPoint && is_chosen(m, entry)) {
-      spvp_mark(m, reached, spvp_operand(m, entry, 1));
-    }
+  spvp_foreach_entry_point (m, entry) {
+ if (is_chosen(m, entry)) spvp_mark(m, reached, spvp_entry_function(m, entry));
   }
   const spvp_call_graph* calls = spvp_get_call_graph(m);
   for (uint32_t i = calls->order.count; i-- > 0;) {
     if (!spvp_get(reached, calls->order.items[i])) continue;
-    spvp_span callees = spvp_callees(calls, calls->order.items[i]);
-    spvp_foreach (callees, callee) spvp_mark(m, reached, callee);
+    spvp_foreach_of (spvp_callees(calls, calls->order.items[i]), callee) spvp_mark(m, reached, callee);
   }
   return reached;
 }
@@ -20,7 +17,7 @@ spvp_map* functions_under(spvp_module* m, entry_filter* is_chosen) {
 spvp_inst find_mode(const spvp_module* m, spvp_function function, SpvExecutionMode mode) {
   spvp_foreach_attachment (m, function, use) {
     spvp_inst user = spvp_user(m, use);
-    if (spvp_parent(m, user) == SPVP_EXECUTION_MODES && spvp_operand(m, user, 1) == mode) {
+    if (spvp_parent(m, user) == SPVP_EXECUTION_MODES && spvp_mode_kind(m, user) == mode) {
       return user;
     }
   }
@@ -28,37 +25,23 @@ spvp_inst find_mode(const spvp_module* m, spvp_function function, SpvExecutionMo
 }
 
 static bool has_derivatives(const spvp_module* m, spvp_inst entry) {
-  spvp_function function = spvp_operand(m, entry, 1);
-  return spvp_operand(m, entry, 0) == SpvExecutionModelFragment ||
+  spvp_function function = spvp_entry_function(m, entry);
+  return spvp_entry_model(m, entry) == SpvExecutionModelFragment ||
          find_mode(m, function, SpvExecutionModeDerivativeGroupQuadsKHR) ||
          find_mode(m, function, SpvExecutionModeDerivativeGroupLinearKHR);
 }
 
 static bool has_barriers(const spvp_module* m, spvp_inst entry) {
-  uint32_t stage = spvp_operand(m, entry, 0);
+  uint32_t stage = spvp_entry_model(m, entry);
   return m->version >= SPIRV_1_3 ||
          (stage != SpvExecutionModelVertex && stage != SpvExecutionModelTessellationEvaluation &&
           stage != SpvExecutionModelGeometry && stage != SpvExecutionModelFragment);
 }
 
 static bool is_shader(const spvp_module* m, spvp_inst entry) {
-  return spvp_operand(m, entry, 0) != SpvExecutionModelKernel;
+  return spvp_entry_model(m, entry) != SpvExecutionModelKernel;
 }
 
-static bool needs_derivatives(SpvOp opcode) {
-  switch (opcode) {
-    case SpvOpImageSampleImplicitLod:
-    case SpvOpImageSampleDrefImplicitLod:
-    case SpvOpImageSampleProjImplicitLod:
-    case SpvOpImageSampleProjDrefImplicitLod:
-    case SpvOpImageSparseSampleImplicitLod:
-    case SpvOpImageSparseSampleDrefImplicitLod:
-    case SpvOpImageQueryLod:
-      return true;
-    default:
-      return opcode >= SpvOpDPdx && opcode <= SpvOpFwidthCoarse;
-  }
-}
 
 static void drop_invalid(spvp_module* m, spvp_inst inst) {
   spvp_type type = spvp_type_of(m, inst);
@@ -78,7 +61,7 @@ spvp_status replace_invalid_opcodes(spvp_module* m) {
     if (!spvp_get(reached, function)) continue;
     spvp_foreach_inst (m, function, inst) {
       SpvOp opcode = spvp_opcode(m, inst);
-      if ((needs_derivatives(opcode) && !spvp_get(may_derive, function)) ||
+      if ((spvp_opcode_has_trait(m, opcode, SPVP_TRAIT_DERIVATIVE) && !spvp_get(may_derive, function)) ||
           (opcode == SpvOpControlBarrier && !spvp_get(may_wait, function))) {
         drop_invalid(m, inst);
       }

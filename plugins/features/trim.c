@@ -52,7 +52,7 @@ static const char removable_extensions[][40] = {
 // clang-format on
 
 static bool is_wanted(const needs* n, uint32_t capability) {
-  for (size_t i = 0; i < COUNT_OF(removable_capabilities); i++) {
+  for (size_t i = 0; i < SPVP_COUNT(removable_capabilities); i++) {
     if (removable_capabilities[i] == capability) return n->capabilities[capability];
   }
   return true;
@@ -88,7 +88,7 @@ static void remove_capabilities(needs* n, bool* provided) {
   spvp_list unwanted = {0};
   spvp_foreach_in (m, SPVP_CAPABILITIES, inst) {
     if (spvp_opcode(m, inst) != SpvOpCapability) continue;
-    if (is_wanted(n, spvp_operand(m, inst, 0))) {
+    if (is_wanted(n, spvp_capability_value(m, inst))) {
       keep(n, inst, provided);
     } else {
       spvp_push(m, &unwanted, inst);
@@ -106,7 +106,7 @@ static void remove_capabilities(needs* n, bool* provided) {
 // AMD's extension also brings a set of its own name, and lets Vulkan take Groups.
 static bool is_needed_in_prose(const spvp_module* m, const char* extension, const bool* provided) {
   spvp_foreach_in (m, SPVP_IMPORTS, set) {
-    if (!strcmp(spvp_string(m, set, 0), extension)) return true;
+    if (!strcmp(spvp_declared_name(m, set), extension)) return true;
   }
   return provided[SpvCapabilityGroups] && !strcmp(extension, "SPV_AMD_shader_ballot");
 }
@@ -117,9 +117,9 @@ static void remove_extensions(needs* n, const bool* provided) {
   spvp_foreach (n->extensions, extension) spvp_mark(m, needed, extension);
   spvp_foreach_in (m, SPVP_EXTENSIONS, inst) {
     if (spvp_opcode(m, inst) != SpvOpExtension || spvp_get(needed, inst)) continue;
-    for (size_t i = 0; i < COUNT_OF(removable_extensions); i++) {
+    for (size_t i = 0; i < SPVP_COUNT(removable_extensions); i++) {
       const char* name = removable_extensions[i];
-      if (!strcmp(spvp_string(m, inst, 0), name) && !is_needed_in_prose(m, name, provided)) {
+      if (!strcmp(spvp_declared_name(m, inst), name) && !is_needed_in_prose(m, name, provided)) {
         spvp_remove(m, inst);
       }
     }

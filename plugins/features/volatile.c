@@ -3,17 +3,17 @@
 #include "plugins/features/features.h"
 
 static bool may_repack(const spvp_module* m, spvp_inst entry) {
-  uint32_t stage = spvp_operand(m, entry, 0);
+  uint32_t stage = spvp_entry_model(m, entry);
   return stage >= SpvExecutionModelRayGenerationKHR && stage <= SpvExecutionModelCallableKHR &&
          stage != SpvExecutionModelAnyHitKHR;
 }
 
 static bool may_report_hits(const spvp_module* m, spvp_inst entry) {
-  return spvp_operand(m, entry, 0) == SpvExecutionModelIntersectionKHR;
+  return spvp_entry_model(m, entry) == SpvExecutionModelIntersectionKHR;
 }
 
 static bool may_demote(const spvp_module* m, spvp_inst entry) {
-  return spvp_operand(m, entry, 0) == SpvExecutionModelFragment && m->version >= SPIRV_1_6;
+  return spvp_entry_model(m, entry) == SpvExecutionModelFragment && m->version >= SPIRV_1_6;
 }
 
 // The entry points under which a built-in changes, or NULL.

@@ -49,13 +49,14 @@ typedef struct liveness {
 // The built-ins that always count as read share one bit.
 uint32_t built_in_bit(uint32_t built_in);
 
-// The part of an interface variable that a pointer may reach.
+// The part of an interface variable that a pointer may reach. A type of 0 means that its locations
+// are not known, so that it may be anywhere.
 typedef struct place {
   spvp_type type;
   uint32_t location, component;
   uint32_t built_in;  // SpvBuiltInMax for none
   bool is_arrayed;    // the index of the vertex is still to come
-  bool is_vague;      // an index was not constant, so later ones say nothing
+  bool is_dynamic;  // an index was not constant, so later ones narrow nothing down
 } place;
 
 place place_of_variable(const interface* io, spvp_inst variable);
@@ -65,7 +66,7 @@ place place_at(const interface* io, place outer, uint32_t index);
 bool is_live(const interface* io, place p, const liveness* live);
 // Adds all of it to `live`.
 void make_live(const interface* io, place p, liveness* live);
-// The place that an access chain or a copy leads to.
+// The place that an access chain, an extraction or a copy leads to.
 place place_after(const interface* io, place base, spvp_inst derived);
 
 // Adds to `live` the last part of an input that trimming leaves, unless some of it is there. The

@@ -13,7 +13,7 @@ static const struct {
                           {SpvBuiltInCullDistance, "no-CullDistance"}};
 
 enum {
-  OPTIONAL_BUILT_INS = sizeof optional_built_ins / sizeof optional_built_ins[0],
+  OPTIONAL_BUILT_INS = SPVP_COUNT(optional_built_ins),
   LONGEST_LIST = 900,  // what a message can hold
 };
 
@@ -25,9 +25,6 @@ uint32_t built_in_bit(uint32_t built_in) {
   return 1U << i;
 }
 
-static bool is_word(const char* text, size_t length, const char* word) {
-  return strlen(word) == length && !memcmp(text, word, length);
-}
 
 static bool parse_location(const char** text, uint32_t* location) {
   const char* start = *text;
@@ -38,15 +35,15 @@ static bool parse_location(const char** text, uint32_t* location) {
   return *text != start;
 }
 
-static bool parse_word(const char* text, size_t length, liveness* live) {
+static bool parse_word(spvp_word word, liveness* live) {
   for (uint32_t i = 0; i < OPTIONAL_BUILT_INS; i++) {
-    if (!is_word(text, length, optional_built_ins[i].when_dead)) continue;
+    if (!spvp_word_is(word, optional_built_ins[i].when_dead)) continue;
     live->built_ins &= ~(1U << i);
     return true;
   }
-  const char* end = text + length;
+  const char *text = word.text, *end = text + word.length;
   uint32_t first = 0;
-  if (!parse_location(&text, &first)) return is_word(text, length, "none");
+  if (!parse_location(&text, &first)) return spvp_word_is(word, "none");
   uint32_t last = first;
   if (*text == '-' && (++text, !parse_location(&text, &last) || last < first)) return false;
   uint8_t mask = *text == '.' ? 0 : ALL_COMPONENTS;
@@ -61,21 +58,20 @@ static bool parse_word(const char* text, size_t length, liveness* live) {
 
 static bool parse_liveness(spvp_module* m, liveness* live) {
   *live = (liveness){.built_ins = UINT32_MAX};
-  const char* text = spvp_get_option(m, "live")->string;
-  // An empty list is more likely a script's slip than a wish to lose every output.
-  text += strspn(text, " \t\r\n");
-  do {
-    size_t length = strcspn(text, " \t\r\n");
-    if (!parse_word(text, length, live)) {
-      spvp_report(m, SPVP_ERROR, 0,
-                  "\"%.*s\" does not belong in a list of live inputs, such as \"0 1.xy 4-7 "
-                  "no-PointSize\" or \"none\". analyze-live-input prints that list.",
-                  (int)length, text);
-      return false;
-    }
-    text += length;
-  } while (*(text += strspn(text, " \t\r\n")));
-  return true;
+  spvp_word last = {"", 0};
+  // An empty list is refused, as it is more likely a script's slip than a wish to lose all outputs.
+  bool is_valid = false;
+  spvp_foreach_word (spvp_get_option(m, "live")->string, SPVP_WHITE_SPACE, word) {
+    last = word;
+    is_valid = parse_word(word, live);
+    if (!is_valid) break;
+  }
+  if (is_valid) return true;
+  spvp_report(m, SPVP_ERROR, 0,
+              "\"%.*s\" does not belong in a list of live inputs, such as \"0 1.xy 4-7 "
+              "no-PointSize\" or \"none\". analyze-live-input prints that list.",
+              (int)last.length, last.text);
+  return false;
 }
 
 // Each word starts with a space. A list that grows too long ends with all later locations.
@@ -106,55 +102,40 @@ typedef struct pointers {
   place* places;
 } pointers;
 
-static bool is_derivation(const spvp_module* m, spvp_inst inst) {
-  return spvp_is_access_chain(m, inst) || spvp_opcode(m, inst) == SpvOpCopyObject;
-}
 
 static pointers find_pointers(const interface* io, spvp_inst variable) {
   spvp_module* m = io->m;
   pointers found = {{0}, NULL};
-  spvp_list bases = {0};
-  spvp_push(m, &found.all, variable);
-  for (uint32_t i = 0; i < found.all.count; i++) {
-    spvp_foreach_use (m, found.all.items[i], use) {
-      if (!is_derivation(m, spvp_user(m, use))) continue;
-      spvp_push(m, &found.all, spvp_user(m, use));
-      spvp_push(m, &bases, i);
-    }
-  }
-  found.places = spvp_alloc(m, place, found.all.count);
-  if (m->failed) return (pointers){{0}, NULL};
+  spvp_list_pointers(m, variable, &found.all);
+  found.places = spvp_alloc(m, place, found.all.count + 1);
+  if (!found.places) return (pointers){{0}, NULL};
   found.places[0] = place_of_variable(io, variable);
-  for (uint32_t i = 1; i < found.all.count; i++) {
-    found.places[i] = place_after(io, found.places[spvp_at(&bases, i - 1)], found.all.items[i]);
+  // The list is breadth first, so the bases come in the order of the list too.
+  for (uint32_t i = 1, base = 0; i < found.all.count; i++) {
+    while (found.all.items[base] != spvp_derived_from(m, found.all.items[i])) base++;
+    found.places[i] = place_after(io, found.places[base], found.all.items[i]);
   }
   return found;
 }
 
 static bool is_written_by(const spvp_module* m, spvp_use use) {
   SpvOp opcode = spvp_opcode(m, spvp_user(m, use));
-  return (opcode == SpvOpStore || opcode == SpvOpCopyMemory) && !spvp_use_index(m, use);
+  return (opcode == SpvOpStore || opcode == SpvOpCopyMemory) && spvp_use_index(m, use) == SPVP_STORE_POINTER;
 }
 
 // Code often loads a whole vector or struct to take one part of it.
 static void add_loaded_parts(const interface* io, spvp_inst load, place whole, liveness* live) {
   const spvp_module* m = io->m;
-  spvp_foreach_use (m, load, use) {
-    spvp_inst user = spvp_user(m, use);
-    if (spvp_opcode(m, user) == SpvOpVectorShuffle && spvp_use_index(m, use) < 2) {
-      uint32_t first = spvp_lanes(m, spvp_type_of(m, spvp_operand(m, user, 0)));
-      for (uint32_t at = 2; at < spvp_operand_count(m, user); at++) {
-        uint32_t lane = spvp_operand(m, user, at) - (spvp_use_index(m, use) ? first : 0);
-        if (lane < spvp_lanes(m, whole.type)) make_live(io, place_at(io, whole, lane), live);
-      }
+  spvp_foreach_user (m, load, user) {
+    SpvOp opcode = spvp_opcode(m, user);
+    if (opcode != SpvOpVectorShuffle) {
+      make_live(io, opcode == SpvOpCompositeExtract ? place_after(io, whole, user) : whole, live);
       continue;
     }
-    place part = whole;
-    bool extracts = spvp_opcode(m, user) == SpvOpCompositeExtract;
-    for (uint32_t at = 1; extracts && at < spvp_operand_count(m, user); at++) {
-      part = place_at(io, part, spvp_operand(m, user, at));
+    for (uint32_t i = 0; i < spvp_shuffle_components(m, user).count; i++) {
+      spvp_lane from = spvp_shuffle_source(m, user, i);
+      if (from.value == load) make_live(io, place_at(io, whole, from.index), live);
     }
-    make_live(io, part, live);
   }
 }
 
@@ -165,9 +146,9 @@ static void add_reads(const interface* io, spvp_inst variable, liveness* live) {
     place p = found.places[i];
     spvp_foreach_use (m, found.all.items[i], use) {
       spvp_inst user = spvp_user(m, use);
-      if (spvp_opcode(m, user) == SpvOpLoad && p.type && !p.is_vague) {
+      if (spvp_opcode(m, user) == SpvOpLoad && p.type && !p.is_dynamic) {
         add_loaded_parts(io, user, p, live);
-      } else if (!is_derivation(m, user) && !is_written_by(m, use)) {
+      } else if (!spvp_is_chain_or_copy(m, user) && !is_written_by(m, use)) {
         make_live(io, p, live);
       }
     }

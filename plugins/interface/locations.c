@@ -5,47 +5,30 @@
 enum { DEEPEST_TYPE = 32 };
 
 static uint32_t stage_of(uint32_t model) {
-  switch (model) {
-    case SpvExecutionModelVertex:
-      return VERTEX;
-    case SpvExecutionModelTessellationControl:
-      return CONTROL;
-    case SpvExecutionModelTessellationEvaluation:
-      return EVALUATION;
-    case SpvExecutionModelGeometry:
-      return GEOMETRY;
-    case SpvExecutionModelFragment:
-      return FRAGMENT;
-    case SpvExecutionModelMeshEXT:
-    case SpvExecutionModelMeshNV:
-      return MESH;
-    default:
-      return OTHER_STAGE;
-  }
+  static const uint32_t stages[] = {[SpvExecutionModelVertex] = VERTEX,
+      [SpvExecutionModelTessellationControl] = CONTROL,
+      [SpvExecutionModelTessellationEvaluation] = EVALUATION,
+      [SpvExecutionModelGeometry] = GEOMETRY, [SpvExecutionModelFragment] = FRAGMENT};
+  if (model == SpvExecutionModelMeshEXT || model == SpvExecutionModelMeshNV) return MESH;
+  return model < SPVP_COUNT(stages) ? stages[model] : OTHER_STAGE;
 }
 
 static uint32_t capped(uint64_t locations) {
   return locations < LOCATIONS ? (uint32_t)locations : LOCATIONS;
 }
 
-static bool is_repeated(const spvp_module* m, spvp_type type) {
-  return spvp_opcode(m, type) != SpvOpTypeStruct && spvp_opcode(m, type) != SpvOpTypeVector &&
-         spvp_element_type(m, type, 0);
-}
 
 interface gather_interface(spvp_module* m, SpvStorageClass storage, uint32_t stages) {
   interface io = {m, .stages_of = spvp_new_map(m), .sizes = spvp_count_locations(m)};
-  spvp_foreach_in (m, SPVP_ENTRY_POINTS, entry) {
-    if (spvp_opcode(m, entry) != SpvOpEntryPoint) continue;
-    uint32_t stage = stage_of(spvp_operand(m, entry, 0));
+  spvp_foreach_entry_point (m, entry) {
+    uint32_t stage = stage_of(spvp_entry_model(m, entry));
     io.stages |= stage & stages;
-    spvp_foreach_reference (m, entry, i) {
-      spvp_inst variable = spvp_operand(m, entry, i);
+    spvp_foreach_input (m, entry, variable) {
       spvp_put(m, io.stages_of, variable, spvp_get(io.stages_of, variable) | stage);
     }
   }
   spvp_foreach_in (m, SPVP_GLOBALS, inst) {
-    if (spvp_get(io.stages_of, inst) & stages && spvp_operand(m, inst, 0) == (uint32_t)storage) {
+    if (spvp_get(io.stages_of, inst) & stages && spvp_storage_of(m, inst) == storage) {
       spvp_push(m, &io.variables, inst);
     }
   }
@@ -53,12 +36,12 @@ interface gather_interface(spvp_module* m, SpvStorageClass storage, uint32_t sta
 }
 
 bool is_captured(const spvp_module* m, spvp_inst variable) {
-  return spvp_operand(m, variable, 0) == SpvStorageClassOutput &&
+  return spvp_storage_of(m, variable) == SpvStorageClassOutput &&
          spvp_variable_has(m, variable, SpvDecorationOffset);
 }
 
 // Applies the decorations of a variable or of a member.
-static void locate(const spvp_module* m, place* p, spvp_inst target, uint32_t member) {
+static void apply_decorations(const spvp_module* m, place* p, spvp_inst target, uint32_t member) {
   spvp_foreach_decoration (m, target, decoration) {
     if (spvp_decoration_member(m, decoration) != member) continue;
     SpvDecoration kind = spvp_decoration_kind(m, decoration);
@@ -74,9 +57,9 @@ place place_of_variable(const interface* io, spvp_inst variable) {
   place p = {.type = spvp_pointee_of(m, variable),
              .built_in = SpvBuiltInMax,
              .is_arrayed = spvp_is_arrayed(m, variable)};
-  locate(m, &p, variable, SPVP_NO_MEMBER);
+  apply_decorations(m, &p, variable, SPVP_NO_MEMBER);
   // Where locations cannot be counted, the variable may be anywhere.
-  spvp_type counted = p.is_arrayed ? spvp_operand(m, p.type, 0) : p.type;
+  spvp_type counted = p.is_arrayed ? spvp_array_element(m, p.type) : p.type;
   bool is_known = counted && spvp_get(io->sizes, counted) < LOCATIONS &&
                   spvp_variable_has(m, variable, SpvDecorationLocation);
   if (!is_known && !spvp_variable_has(m, variable, SpvDecorationBuiltIn))
@@ -87,8 +70,8 @@ place place_of_variable(const interface* io, spvp_inst variable) {
 // The place of member `index`, given that of the one before it, or of the struct for the first.
 static place next_member(const interface* io, spvp_type type, uint32_t index, place p) {
   if (index) p.location = capped(p.location + spvp_get(io->sizes, p.type));
-  p = (place){spvp_operand(io->m, type, index), p.location, .built_in = SpvBuiltInMax};
-  locate(io->m, &p, type, index);
+  p = (place){spvp_element_type(io->m, type, index), p.location, .built_in = SpvBuiltInMax};
+  apply_decorations(io->m, &p, type, index);
   return p;
 }
 
@@ -109,18 +92,15 @@ place place_at(const interface* io, place outer, uint32_t index) {
 }
 
 place place_after(const interface* io, place base, spvp_inst derived) {
-  const spvp_module* m = io->m;
-  for (uint32_t at = 1; at < spvp_operand_count(m, derived) && !base.is_vague; at++) {
-    uint32_t index = 0;
-    base.is_vague = !base.is_arrayed &&
-                    !spvp_constant_index(m, spvp_operand(m, derived, at), base.type, &index);
-    if (!base.is_vague) base = place_at(io, base, index);
+  spvp_foreach_step (io->m, derived, step) {
+    base.is_dynamic |= !base.is_arrayed && !(base.type && spvp_is_constant_step(io->m, step));
+    if (!base.is_dynamic) base = place_at(io, base, step.literal);
   }
   return base;
 }
 
 // NOLINTNEXTLINE(misc-no-recursion): no deeper than `depth`.
-static void cover(const interface* io, place p, liveness* live, int depth) {
+static void mark_components(const interface* io, place p, liveness* live, int depth) {
   const spvp_module* m = io->m;
   uint32_t count = spvp_element_count(m, p.type);
   if (p.built_in != SpvBuiltInMax) {
@@ -133,11 +113,11 @@ static void cover(const interface* io, place p, liveness* live, int depth) {
     place member = p;
     for (uint32_t i = 0; i < count; i++) {
       member = next_member(io, p.type, i, member);
-      cover(io, member, live, depth - 1);
+      mark_components(io, member, live, depth - 1);
     }
-  } else if (is_repeated(m, p.type)) {
+  } else if (spvp_opcode(m, p.type) != SpvOpTypeVector && spvp_element_type(m, p.type, 0)) {
     count = p.is_arrayed || !count ? 1 : capped(count);
-    for (uint32_t i = 0; i < count; i++) cover(io, place_at(io, p, i), live, depth - 1);
+    for (uint32_t i = 0; i < count; i++) mark_components(io, place_at(io, p, i), live, depth - 1);
   } else {
     for (uint32_t i = p.component; i < p.component + spvp_location_components(m, p.type); i++) {
       uint32_t location = p.location + i / 4;
@@ -146,7 +126,7 @@ static void cover(const interface* io, place p, liveness* live, int depth) {
   }
 }
 
-void make_live(const interface* io, place p, liveness* live) { cover(io, p, live, DEEPEST_TYPE); }
+void make_live(const interface* io, place p, liveness* live) { mark_components(io, p, live, DEEPEST_TYPE); }
 
 bool is_live(const interface* io, place p, const liveness* live) {
   liveness own = {{0}, 0};

@@ -1,44 +1,47 @@
 // Interpolation and texel pointers need the address of an input or a descriptor, where HLSL front
-// ends give its value or a local copy. While that cannot be traced to its source, the instruction
-// gets a copy of its own, so that the other passes are free to promote the local one.
+// ends give its value or a local copy.
+//
+//   %v = OpLoad %vec4 %input
+//   %x = OpCompositeExtract %float %v 0       %p = OpAccessChain %_ptr_float %input %uint_0
+//   ... InterpolateAtCentroid %x              ... InterpolateAtCentroid %p
+//
+// While the operand cannot be traced to its source, the instruction gets a copy of its own, so that
+// the other passes are free to promote the local one.
 #include "plugins/legalize/passes.h"
 
-enum { LONGEST_TRAIL = 64 };
+// The interpolant is the first operand after the set and the number of the instruction.
+enum { LONGEST_PATH = 64, INTERPOLANT = SPVP_EXT_NUMBER + 1 };
 
 // The load that a value is, or is a part of; or 0. Lists the extractions on the way, last first.
-static spvp_inst find_load(spvp_module* m, spvp_inst value, spvp_list* trail) {
-  while (spvp_opcode(m, value) == SpvOpCompositeExtract ||
+static spvp_inst find_load(spvp_module* m, spvp_inst value, spvp_list* path) {
+  spvp_while (m, spvp_opcode(m, value) == SpvOpCompositeExtract ||
          spvp_opcode(m, value) == SpvOpVectorExtractDynamic ||
          spvp_opcode(m, value) == SpvOpCopyObject) {
-    if (trail->count == LONGEST_TRAIL || m->failed) return 0;
-    spvp_push(m, trail, value);
-    value = spvp_operand(m, value, 0);
+    if (path->count == LONGEST_PATH ) return 0;
+    spvp_push(m, path, value);
+    value = spvp_source(m, value);
   }
   return spvp_opcode(m, value) == SpvOpLoad ? value : 0;
 }
 
-static spvp_inst address_of(spvp_module* m, spvp_inst value, SpvStorageClass storage,
-                            spvp_cursor at) {
-  spvp_list trail = {0};
-  spvp_inst load = find_load(m, value, &trail);
-  spvp_inst pointer = spvp_operand(m, load, 0);
-  if (spvp_storage_class(m, spvp_type_of(m, pointer)) != storage) return 0;
-  spvp_list words = {0};
-  spvp_push(m, &words, pointer);
-  bool is_non_uniform = spvp_is(m, load, SPVP_NON_UNIFORM);
-  for (spvp_inst step; (step = spvp_pop(m, &trail));) {
-    is_non_uniform |= spvp_is(m, step, SPVP_NON_UNIFORM);
-    for (uint32_t i = 1; i < spvp_operand_count(m, step); i++) {
-      uint32_t index = spvp_operand(m, step, i);
-      spvp_push(m, &words, spvp_is_reference(m, step, i) ? index : spvp_uint(m, index));
-    }
+// A pointer in this storage class to the memory that a value was loaded from, or 0.
+static spvp_inst address_of(spvp_module* m, spvp_inst value, SpvStorageClass storage, spvp_cursor at) {
+  spvp_list path = {0}, indices = {0};
+  spvp_inst load = find_load(m, value, &path);
+  spvp_inst pointer = spvp_load_pointer(m, load);
+  if (spvp_storage_of(m, pointer) != storage) return 0;
+  for (uint32_t i = path.count; i--;) {
+    spvp_inst inst = path.items[i];
+    spvp_foreach_step (m, inst, step) spvp_push(m, &indices, spvp_uint(m, step.literal));
+    if (spvp_opcode(m, inst) == SpvOpVectorExtractDynamic) spvp_push(m, &indices, spvp_dynamic_extract_index(m, inst));
   }
-  if (words.count > 1) {
+  if (indices.count) {
     spvp_type type = spvp_pointer_type(m, storage, spvp_type_of(m, value));
-    pointer = spvp_emit_span(m, at, SpvOpAccessChain, type, spvp_list_span(&words));
+    pointer = spvp_emit_span(m, at, SpvOpAccessChain, type, spvp_join(m, SPVP_WORDS(pointer), spvp_list_span(&indices)));
   }
-  if (is_non_uniform && !spvp_is_global(m, pointer))
-    spvp_decorate(m, pointer, SpvDecorationNonUniform);
+  if (spvp_is_global(m, pointer)) return pointer;
+  spvp_inherit(m, pointer, load, SPVP_NON_UNIFORM);
+  spvp_foreach (path, inst) spvp_inherit(m, pointer, inst, SPVP_NON_UNIFORM);
   return pointer;
 }
 
@@ -56,13 +59,8 @@ static spvp_inst own_copy_store(spvp_module* m, spvp_inst variable, spvp_inst us
 }
 
 static spvp_inst add_own_copy(spvp_module* m, spvp_inst pointer, spvp_inst user) {
-  spvp_type type = spvp_pointee_of(m, pointer);
-  spvp_cursor top = spvp_at_start(m, spvp_entry_block(m, spvp_function_of(m, user)));
-  spvp_inst copy =
-      spvp_emit(m, top, SpvOpVariable, spvp_pointer_type(m, SpvStorageClassFunction, type),
-                SpvStorageClassFunction);
-  spvp_inst value = spvp_emit(m, spvp_before(m, user), SpvOpLoad, type, pointer);
-  spvp_emit(m, spvp_before(m, user), SpvOpStore, 0, copy, value);
+  spvp_inst copy = spvp_emit_variable(m, spvp_function_of(m, user), spvp_pointee_of(m, pointer), 0);
+  spvp_emit_store(m, spvp_before(m, user), copy, spvp_emit_load(m, spvp_before(m, user), pointer));
   return copy;
 }
 
@@ -77,7 +75,7 @@ static void restore_address(spvp_module* m, spvp_inst user, uint32_t index,
   if (spvp_opcode(m, spvp_base_pointer(m, operand)) == SpvOpFunctionParameter) return;
   spvp_inst store = is_copy ? own_copy_store(m, operand, user) : 0;
   spvp_inst pointer = is_copy && !store ? add_own_copy(m, operand, user)
-                                        : address_of(m, store ? spvp_operand(m, store, 1) : operand,
+                                        : address_of(m, store ? spvp_store_object(m, store) : operand,
                                                      storage, spvp_before(m, user));
   if (!pointer) return;
   spvp_set_operand(m, user, index, pointer);
@@ -90,7 +88,7 @@ spvp_status fix_interpolants(spvp_module* m, spvp_function function) {
   spvp_foreach_inst (m, function, inst) {
     enum GLSLstd450 opcode = spvp_glsl_opcode(m, inst);
     if (opcode >= GLSLstd450InterpolateAtCentroid && opcode <= GLSLstd450InterpolateAtOffset) {
-      restore_address(m, inst, 2, SpvStorageClassInput);
+      restore_address(m, inst, INTERPOLANT, SpvStorageClassInput);
     }
   }
   return SPVP_OK;
@@ -99,7 +97,7 @@ spvp_status fix_interpolants(spvp_module* m, spvp_function function) {
 spvp_status fix_texel_pointers(spvp_module* m, spvp_function function) {
   spvp_foreach_inst (m, function, inst) {
     if (spvp_opcode(m, inst) == SpvOpImageTexelPointer) {
-      restore_address(m, inst, 0, SpvStorageClassUniformConstant);
+      restore_address(m, inst, SPVP_IMAGE_OPERAND, SpvStorageClassUniformConstant);
     }
   }
   return SPVP_OK;

@@ -3,16 +3,16 @@
 #include "plugins/legalize/passes.h"
 
 static void copy_contents(spvp_module* m, spvp_cursor at, spvp_inst to, spvp_inst from) {
-  spvp_inst value = spvp_emit(m, at, SpvOpLoad, spvp_pointee_of(m, from), from);
-  keep_non_uniform(m, value, from);
-  spvp_emit(m, at, SpvOpStore, 0, to, value);
+  spvp_inst value = spvp_emit_load(m, at, from);
+  spvp_inherit(m, value, from, SPVP_NON_UNIFORM);
+  spvp_emit_store(m, at, to, value);
 }
 
-static void fix_call(spvp_module* m, spvp_function caller, spvp_inst call, spvp_map* variables) {
-  spvp_type signature = spvp_operand(m, spvp_operand(m, call, 0), 1);
+static void fix_call(spvp_module* m,  spvp_inst call, spvp_map* variables) {
+  spvp_type signature = spvp_function_signature(m, spvp_callee(m, call));
   spvp_cursor after = spvp_after(m, call);
   spvp_clear(variables);
-  for (uint32_t i = 1; i < spvp_operand_count(m, call); i++) {
+  for (uint32_t i = SPVP_CALL_ARGUMENTS; i < spvp_operand_count(m, call); i++) {
     spvp_type type = spvp_operand(m, signature, i);
     if (!spvp_pointee(m, type) || spvp_storage_class(m, type) != SpvStorageClassFunction ||
         spvp_is_physical_pointer(m, type)) {
@@ -26,8 +26,7 @@ static void fix_call(spvp_module* m, spvp_function caller, spvp_inst call, spvp_
     }
     if (!spvp_derived_from(m, chain)) continue;
     if (!spvp_get(variables, chain)) {
-      spvp_inst variable = spvp_emit(m, spvp_at_start(m, spvp_entry_block(m, caller)),
-                                     SpvOpVariable, type, SpvStorageClassFunction);
+      spvp_inst variable = spvp_add_local_variable(m, spvp_function_of(m, call), type);
       spvp_put(m, variables, chain, variable);
       copy_contents(m, spvp_before(m, call), variable, chain);
       if (spvp_stability_of(m, chain) != SPVP_READ_ONLY) copy_contents(m, after, chain, variable);
@@ -38,10 +37,8 @@ static void fix_call(spvp_module* m, spvp_function caller, spvp_inst call, spvp_
 
 spvp_status fix_pointer_arguments(spvp_module* m) {
   spvp_map* variables = spvp_new_map(m);
-  spvp_foreach_function (m, function) {
-    spvp_foreach_inst (m, function, inst) {
-      if (spvp_opcode(m, inst) == SpvOpFunctionCall) fix_call(m, function, inst, variables);
-    }
+  spvp_foreach_inst_in_module (m, inst) {
+    if (spvp_opcode(m, inst) == SpvOpFunctionCall) fix_call(m, inst, variables);
   }
   return SPVP_OK;
 }

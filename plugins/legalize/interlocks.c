@@ -8,7 +8,7 @@ enum { BEGINS = 1, ENDS = 2 };
 typedef struct section {
   spvp_module* m;
   const spvp_constructs* constructs;
-  spvp_list marks;  // the interlock instructions, and the calls that run some
+  spvp_list interlocks;  // the interlock instructions, and the calls that run some
   uint32_t kinds;
 } section;
 
@@ -19,7 +19,7 @@ static uint32_t own_kind(const spvp_module* m, spvp_inst inst) {
 
 static uint32_t kinds_run_by(const spvp_module* m, spvp_inst inst, const spvp_map* in_function) {
   if (spvp_opcode(m, inst) != SpvOpFunctionCall) return own_kind(m, inst);
-  return spvp_get(in_function, spvp_operand(m, inst, 0));
+  return spvp_get(in_function, spvp_callee(m, inst));
 }
 
 static bool runs_once(const section* s, spvp_block block) {
@@ -60,9 +60,9 @@ static void end_before_returns(const section* s, spvp_block from, spvp_block to)
 }
 
 static bool is_in_place(const section* s) {
-  spvp_inst begin = spvp_at(&s->marks, 0);
-  spvp_inst end = spvp_at(&s->marks, 1);
-  return s->marks.count == 2 && own_kind(s->m, begin) == BEGINS && own_kind(s->m, end) == ENDS &&
+  spvp_inst begin = spvp_at(&s->interlocks, 0);
+  spvp_inst end = spvp_at(&s->interlocks, 1);
+  return s->interlocks.count == 2 && own_kind(s->m, begin) == BEGINS && own_kind(s->m, end) == ENDS &&
          runs_once(s, spvp_parent(s->m, begin)) && runs_once(s, spvp_parent(s->m, end));
 }
 
@@ -72,19 +72,19 @@ static void place_section(spvp_module* m, spvp_function function, const spvp_map
     spvp_foreach_in (m, block, inst) {
       uint32_t kinds = kinds_run_by(m, inst, in_function);
       s.kinds |= kinds;
-      if (kinds) spvp_push(m, &s.marks, inst);
+      if (kinds) spvp_push(m, &s.interlocks, inst);
     }
   }
-  if (!s.marks.count || is_in_place(&s)) return;
-  spvp_cursor start = start_before(&s, s.marks.items[0]);
-  spvp_cursor finish = finish_after(&s, s.marks.items[s.marks.count - 1]);
+  if (!s.interlocks.count || is_in_place(&s)) return;
+  spvp_cursor start = start_before(&s, s.interlocks.items[0]);
+  spvp_cursor finish = finish_after(&s, s.interlocks.items[s.interlocks.count - 1]);
   if (s.kinds & BEGINS) spvp_emit(m, start, SpvOpBeginInvocationInterlockEXT, 0);
   if (s.kinds & ENDS) {
     end_before_returns(&s, start.parent, finish.parent);
     spvp_emit(m, finish, SpvOpEndInvocationInterlockEXT, 0);
   }
-  spvp_foreach (s.marks, mark) {
-    if (own_kind(m, mark)) spvp_remove(m, mark);
+  spvp_foreach (s.interlocks, inst) {
+ if (own_kind(m, inst)) spvp_remove(m, inst);
   }
 }
 
@@ -105,9 +105,9 @@ spvp_status place_interlocks(spvp_module* m) {
     spvp_put(m, in_function, function, kinds);
   }
   spvp_map* placed = spvp_new_map(m);
-  spvp_foreach_in (m, SPVP_ENTRY_POINTS, entry) {
-    spvp_function function = spvp_operand(m, entry, 1);
-    if (spvp_opcode(m, entry) == SpvOpEntryPoint && spvp_get(in_function, function) &&
+  spvp_foreach_entry_point (m, entry) {
+ spvp_function function = spvp_entry_function(m, entry);
+ if (spvp_get(in_function, function) &&
         spvp_mark(m, placed, function)) {
       place_section(m, function, in_function);
     }

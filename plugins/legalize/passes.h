@@ -15,19 +15,12 @@ spvp_status fix_forward_references(spvp_module* m);
 
 // non_uniform.c
 
-// Whether operand `at` of an access chain selects one of an array of descriptors.
-bool picks_descriptor(const spvp_module* m, spvp_inst chain, uint32_t at);
-// Says that such an index may differ between invocations, and declares what that needs.
+// Says that operand `at` of an access chain, which selects a descriptor, may differ between
+// invocations, and declares what that needs.
 void mark_non_uniform(spvp_module* m, spvp_inst chain, uint32_t at);
 // Carries NonUniform from the index of a descriptor to the operands of the accesses through it.
 void spread_non_uniform(spvp_module* m, spvp_function function);
 
-static inline bool is_aggregate(const spvp_module* m, spvp_type type) {
-  return spvp_opcode(m, type) == SpvOpTypeStruct || spvp_opcode(m, type) == SpvOpTypeArray;
-}
 
-static inline void keep_non_uniform(spvp_module* m, spvp_inst to, spvp_inst from) {
-  if (spvp_is(m, from, SPVP_NON_UNIFORM)) spvp_decorate(m, to, SpvDecorationNonUniform);
-}
 
 #endif

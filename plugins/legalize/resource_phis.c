@@ -1,7 +1,12 @@
 // No phi or select may choose between images, samplers or logical pointers, but one may choose an
-// index. So where every choice is made the same way, the choice moves to the operands:
-//   phi(load(chain(textures, i)), load(chain(textures, j)), undef)
-// becomes load(chain(textures, phi(i, j, 0))). A choice between two variables stays as it is.
+// index. So where all the alternatives are computed in the same way, the choice moves to their
+// operands:
+//
+//   phi(load(chain(textures, i)),          load(chain(textures, phi(i, j, 0)))
+//       load(chain(textures, j)), undef)
+//
+// A choice is a phi or a select. Choices that feed each other form a web, which is resolved as one,
+// and its leaves are the other values that feed it. A choice between two variables stays as it is.
 // Unless all invocations choose alike, the new index of a descriptor is marked NonUniform.
 #include "plugins/legalize/passes.h"
 
@@ -11,12 +16,12 @@ typedef struct resolver {
   spvp_module* m;
   spvp_list web;     // choices that feed each other
   spvp_list leaves;  // the other values that feed them, undefined ones aside
-  spvp_list twins;   // for each operand of the leaves, its value at each choice of the web
+  spvp_list operands;  // for each operand of the leaves, its value at each choice of the web
   spvp_list work, words;
   spvp_list divergent;  // pairs of a new chain and its operand that needs NonUniform
-  spvp_map* place;      // in the web, from 1
-  spvp_map* hopeless;   // choices that cannot be resolved
-  spvp_map* holders;    // by type: whether it holds a resource, plus 1
+  spvp_map* position;      // in the web, from 1
+  spvp_map* unresolvable;   // choices that cannot be resolved
+  spvp_map* has_resource;    // by type: whether it holds a resource, plus 1
 } resolver;
 
 static bool is_choice(const spvp_module* m, spvp_inst inst) {
@@ -34,17 +39,17 @@ static spvp_cursor after_choice(const spvp_module* m, spvp_inst choice) {
 
 static void gather_web(resolver* r, spvp_inst root) {
   spvp_module* m = r->m;
-  spvp_clear(r->place);
+  spvp_clear(r->position);
   r->web.count = r->leaves.count = 0;
   spvp_push(m, &r->web, root);
-  spvp_put(m, r->place, root, 1);
+  spvp_put(m, r->position, root, 1);
   spvp_foreach (r->web, choice) {
     spvp_foreach_reference (m, choice, i) {
       spvp_inst value = spvp_operand(m, choice, i);
       if (!is_alternative(m, choice, i) || spvp_opcode(m, value) == SpvOpUndef) continue;
-      if (spvp_get(r->place, value)) continue;
+      if (spvp_get(r->position, value)) continue;
       spvp_push(m, is_choice(m, value) ? &r->web : &r->leaves, value);
-      if (is_choice(m, value)) spvp_put(m, r->place, value, r->web.count);
+      if (is_choice(m, value)) spvp_put(m, r->position, value, r->web.count);
     }
   }
 }
@@ -68,8 +73,8 @@ static bool diverges(resolver* r, uint32_t index) {
   if (only && spvp_is_uniform(m, only, SpvScopeWorkgroup)) return false;
   spvp_foreach (r->web, choice) {
     bool is_phi = spvp_opcode(m, choice) == SpvOpPhi;
-    spvp_inst decider = is_phi ? spvp_parent(m, choice) : spvp_operand(m, choice, 0);
-    if (!spvp_is_uniform(m, decider, SpvScopeWorkgroup)) return true;
+    spvp_inst selector = is_phi ? spvp_parent(m, choice) : spvp_select_condition(m, choice);
+    if (!spvp_is_uniform(m, selector, SpvScopeWorkgroup)) return true;
   }
   return false;
 }
@@ -84,17 +89,14 @@ static bool may_vary(resolver* r, uint32_t index) {
   }
   if (!index) return true;
   // No decoration lets an index into push constants differ between invocations.
-  SpvStorageClass storage = spvp_storage_class(m, spvp_type_of(m, first));
-  if (storage == SpvStorageClassPushConstant && diverges(r, index)) return false;
-  spvp_type base = spvp_pointee(m, spvp_type_of(m, spvp_operand(m, first, 0)));
-  spvp_span before = spvp_span_of(spvp_operands(m, first, 1).items, index - 1);
-  return spvp_opcode(m, spvp_indexed_type(m, base, before)) != SpvOpTypeStruct;
+  if (spvp_storage_of(m, first) == SpvStorageClassPushConstant && diverges(r, index)) return false;
+  return spvp_opcode(m, spvp_step_at(m, first, index).type) != SpvOpTypeStruct;
 }
 
 static bool may_repeat(spvp_module* m, spvp_inst inst) {
-  if (spvp_is_access_chain(m, inst) || spvp_opcode(m, inst) == SpvOpCopyObject) return true;
+  if (spvp_is_chain_or_copy(m, inst)) return true;
   return spvp_opcode(m, inst) == SpvOpLoad && spvp_operand_count(m, inst) == 1 &&
-         spvp_stability_of(m, spvp_operand(m, inst, 0)) == SPVP_READ_ONLY;
+         spvp_stability_of(m, spvp_load_pointer(m, inst)) == SPVP_READ_ONLY;
 }
 
 static bool leaves_agree(resolver* r) {
@@ -112,34 +114,33 @@ static bool leaves_agree(resolver* r) {
   return true;
 }
 
-// What a twin takes where its choice takes `value`.
-static spvp_inst twin_operand(resolver* r, spvp_inst value, uint32_t index, spvp_type type) {
+// What the new choice of operand `index` takes where the old choice takes `value`.
+static spvp_inst new_alternative(resolver* r, spvp_inst value, uint32_t index, spvp_type type) {
   spvp_module* m = r->m;
-  uint32_t place = spvp_get(r->place, value);
-  if (place) return spvp_at(&r->twins, index * r->web.count + place - 1);
+  uint32_t position = spvp_get(r->position, value);
+  if (position) return spvp_at(&r->operands, index * r->web.count + position - 1);
   if (spvp_opcode(m, value) == SpvOpUndef) return index ? spvp_zero(m, type) : spvp_undef(m, type);
-  spvp_inst operand = spvp_operand(m, value, index);
-  if (spvp_type_of(m, operand) == type) return operand;
-  return spvp_emit(m, spvp_before(m, value), SpvOpBitcast, type, operand);
+  return spvp_emit_bitcast(m, spvp_before(m, value), type, spvp_operand(m, value, index));
 }
 
-static void add_twins(resolver* r, uint32_t index) {
+// Gives each choice of the web a counterpart that chooses between the leaves' operands.
+static void choose_operand(resolver* r, uint32_t index) {
   spvp_module* m = r->m;
   spvp_inst common = common_operand(r, index);
   spvp_type type = spvp_type_of(m, spvp_operand(m, r->leaves.items[0], index));
   spvp_foreach (r->web, choice) {
-    spvp_push(m, &r->twins,
+    spvp_push(m, &r->operands,
               common ? common
                      : spvp_emit_span(m, spvp_before(m, choice), spvp_opcode(m, choice), type,
                                       spvp_operands(m, choice, 0)));
   }
   for (uint32_t k = 0; k < r->web.count && !common; k++) {
-    spvp_inst twin = spvp_at(&r->twins, index * r->web.count + k);
-    spvp_foreach_reference (m, twin, i) {
-      if (!is_alternative(m, twin, i)) continue;
-      spvp_set_operand(m, twin, i, twin_operand(r, spvp_operand(m, twin, i), index, type));
+    spvp_inst added = spvp_at(&r->operands, index * r->web.count + k);
+    spvp_foreach_reference (m, added, i) {
+      if (!is_alternative(m, added, i)) continue;
+      spvp_set_operand(m, added, i, new_alternative(r, spvp_operand(m, added, i), index, type));
     }
-    if (!index) spvp_push(m, &r->work, twin);
+    if (!index) spvp_push(m, &r->work, added);
   }
 }
 
@@ -149,41 +150,37 @@ static void move_choice_to_operands(resolver* r) {
   uint32_t count = spvp_operand_count(m, first);
   spvp_inst marked = 0;
   spvp_foreach (r->leaves, leaf) marked = spvp_is(m, leaf, SPVP_NON_UNIFORM) ? leaf : marked;
-  r->twins.count = 0;
+  r->operands.count = 0;
   spvp_list divergent = {0};
   for (uint32_t i = 0; i < count; i++) {
-    if (picks_descriptor(m, first, i) && !common_operand(r, i) && diverges(r, i)) {
+    if (spvp_selects_descriptor(m, first, i) && !common_operand(r, i) && diverges(r, i)) {
       spvp_push(m, &divergent, i);
     }
   }
-  for (uint32_t i = 0; i < count; i++) add_twins(r, i);
-  for (uint32_t k = 0; k < r->web.count; k++) {
-    spvp_inst choice = r->web.items[k];
+  for (uint32_t i = 0; i < count; i++) choose_operand(r, i);
+  spvp_foreach_index (m, r->web.count, k) {
+ spvp_inst choice = r->web.items[k];
     r->words.count = 0;
     for (uint32_t i = 0; i < count; i++) {
-      spvp_push(m, &r->words, spvp_at(&r->twins, i * r->web.count + k));
+      spvp_push(m, &r->words, spvp_at(&r->operands, i * r->web.count + k));
     }
     spvp_inst value = spvp_emit_span(m, after_choice(m, choice), spvp_opcode(m, first),
                                      spvp_type_of(m, first), spvp_list_span(&r->words));
-    keep_non_uniform(m, value, marked ? marked : choice);
+    spvp_inherit(m, value, marked ? marked : choice, SPVP_NON_UNIFORM);
     spvp_foreach (divergent, at) spvp_push_all(m, &r->divergent, SPVP_WORDS(value, at));
-    spvp_redirect_uses(m, choice, value);
-    spvp_remove(m, choice);
+    spvp_substitute(m, choice, value);
   }
 }
 
 static bool take_step(resolver* r, spvp_inst root) {
   spvp_module* m = r->m;
   gather_web(r, root);
-  if (!r->leaves.count || m->failed) return false;
+  if (!r->leaves.count ) return false;
   spvp_inst only = r->leaves.items[0];
   spvp_foreach (r->leaves, leaf) only = leaf == only ? only : 0;
   if (spvp_is_global(m, only) || spvp_opcode(m, only) == SpvOpVariable ||
       spvp_opcode(m, only) == SpvOpFunctionParameter) {
-    spvp_foreach (r->web, choice) {
-      spvp_redirect_uses(m, choice, only);
-      spvp_remove(m, choice);
-    }
+    spvp_foreach (r->web, choice) spvp_substitute(m, choice, only);
     return true;
   }
   if (!leaves_agree(r)) return false;
@@ -202,7 +199,7 @@ static void resolve(resolver* r, spvp_inst root) {
     if (spvp_is_removed(m, choice) || (++steps <= most_steps && take_step(r, choice))) continue;
     spvp_roll_back(m, before);
     gather_web(r, root);
-    spvp_foreach (r->web, member) spvp_mark(m, r->hopeless, member);
+    spvp_foreach (r->web, member) spvp_mark(m, r->unresolvable, member);
     return;
   }
   for (uint32_t i = 0; i + 1 < r->divergent.count; i += 2) {
@@ -213,14 +210,13 @@ static void resolve(resolver* r, spvp_inst root) {
 // NOLINTNEXTLINE(misc-no-recursion): no deeper than `depth`.
 static bool holds_resource(resolver* r, spvp_type type, int depth) {
   spvp_module* m = r->m;
-  if (!is_aggregate(m, type) || !depth) return !spvp_may_merge(m, type);
-  if (!spvp_get(r->holders, type)) {
+  if (!spvp_has_trait(m, type, SPVP_TRAIT_AGGREGATE_TYPE) || !depth) return !spvp_may_merge(m, type);
+  if (!spvp_get(r->has_resource, type)) {
     bool holds = false;
-    spvp_foreach_reference (m, type, i)
-      holds |= holds_resource(r, spvp_operand(m, type, i), depth - 1);
-    spvp_put(m, r->holders, type, 1 + holds);
+    spvp_foreach_input (m, type, part) holds |= holds_resource(r, part, depth - 1);
+    spvp_put(m, r->has_resource, type, 1 + holds);
   }
-  return spvp_get(r->holders, type) == 2;
+  return spvp_get(r->has_resource, type) == 2;
 }
 
 static spvp_inst choose_element(resolver* r, spvp_inst choice, uint32_t element) {
@@ -235,7 +231,7 @@ static spvp_inst choose_element(resolver* r, spvp_inst choice, uint32_t element)
     if (is_alternative(m, choice, i)) {
       value = spvp_opcode(m, value) == SpvOpUndef
                   ? spvp_undef(m, type)
-                  : spvp_emit(m, at, SpvOpCompositeExtract, type, value, element);
+                  : spvp_emit_extract(m, at, value, element);
     }
     spvp_push(m, &r->words, value);
   }
@@ -249,18 +245,17 @@ static void split(resolver* r, spvp_inst choice) {
   spvp_type type = spvp_type_of(m, choice);
   uint32_t count = spvp_element_count(m, type);
   if (!count || count > MOST_ELEMENTS) return;
-  r->twins.count = 0;
-  for (uint32_t i = 0; i < count; i++) spvp_push(m, &r->twins, choose_element(r, choice, i));
+  r->operands.count = 0;
+  for (uint32_t i = 0; i < count; i++) spvp_push(m, &r->operands, choose_element(r, choice, i));
   spvp_inst whole = spvp_emit_span(m, after_choice(m, choice), SpvOpCompositeConstruct, type,
-                                   spvp_list_span(&r->twins));
-  keep_non_uniform(m, whole, choice);
-  spvp_redirect_uses(m, choice, whole);
-  spvp_remove(m, choice);
+                                   spvp_list_span(&r->operands));
+  spvp_inherit(m, whole, choice, SPVP_NON_UNIFORM);
+  spvp_substitute(m, choice, whole);
 }
 
 spvp_status resolve_resource_phis(spvp_module* m, spvp_function function) {
-  resolver r = {m, .place = spvp_new_map(m), .hopeless = spvp_new_map(m),
-                .holders = spvp_new_map(m)};
+  resolver r = {m, .position = spvp_new_map(m), .unresolvable = spvp_new_map(m),
+                .has_resource = spvp_new_map(m)};
   spvp_list choices = {0};
   spvp_foreach_inst (m, function, inst) {
     if (is_choice(m, inst) && holds_resource(&r, spvp_type_of(m, inst), DEEPEST_TYPE)) {
@@ -269,8 +264,8 @@ spvp_status resolve_resource_phis(spvp_module* m, spvp_function function) {
   }
   bool is_legalizing = spvp_get_option(m, "legalizing")->integer;
   spvp_foreach (choices, choice) {
-    if (spvp_is_removed(m, choice) || spvp_get(r.hopeless, choice)) continue;
-    if (!is_aggregate(m, spvp_type_of(m, choice))) {
+    if (spvp_is_removed(m, choice) || spvp_get(r.unresolvable, choice)) continue;
+    if (!spvp_has_trait(m, spvp_type_of(m, choice), SPVP_TRAIT_AGGREGATE_TYPE)) {
       resolve(&r, choice);
     } else if (is_legalizing) {
       split(&r, choice);

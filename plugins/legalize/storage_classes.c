@@ -7,16 +7,16 @@
 enum { DEEPEST_TYPE = 32, MOST_PARTS = 1 << 16 };
 
 // NOLINTBEGIN(misc-no-recursion): no deeper than DEEPEST_TYPE.
-static bool is_alike(const spvp_module* m, spvp_type a, spvp_type b, int depth, uint32_t* parts) {
+static bool match_logically(const spvp_module* m, spvp_type a, spvp_type b, int depth, uint32_t* parts) {
   if (++*parts > MOST_PARTS) return false;
   if (a == b) return true;
   uint32_t count = spvp_element_count(m, a);
-  if (!depth || !is_aggregate(m, a) || spvp_opcode(m, a) != spvp_opcode(m, b) ||
-      count != spvp_element_count(m, b) || (!count && spvp_opcode(m, a) == SpvOpTypeArray)) {
+  if (!depth || !spvp_has_trait(m, a, SPVP_TRAIT_AGGREGATE_TYPE) || spvp_opcode(m, a) != spvp_opcode(m, b) ||
+      count != spvp_element_count(m, b) || (!count && spvp_opcode(m, a) != SpvOpTypeStruct)) {
     return false;
   }
   for (uint32_t i = 0; i < count; i++) {
-    if (!is_alike(m, spvp_element_type(m, a, i), spvp_element_type(m, b, i), depth - 1, parts)) {
+    if (!match_logically(m, spvp_element_type(m, a, i), spvp_element_type(m, b, i), depth - 1, parts)) {
       return false;
     }
   }
@@ -24,13 +24,11 @@ static bool is_alike(const spvp_module* m, spvp_type a, spvp_type b, int depth, 
 }
 
 static spvp_inst convert(spvp_module* m, spvp_cursor at, spvp_inst value, spvp_type to) {
-  spvp_type from = spvp_type_of(m, value);
-  if (from == to) return value;
+  if (spvp_type_of(m, value) == to) return value;
   if (m->version >= 0x00010400) return spvp_emit(m, at, SpvOpCopyLogical, to, value);
   spvp_list parts = {0};
-  for (uint32_t i = 0; i < spvp_element_count(m, to) && !m->failed; i++) {
-    spvp_inst part =
-        spvp_emit(m, at, SpvOpCompositeExtract, spvp_element_type(m, from, i), value, i);
+  spvp_foreach_index (m, spvp_element_count(m, to), i) {
+ spvp_inst part = spvp_emit_extract(m, at, value, i);
     spvp_push(m, &parts, convert(m, at, part, spvp_element_type(m, to, i)));
   }
   return spvp_emit_span(m, at, SpvOpCompositeConstruct, to, spvp_list_span(&parts));
@@ -39,24 +37,10 @@ static spvp_inst convert(spvp_module* m, spvp_cursor at, spvp_inst value, spvp_t
 
 static bool needs_conversion(const spvp_module* m, spvp_type from, spvp_type to) {
   uint32_t parts = 0;
-  return from != to && is_alike(m, from, to, DEEPEST_TYPE, &parts);
+  return from != to && match_logically(m, from, to, DEEPEST_TYPE, &parts);
 }
 
-static spvp_type operand_type(const spvp_module* m, spvp_inst inst, uint32_t index) {
-  return spvp_type_of(m, spvp_operand(m, inst, index));
-}
 
-static spvp_type chain_type(spvp_module* m, spvp_inst chain) {
-  spvp_type base = operand_type(m, chain, 0);
-  spvp_type own = spvp_type_of(m, chain);
-  spvp_span indices = spvp_operands(m, chain, spvp_is_access_chain(m, chain) ? 1 : 2);
-  spvp_type pointee = spvp_indexed_type(m, spvp_pointee(m, base), indices);
-  SpvStorageClass storage = spvp_storage_class(m, base);
-  if (!pointee || (pointee == spvp_pointee(m, own) && storage == spvp_storage_class(m, own))) {
-    return own;
-  }
-  return pointee == spvp_pointee(m, base) ? base : spvp_pointer_type(m, storage, pointee);
-}
 
 // The type of a phi or select follows the first value that is defined before it.
 static spvp_type merged_type(const spvp_module* m, spvp_inst inst, const spvp_map* seen) {
@@ -71,63 +55,47 @@ static spvp_type merged_type(const spvp_module* m, spvp_inst inst, const spvp_ma
   return 0;
 }
 
-static void retype_blanks(spvp_module* m, spvp_inst merge) {
+static void retype_undefs_and_nulls(spvp_module* m, spvp_inst merge) {
   spvp_type type = spvp_type_of(m, merge);
   for (uint32_t i = spvp_opcode(m, merge) == SpvOpSelect; i < spvp_operand_count(m, merge); i++) {
     SpvOp opcode = spvp_opcode(m, spvp_operand(m, merge, i));
     if ((opcode == SpvOpUndef || opcode == SpvOpConstantNull) &&
-        operand_type(m, merge, i) != type) {
+        spvp_type_of(m, spvp_operand(m, merge, i)) != type) {
       spvp_set_operand(m, merge, i, spvp_intern(m, opcode, type));
     }
   }
 }
 
 static spvp_type sampled_image_type(spvp_module* m, spvp_inst inst) {
-  spvp_type image = operand_type(m, inst, 0);
-  spvp_type own = spvp_operand(m, spvp_type_of(m, inst), 0);
-  // The two may differ in Depth.
-  enum { FORMAT = 6 };
-  bool fits = spvp_operand(m, image, FORMAT) == spvp_operand(m, own, FORMAT);
-  return fits || spvp_opcode(m, image) != SpvOpTypeImage
-             ? 0
-             : spvp_intern(m, SpvOpTypeSampledImage, 0, image);
+  spvp_type image = spvp_type_of(m, spvp_image_operand(m, inst));
+  spvp_type own = spvp_sampled_image_type(m, spvp_type_of(m, inst));
+  // Only the formats are compared, because the two types may differ in Depth.
+  bool fits = spvp_image_format(m, image) == spvp_image_format(m, own);
+  if (fits || spvp_opcode(m, image) != SpvOpTypeImage) return 0;
+  return spvp_intern(m, SpvOpTypeSampledImage, 0, image);
 }
 
-// 0 if the operands do not say.
+// The result is 0 if the operands do not say.
 static spvp_type implied_type(spvp_module* m, spvp_inst inst, const spvp_map* seen) {
-  switch (spvp_opcode(m, inst)) {
-    case SpvOpAccessChain:
-    case SpvOpInBoundsAccessChain:
-    case SpvOpPtrAccessChain:
-    case SpvOpInBoundsPtrAccessChain:
-      return chain_type(m, inst);
-    case SpvOpCopyObject:
-      return operand_type(m, inst, 0);
-    case SpvOpLoad:
-      return spvp_pointee(m, operand_type(m, inst, 0));
-    case SpvOpPhi:
-    case SpvOpSelect:
-      return merged_type(m, inst, seen);
-    case SpvOpSampledImage:
-      return sampled_image_type(m, inst);
-    default:
-      return 0;
-  }
+  SpvOp opcode = spvp_opcode(m, inst);
+  if (spvp_derived_from(m, inst)) return spvp_implied_pointer_type(m, inst);
+  if (opcode == SpvOpLoad) return spvp_pointee_of(m, spvp_load_pointer(m, inst));
+  if (opcode == SpvOpPhi || opcode == SpvOpSelect) return merged_type(m, inst, seen);
+  return opcode == SpvOpSampledImage ? sampled_image_type(m, inst) : 0;
 }
 
 static void convert_load(spvp_module* m, spvp_inst load, spvp_type stored) {
   spvp_cursor at = spvp_before(m, load);
   spvp_inst real = spvp_emit_span(m, at, SpvOpLoad, stored, spvp_operands(m, load, 0));
-  keep_non_uniform(m, real, load);
-  spvp_redirect_uses(m, load, convert(m, at, real, spvp_type_of(m, load)));
-  spvp_remove(m, load);
+  spvp_inherit(m, real, load, SPVP_NON_UNIFORM);
+  spvp_substitute(m, load, convert(m, at, real, spvp_type_of(m, load)));
 }
 
 static void fix_store(spvp_module* m, spvp_inst store) {
-  spvp_type stored = spvp_pointee(m, operand_type(m, store, 0));
-  if (!needs_conversion(m, operand_type(m, store, 1), stored)) return;
-  spvp_set_operand(m, store, 1,
-                   convert(m, spvp_before(m, store), spvp_operand(m, store, 1), stored));
+  spvp_inst value = spvp_store_object(m, store);
+  spvp_type stored = spvp_pointee_of(m, spvp_store_pointer(m, store));
+  if (!needs_conversion(m, spvp_type_of(m, value), stored)) return;
+  spvp_set_operand(m, store, SPVP_STORE_OBJECT, convert(m, spvp_before(m, store), value, stored));
 }
 
 static void fix(spvp_module* m, spvp_inst inst, const spvp_map* seen) {
@@ -140,7 +108,7 @@ static void fix(spvp_module* m, spvp_inst inst, const spvp_map* seen) {
     convert_load(m, inst, type);
   } else if (spvp_is_pointer(m, own) || !spvp_may_merge(m, own)) {
     spvp_set_operand(m, inst, SPVP_RESULT_TYPE, type);
-    if (opcode == SpvOpPhi || opcode == SpvOpSelect) retype_blanks(m, inst);
+    if (opcode == SpvOpPhi || opcode == SpvOpSelect) retype_undefs_and_nulls(m, inst);
   }
 }
 

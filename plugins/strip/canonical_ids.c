@@ -14,6 +14,7 @@ typedef struct numberer {
   bool* taken;
 } numberer;
 
+// The ids depend on this hash, so it cannot be the host's, which may change between releases.
 static uint32_t mix(uint32_t hash, uint32_t word) {
   hash = (hash ^ word) * 0x9E3779B1U;
   return (hash ^ hash >> 15) + 0x7F4A7C15U;
@@ -78,16 +79,12 @@ spvp_status canonicalize_ids(spvp_module* m) {
   }
   uint32_t range = SMALLEST_RANGE;
   while (range / 2 < count && range < LARGEST_RANGE) range *= 2;
-  numberer n = {m,
-                spvp_new_map(m),
-                spvp_new_map(m),
-                range,
-                range,
-                spvp_alloc(m, uint32_t, range),
-                spvp_alloc(m, bool, range)};
+  numberer n = {m, spvp_new_map(m), spvp_new_map(m), .range = range, .free_count = range};
+  n.claims = spvp_alloc(m, uint32_t, range);
+  n.taken = spvp_alloc(m, bool, range);
   if (!n.claims || !n.taken) return SPVP_FAILED;
   static const spvp_inst sections[] = {SPVP_IMPORTS, SPVP_SOURCES, SPVP_GLOBALS, SPVP_FUNCTIONS};
-  for (size_t i = 0; i < sizeof sections / sizeof *sections; i++) {
+  for (size_t i = 0; i < SPVP_COUNT(sections); i++) {
     spvp_foreach_in (m, sections[i], inst) {
       spvp_put(m, n.hashes, inst, hash_global(&n, inst));
       assign(&n, inst, spvp_get(n.hashes, inst));

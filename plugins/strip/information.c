@@ -1,5 +1,5 @@
 // Removes what only debuggers and reflection read.
-#include <string.h>
+
 
 #include "plugins/strip/passes.h"
 
@@ -13,12 +13,9 @@ static void remove_non_semantic_extensions(spvp_module* m) {
 
 // Removes the instructions of a set, and the set with its last one.
 static void remove_set(spvp_module* m, spvp_inst import, const spvp_map* kept) {
-  spvp_list users = {0};
-  spvp_foreach_use (m, import, use) {
-    if (!kept || !spvp_get(kept, spvp_user(m, use))) spvp_push(m, &users, spvp_user(m, use));
-  }
+  spvp_list users = spvp_list_users(m, import);
   spvp_foreach (users, user) {
-    if (!spvp_is_removed(m, user)) spvp_remove(m, user);
+    if (!spvp_is_removed(m, user) && !(kept && spvp_get(kept, user))) spvp_remove(m, user);
   }
   if (!spvp_is_used(m, import)) spvp_remove(m, import);
 }
@@ -28,11 +25,10 @@ static void mark_needed_descriptions(spvp_module* m, spvp_map* needed) {
   spvp_list work = {0};
   spvp_foreach_in (m, SPVP_IMPORTS, import) {
     if (spvp_set_of(m, import) != SPVP_SET_NON_SEMANTIC) continue;
-    spvp_foreach_use (m, import, use) spvp_push(m, &work, spvp_user(m, use));
+    spvp_foreach_user (m, import, user) spvp_push(m, &work, user);
   }
   for (spvp_inst inst; (inst = spvp_pop(m, &work));) {
-    spvp_foreach_reference (m, inst, i) {
-      spvp_inst operand = spvp_operand(m, inst, i);
+    spvp_foreach_input (m, inst, operand) {
       if (spvp_is(m, operand, SPVP_DEBUG_INFO) && spvp_mark(m, needed, operand)) {
         spvp_push(m, &work, operand);
       }
