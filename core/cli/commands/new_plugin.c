@@ -4,12 +4,12 @@
 
 #include "core/cli/commands/help.h"
 #include "core/cli/commands/plugin_flags.h"
+#include "core/cli/json/json.h"
 #include "core/cli/system/shell.h"
 #include "core/cli/system/temporary.h"
 #include "core/host/platform/folder.h"
 #include "core/host/platform/strings.h"
 #include "core/host/plugin/loader.h"
-#include "core/host/support/json.h"
 
 #define LETTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ"
 // It keeps editors and Bazel from taking the template's files for what they will become.
@@ -51,7 +51,7 @@ static bool name_is_free(project* p) {
   plugin_set_open(&p->installed, c->arena, NULL, p->installation, c->sink);
   bool finished = heap_guard(c->heap, find_clash, p);
   plugin_set_close(&p->installed);
-  if (!finished) heap_exhausted(c->heap);
+  if (!finished) heap_resume_jump(c->heap);
   if (p->clash)
     diag_error(c->sink, "The name '%s' is taken by %s. Choose another.", p->name, p->clash);
   return !p->clash;

@@ -3,7 +3,7 @@
 
 #include "core/cli/commands/help.h"
 #include "core/cli/commands/pipeline_flags.h"
-#include "core/host/pipeline/json_schema.h"
+#include "core/cli/describe/json_schema.h"
 #include "core/host/plugin/loader.h"
 #include "core/host/plugin/option_value.h"
 
@@ -128,7 +128,7 @@ static int run(cli* c) {
   listing l = {.c = c, .out = {.heap = c->heap}};
   bool finished = heap_guard(c->heap, list, &l);
   plugin_set_close(&l.set);
-  if (!finished) heap_exhausted(c->heap);
+  if (!finished) heap_resume_jump(c->heap);
   return l.status;
 }
 
