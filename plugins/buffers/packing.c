@@ -49,23 +49,26 @@ static spvp_status pack(spvp_module* m, const rule* r, spvp_type type) {
         spvp_is_preserved(m, type)) {
       return spvp_fail(m, type, "This struct cannot be packed while layouts are preserved.");
     }
-    spvp_decorate_member_with(m, type, i, SpvDecorationOffset, (uint32_t)offset);
+    members[i].offset = offset;
     end = offset + members[i].layout.padded_size;
   }
-  
+  // Looking up each member's decoration instead would take quadratic time.
+  spvp_foreach_decoration (m, type, decoration) {
+    uint32_t member = spvp_decoration_member(m, decoration);
+    if (spvp_decoration_kind(m, decoration) == SpvDecorationOffset &&
+        member < spvp_operand_count(m, type)) {
+      spvp_set_operand(m, decoration, SPVP_MEMBER_DECORATION_KIND + 1,
+                       (uint32_t)members[member].offset);
+    }
+  }
   return SPVP_OK;
 }
 
 static const rule* find_rule(const char* name) {
-  for (size_t i = 0; i < sizeof rules / sizeof rules[0]; i++) {
+  for (size_t i = 0; i < SPVP_COUNT(rules); i++) {
     if (!strcmp(rules[i].name, name)) return &rules[i];
   }
   return NULL;
-}
-
-static bool is_named(const spvp_module* m, spvp_type type, const char* name, size_t length) {
-  const char* own = spvp_name(m, type);
-  return own && strlen(own) == length && !memcmp(own, name, length);
 }
 
 spvp_status pack_struct(spvp_module* m) {
@@ -78,8 +81,8 @@ spvp_status pack_struct(spvp_module* m) {
   }
   bool is_found = false;
   spvp_foreach_in (m, SPVP_GLOBALS, type) {
-    if (spvp_opcode(m, type) != SpvOpTypeStruct || !is_named(m, type, text, (size_t)(colon - text)))
-      continue;
+    const char* own = spvp_opcode(m, type) == SpvOpTypeStruct ? spvp_name(m, type) : NULL;
+    if (!own || !spvp_token_is((spvp_token){text, (size_t)(colon - text)}, own)) continue;
     is_found = true;
     // A front end gives one name to the struct in a buffer and to its counterpart without a layout.
     if (!spvp_member_decoration(m, type, 0, SpvDecorationOffset)) continue;

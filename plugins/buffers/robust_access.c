@@ -7,8 +7,6 @@
 // The most instructions between a clamp and the variable whose length it uses.
 enum { DEEPEST_BOUND = 7 };
 
-
-
 static uint64_t signed_max(const spvp_module* m, spvp_type type) {
   uint32_t width = spvp_width(m, type);
   return width && width < 64 ? (UINT64_C(1) << (width - 1)) - 1 : INT64_MAX;
@@ -26,7 +24,8 @@ static spvp_inst enclosing_struct(spvp_module* m, spvp_inst chain, uint32_t at) 
   if (spvp_opcode(m, spvp_step_at(m, source, at - 1).type) != SpvOpTypeStruct) return 0;
   spvp_span indices = spvp_slice(spvp_chain_indices(m, source), 0, at - 1 - SPVP_CHAIN_INDICES);
   if (!indices.count) return spvp_chain_base(m, source);
-  spvp_inst pointer = spvp_emit_chain(m, spvp_before(m, chain), spvp_chain_base(m, source), indices);
+  spvp_inst pointer =
+      spvp_emit_chain(m, spvp_before(m, chain), spvp_chain_base(m, source), indices);
   spvp_inherit(m, pointer, source, SPVP_NON_UNIFORM);
   spvp_inherit(m, pointer, chain, SPVP_NON_UNIFORM);
   return pointer;
@@ -70,8 +69,8 @@ static spvp_inst last_index(spvp_module* m, spvp_cursor at, spvp_inst length, sp
   if (spvp_width(m, type) > spvp_width(m, own) - spvp_is_signed(m, own)) {
     length = spvp_emit_glsl(m, at, own, GLSLstd450UMax, length, one);
   } else {
-    length = spvp_emit_glsl(m, at, own, GLSLstd450UClamp, length, one,
-                       spvp_constant(m, own, most + 1));
+    length =
+        spvp_emit_glsl(m, at, own, GLSLstd450UClamp, length, one, spvp_constant(m, own, most + 1));
   }
   // The result gets the index's very type, since naga refuses a clamp of mixed signedness.
   if (spvp_width(m, type) == spvp_width(m, own))
@@ -84,7 +83,7 @@ static spvp_inst last_index(spvp_module* m, spvp_cursor at, spvp_inst length, sp
 // Whether `old` is computed just as the instructions from handle `first_new` on compute `fresh`.
 // NOLINTNEXTLINE(misc-no-recursion): no deeper than `depth`.
 static bool is_same_computation(spvp_module* m, spvp_inst fresh, spvp_inst old, spvp_inst first_new,
-                      int depth) {
+                                int depth) {
   if (fresh < first_new || spvp_is_global(m, fresh)) return spvp_same_value(m, fresh, old);
   if (!depth || spvp_opcode(m, fresh) != spvp_opcode(m, old) ||
       spvp_type_of(m, fresh) != spvp_type_of(m, old) ||
@@ -94,13 +93,13 @@ static bool is_same_computation(spvp_module* m, spvp_inst fresh, spvp_inst old, 
   for (uint32_t i = 0; i < spvp_operand_count(m, fresh); i++) {
     uint32_t a = spvp_operand(m, fresh, i);
     uint32_t b = spvp_operand(m, old, i);
-    if (a != b && !(spvp_is_reference(m, fresh, i) && is_same_computation(m, a, b, first_new, depth - 1))) {
+    if (a != b &&
+        !(spvp_is_reference(m, fresh, i) && is_same_computation(m, a, b, first_new, depth - 1))) {
       return false;
     }
   }
   return true;
 }
-
 
 // Returns `index` itself if it is known to be in range.
 static spvp_inst clamped(spvp_module* m, spvp_cursor at, spvp_inst index, spvp_inst last,
@@ -113,12 +112,12 @@ static spvp_inst clamped(spvp_module* m, spvp_cursor at, spvp_inst index, spvp_i
     return spvp_constant_bits(m, index) <= spvp_constant_bits(m, last) ? index : last;
   }
   if (spvp_equals(m, last, 0)) return last;
-  if (spvp_glsl_opcode(m, index) == GLSLstd450SClamp && spvp_equals(m, spvp_argument(m, index, 1), 0) &&
+  if (spvp_glsl_opcode(m, index) == GLSLstd450SClamp &&
+      spvp_equals(m, spvp_argument(m, index, 1), 0) &&
       is_same_computation(m, last, spvp_argument(m, index, 2), first_new, DEEPEST_BOUND)) {
     return index;
   }
-  spvp_inst result = spvp_emit_glsl(m, at, type, GLSLstd450SClamp, index,
-                               spvp_zero(m, type), last);
+  spvp_inst result = spvp_emit_glsl(m, at, type, GLSLstd450SClamp, index, spvp_zero(m, type), last);
   spvp_inherit(m, result, index, SPVP_NON_UNIFORM);
   return result;
 }
@@ -140,7 +139,7 @@ static void clamp_operand(spvp_module* m, spvp_inst user, uint32_t at, spvp_type
   spvp_inst result = clamped(m, spvp_before(m, user), index, last, first_new);
   if (spvp_is_global(m, result) || result == index) {
     uint64_t bits = spvp_constant_bits(m, result);
-    
+
     spvp_roll_back(m, before);
     if (result == index) return;
     result = spvp_constant(m, spvp_type_of(m, index), bits);
@@ -148,11 +147,10 @@ static void clamp_operand(spvp_module* m, spvp_inst user, uint32_t at, spvp_type
   spvp_set_operand(m, user, at, result);
 }
 
-
 static void clamp_inst(spvp_module* m, spvp_inst inst) {
   SpvOp opcode = spvp_opcode(m, inst);
   if (spvp_is_access_chain(m, inst)) {
-    spvp_foreach_step (m, inst, step) {
+    spvp_foreach_step(m, inst, step) {
       if (spvp_opcode(m, step.type) != SpvOpTypeStruct) clamp_operand(m, inst, step.at, step.type);
     }
   } else if (opcode == SpvOpVectorExtractDynamic || opcode == SpvOpVectorInsertDynamic) {
@@ -176,7 +174,7 @@ spvp_status clamp_indices(spvp_module* m) {
       return spvp_fail(m, inst, "Pointers with this capability cannot be kept in bounds.");
     }
   }
-  
-  spvp_foreach_inst_in_module (m, inst) clamp_inst(m, inst);
+
+  spvp_foreach_inst_in_module(m, inst) clamp_inst(m, inst);
   return SPVP_OK;
 }

@@ -7,7 +7,7 @@
 typedef struct converter {
   spvp_module* m;
   bool converts_workgroup, converts_uniform;
-  
+
 } converter;
 
 static bool is_converted(const converter* c, spvp_type type) {
@@ -54,22 +54,21 @@ static void insert_type(spvp_module* m, spvp_inst inst, SpvOp opcode, uint32_t a
   spvp_rewrite_span(m, inst, opcode, spvp_type_of(m, inst), spvp_list_span(&words));
 }
 
-
-
 // A cooperative matrix's stride counted elements, and will count bytes.
 static void scale_stride(spvp_module* m, spvp_inst access, spvp_type element) {
- uint32_t at = spvp_mask_index(m, access) - 1;
+  uint32_t at = spvp_mask_index(m, access) - 1;
   spvp_inst stride = spvp_operand(m, access, at);
   uint64_t bytes = spvp_layout_of(m, element, SPVP_LAYOUT_SCALAR, NULL).size;
   if (!stride || bytes == 1) return;
-  
+
   spvp_type type = spvp_type_of(m, stride);
   if (spvp_width(m, type) < 32) {
     type = spvp_int_type(m, 32, false);
     stride = spvp_emit(m, spvp_before(m, access), SpvOpUConvert, type, stride);
   }
   spvp_inst size = spvp_constant(m, type, bytes);
-  spvp_set_operand(m, access, at, spvp_emit_folded(m, access, SpvOpIMul, type, SPVP_WORDS(stride, size)));
+  spvp_set_operand(m, access, at,
+                   spvp_emit_folded(m, access, SpvOpIMul, type, SPVP_WORDS(stride, size)));
 }
 
 static SpvOp untyped_opcode(SpvOp opcode) {
@@ -123,7 +122,8 @@ static bool convert_code(converter* c, spvp_inst inst) {
   if (untyped_opcode(opcode)) {
     // A base type may not be a pointer. Such a chain only steps by the stride, so any type will do.
     if (spvp_is_pointer(m, type)) type = spvp_vector_type(m, spvp_int_type(m, 32, false), 2);
-    if (converted_pointee(c, spvp_chain_base(m, inst))) insert_type(m, inst, untyped_opcode(opcode), SPVP_UNTYPED_BASE_TYPE, type);
+    if (converted_pointee(c, spvp_chain_base(m, inst)))
+      insert_type(m, inst, untyped_opcode(opcode), SPVP_UNTYPED_BASE_TYPE, type);
   } else if (opcode == SpvOpCopyMemory) {
     spvp_split_copy(m, inst);  // only loads and stores may take an untyped pointer to a matrix
   } else if (opcode == SpvOpCooperativeMatrixLoadKHR || opcode == SpvOpCooperativeMatrixStoreKHR) {
@@ -143,7 +143,7 @@ static void detach_debug_info(spvp_module* m, spvp_inst variable) {
     spvp_inst user = spvp_user(m, use);
     if (!spvp_is(m, user, SPVP_DEBUG_INFO)) continue;
     spvp_inst placeholder = spvp_emit(m, spvp_before(m, variable), SpvOpVariable,
-                                   spvp_type_of(m, variable), spvp_storage_of(m, variable));
+                                      spvp_type_of(m, variable), spvp_storage_of(m, variable));
     spvp_set_operand(m, user, spvp_use_index(m, use), placeholder);
     spvp_remove(m, placeholder);
   }
@@ -152,9 +152,9 @@ static void detach_debug_info(spvp_module* m, spvp_inst variable) {
 // Returns an instruction that stands in the way, or 0.
 static spvp_inst convert_instructions(converter* c) {
   spvp_module* m = c->m;
-  spvp_foreach_inst_in_module (m, inst) {
- if (!convert_code(c, inst)) return inst;
-}
+  spvp_foreach_inst_in_module(m, inst) {
+    if (!convert_code(c, inst)) return inst;
+  }
   spvp_foreach_in (m, SPVP_GLOBALS, inst) {
     spvp_type type = spvp_type_of(m, inst);
     if (spvp_opcode(m, inst) != SpvOpVariable || !is_converted(c, type)) continue;
@@ -166,7 +166,6 @@ static spvp_inst convert_instructions(converter* c) {
   }
   return 0;
 }
-
 
 // Pointers with a stride stay apart. Function types that become equal are merged.
 static void convert_types(converter* c, const spvp_list* pointers) {

@@ -1,9 +1,8 @@
 // Rules that a project can add to validation: capabilities that it forbids, and a cap on bindings.
 #include <spvpass/spvpass.h>
 
-
 static void forbid_capabilities(spvp_module* m) {
-  spvp_foreach_word (spvp_get_option(m, "names")->string, ", ", name) {
+  spvp_foreach_token(spvp_get_option(m, "names")->string, ", ", name) {
     int length = (int)name.length;
     SpvCapability forbidden = spvp_capability_named(m, name.text, name.length);
     if (forbidden == SpvCapabilityMax) {
@@ -12,7 +11,8 @@ static void forbid_capabilities(spvp_module* m) {
     }
     spvp_foreach_in (m, SPVP_CAPABILITIES, inst) {
       if (spvp_opcode(m, inst) == SpvOpCapability && spvp_capability_value(m, inst) == forbidden) {
-        spvp_report(m, SPVP_ERROR, inst, "This project forbids the capability %.*s.", length, name.text);
+        spvp_report(m, SPVP_ERROR, inst, "This project forbids the capability %.*s.", length,
+                    name.text);
       }
     }
   }

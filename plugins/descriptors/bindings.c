@@ -24,7 +24,8 @@ static void assign_binding(spvp_module* m, const descriptor* d, uint64_t* next_f
   spvp_foreach (d->entries, entry) chosen = next_free[entry] > chosen ? next_free[entry] : chosen;
   spvp_foreach (d->entries, entry) next_free[entry] = chosen + 1;
   if (chosen == d->slot || !may_change(m, d->variable)) return;
-  if ((chosen ^ d->slot) >> 32) spvp_report(m, SPVP_ERROR, d->variable, "No higher binding is left.");
+  if ((chosen ^ d->slot) >> 32)
+    spvp_report(m, SPVP_ERROR, d->variable, "No higher binding is left.");
   spvp_decorate_with(m, d->variable, SpvDecorationBinding, (uint32_t)chosen);
 }
 
@@ -33,14 +34,15 @@ spvp_status resolve_binding_conflicts(spvp_module* m) {
   spvp_foreach_in (m, SPVP_GLOBALS, inst) {
     if (!is_descriptor(m, inst)) continue;
     SpvOp kind = spvp_opcode(m, spvp_without_arrays(m, spvp_data_type(m, inst)));
-    spvp_append(m, &all, (descriptor){slot_of(m, inst), kind == SpvOpTypeSampler, all.count, inst, {0}});
+    spvp_append(m, &all,
+                (descriptor){slot_of(m, inst), kind == SpvOpTypeSampler, all.count, inst, {0}});
   }
   if (!all.count) return SPVP_OK;
   qsort(all.items, all.count, sizeof *all.items, compare_descriptors);
   const spvp_call_graph* calls = spvp_get_call_graph(m);
   spvp_map* reached = spvp_new_map(m);
   uint32_t entries = 0;
-  spvp_foreach_entry_point (m, entry) {
+  spvp_foreach_entry_point(m, entry) {
     spvp_mark_call_tree(m, calls, spvp_entry_function(m, entry), reached);
     spvp_foreach_item (all, descriptor, d) {
       if (spvp_is_used_in(m, d->variable, reached)) spvp_push(m, &d->entries, entries);

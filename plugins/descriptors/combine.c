@@ -8,10 +8,10 @@
 
 enum { DEEPEST_ARRAY = 16, MOST_COPIES = 16, STORAGE_IMAGE = 2 };
 
-
 // NOLINTNEXTLINE(misc-no-recursion): no deeper than `depth`.
 static spvp_type combined_type(spvp_module* m, spvp_type type, int depth) {
-  if (spvp_opcode(m, type) == SpvOpTypeImage || !depth) return spvp_intern(m, SpvOpTypeSampledImage, 0, type);
+  if (spvp_opcode(m, type) == SpvOpTypeImage || !depth)
+    return spvp_intern(m, SpvOpTypeSampledImage, 0, type);
   return spvp_array_like(m, type, combined_type(m, spvp_array_element(m, type), depth - 1));
 }
 
@@ -39,7 +39,7 @@ static bool shares_descriptor(spvp_module* m, spvp_inst sampler, spvp_inst image
 // Removes an unused load or copy, and then what only it used.
 static void remove_unused(spvp_module* m, spvp_inst inst) {
   spvp_while (m, !spvp_is_removed(m, inst) && !spvp_is_global(m, inst) && !spvp_is_used(m, inst) &&
-         !spvp_may_merge(m, spvp_type_of(m, inst))) {
+                     !spvp_may_merge(m, spvp_type_of(m, inst))) {
     spvp_inst source = spvp_source(m, inst);
     spvp_remove(m, inst);
     inst = source;
@@ -50,7 +50,7 @@ static void remove_unused(spvp_module* m, spvp_inst inst) {
 static bool may_stand_for(const spvp_module* m, spvp_inst combined, spvp_inst pairing) {
   if (spvp_type_of(m, combined) == spvp_type_of(m, pairing)) return true;
   spvp_foreach_user (m, pairing, user) {
- if (!spvp_may_merge(m, spvp_type_of(m, user))) return false;
+    if (!spvp_may_merge(m, spvp_type_of(m, user))) return false;
   }
   return true;
 }
@@ -64,7 +64,8 @@ static void convert_load(spvp_module* m, spvp_inst load) {
   spvp_foreach (values, value) {
     spvp_foreach_user (m, value, user) {
       if (spvp_opcode(m, user) == SpvOpCopyObject) spvp_push(m, &values, user);
-      spvp_inst sampler = spvp_opcode(m, user) == SpvOpSampledImage ? spvp_sampler_operand(m, user) : 0;
+      spvp_inst sampler =
+          spvp_opcode(m, user) == SpvOpSampledImage ? spvp_sampler_operand(m, user) : 0;
       if (!shares_descriptor(m, sampler, pointer) || !may_stand_for(m, combined, user)) continue;
       spvp_inherit(m, combined, user, SPVP_NON_UNIFORM);
       spvp_substitute(m, user, combined);
@@ -80,7 +81,8 @@ static void convert_image(spvp_module* m, spvp_inst variable) {
       (spvp_image_dim(m, image) == SpvDimBuffer && m->version >= 0x10600)) {
     spvp_report(m, SPVP_ERROR, variable, "This image cannot be sampled. Leave its binding out.");
   }
-  spvp_retype_variable(m, variable, SpvStorageClassUniformConstant, combined_type(m, type, DEEPEST_ARRAY));
+  spvp_retype_variable(m, variable, SpvStorageClassUniformConstant,
+                       combined_type(m, type, DEEPEST_ARRAY));
   spvp_list pointers = {0};
   spvp_list_pointers(m, variable, &pointers);
   spvp_foreach (pointers, pointer) {
@@ -98,7 +100,7 @@ static void convert_image(spvp_module* m, spvp_inst variable) {
 }
 
 static void convert_binding(spvp_module* m, uint32_t set, uint32_t binding) {
- spvp_list images = {0}, samplers = {0};
+  spvp_list images = {0}, samplers = {0};
   bool has_image = false;
   spvp_foreach_in (m, SPVP_GLOBALS, inst) {
     if (spvp_opcode(m, inst) != SpvOpVariable || !is_descriptor(m, inst)) continue;
@@ -123,7 +125,7 @@ static void convert_binding(spvp_module* m, uint32_t set, uint32_t binding) {
 
 spvp_status combine_images_and_samplers(spvp_module* m) {
   const char* all = spvp_get_option(m, "bindings")->string;
-  spvp_foreach_word (all, SPVP_WHITE_SPACE, word) {
+  spvp_foreach_token(all, SPVP_WHITE_SPACE, word) {
     uint32_t pair[2];
     if (!parse_pair(m, word.text, word.length, pair)) {
       return spvp_fail(m, 0, "\"%s\" is no list of SET:BINDING, such as \"0:1 0:2\".", all);

@@ -12,8 +12,6 @@ uint64_t slot_of(const spvp_module* m, spvp_inst descriptor) {
   return set << 32 | spvp_decorated_value(m, descriptor, SpvDecorationBinding, 0);
 }
 
-
-
 bool may_change(spvp_module* m, spvp_inst descriptor) {
   if (!spvp_has_setting(m, SPVP_PRESERVE_BINDINGS) || !spvp_is_preserved(m, descriptor))
     return true;
@@ -22,7 +20,6 @@ bool may_change(spvp_module* m, spvp_inst descriptor) {
               "without preserving them.");
   return false;
 }
-
 
 spvp_inst retyped_copy(spvp_module* m, spvp_inst original, spvp_type type) {
   spvp_inst copy = spvp_duplicate(m, original, spvp_before(m, original));

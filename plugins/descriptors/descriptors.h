@@ -18,12 +18,8 @@ bool is_descriptor(const spvp_module* m, spvp_inst inst);
 // Its set above its binding, so that descriptors can be compared and ordered.
 uint64_t slot_of(const spvp_module* m, spvp_inst descriptor);
 
-
-
 // Fails the pass, and returns false, if `preserve` forbids changing the descriptor.
 bool may_change(spvp_module* m, spvp_inst descriptor);
-
-
 
 // A copy of an instruction with another result type, just before the original.
 spvp_inst retyped_copy(spvp_module* m, spvp_inst original, spvp_type type);

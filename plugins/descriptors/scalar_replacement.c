@@ -53,9 +53,6 @@ static void count_bindings(splitter* s, spvp_type type) {
   spvp_put(s->m, s->bindings, type, is_known ? bindings_before(s, type, count) : TOO_MANY_BINDINGS);
 }
 
-
-
-
 static spvp_inst part_at(splitter* s, uint32_t index) {
   spvp_module* m = s->m;
   spvp_inst key = spvp_uint(m, index);
@@ -88,7 +85,6 @@ static void drop_first_index(spvp_module* m, spvp_inst inst, spvp_inst element) 
   }
 }
 
-
 static spvp_inst load_part(splitter* s, spvp_inst load, uint32_t index) {
   spvp_inst part = part_at(s, index);
   spvp_inst value = retyped_copy(s->m, load, spvp_data_type(s->m, part));
@@ -109,7 +105,8 @@ static void split_load(splitter* s, spvp_inst load) {
   spvp_type type = spvp_type_of(m, load);
   spvp_list values = {0};
   // The rewrite fails the pass if there are more elements than an instruction can hold.
-  uint32_t count = spvp_element_count(m, type) <= UINT16_MAX ? spvp_element_count(m, type) : UINT16_MAX;
+  uint32_t count =
+      spvp_element_count(m, type) <= UINT16_MAX ? spvp_element_count(m, type) : UINT16_MAX;
   spvp_foreach_index (m, count, i) spvp_push(m, &values, load_part(s, load, i));
   spvp_rewrite_span(m, load, SpvOpCompositeConstruct, type, spvp_list_span(&values));
 }
@@ -123,8 +120,8 @@ static void split_user(splitter* s, spvp_inst user) {
     drop_first_index(m, user, part_at(s, first.literal));
   } else if (spvp_is_access_chain(m, user)) {
     spvp_report(m, SPVP_ERROR, user,
-              "An array of descriptors cannot be split, as this index is no constant within it. "
-              "Run replace-desc-array-access-using-var-index first.");
+                "An array of descriptors cannot be split, as this index is no constant within it. "
+                "Run replace-desc-array-access-using-var-index first.");
   } else if (spvp_opcode(m, user) == SpvOpLoad) {
     split_load(s, user);
   } else if (spvp_parent(m, user) == SPVP_DECORATIONS) {
@@ -155,14 +152,16 @@ static void split_variable(splitter* s) {
   }
   if (!may_change(m, s->whole)) return;
   spvp_clear(s->parts);
-  spvp_while (m, spvp_is_used(m, s->whole)) split_user(s, spvp_user(m, spvp_first_use(m, s->whole)));
+  spvp_while (m, spvp_is_used(m, s->whole))
+    split_user(s, spvp_user(m, spvp_first_use(m, s->whole)));
   spvp_remove(m, s->whole);
 }
 
 static spvp_status split(spvp_module* m, uint32_t kinds) {
   splitter s = {m, .bindings = spvp_new_map(m), .parts = spvp_new_map(m)};
   spvp_foreach_in (m, SPVP_GLOBALS, inst) {
-    if (spvp_opcode(m, inst) == SpvOpTypeArray || is_descriptor_struct(m, inst)) count_bindings(&s, inst);
+    if (spvp_opcode(m, inst) == SpvOpTypeArray || is_descriptor_struct(m, inst))
+      count_bindings(&s, inst);
     if (is_descriptor(m, inst)) spvp_push(m, &s.work, inst);
   }
   while ((s.whole = spvp_pop(m, &s.work))) {

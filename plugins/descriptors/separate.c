@@ -13,7 +13,7 @@ typedef struct separator {
   spvp_module* m;
   spvp_map* half[HALVES];  // by type or value
   spvp_list types, values, calls, words;
-  
+
 } separator;
 
 static bool has_halves(const separator* s, spvp_inst inst) {
@@ -90,8 +90,7 @@ static void split_users(separator* s, spvp_inst value) {
   bool is_single = spvp_opcode(m, spvp_type_of(m, value)) == SpvOpTypeSampledImage;
   spvp_foreach_user (m, value, user) {
     SpvOp opcode = spvp_opcode(m, user);
-    if (spvp_is_chain_or_copy(m, user) || opcode == SpvOpLoad ||
-        opcode == SpvOpCompositeExtract) {
+    if (spvp_is_chain_or_copy(m, user) || opcode == SpvOpLoad || opcode == SpvOpCompositeExtract) {
       split_value(s, user, value);
     } else if (opcode == SpvOpImage) {
       spvp_forward(m, user, spvp_get(s->half[IMAGE], value));
@@ -125,16 +124,15 @@ static void join_for_users(separator* s, spvp_inst value) {
   spvp_type type = spvp_type_of(m, value);
   spvp_inst image = spvp_get(s->half[IMAGE], value);
   spvp_inst sampler = spvp_get(s->half[SAMPLER], value);
-  
+
   if (spvp_opcode(m, value) == SpvOpFunctionParameter) {
     spvp_cursor at = spvp_at_body(m, spvp_entry_block(m, spvp_parent(m, value)));
     spvp_inst joined = spvp_emit(m, at, SpvOpSampledImage, type, image, sampler);
     spvp_inherit(m, joined, value, SPVP_NON_UNIFORM);
- spvp_substitute(m, value, joined);
+    spvp_substitute(m, value, joined);
   } else {
     spvp_rewrite(m, value, SpvOpSampledImage, type, image, sampler);
   }
-  
 }
 
 // Removes a combined value, or if code still samples with it, makes it from its halves. The values

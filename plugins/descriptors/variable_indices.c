@@ -39,11 +39,13 @@ static bool is_repeatable(const spvp_module* m, spvp_inst inst) {
 // Returns whether the instruction has any.
 static bool note_sites(expander* e, spvp_inst chain) {
   spvp_module* m = e->m;
-  if (!spvp_is_access_chain(m, chain) || !is_descriptor(m, spvp_base_pointer(m, chain))) return false;
+  if (!spvp_is_access_chain(m, chain) || !is_descriptor(m, spvp_base_pointer(m, chain)))
+    return false;
   uint32_t before = e->sites.count;
-  spvp_foreach_step (m, chain, step) {
+  spvp_foreach_step(m, chain, step) {
     uint32_t length = spvp_element_count(m, step.type);
-    if (length && !spvp_is_scalar_constant(m, step.index) && spvp_selects_descriptor(m, chain, step.at)) {
+    if (length && !spvp_is_scalar_constant(m, step.index) &&
+        spvp_selects_descriptor(m, chain, step.at)) {
       spvp_append(m, &e->sites, (site){chain, step.index, step.at, length});
     }
   }
@@ -64,13 +66,12 @@ static bool gather_path(expander* e, spvp_inst inst, int depth) {
   return true;
 }
 
-
 // How many values of `index` are within all of its arrays, taking it as signed.
 static uint32_t count_cases(const expander* e, spvp_inst index) {
   uint32_t width = spvp_width(e->m, spvp_type_of(e->m, index));
   uint32_t count = width && width < 32 ? 1U << (width - 1) : UINT32_MAX;
   spvp_foreach_item (e->sites, site, s) {
- if (s->index == index && s->length < count) count = s->length;
+    if (s->index == index && s->length < count) count = s->length;
   }
   return count;
 }
@@ -78,7 +79,8 @@ static uint32_t count_cases(const expander* e, spvp_inst index) {
 // Why no switch can be made, or NULL if one can.
 static const char* obstacle(expander* e, spvp_inst consumer) {
   spvp_module* m = e->m;
-  if (spvp_is_used(m, consumer) && !spvp_may_pass_phi(m, consumer)) return "no phi may merge this result";
+  if (spvp_is_used(m, consumer) && !spvp_may_pass_phi(m, consumer))
+    return "no phi may merge this result";
   if (spvp_opcode(m, consumer) == SpvOpPhi || spvp_is(m, consumer, SPVP_TERMINATOR) ||
       !spvp_may_split(m, spvp_parent(m, consumer))) {
     return "no switch can go around this";
@@ -112,7 +114,10 @@ static spvp_inst emit_switch(expander* e, spvp_inst consumer, spvp_inst index, u
   spvp_list results = {0};
   spvp_push_switch(&b, index);
   spvp_foreach_index (e->m, count, i) {
-    if (i + 1 < count) spvp_push_case(&b, i); else spvp_push_default(&b);
+    if (i + 1 < count)
+      spvp_push_case(&b, i);
+    else
+      spvp_push_default(&b);
     spvp_push(e->m, &results, repeat_path(e, b.at, index, i));
   }
   spvp_pop_switch(&b);

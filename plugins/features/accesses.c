@@ -24,18 +24,25 @@ static const struct {
   SpvOp opcode;
   bool writes;
 } accesses[] = {
-    {SpvOpLoad, false},                    {SpvOpStore, true},
-    {SpvOpImageRead, false},               {SpvOpImageSparseRead, false}, {SpvOpImageWrite, true},
-    {SpvOpCooperativeMatrixLoadNV, false}, {SpvOpCooperativeMatrixStoreNV, true},
-    {SpvOpCooperativeVectorLoadNV, false}, {SpvOpCooperativeVectorStoreNV, true},
+    {SpvOpLoad, false},
+    {SpvOpStore, true},
+    {SpvOpImageRead, false},
+    {SpvOpImageSparseRead, false},
+    {SpvOpImageWrite, true},
+    {SpvOpCooperativeMatrixLoadNV, false},
+    {SpvOpCooperativeMatrixStoreNV, true},
+    {SpvOpCooperativeVectorLoadNV, false},
+    {SpvOpCooperativeVectorStoreNV, true},
 };
 
-static void qualify_mask(spvp_module* m, spvp_inst inst, uint32_t at, bool writes, uint32_t qualifiers) {
+static void qualify_mask(spvp_module* m, spvp_inst inst, uint32_t at, bool writes,
+                         uint32_t qualifiers) {
   const mask_bits* bits = spvp_has_trait(m, inst, SPVP_TRAIT_IMAGE) ? &image_bits : &memory_bits;
   if (qualifiers & VOLATILE) spvp_set_mask_bit(m, inst, at, bits->is_volatile, 0);
   uint32_t scoped = writes ? bits->available : bits->visible;
   if (!(qualifiers & COHERENT) || spvp_operand(m, inst, at) & scoped) return;
-  spvp_inst scope = spvp_uint(m, qualifiers & IN_WORKGROUP ? SpvScopeWorkgroup : SpvScopeQueueFamily);
+  spvp_inst scope =
+      spvp_uint(m, qualifiers & IN_WORKGROUP ? SpvScopeWorkgroup : SpvScopeQueueFamily);
   spvp_set_mask_bit(m, inst, at, bits->non_private, 0);
   spvp_set_mask_bit(m, inst, at, scoped, scope);
 }
@@ -48,7 +55,8 @@ static void qualify_copy(spvp_module* m, spvp_inst copy, uint32_t target, uint32
   qualify_mask(m, copy, spvp_mask_index(m, copy), true, target);
 }
 
-void qualify_access(spvp_module* m, spvp_inst inst, qualifier_lookup* lookup, const spvp_map* known) {
+void qualify_access(spvp_module* m, spvp_inst inst, qualifier_lookup* lookup,
+                    const spvp_map* known) {
   SpvOp opcode = spvp_opcode(m, inst);
   if (opcode == SpvOpCopyMemory || opcode == SpvOpCopyMemorySized) {
     uint32_t target = lookup(m, known, spvp_copy_target(m, inst));

@@ -46,7 +46,7 @@ static void lower_trinary(const builder* b, uint32_t number) {
 // Counting bits gives what a built-in would, without a variable that some stages must make Flat.
 static spvp_inst lane_index(const builder* b) {
   spvp_inst ones = spvp_uint(b->m, UINT32_MAX);
- spvp_inst all = spvp_splat(b->m, uints(b, 4), ones);
+  spvp_inst all = spvp_splat(b->m, uints(b, 4), ones);
   return EMIT(b, SpvOpGroupNonUniformBallotBitCount, uints(b, 1), subgroup(b),
               SpvGroupOperationExclusiveScan, all);
 }
@@ -123,7 +123,6 @@ typedef struct cube {
   spvp_inst z_size, other_size, is_z, is_y;
 } cube;
 
-
 static cube find_major_axis(const builder* b) {
   spvp_module* m = b->m;
   cube c = {.real = spvp_scalar_type(m, b->type)};
@@ -149,7 +148,6 @@ static spvp_inst by_sign(const builder* b, const cube* c, uint32_t axis, spvp_in
 }
 
 static void lower_face_index(const builder* b, const cube* c) {
-  
   spvp_inst face[3];
   for (uint32_t i = 0; i < 3; i++) {
     spvp_inst positive = spvp_real(b->m, c->real, 2 * i);
@@ -212,7 +210,8 @@ static bool lower_group(spvp_module* m, spvp_inst inst) {
   SpvOp opcode = spvp_opcode(m, inst);
   uint32_t index =
       opcode - (opcode > SpvOpGroupSMax ? SpvOpGroupIAddNonUniformAMD : SpvOpGroupIAdd);
-  if (index >= SPVP_COUNT(reductions)) return opcode < SpvOpGroupAll || opcode > SpvOpGroupBroadcast;
+  if (index >= SPVP_COUNT(reductions))
+    return opcode < SpvOpGroupAll || opcode > SpvOpGroupBroadcast;
   if (!spvp_equals(m, spvp_execution_scope(m, inst), SpvScopeSubgroup)) return false;
   spvp_add_capability(m, SpvCapabilityGroupNonUniformArithmetic);
   spvp_set_opcode(m, inst, reductions[index]);
@@ -227,7 +226,7 @@ static void lower_ballot_extension(spvp_module* m, spvp_inst extension) {
   }
   lower_set(m, ballot_extension, lower_ballot);
   spvp_inst stays = 0;
-  spvp_foreach_inst_in_module (m, inst) stays = lower_group(m, inst) ? stays : inst;
+  spvp_foreach_inst_in_module(m, inst) stays = lower_group(m, inst) ? stays : inst;
   if (stays) {
     spvp_report(m, SPVP_WARNING, stays, "This has no standard form, so %s stays.",
                 ballot_extension);

@@ -4,7 +4,6 @@
 
 #include <spvpass/spvpass.h>
 
-
 enum { SPIRV_1_3 = 0x10300, SPIRV_1_4 = 0x10400, SPIRV_1_5 = 0x10500, SPIRV_1_6 = 0x10600 };
 
 spvp_status spread_volatile(spvp_module* m);
@@ -33,16 +32,15 @@ static inline bool has_vulkan_model(const spvp_module* m) {
   return spvp_model_memory(m, spvp_first(m, SPVP_MEMORY_MODEL)) == SpvMemoryModelVulkan;
 }
 
-
 // Which operand of an atomic or a barrier is its memory scope, or else UINT32_MAX. Its semantics
 // follow.
 uint32_t memory_scope_index(const spvp_module* m, spvp_inst inst);
 
-
 // Gives the qualifiers of the memory behind a pointer or an image.
 typedef uint32_t qualifier_lookup(spvp_module* m, const spvp_map* known, spvp_inst operand);
 // Adds them to the operands of an instruction, if it is a load, store, copy or texel access.
-void qualify_access(spvp_module* m, spvp_inst inst, qualifier_lookup* lookup, const spvp_map* known);
+void qualify_access(spvp_module* m, spvp_inst inst, qualifier_lookup* lookup,
+                    const spvp_map* known);
 
 // qualifiers.c
 

@@ -22,7 +22,7 @@ static void set_constant(spvp_module* m, spvp_inst inst, uint32_t index, uint32_
 // The strongest order that semantics may have.
 static uint32_t strongest_order(SpvOp opcode, uint32_t index) {
   // A failed compare-and-exchange, whose semantics come second, only reads.
- bool is_unequal = index == SPVP_MEMORY_SCOPE + 2;
+  bool is_unequal = index == SPVP_MEMORY_SCOPE + 2;
   if (is_unequal || opcode == SpvOpAtomicLoad || opcode == SpvOpControlBarrierWaitINTEL) {
     return ACQUIRE;
   }
@@ -34,8 +34,8 @@ static void upgrade_semantics(spvp_module* m, spvp_inst inst, uint32_t index, ui
   SpvOp opcode = spvp_opcode(m, inst);
   if (!spvp_is_scalar_constant(m, spvp_operand(m, inst, index))) return;
   uint32_t bits = (uint32_t)spvp_constant_bits(m, spvp_operand(m, inst, index)) | added;
-  bool needs_order =
-      opcode == SpvOpMemoryBarrier || (!spvp_has_trait(m, inst, SPVP_TRAIT_ATOMIC) && bits & (SHARED | OUTPUT));
+  bool needs_order = opcode == SpvOpMemoryBarrier ||
+                     (!spvp_has_trait(m, inst, SPVP_TRAIT_ATOMIC) && bits & (SHARED | OUTPUT));
   if (bits & SEQUENTIAL || (needs_order && !(bits & ORDERS))) {
     bits = (bits & ~ORDERS) | strongest_order(opcode, index);
   }
@@ -49,9 +49,11 @@ static void upgrade_ordering(spvp_module* m, spvp_inst inst, const spvp_map* kno
   SpvOp opcode = spvp_opcode(m, inst);
   uint32_t scope = memory_scope_index(m, inst);
   // The old Device scope reached no further than this one does.
-  if (spvp_equals(m, spvp_operand(m, inst, scope), SpvScopeDevice)) set_constant(m, inst, scope, SpvScopeQueueFamily);
+  if (spvp_equals(m, spvp_operand(m, inst, scope), SpvScopeDevice))
+    set_constant(m, inst, scope, SpvScopeQueueFamily);
   uint32_t added = 0;
-  if (spvp_has_trait(m, inst, SPVP_TRAIT_ATOMIC) && qualifiers_of(m, known, spvp_accessed_pointer(m, inst)) & VOLATILE) {
+  if (spvp_has_trait(m, inst, SPVP_TRAIT_ATOMIC) &&
+      qualifiers_of(m, known, spvp_accessed_pointer(m, inst)) & VOLATILE) {
     added = SpvMemorySemanticsVolatileMask;
   } else if (opcode == SpvOpControlBarrier && orders_outputs) {
     added = OUTPUT;
@@ -79,7 +81,8 @@ static spvp_inst expose_store(spvp_module* m, spvp_inst inst) {
   spvp_rewrite(m, inst, SpvOpCompositeExtract, first, both, 0);
   spvp_inst store = spvp_emit_store(m, at, pointer, spvp_emit_extract(m, at, both, 1));
   // An access through an address has to state its alignment.
-  if (spvp_is_physical_pointer(m, spvp_type_of(m, pointer))) spvp_set_alignment(m, store, spvp_width(m, second) / 8);
+  if (spvp_is_physical_pointer(m, spvp_type_of(m, pointer)))
+    spvp_set_alignment(m, store, spvp_width(m, second) / 8);
   return store;
 }
 
@@ -96,7 +99,7 @@ static void upgrade_access(spvp_module* m, spvp_inst inst, const spvp_map* known
 static bool is_tessellation_control(const spvp_module* m, spvp_inst entry) {
   if (spvp_entry_model(m, entry) != SpvExecutionModelTessellationControl) return false;
   spvp_foreach_input (m, entry, variable) {
- if (spvp_storage_of(m, variable) == SpvStorageClassOutput) return true;
+    if (spvp_storage_of(m, variable) == SpvStorageClassOutput) return true;
   }
   return false;
 }
@@ -111,13 +114,13 @@ spvp_status upgrade_memory_model(spvp_module* m) {
   }
   const spvp_map* known = find_qualifiers(m);
   const spvp_map* orders_outputs = functions_under(m, is_tessellation_control);
-  spvp_foreach_inst_in_module (m, inst) {
-      if (memory_scope_index(m, inst) == UINT32_MAX) {
-        upgrade_access(m, inst, known);
-      } else {
-        upgrade_ordering(m, inst, known, spvp_get(orders_outputs, spvp_function_of(m, inst)));
-}
-}
+  spvp_foreach_inst_in_module(m, inst) {
+    if (memory_scope_index(m, inst) == UINT32_MAX) {
+      upgrade_access(m, inst, known);
+    } else {
+      upgrade_ordering(m, inst, known, spvp_get(orders_outputs, spvp_function_of(m, inst)));
+    }
+  }
   spvp_foreach_in (m, SPVP_DECORATIONS, decoration) {
     SpvDecoration kind = spvp_decoration_kind(m, decoration);
     if (kind == SpvDecorationCoherent || kind == SpvDecorationVolatile) spvp_remove(m, decoration);

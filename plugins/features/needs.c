@@ -70,8 +70,6 @@ static void review_pointer(needs* n, spvp_type pointer, bool is_variable) {
   need_storage(n, storage, widths);
 }
 
-
-
 static void review_image(needs* n, spvp_type image) {
   const spvp_module* m = n->m;
   uint32_t dim = spvp_image_dim(m, image);
@@ -111,14 +109,17 @@ static bool lacks_format(const spvp_module* m, spvp_inst access) {
 // Whether an operand is this scope, or may be specialised to it.
 static bool may_be(const spvp_module* m, spvp_inst inst, uint32_t index, SpvScope scope) {
   spvp_inst operand = spvp_is_reference(m, inst, index) ? spvp_operand(m, inst, index) : 0;
-  return spvp_is(m, operand, SPVP_SPEC_CONSTANT) || (spvp_is_scalar_constant(m, operand) && spvp_equals(m, operand, scope));
+  return spvp_is(m, operand, SPVP_SPEC_CONSTANT) ||
+         (spvp_is_scalar_constant(m, operand) && spvp_equals(m, operand, scope));
 }
 
 static void review_ordering(needs* n, spvp_inst inst, uint32_t scope) {
   const spvp_module* m = n->m;
   need_if(n, has_vulkan_model(m) && may_be(m, inst, scope, SpvScopeDevice),
           SpvCapabilityVulkanMemoryModelDeviceScope);
-  need_if(n, may_be(m, inst, SPVP_EXECUTION_SCOPE, SpvScopeSubgroup) || may_be(m, inst, scope, SpvScopeSubgroup),
+  need_if(n,
+          may_be(m, inst, SPVP_EXECUTION_SCOPE, SpvScopeSubgroup) ||
+              may_be(m, inst, scope, SpvScopeSubgroup),
           SpvCapabilityGroupNonUniform);
   spvp_type type = spvp_type_of(m, spvp_type_of(m, inst) ? inst : spvp_atomic_value(m, inst));
   need_if(n, spvp_is_int(m, type) && spvp_width(m, type) == 64, SpvCapabilityInt64Atomics);
@@ -217,7 +218,7 @@ void find_needs(needs* n) {
       if (spvp_opcode(m, inst) != SpvOpCapability) review(n, inst);
     }
   }
-  spvp_foreach_inst_in_module (m, inst) review(n, inst);
+  spvp_foreach_inst_in_module(m, inst) review(n, inst);
   // The flags of a ray are run-time values.
   need_if(n,
           n->capabilities[SpvCapabilityRayQueryKHR] || n->capabilities[SpvCapabilityRayTracingKHR],

@@ -1,6 +1,7 @@
 // Propagates Coherent and Volatile from decorations to the pointers and images that may have them.
-// When such a value is put into memory or a composite, its type takes on its qualifiers, and so does
-// every value of that type that comes out again. A struct or array type has those of its members.
+// When such a value is put into memory or a composite, its type takes on its qualifiers, and so
+// does every value of that type that comes out again. A struct or array type has those of its
+// members.
 #include "plugins/features/features.h"
 
 typedef struct flow {
@@ -57,8 +58,9 @@ static void flow_from_value(flow* f, spvp_inst value, spvp_use use, uint32_t qua
   spvp_inst user = spvp_user(m, use);
   spvp_type type = spvp_type_of(m, user);
   SpvOp opcode = spvp_opcode(m, user);
-  bool is_stored = opcode == SpvOpCompositeConstruct || opcode == SpvOpCompositeInsert ||
-                 ((opcode == SpvOpStore || opcode == SpvOpVariable) && spvp_use_index(m, use) == 1);
+  bool is_stored =
+      opcode == SpvOpCompositeConstruct || opcode == SpvOpCompositeInsert ||
+      ((opcode == SpvOpStore || opcode == SpvOpVariable) && spvp_use_index(m, use) == 1);
   if (is_stored) {
     add_qualifiers(f, spvp_without_arrays(m, spvp_type_of(m, value)), qualifiers);
   } else if (opcode == SpvOpFunctionCall) {
@@ -81,10 +83,11 @@ static uint32_t member_qualifiers(const spvp_module* m, spvp_type type, uint32_t
 static uint32_t chain_qualifiers(const flow* f, spvp_inst chain) {
   const spvp_module* m = f->m;
   if (!spvp_has_trait(m, chain, SPVP_TRAIT_ACCESS_CHAIN)) return 0;
-  if (spvp_opcode(m, chain) == SpvOpRawAccessChainNV) return member_qualifiers(m, spvp_pointee_of(m, spvp_chain_base(m, chain)), 0);
+  if (spvp_opcode(m, chain) == SpvOpRawAccessChainNV)
+    return member_qualifiers(m, spvp_pointee_of(m, spvp_chain_base(m, chain)), 0);
   spvp_type type = spvp_has_trait(m, chain, SPVP_TRAIT_UNTYPED) ? spvp_selected_type(m, chain) : 0;
   uint32_t qualifiers = is_aggregate(m, type) ? spvp_get(f->known, type) : 0;
-  spvp_foreach_step (m, chain, step) qualifiers |= member_qualifiers(m, step.type, step.literal);
+  spvp_foreach_step(m, chain, step) qualifiers |= member_qualifiers(m, step.type, step.literal);
   return qualifiers;
 }
 
@@ -105,12 +108,13 @@ static void propagate(flow* f) {
 spvp_map* find_qualifiers(spvp_module* m) {
   flow f = {m, spvp_new_map(m), {0}};
   spvp_foreach_in (m, SPVP_DECORATIONS, decoration) {
-    add_qualifiers(&f, spvp_decoration_target(m, decoration), qualifier_of_decoration(m, decoration));
+    add_qualifiers(&f, spvp_decoration_target(m, decoration),
+                   qualifier_of_decoration(m, decoration));
   }
   if (!f.work.count) return f.known;
   // The types get their qualifiers first, as untyped chains ask for them.
   propagate(&f);
-  spvp_foreach_inst_in_module (m, inst) add_qualifiers(&f, inst, chain_qualifiers(&f, inst));
+  spvp_foreach_inst_in_module(m, inst) add_qualifiers(&f, inst, chain_qualifiers(&f, inst));
   propagate(&f);
   return f.known;
 }

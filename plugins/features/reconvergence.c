@@ -34,7 +34,8 @@ static const spvp_map* find_repacking(spvp_module* m) {
     spvp_foreach_inst (m, function, inst) {
       if (repacks(m, inst)) example = inst;
     }
-    spvp_foreach_of (spvp_callees(calls, function), callee) example = example ? example : spvp_get(found, callee);
+    spvp_foreach_of (spvp_callees(calls, function), callee)
+      example = example ? example : spvp_get(found, callee);
     spvp_put(m, found, function, example);
   }
   return found;
@@ -43,9 +44,10 @@ static const spvp_map* find_repacking(spvp_module* m) {
 static void add_mode(spvp_module* m) {
   const SpvExecutionMode mode = SpvExecutionModeMaximallyReconvergesKHR;
   const spvp_map* repacking = find_repacking(m);
-  spvp_foreach_entry_point (m, entry) {
+  spvp_foreach_entry_point(m, entry) {
     spvp_function function = spvp_entry_function(m, entry);
-    if (find_mode(m, function, mode) || spvp_entry_model(m, entry) == SpvExecutionModelKernel) continue;
+    if (find_mode(m, function, mode) || spvp_entry_model(m, entry) == SpvExecutionModelKernel)
+      continue;
     if (spvp_get(repacking, function)) {
       spvp_report(m, SPVP_WARNING, spvp_get(repacking, function),
                   "The entry point `%s` does not get the mode, as this may regroup invocations.",

@@ -3,13 +3,14 @@
 
 spvp_map* functions_under(spvp_module* m, entry_filter* is_chosen) {
   spvp_map* reached = spvp_new_map(m);
-  spvp_foreach_entry_point (m, entry) {
- if (is_chosen(m, entry)) spvp_mark(m, reached, spvp_entry_function(m, entry));
+  spvp_foreach_entry_point(m, entry) {
+    if (is_chosen(m, entry)) spvp_mark(m, reached, spvp_entry_function(m, entry));
   }
   const spvp_call_graph* calls = spvp_get_call_graph(m);
   for (uint32_t i = calls->order.count; i-- > 0;) {
     if (!spvp_get(reached, calls->order.items[i])) continue;
-    spvp_foreach_of (spvp_callees(calls, calls->order.items[i]), callee) spvp_mark(m, reached, callee);
+    spvp_foreach_of (spvp_callees(calls, calls->order.items[i]), callee)
+      spvp_mark(m, reached, callee);
   }
   return reached;
 }
@@ -42,7 +43,6 @@ static bool is_shader(const spvp_module* m, spvp_inst entry) {
   return spvp_entry_model(m, entry) != SpvExecutionModelKernel;
 }
 
-
 static void drop_invalid(spvp_module* m, spvp_inst inst) {
   spvp_type type = spvp_type_of(m, inst);
   spvp_report(m, SPVP_WARNING, inst, "No stage that reaches this instruction may run it, so %s.",
@@ -61,7 +61,8 @@ spvp_status replace_invalid_opcodes(spvp_module* m) {
     if (!spvp_get(reached, function)) continue;
     spvp_foreach_inst (m, function, inst) {
       SpvOp opcode = spvp_opcode(m, inst);
-      if ((spvp_opcode_has_trait(m, opcode, SPVP_TRAIT_DERIVATIVE) && !spvp_get(may_derive, function)) ||
+      if ((spvp_opcode_has_trait(m, opcode, SPVP_TRAIT_DERIVATIVE) &&
+           !spvp_get(may_derive, function)) ||
           (opcode == SpvOpControlBarrier && !spvp_get(may_wait, function))) {
         drop_invalid(m, inst);
       }

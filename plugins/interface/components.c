@@ -8,7 +8,8 @@ static uint32_t count_used(const spvp_module* m, spvp_inst variable, bool is_arr
   uint32_t used = 1;
   spvp_foreach_user (m, variable, chain) {
     spvp_step step = spvp_step_at(m, chain, SPVP_CHAIN_INDICES + is_arrayed);
-    if (!spvp_is_access_chain(m, chain) || !step.index || !spvp_is_constant_step(m, step)) return UINT32_MAX;
+    if (!spvp_is_access_chain(m, chain) || !step.index || !spvp_is_constant_step(m, step))
+      return UINT32_MAX;
     if (step.literal >= used) used = step.literal + 1;
   }
   return used;
@@ -21,7 +22,8 @@ static spvp_type truncated(spvp_module* m, spvp_type type, uint32_t count) {
   }
   spvp_list members = {0};
   spvp_foreach_index (m, count, i) spvp_push(m, &members, i);
-  spvp_member_order order = {spvp_duplicate(m, type, spvp_before(m, type)), spvp_list_span(&members)};
+  spvp_member_order order = {spvp_duplicate(m, type, spvp_before(m, type)),
+                             spvp_list_span(&members)};
   spvp_reorder_members(m, &order, 1);
   return order.type;
 }
@@ -70,7 +72,7 @@ void keep_declared_end(const interface* io, spvp_inst input, liveness* live) {
 spvp_status trim_inputs(spvp_module* m) {
   bool is_linked = spvp_get_option(m, "all-stages")->integer;
   interface io = gather_interface(m, SpvStorageClassInput, is_linked ? VERTEX | CONSUMERS : VERTEX);
-  
+
   spvp_foreach (io.variables, variable) {
     if (!may_alter(&io, variable)) continue;
     if (is_linked && !spvp_is_used(m, variable)) {
@@ -86,7 +88,7 @@ spvp_status trim_outputs(spvp_module* m) {
   interface io;
   liveness live;
   if (!gather_outputs(m, &io, &live)) return SPVP_FAILED;
-  
+
   spvp_foreach (io.variables, variable) {
     if (!may_alter(&io, variable)) continue;
     if (!spvp_is_used(m, variable) && !is_live(&io, place_of_variable(&io, variable), &live)) {

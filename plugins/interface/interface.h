@@ -56,7 +56,7 @@ typedef struct place {
   uint32_t location, component;
   uint32_t built_in;  // SpvBuiltInMax for none
   bool is_arrayed;    // the index of the vertex is still to come
-  bool is_dynamic;  // an index was not constant, so later ones narrow nothing down
+  bool is_dynamic;    // an index was not constant, so later ones narrow nothing down
 } place;
 
 place place_of_variable(const interface* io, spvp_inst variable);

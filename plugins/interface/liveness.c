@@ -25,7 +25,6 @@ uint32_t built_in_bit(uint32_t built_in) {
   return 1U << i;
 }
 
-
 static bool parse_location(const char** text, uint32_t* location) {
   const char* start = *text;
   for (*location = 0; **text >= '0' && **text <= '9'; ++*text) {
@@ -35,15 +34,15 @@ static bool parse_location(const char** text, uint32_t* location) {
   return *text != start;
 }
 
-static bool parse_word(spvp_word word, liveness* live) {
+static bool parse_word(spvp_token word, liveness* live) {
   for (uint32_t i = 0; i < OPTIONAL_BUILT_INS; i++) {
-    if (!spvp_word_is(word, optional_built_ins[i].when_dead)) continue;
+    if (!spvp_token_is(word, optional_built_ins[i].when_dead)) continue;
     live->built_ins &= ~(1U << i);
     return true;
   }
   const char *text = word.text, *end = text + word.length;
   uint32_t first = 0;
-  if (!parse_location(&text, &first)) return spvp_word_is(word, "none");
+  if (!parse_location(&text, &first)) return spvp_token_is(word, "none");
   uint32_t last = first;
   if (*text == '-' && (++text, !parse_location(&text, &last) || last < first)) return false;
   uint8_t mask = *text == '.' ? 0 : ALL_COMPONENTS;
@@ -58,10 +57,10 @@ static bool parse_word(spvp_word word, liveness* live) {
 
 static bool parse_liveness(spvp_module* m, liveness* live) {
   *live = (liveness){.built_ins = UINT32_MAX};
-  spvp_word last = {"", 0};
+  spvp_token last = {"", 0};
   // An empty list is refused, as it is more likely a script's slip than a wish to lose all outputs.
   bool is_valid = false;
-  spvp_foreach_word (spvp_get_option(m, "live")->string, SPVP_WHITE_SPACE, word) {
+  spvp_foreach_token(spvp_get_option(m, "live")->string, SPVP_WHITE_SPACE, word) {
     last = word;
     is_valid = parse_word(word, live);
     if (!is_valid) break;
@@ -102,7 +101,6 @@ typedef struct pointers {
   place* places;
 } pointers;
 
-
 static pointers find_pointers(const interface* io, spvp_inst variable) {
   spvp_module* m = io->m;
   pointers found = {{0}, NULL};
@@ -120,7 +118,8 @@ static pointers find_pointers(const interface* io, spvp_inst variable) {
 
 static bool is_written_by(const spvp_module* m, spvp_use use) {
   SpvOp opcode = spvp_opcode(m, spvp_user(m, use));
-  return (opcode == SpvOpStore || opcode == SpvOpCopyMemory) && spvp_use_index(m, use) == SPVP_STORE_POINTER;
+  return (opcode == SpvOpStore || opcode == SpvOpCopyMemory) &&
+         spvp_use_index(m, use) == SPVP_STORE_POINTER;
 }
 
 // Code often loads a whole vector or struct to take one part of it.

@@ -6,9 +6,10 @@ enum { DEEPEST_TYPE = 32 };
 
 static uint32_t stage_of(uint32_t model) {
   static const uint32_t stages[] = {[SpvExecutionModelVertex] = VERTEX,
-      [SpvExecutionModelTessellationControl] = CONTROL,
-      [SpvExecutionModelTessellationEvaluation] = EVALUATION,
-      [SpvExecutionModelGeometry] = GEOMETRY, [SpvExecutionModelFragment] = FRAGMENT};
+                                    [SpvExecutionModelTessellationControl] = CONTROL,
+                                    [SpvExecutionModelTessellationEvaluation] = EVALUATION,
+                                    [SpvExecutionModelGeometry] = GEOMETRY,
+                                    [SpvExecutionModelFragment] = FRAGMENT};
   if (model == SpvExecutionModelMeshEXT || model == SpvExecutionModelMeshNV) return MESH;
   return model < SPVP_COUNT(stages) ? stages[model] : OTHER_STAGE;
 }
@@ -17,10 +18,9 @@ static uint32_t capped(uint64_t locations) {
   return locations < LOCATIONS ? (uint32_t)locations : LOCATIONS;
 }
 
-
 interface gather_interface(spvp_module* m, SpvStorageClass storage, uint32_t stages) {
   interface io = {m, .stages_of = spvp_new_map(m), .sizes = spvp_count_locations(m)};
-  spvp_foreach_entry_point (m, entry) {
+  spvp_foreach_entry_point(m, entry) {
     uint32_t stage = stage_of(spvp_entry_model(m, entry));
     io.stages |= stage & stages;
     spvp_foreach_input (m, entry, variable) {
@@ -92,7 +92,7 @@ place place_at(const interface* io, place outer, uint32_t index) {
 }
 
 place place_after(const interface* io, place base, spvp_inst derived) {
-  spvp_foreach_step (io->m, derived, step) {
+  spvp_foreach_step(io->m, derived, step) {
     base.is_dynamic |= !base.is_arrayed && !(base.type && spvp_is_constant_step(io->m, step));
     if (!base.is_dynamic) base = place_at(io, base, step.literal);
   }
@@ -126,7 +126,9 @@ static void mark_components(const interface* io, place p, liveness* live, int de
   }
 }
 
-void make_live(const interface* io, place p, liveness* live) { mark_components(io, p, live, DEEPEST_TYPE); }
+void make_live(const interface* io, place p, liveness* live) {
+  mark_components(io, p, live, DEEPEST_TYPE);
+}
 
 bool is_live(const interface* io, place p, const liveness* live) {
   liveness own = {{0}, 0};

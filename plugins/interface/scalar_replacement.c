@@ -17,7 +17,7 @@ typedef struct splitter {
   spvp_type vertices;  // the array over them, or 0
   spvp_list leaves;    // the new variables, by location from the first
   uint32_t leaf_size;  // in locations
-  
+
 } splitter;
 
 // What a pointer into the old variable selects.
@@ -91,7 +91,7 @@ static bool rewrite_users(splitter* s, spvp_inst pointer, part p, int depth);
 static bool rewrite_chain(splitter* s, spvp_inst chain, part p, int depth) {
   spvp_module* m = s->io.m;
   uint32_t used = SPVP_CHAIN_INDICES;  // the operands that lead to the leaf
-  spvp_foreach_step (m, chain, step) {
+  spvp_foreach_step(m, chain, step) {
     if (!is_split(m, p.type)) break;
     if (!lacks_vertex(s, p) && !spvp_is_constant_step(m, step)) return false;
     p = part_at(s, p, step.index);
@@ -103,7 +103,8 @@ static bool rewrite_chain(splitter* s, spvp_inst chain, part p, int depth) {
     return true;
   }
   spvp_inst leaf = spvp_at(&s->leaves, p.first_leaf);
-  spvp_splice_operands(m, chain, SPVP_CHAIN_BASE, used, p.vertex ? SPVP_WORDS(leaf, p.vertex) : SPVP_WORDS(leaf));
+  spvp_splice_operands(m, chain, SPVP_CHAIN_BASE, used,
+                       p.vertex ? SPVP_WORDS(leaf, p.vertex) : SPVP_WORDS(leaf));
   spvp_set_opcode(m, chain, SpvOpAccessChain);
   if (spvp_type_of(m, chain) == spvp_type_of(m, leaf)) spvp_replace(m, chain, leaf);
   return true;
@@ -119,7 +120,8 @@ static bool rewrite_users(splitter* s, spvp_inst pointer, part p, int depth) {
       continue;
     }
     if ((opcode != SpvOpLoad && opcode != SpvOpStore) || spvp_use_index(m, use)) return false;
-    spvp_inst loaded = split_access(s, user, p, opcode == SpvOpStore ? spvp_store_object(m, user) : 0);
+    spvp_inst loaded =
+        split_access(s, user, p, opcode == SpvOpStore ? spvp_store_object(m, user) : 0);
     if (opcode == SpvOpLoad) spvp_redirect_uses(m, user, loaded);
     spvp_remove(m, user);
   }
@@ -130,10 +132,11 @@ static bool rewrite_users(splitter* s, spvp_inst pointer, part p, int depth) {
 // Each entry point lists all the leaves, used or not, so that the stages still match.
 static void add_to_interfaces(splitter* s) {
   spvp_module* m = s->io.m;
-  spvp_foreach_entry_point (m, entry) {
+  spvp_foreach_entry_point(m, entry) {
     bool lists_it = false;
     spvp_foreach_input (m, entry, listed) lists_it |= listed == s->variable;
-    if (lists_it) spvp_splice_operands(m, entry, spvp_operand_count(m, entry), 0, spvp_list_span(&s->leaves));
+    if (lists_it)
+      spvp_splice_operands(m, entry, spvp_operand_count(m, entry), 0, spvp_list_span(&s->leaves));
   }
 }
 

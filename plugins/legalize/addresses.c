@@ -15,9 +15,9 @@ enum { LONGEST_PATH = 64, INTERPOLANT = SPVP_EXT_NUMBER + 1 };
 // The load that a value is, or is a part of; or 0. Lists the extractions on the way, last first.
 static spvp_inst find_load(spvp_module* m, spvp_inst value, spvp_list* path) {
   spvp_while (m, spvp_opcode(m, value) == SpvOpCompositeExtract ||
-         spvp_opcode(m, value) == SpvOpVectorExtractDynamic ||
-         spvp_opcode(m, value) == SpvOpCopyObject) {
-    if (path->count == LONGEST_PATH ) return 0;
+                     spvp_opcode(m, value) == SpvOpVectorExtractDynamic ||
+                     spvp_opcode(m, value) == SpvOpCopyObject) {
+    if (path->count == LONGEST_PATH) return 0;
     spvp_push(m, path, value);
     value = spvp_source(m, value);
   }
@@ -25,19 +25,22 @@ static spvp_inst find_load(spvp_module* m, spvp_inst value, spvp_list* path) {
 }
 
 // A pointer in this storage class to the memory that a value was loaded from, or 0.
-static spvp_inst address_of(spvp_module* m, spvp_inst value, SpvStorageClass storage, spvp_cursor at) {
+static spvp_inst address_of(spvp_module* m, spvp_inst value, SpvStorageClass storage,
+                            spvp_cursor at) {
   spvp_list path = {0}, indices = {0};
   spvp_inst load = find_load(m, value, &path);
   spvp_inst pointer = spvp_load_pointer(m, load);
   if (spvp_storage_of(m, pointer) != storage) return 0;
   for (uint32_t i = path.count; i--;) {
     spvp_inst inst = path.items[i];
-    spvp_foreach_step (m, inst, step) spvp_push(m, &indices, spvp_uint(m, step.literal));
-    if (spvp_opcode(m, inst) == SpvOpVectorExtractDynamic) spvp_push(m, &indices, spvp_dynamic_extract_index(m, inst));
+    spvp_foreach_step(m, inst, step) spvp_push(m, &indices, spvp_uint(m, step.literal));
+    if (spvp_opcode(m, inst) == SpvOpVectorExtractDynamic)
+      spvp_push(m, &indices, spvp_dynamic_extract_index(m, inst));
   }
   if (indices.count) {
     spvp_type type = spvp_pointer_type(m, storage, spvp_type_of(m, value));
-    pointer = spvp_emit_span(m, at, SpvOpAccessChain, type, spvp_join(m, SPVP_WORDS(pointer), spvp_list_span(&indices)));
+    pointer = spvp_emit_span(m, at, SpvOpAccessChain, type,
+                             spvp_join(m, SPVP_WORDS(pointer), spvp_list_span(&indices)));
   }
   if (spvp_is_global(m, pointer)) return pointer;
   spvp_inherit(m, pointer, load, SPVP_NON_UNIFORM);
@@ -74,9 +77,10 @@ static void restore_address(spvp_module* m, spvp_inst user, uint32_t index,
   // A parameter may turn out to be the address itself, once its function is inlined.
   if (spvp_opcode(m, spvp_base_pointer(m, operand)) == SpvOpFunctionParameter) return;
   spvp_inst store = is_copy ? own_copy_store(m, operand, user) : 0;
-  spvp_inst pointer = is_copy && !store ? add_own_copy(m, operand, user)
-                                        : address_of(m, store ? spvp_store_object(m, store) : operand,
-                                                     storage, spvp_before(m, user));
+  spvp_inst pointer = is_copy && !store
+                          ? add_own_copy(m, operand, user)
+                          : address_of(m, store ? spvp_store_object(m, store) : operand, storage,
+                                       spvp_before(m, user));
   if (!pointer) return;
   spvp_set_operand(m, user, index, pointer);
   if (!store) return;

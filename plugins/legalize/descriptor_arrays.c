@@ -5,9 +5,8 @@ typedef struct flattener {
   spvp_module* m;
   spvp_list lengths;  // of the dimensions, outermost first; 0 if not fixed
   spvp_type element;
-  
-} flattener;
 
+} flattener;
 
 static bool is_array_of_arrays(flattener* f, spvp_inst variable) {
   spvp_module* m = f->m;
@@ -15,8 +14,8 @@ static bool is_array_of_arrays(flattener* f, spvp_inst variable) {
   f->lengths.count = 0;
   f->element = spvp_pointee_of(m, variable);
   spvp_while (m, spvp_has_trait(m, f->element, SPVP_TRAIT_ARRAY_TYPE)) {
- spvp_push(m, &f->lengths, spvp_element_count(m, f->element));
- f->element = spvp_array_element(m, f->element);
+    spvp_push(m, &f->lengths, spvp_element_count(m, f->element));
+    f->element = spvp_array_element(m, f->element);
   }
   if (f->lengths.count < 2) return false;
   SpvStorageClass storage = spvp_storage_of(m, variable);

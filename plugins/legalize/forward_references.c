@@ -1,6 +1,5 @@
 // A non-semantic instruction has one opcode if it refers forwards, and another if it does not.
 
-
 #include "plugins/legalize/passes.h"
 
 static bool refers_forwards(const spvp_module* m, spvp_inst inst, const spvp_map* defined) {

@@ -62,8 +62,9 @@ static void end_before_returns(const section* s, spvp_block from, spvp_block to)
 static bool is_in_place(const section* s) {
   spvp_inst begin = spvp_at(&s->interlocks, 0);
   spvp_inst end = spvp_at(&s->interlocks, 1);
-  return s->interlocks.count == 2 && own_kind(s->m, begin) == BEGINS && own_kind(s->m, end) == ENDS &&
-         runs_once(s, spvp_parent(s->m, begin)) && runs_once(s, spvp_parent(s->m, end));
+  return s->interlocks.count == 2 && own_kind(s->m, begin) == BEGINS &&
+         own_kind(s->m, end) == ENDS && runs_once(s, spvp_parent(s->m, begin)) &&
+         runs_once(s, spvp_parent(s->m, end));
 }
 
 static void place_section(spvp_module* m, spvp_function function, const spvp_map* in_function) {
@@ -84,7 +85,7 @@ static void place_section(spvp_module* m, spvp_function function, const spvp_map
     spvp_emit(m, finish, SpvOpEndInvocationInterlockEXT, 0);
   }
   spvp_foreach (s.interlocks, inst) {
- if (own_kind(m, inst)) spvp_remove(m, inst);
+    if (own_kind(m, inst)) spvp_remove(m, inst);
   }
 }
 
@@ -105,10 +106,9 @@ spvp_status place_interlocks(spvp_module* m) {
     spvp_put(m, in_function, function, kinds);
   }
   spvp_map* placed = spvp_new_map(m);
-  spvp_foreach_entry_point (m, entry) {
- spvp_function function = spvp_entry_function(m, entry);
- if (spvp_get(in_function, function) &&
-        spvp_mark(m, placed, function)) {
+  spvp_foreach_entry_point(m, entry) {
+    spvp_function function = spvp_entry_function(m, entry);
+    if (spvp_get(in_function, function) && spvp_mark(m, placed, function)) {
       place_section(m, function, in_function);
     }
   }

@@ -21,6 +21,4 @@ void mark_non_uniform(spvp_module* m, spvp_inst chain, uint32_t at);
 // Carries NonUniform from the index of a descriptor to the operands of the accesses through it.
 void spread_non_uniform(spvp_module* m, spvp_function function);
 
-
-
 #endif

@@ -14,14 +14,14 @@ enum { MOST_STEPS = 64, MOST_ELEMENTS = 4096, DEEPEST_TYPE = 16 };
 
 typedef struct resolver {
   spvp_module* m;
-  spvp_list web;     // choices that feed each other
-  spvp_list leaves;  // the other values that feed them, undefined ones aside
+  spvp_list web;       // choices that feed each other
+  spvp_list leaves;    // the other values that feed them, undefined ones aside
   spvp_list operands;  // for each operand of the leaves, its value at each choice of the web
   spvp_list work, words;
-  spvp_list divergent;  // pairs of a new chain and its operand that needs NonUniform
+  spvp_list divergent;     // pairs of a new chain and its operand that needs NonUniform
   spvp_map* position;      // in the web, from 1
-  spvp_map* unresolvable;   // choices that cannot be resolved
-  spvp_map* has_resource;    // by type: whether it holds a resource, plus 1
+  spvp_map* unresolvable;  // choices that cannot be resolved
+  spvp_map* has_resource;  // by type: whether it holds a resource, plus 1
 } resolver;
 
 static bool is_choice(const spvp_module* m, spvp_inst inst) {
@@ -159,7 +159,7 @@ static void move_choice_to_operands(resolver* r) {
   }
   for (uint32_t i = 0; i < count; i++) choose_operand(r, i);
   spvp_foreach_index (m, r->web.count, k) {
- spvp_inst choice = r->web.items[k];
+    spvp_inst choice = r->web.items[k];
     r->words.count = 0;
     for (uint32_t i = 0; i < count; i++) {
       spvp_push(m, &r->words, spvp_at(&r->operands, i * r->web.count + k));
@@ -175,7 +175,7 @@ static void move_choice_to_operands(resolver* r) {
 static bool take_step(resolver* r, spvp_inst root) {
   spvp_module* m = r->m;
   gather_web(r, root);
-  if (!r->leaves.count ) return false;
+  if (!r->leaves.count) return false;
   spvp_inst only = r->leaves.items[0];
   spvp_foreach (r->leaves, leaf) only = leaf == only ? only : 0;
   if (spvp_is_global(m, only) || spvp_opcode(m, only) == SpvOpVariable ||
@@ -210,7 +210,8 @@ static void resolve(resolver* r, spvp_inst root) {
 // NOLINTNEXTLINE(misc-no-recursion): no deeper than `depth`.
 static bool holds_resource(resolver* r, spvp_type type, int depth) {
   spvp_module* m = r->m;
-  if (!spvp_has_trait(m, type, SPVP_TRAIT_AGGREGATE_TYPE) || !depth) return !spvp_may_merge(m, type);
+  if (!spvp_has_trait(m, type, SPVP_TRAIT_AGGREGATE_TYPE) || !depth)
+    return !spvp_may_merge(m, type);
   if (!spvp_get(r->has_resource, type)) {
     bool holds = false;
     spvp_foreach_input (m, type, part) holds |= holds_resource(r, part, depth - 1);
@@ -229,9 +230,8 @@ static spvp_inst choose_element(resolver* r, spvp_inst choice, uint32_t element)
     spvp_cursor at =
         is_phi ? spvp_at_exit(m, spvp_operand(m, choice, i | 1)) : spvp_before(m, choice);
     if (is_alternative(m, choice, i)) {
-      value = spvp_opcode(m, value) == SpvOpUndef
-                  ? spvp_undef(m, type)
-                  : spvp_emit_extract(m, at, value, element);
+      value = spvp_opcode(m, value) == SpvOpUndef ? spvp_undef(m, type)
+                                                  : spvp_emit_extract(m, at, value, element);
     }
     spvp_push(m, &r->words, value);
   }

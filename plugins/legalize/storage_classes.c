@@ -7,16 +7,19 @@
 enum { DEEPEST_TYPE = 32, MOST_PARTS = 1 << 16 };
 
 // NOLINTBEGIN(misc-no-recursion): no deeper than DEEPEST_TYPE.
-static bool match_logically(const spvp_module* m, spvp_type a, spvp_type b, int depth, uint32_t* parts) {
+static bool match_logically(const spvp_module* m, spvp_type a, spvp_type b, int depth,
+                            uint32_t* parts) {
   if (++*parts > MOST_PARTS) return false;
   if (a == b) return true;
   uint32_t count = spvp_element_count(m, a);
-  if (!depth || !spvp_has_trait(m, a, SPVP_TRAIT_AGGREGATE_TYPE) || spvp_opcode(m, a) != spvp_opcode(m, b) ||
-      count != spvp_element_count(m, b) || (!count && spvp_opcode(m, a) != SpvOpTypeStruct)) {
+  if (!depth || !spvp_has_trait(m, a, SPVP_TRAIT_AGGREGATE_TYPE) ||
+      spvp_opcode(m, a) != spvp_opcode(m, b) || count != spvp_element_count(m, b) ||
+      (!count && spvp_opcode(m, a) != SpvOpTypeStruct)) {
     return false;
   }
   for (uint32_t i = 0; i < count; i++) {
-    if (!match_logically(m, spvp_element_type(m, a, i), spvp_element_type(m, b, i), depth - 1, parts)) {
+    if (!match_logically(m, spvp_element_type(m, a, i), spvp_element_type(m, b, i), depth - 1,
+                         parts)) {
       return false;
     }
   }
@@ -28,7 +31,7 @@ static spvp_inst convert(spvp_module* m, spvp_cursor at, spvp_inst value, spvp_t
   if (m->version >= 0x00010400) return spvp_emit(m, at, SpvOpCopyLogical, to, value);
   spvp_list parts = {0};
   spvp_foreach_index (m, spvp_element_count(m, to), i) {
- spvp_inst part = spvp_emit_extract(m, at, value, i);
+    spvp_inst part = spvp_emit_extract(m, at, value, i);
     spvp_push(m, &parts, convert(m, at, part, spvp_element_type(m, to, i)));
   }
   return spvp_emit_span(m, at, SpvOpCompositeConstruct, to, spvp_list_span(&parts));
@@ -39,8 +42,6 @@ static bool needs_conversion(const spvp_module* m, spvp_type from, spvp_type to)
   uint32_t parts = 0;
   return from != to && match_logically(m, from, to, DEEPEST_TYPE, &parts);
 }
-
-
 
 // The type of a phi or select follows the first value that is defined before it.
 static spvp_type merged_type(const spvp_module* m, spvp_inst inst, const spvp_map* seen) {

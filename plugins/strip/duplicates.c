@@ -1,9 +1,6 @@
 // Keeps the first of each set of module-level instructions that say the same.
 
-
 #include "plugins/strip/passes.h"
-
-
 
 // Instructions that differ but have one hash take the keys after it.
 static spvp_inst first_identical(spvp_module* m, spvp_small_map* seen, spvp_inst inst) {
@@ -41,7 +38,7 @@ static bool merge_section(spvp_module* m, spvp_inst section) {
 
 // OpCopyLogical needs two types that differ, and the two may have been merged.
 static void fix_logical_copies(spvp_module* m) {
-  spvp_foreach_inst_in_module (m, inst) {
+  spvp_foreach_inst_in_module(m, inst) {
     if (spvp_opcode(m, inst) != SpvOpCopyLogical) continue;
     spvp_inst source = spvp_source(m, inst);
     if (spvp_type_of(m, source) == spvp_type_of(m, inst)) spvp_forward(m, inst, source);

@@ -1,6 +1,5 @@
 // Removes what only debuggers and reflection read.
 
-
 #include "plugins/strip/passes.h"
 
 static void remove_non_semantic_extensions(spvp_module* m) {

@@ -23,7 +23,9 @@ static bool is_struct(const spvp_module* m, spvp_type type) {
   return spvp_opcode(m, type) == SpvOpTypeStruct;
 }
 
-static uint64_t member_key(spvp_type type, uint32_t member) { return (uint64_t)type << 32 | member; }
+static uint64_t member_key(spvp_type type, uint32_t member) {
+  return (uint64_t)type << 32 | member;
+}
 
 static void escape(trimmer* t, spvp_type root) {
   spvp_module* m = t->m;
@@ -64,10 +66,8 @@ static bool is_seen_outside(spvp_module* m, spvp_type pointer) {
   }
 }
 
-
-
 static void mark_selected_members(trimmer* t, spvp_inst inst) {
-  spvp_foreach_step (t->m, inst, step) {
+  spvp_foreach_step(t->m, inst, step) {
     if (!is_struct(t->m, step.type) || spvp_get(t->escaped, step.type)) continue;
     *spvp_small_slot(t->m, &t->live, member_key(step.type, step.literal)) = true;
   }
@@ -76,9 +76,10 @@ static void mark_selected_members(trimmer* t, spvp_inst inst) {
 // An untyped pointer, or a relaxed validator, lets memory be accessed as a type that it lacks.
 static bool mixes_types(const spvp_module* m, spvp_inst access) {
   SpvOp opcode = spvp_opcode(m, access);
-  spvp_type moved = opcode == SpvOpCopyMemory
-                        ? spvp_pointee_of(m, spvp_copy_source(m, access))
-                        : spvp_type_of(m, opcode == SpvOpLoad ? access : spvp_store_object(m, access));
+  spvp_type moved =
+      opcode == SpvOpCopyMemory
+          ? spvp_pointee_of(m, spvp_copy_source(m, access))
+          : spvp_type_of(m, opcode == SpvOpLoad ? access : spvp_store_object(m, access));
   return moved != spvp_pointee_of(m, spvp_accessed_pointer(m, access));
 }
 
@@ -98,8 +99,8 @@ static void analyse(trimmer* t, spvp_inst inst) {
     case SpvOpAccessChain:
     case SpvOpInBoundsAccessChain:
     case SpvOpCompositeExtract:
-    mark_selected_members(t, inst);
- return;
+      mark_selected_members(t, inst);
+      return;
     case SpvOpLoad:
     case SpvOpStore:
     case SpvOpCopyMemory:
@@ -116,15 +117,15 @@ static void analyse(trimmer* t, spvp_inst inst) {
       if (spvp_decoration(m, inst, SpvDecorationLinkageAttributes)) break;
       return;
     case SpvOpCompositeConstruct:
-case SpvOpCompositeInsert:
-case SpvOpConstantComposite:
-case SpvOpConstantNull:
+    case SpvOpCompositeInsert:
+    case SpvOpConstantComposite:
+    case SpvOpConstantNull:
     case SpvOpCopyObject:
     case SpvOpPhi:
     case SpvOpReturnValue:
     case SpvOpSelect:
     case SpvOpSpecConstantComposite:
-case SpvOpUndef:
+    case SpvOpUndef:
       return;
     default:
       if (spvp_is(m, inst, SPVP_DEBUG_INFO)) return;
@@ -166,10 +167,6 @@ static void remove_dead_members(trimmer* t) {
   }
   spvp_reorder_members(t->m, orders.items, orders.count);
 }
-
-
-
-
 
 static bool has_candidate(trimmer* t) {
   spvp_foreach (t->structs, type) {

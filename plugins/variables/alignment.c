@@ -17,7 +17,7 @@ static uint32_t offset_factor(const spvp_module* m, spvp_step step) {
 }
 
 uint32_t alignment_of_part(const spvp_module* m, spvp_inst chain, uint32_t alignment) {
-  spvp_foreach_step (m, chain, step) {
+  spvp_foreach_step(m, chain, step) {
     if (spvp_decoration(m, step.type, SpvDecorationCPacked)) return 1;
     if (alignment) alignment |= offset_factor(m, step);
   }
@@ -26,7 +26,8 @@ uint32_t alignment_of_part(const spvp_module* m, spvp_inst chain, uint32_t align
 }
 
 uint32_t certain_alignment(const spvp_module* m, spvp_inst pointer) {
-  for (spvp_inst chain = pointer; spvp_is_access_chain(m, chain); chain = spvp_chain_base(m, chain)) {
+  for (spvp_inst chain = pointer; spvp_is_access_chain(m, chain);
+       chain = spvp_chain_base(m, chain)) {
     if (alignment_of_part(m, chain, 0) == 1) return 1;
   }
   return scalar_alignment(m, spvp_pointee_of(m, pointer));

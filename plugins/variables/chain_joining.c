@@ -1,15 +1,16 @@
 // Joins an access chain to the one that it starts from.
 //
 //   %a = OpAccessChain %_ptr_vec4 %buffer %int_0 %i
-//   %b = OpAccessChain %_ptr_float %a %int_2         %b = OpAccessChain ... %buffer %int_0 %i %int_2
+//   %b = OpAccessChain %_ptr_float %a %int_2         %b = OpAccessChain ... %buffer %int_0 %i
+//   %int_2
 //
 // An OpPtrAccessChain first moves its base by a number of elements. If that number is constant, it
 // is added to the last index of the inner chain.
 #include "variables.h"
 
 static bool is_typed_chain(const spvp_module* m, spvp_inst inst) {
-  return spvp_is_access_chain(m, inst) ||
-         (spvp_has_trait(m, inst, SPVP_TRAIT_STEPS) && !spvp_has_trait(m, inst, SPVP_TRAIT_UNTYPED));
+  return spvp_is_access_chain(m, inst) || (spvp_has_trait(m, inst, SPVP_TRAIT_STEPS) &&
+                                           !spvp_has_trait(m, inst, SPVP_TRAIT_UNTYPED));
 }
 
 // How many elements the last index of a chain can select. It is 0 unless they lie as far apart as

@@ -1,5 +1,5 @@
-// Copy propagation for arrays and structs: code that reads a local copy of memory that cannot change
-// reads that memory instead.
+// Copy propagation for arrays and structs: code that reads a local copy of memory that cannot
+// change reads that memory instead.
 //
 //   %all = OpLoad %array %weights                 (an array in a uniform buffer)
 //   OpStore %copy %all

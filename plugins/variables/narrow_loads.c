@@ -40,7 +40,8 @@ static uint32_t gather_extracts(narrower* n, spvp_inst load) {
         continue;
       }
       uint32_t element = first_index(m, user);
-      if (spvp_opcode(m, user) != SpvOpCompositeExtract || element >= MOST_MAPPED_ELEMENTS) return 0;
+      if (spvp_opcode(m, user) != SpvOpCompositeExtract || element >= MOST_MAPPED_ELEMENTS)
+        return 0;
       spvp_type type = spvp_type_of(m, user);
       if (spvp_is_pointer(m, type) && !spvp_is_physical_pointer(m, type)) return 0;
       count += !spvp_get(n->readers, element);
@@ -177,7 +178,8 @@ static void extract_before_phi(spvp_module* m, spvp_inst phi, spvp_inst extract)
   spvp_list edges = {0};
   spvp_foreach_incoming (m, phi, edge) {
     spvp_span words = spvp_join(m, SPVP_WORDS(edge.value), spvp_extract_indices(m, extract));
-    spvp_inst part = spvp_emit_span(m, spvp_at_exit(m, edge.from), SpvOpCompositeExtract, type, words);
+    spvp_inst part =
+        spvp_emit_span(m, spvp_at_exit(m, edge.from), SpvOpCompositeExtract, type, words);
     spvp_push_edge(m, &edges, part, edge.from);
   }
   spvp_forward(m, extract, spvp_add_phi(m, spvp_before(m, phi), extract, spvp_list_span(&edges)));

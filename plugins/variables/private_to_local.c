@@ -22,17 +22,24 @@ static bool can_localise(spvp_module* m, spvp_inst variable, spvp_list* pointers
   return spvp_list_pointers(m, variable, pointers);
 }
 
+static spvp_inst add_local(spvp_module* m, spvp_inst variable, spvp_function function) {
+  spvp_inst local = spvp_duplicate(m, variable, spvp_at_start(m, spvp_entry_block(m, function)));
+  spvp_retype_variable(m, local, SpvStorageClassFunction, spvp_pointee_of(m, variable));
+  spvp_describe_part(m, variable, SPVP_WHOLE, local);
+  return local;
+}
+
 // Each entry point that uses the variable gets a copy of its own.
 static void localise(spvp_module* m, spvp_inst variable, spvp_map* locals) {
-  spvp_retype_variable(m, variable, SpvStorageClassFunction, spvp_pointee_of(m, variable));
   spvp_clear(locals);
+  spvp_foreach_user (m, variable, user) {
+    spvp_function function = spvp_function_of(m, user);
+    if (!spvp_get(locals, function)) spvp_put(m, locals, function, add_local(m, variable, function));
+  }
+  // This gives the access chains their new types.
+  spvp_retype_variable(m, variable, SpvStorageClassFunction, spvp_pointee_of(m, variable));
   spvp_foreach_use (m, variable, use) {
-    spvp_block entry = spvp_entry_block(m, spvp_function_of(m, spvp_user(m, use)));
-    if (!spvp_get(locals, entry)) {
-      spvp_put(m, locals, entry, spvp_duplicate(m, variable, spvp_at_start(m, entry)));
-      spvp_describe_part(m, variable, SPVP_WHOLE, spvp_get(locals, entry));
-    }
-    spvp_set_use(m, use, spvp_get(locals, entry));
+    spvp_set_use(m, use, spvp_get(locals, spvp_function_of(m, spvp_user(m, use))));
   }
   spvp_remove(m, variable);
 }

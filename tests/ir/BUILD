@@ -26,6 +26,7 @@ host_test(
     srcs = [
         "ir_test.cc",
         "values_test.cc",
+        "variables_test.cc",
     ],
     deps = [":fixture"],
 )

@@ -4,6 +4,7 @@ host_library(
     name = "edit",
     deps = [
         "//core/host/analysis",
+        "//core/host/grammar",
         "//core/host/ir",
         "//core/host/support",
         "//sdk",

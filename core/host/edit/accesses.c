@@ -12,7 +12,8 @@ static mask_operand first_mask(const spvp_module* m, spvp_inst access) {
   const grammar_entry* op = grammar_opcode(g, spvp_opcode(m, access));
   for (uint32_t i = 0; op && i < op->operands.count; i++) {
     operand_kind kind = grammar_operands(g, op)[i].kind;
-    if (kind == OPERAND_MemoryAccess || kind == OPERAND_ImageOperands) return (mask_operand){i, kind};
+    if (kind == OPERAND_MemoryAccess || kind == OPERAND_ImageOperands)
+      return (mask_operand){i, kind};
   }
   return (mask_operand){.at = SPVP_NO_MASK};
 }
@@ -64,7 +65,8 @@ void edit_set_mask_bit(spvp_module* m, spvp_inst access, uint32_t at, uint32_t b
 uint32_t edit_alignment(const spvp_module* m, spvp_inst access) {
   SpvOp opcode = spvp_opcode(m, access);
   if (opcode != SpvOpLoad && opcode != SpvOpStore) return 0;
-  mask_operand mask = {opcode == SpvOpLoad ? SPVP_LOAD_MASK : SPVP_STORE_MASK, OPERAND_MemoryAccess};
+  mask_operand mask = {opcode == SpvOpLoad ? SPVP_LOAD_MASK : SPVP_STORE_MASK,
+                       OPERAND_MemoryAccess};
   if (!(spvp_operand(m, access, mask.at) & SpvMemoryAccessAlignedMask)) return 0;
   return spvp_operand(m, access, parameter_index(m, access, mask, SpvMemoryAccessAlignedMask));
 }

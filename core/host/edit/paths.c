@@ -17,7 +17,8 @@ uint32_t edit_path_start(const spvp_module* m, spvp_inst inst, spvp_type* type) 
     return spvp_operand_count(m, inst);
   }
   bool is_untyped = spvp_opcode_has_trait(m, opcode, SPVP_TRAIT_UNTYPED);
-  *type = is_untyped ? spvp_untyped_base_type(m, inst) : spvp_pointee_of(m, spvp_chain_base(m, inst));
+  *type =
+      is_untyped ? spvp_untyped_base_type(m, inst) : spvp_pointee_of(m, spvp_chain_base(m, inst));
   return SPVP_CHAIN_INDICES + is_untyped + spvp_opcode_has_trait(m, opcode, SPVP_TRAIT_STEPS);
 }
 

@@ -64,7 +64,8 @@ static spvp_inst emit_local_part(spvp_module* m, spvp_inst variable, uint32_t in
 static spvp_inst member_name(const spvp_module* m, spvp_type type, uint32_t member) {
   spvp_foreach_attachment (m, type, use) {
     spvp_inst user = spvp_user(m, use);
-    if (spvp_opcode(m, user) == SpvOpMemberName && spvp_named_member(m, user) == member) return user;
+    if (spvp_opcode(m, user) == SpvOpMemberName && spvp_named_member(m, user) == member)
+      return user;
   }
   return 0;
 }

@@ -1,4 +1,4 @@
-// Answers spvp_list_enablers from the grammar.
+// Answers spvp_list_enablers and spvp_capability_named from the grammar.
 #include "core/host/plugin/enablers.h"
 
 #include <string.h>
@@ -68,4 +68,10 @@ void plugin_list_enablers(spvp_module* m, spvp_inst inst, spvp_list* capabilitie
   for (uint32_t i = 0; i < spvp_operand_count(m, inst); i++) {
     add_operand(&e, inst, ir_kinds(ir, inst)[i], spvp_operand(m, inst, i));
   }
+}
+
+SpvCapability plugin_capability_named(spvp_module* m, const char* name, size_t length) {
+  const grammar_entry* entry =
+      grammar_enumerant_named(ir_of(m)->grammar, OPERAND_Capability, name, length);
+  return entry ? (SpvCapability)entry->value : SpvCapabilityMax;
 }

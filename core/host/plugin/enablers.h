@@ -1,4 +1,4 @@
-// Answers spvp_list_enablers from the grammar.
+// Answers spvp_list_enablers and spvp_capability_named from the grammar.
 #ifndef CORE_HOST_PLUGIN_ENABLERS_H
 #define CORE_HOST_PLUGIN_ENABLERS_H
 
@@ -6,5 +6,7 @@
 
 void plugin_list_enablers(spvp_module* m, spvp_inst inst, spvp_list* capabilities,
                           spvp_list* extensions);
+
+SpvCapability plugin_capability_named(spvp_module* m, const char* name, size_t length);
 
 #endif

@@ -9,6 +9,7 @@
 #include "core/host/analysis/trips.h"
 #include "core/host/codec/literal.h"
 #include "core/host/edit/edit.h"
+#include "core/host/edit/memory.h"
 #include "core/host/ir/edit.h"
 #include "core/host/ir/queries.h"
 #include "core/host/ir/storage.h"
@@ -316,4 +317,17 @@ const spvp_host host_table = {
     .is_available_before = edit_is_available_before,
     .list_values_before = edit_list_values_before,
     .never_runs = edit_never_runs,
+    .path_start = edit_path_start,
+    .list_pointers = edit_list_pointers,
+    .selects_descriptor = edit_selects_descriptor,
+    .derives_resource = edit_derives_resource,
+    .implied_pointer_type = edit_implied_pointer_type,
+    .retype_variable = edit_retype_variable,
+    .emit_part = edit_emit_part,
+    .reorder_members = edit_reorder_members,
+    .mask_index = edit_mask_index,
+    .set_mask_bit = edit_set_mask_bit,
+    .alignment = edit_alignment,
+    .split_copy = edit_split_copy,
+    .capability_named = plugin_capability_named,
 };

@@ -20,12 +20,12 @@ class Counters {
     spvp_type block = Declare(SpvOpTypeStruct, 0, array);
     buffer_ = Declare(SpvOpVariable, spvp_pointer_type(m, storage, block), storage);
     spvp_add_name(m, buffer_, "block_counters");
-    pointer_ = spvp_pointer_type(m, storage, uint_);
-    Annotate(SpvOpDecorate, array, SpvDecorationArrayStride, sizeof(uint32_t));
-    Annotate(SpvOpMemberDecorate, block, 0, SpvDecorationOffset, 0);
-    Annotate(SpvOpDecorate, block, is_modern ? SpvDecorationBlock : SpvDecorationBufferBlock);
-    Annotate(SpvOpDecorate, buffer_, SpvDecorationDescriptorSet, descriptor.set);
-    Annotate(SpvOpDecorate, buffer_, SpvDecorationBinding, descriptor.binding);
+
+    spvp_decorate_with(m, array, SpvDecorationArrayStride, sizeof(uint32_t));
+    spvp_decorate_member_with(m, block, 0, SpvDecorationOffset, 0);
+    spvp_decorate(m, block, is_modern ? SpvDecorationBlock : SpvDecorationBufferBlock);
+    spvp_decorate_with(m, buffer_, SpvDecorationDescriptorSet, descriptor.set);
+    spvp_decorate_with(m, buffer_, SpvDecorationBinding, descriptor.binding);
     // The Vulkan memory model allows the Device scope only with a further capability.
     bool is_vulkan_model = spvp_has_capability(m, SpvCapabilityVulkanMemoryModel);
     scope_ = spvp_uint(m, is_vulkan_model ? SpvScopeQueueFamily : SpvScopeDevice);
@@ -33,8 +33,7 @@ class Counters {
 
   void Count(spvp_block block) {
     spvp_cursor at = spvp_at_body(m_, block);
-    spvp_inst counter = spvp_emit(m_, at, SpvOpAccessChain, pointer_, buffer_, spvp_uint(m_, 0),
-                                  spvp_uint(m_, size_++));
+    spvp_inst counter = spvp_emit_constant_chain(m_, at, buffer_, SPVP_WORDS(0, size_++));
     spvp_emit(m_, at, SpvOpAtomicIAdd, uint_, counter, scope_,
               spvp_uint(m_, SpvMemorySemanticsMaskNone), spvp_uint(m_, 1));
   }
@@ -46,13 +45,8 @@ class Counters {
     return spvp_emit(m_, spvp_at_end(m_, SPVP_GLOBALS), opcode, type, operand);
   }
 
-  template <typename... Operands>
-  void Annotate(SpvOp opcode, Operands... operands) {
-    spvp_emit(m_, spvp_at_end(m_, SPVP_DECORATIONS), opcode, 0, operands...);
-  }
-
   spvp_module* m_;
-  spvp_type uint_, pointer_;
+  spvp_type uint_;
   spvp_inst buffer_, scope_;
   uint32_t size_ = 0;
 };

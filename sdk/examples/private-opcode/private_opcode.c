@@ -30,13 +30,11 @@ static const spvp_extension grammar[] = {{
 }};
 
 static void check_types(spvp_module* m) {
-  spvp_foreach_function (m, function) {
-    spvp_foreach_inst (m, function, inst) {
-      if (spvp_opcode(m, inst) != (SpvOp)OP_SATURATE) continue;
-      spvp_type type = spvp_type_of(m, inst);
-      if (!spvp_is_float(m, type) || spvp_type_of(m, spvp_operand(m, inst, 0)) != type) {
-        spvp_report(m, SPVP_ERROR, inst, "the operand and the result must be of one float type");
-      }
+  spvp_foreach_inst_in_module(m, inst) {
+    if (spvp_opcode(m, inst) != (SpvOp)OP_SATURATE) continue;
+    spvp_type type = spvp_type_of(m, inst);
+    if (!spvp_is_float(m, type) || spvp_type_of(m, spvp_argument(m, inst, 0)) != type) {
+      spvp_report(m, SPVP_ERROR, inst, "the operand and the result must be of one float type");
     }
   }
 }

@@ -3,7 +3,7 @@
 #ifndef SPVPASS_BUILD_H
 #define SPVPASS_BUILD_H
 
-#include <spvpass/types.h>
+#include <spvpass/declarations.h>
 
 // Loads through a typed pointer.
 SPVP_INLINE spvp_inst spvp_emit_load(spvp_module* m, spvp_cursor at, spvp_inst pointer) {
@@ -25,6 +25,22 @@ SPVP_INLINE spvp_inst spvp_emit_extract(spvp_module* m, spvp_cursor at, spvp_ins
 SPVP_INLINE spvp_inst spvp_emit_bitcast(spvp_module* m, spvp_cursor at, spvp_type type,
                                         spvp_inst value) {
   return spvp_type_of(m, value) == type ? value : spvp_emit(m, at, SpvOpBitcast, type, value);
+}
+
+SPVP_INLINE spvp_inst spvp_emit_glsl_(spvp_module* m, spvp_cursor at, spvp_type type,
+                                      spvp_span words) {
+  spvp_inst set = spvp_import(m, "GLSL.std.450");
+  return spvp_emit_span(m, at, SpvOpExtInst, type, spvp_join(m, spvp_span_of(&set, 1), words));
+}
+
+// spvp_emit_glsl(m, at, type, GLSLstd450FMax, arguments...) also imports the set if need be.
+#define spvp_emit_glsl(m, at, type, ...) spvp_emit_glsl_(m, at, type, SPVP_WORDS(__VA_ARGS__))
+
+// The constant that an operation gives, or else that operation, added before `user`.
+SPVP_INLINE spvp_inst spvp_emit_folded(spvp_module* m, spvp_inst user, SpvOp opcode, spvp_type type,
+                                       spvp_span operands) {
+  spvp_inst constant = spvp_evaluate(m, user, opcode, type, operands);
+  return constant ? constant : spvp_emit_span(m, spvp_before(m, user), opcode, type, operands);
 }
 
 // An OpAccessChain from a typed pointer. The indices are values.

@@ -34,6 +34,11 @@ SPVP_INLINE void spvp_remove_extension(spvp_module* m, const char* name) {
   }
 }
 
+// The capability with this name or alias, private ones included; or SpvCapabilityMax.
+SPVP_INLINE SpvCapability spvp_capability_named(spvp_module* m, const char* name, size_t length) {
+  return m->host->capability_named(m, name, length);
+}
+
 // These three add nothing that is already there.
 
 SPVP_INLINE void spvp_add_capability(spvp_module* m, SpvCapability capability) {

@@ -125,6 +125,21 @@ SPVP_INLINE void spvp_redirect_uses(spvp_module* m, spvp_inst from, spvp_inst to
 // the pass.
 SPVP_INLINE void spvp_remove(spvp_module* m, spvp_inst inst) { m->host->remove(m, inst); }
 
+// Redirects the uses of `inst` to `value` and removes it, unless the two are one. Unlike
+// spvp_replace it never declines, so `value` must already have the decorations that matter.
+SPVP_INLINE void spvp_substitute(spvp_module* m, spvp_inst inst, spvp_inst value) {
+  if (inst == value) return;
+  spvp_redirect_uses(m, inst, value);
+  spvp_remove(m, inst);
+}
+
+// Empties a list from its end, and removes each instruction that has no use by then.
+SPVP_INLINE void spvp_remove_unused(spvp_module* m, spvp_list* insts) {
+  for (spvp_inst inst; (inst = spvp_pop(m, insts));) {
+    if (!spvp_is_used(m, inst)) spvp_remove(m, inst);
+  }
+}
+
 // Moves an instruction, block or function. It keeps its own line.
 SPVP_INLINE void spvp_move(spvp_module* m, spvp_inst inst, spvp_cursor to) {
   m->host->move(m, inst, to);

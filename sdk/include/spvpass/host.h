@@ -36,6 +36,7 @@ struct spvp_map;
 struct spvp_member_layout;
 struct spvp_shortcut;
 struct spvp_simulator;
+struct spvp_member_order;
 struct spvp_small_map;
 struct spvp_tree;
 struct spvp_trip;
@@ -250,6 +251,26 @@ typedef struct spvp_host {
   bool (*is_available_before)(spvp_module* m, spvp_inst value, spvp_inst inst);
   void (*list_values_before)(spvp_module* m, spvp_inst inst, struct spvp_list* values);
   bool (*never_runs)(spvp_module* m, spvp_inst inst);
+  // paths.h
+  uint32_t (*path_start)(const spvp_module* m, spvp_inst inst, spvp_type* type);
+  bool (*list_pointers)(spvp_module* m, spvp_inst variable, struct spvp_list* pointers);
+  // resources.h
+  bool (*selects_descriptor)(const spvp_module* m, spvp_inst chain, uint32_t at);
+  bool (*derives_resource)(const spvp_module* m, spvp_inst inst);
+  // variables.h
+  spvp_type (*implied_pointer_type)(spvp_module* m, spvp_inst pointer);
+  void (*retype_variable)(spvp_module* m, spvp_inst variable, SpvStorageClass storage,
+                          spvp_type type);
+  spvp_inst (*emit_part)(spvp_module* m, spvp_inst variable, uint32_t index);
+  void (*reorder_members)(spvp_module* m, const struct spvp_member_order* orders, uint32_t count);
+  // accesses.h
+  uint32_t (*mask_index)(const spvp_module* m, spvp_inst access, bool of_source);
+  void (*set_mask_bit)(spvp_module* m, spvp_inst access, uint32_t at, uint32_t bit,
+                       uint32_t parameter);
+  uint32_t (*alignment)(const spvp_module* m, spvp_inst access);
+  spvp_inst (*split_copy)(spvp_module* m, spvp_inst copy);
+  // declarations.h
+  SpvCapability (*capability_named)(spvp_module* m, const char* name, size_t length);
 } spvp_host;
 
 // A span of the listed words, valid to the end of the statement.

@@ -48,7 +48,8 @@ SPVP_INLINE spvp_step spvp_next_step_(const spvp_module* m, spvp_inst inst, spvp
 // The step at an operand. Past the last one, its type is that of the selected part.
 SPVP_INLINE spvp_step spvp_step_at(const spvp_module* m, spvp_inst inst, uint32_t at) {
   spvp_step step = spvp_first_step(m, inst);
-  while (step.at < at && step.at < spvp_operand_count(m, inst)) step = spvp_next_step_(m, inst, step);
+  while (step.at < at && step.at < spvp_operand_count(m, inst))
+    step = spvp_next_step_(m, inst, step);
   return step;
 }
 

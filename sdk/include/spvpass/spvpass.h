@@ -3,6 +3,7 @@
 #ifndef SPVPASS_SPVPASS_H
 #define SPVPASS_SPVPASS_H
 
+#include <spvpass/accesses.h>
 #include <spvpass/analysis.h>
 #include <spvpass/build.h>
 #include <spvpass/builder.h>
@@ -23,13 +24,17 @@
 #include <spvpass/memory.h>
 #include <spvpass/module.h>
 #include <spvpass/operands.h>
+#include <spvpass/paths.h>
 #include <spvpass/plugin.h>
+#include <spvpass/resources.h>
 #include <spvpass/semantics.h>
 #include <spvpass/splitting.h>
+#include <spvpass/tokens.h>
 #include <spvpass/traits.h>
 #include <spvpass/trips.h>
 #include <spvpass/types.h>
 #include <spvpass/unreachable.h>
+#include <spvpass/variables.h>
 #include <spvpass/writes.h>
 
 // With SPVP_DEBUG defined, each call checks the handles that it is given, which catches a literal
