@@ -183,7 +183,9 @@ static bool find_named_metrics(ab_job* s) {
 static int gather_metrics(ab_job* s) {
   cli* c = s->c;
   experiment* x = &s->x;
-  x->metrics = metrics_built_in(c->heap);
+  const plugin* shipped = cli_shipped_plugin(c, STANDARD_METRICS_PLUGIN);
+  if (!shipped) return CLI_FAILED;
+  x->metrics = metrics_standard(c->heap, shipped);
   for (uint32_t v = 0; v < x->variants.count; v++) {
     if (!metrics_add_plugins(&x->metrics, c->heap, plan_of(s->pipelines[v])->plugins, c->sink))
       return CLI_FAILED;
@@ -304,10 +306,10 @@ static int run(cli* c) {
                            "pipelines have --repeat and --timeout.");
   ab_job s = {.c = c,
               .x = {.repeats = 3,
-                    .seed = (uint64_t)(process_clock() * 1e9),
+                    .seed = (uint64_t)(os_clock() * 1e9),
                     .command_repeats = 1,
                     .command_timeout = 60,
-                    .workers = batch_processor_count(),
+                    .workers = os_processor_count(),
                     .timeout = BATCH_DEFAULT_TIMEOUT,
                     .bar = cli_progress_bar()}};
   if (!read_numbers(c, &s.x) || !read_gates(&s)) return CLI_USAGE;

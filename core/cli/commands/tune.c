@@ -41,7 +41,7 @@ static bool read_numbers(cli* c, tuning* t) {
   t->budget = cli_has(c, "trials") ? 0 : DEFAULT_BUDGET;
   t->trial_limit = UINT32_MAX;
   t->timeout = BATCH_DEFAULT_TIMEOUT;
-  t->workers = batch_processor_count();
+  t->workers = os_processor_count();
   return cli_number(c, "seed", 0, UINT32_MAX, &t->seed) &&
          cli_number(c, "budget", 1, INT32_MAX, &t->budget) &&
          cli_number(c, "trials", 0, UINT32_MAX, &t->trial_limit) && cli_timeout(c, &t->timeout) &&
@@ -56,7 +56,9 @@ static int find_metric(session* s) {
                            "Time differs from run to run, so it cannot be the metric. Of pipelines "
                            "that are equal by another, tune takes the one that does less work.");
   }
-  metric_vec metrics = metrics_built_in(c->heap);
+  const plugin* shipped = cli_shipped_plugin(c, STANDARD_METRICS_PLUGIN);
+  if (!shipped) return CLI_FAILED;
+  metric_vec metrics = metrics_standard(c->heap, shipped);
   if (!metrics_add_plugins(&metrics, c->heap, plan_of(s->t.start)->plugins, c->sink))
     return CLI_FAILED;
   uint32_t index = metrics_require(&metrics, c->heap, &s->for_metric, name);
