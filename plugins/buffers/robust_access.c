@@ -150,7 +150,7 @@ static void clamp_operand(spvp_module* m, spvp_inst user, uint32_t at, spvp_type
 static void clamp_inst(spvp_module* m, spvp_inst inst) {
   SpvOp opcode = spvp_opcode(m, inst);
   if (spvp_is_access_chain(m, inst)) {
-    spvp_foreach_step(m, inst, step) {
+    spvp_foreach_step (m, inst, step) {
       if (spvp_opcode(m, step.type) != SpvOpTypeStruct) clamp_operand(m, inst, step.at, step.type);
     }
   } else if (opcode == SpvOpVectorExtractDynamic || opcode == SpvOpVectorInsertDynamic) {
@@ -175,6 +175,6 @@ spvp_status clamp_indices(spvp_module* m) {
     }
   }
 
-  spvp_foreach_inst_in_module(m, inst) clamp_inst(m, inst);
+  spvp_foreach_inst_in_module (m, inst) clamp_inst(m, inst);
   return SPVP_OK;
 }

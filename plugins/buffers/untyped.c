@@ -152,7 +152,7 @@ static void detach_debug_info(spvp_module* m, spvp_inst variable) {
 // Returns an instruction that stands in the way, or 0.
 static spvp_inst convert_instructions(converter* c) {
   spvp_module* m = c->m;
-  spvp_foreach_inst_in_module(m, inst) {
+  spvp_foreach_inst_in_module (m, inst) {
     if (!convert_code(c, inst)) return inst;
   }
   spvp_foreach_in (m, SPVP_GLOBALS, inst) {

@@ -2,7 +2,7 @@
 #include <spvpass/spvpass.h>
 
 static void forbid_capabilities(spvp_module* m) {
-  spvp_foreach_token(spvp_get_option(m, "names")->string, ", ", name) {
+  spvp_foreach_token (spvp_get_option(m, "names")->string, ", ", name) {
     int length = (int)name.length;
     SpvCapability forbidden = spvp_capability_named(m, name.text, name.length);
     if (forbidden == SpvCapabilityMax) {

@@ -42,7 +42,7 @@ spvp_status resolve_binding_conflicts(spvp_module* m) {
   const spvp_call_graph* calls = spvp_get_call_graph(m);
   spvp_map* reached = spvp_new_map(m);
   uint32_t entries = 0;
-  spvp_foreach_entry_point(m, entry) {
+  spvp_foreach_entry_point (m, entry) {
     spvp_mark_call_tree(m, calls, spvp_entry_function(m, entry), reached);
     spvp_foreach_item (all, descriptor, d) {
       if (spvp_is_used_in(m, d->variable, reached)) spvp_push(m, &d->entries, entries);

@@ -125,7 +125,7 @@ static void convert_binding(spvp_module* m, uint32_t set, uint32_t binding) {
 
 spvp_status combine_images_and_samplers(spvp_module* m) {
   const char* all = spvp_get_option(m, "bindings")->string;
-  spvp_foreach_token(all, SPVP_WHITE_SPACE, word) {
+  spvp_foreach_token (all, SPVP_WHITE_SPACE, word) {
     uint32_t pair[2];
     if (!parse_pair(m, word.text, word.length, pair)) {
       return spvp_fail(m, 0, "\"%s\" is no list of SET:BINDING, such as \"0:1 0:2\".", all);

@@ -42,7 +42,7 @@ static bool note_sites(expander* e, spvp_inst chain) {
   if (!spvp_is_access_chain(m, chain) || !is_descriptor(m, spvp_base_pointer(m, chain)))
     return false;
   uint32_t before = e->sites.count;
-  spvp_foreach_step(m, chain, step) {
+  spvp_foreach_step (m, chain, step) {
     uint32_t length = spvp_element_count(m, step.type);
     if (length && !spvp_is_scalar_constant(m, step.index) &&
         spvp_selects_descriptor(m, chain, step.at)) {

@@ -129,14 +129,15 @@ static cube find_major_axis(const builder* b) {
   spvp_type boolean = spvp_bool_type(m);
   spvp_inst direction = argument(b, 0);
   if (spvp_pointee_of(m, direction)) direction = spvp_emit_load(m, b->at, direction);
+  spvp_inst set = spvp_import(m, "GLSL.std.450");
   spvp_inst sizes[3];
   for (uint32_t i = 0; i < 3; i++) {
     c.axes[i] = component(b, direction, i);
     c.is_negative[i] = EMIT(b, SpvOpFOrdLessThan, boolean, c.axes[i], spvp_zero(m, c.real));
-    sizes[i] = spvp_emit_glsl(m, b->at, c.real, GLSLstd450FAbs, c.axes[i]);
+    sizes[i] = EMIT(b, SpvOpExtInst, c.real, set, GLSLstd450FAbs, c.axes[i]);
   }
   c.z_size = sizes[2];
-  c.other_size = spvp_emit_glsl(m, b->at, c.real, GLSLstd450FMax, sizes[0], sizes[1]);
+  c.other_size = EMIT(b, SpvOpExtInst, c.real, set, GLSLstd450FMax, sizes[0], sizes[1]);
   c.is_z = EMIT(b, SpvOpFOrdGreaterThanEqual, boolean, c.z_size, c.other_size);
   c.is_y = EMIT(b, SpvOpFOrdGreaterThanEqual, boolean, sizes[1], sizes[0]);
   return c;
@@ -226,7 +227,7 @@ static void lower_ballot_extension(spvp_module* m, spvp_inst extension) {
   }
   lower_set(m, ballot_extension, lower_ballot);
   spvp_inst stays = 0;
-  spvp_foreach_inst_in_module(m, inst) stays = lower_group(m, inst) ? stays : inst;
+  spvp_foreach_inst_in_module (m, inst) stays = lower_group(m, inst) ? stays : inst;
   if (stays) {
     spvp_report(m, SPVP_WARNING, stays, "This has no standard form, so %s stays.",
                 ballot_extension);

@@ -114,7 +114,7 @@ spvp_status upgrade_memory_model(spvp_module* m) {
   }
   const spvp_map* known = find_qualifiers(m);
   const spvp_map* orders_outputs = functions_under(m, is_tessellation_control);
-  spvp_foreach_inst_in_module(m, inst) {
+  spvp_foreach_inst_in_module (m, inst) {
     if (memory_scope_index(m, inst) == UINT32_MAX) {
       upgrade_access(m, inst, known);
     } else {

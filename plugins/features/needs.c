@@ -218,7 +218,7 @@ void find_needs(needs* n) {
       if (spvp_opcode(m, inst) != SpvOpCapability) review(n, inst);
     }
   }
-  spvp_foreach_inst_in_module(m, inst) review(n, inst);
+  spvp_foreach_inst_in_module (m, inst) review(n, inst);
   // The flags of a ray are run-time values.
   need_if(n,
           n->capabilities[SpvCapabilityRayQueryKHR] || n->capabilities[SpvCapabilityRayTracingKHR],

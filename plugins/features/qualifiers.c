@@ -87,7 +87,7 @@ static uint32_t chain_qualifiers(const flow* f, spvp_inst chain) {
     return member_qualifiers(m, spvp_pointee_of(m, spvp_chain_base(m, chain)), 0);
   spvp_type type = spvp_has_trait(m, chain, SPVP_TRAIT_UNTYPED) ? spvp_selected_type(m, chain) : 0;
   uint32_t qualifiers = is_aggregate(m, type) ? spvp_get(f->known, type) : 0;
-  spvp_foreach_step(m, chain, step) qualifiers |= member_qualifiers(m, step.type, step.literal);
+  spvp_foreach_step (m, chain, step) qualifiers |= member_qualifiers(m, step.type, step.literal);
   return qualifiers;
 }
 
@@ -114,7 +114,7 @@ spvp_map* find_qualifiers(spvp_module* m) {
   if (!f.work.count) return f.known;
   // The types get their qualifiers first, as untyped chains ask for them.
   propagate(&f);
-  spvp_foreach_inst_in_module(m, inst) add_qualifiers(&f, inst, chain_qualifiers(&f, inst));
+  spvp_foreach_inst_in_module (m, inst) add_qualifiers(&f, inst, chain_qualifiers(&f, inst));
   propagate(&f);
   return f.known;
 }

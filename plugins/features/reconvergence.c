@@ -44,7 +44,7 @@ static const spvp_map* find_repacking(spvp_module* m) {
 static void add_mode(spvp_module* m) {
   const SpvExecutionMode mode = SpvExecutionModeMaximallyReconvergesKHR;
   const spvp_map* repacking = find_repacking(m);
-  spvp_foreach_entry_point(m, entry) {
+  spvp_foreach_entry_point (m, entry) {
     spvp_function function = spvp_entry_function(m, entry);
     if (find_mode(m, function, mode) || spvp_entry_model(m, entry) == SpvExecutionModelKernel)
       continue;

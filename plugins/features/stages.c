@@ -3,7 +3,7 @@
 
 spvp_map* functions_under(spvp_module* m, entry_filter* is_chosen) {
   spvp_map* reached = spvp_new_map(m);
-  spvp_foreach_entry_point(m, entry) {
+  spvp_foreach_entry_point (m, entry) {
     if (is_chosen(m, entry)) spvp_mark(m, reached, spvp_entry_function(m, entry));
   }
   const spvp_call_graph* calls = spvp_get_call_graph(m);

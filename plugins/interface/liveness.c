@@ -60,7 +60,7 @@ static bool parse_liveness(spvp_module* m, liveness* live) {
   spvp_token last = {"", 0};
   // An empty list is refused, as it is more likely a script's slip than a wish to lose all outputs.
   bool is_valid = false;
-  spvp_foreach_token(spvp_get_option(m, "live")->string, SPVP_WHITE_SPACE, word) {
+  spvp_foreach_token (spvp_get_option(m, "live")->string, SPVP_WHITE_SPACE, word) {
     last = word;
     is_valid = parse_word(word, live);
     if (!is_valid) break;

@@ -20,7 +20,7 @@ static uint32_t capped(uint64_t locations) {
 
 interface gather_interface(spvp_module* m, SpvStorageClass storage, uint32_t stages) {
   interface io = {m, .stages_of = spvp_new_map(m), .sizes = spvp_count_locations(m)};
-  spvp_foreach_entry_point(m, entry) {
+  spvp_foreach_entry_point (m, entry) {
     uint32_t stage = stage_of(spvp_entry_model(m, entry));
     io.stages |= stage & stages;
     spvp_foreach_input (m, entry, variable) {
@@ -92,7 +92,7 @@ place place_at(const interface* io, place outer, uint32_t index) {
 }
 
 place place_after(const interface* io, place base, spvp_inst derived) {
-  spvp_foreach_step(io->m, derived, step) {
+  spvp_foreach_step (io->m, derived, step) {
     base.is_dynamic |= !base.is_arrayed && !(base.type && spvp_is_constant_step(io->m, step));
     if (!base.is_dynamic) base = place_at(io, base, step.literal);
   }

@@ -91,7 +91,7 @@ static bool rewrite_users(splitter* s, spvp_inst pointer, part p, int depth);
 static bool rewrite_chain(splitter* s, spvp_inst chain, part p, int depth) {
   spvp_module* m = s->io.m;
   uint32_t used = SPVP_CHAIN_INDICES;  // the operands that lead to the leaf
-  spvp_foreach_step(m, chain, step) {
+  spvp_foreach_step (m, chain, step) {
     if (!is_split(m, p.type)) break;
     if (!lacks_vertex(s, p) && !spvp_is_constant_step(m, step)) return false;
     p = part_at(s, p, step.index);
@@ -132,7 +132,7 @@ static bool rewrite_users(splitter* s, spvp_inst pointer, part p, int depth) {
 // Each entry point lists all the leaves, used or not, so that the stages still match.
 static void add_to_interfaces(splitter* s) {
   spvp_module* m = s->io.m;
-  spvp_foreach_entry_point(m, entry) {
+  spvp_foreach_entry_point (m, entry) {
     bool lists_it = false;
     spvp_foreach_input (m, entry, listed) lists_it |= listed == s->variable;
     if (lists_it)

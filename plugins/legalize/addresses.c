@@ -33,7 +33,7 @@ static spvp_inst address_of(spvp_module* m, spvp_inst value, SpvStorageClass sto
   if (spvp_storage_of(m, pointer) != storage) return 0;
   for (uint32_t i = path.count; i--;) {
     spvp_inst inst = path.items[i];
-    spvp_foreach_step(m, inst, step) spvp_push(m, &indices, spvp_uint(m, step.literal));
+    spvp_foreach_step (m, inst, step) spvp_push(m, &indices, spvp_uint(m, step.literal));
     if (spvp_opcode(m, inst) == SpvOpVectorExtractDynamic)
       spvp_push(m, &indices, spvp_dynamic_extract_index(m, inst));
   }

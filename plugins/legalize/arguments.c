@@ -27,8 +27,8 @@ static void fix_call(spvp_module* m, spvp_inst call, spvp_map* variables) {
     if (!spvp_derived_from(m, chain)) continue;
     if (!spvp_get(variables, chain)) {
       // The variable needs the very type of the parameter, which the module may declare twice.
- spvp_cursor top = spvp_at_start(m, spvp_entry_block(m, spvp_function_of(m, call)));
- spvp_inst variable = spvp_emit(m, top, SpvOpVariable, type, SpvStorageClassFunction);
+      spvp_cursor top = spvp_at_start(m, spvp_entry_block(m, spvp_function_of(m, call)));
+      spvp_inst variable = spvp_emit(m, top, SpvOpVariable, type, SpvStorageClassFunction);
       spvp_put(m, variables, chain, variable);
       copy_contents(m, spvp_before(m, call), variable, chain);
       if (spvp_stability_of(m, chain) != SPVP_READ_ONLY) copy_contents(m, after, chain, variable);
@@ -39,7 +39,7 @@ static void fix_call(spvp_module* m, spvp_inst call, spvp_map* variables) {
 
 spvp_status fix_pointer_arguments(spvp_module* m) {
   spvp_map* variables = spvp_new_map(m);
-  spvp_foreach_inst_in_module(m, inst) {
+  spvp_foreach_inst_in_module (m, inst) {
     if (spvp_opcode(m, inst) == SpvOpFunctionCall) fix_call(m, inst, variables);
   }
   return SPVP_OK;

@@ -106,7 +106,7 @@ spvp_status place_interlocks(spvp_module* m) {
     spvp_put(m, in_function, function, kinds);
   }
   spvp_map* placed = spvp_new_map(m);
-  spvp_foreach_entry_point(m, entry) {
+  spvp_foreach_entry_point (m, entry) {
     spvp_function function = spvp_entry_function(m, entry);
     if (spvp_get(in_function, function) && spvp_mark(m, placed, function)) {
       place_section(m, function, in_function);

@@ -38,7 +38,7 @@ static bool merge_section(spvp_module* m, spvp_inst section) {
 
 // OpCopyLogical needs two types that differ, and the two may have been merged.
 static void fix_logical_copies(spvp_module* m) {
-  spvp_foreach_inst_in_module(m, inst) {
+  spvp_foreach_inst_in_module (m, inst) {
     if (spvp_opcode(m, inst) != SpvOpCopyLogical) continue;
     spvp_inst source = spvp_source(m, inst);
     if (spvp_type_of(m, source) == spvp_type_of(m, inst)) spvp_forward(m, inst, source);

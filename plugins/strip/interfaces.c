@@ -21,7 +21,7 @@ spvp_status trim_interfaces(spvp_module* m) {
   const spvp_call_graph* calls = spvp_get_call_graph(m);
   spvp_map* reached = spvp_new_map(m);
   spvp_list words = {0};
-  spvp_foreach_entry_point(m, entry) {
+  spvp_foreach_entry_point (m, entry) {
     spvp_mark_call_tree(m, calls, spvp_entry_function(m, entry), reached);
     words.count = 0;
     for (uint32_t i = 0; i < spvp_operand_count(m, entry); i++) {

@@ -67,7 +67,7 @@ static bool is_seen_outside(spvp_module* m, spvp_type pointer) {
 }
 
 static void mark_selected_members(trimmer* t, spvp_inst inst) {
-  spvp_foreach_step(t->m, inst, step) {
+  spvp_foreach_step (t->m, inst, step) {
     if (!is_struct(t->m, step.type) || spvp_get(t->escaped, step.type)) continue;
     *spvp_small_slot(t->m, &t->live, member_key(step.type, step.literal)) = true;
   }

@@ -17,7 +17,7 @@ static uint32_t offset_factor(const spvp_module* m, spvp_step step) {
 }
 
 uint32_t alignment_of_part(const spvp_module* m, spvp_inst chain, uint32_t alignment) {
-  spvp_foreach_step(m, chain, step) {
+  spvp_foreach_step (m, chain, step) {
     if (spvp_decoration(m, step.type, SpvDecorationCPacked)) return 1;
     if (alignment) alignment |= offset_factor(m, step);
   }

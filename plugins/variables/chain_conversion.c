@@ -25,7 +25,7 @@ static bool find_path(converter* c, spvp_inst pointer) {
     spvp_push(m, &c->chains, chain);
   }
   for (spvp_inst chain; (chain = spvp_pop(m, &c->chains));) {
-    spvp_foreach_step(m, chain, step) {
+    spvp_foreach_step (m, chain, step) {
       if (spvp_is_constant_step(m, step)) {
         spvp_push(m, &c->literals, step.literal);
       } else if (spvp_opcode(m, step.type) == SpvOpTypeVector &&

@@ -34,7 +34,8 @@ static void localise(spvp_module* m, spvp_inst variable, spvp_map* locals) {
   spvp_clear(locals);
   spvp_foreach_user (m, variable, user) {
     spvp_function function = spvp_function_of(m, user);
-    if (!spvp_get(locals, function)) spvp_put(m, locals, function, add_local(m, variable, function));
+    if (!spvp_get(locals, function))
+      spvp_put(m, locals, function, add_local(m, variable, function));
   }
   // This gives the access chains their new types.
   spvp_retype_variable(m, variable, SpvStorageClassFunction, spvp_pointee_of(m, variable));

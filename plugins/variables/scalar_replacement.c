@@ -26,7 +26,7 @@ typedef struct splitter {
 static bool stays_in_bounds(const spvp_module* m, spvp_inst pointer) {
   if (spvp_opcode(m, pointer) != SpvOpAccessChain) return true;
   if (!spvp_is_physical_pointer(m, spvp_type_of(m, pointer))) return true;
-  spvp_foreach_step(m, pointer, step) {
+  spvp_foreach_step (m, pointer, step) {
     if (!spvp_is_constant_step(m, step)) return false;
   }
   return true;

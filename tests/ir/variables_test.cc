@@ -64,7 +64,8 @@ TEST(Paths, StepsGiveEachIndexWithItsComposite) {
 
 TEST(Variables, ChainsFollowANewStorageClass) {
   TestModule module(kModule);
-  module.Run([&] { spvp_retype_variable(module.m, module[40], SpvStorageClassWorkgroup, module[9]); });
+  module.Run(
+      [&] { spvp_retype_variable(module.m, module[40], SpvStorageClassWorkgroup, module[9]); });
   EXPECT_THAT(module.Text(), AllOf(HasSubstr("%40 = OpVariable %12 Workgroup"),
                                    HasSubstr("%53 = OpAccessChain %13 %40")));
 }
@@ -90,9 +91,9 @@ pass_outcome Reorder(TestModule& module, const std::vector<uint32_t>& members) {
 TEST(Members, UsersAndAnnotationsFollowANewOrder) {
   TestModule module(kModule);
   ASSERT_EQ(Reorder(module, {1, 2}), PASS_CHANGED);
-  EXPECT_THAT(module.Text(), AllOf(HasSubstr("%53 = OpAccessChain %11 %40 %20 %52\n"),
-                                   HasSubstr("%56 = OpCompositeExtract %5 %25 1\n"),
-                                   Not(HasSubstr("\"a\""))));
+  EXPECT_THAT(module.Text(),
+              AllOf(HasSubstr("%53 = OpAccessChain %11 %40 %20 %52\n"),
+                    HasSubstr("%56 = OpCompositeExtract %5 %25 1\n"), Not(HasSubstr("\"a\""))));
   ASSERT_EQ(Reorder(module, {1, 0}), PASS_CHANGED);
   EXPECT_THAT(module.Text(), AllOf(HasSubstr("%9 = OpTypeStruct %5 %8\n"),
                                    HasSubstr("%25 = OpConstantComposite %9 %23 %24\n"),

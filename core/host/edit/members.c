@@ -57,7 +57,7 @@ static void reorder_operands(reordering* r, spvp_inst inst, const spvp_member_or
 
 static void renumber_steps(reordering* r, spvp_inst inst) {
   spvp_module* m = r->m;
-  spvp_foreach_step(m, inst, step) {
+  spvp_foreach_step (m, inst, step) {
     uint32_t index = order_of(r, step.type) ? new_index(r, step.type, step.literal) : step.literal;
     if (index == step.literal) continue;
     if (index != SPVP_NO_MEMBER) {
@@ -113,7 +113,7 @@ void edit_reorder_members(spvp_module* m, const spvp_member_order* orders, uint3
   // The users go first, because their indices are followed through the old structs.
   if (is_used) {
     spvp_foreach_in (m, SPVP_GLOBALS, inst) update_user(&r, inst);
-    spvp_foreach_inst_in_module(m, inst) update_user(&r, inst);
+    spvp_foreach_inst_in_module (m, inst) update_user(&r, inst);
   }
   spvp_foreach_index (m, count, i) update_struct(&r, &orders[i]);
 }

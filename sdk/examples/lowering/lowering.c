@@ -37,7 +37,7 @@ static spvp_status lower(spvp_module* m, spvp_function function) {
 }
 
 static void forbid(spvp_module* m) {
-  spvp_foreach_inst_in_module(m, inst) {
+  spvp_foreach_inst_in_module (m, inst) {
     if (spvp_opcode(m, inst) != SpvOpBitCount) continue;
     spvp_report(m, SPVP_ERROR, inst,
                 "The target cannot count bits. Run lower-bit-count, on 32-bit integers.");
@@ -46,7 +46,7 @@ static void forbid(spvp_module* m) {
 
 static double count_cycles(spvp_module* m) {
   double cycles = 0;
-  spvp_foreach_inst_in_module(m, inst) {
+  spvp_foreach_inst_in_module (m, inst) {
     cycles += spvp_opcode(m, inst) == SpvOpBitCount ? EMULATED_CYCLES : 1;
   }
   return cycles;

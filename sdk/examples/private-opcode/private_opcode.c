@@ -30,7 +30,7 @@ static const spvp_extension grammar[] = {{
 }};
 
 static void check_types(spvp_module* m) {
-  spvp_foreach_inst_in_module(m, inst) {
+  spvp_foreach_inst_in_module (m, inst) {
     if (spvp_opcode(m, inst) != (SpvOp)OP_SATURATE) continue;
     spvp_type type = spvp_type_of(m, inst);
     if (!spvp_is_float(m, type) || spvp_type_of(m, spvp_argument(m, inst, 0)) != type) {

@@ -33,8 +33,10 @@ SPVP_INLINE spvp_inst spvp_emit_glsl_(spvp_module* m, spvp_cursor at, spvp_type 
   return spvp_emit_span(m, at, SpvOpExtInst, type, spvp_join(m, spvp_span_of(&set, 1), words));
 }
 
-// spvp_emit_glsl(m, at, type, GLSLstd450FMax, arguments...) also imports the set if need be.
-#define spvp_emit_glsl(m, at, type, ...) spvp_emit_glsl_(m, at, type, SPVP_WORDS(__VA_ARGS__))
+// spvp_emit_glsl(m, at, type, GLSLstd450FMax, arguments...) also imports the set if need be, and
+// does so before any constants among the arguments are made.
+#define spvp_emit_glsl(m, at, type, ...) \
+  (spvp_import(m, "GLSL.std.450"), spvp_emit_glsl_(m, at, type, SPVP_WORDS(__VA_ARGS__)))
 
 // The constant that an operation gives, or else that operation, added before `user`.
 SPVP_INLINE spvp_inst spvp_emit_folded(spvp_module* m, spvp_inst user, SpvOp opcode, spvp_type type,
