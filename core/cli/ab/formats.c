@@ -4,6 +4,7 @@
 
 #include "core/cli/ab/internal.h"
 #include "core/cli/json/json.h"
+#include "core/cli/observe/stats.h"
 #include "core/host/support/utf8.h"
 
 // page.html, which ends inside the element that gets the data.
@@ -77,6 +78,7 @@ static void add_passes(json_writer* w, const experiment* x, const ab_variant* va
     json_integer(json_key(w, "bytes_saved"), pass->bytes_gained);
     json_integer(json_key(w, "instructions_saved"), pass->instructions_gained);
     json_number(json_key(w, "seconds"), x->repeats ? pass->seconds : NAN);
+    stats_write_counters(w, &variant->counters[i]);
     json_end(w);
   }
   json_end(w);

@@ -2,11 +2,14 @@
 #include <string.h>
 
 #include "core/host/analysis/analysis.h"
+#include "core/host/analysis/induction.h"
 #include "core/host/analysis/layout.h"
 #include "core/host/analysis/locations.h"
+#include "core/host/analysis/ranges/ranges.h"
 #include "core/host/analysis/semantics.h"
 #include "core/host/analysis/signedness.h"
 #include "core/host/analysis/trips.h"
+#include "core/host/analysis/uniformity/uniformity.h"
 #include "core/host/codec/literal.h"
 #include "core/host/edit/edit.h"
 #include "core/host/edit/memory.h"
@@ -15,8 +18,10 @@
 #include "core/host/ir/storage.h"
 #include "core/host/ir/transaction.h"
 #include "core/host/plugin/builders.h"
+#include "core/host/plugin/counters.h"
 #include "core/host/plugin/enablers.h"
 #include "core/host/plugin/state.h"
+#include "core/host/plugin/target.h"
 
 // Checked mode moves the arrays after a write: after each in a small module, and in a large one
 // seldom enough that the copying stays in proportion to the edits.
@@ -29,7 +34,7 @@ static spvp_inst wrote(spvp_module* m, spvp_inst result) {
 }
 
 static const spvp_value* option(spvp_module* m, const char* name) {
-  static const spvp_value blank = {.string = ""};
+  static const spvp_value blank = {.string = "", .key = ""};
   const plugin_state* state = ir_of(m)->plugin_state;
   const char* item = state->options.items;
   for (uint32_t i = 0; i < state->options.count; i++, item += state->options.item_size) {
@@ -37,6 +42,25 @@ static const spvp_value* option(spvp_module* m, const char* name) {
   }
   ir_fail(ir_of(m), "it asked for the option '%s', which it does not declare", name);
   return &blank;
+}
+
+static const void* prepared(spvp_module* m) { return ir_of(m)->plugin_state->call->prepared; }
+
+typedef struct addition {
+  ir_module* ir;
+  counter added;
+} addition;
+
+static void add_guarded(void* data) {
+  const addition* a = data;
+  counters_add(a->ir->plugin_state->call->counters, a->ir->heap, a->added.name, a->added.value);
+}
+
+static void add_to_counter(spvp_module* m, const char* name, uint32_t amount) {
+  ir_module* ir = ir_of(m);
+  if (!name || !*name) ir_fail(ir, "it added to a counter that has no name");
+  if (ir->plugin_state->call->counters && !m->failed)
+    ir_guard(ir, add_guarded, &(addition){ir, {name, amount}});
 }
 
 static uint32_t settings(spvp_module* m) {
@@ -171,9 +195,15 @@ static bool points_to_volatile(const spvp_module* m, spvp_inst pointer) {
   return analysis_points_to_volatile((const ir_module*)m, pointer);
 }
 
-static bool is_uniform(spvp_module* m, spvp_inst inst, SpvScope scope) {
+static bool is_uniform(spvp_module* m, spvp_inst value, spvp_inst at, SpvScope scope) {
   plugin_count_call(ir_of(m));
-  return analysis_is_uniform(ir_of(m), inst, scope);
+  return uniformity_of_value(m, value, at, scope);
+}
+
+static uint64_t max_trips(spvp_module* m, spvp_block header) {
+  plugin_state* state = ir_of(m)->plugin_state;
+  if (!state->simulator) state->simulator = trips_new_simulator(m);
+  return trips_bound(m, state->simulator, header);
 }
 
 static bool may_speculate(const spvp_module* m, spvp_inst inst) {
@@ -226,6 +256,14 @@ const spvp_host host_table = {
     .note_literal = plugin_note_literal,
     .note_section = plugin_note_section,
     .option = option,
+    .prepared = prepared,
+    .add_to_counter = add_to_counter,
+    .report_at = plugin_report_at,
+    .target = target_view,
+    .target_value = target_value,
+    .target_lacks = target_lacks,
+    .implies_capability = target_implies_capability,
+    .require_version = target_require_version,
     .settings = settings,
     .alloc = scratch_alloc,
     .grow_list = scratch_grow_list,
@@ -263,6 +301,11 @@ const spvp_host host_table = {
     .points_to_volatile = points_to_volatile,
     .matters_unused = analysis_matters_unused,
     .is_uniform = is_uniform,
+    .is_uniform_flow = uniformity_of_flow,
+    .int_range = ranges_of_int,
+    .float_range = ranges_of_float,
+    .induction = induction_for_plugin,
+    .max_trips = max_trips,
     .may_be_discarded = analysis_may_be_discarded,
     .may_speculate = may_speculate,
     .may_be_poison = may_be_poison,

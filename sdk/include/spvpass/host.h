@@ -18,6 +18,8 @@ typedef enum spvp_analysis {
   SPVP_ANALYSIS_CONSTRUCTS,
   SPVP_ANALYSIS_LOOPS,
   SPVP_ANALYSIS_CALL_GRAPH,
+  SPVP_ANALYSIS_POST_DOMINATORS,
+  SPVP_ANALYSIS_LIVENESS,
 } spvp_analysis;
 
 // What can change the memory behind a pointer.
@@ -31,6 +33,9 @@ struct spvp_builder;
 struct spvp_call_graph;
 struct spvp_constructs;
 struct spvp_layout;
+struct spvp_float_range;
+struct spvp_induction;
+struct spvp_int_range;
 struct spvp_list;
 struct spvp_map;
 struct spvp_member_layout;
@@ -40,6 +45,8 @@ struct spvp_member_order;
 struct spvp_small_map;
 struct spvp_tree;
 struct spvp_trip;
+struct spvp_place;
+struct spvp_target;
 struct spvp_value;
 struct spvp_writes;
 
@@ -111,7 +118,6 @@ typedef struct spvp_host {
   // semantics.h
   bool (*points_to_volatile)(const spvp_module* m, spvp_inst pointer);
   bool (*matters_unused)(const spvp_module* m, spvp_inst variable);
-  bool (*is_uniform)(spvp_module* m, spvp_inst inst, SpvScope scope);
   // memory.h
   bool (*may_be_discarded)(const spvp_module* m, spvp_inst store);
   // semantics.h
@@ -283,6 +289,27 @@ typedef struct spvp_host {
   spvp_inst (*split_copy)(spvp_module* m, spvp_inst copy);
   // declarations.h
   SpvCapability (*capability_named)(spvp_module* m, const char* name, size_t length);
+  // ranges.h
+  void (*int_range)(spvp_module* m, spvp_inst value, spvp_inst at, struct spvp_int_range* range);
+  void (*float_range)(spvp_module* m, spvp_inst value, spvp_inst at,
+                      struct spvp_float_range* range);
+  // induction.h
+  void (*induction)(spvp_module* m, spvp_inst value, struct spvp_induction* induction);
+  uint64_t (*max_trips)(spvp_module* m, spvp_block header);
+  // uniformity.h
+  bool (*is_uniform)(spvp_module* m, spvp_inst value, spvp_inst at, SpvScope scope);
+  bool (*is_uniform_flow)(spvp_module* m, spvp_inst at, SpvScope scope);
+  // plugin.h
+  const void* (*prepared)(spvp_module* m);
+  void (*add_to_counter)(spvp_module* m, const char* name, uint32_t amount);
+  void (*report_at)(spvp_module* m, spvp_severity severity, const struct spvp_place* place,
+                    const char* message);
+  // target.h
+  const struct spvp_target* (*target)(spvp_module* m);
+  const struct spvp_value* (*target_value)(spvp_module* m, const char* path);
+  bool (*target_lacks)(spvp_module* m, SpvOp opcode, uint32_t glsl_instruction);
+  bool (*implies_capability)(spvp_module* m, SpvCapability capability);
+  bool (*require_version)(spvp_module* m, uint32_t version);
 } spvp_host;
 
 // A span of the listed words, valid to the end of the statement.
