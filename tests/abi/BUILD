@@ -12,7 +12,10 @@ host_test(
         "//core/host/api:static",
         "//plugins:static",
         "//sdk/examples:sources",
-    ] + glob(["v1/**"]),
+    ] + glob([
+        "v1/**",
+        "v1_examples/**",
+    ]),
     deps = [
         "//sdk",
         "//tests/plugin:sandbox",

@@ -23,6 +23,7 @@ class AbiTest : public Sandbox {
     fs::create_directory_symlink(runfiles, "tree");
     fs::create_directory_symlink(runfiles / "sdk/examples", "examples");
     fs::create_directory_symlink(runfiles / "tests/abi/v1/files", "v1");
+    fs::create_directory_symlink(runfiles / "tests/abi/v1_examples", "v1_examples");
   }
 
   // What the command printed, after "FAILED" if it did.
@@ -42,7 +43,7 @@ class AbiTest : public Sandbox {
 
 TEST_F(AbiTest, TheExamplesBuiltAgainstVersionOnePassTheirCases) {
   size_t count = 0;
-  for (const auto& entry : fs::recursive_directory_iterator("examples/")) {
+  for (const auto& entry : fs::recursive_directory_iterator("v1_examples/")) {
     if (entry.is_directory() || ReadFile(entry).find("\nSPVP_PLUGIN(") == std::string::npos)
       continue;
     fs::path folder = entry.path().parent_path();
@@ -77,7 +78,7 @@ TEST_F(AbiTest, AnOlderDescriptorLoadsAndANewerIsRefusedWithBothVersions) {
 }
 
 TEST_F(AbiTest, EveryCommandTakesAPrivateGrammarUnlessItIsDistrusted) {
-  ASSERT_EQ(BuildOld("acme", "examples/private-opcode/private_opcode.c"), "");
+  ASSERT_EQ(BuildOld("acme", "v1_examples/private-opcode/private_opcode.c"), "");
   fs::copy_file("examples/private-opcode/tests/optimises.spvasm", "in.spvasm");
   for (std::string command :
        {"as in.spvasm -o in.spv", "dis in.spv -o back.spvasm", "as back.spvasm -o back.spv",

@@ -58,7 +58,7 @@ bool HasDecoration(spvp_module* m, spvp_inst target, SpvDecoration kind, uint32_
 
 // No exception may reach the host.
 spvp_status Run(spvp_module* m) noexcept {
-  if (!spvp_has_capability(m, SpvCapabilityShader))
+  if (!spvp_implies_capability(m, SpvCapabilityShader))
     return spvp_fail(m, 0, "Only a shader can have a storage buffer.");
   const Descriptor descriptor = {static_cast<uint32_t>(spvp_get_option(m, "set")->integer),
                                  static_cast<uint32_t>(spvp_get_option(m, "binding")->integer)};
