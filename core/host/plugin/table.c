@@ -12,6 +12,7 @@
 #include "core/host/analysis/uniformity/uniformity.h"
 #include "core/host/codec/literal.h"
 #include "core/host/edit/edit.h"
+#include "core/host/edit/memory.h"
 #include "core/host/ir/edit.h"
 #include "core/host/ir/queries.h"
 #include "core/host/ir/storage.h"
@@ -19,6 +20,7 @@
 #include "core/host/plugin/builders.h"
 #include "core/host/plugin/counters.h"
 #include "core/host/plugin/enablers.h"
+#include "core/host/plugin/offered_analyses.h"
 #include "core/host/plugin/state.h"
 #include "core/host/plugin/target.h"
 
@@ -143,6 +145,7 @@ static void describe_part(spvp_module* m, spvp_inst variable, uint32_t index, sp
 
 static const void* analysis(spvp_module* m, spvp_analysis which, spvp_function function) {
   plugin_count_call(ir_of(m));
+  ir_of(m)->plugin_state->has_read_module |= analysis_is_of_module(which);
   const void* snapshot = analysis_for_plugin(ir_of(m), which, function);
   return snapshot ? snapshot : scratch_blank_analysis(m, which);
 }
@@ -196,7 +199,14 @@ static bool points_to_volatile(const spvp_module* m, spvp_inst pointer) {
 
 static bool is_uniform(spvp_module* m, spvp_inst value, spvp_inst at, SpvScope scope) {
   plugin_count_call(ir_of(m));
+  ir_of(m)->plugin_state->has_read_module = true;
   return uniformity_of_value(m, value, at, scope);
+}
+
+static bool is_uniform_flow(spvp_module* m, spvp_inst at, SpvScope scope) {
+  plugin_count_call(ir_of(m));
+  ir_of(m)->plugin_state->has_read_module = true;
+  return uniformity_of_flow(m, at, scope);
 }
 
 static uint64_t max_trips(spvp_module* m, spvp_block header) {
@@ -300,7 +310,8 @@ const spvp_host host_table = {
     .points_to_volatile = points_to_volatile,
     .matters_unused = analysis_matters_unused,
     .is_uniform = is_uniform,
-    .is_uniform_flow = uniformity_of_flow,
+    .is_uniform_flow = is_uniform_flow,
+    .get_analysis = offered_get,
     .int_range = ranges_of_int,
     .float_range = ranges_of_float,
     .induction = induction_for_plugin,
@@ -359,4 +370,17 @@ const spvp_host host_table = {
     .is_available_before = edit_is_available_before,
     .list_values_before = edit_list_values_before,
     .never_runs = edit_never_runs,
+    .path_start = edit_path_start,
+    .list_pointers = edit_list_pointers,
+    .selects_descriptor = edit_selects_descriptor,
+    .derives_resource = edit_derives_resource,
+    .implied_pointer_type = edit_implied_pointer_type,
+    .retype_variable = edit_retype_variable,
+    .emit_part = edit_emit_part,
+    .reorder_members = edit_reorder_members,
+    .mask_index = edit_mask_index,
+    .set_mask_bit = edit_set_mask_bit,
+    .alignment = edit_alignment,
+    .split_copy = edit_split_copy,
+    .capability_named = plugin_capability_named,
 };
