@@ -3,10 +3,12 @@
 #ifndef SPVPASS_SPVPASS_H
 #define SPVPASS_SPVPASS_H
 
+#include <spvpass/accesses.h>
 #include <spvpass/analysis.h>
 #include <spvpass/build.h>
 #include <spvpass/builder.h>
 #include <spvpass/call_tree.h>
+#include <spvpass/compute.h>
 #include <spvpass/constants.h>
 #include <spvpass/containers.h>
 #include <spvpass/control_flow.h>
@@ -25,16 +27,20 @@
 #include <spvpass/memory.h>
 #include <spvpass/module.h>
 #include <spvpass/operands.h>
+#include <spvpass/paths.h>
 #include <spvpass/plugin.h>
 #include <spvpass/ranges.h>
+#include <spvpass/resources.h>
 #include <spvpass/semantics.h>
 #include <spvpass/splitting.h>
 #include <spvpass/target.h>
+#include <spvpass/tokens.h>
 #include <spvpass/traits.h>
 #include <spvpass/trips.h>
 #include <spvpass/types.h>
 #include <spvpass/uniformity.h>
 #include <spvpass/unreachable.h>
+#include <spvpass/variables.h>
 #include <spvpass/writes.h>
 
 // With SPVP_DEBUG defined, each call checks the handles that it is given, which catches a literal
