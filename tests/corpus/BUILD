@@ -78,6 +78,8 @@ cc_binary(
         "checks.h",
         "fuzz.cc",
         "fuzz.h",
+        "lacks.cc",
+        "lacks.h",
         "main.cc",
         "report.cc",
         "report.h",

@@ -4,6 +4,7 @@
 #include <filesystem>
 #include <fstream>
 
+#include "tests/corpus/lacks.h"
 #include "tests/corpus/layouts.h"
 #include "tests/corpus/peer.h"
 
@@ -147,6 +148,8 @@ std::string CheckRecipe(const Module& module, const Words& words, const Checks& 
     if (outcome.verdict == Verdict::kNone) return "spvpass rejects the input or the output";
     if (!problem.empty()) printf("undecided %s: %s\n", module.name.c_str(), problem.c_str());
   }
+  if (checks.lacks) problem = CheckLacks(module.target, recipe, words, out, checks.lacks);
+  if (checks.lacks && !problem.empty()) return problem;
   outcome.input = Measure(words);
   outcome.ours = Measure(out);
   outcome.has_ours = true;

@@ -18,10 +18,11 @@ struct Checks {
   bool cross = false;
   bool naga = false;
   bool layouts = false;
+  unsigned lacks = 0;  // how many lists to try
   std::string keep;  // a folder for the outputs, or empty
 
   bool need_output() const {
-    return loads || names || equiv || cross || naga || layouts || !keep.empty();
+    return loads || names || equiv || cross || naga || layouts || lacks || !keep.empty();
   }
 };
 

@@ -44,6 +44,8 @@ Options ParseOptions(int argc, char** argv) {
       {"--spirv-cross", &o.checks.cross, "it converts the output, and its GLSL does the same"},
       {"--naga", &o.checks.naga, "it accepts the output if it accepts the input"},
       {"--layouts", &o.checks.layouts, "no block's layout changes"},
+      {"--lacks", &o.checks.lacks, "N: with N lists of lacked instructions, no pass adds one"},
+      {"--float", &o.recipe.floats, "MODE: exact, relaxed or fast"},
       {"--sizes", &o.sizes, "compare instructions and bytes with the manifest"},
       {"--max-instructions", &o.limits.instructions, "RATIO: limit their geometric mean"},
       {"--max-worse", &o.limits.worse, "SHARE: limit the modules with over 5% more instructions"},

@@ -124,10 +124,19 @@ bool Product::Prepare(const Recipe& recipe) {
 
   std::vector<pipeline_entry> entries(recipe.passes.size());
   for (size_t i = 0; i < entries.size(); i++) entries[i].name = recipe.passes[i].c_str();
-  state_->loaded.reset(
-      recipe.pipeline.empty()
-          ? pipeline_load_entries(entries.data(), entries.size(), &config, &state_->log)
-          : pipeline_load(recipe.pipeline.c_str(), &config, &state_->log));
+  if (!recipe.lacks.empty()) {
+    const std::string steps = recipe.pipeline.empty() ? Join(recipe.passes, ", ")
+                                                      : "include: '" + recipe.pipeline + "'";
+    const std::string yaml =
+        "target: {lacks: [" + Join(recipe.lacks, ", ") + "]}\npasses: [" + steps + "]";
+    state_->loaded.reset(
+        pipeline_load_text(yaml.data(), yaml.size(), nullptr, &config, &state_->log));
+  } else if (recipe.pipeline.empty()) {
+    state_->loaded.reset(
+        pipeline_load_entries(entries.data(), entries.size(), &config, &state_->log));
+  } else {
+    state_->loaded.reset(pipeline_load(recipe.pipeline.c_str(), &config, &state_->log));
+  }
   state_->checked = recipe.checked;
   return state_->loaded != nullptr;
 }

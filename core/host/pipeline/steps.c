@@ -106,10 +106,14 @@ bool keeps_promises(runner* r, const char* culprit, diag_sink* sink) {
          (!r->record || preserve_check(r->record, culprit, sink));
 }
 
-// Leaving out a pass that only optimises is correct, but any other has a job that is now not done.
+// Leaving out a pass that only optimises is correct, unless it has to finish the work of others.
 static step_outcome undo_for_target(runner* r, const binding* b, const char* lacked,
                                     diag_sink* sink) {
   bool is_optional = b->target->pass.flags & SPVP_PASS_OPTIMIZES;
+  for (uint32_t i = 0; i < r->p->finishers.count; i++) {
+    const binding* finisher = r->p->finishers.items[i]->binding;
+    is_optional &= !finisher || finisher->target != b->target;
+  }
   diag_report(sink, is_optional ? DIAG_NOTE : DIAG_ERROR, (diag_place){0},
               "The pass '%s' of plugin '%s' %s, because it introduced %s, which the target lacks.",
               b->action.name, b->action.plugin, is_optional ? "was undone" : "failed", lacked);

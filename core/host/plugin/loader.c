@@ -3,11 +3,11 @@
 
 #include <string.h>
 
-#include "core/host/grammar/private.h"
 #include "core/host/platform/file.h"
 #include "core/host/plugin/shared_object.h"
 #include "core/host/support/suggest.h"
 #include "core/host/support/text.h"
+#include "core/host/plugin/members.h"
 
 #define DESCRIPTOR_SYMBOL "spvp_plugin_descriptor"
 
@@ -74,118 +74,6 @@ static const plugin* open_plugin(plugin_set* set, const char* path, diag_sink* s
   return NULL;
 }
 
-static bool contains(const plugin_vec* plugins, const plugin* p) {
-  for (uint32_t i = 0; i < plugins->count; i++) {
-    if (plugins->items[i] == p) return true;
-  }
-  return false;
-}
-
-static bool add_grammar(plugin_set* set, const plugin* p, diag_place place) {
-  for (uint32_t i = 0; i < p->extension_count; i++) {
-    if (!set->grammar) set->grammar = ARENA_NEW(set->arena, grammar, 1);
-    const char* problem = grammar_extend(set->grammar, set->arena, p->name, &p->extensions[i]);
-    if (!problem) continue;
-    diag_report(set->sink, DIAG_ERROR, place, "The plugin '%s' %s.\n  It is in %s.", p->name,
-                problem, p->path);
-    return false;
-  }
-  return true;
-}
-
-// The bare name of the plugin that the installation's index gives for a pass or check, or NULL.
-static const char* indexed_plugin(plugin_set* set, const char* name) {
-  if (!set->index) {
-    file_contents index = {0};
-    if (set->installed) {
-      const char* path = arena_format(set->arena, "%s/passes.index", set->installed);
-      file_read(set->arena->heap, path, &index, &(diag_sink){0});
-    }
-    set->index = index.bytes ? index.bytes : "";
-  }
-  size_t length = strlen(name);
-  for (const char* line = set->index; *line; line += strspn(line, "\n")) {
-    size_t end = strcspn(line, "\n");
-    if (length < end && line[length] == ' ' && !memcmp(line, name, length)) {
-      return arena_string(set->arena, line + length + 1, end - length - 1);
-    }
-    line += end;
-  }
-  return NULL;
-}
-
-// The name of the plugin that ships an export of this kind and name, or NULL.
-static const char* shipper_of(plugin_set* set, export_kind kind, const char* name) {
-  for (uint32_t i = 0; i < set->linked.count; i++) {
-    if (plugin_export_named(set->linked.items[i], kind, name)) return set->linked.items[i]->name;
-  }
-  return indexed_plugin(set, name);
-}
-
-bool plugin_set_ships(plugin_set* set, const plugin_export* e) {
-  const char* shipper = shipper_of(set, e->kind, e->own_name);
-  return shipper && !strcmp(shipper, e->plugin->name);
-}
-
-void plugin_set_report_ambiguity(plugin_set* set, const plugin_export* a, const plugin_export* b,
-                                 diag_place place) {
-  bool can_be_told_apart = strcmp(a->plugin->name, b->plugin->name) != 0;
-  diag_report(set->sink, DIAG_ERROR, place,
-              "Two plugins have a %s named '%s'. %s\n  '%s:%s', from %s\n  '%s:%s', from %s",
-              export_kind_name(a->kind), a->own_name,
-              can_be_told_apart ? "Write the one that you mean in full."
-                                : "Their own names are equal too, so load only one.",
-              a->plugin->name, a->own_name, a->plugin->path, b->plugin->name, b->own_name,
-              b->plugin->path);
-}
-
-static void give_full_name(plugin_set* set, plugin_export* e) {
-  e->full_name = arena_format(set->arena, "%s:%s", e->plugin->name, e->own_name);
-}
-
-static bool are_namesakes(const plugin_export* a, const plugin_export* b) {
-  return a != b && a->kind == b->kind && !strcmp(a->own_name, b->own_name);
-}
-
-// A name never changes once it is given, so a private export leaves a shipped one's name free even
-// if that plugin has not been loaded.
-static bool add_export(plugin_set* set, plugin_export* e, bool is_shipped, diag_place place) {
-  size_t length = strlen(e->own_name);
-  uint32_t* first = hash_map_slot_bytes(&set->first_named[e->kind], e->own_name, length);
-  if (!*first) *first = set->exports.count + 1;
-  for (uint32_t i = *first - 1; i < set->exports.count; i++) {
-    plugin_export* other = set->exports.items[i];
-    if (!are_namesakes(e, other)) continue;
-    if (!strcmp(e->plugin->name, other->plugin->name)) {
-      plugin_set_report_ambiguity(set, other, e, place);
-      return false;
-    }
-    give_full_name(set, other);
-    give_full_name(set, e);
-  }
-  bool is_reserved =
-      !is_shipped && shipper_of(set, e->kind, e->own_name) && !plugin_set_ships(set, e);
-  if (is_reserved || hash_map_get_bytes(&set->export_named[e->kind], e->own_name, length)) {
-    give_full_name(set, e);
-    e->name = e->full_name;
-  }
-  vec_push(set->arena->heap, &set->exports, e);
-  *hash_map_slot_bytes(&set->export_named[e->kind], e->name, strlen(e->name)) = set->exports.count;
-  return true;
-}
-
-// Returns `p`, or NULL.
-static const plugin* add_member(plugin_set* set, const plugin* p, diag_place place) {
-  if (contains(&set->members, p)) return p;
-  // Most plugins are shipped ones, and one search of the index tells that for all their exports.
-  bool is_shipped = p->export_count && plugin_set_ships(set, p->exports);
-  for (uint32_t i = 0; i < p->export_count; i++) {
-    if (!add_export(set, &p->exports[i], is_shipped, place)) return NULL;
-  }
-  vec_push(set->arena->heap, &set->members, p);
-  return add_grammar(set, p, place) ? p : NULL;
-}
-
 static const plugin* find_linked(const plugin_set* set, const char* name) {
   for (uint32_t i = 0; i < set->linked.count; i++) {
     if (!strcmp(set->linked.items[i]->name, name)) return set->linked.items[i];
@@ -211,7 +99,7 @@ bool plugin_set_link(plugin_set* set, const spvp_bundle* bundle) {
 
 static const plugin* add_existing_file(plugin_set* set, const char* path, diag_place place) {
   const plugin* p = open_plugin(set, path, set->sink, DIAG_ERROR, place);
-  return p ? add_member(set, p, place) : NULL;
+  return p ? members_add(set, p, place) : NULL;
 }
 
 const plugin* plugin_set_add_file(plugin_set* set, const char* path, diag_place place) {
@@ -295,7 +183,7 @@ static void report_missing(plugin_set* set, const char* what, const suggestion* 
 
 const plugin* plugin_set_add_named(plugin_set* set, const char* name, diag_place place) {
   const plugin* linked = find_linked(set, name);
-  if (linked) return add_member(set, linked, place);
+  if (linked) return members_add(set, linked, place);
   const char* path = find_file(set, name, set->folders.count);
   if (path) return add_existing_file(set, path, place);
   suggestion nearest = {.typed = name, .length = strlen(name)};
@@ -325,7 +213,7 @@ plugin_vec plugin_set_scan(plugin_set* set, diag_sink* sink) {
     vec_push(set->arena->heap, &plugins, set->members.items[i]);
   }
   for (uint32_t i = 0; i < set->linked.count; i++) {
-    if (!contains(&plugins, set->linked.items[i]))
+    if (!plugins_contain(&plugins, set->linked.items[i]))
       vec_push(set->arena->heap, &plugins, set->linked.items[i]);
   }
   path_vec names = plugin_set_names(set);
@@ -333,7 +221,7 @@ plugin_vec plugin_set_scan(plugin_set* set, diag_sink* sink) {
     if (find_linked(set, names.items[i])) continue;
     const char* path = find_file(set, names.items[i], set->folders.count);
     const plugin* p = path ? open_plugin(set, path, sink, DIAG_WARNING, (diag_place){0}) : NULL;
-    if (p && !contains(&plugins, p)) vec_push(set->arena->heap, &plugins, p);
+    if (p && !plugins_contain(&plugins, p)) vec_push(set->arena->heap, &plugins, p);
   }
   return plugins;
 }
@@ -358,7 +246,7 @@ static const plugin_export* require_by_scan(plugin_set* set, export_kind kind, c
       found = e;
     }
   }
-  if (found) return add_member(set, found->plugin, place) ? found : NULL;
+  if (found) return members_add(set, found->plugin, place) ? found : NULL;
   if (other_kind) {
     diag_report(set->sink, DIAG_ERROR, place, "'%s' is a %s, not a %s.", name,
                 export_kind_name(other_kind->kind), export_kind_name(kind));
@@ -388,7 +276,7 @@ static const plugin* require_plugin(plugin_set* set, const char* name, export_ki
   const plugin* p = named_among(set->members, name, kind, own_name);
   if (!p && !find_linked(set, name) && !find_file(set, name, set->folders.count))
     p = named_among(plugin_set_scan(set, NULL), name, kind, own_name);
-  return p ? add_member(set, p, place) : plugin_set_add_named(set, name, place);
+  return p ? members_add(set, p, place) : plugin_set_add_named(set, name, place);
 }
 
 static const plugin_export* require_in_full(plugin_set* set, export_kind kind, const char* name,
@@ -408,28 +296,17 @@ static const plugin_export* require_in_full(plugin_set* set, export_kind kind, c
   return NULL;
 }
 
-// Among private exports, having been loaded first is no reason to be the one that is meant.
-static const plugin_export* require_unambiguous(plugin_set* set, const plugin_export* e,
-                                                diag_place place) {
-  if (!e->full_name || plugin_set_ships(set, e)) return e;
-  uint32_t other = 0;
-  while (other < set->exports.count && !are_namesakes(e, set->exports.items[other])) other++;
-  if (other == set->exports.count) return e;
-  plugin_set_report_ambiguity(set, e, set->exports.items[other], place);
-  return NULL;
-}
-
 const plugin_export* plugin_set_require(plugin_set* set, export_kind kind, const char* name,
                                         diag_place place) {
   if (strchr(name, ':')) return require_in_full(set, kind, name, place);
   uint32_t known = hash_map_get_bytes(&set->export_named[kind], name, strlen(name));
-  if (known) return require_unambiguous(set, set->exports.items[known - 1], place);
+  if (known) return members_refuse_if_ambiguous(set, set->exports.items[known - 1], place);
   for (uint32_t i = 0; i < set->linked.count; i++) {
     const plugin_export* e = plugin_export_named(set->linked.items[i], kind, name);
-    if (e) return add_member(set, e->plugin, place) ? e : NULL;
+    if (e) return members_add(set, e->plugin, place) ? e : NULL;
   }
   // A file of that name in the user's folders, then the index, then a file installed later.
-  const char* bare_names[] = {name, indexed_plugin(set, name), name};
+  const char* bare_names[] = {name, members_indexed_plugin(set, name), name};
   for (uint32_t i = 0; i < COUNT_OF(bare_names); i++) {
     uint32_t folder_count = set->folders.count - (i == 0 && set->installed);
     const char* path = bare_names[i] ? find_file(set, bare_names[i], folder_count) : NULL;
@@ -437,7 +314,7 @@ const plugin_export* plugin_set_require(plugin_set* set, export_kind kind, const
     const plugin* p = open_plugin(set, path, set->sink, DIAG_ERROR, place);
     if (!p) return NULL;
     const plugin_export* e = plugin_export_named(p, kind, name);
-    if (e) return add_member(set, p, place) ? e : NULL;
+    if (e) return members_add(set, p, place) ? e : NULL;
   }
   return require_by_scan(set, kind, name, place);
 }
