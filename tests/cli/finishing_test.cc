@@ -78,6 +78,13 @@ TEST_F(FinishingTest, APipelineThatListsItsOwnPassesIsFinished) {
   EXPECT_THAT(Spvpass("plan --passes ssa-rewrite").out, HasSubstr("portable-loops"));
 }
 
+TEST_F(FinishingTest, TheRunFailsIfItNeedsWhatTheTargetLacks) {
+  WriteFile("p.yaml", "target: {lacks: [OpCopyObject]}\npasses: [ssa-rewrite]");
+  Result result = Spvpass("run -p p.yaml sum.spvasm -o out.spv --no-reproducer");
+  EXPECT_EQ(result.status, 1);
+  EXPECT_THAT(result.err, HasSubstr("'portable-loops' of plugin 'loops' failed, because it"));
+}
+
 TEST_F(FinishingTest, WithoutTurnsItOff) {
   Ship("both", "passes: [ssa-rewrite, portable-loops]");
   WriteFile("raw.yaml", "passes: [{include: both, without: [portable-loops]}]");
