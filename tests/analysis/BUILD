@@ -24,23 +24,58 @@ host_test(
     deps = ["//tests/ir:fixture"],
 )
 
-# The analyses of values: ranges, uniformity, induction variables and liveness.
-host_test(
-    name = "values_test",
+cc_library(
+    name = "shaders",
+    testonly = True,
     srcs = [
-        "edits_test.cc",
-        "offered_test.cc",
         "programs.cc",
-        "programs.h",
-        "ranges_test.cc",
-        "sets_test.cc",
         "shader.cc",
-        "shader.h",
-        "uniformity_test.cc",
     ],
+    hdrs = [
+        "programs.h",
+        "shader.h",
+    ],
+    visibility = ["//tests:__subpackages__"],
     deps = [
         "//tests/corpus:product",
         "//tests/ir:fixture",
         "//tests/oracle",
     ],
+)
+
+cc_library(
+    name = "checker",
+    testonly = True,
+    srcs = [
+        "check_claims.cc",
+        "claims.cc",
+    ],
+    hdrs = ["claims.h"],
+    # It looks at every value of every invocation.
+    copts = ["-O1"],
+    deps = [
+        ":shaders",
+        "//core/host/interpret",
+    ],
+)
+
+cc_binary(
+    name = "claims",
+    testonly = True,
+    srcs = ["claims_main.cc"],
+    deps = [":checker"],
+)
+
+# The analyses of values: ranges, uniformity, induction variables, liveness and those of plugins.
+host_test(
+    name = "values_test",
+    srcs = [
+        "claims_test.cc",
+        "edits_test.cc",
+        "offered_test.cc",
+        "ranges_test.cc",
+        "sets_test.cc",
+        "uniformity_test.cc",
+    ],
+    deps = [":checker"],
 )

@@ -26,8 +26,8 @@ void probe(const int line, const float value) {}
 )";
 
 std::string AssemblyAfter(const Words& module, const std::vector<std::string>& passes,
-                          const std::string& pipeline) {
-  corpus::Product product({"vulkan1.3", {}});
+                          const std::string& pipeline, const corpus::Target& target) {
+  corpus::Product product(target);
   Words changed = module;
   if (!passes.empty() || !pipeline.empty()) {
     EXPECT_TRUE(product.Prepare({pipeline, passes, "", true}) && product.Optimize(module, &changed))

@@ -2,12 +2,15 @@
 #ifndef TESTS_ANALYSIS_SHADER_H
 #define TESTS_ANALYSIS_SHADER_H
 
+#include "tests/corpus/words.h"
 #include "tests/ir/fixture.h"
 #include "tests/oracle/job.h"
 
+inline const corpus::Target kVulkan = {"vulkan1.3", {}};
+
 // A module as assembly, after some passes or a pipeline, or as it is if both are empty.
 std::string AssemblyAfter(const Words& module, const std::vector<std::string>& passes,
-                          const std::string& pipeline = "");
+                          const std::string& pipeline = "", const corpus::Target& target = kVulkan);
 
 Words CompileShader(const std::string& source, oracle::Stage stage = oracle::Stage::kCompute);
 

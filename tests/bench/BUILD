@@ -33,3 +33,10 @@ cc_binary(
         "//tests/corpus:harness",
     ],
 )
+
+cc_binary(
+    name = "analyses",
+    testonly = True,
+    srcs = ["analyses.cc"],
+    deps = ["//tests/analysis:shaders"],
+)
