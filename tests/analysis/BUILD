@@ -40,6 +40,7 @@ cc_library(
         "//tests/corpus:product",
         "//tests/ir:fixture",
         "//tests/oracle",
+        "@gtest",
     ],
 )
 
