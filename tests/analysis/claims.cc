@@ -17,8 +17,9 @@ ValueClaims ClaimsOf(spvp_module* m, spvp_inst value, spvp_inst at) {
   return {value, spvp_int_range_at(m, value, at), spvp_float_range_at(m, value, at), uniform};
 }
 
-// An invocation that ends inside a call does not reach the caller's post-dominators.
-bool MayEndInACall(spvp_module* m) {
+// An invocation that ends inside a call, or once it is demoted, skips the post-dominators.
+bool MayEndInABlock(spvp_module* m) {
+  if (spvp_has_capability(m, SpvCapabilityDemoteToHelperInvocation)) return true;
   spvp_foreach_function (m, function) {
     if (!spvp_is_internal_function(m, function)) continue;
     spvp_foreach_block (m, function, block) {
@@ -72,7 +73,7 @@ Claims GatherClaims(TestModule& module) {
   claims.of.resize(m->handle_bound);
   module.ir->settings = SPVP_TARGET_VULKAN;
   pass_outcome outcome = module.Run([&] {
-    bool always_ends = !MayEndInACall(m);
+    bool always_ends = !MayEndInABlock(m);
     spvp_foreach_function (m, function) {
       if (!spvp_entry_block(m, function)) continue;
       spvp_foreach_parameter (m, function, parameter) GatherValues(m, parameter, claims.of[parameter]);
