@@ -1,14 +1,17 @@
 """Runs the formatters and linters for tools/lint, which supplies the pinned environments."""
 
 import argparse
+import graphlib
 import json
 import os
 import re
 import shutil
 import subprocess
 import sys
+from collections import defaultdict
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
+from itertools import pairwise
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
@@ -68,14 +71,14 @@ def clang_flags(arguments: list[str]) -> list[str]:
     return [*flags, "-w"]
 
 
-def compile_flags(sources: list[str]) -> dict[str, list[str]]:
-    """Asks Bazel how it compiles each source, and builds the headers that those need."""
+def compile_commands(sources: list[str]) -> dict[str, list[str]]:
+    """Asks Bazel how it compiles each source of these packages, and builds the headers for that."""
     packages = sorted({package_of(source) for source in sources})
     output_of([BAZEL, "build", "--output_groups=compilation_prerequisites_INTERNAL_", *packages])
     query = f"mnemonic(CppCompile, {' + '.join(packages)})"
     graph = json.loads(output_of([BAZEL, "aquery", "--output=jsonproto", query]))
     commands = [action["arguments"] for action in graph.get("actions", [])]
-    return {command[command.index("-c") + 1]: clang_flags(command) for command in commands}
+    return {command[command.index("-c") + 1]: command for command in commands}
 
 
 def must_be_portable(file: str) -> bool:
@@ -106,9 +109,46 @@ def calls_are_portable(source: str, flags: list[str], folder: Path) -> bool:
     return False
 
 
-def check_sources(sources: list[str]) -> bool:
-    flags = compile_flags(sources)
-    folder = Path(output_of([BAZEL, "info", "execution_root"]).strip())
+def describe_circle(objects: dict[str, Path]) -> list[str]:
+    """Finds sources that use each other's symbols in a circle, and gives a line for each step."""
+    definers: dict[str, str] = {}
+    used: dict[str, list[str]] = defaultdict(list)
+    for source, file in objects.items():
+        for line in output_of(["nm", "--extern-only", "--portability", file]).splitlines():
+            symbol, kind, *_ = line.split()
+            if kind == "U":
+                used[source].append(symbol)
+            else:
+                definers[symbol] = source
+    callees = {user: [definers[name] for name in used[user] if name in definers] for user in used}
+    try:
+        graphlib.TopologicalSorter(callees).prepare()
+    except graphlib.CycleError as error:
+        return [
+            f"{user} uses {', '.join(name for name in used[user] if definers.get(name) == callee)} "
+            f"of {callee}"
+            for callee, user in pairwise(error.args[1])
+        ]
+    return []
+
+
+def calls_go_one_way(commands: dict[str, list[str]], folder: Path) -> bool:
+    """Checks the files within each package of core/. Bazel allows no circle between packages."""
+    objects: dict[str, dict[str, Path]] = defaultdict(dict)
+    for source, command in commands.items():
+        if source.startswith("core/"):
+            objects[package_of(source)][source] = folder / command[command.index("-o") + 1]
+    if objects:
+        output_of([BAZEL, "build", "--output_groups=compilation_outputs", *objects])
+    circles = [circle for circle in map(describe_circle, objects.values()) if circle]
+    for circle in circles:
+        print("These files call each other in a circle. Move a function, or merge them:")
+        print("".join(f"  {line}\n" for line in circle), end="")
+    return not circles
+
+
+def check_sources(sources: list[str], commands: dict[str, list[str]], folder: Path) -> bool:
+    flags = {source: clang_flags(command) for source, command in commands.items()}
 
     def check(source: str) -> bool:
         if source not in flags:
@@ -164,7 +204,10 @@ def main() -> int:
     if not options.fix and native:
         results["system headers"] = includes_are_portable(native)
     if not options.fix and (sources := ending(".c", ".cc")):
-        results["ISO C and clang-tidy"] = check_sources(sources)
+        commands = compile_commands(sources)
+        folder = Path(output_of([BAZEL, "info", "execution_root"]).strip())
+        results["calls between files"] = calls_go_one_way(commands, folder)
+        results["ISO C and clang-tidy"] = check_sources(sources, commands, folder)
     for name, ok in results.items():
         print(f"{name}: {'ok' if ok else 'FAILED'}")
     return 0 if all(results.values()) else 1
