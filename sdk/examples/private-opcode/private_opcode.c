@@ -6,12 +6,20 @@ enum { OP_SATURATE = 60000, OP_TRACE = 60001 };
 
 static const spvp_capability capabilities[] = {{.name = "ColourACME", .number = 60000}};
 
+// This tells the interpreter what OpSaturateACME means.
+static bool saturate(const spvp_calculator* c, spvp_numbers* result) {
+  spvp_numbers clamp[] = {c->operands[0], spvp_real_numbers(c, c->shape, 0),
+                          spvp_real_numbers(c, c->shape, 1)};
+  return spvp_apply(c, SPVP_GLSL(GLSLstd450NClamp), c->shape, clamp, 3, result);
+}
+
 static const spvp_instruction opcodes[] = {
     {.name = "OpSaturateACME",
      .number = OP_SATURATE,
      .behavior = SPVP_BEHAVIOR_PURE,
      .operands = "IdResultType IdResult IdRef",
-     .capability = "ColourACME"},
+     .capability = "ColourACME",
+     .compute = saturate},
     // Sends values to a channel of the profiler. With no behaviour given, each stays, in order.
     {.name = "OpTraceACME", .number = OP_TRACE, .operands = "LiteralInteger IdRef*"},
 };
@@ -30,13 +38,11 @@ static const spvp_extension grammar[] = {{
 }};
 
 static void check_types(spvp_module* m) {
-  spvp_foreach_function (m, function) {
-    spvp_foreach_inst (m, function, inst) {
-      if (spvp_opcode(m, inst) != (SpvOp)OP_SATURATE) continue;
-      spvp_type type = spvp_type_of(m, inst);
-      if (!spvp_is_float(m, type) || spvp_type_of(m, spvp_operand(m, inst, 0)) != type) {
-        spvp_report(m, SPVP_ERROR, inst, "the operand and the result must be of one float type");
-      }
+  spvp_foreach_inst_in_module (m, inst) {
+    if (spvp_opcode(m, inst) != (SpvOp)OP_SATURATE) continue;
+    spvp_type type = spvp_type_of(m, inst);
+    if (!spvp_is_float(m, type) || spvp_type_of(m, spvp_argument(m, inst, 0)) != type) {
+      spvp_report(m, SPVP_ERROR, inst, "the operand and the result must be of one float type");
     }
   }
 }
