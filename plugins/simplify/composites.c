@@ -45,9 +45,12 @@ static bool enter(path* p, spvp_inst part, uint32_t count) {
   return rebase(p, part, count, (spvp_span){0});
 }
 
-// Goes on in the composite of an extract. From an empty path, this gives the extract's own.
-static bool skip_extract(const spvp_module* m, spvp_inst extract, path* p) {
-  return rebase(p, spvp_extract_composite(m, extract), 0, spvp_extract_indices(m, extract));
+static bool read_path(const spvp_module* m, spvp_inst extract, path* p) {
+  spvp_span words = spvp_operands(m, extract, 0);
+  if (words.count > SPVP_COUNT(p->words)) return false;
+  for (uint32_t i = 0; i < words.count; i++) p->words[i] = words.items[i];
+  p->depth = words.count - 1;
+  return true;
 }
 
 static uint32_t common_prefix(spvp_span a, spvp_span b) {
@@ -102,7 +105,7 @@ static bool step(const spvp_module* m, path* p) {
       return p->depth == 2 &&
              rebase(p, spvp_source(m, whole), 2, SPVP_WORDS(p->words[2], p->words[1]));
     case SpvOpCompositeExtract:
-      return may_be_skipped(m, whole) && skip_extract(m, whole, p);
+      return may_be_skipped(m, whole) && rebase(p, spvp_extract_composite(m, whole), 0, spvp_extract_indices(m, whole));
     default:
       return false;
   }
@@ -116,8 +119,8 @@ static spvp_type type_at(const spvp_module* m, const path* p) {
 
 bool simplify_extract(simplifier* s) {
   spvp_module* m = s->m;
-  path p = {0};
-  if (!skip_extract(m, s->inst, &p)) return false;
+  path p;
+  if (!read_path(m, s->inst, &p)) return false;
   uint32_t steps = 0;
   while (p.depth && step(m, &p)) {
     if (++steps == MAX_STEPS) return false;
@@ -226,7 +229,7 @@ static uint32_t last_index(const spvp_module* m, spvp_inst extract) {
 
 // The path to the composite that an extract reads an element of.
 static bool read_parent(const spvp_module* m, spvp_inst extract, path* p) {
-  if (operation_of(m, extract) != SpvOpCompositeExtract || !skip_extract(m, extract, p))
+  if (operation_of(m, extract) != SpvOpCompositeExtract || !read_path(m, extract, p))
     return false;
   p->depth--;
   return true;
@@ -246,7 +249,7 @@ static bool find_original(simplifier* s) {
   const spvp_module* m = s->m;
   spvp_inst first = uncopied(m, s->lhs);
   uint32_t count = spvp_operand_count(m, s->inst);
-  path p = {0};
+  path p;
   if (!read_parent(m, first, &p) || count != spvp_element_count(m, s->type)) return false;
   for (uint32_t i = 0; i < count; i++) {
     spvp_inst part = uncopied(m, spvp_operand(m, s->inst, i));
@@ -272,7 +275,7 @@ static bool shuffle_run(simplifier* s, uint32_t start) {
   spvp_module* m = s->m;
   uint32_t count = spvp_operand_count(m, s->inst);
   spvp_inst first = spvp_operand(m, s->inst, start);
-  path p = {0};
+  path p;
   if (!read_parent(m, first, &p) || !vector_size(m, type_at(m, &p))) return false;
   uint32_t picks[2 + 4];
   uint32_t length = 0;

@@ -77,7 +77,7 @@ enum {
 // The rows of both tables end with one for all later opcodes.
 enum { LATER = SpvOpCopyLogical + 1 };
 
-// The rules for each opcode; FOR_VALUES where none are given.
+// The rules for each opcode; Where none are given, a pure instruction gets FOR_VALUES.
 static const rule_set RULES_FOR[LATER + 1] = {
     [SpvOpExtInst] = FOR_LANES | FUNCTION,
     [SpvOpStore] = STORE,
@@ -211,8 +211,8 @@ static __attribute__((noinline)) bool try_in_turn(simplifier* s, spvp_inst inst,
 
 bool apply_rules(simplifier* s, spvp_inst inst) {
   const spvp_module* m = s->m;
-  rule_set listed = row_of(RULES_FOR, m, inst);
-  rule_set rules =
-      (listed ? listed : FOR_VALUES) & (ALWAYS_TRIED | triggered_by_arguments(m, inst));
+  rule_set rules = row_of(RULES_FOR, m, inst);
+  if (!rules && !spvp_is(m, inst, SPVP_READS | SPVP_WRITES | SPVP_EFFECTS)) rules = FOR_VALUES;
+  if (rules & ~ALWAYS_TRIED) rules &= ALWAYS_TRIED | triggered_by_arguments(m, inst);
   return rules && try_in_turn(s, inst, rules);
 }

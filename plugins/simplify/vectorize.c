@@ -73,14 +73,17 @@ static bool may_join(const vectorizer* v, spvp_inst inst) {
          !spvp_is(s->m, inst, SPVP_DECORATED) && !spvp_get(v->visited, inst);
 }
 
+// The order of float operands can decide which NaN comes out.
+static bool may_swap(const simplifier* s) {
+  return spvp_has_trait(s->m, s->inst, SPVP_TRAIT_ARITHMETIC) && spvp_has_trait(s->m, s->inst, SPVP_TRAIT_COMMUTATIVE) && allows(s, s->inst, NO_NAN);
+}
+
 // For each other component of the key's vector, the user most like the instruction at hand.
 // The key is the index of the argument whose vector is searched.
 static void find_candidates(const vectorizer* v, uint32_t key, candidate best[MAX_MEMBERS]) {
   const simplifier* s = &v->s;
   spvp_module* m = s->m;
   spvp_lane own = component_of(m, spvp_argument(m, s->inst, key));
-  bool may_swap = spvp_has_trait(m, s->inst, SPVP_TRAIT_ARITHMETIC) &&
-                  spvp_has_trait(m, s->inst, SPVP_TRAIT_COMMUTATIVE) && allows(s, s->inst, NO_NAN);
   uint32_t visits = 0;
   spvp_foreach_user (m, own.value, extract) {
     spvp_lane other = component_of(m, extract);
@@ -90,7 +93,7 @@ static void find_candidates(const vectorizer* v, uint32_t key, candidate best[MA
       candidate c = {.inst = user};
       if (++visits > MAX_VISITS) return;
       if (!may_join(v, c.inst)) continue;
-      c.is_swapped = may_swap && spvp_argument(m, c.inst, key) != extract;
+      c.is_swapped = spvp_argument(m, c.inst, key) != extract && may_swap(s);
       if (argument_of(m, c, key) != extract) continue;
       c.likeness = likeness_to(s, c, other.index - own.index);
       candidate* known = &best[other.index];
@@ -123,6 +126,7 @@ static bundle find_bundle(const vectorizer* v, uint32_t key) {
   bundle b = {0};
   spvp_lane own = component_of(s->m, spvp_argument(s->m, s->inst, key));
   if (!own.value || own.index >= MAX_MEMBERS || spvp_is_global(s->m, own.value)) return b;
+  if (spvp_only_user(s->m, own.value)) return b;  // No other component is extracted.
   candidate best[MAX_MEMBERS] = {0};
   find_candidates(v, key, best);
   candidate model = {0};
@@ -188,7 +192,7 @@ static bool is_ordinary_scalar(const spvp_module* m, spvp_inst value) {
 
 // Whether it is a lane-wise operation on scalars, of which one at least is extracted from a vector.
 static bool may_lead(const spvp_module* m, spvp_inst inst) {
-  if (!is_componentwise(m, operation_of(m, inst)) || spvp_is(m, inst, SPVP_DECORATED)) return false;
+  if (!spvp_has_trait(m, inst, SPVP_TRAIT_LANEWISE) || spvp_is(m, inst, SPVP_DECORATED)) return false;
   spvp_span arguments = spvp_arguments(m, inst);
   bool reads_component = false;
   spvp_foreach (arguments, value) reads_component |= spvp_opcode(m, value) == SpvOpCompositeExtract;
@@ -196,14 +200,14 @@ static bool may_lead(const spvp_module* m, spvp_inst inst) {
   spvp_foreach (arguments, value) {
     if (!is_ordinary_scalar(m, value)) return false;
   }
-  return is_ordinary_scalar(m, inst);
+  return is_ordinary_scalar(m, inst) && !spvp_has_trait(m, inst, SPVP_TRAIT_PARTIAL);
 }
 
 static bundle best_bundle(vectorizer* v, spvp_inst inst) {
   bundle best = {0};
   focus_on(&v->s, inst);
   spvp_mark(v->s.m, v->visited, inst);
-  for (uint32_t key = 0; key < MAX_ARGUMENTS && best.count < MAX_MEMBERS; key++) {
+  for (uint32_t key = 0; key < spvp_arguments(v->s.m, inst).count && best.count < MAX_MEMBERS; key++) {
     bundle b = find_bundle(v, key);
     if (b.count > best.count) best = b;
   }

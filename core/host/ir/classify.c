@@ -71,7 +71,7 @@ uint32_t ir_classify(const ir_module* ir, spvp_inst inst, const grammar_entry* o
   if (flags & (SPVP_READS | SPVP_WRITES | SPVP_ANCHORED) && has_ordered_access(ir, inst)) {
     return flags | SPVP_EFFECTS;
   }
-  if (is_private_access(m, inst)) flags |= SPVP_PLAIN_ACCESS;
+  if (flags & (SPVP_READS | SPVP_WRITES) && is_private_access(m, inst)) flags |= SPVP_PLAIN_ACCESS;
   // Every invocation of its scope holds a part of a cooperative matrix.
   SpvOp type = spvp_opcode(m, spvp_type_of(m, inst));
   bool is_shared = type == SpvOpTypeCooperativeMatrixKHR || type == SpvOpTypeCooperativeMatrixNV;

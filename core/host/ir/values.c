@@ -46,13 +46,16 @@ uint64_t ir_hash_words(uint64_t seed, spvp_span words) {
   return digest_bytes(seed, words.items, words.count * sizeof *words.items);
 }
 
+// Value numbering calls this for every instruction, so the words are folded into a polynomial, and
+// only that is mixed.
 uint64_t ir_hash_inst(const spvp_module* m, spvp_inst inst) {
-  uint64_t a = spvp_lhs(m, inst);
-  uint64_t b = spvp_rhs(m, inst);
-  bool swaps = b < a && spvp_has_trait_(m, inst, SPVP_TRAIT_COMMUTATIVE);
-  uint64_t hash = digest_mix(0, (uint64_t)spvp_type_of(m, inst) << 16 | spvp_opcode(m, inst));
-  hash = digest_mix(hash, swaps ? b << 32 | a : a << 32 | b);
-  spvp_span rest = spvp_operands(m, inst, 2);
-  spvp_foreach (rest, word) hash = digest_mix(hash, word);
-  return hash;
+  const uint64_t base = UINT64_C(0xD6E8FEB86659FD93);
+  spvp_span words = spvp_operands(m, inst, 0);
+  uint64_t sum = (uint64_t)spvp_type_of(m, inst) << 16 | spvp_opcode(m, inst);
+  if (words.count == 2 && words.items[0] > words.items[1] &&
+      spvp_has_trait_(m, inst, SPVP_TRAIT_COMMUTATIVE)) {
+    return digest_mix(0, (sum * base + words.items[1]) * base + words.items[0]);
+  }
+  spvp_foreach (words, word) sum = sum * base + word;
+  return digest_mix(0, sum);
 }

@@ -37,7 +37,7 @@ bool scratch_grow_list(spvp_module* m, spvp_list* list) {
   return scratch_grow_vector(m, (void*)&list->items, &list->capacity, sizeof *list->items);
 }
 
-// A small map is a hash table with linear probing, at most half full.
+// A small map is a hash table with linear probing, at most three quarters full.
 struct spvp_small_entry {
   uint64_t key;
   uint32_t value;
@@ -52,9 +52,9 @@ static struct spvp_small_entry* find_entry(const spvp_small_map* map, uint64_t k
   }
 }
 
-static bool grow_small_map(spvp_module* m, spvp_small_map* map) {
+__attribute__((noinline)) static bool grow_small_map(spvp_module* m, spvp_small_map* map) {
   if (map->capacity >> 29) ir_fail_memory(ir_of(m));
-  spvp_small_map grown = {NULL, map->count, map->capacity ? 4 * map->capacity : 32};
+  spvp_small_map grown = {NULL, map->count, map->capacity ? 4 * map->capacity : 64};
   grown.entries = m->failed ? NULL : scratch_alloc(m, grown.capacity, sizeof *grown.entries);
   if (!grown.entries) return false;
   for (uint32_t i = 0; i < map->capacity; i++) {
@@ -69,7 +69,7 @@ uint32_t scratch_small_get(const spvp_small_map* map, uint64_t key) {
 }
 
 uint32_t* scratch_small_slot(spvp_module* m, spvp_small_map* map, uint64_t key) {
-  if (map->count >= map->capacity / 2 && !grow_small_map(m, map)) {
+  if (map->count >= map->capacity / 4 * 3 && !grow_small_map(m, map)) {
     ir_of(m)->plugin_state->blank_slot = 0;
     return &ir_of(m)->plugin_state->blank_slot;
   }
