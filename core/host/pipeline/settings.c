@@ -96,10 +96,43 @@ void settings_state_flag(const reader* r, pipeline_settings* s, const node* flag
   keep_outermost(r, &s->stated_flags, (stated){known->name, value, depth});
 }
 
+// An unknown key under `target` is a vendor's own, unless it looks like a slip.
+static void refuse_near_miss(const reader* r, const node* key) {
+  suggestion nearest = {.typed = key->text, .length = strlen(key->text)};
+  for (const format_key* known = NULL; (known = format_next_key(MAP_TARGET, known));)
+    suggestion_offer(&nearest, known->name);
+  if (!nearest.best) return;
+  reader_fail(r, key->place, "Unknown key '%s'.%s A key of your own needs a more distinct name.",
+              key->text, suggestion_hint(&nearest, r->arena));
+}
+
+// Every file adds to `lacks`. Of any other key, the outermost value counts.
+static void state_target(const reader* r, pipeline_settings* s, const node* map, uint32_t depth) {
+  map = expect_map(r, map, "`target`");
+  for (uint32_t i = 0; i < map->count; i++) {
+    const node *key = node_key(map, i), *value = node_value(map, i);
+    const format_key* known = format_key_named(MAP_TARGET, key->text);
+    if (!known) refuse_near_miss(r, key);
+    if (known && known->type == VALUE_NUMBER)
+      format_expect_number(r, map, MAP_TARGET, key->text, 0);
+    if (known && known->type == VALUE_INSTRUCTION) {
+      value = expect_list(r, value, "`lacks`");
+      for (uint32_t j = 0; j < value->count; j++) {
+        expect_text(r, value->items[j], "an instruction");
+        vec_push(r->arena->heap, &s->lacks, value->items[j]);
+      }
+    } else {
+      keep_outermost(r, &s->stated_target, (stated){key->text, value, depth});
+    }
+  }
+}
+
 bool settings_state(const reader* r, pipeline_settings* s, const char* key, const node* value,
                     uint32_t depth) {
   if (!strcmp(key, "preserve")) {
     add_preserved(r, s, value);
+  } else if (!strcmp(key, "target")) {
+    state_target(r, s, value, depth);
   } else if (!strcmp(key, "validate")) {
     const node* flags = expect_map(r, value, "`validate`");
     for (uint32_t i = 0; i < flags->count; i++) {
