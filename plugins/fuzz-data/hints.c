@@ -3,10 +3,6 @@
 
 // set-memory-operands-mask
 
-static uint32_t mask_operand(const spvp_module* m, spvp_inst access) {
-  return spvp_opcode(m, access) == SpvOpLoad ? SPVP_LOAD_MASK : SPVP_STORE_MASK;
-}
-
 static const char* check_access(spvp_module* m, spvp_inst inst) {
   bool is_access =
       is_among(spvp_opcode(m, inst), SPVP_WORDS(SpvOpLoad, SpvOpStore, SpvOpCopyMemory)) &&
@@ -16,21 +12,22 @@ static const char* check_access(spvp_module* m, spvp_inst inst) {
 
 bool propose_mask(spvp_module* m, new_mask* t) {
   if (!pick_inst(m, &t->instruction, check_access)) return false;
-  t->mask = spvp_operand(m, t->instruction, mask_operand(m, t->instruction)) ^
+  t->mask = spvp_operand(m, t->instruction, spvp_mask_index(m, t->instruction)) ^
             SpvMemoryAccessNontemporalMask;
   if (!spvp_random(m, 4)) t->mask |= SpvMemoryAccessVolatileMask;
   return true;
 }
 
 const char* check_mask(spvp_module* m, const new_mask* t) {
-  uint32_t old = spvp_operand(m, t->instruction, mask_operand(m, t->instruction));
+  uint32_t old = spvp_operand(m, t->instruction, spvp_mask_index(m, t->instruction));
   uint32_t free_bits = SpvMemoryAccessNontemporalMask | (SpvMemoryAccessVolatileMask & ~old);
   if ((t->mask ^ old) & ~free_bits) return "the mask may only toggle Nontemporal and add Volatile";
   return check_access(m, t->instruction);
 }
 
 void apply_mask(spvp_module* m, const new_mask* t) {
-  spvp_splice_operands(m, t->instruction, mask_operand(m, t->instruction), 1, SPVP_WORDS(t->mask));
+  spvp_splice_operands(m, t->instruction, spvp_mask_index(m, t->instruction), 1,
+                       SPVP_WORDS(t->mask));
 }
 
 // add-no-contraction-decoration

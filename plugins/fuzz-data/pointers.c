@@ -10,28 +10,21 @@ bool points_to_irrelevant(spvp_module* m, spvp_inst pointer) {
   return is_irrelevant(m, spvp_base_pointer(m, pointer));
 }
 
-static bool is_index_within(const spvp_module* m, spvp_inst index, spvp_type composite) {
-  uint32_t value = 0;
-  if (spvp_opcode(m, index) != SpvOpUMod) return spvp_constant_index(m, index, composite, &value);
-  spvp_inst divisor = spvp_rhs(m, index);
+// Whether an index is a constant in bounds, or a remainder that has to be in bounds.
+static bool is_step_within(const spvp_module* m, spvp_step step) {
+  if (spvp_opcode(m, step.index) != SpvOpUMod) return spvp_is_constant_step(m, step);
+  spvp_inst divisor = spvp_rhs(m, step.index);
   return spvp_is_scalar_constant(m, divisor) &&
-         spvp_constant_bits(m, divisor) - 1 < spvp_element_count(m, composite);
-}
-
-static bool has_indices_within(const spvp_module* m, spvp_inst chain) {
-  spvp_type type = spvp_pointee_of(m, spvp_chain_base(m, chain));
-  spvp_foreach (spvp_chain_indices(m, chain), index) {
-    if (!is_index_within(m, index, type)) return false;
-    type = spvp_indexed_type(m, type, SPVP_WORDS(index));
-  }
-  return true;
+         spvp_constant_bits(m, divisor) - 1 < spvp_element_count(m, step.type);
 }
 
 // The variable or irrelevant parameter within which a pointer certainly lies, or 0.
 static spvp_inst object_of(spvp_module* m, spvp_inst pointer) {
   enum { LONGEST_CHAIN = 16 };
   for (int i = 0; i < LONGEST_CHAIN && spvp_is_access_chain(m, pointer); i++) {
-    if (!has_indices_within(m, pointer)) return 0;
+    spvp_foreach_step (m, pointer, step) {
+      if (!is_step_within(m, step)) return 0;
+    }
     pointer = spvp_chain_base(m, pointer);
   }
   SpvOp opcode = spvp_opcode(m, pointer);

@@ -10,10 +10,8 @@ spvp_inst used_value(const spvp_module* m, spvp_operand_use use) {
 static bool is_free_index(const spvp_module* m, spvp_inst chain, uint32_t operand) {
   spvp_inst base = spvp_chain_base(m, chain);
   if (operand == SPVP_CHAIN_BASE || !is_own_memory(m, base)) return false;
-  spvp_type type = spvp_pointee_of(m, base);
-  spvp_span earlier = spvp_slice(spvp_chain_indices(m, chain), 0, operand - SPVP_CHAIN_INDICES);
-  return spvp_opcode(m, spvp_indexed_type(m, type, earlier)) != SpvOpTypeStruct &&
-         is_plain_type(m, type);
+  spvp_type indexed = spvp_step_at(m, chain, operand).type;
+  return spvp_opcode(m, indexed) != SpvOpTypeStruct && is_plain_type(m, spvp_pointee_of(m, base));
 }
 
 // Whether the operand may be any value of its type, rather than only a constant, say.

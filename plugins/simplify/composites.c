@@ -2,13 +2,13 @@
 // and constructs that made its composite, a chain of inserts becomes one construct, and a construct
 // of all the elements of another composite becomes that composite:
 //
-//   %a = OpCompositeExtract %float %s 0
+//   %a = OpCompositeExtract %float %s 0                  %a = OpCompositeExtract %float %s 0
 //   %b = OpCompositeExtract %int %s 1
 //   %t = OpCompositeInsert %pair %a %undef 0       ==>
 //   %u = OpCompositeInsert %pair %b %t 1
 //   %c = OpCompositeExtract %float %u 0
-//        OpStore %p %u                                     OpStore %p %s
-//        OpStore %q %c                                     OpStore %q %a    ; %a stays
+//        OpStore %p %u                                        OpStore %p %s
+//        OpStore %q %c                                        OpStore %q %a
 //
 // vectors.c has the rules that follow the components of a vector one by one.
 #include <string.h>
@@ -105,7 +105,8 @@ static bool step(const spvp_module* m, path* p) {
       return p->depth == 2 &&
              rebase(p, spvp_source(m, whole), 2, SPVP_WORDS(p->words[2], p->words[1]));
     case SpvOpCompositeExtract:
-      return may_be_skipped(m, whole) && rebase(p, spvp_extract_composite(m, whole), 0, spvp_extract_indices(m, whole));
+      return may_be_skipped(m, whole) &&
+             rebase(p, spvp_extract_composite(m, whole), 0, spvp_extract_indices(m, whole));
     default:
       return false;
   }
@@ -229,8 +230,7 @@ static uint32_t last_index(const spvp_module* m, spvp_inst extract) {
 
 // The path to the composite that an extract reads an element of.
 static bool read_parent(const spvp_module* m, spvp_inst extract, path* p) {
-  if (operation_of(m, extract) != SpvOpCompositeExtract || !read_path(m, extract, p))
-    return false;
+  if (operation_of(m, extract) != SpvOpCompositeExtract || !read_path(m, extract, p)) return false;
   p->depth--;
   return true;
 }

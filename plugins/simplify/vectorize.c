@@ -2,9 +2,9 @@
 //
 //   %ax = OpCompositeExtract %float %a 0
 //   %ay = OpCompositeExtract %float %a 1
-//   %x  = OpFMul %float %ax %two                   ==>     %k = OpConstantComposite %vec2 %two
-//   %five %y  = OpFMul %float %ay %five %v  = OpCompositeConstruct %vec2 %x %y                 %v =
-//   OpFMul %vec2 %a %k
+//   %x  = OpFMul %float %ax %two               ==>     %k = OpConstantComposite %vec2 %two %five
+//   %y  = OpFMul %float %ay %five
+//   %v  = OpCompositeConstruct %vec2 %x %y             %v = OpFMul %vec2 %a %k
 //
 // This is superword-level parallelism (Larsen and Amarasinghe, 2000), grown from the vectors that
 // the code already has. Each joined operation becomes an extract from a vector operation, which
@@ -75,7 +75,8 @@ static bool may_join(const vectorizer* v, spvp_inst inst) {
 
 // The order of float operands can decide which NaN comes out.
 static bool may_swap(const simplifier* s) {
-  return spvp_has_trait(s->m, s->inst, SPVP_TRAIT_ARITHMETIC) && spvp_has_trait(s->m, s->inst, SPVP_TRAIT_COMMUTATIVE) && allows(s, s->inst, NO_NAN);
+  return spvp_has_trait(s->m, s->inst, SPVP_TRAIT_ARITHMETIC) &&
+         spvp_has_trait(s->m, s->inst, SPVP_TRAIT_COMMUTATIVE) && allows(s, s->inst, NO_NAN);
 }
 
 // For each other component of the key's vector, the user most like the instruction at hand.
@@ -192,7 +193,8 @@ static bool is_ordinary_scalar(const spvp_module* m, spvp_inst value) {
 
 // Whether it is a lane-wise operation on scalars, of which one at least is extracted from a vector.
 static bool may_lead(const spvp_module* m, spvp_inst inst) {
-  if (!spvp_has_trait(m, inst, SPVP_TRAIT_LANEWISE) || spvp_is(m, inst, SPVP_DECORATED)) return false;
+  if (!spvp_has_trait(m, inst, SPVP_TRAIT_LANEWISE) || spvp_is(m, inst, SPVP_DECORATED))
+    return false;
   spvp_span arguments = spvp_arguments(m, inst);
   bool reads_component = false;
   spvp_foreach (arguments, value) reads_component |= spvp_opcode(m, value) == SpvOpCompositeExtract;
@@ -207,7 +209,8 @@ static bundle best_bundle(vectorizer* v, spvp_inst inst) {
   bundle best = {0};
   focus_on(&v->s, inst);
   spvp_mark(v->s.m, v->visited, inst);
-  for (uint32_t key = 0; key < spvp_arguments(v->s.m, inst).count && best.count < MAX_MEMBERS; key++) {
+  for (uint32_t key = 0; key < spvp_arguments(v->s.m, inst).count && best.count < MAX_MEMBERS;
+       key++) {
     bundle b = find_bundle(v, key);
     if (b.count > best.count) best = b;
   }
