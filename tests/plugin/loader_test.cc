@@ -29,6 +29,7 @@ struct Descriptor {
                       {},
                       nullptr,
                       {},
+                      {},
                       0};
 
   Descriptor() {

@@ -360,7 +360,8 @@ static const plugin_export* require_by_scan(plugin_set* set, export_kind kind, c
   }
   if (found) return add_member(set, found->plugin, place) ? found : NULL;
   if (other_kind) {
-    diag_report(set->sink, DIAG_ERROR, place, "'%s' is a %s, not a %s.", name,
+    diag_report(set->sink, DIAG_ERROR, place, "'%s' is %s %s, not a %s.", name,
+                other_kind->kind == EXPORT_ANALYSIS ? "an" : "a",
                 export_kind_name(other_kind->kind), export_kind_name(kind));
     return NULL;
   }
