@@ -16,8 +16,8 @@ namespace {
 using Bits = std::vector<uint64_t>;
 
 struct Value {
-  Bits bits;     // empty if it is undefined
-  size_t time;   // its place in the invocation's trace
+  Bits bits;      // empty if it is undefined
+  size_t time;    // its place in the invocation's trace
   uint64_t runs;  // how often the instruction has run
 };
 
@@ -95,10 +95,10 @@ class Checker {
     if (holds) return;
     verdicts_.refuted[analysis]++;
     if (!verdicts_.first_failure.empty()) return;
-    verdicts_.first_failure = std::string(analysis) + " of %" + std::to_string(ir_id(module_.ir, value)) +
-                              " at %" + std::to_string(ir_id(module_.ir, at)) + " in the block %" +
-                              std::to_string(ir_id(module_.ir, spvp_parent(m_, at))) + " of\n" +
-                              module_.Text();
+    verdicts_.first_failure =
+        std::string(analysis) + " of %" + std::to_string(ir_id(module_.ir, value)) + " at %" +
+        std::to_string(ir_id(module_.ir, at)) + " in the block %" +
+        std::to_string(ir_id(module_.ir, spvp_parent(m_, at))) + " of\n" + module_.Text();
   }
 
   void CheckRange(spvp_inst at, const ValueClaims& claims, const Bits& bits) {
@@ -108,12 +108,14 @@ class Checker {
     const spvp_float_range& f = claims.floats;
     for (uint64_t lane : bits) {
       if (spvp_is_float(m_, type)) {
-        if (f.may_be_nan && f.may_be_negative_zero && std::isinf(f.min) && std::isinf(f.max)) continue;
+        if (f.may_be_nan && f.may_be_negative_zero && std::isinf(f.min) && std::isinf(f.max))
+          continue;
         double x = arithmetic_decode(lane, width);
         bool is_negative_zero = x == 0 && std::signbit(x);
         Judge("float range",
-              std::isnan(x) ? f.may_be_nan
-                            : x >= f.min && x <= f.max && (f.may_be_negative_zero || !is_negative_zero),
+              std::isnan(x)
+                  ? f.may_be_nan
+                  : x >= f.min && x <= f.max && (f.may_be_negative_zero || !is_negative_zero),
               at, claims.value);
       } else if (width && width <= 64) {
         int64_t number = spvp_sign_extend(lane, width);
@@ -169,7 +171,8 @@ class Checker {
       if (auto phi = Number(self, claim.phi)) expected = *phi * claim.scale + claim.offset;
     } else if (!self.trips[spvp_parent(m_, inst)]) {
       expected = Number(self, claim.start);
-    } else if (auto step = claim.step ? Number(self, claim.step) : claim.stride; step && !previous.empty()) {
+    } else if (auto step = claim.step ? Number(self, claim.step) : claim.stride;
+               step && !previous.empty()) {
       expected = previous[0] + *step;
     }
     std::optional<uint64_t> actual = Number(self, inst);
@@ -212,7 +215,9 @@ void CheckClaims(TestModule& module, const Claims& claims, uint32_t runs, Verdic
   Checker checker(module, claims, verdicts);
   verdicts.runs += interpret_observe(
       module.ir, 1, runs,
-      [](void* data, const interpret_event* event) { static_cast<Checker*>(data)->Observe(*event); },
+      [](void* data, const interpret_event* event) {
+        static_cast<Checker*>(data)->Observe(*event);
+      },
       &checker);
   checker.FinishRun();
 }

@@ -76,7 +76,8 @@ Claims GatherClaims(TestModule& module) {
     bool always_ends = !MayEndInABlock(m);
     spvp_foreach_function (m, function) {
       if (!spvp_entry_block(m, function)) continue;
-      spvp_foreach_parameter (m, function, parameter) GatherValues(m, parameter, claims.of[parameter]);
+      spvp_foreach_parameter (m, function, parameter)
+        GatherValues(m, parameter, claims.of[parameter]);
       spvp_foreach_inst (m, function, inst) GatherValues(m, inst, claims.of[inst]);
       GatherFlow(m, function, always_ends, claims);
     }
@@ -87,9 +88,11 @@ Claims GatherClaims(TestModule& module) {
   return claims;
 }
 
-void CheckInEachForm(const Words& module, uint32_t runs, Verdicts& verdicts, const corpus::Target& target) {
-  for (const std::string& assembly : {AssemblyAfter(module, {}, "", target), AssemblyAfter(module, {"ssa-rewrite"}, "", target),
-                                      AssemblyAfter(module, {}, "performance", target)}) {
+void CheckInEachForm(const Words& module, uint32_t runs, Verdicts& verdicts,
+                     const corpus::Target& target) {
+  for (const std::string& assembly :
+       {AssemblyAfter(module, {}, "", target), AssemblyAfter(module, {"ssa-rewrite"}, "", target),
+        AssemblyAfter(module, {}, "performance", target)}) {
     TestModule t(assembly, false);
     ASSERT_TRUE(t.m) << t.errors;
     CheckClaims(t, GatherClaims(t), runs, verdicts);

@@ -43,6 +43,7 @@ struct Verdicts {
 void CheckClaims(TestModule& module, const Claims& claims, uint32_t runs, Verdicts& verdicts);
 
 // Checks a module as it is, in SSA form, and after `performance`.
-void CheckInEachForm(const Words& module, uint32_t runs, Verdicts& verdicts, const corpus::Target& target = kVulkan);
+void CheckInEachForm(const Words& module, uint32_t runs, Verdicts& verdicts,
+                     const corpus::Target& target = kVulkan);
 
 #endif

@@ -13,8 +13,8 @@ struct Totals {
   unsigned modules = 0, run = 0, failed = 0;
 };
 
-void Check(const std::string& name, const Words& module, const corpus::Target& target, unsigned runs,
-           Totals& totals) {
+void Check(const std::string& name, const Words& module, const corpus::Target& target,
+           unsigned runs, Totals& totals) {
   Verdicts verdicts;
   CheckInEachForm(module, runs, verdicts, target);
   for (const auto& [analysis, count] : verdicts.checked) totals.checked[analysis] += count;
@@ -33,7 +33,8 @@ int main(int argc, char** argv) try {
   corpus::Selection selection;
   unsigned programs = 100, runs = 4;
   std::vector<corpus::Flag> flags = selection.Flags();
-  flags.push_back({"--programs", &programs, "N: programs of each of the two generators (default: 100)"});
+  flags.push_back(
+      {"--programs", &programs, "N: programs of each of the two generators (default: 100)"});
   flags.push_back({"--runs", &runs, "N: sets of inputs for each form of a module (default: 4)"});
   selection.folder = corpus::ParseCommandLine(argc, argv, "claims FOLDER [OPTION...]", flags);
   Totals totals;

@@ -27,14 +27,23 @@ void ForEachValue(Claims& claims, void (*falsify)(ValueClaims&)) {
 // Each makes the claims of one analysis a little too strong.
 const std::pair<std::string, void (*)(Claims&)> kFalsifications[] = {
     {"integer range",
-     [](Claims& c) { ForEachValue(c, [](ValueClaims& v) { v.ints.unsigned_max -= v.ints.unsigned_max == 3; }); }},
+     [](Claims& c) {
+       ForEachValue(c, [](ValueClaims& v) { v.ints.unsigned_max -= v.ints.unsigned_max == 3; });
+     }},
     {"known bits",
-     [](Claims& c) { ForEachValue(c, [](ValueClaims& v) { v.ints.known_zeros |= v.ints.known_zeros >> 1; }); }},
-    {"float range", [](Claims& c) { ForEachValue(c, [](ValueClaims& v) { v.floats.max *= 0.999; }); }},
+     [](Claims& c) {
+       ForEachValue(c, [](ValueClaims& v) { v.ints.known_zeros |= v.ints.known_zeros >> 1; });
+     }},
+    {"float range",
+     [](Claims& c) { ForEachValue(c, [](ValueClaims& v) { v.floats.max *= 0.999; }); }},
     {"uniform value",
-     [](Claims& c) { ForEachValue(c, [](ValueClaims& v) { v.uniform = std::max(v.uniform, kQuad); }); }},
+     [](Claims& c) {
+       ForEachValue(c, [](ValueClaims& v) { v.uniform = std::max(v.uniform, kQuad); });
+     }},
     {"uniform value",
-     [](Claims& c) { ForEachValue(c, [](ValueClaims& v) { v.uniform = v.uniform ? kDraw : kNoScope; }); }},
+     [](Claims& c) {
+       ForEachValue(c, [](ValueClaims& v) { v.uniform = v.uniform ? kDraw : kNoScope; });
+     }},
     {"uniform flow",
      [](Claims& c) {
        for (InstClaims& inst : c.of) inst.flow = std::max(inst.flow, kQuad);

@@ -39,9 +39,10 @@ const std::pair<const char*, Question> kWorkloads[] = {
     {"uniform", AskUniformity},
     {"uniform+edits", WhileEditing<AskUniformity>},
     {"loops", AskLoops},
-    {"post-dom",
-     [](spvp_module* m, spvp_inst inst) { spvp_get_post_dominators(m, spvp_function_of(m, inst)); }},
-    {"liveness", [](spvp_module* m, spvp_inst inst) { spvp_live_scalars(spvp_get_liveness(m), inst); }}};
+    {"post-dom", [](spvp_module* m,
+                    spvp_inst inst) { spvp_get_post_dominators(m, spvp_function_of(m, inst)); }},
+    {"liveness",
+     [](spvp_module* m, spvp_inst inst) { spvp_live_scalars(spvp_get_liveness(m), inst); }}};
 
 }  // namespace
 
@@ -71,7 +72,8 @@ double Seconds(const std::string& assembly, Question ask, unsigned rounds) {
 }
 
 void PrintRow(const std::string& name, const Words& small, const Words& large, unsigned rounds) {
-  std::string texts[] = {AssemblyAfter(small, {"ssa-rewrite"}), AssemblyAfter(large, {"ssa-rewrite"})};
+  std::string texts[] = {AssemblyAfter(small, {"ssa-rewrite"}),
+                         AssemblyAfter(large, {"ssa-rewrite"})};
   printf("%-12s %6.1f", name.c_str(), static_cast<double>(large.size()) / small.size());
   for (const auto& [workload, ask] : kWorkloads) {
     double first = Seconds(texts[0], ask, rounds);
@@ -91,13 +93,15 @@ int main(int argc, char** argv) try {
   std::vector<corpus::Module> modules = corpus::ListModules(selection);
   if (!rounds) throw std::runtime_error("--repeat must be at least 1");
   if (modules.empty() || modules.size() % 2) {
-    throw std::runtime_error("the folder must hold pairs of modules, such as ifs-1.spv and ifs-10.spv");
+    throw std::runtime_error(
+        "the folder must hold pairs of modules, such as ifs-1.spv and ifs-10.spv");
   }
   printf("%-12s %6s", "growth of", "bytes");
   for (const auto& [workload, ask] : kWorkloads) printf(" %13s", workload);
   printf("\n");
   for (size_t i = 0; i < modules.size(); i += 2) {
-    PrintRow(modules[i].name, corpus::LoadWords(modules[i]), corpus::LoadWords(modules[i + 1]), rounds);
+    PrintRow(modules[i].name, corpus::LoadWords(modules[i]), corpus::LoadWords(modules[i + 1]),
+             rounds);
   }
   return testing::Test::HasFailure();
 } catch (const std::exception& error) {
