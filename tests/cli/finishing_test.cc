@@ -80,7 +80,10 @@ TEST_F(FinishingTest, APipelineThatListsItsOwnPassesIsFinished) {
 
 TEST_F(FinishingTest, TheRunFailsIfItNeedsWhatTheTargetLacks) {
   WriteFile("p.yaml", "target: {lacks: [OpCopyObject]}\npasses: [ssa-rewrite]");
-  Result result = Spvpass("run -p p.yaml sum.spvasm -o out.spv --no-reproducer");
+  // Two variables that swap their values become a cycle of phis, which takes a copy to break.
+  WriteFile("swap.spvasm",
+            Replaced(Replaced(Replaced(kSum, "%sum %after", "%sum %count"), "%i %step", "%i %before"), "Function %zero", "Function %one"));
+  Result result = Spvpass("run -p p.yaml swap.spvasm -o out.spv --no-reproducer");
   EXPECT_EQ(result.status, 1);
   EXPECT_THAT(result.err, HasSubstr("'portable-loops' of plugin 'loops' failed, because it"));
 }
