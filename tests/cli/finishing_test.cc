@@ -80,10 +80,11 @@ TEST_F(FinishingTest, APipelineThatListsItsOwnPassesIsFinished) {
 
 TEST_F(FinishingTest, TheRunFailsIfItNeedsWhatTheTargetLacks) {
   WriteFile("p.yaml", "target: {lacks: [OpCopyObject]}\npasses: [ssa-rewrite]");
-  // Two variables that swap their values become a cycle of phis, which takes a copy to break.
-  WriteFile("swap.spvasm",
-            Replaced(Replaced(Replaced(kSum, "%sum %after", "%sum %count"), "%i %step", "%i %before"), "Function %zero", "Function %one"));
-  Result result = Spvpass("run -p p.yaml swap.spvasm -o out.spv --no-reproducer");
+  // When each variable indexes the load that feeds the other, one of them has to be copied.
+  WriteFile("cycle.spvasm",
+            Replaced(Replaced(kSum, "%sum %after", "%sum %item"), "%step = OpIAdd %int %count %one",
+                     "%next = OpAccessChain %to_item %table %before\n%step = OpLoad %int %next"));
+  Result result = Spvpass("run -p p.yaml cycle.spvasm -o out.spv --no-reproducer");
   EXPECT_EQ(result.status, 1);
   EXPECT_THAT(result.err, HasSubstr("'portable-loops' of plugin 'loops' failed, because it"));
 }
