@@ -19,7 +19,7 @@ struct Checks {
   bool naga = false;
   bool layouts = false;
   unsigned lacks = 0;  // how many lists to try
-  std::string keep;  // a folder for the outputs, or empty
+  std::string keep;    // a folder for the outputs, or empty
 
   bool need_output() const {
     return loads || names || equiv || cross || naga || layouts || lacks || !keep.empty();

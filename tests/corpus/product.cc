@@ -125,8 +125,8 @@ bool Product::Prepare(const Recipe& recipe) {
   std::vector<pipeline_entry> entries(recipe.passes.size());
   for (size_t i = 0; i < entries.size(); i++) entries[i].name = recipe.passes[i].c_str();
   if (!recipe.lacks.empty()) {
-    const std::string steps = recipe.pipeline.empty() ? Join(recipe.passes, ", ")
-                                                      : "include: '" + recipe.pipeline + "'";
+    const std::string steps =
+        recipe.pipeline.empty() ? Join(recipe.passes, ", ") : "include: '" + recipe.pipeline + "'";
     const std::string yaml =
         "target: {lacks: [" + Join(recipe.lacks, ", ") + "]}\npasses: [" + steps + "]";
     state_->loaded.reset(

@@ -4,10 +4,10 @@
 #include <string.h>
 
 #include "core/host/platform/file.h"
+#include "core/host/plugin/members.h"
 #include "core/host/plugin/shared_object.h"
 #include "core/host/support/suggest.h"
 #include "core/host/support/text.h"
-#include "core/host/plugin/members.h"
 
 #define DESCRIPTOR_SYMBOL "spvp_plugin_descriptor"
 

@@ -117,7 +117,7 @@ const plugin* members_add(plugin_set* set, const plugin* p, diag_place place) {
 
 // Among private exports, having been loaded first is no reason to be the one that is meant.
 const plugin_export* members_refuse_if_ambiguous(plugin_set* set, const plugin_export* e,
-                                                diag_place place) {
+                                                 diag_place place) {
   if (!e->full_name || plugin_set_ships(set, e)) return e;
   uint32_t other = 0;
   while (other < set->exports.count && !are_namesakes(e, set->exports.items[other])) other++;
