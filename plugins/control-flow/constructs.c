@@ -101,8 +101,7 @@ static void simplify_wrapper(flow* f, spvp_block wrapper) {
     if (!arms_end_plainly(f, breaker)) return;
     spvp_set_operand(m, own, SPVP_MERGE_LABEL, exit);
   } else {
-    spvp_emit(m, spvp_at_exit(m, breaker), SpvOpSelectionMerge, 0, exit,
-              SpvSelectionControlMaskNone);
+    spvp_emit_selection_merge(m, spvp_at_exit(m, breaker), exit);
   }
   spvp_set_branch(m, wrapper, spvp_default_target(m, spvp_last(m, wrapper)));
   f->lost_edges = true;

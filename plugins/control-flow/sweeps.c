@@ -51,30 +51,11 @@ static void sweep_until_settled(flow* f) {
   }
 }
 
-// Whether it is all that spvp_remove_unreachable leaves of a merge block or continue target.
-static bool is_stub(const spvp_module* m, const spvp_cfg* cfg, spvp_block block) {
-  entrances e = entrances_of(m, block, 0);
-  spvp_block header = spvp_parent(m, e.merge_of ? e.merge_of : e.continue_of);
-  spvp_inst first = spvp_first(m, block);
-  if (e.edges || (e.merge_of && e.continue_of) || !spvp_is_reachable(cfg, header)) return false;
-  if (e.merge_of) return spvp_opcode(m, first) == SpvOpUnreachable;
-  return spvp_opcode(m, first) == SpvOpBranch && spvp_jump_target(m, first) == header;
-}
-
-// The graph is mostly at hand from an earlier pass, which makes this quicker than a search.
-static bool has_dead_blocks(spvp_module* m, spvp_function function) {
-  const spvp_cfg* cfg = spvp_get_cfg(m, function);
-  spvp_foreach_block (m, function, block) {
-    if (!spvp_is_reachable(cfg, block) && !is_stub(m, cfg, block)) return true;
-  }
-  return false;
-}
-
 spvp_status apply_rules(spvp_module* m, spvp_function function, uint32_t rules) {
   if (!spvp_next(m, spvp_entry_block(m, function))) return SPVP_OK;
   flow f = {m, function, rules, spvp_is_structured(m), spvp_new_map(m), .marks = spvp_new_map(m)};
   if (rules & FLATTEN) f.max_speculated = (uint32_t)spvp_get_option(m, "max-speculated")->integer;
-  if (has_dead_blocks(m, function)) spvp_remove_unreachable(m, function, f.scratch);
+  spvp_remove_unreachable(m, function, f.scratch);
   do {
     sweep_until_settled(&f);
   } while (rules & RESHAPE && decide_repeated_conditions(&f));

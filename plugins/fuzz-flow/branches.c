@@ -149,7 +149,7 @@ void apply_expand_select(spvp_module* m, const void* instance) {
   spvp_block head = spvp_parent(m, select);
   spvp_block tail = split_before(m, select);
   spvp_block arm = new_block_after(m, head);
-  add_selection_merge(m, head, tail);
+  spvp_emit_selection_merge(m, spvp_at_end(m, head), tail);
   spvp_emit(m, spvp_at_end(m, head), SpvOpBranchConditional, 0, spvp_select_condition(m, select),
             arm, tail);
   spvp_set_branch(m, arm, tail);

@@ -14,10 +14,9 @@ bool propose_inline(spvp_module* m, void* instance) {
 // The return of a function, or 0 if it has several or none.
 static spvp_inst only_return(const spvp_module* m, spvp_function function) {
   spvp_inst found = 0;
-  spvp_foreach_block (m, function, block) {
-    if (!spvp_has_trait(m, spvp_last(m, block), SPVP_TRAIT_RETURN)) continue;
+  spvp_foreach_return (m, function, end) {
     if (found) return 0;
-    found = spvp_last(m, block);
+    found = end;
   }
   return found;
 }

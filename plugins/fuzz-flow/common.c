@@ -1,8 +1,6 @@
 // Small questions and edits that several families of transformations need.
 #include "plugins/fuzz-flow/common.h"
 
-enum { LARGEST_PLAIN_TYPE = 64 };  // in parts
-
 spvp_function random_function(spvp_module* m) {
   spvp_list found = {0};
   spvp_foreach_function (m, function) spvp_push(m, &found, function);
@@ -40,8 +38,10 @@ bool is_permutation(spvp_module* m, spvp_span numbers, uint32_t count) {
   return true;
 }
 
-// A float with another encoding, or an integer of an unusual width, has few of the operations.
-static bool is_plain_number(const spvp_module* m, spvp_type type) {
+static bool is_plain_part(const spvp_module* m, spvp_type type) {
+  if (spvp_is(m, type, SPVP_DECORATED)) return false;
+  if (spvp_element_count(m, type) || spvp_opcode(m, type) == SpvOpTypeBool) return true;
+  // A float with another encoding, or an integer of an unusual width, has few of the operations.
   uint32_t width = spvp_width(m, type);
   bool is_usual = width == 8 || width == 16 || width == 32 || width == 64;
   return (spvp_is_float(m, type) ? spvp_fraction_width(m, type) : is_usual) &&
@@ -49,19 +49,7 @@ static bool is_plain_number(const spvp_module* m, spvp_type type) {
 }
 
 bool is_plain_type(const spvp_module* m, spvp_type type) {
-  spvp_type parts[LARGEST_PLAIN_TYPE] = {type};
-  for (uint32_t at = 0, count = 1; at < count; at++) {
-    spvp_type part = parts[at];
-    uint32_t elements = spvp_element_count(m, part);
-    if (spvp_is(m, part, SPVP_DECORATED)) return false;
-    if (!elements && spvp_opcode(m, part) != SpvOpTypeBool && !is_plain_number(m, part)) {
-      return false;
-    }
-    if (elements && spvp_opcode(m, part) != SpvOpTypeStruct) elements = 1;
-    if (count + elements > LARGEST_PLAIN_TYPE) return false;
-    for (uint32_t i = 0; i < elements; i++) parts[count++] = spvp_element_type(m, part, i);
-  }
-  return true;
+  return spvp_all_parts(m, type, is_plain_part);
 }
 
 bool is_plain_value(const spvp_module* m, spvp_inst value) {
@@ -145,10 +133,6 @@ void end_with_guard(spvp_module* m, spvp_block block, bool guard, spvp_block tak
   spvp_inst condition = spvp_bool(m, guard);
   spvp_emit(m, spvp_at_end(m, block), SpvOpBranchConditional, 0, condition, guard ? taken : never,
             guard ? never : taken);
-}
-
-void add_selection_merge(spvp_module* m, spvp_block header, spvp_block merge) {
-  spvp_emit(m, spvp_at_end(m, header), SpvOpSelectionMerge, 0, merge, SpvSelectionControlMaskNone);
 }
 
 const spvp_map* callers_of(spvp_module* m, spvp_function function) {

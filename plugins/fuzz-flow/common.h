@@ -46,7 +46,6 @@ spvp_block new_block_after(spvp_module* m, spvp_block block);
 // A conditional branch that always goes to `taken`, because its condition is `guard`.
 void end_with_guard(spvp_module* m, spvp_block block, bool guard, spvp_block taken,
                     spvp_block never);
-void add_selection_merge(spvp_module* m, spvp_block header, spvp_block merge);
 
 // Functions
 

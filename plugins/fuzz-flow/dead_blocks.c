@@ -23,7 +23,7 @@ void apply_dead_block(spvp_module* m, const void* instance) {
   const single* t = instance;
   spvp_block head = spvp_parent(m, t->subject);
   spvp_block tail = split_before(m, t->subject);
-  add_selection_merge(m, head, tail);
+  spvp_emit_selection_merge(m, spvp_at_end(m, head), tail);
   end_with_guard(m, head, t->choice, tail, add_dead_block(m, head, tail));
 }
 

@@ -34,10 +34,12 @@ static void note_spares(plan* p, spvp_inst parent) {
   }
 }
 
-static void follow_return(plan* p, const spvp_constructs* all, spvp_block block) {
+// Notes the merge blocks of the loops around a block that returns.
+static void follow_return(plan* p, const spvp_constructs* all, spvp_block block, spvp_map* stops) {
   spvp_while (p->m, !spvp_get(p->next, block) && spvp_construct_of(all, block)->loop) {
     spvp_block stop = spvp_merge_block(p->m, spvp_construct_of(all, block)->loop);
     spvp_put(p->m, p->next, block, stop);
+    spvp_mark(p->m, stops, stop);
     block = stop;
   }
 }
@@ -52,24 +54,20 @@ static plan make_plan(spvp_module* m, const return_merging* given) {
     p.result = spvp_type_of(m, function);
   }
   const spvp_constructs* all = spvp_get_constructs(m, function);
-  spvp_foreach_block (m, function, block) {
-    if (!spvp_has_trait(m, spvp_last(m, block), SPVP_TRAIT_RETURN)) continue;
-    if (!is_reachable_block(m, block)) continue;
-    spvp_push(m, &p.returns, block);
-    follow_return(&p, all, block);
-  }
-  spvp_map* is_stop = spvp_new_map(m);
-  spvp_foreach_block (m, function, block) {
-    if (spvp_get(p.next, block)) spvp_mark(m, is_stop, spvp_get(p.next, block));
+  spvp_map* stops = spvp_new_map(m);
+  spvp_foreach_return (m, function, end) {
+    if (!is_reachable_block(m, spvp_parent(m, end))) continue;
+    spvp_push(m, &p.returns, spvp_parent(m, end));
+    follow_return(&p, all, spvp_parent(m, end), stops);
   }
   spvp_foreach_block (m, function, block) {
-    if (spvp_get(is_stop, block)) spvp_push(m, &p.stops, block);
+    if (spvp_get(stops, block)) spvp_push(m, &p.stops, block);
   }
   note_spares(&p, SPVP_GLOBALS);
   note_spares(&p, function);
   note_spares(&p, p.entry);
-  const return_stop* stops = given->stops.items;
-  for (uint32_t i = 0; i < given->stops.count; i++) spvp_put(m, p.listed, stops[i].block, i + 1);
+  const return_stop* listed = given->stops.items;
+  for (uint32_t i = 0; i < given->stops.count; i++) spvp_put(m, p.listed, listed[i].block, i + 1);
   return p;
 }
 

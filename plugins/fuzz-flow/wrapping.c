@@ -20,7 +20,7 @@ void apply_wrap_in_loop(spvp_module* m, const void* instance) {
 void apply_wrap_in_switch(spvp_module* m, const void* instance) {
   region r = cut_region(m, instance);
   spvp_inst selector = spvp_uint(m, ((const pair*)instance)->choice);
-  add_selection_merge(m, r.head, r.tail);
+  spvp_emit_selection_merge(m, spvp_at_end(m, r.head), r.tail);
   spvp_emit(m, spvp_at_end(m, r.head), SpvOpSwitch, 0, selector, r.entry);
   spvp_set_branch(m, r.exit, r.tail);
 }
@@ -41,7 +41,7 @@ const char* check_guarded_region(spvp_module* m, const void* instance) {
 
 // The arm that never runs is the region's copy or, with no copies, nothing.
 static void guard_region(spvp_module* m, const region* r, bool guard, const spvp_map* copies) {
-  add_selection_merge(m, r->head, r->tail);
+  spvp_emit_selection_merge(m, spvp_at_end(m, r->head), r->tail);
   end_with_guard(m, r->head, guard, r->entry, copies ? spvp_get(copies, r->entry) : r->tail);
   spvp_foreach (r->outputs, output) {
     spvp_type type = spvp_type_of(m, output);
@@ -94,7 +94,7 @@ const char* check_outline(spvp_module* m, const void* instance) {
   const char* fault = find_region_with_plain_outputs(m, instance, &r);
   if (fault) return fault;
   spvp_foreach (r.code, inst) {
-    if (spvp_has_trait(m, inst, SPVP_TRAIT_RETURN)) return "the region returns";
+    if (spvp_is_return(m, inst)) return "the region returns";
   }
   spvp_list inputs = inputs_of(m, &r);
   spvp_foreach (inputs, input) {

@@ -79,7 +79,7 @@ static bool arguments_keep_meaning(const spvp_module* m, spvp_inst call) {
 static bool ends_invocation(const spvp_module* m, spvp_function function) {
   spvp_foreach_block (m, function, block) {
     spvp_inst end = spvp_last(m, block);
-    if (!is_return(m, end) && spvp_opcode(m, end) != SpvOpUnreachable &&
+    if (!spvp_is_return(m, end) && spvp_opcode(m, end) != SpvOpUnreachable &&
         !spvp_branch_target(m, end, 0)) {
       return true;
     }

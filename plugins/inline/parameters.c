@@ -1,7 +1,6 @@
 // Simplifies the signatures of functions whose callers are all known: drops parameters that are
 // unused or always the same, passes values in place of pointers to them, and drops unused results.
 #include "plugins/inline/functions.h"
-#include "plugins/inline/returns.h"
 
 typedef struct signature {
   spvp_module* m;
@@ -131,9 +130,7 @@ static void drop_result(signature* s) {
   spvp_module* m = s->m;
   spvp_type nothing = spvp_void_type(m);
   spvp_set_operand(m, s->function, SPVP_RESULT_TYPE, nothing);
-  spvp_foreach_block (m, s->function, block) {
-    if (is_return(m, spvp_last(m, block))) spvp_set_return(m, spvp_last(m, block), 0);
-  }
+  spvp_foreach_return (m, s->function, end) spvp_set_return(m, end, 0);
   // A new call, so that no debug value describes a void.
   for (uint32_t i = 0; i < s->calls.count; i++) {
     spvp_inst call = s->calls.items[i];

@@ -43,7 +43,7 @@ return_merger new_return_merger(spvp_module* m) {
 }
 
 static bool ends_function(const spvp_module* m, spvp_inst end, bool for_continue) {
-  return is_return(m, end) || (for_continue && spvp_opcode(m, end) == SpvOpUnreachable);
+  return spvp_is_return(m, end) || (for_continue && spvp_opcode(m, end) == SpvOpUnreachable);
 }
 
 static bool is_flag_test(const spvp_module* m, spvp_inst exit) {
@@ -54,7 +54,7 @@ static bool is_flag_test(const spvp_module* m, spvp_inst exit) {
 static spvp_inst returned_value(const merging* g, spvp_inst end) {
   if (!g->result) return 0;
   if (is_flag_test(g->m, end)) return spvp_get(g->r->results, end);
-  return is_return(g->m, end) ? spvp_returned_value(g->m, end) : spvp_undef(g->m, g->result);
+  return spvp_is_return(g->m, end) ? spvp_returned_value(g->m, end) : spvp_undef(g->m, g->result);
 }
 
 // The exits that leave the whole body wait under the function's handle.
@@ -201,9 +201,7 @@ static bool repair_ssa(const merging* g) {
 }
 
 static void merge_unstructured(const merging* g) {
-  spvp_foreach_block (g->m, g->function, block) {
-    if (is_return(g->m, spvp_last(g->m, block))) add_exit(g, spvp_last(g->m, block), g->function);
-  }
+  spvp_foreach_return (g->m, g->function, end) add_exit(g, end, g->function);
   spvp_span exits = exits_to(g, g->function);
   if (exits.count > 1) add_return_block(g, exits);
 }
@@ -227,7 +225,7 @@ static survey survey_ends(const spvp_module* m, spvp_function function, bool for
 
 static bool is_merged(const return_merger* r, spvp_function function, survey ends) {
   if (ends.count != 1) return !ends.count;
-  if (!is_return(r->m, spvp_last(r->m, ends.last))) return false;
+  if (!spvp_is_return(r->m, spvp_last(r->m, ends.last))) return false;
   if (!r->is_structured || ends.last == spvp_entry_block(r->m, function)) return true;
   const spvp_constructs* all = spvp_get_constructs(r->m, function);
   return spvp_subtree(&all->nesting, ends.last).count && !spvp_construct_of(all, ends.last)->header;

@@ -17,10 +17,6 @@ typedef struct return_merger {
 
 return_merger new_return_merger(spvp_module* m);
 
-static inline bool is_return(const spvp_module* m, spvp_inst inst) {
-  return spvp_opcode_has_trait(m, spvp_opcode(m, inst), SPVP_TRAIT_RETURN);
-}
-
 // Leaves the function with at most one return. With `for_continue` it also leaves no OpUnreachable,
 // which a continue construct may not hold. False, with nothing changed, if that needs a phi that
 // the module may not have.

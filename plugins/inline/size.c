@@ -57,7 +57,7 @@ static body_size measure_body(const spvp_module* m, spvp_function function,
       uint32_t callee_words = is_call ? spvp_get(chosen, spvp_callee(m, inst)) : 0;
       if (accesses_parameter(m, inst)) {
         size.alone += words_of(m, inst);
-      } else if (!is_return(m, inst)) {
+      } else if (!spvp_is_return(m, inst)) {
         words += callee_words ? callee_words - 1 : words_of(m, inst);
       }
     }

@@ -77,7 +77,7 @@ static spvp_inst splice_blocks(inliner* in, spvp_inst call, spvp_block entry) {
   spvp_inst end = 0;
   spvp_foreach_block (m, spvp_parent(m, entry), block) {
     spvp_push(m, &in->code, block);
-    if (is_return(m, spvp_last(m, block))) end = spvp_last(m, block);
+    if (spvp_is_return(m, spvp_last(m, block))) end = spvp_last(m, block);
   }
   spvp_empty_loop_header(m, spvp_parent(m, call));
   spvp_block head = spvp_parent(m, call);
@@ -98,7 +98,7 @@ void splice_call(inliner* in, spvp_inst call) {
   spvp_function callee = spvp_callee(m, call);
   spvp_block entry = spvp_entry_block(m, callee);
   spvp_inst first = spvp_at_body(m, entry).before;
-  bool is_straight = !spvp_next(m, entry) && is_return(m, spvp_last(m, entry));
+  bool is_straight = !spvp_next(m, entry) && spvp_is_return(m, spvp_last(m, entry));
   in->takes_body = spvp_only_user(m, callee) && !spvp_is(m, callee, SPVP_EXPORTED);
   in->code.count = in->variables.count = 0;
   spvp_clear(in->copies);

@@ -2,11 +2,6 @@
 // Structured control flow guarantees most of that, but a kernel's merge instructions are hints.
 #include "plugins/loops/loop.h"
 
-static uint32_t position(const loop* l, spvp_block block) {
-  const spvp_tree* nesting = &l->constructs->nesting;
-  return nesting->start[spvp_row(&nesting->rows, block)];
-}
-
 static bool check_edge(loop* l, spvp_block from, spvp_block to) {
   if (to == l->merge) return true;
   if (to == l->header) {
@@ -14,8 +9,10 @@ static bool check_edge(loop* l, spvp_block from, spvp_block to) {
     l->latch = from;
     return true;
   }
-  return loop_holds(l, to) && (position(l, to) > position(l, from) ||
-                               spvp_tree_contains(&l->constructs->dominators, to, from));
+  const spvp_tree* nesting = &l->constructs->nesting;
+  bool goes_forward = spvp_tree_position(nesting, to) > spvp_tree_position(nesting, from);
+  return loop_holds(l, to) &&
+         (goes_forward || spvp_tree_contains(&l->constructs->dominators, to, from));
 }
 
 static bool check_edges(loop* l, spvp_block block) {

@@ -21,6 +21,7 @@ typedef struct loop {
   spvp_list words;
   spvp_map *values, *copies;
   spvp_simulator* simulator;
+  uint64_t budget;  // how many more instructions the pass may copy in this function
 } loop;
 
 typedef struct trip {
@@ -41,12 +42,12 @@ typedef struct plan {
                                // cannot be copied.
 } plan;
 
-static inline void plan_add(plan* p, const trip* t) {
+static inline void plan_add(plan* p, trip t) {
   p->trips++;
-  p->work += t->work;
-  p->breaks += t->breaks;
-  p->breaks_early |= t->breaks_early;
-  p->has_conflicting_exits |= t->body == SPVP_WRAP_LOOP && t->breaks_early;
+  p->work += t.work;
+  p->breaks += t.breaks;
+  p->breaks_early |= t.breaks_early;
+  p->has_conflicting_exits |= t.body == SPVP_WRAP_LOOP && t.breaks_early;
 }
 
 // Whether the copies of trips that end the loop need a construct to break from.
@@ -75,7 +76,8 @@ typedef struct loop_pass {
   bool (*rewrite)(loop* l, spvp_block header);  // true if it replaced the loop
 } loop_pass;
 
-// Visits the loops, outer ones first, until no candidate changes.
+// Visits the loops, outer ones first, until no candidate changes. The pass needs the option
+// max-instructions.
 void loops_rewrite(loop* l, spvp_function function, loop_pass pass);
 
 // False if the loop has a shape that cannot be copied.

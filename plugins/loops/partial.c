@@ -12,7 +12,6 @@
 typedef struct unroller {
   loop l;
   uint32_t factor;
-  uint64_t budget;
   bool* may_end;  // by copy
 } unroller;
 
@@ -32,7 +31,7 @@ static plan find_ends(unroller* u) {
     u->may_end[p.trips % u->factor] |= !trip_always_repeats(&t);
     // The first trip is the pattern for every copy without a test.
     if (!p.trips && u->may_end[0]) memset(u->may_end, 1, u->factor);
-    plan_add(&p, &t);
+    plan_add(&p, t);
     repeats = t.repeats;
     if (repeats && !t.tests_exit) break;
   }
@@ -76,7 +75,7 @@ static bool rewrite(loop* l, spvp_block header) {
   plan whole = find_ends(u);
   bool is_short = whole.trips && whole.trips <= u->factor + 1;
   uint64_t cost = (is_short ? whole.trips : u->factor) * l->size;
-  if (cost > u->budget) return false;
+  if (cost > l->budget) return false;
   if (is_short) {
     if (whole.has_conflicting_exits) return false;
     loop_expand(l, plan_needs_wrapper(l, &whole));
@@ -84,18 +83,16 @@ static bool rewrite(loop* l, spvp_block header) {
     plan one = {0};
     start_trip(l, true);
     trip any = trips_next(l);
-    plan_add(&one, &any);
+    plan_add(&one, any);
     if (one.has_conflicting_exits || !any.repeats) return false;
     expand_partly(u);
   }
-  u->budget -= cost;
+  l->budget -= cost;
   return true;
 }
 
 spvp_status unroll_partly(spvp_module* m, spvp_function function) {
-  unroller u = {.l = {.m = m},
-                .factor = (uint32_t)spvp_get_option(m, "factor")->integer,
-                .budget = (uint64_t)spvp_get_option(m, "max-instructions")->integer};
+  unroller u = {.l = {.m = m}, .factor = (uint32_t)spvp_get_option(m, "factor")->integer};
   u.may_end = spvp_alloc(m, bool, u.factor);
   if (u.may_end && u.factor > 1) loops_rewrite(&u.l, function, (loop_pass){is_candidate, rewrite});
   return SPVP_OK;

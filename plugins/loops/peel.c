@@ -20,7 +20,7 @@ typedef struct history {
 
 typedef struct peeler {
   loop l;
-  uint64_t threshold, budget;
+  uint64_t threshold;
   SPVP_VECTOR(history) branches;
   uint32_t trips, passed_trips;  // all of them, and the first ones that cannot break
 } peeler;
@@ -174,15 +174,12 @@ static bool rewrite(loop* l, spvp_block header) {
   list_branches(p);
   peeling c = simulate(p) ? choose_peeling(p) : (peeling){0};
   uint64_t growth = (uint64_t)c.count * l->size;
-  if (!growth || growth > p->threshold || growth > p->budget) return false;
+  if (!growth || growth > p->threshold || growth > l->budget) return false;
   plan peeled = {0};
   skip_trips(l, c.is_at_end ? p->trips - c.count : 0);
-  while (peeled.trips < c.count) {
-    trip t = trips_next(l);
-    plan_add(&peeled, &t);
-  }
+  while (peeled.trips < c.count) plan_add(&peeled, trips_next(l));
   if (peeled.has_conflicting_exits || !loop_find_escaping(l)) return false;
-  p->budget -= growth;
+  l->budget -= growth;
   if (c.is_at_end) {
     peel_last(l, &c, &peeled, p->trips - c.count);
   } else {
@@ -192,9 +189,7 @@ static bool rewrite(loop* l, spvp_block header) {
 }
 
 spvp_status peel_loops(spvp_module* m, spvp_function function) {
-  peeler p = {.l = {.m = m},
-              .threshold = (uint64_t)spvp_get_option(m, "threshold")->integer,
-              .budget = (uint64_t)spvp_get_option(m, "max-instructions")->integer};
+  peeler p = {.l = {.m = m}, .threshold = (uint64_t)spvp_get_option(m, "threshold")->integer};
   loops_rewrite(&p.l, function, (loop_pass){is_candidate, rewrite});
   return SPVP_OK;
 }

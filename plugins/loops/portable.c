@@ -194,7 +194,7 @@ static void protect_exit_phis(spvp_module* m, spvp_block header) {
   spvp_block body = spvp_other_target(m, choice, exit);
   if (body == exit || !spvp_phi_value(m, spvp_first(m, exit), test)) return;
   spvp_block rest = spvp_split_edge(m, test, body);
-  spvp_emit(m, spvp_before(m, choice), SpvOpSelectionMerge, 0, rest, SpvSelectionControlMaskNone);
+  spvp_emit_selection_merge(m, spvp_before(m, choice), rest);
 }
 
 static void reshape_loop(reshaper* r) {

@@ -40,6 +40,7 @@ void loops_rewrite(loop* l, spvp_function function, loop_pass pass) {
   l->values = spvp_new_map(m);
   if (!has_candidate(l, function, pass)) return;
   l->copies = spvp_new_map(m);
+  l->budget = (uint64_t)spvp_get_option(m, "max-instructions")->integer;
   l->simulator = spvp_new_simulator(m);
   spvp_remove_unreachable(m, function, l->copies);
   spvp_inst first_new = m->handle_bound;

@@ -131,19 +131,13 @@ static spvp_block switch_left_by(const spvp_module* m, const spvp_constructs* al
 // One round reroutes the innermost switches, whose joins may then break out of the next.
 static bool reroute_innermost(spvp_module* m, const spvp_constructs* all) {
   enum { BREAKS = 1, HAS_CHANGED = 2 };
-  router r = {.m = m, .nesting = &all->nesting};
-  spvp_map* states = NULL;
+  router r = {m, &all->nesting, .target_of = spvp_new_map(m), .value_of = spvp_new_map(m)};
+  spvp_map* states = spvp_new_map(m);
   bool changed = false;
   for (uint32_t i = all->nesting.preorder.count; i--;) {
     spvp_block block = all->nesting.preorder.items[i];
     const spvp_construct* around = spvp_construct_of(all, block);
     spvp_block left = switch_left_by(m, all, block);
-    if (!states && left) {
-      states = spvp_new_map(m);
-      r.target_of = spvp_new_map(m);
-      r.value_of = spvp_new_map(m);
-    }
-    if (!states) continue;
     if (left && !spvp_get(states, left)) spvp_put(m, states, left, BREAKS);
     r.header = block;
     if (spvp_get(states, block) == HAS_CHANGED ||

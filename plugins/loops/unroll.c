@@ -32,7 +32,7 @@ static const char* const reasons[] = {
 
 typedef struct unroller {
   loop l;
-  uint64_t max_trips, budget;
+  uint64_t max_trips;
   bool takes_unmarked, may_grow;
   spvp_list refused;        // the headers of the marked loops that stayed
   spvp_small_map verdicts;  // the latest for each of those
@@ -95,12 +95,12 @@ static verdict count_trips(unroller* u, plan* p, bool may_grow) {
     trip t = trips_estimate(l);
     repeats = t.repeats;
     untested = t.tests_exit || !repeats ? 0 : untested + 1;
-    plan_add(p, &t);
+    plan_add(p, t);
     if (untested > (may_grow && t.decides ? LONG_SEARCH : SHORT_SEARCH)) return NOT_WANTED;
     if (!may_grow && (p->work > l->size || p->trips > LONG_SEARCH)) return NOT_WANTED;
     uint64_t whole_trips = p->trips - !spvp_trip_runs(l->simulator, l->continue_target);
     if (whole_trips > u->max_trips) return untested ? NOT_WANTED : TOO_MANY_TRIPS;
-    if (p->trips * l->size > u->budget) return untested ? NOT_WANTED : TOO_LARGE;
+    if (p->trips * l->size > l->budget) return untested ? NOT_WANTED : TOO_LARGE;
   }
   return UNROLL;
 }
@@ -109,10 +109,8 @@ static verdict make_plan(unroller* u, plan* p, bool may_grow) {
   plan outline = {0};
   verdict v = count_trips(u, &outline, may_grow);
   if (v != UNROLL) return v;
-  for (spvp_seek_first_trip(u->l.m, u->l.simulator); p->trips < outline.trips;) {
-    trip t = trips_next(&u->l);
-    plan_add(p, &t);
-  }
+  for (spvp_seek_first_trip(u->l.m, u->l.simulator); p->trips < outline.trips;)
+    plan_add(p, trips_next(&u->l));
   return p->has_conflicting_exits ? CONFLICTING_EXITS : UNROLL;
 }
 
@@ -127,7 +125,7 @@ static verdict try_to_unroll(unroller* u, spvp_block header) {
   // It is no more than such a wrapper already.
   if (!is_marked && needs_wrapper && p.trips == 1) return NOT_WANTED;
   if (!loop_find_escaping(l) && p.breaks > 1) return is_marked ? OPAQUE_RESULT : NOT_WANTED;
-  u->budget -= p.trips * l->size;
+  l->budget -= p.trips * l->size;
   loop_expand(l, needs_wrapper);
   return UNROLL;
 }
@@ -154,7 +152,6 @@ static void explain_refusals(spvp_module* m, const unroller* u) {
 spvp_status unroll_loops(spvp_module* m, spvp_function function) {
   unroller u = {.l = {.m = m},
                 .max_trips = (uint64_t)spvp_get_option(m, "max-trips")->integer,
-                .budget = (uint64_t)spvp_get_option(m, "max-instructions")->integer,
                 .takes_unmarked = spvp_get_option(m, "unmarked")->integer,
                 .may_grow = spvp_get_option(m, "grow")->integer};
   loops_rewrite(&u.l, function, (loop_pass){is_candidate, rewrite});

@@ -12,7 +12,7 @@
 
 typedef struct unswitcher {
   loop l;
-  uint64_t threshold, budget;
+  uint64_t threshold;
   bool is_convergent;
   spvp_list targets;  // the chosen branch's distinct targets
 } unswitcher;
@@ -45,7 +45,7 @@ static bool is_worth_hoisting(unswitcher* u, spvp_block block) {
   }
   // Agreement within a subgroup is enough where nothing waits for other invocations.
   SpvScope scope = u->is_convergent ? SpvScopeWorkgroup : SpvScopeSubgroup;
-  return u->targets.count > 1 && growth(u) <= u->threshold && growth(u) <= u->budget &&
+  return u->targets.count > 1 && growth(u) <= u->threshold && growth(u) <= l->budget &&
          spvp_is_uniform(l->m, condition, scope);
 }
 
@@ -76,7 +76,7 @@ static void hoist(unswitcher* u, spvp_inst branch) {
     spvp_block entry = copy_for(&e, branch, target);
     *spvp_small_slot(m, &entries, target) = entry;
   }
-  spvp_emit(m, end_of(&e, e.entry), SpvOpSelectionMerge, 0, e.exit, SpvSelectionControlMaskNone);
+  spvp_emit_selection_merge(m, end_of(&e, e.entry), e.exit);
   spvp_inst choice = spvp_emit_span(m, end_of(&e, e.entry), spvp_opcode(m, branch), 0,
                                     spvp_operands(m, branch, 0));
   spvp_foreach_reference (m, choice, i) {
@@ -100,7 +100,7 @@ static bool rewrite(loop* l, spvp_block header) {
   spvp_foreach (l->blocks, block) {
     if (!spvp_trip_runs(l->simulator, block) || !is_worth_hoisting(u, block)) continue;
     if (!loop_find_escaping(l)) return false;
-    u->budget -= growth(u);
+    l->budget -= growth(u);
     hoist(u, spvp_last(l->m, block));
     return true;
   }
@@ -108,9 +108,7 @@ static bool rewrite(loop* l, spvp_block header) {
 }
 
 spvp_status unswitch_loops(spvp_module* m, spvp_function function) {
-  unswitcher u = {.l = {.m = m},
-                  .threshold = (uint64_t)spvp_get_option(m, "threshold")->integer,
-                  .budget = (uint64_t)spvp_get_option(m, "max-instructions")->integer};
+  unswitcher u = {.l = {.m = m}, .threshold = (uint64_t)spvp_get_option(m, "threshold")->integer};
   loops_rewrite(&u.l, function, (loop_pass){is_candidate, rewrite});
   return SPVP_OK;
 }

@@ -67,10 +67,6 @@ static bool is_promotable(spvp_module* m, spvp_inst variable) {
   return !spvp_points_to_volatile(m, variable);
 }
 
-static uint32_t position(const promoter* p, spvp_block block) {
-  return (uint32_t)(spvp_subtree(p->dominators, block).items - p->dominators->preorder.items);
-}
-
 // Cooper, Harvey and Kennedy, "A simple, fast dominance algorithm".
 static void find_frontiers(promoter* p) {
   p->frontiers = spvp_alloc(p->m, uint32_t, p->cfg->rows.count);
@@ -102,7 +98,7 @@ static void add_phi_sites(promoter* p, spvp_block top) {
       spvp_block join = spvp_at(&p->joins, end - 2);
       if (top && (join == top || !spvp_tree_contains(p->dominators, top, join))) continue;
       if (!spvp_mark(p->m, p->phi_of, join) || spvp_get(p->last_store, join)) continue;
-      spvp_push(p->m, &p->sites, position(p, join));
+      spvp_push(p->m, &p->sites, spvp_tree_position(p->dominators, join));
     }
   }
 }
@@ -111,7 +107,8 @@ static void add_phi_sites(promoter* p, spvp_block top) {
 static void close_sites(promoter* p, uint32_t limit) {
   while (p->stack.count) {
     spvp_block site = p->stack.items[p->stack.count - 1];
-    uint32_t end = position(p, site) + spvp_subtree(p->dominators, site).count;
+    uint32_t end =
+        spvp_tree_position(p->dominators, site) + spvp_subtree(p->dominators, site).count;
     if (end > limit) return;
     p->stack.count--;
     spvp_push_all(p->m, &p->ranges, SPVP_WORDS(end, spvp_at(&p->stack, p->stack.count - 1)));
@@ -135,7 +132,7 @@ static void index_sites(promoter* p) {
 
 static spvp_block look_up_site(promoter* p, spvp_block block) {
   if (!p->ranges.count && p->sites.count) index_sites(p);
-  uint32_t at = position(p, block);
+  uint32_t at = spvp_tree_position(p->dominators, block);
   uint32_t low = 0;
   for (uint32_t high = p->ranges.count / 2; low < high;) {
     uint32_t middle = (low + high) / 2;
@@ -223,7 +220,7 @@ static void find_sites(promoter* p) {
       crosses_blocks |= !follows_store;
       continue;
     }
-    if (!follows_store) spvp_push(p->m, &p->sites, position(p, block));
+    if (!follows_store) spvp_push(p->m, &p->sites, spvp_tree_position(p->dominators, block));
     spvp_put(p->m, p->last_store, block, access);
     follows_store = true;
   }

@@ -53,7 +53,7 @@ spvp_block edit_run_once(spvp_module* m, spvp_cursor end, uint32_t kind, spvp_bl
     return 0;
   }
   if (kind == SPVP_WRAP_SWITCH) {
-    spvp_emit(m, end, SpvOpSelectionMerge, 0, merge, SpvSelectionControlMaskNone);
+    spvp_emit_selection_merge(m, end, merge);
     spvp_emit(m, end, SpvOpSwitch, 0, spvp_uint(m, 0), first);
     return end.parent;
   }

@@ -144,7 +144,7 @@ static void close_selection(spvp_builder* b, construct* c) {
   close_arm(b, c);
   if (!c->has_default) spvp_push(m, &c->exits, c->header);
   spvp_cursor end = {c->header, 0, c->origin};
-  spvp_emit(m, end, SpvOpSelectionMerge, 0, c->merge, SpvSelectionControlMaskNone);
+  spvp_emit_selection_merge(m, end, c->merge);
   spvp_emit_span(m, end, c->kind, 0, spvp_list_span(&c->branch));
 }
 

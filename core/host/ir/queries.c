@@ -63,6 +63,20 @@ uint32_t ir_element_count(const spvp_module* m, spvp_type type) {
   return is_fixed ? spvp_operand(m, length, 0) : 0;
 }
 
+bool ir_all_parts(const spvp_module* m, spvp_type type,
+                  bool (*accepts)(const spvp_module* m, spvp_type part)) {
+  enum { MOST_PARTS = 64 };
+  spvp_type parts[MOST_PARTS] = {type};
+  for (uint32_t at = 0, count = 1; at < count; at++) {
+    if (!accepts(m, parts[at])) return false;
+    uint32_t elements = spvp_element_count(m, parts[at]);
+    if (elements && spvp_opcode(m, parts[at]) != SpvOpTypeStruct) elements = 1;
+    if (count + elements > MOST_PARTS) return false;
+    for (uint32_t i = 0; i < elements; i++) parts[count++] = spvp_element_type(m, parts[at], i);
+  }
+  return true;
+}
+
 bool ir_is_physical_pointer(const spvp_module* m, spvp_type type) {
   uint32_t addressing = spvp_model_addressing(m, spvp_first(m, SPVP_MEMORY_MODEL));
   if (addressing == SpvAddressingModelPhysical32 || addressing == SpvAddressingModelPhysical64) {

@@ -19,6 +19,8 @@ bool ir_is_structured(const spvp_module* m);
 bool ir_is_non_semantic_set(const spvp_module* m, spvp_inst set);
 uint32_t ir_element_count(const spvp_module* m, spvp_type type);
 uint32_t ir_fraction_width(const spvp_module* m, spvp_type type);
+bool ir_all_parts(const spvp_module* m, spvp_type type,
+                  bool (*accepts)(const spvp_module* m, spvp_type part));
 bool ir_is_physical_pointer(const spvp_module* m, spvp_type type);
 bool ir_may_merge(const spvp_module* m, spvp_type type);
 bool ir_is_for_storage_only(const spvp_module* m, spvp_type type);
@@ -42,7 +44,8 @@ uint64_t ir_hash_inst(const spvp_module* m, spvp_inst inst);
   .base_pointer = ir_base_pointer, .turns_on_sample_shading = ir_turns_on_sample_shading,          \
   .is_named_by_location = ir_is_named_by_location, .may_remove = ir_may_remove,                    \
   .lane_bits = ir_lane_bits, .splat_bits = ir_splat_bits, .lane_real = ir_lane_real,               \
-  .hash_words = ir_hash_words, .hash_inst = ir_hash_inst, IR_FLOW_ENTRIES
+  .hash_words = ir_hash_words, .hash_inst = ir_hash_inst, .all_parts = ir_all_parts,               \
+  IR_FLOW_ENTRIES
 
 // The table of a module until a plugin runs on it. It has no entry that edits, and it gives the
 // cautious answer to each question that needs an analysis.

@@ -67,6 +67,11 @@ SPVP_INLINE spvp_block spvp_tree_parent(const spvp_tree* tree, spvp_block block)
   return tree->parent[spvp_row(&tree->rows, block)];
 }
 
+// A block's index in `preorder`.
+SPVP_INLINE uint32_t spvp_tree_position(const spvp_tree* tree, spvp_block block) {
+  return tree->start[spvp_row(&tree->rows, block)];
+}
+
 // A block and its descendants, in preorder; empty if it is not in the forest.
 SPVP_INLINE spvp_span spvp_subtree(const spvp_tree* tree, spvp_block block) {
   uint32_t row = spvp_row(&tree->rows, block);

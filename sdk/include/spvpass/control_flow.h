@@ -5,6 +5,7 @@
 #include <spvpass/constants.h>
 #include <spvpass/edit.h>
 #include <spvpass/iteration.h>
+#include <spvpass/traits.h>
 
 // The ends of blocks
 
@@ -34,6 +35,10 @@ SPVP_INLINE spvp_block spvp_continue_target(const spvp_module* m, spvp_block hea
 
 SPVP_INLINE bool spvp_is_selection_header(const spvp_module* m, spvp_block block) {
   return spvp_opcode(m, spvp_merge_inst(m, block)) == SpvOpSelectionMerge;
+}
+
+SPVP_INLINE bool spvp_is_return(const spvp_module* m, spvp_inst inst) {
+  return spvp_has_trait_(m, inst, SPVP_TRAIT_RETURN);
 }
 
 // The value by which a conditional branch or a switch chooses; 0 for any other instruction.
@@ -111,6 +116,18 @@ SPVP_INLINE spvp_inst spvp_next_branch_(const spvp_module* m, spvp_use* use) {
 #define spvp_foreach_branch_to(m, block, branch)                   \
   for (spvp_inst branch, branch##_use_ = spvp_first_use(m, block); \
        (branch = spvp_next_branch_(m, &branch##_use_));)
+
+SPVP_INLINE spvp_inst spvp_next_return_(const spvp_module* m, spvp_block* block) {
+  while (*block && !spvp_is_return(m, spvp_last(m, *block))) *block = spvp_next(m, *block);
+  spvp_inst found = spvp_last(m, *block);
+  *block = spvp_next(m, *block);
+  return found;
+}
+
+// The returns of a function, in layout order. The body may not remove blocks.
+#define spvp_foreach_return(m, function, end)                       \
+  for (spvp_inst end, end##_block_ = spvp_entry_block(m, function); \
+       (end = spvp_next_return_(m, &end##_block_));)
 
 // One pair of a phi's operands.
 typedef struct spvp_incoming {
@@ -206,6 +223,11 @@ SPVP_INLINE void spvp_set_use(spvp_module* m, spvp_use use, spvp_inst value) {
 // Adds an empty block. The cursor is in a function, such as spvp_after(m, other_block).
 SPVP_INLINE spvp_block spvp_add_block(spvp_module* m, spvp_cursor at) {
   return spvp_emit(m, at, SpvOpLabel, 0);
+}
+
+// Makes the block at the cursor the header of a selection. Its branch has to come next.
+SPVP_INLINE void spvp_emit_selection_merge(spvp_module* m, spvp_cursor at, spvp_block merge) {
+  spvp_emit(m, at, SpvOpSelectionMerge, 0, merge, SpvSelectionControlMaskNone);
 }
 
 // Makes a block branch straight to `target`, and removes its OpSelectionMerge. Phis are left as

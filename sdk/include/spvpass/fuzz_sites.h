@@ -26,6 +26,13 @@ SPVP_INLINE spvp_inst spvp_random_in(spvp_module* m, spvp_inst parent,
   return m->host->random_in(m, parent, wanted);
 }
 
+// Whether `accepts` holds for a type, for the types of its elements, for theirs, and so on. It is
+// also false for a type with more than 64 such parts, whose values would be costly to make.
+SPVP_INLINE bool spvp_all_parts(const spvp_module* m, spvp_type type,
+                                bool (*accepts)(const spvp_module* m, spvp_type part)) {
+  return m->host->all_parts(m, type, accepts);
+}
+
 // Whether ordinary code may go just before it: not among phis or variables, nor between a branch
 // and the merge instruction or loop hint that belongs to it.
 SPVP_INLINE bool spvp_may_insert_before(const spvp_module* m, spvp_inst inst) {

@@ -258,6 +258,8 @@ typedef struct spvp_host {
                            SpvOp opcode);
   spvp_inst (*random_in)(spvp_module* m, spvp_inst parent,
                          bool (*wanted)(const spvp_module* m, spvp_inst inst));
+  bool (*all_parts)(const spvp_module* m, spvp_type type,
+                    bool (*accepts)(const spvp_module* m, spvp_type part));
   bool (*may_insert_before)(const spvp_module* m, spvp_inst inst);
   bool (*is_available_before)(spvp_module* m, spvp_inst value, spvp_inst inst);
   void (*list_values_before)(spvp_module* m, spvp_inst inst, struct spvp_list* values);
