@@ -9,8 +9,8 @@ static spvp_list parameters_of(spvp_module* m, spvp_function function) {
   return parameters;
 }
 
-// In layout order: that of the uses depends on earlier edits.
-static spvp_list calls_of(spvp_module* m, spvp_function function) {
+// The calls to a function, in layout order, because the order of uses depends on earlier edits.
+static spvp_span calls_of(spvp_module* m, spvp_function function) {
   spvp_list calls = {0};
   spvp_foreach_function (m, caller) {
     spvp_foreach_inst (m, caller, inst) {
@@ -19,7 +19,7 @@ static spvp_list calls_of(spvp_module* m, spvp_function function) {
       }
     }
   }
-  return calls;
+  return spvp_list_span(&calls);
 }
 
 static spvp_function random_internal_function(spvp_module* m) {
@@ -49,8 +49,8 @@ void apply_new_parameter(spvp_module* m, const void* instance) {
   spvp_cursor last = spvp_before(m, spvp_entry_block(m, t->first));
   spvp_add_fact(m, spvp_emit(m, last, SpvOpFunctionParameter, t->second), SPVP_FACT_IRRELEVANT);
   spvp_update_function_type(m, t->first);
-  spvp_list calls = calls_of(m, t->first);
-  spvp_foreach (calls, call) append_operands(m, call, SPVP_WORDS(spvp_zero(m, t->second)));
+  spvp_foreach_of (calls_of(m, t->first), call)
+    append_operands(m, call, SPVP_WORDS(spvp_zero(m, t->second)));
 }
 
 bool propose_parameter_order(spvp_module* m, void* instance) {
@@ -73,8 +73,7 @@ void apply_parameter_order(spvp_module* m, const void* instance) {
   spvp_cursor last = spvp_before(m, spvp_entry_block(m, t->subject));
   spvp_foreach (t->numbers, index) spvp_move(m, spvp_at(&parameters, index), last);
   spvp_update_function_type(m, t->subject);
-  spvp_list calls = calls_of(m, t->subject);
-  spvp_foreach (calls, call) {
+  spvp_foreach_of (calls_of(m, t->subject), call) {
     spvp_list arguments = {0};
     spvp_foreach (t->numbers, index)
       spvp_push(m, &arguments, spvp_operand(m, call, SPVP_CALL_ARGUMENTS + index));
@@ -140,8 +139,7 @@ void apply_parameter_to_global(spvp_module* m, const void* instance) {
   spvp_function function = spvp_parent(m, parameter);
   spvp_inst global = spvp_emit_variable(m, 0, spvp_type_of(m, parameter), 0);
   uint32_t index = argument_index(m, parameter);
-  spvp_list calls = calls_of(m, function);
-  spvp_foreach (calls, call) {
+  spvp_foreach_of (calls_of(m, function), call) {
     spvp_emit_store(m, spvp_before(m, call), global, spvp_operand(m, call, index));
     spvp_splice_operands(m, call, index, 1, spvp_span_of(NULL, 0));
   }
@@ -162,8 +160,7 @@ void apply_parameters_to_struct(spvp_module* m, const void* instance) {
   spvp_span types =
       spvp_slice(spvp_operands(m, spvp_function_signature(m, function), index), 0, t->choice);
   spvp_type type = spvp_emit_span(m, spvp_at_end(m, SPVP_GLOBALS), SpvOpTypeStruct, 0, types);
-  spvp_list calls = calls_of(m, function);
-  spvp_foreach (calls, call) {
+  spvp_foreach_of (calls_of(m, function), call) {
     spvp_span parts = spvp_slice(spvp_operands(m, call, index), 0, t->choice);
     spvp_inst packed =
         spvp_emit_span(m, spvp_before(m, call), SpvOpCompositeConstruct, type, parts);

@@ -43,9 +43,8 @@ static void enter_copy(expansion* e, const trip* t) {
   } else {
     spvp_emit(m, end_of(e, from), SpvOpBranch, 0, first);
   }
-  uint32_t index = 0;
   spvp_foreach_phi (m, l->header, phi) {
-    spvp_inst value = spvp_at(&e->incoming, index++);
+    spvp_inst value = spvp_get(e->incoming, phi);
     spvp_set_edges(m, copy_of(e, phi), SPVP_WORDS(value, from));
     replace_copy(l, phi, value);
   }
@@ -78,9 +77,8 @@ static void record_exit(expansion* e, spvp_block block) {
 }
 
 void expansion_carry_values(expansion* e) {
-  e->incoming.count = 0;
   spvp_foreach_phi (e->m, e->l->header, phi) {
-    spvp_push(e->m, &e->incoming, copy_of(e, spvp_phi_value(e->m, phi, e->l->latch)));
+    spvp_put(e->m, e->incoming, phi, copy_of(e, spvp_phi_value(e->m, phi, e->l->latch)));
   }
 }
 
@@ -139,16 +137,17 @@ static void connect_outputs(expansion* e) {
 
 expansion expansion_begin(loop* l) {
   spvp_module* m = l->m;
-  expansion e = {l, m, .exit = spvp_add_block(m, spvp_after(m, l->header))};
+  expansion e = {l, m, .exit = spvp_add_block(m, spvp_after(m, l->header)), .incoming = l->values};
   spvp_emit(m, end_of(&e, e.exit), SpvOpBranch, 0, l->merge);
   spvp_foreach_phi (m, l->merge, phi) spvp_push(m, &e.outputs, phi);
   e.merge_phis = e.outputs.count;
   spvp_push_all(m, &e.outputs, spvp_list_span(&l->escaping));
   e.entry = e.tail = add_block(&e);
   spvp_foreach_phi (m, l->header, phi) {
-    spvp_inst value = loop_initial_value(l, phi);
-    if (!value) value = expansion_add_phi(&e, e.entry, phi, spvp_list_span(outer_edges(l, phi)));
-    spvp_push(m, &e.incoming, value);
+    spvp_inst entering = expansion_add_phi(&e, e.entry, phi, spvp_list_span(outer_edges(l, phi)));
+    spvp_inst only = spvp_trivial_phi_value(m, entering);
+    if (only) spvp_remove(m, entering);
+    spvp_put(m, e.incoming, phi, only ? only : entering);
   }
   return e;
 }
@@ -173,9 +172,8 @@ void expansion_copy_loop(expansion* e) {
   spvp_put(m, l->copies, l->merge, merge);
   spvp_clone(m, l->blocks, spvp_before(m, merge), l->copies, 0);
   spvp_emit(m, end_of(e, e->tail), SpvOpBranch, 0, copy_of(e, l->header));
-  uint32_t index = 0;
   spvp_foreach_phi (m, l->header, phi) {
-    spvp_inst first = spvp_at(&e->incoming, index++);
+    spvp_inst first = spvp_get(e->incoming, phi);
     spvp_inst next = copy_of(e, spvp_phi_value(m, phi, l->latch));
     spvp_set_edges(m, copy_of(e, phi), SPVP_WORDS(first, e->tail, next, copy_of(e, l->latch)));
   }

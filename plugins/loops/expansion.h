@@ -12,7 +12,7 @@ typedef struct expansion {
   spvp_module* m;
   spvp_block entry, exit;
   spvp_block tail;     // the open block that leads to the next trip
-  spvp_list incoming;  // the values of the header's phis in the next trip
+  spvp_map* incoming;  // the value of each of the header's phis in the next trip
   spvp_list outputs;   // the merge block's phis, then the escaping values
   uint32_t merge_phis;
   spvp_list exits;  // for each edge to `exit`: its block, then the value of each output

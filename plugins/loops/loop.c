@@ -90,13 +90,3 @@ bool list_escaping(spvp_module* m, const spvp_tree* nesting, spvp_block header, 
 bool loop_find_escaping(loop* l) {
   return list_escaping(l->m, &l->constructs->nesting, l->header, l->blocks, &l->escaping);
 }
-
-spvp_inst loop_initial_value(const loop* l, spvp_inst phi) {
-  spvp_inst only = 0;
-  spvp_foreach_incoming (l->m, phi, edge) {
-    if (edge.from == l->latch) continue;
-    if (only && only != edge.value) return 0;
-    only = edge.value;
-  }
-  return only;
-}

@@ -88,8 +88,6 @@ bool list_escaping(spvp_module* m, const spvp_tree* nesting, spvp_block header, 
                    spvp_list* values);
 // Does that for the whole loop, into its `escaping`.
 bool loop_find_escaping(loop* l);
-// What a header phi takes on entering the loop, or 0 if that depends on the way in.
-spvp_inst loop_initial_value(const loop* l, spvp_inst phi);
 
 // Runs the next trip of `simulator`.
 trip trips_next(loop* l);

@@ -51,20 +51,21 @@ static void expand_partly(unroller* u) {
   spvp_block header = expansion_wrap(&e);
   spvp_block latch = spvp_continue_target(m, header);
   spvp_set_operand(m, spvp_merge_inst(m, header), SPVP_LOOP_CONTROL, SpvLoopControlDontUnrollMask);
-  spvp_list phis = {0};
+  spvp_small_map new_phis = {0};
   spvp_foreach_phi (m, l->header, phi) {
-    spvp_inst first = spvp_at(&e.incoming, phis.count);
-    spvp_push(m, &phis, expansion_add_phi(&e, header, phi, SPVP_WORDS(first, e.entry, 0, latch)));
+    spvp_inst first = spvp_get(e.incoming, phi);
+    spvp_inst carried = expansion_add_phi(&e, header, phi, SPVP_WORDS(first, e.entry, 0, latch));
+    spvp_put(m, e.incoming, phi, carried);
+    *spvp_small_slot(m, &new_phis, phi) = carried;
   }
-  e.incoming.count = 0;
-  spvp_push_all(m, &e.incoming, spvp_list_span(&phis));
   spvp_foreach_index (m, u->factor, i) {
     start_trip(l, u->may_end[i]);
     expansion_copy_trip(&e);
   }
   spvp_emit(m, end_of(&e, e.tail), SpvOpBranch, 0, latch);
-  for (uint32_t i = 0; i < phis.count; i++) {
-    spvp_set_operand(m, phis.items[i], BACK_EDGE_VALUE, spvp_at(&e.incoming, i));
+  spvp_foreach_phi (m, l->header, phi) {
+    spvp_set_operand(m, spvp_small_get(m, &new_phis, phi), BACK_EDGE_VALUE,
+                     spvp_get(e.incoming, phi));
   }
   expansion_finish(&e);
 }

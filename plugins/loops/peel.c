@@ -32,9 +32,7 @@ typedef struct peeling {
   bool is_at_end;
 } peeling;
 
-static bool is_candidate(const loop* l, spvp_block header) {
-  return spvp_opcode(l->m, spvp_first(l->m, header)) == SpvOpPhi;
-}
+static bool is_candidate(const loop* l, spvp_block header) { return spvp_has_phis(l->m, header); }
 
 static void list_branches(peeler* p) {
   loop* l = &p->l;
@@ -146,12 +144,9 @@ static void count_trips(expansion* e, uint32_t trips) {
 
 // Puts among the incoming values the constants that the simulation holds for the next trip.
 static void carry_constants(expansion* e) {
-  loop* l = e->l;
-  uint32_t index = 0;
-  spvp_foreach_phi (e->m, l->header, phi) {
-    spvp_inst constant = spvp_carried_constant(e->m, l->simulator, phi);
-    if (constant) spvp_set_at(&e->incoming, index, constant);
-    index++;
+  spvp_foreach_phi (e->m, e->l->header, phi) {
+    spvp_inst constant = spvp_carried_constant(e->m, e->l->simulator, phi);
+    if (constant) spvp_put(e->m, e->incoming, phi, constant);
   }
 }
 

@@ -30,8 +30,7 @@ static bool is_inside(const router* r, spvp_block block) {
 
 static void list_sources(router* r, spvp_block target) {
   spvp_module* m = r->m;
-  spvp_list predecessors = spvp_list_predecessors(m, target, r->value_of);
-  spvp_foreach (predecessors, from) {
+  spvp_foreach_of (spvp_list_predecessors(m, target, r->value_of), from) {
     if (!is_inside(r, from)) continue;
     // The flag has to tell apart two edges that leave one block.
     spvp_block source = spvp_get(r->target_of, from) ? spvp_split_edge(m, from, target) : from;

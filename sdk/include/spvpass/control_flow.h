@@ -86,10 +86,10 @@ SPVP_INLINE spvp_block spvp_sole_predecessor(const spvp_module* m, spvp_block bl
 }
 
 // The blocks that branch to `block`, each once. It clears and uses the map.
-SPVP_INLINE spvp_list spvp_list_predecessors(spvp_module* m, spvp_block block, spvp_map* scratch) {
+SPVP_INLINE spvp_span spvp_list_predecessors(spvp_module* m, spvp_block block, spvp_map* scratch) {
   spvp_list sources = {NULL, 0, 0};
   m->host->list_predecessors(m, block, scratch, &sources);
-  return sources;
+  return spvp_list_span(&sources);
 }
 
 // NOLINTBEGIN(bugprone-macro-parentheses): the arguments are names being declared.
