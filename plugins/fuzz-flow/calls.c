@@ -80,7 +80,7 @@ void apply_inline(spvp_module* m, const void* instance) {
   spvp_block top = spvp_entry_block(m, spvp_parent(m, head));
   spvp_foreach_in (m, entry, variable) {
     if (spvp_opcode(m, variable) != SpvOpVariable) continue;
-    spvp_hoist_variable(m, variable, spvp_at_start(m, top), spvp_before(m, variable));
+    spvp_hoist_variable(m, variable, spvp_at_start(m, top), spvp_after(m, variable));
   }
   spvp_inst end = spvp_get(copies, only_return(m, callee));
   if (spvp_opcode(m, end) == SpvOpReturnValue) {

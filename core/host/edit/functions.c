@@ -49,7 +49,8 @@ void edit_hoist_variable(spvp_module* m, spvp_inst variable, spvp_cursor top, sp
   uint32_t kept =
       spvp_opcode(m, variable) == SpvOpVariable ? SPVP_INITIALIZER : SPVP_UNTYPED_INITIALIZER;
   spvp_inst initialiser = spvp_operand(m, variable, kept);
-  if (initialiser) spvp_emit(m, start, SpvOpStore, 0, variable, initialiser);
   spvp_move(m, variable, top);
-  if (initialiser) spvp_splice_operands(m, variable, kept, 1, spvp_span_of(NULL, 0));
+  if (!initialiser) return;
+  spvp_splice_operands(m, variable, kept, 1, spvp_span_of(NULL, 0));
+  spvp_emit_store(m, start, variable, initialiser);
 }
