@@ -21,7 +21,7 @@ TEST_F(CliTest, BadInputGetsOneErrorAndNoOutput) {
   WriteFile("cycle.yaml", "passes: [{pass: a, after: b}, {pass: b, after: a}]");
   for (std::string name : {"future", "no-plugin", "twin", "absent"}) {
     if (name != "absent") CopyPlugin(name, "more/lib" + name + ".so");
-    WriteFile(name + ".yaml", "plugins: [probes, " + name + "]");
+    WriteFile(name + ".yaml", "plugins: [probes, " + name + "]\npasses: [echo]");
   }
   WriteFile("libcut.so", ReadFile("prefix/lib/spvpass/libprobes.so").substr(0, 3000));
   WriteFile("cut.yaml", "plugins: [./libcut.so]");
@@ -569,8 +569,9 @@ TEST_F(CliTest, EquivHasAStatusForEachVerdict) {
     const char* message;
   } rows[] = {
       {"divide third", 0, "testing, not proof"},
-      {"divide - --runs 5 <third", 0,
-       "5 of 5 runs agreed. The inputs reached 1 of the original's 1 "},
+      {"divide - --runs 5 <divide", 0,
+       "5 of 5 runs agreed, 5 of them bit for bit. The inputs reached 1 of the original's 1 "},
+      {"divide third --subgroup-size 12", 2, "a power of two"},
       {"divide third --float exact", 1, "output:   the returned value"},
       {"divide triple", 1, "argument 0, scalar 0 = "},
       {"divide invalid", 2, "invalid:13: error:"},
@@ -602,9 +603,11 @@ TEST_F(CliTest, ThePageShowsEachChangeAndKeepsTextAsText) {
   EXPECT_EQ(Spvpass(run + ",crash --stats s.json").status, 1);
   EXPECT_THAT(ReadFile("pages/p.html"),
               AllOf(HasSubstr("After step 2"), HasSubstr("class=failed><td>3<td>crash")));
-  EXPECT_THAT(ReadFile("s.json"),
-              AllOf(HasSubstr("\"status\": \"crashed\""), testing::EndsWith("}]}\n]}\n"),
-                    HasSubstr("\"crash\", \"changed\": false, \"outcome\": \"failed\"")));
+  EXPECT_THAT(
+      ReadFile("s.json"),
+      AllOf(HasSubstr("\"status\": \"crashed\""), testing::EndsWith("\"version\": \"1.2\"}]}\n"),
+            HasSubstr("}]}\n], \"spvpass\": "),
+            HasSubstr("\"crash\", \"changed\": false, \"outcome\": \"failed\"")));
   EXPECT_EQ(Spvpass(run + " in.spv -o both").status, 2);
   EXPECT_EQ(Spvpass("run --passes a in.spv -o out.spv --html in.spv").status, 2);
 }

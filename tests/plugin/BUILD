@@ -31,6 +31,25 @@ spvpass_plugin(
     local_defines = ["SPVP_DEBUG"],
 )
 
+spvpass_plugin(
+    name = "vendor",
+    testonly = True,
+    srcs = ["vendor.c"],
+)
+
+[
+    spvpass_plugin(
+        name = name,
+        testonly = True,
+        srcs = ["sharing.c"],
+        local_defines = [name.upper()],
+    )
+    for name in [
+        "asks",
+        "offers",
+    ]
+]
+
 cc_library(
     name = "sandbox",
     testonly = True,
@@ -38,8 +57,11 @@ cc_library(
     data = SMALL_PLUGINS.keys() + [
         "mistakes.spvasm",
         "probe.spvasm",
+        ":asks",
         ":mistakes",
+        ":offers",
         ":probes",
+        ":vendor",
     ],
     visibility = ["//tests:__subpackages__"],
     deps = ["@gtest"],

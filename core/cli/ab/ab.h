@@ -8,6 +8,7 @@
 #include "core/cli/metrics/paired.h"
 #include "core/cli/system/progress.h"
 #include "core/cli/system/spool.h"
+#include "core/host/plugin/counters.h"
 
 enum { AB_MAX_VARIANTS = 26, AB_MAX_REPEATS = 1000, AB_EXTREMES = 10 };
 
@@ -46,7 +47,8 @@ typedef struct ab_variant {
   uint32_t failed;
   uint32_t same_outputs;  // as the first variant's, bit for bit
   metric_tally* metrics;
-  pass_tally* passes;  // by the index of a binding
+  pass_tally* passes;     // by the index of a binding
+  counter_set* counters;  // likewise
 } ab_variant;
 
 // A shell command that prints the values of `count` metrics.

@@ -29,11 +29,12 @@ static void add_export(listing* l, const plugin_export* e) {
            e->summary);
   for (uint32_t i = 0; i < e->option_count; i++) {
     const spvp_option* option = &e->options[i];
-    const char* fallback = option->default_value;
+    const char* fallback = option_default(a, option);
+    const char* empty = option_is_list(option) ? "[]" : option_is_map(option) ? "{}" : "\"\"";
     const char* term = arena_format(a, "  %s: %s", option->name,
                                     !fallback   ? "(required)"
                                     : *fallback ? fallback
-                                                : "\"\"");
+                                                : empty);
     help_row(&l->out, term,
              arena_format(a, "%s Takes %s.", option->summary, option_describe(a, option)));
   }
@@ -49,6 +50,7 @@ static void add_heading(listing* l, const plugin* p) {
 
 // For a name that nothing has, a pass.
 static export_kind kind_of(listing* l, const char* name) {
+  if (strchr(name, ':')) name = strchr(name, ':') + 1;
   plugin_vec plugins = plugin_set_scan(&l->set, NULL);
   export_kind kind = EXPORT_KIND_COUNT;
   for (uint32_t i = 0; i < plugins.count; i++) {
@@ -87,7 +89,9 @@ static bool list_index(listing* l) {
     uint32_t first = l->set.exports.count;
     if (!plugin_set_add_named(&l->set, names.items[i], (diag_place){0})) return false;
     for (uint32_t j = first; j < l->set.exports.count; j++) {
-      text_format(&l->out, "%s %s\n", l->set.exports.items[j]->name, names.items[i]);
+      const plugin_export* e = l->set.exports.items[j];
+      if (!plugin_set_require(&l->set, e->kind, e->own_name, (diag_place){0})) return false;
+      text_format(&l->out, "%s %s\n", e->name, names.items[i]);
     }
   }
   return true;
@@ -135,7 +139,8 @@ static int run(cli* c) {
 const cli_command cli_passes = {
     .name = "passes",
     .summary =
-        "List the passes, checks, transformations, metrics and reductions that can be loaded, with "
+        "List the passes, checks, transformations, metrics, reductions and analyses that can be "
+        "loaded, with "
         "their options.",
     .usage = "[NAME...]",
     .flags = flags,

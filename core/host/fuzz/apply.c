@@ -5,7 +5,11 @@
 #include "core/host/plugin/state.h"
 
 void fuzzer_begin(fuzzer* f, const plugin_export* kind, const spvp_value* values) {
-  f->call = (invocation){.plugin = kind->plugin->name, .values = values, .sink = &f->messages};
+  f->call = (invocation){.plugin = kind->plugin->name,
+                         .values = values,
+                         .sink = &f->messages,
+                         .providers = &kind->plugin,
+                         .provider_count = 1};
   spvp_array options = values ? kind->transformation.options : (spvp_array){0};
   if (!plugin_enter(f->ir, &f->call, EXPORT_TRANSFORMATION, kind->name, options))
     heap_exhausted(f->ir->heap);
@@ -128,6 +132,10 @@ fuzz_outcome fuzzer_apply(fuzzer* f, const record_entry* entry) {
   scratch_reclaim(ir);
   spares s = {.entry = entry, .next_id = f->next_id};
   if (!settle(f, &s)) return fuzzer_abort(f, FUZZ_REFUSED);
+  if (!f->owner.suits_target(f->owner.user)) {
+    fuzzer_refuse(f, "it needs an instruction that the target lacks");
+    return fuzzer_abort(f, FUZZ_REFUSED);
+  }
   if (!is_acceptable(f, entry->kind)) return fuzzer_abort(f, FUZZ_INVALID);
   ir_commit(ir);
   facts_commit(&f->facts);

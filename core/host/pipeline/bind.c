@@ -10,7 +10,7 @@ typedef struct draft {
   const plugin_export* target;
   spvp_value* values;
   const char** spellings;
-  const node** given;  // may be NULL
+  const node** given;
 } draft;
 
 static const char* label(const draft* d) {
@@ -18,22 +18,22 @@ static const char* label(const draft* d) {
 }
 
 static void set_value(draft* d, uint32_t index, const node* value) {
-  const reader* r = &d->l->r;
+  arena* a = d->l->r.arena;
   const spvp_option* option = &d->target->options[index];
-  const char* what = arena_format(r->arena, "option '%s' of %s", option->name, label(d));
-  d->spellings[index] = expect_text(r, value, what);
-  if (d->given) d->given[index] = value;
-  if (option_parse(option, value->text, &d->values[index])) return;
-  reader_fail(r, value->place, "Expected %s for %s, but found '%s'.",
-              option_describe(r->arena, option), what, value->text);
+  const char* what = arena_format(a, "option '%s' of %s", option->name, label(d));
+  value_read(d->l, option, value, what, &d->values[index]);
+  d->spellings[index] = node_spelling(a, value);
+  d->given[index] = value;
 }
 
-static void set_named(draft* d, const node* key, const node* value) {
+static void set_argument(draft* d, uint32_t index, const char* argument) {
+  set_value(d, index, value_of_argument(d->l, &d->target->options[index], argument));
+}
+
+static uint32_t index_of_option(const draft* d, const node* key) {
   const reader* r = &d->l->r;
   for (uint32_t i = 0; i < d->target->option_count; i++) {
-    if (strcmp(d->target->options[i].name, key->text)) continue;
-    set_value(d, i, value);
-    return;
+    if (!strcmp(d->target->options[i].name, key->text)) return i;
   }
   suggestion nearest = {.typed = key->text, .length = strlen(key->text)};
   text known = {.heap = r->arena->heap};
@@ -49,42 +49,61 @@ static void set_named(draft* d, const node* key, const node* value) {
 
 static void set_all(draft* d, const node* options) {
   for (uint32_t i = 0; options && i < options->count; i++) {
-    set_named(d, node_key(options, i), node_value(options, i));
+    set_value(d, index_of_option(d, node_key(options, i)), node_value(options, i));
   }
 }
 
-const char* overridden_key(const pipeline_override* o, const char* pass) {
-  const char* dot = o->kind == OVERRIDE_OPTION ? strrchr(o->name, '.') : NULL;
-  if (!dot || strlen(pass) != (size_t)(dot - o->name)) return NULL;
-  return strncmp(o->name, pass, strlen(pass)) ? NULL : dot + 1;
+// An OVERRIDE_OPTION, with the name of the steps that it is for.
+typedef struct option_override {
+  const pipeline_override* given;
+  const char *pass, *key;
+} option_override;
+
+void resolve_option_overrides(loading* l) {
+  for (uint32_t i = 0; i < l->config->override_count; i++) {
+    const pipeline_override* o = &l->config->overrides[i];
+    if (o->kind != OVERRIDE_OPTION) continue;
+    const char* dot = strrchr(o->name, '.');
+    const char* typed = dot ? arena_string(l->r.arena, o->name, (size_t)(dot - o->name)) : o->name;
+    const node* pass = resolve_reference(l, node_scalar(&l->r, typed), 0, NULL);
+    vec_push(&l->p->heap, &l->option_overrides,
+             (option_override){o, pass->text, dot ? dot + 1 : ""});
+  }
 }
 
 static void set_given(draft* d, const step* s) {
   const reader* r = &d->l->r;
   if (s->draft->argument && !d->target->option_count) {
-    reader_fail(r, s->place, "The %s has no option to take '%s'.", label(d),
-                s->draft->argument->text);
+    reader_fail(r, s->place, "The %s has no option to take '%s'.", label(d), s->draft->argument);
   }
-  if (s->draft->argument) set_value(d, 0, s->draft->argument);
+  if (s->draft->argument) set_argument(d, 0, s->draft->argument);
   set_all(d, s->draft->options);
   for (const step* outer = s->listed_in; outer; outer = outer->listed_in) {
     if (outer->draft->options) set_all(d, node_get(outer->draft->options, s->name));
   }
-  for (uint32_t i = 0; i < d->l->config->override_count; i++) {
-    const pipeline_override* o = &d->l->config->overrides[i];
-    const char* key = overridden_key(o, s->name);
-    if (key) set_named(d, node_scalar(r, key), node_scalar(r, o->value));
+  for (uint32_t i = 0; i < d->l->option_overrides.count; i++) {
+    const option_override* o = &d->l->option_overrides.items[i];
+    if (strcmp(o->pass, s->name)) continue;
+    set_argument(d, index_of_option(d, node_scalar(r, o->key)), o->given->value);
   }
 }
 
-static void set_defaults(draft* d, const step* s) {
-  for (uint32_t i = 0; i < d->target->option_count; i++) {
-    const spvp_option* option = &d->target->options[i];
-    if (d->spellings[i]) continue;
-    if (option->default_value && option_parse(option, option->default_value, &d->values[i]))
-      continue;
+static void set_default(draft* d, uint32_t index, const step* s) {
+  arena* a = d->l->r.arena;
+  const spvp_option* option = &d->target->options[index];
+  const char* fallback = option_default(a, option);
+  if (!fallback) {
     reader_fail(&d->l->r, s->place, "The %s needs its option '%s', which takes %s.\n  %s", label(d),
-                option->name, option_describe(d->l->r.arena, option), option->summary);
+                option->name, option_describe(a, option), option->summary);
+  }
+  d->values[index] = (spvp_value){.string = "", .key = ""};
+  if (option->type == option_item_type(option)) option_parse(option, fallback, &d->values[index]);
+}
+
+static void complete_values(draft* d, const step* s) {
+  for (uint32_t i = 0; i < d->target->option_count; i++) {
+    if (!d->given[i]) set_default(d, i, s);
+    value_load_files(d->l, &d->target->options[i], &d->values[i]);
   }
 }
 
@@ -119,6 +138,8 @@ static binding* add_binding(const draft* d, diag_place place) {
       .target = target,
       .values = d->values,
       .spellings = d->spellings,
+      .given = d->given,
+      .place = place,
       .index = p->bindings.count};
   if (target->kind == EXPORT_PASS) {
     b->needs = intern_properties(d->l, target->pass.needs, place);
@@ -140,57 +161,56 @@ static const binding* intern_binding(const draft* d, diag_place place) {
   return add_binding(d, place);
 }
 
-static draft new_draft(loading* l, const plugin_export* target, const node** given) {
+static draft new_draft(loading* l, const plugin_export* target) {
   return (draft){l, target, ARENA_NEW(l->r.arena, spvp_value, target->option_count),
-                 ARENA_NEW(l->r.arena, const char*, target->option_count), given};
+                 ARENA_NEW(l->r.arena, const char*, target->option_count),
+                 ARENA_NEW(l->r.arena, const node*, target->option_count)};
 }
 
-binding* bind_anew(loading* l, const step* s, const plugin_export* target, const node** given) {
-  draft d = new_draft(l, target, given);
+binding* bind_anew(loading* l, const step* s, const plugin_export* target) {
+  draft d = new_draft(l, target);
   set_given(&d, s);
-  set_defaults(&d, s);
+  complete_values(&d, s);
   return add_binding(&d, s->place);
 }
 
 void bind_step(loading* l, step* s, export_kind kind) {
-  const plugin_export* target = plugin_set_require(&l->p->plugins, kind, s->name, s->place);
+  const plugin_export* target = s->draft->target;
+  if (!target) target = plugin_set_require(&l->p->plugins, kind, s->name, s->place);
   if (!target && find_shipped(l, s->name)) {
     diag_report(l->r.sink, DIAG_NOTE, s->place,
                 "'%s' is a pipeline. Use `include: %s` as a step, or -p %s.", s->name, s->name,
                 s->name);
   }
   if (!target) reader_stop(&l->r);
-  draft d = new_draft(l, target, NULL);
+  draft d = new_draft(l, target);
   set_given(&d, s);
   if (s->left_out) return;
-  set_defaults(&d, s);
+  complete_values(&d, s);
   s->binding = intern_binding(&d, s->place);
 }
 
 void check_option_overrides(loading* l) {
   const step_vec* lists[] = {&l->p->steps, &l->checks};
-  for (uint32_t i = 0; i < l->config->override_count && !l->config->allow_unused_options; i++) {
-    const pipeline_override* o = &l->config->overrides[i];
-    if (o->kind != OVERRIDE_OPTION) continue;
-    const char* dot = strrchr(o->name, '.');
-    suggestion nearest = {.typed = o->name,
-                          .length = dot ? (size_t)(dot - o->name) : strlen(o->name)};
+  for (uint32_t i = 0; i < l->option_overrides.count && !l->config->allow_unused_options; i++) {
+    const option_override* o = &l->option_overrides.items[i];
+    suggestion nearest = {.typed = o->pass, .length = strlen(o->pass)};
     bool is_used = false;
     for (size_t list = 0; list < COUNT_OF(lists); list++) {
       for (uint32_t j = 0; j < lists[list]->count && !is_used; j++) {
         const step* s = lists[list]->items[j];
         if (s->kind != STEP_PASS) continue;
-        is_used = overridden_key(o, s->name) != NULL;
+        is_used = !strcmp(o->pass, s->name);
         suggestion_offer(&nearest, s->name);
       }
     }
     // The kinds of a fuzz step have bindings, but are no steps.
     for (uint32_t j = 0; j < l->p->bindings.count && !is_used; j++) {
-      is_used = overridden_key(o, l->p->bindings.items[j]->action.name) != NULL;
+      is_used = !strcmp(o->pass, l->p->bindings.items[j]->action.name);
     }
     if (is_used) continue;
     reader_fail(&l->r, (diag_place){0},
-                "The option %s is for '%.*s', which is not in the pipeline.%s", o->name,
-                (int)nearest.length, o->name, suggestion_hint(&nearest, l->r.arena));
+                "The option %s is for '%s', which is not in the pipeline.%s", o->given->name,
+                o->pass, suggestion_hint(&nearest, l->r.arena));
   }
 }

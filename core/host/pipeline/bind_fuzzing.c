@@ -18,8 +18,8 @@ static const spvp_option options[OPTION_COUNT] = {
 
 // To the rest of a pipeline these steps look like passes.
 static const plugin host = {.name = "spvpass"};
-#define HOST_STEP(step_name, step_flags)                   \
-  .kind = EXPORT_PASS, .name = step_name, .plugin = &host, \
+#define HOST_STEP(step_name, step_flags)                                          \
+  .kind = EXPORT_PASS, .name = step_name, .own_name = step_name, .plugin = &host, \
   .pass = {.flags = (step_flags), .needs = "", .provides = "", .invalidates = ""}
 static const plugin_export fuzz_step = {HOST_STEP("fuzz", SPVP_PASS_OPTIMIZES), .options = options,
                                         .option_count = OPTION_COUNT};
@@ -30,17 +30,22 @@ const spvp_option* format_fuzz_options(uint32_t* count) {
   return options;
 }
 
-static const plugin_export* require_kind(loading* l, const char* name, diag_place place) {
-  const plugin_export* e = plugin_set_require(&l->p->plugins, EXPORT_TRANSFORMATION, name, place);
+static step* new_kind(loading* l, const node* name) {
+  step* s =
+      create_step(l, (step){.name = expect_text(&l->r, name, "a kind"), .place = name->place});
+  const plugin_export* e = find_declared(l, EXPORT_TRANSFORMATION, name);
+  if (!e) e = plugin_set_require(&l->p->plugins, EXPORT_TRANSFORMATION, s->name, s->place);
   if (!e) reader_stop(&l->r);
-  return e;
+  s->draft->target = e;
+  s->name = e->name;
+  return s;
 }
 
 static void add_kind(loading* l, fuzz_plan* plan, const step* s, uint32_t weight) {
   if (plan->kinds.count == MAX_KINDS) {
     reader_fail(&l->r, s->place, "The step has more than %d kinds.", MAX_KINDS);
   }
-  const binding* b = bind_anew(l, s, require_kind(l, s->name, s->place), NULL);
+  const binding* b = bind_anew(l, s, s->draft->target);
   vec_push(&l->p->heap, &plan->kinds, (fuzz_kind){b->target, b->values, weight, b->index});
 }
 
@@ -49,7 +54,7 @@ static void read_kind(loading* l, fuzz_plan* plan, const node* n) {
   if (n->kind == NODE_MAP) format_expect_keys(r, n, MAP_KIND);
   const node* name = n->kind == NODE_MAP ? node_get(n, "kind") : n;
   if (!name) reader_fail(r, n->place, "A kind needs the key `kind`, with its name.");
-  step* s = create_step(l, (step){.name = expect_text(r, name, "a kind"), .place = name->place});
+  step* s = new_kind(l, name);
   s->draft->options = expect_map(r, node_get(n, "options"), "`options`");
   add_kind(l, plan, s, format_expect_number(r, n, MAP_KIND, "weight", DEFAULT_WEIGHT));
 }
@@ -58,7 +63,9 @@ static void add_declared_kinds(loading* l, fuzz_plan* plan, diag_place place) {
   for (uint32_t i = 0; i < l->p->plugins.exports.count; i++) {
     const plugin_export* e = l->p->plugins.exports.items[i];
     if (e->kind != EXPORT_TRANSFORMATION) continue;
-    add_kind(l, plan, create_step(l, (step){.name = e->name, .place = place}), DEFAULT_WEIGHT);
+    step* s = create_step(l, (step){.name = e->name, .place = place});
+    s->draft->target = e;
+    add_kind(l, plan, s, DEFAULT_WEIGHT);
   }
 }
 
@@ -69,14 +76,14 @@ static void keep_only(loading* l, fuzz_plan* plan, const node* only) {
   const char* at = only->text;
   for (size_t length; (length = strcspn(at += strspn(at, ", "), ", ")); at += length) {
     const char* name = arena_string(l->r.arena, at, length);
+    const step* s = new_kind(l, &(node){.kind = NODE_SCALAR, .text = name, .place = only->place});
     uint32_t before = plan->kinds.count;
     for (uint32_t i = 0; i < listed.kinds.count; i++) {
       fuzz_kind kind = listed.kinds.items[i];
-      if (kind.weight && !strcmp(kind.target->name, name))
-        vec_push(&l->p->heap, &plan->kinds, kind);
+      if (kind.weight && kind.target == s->draft->target) vec_push(&l->p->heap, &plan->kinds, kind);
     }
     if (plan->kinds.count > before) continue;
-    add_kind(l, plan, create_step(l, (step){.name = name, .place = only->place}), DEFAULT_WEIGHT);
+    add_kind(l, plan, s, DEFAULT_WEIGHT);
   }
 }
 
@@ -103,11 +110,9 @@ static void add_donor(loading* l, fuzz_plan* plan, const char* path) {
 }
 
 static void add_donors(loading* l, fuzz_plan* plan, const node* given) {
-  const char* from = given->place.file && *given->text != '/' ? given->place.file : "";
-  const char* slash = strrchr(from, '/');
   arena* a = l->r.arena;
-  const char* path =
-      arena_format(a, "%.*s%s", slash ? (int)(slash + 1 - from) : 0, from, given->text);
+  const char* path = path_beside(a, given->place.file, given->text);
+  vec_push(a->heap, &l->p->path_nodes, given);
   path_vec files = {0};
   if (!logged_file_is_folder(l->log, path)) {
     add_donor(l, plan, path);
@@ -123,19 +128,18 @@ static void add_donors(loading* l, fuzz_plan* plan, const node* given) {
 
 void bind_fuzz_step(loading* l, step* s) {
   if (s->left_out) return;
-  const node* given[OPTION_COUNT] = {0};
-  binding* b = bind_anew(l, s, &fuzz_step, given);
+  binding* b = bind_anew(l, s, &fuzz_step);
   fuzz_plan* plan = ARENA_NEW(l->r.arena, fuzz_plan, 1);
   for (uint32_t i = 0; i < s->draft->kinds->count; i++)
     read_kind(l, plan, s->draft->kinds->items[i]);
   if (!s->draft->kinds->count) add_declared_kinds(l, plan, s->place);
-  if (*b->values[ONLY].string) keep_only(l, plan, given[ONLY]);
+  if (*b->values[ONLY].string) keep_only(l, plan, b->given[ONLY]);
   if (!plan->kinds.count) {
     reader_fail(&l->r, s->place,
                 "The fuzz step has no kinds. List them under `kinds`, or their plugins under "
                 "`plugins`.");
   }
-  if (*b->values[DONORS].string) add_donors(l, plan, given[DONORS]);
+  if (*b->values[DONORS].string) add_donors(l, plan, b->given[DONORS]);
   plan->count = (uint32_t)b->values[COUNT].integer;
   plan->seed = (uint64_t)b->values[SEED].integer;
   plan->max_growth = (uint32_t)b->values[MAX_GROWTH].integer;
@@ -153,7 +157,7 @@ void bind_record(loading* l) {
     fuzz_record* record = ARENA_NEW(l->r.arena, fuzz_record, 1);
     record_read(&l->r, &p->plugins, o->value, arena_format(l->r.arena, "%s", o->name), record);
     step* s = create_step(l, (step){.name = replay_step.name});
-    binding* b = bind_anew(l, s, &replay_step, NULL);
+    binding* b = bind_anew(l, s, &replay_step);
     b->record = p->record = record;
     s->binding = b;
     p->fuzzes = true;

@@ -10,8 +10,10 @@ static const format_key keys[] = {
     {"description", MAP_FILE, VALUE_TEXT, .summary = "What the pipeline is for."},
     {"target-env", MAP_FILE, VALUE_ENVIRONMENT,
      .summary = "The rules to validate and optimise for."},
-    {"plugins", MAP_FILE, VALUE_PLUGIN_NAME,
-     .summary = "Bare names, or paths relative to this file.", .is_list = true},
+    {"target", MAP_FILE, VALUE_TARGET,
+     .summary = "What the GPU is like. Any pass can read it, and a vendor may add keys."},
+    {"plugins", MAP_FILE, VALUE_PLUGIN, .summary = "Bare names, or paths relative to this file.",
+     .is_list = true},
     {"verify", MAP_FILE, VALUE_CHOICE, .summary = "When the module is validated.",
      .choice = CHOICE_VERIFY, .words = {"end", "none", "each", "semantic"}},
     {"validate", MAP_FILE, VALUE_VALIDATOR_FLAGS, .summary = "The flags of spvpass val."},
@@ -65,6 +67,11 @@ static const format_key keys[] = {
     {"while", MAP_REPEAT, VALUE_PASS_NAME,
      .summary = "Only a change by one of these earns another round.", .is_list = true},
 
+    {"name", MAP_PLUGIN, VALUE_PLUGIN_NAME,
+     .summary = "A bare name, or a path relative to this file.", .is_required = true},
+    {"version", MAP_PLUGIN, VALUE_TEXT,
+     .summary = "The version that it must have, or comparisons such as \">=2.1, <3\"."},
+
     {"check", MAP_CHECK, VALUE_CHECK_NAME, .summary = "The check to run.", .is_required = true},
     {"options", MAP_CHECK, VALUE_OPTIONS, .summary = "The options of the check."},
 
@@ -73,6 +80,14 @@ static const format_key keys[] = {
     {"weight", MAP_KIND, VALUE_NUMBER,
      .summary = "How often it is chosen, compared with the others.", .max = 10000},
     {"options", MAP_KIND, VALUE_OPTIONS, .summary = "The options of the transformation."},
+
+    {"subgroup-size", MAP_TARGET, VALUE_NUMBER, .summary = "How many invocations a subgroup has.",
+     .min = 1, .max = 1024},
+    {"registers", MAP_TARGET, VALUE_NUMBER, .summary = "How many registers an invocation may use.",
+     .min = 1, .max = 1000000},
+    {"lacks", MAP_TARGET, VALUE_INSTRUCTION,
+     .summary = "Opcodes and GLSL.std.450 instructions that passes must not introduce.",
+     .is_list = true},
 
     {"stage", MAP_WHEN, VALUE_STAGE, .summary = "The module has an entry point for one of these.",
      .is_list = true},

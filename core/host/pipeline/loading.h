@@ -7,11 +7,12 @@
 
 // What only the loader needs to know of a step.
 typedef struct step_draft {
-  const node* options;         // a pass's own, or an include's by pass
-  const node* argument;        // the value of a pass's first option
-  const node* kinds;           // of a fuzz step, and NULL for any other
-  const node *after, *before;  // lists of anchors, until it is placed
-  bool is_placed;              // it floated or is an anchor, so `order: auto` may not move it
+  const plugin_export* target;  // what its file's plugins make of its name, or NULL
+  const node* options;          // a pass's own, or an include's by pass
+  const char* argument;         // the value of a pass's first option
+  const node* kinds;            // of a fuzz step, and NULL for any other
+  const node *after, *before;   // lists of anchors, until it is placed
+  bool is_placed;               // it floated or is an anchor, so `order: auto` may not move it
 } step_draft;
 
 typedef struct named_document {
@@ -45,7 +46,11 @@ typedef struct loading {
   VEC(struct open_file) files;  // the chain of includes
   uint32_t nesting;
   uint32_t include_count;
-  step_vec checks;  // as passes that are in no order
+  step_vec checks;       // as passes that are in no order
+  const char* own_file;  // the outermost file, or NULL if there is none or it is a shipped one
+  VEC(struct option_override) option_overrides;
+  VEC(struct option_file) option_files;
+  hash_map option_file_numbers;  // by path, to an index into `option_files` plus one
   // What an earlier reading of the same files found.
   const environment* final_target;  // or NULL
   document_vec documents;
@@ -60,6 +65,24 @@ void settings_state_flag(const reader* r, pipeline_settings* s, const node* flag
 // Fills in the settings from the values that won.
 void settings_resolve(const reader* r, pipeline_settings* s);
 
+// read_target.c: fills in the pipeline's target, once the plugins that add opcodes are known.
+void target_resolve(loading* l);
+
+// names.c
+// Loads the plugin that a file or the command line names. `version` may be NULL.
+void declare_plugin(loading* l, const node* name, const node* version);
+// The export that a name means by its own plugin's name or by its file's plugins, or NULL.
+const plugin_export* find_declared(loading* l, export_kind kind, const node* name);
+// The plugins of such an include are not loaded.
+bool is_in_left_out_include(const step* s);
+// Gives a new step the target and the name that `name` means, if find_declared knows it.
+void resolve_step_name(loading* l, step* s, export_kind kind, const node* name);
+// A copy of `name` that spells the step which it refers to, among those from position `first` on.
+// A bare name prefers its file's plugin, and then the shipped pass. `except` may be NULL.
+const node* resolve_reference(loading* l, const node* name, uint32_t first, const step* except);
+// The same for each item of a list, or each key of a map.
+const node* resolve_references(loading* l, const node* names, uint32_t first);
+
 // parse.c: these add steps, settings and declared plugins.
 void parse_named(loading* l, const char* name);
 void parse_text(loading* l, const char* yaml, size_t size, const char* path);
@@ -70,11 +93,25 @@ const char* find_shipped(loading* l, const char* name);
 // floating.c: moves the steps that have anchors, among those from `first` on.
 void place_floating_steps(loading* l, uint32_t first);
 
+// values.c
+// `path` as seen from the folder of `file`, which may be NULL.
+const char* path_beside(arena* a, const char* file, const char* path);
+// What a command line gave for an option. A list or a map is written in YAML's brackets.
+const node* value_of_argument(loading* l, const spvp_option* option, const char* argument);
+// `what` names the option in messages. Files are read by the next function, once the value is
+// final.
+void value_read(loading* l, const spvp_option* option, const node* n, const char* what,
+                spvp_value* value);
+void value_load_files(loading* l, const spvp_option* option, spvp_value* value);
+// A value that no plugin has declared, as spvp_target_value describes it.
+spvp_value* value_read_untyped(arena* a, const node* n, const char* key);
+
 // bind.c: finds the pass or check of a step, and the values of its options.
 void bind_step(loading* l, step* s, export_kind kind);
-// A new binding of the step to a target, with the step's options. `given` gets, by option, the node
-// that gave each value.
-binding* bind_anew(loading* l, const step* s, const plugin_export* target, const node** given);
+// A new binding of the step to a target, with the step's options.
+binding* bind_anew(loading* l, const step* s, const plugin_export* target);
+// Finds the pass that each OVERRIDE_OPTION is for. It comes before any step is bound.
+void resolve_option_overrides(loading* l);
 // Refuses an OVERRIDE_OPTION that no step took.
 void check_option_overrides(loading* l);
 // Steps through the names in a list that spaces separate; 0 at its end.
@@ -87,6 +124,9 @@ void bind_record(loading* l);
 
 // order.c: checks what each pass needs, and under `order: auto` provides it.
 void check_properties(loading* l);
+
+// prepare.c: calls the `prepare` of each binding's pass.
+void prepare_passes(loading* l);
 
 // step_list.c
 // A copy of `s` with a blank draft. It is not yet among the pipeline's steps.

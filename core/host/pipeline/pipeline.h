@@ -22,9 +22,6 @@ typedef struct pipeline_override {
   const char* value;  // as YAML would spell it
 } pipeline_override;
 
-// The KEY of an override PASS.KEY for that pass, or NULL.
-const char* overridden_key(const pipeline_override* o, const char* pass);
-
 // A zeroed one is valid. Nothing in it need outlive the load.
 typedef struct pipeline_config {
   const char* installation;  // the folder that holds lib/spvpass and share/spvpass, or NULL
@@ -41,8 +38,8 @@ typedef struct pipeline_config {
   bool is_packable;                  // keeps a copy of what it reads, for pipeline_pack
   bool keeps_plugins_loaded;         // for a program that ends with the pipeline, which is quicker
   const struct spvp_bundle* linked;  // or NULL. Its plugins must outlive the pipeline
-  const char** now_loading;          // unless NULL, holds the path of a plugin while it loads
-  bool* lacked_memory;               // unless NULL, is set when that is why the load failed
+  const char** now_loading;  // unless NULL, holds a plugin's path while it loads or prepares
+  bool* lacked_memory;       // unless NULL, is set when that is why the load failed
 } pipeline_config;
 
 // One step of a pipeline that has no file.

@@ -25,6 +25,8 @@ static const layout transformation_layout = {
 static const layout metric_layout = {"metrics", END_OF(spvp_metric, measure), sizeof(spvp_metric)};
 static const layout reduction_layout = {"reductions", END_OF(spvp_reduction, finish_function),
                                         sizeof(spvp_reduction)};
+static const layout analysis_layout = {"analyses", END_OF(spvp_offered_analysis, compute_function),
+                                       sizeof(spvp_offered_analysis)};
 static const layout field_layout = {"fields", END_OF(spvp_field, group), sizeof(spvp_field)};
 static const layout extension_layout = {"extensions", END_OF(spvp_extension, set_instructions),
                                         sizeof(spvp_extension)};
@@ -78,14 +80,27 @@ static bool is_name(const char* name) {
 
 static const char* or_empty(const char* string) { return string ? string : ""; }
 
+static const char* check_words(arena* a, const spvp_option* option) {
+  const char* const* words = option->default_value ? option_words(a, option) : NULL;
+  bool are_names = words != NULL;
+  for (uint32_t i = 0; are_names && words[i]; i++) are_names = is_name(words[i]);
+  return are_names ? NULL : "needs its words as its default, such as \"fast|exact\"";
+}
+
 static const char* check_option(arena* a, const spvp_option* options, uint32_t index) {
   const spvp_option* option = &options[index];
   for (uint32_t i = 0; i < index; i++) {
     if (!strcmp(options[i].name, option->name)) return "is declared twice";
   }
   if (strchr(option->name, '.')) return "has a dot in its name";
-  if ((unsigned)option->type > SPVP_OPTION_STRING) return "has an unknown type";
+  if ((unsigned)option_item_type(option) > SPVP_OPTION_MODULE) return "has an unknown type";
+  if (option_is_list(option) && option_is_map(option)) return "is both a list and a map";
   if (option->min > option->max) return "has an empty range";
+  if (option_item_type(option) == SPVP_OPTION_ENUM) return check_words(a, option);
+  if (option_is_list(option) || option_is_map(option) || option_names_files(option)) {
+    bool is_empty = !option->default_value || !*option->default_value;
+    return is_empty ? NULL : "has a default, but a list, a map or a path can only have \"\"";
+  }
   spvp_value value;
   if (!option->default_value || option_parse(option, option->default_value, &value)) return NULL;
   return arena_format(a, "has the default '%s', which is not %s", option->default_value,
@@ -164,7 +179,8 @@ static const char* read_transformation(arena* a, plugin_export* e) {
 static uint32_t unknown_flags(const plugin_export* e) {
   if (e->kind == EXPORT_METRIC) return e->metric.flags & ~(uint32_t)SPVP_METRIC_HIGHER_IS_BETTER;
   if (e->kind != EXPORT_PASS) return 0;
-  return e->pass.flags & ~(uint32_t)(SPVP_PASS_OPTIMIZES | SPVP_PASS_ALWAYS_RUNS);
+  return e->pass.flags &
+         ~(uint32_t)(SPVP_PASS_OPTIMIZES | SPVP_PASS_ALWAYS_RUNS | SPVP_PASS_IGNORES_LACKS);
 }
 
 // Completes the export after the last, whose kind and member of the union are set.
@@ -173,7 +189,7 @@ static const char* add_export(arena* a, plugin* p, const char* name, const char*
   bool is_pass = e->kind == EXPORT_PASS;
   const char* kind = export_kind_name(e->kind);
   e->plugin = p;
-  e->name = name;
+  e->name = e->own_name = name;
   e->summary = or_empty(summary);
   if (!is_name(e->name)) return arena_format(a, MALFORMED "each %s needs " NAME_RULE, kind);
   if (plugin_export_named(p, e->kind, e->name)) {
@@ -192,6 +208,11 @@ static const char* add_export(arena* a, plugin* p, const char* name, const char*
     if (e->reduction.count && e->reduction.apply) return NULL;
     return arena_format(a, MALFORMED "'%s' needs `count` and `apply`", e->name);
   }
+  if (e->kind == EXPORT_ANALYSIS) {
+    if (!e->analysis.compute != !e->analysis.compute_function) return NULL;
+    return arena_format(a, MALFORMED "analysis '%s' needs exactly one function to compute it",
+                        e->name);
+  }
   if (is_pass ? !e->pass.run == !e->pass.run_function : !e->check.run) {
     return arena_format(a, MALFORMED "%s '%s' needs exactly one function to run", kind, e->name);
   }
@@ -204,10 +225,11 @@ static const char* read_exports(arena* a, spvp_plugin* d, plugin* p) {
   if (!problem) problem = widen(a, &transformation_layout, &d->transformations);
   if (!problem) problem = widen(a, &metric_layout, &d->metrics);
   if (!problem) problem = widen(a, &reduction_layout, &d->reductions);
+  if (!problem) problem = widen(a, &analysis_layout, &d->analyses);
   if (problem) return problem;
   p->exports = ARENA_NEW(a, plugin_export,
                          d->passes.count + d->checks.count + d->transformations.count +
-                             d->metrics.count + d->reductions.count);
+                             d->metrics.count + d->reductions.count + d->analyses.count);
   for (uint32_t i = 0; i < d->passes.count && !problem; i++) {
     spvp_pass pass = ((const spvp_pass*)d->passes.items)[i];
     pass.needs = or_empty(pass.needs);
@@ -236,6 +258,11 @@ static const char* read_exports(arena* a, spvp_plugin* d, plugin* p) {
     spvp_reduction r = ((const spvp_reduction*)d->reductions.items)[i];
     p->exports[p->export_count] = (plugin_export){.kind = EXPORT_REDUCTION, .reduction = r};
     problem = add_export(a, p, r.name, r.summary);
+  }
+  for (uint32_t i = 0; i < d->analyses.count && !problem; i++) {
+    spvp_offered_analysis offer = ((const spvp_offered_analysis*)d->analyses.items)[i];
+    p->exports[p->export_count] = (plugin_export){.kind = EXPORT_ANALYSIS, .analysis = offer};
+    problem = add_export(a, p, offer.name, offer.summary);
   }
   return problem;
 }
@@ -285,7 +312,7 @@ const char* descriptor_read(arena* a, const spvp_plugin* descriptor, plugin* p) 
 
 const plugin_export* plugin_export_named(const plugin* p, export_kind kind, const char* name) {
   for (uint32_t i = 0; i < p->export_count; i++) {
-    if (p->exports[i].kind == kind && !strcmp(p->exports[i].name, name)) return &p->exports[i];
+    if (p->exports[i].kind == kind && !strcmp(p->exports[i].own_name, name)) return &p->exports[i];
   }
   return NULL;
 }

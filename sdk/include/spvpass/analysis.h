@@ -90,6 +90,13 @@ SPVP_INLINE const spvp_tree* spvp_get_dominators(spvp_module* m, spvp_function f
   return (const spvp_tree*)m->host->analysis(m, SPVP_ANALYSIS_DOMINATORS, function);
 }
 
+// The reachable blocks, each under the nearest other block that every path from it to an end of the
+// function goes through. An end is a block without successors, or the back edge of a loop that has
+// no exit. So spvp_tree_contains(tree, a, b) tells whether `a` post-dominates `b`.
+SPVP_INLINE const spvp_tree* spvp_get_post_dominators(spvp_module* m, spvp_function function) {
+  return (const spvp_tree*)m->host->analysis(m, SPVP_ANALYSIS_POST_DOMINATORS, function);
+}
+
 // Whether `a` comes before `b` in their common block. Inserting there makes the next call linear.
 SPVP_INLINE bool spvp_precedes(spvp_module* m, spvp_inst a, spvp_inst b) {
   return m->host->precedes(m, a, b);
@@ -185,6 +192,15 @@ SPVP_INLINE spvp_span spvp_callees(const spvp_call_graph* graph, spvp_function f
 SPVP_INLINE bool spvp_function_is(const spvp_call_graph* graph, spvp_function function,
                                   uint32_t traits) {
   return (graph->traits[spvp_function_row(graph, function)] & traits) != 0;
+}
+
+// The result of an analysis that a plugin offers (see spvp_offered_analysis), as a snapshot. The
+// name may start with the plugin's and a colon. An analysis of the whole module ignores `function`.
+// This gives NULL only if the pass has failed, as it does when no loaded plugin offers the
+// analysis.
+SPVP_INLINE const void* spvp_get_analysis(spvp_module* m, const char* name,
+                                          spvp_function function) {
+  return m->host->get_analysis(m, name, function);
 }
 
 #endif

@@ -18,6 +18,8 @@ typedef enum spvp_analysis {
   SPVP_ANALYSIS_CONSTRUCTS,
   SPVP_ANALYSIS_LOOPS,
   SPVP_ANALYSIS_CALL_GRAPH,
+  SPVP_ANALYSIS_POST_DOMINATORS,
+  SPVP_ANALYSIS_LIVENESS,
 } spvp_analysis;
 
 // What can change the memory behind a pointer.
@@ -31,14 +33,20 @@ struct spvp_builder;
 struct spvp_call_graph;
 struct spvp_constructs;
 struct spvp_layout;
+struct spvp_float_range;
+struct spvp_induction;
+struct spvp_int_range;
 struct spvp_list;
 struct spvp_map;
 struct spvp_member_layout;
 struct spvp_shortcut;
 struct spvp_simulator;
+struct spvp_member_order;
 struct spvp_small_map;
 struct spvp_tree;
 struct spvp_trip;
+struct spvp_place;
+struct spvp_target;
 struct spvp_value;
 struct spvp_writes;
 
@@ -110,7 +118,6 @@ typedef struct spvp_host {
   // semantics.h
   bool (*points_to_volatile)(const spvp_module* m, spvp_inst pointer);
   bool (*matters_unused)(const spvp_module* m, spvp_inst variable);
-  bool (*is_uniform)(spvp_module* m, spvp_inst inst, SpvScope scope);
   // memory.h
   bool (*may_be_discarded)(const spvp_module* m, spvp_inst store);
   // semantics.h
@@ -264,6 +271,49 @@ typedef struct spvp_host {
   bool (*is_available_before)(spvp_module* m, spvp_inst value, spvp_inst inst);
   void (*list_values_before)(spvp_module* m, spvp_inst inst, struct spvp_list* values);
   bool (*never_runs)(spvp_module* m, spvp_inst inst);
+  // paths.h
+  uint32_t (*path_start)(const spvp_module* m, spvp_inst inst, spvp_type* type);
+  bool (*list_pointers)(spvp_module* m, spvp_inst variable, struct spvp_list* pointers);
+  // resources.h
+  bool (*selects_descriptor)(const spvp_module* m, spvp_inst chain, uint32_t at);
+  bool (*derives_resource)(const spvp_module* m, spvp_inst inst);
+  // variables.h
+  spvp_type (*implied_pointer_type)(spvp_module* m, spvp_inst pointer);
+  void (*retype_variable)(spvp_module* m, spvp_inst variable, SpvStorageClass storage,
+                          spvp_type type);
+  spvp_inst (*emit_part)(spvp_module* m, spvp_inst variable, uint32_t index);
+  void (*reorder_members)(spvp_module* m, const struct spvp_member_order* orders, uint32_t count);
+  // accesses.h
+  uint32_t (*mask_index)(const spvp_module* m, spvp_inst access, bool of_source);
+  void (*set_mask_bit)(spvp_module* m, spvp_inst access, uint32_t at, uint32_t bit,
+                       uint32_t parameter);
+  uint32_t (*alignment)(const spvp_module* m, spvp_inst access);
+  spvp_inst (*split_copy)(spvp_module* m, spvp_inst copy);
+  // declarations.h
+  SpvCapability (*capability_named)(spvp_module* m, const char* name, size_t length);
+  // ranges.h
+  void (*int_range)(spvp_module* m, spvp_inst value, spvp_inst at, struct spvp_int_range* range);
+  void (*float_range)(spvp_module* m, spvp_inst value, spvp_inst at,
+                      struct spvp_float_range* range);
+  // induction.h
+  void (*induction)(spvp_module* m, spvp_inst value, struct spvp_induction* induction);
+  uint64_t (*max_trips)(spvp_module* m, spvp_block header);
+  // uniformity.h
+  bool (*is_uniform)(spvp_module* m, spvp_inst value, spvp_inst at, SpvScope scope);
+  bool (*is_uniform_flow)(spvp_module* m, spvp_inst at, SpvScope scope);
+  // analysis.h
+  const void* (*get_analysis)(spvp_module* m, const char* name, spvp_function function);
+  // plugin.h
+  const void* (*prepared)(spvp_module* m);
+  void (*add_to_counter)(spvp_module* m, const char* name, uint32_t amount);
+  void (*report_at)(spvp_module* m, spvp_severity severity, const struct spvp_place* place,
+                    const char* message);
+  // target.h
+  const struct spvp_target* (*target)(spvp_module* m);
+  const struct spvp_value* (*target_value)(spvp_module* m, const char* path);
+  bool (*target_lacks)(spvp_module* m, SpvOp opcode, uint32_t glsl_instruction);
+  bool (*implies_capability)(spvp_module* m, SpvCapability capability);
+  bool (*require_version)(spvp_module* m, uint32_t version);
 } spvp_host;
 
 // A span of the listed words, valid to the end of the statement.
