@@ -132,8 +132,7 @@ void apply_propagate_up(spvp_module* m, const void* instance) {
     spvp_push_edge(m, &edges, spvp_get(copies, inst), from);
   }
   spvp_inst phi = spvp_add_phi(m, spvp_at_start(m, block), inst, spvp_list_span(&edges));
-  spvp_redirect_uses(m, inst, phi);
-  spvp_remove(m, inst);
+  spvp_substitute(m, inst, phi);
 }
 
 // The successor of `block`, entered from nowhere else, that dominates a use; or 0.

@@ -12,12 +12,9 @@ static spvp_list parameters_of(spvp_module* m, spvp_function function) {
 // The calls to a function, in layout order, because the order of uses depends on earlier edits.
 static spvp_span calls_of(spvp_module* m, spvp_function function) {
   spvp_list calls = {0};
-  spvp_foreach_function (m, caller) {
-    spvp_foreach_inst (m, caller, inst) {
-      if (spvp_opcode(m, inst) == SpvOpFunctionCall && spvp_callee(m, inst) == function) {
-        spvp_push(m, &calls, inst);
-      }
-    }
+  spvp_foreach_inst_in_module (m, inst) {
+    bool is_call = spvp_opcode(m, inst) == SpvOpFunctionCall;
+    if (is_call && spvp_callee(m, inst) == function) spvp_push(m, &calls, inst);
   }
   return spvp_list_span(&calls);
 }
@@ -115,8 +112,7 @@ static void replace_parameter(spvp_module* m, spvp_inst parameter, spvp_inst val
   if (spvp_has_fact(m, parameter, SPVP_FACT_IRRELEVANT)) {
     spvp_add_fact(m, value, SPVP_FACT_IRRELEVANT);
   }
-  spvp_redirect_uses(m, parameter, value);
-  spvp_remove(m, parameter);
+  spvp_substitute(m, parameter, value);
 }
 
 const char* check_parameter_to_global(spvp_module* m, const void* instance) {

@@ -55,8 +55,7 @@ static void merge_or_keep(merger* g, spvp_function function) {
     key++;
   }
   if (twin) {
-    spvp_redirect_uses(g->m, function, twin);
-    spvp_remove(g->m, function);
+    spvp_substitute(g->m, function, twin);
   } else {
     *spvp_small_slot(g->m, &g->kept, key) = function;
   }

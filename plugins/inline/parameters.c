@@ -171,8 +171,7 @@ void simplify_signatures(spvp_module* m, const spvp_call_graph* graph) {
   spvp_foreach (graph->order, function) {
     if (spvp_function_is(graph, function, SPVP_RECURSIVE) || !is_only_called(m, function)) continue;
     s.function = function;
-    s.calls.count = 0;
-    spvp_foreach_user (m, function, call) spvp_push(m, &s.calls, call);
+    s.calls = spvp_list_users(m, function);
     simplify_signature(&s);
   }
 }

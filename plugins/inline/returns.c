@@ -82,8 +82,9 @@ static spvp_inst add_phi(const merging* g, spvp_block block, spvp_inst staying, 
   if (spvp_parent(m, staying) == block) {
     spvp_push_all(m, &edges, spvp_operands(m, staying, 0));
   } else {
-    spvp_foreach_of (spvp_list_predecessors(m, block, g->r->scratch), from)
+    spvp_foreach_of (spvp_list_predecessors(m, block, g->r->scratch), from) {
       spvp_push_edge(m, &edges, staying, from);
+    }
   }
   spvp_foreach (exits, from) {
     spvp_push_edge(m, &edges, leaving ? leaving : returned_value(g, spvp_last(m, from)), from);

@@ -41,8 +41,7 @@ bool edit_join_blocks(spvp_module* m, spvp_block block) {
   if (merge) spvp_move(m, merge, spvp_before(m, spvp_last(m, block)));
   // A merge block or continue target keeps its place behind the rest of its construct.
   if (has_role && !merge) spvp_move(m, block, spvp_before(m, next));
-  spvp_redirect_uses(m, next, block);
-  spvp_remove(m, next);
+  spvp_substitute(m, next, block);
   return !m->failed;
 }
 

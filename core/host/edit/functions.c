@@ -30,9 +30,8 @@ void edit_remove_parameter(spvp_module* m, spvp_inst parameter) {
     return;
   }
   // Rewriting a call changes the function's list of uses, so the calls are listed first.
-  spvp_list calls = {0};
+  spvp_list calls = spvp_list_users(m, function);
   spvp_list words = {0};
-  spvp_foreach_user (m, function, call) spvp_push(m, &calls, call);
   for (spvp_inst call; (call = spvp_pop(m, &calls));) {
     words.count = 0;
     spvp_push(m, &words, function);

@@ -17,8 +17,7 @@ void edit_keep_edges(spvp_module* m, spvp_inst phi, const spvp_list* edges) {
   if (edges->count) {
     spvp_set_edges(m, phi, spvp_list_span(edges));
   } else {
-    spvp_redirect_uses(m, phi, spvp_undef(m, spvp_type_of(m, phi)));
-    spvp_remove(m, phi);
+    spvp_substitute(m, phi, spvp_undef(m, spvp_type_of(m, phi)));
   }
 }
 

@@ -14,10 +14,8 @@ spvp_block edit_random_block(spvp_module* m) {
 spvp_inst edit_random_inst(spvp_module* m, bool (*wanted)(const spvp_module* m, spvp_inst inst),
                            SpvOp opcode) {
   spvp_list found = {0};
-  spvp_foreach_function (m, function) {
-    spvp_foreach_inst (m, function, inst) {
-      if (wanted ? wanted(m, inst) : spvp_opcode(m, inst) == opcode) spvp_push(m, &found, inst);
-    }
+  spvp_foreach_inst_in_module (m, inst) {
+    if (wanted ? wanted(m, inst) : spvp_opcode(m, inst) == opcode) spvp_push(m, &found, inst);
   }
   return spvp_pick(m, spvp_list_span(&found));
 }
