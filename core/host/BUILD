@@ -38,6 +38,7 @@ cc_library(
         "//core/host/plugin:loader.h",
         "//core/host/plugin:option_value.h",
         "//core/host/plugin:reduction.h",
+        "//core/host/rules:rules.h",
         "//core/host/validate:load.h",
         "//core/host/validate:validate.h",
     ],

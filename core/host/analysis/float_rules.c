@@ -203,6 +203,16 @@ uint32_t analysis_fast_math(ir_module* ir, spvp_inst inst) {
   return ir->settings & SPVP_FLOAT_FAST ? declared : declared & relaxed_limit(m, inst);
 }
 
+uint32_t analysis_float_limits(ir_module* ir, spvp_inst inst) {
+  const spvp_module* m = &ir->view;
+  if (inst >= m->handle_bound) return 0;
+  const float_rules* r = rules_of(ir);
+  bool rounds_otherwise = (r->in_some[FLUSHES] | r->in_some[ROUNDS_TO_ZERO]) & widths_of(m, inst) ||
+                          spvp_decoration(m, inst, SpvDecorationFPRoundingMode);
+  return (must_keep_bits(ir, r, inst) ? SPVP_FLOATS_KEEP_BITS : 0) |
+         (rounds_otherwise ? SPVP_FLOATS_ROUND_OTHERWISE : 0);
+}
+
 // The caveats on which all devices agree.
 static uint32_t settled_caveats(const float_rules* r, uint32_t widths) {
   uint32_t settled = r->is_kernel ? ARITHMETIC_ROUNDED | ARITHMETIC_SPECIAL : 0;

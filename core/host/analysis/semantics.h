@@ -6,6 +6,7 @@
 
 bool analysis_same_value(ir_module* ir, spvp_inst a, spvp_inst b);
 uint32_t analysis_fast_math(ir_module* ir, spvp_inst inst);
+uint32_t analysis_float_limits(ir_module* ir, spvp_inst inst);
 spvp_inst analysis_evaluate(ir_module* ir, spvp_inst context, SpvOp opcode, spvp_type type,
                             spvp_span words);
 

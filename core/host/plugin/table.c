@@ -21,7 +21,9 @@
 #include "core/host/plugin/counters.h"
 #include "core/host/plugin/enablers.h"
 #include "core/host/plugin/offered_analyses.h"
+#include "core/host/plugin/rule_files.h"
 #include "core/host/plugin/state.h"
+#include "core/host/support/suggest.h"
 #include "core/host/plugin/target.h"
 
 // Checked mode moves the arrays after a write: after each in a small module, and in a large one
@@ -164,6 +166,16 @@ static bool same_value(spvp_module* m, spvp_inst a, spvp_inst b) {
   return analysis_same_value(ir_of(m), a, b);
 }
 
+static const char* nearest_name(const char* typed, const char* const* names, uint32_t count) {
+  suggestion near = {.typed = typed, .length = strlen(typed)};
+  for (uint32_t i = 0; i < count; i++) suggestion_offer(&near, names[i]);
+  return near.best;
+}
+
+static uint32_t float_limits(spvp_module* m, spvp_inst inst) {
+  return analysis_float_limits(ir_of(m), inst);
+}
+
 static uint32_t fast_math(spvp_module* m, spvp_inst inst) {
   return analysis_fast_math(ir_of(m), inst);
 }
@@ -302,6 +314,9 @@ const spvp_host host_table = {
     .is_preserved = is_preserved,
     .same_value = same_value,
     .fast_math = fast_math,
+    .float_limits = float_limits,
+    .nearest_name = nearest_name,
+    .read_rules = plugin_read_rules,
     .evaluate = evaluate,
     .list_enablers = plugin_list_enablers,
     .parse_number = parse_number,

@@ -46,6 +46,7 @@ struct spvp_small_map;
 struct spvp_tree;
 struct spvp_trip;
 struct spvp_place;
+struct spvp_rule_set;
 struct spvp_target;
 struct spvp_value;
 struct spvp_writes;
@@ -314,6 +315,13 @@ typedef struct spvp_host {
   bool (*target_lacks)(spvp_module* m, SpvOp opcode, uint32_t glsl_instruction);
   bool (*implies_capability)(spvp_module* m, SpvCapability capability);
   bool (*require_version)(spvp_module* m, uint32_t version);
+  // rules.h
+  const struct spvp_rule_set* (*read_rules)(spvp_module* m, const struct spvp_value* files,
+                                            bool check);
+  // semantics.h
+  uint32_t (*float_limits)(spvp_module* m, spvp_inst inst);
+  // tokens.h
+  const char* (*nearest_name)(const char* typed, const char* const* names, uint32_t count);
 } spvp_host;
 
 // A span of the listed words, valid to the end of the statement.

@@ -141,6 +141,16 @@ SPVP_INLINE uint32_t spvp_fast_math(spvp_module* m, spvp_inst inst) {
   return m->host->fast_math(m, inst);
 }
 
+enum {
+  SPVP_FLOATS_KEEP_BITS = 1 << 0,  // because of NoContraction, an Invariant output or `float: exact`
+  SPVP_FLOATS_ROUND_OTHERWISE = 1 << 1,  // it must flush denormals, or not round to nearest even
+};
+
+// What can forbid even a rewrite of a float instruction that needs no fast-math flag.
+SPVP_INLINE uint32_t spvp_float_limits(spvp_module* m, spvp_inst inst) {
+  return m->host->float_limits(m, inst);
+}
+
 // Whether the integer types of an instruction with this opcode, result type and operands have the
 // signedness that the opcode implies. SPIR-V does not require that, but naga goes by the types, so
 // ask before you drop a cast or choose a signed or unsigned operation.

@@ -31,6 +31,7 @@
 #include <spvpass/plugin.h>
 #include <spvpass/ranges.h>
 #include <spvpass/resources.h>
+#include <spvpass/rules.h>
 #include <spvpass/semantics.h>
 #include <spvpass/splitting.h>
 #include <spvpass/target.h>

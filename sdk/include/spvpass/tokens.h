@@ -2,7 +2,7 @@
 #ifndef SPVPASS_TOKENS_H
 #define SPVPASS_TOKENS_H
 
-#include <spvpass/module.h>
+#include <spvpass/host.h>
 #include <string.h>
 
 #define SPVP_WHITE_SPACE " \t\r\n"
@@ -29,5 +29,11 @@ SPVP_INLINE spvp_token spvp_first_token_(const char* text, const char* separator
   for (spvp_token token = spvp_first_token_(string, separators); token.length; \
        token = spvp_first_token_(token.text + token.length, separators))
 // NOLINTEND(bugprone-macro-parentheses)
+
+// The name that a misspelt one was probably meant to be, or NULL if none is near enough.
+SPVP_INLINE const char* spvp_nearest_name(const spvp_module* m, const char* typed,
+                                          const char* const* names, uint32_t count) {
+  return m->host->nearest_name(typed, names, count);
+}
 
 #endif

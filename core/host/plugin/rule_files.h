@@ -1,0 +1,9 @@
+// Reads rule files for a plugin.
+#ifndef CORE_HOST_PLUGIN_RULE_FILES_H
+#define CORE_HOST_PLUGIN_RULE_FILES_H
+
+#include <spvpass/rules.h>
+
+const spvp_rule_set* plugin_read_rules(spvp_module* m, const spvp_value* files, bool check);
+
+#endif
