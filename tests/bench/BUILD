@@ -33,3 +33,14 @@ cc_binary(
         "//tests/corpus:harness",
     ],
 )
+
+cc_binary(
+    name = "verifier",
+    testonly = True,
+    srcs = ["verifier.cc"],
+    visibility = ["//tests:__subpackages__"],
+    deps = [
+        "//tests/corpus:product",
+        "//tests/oracle",
+    ],
+)

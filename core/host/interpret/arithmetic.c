@@ -110,11 +110,6 @@ static bool is_decorated_conversion(const machine* x, const operation* op) {
           spvp_decoration(x->m, op->inst, SpvDecorationSaturatedConversion));
 }
 
-static bool is_probed(uint32_t code) {
-  return (code >= SpvOpIEqual && code <= SpvOpFUnordGreaterThanEqual) ||
-         (code >= SpvOpUDiv && code <= SpvOpSMod && code != SpvOpFDiv);
-}
-
 // Modf and Frexp return one result and store the other.
 static bool run_with_pointer(machine* x, const operation* op, const shaped* in, shaped* out) {
   spvp_type type = spvp_pointee_of(x->m, operand_at(op, 1));

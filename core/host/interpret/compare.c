@@ -10,11 +10,14 @@
 
 // The bounds of rounding.c are estimates, so a difference must exceed them this many times.
 #define TOLERANCE 8
+// An unstable value has no bound, but it still agrees with one that is this few roundings away.
+#define UNSTABLE_ROUNDINGS 16
 
-static bool is_close(scalar a, scalar b) {
+static bool is_close(scalar a, scalar b, bool is_unstable) {
   if (a.format != b.format || !format_is_float(a.format)) return false;
   double size = fmin(fabs(real_of(a)), fabs(real_of(b)));
-  double bound = (double)a.error + b.error + size * rounding_unit(a.format);
+  double bound = size * rounding_unit(a.format);
+  bound = is_unstable ? bound * UNSTABLE_ROUNDINGS : bound + a.error + b.error;
   return fabs(real_of(a) - real_of(b)) <= TOLERANCE * bound;
 }
 
@@ -35,10 +38,10 @@ static agreement agreement_of(const machine* x, scalar a, scalar b) {
   // Devices choose the bits of the NaNs that they compute.
   if (a.bits == b.bits || (is_unstable && is_nan(a) && is_nan(b))) {
     found = AGREES_EXACTLY;
+  } else if (x->has_bounds && !x->inputs->exact_floats && is_close(a, b, is_unstable)) {
+    found = AGREES_WITHIN_BOUNDS;
   } else if (is_unstable) {
     return DIFFERS_UNSTABLY;
-  } else if (x->has_bounds && !x->inputs->exact_floats && is_close(a, b)) {
-    found = AGREES_WITHIN_BOUNDS;
   }
   return found != DIFFERS && has_lost_precision(a, b) ? DIFFERS_IN_PRECISION : found;
 }

@@ -138,8 +138,9 @@ static void plan_workgroups(machine* x, plan* p) {
   }
   if (inputs->job) x->group_count[0] = p->workgroups;
   bool has_barriers = inputs->survey->has_rendezvous[RENDEZVOUS_WORKGROUP];
-  bool is_whole =
-      inputs->job || has_barriers || x->program->model == SpvExecutionModelTessellationControl;
+  // In the other stages, the invocations of a workgroup share their outputs.
+  bool is_whole = inputs->job || has_barriers ||
+                  (x->program->model != SpvExecutionModelGLCompute && !x->program->is_kernel);
   p->count = is_whole ? p->size : least(p->size, sampled_count(x));
   if (inputs->survey->has_rendezvous[RENDEZVOUS_SUBGROUP] && p->count % p->batch) {
     p->count = least(p->size, p->count + p->batch - p->count % p->batch);

@@ -1,4 +1,5 @@
 // Decides how many trials each entry gets and on what inputs, and gives the verdict.
+#include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -9,12 +10,14 @@
 #include "core/host/interpret/trial.h"
 
 enum {
-  DRAWN_RUNS = 48,     // This many runs have drawn inputs, if they are quick.
-  FIRST_STEERED = 16,  // Steering starts after this many.
-  BOUNDARY_RUNS = 16,  // This many more may go to boundaries.
-  MOST_RUNS = 512,
+  FIRST_STEERED = 16,  // Steering starts after this many runs on drawn inputs.
+  BOUNDARY_RUNS = 16,  // This many runs may go to boundaries.
+  MOST_RUNS = 384,  // Each block that is reached allows four more.
+  LOADING_STEPS = 4096,  // Loading both modules is charged these, and one for each instruction.
+  RUN_STEPS = 64,  // Each run is charged these besides its own.
+  FEW_STEPS = 1 << 15,  // A small module gets more runs until it has taken these.
   ENOUGH_STEPS = 1 << 22,  // No run starts after these, once there is a verdict,
-  MOST_STEPS = 1 << 26,    // or even if there is none.
+  MOST_STEPS = 1 << 25,    // or even if there is none.
   // The original may take 2 to the power of this many steps. It gets more if that is too few.
   LEAST_BUDGET = 17,
   MOST_BUDGET = 24,
@@ -31,9 +34,10 @@ typedef struct loaded {
 // What is known of one entry so far.
 typedef struct tally {
   uint32_t runs, drawn_runs, boundary_runs, compared_runs;
+  uint32_t unloadable_runs;  // Those whose specialisation constants made no sense.
   uint32_t defined_runs;  // Compared runs in which the original had no undefined behaviour.
-  bool has_excused_difference;
-  uint32_t budget, overruns;  // The second counts the runs in a row that exceeded the first.
+  uint32_t excused_runs, unstable_runs;
+  uint32_t budget, overruns;  // The second counts runs that exceeded it, less those that ended.
   uint64_t steps;
   outcome worst;
   char finding[INTERPRET_TEXT_SIZE];  // Of the first trial that had the worst outcome.
@@ -93,7 +97,7 @@ static bool has_programs(verifier* v) {
   if (v->programs.changed && v->programs.key == key) return true;
   release(v, &v->programs.heap);
   v->programs = (loaded){.heap.limit = INTERPRET_MEMORY_LIMIT / 4, .key = key};
-  v->tally.steps += v->original->view.handle_bound + v->changed->view.handle_bound;
+  v->tally.steps += LOADING_STEPS + v->original->view.handle_bound + v->changed->view.handle_bound;
   return heap_guard(&v->programs.heap, load_programs, v);
 }
 
@@ -115,7 +119,7 @@ static void run_trial(void* data) {
                      .probes = &v->steering.probes,
                      .budget = UINT64_C(1) << v->tally.budget};
   v->outcome = trial_compare(&v->trial);
-  if (v->outcome > v->tally.worst && v->outcome >= OUTCOME_INCONCLUSIVE) {
+  if (v->outcome > v->tally.worst && v->outcome > OUTCOME_CLOSE) {
     snprintf(v->tally.finding, sizeof v->tally.finding, "%s", text_string(&v->trial.finding));
   }
 }
@@ -140,21 +144,20 @@ static void count_overrun(verifier* v) {
 static void count_trial(verifier* v) {
   tally* t = &v->tally;
   const machine* original = &v->trial.first;
-  t->steps += v->trial.steps;
-  if (original->stop == STOP_BUDGET) {
-    count_overrun(v);
-  } else if (!original->stop && !v->recipe.overrides && coverage_suffices(&v->coverage)) {
-    t->overruns = 0;
-  }
+  t->steps += RUN_STEPS + v->trial.steps;
+  if (original->stop == STOP_BUDGET) count_overrun(v);
+  if (!original->stop && !v->recipe.overrides && t->overruns) t->overruns--;
   if (v->outcome <= OUTCOME_CLOSE || v->outcome == OUTCOME_DIFFERENT) {
     coverage_add(&v->coverage, original);
   }
+  t->unloadable_runs += original->program->failure == STOP_UNDEFINED && v->survey.has_spec_ids;
   t->compared_runs += v->outcome <= OUTCOME_CLOSE;
   t->defined_runs += v->outcome <= OUTCOME_CLOSE && !original->fault.reason;
-  t->has_excused_difference |= v->outcome == OUTCOME_INCONCLUSIVE && !original->stop;
+  t->excused_runs += v->outcome == OUTCOME_EXCUSED;
+  t->unstable_runs += v->outcome == OUTCOME_UNSTABLE;
   v->report->identical_runs += v->outcome == OUTCOME_IDENTICAL;
   if (v->outcome > t->worst) t->worst = v->outcome;
-  steering_learn(&v->steering, original, v->recipe, v->recipe.overrides != NULL);
+  steering_learn(&v->steering, original, v->recipe);
 }
 
 static void make_run(verifier* v) {
@@ -169,8 +172,7 @@ static void make_run(verifier* v) {
   probes* p = &v->steering.probes;
   p->run = t->runs;
   p->salt = v->recipe.salt;
-  p->leads.items = NULL;
-  p->leads.count = p->leads.capacity = 0;
+  p->leads = p->comparisons = (lead_vec){0};
   v->run_heap = (heap){.limit = INTERPRET_MEMORY_LIMIT / 2};
   if (heap_guard(&v->run_heap, run_trial, v)) {
     count_trial(v);
@@ -185,9 +187,10 @@ static void make_run(verifier* v) {
   release(v, &v->run_heap);
 }
 
-// Runs with undefined behaviour are evidence only while all of them agree.
+// Runs with undefined behaviour are evidence only while all of them agree, and rounding is no
+// credible reason for a difference in most runs.
 static bool has_evidence(const tally* t) {
-  return t->defined_runs || (t->compared_runs && !t->has_excused_difference);
+  return t->compared_runs > t->unstable_runs && (t->defined_runs || !t->excused_runs);
 }
 
 // Other entries may yet supply the missing blocks, but only the last can know.
@@ -202,9 +205,10 @@ static bool has_verdict(const verifier* v) {
 static bool choose_run(verifier* v) {
   tally* t = &v->tally;
   uint32_t asked = v->options->runs;
-  if (t->worst == OUTCOME_DIFFERENT || t->runs >= (asked ? asked : MOST_RUNS)) return false;
+  if (t->worst == OUTCOME_DIFFERENT || (asked && t->runs >= asked)) return false;
+  if (!asked && t->runs >= MOST_RUNS + 4 * v->coverage.reached + t->unloadable_runs) return false;
   if (!asked && t->steps >= (has_verdict(v) ? ENOUGH_STEPS : MOST_STEPS)) return false;
-  bool wants_drawn = asked || t->drawn_runs < DRAWN_RUNS || !has_verdict(v);
+  bool wants_drawn = asked || t->drawn_runs < USUAL_STYLES || t->steps < FEW_STEPS || !has_verdict(v);
   // A slow module has few runs, so it starts steering early.
   bool may_steer = t->drawn_runs >= FIRST_STEERED || t->steps >= ENOUGH_STEPS / 4;
   if (may_steer && (!wants_drawn || t->runs % 3) &&
@@ -217,11 +221,14 @@ static bool choose_run(verifier* v) {
   return wants_drawn;
 }
 
-static void conclude(equiv_report* report, equiv_verdict verdict, const char* preface,
-                     const char* finding) {
+__attribute__((format(printf, 3, 4))) static void conclude(equiv_report* report,
+                                                           equiv_verdict verdict,
+                                                           const char* format, ...) {
   report->verdict = verdict;
-  int length = snprintf(report->text, sizeof report->text, "%s", preface);
-  snprintf(report->text + length, sizeof report->text - length, "%s", finding);
+  va_list arguments;
+  va_start(arguments, format);
+  vsnprintf(report->text, sizeof report->text, format, arguments);
+  va_end(arguments);
 }
 
 static void verify_entry(verifier* v) {
@@ -230,8 +237,7 @@ static void verify_entry(verifier* v) {
   tally* t = &v->tally;
   v->counterpart = find_counterpart(v);
   if (!v->counterpart) {
-    report->verdict = EQUIV_DIFFERENT;
-    snprintf(report->text, sizeof report->text, "The changed module lacks '%s'.",
+    conclude(report, EQUIV_DIFFERENT, "The changed module lacks '%s'.",
              name_of_entry(m, v->entry));
     return;
   }
@@ -242,13 +248,12 @@ static void verify_entry(verifier* v) {
   report->runs += t->runs;
   report->compared_runs += t->compared_runs;
   if (t->worst >= OUTCOME_MAY_HANG) {
-    conclude(report, t->worst == OUTCOME_DIFFERENT ? EQUIV_DIFFERENT : EQUIV_UNDECIDED, "",
-             t->finding);
+    conclude(report, t->worst == OUTCOME_DIFFERENT ? EQUIV_DIFFERENT : EQUIV_UNDECIDED, "%s", t->finding);
     report->may_hang = t->worst == OUTCOME_MAY_HANG;
   } else if (report->verdict == EQUIV_SAME && t->worst == OUTCOME_UNMODELLED) {
-    conclude(report, EQUIV_UNDECIDED, "", t->finding);
+    conclude(report, EQUIV_UNDECIDED, "%s", t->finding);
   } else if (report->verdict == EQUIV_SAME && !has_evidence(t)) {
-    conclude(report, EQUIV_UNDECIDED, "No run gave evidence. ",
+    conclude(report, EQUIV_UNDECIDED, "Too few runs could be compared. %s",
              *t->finding ? t->finding : "None ends within the step budget.");
   }
 }
@@ -261,7 +266,7 @@ static void verify(void* data) {
   survey_add(&v->survey, &v->heap, &v->changed->view);
   v->coverage = coverage_make(&v->heap, m);
   if (!entry_after(m, 0)) {
-    conclude(report, EQUIV_UNDECIDED, "", "The original has no entry point or exported function.");
+    conclude(report, EQUIV_UNDECIDED, "The original has no entry point or exported function.");
   }
   for (; report->verdict != EQUIV_DIFFERENT && (v->entry = entry_after(m, v->entry));
        v->entry_index++) {
@@ -270,12 +275,10 @@ static void verify(void* data) {
   report->blocks = v->coverage.blocks.count;
   report->reached_blocks = v->coverage.reached;
   if (report->verdict != EQUIV_SAME || coverage_suffices(&v->coverage)) return;
-  char preface[128];
-  snprintf(
-      preface, sizeof preface,
-      "The runs that agreed reached only %u of the original's %u blocks, and %d%% are needed.%s",
-      report->reached_blocks, report->blocks, EQUIV_NEEDED_PERCENT, *v->tally.finding ? " " : "");
-  conclude(report, EQUIV_UNDECIDED, preface, v->tally.finding);
+  conclude(report, EQUIV_UNDECIDED,
+           "The runs that agreed reached only %u of the original's %u blocks, and %d%% are needed.%s%s",
+           report->reached_blocks, report->blocks, EQUIV_NEEDED_PERCENT,
+           *v->tally.finding ? " " : "", v->tally.finding);
 }
 
 void interpret_equiv(const ir_module* original, const ir_module* changed,
@@ -287,8 +290,7 @@ void interpret_equiv(const ir_module* original, const ir_module* changed,
                 .options = options,
                 .report = report};
   if (!heap_guard(&v.heap, verify, &v)) {
-    conclude(report, EQUIV_UNDECIDED, "",
-             "The module needs more memory than the interpreter allows.");
+    conclude(report, EQUIV_UNDECIDED, "The module needs more memory than the interpreter allows.");
   }
   release(&v, &v.run_heap);
   release(&v, &v.programs.heap);

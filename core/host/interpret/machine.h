@@ -104,7 +104,6 @@ typedef struct slot {
 typedef enum stop_kind {
   STOP_NONE,
   STOP_UNDEFINED,
-  STOP_UNSTABLE,
   STOP_BUDGET,
   STOP_UNSUPPORTED,
 } stop_kind;
@@ -185,7 +184,7 @@ typedef struct machine {
   slot* slots;  // The program's.
   stimulus* inputs;
   struct machine* original;  // For the changed module, the finished run that it is compared with.
-  // The slower way to run: floats carry error bounds, and an unstable decision ends the run.
+  // The slower way to run: floats carry error bounds, and unstable decisions are noted.
   bool has_bounds;
   struct probes* probes;    // NULL unless the run looks for ways to steer the next.
   struct watcher* watcher;  // NULL unless every value is reported.
@@ -212,6 +211,7 @@ typedef struct machine {
 
   incident fault;          // The first undefined behaviour.
   incident uninterpreted;  // The first operation that is not modelled.
+  incident unstable;  // The first decision that could have gone the other way.
   bool has_sampled;
   bool is_near_fault;        // Other rounding could have led to undefined behaviour.
   bool is_misaligned;        // The original broke a rule of alignment, which changes no value.
@@ -240,7 +240,9 @@ static inline void machine_fault(machine* x, const char* reason) {
 // Call it before control flow or an access depends on the scalar. It is false if the run stops.
 static inline bool machine_relies_on(machine* x, scalar s) {
   if (s.flags & VALUE_UNSTABLE && x->has_bounds) {
-    machine_stop(x, STOP_UNSTABLE, "takes a decision that rounding or the device could turn");
+    if (!x->unstable.reason) {
+      x->unstable = (incident){"takes a decision that rounding or the device could turn", x->current};
+    }
   } else if (s.flags & VALUE_ARBITRARY) {
     machine_fault(x, s.flags & VALUE_POISON ? "depends on poison, or on an index out of range"
                                             : "depends on an undefined value");

@@ -3,14 +3,19 @@
 
 #include <math.h>
 
+#include "core/host/interpret/inputs.h"
+
+enum { MOST_COMPARISONS = 1 << 16 };
+
 static bool is_input(uint32_t origin) { return origin && !(origin & ORIGIN_COMPARISON); }
 
-static void add_lead(machine* x, spvp_inst goal, uint32_t origin, double distance) {
+static void add_lead(machine* x, spvp_inst goal, lead l) {
   probes* p = x->probes;
-  if (p->is_met[goal] || p->noted_in[goal] == p->run || !is_input(origin)) return;
-  if (!isfinite(distance) || distance == 0) return;
+  if (p->is_met[goal] || p->noted_in[goal] == p->run || !is_input(l.origin)) return;
+  if (!isfinite(l.distance) || l.distance == 0) return;
   p->noted_in[goal] = p->run;
-  vec_push(x->heap, &p->leads, (lead){goal, origin, distance});
+  l.goal = goal;
+  vec_push(x->heap, &p->leads, l);
 }
 
 static double gap_between(scalar from, scalar to, bool is_unsigned) {
@@ -24,41 +29,78 @@ static bool is_equality(uint32_t code) {
          (code >= SpvOpFOrdEqual && code <= SpvOpFUnordNotEqual);
 }
 
-static void probe_comparison(machine* x, const operation* op, scalar* result, scalar a, scalar b) {
+static void note_comparison(machine* x, scalar* result, lead turn) {
   probes* p = x->probes;
-  scalar moved = result->origin == a.origin ? a : b;
-  scalar fixed = result->origin == a.origin ? b : a;
+  result->origin = 0;
+  if (p->comparisons.count == MOST_COMPARISONS) return;
+  result->origin = ORIGIN_COMPARISON | p->comparisons.count;
+  vec_push(x->heap, &p->comparisons, turn);
+}
+
+static void probe_comparison(machine* x, const operation* op, uint32_t component, scalar a,
+                             scalar b) {
+  probes* p = x->probes;
+  scalar* result = &op->result.at[component];
+  bool moves_first = result->origin == a.origin;
+  scalar fixed = moves_first ? b : a;
   bool is_unsigned = op->code >= SpvOpUGreaterThan && op->code <= SpvOpULessThanEqual &&
                      (op->code - SpvOpUGreaterThan) % 2 == 0;
-  double gap = gap_between(moved, fixed, is_unsigned);
-  p->is_met[op->inst] |= gap == 0;
-  add_lead(x, op->inst, moved.origin, gap);
+  lead l = {.origin = result->origin,
+            .obstacle = (uint64_t)op->inst << 32 | component << 1 | moves_first,
+            .distance = gap_between(moves_first ? a : b, fixed, is_unsigned)};
+  p->is_met[op->inst] |= l.distance == 0;
+  add_lead(x, op->inst, l);
   double step = format_is_float(a.format) ? fmax(fabs(real_of(fixed)) / 8, 0x1p-6) : 1;
-  if (gap == 0) {
-    gap = p->salt & 1 ? step : -step;
+  if (l.distance == 0) {
+    l.distance = p->salt & 1 ? step : -step;
   } else if (!is_equality(op->code)) {
-    gap += copysign(step, gap);
+    l.distance += copysign(step, l.distance);
   }
-  p->comparisons[op->inst] = (lead){op->inst, moved.origin, gap};
-  result->origin = ORIGIN_COMPARISON | op->inst;
+  note_comparison(x, result, l);
+}
+
+// A test of one bit of an input is turned by adding or subtracting that bit.
+static void probe_flag(machine* x, const operation* op, scalar* result, scalar a, scalar b) {
+  scalar tested = result->origin == a.origin ? a : b;
+  uint64_t mask = result->origin == a.origin ? b.bits : a.bits;
+  if (mask & (mask - 1) || x->read_inputs.items[result->origin - 1].value.bits != tested.bits) return;
+  double distance = result->bits ? -(double)mask : (double)mask;
+  note_comparison(x, result, (lead){0, result->origin, op->inst, distance});
 }
 
 static void probe_division(machine* x, const operation* op, scalar dividend, scalar divisor) {
   if (!divisor.bits) return;
   uint64_t remainder = dividend.bits % divisor.bits;
   x->probes->is_met[op->inst] |= !remainder && dividend.bits;
-  add_lead(x, op->inst, dividend.origin, (double)(divisor.bits - remainder));
+  add_lead(x, op->inst, (lead){0, dividend.origin, op->inst, (double)(divisor.bits - remainder)});
+}
+
+// An input that is read as an integer and then used as a float has to be moved as a float.
+static void probe_bitcast(machine* x, scalar* result) {
+  observation input = x->read_inputs.items[result->origin - 1];
+  if (input.value.bits != result->bits || input.value.format == result->format) return;
+  *result = input_note(x, input.place, *result);
+}
+
+bool is_probed(uint32_t code) {
+  return code == SpvOpBitcast || code == SpvOpBitwiseAnd || (code >= SpvOpIEqual && code <= SpvOpFUnordGreaterThanEqual) ||
+         (code >= SpvOpUDiv && code <= SpvOpSMod && code != SpvOpFDiv);
 }
 
 void probe_operation(machine* x, const operation* op) {
-  uint32_t component = x->probes->salt / 2 % op->result.count;
-  scalar* result = &op->result.at[component];
-  scalar a = scalar_at(operand_value(x, op, 0), component);
-  scalar b = scalar_at(operand_value(x, op, 1), component);
-  if (result->format != FORMAT_BOOL) {
-    probe_division(x, op, a, b);
-  } else if (is_input(result->origin)) {
-    probe_comparison(x, op, result, a, b);
+  for (uint32_t i = 0; i < op->result.count; i++) {
+    if (!is_input(op->result.at[i].origin)) continue;
+    scalar a = scalar_at(operand_value(x, op, 0), i);
+    scalar b = scalar_at(operand_value(x, op, 1), i);
+    if (op->code == SpvOpBitcast) {
+      probe_bitcast(x, &op->result.at[i]);
+    } else if (op->code == SpvOpBitwiseAnd) {
+      probe_flag(x, op, &op->result.at[i], a, b);
+    } else if (op->result.at[i].format == FORMAT_BOOL) {
+      probe_comparison(x, op, i, a, b);
+    } else {
+      probe_division(x, op, a, b);
+    }
   }
 }
 
@@ -66,12 +108,14 @@ static void probe_switch(machine* x, spvp_inst inst, scalar selector) {
   const spvp_module* m = x->m;
   uint32_t width = format_width(selector.format);
   uint32_t words = width > 32 ? 2 : 1;
+  lead l = {.origin = selector.origin, .obstacle = inst};
   for (uint32_t i = 2; i < spvp_operand_count(m, inst); i += words + 1) {
-    scalar literal = scalar_of(selector.format, literal_at(m, inst, i, width));
-    add_lead(x, spvp_operand(m, inst, i + words), selector.origin,
-             gap_between(selector, literal, false));
+    l.distance = gap_between(selector, scalar_of(selector.format, literal_at(m, inst, i, width)), false);
+    add_lead(x, spvp_operand(m, inst, i + words), l);
   }
-  add_lead(x, spvp_operand(m, inst, 1), selector.origin, spvp_operand_count(m, inst));
+  // Cases are mostly consecutive, so this passes them all.
+  l.distance = spvp_operand_count(m, inst);
+  add_lead(x, spvp_operand(m, inst, 1), l);
 }
 
 void probe_branch(machine* x, spvp_inst inst, scalar selector) {
@@ -79,8 +123,9 @@ void probe_branch(machine* x, spvp_inst inst, scalar selector) {
     if (is_input(selector.origin)) probe_switch(x, inst, selector);
     return;
   }
-  lead turn = {.origin = selector.origin, .distance = selector.bits ? -1 : 1};
-  if (turn.origin & ORIGIN_COMPARISON)
-    turn = x->probes->comparisons[turn.origin ^ ORIGIN_COMPARISON];
-  add_lead(x, spvp_operand(x->m, inst, selector.bits ? 2 : 1), turn.origin, turn.distance);
+  lead turn = {0, selector.origin, inst, selector.bits ? -1 : 1};
+  if (turn.origin & ORIGIN_COMPARISON) {
+    turn = x->probes->comparisons.items[turn.origin ^ ORIGIN_COMPARISON];
+  }
+  add_lead(x, spvp_operand(x->m, inst, selector.bits ? 2 : 1), turn);
 }

@@ -9,21 +9,26 @@
 typedef struct lead {
   spvp_inst goal;
   uint32_t origin;
+  uint64_t obstacle;  // Tells which operand and component of which instruction that number is.
   double distance;
 } lead;
 
+typedef VEC(lead) lead_vec;
+
 typedef struct probes {
   // These are by handle, and last from run to run.
-  lead* comparisons;  // What would have turned each comparison when it last ran.
   bool* is_met;
   uint32_t* noted_in;  // The latest run that found a lead to the goal.
 
   uint32_t run;   // Counted from 1.
   uint64_t salt;  // Decides which operand's origin a result takes.
-  VEC(lead) leads;
+  // These two are on the heap of the run.
+  lead_vec comparisons;  // What would have turned each. They have no goal.
+  lead_vec leads;
 } probes;
 
-// A comparison or an integer division has just run.
+// Whether probe_operation wants to see the operation, just after it has run.
+bool is_probed(uint32_t code);
 void probe_operation(machine* x, const operation* op);
 // A branch or switch is about to run.
 void probe_branch(machine* x, spvp_inst inst, scalar selector);

@@ -75,7 +75,7 @@ static void run_sample(machine* x, const operation* op, invocation* const* quad)
         uint32_t twin = lane & ~(1U << axis);
         of_lane[lane].along[axis][i] = twin != lane && quad[twin]
                                            ? of_lane[twin].along[axis][i]
-                                           : fine_derivative(x, &q, lane, axis);
+                                           : derivative(x, &q, lane, axis, SpvOpDPdx);
       }
     }
   }

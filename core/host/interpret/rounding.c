@@ -159,6 +159,21 @@ static bool propagate(machine* x, const calculation* c, operand_errors errors, r
   return true;
 }
 
+static bool has_either_zero(const calculation* c) {
+  for (uint32_t k = 0; k < c->operand_count; k++) {
+    if (c->in[k]->flags & VALUE_EITHER_ZERO) return true;
+  }
+  return false;
+}
+
+// A minimum or a maximum returns one of its operands, so it makes no zero of its own.
+static bool may_give_either_zero(const calculation* c) {
+  bool selects = (c->code >= GLSL(FMin) && c->code <= GLSL(FClamp)) ||
+                 (c->code >= GLSL(NMin) && c->code <= GLSL(NClamp));
+  return c->operands[0].is_float &&
+         (!selects || c->caveats & ARITHMETIC_APPROXIMATE || has_either_zero(c));
+}
+
 static void settle(const calculation* c, scalar* s, double error) {
   if (!format_is_float(s->format)) {
     if (error != 0) s->flags |= VALUE_UNSTABLE;
@@ -180,7 +195,7 @@ static void settle(const calculation* c, scalar* s, double error) {
     return;
   }
   s->error = (float)error;
-  if (size == 0 && c->operands[0].is_float) s->flags |= VALUE_EITHER_ZERO;
+  if (size == 0 && may_give_either_zero(c)) s->flags |= VALUE_EITHER_ZERO;
 }
 
 void rounding_bound(machine* x, const calculation* c) {

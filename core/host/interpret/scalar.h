@@ -27,7 +27,8 @@ enum {
   VALUE_NARROWED = VALUE_SINGLE | VALUE_HALF,
 };
 
-// An origin with this bit is the handle of a comparison. Any other counts the inputs from 1.
+// An origin with this bit is the index of a comparison that probes.h has noted. Any other counts
+// the inputs that were read, from 1.
 #define ORIGIN_COMPARISON 0x80000000U
 
 enum { ROW_MAJOR = 1 << 15 };

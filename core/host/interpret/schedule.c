@@ -27,18 +27,12 @@ static invocation* hindmost(const machine* x, span s, bool workgroup) {
 
 // Without MaximallyReconvergesKHR, invocations that have diverged are bound to meet again only
 // where control flow is uniform. A result that needs more than that may be another on a device.
-static bool is_promised(const machine* x, span s, tangle t, bool* is_uniform) {
-  uint32_t alive = 0;
-  for (invocation* i = s.at; i < s.at + s.count; i++) alive += i->next != 0;
-  bool took_one_path = true;
+static bool is_promised(const machine* x, tangle t, bool is_uniform) {
+  if (is_uniform || x->program->reconverges_maximally) return true;
   for (uint32_t lane = 0; lane < t.size; lane++) {
-    if (!t.lanes[lane]) continue;
-    alive--;
-    took_one_path &= t.lanes[lane]->path == x->self->path;
+    if (t.lanes[lane] && t.lanes[lane]->path != x->self->path) return false;
   }
-  *is_uniform = !alive;
-  if (x->program->is_kernel) return *is_uniform;
-  return *is_uniform || took_one_path || x->program->reconverges_maximally;
+  return !x->program->is_kernel;
 }
 
 static void resume(machine* x, invocation* self, spvp_inst inst, uint8_t flags) {
@@ -59,14 +53,14 @@ static void meet(machine* x, span s, invocation* first, invocation** lanes) {
   bool is_workgroup = kind == RENDEZVOUS_WORKGROUP;
   tangle t = {lanes, is_workgroup ? s.count : x->inputs->subgroup_size};
   for (uint32_t lane = 0; lane < t.size; lane++) lanes[lane] = NULL;
-  x->self = NULL;
+  uint32_t count = 0;
   for (invocation* i = s.at; i < s.at + s.count; i++) {
     if (!i->is_waiting || !convergence_is_together(x, i, first)) continue;
     lanes[is_workgroup ? i->context : i->lane] = i;
-    if (!x->self) x->self = i;
+    if (!count++) x->self = i;
   }
-  bool is_uniform = false;
-  bool is_stable = is_promised(x, s, t, &is_uniform) || kind == RENDEZVOUS_QUAD;
+  bool is_uniform = count == s.count;
+  bool is_stable = kind == RENDEZVOUS_QUAD || is_promised(x, t, is_uniform);
   operation_run_together(x, inst, t);
   if (spvp_opcode(x->m, inst) == SpvOpControlBarrier) x->epoch++;
   for (uint32_t lane = 0; lane < t.size; lane++) {

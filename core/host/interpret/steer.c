@@ -5,12 +5,11 @@
 
 #include <math.h>
 
-enum { MOST_TRIES = 3, MOST_BLOCK_PURSUITS = 4 };
+enum { MOST_TRIES = 3, MOST_OBSTACLES = 12, MOST_BLOCK_PURSUITS = 6 };
 
 steering steering_make(heap* h, const spvp_module* original, bool* is_met) {
   uint32_t bound = original->handle_bound;
   steering s = {.arena.heap = h, .m = original, .probes.is_met = is_met};
-  s.probes.comparisons = ARENA_NEW(&s.arena, lead, bound);
   s.probes.noted_in = ARENA_NEW(&s.arena, uint32_t, bound);
   s.pursuits = ARENA_NEW(&s.arena, uint8_t, bound);
   s.is_queued = ARENA_NEW(&s.arena, bool, bound);
@@ -56,28 +55,51 @@ bool steering_next(steering* s, bool with_boundaries, recipe* out) {
   return true;
 }
 
-// Chooses the next value of the current attempt's input, or returns false to give up.
-static bool refine(steering* s) {
-  attempt* a = &s->current;
-  const lead* l = s->probes.leads.items;
-  const lead* end = l + s->probes.leads.count;
-  while (l < end && l->goal != a->goal) l++;
-  if (l == end || s->probes.is_met[a->goal] || a->tries == MOST_TRIES) return false;
-  if (l->distance == a->distance) {
+static attempt attempt_from(const machine* original, recipe made_from, lead l) {
+  observation input = original->read_inputs.items[l.origin - 1];
+  return (attempt){.base = made_from,
+                   .goal = l.goal,
+                   .obstacle = l.obstacle,
+                   .place_hash = place_hash(input.place),
+                   .input = input.value,
+                   .next = moved_by(input.value, l.distance),
+                   .distance = l.distance};
+}
+
+// Chooses another value for the attempt's input, given the distance that the last one left.
+static bool refine(attempt* a, double distance) {
+  if (a->tries == MOST_TRIES) return false;
+  if (distance == a->distance) {
     // The input may be a set of flags, of which the wrong one was changed.
     a->next = scalar_of(a->input.format, ~a->input.bits);
     return a->tries == 1 && !format_is_float(a->input.format);
   }
-  double step = l->distance * difference(a->next, a->input) / (a->distance - l->distance);
+  double step = distance * difference(a->next, a->input) / (a->distance - distance);
   a->input = a->next;
-  a->distance = l->distance;
+  a->distance = distance;
   a->next = moved_by(a->input, step);
   return isfinite(step);
 }
 
-void steering_learn(steering* s, const machine* original, recipe made_from, bool was_steered) {
-  spvp_inst pursued = was_steered ? s->current.goal : 0;
-  if (was_steered && !refine(s)) s->current.goal = 0;
+// A condition may have several parts. Once one holds, its input is kept and the next is taken on.
+static bool pursue(steering* s, const machine* original, recipe made_from) {
+  attempt* a = &s->current;
+  const lead* l = s->probes.leads.items;
+  const lead* end = l + s->probes.leads.count;
+  while (l < end && l->goal != a->goal) l++;
+  if (l == end || s->probes.is_met[a->goal]) return false;
+  if (l->obstacle == a->obstacle) return refine(a, l->distance);
+  uint32_t obstacles = a->obstacles + 1;
+  // Other origins may avoid undoing what an earlier step did.
+  made_from.salt = digest_mix(made_from.salt, obstacles);
+  *a = attempt_from(original, made_from, *l);
+  a->obstacles = obstacles;
+  return obstacles < MOST_OBSTACLES && spvp_opcode(s->m, a->goal) == SpvOpLabel;
+}
+
+void steering_learn(steering* s, const machine* original, recipe made_from) {
+  spvp_inst pursued = made_from.overrides ? s->current.goal : 0;
+  if (pursued && !pursue(s, original, made_from)) s->current.goal = 0;
   for (uint32_t i = 0; i < s->probes.leads.count; i++) {
     lead l = s->probes.leads.items[i];
     bool is_block = spvp_opcode(s->m, l.goal) == SpvOpLabel;
@@ -85,12 +107,9 @@ void steering_learn(steering* s, const machine* original, recipe made_from, bool
         s->pursuits[l.goal] >= (is_block ? MOST_BLOCK_PURSUITS : 1)) {
       continue;
     }
-    observation input = original->read_inputs.items[l.origin - 1];
     s->pursuits[l.goal]++;
     s->is_queued[l.goal] = true;
     attempt_queue* queue = is_block ? &s->blocks : &s->boundaries;
-    vec_push(s->arena.heap, &queue->all,
-             (attempt){made_from, l.goal, place_hash(input.place), input.value,
-                       moved_by(input.value, l.distance), l.distance, 0});
+    vec_push(s->arena.heap, &queue->all, attempt_from(original, made_from, l));
   }
 }

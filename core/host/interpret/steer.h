@@ -15,10 +15,11 @@ typedef struct recipe {
 typedef struct attempt {
   recipe base;
   spvp_inst goal;
-  uint64_t place_hash;
+  uint64_t obstacle, place_hash;
   scalar input, next;  // What the input was, and is to be.
   double distance;     // From the goal, with `input`.
-  uint32_t tries;
+  uint32_t tries;      // At this obstacle.
+  uint32_t obstacles;  // That came before it on the way to the goal.
 } attempt;
 
 typedef struct attempt_queue {
@@ -42,6 +43,6 @@ void steering_free(steering* s);
 // False if there is nothing to try. Boundaries come after blocks.
 bool steering_next(steering* s, bool with_boundaries, recipe* out);
 // Learns from a run of the original that had `s->probes`.
-void steering_learn(steering* s, const machine* original, recipe made_from, bool was_steered);
+void steering_learn(steering* s, const machine* original, recipe made_from);
 
 #endif

@@ -19,7 +19,8 @@ static const ranges ranges_by_style[] = {
     {0, 4, -4, 0.125, 2},      {0, 1, 0x1p-4, 0x1p-5, 0},
     {1, 64, 1, 1, 16},         {1, 4, 0x1p-5, 0x1p-6, 3},
     {0, 2, -1, 0x1p-5, 1},     {INT32_MIN, UINT32_MAX, -8, 0.25, 0},
-    {-128, 256, -8, 0.25, 4},
+    {-128, 256, -8, 0.25, 4},  {INT32_MAX - 3, 4, 0x1p32, 0x1p26, 3},
+    {INT32_MIN, 4, -0x1p33, 0x1p26, 3},
 };
 
 // A multiple of a divisor, either small or as large as fits, or the number below it. A division
@@ -148,11 +149,14 @@ static scalar spec_default(const spvp_module* m, spvp_inst constant) {
   return scalar_of(width | (is_float ? FORMAT_FLOAT : 0), literal_at(m, constant, 0, width));
 }
 
-// Integers are often lengths or sizes of workgroups, so they stay small on most runs.
+// Integers are often lengths or sizes of workgroups, so they stay small on most runs. If
+// the usual runs were not enough, the module may want tiles whose sizes divide each other.
 static scalar spec_variation(const stimulus* inputs, uint32_t id, scalar usual) {
   uint64_t hash = stimulus_hash(inputs, place_hash((place){PLACE_SPEC_CONSTANT, .number = id}));
+  bool is_integer = !format_is_float(usual.format) && usual.format != FORMAT_BOOL;
+  if (is_integer && inputs->style >= USUAL_STYLES && inputs->style % 8 != 1) return scalar_of(usual.format, 8U << hash % 5);
   if (hash >> 62 == 0) return usual;
-  if (format_is_float(usual.format) || usual.format == FORMAT_BOOL) {
+  if (!is_integer) {
     return stimulus_draw(inputs, hash, usual.format);
   }
   if (inputs->style >= COUNT_OF(ranges_by_style) && hash >> 60 & 3) {

@@ -8,6 +8,9 @@
 #include "core/host/interpret/survey.h"
 #include "core/host/support/hash_map.h"
 
+// This many styles of drawn inputs are tried as a rule. Later ones are for modules that need more.
+enum { USUAL_STYLES = 48 };
+
 // An input that steering has set. Each refers to those that were set before it.
 typedef struct override {
   const struct override* earlier;

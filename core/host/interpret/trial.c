@@ -37,14 +37,14 @@ static void run_changed(trial* t, machine* a, machine* b) {
   t->steps += b->steps;
 }
 
-static outcome excuse(trial* t, const machine* x, incident what) {
+static outcome excuse(trial* t, const machine* x, incident what, outcome result) {
   text_format(&t->finding, "The %s '%s' ", x->original ? "changed" : "original", name_of(t));
   describe_incident(x, what, &t->finding);
-  return OUTCOME_INCONCLUSIVE;
+  return result;
 }
 
 // The modules disagree in a way that is not known to be wrong.
-static outcome unexplained(trial* t, const machine* a, const machine* b, const machine* stopped) {
+static outcome unexplained(trial* t, const machine* a, const machine* b) {
   const machine* user = b->uninterpreted.reason ? b : a;
   if (user->uninterpreted.reason) {
     text_format(&t->finding, "The results of '%s' differ, but the %s module ", name_of(t),
@@ -52,12 +52,13 @@ static outcome unexplained(trial* t, const machine* a, const machine* b, const m
     describe_incident(user, user->uninterpreted, &t->finding);
     return OUTCOME_UNMODELLED;
   }
-  if (stopped) return excuse(t, stopped, stopped->stopped);
+  const machine* decider = a->unstable.reason ? a : b;
+  if (decider->unstable.reason) return excuse(t, decider, decider->unstable, OUTCOME_UNSTABLE);
   text_format(&t->finding,
               "The results of '%s' differ, but rounding or a choice that SPIR-V leaves to the "
               "device could be the reason.",
               name_of(t));
-  return OUTCOME_INCONCLUSIVE;
+  return OUTCOME_UNSTABLE;
 }
 
 static outcome blame_stop(trial* t, const machine* a, const machine* b) {
@@ -85,34 +86,29 @@ static bool has_unmodelled_effects(const machine* x) {
   return false;
 }
 
-static outcome run_with_bounds(trial* t, const machine* first_changed) {
-  machine a;
-  machine b;
-  run_original(t, &a, true);
-  if (a.stop) return unexplained(t, &t->first, first_changed, &a);
-  run_changed(t, &a, &b);
-  bool is_excused = a.is_near_fault || has_unmodelled_effects(&b);
-  if (b.stop == STOP_UNSTABLE || (b.stop == STOP_UNDEFINED && is_excused)) {
-    return unexplained(t, &a, &b, &b);
-  }
-  if (b.stop) return blame_stop(t, &a, &b);
-  comparison c = compare_runs(&a, &b);
+// Both have run with error bounds, and the original has reached its end.
+static outcome judge(trial* t, machine* a, machine* b) {
+  comparison c = b->stop ? (comparison){.agreement = DIFFERS} : compare_runs(a, b);
   if (c.agreement <= AGREES_WITHIN_BOUNDS) return OUTCOME_CLOSE;
-  if (c.agreement == DIFFERS_UNSTABLY || c.agreement == DIFFERS_UNMODELLED ||
-      a.depends_on_schedule || b.depends_on_schedule) {
-    return unexplained(t, &a, &b, NULL);
-  }
-  return blame_result(t, &a, &c);
+  if (a->fault.reason) return excuse(t, a, a->fault, OUTCOME_EXCUSED);
+  bool may_be_right = a->unstable.reason || b->unstable.reason || a->depends_on_schedule ||
+                      b->depends_on_schedule || c.agreement == DIFFERS_UNSTABLY ||
+                      c.agreement == DIFFERS_UNMODELLED;
+  if (b->stop == STOP_UNDEFINED) may_be_right |= a->is_near_fault || has_unmodelled_effects(b);
+  if (may_be_right) return unexplained(t, a, b);
+  return b->stop ? blame_stop(t, a, b) : blame_result(t, a, &c);
 }
 
 outcome trial_compare(trial* t) {
-  machine* a = &t->first;
+  machine a;
   machine b;
   t->finding = (text){.heap = t->heap};
-  run_original(t, a, false);
-  if (a->stop) return excuse(t, a, a->stopped);
-  run_changed(t, a, &b);
-  if (!b.stop && compare_runs(a, &b).agreement == AGREES_EXACTLY) return OUTCOME_IDENTICAL;
-  if (a->fault.reason) return excuse(t, a, a->fault);
-  return run_with_bounds(t, &b);
+  run_original(t, &t->first, false);
+  if (t->first.stop) return excuse(t, &t->first, t->first.stopped, OUTCOME_UNFINISHED);
+  run_changed(t, &t->first, &b);
+  if (!b.stop && compare_runs(&t->first, &b).agreement == AGREES_EXACTLY) return OUTCOME_IDENTICAL;
+  run_original(t, &a, true);
+  if (a.stop) return excuse(t, &a, a.stopped, OUTCOME_UNFINISHED);
+  run_changed(t, &a, &b);
+  return judge(t, &a, &b);
 }

@@ -110,6 +110,9 @@ void run_function_of_operands(machine* x, const operation* op, uint8_t flags) {
     scalar* out = &op->result.at[i];
     if (out->format == FORMAT_POINTER) machine_refuse(x);
     *out = signature_result(x, &r.operands, i, out->format);
+    // What the world outside answers is an input, which steering may set.
+    place answer = {PLACE_EFFECT, .number = op->code, .offset = (uint16_t)r.operands.hash + i};
+    if (!flags) *out = input_choose(x, answer, *out);
     // An unknown operation need not pass on an operand that is undefined.
     out->flags = flags | (out->flags & VALUE_UNRELIABLE ? VALUE_UNSTABLE : 0);
   }

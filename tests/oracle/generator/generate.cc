@@ -210,7 +210,7 @@ void WriteRemainingCalls(State& state) {
 
 void WriteMain(State& state, size_t first_global) {
   state.current = {"main"};
-  const int budget = state.portable ? kPortableMainBudget : kMainBudget;
+  const int budget = state.portable ? kPortableMainBudget : kMainBudget * state.scale;
   state.budget = state.random.Between(budget / 2, budget);
   state.uniform = true;
   state.Line("void main() {");
@@ -226,7 +226,7 @@ void WriteMain(State& state, size_t first_global) {
   if (state.portable) WriteShortLoops(state);
   WriteStatements(state, 2);
   WriteRemainingCalls(state);
-  WriteStatements(state, 16);
+  WriteStatements(state, 16 * state.scale * state.scale);
   WriteHashOfVariables(state, first_global);
   if (state.stage == Stage::kFragment) state.Line("colour.yw = uvec2(hash, ID);");
   state.Line(kPublishHash);

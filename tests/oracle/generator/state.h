@@ -37,7 +37,7 @@ struct Function {
 
 struct State {
   State(uint64_t seed, Floats mode, Profile profile)
-      : random(seed), floats(mode), portable(profile == Profile::kPortable) {}
+      : random(seed), floats(mode), portable(profile == Profile::kPortable), scale(profile == Profile::kLong ? 16 : 1) {}
 
   // Unique throughout the program, so that removing a declaration never exposes another.
   std::string NewName(const char* stem) { return stem + std::to_string(names++); }
@@ -46,6 +46,7 @@ struct State {
   Random random;
   Floats floats;
   bool portable;
+  int scale;  // How many times its usual length `main` may have.
   Types types;
   int vulkan_minor = 0;
   Stage stage = Stage::kCompute;

@@ -1,0 +1,248 @@
+// What the second module may not add, what is not modelled, and what inputs are steered to.
+#include "tests/interpret/pairs.h"
+
+extern "C" {
+#include "core/host/grammar/private.h"
+}
+
+namespace pairs {
+namespace {
+
+// A vertex shader whose code makes the integer %r of the inputs %i, %j and %f.
+Maker VertexShader() {
+  return Assembly(R"(
+      OpCapability Shader
+      OpCapability Float16
+      %glsl = OpExtInstImport "GLSL.std.450"
+      OpMemoryModel Logical GLSL450
+      OpEntryPoint Vertex %main "main" %in_i %in_j %in_f %out
+      OpDecorate %in_i Location 0
+      OpDecorate %in_j Location 1
+      OpDecorate %in_f Location 2
+      OpDecorate %out Location 0
+      DECORATIONS
+      %void = OpTypeVoid
+      %action = OpTypeFunction %void
+      %bool = OpTypeBool
+      %int = OpTypeInt 32 1
+      %half = OpTypeFloat 16
+      %float = OpTypeFloat 32
+      %zero = OpConstant %int 0
+      %width = OpConstant %int 32
+      %false = OpConstantFalse %bool
+      %none = OpConstant %float 0
+      %one = OpConstant %float 1
+      %limit = OpConstant %float 1e9
+      %to_int = OpTypePointer Input %int
+      %to_float = OpTypePointer Input %float
+      %to_out = OpTypePointer Output %int
+      %in_i = OpVariable %to_int Input
+      %in_j = OpVariable %to_int Input
+      %in_f = OpVariable %to_float Input
+      %out = OpVariable %to_out Output
+      %main = OpFunction %void None %action
+      %entry = OpLabel
+      %i = OpLoad %int %in_i
+      %j = OpLoad %int %in_j
+      %f = OpLoad %float %in_f
+      CODE
+      OpStore %out %r
+      OpReturn
+      OpFunctionEnd)");
+}
+
+TEST(Refinement, AddsNoFalseDecoration) {
+  std::vector<Pair> all;
+  for (const std::string code : {"%r = OpIAdd %int %i %j", "%r = OpISub %int %i %j",
+                                 "%r = OpIMul %int %i %j", "%r = OpShiftLeftLogical %int %i %j"}) {
+    for (const std::string claim : {"NoSignedWrap", "NoUnsignedWrap", "Uniform"}) {
+      const std::string claimed = "OpDecorate %r " + claim + "|" + code;
+      all.push_back({kDifferent, code, claimed, "is decorated"});
+      all.push_back({kSame, claimed, code});
+    }
+  }
+  const std::string zero = "%r = OpISub %int %i %i";
+  all.push_back({kSame, zero, "OpDecorate %r NoSignedWrap\nOpDecorate %r Uniform|" + zero});
+  Expect(VertexShader(), all);
+}
+
+TEST(Refinement, UsesNoPoison) {
+  const std::string shift = R"(
+      %fits = OpULessThan %bool %j %width
+      %shifted = OpShiftRightLogical %int %i %j
+      %set = OpINotEqual %bool %shifted %zero
+      )";
+  const std::string use = "\n%r = OpSelect %int %both %i %zero";
+  const std::string selected = shift + "%both = OpSelect %bool %fits %set %false" + use;
+  const std::string joined = shift + "%both = OpLogicalAnd %bool %fits %set" + use;
+  Expect(VertexShader(), {{kDifferent, selected, joined, "poison"}, {kSame, joined, selected}});
+}
+
+TEST(Refinement, LowersNoPrecision) {
+  const std::string bits = "\n%r = OpBitcast %int %g";
+  const std::string square = "%g = OpFMul %float %f %f" + bits;
+  const std::string relaxed = "OpDecorate %g RelaxedPrecision|" + square;
+  const std::string count = "%r = OpIAdd %int %i %j";
+  Expect(VertexShader(),
+         {
+             {kDifferent, square, relaxed, "lower precision"},
+             {kSame, relaxed, square},
+             {kDifferent, count, "OpDecorate %r RelaxedPrecision|" + count, "lower precision"},
+         });
+  Expect(Glsl(SpvExecutionModelGLCompute, R"(
+             #extension GL_EXT_shader_explicit_arithmetic_types : require
+             layout(binding = 0) buffer B { float a, o; double c, d; };)"),
+         {
+             {kDifferent, "o = a * a;", "o = float16_t(a) * float16_t(a);", "lower precision"},
+             {kSame, "mediump float m = a; o = m * m;", "o = float16_t(a) * float16_t(a);"},
+             {kDifferent, "d = c * c;", "d = float(c) * float(c);", "lower precision"},
+             {kDifferent, "precise float r = (a + 12582912.0) - 12582912.0; o = r;", "o = a;"},
+         });
+}
+
+TEST(Refinement, KeepsIndicesUniformAndAccessesVolatile) {
+  Expect(Glsl(SpvExecutionModelGLCompute, R"(
+             #extension GL_EXT_nonuniform_qualifier : require
+             layout(local_size_x = 4) in;
+             layout(binding = 0) buffer B { uint n; volatile uint flag; float o[]; };
+             layout(binding = 1) uniform U { float u; } blocks[2];
+             layout(binding = 2) uniform sampler2D t[2];
+             layout(push_constant) uniform P { float table[2]; };
+             #define I gl_LocalInvocationIndex
+             #define T(i) textureLod(t[i], vec2(0.5), 0).x)"),
+         {
+             {kDifferent, "o[I] = I < 2 ? T(0) : T(1);", "o[I] = T(I / 2);", "NonUniform"},
+             {kSame, "o[I] = I < 2 ? T(0) : T(1);", "o[I] = T(nonuniformEXT(I / 2));"},
+             {kSame, "o[I] = (n & 1) == 0 ? T(0) : T(1);", "o[I] = T(n & 1);"},
+             {kDifferent, "o[I] = blocks[nonuniformEXT(I / 2)].u;", "o[I] = blocks[I / 2].u;",
+              "NonUniform"},
+             {kDifferent, "o[I] = I < 2 ? table[0] : table[1];", "o[I] = table[I / 2];",
+              "push constants"},
+             {kDifferent, "n = flag + flag;", "n = 2 * flag;"},
+             {kDifferent, "while (flag == 0); n = 1;", "n = 1;"},
+             {kDifferent, "if (abs(o[0]) < 1e9) n = int(o[0]);",
+              "int k = int(o[0]); if (abs(o[0]) < 1e9) n = k;", "cannot hold it"},
+         });
+}
+
+// A kernel function whose code makes %r of the integers %i and %j, and the memory at %p.
+TEST(Kernels, ComputeWithOpenClAndKeepAlignment) {
+  const std::string second_byte = R"(
+      %bytes = OpBitcast %to_char %p
+      %second = OpInBoundsPtrAccessChain %to_char %bytes %one
+      %packed = OpBitcast %to_int %second
+      %r = OpLoad %int %packed)";
+  Expect(Assembly(R"(
+             OpCapability Kernel
+             OpCapability Addresses
+             OpCapability Linkage
+             OpCapability Int8
+             %cl = OpExtInstImport "OpenCL.std"
+             OpMemoryModel Physical32 OpenCL
+             OpDecorate %f LinkageAttributes "f" Export
+             DECORATIONS
+             %bool = OpTypeBool
+             %char = OpTypeInt 8 0
+             %int = OpTypeInt 32 0
+             %int2 = OpTypeVector %int 2
+             %one = OpConstant %int 1
+             %three = OpConstant %int 3
+             %most = OpConstant %int 31
+             %to_char = OpTypePointer CrossWorkgroup %char
+             %to_int = OpTypePointer CrossWorkgroup %int
+             %type = OpTypeFunction %int %int %int %to_int
+             %f = OpFunction %int None %type
+             %i = OpFunctionParameter %int
+             %j = OpFunctionParameter %int
+             %p = OpFunctionParameter %to_int
+             %entry = OpLabel
+             CODE
+             OpReturnValue %r
+             OpFunctionEnd)"),
+         {
+             {kSame, "%r = OpExtInst %int %cl u_min %i %j",
+              "%less = OpULessThan %bool %i %j\n%r = OpSelect %int %less %i %j"},
+             {kDifferent, "%r = OpExtInst %int %cl u_min %i %j", "%r = OpExtInst %int %cl s_min %i %j"},
+             {kDifferent, "%r = OpExtInst %int %cl u_add_sat %i %j", "%r = OpIAdd %int %i %j"},
+             {kSame, "%r = OpExtInst %int %cl rotate %i %one",
+              "%a = OpIAdd %int %i %i\n%b = OpShiftRightLogical %int %i %most\n"
+              "%r = OpBitwiseOr %int %a %b"},
+             {kSame, "%v = OpExtInst %int2 %cl vloadn %one %p 2\n%r = OpCompositeExtract %int %v 1",
+              "%q = OpPtrAccessChain %to_int %p %three\n%r = OpLoad %int %q"},
+             {kDifferent, second_byte + " Aligned 1", second_byte, "less aligned"},
+         });
+}
+
+bool Saturate(const spvp_calculator* c, spvp_numbers* result) {
+  const spvp_numbers clamp[] = {c->operands[0], spvp_real_numbers(c, c->shape, 0),
+                                spvp_real_numbers(c, c->shape, 1)};
+  return spvp_apply(c, SPVP_GLSL(GLSLstd450NClamp), c->shape, clamp, 3, result);
+}
+
+// It multiplies by its data and adds a literal, without the host's help.
+bool Scale(const spvp_calculator* c, spvp_numbers* result) {
+  result->bits[0] = c->operands[0].bits[0] * *static_cast<const int*>(c->data) + c->operands[1].bits[0];
+  return true;
+}
+
+TEST(PrivateInstructions, AreJudgedByTheirDefinitionsOrNotAtAll) {
+  static constexpr int kFactor = 2;
+  const char* const unary = "IdResultType IdResult IdRef";
+  const spvp_instruction opcodes[] = {
+      {"OpSaturateACME", 60000, SPVP_BEHAVIOR_PURE, unary, nullptr, Saturate, nullptr},
+      {"OpScaleACME", 60001, SPVP_BEHAVIOR_PURE, "IdResultType IdResult IdRef LiteralInteger",
+       nullptr, Scale, &kFactor},
+      {"OpSecretACME", 60002, SPVP_BEHAVIOR_PURE, unary, nullptr, nullptr, nullptr},
+      {"OpSendACME", 60003, SPVP_BEHAVIOR_ANY, "IdRef", nullptr, nullptr, nullptr}};
+  spvp_extension extension = {};
+  extension.opcodes = SPVP_ARRAY(opcodes);
+  GuardedHeap h;
+  arena memory = {&h, nullptr, nullptr, nullptr};
+  grammar g = {};
+  h.Run([&] { ASSERT_EQ(grammar_extend(&g, &memory, "acme", &extension), nullptr); });
+  const std::string bits = "\n%r = OpBitcast %int %g";
+  const std::string saturate = "%g = OpSaturateACME %float %f" + bits;
+  const std::string secret = "%r = OpSecretACME %int %i";
+  const std::string copy = "%r = OpCopyObject %int %i";
+  Expect(VertexShader(),
+         {
+             {kSame, "%g = OpExtInst %float %glsl FClamp %f %none %one" + bits, saturate},
+             {kDifferent, "%g = OpExtInst %float %glsl FMin %f %one" + bits, saturate},
+             {kSame, "%r = OpIAdd %int %i %i", "%r = OpScaleACME %int %i 0"},
+             {kDifferent, "%r = OpIAdd %int %i %i", "%r = OpScaleACME %int %i 1"},
+             {kSame, secret, "%k = OpIAdd %int %i %zero\n%r = OpSecretACME %int %k"},
+             {kUndecided, copy, secret, "not modelled.\n  at: "},
+             {kUndecided, secret, "%r = OpSecretACME %int %j", "not modelled"},
+             {kUndecided, copy, "OpSendACME %i\n%r = OpCopyObject %int %j", "OpSendACME"},
+             {kDifferent, "OpSendACME %i\n" + copy, "OpSendACME %i\n%r = OpCopyObject %int %j"},
+         },
+         {}, &g);
+}
+
+Maker Steered() {
+  return Glsl(SpvExecutionModelGLCompute, "layout(binding = 0) buffer B { uint x, y, z, o; vec3 v; };");
+}
+
+TEST(Steering, ReachesBlocksAndBoundaries) {
+  Expect(Steered(),
+         {
+             {kDifferent, "if (x * 3 + 77 == 3000080) o = 900;", ""},
+             {kDifferent, "if (x + 5 == 1000 && y - x == 4000 && z == y + 12345) o = 900;", ""},
+             {kDifferent, "switch (x - 1000) { case 5000: o = 900; }", ""},
+             {kDifferent, "if ((x & 0x100000) != 0 && (y & 0x400) != 0 && z == 1) o = 900;", ""},
+             {kDifferent, "if (all(greaterThan(v * 2 - 7, vec3(1000, 2000, 3000)))) o = 900;", ""},
+             {kDifferent, "if (uintBitsToFloat(x) + 1 == 300.5) o = 900;", ""},
+             {kDifferent, "o = uint(x + 123 < 777777);", "o = uint(x + 123 <= 777777);"},
+             {kDifferent, "o = (x + 17) / 99991;", "o = (max(x + 17, 1) - 1) / 99991 + uint(x == -17);"},
+             {kDifferent, "o = x / 7;", "uint low; umulExtended(x, 613566757u, o, low);"},
+         });
+}
+
+TEST(Steering, SameNeedsAShareOfTheBlocks) {
+  const std::string out_of_reach =
+      "if (x * x == 2) { if (y > 1) o = 1; if (y > 2) o = 2; if (y > 3) o = 3; }";
+  Expect(Steered(), {{kUndecided, out_of_reach, out_of_reach, "only 2 of the original's 9 blocks"}});
+}
+
+}  // namespace
+}  // namespace pairs
