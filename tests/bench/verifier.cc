@@ -81,9 +81,11 @@ void MeasureGenerated(const Options& o, Tally& tally) {
     if (seed - first > 1000U * (tally.seconds.size() + 1)) {
       throw std::runtime_error("the generator makes no programs that long");
     }
-    const oracle::Program program = oracle::GenerateProgram(seed, oracle::Floats::kDyadic, oracle::Profile::kLong);
+    const oracle::Program program =
+        oracle::GenerateProgram(seed, oracle::Floats::kDyadic, oracle::Profile::kLong);
     if (std::count(program.source.begin(), program.source.end(), '\n') < o.lines) continue;
-    Measure(o, "seed " + std::to_string(seed), {"vulkan1." + std::to_string(program.vulkan_minor), {}},
+    Measure(o, "seed " + std::to_string(seed),
+            {"vulkan1." + std::to_string(program.vulkan_minor), {}},
             oracle::Compile(program).module, tally);
   }
 }
@@ -95,7 +97,8 @@ void Print(Tally& tally) {
   rusage usage = {};
   getrusage(RUSAGE_SELF, &usage);
   printf("%zu modules: %u same (%.1f%%), %u different, %u undecided\n", seconds.size(), tally.same,
-         100.0 * tally.same / static_cast<double>(seconds.size()), tally.different, tally.undecided);
+         100.0 * tally.same / static_cast<double>(seconds.size()), tally.different,
+         tally.undecided);
   printf("CPU time: median %.1f ms, 90th percentile %.1f ms, longest %.1f s; peak memory %ld MB\n",
          1e3 * seconds[seconds.size() / 2], 1e3 * seconds[seconds.size() * 9 / 10], seconds.back(),
          usage.ru_maxrss / 1024);
@@ -106,7 +109,8 @@ bool Run(int argc, char** argv) {
   std::vector<Flag> flags = {
       {"--pipeline", &o.pipeline, "NAME: what changes the modules (default: performance)"},
       {"--float", &o.floats, "relaxed or fast: overrides the pipeline's"},
-      {"--each-pass", &o.each_pass, "time the pipeline with `verify: semantic`, not one comparison"},
+      {"--each-pass", &o.each_pass,
+       "time the pipeline with `verify: semantic`, not one comparison"},
       {"--generated", &o.generated, "N: take that many generated programs in place of the folder"},
       {"--lines", &o.lines, "N: the least length of a generated program (default: 2000)"},
   };

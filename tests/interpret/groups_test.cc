@@ -82,27 +82,28 @@ TEST(Subgroups, AtomicsMayBeGathered) {
 }
 
 TEST(Subgroups, FollowControlFlow) {
-  Expect(Glsl(SpvExecutionModelGLCompute,
-              kCompute + "uint Sum(uint a) { if (a == 1) return 7; return subgroupAdd(a); }"),
-         {
-             {kDifferent, "if (V > 1) O = subgroupAdd(V);",
-              "uint s = subgroupAdd(V); if (V > 1) O = s;"},
-             {kSame, "if (V > 1) O = subgroupAdd(V);",
-              "uint s = subgroupAdd(V > 1 ? V : 0); if (V > 1) O = s;"},
-             {kSame, "if (V > 1) O = subgroupMax(V); O += subgroupAdd(1);",
-              "uint s = subgroupAdd(1); if (V > 1) O = subgroupMax(V); O += s;"},
-             {kDifferent, "if (V > 1) O = subgroupAdd(1); else O = subgroupAdd(1);",
-              "O = subgroupAdd(1);"},
-             {kSame, "O = Sum(V) + subgroupOr(V);",
-              "uint s = 7; if (V != 1) s = subgroupAdd(V); O = s + subgroupOr(V);"},
-             {kSame, "for (uint k = 0; k < (V & 1) + 1; k++) O += subgroupAdd(1);",
-              "O += subgroupAdd(1); if ((V & 1) != 0) O += subgroupAdd(1);"},
-             {kDifferent, "for (uint k = 0; ; k++) if (k == (V & 1)) { O = subgroupAdd(1); break; }",
-              "O = subgroupAdd(1);"},
-             {kSame, "for (;;) if (subgroupBroadcastFirst(V) == V) { O = V; break; }", "O = V;"},
-             {kDifferent, "tile[I] = V; subgroupBarrier(); O = tile[I ^ 1];",
-              "tile[I] = V; O = tile[I ^ 1];"},
-         });
+  Expect(
+      Glsl(SpvExecutionModelGLCompute,
+           kCompute + "uint Sum(uint a) { if (a == 1) return 7; return subgroupAdd(a); }"),
+      {
+          {kDifferent, "if (V > 1) O = subgroupAdd(V);",
+           "uint s = subgroupAdd(V); if (V > 1) O = s;"},
+          {kSame, "if (V > 1) O = subgroupAdd(V);",
+           "uint s = subgroupAdd(V > 1 ? V : 0); if (V > 1) O = s;"},
+          {kSame, "if (V > 1) O = subgroupMax(V); O += subgroupAdd(1);",
+           "uint s = subgroupAdd(1); if (V > 1) O = subgroupMax(V); O += s;"},
+          {kDifferent, "if (V > 1) O = subgroupAdd(1); else O = subgroupAdd(1);",
+           "O = subgroupAdd(1);"},
+          {kSame, "O = Sum(V) + subgroupOr(V);",
+           "uint s = 7; if (V != 1) s = subgroupAdd(V); O = s + subgroupOr(V);"},
+          {kSame, "for (uint k = 0; k < (V & 1) + 1; k++) O += subgroupAdd(1);",
+           "O += subgroupAdd(1); if ((V & 1) != 0) O += subgroupAdd(1);"},
+          {kDifferent, "for (uint k = 0; ; k++) if (k == (V & 1)) { O = subgroupAdd(1); break; }",
+           "O = subgroupAdd(1);"},
+          {kSame, "for (;;) if (subgroupBroadcastFirst(V) == V) { O = V; break; }", "O = V;"},
+          {kDifferent, "tile[I] = V; subgroupBarrier(); O = tile[I ^ 1];",
+           "tile[I] = V; O = tile[I ^ 1];"},
+      });
 }
 
 // Only with the execution mode must invocations meet again inside divergent control flow.
@@ -112,7 +113,8 @@ TEST(Subgroups, ReconvergeOnlyAsPromised) {
       "if (LANE != 0) { if ((I & 1) != 0) O = subgroupAdd(1); else O = subgroupAdd(1); }";
   Expect(Glsl(SpvExecutionModelGLCompute, kCompute),
          {{kUndecided, after, apart, "leaves to the device"}});
-  Expect(Glsl(SpvExecutionModelGLCompute, kCompute + "\n#define main() main() [[maximally_reconverges]]"),
+  Expect(Glsl(SpvExecutionModelGLCompute,
+              kCompute + "\n#define main() main() [[maximally_reconverges]]"),
          {{kDifferent, after, apart}});
 }
 
@@ -155,7 +157,8 @@ TEST(Quads, GiveDerivativesAndKeepHelpers) {
 }
 
 TEST(CooperativeMatrices, LoadMultiplyAndStore) {
-  const std::string product = "LOAD(a, 0, 0); LOAD(b, 64, 0); c = C(1); c = coopMatMulAdd(a, b, c);";
+  const std::string product =
+      "LOAD(a, 0, 0); LOAD(b, 64, 0); c = C(1); c = coopMatMulAdd(a, b, c);";
   Expect(Glsl(SpvExecutionModelGLCompute, R"(
              #extension GL_KHR_cooperative_matrix : require
              #extension GL_KHR_memory_scope_semantics : require

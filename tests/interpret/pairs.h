@@ -30,7 +30,8 @@ struct Pair {
 };
 
 // Takes a binary or assembly, and returns null if it is invalid.
-inline const ir_module* Load(GuardedHeap& h, const std::string& module, const grammar* g = nullptr) {
+inline const ir_module* Load(GuardedHeap& h, const std::string& module,
+                             const grammar* g = nullptr) {
   MessageLog log;
   validate_options rules = validate_defaults();
   input_options how = {};

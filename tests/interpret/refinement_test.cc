@@ -162,7 +162,8 @@ TEST(Kernels, ComputeWithOpenClAndKeepAlignment) {
          {
              {kSame, "%r = OpExtInst %int %cl u_min %i %j",
               "%less = OpULessThan %bool %i %j\n%r = OpSelect %int %less %i %j"},
-             {kDifferent, "%r = OpExtInst %int %cl u_min %i %j", "%r = OpExtInst %int %cl s_min %i %j"},
+             {kDifferent, "%r = OpExtInst %int %cl u_min %i %j",
+              "%r = OpExtInst %int %cl s_min %i %j"},
              {kDifferent, "%r = OpExtInst %int %cl u_add_sat %i %j", "%r = OpIAdd %int %i %j"},
              {kSame, "%r = OpExtInst %int %cl rotate %i %one",
               "%a = OpIAdd %int %i %i\n%b = OpShiftRightLogical %int %i %most\n"
@@ -181,7 +182,8 @@ bool Saturate(const spvp_calculator* c, spvp_numbers* result) {
 
 // It multiplies by its data and adds a literal, without the host's help.
 bool Scale(const spvp_calculator* c, spvp_numbers* result) {
-  result->bits[0] = c->operands[0].bits[0] * *static_cast<const int*>(c->data) + c->operands[1].bits[0];
+  result->bits[0] =
+      c->operands[0].bits[0] * *static_cast<const int*>(c->data) + c->operands[1].bits[0];
   return true;
 }
 
@@ -220,7 +222,8 @@ TEST(PrivateInstructions, AreJudgedByTheirDefinitionsOrNotAtAll) {
 }
 
 Maker Steered() {
-  return Glsl(SpvExecutionModelGLCompute, "layout(binding = 0) buffer B { uint x, y, z, o; vec3 v; };");
+  return Glsl(SpvExecutionModelGLCompute,
+              "layout(binding = 0) buffer B { uint x, y, z, o; vec3 v; };");
 }
 
 TEST(Steering, ReachesBlocksAndBoundaries) {
@@ -233,7 +236,8 @@ TEST(Steering, ReachesBlocksAndBoundaries) {
              {kDifferent, "if (all(greaterThan(v * 2 - 7, vec3(1000, 2000, 3000)))) o = 900;", ""},
              {kDifferent, "if (uintBitsToFloat(x) + 1 == 300.5) o = 900;", ""},
              {kDifferent, "o = uint(x + 123 < 777777);", "o = uint(x + 123 <= 777777);"},
-             {kDifferent, "o = (x + 17) / 99991;", "o = (max(x + 17, 1) - 1) / 99991 + uint(x == -17);"},
+             {kDifferent, "o = (x + 17) / 99991;",
+              "o = (max(x + 17, 1) - 1) / 99991 + uint(x == -17);"},
              {kDifferent, "o = x / 7;", "uint low; umulExtended(x, 613566757u, o, low);"},
          });
 }
@@ -241,7 +245,8 @@ TEST(Steering, ReachesBlocksAndBoundaries) {
 TEST(Steering, SameNeedsAShareOfTheBlocks) {
   const std::string out_of_reach =
       "if (x * x == 2) { if (y > 1) o = 1; if (y > 2) o = 2; if (y > 3) o = 3; }";
-  Expect(Steered(), {{kUndecided, out_of_reach, out_of_reach, "only 2 of the original's 9 blocks"}});
+  Expect(Steered(),
+         {{kUndecided, out_of_reach, out_of_reach, "only 2 of the original's 9 blocks"}});
 }
 
 }  // namespace

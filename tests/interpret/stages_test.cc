@@ -5,20 +5,21 @@ namespace pairs {
 namespace {
 
 TEST(Stages, Geometry) {
-  Expect(Glsl(SpvExecutionModelGeometry, R"(
+  Expect(
+      Glsl(SpvExecutionModelGeometry, R"(
              layout(triangles) in;
              layout(line_strip, max_vertices = 3) out;
              layout(location = 0) in float shade[];
              layout(location = 0) out float passed;
              void E(int i) { gl_Position = gl_in[i].gl_Position; passed = shade[i]; EmitVertex(); })"),
-         {
-             {kSame, "for (int i = 0; i < 3; i++) E(i); EndPrimitive();", "E(0); E(1); E(2);"},
-             {kDifferent, "E(0); E(1);", "E(1); E(0);", "vertex or primitive 0"},
-             {kDifferent, "E(0); E(1); EndPrimitive(); E(2);", "E(0); E(1); E(2);", "starts a strip"},
-             {kDifferent, "E(0); E(1);", "E(0); E(1); E(2);", "no such vertex"},
-             {kDifferent, "E(0); E(0);", "E(0); EmitVertex();", "changed:  undefined"},
-             {kSame, "E(0); E(1); passed = 1;", "E(0); E(1);"},
-         });
+      {
+          {kSame, "for (int i = 0; i < 3; i++) E(i); EndPrimitive();", "E(0); E(1); E(2);"},
+          {kDifferent, "E(0); E(1);", "E(1); E(0);", "vertex or primitive 0"},
+          {kDifferent, "E(0); E(1); EndPrimitive(); E(2);", "E(0); E(1); E(2);", "starts a strip"},
+          {kDifferent, "E(0); E(1);", "E(0); E(1); E(2);", "no such vertex"},
+          {kDifferent, "E(0); E(0);", "E(0); EmitVertex();", "changed:  undefined"},
+          {kSame, "E(0); E(1); passed = 1;", "E(0); E(1);"},
+      });
   Expect(Glsl(SpvExecutionModelGeometry, R"(
              layout(points) in;
              layout(points, max_vertices = 2) out;

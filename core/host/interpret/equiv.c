@@ -10,12 +10,12 @@
 #include "core/host/interpret/trial.h"
 
 enum {
-  FIRST_STEERED = 16,  // Steering starts after this many runs on drawn inputs.
-  BOUNDARY_RUNS = 16,  // This many runs may go to boundaries.
-  MOST_RUNS = 384,  // Each block that is reached allows four more.
-  LOADING_STEPS = 4096,  // Loading both modules is charged these, and one for each instruction.
-  RUN_STEPS = 64,  // Each run is charged these besides its own.
-  FEW_STEPS = 1 << 15,  // A small module gets more runs until it has taken these.
+  FIRST_STEERED = 16,      // Steering starts after this many runs on drawn inputs.
+  BOUNDARY_RUNS = 16,      // This many runs may go to boundaries.
+  MOST_RUNS = 384,         // Each block that is reached allows four more.
+  LOADING_STEPS = 4096,    // Loading both modules is charged these, and one for each instruction.
+  RUN_STEPS = 64,          // Each run is charged these besides its own.
+  FEW_STEPS = 1 << 15,     // A small module gets more runs until it has taken these.
   ENOUGH_STEPS = 1 << 22,  // No run starts after these, once there is a verdict,
   MOST_STEPS = 1 << 25,    // or even if there is none.
   // The original may take 2 to the power of this many steps. It gets more if that is too few.
@@ -35,7 +35,7 @@ typedef struct loaded {
 typedef struct tally {
   uint32_t runs, drawn_runs, boundary_runs, compared_runs;
   uint32_t unloadable_runs;  // Those whose specialisation constants made no sense.
-  uint32_t defined_runs;  // Compared runs in which the original had no undefined behaviour.
+  uint32_t defined_runs;     // Compared runs in which the original had no undefined behaviour.
   uint32_t excused_runs, unstable_runs;
   uint32_t budget, overruns;  // The second counts runs that exceeded it, less those that ended.
   uint64_t steps;
@@ -208,7 +208,8 @@ static bool choose_run(verifier* v) {
   if (t->worst == OUTCOME_DIFFERENT || (asked && t->runs >= asked)) return false;
   if (!asked && t->runs >= MOST_RUNS + 4 * v->coverage.reached + t->unloadable_runs) return false;
   if (!asked && t->steps >= (has_verdict(v) ? ENOUGH_STEPS : MOST_STEPS)) return false;
-  bool wants_drawn = asked || t->drawn_runs < USUAL_STYLES || t->steps < FEW_STEPS || !has_verdict(v);
+  bool wants_drawn =
+      asked || t->drawn_runs < USUAL_STYLES || t->steps < FEW_STEPS || !has_verdict(v);
   // A slow module has few runs, so it starts steering early.
   bool may_steer = t->drawn_runs >= FIRST_STEERED || t->steps >= ENOUGH_STEPS / 4;
   if (may_steer && (!wants_drawn || t->runs % 3) &&
@@ -237,8 +238,7 @@ static void verify_entry(verifier* v) {
   tally* t = &v->tally;
   v->counterpart = find_counterpart(v);
   if (!v->counterpart) {
-    conclude(report, EQUIV_DIFFERENT, "The changed module lacks '%s'.",
-             name_of_entry(m, v->entry));
+    conclude(report, EQUIV_DIFFERENT, "The changed module lacks '%s'.", name_of_entry(m, v->entry));
     return;
   }
   *t = (tally){.budget = LEAST_BUDGET};
@@ -248,7 +248,8 @@ static void verify_entry(verifier* v) {
   report->runs += t->runs;
   report->compared_runs += t->compared_runs;
   if (t->worst >= OUTCOME_MAY_HANG) {
-    conclude(report, t->worst == OUTCOME_DIFFERENT ? EQUIV_DIFFERENT : EQUIV_UNDECIDED, "%s", t->finding);
+    conclude(report, t->worst == OUTCOME_DIFFERENT ? EQUIV_DIFFERENT : EQUIV_UNDECIDED, "%s",
+             t->finding);
     report->may_hang = t->worst == OUTCOME_MAY_HANG;
   } else if (report->verdict == EQUIV_SAME && t->worst == OUTCOME_UNMODELLED) {
     conclude(report, EQUIV_UNDECIDED, "%s", t->finding);
@@ -275,10 +276,11 @@ static void verify(void* data) {
   report->blocks = v->coverage.blocks.count;
   report->reached_blocks = v->coverage.reached;
   if (report->verdict != EQUIV_SAME || coverage_suffices(&v->coverage)) return;
-  conclude(report, EQUIV_UNDECIDED,
-           "The runs that agreed reached only %u of the original's %u blocks, and %d%% are needed.%s%s",
-           report->reached_blocks, report->blocks, EQUIV_NEEDED_PERCENT,
-           *v->tally.finding ? " " : "", v->tally.finding);
+  conclude(
+      report, EQUIV_UNDECIDED,
+      "The runs that agreed reached only %u of the original's %u blocks, and %d%% are needed.%s%s",
+      report->reached_blocks, report->blocks, EQUIV_NEEDED_PERCENT, *v->tally.finding ? " " : "",
+      v->tally.finding);
 }
 
 void interpret_equiv(const ir_module* original, const ir_module* changed,

@@ -132,7 +132,8 @@ static scalar fragment_input(machine* x, varying v) {
   }
   if (!v.is_flat && !where.element && format_is_float(v.format)) {
     // A third of the runs give each pixel inputs of its own, so that quads often branch apart.
-    return x->inputs->style % 3 == 2 ? input_read(x, v.place, v.format) : interpolated(x, where, v.format);
+    return x->inputs->style % 3 == 2 ? input_read(x, v.place, v.format)
+                                     : interpolated(x, where, v.format);
   }
   // Half of the runs have one primitive.
   if (x->inputs->style % 4 < 2) where.invocation = 0;

@@ -211,7 +211,7 @@ typedef struct machine {
 
   incident fault;          // The first undefined behaviour.
   incident uninterpreted;  // The first operation that is not modelled.
-  incident unstable;  // The first decision that could have gone the other way.
+  incident unstable;       // The first decision that could have gone the other way.
   bool has_sampled;
   bool is_near_fault;        // Other rounding could have led to undefined behaviour.
   bool is_misaligned;        // The original broke a rule of alignment, which changes no value.
@@ -241,7 +241,8 @@ static inline void machine_fault(machine* x, const char* reason) {
 static inline bool machine_relies_on(machine* x, scalar s) {
   if (s.flags & VALUE_UNSTABLE && x->has_bounds) {
     if (!x->unstable.reason) {
-      x->unstable = (incident){"takes a decision that rounding or the device could turn", x->current};
+      x->unstable =
+          (incident){"takes a decision that rounding or the device could turn", x->current};
     }
   } else if (s.flags & VALUE_ARBITRARY) {
     machine_fault(x, s.flags & VALUE_POISON ? "depends on poison, or on an index out of range"

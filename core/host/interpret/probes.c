@@ -63,7 +63,8 @@ static void probe_comparison(machine* x, const operation* op, uint32_t component
 static void probe_flag(machine* x, const operation* op, scalar* result, scalar a, scalar b) {
   scalar tested = result->origin == a.origin ? a : b;
   uint64_t mask = result->origin == a.origin ? b.bits : a.bits;
-  if (mask & (mask - 1) || x->read_inputs.items[result->origin - 1].value.bits != tested.bits) return;
+  if (mask & (mask - 1) || x->read_inputs.items[result->origin - 1].value.bits != tested.bits)
+    return;
   double distance = result->bits ? -(double)mask : (double)mask;
   note_comparison(x, result, (lead){0, result->origin, op->inst, distance});
 }
@@ -83,7 +84,8 @@ static void probe_bitcast(machine* x, scalar* result) {
 }
 
 bool is_probed(uint32_t code) {
-  return code == SpvOpBitcast || code == SpvOpBitwiseAnd || (code >= SpvOpIEqual && code <= SpvOpFUnordGreaterThanEqual) ||
+  return code == SpvOpBitcast || code == SpvOpBitwiseAnd ||
+         (code >= SpvOpIEqual && code <= SpvOpFUnordGreaterThanEqual) ||
          (code >= SpvOpUDiv && code <= SpvOpSMod && code != SpvOpFDiv);
 }
 
@@ -110,7 +112,8 @@ static void probe_switch(machine* x, spvp_inst inst, scalar selector) {
   uint32_t words = width > 32 ? 2 : 1;
   lead l = {.origin = selector.origin, .obstacle = inst};
   for (uint32_t i = 2; i < spvp_operand_count(m, inst); i += words + 1) {
-    l.distance = gap_between(selector, scalar_of(selector.format, literal_at(m, inst, i, width)), false);
+    l.distance =
+        gap_between(selector, scalar_of(selector.format, literal_at(m, inst, i, width)), false);
     add_lead(x, spvp_operand(m, inst, i + words), l);
   }
   // Cases are mostly consecutive, so this passes them all.

@@ -12,14 +12,22 @@ typedef struct ranges {
 
 // Their number is odd, so that each meets the choices that alternate from run to run.
 static const ranges ranges_by_style[] = {
-    {1, 3, 0x1p-6, 0x1p-6, 0}, {0, 4, -2, 0x1p-4, 0},
-    {0, 2, 0x1p-6, 0x1p-6, 0}, {1, 16, 0.25, 0.25, 0},
-    {0, 8, -1, 0x1p-5, 8},     {-8, 24, -16, 0.5, 0},
-    {2, 1, 0x1p-7, 0x1p-7, 0}, {0, 256, 0x1p-5, 0.125, 0},
-    {0, 4, -4, 0.125, 2},      {0, 1, 0x1p-4, 0x1p-5, 0},
-    {1, 64, 1, 1, 16},         {1, 4, 0x1p-5, 0x1p-6, 3},
-    {0, 2, -1, 0x1p-5, 1},     {INT32_MIN, UINT32_MAX, -8, 0.25, 0},
-    {-128, 256, -8, 0.25, 4},  {INT32_MAX - 3, 4, 0x1p32, 0x1p26, 3},
+    {1, 3, 0x1p-6, 0x1p-6, 0},
+    {0, 4, -2, 0x1p-4, 0},
+    {0, 2, 0x1p-6, 0x1p-6, 0},
+    {1, 16, 0.25, 0.25, 0},
+    {0, 8, -1, 0x1p-5, 8},
+    {-8, 24, -16, 0.5, 0},
+    {2, 1, 0x1p-7, 0x1p-7, 0},
+    {0, 256, 0x1p-5, 0.125, 0},
+    {0, 4, -4, 0.125, 2},
+    {0, 1, 0x1p-4, 0x1p-5, 0},
+    {1, 64, 1, 1, 16},
+    {1, 4, 0x1p-5, 0x1p-6, 3},
+    {0, 2, -1, 0x1p-5, 1},
+    {INT32_MIN, UINT32_MAX, -8, 0.25, 0},
+    {-128, 256, -8, 0.25, 4},
+    {INT32_MAX - 3, 4, 0x1p32, 0x1p26, 3},
     {INT32_MIN, 4, -0x1p33, 0x1p26, 3},
 };
 
@@ -154,7 +162,8 @@ static scalar spec_default(const spvp_module* m, spvp_inst constant) {
 static scalar spec_variation(const stimulus* inputs, uint32_t id, scalar usual) {
   uint64_t hash = stimulus_hash(inputs, place_hash((place){PLACE_SPEC_CONSTANT, .number = id}));
   bool is_integer = !format_is_float(usual.format) && usual.format != FORMAT_BOOL;
-  if (is_integer && inputs->style >= USUAL_STYLES && inputs->style % 8 != 1) return scalar_of(usual.format, 8U << hash % 5);
+  if (is_integer && inputs->style >= USUAL_STYLES && inputs->style % 8 != 1)
+    return scalar_of(usual.format, 8U << hash % 5);
   if (hash >> 62 == 0) return usual;
   if (!is_integer) {
     return stimulus_draw(inputs, hash, usual.format);

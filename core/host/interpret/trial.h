@@ -8,12 +8,12 @@
 // From the best to the worst.
 typedef enum outcome {
   OUTCOME_IDENTICAL,
-  OUTCOME_CLOSE,         // They agree within the error bounds.
-  OUTCOME_UNFINISHED,    // The original could not be run to its end.
-  OUTCOME_EXCUSED,       // They differ, but the original has undefined behaviour.
-  OUTCOME_UNSTABLE,      // They differ, but rounding or a choice of the device may be the reason.
-  OUTCOME_UNMODELLED,    // They differ, but something that is not modelled may be the reason.
-  OUTCOME_MAY_HANG,      // Only the changed module ran out of steps.
+  OUTCOME_CLOSE,       // They agree within the error bounds.
+  OUTCOME_UNFINISHED,  // The original could not be run to its end.
+  OUTCOME_EXCUSED,     // They differ, but the original has undefined behaviour.
+  OUTCOME_UNSTABLE,    // They differ, but rounding or a choice of the device may be the reason.
+  OUTCOME_UNMODELLED,  // They differ, but something that is not modelled may be the reason.
+  OUTCOME_MAY_HANG,    // Only the changed module ran out of steps.
   OUTCOME_DIFFERENT,
 } outcome;
 

@@ -37,7 +37,10 @@ struct Function {
 
 struct State {
   State(uint64_t seed, Floats mode, Profile profile)
-      : random(seed), floats(mode), portable(profile == Profile::kPortable), scale(profile == Profile::kLong ? 16 : 1) {}
+      : random(seed),
+        floats(mode),
+        portable(profile == Profile::kPortable),
+        scale(profile == Profile::kLong ? 16 : 1) {}
 
   // Unique throughout the program, so that removing a declaration never exposes another.
   std::string NewName(const char* stem) { return stem + std::to_string(names++); }
