@@ -35,6 +35,13 @@ cc_binary(
 )
 
 cc_binary(
+    name = "analyses",
+    testonly = True,
+    srcs = ["analyses.cc"],
+    deps = ["//tests/analysis:shaders"],
+)
+
+cc_binary(
     name = "verifier",
     testonly = True,
     srcs = ["verifier.cc"],

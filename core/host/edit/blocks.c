@@ -41,8 +41,7 @@ bool edit_join_blocks(spvp_module* m, spvp_block block) {
   if (merge) spvp_move(m, merge, spvp_before(m, spvp_last(m, block)));
   // A merge block or continue target keeps its place behind the rest of its construct.
   if (has_role && !merge) spvp_move(m, block, spvp_before(m, next));
-  spvp_redirect_uses(m, next, block);
-  spvp_remove(m, next);
+  spvp_substitute(m, next, block);
   return !m->failed;
 }
 
@@ -53,7 +52,7 @@ spvp_block edit_run_once(spvp_module* m, spvp_cursor end, uint32_t kind, spvp_bl
     return 0;
   }
   if (kind == SPVP_WRAP_SWITCH) {
-    spvp_emit(m, end, SpvOpSelectionMerge, 0, merge, SpvSelectionControlMaskNone);
+    spvp_emit_selection_merge(m, end, merge);
     spvp_emit(m, end, SpvOpSwitch, 0, spvp_uint(m, 0), first);
     return end.parent;
   }

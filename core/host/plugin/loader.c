@@ -3,8 +3,8 @@
 
 #include <string.h>
 
-#include "core/host/grammar/private.h"
 #include "core/host/platform/file.h"
+#include "core/host/plugin/members.h"
 #include "core/host/plugin/shared_object.h"
 #include "core/host/support/suggest.h"
 #include "core/host/support/text.h"
@@ -20,7 +20,8 @@ typedef struct plugin_library {
 void plugin_set_open(plugin_set* set, arena* a, const char* plugin_path, const char* installation,
                      diag_sink* sink) {
   *set = (plugin_set){.arena = a, .sink = sink};
-  for (int kind = 0; kind < EXPORT_KIND_COUNT; kind++) set->export_named[kind].heap = a->heap;
+  for (int kind = 0; kind < EXPORT_KIND_COUNT; kind++)
+    set->export_named[kind].heap = set->first_named[kind].heap = a->heap;
   // An empty entry does not mean the working directory, which is never searched unasked.
   for (const char* at = plugin_path; at && *at; at += *at == ':') {
     size_t length = strcspn(at, ":");
@@ -73,45 +74,6 @@ static const plugin* open_plugin(plugin_set* set, const char* path, diag_sink* s
   return NULL;
 }
 
-static bool contains(const plugin_vec* plugins, const plugin* p) {
-  for (uint32_t i = 0; i < plugins->count; i++) {
-    if (plugins->items[i] == p) return true;
-  }
-  return false;
-}
-
-static bool add_grammar(plugin_set* set, const plugin* p, diag_place place) {
-  for (uint32_t i = 0; i < p->extension_count; i++) {
-    if (!set->grammar) set->grammar = ARENA_NEW(set->arena, grammar, 1);
-    const char* problem = grammar_extend(set->grammar, set->arena, p->name, &p->extensions[i]);
-    if (!problem) continue;
-    diag_report(set->sink, DIAG_ERROR, place, "The plugin '%s' %s.\n  It is in %s.", p->name,
-                problem, p->path);
-    return false;
-  }
-  return true;
-}
-
-static bool add_member(plugin_set* set, const plugin* p, diag_place place) {
-  if (contains(&set->members, p)) return true;
-  for (uint32_t i = 0; i < p->export_count; i++) {
-    const plugin_export* e = &p->exports[i];
-    uint32_t* slot = hash_map_slot_bytes(&set->export_named[e->kind], e->name, strlen(e->name));
-    if (*slot) {
-      const plugin* other = set->exports.items[*slot - 1]->plugin;
-      diag_report(set->sink, DIAG_ERROR, place,
-                  "Two plugins have a %s named '%s'. Rename it in one, or load only one.\n"
-                  "  '%s', from %s\n  '%s', from %s",
-                  export_kind_name(e->kind), e->name, other->name, other->path, p->name, p->path);
-      return false;
-    }
-    vec_push(set->arena->heap, &set->exports, e);
-    *slot = set->exports.count;
-  }
-  vec_push(set->arena->heap, &set->members, p);
-  return add_grammar(set, p, place);
-}
-
 static const plugin* find_linked(const plugin_set* set, const char* name) {
   for (uint32_t i = 0; i < set->linked.count; i++) {
     if (!strcmp(set->linked.items[i]->name, name)) return set->linked.items[i];
@@ -135,19 +97,19 @@ bool plugin_set_link(plugin_set* set, const spvp_bundle* bundle) {
   return true;
 }
 
-static bool add_existing_file(plugin_set* set, const char* path, diag_place place) {
+static const plugin* add_existing_file(plugin_set* set, const char* path, diag_place place) {
   const plugin* p = open_plugin(set, path, set->sink, DIAG_ERROR, place);
-  return p && add_member(set, p, place);
+  return p ? members_add(set, p, place) : NULL;
 }
 
-bool plugin_set_add_file(plugin_set* set, const char* path, diag_place place) {
+const plugin* plugin_set_add_file(plugin_set* set, const char* path, diag_place place) {
   if (set->installed_only) {
     diag_report(
         set->sink, DIAG_ERROR, place,
         "The plugin '%s' was not loaded, because only installed plugins are allowed. If you "
         "trust it, install it and give its bare name.",
         path);
-    return false;
+    return NULL;
   }
   if (os_exists(path)) return add_existing_file(set, path, place);
   diag_report(
@@ -155,7 +117,7 @@ bool plugin_set_add_file(plugin_set* set, const char* path, diag_place place) {
       "Plugin not found: there is no file '%s'. A plugin's path is relative to the pipeline "
       "that names it.",
       path);
-  return false;
+  return NULL;
 }
 
 // The file of a bare name in a folder, or NULL.
@@ -219,9 +181,9 @@ static void report_missing(plugin_set* set, const char* what, const suggestion* 
               advise(set, nearest->typed, place));
 }
 
-bool plugin_set_add_named(plugin_set* set, const char* name, diag_place place) {
+const plugin* plugin_set_add_named(plugin_set* set, const char* name, diag_place place) {
   const plugin* linked = find_linked(set, name);
-  if (linked) return add_member(set, linked, place);
+  if (linked) return members_add(set, linked, place);
   const char* path = find_file(set, name, set->folders.count);
   if (path) return add_existing_file(set, path, place);
   suggestion nearest = {.typed = name, .length = strlen(name)};
@@ -233,14 +195,14 @@ bool plugin_set_add_named(plugin_set* set, const char* name, diag_place place) {
       arena_format(set->arena, "Plugin '%s' not found: there is no lib%s.so.%s", name, name,
                    strchr(name, '.') ? " For a file of that name, start with './'." : "");
   report_missing(set, what, &nearest, place);
-  return false;
+  return NULL;
 }
 
 bool plugin_is_path(const char* spelling) {
   return strchr(spelling, '/') || file_has_suffix(spelling, ".so");
 }
 
-bool plugin_set_add(plugin_set* set, const char* spelling, diag_place place) {
+const plugin* plugin_set_add(plugin_set* set, const char* spelling, diag_place place) {
   return (plugin_is_path(spelling) ? plugin_set_add_file : plugin_set_add_named)(set, spelling,
                                                                                  place);
 }
@@ -251,7 +213,7 @@ plugin_vec plugin_set_scan(plugin_set* set, diag_sink* sink) {
     vec_push(set->arena->heap, &plugins, set->members.items[i]);
   }
   for (uint32_t i = 0; i < set->linked.count; i++) {
-    if (!contains(&plugins, set->linked.items[i]))
+    if (!plugins_contain(&plugins, set->linked.items[i]))
       vec_push(set->arena->heap, &plugins, set->linked.items[i]);
   }
   path_vec names = plugin_set_names(set);
@@ -259,30 +221,9 @@ plugin_vec plugin_set_scan(plugin_set* set, diag_sink* sink) {
     if (find_linked(set, names.items[i])) continue;
     const char* path = find_file(set, names.items[i], set->folders.count);
     const plugin* p = path ? open_plugin(set, path, sink, DIAG_WARNING, (diag_place){0}) : NULL;
-    if (p && !contains(&plugins, p)) vec_push(set->arena->heap, &plugins, p);
+    if (p && !plugins_contain(&plugins, p)) vec_push(set->arena->heap, &plugins, p);
   }
   return plugins;
-}
-
-// The bare name of the plugin that the installation's index gives for a pass or check, or NULL.
-static const char* indexed_plugin(plugin_set* set, const char* name) {
-  if (!set->index) {
-    file_contents index = {0};
-    if (set->installed) {
-      const char* path = arena_format(set->arena, "%s/passes.index", set->installed);
-      file_read(set->arena->heap, path, &index, &(diag_sink){0});
-    }
-    set->index = index.bytes ? index.bytes : "";
-  }
-  size_t length = strlen(name);
-  for (const char* line = set->index; *line; line += strspn(line, "\n")) {
-    size_t end = strcspn(line, "\n");
-    if (length < end && line[length] == ' ' && !memcmp(line, name, length)) {
-      return arena_string(set->arena, line + length + 1, end - length - 1);
-    }
-    line += end;
-  }
-  return NULL;
 }
 
 // The last resort, which also finds the nearest name and a clash.
@@ -294,17 +235,21 @@ static const plugin_export* require_by_scan(plugin_set* set, export_kind kind, c
   for (uint32_t i = 0; i < plugins.count; i++) {
     for (uint32_t j = 0; j < plugins.items[i]->export_count; j++) {
       const plugin_export* e = &plugins.items[i]->exports[j];
-      if (e->kind != kind && !strcmp(e->name, name)) other_kind = e;
+      if (e->kind != kind && !strcmp(e->own_name, name)) other_kind = e;
       if (e->kind != kind) continue;
-      suggestion_offer(&nearest, e->name);
-      if (strcmp(e->name, name)) continue;
-      if (!add_member(set, e->plugin, place)) return NULL;
+      suggestion_offer(&nearest, e->own_name);
+      if (strcmp(e->own_name, name)) continue;
+      if (found) {
+        plugin_set_report_ambiguity(set, found, e, place);
+        return NULL;
+      }
       found = e;
     }
   }
-  if (found) return found;
+  if (found) return members_add(set, found->plugin, place) ? found : NULL;
   if (other_kind) {
-    diag_report(set->sink, DIAG_ERROR, place, "'%s' is a %s, not a %s.", name,
+    diag_report(set->sink, DIAG_ERROR, place, "'%s' is %s %s, not a %s.", name,
+                other_kind->kind == EXPORT_ANALYSIS ? "an" : "a",
                 export_kind_name(other_kind->kind), export_kind_name(kind));
     return NULL;
   }
@@ -315,16 +260,54 @@ static const plugin_export* require_by_scan(plugin_set* set, export_kind kind, c
   return NULL;
 }
 
+// Two plugins may have one name if their exports differ, so one with the export is preferred.
+static const plugin* named_among(plugin_vec plugins, const char* name, export_kind kind,
+                                 const char* own_name) {
+  const plugin* found = NULL;
+  for (uint32_t i = 0; i < plugins.count; i++) {
+    const plugin* p = plugins.items[i];
+    if (!strcmp(p->name, name) && (!found || plugin_export_named(p, kind, own_name))) found = p;
+  }
+  return found;
+}
+
+// A plugin's file usually has its name, which saves loading all the others.
+static const plugin* require_plugin(plugin_set* set, const char* name, export_kind kind,
+                                    const char* own_name, diag_place place) {
+  const plugin* p = named_among(set->members, name, kind, own_name);
+  if (!p && !find_linked(set, name) && !find_file(set, name, set->folders.count))
+    p = named_among(plugin_set_scan(set, NULL), name, kind, own_name);
+  return p ? members_add(set, p, place) : plugin_set_add_named(set, name, place);
+}
+
+static const plugin_export* require_in_full(plugin_set* set, export_kind kind, const char* name,
+                                            diag_place place) {
+  const char* own_name = strchr(name, ':') + 1;
+  const char* owner = arena_string(set->arena, name, (size_t)(own_name - 1 - name));
+  const plugin* p = require_plugin(set, owner, kind, own_name, place);
+  const plugin_export* e = p ? plugin_export_named(p, kind, own_name) : NULL;
+  if (e || !p) return e;
+  suggestion nearest = {.typed = own_name, .length = strlen(own_name)};
+  for (uint32_t i = 0; i < p->export_count; i++) {
+    if (p->exports[i].kind == kind) suggestion_offer(&nearest, p->exports[i].own_name);
+  }
+  diag_report(set->sink, DIAG_ERROR, place, "The plugin '%s' has no %s '%s'.%s\n  It is in %s.",
+              p->name, export_kind_name(kind), own_name, suggestion_hint(&nearest, set->arena),
+              p->path);
+  return NULL;
+}
+
 const plugin_export* plugin_set_require(plugin_set* set, export_kind kind, const char* name,
                                         diag_place place) {
+  if (strchr(name, ':')) return require_in_full(set, kind, name, place);
   uint32_t known = hash_map_get_bytes(&set->export_named[kind], name, strlen(name));
-  if (known) return set->exports.items[known - 1];
+  if (known) return members_refuse_if_ambiguous(set, set->exports.items[known - 1], place);
   for (uint32_t i = 0; i < set->linked.count; i++) {
     const plugin_export* e = plugin_export_named(set->linked.items[i], kind, name);
-    if (e) return add_member(set, e->plugin, place) ? e : NULL;
+    if (e) return members_add(set, e->plugin, place) ? e : NULL;
   }
   // A file of that name in the user's folders, then the index, then a file installed later.
-  const char* bare_names[] = {name, indexed_plugin(set, name), name};
+  const char* bare_names[] = {name, members_indexed_plugin(set, name), name};
   for (uint32_t i = 0; i < COUNT_OF(bare_names); i++) {
     uint32_t folder_count = set->folders.count - (i == 0 && set->installed);
     const char* path = bare_names[i] ? find_file(set, bare_names[i], folder_count) : NULL;
@@ -332,7 +315,7 @@ const plugin_export* plugin_set_require(plugin_set* set, export_kind kind, const
     const plugin* p = open_plugin(set, path, set->sink, DIAG_ERROR, place);
     if (!p) return NULL;
     const plugin_export* e = plugin_export_named(p, kind, name);
-    if (e) return add_member(set, p, place) ? e : NULL;
+    if (e) return members_add(set, p, place) ? e : NULL;
   }
   return require_by_scan(set, kind, name, place);
 }
