@@ -26,7 +26,8 @@ static const char* describe_private(const grammar* g, const grammar_entry* entry
     return "does not depend on its operands alone, as its behaviour is neither PURE nor ANCHORED.";
   }
   if (!takes_values(g, entry, operand_count)) {
-    return "is declared by its plugin with other operands. A rule needs one IdRef for each parameter.";
+    return "is declared by its plugin with other operands. A rule needs one IdRef for each "
+           "parameter.";
   }
   operation->number = entry->value;
   if (entry->capabilities.count) operation->capability = detail->capability;
@@ -46,7 +47,8 @@ static const char* find_private(const void* data, uint32_t operand_count,
       const char* name = grammar_name(g, entry) + (is_set ? 0 : strlen("Op"));
       suggestion_offer(&near, name);
       if (strcmp(name, operation->name) != 0) continue;
-      if (is_set) operation->set = grammar_ext_set_name(g, EXT_SET_COUNT + table - PRIVATE_FIRST_SET);
+      if (is_set)
+        operation->set = grammar_ext_set_name(g, EXT_SET_COUNT + table - PRIVATE_FIRST_SET);
       return describe_private(g, entry, operand_count, operation);
     }
   }

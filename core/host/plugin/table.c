@@ -23,8 +23,8 @@
 #include "core/host/plugin/offered_analyses.h"
 #include "core/host/plugin/rule_files.h"
 #include "core/host/plugin/state.h"
-#include "core/host/support/suggest.h"
 #include "core/host/plugin/target.h"
+#include "core/host/support/suggest.h"
 
 // Checked mode moves the arrays after a write: after each in a small module, and in a large one
 // seldom enough that the copying stays in proportion to the edits.

@@ -41,10 +41,11 @@ static const char* describe(const rule_draft* d, uint8_t types) {
     uint8_t types;
     char name[12];
   } words[] = {
-      {SPVP_RULE_BOOL, "a boolean"}, {SPVP_RULE_INTEGERS, "an integer"}, {SPVP_RULE_FLOATS, "a float"},
-      {SPVP_RULE_I8, "i8"},          {SPVP_RULE_I16, "i16"},             {SPVP_RULE_I32, "i32"},
-      {SPVP_RULE_I64, "i64"},        {SPVP_RULE_F16, "f16"},             {SPVP_RULE_F32, "f32"},
-      {SPVP_RULE_F64, "f64"},
+      {SPVP_RULE_BOOL, "a boolean"}, {SPVP_RULE_INTEGERS, "an integer"},
+      {SPVP_RULE_FLOATS, "a float"}, {SPVP_RULE_I8, "i8"},
+      {SPVP_RULE_I16, "i16"},        {SPVP_RULE_I32, "i32"},
+      {SPVP_RULE_I64, "i64"},        {SPVP_RULE_F16, "f16"},
+      {SPVP_RULE_F32, "f32"},        {SPVP_RULE_F64, "f64"},
   };
   const char* phrase = "";
   for (size_t i = 0; i < COUNT_OF(words); i++) {

@@ -155,7 +155,8 @@ static uint8_t read_private_operation(rule_scope* s, const rule_token* head, uin
   rule_draft* d = s->draft;
   const rule_definition* definition = &d->reader->definitions.items[index];
   operand_list list = read_operands(s, head, definition->parameter_count);
-  rule_scope inner = {.draft = d, .next = definition->body, .depth = s->depth, .is_definition = true};
+  rule_scope inner = {
+      .draft = d, .next = definition->body, .depth = s->depth, .is_definition = true};
   for (uint32_t i = 0; i < definition->parameter_count; i++) {
     inner.names[inner.name_count++] = (rule_name){definition->parameters[i], list.node.operands[i]};
   }
@@ -182,7 +183,8 @@ static uint8_t read_once(rule_scope* s, const rule_token* head) {
 static uint8_t read_query(rule_scope* s, const rule_token* head, SpvScope scope) {
   spvp_rule_node node = read_operands(s, head, 1).node;
   if (s->is_pattern || (scope && (s->depth > 1 || s->is_definition))) {
-    rules_fail(reader_of(s), head->place, "'%s' may not stand here. Use it in a condition, after 'if'.", head->word);
+    rules_fail(reader_of(s), head->place,
+               "'%s' may not stand here. Use it in a condition, after 'if'.", head->word);
   }
   node.kind = scope ? SPVP_NODE_UNIFORM : SPVP_NODE_WIDTH;
   node.flags = scope ? 0 : SPVP_NODE_IS_CONSTANT;
@@ -195,11 +197,14 @@ __attribute__((noreturn)) static void fail_unknown(rule_reader* r, const rule_to
   if (!rules_is_name(head->word)) rules_fail_expecting(r, head, "an operation", "");
   const char* typed = head->word + (strncmp(head->word, "Op", 2) ? 0 : 2);
   suggestion near = {.typed = typed, .length = strlen(typed)};
-  for (uint32_t i = 0; i < rules_operation_count; i++) suggestion_offer(&near, rules_operations[i].name);
-  for (uint32_t i = 0; i < r->privates.count; i++) suggestion_offer(&near, r->privates.items[i].name);
+  for (uint32_t i = 0; i < rules_operation_count; i++)
+    suggestion_offer(&near, rules_operations[i].name);
+  for (uint32_t i = 0; i < r->privates.count; i++)
+    suggestion_offer(&near, r->privates.items[i].name);
   for (size_t i = 0; i < COUNT_OF(words); i++) suggestion_offer(&near, words[i]);
-  rules_fail(r, head->place, "'%s' is neither a lane-wise operation nor one that a 'define' gives.%s",
-             head->word, suggestion_hint(&near, r->arena));
+  rules_fail(r, head->place,
+             "'%s' is neither a lane-wise operation nor one that a 'define' gives.%s", head->word,
+             suggestion_hint(&near, r->arena));
 }
 
 static uint8_t read_operation(rule_scope* s, const rule_token* head) {

@@ -19,15 +19,18 @@ enum {
 };
 
 // NOLINTBEGIN(bugprone-macro-parentheses): a string that fills an array may not have them.
-#define ROW(text, number, mirror, letters, ...) \
-  {.name = text, .operation = (number), .swapped = (mirror), .signature = letters, .types = __VA_ARGS__}
+#define ROW(text, number, mirror, letters, ...)                                     \
+  {                                                                                 \
+    .name = text, .operation = (number), .swapped = (mirror), .signature = letters, \
+    .types = __VA_ARGS__                                                            \
+  }
 // NOLINTEND(bugprone-macro-parentheses)
 #define CORE(name, ...) ROW(#name, SpvOp##name, 0, __VA_ARGS__)
 #define CORE_COMMUTES(name, ...) ROW(#name, SpvOp##name, SpvOp##name, __VA_ARGS__)
 #define GLSL(name, ...) ROW(#name, SPVP_GLSL(GLSLstd450##name), 0, __VA_ARGS__)
 #define GLSL_COMMUTES(name, ...) \
   ROW(#name, SPVP_GLSL(GLSLstd450##name), SPVP_GLSL(GLSLstd450##name), __VA_ARGS__)
-#define ORDERINGS(less, greater, type)                   \
+#define ORDERINGS(less, greater, type)                  \
   ROW(#less, SpvOp##less, SpvOp##greater, "bTT", type), \
       ROW(#greater, SpvOp##greater, SpvOp##less, "bTT", type)
 
@@ -148,7 +151,8 @@ const rule_operation rules_operations[] = {
 const uint32_t rules_operation_count = COUNT_OF(rules_operations);
 
 const rule_operation* rules_find_operation(const char* name) {
-  for (const rule_operation* o = rules_operations; o < rules_operations + rules_operation_count; o++) {
+  for (const rule_operation* o = rules_operations; o < rules_operations + rules_operation_count;
+       o++) {
     if (*o->name == *name && !strcmp(o->name, name)) return o;
   }
   return NULL;

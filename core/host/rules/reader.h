@@ -32,7 +32,7 @@ typedef struct rule_reader {
   VEC(spvp_rule_node) nodes;
   VEC(node_source) sources;
   VEC(spvp_private_operation) privates;
-  VEC(rule_definition) definitions;  // one for each of `privates`
+  VEC(rule_definition) definitions;        // one for each of `privates`
   hash_map rule_numbers, private_numbers;  // from a name to its index plus 1
 } rule_reader;
 
@@ -54,8 +54,8 @@ bool rules_is_name(const char* word);
 typedef struct rule_operation {
   char name[24];
   // A letter for the result and one for each operand. T is the operation's main type, and S is a
-  // scalar of it. Each of the others has a type of its own: b is a boolean, i an integer, s a scalar
-  // integer, f a float and n any number.
+  // scalar of it. Each of the others has a type of its own: b is a boolean, i an integer, s a
+  // scalar integer, f a float and n any number.
   char signature[SPVP_RULE_MAX_OPERANDS + 2];
   uint8_t types;          // of T
   uint8_t written_types;  // of T in a module, where that is fewer than can be folded; or 0

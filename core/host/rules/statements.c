@@ -269,7 +269,8 @@ static const void* copy_items(arena* a, const void* items, size_t count, size_t 
   return count ? memcpy(arena_alloc(a, count, size), items, count * size) : NULL;
 }
 
-#define KEEP(r, v) copy_items((r)->arena, (const void*)(r)->v.items, (r)->v.count, sizeof *(r)->v.items)
+#define KEEP(r, v) \
+  copy_items((r)->arena, (const void*)(r)->v.items, (r)->v.count, sizeof *(r)->v.items)
 
 static void read_files(void* data) {
   reading* job = data;

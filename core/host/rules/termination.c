@@ -67,7 +67,8 @@ static bool matches_with(const vertex* to, const vertex* from, uint8_t root, uin
     if (wanted->kind != SPVP_NODE_OPERATION) continue;
     uint32_t turn = wanted->swapped ? swaps & 1 : 0;
     swaps >>= wanted->swapped != 0;
-    if (!is_instruction(found) || found->operation != (turn ? wanted->swapped : wanted->operation)) {
+    if (!is_instruction(found) ||
+        found->operation != (turn ? wanted->swapped : wanted->operation)) {
       return false;
     }
     for (uint32_t k = 0; k < wanted->operand_count; k++) {

@@ -92,7 +92,8 @@ const rule_token* rules_next_statement(rule_reader* r) {
   uint32_t count = 0;
   for (skip_space(r); r->at < r->end;) {
     if (count == MAX_TOKENS) {
-      rules_fail(r, tokens[0].place, "a rule may have at most %d words and parentheses.", MAX_TOKENS);
+      rules_fail(r, tokens[0].place, "a rule may have at most %d words and parentheses.",
+                 MAX_TOKENS);
     }
     tokens[count++] = read_token(r);
     if (skip_space(r) && starts_statement(r)) break;

@@ -45,10 +45,10 @@ enum {
   SPVP_NODE_INT_MIN = 1 << 3,        // the literals whose value depends on the width
   SPVP_NODE_INT_MAX = 1 << 4,
   // What SPIR-V demands of an operation's types.
-  SPVP_NODE_SAME_SIGNS = 1 << 5,     // operands of the result's type variable have its very type
-  SPVP_NODE_UNSIGNED = 1 << 6,       // the result is unsigned
-  SPVP_NODE_CHANGES_WIDTH = 1 << 7,  // the operand's width differs from the result's
-  SPVP_NODE_KEEPS_WIDTH = 1 << 8,    // the operand's width is the result's
+  SPVP_NODE_SAME_SIGNS = 1 << 5,       // operands of the result's type variable have its very type
+  SPVP_NODE_UNSIGNED = 1 << 6,         // the result is unsigned
+  SPVP_NODE_CHANGES_WIDTH = 1 << 7,    // the operand's width differs from the result's
+  SPVP_NODE_KEEPS_WIDTH = 1 << 8,      // the operand's width is the result's
   SPVP_NODE_SCALAR_OPERAND = 1 << 12,  // shifted left by an index: that operand is always a scalar
 };
 
@@ -108,8 +108,8 @@ SPVP_INLINE uint64_t spvp_literal_bits(const spvp_rule_node* literal, uint32_t w
 }
 
 // Reads an option of type SPVP_LIST_OF(SPVP_OPTION_TEXT_PATH) as one set of rules, which lasts as
-// long as memory from spvp_alloc. With `check`, each rule is also tried on many values. A mistake or
-// a wrong rule is reported as an error, and gives NULL.
+// long as memory from spvp_alloc. With `check`, each rule is also tried on many values. A mistake
+// or a wrong rule is reported as an error, and gives NULL.
 SPVP_INLINE const spvp_rule_set* spvp_read_rules(spvp_module* m, const spvp_value* files,
                                                  bool check) {
   return m->host->read_rules(m, files, check);

@@ -142,7 +142,8 @@ SPVP_INLINE uint32_t spvp_fast_math(spvp_module* m, spvp_inst inst) {
 }
 
 enum {
-  SPVP_FLOATS_KEEP_BITS = 1 << 0,  // because of NoContraction, an Invariant output or `float: exact`
+  SPVP_FLOATS_KEEP_BITS =
+      1 << 0,  // because of NoContraction, an Invariant output or `float: exact`
   SPVP_FLOATS_ROUND_OTHERWISE = 1 << 1,  // it must flush denormals, or not round to nearest even
 };
 
