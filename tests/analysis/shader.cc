@@ -30,7 +30,7 @@ std::string AssemblyAfter(const Words& module, const std::vector<std::string>& p
   corpus::Product product(target);
   Words changed = module;
   if (!passes.empty() || !pipeline.empty()) {
-    EXPECT_TRUE(product.Prepare({pipeline, passes, "", true}) && product.Optimize(module, &changed))
+    EXPECT_TRUE(product.Prepare({pipeline, passes, ""}) && product.Optimize(module, &changed))
         << product.messages();
   }
   std::string text;

@@ -58,7 +58,6 @@ Options ParseOptions(int argc, char** argv) {
   for (const Flag& flag : o.selection.Flags()) flags.push_back(flag);
   o.selection.folder = ParseCommandLine(argc, argv, "corpus FOLDER CHECK... [OPTION...]", flags);
   o.recipe.passes = Split(o.passes, ',');
-  o.recipe.any_order = o.recipe.pipeline.empty();
   o.sizes |= o.limits.instructions >= 0 || o.limits.worse >= 0 || o.limits.bytes >= 0;
   if (o.fuzz && (o.random || !o.passes.empty() || o.sizes || o.checks.verdicts ||
                  o.checks.round_trip || o.checks.need_output())) {

@@ -109,7 +109,6 @@ bool Product::Prepare(const Recipe& recipe) {
       {OVERRIDE_SETTING, "target-env", state_->options.env->name}};
   if (!recipe.verify.empty()) overrides.push_back({OVERRIDE_SETTING, "verify", &recipe.verify[0]});
   if (!recipe.floats.empty()) overrides.push_back({OVERRIDE_SETTING, "float", &recipe.floats[0]});
-  if (recipe.any_order) overrides.push_back({OVERRIDE_SETTING, "order", "auto"});
   for (const std::string& flag : state_->flags) {
     overrides.push_back({OVERRIDE_VALIDATE, flag.c_str(), "true"});
   }

@@ -12,8 +12,7 @@ namespace corpus {
 struct Recipe {
   std::string pipeline;
   std::vector<std::string> passes;
-  std::string verify;      // overrides the pipeline's, unless empty
-  bool any_order = false;  // the host adds the passes that the listed ones need
+  std::string verify;  // overrides the pipeline's, unless empty
   bool checked = false;
   std::string donors = "";              // for a fuzz step, unless empty
   std::string record = "";              // a fuzz record to replay first, unless empty

@@ -26,11 +26,9 @@ std::string YamlString(const std::string& text) {
   return quoted + "'";
 }
 
-// Passes may be reordered, or others added, where one needs what another provides.
 std::string PipelineText(const Variant& variant, const std::string& floats) {
   std::string text = "version: 1\n";
   if (!floats.empty()) text += "float: " + floats + "\n";
-  if (variant.kind == Variant::kPasses) text += "order: auto\n";
   text += "passes:\n";
   for (const std::string& word : variant.words) {
     const bool is_file =
