@@ -5,10 +5,14 @@ host_test(
     name = "api_test",
     srcs = [
         "api_test.cc",
+        "driver_test.cc",
         "//core/host/api:static",
         "//plugins:static",
     ],
     data = ["//tests/plugin:solo"],
     linkopts = ["-lm"],
-    deps = ["//sdk"],
+    deps = [
+        "//sdk",
+        "//tests/plugin:sandbox",
+    ],
 )

@@ -110,13 +110,15 @@ struct Job : Log {
       Job* job = static_cast<Job*>(static_cast<Log*>(log));
       return ++job->polls == job->cancel_at || (job->stop && *job->stop);
     };
-    return {sizeof(spvp_run_options),
-            static_cast<uint32_t>(values.size()),
-            values.data(),
-            Report,
-            is_cancelled,
-            static_cast<Log*>(this),
-            budget};
+    spvp_run_options options = {};
+    options.size = sizeof options;
+    options.spec_value_count = static_cast<uint32_t>(values.size());
+    options.spec_values = values.data();
+    options.report = Report;
+    options.is_cancelled = is_cancelled;
+    options.user = static_cast<Log*>(this);
+    options.memory_budget = budget;
+    return options;
   }
 
   Job& Run(const Loaded& l, const std::string& module) {

@@ -32,6 +32,12 @@ spvpass_plugin(
 )
 
 spvpass_plugin(
+    name = "driver",
+    testonly = True,
+    srcs = ["driver.c"],
+)
+
+spvpass_plugin(
     name = "vendor",
     testonly = True,
     srcs = ["vendor.c"],
@@ -58,6 +64,7 @@ cc_library(
         "mistakes.spvasm",
         "probe.spvasm",
         ":asks",
+        ":driver",
         ":mistakes",
         ":offers",
         ":probes",

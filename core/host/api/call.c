@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "core/host/platform/strings.h"
+#include "core/host/support/vec.h"
 #include "core/host/support/version.h"
 
 // Far more than any version's, so that a size that was never set is not trusted.
@@ -66,6 +67,33 @@ spvp_outcome call_end(api_call* call, bool succeeded, bool lacked_memory) {
   if (succeeded) return SPVP_OUTCOME_DONE;
   if (call->was_cancelled) return SPVP_OUTCOME_CANCELLED;
   return lacked_memory ? SPVP_OUTCOME_OUT_OF_MEMORY : SPVP_OUTCOME_FAILED;
+}
+
+bool call_accepts_allocator(api_call* call, spvp_allocator allocator) {
+  if (!allocator.reallocate == !allocator.release) return true;
+  diag_error(&call->sink, "The allocator needs both `reallocate` and `release`, or neither.");
+  return false;
+}
+
+static pipeline_override split_pair(arena* a, pipeline_override_kind kind, const char* pair) {
+  size_t length = strcspn(pair, "=");
+  return (pipeline_override){kind, arena_string(a, pair, length),
+                             pair[length] ? pair + length + 1 : "1"};
+}
+
+void call_read_overrides(api_call* call, arena* a, const char* const* defines,
+                         const char* const* options, pipeline_config* config) {
+  VEC(pipeline_override) all = {0};
+  for (; defines && *defines; defines++)
+    vec_push(a->heap, &all, split_pair(a, OVERRIDE_DEFINE, *defines));
+  for (; options && *options; options++) {
+    vec_push(a->heap, &all, split_pair(a, OVERRIDE_OPTION, *options));
+    if (strchr(*options, '=') && strchr(vec_last(&all).name, '.')) continue;
+    diag_error(&call->sink, "Expected PASS.KEY=VALUE for an option, but found '%s'.", *options);
+    heap_abandon(a->heap);
+  }
+  config->overrides = all.items;
+  config->override_count = all.count;
 }
 
 size_t call_trim_terminator(const void* bytes, size_t size) {

@@ -5,7 +5,9 @@
 #include <fenv.h>
 #include <spvpass/embed.h>
 
+#include "core/host/pipeline/pipeline.h"
 #include "core/host/platform/path.h"
+#include "core/host/support/arena.h"
 #include "core/host/support/diag.h"
 
 // It must not move between call_begin and call_end.
@@ -37,6 +39,13 @@ void call_refuse_options(api_call* call, const options_layout* layout, const voi
 
 void call_begin(api_call* call, spvp_diagnostic_callback* report, void* user);
 spvp_outcome call_end(api_call* call, bool succeeded, bool lacked_memory);
+
+// False after reporting an allocator that has only one of its functions.
+bool call_accepts_allocator(api_call* call, spvp_allocator allocator);
+// Sets the overrides of `config` from the two lists of embed.h, which may be NULL. Needs
+// heap_guard_reporting.
+void call_read_overrides(api_call* call, arena* a, const char* const* defines,
+                         const char* const* options, pipeline_config* config);
 
 // The size without the zero that ends a C string. A binary has earlier zeros, and stays whole.
 size_t call_trim_terminator(const void* bytes, size_t size);

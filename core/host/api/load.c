@@ -1,11 +1,8 @@
 // The public functions that load a pipeline. An spvp_pipeline is the host's pipeline.
-#include <string.h>
-
 #include "core/host/api/call.h"
 #include "core/host/pipeline/pipeline.h"
 #include "core/host/platform/path.h"
 #include "core/host/support/arena.h"
-#include "core/host/support/vec.h"
 
 static const options_layout layout = OPTIONS_LAYOUT(spvp_load_options, defines);
 
@@ -19,26 +16,19 @@ typedef struct loading {
   bool lacked_memory;
 } loading;
 
-static void load_with_defines(void* data) {
+static void load_guarded(void* data) {
   loading* l = data;
   const spvp_load_options* o = &l->options;
-  VEC(pipeline_override) defines = {0};
-  for (const char* const* pair = o->defines; pair && *pair; pair++) {
-    size_t length = strcspn(*pair, "=");
-    vec_push(l->arena.heap, &defines,
-             (pipeline_override){OVERRIDE_DEFINE, arena_string(&l->arena, *pair, length),
-                                 (*pair)[length] ? *pair + length + 1 : "1"});
-  }
   char own[OS_PATH_MAX];
   pipeline_config config = {
       .installation = o->installation ? o->installation : library_installation(own),
       .plugin_path = o->plugin_path,
-      .overrides = defines.items,
-      .override_count = defines.count,
       .installed_only = o->flags & SPVP_LOAD_INSTALLED_PLUGINS_ONLY,
       .linked = o->linked,
       .lacked_memory = &l->lacked_memory,
+      .allocator = o->allocator,
   };
+  call_read_overrides(&l->call, &l->arena, o->defines, o->options, &config);
   if (l->yaml) l->size = call_trim_terminator(l->yaml, l->size);
   l->loaded = l->name ? pipeline_load(l->name, &config, &l->call.sink)
                       : pipeline_load_text(l->yaml, l->size, NULL, &config, &l->call.sink);
@@ -49,16 +39,17 @@ static spvp_outcome load(loading* l, const char* argument, const spvp_load_optio
   bool is_understood = call_read_options(&l->options, &layout, options);
   call_begin(&l->call, l->options.report, l->options.user);
   uint32_t unknown_flags = l->options.flags & ~(uint32_t)SPVP_LOAD_INSTALLED_PLUGINS_ONLY;
-  heap h = {0};
+  heap h = {.allocator = l->options.allocator};
   l->arena.heap = &h;
   if (!is_understood) {
     call_refuse_options(&l->call, &layout, options);
   } else if (unknown_flags) {
     diag_error(&l->call.sink, "The flags 0x%x need a newer library than spvpass %s.", unknown_flags,
                spvp_library_version());
-  } else if (call_needs(&l->call, result, "pipeline") &&
+  } else if (call_accepts_allocator(&l->call, l->options.allocator) &&
+             call_needs(&l->call, result, "pipeline") &&
              call_needs(&l->call, l->name ? l->name : l->yaml, argument)) {
-    heap_guard_reporting(&h, &l->call.sink, load_with_defines, l);
+    heap_guard_reporting(&h, &l->call.sink, load_guarded, l);
     l->lacked_memory |= h.has_refused;
   }
   heap_release(&h);

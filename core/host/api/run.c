@@ -1,10 +1,11 @@
 // The public functions that run a pipeline.
 #include "core/host/pipeline/run.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 #include "core/host/api/call.h"
+#include "core/host/api/findings.h"
+#include "core/host/pipeline/cache_key.h"
 
 static const options_layout layout = OPTIONS_LAYOUT(spvp_run_options, memory_budget);
 
@@ -14,11 +15,20 @@ struct spvp_shader {
   const module_snapshot* module;
 };
 
+// An spvp_output has no room to say how it is freed, so that stands before its words.
+typedef struct output_block {
+  spvp_allocator allocator;
+  _Alignas(max_align_t) uint32_t words[];
+} output_block;
+
 typedef struct running {
   api_call call;
   spvp_run_options options;
+  struct heap heap;
   pipeline_job job;
-  bool lacked_memory;  // outside the job's heap
+  const struct pipeline* pipeline;
+  struct pipeline* derived;  // or NULL
+  bool lacked_memory;        // outside `heap`
 } running;
 
 static bool is_cancelled(void* user) {
@@ -37,37 +47,76 @@ static bool begin(running* r, const spvp_run_options* options) {
     call_refuse_options(&r->call, &layout, options);
     return false;
   }
-  r->job = (pipeline_job){.sink = &r->call.sink,
+  r->heap = (heap){.limit = o->memory_budget, .allocator = o->allocator};
+  r->job = (pipeline_job){.heap = &r->heap,
+                          .sink = &r->call.sink,
                           .spec_values = o->spec_values,
                           .spec_value_count = o->spec_value_count,
-                          .cancellation = {o->is_cancelled ? is_cancelled : NULL, r}};
+                          .cancellation = {o->is_cancelled ? is_cancelled : NULL, r},
+                          .entry_point = o->entry_point,
+                          .stage = o->stage,
+                          .pass_user = o->pass_user};
+  if (!call_accepts_allocator(&r->call, o->allocator)) return false;
+  if (o->stage && !call_needs(&r->call, o->entry_point, "entry_point")) return false;
   return !o->spec_value_count || call_needs(&r->call, o->spec_values, "spec_values");
 }
 
 static spvp_outcome end(running* r, bool succeeded) {
+  r->lacked_memory |= r->heap.has_refused;
+  heap_release(&r->heap);
+  pipeline_free(r->derived);
   return call_end(&r->call, succeeded, r->lacked_memory);
 }
 
-static void* or_report(running* r, void* block) {
+static void* allocate(running* r, size_t size) {
+  void* block = allocator_resize(r->options.allocator, NULL, size);
   r->lacked_memory |= !block;
   if (!block) diag_error(&r->call.sink, "Out of memory.");
   return block;
 }
 
-static bool run(running* r, const pipeline* p, spvp_output* output) {
+static bool has_overrides(const spvp_run_options* o) {
+  return (o->defines && *o->defines) || (o->options && *o->options);
+}
+
+static void derive(void* data) {
+  running* r = data;
+  const spvp_run_options* o = &r->options;
+  pipeline_config config = {.lacked_memory = &r->lacked_memory,
+                            .allocator = o->allocator,
+                            .memory_limit = o->memory_budget};
+  call_read_overrides(&r->call, &(arena){.heap = &r->heap}, o->defines, o->options, &config);
+  r->pipeline = r->derived = pipeline_derive(r->pipeline, &config, &r->call.sink);
+  if (!r->derived || !o->memory_budget) return;
+  // The run gets what is left of the budget, and a limit of 0 would be none.
+  r->heap.limit -= pipeline_memory(r->derived);
+  if (!r->heap.limit) heap_exhausted(&r->heap);
+}
+
+// Sets the pipeline that runs, which has the run's defines and options.
+static bool take_pipeline(running* r, const pipeline* p) {
+  r->pipeline = p;
+  if (!has_overrides(&r->options)) return true;
+  return heap_guard_reporting(&r->heap, &r->call.sink, derive, r) && r->pipeline;
+}
+
+static bool run(running* r, spvp_output* output) {
   if (!call_needs(&r->call, output, "output")) return false;
-  heap h = {.limit = r->options.memory_budget};
-  r->job.heap = &h;
+  findings found = {.heap = &r->heap};
+  pipeline_observer observer = findings_observer(&found);
+  pipeline_job job = r->job;
+  job.observers = &observer;
+  job.observer_count = r->options.receive != NULL;
   pipeline_result result;
-  if (pipeline_run(p, &r->job, &result)) {
-    size_t size = result.word_count * sizeof *result.words;
-    uint32_t* words = or_report(r, malloc(size));
-    if (words) *output = (spvp_output){memcpy(words, result.words, size), result.word_count};
-  }
-  r->lacked_memory |= h.has_refused;
-  r->job.heap = NULL;
-  heap_release(&h);
-  return output->words != NULL;
+  if (!pipeline_run(r->pipeline, &job, &result)) return false;
+  size_t size = result.word_count * sizeof *result.words;
+  output_block* block = allocate(r, sizeof *block + size);
+  if (!block) return false;
+  block->allocator = r->options.allocator;
+  *output = (spvp_output){memcpy(block->words, result.words, size), result.word_count};
+  for (uint32_t i = 0; i < found.list.count; i++)
+    r->options.receive(r->options.user, &found.list.items[i]);
+  return true;
 }
 
 static bool take_input(running* r, const spvp_pipeline* pipeline, const void* input, size_t size) {
@@ -82,23 +131,41 @@ spvp_outcome spvp_pipeline_run(const spvp_pipeline* pipeline, const void* input,
   if (output) *output = (spvp_output){0};
   running r;
   return end(&r, begin(&r, options) && take_input(&r, pipeline, input, size) &&
-                     run(&r, (const struct pipeline*)pipeline, output));
+                     take_pipeline(&r, (const struct pipeline*)pipeline) && run(&r, output));
 }
 
 void spvp_output_free(spvp_output* output) {
   if (!output) return;
-  free(output->words);
+  if (output->words) {
+    output_block* block = (output_block*)((char*)output->words - offsetof(output_block, words));
+    allocator_release(block->allocator, block);
+  }
   *output = (spvp_output){0};
 }
 
+spvp_outcome spvp_pipeline_digest(const spvp_pipeline* pipeline, const spvp_run_options* options,
+                                  spvp_digest* digest) {
+  if (digest) *digest = (spvp_digest){{0}};
+  running r;
+  bool is_ready = begin(&r, options) && call_needs(&r.call, pipeline, "pipeline") &&
+                  call_needs(&r.call, digest, "digest") &&
+                  take_pipeline(&r, (const struct pipeline*)pipeline);
+  if (is_ready) *digest = pipeline_cache_key(r.pipeline, &r.job);
+  return end(&r, is_ready);
+}
+
 static bool parse(running* r, const pipeline* p, spvp_shader** result) {
-  if (r->job.spec_value_count) {
-    diag_error(&r->call.sink, "Give spec values to spvp_shader_run, not to spvp_shader_parse.");
+  const char* misplaced = r->job.spec_value_count      ? "spec values"
+                          : r->job.entry_point         ? "the entry point"
+                          : has_overrides(&r->options) ? "defines and options"
+                                                       : NULL;
+  if (misplaced) {
+    diag_error(&r->call.sink, "Give %s to spvp_shader_run, not to spvp_shader_parse.", misplaced);
     return false;
   }
-  spvp_shader* shader = or_report(r, malloc(sizeof *shader));
+  spvp_shader* shader = allocate(r, sizeof *shader);
   if (!shader) return false;
-  *shader = (spvp_shader){.heap.limit = r->options.memory_budget, .pipeline = p};
+  *shader = (spvp_shader){.heap = r->heap, .pipeline = p};
   r->job.heap = &shader->heap;
   shader->module = pipeline_parse(p, &r->job);
   r->lacked_memory = shader->heap.has_refused;
@@ -119,17 +186,30 @@ spvp_outcome spvp_shader_parse(const spvp_pipeline* pipeline, const void* input,
                      parse(&r, (const struct pipeline*)pipeline, shader));
 }
 
+// A define may bring in other settings than those that the shader was read and validated under.
+static void take_shader(running* r, const spvp_shader* shader) {
+  if (!r->derived || have_same_settings(r->derived, shader->pipeline)) {
+    r->job.snapshot = shader->module;
+    return;
+  }
+  spvp_span words = snapshot_input(shader->module);
+  r->job.bytes = words.items;
+  r->job.size = words.count * sizeof *words.items;
+}
+
 spvp_outcome spvp_shader_run(const spvp_shader* shader, const spvp_run_options* options,
                              spvp_output* output) {
   if (output) *output = (spvp_output){0};
   running r;
-  if (!begin(&r, options) || !call_needs(&r.call, shader, "shader")) return end(&r, false);
-  r.job.snapshot = shader->module;
-  return end(&r, run(&r, shader->pipeline, output));
+  if (!begin(&r, options) || !call_needs(&r.call, shader, "shader") ||
+      !take_pipeline(&r, shader->pipeline))
+    return end(&r, false);
+  take_shader(&r, shader);
+  return end(&r, run(&r, output));
 }
 
 void spvp_shader_free(spvp_shader* shader) {
   if (!shader) return;
   heap_release(&shader->heap);
-  free(shader);
+  allocator_release(shader->heap.allocator, shader);
 }

@@ -4,6 +4,7 @@
 #include "core/host/codec/input.h"
 #include "core/host/pipeline/loading.h"
 #include "core/host/pipeline/record_file.h"
+#include "core/host/support/digest.h"
 
 enum { COUNT, SEED, MAX_GROWTH, DONORS, ONLY, OPTION_COUNT };
 enum { DEFAULT_WEIGHT = 10, MAX_KINDS = 10000 };
@@ -101,6 +102,7 @@ static void add_donor(loading* l, fuzz_plan* plan, const char* path) {
   const ir_module* ir = is_module ? validate_and_lift(&in.binary, &rules, &silent) : NULL;
   if (ir) {
     vec_push(h, &plan->donors, &ir->view);
+    l->p->donor_digest = digest_bytes(l->p->donor_digest, file.bytes, file.size);
   } else {
     diag_report(l->r.sink, DIAG_WARNING, (diag_place){.file = path},
                 "This is no valid module, so it is not used as a donor.");

@@ -38,6 +38,19 @@ const char* format_stage_name(uint32_t index) {
   return NULL;
 }
 
+bool stage_has_model(const char* stage, SpvExecutionModel model) {
+  const grammar_entry* named =
+      grammar_enumerant_named(NULL, OPERAND_ExecutionModel, stage, strlen(stage));
+  return named ? named->value == (uint32_t)model : !strcmp(stage, stage_name(model));
+}
+
+const char* stage_name(SpvExecutionModel model) {
+  for (size_t i = 0; i < COUNT_OF(stages); i++) {
+    if (stages[i].model == model) return stages[i].name;
+  }
+  return "unknown";
+}
+
 static void add_stage(const reader* r, condition* c, const node* n) {
   const grammar_entry* model =
       grammar_enumerant_named(NULL, OPERAND_ExecutionModel, n->text, strlen(n->text));
@@ -269,7 +282,8 @@ static bool accepts(const condition* c, const ir_module* ir, spvp_inst inst) {
   return false;
 }
 
-static bool holds_alone(const condition* c, const ir_module* ir) {
+static bool holds_alone(const condition* c, const ir_module* ir, spvp_inst entry) {
+  if (entry && c->kind == WHEN_STAGE) return accepts(c, ir, entry);
   static const spvp_inst sections[] = {[WHEN_STAGE] = SPVP_ENTRY_POINTS,
                                        [WHEN_CAPABILITY] = SPVP_CAPABILITIES,
                                        [WHEN_EXTENSION] = SPVP_EXTENSIONS};
@@ -280,8 +294,9 @@ static bool holds_alone(const condition* c, const ir_module* ir) {
 }
 
 // NOLINTNEXTLINE(misc-no-recursion)
-bool condition_holds(const condition* c, const ir_module* ir) {
-  while (c && (c->kind == WHEN_NOT ? !condition_holds(c->negated, ir) : holds_alone(c, ir)))
+bool condition_holds(const condition* c, const ir_module* ir, spvp_inst entry) {
+  while (c && (c->kind == WHEN_NOT ? !condition_holds(c->negated, ir, entry)
+                                   : holds_alone(c, ir, entry)))
     c = c->outer;
   return !c;
 }

@@ -38,7 +38,11 @@ typedef struct condition_scope {
 const char* condition_read(const reader* r, const node* when, condition_scope* scope,
                            const condition** chain);
 
-// NULL always holds.
-bool condition_holds(const condition* c, const ir_module* ir);
+// NULL always holds. Unless `entry` is 0, only the stage of that entry point counts.
+bool condition_holds(const condition* c, const ir_module* ir, spvp_inst entry);
+
+// Stages are spelled as `when` takes them.
+bool stage_has_model(const char* stage, SpvExecutionModel model);
+const char* stage_name(SpvExecutionModel model);
 
 #endif

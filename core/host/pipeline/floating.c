@@ -5,9 +5,10 @@
 
 #include "core/host/pipeline/loading.h"
 
-enum { MAX_ANCHORS = 512, NO_GAP = -1 };
+enum { NO_GAP = -1 };
 
-// A floating step, with all that it holds. Gap N is just before listed step N.
+// A floating step, with all that it holds or `after-each` ties to it.
+// Gap N is just before listed step N.
 typedef struct floater {
   step* step;
   int32_t listed_gap;
@@ -27,10 +28,6 @@ typedef struct layout {
   VEC(floater*) sorted;
 } layout;
 
-static uint32_t last_position(const step* s) {
-  return s->partner ? s->partner->position : s->position;
-}
-
 static void separate(layout* y) {
   pipeline* p = y->l->p;
   y->homes = ARENA_NEW(&p->arena, int32_t, p->steps.count);
@@ -47,7 +44,8 @@ static void separate(layout* y) {
     if (anchors > MAX_ANCHORS) {
       reader_fail(&y->l->r, s->place, "The pipeline has more than %d anchors.", MAX_ANCHORS);
     }
-    while (at <= last_position(s)) y->homes[at++] = -1 - (int32_t)y->floaters.count;
+    uint32_t last = last_position_with_followers(p, s);
+    while (at <= last) y->homes[at++] = -1 - (int32_t)y->floaters.count;
     vec_push(&p->heap, &y->floaters,
              (floater){.step = s,
                        .listed_gap = (int32_t)y->listed.count,
@@ -59,43 +57,20 @@ static void separate(layout* y) {
   }
 }
 
-static void constrain(layout* y, uint32_t index, step* anchor, bool is_after) {
+static void constrain(layout* y, uint32_t index, const step* anchor, bool is_after) {
   floater* f = &y->floaters.items[index];
   int32_t home = y->homes[is_after ? last_position(anchor) : anchor->position];
-  anchor->draft->is_placed = true;
   if (home < 0 && is_after) f->follows[-1 - home] = true;
   if (home < 0 && !is_after) y->floaters.items[-1 - home].follows[index] = true;
   if (home >= 0 && is_after && home + 1 > f->earliest) f->earliest = home + 1;
   if (home >= 0 && !is_after && home < f->latest) f->latest = home;
 }
 
-// A step that is left out is an anchor only if there is no other, so one can take its place.
 static void find_anchor(layout* y, uint32_t index, const node* name, bool is_after) {
-  const reader* r = &y->l->r;
-  const step_vec* steps = &y->l->p->steps;
-  const step* own = y->floaters.items[index].step;
-  name = resolve_reference(y->l, name, y->first, own);
-  suggestion nearest = {.typed = expect_text(r, name, "an anchor"), .length = strlen(name->text)};
-  for (int left_out = 0; left_out < 2; left_out++) {
-    bool found = false;
-    for (uint32_t at = y->first; at < steps->count; at++) {
-      step* s = steps->items[at];
-      bool is_candidate =
-          (s->kind == STEP_PASS || s->kind == STEP_INCLUDE) && y->homes[at] != -1 - (int32_t)index;
-      if (is_candidate && left_out) suggestion_offer(&nearest, s->name);
-      if (!is_candidate || !!s->left_out != left_out || strcmp(s->name, name->text)) continue;
-      constrain(y, index, s, is_after);
-      found = true;
-    }
-    if (found) return;
-  }
-  const char* side = is_after ? "after" : "before";
-  if (!strcmp(own->name, name->text)) {
-    reader_fail(r, name->place, "Ordering cycle: '%s' is to run %s itself.", own->name, side);
-  }
-  reader_fail(r, name->place, "'%s' is to run %s '%s', which is not in the %s.%s", own->name, side,
-              name->text, y->first ? "floating include or repeat around it" : "pipeline",
-              suggestion_hint(&nearest, r->arena));
+  step_vec anchors = find_anchors(y->l, y->first, y->floaters.items[index].step,
+                                  is_after ? "after" : "before", name);
+  for (uint32_t i = 0; i < anchors.count; i++) constrain(y, index, anchors.items[i], is_after);
+  vec_free(&y->l->p->heap, &anchors);
 }
 
 // `cycle` holds steps of which each must run after the next, and the last after the first.
@@ -229,8 +204,8 @@ static void merge(layout* y) {
     for (uint32_t i = 0; i < y->sorted.count; i++) {
       step* s = y->sorted.items[i]->step;
       if (y->sorted.items[i]->gap != (int32_t)gap) continue;
-      for (uint32_t at = s->position; at <= last_position(s); at++)
-        merged[count++] = p->steps.items[at];
+      uint32_t last = last_position_with_followers(p, s);
+      for (uint32_t at = s->position; at <= last; at++) merged[count++] = p->steps.items[at];
       explain(&p->arena, s);
     }
     if (gap < y->listed.count) merged[count++] = y->listed.items[gap];
@@ -240,6 +215,7 @@ static void merge(layout* y) {
 }
 
 void place_floating_steps(loading* l, uint32_t first) {
+  copy_after_anchors(l, first);
   layout y = {.l = l, .first = first};
   separate(&y);
   if (!y.floaters.count) return;

@@ -29,7 +29,7 @@ static const format_key keys[] = {
     {"allow-extensions", MAP_FILE, VALUE_EXTENSION,
      .summary = "Unknown extensions that do not stop optimisation.", .is_list = true},
     {"order", MAP_FILE, VALUE_CHOICE,
-     .summary = "Whether steps may be moved and added to meet the needs of passes.",
+     .summary = "Whether steps may be moved and added to meet what passes need and prefer.",
      .choice = CHOICE_AUTO_ORDER, .words = {"listed", "auto"}},
     {"passes", MAP_FILE, VALUE_STEP,
      .summary = "Names of passes, and maps with pass, include, repeat or fuzz.", .is_list = true},
@@ -61,6 +61,8 @@ static const format_key keys[] = {
      .is_list = true},
     {"before", MAP_ANY_STEP, VALUE_ANCHOR, .summary = "Floats the step to just before these.",
      .is_list = true},
+    {"after-each", MAP_ANY_STEP, VALUE_ANCHOR,
+     .summary = "Runs the step just after each step of these names.", .is_list = true},
     {"pin", MAP_ANY_STEP, VALUE_BOOL, .summary = "Keeps the step as it is written."},
 
     {"max", MAP_REPEAT, VALUE_NUMBER, .summary = "The most rounds to run.", .min = 1, .max = 1000},

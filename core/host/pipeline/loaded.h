@@ -17,6 +17,17 @@ enum {
 
 typedef VEC(step*) step_vec;
 
+typedef struct named_document {
+  const char* path;
+  const node* root;
+} named_document;
+
+// The files that options name.
+typedef struct option_file_set {
+  VEC(struct option_file) list;
+  hash_map numbers;  // by path, to an index into `list` plus one
+} option_file_set;
+
 // A member means the same as the one of its name in pipeline_plan.
 struct pipeline {
   struct heap heap;
@@ -36,8 +47,25 @@ struct pipeline {
   load_tests tested;
   const fuzz_record* record;
   bool fuzzes;
+  uint64_t donor_digest;  // of the files that its fuzz steps take donors from
   archive log;  // for pipeline_pack: the source, the configuration and each file that was read
   pipeline_plan plan;  // filled in when loading has ended
+
+  // What pipeline_derive takes in place of the files and of the configuration.
+  VEC(named_document) documents;  // the outermost file, and then that of each include
+  const char* own_file;           // the outermost, or NULL if there is none or it is a shipped one
+  option_file_set option_files;
+  pipeline_override* overrides;
+  uint32_t override_count;
 };
+
+// Like pipeline_walk. Unless it is NULL, `round_ended` is called after each round of a repeat that
+// asks for another, even if the repeat has reached its `max`. Rounds count from 1.
+typedef struct walk_hooks {
+  void* user;
+  step_outcome (*run)(void* user, const step* s);
+  void (*round_ended)(void* user, const step* repeat, uint32_t round);
+} walk_hooks;
+bool walk_with_hooks(const pipeline* p, heap* h, walk_hooks hooks);
 
 #endif

@@ -5,6 +5,8 @@
 #include "core/host/pipeline/format.h"
 #include "core/host/pipeline/loaded.h"
 
+enum { MAX_ANCHORS = 512 };
+
 // What only the loader needs to know of a step.
 typedef struct step_draft {
   const plugin_export* target;  // what its file's plugins make of its name, or NULL
@@ -12,23 +14,21 @@ typedef struct step_draft {
   const char* argument;         // the value of a pass's first option
   const node* kinds;            // of a fuzz step, and NULL for any other
   const node *after, *before;   // lists of anchors, until it is placed
+  const node* after_each;       // likewise, until it is copied
+  const step* leader;           // the step that `after-each` put this one after, or NULL
   bool is_placed;               // it floated or is an anchor, so `order: auto` may not move it
 } step_draft;
 
-typedef struct named_document {
-  const char* path;
-  const node* root;
-} named_document;
-
 typedef VEC(named_document) document_vec;
 
-// What to load: one of a name, text or entries.
+// What to load: one of a name, text, entries or a pipeline to derive from.
 typedef struct pipeline_source {
   const char* name;
   const char *yaml, *path;
   size_t size;  // of the text
   const pipeline_entry* entries;
   uint32_t entry_count;
+  const pipeline* base;
 } pipeline_source;
 
 // pipeline.c: runs all the stages. Unless `replay` is NULL, it stands in for the files.
@@ -46,11 +46,9 @@ typedef struct loading {
   VEC(struct open_file) files;  // the chain of includes
   uint32_t nesting;
   uint32_t include_count;
-  step_vec checks;       // as passes that are in no order
-  const char* own_file;  // the outermost file, or NULL if there is none or it is a shipped one
+  step_vec checks;  // as passes that are in no order
   VEC(struct option_override) option_overrides;
-  VEC(struct option_file) option_files;
-  hash_map option_file_numbers;  // by path, to an index into `option_files` plus one
+  const pipeline* base;  // the pipeline that this one is derived from, or NULL
   // What an earlier reading of the same files found.
   const environment* final_target;  // or NULL
   document_vec documents;
@@ -86,9 +84,19 @@ const node* resolve_references(loading* l, const node* names, uint32_t first);
 // parse.c: these add steps, settings and declared plugins.
 void parse_named(loading* l, const char* name);
 void parse_text(loading* l, const char* yaml, size_t size, const char* path);
+void parse_base(loading* l);
 void parse_entries(loading* l, const pipeline_entry* entries, uint32_t count);
 // The file of the shipped pipeline of that name, or NULL.
 const char* find_shipped(loading* l, const char* name);
+
+// after_each.c: puts a copy of each step that has `after-each` after each of its anchors, among the
+// steps from `first` on.
+void copy_after_anchors(loading* l, uint32_t first);
+
+// anchors.c: the steps from `first` on that an anchor of `own` means, which may no longer be moved.
+// There is at least one. `side` is "after" or "before", for messages.
+step_vec find_anchors(loading* l, uint32_t first, const step* own, const char* side,
+                      const node* name);
 
 // floating.c: moves the steps that have anchors, among those from `first` on.
 void place_floating_steps(loading* l, uint32_t first);
@@ -124,6 +132,10 @@ void bind_record(loading* l);
 
 // order.c: checks what each pass needs, and under `order: auto` provides it.
 void check_properties(loading* l);
+bool meets_needs(const pipeline* p);
+
+// reorder.c: under `order: auto`, moves steps to meet the preferences of their passes.
+void follow_preferences(loading* l);
 
 // prepare.c: calls the `prepare` of each binding's pass.
 void prepare_passes(loading* l);
@@ -132,6 +144,11 @@ void prepare_passes(loading* l);
 // A copy of `s` with a blank draft. It is not yet among the pipeline's steps.
 step* create_step(loading* l, step s);
 void insert_step(pipeline* p, step* s, uint32_t position);
+void remove_step(pipeline* p, const step* s);
+// The last position of a step with all that it holds, and of the steps that `after-each` ties to
+// it.
+uint32_t last_position(const step* s);
+uint32_t last_position_with_followers(const pipeline* p, const step* s);
 // Sets each step's position.
 void number_steps(pipeline* p);
 // "'ccp' (a.yaml:3)"

@@ -68,9 +68,9 @@ const plugin_export* find_declared(loading* l, export_kind kind, const node* nam
   if (strchr(name->text, ':')) return find_in_full(l, kind, name);
   const char* file = name->place.file;
   const plugin_export* e = declared_in(l, file, kind, name);
-  if (e || !l->own_file) return e;
-  if (!file) return declared_in(l, l->own_file, kind, name);
-  return are_one_file(file, l->own_file) ? declared_in(l, NULL, kind, name) : NULL;
+  if (e || !l->p->own_file) return e;
+  if (!file) return declared_in(l, l->p->own_file, kind, name);
+  return are_one_file(file, l->p->own_file) ? declared_in(l, NULL, kind, name) : NULL;
 }
 
 bool is_in_left_out_include(const step* s) {

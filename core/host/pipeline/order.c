@@ -1,5 +1,8 @@
 // Checks that each pass has the properties it needs. Under `order: auto`, a provider is moved up
 // from later in the pipeline, or else added; what turns out to be added needlessly is dropped.
+//
+// A release may find that a shipped pass invalidates a property. So that this never breaks a stored
+// pipeline, the provider then runs again whatever `order` says.
 #include <string.h>
 
 #include "core/host/pipeline/loading.h"
@@ -50,6 +53,20 @@ static violation first_violation(const pipeline* p) {
     }
   }
   return (violation){0};
+}
+
+bool meets_needs(const pipeline* p) { return !first_violation(p).consumer; }
+
+// The step to run again if a shipped pass has undone its work, or else NULL.
+static const step* provider_undone_by_shipped(pipeline* p, const violation* v) {
+  if (!v->spoiler || !plugin_set_ships(&p->plugins, v->spoiler->binding->target)) return NULL;
+  for (uint32_t at = v->consumer->position; at--;) {
+    const step* s = p->steps.items[at];
+    if (s->binding && s->binding->provides >> v->property & 1 &&
+        condition_implies(v->consumer->when, s->when))
+      return s;
+  }
+  return NULL;
 }
 
 static step* later_provider(const pipeline* p, const violation* v) {
@@ -124,12 +141,6 @@ static void refuse_cycle(loading* l, const violation* v, const char* provider) {
   }
 }
 
-static void remove_step(pipeline* p, const step* s) {
-  step** at = p->steps.items + s->position;
-  memmove(at, at + 1, (--p->steps.count - s->position) * sizeof *at);
-  number_steps(p);
-}
-
 // A further run of a pass that the pipeline has takes the same options.
 static step* new_provider(loading* l, const violation* v) {
   step* s = create_step(l, (step){.name = require_provider(l, v),
@@ -143,18 +154,33 @@ static step* new_provider(loading* l, const violation* v) {
   return s;
 }
 
+static void put_before_consumer(loading* l, step* s, const violation* v, const char* verb) {
+  arena* a = l->r.arena;
+  refuse_cycle(l, v, s->name);
+  insert_step(l->p, s, v->consumer->position);
+  s->serves = v->consumer;
+  s->draft->is_placed = true;
+  s->reason = arena_format(a, "%s, because '%s' needs '%s'", verb, v->consumer->name,
+                           l->p->properties.items[v->property]);
+  if (v->spoiler)
+    s->reason = arena_format(a, "%s, which '%s' invalidates", s->reason, v->spoiler->name);
+}
+
+static step* run_again(loading* l, const violation* v, const step* provider) {
+  step* s = create_step(l, (step){.name = provider->name,
+                                  .place = v->consumer->place,
+                                  .when = v->consumer->when,
+                                  .binding = provider->binding});
+  put_before_consumer(l, s, v, "added");
+  return s;
+}
+
 // Returns the step if it was added.
 static step* repair(loading* l, const violation* v) {
   step* moved = later_provider(l->p, v);
   step* s = moved ? moved : new_provider(l, v);
-  refuse_cycle(l, v, s->name);
   if (moved) remove_step(l->p, s);
-  insert_step(l->p, s, v->consumer->position);
-  s->serves = v->consumer;
-  s->draft->is_placed = true;
-  s->reason =
-      arena_format(l->r.arena, "%s, because '%s' needs '%s'", moved ? "moved here" : "added",
-                   v->consumer->name, l->p->properties.items[v->property]);
+  put_before_consumer(l, s, v, moved ? "moved here" : "added");
   return moved ? NULL : s;
 }
 
@@ -163,15 +189,15 @@ void check_properties(loading* l) {
   step_vec added = {0};
   uint32_t repairs = 0;
   for (violation v; (v = first_violation(p)).consumer; repairs++) {
-    if (!p->settings.choices[CHOICE_AUTO_ORDER]) fail_listed(l, &v);
-    if (repairs == MAX_REPAIRS)
-      fail_need(l, &v, "`order: auto` found no order that meets every need.");
-    step* s = repair(l, &v);
+    const step* undone = provider_undone_by_shipped(p, &v);
+    if (!undone && !p->settings.choices[CHOICE_AUTO_ORDER]) fail_listed(l, &v);
+    if (repairs == MAX_REPAIRS) fail_need(l, &v, "No order was found that meets every need.");
+    step* s = undone ? run_again(l, &v, undone) : repair(l, &v);
     if (s) vec_push(&p->heap, &added, s);
   }
   for (uint32_t i = 0; i < added.count; i++) {
     step* s = added.items[i];
     remove_step(p, s);
-    if (first_violation(p).consumer) insert_step(p, s, s->position);
+    if (!meets_needs(p)) insert_step(p, s, s->position);
   }
 }

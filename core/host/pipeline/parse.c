@@ -173,14 +173,30 @@ static const node* read_document(loading* l, const char* path, diag_place named_
   return root;
 }
 
+static void keep_and_read_file(loading* l, const node* root, const step* include) {
+  vec_push(&l->p->heap, &l->p->documents, (named_document){vec_last(&l->files).path, root});
+  read_file(l, root, include);
+}
+
+// Includes are read even where they are left out, so the base has met the same ones in this order.
+static void read_file_of_base(loading* l, const step* include) {
+  named_document known = l->base->documents.items[l->p->documents.count];
+  vec_push(&l->p->heap, &l->files, (open_file){.path = known.path});
+  keep_and_read_file(l, known.root, include);
+}
+
 static void read_named_file(loading* l, const node* name, const step* include) {
+  if (l->base) {
+    read_file_of_base(l, include);
+    return;
+  }
   const char* yaml = find_linked(l, expect_text(&l->r, name, "`include`"), NULL);
   const char* path = yaml ? arena_format(l->r.arena, "<%s>", name->text) : find_pipeline(l, name);
   // A shipped pipeline's path is the only kind that differs from the name which was given.
-  if (!include && !strcmp(path, name->text)) l->own_file = path;
+  if (!include && !strcmp(path, name->text)) l->p->own_file = path;
   enter_file(l, path, name->place);
   if (!yaml && strcmp(path, "-")) vec_push(&l->p->heap, &l->p->files_read, path);
-  read_file(
+  keep_and_read_file(
       l,
       yaml ? document_parse(&l->r, yaml, strlen(yaml), path) : read_document(l, path, name->place),
       include);
@@ -196,7 +212,8 @@ static void open_group(loading* l, step* group) {
 static void close_group(loading* l, step* group) {
   l->nesting--;
   // A group that floats moves as one, so anchors inside it are settled first.
-  if (group->draft->after || group->draft->before) place_floating_steps(l, group->position + 1);
+  const step_draft* d = group->draft;
+  if (d->after || d->before || d->after_each) place_floating_steps(l, group->position + 1);
   step end = {.kind = STEP_END, .name = group->name, .place = group->place, .partner = group};
   group->partner = append_step(l, create_step(l, end));
 }
@@ -349,6 +366,9 @@ static void read_step(loading* l, const node* n, const step* parent) {
   s->is_pinned = node_get(n, "pin") && expect_bool(&l->r, node_get(n, "pin"), "`pin`");
   s->draft->after = read_anchors(l, n, "after");
   s->draft->before = read_anchors(l, n, "before");
+  s->draft->after_each = read_anchors(l, n, "after-each");
+  if (s->draft->after_each && (s->draft->after || s->draft->before))
+    reader_fail(&l->r, n->place, "A step with `after-each` cannot also have `after` or `before`.");
   read_when(l, s, node_get(n, "when"));
   if (include) read_include(l, s, include, node_get(n, "without"));
   if (is_repeat) read_repeat(l, s, n);
@@ -365,9 +385,14 @@ void parse_named(loading* l, const char* name) {
 
 void parse_text(loading* l, const char* yaml, size_t size, const char* path) {
   path = arena_string(l->r.arena, path, strlen(path));
-  l->own_file = path;
+  l->p->own_file = path;
   enter_file(l, path, (diag_place){0});
-  read_file(l, document_parse(&l->r, yaml, size, path), NULL);
+  keep_and_read_file(l, document_parse(&l->r, yaml, size, path), NULL);
+}
+
+void parse_base(loading* l) {
+  l->p->own_file = l->base->own_file;
+  read_file_of_base(l, NULL);
 }
 
 void parse_entries(loading* l, const pipeline_entry* entries, uint32_t count) {

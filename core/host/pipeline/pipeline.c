@@ -1,5 +1,5 @@
 // Takes a pipeline through the stages of loading.
-#include <stdlib.h>
+#include <string.h>
 
 #include "core/host/pipeline/finishing.h"
 #include "core/host/pipeline/pack.h"
@@ -65,12 +65,17 @@ bool pipeline_open_plugins(plugin_set* set, arena* a, const pipeline_config* con
 static void read_sources(request* q) {
   loading* l = &q->loading;
   pipeline* p = l->p;
-  if (!pipeline_open_plugins(&p->plugins, &p->arena, l->config, l->r.sink)) reader_stop(&l->r);
+  bool is_open = l->base
+                     ? plugin_set_open_over(&p->plugins, &p->arena, &l->base->plugins, l->r.sink)
+                     : pipeline_open_plugins(&p->plugins, &p->arena, l->config, l->r.sink);
+  if (!is_open) reader_stop(&l->r);
   for (uint32_t i = 0; i < l->config->plugin_count; i++) {
     declare_plugin(l, node_scalar(&l->r, l->config->plugins[i]), NULL);
   }
   state_overrides(l);
-  if (q->source.name) {
+  if (l->base) {
+    parse_base(l);
+  } else if (q->source.name) {
     parse_named(l, q->source.name);
   } else if (q->source.path) {
     parse_text(l, q->source.yaml, q->source.size, q->source.path);
@@ -98,6 +103,7 @@ static void read_sources_again(request* q) {
                  .p = p,
                  .config = l->config,
                  .log = l->log,
+                 .base = l->base,
                  .final_target = p->settings.validate.env,
                  .documents = l->documents};
   plugin_set_close(&p->plugins);
@@ -128,6 +134,34 @@ static void fill_plan(pipeline* p) {
   };
 }
 
+static const char* copy_string(arena* a, const char* string) {
+  return arena_string(a, string, strlen(string));
+}
+
+static void keep_overrides(pipeline* p, const pipeline_config* config) {
+  p->overrides = ARENA_RAW(&p->arena, pipeline_override, config->override_count);
+  for (uint32_t i = 0; i < config->override_count; i++) {
+    const pipeline_override* o = &config->overrides[i];
+    if (o->kind == OVERRIDE_RECORD) continue;
+    p->overrides[p->override_count++] = (pipeline_override){
+        o->kind, copy_string(&p->arena, o->name), copy_string(&p->arena, o->value)};
+  }
+}
+
+// The base's overrides come first, since the last one for a key wins.
+static const pipeline_config* config_over_base(loading* l) {
+  const pipeline* base = l->base;
+  uint32_t count = base->override_count + l->config->override_count;
+  pipeline_override* all = ARENA_RAW(l->r.arena, pipeline_override, count);
+  for (uint32_t i = 0; i < count; i++) {
+    all[i] = i < base->override_count ? base->overrides[i]
+                                      : l->config->overrides[i - base->override_count];
+  }
+  pipeline_config* config = ARENA_NEW(l->r.arena, pipeline_config, 1);
+  *config = (pipeline_config){.overrides = all, .override_count = count};
+  return config;
+}
+
 static void run_stages(void* data) {
   request* q = data;
   loading* l = &q->loading;
@@ -137,41 +171,47 @@ static void run_stages(void* data) {
     transfer_source(l->log, &q->source);
     pipeline_config_transfer(l->log, &config);
   }
+  const pipeline_config* given = l->config;
+  if (l->base) l->config = config_over_base(l);
   read_sources(q);
   if (find_stale_test(p)) read_sources_again(q);
-  if (!l->config->shares_defines &&
-      !pipelines_check_defines(l->config, &(const pipeline*){p}, 1, l->r.sink))
+  if (!given->shares_defines &&
+      !pipelines_check_defines(given, &(const pipeline*){p}, 1, l->r.sink))
     reader_stop(&l->r);
   resolve_option_overrides(l);
   bind_all(l);
   place_floating_steps(l, 0);
   check_properties(l);
   bind_finishers(l);
+  follow_preferences(l);
   bind_record(l);
   check_option_overrides(l);
   target_resolve(l);
   prepare_passes(l);
   p->settings.validate.grammar = p->settings.validate_input.grammar = p->plugins.grammar;
   p->plugins.sink = NULL;
+  keep_overrides(p, l->config);
   fill_plan(p);
 }
 
 pipeline* load_source(pipeline_source source, const pipeline_config* config, const archive* replay,
                       diag_sink* sink) {
   static const pipeline_config no_config = {0};
-  pipeline* p = calloc(1, sizeof *p);
+  if (!config) config = &no_config;
+  pipeline* p = allocator_resize(config->allocator, NULL, sizeof *p);
   if (!p) {
     diag_error(sink, "Out of memory.");
-    if (config && config->lacked_memory) *config->lacked_memory = true;
+    if (config->lacked_memory) *config->lacked_memory = true;
     return NULL;
   }
-  p->arena.heap = &p->heap;
+  *p = (pipeline){.heap = {.limit = config->memory_limit, .allocator = config->allocator},
+                  .arena.heap = &p->heap};
   p->log = replay ? *replay : archive_writer(&p->heap);
   p->log.arena = &p->arena;
-  request q = {{.r = {&p->arena, sink}, .p = p, .config = config ? config : &no_config}, source};
-  if (replay || q.loading.config->is_packable) q.loading.log = &p->log;
+  request q = {{.r = {&p->arena, sink}, .p = p, .config = config, .base = source.base}, source};
+  if (replay || config->is_packable) q.loading.log = &p->log;
   if (heap_guard_reporting(&p->heap, sink, run_stages, &q)) return p;
-  if (config && config->lacked_memory) *config->lacked_memory = p->heap.has_refused;
+  if (config->lacked_memory) *config->lacked_memory = p->heap.has_refused;
   pipeline_free(p);
   return NULL;
 }
@@ -193,6 +233,12 @@ pipeline* pipeline_load_entries(const pipeline_entry* entries, uint32_t count,
                      sink);
 }
 
+pipeline* pipeline_derive(const pipeline* base, const pipeline_config* config, diag_sink* sink) {
+  return load_source((pipeline_source){.base = base}, config, NULL, sink);
+}
+
+size_t pipeline_memory(const pipeline* p) { return p->heap.used; }
+
 const pipeline_plan* plan_of(const pipeline* p) { return &p->plan; }
 
 const grammar* pipeline_grammar(const pipeline* p) { return p->plugins.grammar; }
@@ -201,5 +247,5 @@ void pipeline_free(pipeline* p) {
   if (!p) return;
   plugin_set_close(&p->plugins);
   heap_release(&p->heap);
-  free(p);
+  allocator_release(p->heap.allocator, p);
 }

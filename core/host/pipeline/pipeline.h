@@ -40,6 +40,8 @@ typedef struct pipeline_config {
   const struct spvp_bundle* linked;  // or NULL. Its plugins must outlive the pipeline
   const char** now_loading;  // unless NULL, holds a plugin's path while it loads or prepares
   bool* lacked_memory;       // unless NULL, is set when that is why the load failed
+  spvp_allocator allocator;  // for the pipeline's memory
+  size_t memory_limit;       // in bytes; 0 for none
 } pipeline_config;
 
 // One step of a pipeline that has no file.
@@ -58,6 +60,16 @@ pipeline* pipeline_load_text(const char* yaml, size_t size, const char* path,
                              const pipeline_config* config, diag_sink* sink);
 pipeline* pipeline_load_entries(const pipeline_entry* entries, uint32_t count,
                                 const pipeline_config* config, diag_sink* sink);
+
+// The pipeline that `base` would be with more overrides, from the files and plugins as `base` read
+// them. Only a plugin or an option's file that `base` had no use for is opened, and the donors of a
+// fuzz step. Of `config`, the overrides and what concerns memory count. `base` was loaded by name
+// or from text, and must outlive the result. It is only read, so threads may derive from it at
+// once.
+pipeline* pipeline_derive(const pipeline* base, const pipeline_config* config, diag_sink* sink);
+
+// The bytes that it holds.
+size_t pipeline_memory(const pipeline* p);
 
 // The first stage of loading: opens the set, which must be closed either way, with the plugins that
 // `config` declares. False after reporting one error. Needs a heap_guard.

@@ -54,10 +54,11 @@ typedef struct step {
   const node* drivers;            // of a repeat: the list under `while`, or NULL
   const struct step* partner;     // the other end of an include or a repeat
   const struct step* listed_in;   // the include or repeat around it, as written, or NULL
-  const struct step* serves;      // the step for which `order: auto` put it here, or NULL
+  const struct step* serves;      // the step for whose sake the host put it here, or NULL
   uint32_t position;              // in pipeline_plan.steps
   const node* source;             // the map that it was written as, or NULL
   bool is_pinned;                 // it says `pin: true`
+  bool is_further_copy;           // `after-each` made it, and an earlier one from the same source
   bool is_removed;                // it is left out by `without`
   struct step_draft* draft;       // private to the loader
 } step;

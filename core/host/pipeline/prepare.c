@@ -1,7 +1,11 @@
 // Lets each pass prepare what all of its runs share, once the whole pipeline is known.
+#include <string.h>
+
 #include "core/host/codec/input.h"
+#include "core/host/pipeline/cache_key.h"
 #include "core/host/pipeline/loading.h"
 #include "core/host/plugin/invoke.h"
+#include "core/host/plugin/option_value.h"
 
 // A pass may make types and constants in it, to evaluate things.
 static ir_module* blank_module(loading* l) {
@@ -43,9 +47,28 @@ static void prepare(loading* l, binding* b) {
   if (!is_prepared) reader_stop(&l->r);
 }
 
+// The binding of the same pass and values in another pipeline, or NULL.
+static const binding* counterpart_in(const pipeline* p, const binding* b) {
+  for (uint32_t i = 0; i < p->bindings.count; i++) {
+    const plugin_export* other = p->bindings.items[i]->target;
+    if (other->kind == EXPORT_PASS && other->plugin->descriptor == b->target->plugin->descriptor &&
+        !strcmp(other->own_name, b->target->own_name) &&
+        option_values_equal(p->bindings.items[i]->values, b->values, other->option_count))
+      return p->bindings.items[i];
+  }
+  return NULL;
+}
+
 void prepare_passes(loading* l) {
+  bool can_share = l->base && have_same_settings(l->base, l->p);
   for (uint32_t i = 0; i < l->p->bindings.count; i++) {
     binding* b = l->p->bindings.items[i];
-    if (b->target->kind == EXPORT_PASS && b->target->pass.prepare) prepare(l, b);
+    if (b->target->kind != EXPORT_PASS || !b->target->pass.prepare) continue;
+    const binding* shared = can_share ? counterpart_in(l->base, b) : NULL;
+    if (shared) {
+      b->prepared = shared->prepared;
+    } else {
+      prepare(l, b);
+    }
   }
 }

@@ -1,7 +1,7 @@
 // Runs a whole pipeline on one module, and turns a lack of memory into an error.
 #include <string.h>
 
-#include "core/host/pipeline/run_state.h"
+#include "core/host/pipeline/rounds.h"
 
 typedef struct whole_run {
   const pipeline* p;
@@ -10,8 +10,6 @@ typedef struct whole_run {
   pipeline_result* result;
   bool succeeded;
 } whole_run;
-
-static step_outcome take_step(void* r, const step* s) { return runner_step(r, s); }
 
 static bool replay_candidate(runner* r) {
   static const binding replay = {.action = {"replay", "spvpass", "pass"}};
@@ -25,8 +23,7 @@ static void run(void* data) {
   whole_run* w = data;
   runner* r = runner_open_for_fuzzing(w->p, w->job, w->fuzzing);
   if (!r) return;
-  bool has_run =
-      r->fuzzing->candidate ? replay_candidate(r) : pipeline_walk(w->p, w->job->heap, take_step, r);
+  bool has_run = r->fuzzing->candidate ? replay_candidate(r) : run_steps(r);
   w->succeeded = has_run && runner_finish(r, w->result);
 }
 

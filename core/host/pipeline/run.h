@@ -6,6 +6,7 @@
 
 #include "core/host/ir/module.h"
 #include "core/host/pipeline/pipeline.h"
+#include "core/host/plugin/caller.h"
 #include "core/host/plugin/cancellation.h"
 #include "core/host/plugin/counters.h"
 
@@ -35,6 +36,8 @@ typedef struct pipeline_observer {
   void (*counted)(void* user, const pipeline_action* pass, counter_set counters);
   // Control passes to a plugin, or with NULL back to the host.
   void (*enter_plugin)(void* user, const pipeline_action* action);
+  // Comes before after_step for each piece of data that a pass handed back.
+  void (*handed_back)(void* user, const pipeline_action* pass, handed_data data);
 } pipeline_observer;
 
 // A module from which any number of runs can start. It is immutable, so threads may share it.
@@ -55,6 +58,8 @@ typedef struct pipeline_job {
   const spvp_spec_value* spec_values;  // set before the first step
   uint32_t spec_value_count;
   struct cancellation cancellation;
+  const char *entry_point, *stage;  // these three are as in spvp_run_options
+  void* pass_user;
 } pipeline_job;
 
 typedef struct pipeline_result {
@@ -72,5 +77,7 @@ bool pipeline_run(const pipeline* p, const pipeline_job* job, pipeline_result* r
 // Reads the job's bytes, which need not outlive the call, for many runs of the same pipeline. The
 // result is on the job's heap; NULL after reporting why. Needs no heap_guard.
 const module_snapshot* pipeline_parse(const pipeline* p, const pipeline_job* job);
+// The binary that a snapshot was first read from.
+spvp_span snapshot_input(const module_snapshot* snapshot);
 
 #endif

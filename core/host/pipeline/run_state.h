@@ -20,7 +20,9 @@ struct runner {
   uint64_t* memory;
   bool* is_due;  // by binding: a pass that this one finishes has changed the module
   property_set properties;
-  counter_set* counters;  // for the pass that is running, or NULL if no observer wants them
+  counter_set* counters;    // for the pass that is running, or NULL if no observer wants them
+  handed_data_vec* handed;  // likewise
+  entry_choice entry;
   // By index into the target's `lacked`: whether the module has one, and room to look again.
   bool *has_lacked, *has_lacked_now;
   uint32_t change_count;
@@ -46,6 +48,7 @@ struct runner {
 
 // These need a heap_guard, and are false after reporting why.
 bool set_spec_values(runner* r);
+bool choose_entry_point(runner* r);
 bool run_checks(runner* r);
 
 // Does what runner_open does, for a run whose fuzz steps report to `fuzzing` unless that is NULL.

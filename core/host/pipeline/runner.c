@@ -86,7 +86,7 @@ runner* runner_open_for_fuzzing(const pipeline* p, const pipeline_job* job, fuzz
     return NULL;
   }
   r->ir->target = &p->target.view;
-  if (!check_fit_for_passes(r) || !set_spec_values(r)) return NULL;
+  if (!check_fit_for_passes(r) || !choose_entry_point(r) || !set_spec_values(r)) return NULL;
   r->has_lacked = heap_zeroed(job->heap, p->target.lacked.count, 2 * sizeof(bool));
   r->has_lacked_now = r->has_lacked + p->target.lacked.count;
   remember_lacked(r);
@@ -122,6 +122,10 @@ const module_snapshot* runner_snapshot(const runner* r, heap* h) {
 const module_snapshot* snapshot_of_input(const pipeline* p, const pipeline_job* job) {
   runner r = {.p = p, .job = job};
   return read_input(&r) && check_fit_for_passes(&r) ? new_snapshot(&r, r.ir, job->heap) : NULL;
+}
+
+spvp_span snapshot_input(const module_snapshot* snapshot) {
+  return spvp_span_of(snapshot->in.binary.words, (uint32_t)snapshot->in.binary.word_count);
 }
 
 static bool validate_output(const runner* r) {

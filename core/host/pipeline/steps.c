@@ -33,6 +33,8 @@ static invocation invocation_of(const runner* r, const binding* b, diag_sink* si
       .plugin = b->action.plugin,
       .values = b->values,
       .prepared = b->prepared,
+      .entry = r->entry,
+      .pass_user = r->job->pass_user,
       .sink = sink,
       .failure_severity = DIAG_ERROR,
       .input_lines = r->in.binary.lines,
@@ -238,6 +240,7 @@ static step_outcome attempt_fuzzing(runner* r, const binding* b) {
 pass_outcome invoke_binding(runner* r, const binding* b, diag_sink* sink) {
   invocation call = invocation_of(r, b, sink);
   call.counters = r->counters;
+  call.handed = r->handed;
   enter_plugin(r->job, &b->action);
   pass_outcome outcome = invoke_pass(r->ir, &b->target->pass, &call, &r->memory[b->index]);
   enter_plugin(r->job, NULL);
@@ -273,9 +276,16 @@ static step_outcome attempt_pass(runner* r, const binding* b, diag_sink* sink) {
 static step_outcome attempt_and_count(runner* r, const binding* b, diag_sink* sink) {
   counter_set counters = {0};
   FOREACH_OBSERVER(r->job, o, counted) r->counters = &counters;
+  handed_data_vec handed = {0};
+  FOREACH_OBSERVER(r->job, o, handed_back) r->handed = &handed;
   step_outcome outcome = attempt_pass(r, b, sink);
   r->counters = NULL;
-  if (!counters.list.count || outcome == STEP_FAILED || outcome == STEP_SKIPPED) return outcome;
+  r->handed = NULL;
+  if (outcome == STEP_FAILED || outcome == STEP_SKIPPED) return outcome;
+  for (uint32_t i = 0; i < handed.count; i++) {
+    FOREACH_OBSERVER(r->job, o, handed_back) o->handed_back(o->user, &b->action, handed.items[i]);
+  }
+  if (!counters.list.count) return outcome;
   FOREACH_OBSERVER(r->job, o, counted) o->counted(o->user, &b->action, counters);
   return outcome;
 }
@@ -292,7 +302,8 @@ static bool may_optimise(runner* r) {
 }
 
 static bool should_run(runner* r, const step* s) {
-  bool runs = !s->when || condition_holds(s->when, r->ir);
+  bool runs =
+      !s->when || condition_holds(s->when, r->ir, find_chosen_entry_point(&r->ir->view, r->entry));
   if (runs && s->binding->target->pass.flags & SPVP_PASS_OPTIMIZES) runs = may_optimise(r);
   FOREACH_OBSERVER(r->job, o, before_step)
   runs = runs && o->before_step(o->user, r->ir, &s->binding->action);

@@ -109,20 +109,27 @@ spvp_value* value_read_untyped(arena* a, const node* n, const char* key) {
   return value;
 }
 
+static option_file* find_file(const option_file_set* files, const char* path) {
+  uint32_t number = hash_map_get_bytes(&files->numbers, path, strlen(path));
+  return number ? &files->list.items[number - 1] : NULL;
+}
+
 static option_file* open_file(loading* l, const spvp_value* value) {
   heap* h = &l->p->heap;
   const char* path = value->string;
-  l->option_file_numbers.heap = h;
-  uint32_t number = hash_map_get_bytes(&l->option_file_numbers, path, strlen(path));
-  if (number) return &l->option_files.items[number - 1];
-  option_file file = {.path = path};
+  option_file_set* files = &l->p->option_files;
+  files->numbers.heap = h;
+  option_file* known = find_file(files, path);
+  if (known) return known;
+  if (l->base) known = find_file(&l->base->option_files, path);
+  option_file file = known ? *known : (option_file){.path = path};
   diag_place named_at = {value->place.file, value->place.line, value->place.column};
-  if (!logged_file_read(l->log, h, path, &file.raw, reader_sink_at(&l->r, named_at)))
+  if (!known && !logged_file_read(l->log, h, path, &file.raw, reader_sink_at(&l->r, named_at)))
     reader_stop(&l->r);
   vec_push(h, &l->p->files_read, path);
-  vec_push(h, &l->option_files, file);
-  *hash_map_slot_bytes(&l->option_file_numbers, path, strlen(path)) = l->option_files.count;
-  return &vec_last(&l->option_files);
+  vec_push(h, &files->list, file);
+  *hash_map_slot_bytes(&files->numbers, path, strlen(path)) = files->list.count;
+  return &vec_last(&files->list);
 }
 
 static void report_to_reader(void* sink, const diagnostic* d) {

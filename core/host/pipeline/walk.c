@@ -19,7 +19,7 @@ typedef struct step_progress {
 static bool needs_round(const pipeline* p, const step* repeat, const step_progress* progress,
                         uint32_t changes) {
   step_progress own = progress[repeat->position];
-  if (own.round == repeat->max_rounds || own.changes == changes) return false;
+  if (own.changes == changes) return false;
   for (uint32_t at = repeat->position + 1; at < repeat->partner->position; at++) {
     const step* s = p->steps.items[at];
     if (s->binding && progress[at].changes > own.changes && repeat_is_driven_by(repeat, s->name))
@@ -28,24 +28,31 @@ static bool needs_round(const pipeline* p, const step* repeat, const step_progre
   return false;
 }
 
-bool pipeline_walk(const pipeline* p, heap* h, step_outcome (*run)(void* user, const step* s),
-                   void* user) {
+bool walk_with_hooks(const pipeline* p, heap* h, walk_hooks hooks) {
   step_progress* progress = heap_zeroed(h, p->steps.count, sizeof *progress);
   uint32_t changes = 0;
   step_outcome outcome = STEP_SKIPPED;
   for (uint32_t at = 0; at < p->steps.count && outcome != STEP_FAILED; at++) {
     const step* s = p->steps.items[at];
     if (s->binding) {
-      outcome = run(user, s);
+      outcome = hooks.run(hooks.user, s);
       if (outcome == STEP_CHANGED) progress[at].changes = ++changes;
     } else if (s->kind == STEP_REPEAT) {
       progress[at] = (step_progress){1, changes};
     } else if (s->kind == STEP_END && s->partner->kind == STEP_REPEAT &&
                needs_round(p, s->partner, progress, changes)) {
+      uint32_t round = progress[s->partner->position].round;
+      if (hooks.round_ended) hooks.round_ended(hooks.user, s->partner, round);
+      if (round == s->partner->max_rounds) continue;
       at = s->partner->position;
-      progress[at] = (step_progress){progress[at].round + 1, changes};
+      progress[at] = (step_progress){round + 1, changes};
     }
   }
   heap_free(h, progress);
   return outcome != STEP_FAILED;
+}
+
+bool pipeline_walk(const pipeline* p, heap* h, step_outcome (*run)(void* user, const step* s),
+                   void* user) {
+  return walk_with_hooks(p, h, (walk_hooks){.user = user, .run = run});
 }

@@ -25,6 +25,12 @@ bool os_library_is_loaded_with_other_contents(const os_library_version* version)
 // Tells whether the file ends before its code does. Loading such a file can crash the process.
 bool os_library_is_truncated(const char* path);
 
+// Calls `visit` with bytes that tell the build of the program or shared object that holds an
+// address: the identifier that its linker gave it, or else all of its code and constants. It visits
+// nothing if the address is in neither.
+typedef void os_bytes_visitor(void* user, const void* bytes, size_t size);
+void os_library_visit_build(uintptr_t address, os_bytes_visitor* visit, void* user);
+
 // Writes the real path of the shared object that this code is part of.
 bool os_library_own_path(char path[OS_PATH_MAX]);
 

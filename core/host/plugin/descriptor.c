@@ -19,6 +19,8 @@ typedef struct layout {
 static const layout plugin_layout = {"descriptor", END_OF(spvp_plugin, checks),
                                      sizeof(spvp_plugin)};
 static const layout pass_layout = {"passes", END_OF(spvp_pass, invalidates), sizeof(spvp_pass)};
+static const layout preference_layout = {"preferences", END_OF(spvp_preference, reason),
+                                         sizeof(spvp_preference)};
 static const layout check_layout = {"checks", END_OF(spvp_check, options), sizeof(spvp_check)};
 static const layout transformation_layout = {
     "transformations", END_OF(spvp_transformation, options), sizeof(spvp_transformation)};
@@ -175,12 +177,28 @@ static const char* read_transformation(arena* a, plugin_export* e) {
   return problem ? problem : read_options(a, e, &t->options);
 }
 
+static const char* read_preferences(arena* a, plugin_export* e) {
+  const char* problem = widen(a, &preference_layout, &e->pass.preferences);
+  spvp_preference* preferences = (spvp_preference*)e->pass.preferences.items;
+  for (uint32_t i = 0; !problem && i < e->pass.preferences.count; i++) {
+    spvp_preference* p = &preferences[i];
+    p->others = or_empty(p->others);
+    bool names_others = p->others[strspn(p->others, " ")];
+    if ((unsigned)p->kind > SPVP_AFTER_OPTIMIZING) problem = "has an unknown kind";
+    if (names_others == (p->kind == SPVP_AFTER_OPTIMIZING))
+      problem = names_others ? "names passes, which its kind does not take" : "names no pass";
+    if (!*or_empty(p->reason)) problem = "gives no reason";
+    if (problem) return arena_format(a, MALFORMED "a preference of '%s' %s", e->name, problem);
+  }
+  return problem;
+}
+
 // A flag may be a demand, which it would be wrong to ignore.
 static uint32_t unknown_flags(const plugin_export* e) {
   if (e->kind == EXPORT_METRIC) return e->metric.flags & ~(uint32_t)SPVP_METRIC_HIGHER_IS_BETTER;
   if (e->kind != EXPORT_PASS) return 0;
-  return e->pass.flags &
-         ~(uint32_t)(SPVP_PASS_OPTIMIZES | SPVP_PASS_ALWAYS_RUNS | SPVP_PASS_IGNORES_LACKS);
+  return e->pass.flags & ~(uint32_t)(SPVP_PASS_OPTIMIZES | SPVP_PASS_ALWAYS_RUNS |
+                                     SPVP_PASS_IGNORES_LACKS | SPVP_PASS_REORDERABLE);
 }
 
 // Completes the export after the last, whose kind and member of the union are set.
@@ -216,7 +234,8 @@ static const char* add_export(arena* a, plugin* p, const char* name, const char*
   if (is_pass ? !e->pass.run == !e->pass.run_function : !e->check.run) {
     return arena_format(a, MALFORMED "%s '%s' needs exactly one function to run", kind, e->name);
   }
-  return read_options(a, e, is_pass ? &e->pass.options : &e->check.options);
+  const char* problem = is_pass ? read_preferences(a, e) : NULL;
+  return problem ? problem : read_options(a, e, is_pass ? &e->pass.options : &e->check.options);
 }
 
 static const char* read_exports(arena* a, spvp_plugin* d, plugin* p) {
@@ -300,6 +319,7 @@ const char* descriptor_read(arena* a, const spvp_plugin* descriptor, plugin* p) 
   spvp_plugin copy = {0};
   memcpy(&copy, descriptor, descriptor->size);
   if (!is_name(copy.name)) return MALFORMED "the plugin needs " NAME_RULE;
+  p->descriptor = descriptor;
   p->name = copy.name;
   p->version = or_empty(copy.version);
   if (copy.finished_by && !is_name(copy.finished_by))

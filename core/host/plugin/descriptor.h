@@ -48,6 +48,8 @@ typedef struct plugin {
   const char* name;
   const char* version;
   const char* path;
+  const spvp_plugin* descriptor;
+  uint64_t file_digest;     // 0 if it is linked, or if its set stays loaded
   const char* finished_by;  // or NULL
   bool checks_handles;      // it was built with SPVP_DEBUG
   plugin_export* exports;

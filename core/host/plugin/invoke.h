@@ -4,6 +4,7 @@
 
 #include "core/host/grammar/environment.h"
 #include "core/host/ir/module.h"
+#include "core/host/plugin/caller.h"
 #include "core/host/plugin/cancellation.h"
 #include "core/host/support/diag.h"
 
@@ -15,6 +16,9 @@ typedef struct invocation {
   const spvp_value* values;      // one for each of its options
   const void* prepared;          // what a pass's `prepare` returned
   struct counter_set* counters;  // gets what it counts, on the module's heap; or NULL
+  handed_data_vec* handed;       // likewise, what it hands back
+  entry_choice entry;
+  void* pass_user;
   diag_sink* sink;
   diag_severity failure_severity;  // how errors are reported: a warning when the run goes on
   const uint32_t* input_lines;     // binary.lines, or NULL

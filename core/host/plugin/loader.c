@@ -13,13 +13,14 @@
 
 typedef struct plugin_library {
   void* handle;
+  bool is_borrowed;     // from the set's base
   const char* problem;  // why it cannot be used, or NULL
   struct plugin plugin;
 } plugin_library;
 
 void plugin_set_open(plugin_set* set, arena* a, const char* plugin_path, const char* installation,
                      diag_sink* sink) {
-  *set = (plugin_set){.arena = a, .sink = sink};
+  *set = (plugin_set){.arena = a, .sink = sink, .paths_tested.heap = a->heap};
   for (int kind = 0; kind < EXPORT_KIND_COUNT; kind++)
     set->export_named[kind].heap = set->first_named[kind].heap = a->heap;
   // An empty entry does not mean the working directory, which is never searched unasked.
@@ -35,9 +36,20 @@ void plugin_set_open(plugin_set* set, arena* a, const char* plugin_path, const c
 
 void plugin_set_close(plugin_set* set) {
   while (set->libraries.count) {
-    void* handle = vec_pop(&set->libraries)->handle;
-    if (handle && !set->stays_loaded) shared_object_close(handle);
+    const plugin_library* library = vec_pop(&set->libraries);
+    if (library->handle && !library->is_borrowed && !set->stays_loaded)
+      shared_object_close(library->handle);
   }
+}
+
+static bool file_exists(plugin_set* set, const char* path) {
+  size_t length = strlen(path);
+  uint32_t answer = set->base ? hash_map_get_bytes(&set->base->paths_tested, path, length) : 0;
+  if (answer) return answer == 2;
+  bool exists = os_exists(path);
+  *hash_map_slot_bytes(&set->paths_tested, arena_string(set->arena, path, length), length) =
+      1 + exists;
+  return exists;
 }
 
 static const char* inspect(arena* a, plugin_library* library) {
@@ -46,18 +58,37 @@ static const char* inspect(arena* a, plugin_library* library) {
   return "is not a plugin: it does not export " DESCRIPTOR_SYMBOL ". Declare one with SPVP_PLUGIN";
 }
 
-static const plugin_library* open_library(plugin_set* set, const char* path) {
+static const plugin_library* find_library(const plugin_set* set, const char* path) {
   for (uint32_t i = 0; i < set->libraries.count; i++) {
     if (!strcmp(set->libraries.items[i]->plugin.path, path)) return set->libraries.items[i];
   }
+  return NULL;
+}
+
+static void get_handle(plugin_set* set, plugin_library* library) {
+  plugin* p = &library->plugin;
+  const plugin_library* lender = set->base ? find_library(set->base, p->path) : NULL;
+  if (lender) {
+    library->is_borrowed = true;
+    library->handle = lender->handle;
+    library->problem = lender->problem;
+    p->file_digest = lender->plugin.file_digest;
+    return;
+  }
+  if (set->now_loading) *set->now_loading = p->path;
+  library->problem =
+      shared_object_open(set->arena, p->path, set->stays_loaded, &library->handle, &p->file_digest);
+  if (set->now_loading) *set->now_loading = NULL;
+}
+
+static const plugin_library* open_library(plugin_set* set, const char* path) {
+  const plugin_library* known = find_library(set, path);
+  if (known) return known;
   plugin_library* library = ARENA_NEW(set->arena, plugin_library, 1);
   // Without a slash, dlopen would search the system's folders.
   library->plugin.path = arena_format(set->arena, "%s%s", strchr(path, '/') ? "" : "./", path);
   vec_push(set->arena->heap, &set->libraries, library);
-  if (set->now_loading) *set->now_loading = library->plugin.path;
-  library->problem =
-      shared_object_open(set->arena, library->plugin.path, set->stays_loaded, &library->handle);
-  if (set->now_loading) *set->now_loading = NULL;
+  get_handle(set, library);
   if (library->problem) return library;
   for (uint32_t i = 0; i + 1 < set->libraries.count; i++) {
     if (set->libraries.items[i]->handle == library->handle) return set->libraries.items[i];
@@ -97,6 +128,19 @@ bool plugin_set_link(plugin_set* set, const spvp_bundle* bundle) {
   return true;
 }
 
+bool plugin_set_open_over(plugin_set* set, arena* a, const plugin_set* base, diag_sink* sink) {
+  plugin_set_open(set, a, NULL, NULL, sink);
+  set->base = base;
+  set->folders = base->folders;
+  set->installed = base->installed;
+  set->installed_only = base->installed_only;
+  set->index = base->index;
+  set->names = base->names;
+  const spvp_plugin** linked = ARENA_NEW(a, const spvp_plugin*, base->linked.count + 1);
+  for (uint32_t i = 0; i < base->linked.count; i++) linked[i] = base->linked.items[i]->descriptor;
+  return plugin_set_link(set, &(spvp_bundle){.plugins = linked});
+}
+
 static const plugin* add_existing_file(plugin_set* set, const char* path, diag_place place) {
   const plugin* p = open_plugin(set, path, set->sink, DIAG_ERROR, place);
   return p ? members_add(set, p, place) : NULL;
@@ -111,7 +155,7 @@ const plugin* plugin_set_add_file(plugin_set* set, const char* path, diag_place 
         path);
     return NULL;
   }
-  if (os_exists(path)) return add_existing_file(set, path, place);
+  if (file_exists(set, path)) return add_existing_file(set, path, place);
   diag_report(
       set->sink, DIAG_ERROR, place,
       "Plugin not found: there is no file '%s'. A plugin's path is relative to the pipeline "
@@ -121,23 +165,24 @@ const plugin* plugin_set_add_file(plugin_set* set, const char* path, diag_place 
 }
 
 // The file of a bare name in a folder, or NULL.
-static const char* file_in(arena* a, const char* folder, const char* name) {
-  const char* path = arena_format(a, "%s/lib%s.so", folder, name);
-  if (os_exists(path)) return path;
-  path = arena_format(a, "%s/%s.so", folder, name);
-  return os_exists(path) ? path : NULL;
+static const char* file_in(plugin_set* set, const char* folder, const char* name) {
+  const char* path = arena_format(set->arena, "%s/lib%s.so", folder, name);
+  if (file_exists(set, path)) return path;
+  path = arena_format(set->arena, "%s/%s.so", folder, name);
+  return file_exists(set, path) ? path : NULL;
 }
 
 // The same in the first `folder_count` folders.
 static const char* find_file(plugin_set* set, const char* name, uint32_t folder_count) {
   for (uint32_t i = 0; i < folder_count && !strchr(name, '/'); i++) {
-    const char* path = file_in(set->arena, set->folders.items[i], name);
+    const char* path = file_in(set, set->folders.items[i], name);
     if (path) return path;
   }
   return NULL;
 }
 
 path_vec plugin_set_names(plugin_set* set) {
+  if (set->names.count) return set->names;
   path_vec names = {0};
   hash_map seen = {.heap = set->arena->heap};
   for (uint32_t i = 0; i < set->folders.count; i++) {
@@ -150,7 +195,7 @@ path_vec plugin_set_names(plugin_set* set) {
       }
     }
   }
-  return names;
+  return set->names = names;
 }
 
 // What to do about a name that was not found.
@@ -159,7 +204,7 @@ static const char* advise(plugin_set* set, const char* name, diag_place place) {
   if (!set->folders.count) return "No installation was given, so only linked plugins are found.";
   const char* slash = place.file ? strrchr(place.file, '/') : NULL;
   const char* folder = slash ? arena_string(set->arena, place.file, slash - place.file) : ".";
-  const char* nearby = strchr(name, '/') ? NULL : file_in(set->arena, folder, name);
+  const char* nearby = strchr(name, '/') ? NULL : file_in(set, folder, name);
   if (nearby) {
     return arena_format(set->arena, "There is %s. To use it, add `--plugin-path %s`.", nearby,
                         folder);

@@ -28,11 +28,17 @@ typedef struct plugin_set {
   // By export_kind, from a `name` and from the first of an `own_name` to an index plus one.
   hash_map export_named[EXPORT_KIND_COUNT], first_named[EXPORT_KIND_COUNT];
   VEC(struct plugin_library*) libraries;  // all that are open, members or not
+  hash_map paths_tested;                  // to 1 if there was no such file, and 2 if there was
+  path_vec names;                         // what plugin_set_names found
+  const struct plugin_set* base;          // or NULL
 } plugin_set;
 
 // `plugin_path` lists folders, separated by colons. It and `installation` may be NULL.
 void plugin_set_open(plugin_set* set, arena* a, const char* plugin_path, const char* installation,
                      diag_sink* sink);
+// Opens a set without members that sees the files as `base` saw them, and borrows its libraries.
+// `base` is only read, and must outlive it. False after reporting an error.
+bool plugin_set_open_over(plugin_set* set, arena* a, const plugin_set* base, diag_sink* sink);
 // Unloads the libraries. The memory goes with the arena.
 void plugin_set_close(plugin_set* set);
 

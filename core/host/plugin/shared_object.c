@@ -21,7 +21,20 @@ static const char* open_version(arena* a, const char* path, const os_library_ver
   return *handle ? NULL : arena_format(a, "cannot be loaded as a shared object: %s", cause);
 }
 
-const char* shared_object_open(arena* a, const char* path, bool loads_once, void** handle) {
+static bool read_digest(const char* path, uint64_t* digest) {
+  os_stream file = OS_NO_STREAM;
+  if (os_open(path, OS_OPEN_READ, &file)) return false;
+  char piece[32768];
+  size_t got = 0;
+  int error = 0;
+  while (!(error = os_read(file, piece, sizeof piece, &got)) && got)
+    *digest = digest_bytes(*digest, piece, got);
+  os_close(file);
+  return !error;
+}
+
+const char* shared_object_open(arena* a, const char* path, bool loads_once, void** handle,
+                               uint64_t* digest) {
   os_library_version before, after;
   if (loads_once || !read_version(path, &before)) return open_version(a, path, NULL, handle);
   // The system maps a file only once, under whatever name, so the new code cannot be had.
@@ -31,8 +44,8 @@ const char* shared_object_open(arena* a, const char* path, bool loads_once, void
   }
   const char* problem = open_version(a, path, &before, handle);
   if (problem) return problem;
-  bool is_same = read_version(path, &after) && before.identity == after.identity &&
-                 before.contents == after.contents;
+  bool is_same = read_digest(path, digest) && read_version(path, &after) &&
+                 before.identity == after.identity && before.contents == after.contents;
   return is_same ? NULL : "changed while it was being loaded. Load it again";
 }
 

@@ -8,9 +8,10 @@
 
 // Returns NULL, or else the problem, as the rest of a sentence that starts with the path. If it
 // sets `handle`, that must be closed either way. `path` must have a slash. `loads_once` promises
-// that the process neither changes its directory nor loads again to get newer code. Needs a
-// heap_guard.
-const char* shared_object_open(arena* a, const char* path, bool loads_once, void** handle);
+// that the process neither changes its directory nor loads again to get newer code. Without that
+// promise, `digest` gets a digest of the file that was loaded. Needs a heap_guard.
+const char* shared_object_open(arena* a, const char* path, bool loads_once, void** handle,
+                               uint64_t* digest);
 
 // NULL if it exports no such symbol.
 const void* shared_object_symbol(void* handle, const char* name);

@@ -12,6 +12,18 @@ typedef struct heap_block {
   size_t size;
 } heap_block;
 
+void* allocator_resize(spvp_allocator a, void* block, size_t size) {
+  return a.reallocate ? a.reallocate(a.user, block, size) : realloc(block, size);
+}
+
+void allocator_release(spvp_allocator a, void* block) {
+  if (a.release) {
+    a.release(a.user, block);
+  } else {
+    free(block);
+  }
+}
+
 static void link_block(heap* h, heap_block* block) {
   block->prev = NULL;
   block->next = h->blocks;
@@ -74,7 +86,7 @@ void* heap_try_resize(heap* h, void* block, size_t size) {
   if (++h->allocations == h->fail_at || size > SIZE_MAX / 2) return refuse(h);
   if (h->limit && h->used - (old ? old->size : 0) + size > h->limit) return refuse(h);
   if (old) unlink_block(h, old);
-  heap_block* grown = realloc(old, sizeof(heap_block) + size);
+  heap_block* grown = allocator_resize(h->allocator, old, sizeof(heap_block) + size);
   if (!grown) {
     if (old) link_block(h, old);
     h->system_has_refused = true;
@@ -102,13 +114,13 @@ void heap_free(heap* h, void* block) {
   if (!block) return;
   heap_block* header = (heap_block*)block - 1;
   unlink_block(h, header);
-  free(header);
+  allocator_release(h->allocator, header);
 }
 
 void heap_release(heap* h) {
   for (heap_block *block = h->blocks, *next; block; block = next) {
     next = block->next;
-    free(block);
+    allocator_release(h->allocator, block);
   }
   h->blocks = NULL;
   h->used = 0;

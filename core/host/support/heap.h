@@ -5,6 +5,7 @@
 #define CORE_HOST_SUPPORT_HEAP_H
 
 #include <setjmp.h>
+#include <spvpass/embed.h>
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
@@ -26,7 +27,13 @@ typedef struct heap {
   // Checked mode sets this sink, which turns the job's assertions on. See assertion.h.
   struct diag_sink* assertion_sink;
   bool has_failed_assertion;
+
+  spvp_allocator allocator;  // where the blocks come from
 } heap;
+
+// Like realloc and free, which a zeroed allocator stands for.
+void* allocator_resize(spvp_allocator a, void* block, size_t size);
+void allocator_release(spvp_allocator a, void* block);
 
 // Runs `body`, and returns false if it jumped out. What it had allocated stays with the heap.
 // The jump must not cross a plugin's frames: host code that a plugin calls sets its own guard.

@@ -44,6 +44,16 @@ typedef struct spvp_diagnostic {
 
 typedef void spvp_diagnostic_callback(void* user, const spvp_diagnostic* diagnostic);
 
+// Where memory comes from. Give both functions or neither. They are called on the threads that
+// call the library, so an allocator that several of them share has to be thread-safe.
+typedef struct spvp_allocator {
+  // Like realloc, with its alignment: `block` is NULL for a new one, and stays valid if the result
+  // is NULL. `size` is never 0.
+  void* (*reallocate)(void* user, void* block, size_t size);
+  void (*release)(void* user, void* block);  // `block` is never NULL
+  void* user;
+} spvp_allocator;
+
 // Loading
 
 // Plugins and pipelines that are linked into the program. Their names are found before any file.
@@ -61,7 +71,8 @@ enum {
   SPVP_LOAD_INSTALLED_PLUGINS_ONLY = 1 << 0,
 };
 
-// Any pointer may be NULL. Only the plugins of `linked` must outlive the call.
+// Any pointer may be NULL. Only the plugins of `linked` and the allocator's `user` must outlive the
+// call.
 typedef struct spvp_load_options {
   uint32_t size;   // sizeof(spvp_load_options)
   uint32_t flags;  // SPVP_LOAD_*
@@ -73,6 +84,8 @@ typedef struct spvp_load_options {
   const char* plugin_path;  // folders searched before the installation, separated by colons
   const spvp_bundle* linked;
   const char* const* defines;  // "KEY=VALUE" for `when` to test, ending with NULL
+  const char* const* options;  // "PASS.KEY=VALUE", as --option takes them, ending with NULL
+  spvp_allocator allocator;    // for the pipeline
 } spvp_load_options;
 
 // Loads the pipeline of a shipped name or a path, with its plugins. `options` may be NULL. Any
@@ -96,7 +109,17 @@ typedef struct spvp_spec_value {
   uint64_t bits;  // a number takes as many low bits as it is wide; a boolean is true unless 0
 } spvp_spec_value;
 
-// Any pointer may be NULL, and none need outlive the call.
+// A counter of a pass, or bytes that it handed back. It and all that it points to live until the
+// callback returns.
+typedef struct spvp_finding {
+  const char* pass;
+  const char* name;
+  const void* bytes;  // aligned as by malloc; NULL for a counter
+  size_t size;
+  int64_t count;  // a counter's sum over all the steps of the pass
+} spvp_finding;
+
+// Any pointer may be NULL. Only the allocator's `user` must outlive the call.
 typedef struct spvp_run_options {
   uint32_t size;  // sizeof(spvp_run_options)
   uint32_t spec_value_count;
@@ -105,8 +128,19 @@ typedef struct spvp_run_options {
   spvp_diagnostic_callback* report;
   // Asked often, also in the middle of a pass, so it must be cheap. True ends the call.
   bool (*is_cancelled)(void* user);
-  void* user;            // for both callbacks
+  void* user;            // for `report`, `is_cancelled` and `receive`
   size_t memory_budget;  // the most bytes that the call may work in; 0 for no limit
+  // The name of the entry point that the run is for. If several have that name, `stage` says which,
+  // in the words of a pipeline's `when`, such as "fragment".
+  const char* entry_point;
+  const char* stage;
+  // These are spelled as for loading, and win over what the pipeline was loaded with.
+  const char* const* defines;
+  const char* const* options;
+  void* pass_user;  // what spvp_pass_user gives the passes
+  // Called for each finding, at the end of a run that has succeeded.
+  void (*receive)(void* user, const spvp_finding* finding);
+  spvp_allocator allocator;  // for the call's work and for its result
 } spvp_run_options;
 
 // A module in native byte order. It is the caller's, and may outlive the pipeline.
@@ -123,8 +157,18 @@ SPVP_API spvp_outcome spvp_pipeline_run(const spvp_pipeline* pipeline, const voi
 // Frees the words and zeroes the struct, on any thread. Takes NULL.
 SPVP_API void spvp_output_free(spvp_output* output);
 
+typedef struct spvp_digest {
+  uint8_t bytes[16];
+} spvp_digest;
+
+// A key for a cache of outputs, to which the caller adds the input and whatever its passes read
+// through `pass_user`. It covers the library, the pipeline, its plugins and files, and the entry
+// point, defines, options and spec values of `options`, which may be NULL.
+SPVP_API spvp_outcome spvp_pipeline_digest(const spvp_pipeline* pipeline,
+                                           const spvp_run_options* options, spvp_digest* digest);
+
 // Reads and validates a module once, for many runs of the pipeline. The input need not outlive the
-// call. Spec values belong to each run, and are refused here.
+// call. Spec values, the entry point, defines and options belong to each run, and are refused here.
 SPVP_API spvp_outcome spvp_shader_parse(const spvp_pipeline* pipeline, const void* input,
                                         size_t size, const spvp_run_options* options,
                                         spvp_shader** shader);

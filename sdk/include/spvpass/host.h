@@ -309,6 +309,10 @@ typedef struct spvp_host {
   void (*add_to_counter)(spvp_module* m, const char* name, uint32_t amount);
   void (*report_at)(spvp_module* m, spvp_severity severity, const struct spvp_place* place,
                     const char* message);
+  // caller.h
+  spvp_inst (*chosen_entry_point)(spvp_module* m);
+  void* (*pass_user)(spvp_module* m);
+  void (*hand_back)(spvp_module* m, const char* name, const void* bytes, size_t size);
   // target.h
   const struct spvp_target* (*target)(spvp_module* m);
   const struct spvp_value* (*target_value)(spvp_module* m, const char* path);

@@ -78,7 +78,30 @@ enum {
   SPVP_PASS_ALWAYS_RUNS = 1 << 1,
   // It may introduce instructions that the target lacks, for a later pass to lower.
   SPVP_PASS_IGNORES_LACKS = 1 << 2,
+  // It does more than optimise, but `order: auto` may reorder it as it does the passes that only
+  // optimise. Any other pass changes places only with one that a preference pairs it with.
+  SPVP_PASS_REORDERABLE = 1 << 3,
 };
+
+typedef enum spvp_preference_kind {
+  SPVP_AFTER,
+  SPVP_BEFORE,
+  // After every pass that only optimises, except those that have this preference too.
+  SPVP_AFTER_OPTIMIZING,
+} spvp_preference_kind;
+
+// An order in which a pass does better. It counts only in a pipeline that has the other pass too.
+typedef struct spvp_preference {
+  spvp_preference_kind kind;
+  // Names of passes, or of properties that passes provide, separated by spaces. Each is judged by
+  // itself. SPVP_AFTER_OPTIMIZING takes NULL.
+  const char* others;
+  const char* reason;  // a sentence, which `spvpass plan` shows
+} spvp_preference;
+
+// In C:  .preferences = SPVP_PREFER({SPVP_AFTER, "ssa", "It follows values, not variables."})
+// C++ needs a named array and SPVP_ARRAY.
+#define SPVP_PREFER(...) SPVP_ARRAY(((const spvp_preference[]){__VA_ARGS__}))
 
 // A pass is a transaction: if it fails, the module is as it was. The host sees what it changed.
 typedef struct spvp_pass {
@@ -100,6 +123,7 @@ typedef struct spvp_pass {
   // Memory from spvp_alloc, lists and vectors lasts as long as the pipeline; handles and maps do
   // not. Reporting an error refuses the pipeline.
   const void* (*prepare)(spvp_module* m);
+  spvp_array preferences;  // of spvp_preference
 } spvp_pass;
 
 // A project's own validation rule. It reads a valid module and reports errors; it may not edit.

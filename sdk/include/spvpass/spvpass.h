@@ -8,6 +8,7 @@
 #include <spvpass/build.h>
 #include <spvpass/builder.h>
 #include <spvpass/call_tree.h>
+#include <spvpass/caller.h>
 #include <spvpass/compute.h>
 #include <spvpass/constants.h>
 #include <spvpass/containers.h>

@@ -1,0 +1,49 @@
+// Answers a pass's questions about its run, and keeps what it hands back.
+#include "core/host/plugin/caller.h"
+
+#include <string.h>
+
+#include "core/host/plugin/state.h"
+
+spvp_inst find_chosen_entry_point(const spvp_module* m, entry_choice choice) {
+  if (!choice.name) return 0;
+  spvp_foreach_entry_point (m, entry) {
+    if (spvp_entry_model(m, entry) == choice.model &&
+        !strcmp(spvp_string(m, entry, 2), choice.name))
+      return entry;
+  }
+  return 0;
+}
+
+spvp_inst caller_chosen_entry_point(spvp_module* m) {
+  return find_chosen_entry_point(m, ir_of(m)->plugin_state->call->entry);
+}
+
+void* caller_pass_user(spvp_module* m) { return ir_of(m)->plugin_state->call->pass_user; }
+
+typedef struct handing {
+  ir_module* ir;
+  handed_data given;
+} handing;
+
+static const void* copy_bytes(heap* h, const void* bytes, size_t size) {
+  void* copy = heap_resize(h, NULL, size);
+  return size ? memcpy(copy, bytes, size) : copy;
+}
+
+static void keep_copy(void* data) {
+  const handing* call = data;
+  heap* h = call->ir->heap;
+  handed_data copy = call->given;
+  copy.name = copy_bytes(h, copy.name, strlen(copy.name) + 1);
+  copy.bytes = copy_bytes(h, copy.bytes, copy.size);
+  vec_push(h, call->ir->plugin_state->call->handed, copy);
+}
+
+void caller_hand_back(spvp_module* m, const char* name, const void* bytes, size_t size) {
+  ir_module* ir = ir_of(m);
+  if (!name || !*name) ir_fail(ir, "it handed back data that has no name");
+  if (size && !bytes) ir_fail(ir, "it handed back %zu bytes at a null pointer", size);
+  if (ir->plugin_state->call->handed && !m->failed)
+    ir_guard(ir, keep_copy, &(handing){ir, {name, bytes, size}});
+}

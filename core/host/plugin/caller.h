@@ -1,0 +1,32 @@
+// What passes get from, and give to, the program that runs a pipeline.
+#ifndef CORE_HOST_PLUGIN_CALLER_H
+#define CORE_HOST_PLUGIN_CALLER_H
+
+#include <spvpass/host.h>
+
+#include "core/host/support/vec.h"
+
+// The two are what tells an entry point from the others of its module, whatever passes do.
+typedef struct entry_choice {
+  const char* name;  // NULL if none is chosen
+  SpvExecutionModel model;
+} entry_choice;
+
+// Its name and bytes are on the module's heap.
+typedef struct handed_data {
+  const char* name;
+  const void* bytes;
+  size_t size;
+} handed_data;
+
+typedef VEC(handed_data) handed_data_vec;
+
+// 0 if none is chosen, or the module has lost it.
+spvp_inst find_chosen_entry_point(const spvp_module* m, entry_choice choice);
+
+// The entries of the host's table for <spvpass/caller.h>.
+spvp_inst caller_chosen_entry_point(spvp_module* m);
+void* caller_pass_user(spvp_module* m);
+void caller_hand_back(spvp_module* m, const char* name, const void* bytes, size_t size);
+
+#endif
