@@ -32,6 +32,7 @@ class Export:
     name: str
     summary: str
     options: list[list[str]] = field(default_factory=list)
+    preferences: list[list[str]] = field(default_factory=list)
 
 
 def code(word: str) -> str:
@@ -51,6 +52,11 @@ def read_exports(listing: str) -> list[Export]:
         if match := re.fullmatch(r"\((\w+)\)", term):
             properties = ", ".join(map(code, text.split()))
             exports[-1].summary += f" {match[1].capitalize()} {properties}."
+        elif match := re.fullmatch(r"\(better (\w+)\)", term):
+            others, _, reason = text.partition(": ")
+            if others != "every optimiser":
+                others = ", ".join(map(code, others.split()))
+            exports[-1].preferences.append([f"{match[1]} {others}", reason])
         elif match := re.fullmatch(r"(\S+): (.+)", term):
             meaning, _, values = text.rpartition(" Takes ")
             default = "required" if match[2] == "(required)" else code(match[2])
@@ -73,6 +79,8 @@ def describe(plugin: str, exports: list[Export], steps: dict[str, list[str]]) ->
     parts = [f"### {plugin}\n", table(headings, rows)]
     if options := [[code(each.name), *option] for each in exports for option in each.options]:
         parts.append(table([kind, "Option", "Default", "Takes", "Meaning"], options))
+    if orders := [[code(each.name), *order] for each in exports for order in each.preferences]:
+        parts.append(table([kind, "Does better", "Why"], orders))
     return parts
 
 

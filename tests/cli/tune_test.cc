@@ -73,6 +73,24 @@ TEST_F(TuneTest, FindsOrderInsertionsAndOptionsAndPrunesTheRest) {
                           HasSubstr("5 before, 4 after.\nNew: polish\nGone: idle\n")));
 }
 
+TEST_F(TuneTest, TheFirstTrialMeetsAMissedPreference) {
+  AddModules({50});
+  for (const char* seed : {"1", "2", "3"}) {
+    EXPECT_THAT(Tune("passes: [prepare, idle, idle, idle, second, idle, idle, idle, first]",
+                     std::string("--trials 1 --seed ") + seed),
+                EndsWith("- first\n- second\n"));
+  }
+}
+
+TEST_F(TuneTest, WritesAfterEachOnce) {
+  AddModules({50});
+  EXPECT_THAT(
+      Tune("passes: [{pass: idle, pin: true}, first, {pass: idle, pin: true}, "
+           "{pass: prepare, after-each: idle}]",
+           "--trials 0"),
+      EndsWith("- {pass: prepare, after-each: idle}\n- first\n- {pass: idle, pin: true}\n"));
+}
+
 TEST_F(TuneTest, MakesRepeats) {
   AddModules({112});
   EXPECT_THAT(Tune("passes: [drip]"), HasSubstr("repeat"));

@@ -18,33 +18,6 @@ class LoadTest : public Sandbox {
          "passes: [a, {pass: echo, options: {count: 2, label: inner}}, {repeat: {max: 3}, passes: "
          "[b, c]}, a]");
   }
-
-  // The steps on one line, with repeats in brackets; or the error.
-  static std::string Order(const std::string& yaml, const Overrides& overrides = {}) {
-    Transcript log;
-    Loaded p = Load(yaml, &log, overrides);
-    EXPECT_EQ(log.errors, p ? 0U : 1U) << log.lines;
-    if (!p) return log.lines;
-    std::string order;
-    for (uint32_t i = 0; i < plan_of(p.get())->steps.count; i++) {
-      const step* s = plan_of(p.get())->steps.items[i];
-      if (s->binding) order += std::string(" ") + s->name;
-      if (s->kind == STEP_REPEAT && !s->left_out) order += " [";
-      if (s->kind == STEP_END && s->partner->kind == STEP_REPEAT && !s->partner->left_out)
-        order += " ]";
-    }
-    return order.erase(0, 1);
-  }
-
-  static std::string Plan(const std::string& yaml, const Overrides& overrides = {}) {
-    Transcript log;
-    Loaded p = Load(yaml, &log, overrides);
-    if (!p) return log.lines;
-    GuardedHeap h;
-    text out = {&h, nullptr, 0, 0};
-    h.Run([&] { pipeline_describe(p.get(), &out); });
-    return text_string(&out);
-  }
 };
 
 struct Row {

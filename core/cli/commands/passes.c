@@ -42,6 +42,11 @@ static void add_export(listing* l, const plugin_export* e) {
   if (*e->pass.needs) help_row(&l->out, "  (needs)", e->pass.needs);
   if (*e->pass.provides) help_row(&l->out, "  (provides)", e->pass.provides);
   if (*e->pass.invalidates) help_row(&l->out, "  (invalidates)", e->pass.invalidates);
+  for (uint32_t i = 0; i < e->pass.preferences.count; i++) {
+    const spvp_preference* p = (const spvp_preference*)e->pass.preferences.items + i;
+    help_row(&l->out, p->kind == SPVP_BEFORE ? "  (better before)" : "  (better after)",
+             arena_format(a, "%s: %s", *p->others ? p->others : "every optimiser", p->reason));
+  }
 }
 
 static void add_heading(listing* l, const plugin* p) {

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "core/host/pipeline/format.h"
+#include "core/host/pipeline/preferences.h"
 
 enum { NOTE_COLUMN = 48 };
 
@@ -81,6 +82,29 @@ static void add_left_out(text* out, const pipeline_plan* p) {
   }
 }
 
+static uint32_t number_of(const pipeline_plan* p, const step* s) {
+  uint32_t number = 0;
+  for (uint32_t at = 0; at <= s->position; at++) number += p->steps.items[at]->binding != NULL;
+  return number;
+}
+
+static void add_missed_preferences(text* out, const pipeline* loaded) {
+  const pipeline_plan* p = plan_of(loaded);
+  arena a = {.heap = out->heap};
+  preference_vec all = preferences_of(loaded, &a);
+  for (uint32_t i = 0; i < all.count; i++) {
+    missed_preference miss = preference_judge(loaded, &all.items[i]);
+    if (!miss.wanted_first) continue;
+    text_format(out, "note: %s. %s\n  Put step %u before step %u%s.\n",
+                preference_text(&a, &all.items[i], miss), all.items[i].declared->reason,
+                number_of(p, miss.wanted_first), number_of(p, miss.wanted_second),
+                p->settings->choices[CHOICE_AUTO_ORDER] ? ", which `order: auto` may not do"
+                                                        : ", or set `order: auto`");
+  }
+  vec_free(out->heap, &all);
+  arena_release(&a);
+}
+
 void settings_describe(const pipeline_settings* s, text* out) {
   const environment* env = s->validate.env;
   text_format(out, "target-env: %s\n", env ? env->name : "universal, for each module's version");
@@ -112,6 +136,7 @@ void pipeline_describe(const pipeline* loaded, text* out) {
   settings_describe(p->settings, out);
   add_steps(out, p);
   add_finishers(out, p);
+  add_missed_preferences(out, loaded);
   for (uint32_t i = 0; i < p->checks.count; i++) {
     text_add(out, i ? "  " : "checks:\n  ");
     add_binding(out, p->checks.items[i]);

@@ -3,8 +3,13 @@
 
 #include <string.h>
 
+const char* const anchor_keys[3] = {"after", "before", "after-each"};
+
 static bool has_anchors(const step* s) {
-  return s->source && (node_get(s->source, "after") || node_get(s->source, "before"));
+  for (size_t i = 0; s->source && i < COUNT_OF(anchor_keys); i++) {
+    if (node_get(s->source, anchor_keys[i])) return true;
+  }
+  return false;
 }
 
 // What a define left out cannot be measured, and may matter under other defines.
@@ -41,8 +46,9 @@ static item item_of(const pipeline_plan* p, const step* s) {
   item it = {.kind = ITEM_WHOLE, .origin = s, .is_pinned = s->is_pinned};
   if (has_anchors(s)) {
     // A step whose anchor is an opened include, or a removed pass, is pinned where it landed.
-    it.floats = keeps_anchors(p, node_get(s->source, "after")) &&
-                keeps_anchors(p, node_get(s->source, "before"));
+    it.floats = true;
+    for (size_t i = 0; i < COUNT_OF(anchor_keys); i++)
+      it.floats &= keeps_anchors(p, node_get(s->source, anchor_keys[i]));
     it.is_pinned |= !it.floats;
   }
   if (stays_whole(s)) return it;
@@ -63,6 +69,8 @@ static void read_steps(search_space* space, heap* h) {
     if (opener->is_removed || is_in_whole(opener)) continue;
     if (stays_whole(opener) ? s != opener : opener->kind == STEP_INCLUDE) continue;
     item it = s == opener ? item_of(p, s) : (item){.kind = ITEM_END};
+    // The first copy is written with its `after-each`, which makes the others again.
+    if (it.floats && s->is_further_copy) continue;
     it.id = ++space->last_id;
     vec_push(h, &space->first, it);
   }

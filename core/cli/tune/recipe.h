@@ -26,6 +26,9 @@ typedef struct item {
 
 typedef VEC(item) recipe;
 
+// The keys of a step that name its anchors.
+extern const char* const anchor_keys[3];
+
 // The steps from which a search can make recipes.
 typedef struct search_space {
   const pipeline_plan* start;
@@ -74,6 +77,9 @@ typedef struct edit {
 
 // Draws a random edit. False if the kind of edit that it drew has no place in this recipe.
 bool edit_propose(edit* e, search_space* space, arena* a, const recipe* r, uint64_t* random);
+// The edit that moves the first step of one pass to just before the last step of another. False if
+// neither of them is free to move.
+bool edit_reorder(edit* e, const recipe* r, const char* first, const char* second);
 // False, with the recipe as it was, if the edit does not apply.
 bool edit_apply(const edit* e, arena* a, recipe* r);
 

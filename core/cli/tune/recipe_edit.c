@@ -170,6 +170,21 @@ bool edit_propose(edit* e, search_space* space, arena* a, const recipe* r, uint6
   }
 }
 
+bool edit_reorder(edit* e, const recipe* r, const char* first, const char* second) {
+  uint32_t late = NOWHERE, early = NOWHERE;
+  for (uint32_t at = 0; at < r->count; at++) {
+    const char* name = r->items[at].pass ? r->items[at].pass->name : "";
+    if (late == NOWHERE && !strcmp(name, first)) late = at;
+    if (!strcmp(name, second)) early = at;
+  }
+  if (late == NOWHERE || early == NOWHERE) return false;
+  bool moves_up = is_free(&r->items[late]);
+  *e = (edit){.kind = EDIT_MOVE,
+              .subject = id_at(r, moves_up ? late : early),
+              .before = id_at(r, moves_up ? early : late + 1)};
+  return moves_up || is_free(&r->items[early]);
+}
+
 static void insert_at(recipe* r, heap* h, uint32_t at, item it) {
   vec_reserve(h, r, 1);
   memmove(r->items + at + 1, r->items + at, (r->count++ - at) * sizeof it);

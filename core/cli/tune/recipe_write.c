@@ -43,8 +43,10 @@ static void add_node(const pipeline_writer* w, const node* n, bool holds_steps) 
 // NOLINTEND(misc-no-recursion)
 
 static bool is_placing_key(const char* key) {
-  return !strcmp(key, "when") || !strcmp(key, "after") || !strcmp(key, "before") ||
-         !strcmp(key, "pin");
+  for (size_t i = 0; i < COUNT_OF(anchor_keys); i++) {
+    if (!strcmp(key, anchor_keys[i])) return true;
+  }
+  return !strcmp(key, "when") || !strcmp(key, "pin");
 }
 
 static void add_source_entries(const pipeline_writer* w, const node* source) {
@@ -83,8 +85,8 @@ static void add_step_as_map(const pipeline_writer* w, const item* it, const step
     add_source_entries(w, it->origin->source);
   }
   if (with_when) add_if_stated(w, with_when->source, "when");
-  if (it->floats) add_if_stated(w, it->origin->source, "after");
-  if (it->floats) add_if_stated(w, it->origin->source, "before");
+  for (size_t i = 0; it->floats && i < COUNT_OF(anchor_keys); i++)
+    add_if_stated(w, it->origin->source, anchor_keys[i]);
   if (it->is_pinned) {
     emit_text(w->e, "pin");
     emit_value(w->e, "true");

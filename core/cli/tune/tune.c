@@ -9,11 +9,12 @@
 
 #include "core/cli/system/process.h"
 #include "core/cli/tune/race.h"
+#include "core/host/pipeline/preferences.h"
 #include "core/host/platform/file.h"
 #include "core/host/support/digest.h"
 #include "core/host/support/random.h"
 
-enum { HOLD_BACK_ONE_IN = 4, CARRIED = 6, ATTEMPTS = 500 };
+enum { HOLD_BACK_ONE_IN = 4, CARRIED = 6, ATTEMPTS = 500, KEEP_MISSING_ONE_IN = 4 };
 // Generous estimates of the time that it takes to run the result, to fill the memos, and to prune
 // one step. The unit is one run of the starting pipeline over the corpus.
 static const double last_run_cost = 1.5, restart_cost = 1.5, pruning_cost = 0.5;
@@ -36,6 +37,8 @@ typedef struct search {
   hash_map tried;          // against the present incumbent, by the digest of the text
   candidate candidates[RACE_MAX_CANDIDATES];
   uint32_t candidate_count;
+  uint32_t miss_count;  // of the preferences that the incumbent misses
+  VEC(edit) mends;      // the edits that would meet them
   bool succeeded;
 } search;
 
@@ -45,12 +48,14 @@ static recipe copy_of(heap* h, const recipe* r) {
   return copy;
 }
 
+static void drop_last_candidate(search* s) {
+  candidate* e = &s->candidates[--s->candidate_count];
+  pipeline_free(e->loaded);
+  vec_free(s->heap, &e->steps);
+}
+
 static void clear_candidates(search* s) {
-  while (s->candidate_count) {
-    candidate* e = &s->candidates[--s->candidate_count];
-    pipeline_free(e->loaded);
-    vec_free(s->heap, &e->steps);
-  }
+  while (s->candidate_count) drop_last_candidate(s);
   arena_reset(&s->candidate_arena);
 }
 
@@ -60,7 +65,7 @@ static const char* write_recipe(search* s, const recipe* r) {
   return text_string(&s->t->yaml);
 }
 
-// Under `order: auto` the loader would add passes that the search may not.
+// The loader may add or move passes where the search may not.
 static bool was_repaired(const pipeline_plan* p) {
   for (uint32_t i = 0; i < p->steps.count; i++) {
     if (p->steps.items[i]->serves) return true;
@@ -122,6 +127,46 @@ static candidate* run_race(search* s) {
   return winner;
 }
 
+// With `notes_mends`, the candidate is the incumbent, and the search gets the edits that mend it.
+static uint32_t count_misses(search* s, const candidate* e, bool notes_mends) {
+  preference_vec all = preferences_of(e->loaded, &s->candidate_arena);
+  uint32_t count = 0;
+  for (uint32_t i = 0; i < all.count; i++) {
+    missed_preference miss = preference_judge(e->loaded, &all.items[i]);
+    if (!miss.wanted_first) continue;
+    count++;
+    edit mend;
+    if (notes_mends &&
+        edit_reorder(&mend, &e->steps, miss.wanted_first->name, miss.wanted_second->name))
+      vec_push(s->heap, &s->mends, mend);
+  }
+  vec_free(s->heap, &all);
+  return count;
+}
+
+static void study_incumbent(search* s, const candidate* incumbent) {
+  s->mends.count = 0;
+  s->miss_count = count_misses(s, incumbent, true);
+}
+
+// Tries the moves that meet missed preferences, first together and then one by one.
+static void enter_mends(search* s, uint32_t room) {
+  if (s->mends.count > 1 && s->candidate_count < room)
+    enter_edited(s, s->mends.items, s->mends.count);
+  for (uint32_t i = 0; i < s->mends.count && s->candidate_count < room; i++)
+    enter_edited(s, &s->mends.items[i], 1);
+}
+
+// A preference may be wrong for this corpus, so an edit that misses one still gets some trials.
+static bool keep_by_preferences(search* s) {
+  const candidate* latest = &s->candidates[s->candidate_count - 1];
+  if (count_misses(s, latest, false) <= s->miss_count ||
+      !random_below(&s->random, KEEP_MISSING_ONE_IN))
+    return true;
+  drop_last_candidate(s);
+  return false;
+}
+
 // Some gains take two edits, of which neither helps alone.
 static bool enter_random(search* s) {
   for (uint32_t attempt = 0; attempt < ATTEMPTS; attempt++) {
@@ -130,7 +175,7 @@ static bool enter_random(search* s) {
     for (uint32_t i = 0; i < count; i++)
       made +=
           edit_propose(&edits[made], &s->space, &s->arena, &vec_last(&s->incumbents), &s->random);
-    if (made && enter_edited(s, edits, made)) return true;
+    if (made && enter_edited(s, edits, made) && keep_by_preferences(s)) return true;
   }
   return false;
 }
@@ -201,6 +246,7 @@ static void climb(search* s) {
   tuning* t = s->t;
   carried_edits promising = {0};
   if (!t->trial_limit) return;
+  study_incumbent(s, s->candidates);
   race_restart(&s->race, s->candidates, search_deadline(s));
   while (!s->race.is_late) {
     s->race.deadline = search_deadline(s);
@@ -208,6 +254,7 @@ static void climb(search* s) {
     if (t->trial_limit - t->trials < room) room = t->trial_limit - t->trials;
     show_progress(s, "searching");
     clear_candidates(s);
+    enter_mends(s, (room + 1) / 2);
     enter_promising(s, &promising, room);
     while (s->candidate_count < room && enter_random(s)) {
     }
@@ -215,6 +262,7 @@ static void climb(search* s) {
     candidate* winner = run_race(s);
     if (s->race.is_late) return;
     t->trials += room;
+    if (winner) study_incumbent(s, winner);
     note_promising(s, winner, &promising);
   }
 }
