@@ -159,6 +159,8 @@ static const spvp_pass PASSES[] = {{
     .summary = "Replaces values that are constant on every path that can run.",
     .flags = SPVP_PASS_OPTIMIZES,
     .run_function = propagate,
+    .preferences =
+        SPVP_PREFER({SPVP_AFTER, "ssa", "It follows values, and not what variables hold."}),
 }};
 
 SPVP_PLUGIN(.name = "ccp", .version = "1.0", .passes = SPVP_ARRAY(PASSES),

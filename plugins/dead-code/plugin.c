@@ -37,18 +37,25 @@ static const spvp_pass passes[] = {
                    "loops, functions, inputs, resources, constants and types.",
         .flags = SPVP_PASS_OPTIMIZES,
         .run = run_aggressive,
+        .invalidates = "ssa",
+        .preferences = SPVP_PREFER(
+            {SPVP_AFTER, "ssa simplify-instructions", "That pass leaves code that nothing uses."}),
     },
     {
         .name = "eliminate-dead-functions",
         .summary = "Removes functions that no entry point or exported function reaches.",
         .flags = SPVP_PASS_OPTIMIZES,
         .run = run_functions,
+        .preferences =
+            SPVP_PREFER({SPVP_AFTER, "inlined", "Inlining takes away the calls of functions."}),
     },
     {
         .name = "eliminate-dead-variables",
         .summary = "Removes global variables that no code uses and no entry point lists.",
         .flags = SPVP_PASS_OPTIMIZES,
         .run = run_variables,
+        .preferences = SPVP_PREFER({SPVP_AFTER, "eliminate-dead-functions",
+                                    "A dead function keeps the variables that it uses."}),
     },
     {
         .name = "eliminate-dead-const",
@@ -56,6 +63,8 @@ static const spvp_pass passes[] = {
         .flags = SPVP_PASS_OPTIMIZES,
         .run = run_constants,
         .options = SPVP_ARRAY(constant_options),
+        .preferences =
+            SPVP_PREFER({SPVP_AFTER, "simplify-instructions", "Folding leaves constants unused."}),
     },
 };
 

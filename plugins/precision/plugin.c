@@ -14,10 +14,14 @@ static spvp_status relax_floats(spvp_module* m, spvp_function function) {
 static const spvp_pass passes[] = {
     {.name = "relax-float-ops",
      .summary = "Marks every operation on 32-bit floats RelaxedPrecision.",
-     .run_function = relax_floats},
+     .run_function = relax_floats,
+     .preferences = SPVP_PREFER({SPVP_BEFORE, "convert-relaxed-to-half",
+                                 "That pass converts only what is already marked."})},
     {.name = "convert-relaxed-to-half",
      .summary = "Does RelaxedPrecision arithmetic in 16-bit floats, and drops the decoration.",
-     .run = convert_to_half},
+     .run = convert_to_half,
+     .preferences = SPVP_PREFER({SPVP_BEFORE, "redundancy-elimination",
+                                 "The conversions that it adds can then be shared."})},
 };
 
 SPVP_PLUGIN(.name = "precision", .version = "1.0", .passes = SPVP_ARRAY(passes));

@@ -24,30 +24,44 @@ static const spvp_pass passes[] = {
                    "that change nothing or are overwritten unread.",
         .flags = SPVP_PASS_OPTIMIZES,
         .run_function = run_everywhere,
+        .invalidates = "ssa",
+        .preferences =
+            SPVP_PREFER({SPVP_AFTER, "ssa", "Equal values are easier to find outside variables."}),
     },
     {
         .name = "local-redundancy-elimination",
         .summary = "redundancy-elimination within each block.",
         .flags = SPVP_PASS_OPTIMIZES,
         .run_function = run_in_blocks,
+        .invalidates = "ssa",
+        .preferences =
+            SPVP_PREFER({SPVP_AFTER, "merge-blocks", "It looks at one block at a time."}),
     },
     {
         .name = "eliminate-local-single-store",
         .summary = "Forwards stores and loads of local variables to the loads that they dominate.",
         .flags = SPVP_PASS_OPTIMIZES,
         .run_function = run_on_locals,
+        .invalidates = "ssa",
+        .preferences =
+            SPVP_PREFER({SPVP_AFTER, "inlined", "A call that takes a variable may store to it."}),
     },
     {
         .name = "eliminate-local-single-block",
         .summary = "Forwards stores and loads of local variables within each block.",
         .flags = SPVP_PASS_OPTIMIZES,
         .run_function = run_on_locals_in_blocks,
+        .invalidates = "ssa",
+        .preferences =
+            SPVP_PREFER({SPVP_AFTER, "inlined", "A call that takes a variable may store to it."}),
     },
     {
         .name = "unify-const",
         .summary = "Keeps one of each set of equal constants.",
         .flags = SPVP_PASS_OPTIMIZES,
         .run = unify_constants,
+        .preferences = SPVP_PREFER({SPVP_BEFORE, "redundancy-elimination",
+                                    "Copies of one constant make equal values look different."}),
     },
 };
 

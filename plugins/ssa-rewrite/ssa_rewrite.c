@@ -378,6 +378,8 @@ static const spvp_pass passes[] = {{
     .run_function = run,
     .options = SPVP_ARRAY(options),
     .provides = "ssa",
+    .preferences = SPVP_PREFER(
+        {SPVP_AFTER, "inlined", "A variable that is passed to a call stays in memory."}),
 }};
 
 SPVP_PLUGIN(.name = "ssa-rewrite", .version = "1.0", .passes = SPVP_ARRAY(passes),

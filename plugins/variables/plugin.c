@@ -24,6 +24,9 @@ static const spvp_pass passes[] = {
         .flags = SPVP_PASS_OPTIMIZES,
         .run_function = replace_aggregates,
         .options = SPVP_ARRAY(replacement_options),
+        .invalidates = "ssa",
+        .preferences = SPVP_PREFER(
+            {SPVP_BEFORE, "ssa", "The elements stay in variables until they are promoted."}),
     },
     {
         .name = "convert-local-access-chains",
@@ -31,18 +34,27 @@ static const spvp_pass passes[] = {
                    "extractions and insertions, for ssa-rewrite.",
         .flags = SPVP_PASS_OPTIMIZES,
         .run_function = convert_access_chains,
+        .invalidates = "ssa",
+        .preferences = SPVP_PREFER(
+            {SPVP_BEFORE, "ssa", "Whole loads and stores are worse until they are promoted."}),
     },
     {
         .name = "combine-access-chains",
         .summary = "Joins an access chain to the one that it starts from.",
         .flags = SPVP_PASS_OPTIMIZES,
         .run_function = combine_access_chains,
+        .invalidates = "ssa",
+        .preferences =
+            SPVP_PREFER({SPVP_AFTER, "inlined", "It cannot join a chain to one in the caller."}),
     },
     {
         .name = "copy-propagate-arrays",
         .summary = "Reads memory that cannot change in place, instead of from a local copy.",
         .flags = SPVP_PASS_OPTIMIZES,
         .run_function = propagate_copies,
+        .invalidates = "ssa",
+        .preferences = SPVP_PREFER({SPVP_BEFORE, "scalar-replacement",
+                                    "It does not recognise a copy that has been split."}),
     },
     {
         .name = "reduce-load-size",
@@ -51,12 +63,19 @@ static const spvp_pass passes[] = {
         .flags = SPVP_PASS_OPTIMIZES,
         .run_function = reduce_loads,
         .options = SPVP_ARRAY(reduction_options),
+        .invalidates = "ssa",
+        .preferences =
+            SPVP_PREFER({SPVP_AFTER, "ssa", "A store to a variable uses every element."}),
     },
     {
         .name = "private-to-local",
         .summary = "Makes local the private variables that only entry points use.",
         .flags = SPVP_PASS_OPTIMIZES,
         .run = localise_privates,
+        .invalidates = "ssa",
+        .preferences = SPVP_PREFER(
+            {SPVP_AFTER, "inlined", "It leaves a variable that a called function uses."},
+            {SPVP_BEFORE, "ssa", "Only local variables are promoted."}),
     },
 };
 

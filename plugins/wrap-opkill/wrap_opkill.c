@@ -47,8 +47,12 @@ static const spvp_pass passes[] = {{
     .name = "wrap-opkill",
     .summary = "Turns OpKill and OpTerminateInvocation into calls in functions that a continue "
                "construct reaches, so that those can be inlined.",
+    .flags = SPVP_PASS_REORDERABLE,
     .run = run,
     .provides = "kills-wrapped",
+    .invalidates = "single-return",
+    .preferences =
+        SPVP_PREFER({SPVP_BEFORE, "inlined", "The functions that it changes can then be inlined."}),
 }};
 
 SPVP_PLUGIN(.name = "wrap-opkill", .version = "1.0", .passes = SPVP_ARRAY(passes));
