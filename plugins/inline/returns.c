@@ -89,8 +89,7 @@ static spvp_inst add_phi(const merging* g, spvp_block block, spvp_inst staying, 
   spvp_foreach (exits, from) {
     spvp_push_edge(m, &edges, leaving ? leaving : returned_value(g, spvp_last(m, from)), from);
   }
-  return spvp_emit_span(m, spvp_at_start(m, block), SpvOpPhi, spvp_type_of(m, staying),
-                        spvp_list_span(&edges));
+  return spvp_add_phi(m, spvp_at_start(m, block), staying, spvp_list_span(&edges));
 }
 
 static void connect(const merging* g, spvp_span exits, spvp_block target) {

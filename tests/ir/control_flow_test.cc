@@ -159,6 +159,11 @@ TEST(Builder, MisuseFailsThePass) {
       {[](spvp_builder* b) { spvp_push_else(b), spvp_push_else(b); }, "a second else"},
       {[&](spvp_builder* b) { spvp_pop_if(b), spvp_merge_phi(b, t[20], SPVP_WORDS(t[20])); },
        "one value for each way out"},
+      {[](spvp_builder* b) { spvp_pop_if(b), spvp_pop_if(b); }, "has no open if"},
+      {[](spvp_builder*) {}, "left a construct of a builder open"},
+      {[](spvp_builder* b) { spvp_push_loop(b), spvp_break_if(b, 0); }, "spvp_break_if was given"},
+      {[](spvp_builder* b) { spvp_push_if(b, 0); }, "spvp_push_if was given"},
+      {[](spvp_builder* b) { spvp_pop_if(b), spvp_if_phi(b, 0, 0); }, "that is no value"},
   };
   for (const auto& misuse : misuses) {
     auto pass = [&] {
@@ -170,6 +175,35 @@ TEST(Builder, MisuseFailsThePass) {
     EXPECT_THAT(t.errors, HasSubstr(misuse.second));
     EXPECT_EQ(t.Write(), t.input);
   }
+}
+
+TEST(Builder, AConstructThatWasRolledBackNeedNotBeClosed) {
+  TestModule t(Shader("%99 = OpIAdd %4 %20 %11"));
+  auto pass = [&] {
+    uint32_t savepoint = spvp_savepoint(t.m);
+    spvp_builder b = spvp_builder_at(t.m, spvp_before(t.m, t[99]));
+    spvp_push_if(&b, t[21]);
+    spvp_roll_back(t.m, savepoint);
+  };
+  EXPECT_EQ(t.Run(pass), PASS_UNCHANGED) << t.errors;
+}
+
+// This is the manual's example.
+TEST(Builder, GuardsALoadThatIsNonUniform) {
+  TestModule t(Shader("%99 = OpLoad %4 %18", "OpDecorate %99 NonUniform"));
+  auto pass = [&] {
+    spvp_builder b = spvp_builder_at(t.m, spvp_before(t.m, t[99]));
+    spvp_push_if(&b, t[21]);
+    spvp_inst guarded = spvp_duplicate(t.m, t[99], b.at);
+    spvp_pop_if(&b);
+    spvp_inst phi = spvp_if_phi(&b, guarded, spvp_zero(t.m, t[4]));
+    spvp_substitute(t.m, t[99], phi);
+    EXPECT_TRUE(spvp_is(t.m, guarded, SPVP_NON_UNIFORM));
+    EXPECT_TRUE(spvp_is(t.m, phi, SPVP_NON_UNIFORM));
+  };
+  EXPECT_EQ(t.Run(pass), PASS_CHANGED) << t.errors;
+  EXPECT_TRUE(IsValid(t)) << t.errors;
+  EXPECT_THAT(t.Text(), Not(HasSubstr("%99 = OpLoad")));
 }
 
 const char kDiamond[] = R"(OpSelectionMerge %32 None OpBranchConditional %21 %30 %31

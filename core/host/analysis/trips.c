@@ -208,7 +208,7 @@ static known_value evaluate_phi(const simulator* s, spvp_inst phi) {
 static known_value evaluate_to_constant(simulator* s, spvp_inst inst) {
   spvp_module* m = s->m;
   if (spvp_is(m, inst, SPVP_READS | SPVP_WRITES | SPVP_EFFECTS)) return 0;
-  bool needs_all = !spvp_may_ignore_operands(spvp_opcode(m, inst));
+  bool needs_all = !spvp_has_trait(m, inst, SPVP_TRAIT_MAY_IGNORE_OPERANDS);
   s->words.count = 0;
   for (uint32_t i = 0; i < spvp_operand_count(m, inst); i++) {
     uint32_t word = spvp_operand(m, inst, i);

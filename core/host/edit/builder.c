@@ -26,7 +26,9 @@ static const char* name_of(SpvOp kind) {
 
 // The innermost open construct. If it is of another kind, the pass fails and this gives NULL.
 static construct* innermost(spvp_builder* b, SpvOp kind) {
-  if (!b->open || b->open->kind != kind) {
+  if (!b->open) {
+    ir_fail(ir_of(b->m), "the builder has no open %s", name_of(kind));
+  } else if (b->open->kind != kind) {
     ir_fail(ir_of(b->m), "the builder's innermost open construct is no %s", name_of(kind));
   }
   return b->m->failed ? NULL : b->open;
@@ -37,6 +39,11 @@ static construct* innermost_loop(spvp_builder* b) {
   while (c && c->kind != SpvOpLoopMerge) c = c->outer;
   if (!c) ir_fail(ir_of(b->m), "the builder has no open loop");
   return b->m->failed ? NULL : c;
+}
+
+static bool expect_value(spvp_module* m, spvp_inst value, const char* call) {
+  if (!spvp_type_of(m, value)) ir_fail(ir_of(m), "%s was given something that is no value", call);
+  return !m->failed;
 }
 
 static void move_to_end(spvp_builder* b, spvp_block block) {
@@ -85,8 +92,11 @@ static spvp_block open_block(spvp_builder* b, const construct* c) {
 spvp_block edit_push_construct(spvp_builder* b, SpvOp kind, spvp_inst selector) {
   spvp_module* m = b->m;
   if (!edit_expect(m, b->at.parent, SpvOpLabel, "the builder")) return 0;
+  const char* call = kind == SpvOpSwitch ? "spvp_push_switch" : "spvp_push_if";
+  if (kind != SpvOpLoopMerge && !expect_value(m, selector, call)) return 0;
   construct* c = spvp_alloc(m, construct, 1);
   if (!c) return 0;
+  ir_of(m)->open_constructs++;
   *c = (construct){b->open, kind, .merge = split_at_cursor(b), .origin = b->at.origin};
   b->open = c;
   spvp_cursor end = b->at;
@@ -156,6 +166,7 @@ void edit_pop_construct(spvp_builder* b, SpvOp kind) {
   } else {
     close_selection(b, c);
   }
+  ir_of(b->m)->open_constructs--;
   b->open = c->outer;
   b->closed = c;
   b->at = (spvp_cursor){c->merge, spvp_first(b->m, c->merge), b->at.origin};
@@ -168,6 +179,7 @@ spvp_inst edit_merge_phi(spvp_builder* b, spvp_inst like, spvp_span values) {
     ir_fail(ir_of(m), "a phi needs one value for each way out of the construct that was closed");
     return 0;
   }
+  if (!expect_value(m, like, "a phi of the builder")) return 0;
   spvp_list edges = {0};
   for (uint32_t i = 0; i < values.count; i++) {
     if (c->exits.items[i]) spvp_push_edge(m, &edges, values.items[i], c->exits.items[i]);
@@ -180,13 +192,13 @@ spvp_inst edit_merge_phi(spvp_builder* b, spvp_inst like, spvp_span values) {
 spvp_inst edit_loop_phi(spvp_builder* b, spvp_inst initial) {
   spvp_module* m = b->m;
   const construct* c = innermost_loop(b);
-  if (!c) return 0;
+  if (!c || !expect_value(m, initial, "spvp_loop_phi")) return 0;
   spvp_block latch = spvp_continue_target(m, c->header);
   return edit_add_phi(m, spvp_at_body(m, c->header), initial,
                       SPVP_WORDS(initial, c->preheader, initial, latch));
 }
 
-void edit_break_loop(spvp_builder* b, spvp_inst condition) {
+void edit_break_loop(spvp_builder* b, const spvp_inst* condition) {
   spvp_module* m = b->m;
   construct* c = innermost_loop(b);
   if (!c) return;
@@ -194,8 +206,23 @@ void edit_break_loop(spvp_builder* b, spvp_inst condition) {
     spvp_push(m, &c->exits, end_block(b, c->merge));
     return;
   }
+  if (!expect_value(m, *condition, "spvp_break_if")) return;
   spvp_block rest = spvp_add_block(m, spvp_after(m, b->at.parent));
-  spvp_build(b, SpvOpBranchConditional, 0, condition, c->merge, rest);
+  spvp_build(b, SpvOpBranchConditional, 0, *condition, c->merge, rest);
   spvp_push(m, &c->exits, b->at.parent);
   move_to_end(b, rest);
+}
+
+// A pass may also give up a construct by rolling back, which leaves no block unfinished.
+void edit_refuse_open_constructs(ir_module* ir) {
+  if (!ir->open_constructs) return;
+  ir->open_constructs = 0;
+  const spvp_module* m = &ir->view;
+  spvp_foreach_function (m, function) {
+    spvp_foreach_block (m, function, block) {
+      if (spvp_terminator(m, block)) continue;
+      ir_fail(ir, "it left a construct of a builder open; close each with its spvp_pop_ call");
+      return;
+    }
+  }
 }

@@ -56,7 +56,10 @@ void edit_push_arm(spvp_builder* b, SpvOp kind, const uint64_t* literal);
 void edit_pop_construct(spvp_builder* b, SpvOp kind);
 spvp_inst edit_merge_phi(spvp_builder* b, spvp_inst like, spvp_span values);
 spvp_inst edit_loop_phi(spvp_builder* b, spvp_inst initial);
-void edit_break_loop(spvp_builder* b, spvp_inst condition);
+// Breaks in any case if `condition` is NULL.
+void edit_break_loop(spvp_builder* b, const spvp_inst* condition);
+// Fails the pass if it has left a construct open. Called when the plugin returns.
+void edit_refuse_open_constructs(ir_module* ir);
 
 // functions.c
 void edit_mark_call_tree(spvp_module* m, const spvp_call_graph* calls, spvp_function root,

@@ -113,6 +113,7 @@ static bool repair_skipped_blocks(repair* r) {
 bool edit_repair_ssa(spvp_module* m, const spvp_tree* dominators, const spvp_shortcut* shortcut,
                      spvp_map* scratch) {
   if (!edit_expect(m, shortcut->join, SpvOpLabel, "spvp_repair_ssa")) return false;
+  if (!scratch) scratch = spvp_new_map(m);
   repair r = {m, dominators, shortcut, .scratch = scratch};
   if (spvp_has_phis(m, shortcut->join)) r.first_phi = spvp_first(m, shortcut->join);
   list_sources(&r);

@@ -117,6 +117,7 @@ typedef struct ir_module {
   struct uniformity* uniformity;
   VEC(void*) retired_snapshots;
   struct plugin_state* plugin_state;
+  uint32_t open_constructs;  // that the running pass has opened with a builder, and not closed
 } ir_module;
 
 static inline ir_module* ir_of(spvp_module* m) { return (ir_module*)m; }

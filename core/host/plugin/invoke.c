@@ -53,6 +53,7 @@ static void finish_run(ir_module* ir, spvp_status status) {
     plugin_note_failed_malloc(ir);
     ir_fail(ir, "it gave no reason");
   }
+  edit_refuse_open_constructs(ir);
   scratch_reclaim(ir);
 }
 

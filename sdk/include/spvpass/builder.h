@@ -1,18 +1,18 @@
 // A builder for structured control flow: a cursor that moves through selections and loops as they
 // are opened and closed. It makes the blocks, merge instructions and branches.
 //
-//   spvp_builder b = spvp_builder_at(m, spvp_before(m, inst));
+//   spvp_builder b = spvp_builder_at(m, spvp_before(m, load));
 //   spvp_push_if(&b, in_range);
-//   spvp_inst loaded = spvp_build(&b, SpvOpLoad, type, pointer);
+//   spvp_inst guarded = spvp_duplicate(m, load, b.at);
 //   spvp_pop_if(&b);
-//   spvp_replace(m, inst, spvp_if_phi(&b, loaded, spvp_zero(m, type)));
+//   spvp_substitute(m, load, spvp_if_phi(&b, guarded, spvp_zero(m, type)));
 //
 // It works in the middle of any block, loop headers included. What followed the cursor follows the
 // construct, in another block, so collect the places to edit before you build at them.
 //
 // Constructs nest. Inside one, the cursor stays at the end of a block that has no terminator yet.
 // You may end that block yourself, with OpKill or a return, and must then close the arm. Closing
-// the wrong kind of construct fails the pass.
+// the wrong kind of construct, or leaving one open, fails the pass.
 #ifndef SPVPASS_BUILDER_H
 #define SPVPASS_BUILDER_H
 
@@ -103,11 +103,11 @@ SPVP_INLINE void spvp_set_next_value(spvp_builder* b, spvp_inst phi, spvp_inst v
 
 // Leaves the innermost loop of this builder if the condition holds.
 SPVP_INLINE void spvp_break_if(spvp_builder* b, spvp_inst condition) {
-  b->m->host->break_loop(b, condition);
+  b->m->host->break_loop(b, &condition);
 }
 
 // Leaves it in any case, which ends the current arm.
-SPVP_INLINE void spvp_break(spvp_builder* b) { b->m->host->break_loop(b, 0); }
+SPVP_INLINE void spvp_break(spvp_builder* b) { b->m->host->break_loop(b, NULL); }
 
 SPVP_INLINE void spvp_pop_loop(spvp_builder* b) { spvp_pop_construct_(b, SpvOpLoopMerge); }
 

@@ -61,7 +61,12 @@ SPVP_INLINE void spvp_redirect_edge(spvp_module* m, spvp_block from, spvp_block 
   m->host->redirect_edge(m, from, old, to);
 }
 
-// Puts an empty block on the edge between two blocks, just after `from`, and returns it.
+// Puts an empty block on the edge between two blocks, just after `from`, and returns it. It changes
+// no merge instruction, so in a shader these edges need further edits to stay structured:
+// - an edge out of a conditional branch that has no merge instruction, such as a loop's test;
+// - the back edge of a loop that is its own continue target;
+// - the edge from a switch to a case that another case falls into.
+// To run code only when such a branch is taken, build an `if` before the branch instead.
 SPVP_INLINE spvp_block spvp_split_edge(spvp_module* m, spvp_block from, spvp_block to) {
   return m->host->split_edge(m, from, to);
 }
@@ -106,7 +111,8 @@ typedef struct spvp_shortcut {
 // Restores SSA form after new edges. Each value that no longer dominates its uses gets a phi in the
 // join, which is undefined on those edges. `dominators` must know the new edges, and one snapshot
 // serves any number of calls. False if some value cannot reach its uses; the function is then half
-// repaired, so roll back to a savepoint.
+// repaired, so roll back to a savepoint. `scratch` is a map to work in, which a pass that calls this
+// often should reuse. It may be NULL.
 SPVP_INLINE bool spvp_repair_ssa(spvp_module* m, const spvp_tree* dominators,
                                  const spvp_shortcut* shortcut, spvp_map* scratch) {
   return m->host->repair_ssa(m, dominators, shortcut, scratch);

@@ -245,7 +245,7 @@ typedef struct spvp_host {
   spvp_block (*push_construct)(struct spvp_builder* b, SpvOp kind, spvp_inst selector);
   void (*push_arm)(struct spvp_builder* b, SpvOp kind, const uint64_t* literal);
   spvp_inst (*loop_phi)(struct spvp_builder* b, spvp_inst initial);
-  void (*break_loop)(struct spvp_builder* b, spvp_inst condition);
+  void (*break_loop)(struct spvp_builder* b, const spvp_inst* condition);
   // iteration.h
   uint32_t (*edit_count)(const spvp_module* m);
   // call_tree.h
