@@ -111,8 +111,8 @@ typedef struct spvp_shortcut {
 // Restores SSA form after new edges. Each value that no longer dominates its uses gets a phi in the
 // join, which is undefined on those edges. `dominators` must know the new edges, and one snapshot
 // serves any number of calls. False if some value cannot reach its uses; the function is then half
-// repaired, so roll back to a savepoint. `scratch` is a map to work in, which a pass that calls this
-// often should reuse. It may be NULL.
+// repaired, so roll back to a savepoint. `scratch` is a map to work in, which a pass that calls
+// this often should reuse. It may be NULL.
 SPVP_INLINE bool spvp_repair_ssa(spvp_module* m, const spvp_tree* dominators,
                                  const spvp_shortcut* shortcut, spvp_map* scratch) {
   return m->host->repair_ssa(m, dominators, shortcut, scratch);
