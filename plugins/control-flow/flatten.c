@@ -59,9 +59,10 @@ static arm follow_arm(const flow* f, spvp_block block, bool outcome, uint32_t* a
 }
 
 // A select of an array or a struct would copy all of it, so those keep their branches.
-static bool is_worth_selecting(const spvp_module* m, spvp_type type) {
+static bool is_worth_selecting(spvp_module* m, spvp_type type) {
   bool is_small = spvp_is_bool(m, type) || spvp_width(m, spvp_column_type(m, type));
-  return is_small && spvp_lanes(m, type) <= MOST_LANES && spvp_may_select(m, type);
+  return is_small && spvp_lanes(m, type) <= MOST_LANES && spvp_may_select(m, type) &&
+ !spvp_target_lacks(m, SpvOpSelect);
 }
 
 typedef struct selector {
@@ -95,9 +96,9 @@ static void make_choice(selector* s, spvp_inst inst, spvp_inst yes, spvp_inst no
     spvp_forward(m, inst, no);
   } else if (matches_condition(s, yes, true) && matches_condition(s, no, false)) {
     spvp_forward(m, inst, s->condition);
-  } else if (matches_condition(s, yes, true) && !spvp_may_be_poison(m, no)) {
+  } else if (matches_condition(s, yes, true) && !spvp_may_be_poison(m, no) && !spvp_target_lacks(m, SpvOpLogicalOr)) {
     spvp_rewrite(m, inst, SpvOpLogicalOr, type, s->condition, no);
-  } else if (matches_condition(s, no, false) && !spvp_may_be_poison(m, yes)) {
+  } else if (matches_condition(s, no, false) && !spvp_may_be_poison(m, yes) && !spvp_target_lacks(m, SpvOpLogicalAnd)) {
     spvp_rewrite(m, inst, SpvOpLogicalAnd, type, s->condition, yes);
   } else {
     spvp_rewrite(m, inst, SpvOpSelect, type, condition_for(s, inst), yes, no);
@@ -146,7 +147,7 @@ static void flatten(flow* f, spvp_block block, arm yes, arm no) {
 }
 
 void flatten_branch(flow* f, spvp_block block) {
-  const spvp_module* m = f->m;
+  spvp_module* m = f->m;
   if (spvp_opcode(m, spvp_last(m, block)) != SpvOpBranchConditional) return;
   bool is_selection = spvp_is_selection_header(m, block);
   uint32_t control = is_selection ? spvp_selection_control(m, spvp_merge_inst(m, block)) : 0;

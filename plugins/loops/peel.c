@@ -78,6 +78,8 @@ static bool simulate(peeler* p) {
 
 // Chooses the branch for which the fewest trips have to be peeled. The count is 0 if there is none.
 static peeling choose_peeling(const peeler* p) {
+  // The loop before the last trips gets a counter of its own.
+  bool can_count = !spvp_target_lacks(p->l.m, SpvOpIAdd) && !spvp_target_lacks(p->l.m, SpvOpULessThan);
   peeling best = {0};
   spvp_foreach_item (p->branches, const history, h) {
     if (h->is_irregular || !h->second_target) continue;
@@ -86,6 +88,7 @@ static peeling choose_peeling(const peeler* p) {
       c = (peeling){h->block, h->first_target, p->trips - h->turn, true};
     // The loop before the last trips has no way to skip them.
     if (c.is_at_end && h->turn > p->passed_trips) continue;
+    if (c.is_at_end && !can_count) continue;
     if (!best.count || c.count < best.count) best = c;
   }
   return best;

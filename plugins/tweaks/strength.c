@@ -9,7 +9,7 @@ static uint64_t power_of_two(spvp_module* m, spvp_inst constant) {
 
 static void reduce(spvp_module* m, spvp_inst inst, SpvOp cheaper) {
   spvp_type type = spvp_type_of(m, inst);
-  if (!spvp_is_int(m, type)) return;
+  if (!spvp_is_int(m, type) || spvp_target_lacks(m, cheaper)) return;
   // Only a product may have the constant on its left.
   uint32_t side = cheaper != SpvOpShiftLeftLogical || power_of_two(m, spvp_rhs(m, inst));
   uint64_t power = power_of_two(m, spvp_operand(m, inst, side));
@@ -23,6 +23,7 @@ static void reduce(spvp_module* m, spvp_inst inst, SpvOp cheaper) {
       spvp_splat_constant(m, type, cheaper == SpvOpBitwiseAnd ? power - 1 : exponent);
   spvp_inst base = spvp_operand(m, inst, !side);
   if (!spvp_signs_agree(m, cheaper, type, SPVP_WORDS(base, amount))) {
+    if (spvp_target_lacks(m, SpvOpBitcast)) return;
     base = spvp_emit(m, spvp_before(m, inst), SpvOpBitcast, type, base);
   }
   spvp_rewrite(m, inst, cheaper, type, base, amount);

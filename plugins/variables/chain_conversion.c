@@ -87,6 +87,19 @@ static void convert(converter* c, spvp_inst access) {
   spvp_rewrite(m, access, SpvOpStore, 0, c->variable, value);
 }
 
+// Whether the target has the instructions that `convert` needs for the path that was last found.
+static bool suits_target(const converter* c, spvp_inst pointer) {
+  spvp_module* m = c->m;
+  spvp_foreach_user (m, pointer, access) {
+    bool stores = spvp_opcode(m, access) == SpvOpStore;
+    if (!stores && spvp_opcode(m, access) != SpvOpLoad) continue;
+    SpvOp dynamic = stores ? SpvOpVectorInsertDynamic : SpvOpVectorExtractDynamic;
+    if (c->component && spvp_target_lacks(m, dynamic)) return false;
+    if (c->literals.count && stores && spvp_target_lacks(m, SpvOpCompositeInsert)) return false;
+  }
+  return true;
+}
+
 // Large arrays stay, because a driver that does not see through insertions copies the whole array
 // for each of them.
 static bool can_convert(converter* c) {
@@ -96,6 +109,7 @@ static bool can_convert(converter* c) {
   if (!spvp_list_pointers(m, c->variable, &c->pointers) || c->pointers.count == 1) return false;
   spvp_foreach (c->pointers, pointer) {
     if (!find_path(c, pointer) || c->literals.count > DEEPEST_CHAIN) return false;
+    if (!suits_target(c, pointer)) return false;
   }
   return true;
 }
