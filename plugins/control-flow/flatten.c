@@ -62,7 +62,7 @@ static arm follow_arm(const flow* f, spvp_block block, bool outcome, uint32_t* a
 static bool is_worth_selecting(spvp_module* m, spvp_type type) {
   bool is_small = spvp_is_bool(m, type) || spvp_width(m, spvp_column_type(m, type));
   return is_small && spvp_lanes(m, type) <= MOST_LANES && spvp_may_select(m, type) &&
- !spvp_target_lacks(m, SpvOpSelect);
+         !spvp_target_lacks(m, SpvOpSelect);
 }
 
 typedef struct selector {
@@ -96,9 +96,11 @@ static void make_choice(selector* s, spvp_inst inst, spvp_inst yes, spvp_inst no
     spvp_forward(m, inst, no);
   } else if (matches_condition(s, yes, true) && matches_condition(s, no, false)) {
     spvp_forward(m, inst, s->condition);
-  } else if (matches_condition(s, yes, true) && !spvp_may_be_poison(m, no) && !spvp_target_lacks(m, SpvOpLogicalOr)) {
+  } else if (matches_condition(s, yes, true) && !spvp_may_be_poison(m, no) &&
+             !spvp_target_lacks(m, SpvOpLogicalOr)) {
     spvp_rewrite(m, inst, SpvOpLogicalOr, type, s->condition, no);
-  } else if (matches_condition(s, no, false) && !spvp_may_be_poison(m, yes) && !spvp_target_lacks(m, SpvOpLogicalAnd)) {
+  } else if (matches_condition(s, no, false) && !spvp_may_be_poison(m, yes) &&
+             !spvp_target_lacks(m, SpvOpLogicalAnd)) {
     spvp_rewrite(m, inst, SpvOpLogicalAnd, type, s->condition, yes);
   } else {
     spvp_rewrite(m, inst, SpvOpSelect, type, condition_for(s, inst), yes, no);

@@ -28,7 +28,8 @@ static bool match_logically(const spvp_module* m, spvp_type a, spvp_type b, int 
 
 static spvp_inst convert(spvp_module* m, spvp_cursor at, spvp_inst value, spvp_type to) {
   if (spvp_type_of(m, value) == to) return value;
-  if (m->version >= SPVP_VERSION_OF(1, 4) && !spvp_target_lacks(m, SpvOpCopyLogical)) return spvp_emit(m, at, SpvOpCopyLogical, to, value);
+  if (m->version >= SPVP_VERSION_OF(1, 4) && !spvp_target_lacks(m, SpvOpCopyLogical))
+    return spvp_emit(m, at, SpvOpCopyLogical, to, value);
   spvp_list parts = {0};
   spvp_foreach_index (m, spvp_element_count(m, to), i) {
     spvp_inst part = spvp_emit_extract(m, at, value, i);

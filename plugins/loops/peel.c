@@ -79,7 +79,8 @@ static bool simulate(peeler* p) {
 // Chooses the branch for which the fewest trips have to be peeled. The count is 0 if there is none.
 static peeling choose_peeling(const peeler* p) {
   // The loop before the last trips gets a counter of its own.
-  bool can_count = !spvp_target_lacks(p->l.m, SpvOpIAdd) && !spvp_target_lacks(p->l.m, SpvOpULessThan);
+  bool can_count =
+      !spvp_target_lacks(p->l.m, SpvOpIAdd) && !spvp_target_lacks(p->l.m, SpvOpULessThan);
   peeling best = {0};
   spvp_foreach_item (p->branches, const history, h) {
     if (h->is_irregular || !h->second_target) continue;
