@@ -1,4 +1,6 @@
 // What a vendor's pass gets from its pipeline: options, prepared data, the target and counters.
+#include <future>
+
 #include "tests/pipeline/fixture.h"
 
 namespace {
@@ -135,6 +137,17 @@ TEST_F(VendorTest, APassPreparesOnceForEachSetOfOptionsAndMayRefuseThePipeline) 
               HasSubstr("error p.yaml:1:17: pass 'tally' of plugin 'vendor' failed: it needs"));
   EXPECT_THAT(Apply("passes: [tally]").messages,
               HasSubstr("takes a list, where each item is the path of a text file"));
+}
+
+TEST_F(VendorTest, ThreadsShareWhatWasPreparedAndCountApart) {
+  Transcript log;
+  Loaded p = Load("passes: [{pass: tally, options: {lists: names.txt}}]", &log);
+  ASSERT_TRUE(p) << log.lines;
+  const std::string module = Probe();
+  std::future<Outcome> runs[4];
+  for (auto& run : runs)
+    run = std::async(std::launch::async, [&] { return RunLoaded(p.get(), module); });
+  for (auto& run : runs) EXPECT_EQ(run.get().counters, "x=4 y=2 ");
 }
 
 TEST_F(VendorTest, CountersAddUpUnlessThePassFails) {

@@ -75,6 +75,13 @@ TEST(DescriptorTest, EachFaultIsNamed) {
       {[](Descriptor& d) { d.options[0].min = 9; }, "has an empty range"},
       {[](Descriptor& d) { d.options[0].default_value = "9"; },
        "default '9', which is not an integer from 1 to 8"},
+      {[](Descriptor& d) { d.options[1].type = SPVP_OPTION_ENUM; }, "needs its words"},
+      {[](Descriptor& d) { d.options[1] = {"mode", "", SPVP_OPTION_ENUM, "a||b", 0, 0}; },
+       "needs its words"},
+      {[](Descriptor& d) { d.options[0].type = SPVP_LIST_OF(SPVP_OPTION_INT); }, "has a default"},
+      {[](Descriptor& d) { d.options[0].type = SPVP_OPTION_PATH; }, "has a default"},
+      {[](Descriptor& d) { d.options[1].type = SPVP_MAP_OF(SPVP_LIST_OF(SPVP_OPTION_INT)); },
+       "is both a list and a map"},
   };
   for (const auto& fault : faults) {
     Descriptor d;
