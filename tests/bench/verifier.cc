@@ -77,12 +77,13 @@ void MeasureFolder(const Options& o, Tally& tally) {
 
 void MeasureGenerated(const Options& o, Tally& tally) {
   const uint64_t first = o.selection.seed;
+  const oracle::Profile profile = o.lines != 0 ? oracle::Profile::kLong : oracle::Profile::kFull;
   for (uint64_t seed = first; tally.seconds.size() < o.generated; seed++) {
     if (seed - first > 1000U * (tally.seconds.size() + 1)) {
       throw std::runtime_error("the generator makes no programs that long");
     }
     const oracle::Program program =
-        oracle::GenerateProgram(seed, oracle::Floats::kDyadic, oracle::Profile::kLong);
+        oracle::GenerateProgram(seed, oracle::Floats::kDyadic, profile);
     if (std::count(program.source.begin(), program.source.end(), '\n') < o.lines) continue;
     Measure(o, "seed " + std::to_string(seed),
             {"vulkan1." + std::to_string(program.vulkan_minor), {}},
@@ -112,7 +113,7 @@ bool Run(int argc, char** argv) {
       {"--each-pass", &o.each_pass,
        "time the pipeline with `verify: semantic`, not one comparison"},
       {"--generated", &o.generated, "N: take that many generated programs in place of the folder"},
-      {"--lines", &o.lines, "N: the least length of a generated program (default: 2000)"},
+      {"--lines", &o.lines, "N: the least length of a generated program, or 0 for the short ones (default: 2000)"},
   };
   for (const Flag& flag : o.selection.Flags()) flags.push_back(flag);
   o.selection.folder = ParseCommandLine(argc, argv, "verifier FOLDER [OPTION...]", flags);

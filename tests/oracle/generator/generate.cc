@@ -226,7 +226,7 @@ void WriteMain(State& state, size_t first_global) {
   if (state.portable) WriteShortLoops(state);
   WriteStatements(state, 2);
   WriteRemainingCalls(state);
-  WriteStatements(state, 16 * state.scale * state.scale);
+  WriteStatements(state, 16 * state.scale);
   WriteHashOfVariables(state, first_global);
   if (state.stage == Stage::kFragment) state.Line("colour.yw = uvec2(hash, ID);");
   state.Line(kPublishHash);

@@ -40,7 +40,7 @@ struct State {
       : random(seed),
         floats(mode),
         portable(profile == Profile::kPortable),
-        scale(profile == Profile::kLong ? 16 : 1) {}
+        scale(profile == Profile::kLong ? 100 : 1) {}
 
   // Unique throughout the program, so that removing a declaration never exposes another.
   std::string NewName(const char* stem) { return stem + std::to_string(names++); }
