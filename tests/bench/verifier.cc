@@ -20,7 +20,7 @@ struct Options {
   std::string floats;
   bool each_pass = false;
   unsigned generated = 0;
-  unsigned lines = 2000;
+  bool short_programs = false;
 };
 
 struct Tally {
@@ -76,17 +76,10 @@ void MeasureFolder(const Options& o, Tally& tally) {
 }
 
 void MeasureGenerated(const Options& o, Tally& tally) {
-  const uint64_t first = o.selection.seed;
-  const oracle::Profile profile = o.lines != 0 ? oracle::Profile::kLong : oracle::Profile::kFull;
-  for (uint64_t seed = first; tally.seconds.size() < o.generated; seed++) {
-    if (seed - first > 1000U * (tally.seconds.size() + 1)) {
-      throw std::runtime_error("the generator makes no programs that long");
-    }
-    const oracle::Program program =
-        oracle::GenerateProgram(seed, oracle::Floats::kDyadic, profile);
-    if (std::count(program.source.begin(), program.source.end(), '\n') < o.lines) continue;
-    Measure(o, "seed " + std::to_string(seed),
-            {"vulkan1." + std::to_string(program.vulkan_minor), {}},
+  const oracle::Profile profile = o.short_programs ? oracle::Profile::kFull : oracle::Profile::kLong;
+  for (uint64_t seed = o.selection.seed; seed < o.selection.seed + o.generated; seed++) {
+    const oracle::Program program = oracle::GenerateProgram(seed, oracle::Floats::kDyadic, profile);
+    Measure(o, "seed " + std::to_string(seed), {"vulkan1." + std::to_string(program.vulkan_minor), {}},
             oracle::Compile(program).module, tally);
   }
 }
@@ -113,7 +106,7 @@ bool Run(int argc, char** argv) {
       {"--each-pass", &o.each_pass,
        "time the pipeline with `verify: semantic`, not one comparison"},
       {"--generated", &o.generated, "N: take that many generated programs in place of the folder"},
-      {"--lines", &o.lines, "N: the least length of a generated program, or 0 for the short ones (default: 2000)"},
+      {"--short", &o.short_programs, "generate programs of the usual length, not of 2,000 lines"},
   };
   for (const Flag& flag : o.selection.Flags()) flags.push_back(flag);
   o.selection.folder = ParseCommandLine(argc, argv, "verifier FOLDER [OPTION...]", flags);

@@ -53,9 +53,20 @@ coverage coverage_make(heap* h, const spvp_module* m) {
   return (coverage){w.blocks, is_met, 0};
 }
 
+static bool is_new(const coverage* c, const machine* original, spvp_block block) {
+  return !c->is_met[block] && original->reached[original->slots[block].index];
+}
+
+bool coverage_would_grow(const coverage* c, const machine* original) {
+  spvp_foreach (c->blocks, block) {
+    if (is_new(c, original, block)) return true;
+  }
+  return false;
+}
+
 void coverage_add(coverage* c, const machine* original) {
   spvp_foreach (c->blocks, block) {
-    if (c->is_met[block] || !original->reached[original->slots[block].index]) continue;
+    if (!is_new(c, original, block)) continue;
     c->is_met[block] = true;
     c->reached++;
   }

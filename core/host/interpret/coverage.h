@@ -12,6 +12,7 @@ typedef struct coverage {
 
 // It needs a heap_guard.
 coverage coverage_make(heap* h, const spvp_module* m);
+bool coverage_would_grow(const coverage* c, const machine* original);
 void coverage_add(coverage* c, const machine* original);
 
 static inline bool coverage_suffices(const coverage* c) {

@@ -18,7 +18,8 @@ enum {
   FEW_STEPS = 1 << 15,     // A small module gets more runs until it has taken these.
   ENOUGH_STEPS = 1 << 22,  // No run starts after these, once there is a verdict,
   MOST_STEPS = 1 << 25,    // or even if there is none.
-  // The original may take 2 to the power of this many steps. It gets more if that is too few.
+  // The original may take 2 to the power of this many steps. A large module starts with more, and
+  // any gets more if they prove too few.
   LEAST_BUDGET = 17,
   MOST_BUDGET = 24,
   RUNS_IN_HISTORY = 128,  // For each entry.
@@ -101,6 +102,11 @@ static bool has_programs(verifier* v) {
   return heap_guard(&v->programs.heap, load_programs, v);
 }
 
+static bool seeks_block(const verifier* v) {
+  return v->recipe.overrides &&
+         spvp_opcode(&v->original->view, v->steering.current.goal) == SpvOpLabel;
+}
+
 static void run_trial(void* data) {
   verifier* v = data;
   const equiv_options* options = v->options;
@@ -118,8 +124,10 @@ static void run_trial(void* data) {
                      .inputs = &v->inputs,
                      .probes = &v->steering.probes,
                      .budget = UINT64_C(1) << v->tally.budget};
-  v->outcome = trial_compare(&v->trial);
-  if (v->outcome > v->tally.worst && v->outcome > OUTCOME_CLOSE) {
+  trial_run_original(&v->trial);
+  bool is_in_vain = seeks_block(v) && !coverage_would_grow(&v->coverage, &v->trial.first);
+  v->outcome = is_in_vain ? OUTCOME_SKIPPED : trial_compare(&v->trial);
+  if (v->outcome > v->tally.worst && v->outcome > OUTCOME_SKIPPED) {
     snprintf(v->tally.finding, sizeof v->tally.finding, "%s", text_string(&v->trial.finding));
   }
 }
@@ -150,6 +158,7 @@ static void count_trial(verifier* v) {
   if (v->outcome <= OUTCOME_CLOSE || v->outcome == OUTCOME_DIFFERENT) {
     coverage_add(&v->coverage, original);
   }
+  t->runs -= v->outcome == OUTCOME_SKIPPED;
   t->unloadable_runs += original->program->failure == STOP_UNDEFINED && v->survey.has_spec_ids;
   t->compared_runs += v->outcome <= OUTCOME_CLOSE;
   t->defined_runs += v->outcome <= OUTCOME_CLOSE && !original->fault.reason;
@@ -170,7 +179,7 @@ static void make_run(verifier* v) {
     return;
   }
   probes* p = &v->steering.probes;
-  p->run = t->runs;
+  p->run++;
   p->salt = v->recipe.salt;
   p->leads = p->comparisons = (lead_vec){0};
   v->run_heap = (heap){.limit = INTERPRET_MEMORY_LIMIT / 2};
@@ -212,9 +221,9 @@ static bool choose_run(verifier* v) {
       asked || t->drawn_runs < USUAL_STYLES || t->steps < FEW_STEPS || !has_verdict(v);
   // A slow module has few runs, so it starts steering early.
   bool may_steer = t->drawn_runs >= FIRST_STEERED || t->steps >= ENOUGH_STEPS / 4;
-  if (may_steer && (!wants_drawn || t->runs % 3) &&
+  if (may_steer && (!wants_drawn || v->steering.probes.run % 4) &&
       steering_next(&v->steering, asked || t->boundary_runs < BOUNDARY_RUNS, &v->recipe)) {
-    t->boundary_runs += spvp_opcode(&v->original->view, v->steering.current.goal) != SpvOpLabel;
+    t->boundary_runs += !seeks_block(v);
     return true;
   }
   v->recipe = (recipe){t->drawn_runs, digest_mix(0, t->drawn_runs), NULL};
@@ -242,6 +251,7 @@ static void verify_entry(verifier* v) {
     return;
   }
   *t = (tally){.budget = LEAST_BUDGET};
+  while (t->budget < MOST_BUDGET && 1U << t->budget < 32 * (uint64_t)m->handle_bound) t->budget++;
   v->steering = steering_make(&v->heap, m, v->coverage.is_met);
   while (choose_run(v)) make_run(v);
   steering_free(&v->steering);

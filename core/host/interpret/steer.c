@@ -17,6 +17,7 @@ steering steering_make(heap* h, const spvp_module* original, bool* is_met) {
 }
 
 void steering_free(steering* s) {
+  vec_free(s->arena.heap, &s->frontier);
   vec_free(s->arena.heap, &s->blocks.all);
   vec_free(s->arena.heap, &s->boundaries.all);
   arena_release(&s->arena);
@@ -33,20 +34,24 @@ static double difference(scalar a, scalar b) {
   return (double)signed_of(scalar_of(a.format, a.bits - b.bits));
 }
 
-static bool take(steering* s, attempt_queue* queue) {
-  while (queue->taken < queue->all.count) {
-    s->current = queue->all.items[queue->taken++];
-    s->is_queued[s->current.goal] = false;
-    if (!s->probes.is_met[s->current.goal]) return true;
+static const attempt* dequeue(attempt_queue* queue) {
+  return queue->taken < queue->all.count ? &queue->all.items[queue->taken++] : NULL;
+}
+
+static bool take(steering* s, bool with_boundaries) {
+  for (;;) {
+    const attempt* next = s->frontier.count ? &vec_pop(&s->frontier) : dequeue(&s->blocks);
+    if (!next && with_boundaries) next = dequeue(&s->boundaries);
+    if (!next) return false;
+    s->is_queued[next->goal] = false;
+    if (s->probes.is_met[next->goal]) continue;
+    s->current = *next;
+    return true;
   }
-  s->current.goal = 0;
-  return false;
 }
 
 bool steering_next(steering* s, bool with_boundaries, recipe* out) {
-  if (!s->current.goal && !take(s, &s->blocks) && !(with_boundaries && take(s, &s->boundaries))) {
-    return false;
-  }
+  if (!s->current.goal && !take(s, with_boundaries)) return false;
   override* changed = ARENA_RAW(&s->arena, override, 1);
   *changed = (override){s->current.base.overrides, s->current.place_hash, s->current.next.bits};
   *out = s->current.base;
@@ -110,6 +115,10 @@ void steering_learn(steering* s, const machine* original, recipe made_from) {
     s->pursuits[l.goal]++;
     s->is_queued[l.goal] = true;
     attempt_queue* queue = is_block ? &s->blocks : &s->boundaries;
-    vec_push(s->arena.heap, &queue->all, attempt_from(original, made_from, l));
+    if (is_block && s->pursuits[l.goal] == 1) {
+      vec_push(s->arena.heap, &s->frontier, attempt_from(original, made_from, l));
+    } else {
+      vec_push(s->arena.heap, &queue->all, attempt_from(original, made_from, l));
+    }
   }
 }

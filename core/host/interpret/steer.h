@@ -33,6 +33,9 @@ typedef struct steering {
   struct probes probes;
   uint8_t* pursuits;  // By goal: how many attempts were begun.
   bool* is_queued;    // By goal.
+  // A block is first sought from the run that came upon it, and the newest such block first, which
+  // leads deep into the code. Further attempts wait in line.
+  VEC(attempt) frontier;
   attempt_queue blocks, boundaries;
   attempt current;  // Its goal is 0 unless it is under way.
 } steering;

@@ -99,11 +99,12 @@ static outcome judge(trial* t, machine* a, machine* b) {
   return b->stop ? blame_stop(t, a, b) : blame_result(t, a, &c);
 }
 
+void trial_run_original(trial* t) { run_original(t, &t->first, false); }
+
 outcome trial_compare(trial* t) {
   machine a;
   machine b;
   t->finding = (text){.heap = t->heap};
-  run_original(t, &t->first, false);
   if (t->first.stop) return excuse(t, &t->first, t->first.stopped, OUTCOME_UNFINISHED);
   run_changed(t, &t->first, &b);
   if (!b.stop && compare_runs(&t->first, &b).agreement == AGREES_EXACTLY) return OUTCOME_IDENTICAL;

@@ -9,6 +9,7 @@
 typedef enum outcome {
   OUTCOME_IDENTICAL,
   OUTCOME_CLOSE,       // They agree within the error bounds.
+  OUTCOME_SKIPPED,  // It was steered, reached nothing new, and was not worth comparing.
   OUTCOME_UNFINISHED,  // The original could not be run to its end.
   OUTCOME_EXCUSED,     // They differ, but the original has undefined behaviour.
   OUTCOME_UNSTABLE,    // They differ, but rounding or a choice of the device may be the reason.
@@ -29,7 +30,8 @@ typedef struct trial {
   text finding;    // Empty if they agree.
 } trial;
 
-// It needs a heap_guard.
+// These need a heap_guard. The first runs the original, and the second does the rest.
+void trial_run_original(trial* t);
 outcome trial_compare(trial* t);
 
 #endif

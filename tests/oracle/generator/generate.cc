@@ -13,6 +13,7 @@ namespace {
 
 // Sizes count scalar operations, roughly. The driver's time to compile a program follows them.
 constexpr int kFunctionBudget = 110;
+constexpr int kLongProgramLines = 2000;
 constexpr int kMainBudget = 650;
 constexpr int kPortableMainBudget = 300;
 constexpr int kLargestAggregate = 12;
@@ -210,7 +211,7 @@ void WriteRemainingCalls(State& state) {
 
 void WriteMain(State& state, size_t first_global) {
   state.current = {"main"};
-  const int budget = state.portable ? kPortableMainBudget : kMainBudget * state.scale;
+  const int budget = state.portable ? kPortableMainBudget : kMainBudget;
   state.budget = state.random.Between(budget / 2, budget);
   state.uniform = true;
   state.Line("void main() {");
@@ -226,7 +227,7 @@ void WriteMain(State& state, size_t first_global) {
   if (state.portable) WriteShortLoops(state);
   WriteStatements(state, 2);
   WriteRemainingCalls(state);
-  WriteStatements(state, 16 * state.scale);
+  WriteStatements(state, 16);
   WriteHashOfVariables(state, first_global);
   if (state.stage == Stage::kFragment) state.Line("colour.yw = uvec2(hash, ID);");
   state.Line(kPublishHash);
@@ -253,6 +254,10 @@ Program GenerateProgram(uint64_t seed, Floats floats, Profile profile) {
     state.variables.push_back(WriteGlobal(state, state.random.Percent(35)));
   }
   for (int i = state.random.Between(0, state.portable ? 1 : 3); i > 0; i--) WriteFunction(state);
+  while (profile == Profile::kLong &&
+         std::count(state.text.begin(), state.text.end(), '\n') < kLongProgramLines) {
+    WriteFunction(state);
+  }
   WriteMain(state, first_global);
   program.source = state.text;
   return program;

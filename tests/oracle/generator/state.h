@@ -39,8 +39,7 @@ struct State {
   State(uint64_t seed, Floats mode, Profile profile)
       : random(seed),
         floats(mode),
-        portable(profile == Profile::kPortable),
-        scale(profile == Profile::kLong ? 100 : 1) {}
+        portable(profile == Profile::kPortable) {}
 
   // Unique throughout the program, so that removing a declaration never exposes another.
   std::string NewName(const char* stem) { return stem + std::to_string(names++); }
@@ -49,7 +48,6 @@ struct State {
   Random random;
   Floats floats;
   bool portable;
-  int scale;  // How many times its usual length `main` may have.
   Types types;
   int vulkan_minor = 0;
   Stage stage = Stage::kCompute;
