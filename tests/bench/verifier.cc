@@ -76,10 +76,12 @@ void MeasureFolder(const Options& o, Tally& tally) {
 }
 
 void MeasureGenerated(const Options& o, Tally& tally) {
-  const oracle::Profile profile = o.short_programs ? oracle::Profile::kFull : oracle::Profile::kLong;
+  const oracle::Profile profile =
+      o.short_programs ? oracle::Profile::kFull : oracle::Profile::kLong;
   for (uint64_t seed = o.selection.seed; seed < o.selection.seed + o.generated; seed++) {
     const oracle::Program program = oracle::GenerateProgram(seed, oracle::Floats::kDyadic, profile);
-    Measure(o, "seed " + std::to_string(seed), {"vulkan1." + std::to_string(program.vulkan_minor), {}},
+    Measure(o, "seed " + std::to_string(seed),
+            {"vulkan1." + std::to_string(program.vulkan_minor), {}},
             oracle::Compile(program).module, tally);
   }
 }

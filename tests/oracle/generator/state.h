@@ -37,9 +37,7 @@ struct Function {
 
 struct State {
   State(uint64_t seed, Floats mode, Profile profile)
-      : random(seed),
-        floats(mode),
-        portable(profile == Profile::kPortable) {}
+      : random(seed), floats(mode), portable(profile == Profile::kPortable) {}
 
   // Unique throughout the program, so that removing a declaration never exposes another.
   std::string NewName(const char* stem) { return stem + std::to_string(names++); }
