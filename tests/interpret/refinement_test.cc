@@ -100,6 +100,28 @@ TEST(Refinement, LowersNoPrecision) {
          });
 }
 
+TEST(Refinement, KeepsWhatAMinimumDoesWithANan) {
+  const std::string bits = "\n%r = OpConvertFToS %int %g";
+  Expect(VertexShader(),
+         {{kDifferent,
+           "%low = OpExtInst %float %glsl NMin %f %one\n"
+           "%g = OpExtInst %float %glsl NMax %low %none" + bits,
+           "%g = OpExtInst %float %glsl NClamp %f %none %one" + bits, "= nan"}});
+}
+
+TEST(Arithmetic, IntegerDotProducts) {
+  const std::string sum = "ivec4 p = ivec4(unpack8(a)) * ivec4(unpack8(b)); o = p.x + p.y + p.z + p.w;";
+  Expect(Glsl(SpvExecutionModelGLCompute, R"(
+             #extension GL_EXT_integer_dot_product : require
+             #extension GL_EXT_shader_explicit_arithmetic_types : require
+             layout(binding = 0) buffer B { int a, o; uint b; };)"),
+         {
+             {kSame, sum, "o = dotPacked4x8EXT(a, b);"},
+             {kDifferent, sum, "o = dotPacked4x8EXT(a, int(b));"},
+             {kDifferent, "o += dotPacked4x8EXT(a, b);", "o = dotPacked4x8AccSatEXT(a, b, o);"},
+         });
+}
+
 TEST(Refinement, KeepsIndicesUniformAndAccessesVolatile) {
   Expect(Glsl(SpvExecutionModelGLCompute, R"(
              #extension GL_EXT_nonuniform_qualifier : require
@@ -247,6 +269,14 @@ TEST(Steering, SameNeedsAShareOfTheBlocks) {
       "if (x * x == 2) { if (y > 1) o = 1; if (y > 2) o = 2; if (y > 3) o = 3; }";
   Expect(Steered(),
          {{kUndecided, out_of_reach, out_of_reach, "only 2 of the original's 9 blocks"}});
+}
+
+TEST(Limits, AModuleThatNeedsTooMuchMemoryIsUndecided) {
+  const std::string copies = "float a[200000]; a[x] = 1; barrier(); float b[] = a; o = b[y];";
+  Expect(Glsl(SpvExecutionModelGLCompute, R"(
+             layout(local_size_x = 1024) in;
+             layout(binding = 0) buffer B { uint x, y; float o; };)"),
+         {{kUndecided, copies, copies, "more memory than the interpreter allows"}});
 }
 
 }  // namespace

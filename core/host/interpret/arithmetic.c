@@ -63,15 +63,11 @@ static scalar round_to_integer(machine* x, scalar s, SpvFPRoundingMode mode) {
 }
 
 static scalar saturate(scalar s, uint8_t format, bool is_signed) {
-  uint64_t most = UINT64_MAX >> (64 - format_width(format) + is_signed);
-  __int128 least = is_signed ? -(__int128)most - 1 : 0;
   __int128 number = is_signed ? (__int128)signed_of(s) : s.bits;
   if (format_is_float(s.format)) {
     number = isnan(real_of(s)) ? 0 : (__int128)fmax(fmin(real_of(s), 0x1p65), -0x1p65);
   }
-  scalar result = scalar_of(format, (uint64_t)(number < least  ? least
-                                               : number > most ? most
-                                                               : number));
+  scalar result = scalar_of(format, saturated(number, format, is_signed));
   result.flags = s.flags & (VALUE_UNRELIABLE | VALUE_NARROWED);
   return result;
 }
@@ -120,7 +116,38 @@ static bool run_with_pointer(machine* x, const operation* op, const shaped* in, 
   return true;
 }
 
+// Component `index` of an operand of a dot product, which may be four bytes packed into a word.
+static __int128 factor_of(value v, uint32_t index, bool is_signed) {
+  scalar s = v.count == 1 ? scalar_of(8, v.at->bits >> 8 * index) : v.at[index];
+  return is_signed ? (__int128)signed_of(s) : s.bits;
+}
+
+// A saturating product is left unmodelled for operands so wide that the sum could overflow here.
+static bool run_integer_dot(machine* x, const operation* op) {
+  enum { BOTH_SIGNED, UNSIGNED, FIRST_SIGNED, KINDS };
+  uint32_t kind = (op->code - SpvOpSDot) % KINDS;
+  bool saturates = op->code >= SpvOpSDotAccSat;
+  value a = operand_value(x, op, 0);
+  value b = operand_value(x, op, 1);
+  value accumulator = saturates ? operand_value(x, op, 2) : (value){0};
+  if (saturates && format_width(a.at->format) > 32) return false;
+  unsigned __int128 sum = 0;
+  for (uint32_t i = 0; i < (a.count == 1 ? 4 : a.count); i++) {
+    sum += (unsigned __int128)factor_of(a, i, kind != UNSIGNED) *
+           (unsigned __int128)factor_of(b, i, kind == BOTH_SIGNED);
+  }
+  uint8_t format = layout_of(x, op->type)->format;
+  if (saturates) {
+    sum += kind != UNSIGNED ? (__int128)signed_of(*accumulator.at) : accumulator.at->bits;
+    sum = saturated((__int128)sum, format, kind != UNSIGNED);
+  }
+  *op->result.at = scalar_of(format, (uint64_t)sum);
+  op->result.at->flags = value_flags(a) | value_flags(b) | value_flags(accumulator);
+  return true;
+}
+
 bool run_arithmetic(machine* x, const operation* op) {
+  if (op->code >= SpvOpSDot && op->code <= SpvOpSUDotAccSat) return run_integer_dot(x, op);
   const spvp_module* m = x->m;
   uint32_t count = op->operands.count;
   if (!is_arithmetic(op->code) || !count || count > ARITHMETIC_MAX_OPERANDS) return false;

@@ -3,26 +3,31 @@
 
 #include "core/host/interpret/convergence.h"
 
-void check_uniform(machine* x, uint32_t index, scalar s, const char* reason) {
+static void check_uniform_in(machine* x, SpvScope scope, uint32_t index, scalar s,
+ const char* reason) {
   if (s.flags & VALUE_ARBITRARY || (x->has_bounds && s.flags & VALUE_UNSTABLE)) return;
-  uint64_t subgroup = (uint64_t)x->workgroup << 32 | x->self->subgroup;
-  uint64_t key = digest_mix(digest_mix(convergence_instance(x, x->current), subgroup), index);
+  uint64_t group = (uint64_t)x->workgroup << 32 | (scope == SpvScopeSubgroup ? x->self->subgroup : UINT32_MAX);
+  uint64_t key = digest_mix(digest_mix(convergence_instance(x, x->current), group), index);
   uint32_t seen = (uint32_t)digest_mix(0, s.bits) | 1;
   uint32_t* first = hash_map_slot(&x->uniform_values, key);
   if (*first && *first != seen) machine_fault(x, reason);
   *first = seen;
 }
 
+void check_uniform(machine* x, uint32_t index, scalar s, const char* reason) {
+  check_uniform_in(x, SpvScopeSubgroup, index, s, reason);
+}
+
 void check_resource(machine* x, spvp_inst operand) {
   scalar s = first_scalar(x, operand);
-  if (x->program->is_kernel) return;
+  if (x->program->is_kernel || !(s.flags & POINTER_INDEXED)) return;
   if (s.format == FORMAT_POINTER) {
     place where = x->objects.items[s.object].place;
-    if (where.kind == PLACE_PUSH_CONSTANTS && s.flags & POINTER_INDEXED) {
+    if (where.kind == PLACE_PUSH_CONSTANTS) {
       check_uniform(x, 0, s, "indexes an array of push constants with a divergent index");
     }
     bool is_buffer = where.kind == PLACE_STORAGE || where.kind == PLACE_UNIFORM;
-    if (where.kind != PLACE_IMAGE && !(is_buffer && s.flags & POINTER_INDEXED)) return;
+    if (where.kind != PLACE_IMAGE && !is_buffer) return;
     s.bits = is_buffer ? s.bits / DESCRIPTOR_STRIDE : where.number;
   }
   if (!spvp_is(x->m, operand, SPVP_NON_UNIFORM)) {
@@ -40,9 +45,11 @@ void check_alignment(machine* x, scalar pointer, uint32_t alignment) {
   }
 }
 
-static bool claims_uniformity(const spvp_module* m, spvp_inst inst) {
-  return spvp_decoration(m, inst, SpvDecorationUniform) ||
-         spvp_decoration(m, inst, SpvDecorationUniformId);
+// The scope over which its value is claimed to be uniform.
+static SpvScope claimed_scope(const machine* x, spvp_inst inst) {
+  spvp_inst with_scope = spvp_decoration(x->m, inst, SpvDecorationUniformId);
+  if (with_scope) return first_scalar(x, spvp_decoration_value(x->m, with_scope)).bits;
+  return spvp_decoration(x->m, inst, SpvDecorationUniform) ? SpvScopeSubgroup : SpvScopeInvocation;
 }
 
 // The original is taken to relax all of a struct value that has one relaxed member, and the result
@@ -57,7 +64,7 @@ static bool is_relaxed(const machine* x, spvp_inst inst) {
 }
 
 bool has_claims(const machine* x, spvp_inst inst) {
-  return is_relaxed(x, inst) || claims_uniformity(x->m, inst);
+  return is_relaxed(x, inst) || claimed_scope(x, inst) != SpvScopeInvocation;
 }
 
 static bool fits_relaxed_precision(scalar s) {
@@ -79,10 +86,11 @@ void check_claims(machine* x, spvp_inst inst) {
   if (is_relaxed(x, inst)) {
     for (uint32_t i = 0; i < v.count; i++) relax_precision(x, &v.at[i]);
   }
-  if (!claims_uniformity(x->m, inst)) return;
+  SpvScope scope = claimed_scope(x, inst);
+  if (scope == SpvScopeInvocation) return;
   x->current = inst;
   for (uint32_t i = 0; i < v.count; i++) {
-    check_uniform(x, ~i, v.at[i], "has a divergent value that is decorated Uniform");
+    check_uniform_in(x, scope, ~i, v.at[i], "has a divergent value that is decorated Uniform");
   }
 }
 

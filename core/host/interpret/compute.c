@@ -106,7 +106,7 @@ static uint32_t choose_origin(const machine* x, const calculation* c, uint32_t i
   if (count < 2) return count ? origins[0] : 0;
   uint64_t hash = digest_mix(x->probes->salt, x->current);
   if (is_logic || hash >> 62 == 0) return origins[hash % count];
-  // The input that was read last is the least likely to have decided an earlier branch.
+  // The input that was needed last is the least likely to have decided an earlier branch.
   uint32_t latest = 0;
   for (uint32_t i = 0; i < count; i++) latest = origins[i] > latest ? origins[i] : latest;
   return latest;

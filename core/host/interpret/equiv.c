@@ -13,7 +13,7 @@ enum {
   FIRST_STEERED = 16,      // Steering starts after this many runs on drawn inputs.
   BOUNDARY_RUNS = 16,      // This many runs may go to boundaries.
   MOST_RUNS = 384,         // Each block that is reached allows four more.
-  LOADING_STEPS = 4096,    // Loading both modules is charged these, and one for each instruction.
+  LOADING_STEPS = 4096,    // Loading both modules is charged these, and more by their size.
   RUN_STEPS = 64,          // Each run is charged these besides its own.
   FEW_STEPS = 1 << 15,     // A small module gets more runs until it has taken these.
   ENOUGH_STEPS = 1 << 22,  // No run starts after these, once there is a verdict,
@@ -98,8 +98,9 @@ static bool has_programs(verifier* v) {
   if (v->programs.changed && v->programs.key == key) return true;
   release(v, &v->programs.heap);
   v->programs = (loaded){.heap.limit = INTERPRET_MEMORY_LIMIT / 4, .key = key};
-  v->tally.steps += LOADING_STEPS + v->original->view.handle_bound + v->changed->view.handle_bound;
-  return heap_guard(&v->programs.heap, load_programs, v);
+  if (!heap_guard(&v->programs.heap, load_programs, v)) return false;
+  v->tally.steps += LOADING_STEPS + v->programs.heap.peak / sizeof(slot);
+  return true;
 }
 
 static bool seeks_block(const verifier* v) {

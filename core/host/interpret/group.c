@@ -40,12 +40,6 @@ static bool ballot_has(value ballot, uint64_t lane) {
   return lane < BALLOT_BITS && scalar_at(ballot, lane / 32).bits >> lane % 32 & 1;
 }
 
-static uint8_t flags_of(value v) {
-  uint8_t flags = 0;
-  for (uint32_t i = 0; i < v.count; i++) flags |= v.at[i].flags & VALUE_UNRELIABLE;
-  return flags;
-}
-
 // Reductions and scans
 
 typedef struct reduction {
@@ -230,7 +224,7 @@ static scalar examine_ballot(const collective* c, uint32_t lane) {
   } else {
     result = find_in_ballot(c, bits, format);
   }
-  result.flags |= flags_of(bits);
+  result.flags |= value_flags(bits);
   return result;
 }
 
@@ -275,7 +269,7 @@ static void shuffle(const collective* c) {
     bool is_active = source < c->t.size && c->t.lanes[source];
     value result = result_in(c, lane);
     value_assign(result, operand_in(c, is_active ? source : lane, 0));
-    uint8_t flags = flags_of(operand_in(c, lane, 1)) | (is_active ? 0 : VALUE_UNDEFINED);
+    uint8_t flags = value_flags(operand_in(c, lane, 1)) | (is_active ? 0 : VALUE_UNDEFINED);
     for (uint32_t i = 0; i < result.count; i++) result.at[i].flags |= flags;
   }
 }

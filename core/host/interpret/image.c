@@ -96,7 +96,7 @@ static scalar texel_pointer(machine* x, scalar image, spvp_type type, value coor
   }
   if (rest)
     pointer.bits ^= digest_mix(0, rest) >> (64 - MAX_AXES * TEXEL_AXIS_BITS) << TEXEL_BYTE_BITS;
-  pointer.flags = flags & VALUE_UNRELIABLE;
+  pointer.flags = (flags & VALUE_UNRELIABLE) | (image.flags & POINTER_INDEXED);
   return pointer;
 }
 

@@ -6,8 +6,12 @@ scalar input_note(machine* x, place where, scalar s) {
   if (s.format == FORMAT_HANDLE) return s;
   if (x->probes) {
     if (s.format == FORMAT_POINTER) return s;
-    vec_push(x->heap, &x->read_inputs, (observation){where, s});
-    s.origin = x->read_inputs.count;
+    uint32_t* origin = hash_map_slot(&x->origins_by_place, place_hash(where) + s.format);
+    if (!*origin) {
+      vec_push(x->heap, &x->read_inputs, (observation){where, s});
+      *origin = x->read_inputs.count;
+    }
+    s.origin = *origin;
   } else if (x->has_bounds && x->read_inputs.count <= MAX_LISTED_INPUTS) {
     for (uint32_t i = 0; i < x->read_inputs.count; i++) {
       if (place_is_equal(x->read_inputs.items[i].place, where)) return s;

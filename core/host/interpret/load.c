@@ -201,7 +201,8 @@ static machine bare_machine(heap* h, program* p, stimulus* inputs) {
                    .objects_by_place.heap = h,
                    .pages_by_address.heap = h,
                    .extents_by_buffer.heap = h,
-                   .accessors.heap = h,
+                   .origins_by_place.heap = h,
+ .accessors.heap = h,
                    .uniform_values.heap = h};
 }
 

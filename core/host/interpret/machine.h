@@ -208,6 +208,7 @@ typedef struct machine {
 
   observation_vec outputs;
   observation_vec read_inputs;  // All of them if the run steers, and else the first few.
+  hash_map origins_by_place;
 
   incident fault;          // The first undefined behaviour.
   incident uninterpreted;  // The first operation that is not modelled.

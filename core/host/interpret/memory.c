@@ -139,7 +139,7 @@ static scalar read_unwritten(machine* x, scalar pointer, uint8_t format) {
   where.offset = address_of(pointer.bits);
   where.invocation = owner_of(x, o);
   if (where.kind == PLACE_DESCRIPTOR && format == FORMAT_HANDLE) {
-    return scalar_of(format, handle_of(where));
+    return (scalar){handle_of(where), .format = format, .flags = pointer.flags & POINTER_INDEXED};
   }
   // Something else may write volatile memory between any two accesses.
   if (pointer.flags & POINTER_VOLATILE) where.element = x->self->effects;

@@ -65,12 +65,6 @@ static bool is_signed_variant(uint32_t number) {
   // clang-format on
 }
 
-static uint64_t saturated(__int128 n, uint32_t width, bool is_signed) {
-  __int128 most = UINT64_MAX >> (64 - width + is_signed);
-  __int128 least = is_signed ? -most - 1 : 0;
-  return (uint64_t)(n > most ? most : n < least ? least : n);
-}
-
 // False if it is none of the functions that work on bits.
 static bool integer_function(uint32_t number, const scalar* in, bool is_vector, uint64_t* out) {
   bool is_signed = is_signed_variant(number);

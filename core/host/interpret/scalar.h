@@ -20,7 +20,8 @@ enum {
   VALUE_SINGLE = 1 << 4,
   VALUE_HALF = 1 << 5,
   POINTER_VOLATILE = 1 << 6,
-  POINTER_INDEXED = 1 << 7,  // It leads into an array by an index that is not a constant.
+  // It leads into an array by an index that is not a constant, or is a handle from such a place.
+  POINTER_INDEXED = 1 << 7,
 
   VALUE_ARBITRARY = VALUE_UNDEFINED | VALUE_POISON,
   VALUE_UNRELIABLE = VALUE_ARBITRARY | VALUE_UNSTABLE,
@@ -75,6 +76,20 @@ static inline int64_t signed_of(scalar s) {
 // It is undefined past the end.
 static inline scalar scalar_at(value v, uint64_t index) {
   return index < v.count ? v.at[index] : scalar_undefined(32);
+}
+
+// The flags by which a value spoils a result that depends on all of it.
+static inline uint8_t value_flags(value v) {
+  uint8_t flags = 0;
+  for (uint32_t i = 0; i < v.count; i++) flags |= v.at[i].flags & VALUE_UNRELIABLE;
+  return flags;
+}
+
+// The nearest integer of that width.
+static inline uint64_t saturated(__int128 n, uint32_t width, bool is_signed) {
+  __int128 most = UINT64_MAX >> (64 - width + is_signed);
+  __int128 least = is_signed ? -most - 1 : 0;
+  return (uint64_t)(n > most ? most : n < least ? least : n);
 }
 
 static inline void value_assign(value to, value from) {

@@ -66,8 +66,8 @@ static double edge_float(const stimulus* inputs, uint64_t hash) {
     return s->compared_floats.items[(hash >> 12) % s->compared_floats.count] *
            factors[hash >> 10 & 3];
   }
-  return edges[hash %
-               (inputs->exact_floats || inputs->style % 2 == 0 ? COUNT_OF(edges) : ORDINARY)];
+  // Half of the runs keep to numbers on which the error bounds work.
+  return edges[hash % (inputs->exact_floats || inputs->style % 2 == 0 ? COUNT_OF(edges) : ORDINARY)];
 }
 
 scalar stimulus_draw(const stimulus* inputs, uint64_t key, uint8_t format) {
@@ -81,6 +81,8 @@ scalar stimulus_draw(const stimulus* inputs, uint64_t key, uint8_t format) {
     return scalar_of(format, is_edge ? edge_integer(inputs->survey, hash, format)
                                      : (uint64_t)(r->lowest + (int64_t)(hash % r->span)));
   }
+  // NaNs are too rare among the edge values to test what minima, maxima and selects do with them.
+  if (inputs->style % 16 == 10 && hash >> 40 & 1) return scalar_of_real(format, NAN);
   if (is_edge) return scalar_of_real(format, edge_float(inputs, hash));
   // Other rounding, and lower precision, show only on floats that use all their bits.
   bool uses_all_bits = inputs->exact_floats || inputs->style % 7 == 3;
