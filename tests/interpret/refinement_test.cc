@@ -102,15 +102,16 @@ TEST(Refinement, LowersNoPrecision) {
 
 TEST(Refinement, KeepsWhatAMinimumDoesWithANan) {
   const std::string bits = "\n%r = OpConvertFToS %int %g";
-  Expect(VertexShader(),
-         {{kDifferent,
-           "%low = OpExtInst %float %glsl NMin %f %one\n"
-           "%g = OpExtInst %float %glsl NMax %low %none" + bits,
-           "%g = OpExtInst %float %glsl NClamp %f %none %one" + bits, "= nan"}});
+  Expect(VertexShader(), {{kDifferent,
+                           "%low = OpExtInst %float %glsl NMin %f %one\n"
+                           "%g = OpExtInst %float %glsl NMax %low %none" +
+                               bits,
+                           "%g = OpExtInst %float %glsl NClamp %f %none %one" + bits, "= nan"}});
 }
 
 TEST(Arithmetic, IntegerDotProducts) {
-  const std::string sum = "ivec4 p = ivec4(unpack8(a)) * ivec4(unpack8(b)); o = p.x + p.y + p.z + p.w;";
+  const std::string sum =
+      "ivec4 p = ivec4(unpack8(a)) * ivec4(unpack8(b)); o = p.x + p.y + p.z + p.w;";
   Expect(Glsl(SpvExecutionModelGLCompute, R"(
              #extension GL_EXT_integer_dot_product : require
              #extension GL_EXT_shader_explicit_arithmetic_types : require

@@ -4,9 +4,10 @@
 #include "core/host/interpret/convergence.h"
 
 static void check_uniform_in(machine* x, SpvScope scope, uint32_t index, scalar s,
- const char* reason) {
+                             const char* reason) {
   if (s.flags & VALUE_ARBITRARY || (x->has_bounds && s.flags & VALUE_UNSTABLE)) return;
-  uint64_t group = (uint64_t)x->workgroup << 32 | (scope == SpvScopeSubgroup ? x->self->subgroup : UINT32_MAX);
+  uint64_t group =
+      (uint64_t)x->workgroup << 32 | (scope == SpvScopeSubgroup ? x->self->subgroup : UINT32_MAX);
   uint64_t key = digest_mix(digest_mix(convergence_instance(x, x->current), group), index);
   uint32_t seen = (uint32_t)digest_mix(0, s.bits) | 1;
   uint32_t* first = hash_map_slot(&x->uniform_values, key);

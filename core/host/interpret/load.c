@@ -202,7 +202,7 @@ static machine bare_machine(heap* h, program* p, stimulus* inputs) {
                    .pages_by_address.heap = h,
                    .extents_by_buffer.heap = h,
                    .origins_by_place.heap = h,
- .accessors.heap = h,
+                   .accessors.heap = h,
                    .uniform_values.heap = h};
 }
 

@@ -67,7 +67,8 @@ static double edge_float(const stimulus* inputs, uint64_t hash) {
            factors[hash >> 10 & 3];
   }
   // Half of the runs keep to numbers on which the error bounds work.
-  return edges[hash % (inputs->exact_floats || inputs->style % 2 == 0 ? COUNT_OF(edges) : ORDINARY)];
+  return edges[hash %
+               (inputs->exact_floats || inputs->style % 2 == 0 ? COUNT_OF(edges) : ORDINARY)];
 }
 
 scalar stimulus_draw(const stimulus* inputs, uint64_t key, uint8_t format) {
