@@ -114,7 +114,7 @@ static bool run(running* r, spvp_output* output) {
   if (!block) return false;
   block->allocator = r->options.allocator;
   *output = (spvp_output){memcpy(block->words, result.words, size), result.word_count};
-  for (uint32_t i = 0; i < found.list.count; i++)
+  for (uint32_t i = 0; r->options.receive && i < found.list.count; i++)
     r->options.receive(r->options.user, &found.list.items[i]);
   return true;
 }

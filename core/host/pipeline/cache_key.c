@@ -84,7 +84,7 @@ static bool can_change_outputs(const pipeline* p, const plugin* member) {
 
 static uint64_t digest_of_code(const pipeline* p) {
   static const char version[] = SPVPASS_VERSION;
-  uint64_t sum = digest_string(digest_of_build((uintptr_t)version), version);
+  uint64_t sum = digest_bytes(digest_of_build((uintptr_t)version), version, sizeof version);
   for (uint32_t i = 0; i < p->plugins.members.count; i++) {
     const plugin* member = p->plugins.members.items[i];
     if (!can_change_outputs(p, member)) continue;
