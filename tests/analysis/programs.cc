@@ -45,7 +45,7 @@ const Alternatives kReals = {"0.5",           "x",         "x",         "float($
                              "($r * $r)",     "($r - $r)", "fract($r)", "clamp($r, -1.0, 2.0)",
                              "sqrt(abs($r))", "($r / 3.0)"};
 const Alternatives kConditions = {"u > 2",      "$v < $n",       "$v < $e",        "$v >= $n",
-                                  "$v == $e",   "$v != $n",      "int($v) < 2",    "id % 3 < 1",
+                                  "$v == $e",   "$v != $n",      "int($v) < 2",    "id % 3 < 1", "id % 4 > ($v & 3)", "(id & 1) == 0",
                                   "s > 0",      "($v & 1) == 0", "x < $r",         "($c && $c)",
                                   "($c || $c)", "!($c)",         "subgroupAny($c)"};
 const Alternatives kStatements = {
@@ -55,6 +55,9 @@ const Alternatives kStatements = {
     "$v++;",
     "x = clamp($r, -99.0, 99.0);",
     "words[id] += $v;",
+    "{ uint $i = 1; $v = $f(2u, $i) + 1; $v = $i + 1; }",
+    "{ uint $i = 0; while (++$i < 3 && $c) {$l} $v = $i + 1; }",
+    "{ uint $i = 0; while ($i < id % 3) $i++; $v = $i * 2; }",
     "if ($c) {$b}",
     "if ($c) {$b} else {$b}",
     "if ($c) {$b $j}",
@@ -71,11 +74,10 @@ class Generator {
 
   std::string Shader() {
     std::string text = kDeclarations;
-    for (const char* name : {"uint f0", "uint f1"}) {
-      text += name + Expand(
-                         "(uint a, inout uint b) {\nuint c = 1, d = u & 3; float x = 0.25;\n$b$b"
-                         "return $e; }\n",
-                         0);
+    // The first is short, so that one branch or store decides whether its results are uniform.
+    for (std::string body : {"b = $n; if ($c) return $n; return a;", "$b$b return $e;"}) {
+      text += "uint f" + std::to_string(functions_) + "(uint a, inout uint b) {\n" +
+              Expand("uint c = 1, d = u & 3; float x = 0.25;\n" + body, 0) + "}\n";
       functions_++;
     }
     is_main_ = true;

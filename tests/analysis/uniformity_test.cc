@@ -70,6 +70,7 @@ TEST(Uniformity, ValuesLeaveALoopOnDifferentTrips) {
     uint i, j, k, first, constant;
     for (i = 0; i < id; i++) see(i);           // draw
     see(i);                                    // none
+    see(i + 1);                                // none
     for (j = 0; j < u; j++) {
       for (k = 0; k < id; k++) {}
       see(j);                                  // draw
