@@ -182,6 +182,17 @@ TEST(Uniformity, KnowsFlatInputsAndCallsThatDiscard) {
               testing::ElementsAre("quad in draw", "none in quad", "draw in none"));
 }
 
+TEST(Uniformity, ADemotedInvocationMayEnd) {
+  EXPECT_THAT(StoresOfFragmentShader(R"(#extension GL_EXT_demote_to_helper_invocation : require
+    layout(location = 0) in float alpha;
+    layout(location = 0) out float colour;
+    void main() {
+      if (alpha < 0.5) demote;
+      colour = 1;
+    })"),
+              testing::ElementsAre("draw in none"));
+}
+
 TEST(Uniformity, KnowsNothingInACycleWithTwoEntries) {
   TestModule t(R"(OpCapability Kernel  OpCapability Addresses  OpMemoryModel Physical32 OpenCL
     OpEntryPoint Kernel %main "main"

@@ -34,8 +34,9 @@ static bool is_forward_edge(const uniformity* u, spvp_block from, spvp_block to)
 bool control_may_terminate(uniformity* u, spvp_inst inst) {
   SpvOp opcode = spvp_opcode(u->m, inst);
   if (opcode != SpvOpFunctionCall) {
-    return opcode == SpvOpReportIntersectionKHR || opcode == SpvOpIgnoreIntersectionNV ||
-           opcode == SpvOpTerminateRayNV;
+    // A device may end a demoted invocation once no neighbour needs it.
+    return opcode == SpvOpDemoteToHelperInvocation || opcode == SpvOpReportIntersectionKHR ||
+           opcode == SpvOpIgnoreIntersectionNV || opcode == SpvOpTerminateRayNV;
   }
   spvp_function callee = spvp_callee(u->m, inst);
   if (spvp_opcode(u->m, callee) != SpvOpFunction) return true;
