@@ -40,3 +40,14 @@ cc_binary(
     srcs = ["analyses.cc"],
     deps = ["//tests/analysis:shaders"],
 )
+
+cc_binary(
+    name = "verifier",
+    testonly = True,
+    srcs = ["verifier.cc"],
+    visibility = ["//tests:__subpackages__"],
+    deps = [
+        "//tests/corpus:product",
+        "//tests/oracle",
+    ],
+)

@@ -78,6 +78,17 @@ TEST_F(FinishingTest, APipelineThatListsItsOwnPassesIsFinished) {
   EXPECT_THAT(Spvpass("plan --passes ssa-rewrite").out, HasSubstr("portable-loops"));
 }
 
+TEST_F(FinishingTest, TheRunFailsIfItNeedsWhatTheTargetLacks) {
+  WriteFile("p.yaml", "target: {lacks: [OpCopyObject]}\npasses: [ssa-rewrite]");
+  // When each variable indexes the load that feeds the other, one of them has to be copied.
+  WriteFile("cycle.spvasm",
+            Replaced(Replaced(kSum, "%sum %after", "%sum %item"), "%step = OpIAdd %int %count %one",
+                     "%next = OpAccessChain %to_item %table %before\n%step = OpLoad %int %next"));
+  Result result = Spvpass("run -p p.yaml cycle.spvasm -o out.spv --no-reproducer");
+  EXPECT_EQ(result.status, 1);
+  EXPECT_THAT(result.err, HasSubstr("'portable-loops' of plugin 'loops' failed, because it"));
+}
+
 TEST_F(FinishingTest, WithoutTurnsItOff) {
   Ship("both", "passes: [ssa-rewrite, portable-loops]");
   WriteFile("raw.yaml", "passes: [{include: both, without: [portable-loops]}]");

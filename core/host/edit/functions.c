@@ -30,9 +30,8 @@ void edit_remove_parameter(spvp_module* m, spvp_inst parameter) {
     return;
   }
   // Rewriting a call changes the function's list of uses, so the calls are listed first.
-  spvp_list calls = {0};
+  spvp_list calls = spvp_list_users(m, function);
   spvp_list words = {0};
-  spvp_foreach_user (m, function, call) spvp_push(m, &calls, call);
   for (spvp_inst call; (call = spvp_pop(m, &calls));) {
     words.count = 0;
     spvp_push(m, &words, function);
@@ -49,7 +48,8 @@ void edit_hoist_variable(spvp_module* m, spvp_inst variable, spvp_cursor top, sp
   uint32_t kept =
       spvp_opcode(m, variable) == SpvOpVariable ? SPVP_INITIALIZER : SPVP_UNTYPED_INITIALIZER;
   spvp_inst initialiser = spvp_operand(m, variable, kept);
-  if (initialiser) spvp_emit(m, start, SpvOpStore, 0, variable, initialiser);
   spvp_move(m, variable, top);
-  if (initialiser) spvp_splice_operands(m, variable, kept, 1, spvp_span_of(NULL, 0));
+  if (!initialiser) return;
+  spvp_splice_operands(m, variable, kept, 1, spvp_span_of(NULL, 0));
+  spvp_emit_store(m, start, variable, initialiser);
 }

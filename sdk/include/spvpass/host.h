@@ -46,6 +46,7 @@ struct spvp_small_map;
 struct spvp_tree;
 struct spvp_trip;
 struct spvp_place;
+struct spvp_rule_set;
 struct spvp_target;
 struct spvp_value;
 struct spvp_writes;
@@ -265,6 +266,8 @@ typedef struct spvp_host {
                            SpvOp opcode);
   spvp_inst (*random_in)(spvp_module* m, spvp_inst parent,
                          bool (*wanted)(const spvp_module* m, spvp_inst inst));
+  bool (*all_parts)(const spvp_module* m, spvp_type type,
+                    bool (*accepts)(const spvp_module* m, spvp_type part));
   bool (*may_insert_before)(const spvp_module* m, spvp_inst inst);
   bool (*is_available_before)(spvp_module* m, spvp_inst value, spvp_inst inst);
   void (*list_values_before)(spvp_module* m, spvp_inst inst, struct spvp_list* values);
@@ -312,6 +315,13 @@ typedef struct spvp_host {
   bool (*target_lacks)(spvp_module* m, SpvOp opcode, uint32_t glsl_instruction);
   bool (*implies_capability)(spvp_module* m, SpvCapability capability);
   bool (*require_version)(spvp_module* m, uint32_t version);
+  // rules.h
+  const struct spvp_rule_set* (*read_rules)(spvp_module* m, const struct spvp_value* files,
+                                            bool check);
+  // semantics.h
+  uint32_t (*float_limits)(spvp_module* m, spvp_inst inst);
+  // tokens.h
+  const char* (*nearest_name)(const char* typed, const char* const* names, uint32_t count);
 } spvp_host;
 
 // A span of the listed words, valid to the end of the statement.
