@@ -46,7 +46,7 @@ static bool is_worth_hoisting(unswitcher* u, spvp_block block) {
   // Agreement within a subgroup is enough where nothing waits for other invocations.
   SpvScope scope = u->is_convergent ? SpvScopeWorkgroup : SpvScopeSubgroup;
   return u->targets.count > 1 && growth(u) <= u->threshold && growth(u) <= l->budget &&
-         spvp_is_uniform(l->m, condition, scope);
+         spvp_is_uniform_at(l->m, condition, l->header, scope);
 }
 
 // Copies the loop as it runs when `branch` goes to `target`, and returns the block that enters it.

@@ -96,6 +96,16 @@ TEST(Uniformity, ValuesLeaveALoopOnDifferentTrips) {
   ExpectAnswers(R"(void main() {
     for (uint i = 0; i < id; i++) see(i);      // none
     for (uint i = 0; i < u; i++) see(i);       // draw
+    for (uint i = 0; i < id; i++) {
+      uint same = 1, changing = 1;
+      if (u > 0) {
+        if (words[id] > 0) break;
+        same = 2;
+      }
+      if (i > 0) changing = 2;
+      see(same);                               // draw
+      see(changing);                           // none
+    }
   })",
                 Anywhere);
 }

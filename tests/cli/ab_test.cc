@@ -131,7 +131,7 @@ TEST_F(AbTest, BuiltInMetricsAreThoseWorkedOutByHand) {
                                                      {"memory", 2},
                                                      {"texture", 1},
                                                      {"control-flow", 6},
-                                                     {"live-values", 4},
+                                                     {"live-values", 4 + 1 + 4 + 4},
                                                      {"cost", 6 + 5 * (10 + 25)}};
   for (auto [name, value] : expected) EXPECT_EQ(Number(json, {"totals", name}), value) << name;
   auto cost = [&](const std::string& changed) {

@@ -16,7 +16,6 @@
 
 typedef struct control {
   uniformity* u;
-  const spvp_tree* dominators;
   // By row.
   bool* terminates;
   spvp_block* rejoins;  // the header whose invocations all come to this merge block
@@ -93,7 +92,7 @@ static void find_rejoins(control* c) {
     const spvp_construct* place = spvp_construct_of(u->constructs, block);
     uint32_t key = outermost[row_of(c, block)];
     spvp_block merge = spvp_merge_block(u->m, block);
-    if (key > 2 * place->depth && spvp_tree_contains(c->dominators, block, merge)) {
+    if (key > 2 * place->depth && spvp_tree_contains(c->u->dominators, block, merge)) {
       c->rejoins[row_of(c, merge)] = block;
     }
     uint32_t* around = &outermost[row_of(c, place->header)];
@@ -103,7 +102,7 @@ static void find_rejoins(control* c) {
 
 static spvp_block block_above(const control* c, spvp_block block) {
   spvp_block header = c->rejoins[row_of(c, block)];
-  return header ? header : spvp_tree_parent(c->dominators, block);
+  return header ? header : spvp_tree_parent(c->u->dominators, block);
 }
 
 static void depend_on_branch(uniformity* u, node_id user, spvp_block block) {
@@ -137,7 +136,7 @@ static void describe_block(control* c, spvp_block block) {
   node_id reach = node_of_block(u, block, BLOCK_REACH);
   node_id entry = node_of_block(u, block, BLOCK_ENTRY);
   node_id flow = node_of_block(u, block, BLOCK_FLOW);
-  spvp_block dominator = spvp_tree_parent(c->dominators, block);
+  spvp_block dominator = spvp_tree_parent(c->u->dominators, block);
   spvp_foreach_of (spvp_predecessors(u->cfg, block), from) {
     if (is_forward_edge(u, from, block)) {
       depend_on_edge(c, by_edge, dominator, from, block);
@@ -184,7 +183,7 @@ static void describe_exits(control* c) {
 void control_describe(uniformity* u, spvp_function function) {
   arena* scratch = &u->ir->scratch;
   uint32_t rows = u->cfg->rows.count;
-  control c = {u, analysis_dominators(u->ir, function), NULL, NULL, NULL};
+  control c = {.u = u};
   u->function->is_irreducible = !analysis_is_reducible(u->ir, function);
   arena mark = *scratch;
   c.terminates = ARENA_NEW(scratch, bool, rows);
@@ -196,6 +195,29 @@ void control_describe(uniformity* u, spvp_function function) {
   spvp_foreach (u->cfg->order, block) describe_block(&c, block);
   if (u->loops->headers.count) describe_exits(&c);
   arena_rewind(scratch, mark);
+}
+
+// Whether an edge can only be reached through one target of a branch.
+static bool follows_from(const uniformity* u, spvp_block fork, spvp_block target, spvp_block from,
+                         spvp_block to) {
+  if (target == to) return from == fork;
+  return spvp_predecessors(u->cfg, target).count == 1 &&
+         spvp_tree_contains(u->dominators, target, from);
+}
+
+// Each arm has one way in. Those who leave an arm in another way do not get here, so they do not count.
+spvp_inst control_deciding_branch(const uniformity* u, spvp_block block) {
+  spvp_block fork = spvp_tree_parent(u->dominators, block);
+  spvp_span sources = spvp_predecessors(u->cfg, block);
+  spvp_span targets = spvp_successors(u->cfg, fork);
+  if (sources.count != 2 || targets.count != 2) return 0;
+  for (uint32_t first = 0; first < 2; first++) {
+    if (follows_from(u, fork, targets.items[0], sources.items[first], block) &&
+        follows_from(u, fork, targets.items[1], sources.items[!first], block)) {
+      return spvp_last(u->m, fork);
+    }
+  }
+  return 0;
 }
 
 node_id control_choice(uniformity* u, spvp_block block) {

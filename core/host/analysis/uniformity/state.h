@@ -50,6 +50,7 @@ typedef struct uniformity {
   // The function at hand.
   function_record* function;
   const spvp_cfg* cfg;
+  const spvp_tree* dominators;
   const spvp_loops* loops;
   const spvp_constructs* constructs;  // NULL unless `is_structured`
 } uniformity;
@@ -92,6 +93,8 @@ scope_set sources_limit(uniformity* u, spvp_inst inst, uint32_t* first_operand);
 // Whether the instruction, which is no terminator, may end the invocation.
 bool control_may_terminate(uniformity* u, spvp_inst inst);
 void control_describe(uniformity* u, spvp_function function);
+// The conditional branch that alone decides by which edge a block is entered; or 0.
+spvp_inst control_deciding_branch(const uniformity* u, spvp_block block);
 // The node for the edge by which invocations that are together entered a block.
 node_id control_choice(uniformity* u, spvp_block block);
 

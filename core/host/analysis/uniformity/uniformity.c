@@ -10,6 +10,7 @@
 static void turn_to(uniformity* u, spvp_function function) {
   u->function = record_of_function(u, function);
   u->cfg = analysis_cfg(u->ir, function);
+  u->dominators = analysis_dominators(u->ir, function);
   u->loops = analysis_loops(u->ir, function);
   u->constructs = u->is_structured ? analysis_constructs(u->ir, function) : NULL;
 }
@@ -140,6 +141,8 @@ static bool prepare(uniformity* u, spvp_inst inst) {
 static scope_set scopes_of_value(uniformity* u, spvp_inst value, spvp_block at) {
   if (spvp_is_global(u->m, value)) return scopes_of(u, node_of_value(u, value));
   if (!prepare(u, value)) return IN_NO_SCOPE;
+  spvp_inst branch = spvp_opcode(u->m, value) == SpvOpLabel ? control_deciding_branch(u, value) : 0;
+  if (branch) value = branch;
   bool is_block = spvp_opcode(u->m, value) == SpvOpLabel;
   if (is_block ? u->function->is_irreducible : !u->values.items[value].is_described) {
     return IN_NO_SCOPE;

@@ -20,21 +20,30 @@ static bool loop_holds(const uniformity* u, spvp_block header, spvp_block block)
                        : is_in_cycle_of(u, header, block);
 }
 
+// The inner one of `loop` and of the loop around the block in which a value may change.
+static spvp_block inner_loop(const uniformity* u, spvp_block loop, spvp_inst value,
+                             spvp_block block) {
+  spvp_block other = u->values.items[value].varies_in;
+  while (other && !loop_holds(u, other, block)) other = loop_outside(u, other);
+  return other && (!loop || loop_holds(u, loop, other)) ? other : loop;
+}
+
 spvp_block values_find_loop(const uniformity* u, spvp_inst inst) {
   const spvp_module* m = u->m;
   spvp_block block = spvp_parent(m, inst);
   spvp_block around = loop_around(u, block);
-  if (!around || spvp_opcode(m, inst) == SpvOpPhi ||
-      spvp_is(m, inst, SPVP_WRITES | SPVP_EFFECTS | SPVP_CONVERGENT) || sources_promised(u, inst)) {
+  if (!around || sources_promised(u, inst)) return around;
+  spvp_block loop = 0;
+  if (spvp_opcode(m, inst) == SpvOpPhi) {
+    spvp_inst branch = control_deciding_branch(u, block);
+    if (!branch) return around;
+    loop = inner_loop(u, 0, branch, block);
+  } else if (spvp_is(m, inst, SPVP_WRITES | SPVP_EFFECTS | SPVP_CONVERGENT) &&
+             !spvp_is(m, inst, SPVP_TERMINATOR)) {
     return around;
   }
-  spvp_block innermost = 0;
-  spvp_foreach_input (m, inst, operand) {
-    spvp_block loop = u->values.items[operand].varies_in;
-    while (loop && !loop_holds(u, loop, block)) loop = loop_outside(u, loop);
-    if (loop && (!innermost || loop_holds(u, innermost, loop))) innermost = loop;
-  }
-  return innermost;
+  spvp_foreach_input (m, inst, operand) loop = inner_loop(u, loop, operand, block);
+  return loop;
 }
 
 // Makes a node depend on a value as it is in a block, or with 0 as it is after all loops.
@@ -140,7 +149,12 @@ static void describe_call(uniformity* u, spvp_inst call, node_id node) {
 
 static void describe_phi(uniformity* u, spvp_inst phi, node_id node) {
   spvp_block block = spvp_parent(u->m, phi);
-  solver_depend(&u->solver, node, control_choice(u, block));
+  spvp_inst branch = control_deciding_branch(u, block);
+  if (branch) {
+    use(u, node, branch, block);
+  } else {
+    solver_depend(&u->solver, node, control_choice(u, block));
+  }
   spvp_foreach_incoming (u->m, phi, edge) {
     if (spvp_is_reachable(u->cfg, edge.from)) use(u, node, edge.value, block);
   }
