@@ -44,16 +44,11 @@ const std::pair<const char*, Question> kWorkloads[] = {
     {"liveness",
      [](spvp_module* m, spvp_inst inst) { spvp_live_scalars(spvp_get_liveness(m), inst); }}};
 
-}  // namespace
-
-// Its name is plain, so that a profiler can count each call by itself.
-extern "C" __attribute__((noinline)) void ask_about_all(spvp_module* m, Question ask) {
+void AskAboutAll(spvp_module* m, Question ask) {
   spvp_foreach_function (m, function) {
     spvp_foreach_inst (m, function, inst) ask(m, inst);
   }
 }
-
-namespace {
 
 // The least CPU time of some rounds, each on a module with no analysis cached.
 double Seconds(const std::string& assembly, Question ask, unsigned rounds) {
@@ -63,7 +58,7 @@ double Seconds(const std::string& assembly, Question ask, unsigned rounds) {
     if (!t.m) throw std::runtime_error(t.errors);
     pass_outcome outcome = t.Run([&] {
       clock_t start = clock();
-      ask_about_all(t.m, ask);
+      AskAboutAll(t.m, ask);
       least = std::min(least, static_cast<double>(clock() - start) / CLOCKS_PER_SEC);
     });
     if (outcome == PASS_FAILED) throw std::runtime_error(t.errors);
