@@ -44,10 +44,11 @@ const Alternatives kExpressions = {"$n",
 const Alternatives kReals = {"0.5",           "x",         "x",         "float($e & 15)",
                              "($r * $r)",     "($r - $r)", "fract($r)", "clamp($r, -1.0, 2.0)",
                              "sqrt(abs($r))", "($r / 3.0)"};
-const Alternatives kConditions = {"u > 2",      "$v < $n",       "$v < $e",        "$v >= $n",
-                                  "$v == $e",   "$v != $n",      "int($v) < 2",    "id % 3 < 1", "id % 4 > ($v & 3)", "(id & 1) == 0",
-                                  "s > 0",      "($v & 1) == 0", "x < $r",         "($c && $c)",
-                                  "($c || $c)", "!($c)",         "subgroupAny($c)"};
+const Alternatives kConditions = {
+    "u > 2",    "$v < $n",        "$v < $e",    "$v >= $n",          "$v == $e",
+    "$v != $n", "int($v) < 2",    "id % 3 < 1", "id % 4 > ($v & 3)", "(id & 1) == 0",
+    "s > 0",    "($v & 1) == 0",  "x < $r",     "($c && $c)",        "($c || $c)",
+    "!($c)",    "subgroupAny($c)"};
 const Alternatives kStatements = {
     "$v = $e;",
     "$v = $e;",

@@ -205,7 +205,8 @@ static bool follows_from(const uniformity* u, spvp_block fork, spvp_block target
          spvp_tree_contains(u->dominators, target, from);
 }
 
-// Each arm has one way in. Those who leave an arm in another way do not get here, so they do not count.
+// Each arm has one way in. Those who leave an arm in another way do not get here, so they do not
+// count.
 spvp_inst control_deciding_branch(const uniformity* u, spvp_block block) {
   spvp_block fork = spvp_tree_parent(u->dominators, block);
   spvp_span sources = spvp_predecessors(u->cfg, block);
