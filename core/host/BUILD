@@ -38,6 +38,8 @@ cc_library(
         "//core/host/plugin:loader.h",
         "//core/host/plugin:option_value.h",
         "//core/host/plugin:reduction.h",
+        "//core/host/rule_check:check.h",
+        "//core/host/rule_check:instance.h",
         "//core/host/rules:rules.h",
         "//core/host/validate:load.h",
         "//core/host/validate:validate.h",

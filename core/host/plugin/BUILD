@@ -9,6 +9,7 @@ host_library(
         "//core/host/edit",
         "//core/host/grammar",
         "//core/host/ir",
+        "//core/host/rule_check",
         "//core/host/rules",
         "//core/host/support",
         "//sdk",

@@ -5,7 +5,7 @@
 
 #include "core/host/grammar/private.h"
 #include "core/host/plugin/state.h"
-#include "core/host/rules/rules.h"
+#include "core/host/rule_check/check.h"
 #include "core/host/support/suggest.h"
 
 // Whether the instruction can have that many operands, all of them values.
@@ -82,6 +82,7 @@ static void read_guarded(void* data) {
   private_finder finder = {find_private, r->ir};
   rule_files* files = ARENA_NEW(a, rule_files, 1);
   if (!rules_read(a, texts, r->paths->count, &finder, &sink, files)) return;
+  if (r->check && !rules_check_quickly(a->heap, files, &sink)) return;
   r->result = &files->set;
 }
 

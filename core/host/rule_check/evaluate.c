@@ -1,0 +1,149 @@
+// Decides whether a rule's result refines its pattern for one set of values, in the manner of Alive
+// (Lopes, Menendez, Nagarakatte and Regehr, 2015). A pattern with undefined behaviour allows
+// anything, and one that is poison allows any value. An undefined float counts as poison.
+#include <math.h>
+
+#include "core/host/rule_check/reals.h"
+
+typedef struct evaluation {
+  const rule_instance* r;
+  rule_case* c;
+  double* errors;  // of each node, over the real numbers
+  bool does_not_apply, is_unconstrained, adds_undefined_behaviour;
+} evaluation;
+
+static void copy_node(evaluation* e, uint32_t to, uint32_t from) {
+  e->c->bits[to] = e->c->bits[from];
+  e->c->is_poison[to] = e->c->is_poison[from];
+  e->errors[to] = e->errors[from];
+}
+
+static void note_undefined_behaviour(evaluation* e, uint32_t node) {
+  *(node <= e->r->rule->pattern ? &e->is_unconstrained : &e->adds_undefined_behaviour) = true;
+}
+
+// Poison may stand for whichever value makes the division undefined.
+static bool may_divide_badly(const evaluation* e, const spvp_rule_node* n) {
+  if (!rule_is_integer_division(n->operation)) return false;
+  uint32_t divisor = n->operands[1];
+  bool is_signed = n->operation != SpvOpUDiv && n->operation != SpvOpUMod;
+  return e->c->is_poison[divisor] || !e->c->bits[divisor] ||
+         (is_signed && e->c->bits[divisor] == low_bits(e->r->widths[divisor]));
+}
+
+static bool is_folded(const evaluation* e, uint32_t node, computed result) {
+  const spvp_rule_node* n = &e->r->nodes[node];
+  if (result.caveats & ARITHMETIC_UNDEFINED) return false;
+  if (!rule_node_is_float(e->r, node) || n->operation == SpvOpBitcast) return true;
+  double value = rule_float(e->r, e->c, node);
+  for (uint32_t k = 0; k < n->operand_count && isinf(value); k++) {
+    uint32_t operand = n->operands[k];
+    if (rule_node_is_float(e->r, operand) && !isfinite(rule_float(e->r, e->c, operand))) return true;
+  }
+  return isfinite(value);
+}
+
+// A float division by zero gives what IEEE 754 says. Over the real numbers a pattern must stay
+// finite, but a result may pass through a pole as exp2(y * log2(0)) does, which is how Vulkan
+// itself defines pow.
+static bool is_undefined(const evaluation* e, uint32_t node, computed result) {
+  bool is_outside_domain = result.caveats & ARITHMETIC_UNDEFINED;
+  if (!e->r->is_real || !rule_node_is_float(e->r, node)) {
+    return is_outside_domain && e->r->nodes[node].operation != SpvOpFDiv;
+  }
+  double value = rule_float(e->r, e->c, node);
+  return isinf(value) ? node <= e->r->rule->pattern : is_outside_domain || isnan(value);
+}
+
+static void evaluate_arithmetic(evaluation* e, uint32_t node) {
+  const spvp_rule_node* n = &e->r->nodes[node];
+  computed result = rule_compute(e->r, e->c, node);
+  e->c->bits[node] = result.bits;
+  if (e->r->is_real && !reals_bound_error(e->r, e->c, node, result, e->errors)) {
+    e->is_unconstrained = true;
+  }
+  if (n->flags & SPVP_NODE_IS_CONSTANT && !is_folded(e, node, result)) e->does_not_apply = true;
+  e->c->is_poison[node] = is_undefined(e, node, result);
+  if (e->c->is_poison[node] &&
+      (rule_is_integer_division(n->operation) || n->operation == SpvOpConvertFToS ||
+       n->operation == SpvOpConvertFToU)) {
+    note_undefined_behaviour(e, node);
+  }
+}
+
+static void evaluate_operation(evaluation* e, uint32_t node) {
+  const spvp_rule_node* n = &e->r->nodes[node];
+  rule_case* c = e->c;
+  if (n->operation >= SPVP_PRIVATE(0)) {
+    copy_node(e, node, n->definition);
+    return;
+  }
+  if (n->operation == SpvOpSelect) {
+    copy_node(e, node, n->operands[c->bits[n->operands[0]] ? 1 : 2]);
+    c->is_poison[node] |= c->is_poison[n->operands[0]];
+    return;
+  }
+  c->is_poison[node] = false;
+  for (uint32_t k = 0; k < n->operand_count; k++) c->is_poison[node] |= c->is_poison[n->operands[k]];
+  if (!c->is_poison[node]) {
+    evaluate_arithmetic(e, node);
+  } else if (may_divide_badly(e, n)) {
+    note_undefined_behaviour(e, node);
+  }
+}
+
+static bool is_ruled_out(const evaluation* e, uint32_t node) {
+  if (!rule_node_is_float(e->r, node) || e->c->is_poison[node]) return false;
+  double value = rule_float(e->r, e->c, node);
+  return (isnan(value) && e->r->needs & SpvFPFastMathModeNotNaNMask) ||
+         (isinf(value) && e->r->needs & SpvFPFastMathModeNotInfMask);
+}
+
+static void assume_flags(evaluation* e, uint32_t node) {
+  const spvp_rule_node* n = &e->r->nodes[node];
+  if (e->r->is_real || !e->r->needs || !rule_node_has_flags(e->r, node)) return;
+  e->is_unconstrained |= is_ruled_out(e, node);
+  for (uint32_t k = 0; k < n->operand_count; k++) {
+    e->is_unconstrained |= is_ruled_out(e, n->operands[k]);
+  }
+}
+
+static void evaluate_node(evaluation* e, uint32_t node) {
+  const rule_instance* r = e->r;
+  e->errors[node] = 0;
+  if (r->nodes[node].kind == SPVP_NODE_OPERATION) {
+    evaluate_operation(e, node);
+    assume_flags(e, node);
+  } else if (r->is_real && rule_node_is_float(r, node)) {
+    if (r->nodes[node].kind == SPVP_NODE_LITERAL) e->errors[node] = reals_literal_error(r, node);
+    e->is_unconstrained |= !reals_is_moderate(rule_float(r, e->c, node));
+  }
+}
+
+static bool are_equal(const evaluation* e, uint32_t a, uint32_t b) {
+  // The bounds on the errors are estimates, so they get a margin.
+  enum { MARGIN = 4 };
+  if (e->c->bits[a] == e->c->bits[b]) return true;
+  if (!rule_node_is_float(e->r, a)) return false;
+  double x = rule_float(e->r, e->c, a);
+  double y = rule_float(e->r, e->c, b);
+  if (e->r->is_real) return fabs(x - y) <= MARGIN * (e->errors[a] + e->errors[b]);
+  return (isnan(x) && isnan(y)) || (x == y && e->r->needs & SpvFPFastMathModeNSZMask);
+}
+
+rule_outcome rule_evaluate(const rule_instance* r, rule_case* c) {
+  const spvp_rule* rule = r->rule;
+  double errors[SPVP_RULE_MAX_NODES];
+  evaluation e = {.r = r, .c = c, .errors = errors};
+  for (uint32_t i = 0; i < rule->node_count; i++) evaluate_node(&e, i);
+  // What an analysis knows of a value says nothing about whether it is poison.
+  for (uint32_t i = 0; i < rule->condition_count; i++) {
+    e.does_not_apply |= !c->bits[rule->conditions[i]] && !c->is_poison[rule->conditions[i]];
+  }
+  if (e.does_not_apply) return RULE_DOES_NOT_APPLY;
+  if (e.is_unconstrained) return RULE_UNCONSTRAINED;
+  if (e.adds_undefined_behaviour) return RULE_ADDS_UNDEFINED_BEHAVIOUR;
+  if (c->is_poison[rule->pattern]) return RULE_UNCONSTRAINED;
+  if (c->is_poison[rule->result]) return RULE_ADDS_POISON;
+  return are_equal(&e, rule->pattern, rule->result) ? RULE_HOLDS : RULE_DIFFERS;
+}

@@ -1,0 +1,77 @@
+// Chooses a rule's types, and works out what follows from them.
+#include "core/host/rule_check/instance.h"
+
+#include "core/host/analysis/arithmetic.h"
+
+enum {
+  REAL_NUMBER_FLAGS = SpvFPFastMathModeAllowRecipMask | SpvFPFastMathModeAllowReassocMask |
+                      SpvFPFastMathModeAllowTransformMask,
+};
+
+uint32_t rule_typing_count(const spvp_rule* rule) {
+  uint32_t count = 1;
+  for (uint32_t t = 0; t < rule->type_count; t++) count *= __builtin_popcount(rule->types[t]);
+  return count;
+}
+
+// The number of a typing has a digit for each type variable.
+static void choose_types(const spvp_rule* rule, uint32_t typing, uint8_t* types) {
+  for (uint32_t t = 0; t < rule->type_count; t++) {
+    uint32_t left = rule->types[t];
+    uint32_t choices = __builtin_popcount(left);
+    for (uint32_t skipped = 0; skipped < typing % choices; skipped++) left &= left - 1;
+    types[t] = (uint8_t)(left & -left);
+    typing /= choices;
+  }
+}
+
+static bool is_matched(const rule_instance* r, uint32_t node) {
+  return node <= r->rule->pattern && !(r->nodes[node].flags & SPVP_NODE_IN_DEFINITION);
+}
+
+bool rule_node_has_flags(const rule_instance* r, uint32_t node) {
+  const spvp_rule_node* n = &r->nodes[node];
+  for (uint32_t k = 0; k < n->operand_count && is_matched(r, node); k++) {
+    if (rule_node_is_float(r, n->operands[k])) return true;
+  }
+  return false;
+}
+
+bool rule_node_is_either_zero(const rule_instance* r, uint32_t node) {
+  const spvp_rule_node* n = &r->nodes[node];
+  return n->kind == SPVP_NODE_LITERAL && rule_node_is_float(r, node) && n->real == 0 &&
+         is_matched(r, node) && r->needs & SpvFPFastMathModeNSZMask && !r->is_real;
+}
+
+bool rule_instantiate(const spvp_rule_set* set, const spvp_rule* rule, uint32_t typing,
+                      rule_instance* instance) {
+  uint8_t types[SPVP_RULE_MAX_TYPES];
+  choose_types(rule, typing, types);
+  if (!rules_allow_types(set, rule, types)) return false;
+  rule_instance r = {.rule = rule, .nodes = set->nodes + rule->first_node};
+  for (uint32_t i = 0; i < rule->node_count; i++) {
+    r.types[i] = types[r.nodes[i].type];
+    // Flags that no matched instruction is asked for allow nothing.
+    if (rule_node_has_flags(&r, i)) r.needs = rule->needs;
+    r.writes_round |= i > rule->pattern && r.nodes[i].operation == SPVP_GLSL(GLSLstd450Round);
+  }
+  r.is_real = r.needs & REAL_NUMBER_FLAGS;
+  for (uint32_t i = 0; i < rule->node_count; i++) {
+    r.widths[i] = r.is_real && rule_node_is_float(&r, i) ? 64 : (uint8_t)rules_width_of(r.types[i]);
+  }
+  *instance = r;
+  return true;
+}
+
+rule_case rule_first_case(const rule_instance* r) {
+  rule_case c = {0};
+  for (uint32_t i = 0; i < r->rule->node_count; i++) {
+    const spvp_rule_node* n = &r->nodes[i];
+    if (n->kind == SPVP_NODE_UNIFORM) c.bits[i] = true;
+    if (n->kind == SPVP_NODE_WIDTH) c.bits[i] = rules_width_of(r->types[n->operands[0]]);
+    if (n->kind != SPVP_NODE_LITERAL) continue;
+    c.bits[i] = rule_node_is_float(r, i) ? arithmetic_encode(n->real, r->widths[i])
+                                         : spvp_literal_bits(n, r->widths[i]);
+  }
+  return c;
+}

@@ -1,0 +1,149 @@
+// Searches for values that refute a rule: among all of them where they are few, and else at random.
+#include "core/host/rule_check/check.h"
+#include "core/host/rule_check/draw.h"
+#include "core/host/rule_check/operation.h"
+#include "core/host/support/random.h"
+
+typedef struct budget {
+  uint32_t cases;            // random ones for a rule, shared among its typings
+  uint32_t typings;          // a rule that has more gets a sample of this many
+  uint32_t exhaustive_bits;  // all values are tried where the inputs have no more bits than this
+} budget;
+
+static const budget BUDGETS[] = {[RULE_QUICK] = {256, 16, 6}, [RULE_THOROUGH] = {1 << 14, 256, 16}};
+
+// Cases that say nothing about the rule do not count, until this many times as many have been drawn.
+enum { PATIENCE = 4 };
+
+typedef struct search {
+  rule_instance r;
+  rule_case c;
+  rule_finding* finding;
+  uint64_t random;
+  // The variables, and the literals that match either zero.
+  uint8_t inputs[SPVP_RULE_MAX_NODES];
+  uint32_t input_count;
+  // Without a select or a division, a poison input makes the pattern poison and does no more.
+  bool poison_matters;
+} search;
+
+static void find_inputs(search* s) {
+  s->input_count = 0;
+  s->poison_matters = false;
+  for (uint8_t i = 0; i < s->r.rule->node_count; i++) {
+    const spvp_rule_node* n = &s->r.nodes[i];
+    if (n->kind == SPVP_NODE_VARIABLE || rule_node_is_either_zero(&s->r, i)) {
+      s->inputs[s->input_count++] = i;
+    }
+    s->poison_matters |= n->operation == SpvOpSelect || n->operation >= SPVP_PRIVATE(0) ||
+                         rule_is_integer_division(n->operation);
+  }
+}
+
+static bool may_be_poison(const search* s, uint32_t input) {
+  return s->poison_matters && !(s->r.nodes[input].flags & SPVP_NODE_IS_CONSTANT);
+}
+
+static bool is_literal(const search* s, uint32_t input) {
+  return s->r.nodes[input].kind == SPVP_NODE_LITERAL;
+}
+
+// A zero has only its sign to choose.
+static uint32_t free_bits(const search* s, uint32_t input) {
+  return is_literal(s, input) ? 1 : rules_width_of(s->r.types[input]);
+}
+
+static void set_input(search* s, uint32_t input, uint64_t bits) {
+  uint32_t width = rules_width_of(s->r.types[input]);
+  if (is_literal(s, input)) bits <<= width - 1;
+  if (s->r.widths[input] != width) bits = arithmetic_encode(arithmetic_decode(bits, width), 64);
+  s->c.bits[input] = bits;
+}
+
+static rule_outcome try_case(search* s) {
+  rule_outcome outcome = rule_evaluate(&s->r, &s->c);
+  if (outcome > s->finding->outcome) *s->finding = (rule_finding){outcome, s->r, s->c};
+  return outcome;
+}
+
+static uint32_t count_input_bits(const search* s) {
+  uint32_t count = s->r.writes_round;
+  for (uint32_t i = 0; i < s->input_count; i++) {
+    count += free_bits(s, s->inputs[i]) + may_be_poison(s, s->inputs[i]);
+  }
+  return count;
+}
+
+static uint32_t take_bits(uint32_t* number, uint32_t count) {
+  uint32_t taken = *number & ((1U << count) - 1);
+  *number >>= count;
+  return taken;
+}
+
+static void try_all_values(search* s, uint32_t bit_count) {
+  for (uint32_t number = 0; !(number >> bit_count) && !rule_is_refuted(s->finding); number++) {
+    uint32_t left = number;
+    for (const uint8_t* input = s->inputs; input < s->inputs + s->input_count; input++) {
+      set_input(s, *input, take_bits(&left, free_bits(s, *input)));
+      s->c.is_poison[*input] = take_bits(&left, may_be_poison(s, *input));
+    }
+    s->c.rounds_ties_away = left;
+    try_case(s);
+  }
+}
+
+static void draw_input(search* s, uint32_t input) {
+  enum { POISON_ODDS = 12 };
+  set_input(s, input,
+            is_literal(s, input) ? random_below(&s->random, 2)
+                                 : rule_draw_value(&s->r, &s->c, input, &s->random));
+  s->c.is_poison[input] = may_be_poison(s, input) && !random_below(&s->random, POISON_ODDS);
+}
+
+// After a case that missed the conditions, it takes turns at starting afresh, at changing one input
+// of that case, and at changing one input of the last case that met them.
+static void try_random_values(search* s, uint32_t count) {
+  rule_case last_useful = s->c;
+  uint32_t useful = 0;
+  uint32_t misses = 0;
+  for (uint32_t n = 0; useful < count && n < PATIENCE * count && !rule_is_refuted(s->finding); n++) {
+    if (misses % 3 == 2 && useful) s->c = last_useful;
+    if (misses % 3) {
+      draw_input(s, s->inputs[random_below(&s->random, s->input_count)]);
+    } else {
+      for (uint32_t i = 0; i < s->input_count; i++) draw_input(s, s->inputs[i]);
+    }
+    s->c.rounds_ties_away = s->r.writes_round && random_below(&s->random, 2);
+    if (try_case(s) != RULE_HOLDS) {
+      misses++;
+      continue;
+    }
+    last_useful = s->c;
+    useful++;
+    misses = 0;
+  }
+}
+
+void rule_test(const spvp_rule_set* set, const spvp_rule* rule, rule_effort effort, rule_finding* f) {
+  const budget* b = &BUDGETS[effort];
+  search s = {.finding = f};
+  f->outcome = RULE_DOES_NOT_APPLY;
+  uint32_t all = rule_typing_count(rule);
+  uint32_t count = all < b->typings ? all : b->typings;
+  for (uint32_t n = 0, tried = 0; tried < count && n < all && !rule_is_refuted(f); n++) {
+    // The step is a prime, so it reaches each typing once, and changes many types at a time.
+    enum { STEP = 1000003 };
+    uint32_t typing = all == count ? n : (uint32_t)((uint64_t)n * STEP % all);
+    if (!rule_instantiate(set, rule, typing, &s.r)) continue;
+    tried++;
+    s.c = rule_first_case(&s.r);
+    find_inputs(&s);
+    // Real numbers are never few.
+    uint32_t bit_count = count_input_bits(&s);
+    if (!s.input_count || (bit_count <= b->exhaustive_bits && !s.r.is_real)) {
+      try_all_values(&s, bit_count);
+    } else {
+      try_random_values(&s, b->cases / count);
+    }
+  }
+}
