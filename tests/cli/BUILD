@@ -11,6 +11,7 @@ cc_library(
     name = "fixture",
     testonly = True,
     hdrs = ["fixture.h"],
+    visibility = ["//tests:__subpackages__"],
     data = [
         ":shortener",
         "//core/cli:spvpass",

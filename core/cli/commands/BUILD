@@ -13,6 +13,7 @@ host_library(
         "//core/cli/json",
         "//core/cli/observe",
         "//core/cli/reduce",
+        "//core/cli/rules",
         "//core/cli/system",
         "//core/cli/tune",
         "//core/cli/yaml",
