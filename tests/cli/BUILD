@@ -11,7 +11,6 @@ cc_library(
     name = "fixture",
     testonly = True,
     hdrs = ["fixture.h"],
-    visibility = ["//tests:__subpackages__"],
     data = [
         ":shortener",
         "//core/cli:spvpass",
@@ -19,6 +18,7 @@ cc_library(
         "//plugins/metrics",
         "//plugins/reduce",
     ],
+    visibility = ["//tests:__subpackages__"],
     deps = ["//tests/plugin:sandbox"],
 )
 

@@ -43,11 +43,13 @@ TEST_F(RuleCheckTest, AllowsForRoundingAndPolesOverTheRealNumbers) {
 }
 
 TEST_F(RuleCheckTest, PrintsTheValuesThatRefuteARule) {
-  Result r = Check("rule fine (IAdd x 0) => x\nrule halve (SDiv x 2) => (ShiftRightArithmetic x 1)");
+  Result r =
+      Check("rule fine (IAdd x 0) => x\nrule halve (SDiv x 2) => (ShiftRightArithmetic x 1)");
   EXPECT_EQ(r.status, 1);
   EXPECT_EQ(r.out, "2 rules: 1 passed the tests, 1 refuted.\n");
-  EXPECT_THAT(r.err, testing::ContainsRegex("a.rules:3: error: the rule 'halve' is refuted.\n"
-                                            "  x:i8 = -[0-9]+ .*\n  The pattern gives .*, but the result gives"));
+  EXPECT_THAT(r.err, testing::ContainsRegex(
+                         "a.rules:3: error: the rule 'halve' is refuted.\n"
+                         "  x:i8 = -[0-9]+ .*\n  The pattern gives .*, but the result gives"));
 }
 
 TEST_F(RuleCheckTest, RefutesEachKindOfMistake) {
@@ -57,7 +59,8 @@ TEST_F(RuleCheckTest, RefutesEachKindOfMistake) {
       {"(IEqual x:i32 123456789) => false", "x:i32 = 123456789"},
       {"(UConvert (UConvert x:i32)) => x", "UConvert:i8 = "},
       {"(Select c x false) => (LogicalAnd c x)", "x = poison"},
-      {"(ShiftLeftLogical (ShiftLeftLogical x $a) $b) => (ShiftLeftLogical x (IAdd $a $b))", "is poison"},
+      {"(ShiftLeftLogical (ShiftLeftLogical x $a) $b) => (ShiftLeftLogical x (IAdd $a $b))",
+       "is poison"},
       {"(SNegate x) => (SDiv x -1)", "has undefined behaviour"},
       {"(ShiftRightLogical x n) => (UDiv x (ShiftLeftLogical 1 n))", "has undefined behaviour"},
       {"(NMin a b) => (FMin a b)", "also needs NotNaN."},
@@ -66,9 +69,11 @@ TEST_F(RuleCheckTest, RefutesEachKindOfMistake) {
       {"(FOrdLessThanEqual x:f16 65504.0) => true needs NotNaN", "also needs NotInf."},
       {"(FAdd (FMul a b) c) => (Fma a b c)", "also needs AllowContract."},
       {"(FSub (FAdd a b) b) => a needs NotNaN NotInf NSZ AllowContract", "also needs AllowReassoc"},
-      {"(FOrdGreaterThan (FDiv 1.0 (FMul (FAbs x) 0.0)) 1.0) => true needs NotNaN NSZ", "0.0:f16 = -0.0"},
+      {"(FOrdGreaterThan (FDiv 1.0 (FMul (FAbs x) 0.0)) 1.0) => true needs NotNaN NSZ",
+       "0.0:f16 = -0.0"},
       {"(RoundEven x) => (Round x)", "ties away"},
-      {"(ConvertSToF:f32 (IAdd x:i32 1)) => (FAdd (ConvertSToF x) 1.0) if (ULessThan x INT_MAX) needs AllowReassoc",
+      {"(ConvertSToF:f32 (IAdd x:i32 1)) => (FAdd (ConvertSToF x) 1.0) if (ULessThan x INT_MAX) "
+       "needs AllowReassoc",
        "is refuted."},
       {"(Exp x) => (Exp2 (FMul x 1.44)) needs AllowTransform", "over the real numbers"},
       {"(Sqrt x) => (FMul x (InverseSqrt x)) needs AllowTransform", "poison or undefined"},
@@ -121,9 +126,12 @@ TEST_F(RuleCheckTest, ProvingNeedsZ3) {
 }
 
 TEST_F(RuleCheckTest, OnlyACleanUnsatIsAProof) {
-  EXPECT_THAT(ProveWith(R"(query\r\nunsat\r\nend\r\n)", kOneQuery).out, HasSubstr("r: proved for integers of 32 bits\n"));
-  EXPECT_THAT(ProveWith(R"(query\nunknown\nend\n)", kOneQuery).out, HasSubstr("r: only tested for integers of 32 bits\n"));
-  EXPECT_THAT(ProveWith(R"(query\n)", kOneQuery).out, HasSubstr("r: only tested for integers of 32 bits\n"));
+  EXPECT_THAT(ProveWith(R"(query\r\nunsat\r\nend\r\n)", kOneQuery).out,
+              HasSubstr("r: proved for integers of 32 bits\n"));
+  EXPECT_THAT(ProveWith(R"(query\nunknown\nend\n)", kOneQuery).out,
+              HasSubstr("r: only tested for integers of 32 bits\n"));
+  EXPECT_THAT(ProveWith(R"(query\n)", kOneQuery).out,
+              HasSubstr("r: only tested for integers of 32 bits\n"));
   EXPECT_EQ(ProveWith(R"(query\n(error "x")\nunsat\nend\n)", kOneQuery).status, 2);
   EXPECT_EQ(ProveWith("", kOneQuery).status, 2);
 }

@@ -3,7 +3,8 @@
 //
 // Usage: mutants SEED COUNT SCRATCH_FOLDER FILE...
 //
-// It fails if the thorough test refutes under 99% of those, or if Z3 and a test contradict each other.
+// It fails if the thorough test refutes under 99% of those, or if Z3 and a test contradict each
+// other.
 #include <cstdio>
 #include <cstring>
 #include <fstream>
@@ -67,7 +68,8 @@ class Mutator {
   std::string OtherOperation(const std::string& name) {
     const rule_operation* own = rules_find_operation(name.c_str());
     Strings alike = {name};
-    for (const rule_operation* o = rules_operations; own && o < rules_operations + rules_operation_count; o++) {
+    for (const rule_operation* o = rules_operations;
+         own && o < rules_operations + rules_operation_count; o++) {
       if (std::strlen(o->signature) == std::strlen(own->signature) && o->types & own->types) {
         alike.push_back(o->name);
       }
@@ -144,8 +146,10 @@ struct Tally {
   }
 
   bool Report() const {
-    std::printf("Z3 refutes %u of %u mutants. Of those, the thorough test refutes %u and the quick one %u.\n",
-                wrong, mutants, thorough, quick);
+    std::printf(
+        "Z3 refutes %u of %u mutants. Of those, the thorough test refutes %u and the quick one "
+        "%u.\n",
+        wrong, mutants, thorough, quick);
     std::printf("Z3 does not decide %u, of which the thorough test refutes %u.\n", undecided,
                 undecided_refuted);
     return wrong && thorough * 100 >= wrong * 99 && !contradictions;
@@ -166,7 +170,8 @@ int main(int count, char** words) {
   unsigned long wanted = std::stoul(words[2]);
   std::set<std::string> seen = {""};
   Tally tally;
-  // Most draws repeat a mutant or give one whose types do not fit, and a few rules have few mutants.
+  // Most draws repeat a mutant or give one whose types do not fit, and a few rules have few
+  // mutants.
   for (unsigned long draws = 0; tally.mutants < wanted && draws < 100 * wanted; draws++) {
     std::string rule = mutator.Mutate(rules);
     if (!seen.insert(rule).second) continue;

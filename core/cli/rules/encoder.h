@@ -11,7 +11,7 @@ typedef struct encoder {
   text undefined_behaviour;  // of the result: the operands of an `or`
   smt_query query;
   bool is_abstract;  // it is writing the query's abstraction
-  uint32_t node;  // the one that placeholders refer to
+  uint32_t node;     // the one that placeholders refer to
 } encoder;
 
 static inline uint32_t width_of(const encoder* e, uint32_t node) {
@@ -29,8 +29,8 @@ static inline bool is_same_function(const rule_instance* r, uint32_t a, uint32_t
 
 // Terms: terms.c.
 
-// Appends a term with its placeholders filled in. Besides those of smt_operations.h, there are $n for
-// the node's number, $s for its sort, and $A to $C for whether an operand is poison.
+// Appends a term with its placeholders filled in. Besides those of smt_operations.h, there are $n
+// for the node's number, $s for its sort, and $A to $C for whether an operand is poison.
 void smt_expand(const encoder* e, text* out, const char* term);
 // Formats as printf does, and expands that into the encoder's text.
 __attribute__((format(printf, 2, 3))) void smt_emit(encoder* e, const char* format, ...);

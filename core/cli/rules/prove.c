@@ -62,8 +62,8 @@ static void add_obligations(prover* p, uint32_t index, uint32_t width) {
   }
 }
 
-// The solver's values are computed again with the host's arithmetic. That shows what went wrong, and
-// discards those that rest on a function which the solver does not know.
+// The solver's values are computed again with the host's arithmetic. That shows what went wrong,
+// and discards those that rest on a function which the solver does not know.
 static void read_verdict(prover* p, obligation o, uint32_t width) {
   const solver_task* task = &p->tasks.items[o.task];
   rule_proof* proof = &p->proofs[o.rule];

@@ -67,7 +67,8 @@ const spvp_rule* rule_shadowed_by(const spvp_rule_set* set, const spvp_rule* rul
   for (m.general = set->rules; m.general < rule; m.general++) {
     m.general_nodes = set->nodes + m.general->first_node;
     const spvp_rule_node* root = &m.general_nodes[m.general->pattern];
-    if ((root->operation != operation && root->swapped != operation) || !always_applies(&m)) continue;
+    if ((root->operation != operation && root->swapped != operation) || !always_applies(&m))
+      continue;
     uint32_t ways = 1;
     for (const spvp_rule_node* n = m.general_nodes; n <= root; n++) {
       if (n->swapped && !(n->flags & SPVP_NODE_IN_DEFINITION)) ways *= 2;

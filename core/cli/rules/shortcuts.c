@@ -15,13 +15,16 @@ static bool is_float_product(const rule_instance* r, uint32_t node) {
 // Rounding to nearest is symmetric, so a product is its sign and a function of the operands'
 // magnitudes. A rule that only moves signs holds whatever that function is.
 static void declare_abstract_product(encoder* e) {
-  smt_emit(e, "(declare-const m$n $s)\n(assert (=> (or (fp.isNaN $a) (fp.isNaN $b)) (fp.isNaN m$n)))\n");
+  smt_emit(
+      e, "(declare-const m$n $s)\n(assert (=> (or (fp.isNaN $a) (fp.isNaN $b)) (fp.isNaN m$n)))\n");
   smt_emit(e, VALUE_IS "(ite (xor (fp.isNegative $a) (fp.isNegative $b)) (fp.neg m$n) m$n))\n");
   for (uint32_t other = 0; other < e->node; other++) {
     if (!is_same_function(e->r, e->node, other)) continue;
     const uint8_t* operands = e->r->nodes[other].operands;
-    smt_emit(e, "(assert (=> (and (= (fp.abs $a) (fp.abs v%u)) (= (fp.abs $b) (fp.abs v%u))) (= m$n m%u)))\n",
-         operands[0], operands[1], other);
+    smt_emit(e,
+             "(assert (=> (and (= (fp.abs $a) (fp.abs v%u)) (= (fp.abs $b) (fp.abs v%u))) (= m$n "
+             "m%u)))\n",
+             operands[0], operands[1], other);
   }
 }
 
@@ -30,11 +33,11 @@ static bool is_float_sum(const rule_instance* r, uint32_t node) {
   return is_ieee(r, node) && (operation == SpvOpFAdd || operation == SpvOpFSub);
 }
 
-// All that is kept of a sum of x and y is that it commutes, and that negating both negates it unless
-// it is zero.
+// All that is kept of a sum of x and y is that it commutes, and that negating both negates it
+// unless it is zero.
 static void declare_abstract_sum(encoder* e, const spvp_rule_node* n) {
   smt_emit(e, "(declare-const $r $s)\n(define-fun x$n () $s $a)\n(define-fun y$n () $s %s)\n",
-       n->operation == SpvOpFSub ? "(fp.neg $b)" : "$b");
+           n->operation == SpvOpFSub ? "(fp.neg $b)" : "$b");
   for (uint32_t other = 0; other < e->node; other++) {
     if (!is_float_sum(e->r, other) || e->r->types[other] != e->r->types[e->node]) continue;
     smt_emit(e, "(assert (let ((x x%u) (y y%u) (sum v%u)) (and\n", other, other, other);
@@ -93,7 +96,8 @@ bool smt_compare_one_bit(encoder* e) {
   if (shifts < 2 || !(r->types[rule->pattern] & SPVP_RULE_INTEGERS)) return false;
   for (e->node = 0; e->node < rule->node_count; e->node++) {
     if (r->types[e->node] != r->types[rule->pattern]) continue;
-    smt_emit(e, "(define-fun bit-$r ((i (_ BitVec 8))) Bool %s)\n", bit_term(r->nodes[e->node].operation));
+    smt_emit(e, "(define-fun bit-$r ((i (_ BitVec 8))) Bool %s)\n",
+             bit_term(r->nodes[e->node].operation));
   }
   e->node = rule->result;
   smt_emit(e, "(declare-const place (_ BitVec 8))\n(assert (bvult place (_ bv$w 8)))\n");
@@ -117,8 +121,8 @@ static bool has_one_bit(const rule_instance* r, uint32_t node) {
   return false;
 }
 
-// Multiplying or dividing by a symbolic power of two is hard for a solver, but by each single one it
-// is easy. This lists them as cases for the solver to split, with one more for all other values.
+// Multiplying or dividing by a symbolic power of two is hard for a solver, but by each single one
+// it is easy. This lists them as cases for the solver to split, with one more for all other values.
 bool smt_list_powers_of_two(encoder* e) {
   const rule_instance* r = e->r;
   for (const spvp_rule_node* n = r->nodes; n < r->nodes + r->rule->node_count; n++) {
@@ -131,10 +135,10 @@ bool smt_list_powers_of_two(encoder* e) {
       if (!is_limited && factor->operation != SpvOpShiftLeftLogical) continue;
       e->node = n->operands[k];
       smt_emit(e, has_one_bit(r, e->node) ? "(assert (or[ " IS_POWER "]))\n"
-                                      : "(assert (or[ " IS_POWER "] (not (or[ " IS_POWER "]))))\n");
+                                          : "(assert (or[ " IS_POWER "] (not (or[ " IS_POWER
+                                            "]))))\n");
       return true;
     }
   }
   return false;
 }
-

@@ -37,7 +37,8 @@ static void encode_input(encoder* e, const spvp_rule_node* n) {
     smt_emit(e, "(declare-const $r $s)\n");
   }
   if (n->kind == SPVP_NODE_LITERAL) smt_emit(e, "(assert (fp.isZero $r))\n");
-  smt_emit(e, n->flags & SPVP_NODE_IS_CONSTANT ? POISON_IS "false)\n" : "(declare-const p$n Bool)\n");
+  smt_emit(e,
+           n->flags & SPVP_NODE_IS_CONSTANT ? POISON_IS "false)\n" : "(declare-const p$n Bool)\n");
 }
 
 static void encode_constant(encoder* e, const spvp_rule_node* n) {
@@ -47,7 +48,7 @@ static void encode_constant(encoder* e, const spvp_rule_node* n) {
   if (rule_node_is_float(e->r, e->node)) {
     memcpy(&bits, &n->real, sizeof bits);
     smt_emit(e, VALUE_IS "(%s ((_ to_fp 11 53) #x%016" PRIx64 ")))\n",
-         e->r->is_real ? "fp.to_real" : "(_ to_fp $f) RNE", bits);
+             e->r->is_real ? "fp.to_real" : "(_ to_fp $f) RNE", bits);
     define_computed_bits(e);
   } else if (e->r->types[e->node] == SPVP_RULE_BOOL) {
     smt_emit(e, VALUE_IS "%s)\n", bits ? "true" : "false");
@@ -108,7 +109,8 @@ static void assume_folded(encoder* e, const spvp_rule_node* n) {
   if (n->operation == SpvOpFDiv) smt_emit(e, "(assert (not (fp.isZero $b)))\n");
   smt_emit(e, "(assert (not (fp.isNaN $r)))\n(assert (or (not (fp.isInfinite $r))");
   for (const uint8_t* operand = n->operands; operand < n->operands + n->operand_count; operand++) {
-    if (is_ieee(e->r, *operand)) smt_emit(e, " (fp.isInfinite v%u) (fp.isNaN v%u)", *operand, *operand);
+    if (is_ieee(e->r, *operand))
+      smt_emit(e, " (fp.isInfinite v%u) (fp.isNaN v%u)", *operand, *operand);
   }
   smt_emit(e, "))\n");
 }
@@ -117,8 +119,9 @@ static void assume_folded(encoder* e, const spvp_rule_node* n) {
 static void encode_behaviour(encoder* e, const spvp_rule_node* n) {
   bool is_unsigned = n->operation == SpvOpUDiv || n->operation == SpvOpUMod;
   const char* from_poison = n->operand_count == 1 ? "false"
-                            : is_unsigned         ? "(or $B (= $b (_ bv0 $w)))"
-                                          : "(or $B (= $b (_ bv0 $w)) (and $A (= (bvnot $b) (_ bv0 $w))))";
+                            : is_unsigned
+                                ? "(or $B (= $b (_ bv0 $w)))"
+                                : "(or $B (= $b (_ bv0 $w)) (and $A (= (bvnot $b) (_ bv0 $w))))";
   smt_emit(e, "(define-fun faults$n () Bool (or %s (and (not $A) undefined$n)))\n", from_poison);
   if (e->node <= e->r->rule->pattern) {
     smt_emit(e, "(assert (not faults$n))\n");
@@ -197,7 +200,7 @@ static void assert_wrong(encoder* e) {
   if (!smt_compare_one_bit(e)) compare_values(e);
   e->node = rule->result;
   smt_emit(e, "(assert (or%s (and (not p%u) (or p$n (not same)))))\n",
-       text_string(&e->undefined_behaviour), rule->pattern);
+           text_string(&e->undefined_behaviour), rule->pattern);
 }
 
 static const char* take_text(arena* a, text* t) {
@@ -210,9 +213,9 @@ static const char* encode_rule(arena* a, encoder* e) {
   const rule_instance* r = e->r;
   e->undefined_behaviour.length = 0;
   smt_emit(e, r->writes_round ? "(declare-const ties-away Bool)\n"
-                          : "(define-fun ties-away () Bool false)\n");
+                              : "(define-fun ties-away () Bool false)\n");
   smt_emit(e, "(define-fun contracts () Bool %s)\n",
-       r->needs & SpvFPFastMathModeAllowContractMask ? "true" : "false");
+           r->needs & SpvFPFastMathModeAllowContractMask ? "true" : "false");
   for (e->node = 0; e->node < r->rule->node_count; e->node++) encode_node(e);
   assert_wrong(e);
   e->query.has_cases = smt_list_powers_of_two(e);
@@ -239,7 +242,7 @@ smt_query smt_encode(arena* a, const rule_instance* r) {
   for (e.node = 0; e.node < r->rule->node_count; e.node++) {
     if (!is_input(r, e.node)) continue;
     smt_emit(&e, "(eval %c$n :completion true)\n(eval p$n :completion true)\n",
-         is_ieee(r, e.node) ? 'b' : 'v');
+             is_ieee(r, e.node) ? 'b' : 'v');
   }
   e.query.requests = take_text(a, &e.out);
   text_free(&e.out);

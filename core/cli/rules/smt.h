@@ -10,9 +10,9 @@ typedef struct smt_query {
   // NULL, or weaker assertions that are easier to decide. The rule also holds if these cannot be
   // satisfied.
   const char* abstraction;
-  const char* requests;    // commands that print a model's inputs, one on each line
+  const char* requests;  // commands that print a model's inputs, one on each line
   smt_theory theory;
-  bool is_exact;  // the converse holds too: any model of the assertions refutes the rule
+  bool is_exact;   // the converse holds too: any model of the assertions refutes the rule
   bool has_cases;  // the longest disjunction is best solved one operand at a time
 } smt_query;
 

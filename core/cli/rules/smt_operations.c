@@ -1,5 +1,6 @@
-// The meaning of each operation in SMT-LIB, written from the SPIR-V and GLSL.std.450 specifications.
-// It shares nothing with the host's arithmetic, so that a mistake in one shows against the other.
+// The meaning of each operation in SMT-LIB, written from the SPIR-V and GLSL.std.450
+// specifications. It shares nothing with the host's arithmetic, so that a mistake in one shows
+// against the other.
 #include "core/cli/rules/smt_operations.h"
 
 #include <spvpass/rules.h>
@@ -23,8 +24,9 @@
 #define GREATER(less, x, y) "(ite (" less " " x " " y ") " y " " x ")"
 
 #define UNSIGNED_DIVISION .undefined = "(= $b " ZERO ")", .is_behaviour = true
-#define SIGNED_DIVISION \
-  .undefined = "(or (= $b " ZERO ") (and (= $a " SIGN_BIT ") (= $b " ONES ")))", .is_behaviour = true
+#define SIGNED_DIVISION                                                          \
+  .undefined = "(or (= $b " ZERO ") (and (= $a " SIGN_BIT ") (= $b " ONES ")))", \
+  .is_behaviour = true
 #define SHIFT(name) "(" name " $a " FIT("$b") ")", "(bvuge " WIDE("$b") " (_ bv$w 66))"
 #define OVERHANGS(offset, count) "(bvugt (bvadd " WIDE(offset) " " WIDE(count) ") (_ bv$w 66))"
 #define LOW_BITS(count) "(bvnot (bvshl " ONES " " FIT(count) "))"
@@ -110,7 +112,7 @@ static const smt_operation BIT_VECTORS[] = {
 #define DOUBLE(x) "((_ to_fp 11 53) RNE " x ")"
 #define TRUNCATED_OUTSIDE(low, high)                                                      \
   "(let ((whole " DOUBLE("(fp.roundToIntegral RTZ $a)") ")) (not (and (fp.geq whole " low \
-  ") (fp.lt whole " high "))))"
+                                                        ") (fp.lt whole " high "))))"
 #define UNLESS(condition) .undefined = "(not " condition ")"
 
 // clang-format off
@@ -187,7 +189,8 @@ static const smt_operation FLOATS[] = {
 #define CEILING(x) "(- " FLOOR("(- " x ")") ")"
 #define TRUNCATE(x) "(ite (< " x " 0.0) " CEILING(x) " " FLOOR(x) ")"
 #define CLAMP(x, low, high) LESSER("<", GREATER("<", x, low), high)
-#define COMPARISON(name, term) {OP(FOrd##name), term}, {OP(FUnord##name), term}
+#define COMPARISON(name, term) \
+  {OP(FOrd##name), term}, { OP(FUnord##name), term }
 
 // clang-format off
 static const smt_operation REALS[] = {

@@ -15,7 +15,8 @@ enum {
   MEGABYTES = 4096,
 };
 
-// Sums of products are put in a normal form first, since a circuit for a product defeats the solver.
+// Sums of products are put in a normal form first, since a circuit for a product defeats the
+// solver.
 #define NORMALISE "(using-params simplify :som true :hoist_mul false)"
 
 static const struct {
@@ -98,7 +99,7 @@ static uint32_t run_once(const solver* s, solver_task* tasks, uint32_t count) {
   text_free(&script);
   if (!is_written) return 0;
   const char* memory = arena_format(s->arena, "-memory:%d", MEGABYTES);
-  const char* words[] = {"z3", "-smt2", memory, "pp.decimal=true", "pp.decimal_precision=30",
+  const char* words[] = {"z3",        "-smt2", memory, "pp.decimal=true", "pp.decimal_precision=30",
                          script_path, NULL};
   process_result result;
   process_run(&result, &(process_launch){.words = words, .output_path = output_path},
@@ -126,7 +127,8 @@ static bool run_all(const solver* s, solver_task* tasks, uint32_t count) {
 }
 
 // Solves those of the tasks that are not yet known to be unsatisfiable, or else their abstractions.
-static bool solve_open_tasks(const solver* s, solver_task* tasks, uint32_t count, bool is_abstract) {
+static bool solve_open_tasks(const solver* s, solver_task* tasks, uint32_t count,
+                             bool is_abstract) {
   solver_task* open = ARENA_NEW(s->arena, solver_task, count);
   uint32_t* origins = ARENA_NEW(s->arena, uint32_t, count);
   uint32_t open_count = 0;

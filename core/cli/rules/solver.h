@@ -4,7 +4,11 @@
 
 #include "core/cli/rules/smt.h"
 
-typedef enum solver_answer { SOLVER_UNKNOWN, SOLVER_UNSATISFIABLE, SOLVER_SATISFIABLE } solver_answer;
+typedef enum solver_answer {
+  SOLVER_UNKNOWN,
+  SOLVER_UNSATISFIABLE,
+  SOLVER_SATISFIABLE
+} solver_answer;
 
 typedef struct solver_task {
   smt_query query;

@@ -66,4 +66,3 @@ void smt_emit(encoder* e, const char* format, ...) {
   smt_expand(e, &e->out, text_string(&term));
   text_free(&term);
 }
-

@@ -86,7 +86,10 @@ static void add_scope(text* out, const uint8_t* widths) {
     separator = ", and";
     for (uint32_t left = kinds[i].widths; left && kinds[i].has_bits; left &= left - 1) {
       uint32_t after = left & (left - 1);
-      text_format(out, " %u%s", left - after, !after ? " bits" : after & (after - 1) ? "," : " and");
+      text_format(out, " %u%s", left - after,
+                  !after                ? " bits"
+                  : after & (after - 1) ? ","
+                                        : " and");
     }
   }
 }

@@ -17,7 +17,8 @@ typedef struct rule_finding {
 static inline bool rule_is_refuted(const rule_finding* f) { return f->outcome > RULE_HOLDS; }
 
 // The same rule always gets the same values.
-void rule_test(const spvp_rule_set* set, const spvp_rule* rule, rule_effort effort, rule_finding* f);
+void rule_test(const spvp_rule_set* set, const spvp_rule* rule, rule_effort effort,
+               rule_finding* f);
 
 // The rest needs a heap_guard.
 

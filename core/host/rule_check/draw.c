@@ -67,7 +67,8 @@ static uint64_t float_near(double value, uint32_t width, dice d) {
   return arithmetic_encode(value, width) + (uint64_t)steps[d.second & 3];
 }
 
-static uint64_t float_near_node(const rule_instance* r, const rule_case* c, uint32_t width, dice d) {
+static uint64_t float_near_node(const rule_instance* r, const rule_case* c, uint32_t width,
+                                dice d) {
   double v = rule_float(r, c, other_node(r, SPVP_RULE_FLOATS, d));
   const double near[] = {v, v, v, v, -v, 1 / v, v + 0.25, v - 0.25};
   return float_near(near[d.variant % COUNT_OF(near)], width, d);
@@ -96,7 +97,8 @@ static uint64_t draw_float(const rule_instance* r, const rule_case* c, uint32_t 
   // clang-format on
 }
 
-uint64_t rule_draw_value(const rule_instance* r, const rule_case* c, uint32_t node, uint64_t* state) {
+uint64_t rule_draw_value(const rule_instance* r, const rule_case* c, uint32_t node,
+                         uint64_t* state) {
   dice d = roll(state);
   uint32_t width = rules_width_of(r->types[node]);
   if (width == 1) return d.is_negative;

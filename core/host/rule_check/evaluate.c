@@ -38,7 +38,8 @@ static bool is_folded(const evaluation* e, uint32_t node, computed result) {
   double value = rule_float(e->r, e->c, node);
   for (uint32_t k = 0; k < n->operand_count && isinf(value); k++) {
     uint32_t operand = n->operands[k];
-    if (rule_node_is_float(e->r, operand) && !isfinite(rule_float(e->r, e->c, operand))) return true;
+    if (rule_node_is_float(e->r, operand) && !isfinite(rule_float(e->r, e->c, operand)))
+      return true;
   }
   return isfinite(value);
 }
@@ -84,7 +85,8 @@ static void evaluate_operation(evaluation* e, uint32_t node) {
     return;
   }
   c->is_poison[node] = false;
-  for (uint32_t k = 0; k < n->operand_count; k++) c->is_poison[node] |= c->is_poison[n->operands[k]];
+  for (uint32_t k = 0; k < n->operand_count; k++)
+    c->is_poison[node] |= c->is_poison[n->operands[k]];
   if (!c->is_poison[node]) {
     evaluate_arithmetic(e, node);
   } else if (may_divide_badly(e, n)) {

@@ -87,7 +87,8 @@ bool reals_bound_error(const rule_instance* r, rule_case* c, uint32_t node, comp
     if (is_out_of_range(r, c, node, result)) return false;
     double value = arithmetic_decode(result.bits, 64);
     bool is_rounded = result.caveats & (ARITHMETIC_ROUNDED | ARITHMETIC_APPROXIMATE);
-    if (is_rounded && isfinite(value)) error = (fabs(value) + size_of_terms(r, c, n)) * ROUNDING_ERROR;
+    if (is_rounded && isfinite(value))
+      error = (fabs(value) + size_of_terms(r, c, n)) * ROUNDING_ERROR;
   }
   for (uint32_t k = 0; k < n->operand_count; k++) {
     uint32_t operand = n->operands[k];

@@ -12,7 +12,8 @@ const char* rule_title(arena* a, const rule_files* files, uint32_t index) {
   const spvp_rule* rules = files->set.rules;
   uint32_t first = index;
   while (first && !strcmp(rules[first - 1].name, rules[index].name)) first--;
-  bool has_next = index + 1 < files->set.rule_count && !strcmp(rules[index + 1].name, rules[index].name);
+  bool has_next =
+      index + 1 < files->set.rule_count && !strcmp(rules[index + 1].name, rules[index].name);
   if (first == index && !has_next) return arena_format(a, "'%s'", rules[index].name);
   return arena_format(a, "'%s' (alternative %u)", rules[index].name, index - first + 1);
 }

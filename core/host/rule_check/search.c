@@ -12,7 +12,8 @@ typedef struct budget {
 
 static const budget BUDGETS[] = {[RULE_QUICK] = {256, 16, 6}, [RULE_THOROUGH] = {1 << 14, 256, 16}};
 
-// Cases that say nothing about the rule do not count, until this many times as many have been drawn.
+// Cases that say nothing about the rule do not count, until this many times as many have been
+// drawn.
 enum { PATIENCE = 4 };
 
 typedef struct search {
@@ -106,7 +107,8 @@ static void try_random_values(search* s, uint32_t count) {
   rule_case last_useful = s->c;
   uint32_t useful = 0;
   uint32_t misses = 0;
-  for (uint32_t n = 0; useful < count && n < PATIENCE * count && !rule_is_refuted(s->finding); n++) {
+  for (uint32_t n = 0; useful < count && n < PATIENCE * count && !rule_is_refuted(s->finding);
+       n++) {
     if (misses % 3 == 2 && useful) s->c = last_useful;
     if (misses % 3) {
       draw_input(s, s->inputs[random_below(&s->random, s->input_count)]);
@@ -124,7 +126,8 @@ static void try_random_values(search* s, uint32_t count) {
   }
 }
 
-void rule_test(const spvp_rule_set* set, const spvp_rule* rule, rule_effort effort, rule_finding* f) {
+void rule_test(const spvp_rule_set* set, const spvp_rule* rule, rule_effort effort,
+               rule_finding* f) {
   const budget* b = &BUDGETS[effort];
   search s = {.finding = f};
   f->outcome = RULE_DOES_NOT_APPLY;
