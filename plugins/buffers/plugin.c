@@ -16,6 +16,7 @@ static const spvp_pass passes[] = {
          {SPVP_BEFORE, "simplify-instructions", "The clamps that it adds can then be folded."})},
     {.name = "struct-packing",
      .summary = "Gives the members of a named struct the lowest offsets that a rule allows.",
+     .flags = SPVP_PASS_CHANGES_RESULTS,
      .run = pack_struct,
      .options = SPVP_ARRAY(packing_options),
      .preferences = SPVP_PREFER({SPVP_BEFORE, "strip-debug", "It finds the struct by its name."})},

@@ -13,12 +13,14 @@ static const spvp_pass passes[] = {
     {.name = "descriptor-scalar-replacement",
      .summary =
          "Splits arrays and structs of descriptors into variables with consecutive bindings.",
+     .flags = SPVP_PASS_CHANGES_RESULTS,
      .run = split_arrays_and_structs,
      .invalidates = "ssa",
      .preferences =
          SPVP_PREFER({SPVP_AFTER, "loop-unroll", "Unrolling turns indices into constants."})},
     {.name = "descriptor-array-scalar-replacement",
      .summary = "Splits arrays of descriptors into variables with consecutive bindings.",
+     .flags = SPVP_PASS_CHANGES_RESULTS,
      .run = split_arrays,
      .invalidates = "ssa",
      .preferences =
@@ -26,6 +28,7 @@ static const spvp_pass passes[] = {
     {.name = "descriptor-composite-scalar-replacement",
      .summary = "Splits structs of descriptors, and arrays of such structs, into variables with "
                 "consecutive bindings.",
+     .flags = SPVP_PASS_CHANGES_RESULTS,
      .run = split_structs,
      .invalidates = "ssa",
      .preferences =
@@ -38,6 +41,7 @@ static const spvp_pass passes[] = {
          {SPVP_AFTER, "loop-unroll", "An index that becomes a constant needs no switch."})},
     {.name = "convert-to-sampled-image",
      .summary = "Makes the image and the sampler at each given binding one combined image sampler.",
+     .flags = SPVP_PASS_CHANGES_RESULTS,
      .run = combine_images_and_samplers,
      .options = SPVP_ARRAY(combine_options),
      .invalidates = "ssa",
@@ -52,11 +56,13 @@ static const spvp_pass passes[] = {
     {.name = "resolve-binding-conflicts",
      .summary = "Raises bindings until no entry point uses one twice. An image stays below its "
                 "sampler.",
+     .flags = SPVP_PASS_CHANGES_RESULTS,
      .run = resolve_binding_conflicts,
      .preferences = SPVP_PREFER({SPVP_AFTER, "split-combined-image-sampler",
                                  "Splitting leaves two descriptors at one binding."})},
     {.name = "switch-descriptorset",
      .summary = "Moves the descriptors of one set to another.",
+     .flags = SPVP_PASS_CHANGES_RESULTS,
      .run = switch_descriptor_set,
      .options = SPVP_ARRAY(switch_options),
      .preferences = SPVP_PREFER({SPVP_BEFORE, "resolve-binding-conflicts",

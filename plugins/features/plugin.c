@@ -25,6 +25,7 @@ static const spvp_pass passes[] = {
                                  "What that pass marks depends on the memory model."})},
     {.name = "replace-invalid-opcode",
      .summary = "Replaces by zero the derivatives and samples that their stage may not run.",
+     .flags = SPVP_PASS_CHANGES_RESULTS,
      .run = replace_invalid_opcodes,
      .invalidates = "ssa",
      .preferences =

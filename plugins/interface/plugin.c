@@ -22,7 +22,7 @@ static const spvp_pass passes[] = {
                                  "An input that only dead code reads counts as read."})},
     {.name = "eliminate-dead-output-stores",
      .summary = "Removes the stores to outputs that the next stage does not read.",
-     .flags = SPVP_PASS_OPTIMIZES,
+     .flags = SPVP_PASS_CHANGES_RESULTS | SPVP_PASS_OPTIMIZES,
      .run = remove_dead_stores,
      .options = SPVP_ARRAY(output_options),
      .invalidates = "ssa",
@@ -31,7 +31,7 @@ static const spvp_pass passes[] = {
     {.name = "eliminate-dead-output-components",
      .summary = "Removes the outputs, and their trailing elements, that neither this stage nor the "
                 "next uses.",
-     .flags = SPVP_PASS_OPTIMIZES,
+     .flags = SPVP_PASS_CHANGES_RESULTS | SPVP_PASS_OPTIMIZES,
      .run = trim_outputs,
      .options = SPVP_ARRAY(output_options),
      .invalidates = "ssa",

@@ -26,6 +26,7 @@ host_test(
     srcs = [
         "cli_test.cc",
         "vendor_test.cc",
+        "verify_test.cc",
     ],
     deps = [":fixture"],
 )

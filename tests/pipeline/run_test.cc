@@ -113,6 +113,51 @@ TEST_F(RunTest, SemanticVerificationNamesThePassThatChangesAResult) {
   EXPECT_THAT(undecided.messages, HasSubstr("cannot judge the pass 'count-down'"));
 }
 
+TEST_F(RunTest, APipelineCanFailAPassThatIsNotDecided) {
+  const std::string strict = "verify: semantic\non-undecided: fail\npasses: [count-down, a]\n";
+  const std::string undefined = Replaced(Probe(), "OpReturn", "OpUnreachable");
+  EXPECT_EQ(Apply(strict).steps, "cu");
+  Outcome stopped = Apply(strict, undefined);
+  EXPECT_EQ(stopped.steps, "f");
+  EXPECT_THAT(stopped.messages, AllOf(HasSubstr("cannot judge the pass"), HasSubstr("on-undecided")));
+  Outcome skipped = Apply(strict + "on-failure: skip", undefined);
+  EXPECT_EQ(skipped.steps, "fu");
+  EXPECT_EQ(skipped.bytes, Apply("passes: [a]", undefined).bytes);
+}
+
+TEST_F(RunTest, AStepMayBeVerifiedMoreOrLessThanTheRest) {
+  const std::string edit = "pass: edit, options: {target: colour, action: location}";
+  const std::string on_purpose = Replaced(edit, "edit", "edit-on-purpose");
+  const struct {
+    std::string verify, passes, steps;
+  } rows[] = {
+      {"semantic", "count-down, {" + edit + ", verify: each}, count-down", "ccc"},
+      {"semantic", "{" + edit + ", verify: none}, count-down, {" + edit + "}", "ccf"},
+      {"semantic", "count-down, {" + on_purpose + "}, count-down, {" + edit + "}", "cccf"},
+      {"none", "{" + edit + "}, {pass: count-down, verify: semantic}", "cc"},
+      {"end", "count-down, {" + edit + ", verify: semantic}", "cf"},
+      {"end", "{repeat: {max: 1}, verify: semantic, passes: [{" + edit + "}]}", "f"},
+      {"end", "{repeat: {max: 1}, verify: semantic, passes: [{" + edit + ", verify: end}]}", "c"},
+      {"none", "count-down, {pass: break-types, verify: each}", "cf"},
+      {"each", "{pass: break-types, verify: none}, a", "cu"},
+  };
+  for (const auto& row : rows) {
+    EXPECT_EQ(Apply("verify: " + row.verify + "\npasses: [" + row.passes + "]").steps, row.steps)
+        << row.passes;
+  }
+}
+
+TEST_F(RunTest, AVerifiedStepIsNotBlamedForAnUnverifiedOne) {
+  Outcome invalid = Apply("passes: [break-types, {pass: count-down, verify: semantic}]");
+  EXPECT_EQ(invalid.steps, "cf");
+  EXPECT_THAT(invalid.messages, HasSubstr("was invalid before the pass 'count-down'"));
+  Outcome unchecked = Apply(
+      "verify: each\nchecks: [{check: counter-range, options: {min: 3}}]\n"
+      "passes: [a, {pass: count-down, verify: none}, count-down]");
+  EXPECT_EQ(unchecked.steps, "ucc");
+  EXPECT_THAT(unchecked.messages, Not(HasSubstr("held until")));
+}
+
 TEST_F(RunTest, SemanticVerificationFailsAPassThatMakesALoopEndless) {
   const std::string looping = Replaced(
       Replaced(Probe(), "%Array =", "%bool = OpTypeBool\n%three = OpConstant %uint 3\n%Array ="),

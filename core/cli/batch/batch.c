@@ -204,7 +204,10 @@ static void check_time_limit(batch_pool* pool, uint32_t w, double now) {
   uint32_t timer = activity->timer;
   if (timer != record->timer) record->meter = time_meter_for_task(pool->processes[w].process, now);
   record->timer = timer;
-  if (!timer || time_meter_read(&record->meter, now) < pool->b.timeout) return;
+  if (!timer) return;
+  double seconds = time_meter_read(&record->meter, now);
+  if (activity->is_verifying) return;
+  if (seconds - activity->verifier_milliseconds / 1000.0 < pool->b.timeout) return;
   if (!atomic_compare_exchange_strong(&activity->timer, &timer, TIMER_EXPIRED)) return;
   record->has_timed_out = true;
   record->timed_out_at = now;

@@ -27,7 +27,7 @@
 enum { BATCH_DEFAULT_TIMEOUT = 30, BATCH_MAX_PARTS = 32, BATCH_MAX_WORKERS = OS_MAX_WORKERS };
 
 // What a task can send besides diagnostics.
-typedef enum batch_channel { BATCH_LISTING, BATCH_STATS } batch_channel;
+typedef enum batch_channel { BATCH_LISTING, BATCH_STATS, BATCH_COMPARISONS } batch_channel;
 
 typedef enum batch_status {
   BATCH_PENDING,
@@ -53,7 +53,7 @@ typedef struct batch_task {
   uint32_t index;
   struct heap* heap;  // released after the task
   diag_sink* sink;
-  pipeline_observer watcher;  // give it to each run, so that a crash can be blamed
+  pipeline_observer watcher;  // give it to each run, for blame and for the time limit
   const char* scratch;        // a folder that the batch's tasks share, if it asked for one
   struct task_runner* runner;
 } batch_task;

@@ -22,6 +22,10 @@ typedef struct worker_activity {
   // TIMER_EXPIRED before it ends the worker, which then cannot move on and be blamed for other
   // work.
   _Atomic uint32_t timer;
+  // The time limit is for the pipeline's own work, so the verifier's share of the stretch is taken
+  // off. The worker adds to the share before it clears the flag.
+  _Atomic bool is_verifying;
+  _Atomic uint32_t verifier_milliseconds;
   action_copy running;
 } worker_activity;
 

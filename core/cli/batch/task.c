@@ -4,6 +4,8 @@
 #include <stdatomic.h>
 #include <string.h>
 
+#include "core/host/platform/clock.h"
+
 void task_send_frame(task_runner* runner, frame f, os_bytes first, os_bytes second) {
   f.index = runner->task.index;
   f.size = first.size + second.size;
@@ -46,6 +48,9 @@ void task_reset_timer(task_runner* runner, bool is_timed, uint32_t part) {
   if (atomic_exchange(&runner->activity->timer, is_timed ? runner->last_timer : 0) == TIMER_EXPIRED)
     os_worker_exit(1);
   runner->activity->part = part;
+  runner->activity->is_verifying = false;
+  runner->activity->verifier_milliseconds = 0;
+  runner->verifier_seconds = 0;
 }
 
 const batch_loss* batch_enter_part(batch_task* task, uint32_t part) {
@@ -68,6 +73,22 @@ static void note_plugin(void* user, const pipeline_action* action) {
   }
 }
 
+static void pause_timer(void* user) {
+  task_runner* runner = user;
+  if (runner->local) return;
+  runner->activity->is_verifying = true;
+  runner->comparison_start = os_read_thread_usage().processor_seconds;
+}
+
+static void resume_timer(void* user, comparison_outcome outcome) {
+  (void)outcome;
+  task_runner* runner = user;
+  if (runner->local) return;
+  runner->verifier_seconds += os_read_thread_usage().processor_seconds - runner->comparison_start;
+  runner->activity->verifier_milliseconds = (uint32_t)(1000 * runner->verifier_seconds);
+  runner->activity->is_verifying = false;
+}
+
 static void call_work(void* data) {
   task_runner* runner = data;
   runner->succeeded = runner->job->work(runner->state, &runner->task);
@@ -81,7 +102,7 @@ batch_status task_run(task_runner* runner, uint32_t index) {
   runner->task = (batch_task){.index = index,
                               .heap = &h,
                               .sink = &sink,
-                              .watcher = {.user = runner, .enter_plugin = note_plugin},
+                              .watcher = {.user = runner, .enter_plugin = note_plugin, .begin_comparison = pause_timer, .end_comparison = resume_timer},
                               .scratch = runner->scratch,
                               .runner = runner};
   runner->has_sent_frame = runner->succeeded = false;

@@ -20,6 +20,8 @@ typedef struct task_runner {
   VEC(lost_part) lost;    // of that task
 
   uint32_t last_timer;
+  double verifier_seconds;  // of CPU time, since that timer began
+  double comparison_start;  // the CPU time at which the latest comparison began
   bool has_sent_frame;  // in the latest task
   bool succeeded;
   batch_task task;

@@ -14,6 +14,7 @@ static const cli_flag setting_flags[] = {
      "Protect bindings, interface, spec-constants or layout from every pass.", 0},
     {"id-overflow", "fail|compact", "What happens when a pass runs out of ids.", 0},
     {"on-failure", "stop|skip", "Whether to go on without a pass that fails.", 0},
+    {"on-undecided", "warn|fail", "Whether a pass fails if --verify semantic cannot judge it.", 0},
     {"order", "listed|auto", "Whether steps may be moved and added to meet the passes' needs.", 0},
     {"allow-extensions", "NAME,...", "Optimise despite these unknown extensions.", 0},
     {"option", "PASS.KEY=VALUE", "Set an option of every step of a pass. Repeatable.", 0},

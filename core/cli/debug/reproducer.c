@@ -10,6 +10,7 @@
 #include "core/cli/system/temporary.h"
 #include "core/cli/yaml/write.h"
 #include "core/host/codec/write.h"
+#include "core/host/pipeline/format.h"
 #include "core/host/platform/path.h"
 
 enum { RERUN_SECONDS = 300 };
@@ -66,14 +67,15 @@ static void after_step(void* user, ir_module* ir, const pipeline_action* pass,
 static bool run_again(void* state, batch_task* task) {
   rerun* run = state;
   run->found = run->shared.bytes;
-  pipeline_observer observer = {.user = run, .before_step = before_step, .after_step = after_step};
+  pipeline_observer observers[] = {
+      task->watcher, {.user = run, .before_step = before_step, .after_step = after_step}};
   pipeline_job job = {.heap = task->heap,
                       .bytes = run->module.bytes,
                       .size = run->module.size,
                       .sink = &(diag_sink){0},
                       .checked = run->checked,
-                      .observers = &observer,
-                      .observer_count = 1};
+                      .observers = observers,
+                      .observer_count = COUNT_OF(observers)};
   return pipeline_run(run->pipeline, &job, &(pipeline_result){0});
 }
 
@@ -120,13 +122,26 @@ static findings rerun_in_worker(rerun* run, heap* h) {
   return found;
 }
 
+// Several steps may share a binding, and the strictest of them counts. A finishing pass has none.
+static verify_mode verify_mode_of(const pipeline_plan* p, const binding* b) {
+  const step* strictest = NULL;
+  for (uint32_t i = 0; i < p->steps.count; i++) {
+    const step* s = p->steps.items[i];
+    if (s->binding != b) continue;
+    if (!strictest || step_verify_mode(s, p->settings) > step_verify_mode(strictest, p->settings))
+      strictest = s;
+  }
+  return step_verify_mode(strictest ? strictest : &(step){0}, p->settings);
+}
+
 // The reproducer runs the step alone. It verifies after that step, so that the error names the pass
 // and not just the output.
-static void emit_strict_settings(const pipeline_writer* w) {
+static void emit_strict_settings(const pipeline_writer* w, verify_mode verify) {
   const char* omitted[] = {"order", "on-failure", "verify"};
-  bool verifies_late = w->plan->settings->choices[CHOICE_VERIFY] == VERIFY_END;
-  emit_settings(w, UINT32_MAX, (path_vec){omitted, verifies_late ? 3 : 2, 0});
-  if (verifies_late) emit_text_entry(w->e, "verify", "each");
+  emit_settings(w, UINT32_MAX, (path_vec){omitted, COUNT_OF(omitted), 0});
+  if (verify < VERIFY_EACH)
+    verify = w->plan->settings->choices[CHOICE_VERIFY] == VERIFY_NONE ? VERIFY_NONE : VERIFY_EACH;
+  emit_text_entry(w->e, "verify", format_key_of_choice(CHOICE_VERIFY)->words[verify]);
 }
 
 typedef struct lone_step {
@@ -141,11 +156,11 @@ static void emit_pipeline(emitter* e, const void* data) {
   const binding* culprit = lone->culprit;
   arena* a = lone->arena;
   // Under `verify: end` checks see only the output, and so are not why a step failed.
-  uint32_t verify = p->settings->choices[CHOICE_VERIFY];
+  verify_mode verify = verify_mode_of(p, culprit);
   bool has_checks = p->checks.count && verify != VERIFY_END && verify != VERIFY_NONE;
   emit_version(e);
   const pipeline_writer* w = &(pipeline_writer){e, p, NULL};
-  emit_strict_settings(w);
+  emit_strict_settings(w, verify);
   if (culprit->needs) emit_text_entry(e, "order", "auto");
   path_vec plugins = {0};
   for (uint32_t i = 0; i < p->plugins->members.count; i++) {

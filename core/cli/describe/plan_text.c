@@ -25,6 +25,8 @@ static void add_notes(text* out, const step* s) {
   if (s->place.file) text_format(out, ":%u", s->place.line);
   if (s->reason) text_format(out, "; %s", s->reason);
   if (s->is_pinned) text_add(out, "; pinned");
+  if (s->has_own_verify)
+    text_format(out, "; verify %s", format_key_of_choice(CHOICE_VERIFY)->words[s->own_verify]);
   for (const condition* c = s->when; c; c = condition_next(c))
     text_format(out, "; when %s", condition_text(c));
   if (!s->binding) return;

@@ -17,6 +17,7 @@ typedef struct file_run {
   uint32_t timeout;         // as in a batch
   progress_bar bar;
   bool checked;
+  bool compares;           // it ends by saying what `verify: semantic` left undecided
   const char* stats_path;  // or NULL
   const char* html_path;   // or NULL; only for a single file without workers
   file_contents sole;      // of a single file that has been read already; else zero

@@ -75,12 +75,16 @@ static void open_repeat(emitter* e, uint32_t rounds) {
   emit_number(e, rounds);
 }
 
+// A group that has the key is written whole, so a pass that is written by itself has it as its own.
+static bool has_own_verify(const item* it) { return it->origin && it->origin->has_own_verify; }
+
 static void add_step_as_map(const pipeline_writer* w, const item* it, const step* with_when) {
   emit_map(w->e, EMIT_FLOW);
   if (it->pass) {
     emit_text_entry(w->e, "pass", export_written_name(it->pass));
     emit_options_entry(w, "options", it->pass, it->spellings,
                        it->origin ? it->origin->binding->given : NULL);
+    if (has_own_verify(it)) add_if_stated(w, it->origin->source, "verify");
   } else {
     add_source_entries(w, it->origin->source);
   }
@@ -106,7 +110,7 @@ static void add_step(const pipeline_writer* w, const item* it) {
     emit_text(w->e, "passes");
     emit_list(w->e, EMIT_FLOW);
   }
-  if (!it->pass || has_spellings(it->pass, it->spellings) || inner || it->floats || it->is_pinned) {
+  if (!it->pass || has_spellings(it->pass, it->spellings) || inner || it->floats || it->is_pinned || has_own_verify(it)) {
     add_step_as_map(w, it, inner);
   } else {
     emit_text(w->e, export_written_name(it->pass));

@@ -123,6 +123,7 @@ static uint64_t digest_step(uint64_t digest, const pipeline* p, const step* s) {
   if (!s->binding) return digest;
   for (const condition* c = s->when; c; c = condition_next(c))
     digest = digest_string(digest, condition_text(c));
+  digest = digest_mix(digest, step_verify_mode(s, &p->settings));
   return digest_binding(digest_mix(digest, s->kind), s->binding);
 }
 

@@ -3,6 +3,8 @@
 
 #include <string.h>
 
+#define VERIFY_WORDS "end", "none", "each", "semantic"
+
 // An error message lists the keys of a map in this order.
 static const format_key keys[] = {
     {"version", MAP_FILE, VALUE_VERSION, .summary = "The version of the format."},
@@ -15,7 +17,10 @@ static const format_key keys[] = {
     {"plugins", MAP_FILE, VALUE_PLUGIN, .summary = "Bare names, or paths relative to this file.",
      .is_list = true},
     {"verify", MAP_FILE, VALUE_CHOICE, .summary = "When the module is validated.",
-     .choice = CHOICE_VERIFY, .words = {"end", "none", "each", "semantic"}},
+     .choice = CHOICE_VERIFY, .words = {VERIFY_WORDS}},
+    {"on-undecided", MAP_FILE, VALUE_CHOICE,
+     .summary = "Whether a pass fails if `verify: semantic` cannot judge it.",
+     .choice = CHOICE_FAIL_UNDECIDED, .words = {"warn", "fail"}},
     {"validate", MAP_FILE, VALUE_VALIDATOR_FLAGS, .summary = "The flags of spvpass val."},
     {"preserve", MAP_FILE, VALUE_PRESERVED, .summary = "What no pass may remove or alter.",
      .is_list = true},
@@ -63,6 +68,9 @@ static const format_key keys[] = {
      .is_list = true},
     {"after-each", MAP_ANY_STEP, VALUE_ANCHOR,
      .summary = "Runs the step just after each step of these names.", .is_list = true},
+    {"verify", MAP_ANY_STEP, VALUE_CHOICE,
+     .summary = "How the step is verified, in place of what the pipeline says.",
+     .choice = CHOICE_VERIFY, .words = {VERIFY_WORDS}},
     {"pin", MAP_ANY_STEP, VALUE_BOOL, .summary = "Keeps the step as it is written."},
 
     {"max", MAP_REPEAT, VALUE_NUMBER, .summary = "The most rounds to run.", .min = 1, .max = 1000},

@@ -108,6 +108,8 @@ static step* new_step(loading* l, step_kind kind, const node* name, const step* 
   if (parent) {
     s->when = parent->when;
     s->left_out = parent->left_out;
+    s->has_own_verify = parent->has_own_verify;
+    s->own_verify = parent->own_verify;
   }
   return s;
 }
@@ -336,6 +338,13 @@ static void read_when(loading* l, step* s, const node* when) {
     s->left_out = arena_format(l->r.arena, "it runs only when %s", failed);
 }
 
+static void read_verify(loading* l, step* s, const node* word) {
+  if (!word) return;
+  s->has_own_verify = true;
+  s->own_verify =
+      expect_word(&l->r, word, "`verify` value", format_key_of_choice(CHOICE_VERIFY)->words);
+}
+
 static void read_step(loading* l, const node* n, const step* parent) {
   if (n->kind != NODE_MAP) {
     expect_text(&l->r, n, "a step");
@@ -370,6 +379,7 @@ static void read_step(loading* l, const node* n, const step* parent) {
   if (s->draft->after_each && (s->draft->after || s->draft->before))
     reader_fail(&l->r, n->place, "A step with `after-each` cannot also have `after` or `before`.");
   read_when(l, s, node_get(n, "when"));
+  read_verify(l, s, node_get(n, "verify"));
   if (include) read_include(l, s, include, node_get(n, "without"));
   if (is_repeat) read_repeat(l, s, n);
 }

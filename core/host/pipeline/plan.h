@@ -57,6 +57,8 @@ typedef struct step {
   const struct step* serves;      // the step for whose sake the host put it here, or NULL
   uint32_t position;              // in pipeline_plan.steps
   const node* source;             // the map that it was written as, or NULL
+  bool has_own_verify;            // it or a group around it has that key
+  verify_mode own_verify;         // the innermost such value
   bool is_pinned;                 // it says `pin: true`
   bool is_further_copy;           // `after-each` made it, and an earlier one from the same source
   bool is_removed;                // it is left out by `without`
@@ -102,6 +104,10 @@ typedef struct pipeline_plan {
 } pipeline_plan;
 
 const pipeline_plan* plan_of(const pipeline* p);
+
+static inline verify_mode step_verify_mode(const step* s, const pipeline_settings* settings) {
+  return s->has_own_verify ? s->own_verify : (verify_mode)settings->choices[CHOICE_VERIFY];
+}
 
 // Whether a change by this pass, somewhere inside the repeat, asks it for another round.
 bool repeat_is_driven_by(const step* repeat, const char* pass);

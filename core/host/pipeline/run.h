@@ -25,6 +25,14 @@ typedef enum step_outcome {
   STEP_FAILED,  // the module is as it was
 } step_outcome;
 
+// What `verify: semantic` makes of one change by a pass.
+typedef enum comparison_outcome {
+  COMPARISON_DECIDED,  // the modules were found to be the same, or to differ
+  COMPARISON_UNDECIDED,
+  COMPARISON_WAIVED,  // the pass has SPVP_PASS_CHANGES_RESULTS
+  COMPARISON_OUTCOME_COUNT,
+} comparison_outcome;
+
 // Watches one run. Any function may be NULL. They run under a heap_guard of the job's heap, and
 // may read the module but not edit it.
 typedef struct pipeline_observer {
@@ -38,6 +46,10 @@ typedef struct pipeline_observer {
   void (*enter_plugin)(void* user, const pipeline_action* action);
   // Comes before after_step for each piece of data that a pass handed back.
   void (*handed_back)(void* user, const pipeline_action* pass, handed_data data);
+  // These two enclose the time that `verify: semantic` spends on a change. They come before
+  // after_step.
+  void (*begin_comparison)(void* user);
+  void (*end_comparison)(void* user, comparison_outcome outcome);
 } pipeline_observer;
 
 // A module from which any number of runs can start. It is immutable, so threads may share it.

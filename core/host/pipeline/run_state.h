@@ -9,6 +9,15 @@
 #include "core/host/pipeline/runner.h"
 #include "core/host/plugin/invoke.h"
 
+#define FOREACH_OBSERVER(job, o, hook)                                       \
+  for (const pipeline_observer *o = (job)->observers,                        \
+                               *o##_end = o ? o + (job)->observer_count : o; \
+       o != o##_end; o++)                                                    \
+    if (o->hook)
+
+// Whether the module meets the rules that hold between passes.
+typedef enum validity { VALIDITY_UNKNOWN, VALIDITY_VALID, VALIDITY_INVALID } validity;
+
 struct runner {
   const pipeline* p;
   const pipeline_job* job;
@@ -34,7 +43,11 @@ struct runner {
   fuzz_run own_fuzzing;
   struct fuzzer* fuzzer;  // NULL until a step needs it
 
-  word_vec remembered;  // under `verify: semantic`, the module as of the last change
+  // Steps may be verified differently, so what one needs is brought up to date just before it.
+  verify_mode verify;  // of the step that is running
+  enum validity validity;
+  bool has_noted_checks;  // `memory` says which of them hold since the last change
+  word_vec remembered;    // the module as of the last change, or empty
   struct equiv_history* comparisons;
   bool has_warned_of_meaning;
 
@@ -76,9 +89,9 @@ void remember_lacked(runner* r);
 // Tests an open, valid transaction against `preserve` and the checks, and aborts it if it fails.
 bool keeps_promises(runner* r, const char* culprit, diag_sink* sink);
 
-// These do nothing unless the pipeline says `verify: semantic`. The second compares the module with
-// what the first saw, and is false after reporting a difference.
-void remember_meaning(runner* r);
+// These do nothing unless the step has `verify: semantic`. The second compares the module with what
+// the first saw, and is false after reporting why the pass fails.
+void remember_meaning(runner* r, const binding* b);
 bool keeps_meaning(runner* r, const binding* b, diag_sink* sink);
 
 #endif

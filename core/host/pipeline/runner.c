@@ -77,6 +77,7 @@ runner* runner_open_for_fuzzing(const pipeline* p, const pipeline_job* job, fuzz
   runner* r = heap_zeroed(job->heap, 1, sizeof *r);
   r->p = p;
   r->job = job;
+  r->verify = p->settings.choices[CHOICE_VERIFY];
   r->fuzzing = fuzzing ? fuzzing : &r->own_fuzzing;
   r->memory = heap_zeroed(job->heap, p->bindings.count, sizeof *r->memory);
   r->is_due = heap_zeroed(job->heap, p->bindings.count, sizeof *r->is_due);

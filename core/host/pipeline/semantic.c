@@ -10,14 +10,14 @@ typedef struct semantic_test {
   equiv_report report;
 } semantic_test;
 
-static bool is_wanted(const runner* r) {
-  return r->p->settings.choices[CHOICE_VERIFY] == VERIFY_SEMANTIC;
+// A fuzz step is no plugin's pass, and has no flags.
+static bool changes_results(const binding* b) {
+  return !b->plan && !b->record && b->target->pass.flags & SPVP_PASS_CHANGES_RESULTS;
 }
 
-void remember_meaning(runner* r) {
-  if (!is_wanted(r)) return;
+void remember_meaning(runner* r, const binding* b) {
+  if (r->verify != VERIFY_SEMANTIC || r->remembered.count || changes_results(b)) return;
   if (!r->comparisons) r->comparisons = heap_zeroed(r->job->heap, 1, sizeof *r->comparisons);
-  vec_free(r->job->heap, &r->remembered);
   write_module(r->ir, &r->remembered);
 }
 
@@ -36,27 +36,48 @@ static void compare_with_remembered(void* data) {
   if (before) interpret_equiv(before, t->r->ir, &options, &t->report);
 }
 
-bool keeps_meaning(runner* r, const binding* b, diag_sink* sink) {
-  if (!is_wanted(r)) return true;
-  semantic_test t = {
-      .r = r, .report = {.verdict = EQUIV_UNDECIDED, .text = "The module could not be copied."}};
-  heap_guard(&t.heap, compare_with_remembered, &t);
+static comparison_outcome compare(semantic_test* t, const binding* b) {
+  if (changes_results(b)) return COMPARISON_WAIVED;
+  bool was_valid = t->r->validity == VALIDITY_VALID;
+  snprintf(t->report.text, sizeof t->report.text, "%s",
+           was_valid ? "The module could not be copied." : "The module was invalid before it.");
+  if (was_valid) heap_guard(&t->heap, compare_with_remembered, t);
   // Without the comparison a pass might be accepted that more memory would have shown to be wrong.
-  r->job->heap->has_refused |= t.heap.has_refused || t.report.lacked_memory;
-  heap_release(&t.heap);
-  heap_check(r->job->heap);
-  if (t.report.verdict == EQUIV_DIFFERENT || t.report.may_hang) {
-    diag_error(
-        sink, "The pass '%s' of plugin '%s' %s. %s", b->action.name, b->action.plugin,
-        t.report.may_hang ? "made the module hang, or far slower" : "changed what the module does",
-        t.report.text);
+  t->r->job->heap->has_refused |= t->heap.has_refused || t->report.lacked_memory;
+  heap_release(&t->heap);
+  bool is_decided = t->report.verdict != EQUIV_UNDECIDED || t->report.may_hang;
+  return is_decided ? COMPARISON_DECIDED : COMPARISON_UNDECIDED;
+}
+
+static bool accept_undecided(runner* r, const binding* b, const char* reason, diag_sink* sink) {
+  if (r->p->settings.choices[CHOICE_FAIL_UNDECIDED]) {
+    diag_error(sink,
+               "`verify: semantic` cannot judge the pass '%s' of plugin '%s', and the pipeline "
+               "says `on-undecided: fail`. %s",
+               b->action.name, b->action.plugin, reason);
     return false;
   }
-  if (t.report.verdict == EQUIV_UNDECIDED && !r->has_warned_of_meaning) {
-    r->has_warned_of_meaning = true;
+  if (!r->has_warned_of_meaning) {
     diag_report(sink, DIAG_WARNING, (diag_place){0},
                 "`verify: semantic` cannot judge the pass '%s', and perhaps later ones. %s",
-                b->action.name, t.report.text);
+                b->action.name, reason);
   }
+  r->has_warned_of_meaning = true;
   return true;
+}
+
+bool keeps_meaning(runner* r, const binding* b, diag_sink* sink) {
+  if (r->verify != VERIFY_SEMANTIC) return true;
+  semantic_test t = {.r = r, .report.verdict = EQUIV_UNDECIDED};
+  FOREACH_OBSERVER(r->job, o, begin_comparison) o->begin_comparison(o->user);
+  comparison_outcome outcome = compare(&t, b);
+  FOREACH_OBSERVER(r->job, o, end_comparison) o->end_comparison(o->user, outcome);
+  heap_check(r->job->heap);
+  if (outcome == COMPARISON_UNDECIDED) return accept_undecided(r, b, t.report.text, sink);
+  if (outcome == COMPARISON_WAIVED || t.report.verdict == EQUIV_SAME) return true;
+  diag_error(
+      sink, "The pass '%s' of plugin '%s' %s. %s", b->action.name, b->action.plugin,
+      t.report.may_hang ? "made the module hang, or far slower" : "changed what the module does",
+      t.report.text);
+  return false;
 }

@@ -13,6 +13,7 @@ typedef enum choice {
   CHOICE_FLOAT,                // float_mode
   CHOICE_COMPACT_ON_OVERFLOW,  // the rest are true or false
   CHOICE_SKIP_FAILURES,
+  CHOICE_FAIL_UNDECIDED,
   CHOICE_AUTO_ORDER,
   CHOICE_ACCEPT_UNLEGALIZED,
   CHOICE_COUNT,

@@ -4,17 +4,9 @@
 #include "core/host/ir/transaction.h"
 #include "core/host/pipeline/run_state.h"
 
-#define FOREACH_OBSERVER(job, o, hook)                                       \
-  for (const pipeline_observer *o = (job)->observers,                        \
-                               *o##_end = o ? o + (job)->observer_count : o; \
-       o != o##_end; o++)                                                    \
-    if (o->hook)
-
 static bool chosen(const runner* r, choice which) { return r->p->settings.choices[which]; }
 
-static bool verifies_each(const runner* r) {
-  return r->p->settings.choices[CHOICE_VERIFY] >= VERIFY_EACH;
-}
+static bool verifies_each(const runner* r) { return r->verify >= VERIFY_EACH; }
 
 bool may_go_on(const runner* r) {
   heap_check(r->job->heap);
@@ -85,6 +77,20 @@ static void note_checks_that_hold(runner* r) {
   }
 }
 
+// Finds out how things stand before a step, so that it is blamed only for what it breaks.
+static void prepare_to_verify(runner* r, const step* s) {
+  r->verify = step_verify_mode(s, &r->p->settings);
+  if (!verifies_each(r)) return;
+  if (r->validity == VALIDITY_UNKNOWN) {
+    bool is_valid = validate_module(r->ir, &r->p->settings.validate_input, NULL, &(diag_sink){0});
+    r->validity = is_valid ? VALIDITY_VALID : VALIDITY_INVALID;
+  }
+  if (r->validity != VALIDITY_VALID) return;
+  if (!r->has_noted_checks) note_checks_that_hold(r);
+  r->has_noted_checks = true;
+  remember_meaning(r, s->binding);
+}
+
 static void report_errors_only(void* sink, const diagnostic* d) {
   if (d->severity == DIAG_ERROR) diag_report(sink, d->severity, d->place, "%s", d->message);
 }
@@ -124,15 +130,26 @@ static step_outcome undo_for_target(runner* r, const binding* b, const char* lac
   return is_optional ? STEP_SKIPPED : STEP_FAILED;
 }
 
+// A pass may repair what an unverified one has left invalid. Then the whole module is validated.
+static bool is_valid_after(runner* r, const char* culprit, diag_sink* sink) {
+  const validate_options* rules = &r->p->settings.validate_input;
+  const uint32_t* lines = r->in.binary.lines;
+  if (r->validity == VALIDITY_VALID) return validate_changes(r->ir, rules, culprit, lines, sink);
+  if (validate_module(r->ir, rules, lines, sink)) return true;
+  diag_report(sink, DIAG_NOTE, (diag_place){0},
+              "The module was invalid before the %s ran. The input or an earlier step, which was "
+              "not verified, is at fault.",
+              culprit);
+  ir_abort(r->ir);
+  return false;
+}
+
 // Each of these tests aborts the open transaction if it fails.
 static bool is_acceptable(runner* r, const binding* b, diag_sink* sink) {
   if (!r->record && !verifies_each(r)) return true;
   char culprit[256];
   snprintf(culprit, sizeof culprit, "pass '%s' of plugin '%s'", b->action.name, b->action.plugin);
-  const validate_options* rules = &r->p->settings.validate_input;
-  if (verifies_each(r) && !validate_changes(r->ir, rules, culprit, r->in.binary.lines, sink)) {
-    return false;
-  }
+  if (verifies_each(r) && !is_valid_after(r, culprit, sink)) return false;
   if (!keeps_promises(r, culprit, sink)) return false;
   if (keeps_meaning(r, b, sink)) return true;
   ir_abort(r->ir);
@@ -182,15 +199,25 @@ static void report_as_warning(void* sink, const diagnostic* d) {
               d->message);
 }
 
+static void forget_verified_state(runner* r, const binding* changer) {
+  // A fuzz step validates only what it changes.
+  if (!verifies_each(r)) r->validity = VALIDITY_UNKNOWN;
+  if (verifies_each(r) && !changer->plan && !changer->record) r->validity = VALIDITY_VALID;
+  r->has_noted_checks = false;
+  vec_free(r->job->heap, &r->remembered);
+  // A change that was not verified may have broken a check that held.
+  for (uint32_t i = 0; !verifies_each(r) && i < r->p->checks.count; i++)
+    r->memory[r->p->checks.items[i]->index] = 0;
+}
+
 static void note_change(runner* r, const binding* b) {
   r->change_count++;
   r->has_several_changers |= r->last_changer && r->last_changer->target != b->target;
   r->last_changer = b;
   if (b->finisher) r->is_due[b->finisher->index] = true;
   if (r->has_unknown_extension) look_for_unknown_extensions(r);
-  if (verifies_each(r)) note_checks_that_hold(r);
   remember_lacked(r);
-  remember_meaning(r);
+  forget_verified_state(r, b);
 }
 
 static void enter_kind(void* user, const fuzz_kind* kind) {
@@ -313,6 +340,7 @@ static bool should_run(runner* r, const step* s) {
 step_outcome runner_step(runner* r, const step* s) {
   if (!may_go_on(r)) return STEP_FAILED;
   const binding* b = s->binding;
+  prepare_to_verify(r, s);
   // Each instance is a transaction of its own, so a fuzz step cannot be rolled back as a whole.
   bool goes_on = chosen(r, CHOICE_SKIP_FAILURES) && !b->plan && !b->record;
   diag_sink warnings = {.report = report_as_warning, .user = r->job->sink};
@@ -332,6 +360,6 @@ step_outcome runner_step(runner* r, const step* s) {
 void begin_steps(runner* r) {
   FOREACH_OBSERVER(r->job, o, begin) o->begin(o->user, r->ir);
   look_for_unknown_extensions(r);
-  if (verifies_each(r)) note_checks_that_hold(r);
-  remember_meaning(r);
+  if (verifies_each(r) || (r->verify == VERIFY_END && !r->change_count))
+    r->validity = VALIDITY_VALID;
 }

@@ -87,6 +87,7 @@ constexpr spvp_pass Describe() {
   spvp_pass pass{};
   pass.name = "count-blocks";
   pass.summary = "Counts in a new storage buffer how often each block is entered.";
+  pass.flags = SPVP_PASS_CHANGES_RESULTS;
   pass.run = Run;
   pass.options = SPVP_ARRAY(kOptions);
   return pass;

@@ -81,6 +81,9 @@ enum {
   // It does more than optimise, but `order: auto` may reorder it as it does the passes that only
   // optimise. Any other pass changes places only with one that a preference pairs it with.
   SPVP_PASS_REORDERABLE = 1 << 3,
+  // It changes what a module computes, or where it finds its inputs, on purpose. `verify: semantic`
+  // validates its output, and does not compare that with its input.
+  SPVP_PASS_CHANGES_RESULTS = 1 << 4,
 };
 
 typedef enum spvp_preference_kind {
