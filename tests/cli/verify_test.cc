@@ -19,8 +19,9 @@ TEST_F(VerifyTest, ARunEndsBySayingWhatWasNotDecided) {
   WriteFile("in/c.spvasm", Probe(1));
   const std::string run = "run --passes count-down,count-down,a -o out/ --no-reproducer ";
   EXPECT_EQ(Spvpass(run + "in").err, "");
-  EXPECT_THAT(Spvpass(run + "in/a.spvasm --verify semantic").err,
-              EndsWith("note: `verify: semantic` left 0 of 1 modules and 0 of 2 passes undecided.\n"));
+  EXPECT_THAT(
+      Spvpass(run + "in/a.spvasm --verify semantic").err,
+      EndsWith("note: `verify: semantic` left 0 of 1 modules and 0 of 2 passes undecided.\n"));
   const Result lenient = Spvpass(run + "in -j 2 --verify semantic");
   EXPECT_EQ(lenient.status, 0);
   EXPECT_THAT(

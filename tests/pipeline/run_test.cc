@@ -119,7 +119,8 @@ TEST_F(RunTest, APipelineCanFailAPassThatIsNotDecided) {
   EXPECT_EQ(Apply(strict).steps, "cu");
   Outcome stopped = Apply(strict, undefined);
   EXPECT_EQ(stopped.steps, "f");
-  EXPECT_THAT(stopped.messages, AllOf(HasSubstr("cannot judge the pass"), HasSubstr("on-undecided")));
+  EXPECT_THAT(stopped.messages,
+              AllOf(HasSubstr("cannot judge the pass"), HasSubstr("on-undecided")));
   Outcome skipped = Apply(strict + "on-failure: skip", undefined);
   EXPECT_EQ(skipped.steps, "fu");
   EXPECT_EQ(skipped.bytes, Apply("passes: [a]", undefined).bytes);

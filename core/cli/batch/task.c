@@ -102,7 +102,10 @@ batch_status task_run(task_runner* runner, uint32_t index) {
   runner->task = (batch_task){.index = index,
                               .heap = &h,
                               .sink = &sink,
-                              .watcher = {.user = runner, .enter_plugin = note_plugin, .begin_comparison = pause_timer, .end_comparison = resume_timer},
+                              .watcher = {.user = runner,
+                                          .enter_plugin = note_plugin,
+                                          .begin_comparison = pause_timer,
+                                          .end_comparison = resume_timer},
                               .scratch = runner->scratch,
                               .runner = runner};
   runner->has_sent_frame = runner->succeeded = false;

@@ -22,7 +22,7 @@ typedef struct task_runner {
   uint32_t last_timer;
   double verifier_seconds;  // of CPU time, since that timer began
   double comparison_start;  // the CPU time at which the latest comparison began
-  bool has_sent_frame;  // in the latest task
+  bool has_sent_frame;      // in the latest task
   bool succeeded;
   batch_task task;
 } task_runner;

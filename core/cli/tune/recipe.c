@@ -14,7 +14,8 @@ static bool has_anchors(const step* s) {
 
 // What a define left out cannot be measured, and may matter under other defines.
 static bool stays_whole(const step* s) {
-  return s->left_out || (s->kind != STEP_PASS && (s->is_pinned || s->has_own_verify || has_anchors(s)));
+  return s->left_out ||
+         (s->kind != STEP_PASS && (s->is_pinned || s->has_own_verify || has_anchors(s)));
 }
 
 static bool is_in_whole(const step* s) {
@@ -56,7 +57,8 @@ static item item_of(const pipeline_plan* p, const step* s) {
     return (item){.kind = ITEM_REPEAT, .rounds = s->max_rounds, .drivers = s->drivers};
   it.pass = s->binding->target;
   it.spellings = s->binding->spellings;
-  bool is_free = it.pass->pass.flags & SPVP_PASS_OPTIMIZES && !it.is_pinned && !it.floats && !s->has_own_verify;
+  bool is_free = it.pass->pass.flags & SPVP_PASS_OPTIMIZES && !it.is_pinned && !it.floats &&
+                 !s->has_own_verify;
   it.kind = is_free ? ITEM_FREE : ITEM_KEPT;
   return it;
 }

@@ -110,7 +110,8 @@ static void add_step(const pipeline_writer* w, const item* it) {
     emit_text(w->e, "passes");
     emit_list(w->e, EMIT_FLOW);
   }
-  if (!it->pass || has_spellings(it->pass, it->spellings) || inner || it->floats || it->is_pinned || has_own_verify(it)) {
+  if (!it->pass || has_spellings(it->pass, it->spellings) || inner || it->floats || it->is_pinned ||
+      has_own_verify(it)) {
     add_step_as_map(w, it, inner);
   } else {
     emit_text(w->e, export_written_name(it->pass));

@@ -197,8 +197,9 @@ static const char* read_preferences(arena* a, plugin_export* e) {
 static uint32_t unknown_flags(const plugin_export* e) {
   if (e->kind == EXPORT_METRIC) return e->metric.flags & ~(uint32_t)SPVP_METRIC_HIGHER_IS_BETTER;
   if (e->kind != EXPORT_PASS) return 0;
-  return e->pass.flags & ~(uint32_t)(SPVP_PASS_OPTIMIZES | SPVP_PASS_ALWAYS_RUNS |
-                                     SPVP_PASS_IGNORES_LACKS | SPVP_PASS_REORDERABLE | SPVP_PASS_CHANGES_RESULTS);
+  return e->pass.flags &
+         ~(uint32_t)(SPVP_PASS_OPTIMIZES | SPVP_PASS_ALWAYS_RUNS | SPVP_PASS_IGNORES_LACKS |
+                     SPVP_PASS_REORDERABLE | SPVP_PASS_CHANGES_RESULTS);
 }
 
 // Completes the export after the last, whose kind and member of the union are set.
