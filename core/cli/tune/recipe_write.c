@@ -43,8 +43,10 @@ static void add_node(const pipeline_writer* w, const node* n, bool holds_steps) 
 // NOLINTEND(misc-no-recursion)
 
 static bool is_placing_key(const char* key) {
-  return !strcmp(key, "when") || !strcmp(key, "after") || !strcmp(key, "before") ||
-         !strcmp(key, "pin");
+  for (size_t i = 0; i < COUNT_OF(anchor_keys); i++) {
+    if (!strcmp(key, anchor_keys[i])) return true;
+  }
+  return !strcmp(key, "when") || !strcmp(key, "pin");
 }
 
 static void add_source_entries(const pipeline_writer* w, const node* source) {
@@ -73,18 +75,22 @@ static void open_repeat(emitter* e, uint32_t rounds) {
   emit_number(e, rounds);
 }
 
+// A group that has the key is written whole, so a pass that is written by itself has it as its own.
+static bool has_own_verify(const item* it) { return it->origin && it->origin->has_own_verify; }
+
 static void add_step_as_map(const pipeline_writer* w, const item* it, const step* with_when) {
   emit_map(w->e, EMIT_FLOW);
   if (it->pass) {
     emit_text_entry(w->e, "pass", export_written_name(it->pass));
     emit_options_entry(w, "options", it->pass, it->spellings,
                        it->origin ? it->origin->binding->given : NULL);
+    if (has_own_verify(it)) add_if_stated(w, it->origin->source, "verify");
   } else {
     add_source_entries(w, it->origin->source);
   }
   if (with_when) add_if_stated(w, with_when->source, "when");
-  if (it->floats) add_if_stated(w, it->origin->source, "after");
-  if (it->floats) add_if_stated(w, it->origin->source, "before");
+  for (size_t i = 0; it->floats && i < COUNT_OF(anchor_keys); i++)
+    add_if_stated(w, it->origin->source, anchor_keys[i]);
   if (it->is_pinned) {
     emit_text(w->e, "pin");
     emit_value(w->e, "true");
@@ -104,7 +110,8 @@ static void add_step(const pipeline_writer* w, const item* it) {
     emit_text(w->e, "passes");
     emit_list(w->e, EMIT_FLOW);
   }
-  if (!it->pass || has_spellings(it->pass, it->spellings) || inner || it->floats || it->is_pinned) {
+  if (!it->pass || has_spellings(it->pass, it->spellings) || inner || it->floats || it->is_pinned ||
+      has_own_verify(it)) {
     add_step_as_map(w, it, inner);
   } else {
     emit_text(w->e, export_written_name(it->pass));
