@@ -20,7 +20,9 @@ typedef struct task_runner {
   VEC(lost_part) lost;    // of that task
 
   uint32_t last_timer;
-  bool has_sent_frame;  // in the latest task
+  double verifier_seconds;  // of CPU time, since that timer began
+  double comparison_start;  // the CPU time at which the latest comparison began
+  bool has_sent_frame;      // in the latest task
   bool succeeded;
   batch_task task;
 } task_runner;
