@@ -18,6 +18,7 @@ cc_library(
         "//plugins/metrics",
         "//plugins/reduce",
     ],
+    visibility = ["//tests:__subpackages__"],
     deps = ["//tests/plugin:sandbox"],
 )
 
@@ -26,6 +27,7 @@ host_test(
     srcs = [
         "cli_test.cc",
         "vendor_test.cc",
+        "verify_test.cc",
     ],
     deps = [":fixture"],
 )
