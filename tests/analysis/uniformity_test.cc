@@ -70,6 +70,7 @@ TEST(Uniformity, ValuesLeaveALoopOnDifferentTrips) {
     uint i, j, k, first, constant;
     for (i = 0; i < id; i++) see(i);           // draw
     see(i);                                    // none
+    see(i + 1);                                // none
     for (j = 0; j < u; j++) {
       for (k = 0; k < id; k++) {}
       see(j);                                  // draw
@@ -95,6 +96,16 @@ TEST(Uniformity, ValuesLeaveALoopOnDifferentTrips) {
   ExpectAnswers(R"(void main() {
     for (uint i = 0; i < id; i++) see(i);      // none
     for (uint i = 0; i < u; i++) see(i);       // draw
+    for (uint i = 0; i < id; i++) {
+      uint same = 1, changing = 1;
+      if (u > 0) {
+        if (words[id] > 0) break;
+        same = 2;
+      }
+      if (i > 0) changing = 2;
+      see(same);                               // draw
+      see(changing);                           // none
+    }
   })",
                 Anywhere);
 }
@@ -179,6 +190,17 @@ TEST(Uniformity, KnowsFlatInputsAndCallsThatDiscard) {
       colour = 1;
     })"),
               testing::ElementsAre("quad in draw", "none in quad", "draw in none"));
+}
+
+TEST(Uniformity, ADemotedInvocationMayEnd) {
+  EXPECT_THAT(StoresOfFragmentShader(R"(#extension GL_EXT_demote_to_helper_invocation : require
+    layout(location = 0) in float alpha;
+    layout(location = 0) out float colour;
+    void main() {
+      if (alpha < 0.5) demote;
+      colour = 1;
+    })"),
+              testing::ElementsAre("draw in none"));
 }
 
 TEST(Uniformity, KnowsNothingInACycleWithTwoEntries) {
