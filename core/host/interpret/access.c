@@ -5,7 +5,6 @@
 #include "core/host/interpret/layout.h"
 #include "core/host/interpret/memory.h"
 #include "core/host/interpret/objects.h"
-#include "core/host/interpret/outputs.h"
 
 enum { MAX_RUNTIME_INDEX = 1 << 24, MAX_DESCRIPTOR_INDEX = 1 << 14 };
 
@@ -89,24 +88,23 @@ static scalar use_pointer(machine* x, const operation* op, uint32_t index, uint3
     check_alignment(x, pointer,
                     layout_of(x, spvp_pointee_of(x->m, operand_at(op, index)))->alignment);
   }
-  if (pointer.flags & POINTER_VOLATILE) {
-    place effect = output_begin_effect(x, PLACE_EFFECT, op->code);
-    output_effect_operand(x, &effect, scalar_of(64, where.number));
-    output_effect_operand(x, &effect, scalar_of(64, pointer.bits));
-  }
   return pointer;
 }
 
-enum { NO_MASK = UINT16_MAX };
+// An atomic access says by its memory semantics whether it is volatile, which is not modelled.
+static scalar use_atomically(machine* x, const operation* op) {
+  check_resource(x, operand_at(op, 0));
+  scalar pointer = operand_scalar(x, op, 0);
+  pointer.flags &= ~POINTER_VOLATILE;
+  return pointer;
+}
 
-// A pass may turn a copy into a load and a store, so it counts as those.
+// A copy may have a second set of memory operands, for its source.
 static scalar use_in_copy(machine* x, const operation* op, uint32_t index, uint32_t mask_index) {
-  operation half = *op;
-  half.code = index ? SpvOpLoad : SpvOpStore;
   uint32_t mask = operand_at(op, mask_index);
   uint32_t second = mask_index + 1 + (mask & SpvMemoryAccessAlignedMask ? 1 : 0) +
                     (mask & SpvMemoryAccessMakePointerAvailableMask ? 1 : 0);
-  return use_pointer(x, &half, index, index && second < op->operands.count ? second : mask_index);
+  return use_pointer(x, op, index, index && second < op->operands.count ? second : mask_index);
 }
 
 static void copy_memory(machine* x, const operation* op) {
@@ -219,9 +217,7 @@ static scalar update_atomically(machine* x, const operation* op, scalar old) {
 static scalar atomic(machine* x, const operation* op, uint8_t format) {
   if (op->result.count > 1) machine_refuse(x);
   bool is_exchange = op->code >= SpvOpAtomicExchange && op->code <= SpvOpAtomicCompareExchangeWeak;
-  scalar pointer = operand_scalar(x, op, 0);
-  check_resource(x, operand_at(op, 0));
-  return memory_update(x, pointer, format, is_exchange || spvp_is_used(x->m, op->inst),
+  return memory_update(x, use_atomically(x, op), format, is_exchange || spvp_is_used(x->m, op->inst),
                        update_atomically, op);
 }
 
@@ -267,9 +263,9 @@ bool run_access(machine* x, const operation* op) {
   // clang-format off
   switch (op->code) {
     case SpvOpLoad: memory_load(x, use_pointer(x, op, 0, 1), op->type, op->result); break;
-    case SpvOpAtomicLoad: memory_load(x, use_pointer(x, op, 0, NO_MASK), op->type, op->result); break;
+    case SpvOpAtomicLoad: memory_load(x, use_atomically(x, op), op->type, op->result); break;
     case SpvOpStore: store(x, use_pointer(x, op, 0, 2), operand_at(op, 1)); break;
-    case SpvOpAtomicStore: store(x, use_pointer(x, op, 0, NO_MASK), operand_at(op, 3)); break;
+    case SpvOpAtomicStore: store(x, use_atomically(x, op), operand_at(op, 3)); break;
     case SpvOpCopyMemory: copy_memory(x, op); break;
     case SpvOpCopyMemorySized: copy_bytes(x, op); break;
     default: return op->result.count && gives_scalar(x, op, op->result.at);

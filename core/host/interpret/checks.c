@@ -102,7 +102,7 @@ bool is_out_of_order(machine* x, scalar pointer, access_kind kind) {
     return false;
   }
   // Each byte of the entry holds the latest lane that made one kind of access.
-  uint64_t key = digest_mix(digest_mix(x->epoch, pointer.object), pointer.bits);
+  uint64_t key = digest_mix(digest_mix(digest_mix(0, x->epoch), pointer.object), pointer.bits);
   uint32_t* latest = hash_map_slot(&x->accessors, key);
   uint32_t lane = x->self->lane;
   bool conflicts = false;

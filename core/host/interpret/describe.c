@@ -69,6 +69,9 @@ static const char* describe_owner(const grammar* g, place* p, text* out) {
 static void describe_place(const machine* x, place p, text* out) {
   const char* unit = describe_owner(x->program->ir->grammar, &p, out);
   if (unit) text_format(out, ", %s %" PRIu64, unit, p.offset);
+  if (place_is_volatile_access(p)) {
+    text_format(out, ", volatile %s %u", p.element % 2 ? "write" : "read", p.element / 2);
+  }
   if (p.invocation) text_format(out, " (invocation %u)", p.invocation - 1);
 }
 
@@ -98,7 +101,7 @@ void describe_incident(const machine* x, incident what, text* out) {
 
 static void describe_side(observation o, text* out) {
   bool is_effect = o.place.kind == PLACE_EFFECT || o.place.kind == PLACE_UNINTERPRETED;
-  if (is_effect && o.place.element && !o.place.offset) {
+  if ((is_effect && o.place.element && !o.place.offset) || place_is_volatile_access(o.place)) {
     text_add(out, o.value.format ? "happens" : "does not happen");
   } else if (o.place.kind == PLACE_STREAM && !o.value.format) {
     text_add(out, "no such vertex");

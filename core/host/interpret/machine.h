@@ -200,7 +200,7 @@ typedef struct machine {
   uint32_t workgroup, group_id[3], group_count[3];
   bool interleaves;  // The invocations of a subgroup take turns between barriers.
   uint64_t epoch;    // Changes with the subgroup that runs, and at each barrier.
-  hash_map accessors, uniform_values;
+  hash_map accessors, uniform_values, volatile_accesses;
   invocation* self;
   spvp_inst current;
   uint64_t steps, budget;

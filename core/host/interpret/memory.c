@@ -141,8 +141,6 @@ static scalar read_unwritten(machine* x, scalar pointer, uint8_t format) {
   if (where.kind == PLACE_DESCRIPTOR && format == FORMAT_HANDLE) {
     return (scalar){handle_of(where), .format = format, .flags = pointer.flags & POINTER_INDEXED};
   }
-  // Something else may write volatile memory between any two accesses.
-  if (pointer.flags & POINTER_VOLATILE) where.element = x->self->effects;
   return input_read_memory(x, where, format);
 }
 
@@ -231,9 +229,25 @@ static void check_race(machine* x, scalar pointer, access_kind kind) {
   if (is_out_of_order(x, pointer, kind) && !x->original) machine_fault(x, "has a data race");
 }
 
+// Each volatile access to a scalar is an output, so the changed module may add one but lose none.
+static void note_volatile(machine* x, scalar pointer, access_kind kind) {
+  const object* o = &x->objects.items[pointer.object];
+  place where = o->place;
+  if (where.kind == PLACE_NONE || where.kind == PLACE_DESCRIPTOR || where.kind == PLACE_PAYLOAD ||
+      x->self->is_helper) {
+    return;
+  }
+  where.invocation = x->self->number;
+  where.offset = address_of(pointer.bits);
+  where.element = kind == ACCESS_WRITE;
+  where.element += 2 * ++*hash_map_slot(&x->volatile_accesses, place_hash(where));
+  vec_push(x->heap, &x->outputs, (observation){where, scalar_of(FORMAT_BOOL, true)});
+}
+
 scalar memory_read(machine* x, scalar pointer, uint8_t format) {
   if (!may_access(x, pointer, format)) return scalar_undefined(format);
   if (x->interleaves) check_race(x, pointer, ACCESS_READ);
+  if (pointer.flags & POINTER_VOLATILE) note_volatile(x, pointer, ACCESS_READ);
   scalar s = memory_peek(x, pointer, format);
   if (pointer.flags & VALUE_HALF) relax_precision(x, &s);
   return s;
@@ -252,6 +266,9 @@ void memory_write(machine* x, scalar pointer, scalar s) {
     if (changes) check_race(x, pointer, ACCESS_WRITE);
   }
   if (pointer.flags & VALUE_HALF) relax_precision(x, &s);
+  if (pointer.flags & POINTER_VOLATILE) note_volatile(x, pointer, ACCESS_WRITE);
+  // Only HLSL that is yet to be legalised keeps a handle in a variable, and there it may diverge.
+  if (s.format == FORMAT_HANDLE) s.flags &= ~POINTER_INDEXED;
   put(x, pointer, s);
 }
 

@@ -8,6 +8,8 @@
 #include "core/host/support/digest.h"
 
 // Each comment says what `number`, `element` and `offset` hold. An offset is in bytes by default.
+// A place in memory that has an element is a volatile access to it: twice its ordinal, from 1, and
+// one more for a write.
 typedef enum place_kind {
   PLACE_NONE,  // Memory that the module keeps to itself.
   PLACE_DEVICE,
@@ -18,8 +20,9 @@ typedef enum place_kind {
   PLACE_SAMPLED,     // The image's handle, and a component.
   PLACE_ALIASED,
   PLACE_PUSH_CONSTANTS,
-  PLACE_PAYLOAD,        // The storage class through which stages pass it.
   PLACE_LINKED,         // A digest of the linkage name.
+  // The kinds from here on are no memory that all invocations share.
+  PLACE_PAYLOAD,  // The storage class through which stages pass it.
   PLACE_SPEC_CONSTANT,  // The SpecId.
   PLACE_ARGUMENT,       // The parameter's position, and a scalar of it.
   PLACE_RESULT,         // A scalar of the value that an exported function returns.
@@ -41,6 +44,8 @@ typedef struct place {
   uint32_t element;
   uint64_t number, offset;
 } place;
+
+static inline bool place_is_volatile_access(place p) { return p.kind < PLACE_PAYLOAD && p.element; }
 
 static inline uint64_t place_hash(place p) {
   uint64_t owner = (uint64_t)p.element << 32 ^ (uint64_t)p.invocation << 5 ^ p.kind;
