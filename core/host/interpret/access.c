@@ -217,8 +217,8 @@ static scalar update_atomically(machine* x, const operation* op, scalar old) {
 static scalar atomic(machine* x, const operation* op, uint8_t format) {
   if (op->result.count > 1) machine_refuse(x);
   bool is_exchange = op->code >= SpvOpAtomicExchange && op->code <= SpvOpAtomicCompareExchangeWeak;
-  return memory_update(x, use_atomically(x, op), format, is_exchange || spvp_is_used(x->m, op->inst),
-                       update_atomically, op);
+  return memory_update(x, use_atomically(x, op), format,
+                       is_exchange || spvp_is_used(x->m, op->inst), update_atomically, op);
 }
 
 static bool gives_scalar(machine* x, const operation* op, scalar* result) {

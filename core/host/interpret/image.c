@@ -91,7 +91,8 @@ static scalar texel_pointer(machine* x, scalar image, spvp_type type, value coor
     scalar position = coordinate.at[axis];
     uint64_t low = position.bits % (1 << TEXEL_AXIS_BITS);
     pointer.bits |= low << (TEXEL_BYTE_BITS + axis * TEXEL_AXIS_BITS);
-    if (low != position.bits) rest = digest_mix(digest_mix(digest_mix(0, rest), axis), position.bits);
+    if (low != position.bits)
+      rest = digest_mix(digest_mix(digest_mix(0, rest), axis), position.bits);
     flags |= position.flags;
   }
   if (rest)

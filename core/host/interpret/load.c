@@ -203,7 +203,7 @@ static machine bare_machine(heap* h, program* p, stimulus* inputs) {
                    .extents_by_buffer.heap = h,
                    .origins_by_place.heap = h,
                    .accessors.heap = h,
-.volatile_accesses.heap = h,
+                   .volatile_accesses.heap = h,
                    .uniform_values.heap = h};
 }
 

@@ -20,9 +20,9 @@ typedef enum place_kind {
   PLACE_SAMPLED,     // The image's handle, and a component.
   PLACE_ALIASED,
   PLACE_PUSH_CONSTANTS,
-  PLACE_LINKED,         // A digest of the linkage name.
+  PLACE_LINKED,  // A digest of the linkage name.
   // The kinds from here on are no memory that all invocations share.
-  PLACE_PAYLOAD,  // The storage class through which stages pass it.
+  PLACE_PAYLOAD,        // The storage class through which stages pass it.
   PLACE_SPEC_CONSTANT,  // The SpecId.
   PLACE_ARGUMENT,       // The parameter's position, and a scalar of it.
   PLACE_RESULT,         // A scalar of the value that an exported function returns.
