@@ -6,7 +6,7 @@ umask 022
 
 usage() {
   echo "usage: tools/bazel run //:install -- [--links] [--force] PREFIX
-  --links  Also make spirv-opt, spirv-val, spirv-as and spirv-dis, as links to spvpass.
+  --links  Also make spirv-opt, spirv-val, spirv-as, spirv-dis and spirv-link, as links to spvpass.
   --force  Replace other packages' files: those four programs, and include/spirv."
 }
 
@@ -20,7 +20,7 @@ force=
 prefixes=()
 for word; do
   case $word in
-    --links) links=(bin/spirv-{opt,val,as,dis}) ;;
+    --links) links=(bin/spirv-{opt,val,as,dis,link}) ;;
     --force) force=yes ;;
     -h | --help) usage && exit 0 ;;
     -* | '') usage >&2 && exit 2 ;;

@@ -21,6 +21,7 @@ cc_library(
         "//core/host/interpret:interpret.h",
         "//core/host/interpret:place.h",
         "//core/host/ir:module.h",
+        "//core/host/link:link.h",
         "//core/host/pipeline:document.h",
         "//core/host/pipeline:format.h",
         "//core/host/pipeline:fuzzing.h",

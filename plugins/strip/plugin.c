@@ -21,6 +21,11 @@ static const spvp_option member_options[] = {
      SPVP_OPTION_BOOL, "true", 0, 0},
 };
 
+static const spvp_option entry_options[] = {
+    {"name", "The name of the entry point.", SPVP_OPTION_STRING, NULL, 0, 0},
+    {"stage", "Its stage, where several have that name.", SPVP_OPTION_ENUM, ENTRY_STAGES, 0, 0},
+};
+
 static const spvp_pass passes[] = {
     {.name = "strip-debug",
      .summary = "Removes names, sources, lines and the debug instruction sets.",
@@ -50,6 +55,10 @@ static const spvp_pass passes[] = {
      .flags = SPVP_PASS_OPTIMIZES,
      .run = eliminate_dead_members,
      .options = SPVP_ARRAY(member_options)},
+    {.name = "keep-entry-point",
+     .summary = "Removes all entry points but one, with the functions that only they reach.",
+     .run = keep_entry_point,
+     .options = SPVP_ARRAY(entry_options)},
 };
 
 SPVP_PLUGIN(.name = "strip", .version = "1.0", .passes = SPVP_ARRAY(passes));

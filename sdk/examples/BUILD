@@ -9,7 +9,7 @@ filegroup(
     ),
     visibility = [
         "//:__pkg__",
-        "//tests/abi:__pkg__",
+        "//tests:__subpackages__",
     ],
 )
 
@@ -26,6 +26,26 @@ spvpass_plugin(
 spvpass_plugin(
     name = "private-opcode",
     srcs = ["private-opcode/private_opcode.c"],
+)
+
+spvpass_plugin(
+    name = "uniform-atomic",
+    srcs = ["uniform-atomic/uniform_atomic.c"],
+)
+
+spvpass_plugin(
+    name = "non-uniform",
+    srcs = ["non-uniform/non_uniform.c"],
+)
+
+spvpass_plugin(
+    name = "narrowing",
+    srcs = ["narrowing/narrowing.c"],
+)
+
+spvpass_plugin(
+    name = "emulation",
+    srcs = ["emulation/emulation.c"],
 )
 
 cc_binary(

@@ -21,6 +21,18 @@ spvpass_add_test(block-counter CASES block-counter PLUGINS block-counter)
 spvpass_add_plugin(private-opcode SOURCES private-opcode/private_opcode.c)
 spvpass_add_test(private-opcode CASES private-opcode PLUGINS private-opcode)
 
+spvpass_add_plugin(uniform-atomic SOURCES uniform-atomic/uniform_atomic.c)
+spvpass_add_test(uniform-atomic CASES uniform-atomic/tests PLUGINS uniform-atomic)
+
+spvpass_add_plugin(non-uniform SOURCES non-uniform/non_uniform.c)
+spvpass_add_test(non-uniform CASES non-uniform/tests PLUGINS non-uniform)
+
+spvpass_add_plugin(narrowing SOURCES narrowing/narrowing.c)
+spvpass_add_test(narrowing CASES narrowing/tests PLUGINS narrowing)
+
+spvpass_add_plugin(emulation SOURCES emulation/emulation.c)
+spvpass_add_test(emulation CASES emulation/tests PLUGINS emulation)
+
 add_executable(engine embedding/engine.c)
 target_link_libraries(engine PRIVATE spvpass::shared)
 add_test(NAME engine COMMAND engine "${CMAKE_CURRENT_SOURCE_DIR}/embedding/uber.spvasm")

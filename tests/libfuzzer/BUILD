@@ -50,6 +50,11 @@ fuzz_target(
 )
 
 fuzz_target(
+    name = "linker",
+    seeds = "links",
+)
+
+fuzz_target(
     name = "pipelines",
     linkopts = ["-Wl,--wrap=file_read,--wrap=file_read_text,--wrap=file_walk,--wrap=plugin_set_add_file"],
     seeds = "pipelines",

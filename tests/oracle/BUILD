@@ -51,10 +51,18 @@ cc_library(
 
 host_test(
     name = "sample_test",
-    srcs = ["sample_test.cc"],
+    srcs = [
+        "examples_test.cc",
+        "sample_test.cc",
+    ],
     data = [
         "//:stage",
         "//sdk/examples:block-counter",
+        "//sdk/examples:emulation",
+        "//sdk/examples:narrowing",
+        "//sdk/examples:non-uniform",
+        "//sdk/examples:sources",
+        "//sdk/examples:uniform-atomic",
     ],
     deps = [":oracle"],
 )

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <functional>
+#include <map>
 #include <stdexcept>
 
 #include "tests/oracle/glsl.h"
@@ -186,7 +187,10 @@ class Execution {
     std::vector<VkDescriptorSetLayoutBinding> bindings;
     bindings.reserve(job_.bindings.size());
     for (const Binding& binding : job_.bindings) {
-      bindings.push_back({binding.number, DescriptorType(binding), 1, VK_SHADER_STAGE_ALL});
+      if (bindings.empty() || bindings.back().binding != binding.number) {
+        bindings.push_back({binding.number, DescriptorType(binding), 0, VK_SHADER_STAGE_ALL});
+      }
+      bindings.back().descriptorCount++;
     }
     return Make(vkCreateDescriptorSetLayout, vkDestroyDescriptorSetLayout,
                 {.sType = VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_CREATE_INFO,
@@ -207,11 +211,13 @@ class Execution {
                                               nullptr, pool, 1, &layout};
     VkDescriptorSet set = VK_NULL_HANDLE;
     Check(vkAllocateDescriptorSets(device_.handle, &info, &set), "allocate descriptors");
+    std::map<uint32_t, uint32_t> elements;
     for (const Binding& binding : job_.bindings) {
       const VkDescriptorBufferInfo buffer = {buffers_.at(binding.buffer).handle, 0, VK_WHOLE_SIZE};
       const VkWriteDescriptorSet write = {.sType = VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET,
                                           .dstSet = set,
                                           .dstBinding = binding.number,
+                                          .dstArrayElement = elements[binding.number]++,
                                           .descriptorCount = 1,
                                           .descriptorType = DescriptorType(binding),
                                           .pBufferInfo = &buffer};

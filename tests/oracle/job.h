@@ -21,7 +21,8 @@ constexpr uint32_t kClearColour = 0xc1ea4ed0;
 // WebGPU must know which storage buffers a shader declares `readonly`.
 enum class BufferKind : uint32_t { kUniform, kStorage, kReadOnly };
 
-// A binding of descriptor set 0. Several may name one buffer.
+// A binding of descriptor set 0. Several may name one buffer. Neighbours with one number are the
+// elements of an array.
 struct Binding {
   uint32_t number;
   uint32_t buffer;

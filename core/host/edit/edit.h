@@ -90,4 +90,7 @@ static inline bool edit_expect(spvp_module* m, spvp_inst inst, SpvOp opcode, con
   return false;
 }
 
+// non_uniform.c
+bool edit_mark_non_uniform(spvp_module* m, spvp_inst chain, uint32_t at);
+
 #endif

@@ -348,6 +348,7 @@ static void undo(ir_module* ir, const journal_entry* entry) {
   switch (entry->kind) {
     case JOURNAL_NEW:
       ir->view.handle_bound = inst;
+      if (inst < ir->never_undone_bound) ir->never_undone_bound = inst;
       break;
     case JOURNAL_SHAPE:
       undo_shape(ir, entry);

@@ -116,6 +116,8 @@ typedef struct ir_module {
   struct range_cache* ranges;
   struct uniformity* uniformity;
   VEC(void*) retired_snapshots;
+  struct imported_library* imported;
+  spvp_inst never_undone_bound;  // no handle below this was given out again since the last import
   struct plugin_state* plugin_state;
 } ir_module;
 

@@ -9,6 +9,7 @@ host_library(
         "//core/host/edit",
         "//core/host/grammar",
         "//core/host/ir",
+        "//core/host/link",
         "//core/host/support",
         "//sdk",
     ],

@@ -120,6 +120,8 @@ pass_outcome invoke_pass(ir_module* ir, const spvp_pass* pass, const invocation*
     ran = run_functions(ir, pass, since);
   }
   edit_rejoin_sampled_images(ir);
+  // Imported code may use variables that the module had before, and a later pass may call it too.
+  if (ir->imported && !ir->view.failed) analysis_complete_interfaces(ir);
   scratch_reclaim(ir);
   bool changed = plugin_settle(ir, call->compact_on_overflow);
   ir->heap->guard = guard;

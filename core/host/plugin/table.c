@@ -17,6 +17,7 @@
 #include "core/host/ir/queries.h"
 #include "core/host/ir/storage.h"
 #include "core/host/ir/transaction.h"
+#include "core/host/link/import.h"
 #include "core/host/plugin/builders.h"
 #include "core/host/plugin/counters.h"
 #include "core/host/plugin/enablers.h"
@@ -273,6 +274,9 @@ const spvp_host host_table = {
     .target_lacks = target_lacks,
     .implies_capability = target_implies_capability,
     .require_version = target_require_version,
+    .import_function = link_import_function,
+    .call_library = link_call_library,
+    .mark_non_uniform = edit_mark_non_uniform,
     .settings = settings,
     .alloc = scratch_alloc,
     .grow_list = scratch_grow_list,

@@ -312,6 +312,12 @@ typedef struct spvp_host {
   bool (*target_lacks)(spvp_module* m, SpvOp opcode, uint32_t glsl_instruction);
   bool (*implies_capability)(spvp_module* m, SpvCapability capability);
   bool (*require_version)(spvp_module* m, uint32_t version);
+  // linking.h
+  spvp_function (*import_function)(spvp_module* m, const spvp_module* library, const char* name);
+  spvp_inst (*call_library)(spvp_module* m, spvp_cursor at, const spvp_module* library,
+                            const char* name, spvp_type result, spvp_span arguments);
+  // resources.h
+  bool (*mark_non_uniform)(spvp_module* m, spvp_inst chain, uint32_t at);
 } spvp_host;
 
 // A span of the listed words, valid to the end of the statement.

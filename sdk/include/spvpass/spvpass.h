@@ -23,6 +23,7 @@
 #include <spvpass/induction.h>
 #include <spvpass/iteration.h>
 #include <spvpass/layout.h>
+#include <spvpass/linking.h>
 #include <spvpass/liveness.h>
 #include <spvpass/memory.h>
 #include <spvpass/module.h>
