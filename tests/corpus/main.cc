@@ -36,6 +36,7 @@ Options ParseOptions(int argc, char** argv) {
       {"--random", &o.random, "N: so do N random orders of --passes (default: all installed)"},
       {"--fuzz", &o.fuzz, "N: N variants are valid and replay, and every kind occurs"},
       {"--donors", &o.recipe.donors, "FOLDER: the donors for --fuzz"},
+      {"--plugin-path", &o.recipe.plugin_path, "FOLDER: where else to look for plugins"},
       {"--checked", &o.recipe.checked, "run in checked mode"},
       {"--verify", &o.recipe.verify, "MODE: none, end, each or semantic"},
       {"--loads", &o.checks.loads, "no more local loads are left than spirv-opt leaves"},

@@ -119,6 +119,7 @@ bool Product::Prepare(const Recipe& recipe) {
   std::string installation = StagedTree();
   pipeline_config config = {};
   config.installation = installation.c_str();
+  if (!recipe.plugin_path.empty()) config.plugin_path = recipe.plugin_path.c_str();
   config.overrides = overrides.data();
   config.override_count = overrides.size();
 

@@ -18,6 +18,7 @@ struct Recipe {
   std::string donors = "";  // for a fuzz step, unless empty
   std::string record = "";  // a fuzz record to replay first, unless empty
   std::string floats = "";  // overrides the pipeline's `float`, unless empty
+  std::string plugin_path = "";  // folders to search before the installation
 };
 
 struct Fuzzed {

@@ -93,9 +93,9 @@ TEST_F(LinkTest, EachFlagDoesWhatItDoesInSpirvLink) {
   EXPECT_THAT(LinkLikeThePeer("a.spv b.spv --verify-ids"), Not(HasSubstr("Linkage")));
   LinkLikeThePeer("b.spv a.spv --target-env opencl2.2");
   EXPECT_EQ(Count(LinkLikeThePeer("a.spv b.spv --create-library"), " Export"), 2U);
-  Assemble("b", Replaced(kLibrary, "\"get\"", "\"other\""));
-  EXPECT_EQ(Count(LinkLikeThePeer("b.spv a.spv --allow-partial-linkage --create-library"), " Import"),
-            1U);
+  Assemble("b", Replaced(Replaced(kLibrary, "\"get\"", "\"other\""), "Theirs", "Mine"));
+  EXPECT_EQ(Count(LinkLikeThePeer("a.spv b.spv --allow-partial-linkage"), " Import"), 1U);
+  EXPECT_THAT(Link("b.spv a.spv --allow-partial-linkage"), IsValid());
   Assemble("b", Replaced(kLibrary, "1.2", "1.1"));
   ExpectRefused("a.spv b.spv", "b.spv: error: This is SPIR-V 1.1, but 'a.spv' is 1.2");
   LinkLikeThePeer("b.spv a.spv --use-highest-version");

@@ -4,6 +4,7 @@
 //   OpMemberDecorate %S 2 Offset 8          OpMemberDecorate %S 0 Offset 8
 //   %v = OpCompositeConstruct %S %x %y %z   %v = OpCompositeConstruct %S %z %x
 //   %p = OpAccessChain %_ptr_a %s %int_0    %p = OpAccessChain %_ptr_a %s %int_1
+#include "core/host/edit/debug_types.h"
 #include "core/host/edit/memory.h"
 
 typedef struct reordering {
@@ -112,6 +113,7 @@ void edit_reorder_members(spvp_module* m, const spvp_member_order* orders, uint3
   spvp_foreach_index (m, count, i) is_used |= spvp_is_used(m, orders[i].type);
   // The users go first, because their indices are followed through the old structs.
   if (is_used) {
+    edit_describe_reordering(m, orders, count);
     spvp_foreach_in (m, SPVP_GLOBALS, inst) update_user(&r, inst);
     spvp_foreach_inst_in_module (m, inst) update_user(&r, inst);
   }

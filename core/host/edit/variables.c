@@ -1,6 +1,7 @@
 // Changes the types of variables, and makes the variables that replace their parts.
 #include <stdio.h>
 
+#include "core/host/edit/debug_types.h"
 #include "core/host/edit/memory.h"
 
 spvp_type edit_implied_pointer_type(spvp_module* m, spvp_inst pointer) {
@@ -18,6 +19,7 @@ spvp_type edit_implied_pointer_type(spvp_module* m, spvp_inst pointer) {
 void edit_retype_variable(spvp_module* m, spvp_inst variable, SpvStorageClass storage,
                           spvp_type type) {
   if (!edit_expect(m, variable, SpvOpVariable, "spvp_retype_variable")) return;
+  edit_describe_retyping(m, variable, type);
   spvp_set_operand(m, variable, SPVP_RESULT_TYPE, spvp_pointer_type(m, storage, type));
   spvp_set_operand(m, variable, SPVP_VARIABLE_STORAGE, storage);
   spvp_list pointers = {0};

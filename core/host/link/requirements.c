@@ -53,6 +53,9 @@ static void add_enablers(const grammar* g, features* set, const grammar_entry* e
 static void note_entry(survey* s, bool is_imported, const grammar_entry* entry) {
   if (!entry) return;
   add_enablers(s->g, &s->seen, entry);
+  // Front ends also declare the capabilities that those imply.
+  for (uint32_t i = 0; i < entry->capabilities.count; i++)
+    capability_set_declare(s->g, &s->seen.capabilities, grammar_capabilities(s->g, entry)[i]);
   if (!is_imported) return;
   add_enablers(s->g, &s->needed, entry);
   // One that comes with a capability is as old as that capability or its extension.

@@ -205,12 +205,20 @@ static void choose_variant(variants* v, spvp_function base, const char* name) {
   }
 }
 
+// These come first, because spirv-val wants them before a conditional capability or extension.
+static void declare_extension(variants* v) {
+  const spvp_module* m = &v->ir->view;
+  spvp_cursor at = spvp_at_start(m, SPVP_CAPABILITIES);
+  ir_emit(v->ir, at, SpvOpCapability, 0, SPVP_WORDS(SpvCapabilitySpecConditionalINTEL));
+  ir_emit(v->ir, at, SpvOpCapability, 0, SPVP_WORDS(SpvCapabilityFunctionVariantsINTEL));
+  ir_emit(v->ir, spvp_at_start(m, SPVP_EXTENSIONS), SpvOpExtension, 0,
+          string_words(v, "SPV_INTEL_function_variants"));
+}
+
 void linker_make_variants(linker* l) {
   variants v = {.l = l, .ir = l->ir, .unions.heap = l->ir->heap};
   v.boolean = ir_intern(l->ir, SpvOpTypeBool, 0, (spvp_span){0});
-  add(&v, SPVP_CAPABILITIES, SpvOpCapability, 0, SPVP_WORDS(SpvCapabilitySpecConditionalINTEL));
-  add(&v, SPVP_CAPABILITIES, SpvOpCapability, 0, SPVP_WORDS(SpvCapabilityFunctionVariantsINTEL));
-  add(&v, SPVP_EXTENSIONS, SpvOpExtension, 0, string_words(&v, "SPV_INTEL_function_variants"));
+  declare_extension(&v);
   for (uint32_t i = 0; i < l->count; i++) {
     v.conditions[i] = condition_of(&v, &l->modules[i]);
     spvp_span name = string_words(&v, l->modules[i].input->name);
