@@ -172,6 +172,17 @@ TEST_F(LinkTest, ShadersKeepTheirWorkgroupSizesAndTheNamesOfTheirBlocks) {
   EXPECT_THAT(Link("a.spv b.spv"), AllOf(StartsWith("FAILED"), HasSubstr("WorkgroupSize of 'other'")));
 }
 
+TEST_F(LinkTest, DescriptionsThatReferForwardsKeepTheirOrder) {
+  Assemble("b", R"(; Version: 1.2
+    OpCapability Addresses OpCapability Kernel OpCapability Linkage
+    OpExtension "SPV_KHR_non_semantic_info" OpExtension "SPV_KHR_relaxed_extended_instruction"
+    %set = OpExtInstImport "NonSemantic.Notes" OpMemoryModel Physical64 OpenCL
+    %void = OpTypeVoid
+    %first = OpExtInstWithForwardRefsKHR %void %set 1 %second
+    %second = OpExtInst %void %set 2 %first)");
+  EXPECT_THAT(Link("a.spv b.spv --allow-partial-linkage"), IsValid());
+}
+
 class VariantTest : public LinkTest {
  protected:
   void SetUp() override {

@@ -13,10 +13,12 @@ static bool must_precede(const ir_module* ir, const uint8_t* state, spvp_inst ne
   bool may_look_ahead =
       spvp_opcode(m, user) == SpvOpExtInstWithForwardRefsKHR ||
       (spvp_is(m, user, SPVP_DEBUG_INFO) && ir_ext_set(ir, user) != EXT_SET_SHADER_DEBUG_INFO);
-  bool is_description = opcode_is_ext_inst(spvp_opcode(m, needed)) &&
-                        ir_debug_opcode(ir, needed) != DEBUG_INFO_NONE &&
-                        needed < ir->journal->first_new;
-  return !(may_look_ahead && is_description);
+  bool is_description =
+      opcode_is_ext_inst(spvp_opcode(m, needed)) && ir_debug_opcode(ir, needed) != DEBUG_INFO_NONE;
+  // Descriptions that are copied from another module keep the order that they had there.
+  spvp_inst first_new = ir->journal->first_new;
+  bool was_so_before = needed < first_new || (user >= first_new && needed > user);
+  return !(may_look_ahead && is_description && was_so_before);
 }
 
 // A type that names a pointer may need only its forward declaration, which breaks any cycle.
