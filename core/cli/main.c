@@ -19,9 +19,9 @@ extern const cli_command cli_bisect, cli_reduce, cli_cfg, cli_ab, cli_tune;
 extern const cli_command cli_new_plugin, cli_test, cli_link;
 
 static const cli_command* const commands[] = {
-    &cli_run,    &cli_plan,   &cli_passes,   &cli_opt,        &cli_val,    &cli_as,  &cli_dis, &cli_link,
-    &cli_ab,     &cli_tune,   &cli_equiv,    &cli_bisect,     &cli_reduce, &cli_cfg, &cli_fuzz,
-    &cli_replay, &cli_shrink, &cli_campaign, &cli_new_plugin, &cli_test,
+    &cli_run,  &cli_plan,   &cli_passes, &cli_opt,      &cli_val,        &cli_as,     &cli_dis,
+    &cli_link, &cli_ab,     &cli_tune,   &cli_equiv,    &cli_bisect,     &cli_reduce, &cli_cfg,
+    &cli_fuzz, &cli_replay, &cli_shrink, &cli_campaign, &cli_new_plugin, &cli_test,
 };
 
 // What a worker process may be told to do. Each is defined beside the code that starts its workers.

@@ -48,7 +48,8 @@ spvp_status keep_entry_point(spvp_module* m) {
   spvp_inst kept = 0;
   spvp_foreach_in (m, SPVP_ENTRY_POINTS, entry) {
     if (!is_wanted(m, entry)) continue;
-    if (kept) return spvp_fail(m, entry, "Several entry points are named '%s'. Give `stage`.", name);
+    if (kept)
+      return spvp_fail(m, entry, "Several entry points are named '%s'. Give `stage`.", name);
     kept = entry;
   }
   if (!kept) {

@@ -15,9 +15,9 @@ struct Recipe {
   std::string verify;      // overrides the pipeline's, unless empty
   bool any_order = false;  // the host adds the passes that the listed ones need
   bool checked = false;
-  std::string donors = "";  // for a fuzz step, unless empty
-  std::string record = "";  // a fuzz record to replay first, unless empty
-  std::string floats = "";  // overrides the pipeline's `float`, unless empty
+  std::string donors = "";       // for a fuzz step, unless empty
+  std::string record = "";       // a fuzz record to replay first, unless empty
+  std::string floats = "";       // overrides the pipeline's `float`, unless empty
   std::string plugin_path = "";  // folders to search before the installation
 };
 

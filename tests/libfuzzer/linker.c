@@ -1,4 +1,5 @@
-// The linker. An input is some modules with "; next" between them, and its size chooses the options.
+// The linker. An input is some modules with "; next" between them, and its size chooses the
+// options.
 #include <string.h>
 
 #include "core/host/link/link.h"

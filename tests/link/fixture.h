@@ -35,9 +35,9 @@ class LinkFixture : public Sandbox {
   // Compiles NAME.comp, or whatever stage its extension says, to NAME.spv.
   static void Compile(const fs::path& file, const std::string& source, const std::string& flags) {
     WriteFile(file, "#version 450\n" + source + "\n");
-    ASSERT_THAT(Shell("glslang -V " + flags + " " + file.string() + " -o " + file.stem().string() +
-                      ".spv"),
-                Not(StartsWith("FAILED")));
+    ASSERT_THAT(
+        Shell("glslang -V " + flags + " " + file.string() + " -o " + file.stem().string() + ".spv"),
+        Not(StartsWith("FAILED")));
   }
 
   // The text of out.spv, if the command made it and spirv-val accepts it. Else what went wrong.

@@ -17,7 +17,8 @@ class ImportTest : public LinkFixture {
   static std::string Run(const std::string& steps, const std::string& env = "vulkan1.0") {
     WriteFile("p.yaml", "target-env: " + env + "\npasses: [" + steps + "]");
     return Result(
-        "spvpass run --checked --plugin tree/tests/link/libimporter.so -p p.yaml main.spv -o out.spv",
+        "spvpass run --checked --plugin tree/tests/link/libimporter.so -p p.yaml main.spv -o "
+        "out.spv",
         env);
   }
 
@@ -79,7 +80,8 @@ TEST_F(ImportTest, BuiltInsAndDescriptorsAreSharedButNotTheWorkgroupSize) {
 }
 
 TEST_F(ImportTest, DebugInformationComesOnlyIntoAModuleThatHasIt) {
-  for (const auto& [flag, mark] : {std::pair{"-g", "OpLine"}, {"-gVS", "DebugFunctionDefinition"}}) {
+  for (const auto& [flag, mark] :
+       {std::pair{"-g", "OpLine"}, {"-gVS", "DebugFunctionDefinition"}}) {
     Compile("lib.comp", kCounter, std::string("--no-link ") + flag);
     Compile("main.comp", kMain, "");
     EXPECT_THAT(Run(Step("second")), AllOf(IsValid(), Not(HasSubstr("lib.comp"))));
@@ -119,7 +121,8 @@ TEST_F(ImportTest, ALibraryMayHaveAnotherVersion) {
 TEST_F(ImportTest, AMissingOrDoubledFunctionIsNamed) {
   Compile("lib.comp", "int f(const int x) { return x; } float f(const float x) { return x; }",
           "--no-link");
-  EXPECT_THAT(Run(Step("g")), AllOf(StartsWith("FAILED"), HasSubstr("'g': the library exports no")));
+  EXPECT_THAT(Run(Step("g")),
+              AllOf(StartsWith("FAILED"), HasSubstr("'g': the library exports no")));
   EXPECT_THAT(Run(Step("f")), AllOf(StartsWith("FAILED"), HasSubstr("'f': the library defines it"),
                                     HasSubstr("'f(i1;'"), HasSubstr("'f(f1;'")));
   EXPECT_THAT(Run(Step("'f(f1;'")), AllOf(IsValid(), HasSubstr("OpFunctionCall %float")));
@@ -129,7 +132,8 @@ TEST_F(ImportTest, AMissingOrDoubledFunctionIsNamed) {
 TEST_F(ImportTest, ACallThatFitsNoOverloadIsNamed) {
   Compile("main.frag", "layout(location = 0) out vec2 v; void main() { v = pow(v, v); }", "");
   Compile("lib.comp", "float power(float x, float y) { return x; }", "--no-link");
-  WriteFile("p.yaml", "{target: {lacks: Pow}, passes: [{pass: emulate, options: {library: lib.spv}}]}");
+  WriteFile("p.yaml",
+            "{target: {lacks: Pow}, passes: [{pass: emulate, options: {library: lib.spv}}]}");
   EXPECT_THAT(Result("spvpass run --plugin tree/sdk/examples/libemulation.so -p p.yaml main.spv -o "
                      "out.spv"),
               AllOf(StartsWith("FAILED"), HasSubstr("'power': its type does not match the call"),

@@ -116,15 +116,17 @@ TEST_F(LinkTest, AFaultySymbolIsNamed) {
   ExpectRefused("a.spv", "No module defines the symbol 'total'");
   ExpectRefused("a.spv b.spv b.spvasm", "The symbol 'get' is already defined in 'b.spv'");
   ExpectRefused("a.spv a.spv b.spv", "The Kernel entry point 'main' is also defined");
-  Assemble("b", Replaced(kLibrary, "OpDecorate %get", "OpDecorate %total Constant OpDecorate %get"));
+  Assemble("b",
+           Replaced(kLibrary, "OpDecorate %get", "OpDecorate %total Constant OpDecorate %get"));
   ExpectRefused("a.spv b.spv", "The symbol 'total' has other decorations in 'b.spv'");
   Assemble("b", Replaced(kLibrary, "Physical64", "Physical32"));
   ExpectRefused("a.spv b.spv", "addressing model Physical32, but 'a.spv' has Physical64");
 }
 
 TEST_F(LinkTest, OneOfTheDefinitionsThatMayRepeatIsKept) {
-  Assemble("b", Replaced(Replaced(Replaced(kLibrary, "Export", "LinkOnceODR"), "Export", "LinkOnceODR"),
-                         "OpMemoryModel", "OpExtension \"SPV_KHR_linkonce_odr\" OpMemoryModel"));
+  Assemble("b",
+           Replaced(Replaced(Replaced(kLibrary, "Export", "LinkOnceODR"), "Export", "LinkOnceODR"),
+                    "OpMemoryModel", "OpExtension \"SPV_KHR_linkonce_odr\" OpMemoryModel"));
   const std::string text = Link("a.spv b.spv b.spv");
   EXPECT_THAT(text, IsValid());
   EXPECT_EQ(Count(text, "OpFunctionEnd"), 2U);
@@ -165,11 +167,13 @@ TEST_F(LinkTest, ShadersKeepTheirWorkgroupSizesAndTheNamesOfTheirBlocks) {
   Compile("a.comp", "layout(local_size_x = 4) in; layout(binding = 0) buffer A " + body, "");
   const std::string rename = "-e other --source-entrypoint main";
   Compile("b.comp", "layout(local_size_x = 9) in; layout(binding = 0) buffer B " + body, rename);
-  EXPECT_THAT(Link("a.spv b.spv", "vulkan1.0"),
-              AllOf(IsValid(), HasSubstr("%main LocalSize 4 1 1"), HasSubstr("%other LocalSize 9 1 1"),
-                    Not(HasSubstr("BuiltIn WorkgroupSize")), HasSubstr("\"A\""), HasSubstr("\"B\"")));
+  EXPECT_THAT(
+      Link("a.spv b.spv", "vulkan1.0"),
+      AllOf(IsValid(), HasSubstr("%main LocalSize 4 1 1"), HasSubstr("%other LocalSize 9 1 1"),
+            Not(HasSubstr("BuiltIn WorkgroupSize")), HasSubstr("\"A\""), HasSubstr("\"B\"")));
   Compile("b.comp", "layout(local_size_x_id = 0) in; layout(binding = 0) buffer B " + body, rename);
-  EXPECT_THAT(Link("a.spv b.spv"), AllOf(StartsWith("FAILED"), HasSubstr("WorkgroupSize of 'other'")));
+  EXPECT_THAT(Link("a.spv b.spv"),
+              AllOf(StartsWith("FAILED"), HasSubstr("WorkgroupSize of 'other'")));
 }
 
 TEST_F(LinkTest, DescriptionsThatReferForwardsKeepTheirOrder) {

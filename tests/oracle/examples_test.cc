@@ -48,10 +48,11 @@ void ExpectSameResults(const Example& example) {
     ASSERT_FALSE(input.module.empty()) << input.log;
     const int minor = std::max(program.vulkan_minor, 1);
     const auto run = [&](const std::string& pipeline) {
-      return optimiser.Run({Variant::kCommand,
-                            {spvpass, "run", "--plugin-path", "sdk/examples", "--target-env",
-                             "vulkan1." + std::to_string(minor), "-p", pipeline, "{in}", "-o", "{out}"}},
-                           input.module);
+      return optimiser.Run(
+          {Variant::kCommand,
+           {spvpass, "run", "--plugin-path", "sdk/examples", "--target-env",
+            "vulkan1." + std::to_string(minor), "-p", pipeline, "{in}", "-o", "{out}"}},
+          input.module);
     };
     const Optimised output = run("sdk/examples/" + example.folder + "/pipeline.yaml");
     ASSERT_EQ(output.error, "");

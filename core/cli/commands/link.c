@@ -43,7 +43,8 @@ static int run(cli* c) {
   };
   if (!c->operands.count) return cli_usage_error(c, "Name the modules to link.");
   if (options.variants_test_capabilities && !options.make_variants)
-    return cli_usage_error(c, "--fnvar-capabilities needs --fnvar-targets or --fnvar-architectures.");
+    return cli_usage_error(c,
+                           "--fnvar-capabilities needs --fnvar-targets or --fnvar-architectures.");
   const char* path = cli_has(c, "o") ? cli_value(c, "o") : "out.spv";
   if (!cli_may_write(c, path) || !cli_environment(c, &options.env)) return CLI_USAGE;
   link_input* inputs = ARENA_NEW(c->arena, link_input, c->operands.count);

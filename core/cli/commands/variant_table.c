@@ -86,7 +86,8 @@ static bool read_numbers(table* t, const char* field, bool is_list, word_vec* nu
 }
 
 static void add_condition(cli* c, link_input* input, link_condition condition) {
-  link_condition* all = heap_resize(c->heap, (void*)input->conditions, (input->condition_count + 1) * sizeof *all);
+  link_condition* all =
+      heap_resize(c->heap, (void*)input->conditions, (input->condition_count + 1) * sizeof *all);
   all[input->condition_count++] = condition;
   input->conditions = all;
 }

@@ -7,10 +7,9 @@
 
 // How an instruction is read depends on its type, its set or its target, so those come before it.
 static const spvp_inst section_order[] = {
-    SPVP_IMPORTS,      SPVP_SOURCES,         SPVP_GLOBALS,    SPVP_LOCATIONS,
-    SPVP_FUNCTIONS,    SPVP_CAPABILITIES,    SPVP_EXTENSIONS, SPVP_MEMORY_MODEL,
-    SPVP_ENTRY_POINTS, SPVP_EXECUTION_MODES, SPVP_NAMES,      SPVP_PROCESSES,
-    SPVP_DECORATIONS,
+    SPVP_IMPORTS,      SPVP_SOURCES,    SPVP_GLOBALS,      SPVP_LOCATIONS,    SPVP_FUNCTIONS,
+    SPVP_CAPABILITIES, SPVP_EXTENSIONS, SPVP_MEMORY_MODEL, SPVP_ENTRY_POINTS, SPVP_EXECUTION_MODES,
+    SPVP_NAMES,        SPVP_PROCESSES,  SPVP_DECORATIONS,
 };
 
 bool link_is_continuation(const ir_module* ir, spvp_inst inst) {

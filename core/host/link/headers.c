@@ -42,7 +42,8 @@ static void check_models(linker* l, const linked_module* module) {
     if (own == first || (i == 0 && is_logical(own) && is_logical(first))) continue;
     LINKER_ERROR(l, module, "This has the %s model %s, but '%s' has %s. They must be the same.",
                  i ? "memory" : "addressing", grammar_enumerant_name(l->ir->grammar, kinds[i], own),
-                 l->modules[0].input->name, grammar_enumerant_name(l->ir->grammar, kinds[i], first));
+                 l->modules[0].input->name,
+                 grammar_enumerant_name(l->ir->grammar, kinds[i], first));
   }
 }
 
@@ -53,7 +54,8 @@ static void check_entry_points(linker* l, uint32_t index, hash_map* owners) {
     if (spvp_opcode(m, entry) != SpvOpEntryPoint) continue;
     const char* stage =
         grammar_enumerant_name(l->ir->grammar, OPERAND_ExecutionModel, spvp_entry_model(m, entry));
-    const char* key = arena_format(&l->arena, "%s entry point '%s'", stage, spvp_string(m, entry, 2));
+    const char* key =
+        arena_format(&l->arena, "%s entry point '%s'", stage, spvp_string(m, entry, 2));
     uint32_t* owner = hash_map_slot_bytes(owners, key, strlen(key));
     if (*owner) {
       LINKER_ERROR(l, &l->modules[index], "The %s is also defined in '%s'. Rename one of them.",

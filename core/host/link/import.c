@@ -102,8 +102,9 @@ static spvp_function find_function(request* r) {
   if (!named) {
     IMPORTER_FAIL(&r->im, "%s", "the library exports no function of that name.");
   } else if (fitting != 1) {
-    report_overloads(r, fitting ? "the library defines it more than once. Give the full name of one."
-                                : "its type does not match the call.");
+    report_overloads(r, fitting
+                            ? "the library defines it more than once. Give the full name of one."
+                            : "its type does not match the call.");
   }
   return fitting == 1 ? found : 0;
 }
@@ -150,7 +151,8 @@ static void match_types(request* r) {
     spvp_type taken = spvp_operand(m, spvp_operand(m, r->copy, 1), i);
     if (i && passes_in_variable(m, argument, m, taken)) taken = spvp_pointee(m, taken);
     if (given == taken) continue;
-    if (!merger_types_match(&g, given, taken)) report_overloads(r, "its type does not match the call.");
+    if (!merger_types_match(&g, given, taken))
+      report_overloads(r, "its type does not match the call.");
     merge_types(&g, given, taken);
   }
   if (g.replacements.count) {

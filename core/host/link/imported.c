@@ -31,7 +31,8 @@ spvp_function imported_in_this_pass(const ir_module* ir, const ir_module* librar
   return is_known ? entry->copies[function] : 0;
 }
 
-static bool is_unchanged(const ir_module* ir, const struct imported_library* entry, spvp_inst inst) {
+static bool is_unchanged(const ir_module* ir, const struct imported_library* entry,
+                         spvp_inst inst) {
   const spvp_module* m = &ir->view;
   const spvp_module* library = &entry->library->view;
   spvp_inst copy = entry->copies[inst];

@@ -10,14 +10,15 @@ typedef struct importer {
   const ir_module* library;
   const char* name;  // as it was asked for
   spvp_function function;
-  spvp_inst* copies;  // what earlier imports have brought, and then this one too
-  bool* selected;     // what this one copies
+  spvp_inst* copies;    // what earlier imports have brought, and then this one too
+  bool* selected;       // what this one copies
   spvp_inst first_new;  // the module's handles from here on are this import's
 } importer;
 
 // Fails the pass, with a message that starts with the function's name.
-#define IMPORTER_FAIL(im, format, ...) \
-  spvp_report(&(im)->ir->view, SPVP_ERROR, 0, "Cannot import '%s': " format, (im)->name, __VA_ARGS__)
+#define IMPORTER_FAIL(im, format, ...)                                                   \
+  spvp_report(&(im)->ir->view, SPVP_ERROR, 0, "Cannot import '%s': " format, (im)->name, \
+              __VA_ARGS__)
 
 // These need a heap_guard.
 

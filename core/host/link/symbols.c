@@ -72,8 +72,9 @@ static bool is_redefinition(resolver* r, const symbol* s) {
     if (old->module == s->module && !matches) continue;
     if (old->module != s->module && l->options->make_variants) continue;
     if (s->linkage != SpvLinkageTypeLinkOnceODR || old->linkage != SpvLinkageTypeLinkOnceODR) {
-      LINKER_ERROR(l, s->module, "The symbol '%s' is already defined in '%s'. Remove or rename one.",
-                   s->name, old->module->input->name);
+      LINKER_ERROR(l, s->module,
+                   "The symbol '%s' is already defined in '%s'. Remove or rename one.", s->name,
+                   old->module->input->name);
     } else if (matches) {
       replace(l, s, old);
     } else {
@@ -93,9 +94,14 @@ static void read_symbols(resolver* r, const linked_module* module) {
     spvp_inst target = spvp_operand(m, decoration, 0);
     if (linkage_of(m, target) != decoration || spvp_decoration(m, target, SpvDecorationBuiltIn))
       continue;
-    symbol s = {linkage_name(m, decoration), linkage_type(m, decoration), module, target,
-                module->copies[target], 0};
-    if (spvp_opcode(m, target) != SpvOpFunction && !spvp_has_trait(m, target, SPVP_TRAIT_VARIABLE)) {
+    symbol s = {linkage_name(m, decoration),
+                linkage_type(m, decoration),
+                module,
+                target,
+                module->copies[target],
+                0};
+    if (spvp_opcode(m, target) != SpvOpFunction &&
+        !spvp_has_trait(m, target, SPVP_TRAIT_VARIABLE)) {
       LINKER_ERROR(r->l, module, "The symbol '%s' is neither a function nor a variable.", s.name);
     } else if (s.linkage == SpvLinkageTypeImport) {
       vec_push(h, &r->imports, s);
@@ -139,8 +145,9 @@ static void cast_arguments(linker* l, const symbol* import, const symbol* defini
       spvp_inst argument = spvp_operand(m, call, i);
       spvp_type type = spvp_operand(m, wanted, i);
       if (spvp_type_of(m, argument) == type) continue;
-      ir_set_operand(l->ir, call, i,
-                     ir_emit(l->ir, spvp_before(m, call), SpvOpBitcast, type, SPVP_WORDS(argument)));
+      ir_set_operand(
+          l->ir, call, i,
+          ir_emit(l->ir, spvp_before(m, call), SpvOpBitcast, type, SPVP_WORDS(argument)));
     }
   }
 }

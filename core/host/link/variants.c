@@ -25,7 +25,8 @@ typedef struct variants {
   word_vec words;
 } variants;
 
-static spvp_inst add(variants* v, spvp_inst section, SpvOp opcode, spvp_type type, spvp_span words) {
+static spvp_inst add(variants* v, spvp_inst section, SpvOp opcode, spvp_type type,
+                     spvp_span words) {
   return ir_emit(v->ir, spvp_at_end(&v->ir->view, section), opcode, type, words);
 }
 

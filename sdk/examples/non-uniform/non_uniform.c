@@ -15,7 +15,8 @@ static void infer(spvp_module* m, spvp_inst inst) {
     spvp_inst operand = spvp_operand(m, inst, i);
     if (spvp_selects_descriptor(m, inst, i)) {
       // This scope is what Vulkan calls dynamically uniform.
-      if (!spvp_is_uniform_at(m, operand, inst, SpvScopeWorkgroup)) spvp_mark_non_uniform(m, inst, i);
+      if (!spvp_is_uniform_at(m, operand, inst, SpvScopeWorkgroup))
+        spvp_mark_non_uniform(m, inst, i);
     } else if (is_non_uniform_resource(m, operand)) {
       spvp_decorate(m, inst, SpvDecorationNonUniform);
     }

@@ -1,4 +1,5 @@
-// Where a whole subgroup updates one address and ignores the result, one invocation does it for all:
+// Where a whole subgroup updates one address and ignores the result, one invocation does it for
+// all:
 //
 //   atomicAdd(sum, x);    becomes    total = subgroupAdd(x);
 //                                    if (subgroupElect()) atomicAdd(sum, total);
@@ -14,9 +15,11 @@ static const SpvOp reductions[] = {
 // An atomic with memory semantics also orders the other accesses of each invocation, and so stays.
 static bool may_reduce(spvp_module* m, spvp_inst inst) {
   SpvOp opcode = spvp_opcode(m, inst);
-  if (opcode >= SPVP_COUNT(reductions) || !reductions[opcode] || spvp_is_used(m, inst)) return false;
+  if (opcode >= SPVP_COUNT(reductions) || !reductions[opcode] || spvp_is_used(m, inst))
+    return false;
   spvp_inst pointer = spvp_accessed_pointer(m, inst);
-  return spvp_width(m, spvp_type_of(m, inst)) == 32 && spvp_equals(m, spvp_operand(m, inst, 2), 0) &&
+  return spvp_width(m, spvp_type_of(m, inst)) == 32 &&
+         spvp_equals(m, spvp_operand(m, inst, 2), 0) &&
          !spvp_is(m, spvp_atomic_value(m, inst), SPVP_CONVERGENT) &&
          !spvp_points_to_volatile(m, pointer) &&
          spvp_is_uniform_at(m, pointer, inst, SpvScopeSubgroup);

@@ -2,7 +2,8 @@
 //
 // A function comes with all that it needs: callees, types, constants, variables, decorations,
 // instruction sets, extensions and capabilities. Asking for it again gives the same copy, unless a
-// later pass has changed that. If it cannot be imported, the pass fails with an error that names it.
+// later pass has changed that. If it cannot be imported, the pass fails with an error that names
+// it.
 #ifndef SPVPASS_LINKING_H
 #define SPVPASS_LINKING_H
 
