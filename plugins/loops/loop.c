@@ -2,11 +2,6 @@
 // Structured control flow guarantees most of that, but a kernel's merge instructions are hints.
 #include "plugins/loops/loop.h"
 
-static uint32_t position(const loop* l, spvp_block block) {
-  const spvp_tree* nesting = &l->constructs->nesting;
-  return nesting->start[spvp_row(&nesting->rows, block)];
-}
-
 static bool check_edge(loop* l, spvp_block from, spvp_block to) {
   if (to == l->merge) return true;
   if (to == l->header) {
@@ -14,8 +9,10 @@ static bool check_edge(loop* l, spvp_block from, spvp_block to) {
     l->latch = from;
     return true;
   }
-  return loop_holds(l, to) && (position(l, to) > position(l, from) ||
-                               spvp_tree_contains(&l->constructs->dominators, to, from));
+  const spvp_tree* nesting = &l->constructs->nesting;
+  bool goes_forward = spvp_tree_position(nesting, to) > spvp_tree_position(nesting, from);
+  return loop_holds(l, to) &&
+         (goes_forward || spvp_tree_contains(&l->constructs->dominators, to, from));
 }
 
 static bool check_edges(loop* l, spvp_block block) {
@@ -92,14 +89,4 @@ bool list_escaping(spvp_module* m, const spvp_tree* nesting, spvp_block header, 
 
 bool loop_find_escaping(loop* l) {
   return list_escaping(l->m, &l->constructs->nesting, l->header, l->blocks, &l->escaping);
-}
-
-spvp_inst loop_initial_value(const loop* l, spvp_inst phi) {
-  spvp_inst only = 0;
-  spvp_foreach_incoming (l->m, phi, edge) {
-    if (edge.from == l->latch) continue;
-    if (only && only != edge.value) return 0;
-    only = edge.value;
-  }
-  return only;
 }

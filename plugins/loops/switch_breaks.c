@@ -30,8 +30,7 @@ static bool is_inside(const router* r, spvp_block block) {
 
 static void list_sources(router* r, spvp_block target) {
   spvp_module* m = r->m;
-  spvp_list predecessors = spvp_list_predecessors(m, target, r->value_of);
-  spvp_foreach (predecessors, from) {
+  spvp_foreach_of (spvp_list_predecessors(m, target, r->value_of), from) {
     if (!is_inside(r, from)) continue;
     // The flag has to tell apart two edges that leave one block.
     spvp_block source = spvp_get(r->target_of, from) ? spvp_split_edge(m, from, target) : from;
@@ -131,19 +130,13 @@ static spvp_block switch_left_by(const spvp_module* m, const spvp_constructs* al
 // One round reroutes the innermost switches, whose joins may then break out of the next.
 static bool reroute_innermost(spvp_module* m, const spvp_constructs* all) {
   enum { BREAKS = 1, HAS_CHANGED = 2 };
-  router r = {.m = m, .nesting = &all->nesting};
-  spvp_map* states = NULL;
+  router r = {m, &all->nesting, .target_of = spvp_new_map(m), .value_of = spvp_new_map(m)};
+  spvp_map* states = spvp_new_map(m);
   bool changed = false;
   for (uint32_t i = all->nesting.preorder.count; i--;) {
     spvp_block block = all->nesting.preorder.items[i];
     const spvp_construct* around = spvp_construct_of(all, block);
     spvp_block left = switch_left_by(m, all, block);
-    if (!states && left) {
-      states = spvp_new_map(m);
-      r.target_of = spvp_new_map(m);
-      r.value_of = spvp_new_map(m);
-    }
-    if (!states) continue;
     if (left && !spvp_get(states, left)) spvp_put(m, states, left, BREAKS);
     r.header = block;
     if (spvp_get(states, block) == HAS_CHANGED ||

@@ -33,3 +33,21 @@ cc_binary(
         "//tests/corpus:harness",
     ],
 )
+
+cc_binary(
+    name = "analyses",
+    testonly = True,
+    srcs = ["analyses.cc"],
+    deps = ["//tests/analysis:shaders"],
+)
+
+cc_binary(
+    name = "verifier",
+    testonly = True,
+    srcs = ["verifier.cc"],
+    visibility = ["//tests:__subpackages__"],
+    deps = [
+        "//tests/corpus:product",
+        "//tests/oracle",
+    ],
+)

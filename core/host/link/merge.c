@@ -206,13 +206,11 @@ void merge_shared_variable(merger* g, spvp_inst variable) {
 // OpCopyLogical needs two types that differ.
 static void mend_logical_copies(merger* g) {
   const spvp_module* m = &g->ir->view;
-  spvp_foreach_function (m, function) {
-    spvp_foreach_inst (m, function, inst) {
-      if (spvp_opcode(m, inst) != SpvOpCopyLogical) continue;
-      spvp_inst source = spvp_operand(m, inst, 0);
-      if (spvp_type_of(m, source) == spvp_type_of(m, inst))
-        ir_rewrite(g->ir, inst, SpvOpCopyObject, spvp_type_of(m, inst), SPVP_WORDS(source));
-    }
+  spvp_foreach_inst_in_module (m, inst) {
+    if (spvp_opcode(m, inst) != SpvOpCopyLogical) continue;
+    spvp_inst source = spvp_operand(m, inst, 0);
+    if (spvp_type_of(m, source) == spvp_type_of(m, inst))
+      ir_rewrite(g->ir, inst, SpvOpCopyObject, spvp_type_of(m, inst), SPVP_WORDS(source));
   }
 }
 

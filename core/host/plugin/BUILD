@@ -10,6 +10,7 @@ host_library(
         "//core/host/grammar",
         "//core/host/ir",
         "//core/host/link",
+        "//core/host/rules",
         "//core/host/support",
         "//sdk",
     ],

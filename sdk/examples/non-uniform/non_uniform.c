@@ -31,11 +31,9 @@ static void pass_to_callee(spvp_module* m, spvp_inst call) {
 
 static spvp_status run(spvp_module* m) {
   spvp_until_settled (m) {
-    spvp_foreach_function (m, function) {
-      spvp_foreach_inst (m, function, inst) {
-        if (spvp_derives_resource(m, inst)) infer(m, inst);
-        if (spvp_opcode(m, inst) == SpvOpFunctionCall) pass_to_callee(m, inst);
-      }
+    spvp_foreach_inst_in_module (m, inst) {
+      if (spvp_derives_resource(m, inst)) infer(m, inst);
+      if (spvp_opcode(m, inst) == SpvOpFunctionCall) pass_to_callee(m, inst);
     }
   }
   return SPVP_OK;

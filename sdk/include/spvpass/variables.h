@@ -28,6 +28,9 @@ SPVP_INLINE spvp_type spvp_implied_pointer_type(spvp_module* m, spvp_inst pointe
 
 // Makes a typed variable hold `type` in a storage class, and gives the chains and copies that lead
 // from it the types that follow. Its initializer, loads and stores are left to the caller.
+//
+// Its debug type follows an array that is shortened or a struct that loses its last members. After
+// any other change of shape, debuggers show it as optimised away.
 SPVP_INLINE void spvp_retype_variable(spvp_module* m, spvp_inst variable, SpvStorageClass storage,
                                       spvp_type type) {
   m->host->retype_variable(m, variable, storage, type);
@@ -53,7 +56,7 @@ typedef struct spvp_member_order {
 // insertion into a removed member is dropped. Any other index of one fails the pass.
 //
 // Leave a struct alone if it is used in any other way that counts its members, as by OpCopyLogical
-// or OpArrayLength. Debug descriptions keep the members of the source. This takes time for the
+// or OpArrayLength. The debug types of variables are changed to match. This takes time for the
 // whole module, so give it all the structs at once.
 SPVP_INLINE void spvp_reorder_members(spvp_module* m, const spvp_member_order* orders,
                                       uint32_t count) {
