@@ -245,7 +245,7 @@ typedef struct spvp_host {
   spvp_block (*push_construct)(struct spvp_builder* b, SpvOp kind, spvp_inst selector);
   void (*push_arm)(struct spvp_builder* b, SpvOp kind, const uint64_t* literal);
   spvp_inst (*loop_phi)(struct spvp_builder* b, spvp_inst initial);
-  void (*break_loop)(struct spvp_builder* b, spvp_inst condition);
+  void (*break_loop)(struct spvp_builder* b, const spvp_inst* condition);
   // iteration.h
   uint32_t (*edit_count)(const spvp_module* m);
   // call_tree.h
@@ -309,6 +309,10 @@ typedef struct spvp_host {
   void (*add_to_counter)(spvp_module* m, const char* name, uint32_t amount);
   void (*report_at)(spvp_module* m, spvp_severity severity, const struct spvp_place* place,
                     const char* message);
+  // caller.h
+  spvp_inst (*chosen_entry_point)(spvp_module* m);
+  void* (*pass_user)(spvp_module* m);
+  void (*hand_back)(spvp_module* m, const char* name, const void* bytes, size_t size);
   // target.h
   const struct spvp_target* (*target)(spvp_module* m);
   const struct spvp_value* (*target_value)(spvp_module* m, const char* path);
