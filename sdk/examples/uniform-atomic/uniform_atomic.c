@@ -15,12 +15,14 @@ static const SpvOp reductions[] = {
 static bool may_reduce(spvp_module* m, spvp_inst inst) {
   SpvOp opcode = spvp_opcode(m, inst);
   if (opcode >= SPVP_COUNT(reductions) || !reductions[opcode]) return false;
-  spvp_inst pointer = spvp_accessed_pointer(m, inst);
+  spvp_type type = spvp_type_of(m, inst);
+  bool needs_unsigned = opcode == SpvOpAtomicUMin || opcode == SpvOpAtomicUMax;
+  if (spvp_width(m, type) != 32 || (needs_unsigned && spvp_is_signed(m, type))) return false;
+  spvp_inst to = spvp_accessed_pointer(m, inst);
   bool is_relaxed = spvp_equals(m, spvp_operand(m, inst, 2), SpvMemorySemanticsMaskNone);
-  bool is_reduced_already = spvp_is(m, spvp_atomic_value(m, inst), SPVP_CONVERGENT);
-  return is_relaxed && !is_reduced_already && !spvp_is_used(m, inst) &&
-         spvp_width(m, spvp_type_of(m, inst)) == 32 && !spvp_points_to_volatile(m, pointer) &&
-         spvp_is_uniform_at(m, pointer, inst, SpvScopeSubgroup);
+  bool is_reduced = spvp_is(m, spvp_atomic_value(m, inst), SPVP_CONVERGENT);
+  return is_relaxed && !is_reduced && !spvp_is_used(m, inst) && !spvp_points_to_volatile(m, to) &&
+         spvp_is_uniform_at(m, to, inst, SpvScopeSubgroup);
 }
 
 static void reduce(spvp_module* m, spvp_inst atomic) {
@@ -50,9 +52,7 @@ static spvp_status run(spvp_module* m) {
   return SPVP_OK;
 }
 
-static const spvp_pass passes[] = {{.name = "reduce-atomics",
-                                    .summary = "Combines the atomics of a subgroup.",
-                                    .flags = SPVP_PASS_OPTIMIZES,
-                                    .run = run}};
+static const spvp_pass passes[] = {
+    {"reduce-atomics", "Combines the atomics of a subgroup.", SPVP_PASS_OPTIMIZES, .run = run}};
 
 SPVP_PLUGIN(.name = "uniform-atomic", .version = "1.0", .passes = SPVP_ARRAY(passes));
