@@ -31,8 +31,8 @@ SPVP_INLINE bool spvp_is_uniform(spvp_module* m, spvp_inst value, SpvScope scope
 }
 
 // Whether, each time that an invocation runs this instruction or block, all others of its scope run
-// it too. Invocations that have parted count as together again only at a merge block, and only if
-// none can have left the construct in another way.
+// it too. Invocations that have parted count as together again only after a call, and at a merge
+// block if none can have left the construct in another way.
 SPVP_INLINE bool spvp_is_uniform_flow(spvp_module* m, spvp_inst at, SpvScope scope) {
   return m->host->is_uniform_flow(m, at, scope);
 }
