@@ -16,7 +16,7 @@
 extern const cli_command cli_run, cli_plan, cli_passes, cli_opt, cli_val, cli_as, cli_dis;
 extern const cli_command cli_fuzz, cli_replay, cli_shrink, cli_campaign, cli_equiv;
 extern const cli_command cli_bisect, cli_reduce, cli_cfg, cli_ab, cli_tune;
-extern const cli_command cli_new_plugin, cli_rules, cli_test;
+extern const cli_command cli_new_plugin, cli_rules, cli_test, cli_link;
 
 static const cli_command* const commands[] = {
     &cli_run,  &cli_plan,   &cli_passes, &cli_opt,      &cli_val,        &cli_as,     &cli_dis,
