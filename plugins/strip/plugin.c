@@ -21,6 +21,13 @@ static const spvp_option member_options[] = {
      SPVP_OPTION_BOOL, "true", 0, 0},
 };
 
+static const spvp_option entry_options[] = {
+    {"name",
+     "The name of the entry point. Without it, the one that the run is for is kept, if any.",
+     SPVP_OPTION_STRING, "", 0, 0},
+    {"stage", "Its stage, where several have that name.", SPVP_OPTION_ENUM, ENTRY_STAGES, 0, 0},
+};
+
 static const spvp_pass passes[] = {
     {.name = "strip-debug",
      .summary = "Removes names, sources, lines and the debug instruction sets.",
@@ -75,6 +82,13 @@ static const spvp_pass passes[] = {
      .invalidates = "ssa",
      .preferences = SPVP_PREFER({SPVP_BEFORE, "eliminate-dead-code-aggressive",
                                  "It leaves the code that built those members."})},
+    {.name = "keep-entry-point",
+     .summary = "Removes all entry points but one, with the functions that only they reach.",
+     .run = keep_entry_point,
+     .options = SPVP_ARRAY(entry_options),
+     .invalidates = "ssa",
+     .preferences = SPVP_PREFER({SPVP_BEFORE, "eliminate-dead-code-aggressive",
+                                 "It leaves the variables and types of the other entry points."})},
 };
 
 SPVP_PLUGIN(.name = "strip", .version = "1.0", .passes = SPVP_ARRAY(passes));

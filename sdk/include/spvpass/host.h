@@ -326,6 +326,12 @@ typedef struct spvp_host {
   uint32_t (*float_limits)(spvp_module* m, spvp_inst inst);
   // tokens.h
   const char* (*nearest_name)(const char* typed, const char* const* names, uint32_t count);
+  // linking.h
+  spvp_function (*import_function)(spvp_module* m, const spvp_module* library, const char* name);
+  spvp_inst (*call_library)(spvp_module* m, spvp_cursor at, const spvp_module* library,
+                            const char* name, spvp_type result, spvp_span arguments);
+  // resources.h
+  bool (*mark_non_uniform)(spvp_module* m, spvp_inst chain, uint32_t at);
 } spvp_host;
 
 // A span of the listed words, valid to the end of the statement.
