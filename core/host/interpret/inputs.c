@@ -139,7 +139,9 @@ static scalar fragment_input(machine* x, varying v) {
     return x->inputs->style % 3 == 2 ? input_read(x, v.place, v.format)
                                      : interpolated(x, where, v.format);
   }
-  // Half of the runs have one primitive.
+  // Four lanes in a row are of one primitive even if the run needs no quads, and half of the runs
+  // have only one.
+  if (!x->self->quad) where.invocation -= x->self->lane % 4;
   if (x->inputs->style % 4 < 2) where.invocation = 0;
   return input_read(x, where, v.format);
 }

@@ -1,8 +1,6 @@
 // Lays out types, evaluates constants, and gives registers to values and objects to variables.
 #include "core/host/interpret/load.h"
 
-#include <string.h>
-
 #include "core/host/analysis/locations.h"
 #include "core/host/interpret/checks.h"
 #include "core/host/interpret/entry.h"
@@ -250,9 +248,7 @@ uint64_t program_key(const stimulus* inputs) {
 
 machine machine_make(heap* h, program* p, stimulus* inputs) {
   machine x = bare_machine(h, p, inputs);
-  vec_reserve(h, &x.objects, p->objects.count);
-  memcpy(x.objects.items, p->objects.items, p->objects.count * sizeof *p->objects.items);
-  x.objects.count = p->objects.count;
+  for (uint32_t i = 0; i < p->objects.count; i++) vec_push(h, &x.objects, p->objects.items[i]);
   x.reached = heap_zeroed(h, p->block_count + 1, sizeof *x.reached);
   x.stop = p->failure;
   x.stopped = p->failed;

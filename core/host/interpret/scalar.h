@@ -60,7 +60,7 @@ static inline uint32_t format_width(uint8_t format) {
 static inline uint32_t format_size(uint8_t format) { return (format_width(format) + 7) / 8; }
 
 static inline scalar scalar_of(uint8_t format, uint64_t bits) {
-  return (scalar){.bits = bits & UINT64_MAX >> (64 - format_width(format)), .format = format};
+  return (scalar){.bits = bits & UINT64_MAX >> (64 - format_width(format)) % 64, .format = format};
 }
 static inline scalar scalar_of_real(uint8_t format, double real) {
   return scalar_of(format, arithmetic_encode(real, format_width(format)));

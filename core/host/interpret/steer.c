@@ -9,7 +9,8 @@ enum { MOST_TRIES = 3, MOST_OBSTACLES = 12, MOST_BLOCK_PURSUITS = 6 };
 
 steering steering_make(heap* h, const spvp_module* original, bool* is_met) {
   uint32_t bound = original->handle_bound;
-  steering s = {.arena.heap = h, .m = original, .probes.is_met = is_met};
+  steering s = {.arena.heap = h, .m = original};
+  s.probes.is_met = is_met;
   s.probes.noted_in = ARENA_NEW(&s.arena, uint32_t, bound);
   s.pursuits = ARENA_NEW(&s.arena, uint8_t, bound);
   s.is_queued = ARENA_NEW(&s.arena, bool, bound);
