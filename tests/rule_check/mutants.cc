@@ -41,14 +41,13 @@ class Mutator {
  public:
   explicit Mutator(uint64_t seed) : state_(seed) {}
 
-  // Returns "" if the rule that it drew has no word of the kind that it drew.
-  std::string Mutate(const Strings& rules) {
+  // Returns "" if the rule has no word of the kind that it drew.
+  std::string Mutate(std::string rule) {
     static const std::regex kinds[] = {
         std::regex(R"([(|]([A-Z][a-zA-Z0-9]+)\b)"),
         std::regex(R"([ |](-?[0-9][0-9.]*|true|false|INT_MIN|INT_MAX)\b)"),
         std::regex(R"( (NotNaN|NotInf|NSZ|Allow\w+)\b)"),
     };
-    std::string rule = Pick(rules);
     uint32_t kind = random_below(&state_, std::size(kinds));
     std::vector<std::smatch> words(std::sregex_iterator(rule.begin(), rule.end(), kinds[kind]), {});
     if (words.empty()) return "";
@@ -59,12 +58,12 @@ class Mutator {
     return std::regex_replace(rule, std::regex(" +needs *$"), "");
   }
 
- private:
   template <typename T>
   T Pick(const std::vector<T>& items) {
     return items[random_below(&state_, items.size())];
   }
 
+ private:
   std::string OtherOperation(const std::string& name) {
     const rule_operation* own = rules_find_operation(name.c_str());
     Strings alike = {name};
@@ -86,47 +85,63 @@ class Mutator {
 };
 
 struct Verdicts {
-  std::string text;
+  std::string original, mutant;
   const char* folder;
   heap memory = {};
   bool is_read = false, quick = false, thorough = false;
-  bool z3_refutes = false, z3_decides = true, is_contradiction = false;
+  bool z3_refutes = false, z3_proves = false, is_contradiction = false;
 };
 
 void Print(void*, const diagnostic* d) { std::fprintf(stderr, "%s\n", d->message); }
+
+bool Parse(arena* a, const std::string& rule, rule_files* files) {
+  std::string bytes = "version 1\n" + rule + "\n";
+  rule_text text = {"mutant", bytes.data(), bytes.size()};
+  diag_sink silent = {};
+  return rules_read(a, &text, 1, nullptr, &silent, files);
+}
+
+bool HaveSameWords(const rule_files& a, const rule_files& b, uint32_t index) {
+  const spvp_rule &x = a.set.rules[index], &y = b.set.rules[index];
+  for (uint32_t i = 0; i < x.node_count && x.node_count == y.node_count; i++) {
+    if (std::strcmp(a.sources[x.first_node + i].word, b.sources[y.first_node + i].word)) return false;
+  }
+  return x.node_count == y.node_count && x.needs == y.needs;
+}
 
 void Judge(void* data) {
   Verdicts& v = *static_cast<Verdicts*>(data);
   arena a = {};
   a.heap = &v.memory;
-  diag_sink silent = {};
-  diag_sink loud = {Print, nullptr, nullptr, 0};
-  rule_text text = {"mutant", v.text.data(), v.text.size()};
-  rule_files files;
-  v.is_read = rules_read(&a, &text, 1, nullptr, &silent, &files);
+  rule_files original, mutant;
+  v.is_read = Parse(&a, v.original, &original) && Parse(&a, v.mutant, &mutant);
   if (!v.is_read) return;
-  rule_proof* proofs = ARENA_NEW(&a, rule_proof, files.set.rule_count);
-  solver z3 = {&a, &loud, v.folder, 1};
-  if (!rules_prove(&z3, &files.set, proofs)) heap_abandon(&v.memory);
-  for (uint32_t i = 0; i < files.set.rule_count; i++) {
-    rule_finding f;
-    rule_test(&files.set, &files.set.rules[i], RULE_QUICK, &f);
-    bool quick = rule_is_refuted(&f);
-    rule_test(&files.set, &files.set.rules[i], RULE_THOROUGH, &f);
-    bool is_proved = !std::memcmp(proofs[i].proved_widths, proofs[i].widths, SMT_THEORY_COUNT);
-    v.quick |= quick;
-    v.thorough |= rule_is_refuted(&f);
-    v.z3_refutes |= rule_is_refuted(&proofs[i].finding);
-    v.z3_decides &= is_proved;
-    v.is_contradiction |= proofs[i].is_disputed || (is_proved && (quick || rule_is_refuted(&f)));
-  }
+  // The mutant is the last of the line's alternatives that has changed.
+  uint32_t index = mutant.set.rule_count - 1;
+  while (index && HaveSameWords(original, mutant, index)) index--;
+  spvp_rule_set set = mutant.set;
+  set.rules += index;
+  set.rule_count = 1;
+  diag_sink sink = {Print, nullptr, nullptr, 0};
+  solver z3 = {&a, &sink, v.folder, 1};
+  rule_proof proof = {};
+  if (!rules_prove(&z3, &set, &proof)) heap_abandon(&v.memory);
+  v.z3_refutes = rule_is_refuted(&proof.finding);
+  v.z3_proves = !std::memcmp(proof.proved_widths, proof.widths, sizeof proof.widths);
+  rule_finding f;
+  rule_test(&set, set.rules, RULE_QUICK, &f);
+  v.quick = rule_is_refuted(&f);
+  rule_test(&set, set.rules, RULE_THOROUGH, &f);
+  v.thorough = rule_is_refuted(&f);
+  v.is_contradiction = proof.is_disputed || (v.z3_proves && (v.quick || v.thorough));
 }
 
 struct Tally {
   unsigned mutants = 0, wrong = 0, quick = 0, thorough = 0, contradictions = 0;
   unsigned undecided = 0, undecided_refuted = 0;
 
-  void Add(const Verdicts& v, const std::string& rule) {
+  void Add(const Verdicts& v) {
+    const std::string& rule = v.mutant;
     mutants++;
     if (v.is_contradiction) {
       contradictions++;
@@ -138,7 +153,7 @@ struct Tally {
       thorough += v.thorough;
       if (!v.thorough) std::printf("The thorough test misses: %s\n", rule.c_str());
       if (!v.quick) std::printf("The quick test misses: %s\n", rule.c_str());
-    } else if (!v.z3_decides) {
+    } else if (!v.z3_proves) {
       undecided++;
       undecided_refuted += v.thorough;
     }
@@ -173,13 +188,14 @@ int main(int count, char** words) {
   // Most draws repeat a mutant or give one whose types do not fit, and a few rules have few
   // mutants.
   for (unsigned long draws = 0; tally.mutants < wanted && draws < 100 * wanted; draws++) {
-    std::string rule = mutator.Mutate(rules);
+    std::string original = mutator.Pick(rules);
+    std::string rule = mutator.Mutate(original);
     if (!seen.insert(rule).second) continue;
-    Verdicts v{"version 1\n" + rule + "\n", words[3]};
+    Verdicts v{original, rule, words[3]};
     bool is_judged = heap_guard(&v.memory, Judge, &v);
     heap_release(&v.memory);
     if (!is_judged) return 2;
-    if (v.is_read) tally.Add(v, rule);
+    if (v.is_read) tally.Add(v);
   }
   return tally.Report() ? 0 : 1;
 }

@@ -50,12 +50,14 @@ static bool matches(matching* m, uint32_t swaps) {
   return true;
 }
 
-// A rule also fails to apply if one of its operations on constants is not folded.
+// A rule also fails to apply if one of its operations on constants is not folded, or if
+// the widths do not suit a conversion that it writes.
 static bool always_applies(const matching* m) {
   const spvp_rule* rule = m->general;
   for (uint32_t i = rule->pattern + 1; i < rule->node_count; i++) {
     const spvp_rule_node* n = &m->general_nodes[i];
     if (n->kind == SPVP_NODE_OPERATION && n->flags & SPVP_NODE_IS_CONSTANT) return false;
+    if (n->flags & (SPVP_NODE_CHANGES_WIDTH | SPVP_NODE_KEEPS_WIDTH)) return false;
   }
   return !rule->condition_count && !(rule->needs & ~m->special->needs) &&
          rule->is_lowering == m->special->is_lowering;

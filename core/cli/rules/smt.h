@@ -13,7 +13,7 @@ typedef struct smt_query {
   const char* requests;  // commands that print a model's inputs, one on each line
   smt_theory theory;
   bool is_exact;   // the converse holds too: any model of the assertions refutes the rule
-  bool has_cases;  // the longest disjunction is best solved one operand at a time
+  bool has_cases;  // the largest disjunction is best solved one operand at a time
 } smt_query;
 
 // That of the rule's floats, if it has any.

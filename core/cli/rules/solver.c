@@ -19,6 +19,8 @@ enum {
 // solver.
 #define NORMALISE "(using-params simplify :som true :hoist_mul false)"
 
+#define SPLIT_CASES "(using-params split-clause :split_largest_clause true) simplify propagate-values"
+
 static const struct {
   const char* tactic;
   uint32_t steps;
@@ -36,7 +38,7 @@ static void add_query(const solver* s, text* script, const smt_query* q) {
   text_format(script, "(echo \"query\")\n%s(set-option :rlimit %" PRIu64 ")\n", q->assertions,
               steps < UINT32_MAX ? steps : UINT32_MAX);
   text_format(script, "(check-sat-using (then %s %s))\n(set-option :rlimit 0)\n",
-              q->has_cases ? "split-clause simplify propagate-values" : "skip",
+              q->has_cases ? SPLIT_CASES : "skip",
               STRATEGIES[q->theory].tactic);
   text_format(script, "%s(echo \"end\")\n(reset)\n", q->requests);
 }

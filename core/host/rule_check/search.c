@@ -126,6 +126,14 @@ static void try_random_values(search* s, uint32_t count) {
   }
 }
 
+// A step of the golden ratio spreads a sample evenly. The number of typings has only small factors,
+// so a step without them reaches each typing once.
+static uint32_t sampling_step(uint32_t typings) {
+  uint32_t step = (uint32_t)(typings * 0.618);
+  while (!(step % 2 && step % 3 && step % 5 && step % 7)) step++;
+  return step;
+}
+
 void rule_test(const spvp_rule_set* set, const spvp_rule* rule, rule_effort effort,
                rule_finding* f) {
   const budget* b = &BUDGETS[effort];
@@ -133,10 +141,12 @@ void rule_test(const spvp_rule_set* set, const spvp_rule* rule, rule_effort effo
   f->outcome = RULE_DOES_NOT_APPLY;
   uint32_t all = rule_typing_count(rule);
   uint32_t count = all < b->typings ? all : b->typings;
-  for (uint32_t n = 0, tried = 0; tried < count && n < all && !rule_is_refuted(f); n++) {
-    // The step is a prime, so it reaches each typing once, and changes many types at a time.
-    enum { STEP = 1000003 };
-    uint32_t typing = all == count ? n : (uint32_t)((uint64_t)n * STEP % all);
+  uint32_t step = all == count ? 1 : sampling_step(all);
+  // A bit cast allows only some of the typings, so the search goes on past those that it forbids.
+  enum { TYPING_PATIENCE = 256 };
+  uint32_t most = all < TYPING_PATIENCE * count ? all : TYPING_PATIENCE * count;
+  for (uint32_t n = 0, tried = 0; tried < count && n < most && !rule_is_refuted(f); n++) {
+    uint32_t typing = (uint32_t)((uint64_t)n * step % all);
     if (!rule_instantiate(set, rule, typing, &s.r)) continue;
     tried++;
     s.c = rule_first_case(&s.r);
