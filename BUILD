@@ -16,6 +16,7 @@ stage(
     folders = {
         "LICENSE": "share/spvpass",
         "//pipelines": "share/spvpass/pipelines",
+        "//plugins/simplify:rule_files": "share/spvpass/rules",
         "//sdk:headers": "include/spvpass",
         "//sdk:template": "share/spvpass/template",
         "//sdk:template_tests": "share/spvpass/template/tests",

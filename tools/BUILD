@@ -26,3 +26,14 @@ filegroup(
     ],
     visibility = ["//:__pkg__"],
 )
+
+cc_binary(
+    name = "compile_rules",
+    srcs = ["compile_rules.c"],
+    visibility = ["//plugins/simplify:__pkg__"],
+    deps = [
+        "//core/host/rules",
+        "//core/host/support",
+        "//sdk",
+    ],
+)

@@ -1,4 +1,4 @@
-// Rules for conversions and bitcasts.
+// Rules for bitcasts and the signedness of integer types.
 #include "plugins/simplify/simplifier.h"
 
 // Whether the integer comes from an instruction whose types disagree with its opcode, as those of
@@ -34,7 +34,12 @@ static bool agrees_with_operand(const simplifier* s, uint32_t index, spvp_inst v
 // The opcode says how these read their operands, so most need no cast.
 bool simplify_signedness(simplifier* s) {
   const spvp_module* m = s->m;
-  if (spvp_is(m, s->inst, SPVP_RELAXED_PRECISION)) return false;
+  uint32_t kinds = SPVP_TRAIT_ARITHMETIC | SPVP_TRAIT_BITWISE | SPVP_TRAIT_COMPARISON |
+                   SPVP_TRAIT_CONVERSION | SPVP_TRAIT_ACCESS_CHAIN;
+  // The operands of these two must have the type of the result.
+  if (s->operation == SpvOpUDiv || s->operation == SpvOpUMod) return false;
+  if (!spvp_has_trait(m, s->inst, kinds) || spvp_is(m, s->inst, SPVP_RELAXED_PRECISION))
+    return false;
   for (uint32_t i = 0; i < spvp_operand_count(m, s->inst); i++) {
     spvp_inst operand = spvp_operand(m, s->inst, i);
     if (!is_sign_cast(m, operand)) continue;
@@ -69,19 +74,4 @@ bool simplify_bitcast(simplifier* s) {
   }
   spvp_set_operand(m, source, SPVP_RESULT_TYPE, s->type);
   return become(s, source);
-}
-
-// Widening loses nothing, so a second conversion can start from the first one's operand.
-bool simplify_conversion(simplifier* s) {
-  const spvp_module* m = s->m;
-  spvp_inst middle = spvp_source(m, s->inst);
-  SpvOp first = spvp_opcode(m, middle);
-  if (first != SpvOpUConvert && first != SpvOpSConvert && first != SpvOpFConvert) return false;
-  spvp_inst origin = spvp_source(m, middle);
-  uint32_t from = spvp_width(m, spvp_type_of(m, origin));
-  uint32_t through = spvp_width(m, spvp_type_of(m, middle));
-  if (!from || from >= through || through < 32 || !merges(s, middle, first, NO_NAN)) return false;
-  if (spvp_type_of(m, origin) == s->type) return become(s, origin);
-  return first == s->operation && first != SpvOpFConvert && spvp_width(m, s->type) > through &&
-         set_operand(s, SPVP_SOURCE, origin);
 }

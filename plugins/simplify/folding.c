@@ -3,21 +3,7 @@
 
 enum { MAX_CHOICES = 16, MAX_OPERANDS = 8 };
 
-// Counts the arguments before the first literal that are constants, or else those that are not.
-static uint32_t count_arguments(const simplifier* s, bool constants) {
-  uint32_t count = 0;
-  for (uint32_t i = s->operation > GLSL(Bad) ? 2 : 0; spvp_is_reference(s->m, s->inst, i); i++) {
-    count += is_constant(s->m, spvp_operand(s->m, s->inst, i)) == constants;
-  }
-  return count;
-}
-
-bool simplify_constants(simplifier* s) {
-  bool may_fold =
-      !count_arguments(s, false) ||
-      (spvp_has_trait(s->m, s->inst, SPVP_TRAIT_MAY_IGNORE_OPERANDS) && count_arguments(s, true));
-  return may_fold && become(s, spvp_fold(s->m, s->inst));
-}
+bool simplify_constants(simplifier* s) { return become(s, spvp_fold(s->m, s->inst)); }
 
 // The value of the instruction at hand if one operand were a constant.
 static spvp_inst evaluate_with(simplifier* s, uint32_t index, spvp_inst constant) {
@@ -35,7 +21,6 @@ bool simplify_constant_choice(simplifier* s) {
   spvp_inst choice = spvp_is_reference(m, s->inst, index) ? spvp_operand(m, s->inst, index) : 0;
   bool is_phi = spvp_opcode(m, choice) == SpvOpPhi;
   if (!is_phi && spvp_opcode(m, choice) != SpvOpSelect) return false;
-  if (count_arguments(s, false) != 1) return false;
   uint32_t count = spvp_operand_count(m, choice);
   if (count > 2 * MAX_CHOICES || spvp_operand_count(m, s->inst) > MAX_OPERANDS) return false;
   if (!operation_of(m, choice) || spvp_is(m, s->inst, SPVP_NON_UNIFORM)) return false;

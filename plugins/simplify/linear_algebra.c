@@ -55,6 +55,10 @@ bool simplify_matrix_construct(simplifier* s) {
                            spvp_span_of(rows, count)));
 }
 
+bool simplify_matrix_scale(simplifier* s) {
+  return is_real(s->m, s->rhs, 1) && allows(s, s->inst, NO_NAN) && become(s, s->lhs);
+}
+
 static spvp_inst untransposed(const spvp_module* m, spvp_inst matrix) {
   return operation_of(m, matrix) == SpvOpTranspose ? spvp_source(m, matrix) : 0;
 }
@@ -86,9 +90,9 @@ bool simplify_dot(simplifier* s) {
   if (spvp_scalar_type(m, spvp_type_of(m, vector)) != s->type) return false;
   uint32_t picked = SCALAR;
   for (uint32_t i = 0; i < spvp_lanes(m, spvp_type_of(m, vector)); i++) {
-    uint32_t weight = classify(m, spvp_constant_element(m, weights, i));
-    if (weight & EITHER_ZERO) continue;
-    if (!(weight & ONE) || picked != SCALAR) return false;
+    spvp_inst weight = spvp_constant_element(m, weights, i);
+    if (is_real(m, weight, 0)) continue;
+    if (!is_real(m, weight, 1) || picked != SCALAR) return false;
     picked = i;
   }
   if (picked == SCALAR) return become(s, spvp_zero(m, s->type));

@@ -41,7 +41,7 @@ bool allows(const simplifier* s, spvp_inst inst, uint32_t fast_math) {
   if (!fast_math) return true;
   spvp_type type = spvp_type_of(m, spvp_argument(m, inst, 0));
   if (spvp_is_int(m, type) || spvp_is_bool(m, type)) return true;
-  if (s->keeps_grouping && fast_math & SpvFPFastMathModeAllowReassocMask) return false;
+  if (fast_math & s->options.withheld_flags) return false;
   return (spvp_fast_math(m, inst) & fast_math) == fast_math;
 }
 
@@ -57,30 +57,6 @@ bool merges(const simplifier* s, spvp_inst inner, uint32_t operation, uint32_t f
 
 bool absorbs(const simplifier* s, spvp_inst inner, uint32_t operation, uint32_t fast_math) {
   return merges(s, inner, operation, fast_math) && is_only_for(s->m, inner, s->inst);
-}
-
-static uint32_t classify_float(uint64_t bits, uint32_t width, uint32_t fraction) {
-  uint64_t sign = UINT64_C(1) << (width - 1);
-  uint64_t doubling = UINT64_C(1) << fraction;
-  uint64_t one = sign / 2 - doubling;
-  return (bits == 0) * ZERO | (bits == sign) * MINUS_ZERO | (bits == one) * ONE |
-         (bits == (sign | one)) * MINUS_ONE | (bits == one + doubling) * TWO |
-         (bits == one - doubling) * HALF;
-}
-
-uint32_t classify(const spvp_module* m, spvp_inst value) {
-  uint64_t bits = 0;
-  if (!spvp_splat_bits(m, value, &bits)) return 0;
-  spvp_type type = spvp_scalar_type(m, spvp_type_of(m, value));
-  uint32_t width = spvp_is_bool(m, type) ? 1 : spvp_width(m, type);
-  if (width - 1 >= 64) return 0;
-  if (spvp_is_float(m, type)) {
-    uint32_t fraction = spvp_fraction_width(m, type);
-    return fraction ? classify_float(bits, width, fraction) : 0;
-  }
-  uint64_t sign = UINT64_C(1) << (width - 1);
-  return (bits == 0) * ZERO | (bits == 1) * ONE | (bits == sign) * LEAST |
-         (bits == sign - 1) * GREATEST | (spvp_sign_extend(bits, width) == -1) * MINUS_ONE;
 }
 
 spvp_inst splat_source(const spvp_module* m, spvp_inst vector) {

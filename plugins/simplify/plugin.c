@@ -3,14 +3,18 @@
 
 static spvp_status simplify_instructions(spvp_module* m, spvp_function function) {
   simplifier s = start_simplifier(m, function);
-  s.keeps_grouping =
-      !spvp_get_option(m, "regroup-floats")->integer && !spvp_has_setting(m, SPVP_FLOAT_FAST);
   simplify_all(&s);
   return SPVP_OK;
 }
 
 static const spvp_option OPTIONS[] = {
     {"regroup-floats", "Regroups float constants. Under `float: fast` it does so regardless.",
+     SPVP_OPTION_BOOL, "true", 0, 0},
+    {"rules", "Rule files, whose rules are tried before the shipped ones.",
+     SPVP_LIST_OF(SPVP_OPTION_TEXT_PATH), "", 0, 0},
+    {"disable", "The names of rules to leave out, whether shipped or from `rules`.",
+     SPVP_LIST_OF(SPVP_OPTION_STRING), "", 0, 0},
+    {"check-rules", "Tries each rule from `rules` on many values, and refuses a wrong one.",
      SPVP_OPTION_BOOL, "true", 0, 0},
 };
 
@@ -20,6 +24,7 @@ static const spvp_pass PASSES[] = {
      .flags = SPVP_PASS_OPTIMIZES,
      .run_function = simplify_instructions,
      .options = SPVP_ARRAY(OPTIONS),
+     .prepare = read_options,
      .invalidates = "ssa",
      .preferences = SPVP_PREFER({SPVP_AFTER, "ssa", "Its rules do not look through variables."})},
     {.name = "vector-dce",

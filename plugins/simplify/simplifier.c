@@ -5,7 +5,12 @@
 enum { SEEN = 1, QUEUED };
 
 simplifier start_simplifier(spvp_module* m, spvp_function function) {
-  return (simplifier){.m = m, .function = function, .states = spvp_new_map(m)};
+  simplifier s = {.m = m, .function = function, .states = spvp_new_map(m)};
+  if (spvp_prepared(m)) s.options = *(const simplify_options*)spvp_prepared(m);
+  // Only private rules can loop. Rules that end are applied a few times for each instruction.
+  const spvp_matcher* own = s.options.private_rules;
+  s.limit = own ? 16 * ((uint64_t)m->handle_bound + own->set.rule_count) : UINT64_MAX;
+  return s;
 }
 
 static bool is_code(const spvp_module* m, spvp_inst inst) {
@@ -53,6 +58,53 @@ void remove_released(simplifier* s) {
   }
 }
 
+// Attempts
+
+void take_back(simplifier* s, uint32_t count) {
+  for (; s->added.count > count; s->growth--) spvp_remove(s->m, s->added.items[--s->added.count]);
+  if (!count) s->is_refused = false;
+}
+
+static void report_loop(simplifier* s) {
+  char names[MAX_LOOP * (SPVP_RULE_MAX_NAME + 4) + 1] = "";
+  for (size_t i = 0, end = 0; i < MAX_LOOP; i++) {
+    size_t first = 0;
+    while (strcmp(s->recent[first], s->recent[i]) != 0) first++;
+    if (first == i)
+      end += (size_t)snprintf(names + end, sizeof names - end, ", '%s'", s->recent[i]);
+  }
+  spvp_report(s->m, SPVP_ERROR, 0,
+              "these rules loop for ever: %s. Turn one off with `disable`, or make it a lowering.",
+              names + strlen(", "));
+}
+
+void note_applied(simplifier* s, const char* name) {
+  if (s->options.counts_rules) spvp_add_to_counter(s->m, name, 1);
+  if (s->is_lowering) return;
+  s->added.count = 0;
+  s->recent[s->applied++ % MAX_LOOP] = name;
+  if (s->applied == s->limit) report_loop(s);
+}
+
+bool is_avoided(const simplifier* s, uint32_t operation) {
+  if (operation == s->operation) return false;
+  for (uint32_t i = 0; !s->is_lowering && i < s->options.lowered.count; i++) {
+    if (s->options.lowered.items[i] == operation) return true;
+  }
+  if (operation >= SPVP_PRIVATE(0)) return false;
+  return operation > GLSL(Bad) ? spvp_target_lacks_glsl(s->m, operation - GLSL(Bad))
+                               : spvp_target_lacks(s->m, (SpvOp)operation);
+}
+
+spvp_inst find_import(simplifier* s, const char* name, bool may_add) {
+  spvp_foreach_in (s->m, SPVP_IMPORTS, set) {
+    if (!strcmp(spvp_declared_name(s->m, set), name)) return set;
+  }
+  spvp_inst set = may_add ? spvp_import(s->m, name) : 0;
+  if (set) spvp_push(s->m, &s->new_imports, set);
+  return set;
+}
+
 // Edits
 
 // A sampled image and an undefined pointer may be used in fewer ways than a copy of one.
@@ -68,7 +120,7 @@ static bool may_take(const spvp_module* m, spvp_inst user, spvp_inst value) {
 
 bool become(simplifier* s, spvp_inst value) {
   spvp_module* m = s->m;
-  if (!value) return false;
+  if (!value || s->is_refused) return false;
   if (spvp_type_of(m, value) != s->type) {
     return differ_in_sign_only(m, spvp_type_of(m, value), s->type) &&
            rewrite(s, SpvOpBitcast, value);
@@ -91,13 +143,10 @@ bool become(simplifier* s, spvp_inst value) {
 }
 
 // The operands of an operation; none if it is of GLSL.std.450, and the module lacks that import.
-static spvp_span operands_for(spvp_module* m, uint32_t operation, spvp_span arguments) {
+static spvp_span operands_for(simplifier* s, uint32_t operation, spvp_span arguments) {
   if (operation < GLSL(Bad)) return arguments;
-  spvp_foreach_in (m, SPVP_IMPORTS, set) {
-    if (spvp_set_of(m, set) != SPVP_SET_GLSL) continue;
-    return spvp_join(m, SPVP_WORDS(set, operation - GLSL(Bad)), arguments);
-  }
-  return (spvp_span){0};
+  spvp_inst set = find_import(s, "GLSL.std.450", false);
+  return set ? spvp_join(s->m, SPVP_WORDS(set, operation - GLSL(Bad)), arguments) : (spvp_span){0};
 }
 
 static SpvOp opcode_of(uint32_t operation) {
@@ -106,9 +155,9 @@ static SpvOp opcode_of(uint32_t operation) {
 
 bool rewrite_span(simplifier* s, uint32_t operation, spvp_span arguments) {
   spvp_module* m = s->m;
-  spvp_span operands = operands_for(m, operation, arguments);
-  if (!operands.count || !spvp_signs_agree(m, opcode_of(operation), s->type, operands))
-    return false;
+  spvp_span operands = operands_for(s, operation, arguments);
+  if (!operands.count || s->is_refused || is_avoided(s, operation)) return false;
+  if (!spvp_signs_agree(m, opcode_of(operation), s->type, operands)) return false;
   release_operands(s, s->inst);
   spvp_rewrite_span(m, s->inst, opcode_of(operation), s->type, operands);
   // The operation may overflow on the new operands where it did not on the old.
@@ -129,6 +178,8 @@ bool erase(simplifier* s) {
 }
 
 static spvp_inst adopt(simplifier* s, spvp_inst inst) {
+  s->is_refused |= is_avoided(s, own_operation(s->m, inst));
+  spvp_push(s->m, &s->added, inst);
   s->growth++;
   spvp_put(s->m, s->states, inst, SEEN);
   enqueue(s, inst);
@@ -138,7 +189,7 @@ static spvp_inst adopt(simplifier* s, spvp_inst inst) {
 spvp_inst emit_like(simplifier* s, spvp_inst model, uint32_t operation, spvp_type type,
                     spvp_span arguments) {
   spvp_module* m = s->m;
-  spvp_span operands = operands_for(m, operation, arguments);
+  spvp_span operands = operands_for(s, operation, arguments);
   spvp_cursor at = spvp_before(m, s->inst);
   spvp_inst inst = spvp_emit_span(m, at, opcode_of(operation), type, operands);
   spvp_copy_decorations(m, inst, model);
@@ -156,7 +207,7 @@ spvp_inst emit_phi(simplifier* s, spvp_inst neighbour, spvp_span operands) {
 // The worklist
 
 static inline void visit(simplifier* s, spvp_inst inst) {
-  if (spvp_is_removed(s->m, inst)) return;
+  if (spvp_is_removed(s->m, inst) || s->m->failed) return;
   spvp_put(s->m, s->states, inst, SEEN);
   if (apply_rules(s, inst)) remove_released(s);
 }
@@ -173,7 +224,7 @@ static bool must_wait(const simplifier* s, spvp_inst inst) {
 static void drain(simplifier* s) {
   remove_released(s);
   spvp_foreach (s->queue, inst) {
-    if (must_wait(s, inst)) {
+    if (!spvp_is_removed(s->m, inst) && must_wait(s, inst)) {
       spvp_push(s->m, &s->waiting, inst);
     } else {
       visit(s, inst);
@@ -183,6 +234,7 @@ static void drain(simplifier* s) {
 }
 
 void simplify_queued(simplifier* s) {
+  s->added.count = 0;
   drain(s);
   spvp_while (s->m, s->waiting.count) {
     spvp_foreach (s->waiting, inst) visit(s, inst);
@@ -199,4 +251,8 @@ void simplify_all(simplifier* s) {
   }
   s->is_sweeping = false;
   simplify_queued(s);
+  if (s->options.has_lowerings) apply_lowerings(s);
+  spvp_foreach (s->new_imports, set) {
+    if (!spvp_is_used(s->m, set)) spvp_remove(s->m, set);
+  }
 }

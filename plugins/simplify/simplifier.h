@@ -7,7 +7,7 @@
 
 #include <spvpass/spvpass.h>
 
-enum { MAX_LANES = 16 };
+enum { MAX_LANES = 16, MAX_LOOP = 16 };
 
 // The fast-math flags that a rule needs if it is applied to floats. Under `float: relaxed` the host
 // grants more than NO_NAN only to arithmetic with a constant, and never grants TRANSFORM. A rule
@@ -16,16 +16,24 @@ enum {
   NO_NAN = SpvFPFastMathModeNotNaNMask,
   FINITE = NO_NAN | SpvFPFastMathModeNotInfMask,
   ANY_ZERO = NO_NAN | SpvFPFastMathModeNSZMask,
-  REGROUP = ANY_ZERO | SpvFPFastMathModeAllowReassocMask,
-  RECIPROCAL = REGROUP | SpvFPFastMathModeAllowRecipMask,
-  TRANSFORM = RECIPROCAL | FINITE | SpvFPFastMathModeAllowTransformMask,
+  REASSOCIATES = SpvFPFastMathModeAllowReassocMask,
+  RECIPROCAL = SpvFPFastMathModeAllowRecipMask,
+  TRANSFORMS = SpvFPFastMathModeAllowTransformMask,
+  REGROUP = ANY_ZERO | REASSOCIATES,
+  TRANSFORM = REGROUP | FINITE | RECIPROCAL | TRANSFORMS,
 };
 
 // An operation is an SpvOp, or this of a GLSL.std.450 name. Its arguments count from 0 either way.
-#define GLSL(name) (0x10000 + GLSLstd450##name)
+#define GLSL(name) SPVP_GLSL(GLSLstd450##name)
 
-// The arguments that are the bounds of a clamp.
-enum { CLAMP_LOW = 1, CLAMP_HIGH };
+// What a step of simplify-instructions has been given. In the other passes it is all zeros.
+typedef struct simplify_options {
+  const spvp_matcher* private_rules;  // or NULL
+  const spvp_value* disabled;         // a list of names, or NULL
+  spvp_list lowered;                  // the operations that a lowering removes wherever it can
+  uint32_t withheld_flags;            // fast-math flags that no instruction has here
+  bool has_lowerings, counts_rules;
+} simplify_options;
 
 typedef struct simplifier {
   spvp_module* m;
@@ -35,7 +43,17 @@ typedef struct simplifier {
   spvp_type type;
   uint32_t lhs, rhs;  // its first two arguments, or 0
 
-  bool keeps_grouping;  // of floats, even where the module and the pipeline allow another
+  simplify_options options;
+  bool is_lowering;
+
+  // The attempt to apply one rule.
+  spvp_list added;  // the instructions that it has emitted
+  bool is_refused;  // one of those is an operation to avoid
+  spvp_list candidates;
+
+  uint64_t applied, limit;  // how many rules have been applied, and how many show a loop
+  const char* recent[MAX_LOOP];
+  spvp_list new_imports;
   spvp_map* states;
   bool is_sweeping;  // instructions that have not been seen yet will be, without being queued
   spvp_list queue, waiting, scratch;
@@ -52,19 +70,49 @@ void simplify_queued(simplifier* s);
 // Removes what the edits below have left unused. The two above do that themselves.
 void remove_released(simplifier* s);
 
-static inline void focus_on(simplifier* s, spvp_inst inst) {
-  enum GLSLstd450 glsl = spvp_glsl_opcode(s->m, inst);
+// Removes the instructions of the attempt at hand, but for the first `count`.
+void take_back(simplifier* s, uint32_t count);
+// Counts a rule that has been applied, and fails the pass if the rules loop.
+void note_applied(simplifier* s, const char* name);
+
+static inline bool end_attempt(simplifier* s, const char* name, bool is_applied) {
+  if (is_applied) note_applied(s, name);
+  if (!is_applied && s->added.count) take_back(s, 0);
+  return is_applied;
+}
+
+static inline bool is_disabled(const simplify_options* options, const char* name) {
+  for (uint32_t i = 0; options->disabled && i < options->disabled->count; i++) {
+    if (!strcmp(options->disabled->items[i]->string, name)) return true;
+  }
+  return false;
+}
+
+// Whether no rule may introduce the operation, as the target lacks it or a lowering removes it.
+bool is_avoided(const simplifier* s, uint32_t operation);
+// The module's import of a set, or 0. One that is added here is removed again if nothing uses it.
+spvp_inst find_import(simplifier* s, const char* name, bool may_add);
+
+static inline uint32_t own_operation(const spvp_module* m, spvp_inst inst) {
+  enum GLSLstd450 glsl = spvp_glsl_opcode(m, inst);
+  return glsl ? GLSL(Bad) + glsl : spvp_opcode(m, inst);
+}
+
+static inline simplifier* focus_on(simplifier* s, spvp_inst inst) {
   s->inst = inst;
-  s->operation = glsl ? GLSL(Bad) + glsl : spvp_opcode(s->m, inst);
+  s->operation = own_operation(s->m, inst);
   s->type = spvp_type_of(s->m, inst);
-  s->lhs = spvp_argument(s->m, inst, 0);
-  s->rhs = spvp_argument(s->m, inst, 1);
+  spvp_span arguments = spvp_arguments(s->m, inst);
+  s->lhs = arguments.count ? arguments.items[0] : 0;
+  s->rhs = arguments.count > 1 ? arguments.items[1] : 0;
+  return s;
 }
 
 // Replaces the instruction by a value, through a bitcast if only their signedness differs.
 bool become(simplifier* s, spvp_inst value);
 // Makes it another operation of the same type. False if that needs an import that the module lacks,
-// or if its integer types would not agree with it (spvp_signs_agree).
+// if its integer types would not agree with it (spvp_signs_agree), or if it or an instruction that
+// the rule has emitted is to be avoided.
 bool rewrite_span(simplifier* s, uint32_t operation, spvp_span arguments);
 bool set_operand(simplifier* s, uint32_t index, spvp_inst value);
 bool erase(simplifier* s);
@@ -89,8 +137,7 @@ bool has_plain_decorations(const spvp_module* m, spvp_inst inst, bool may_be_non
 // OpNop for a value that rules must not look through, because of its decorations.
 static inline uint32_t operation_of(const spvp_module* m, spvp_inst value) {
   if (spvp_is(m, value, SPVP_DECORATED) && !has_plain_decorations(m, value, false)) return SpvOpNop;
-  enum GLSLstd450 glsl = spvp_glsl_opcode(m, value);
-  return glsl ? GLSL(Bad) + glsl : spvp_opcode(m, value);
+  return own_operation(m, value);
 }
 
 static inline bool is_constant(const spvp_module* m, spvp_inst value) {
@@ -99,14 +146,6 @@ static inline bool is_constant(const spvp_module* m, spvp_inst value) {
 
 static inline bool is_undefined(const spvp_module* m, spvp_inst value) {
   return spvp_opcode(m, value) == SpvOpUndef;
-}
-
-// Whether it is an operation that an algebraic rule looks into.
-static inline bool is_algebra(const spvp_module* m, spvp_inst value) {
-  SpvOp opcode = spvp_opcode(m, value);
-  return (opcode >= SpvOpSNegate && opcode <= SpvOpVectorTimesScalar) ||
-         (opcode >= SpvOpBitwiseOr && opcode <= SpvOpNot) || opcode == SpvOpLogicalOr ||
-         opcode == SpvOpLogicalAnd;
 }
 
 // Whether they are one value or equal constants.
@@ -143,19 +182,11 @@ bool merges(const simplifier* s, spvp_inst inner, uint32_t operation, uint32_t f
 // The same, and nothing else uses it.
 bool absorbs(const simplifier* s, spvp_inst inner, uint32_t operation, uint32_t fast_math);
 
-// What every component of a constant is.
-enum {
-  ZERO = 1 << 0,
-  ONE = 1 << 1,
-  MINUS_ONE = 1 << 2,  // also true, as all its bits are set
-  MINUS_ZERO = 1 << 3,
-  TWO = 1 << 4,
-  HALF = 1 << 5,
-  LEAST = 1 << 6,  // of the signed integers
-  GREATEST = 1 << 7,
-  EITHER_ZERO = ZERO | MINUS_ZERO,
-};
-uint32_t classify(const spvp_module* m, spvp_inst value);
+// Whether it is a float constant with that value in every component. Either zero counts as 0.
+static inline bool is_real(const spvp_module* m, spvp_inst value, double wanted) {
+  double real = 0;
+  return spvp_splat_real(m, value, &real) && real == wanted;
+}
 
 // The scalar that a vector is built from in every component, or 0. Constants do not count.
 spvp_inst splat_source(const spvp_module* m, spvp_inst vector);
@@ -202,25 +233,28 @@ void trace_component(const spvp_module* m, spvp_inst vector, uint32_t index, cop
 // How far along the chain the place is; `count` if it is not in it. The index may be ANY_LANE.
 uint32_t find_place(const copy_chain* t, spvp_inst value, uint32_t index);
 
-// Applies the first rule that fits: rules.c, whose tables say when each is tried.
+// Applies the first rule that fits: dispatch.c.
 bool apply_rules(simplifier* s, spvp_inst inst);
+extern const char* const names_of_c_rules[];  // ends with NULL
+
+// The build generates this from the files in rules/.
+extern const spvp_rule_set shipped_rules;
+
+// The `prepare` of simplify-instructions: options.c.
+const void* read_options(spvp_module* m);
 
 typedef bool simplification(simplifier* s);
 
+// engine.c
+void apply_lowerings(simplifier* s);
 // folding.c
 simplification simplify_constants, simplify_constant_choice;
-// identities.c
-simplification simplify_identity, simplify_nested;
-// regrouping.c
-simplification simplify_regrouping, simplify_scaling, simplify_shift;
-// ranges.c
-simplification simplify_mask, simplify_clamped_comparison;
-// functions.c
-simplification simplify_formula, simplify_glsl;
+// geometry.c
+simplification simplify_geometry;
 // logic.c
-simplification simplify_not, simplify_select, simplify_branch;
+simplification simplify_select, simplify_branch;
 // conversions.c
-simplification simplify_bitcast, simplify_conversion, simplify_signedness;
+simplification simplify_bitcast, simplify_signedness;
 // composites.c
 simplification simplify_extract, simplify_insert, simplify_construct, simplify_dynamic_index;
 // vectors.c
@@ -228,7 +262,8 @@ simplification simplify_vector;
 // scalars.c
 simplification simplify_extract_of_operation, simplify_splats;
 // linear_algebra.c
-simplification simplify_matrix_construct, simplify_transposes, simplify_sum, simplify_dot;
+simplification simplify_matrix_construct, simplify_matrix_scale, simplify_transposes, simplify_sum,
+    simplify_dot;
 // copies.c
 simplification simplify_phi, simplify_copy, simplify_store, simplify_image;
 

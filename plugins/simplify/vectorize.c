@@ -232,7 +232,8 @@ spvp_status vectorize(spvp_module* m, spvp_function function) {
     bundle b = best_bundle(&v, inst);
     if (b.count > 1 && keeps_rounding(&v.s, &b)) join(&v, &b);
   }
+  bool is_refused = v.s.is_refused;
   simplify_queued(&v.s);
-  if (v.s.growth >= 0) spvp_roll_back(m, savepoint);
+  if (is_refused || v.s.growth >= 0) spvp_roll_back(m, savepoint);
   return SPVP_OK;
 }

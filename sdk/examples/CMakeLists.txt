@@ -21,6 +21,9 @@ spvpass_add_test(block-counter CASES block-counter PLUGINS block-counter)
 spvpass_add_plugin(private-opcode SOURCES private-opcode/private_opcode.c)
 spvpass_add_test(private-opcode CASES private-opcode PLUGINS private-opcode)
 
+# Rules need no plugin.
+spvpass_add_test(peepholes CASES peepholes)
+
 add_executable(engine embedding/engine.c)
 target_link_libraries(engine PRIVATE spvpass::shared)
 add_test(NAME engine COMMAND engine "${CMAKE_CURRENT_SOURCE_DIR}/embedding/uber.spvasm")

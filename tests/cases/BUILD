@@ -3,6 +3,7 @@ load("//tools:rules.bzl", "host_test")
 host_test(
     name = "cases",
     data = glob([
+        "**/*.rules",
         "**/*.spvasm",
         "**/*.yaml",
     ]),

@@ -136,7 +136,7 @@ class Examples(UserTest):
             cmake --build build
             ctest --test-dir build --output-on-failure
         """)
-        self.assertIn("0 tests failed out of 5", report)
+        self.assertIn("0 tests failed out of 6", report)
         self.assertNotIn("OpBitCount", self.shell("spvpass dis build/lowered/lowering/tests/*.spv"))
         self.assertIn("no work to do", self.shell("cmake --build build"))
 

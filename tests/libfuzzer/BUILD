@@ -9,6 +9,7 @@ cc_library(
     deps = [
         "//core/cli/describe",
         "//core/host/pipeline",
+        "//core/host/rules",
     ],
     alwayslink = True,
 )
@@ -58,6 +59,11 @@ fuzz_target(
 fuzz_target(
     name = "records",
     seeds = "records",
+)
+
+fuzz_target(
+    name = "rules",
+    seeds = "rules",
 )
 
 filegroup(

@@ -27,3 +27,12 @@ host_test(
         "@spirv_headers",
     ],
 )
+
+host_test(
+    name = "rule_files_test",
+    srcs = ["rule_files_test.cc"],
+    deps = [
+        "//core/host/rules",
+        "//tests/support:guarded_heap",
+    ],
+)

@@ -6,6 +6,7 @@
 #include "core/host/grammar/private.h"
 #include "core/host/plugin/state.h"
 #include "core/host/rule_check/check.h"
+#include "core/host/rules/matcher.h"
 #include "core/host/support/suggest.h"
 
 // Whether the instruction can have that many operands, all of them values.
@@ -67,7 +68,7 @@ typedef struct request {
   ir_module* ir;
   const spvp_value* paths;
   bool check;
-  const spvp_rule_set* result;
+  const spvp_matcher* result;
 } request;
 
 static void read_guarded(void* data) {
@@ -83,10 +84,10 @@ static void read_guarded(void* data) {
   rule_files* files = ARENA_NEW(a, rule_files, 1);
   if (!rules_read(a, texts, r->paths->count, &finder, &sink, files)) return;
   if (r->check && !rules_check_quickly(a->heap, files, &sink)) return;
-  r->result = &files->set;
+  r->result = rules_build_matcher(a, &files->set);
 }
 
-const spvp_rule_set* plugin_read_rules(spvp_module* m, const spvp_value* files, bool check) {
+const spvp_matcher* plugin_read_rules(spvp_module* m, const spvp_value* files, bool check) {
   request r = {ir_of(m), files, check, NULL};
   return !m->failed && ir_guard(r.ir, read_guarded, &r) ? r.result : NULL;
 }

@@ -2,8 +2,8 @@
 #ifndef CORE_HOST_PLUGIN_RULE_FILES_H
 #define CORE_HOST_PLUGIN_RULE_FILES_H
 
-#include <spvpass/rules.h>
+#include <spvpass/rule_matcher.h>
 
-const spvp_rule_set* plugin_read_rules(spvp_module* m, const spvp_value* files, bool check);
+const spvp_matcher* plugin_read_rules(spvp_module* m, const spvp_value* files, bool check);
 
 #endif

@@ -46,7 +46,7 @@ struct spvp_small_map;
 struct spvp_tree;
 struct spvp_trip;
 struct spvp_place;
-struct spvp_rule_set;
+struct spvp_matcher;
 struct spvp_target;
 struct spvp_value;
 struct spvp_writes;
@@ -319,9 +319,9 @@ typedef struct spvp_host {
   bool (*target_lacks)(spvp_module* m, SpvOp opcode, uint32_t glsl_instruction);
   bool (*implies_capability)(spvp_module* m, SpvCapability capability);
   bool (*require_version)(spvp_module* m, uint32_t version);
-  // rules.h
-  const struct spvp_rule_set* (*read_rules)(spvp_module* m, const struct spvp_value* files,
-                                            bool check);
+  // rule_matcher.h
+  const struct spvp_matcher* (*read_rules)(spvp_module* m, const struct spvp_value* files,
+                                           bool check);
   // semantics.h
   uint32_t (*float_limits)(spvp_module* m, spvp_inst inst);
   // tokens.h

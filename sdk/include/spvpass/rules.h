@@ -107,12 +107,4 @@ SPVP_INLINE uint64_t spvp_literal_bits(const spvp_rule_node* literal, uint32_t w
   return literal->flags & SPVP_NODE_INT_MIN ? all ^ all >> 1 : (uint64_t)literal->integer & all;
 }
 
-// Reads an option of type SPVP_LIST_OF(SPVP_OPTION_TEXT_PATH) as one set of rules, which lasts as
-// long as memory from spvp_alloc. With `check`, each rule is also tried on many values. A mistake
-// or a wrong rule is reported as an error, and gives NULL.
-SPVP_INLINE const spvp_rule_set* spvp_read_rules(spvp_module* m, const spvp_value* files,
-                                                 bool check) {
-  return m->host->read_rules(m, files, check);
-}
-
 #endif

@@ -32,6 +32,7 @@
 #include <spvpass/plugin.h>
 #include <spvpass/ranges.h>
 #include <spvpass/resources.h>
+#include <spvpass/rule_matcher.h>
 #include <spvpass/rules.h>
 #include <spvpass/semantics.h>
 #include <spvpass/splitting.h>
