@@ -18,6 +18,7 @@ struct Recipe {
   std::string record = "";              // a fuzz record to replay first, unless empty
   std::string floats = "";              // overrides the pipeline's `float`, unless empty
   std::vector<std::string> lacks = {};  // for the target
+  std::string plugin_path = "";         // folders to search before the installation
 };
 
 struct Fuzzed {
