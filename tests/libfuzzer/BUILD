@@ -9,6 +9,7 @@ cc_library(
     deps = [
         "//core/cli/describe",
         "//core/host/pipeline",
+        "//core/host/rules",
     ],
     alwayslink = True,
 )
@@ -50,6 +51,11 @@ fuzz_target(
 )
 
 fuzz_target(
+    name = "linker",
+    seeds = "links",
+)
+
+fuzz_target(
     name = "pipelines",
     linkopts = ["-Wl,--wrap=file_read,--wrap=file_read_text,--wrap=file_walk,--wrap=plugin_set_add_file"],
     seeds = "pipelines",
@@ -58,6 +64,11 @@ fuzz_target(
 fuzz_target(
     name = "records",
     seeds = "records",
+)
+
+fuzz_target(
+    name = "rules",
+    seeds = "rules",
 )
 
 filegroup(

@@ -200,7 +200,7 @@ typedef struct machine {
   uint32_t workgroup, group_id[3], group_count[3];
   bool interleaves;  // The invocations of a subgroup take turns between barriers.
   uint64_t epoch;    // Changes with the subgroup that runs, and at each barrier.
-  hash_map accessors, uniform_values;
+  hash_map accessors, uniform_values, volatile_accesses;
   invocation* self;
   spvp_inst current;
   uint64_t steps, budget;
@@ -208,6 +208,7 @@ typedef struct machine {
 
   observation_vec outputs;
   observation_vec read_inputs;  // All of them if the run steers, and else the first few.
+  hash_map origins_by_place;
 
   incident fault;          // The first undefined behaviour.
   incident uninterpreted;  // The first operation that is not modelled.

@@ -24,6 +24,7 @@
 #include <spvpass/induction.h>
 #include <spvpass/iteration.h>
 #include <spvpass/layout.h>
+#include <spvpass/linking.h>
 #include <spvpass/liveness.h>
 #include <spvpass/memory.h>
 #include <spvpass/module.h>
@@ -32,6 +33,7 @@
 #include <spvpass/plugin.h>
 #include <spvpass/ranges.h>
 #include <spvpass/resources.h>
+#include <spvpass/rule_matcher.h>
 #include <spvpass/rules.h>
 #include <spvpass/semantics.h>
 #include <spvpass/splitting.h>
