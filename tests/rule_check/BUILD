@@ -3,7 +3,10 @@ load("//tools:rules.bzl", "host_test")
 host_test(
     name = "check_test",
     srcs = ["check_test.cc"],
-    data = ["operations.rules"],
+    data = [
+        "operations.rules",
+        "//plugins/simplify",
+    ],
     deps = ["//tests/cli:fixture"],
 )
 

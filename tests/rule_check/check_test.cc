@@ -116,6 +116,21 @@ TEST_F(RuleCheckTest, ReadsAFileAsEditorsSaveIt) {
   EXPECT_EQ(Spvpass("rules check a.rules").out, "1 rule: 1 passed the tests, 0 refuted.\n");
 }
 
+TEST_F(RuleCheckTest, APipelineRefusesAWrongRuleByDefault) {
+  Copy("plugins/simplify/libsimplify.so", "libsimplify.so");
+  WriteFile("a.rules", "version 1\nrule wrong (ISub 0 x) => x\n");
+  const std::string start =
+      "version: 1\nplugins: [./libsimplify.so]\n"
+      "passes: [{pass: simplify-instructions, options: {rules: [./a.rules]";
+  WriteFile("checked.yaml", start + "}}]\n");
+  WriteFile("unchecked.yaml", start + ", check-rules: false}}]\n");
+  Result r = Spvpass("run -p checked.yaml in.spv -o out.spv");
+  EXPECT_EQ(r.status, 1);
+  EXPECT_THAT(r.err, HasSubstr("the rule 'wrong' is refuted."));
+  EXPECT_FALSE(fs::exists("out.spv"));
+  EXPECT_EQ(Spvpass("run -p unchecked.yaml in.spv -o out.spv").status, 0);
+}
+
 constexpr char kOneQuery[] = "rule r (IAdd x:i32 0) => x";
 
 TEST_F(RuleCheckTest, ProvingNeedsZ3) {
