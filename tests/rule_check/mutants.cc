@@ -104,7 +104,8 @@ bool Parse(arena* a, const std::string& rule, rule_files* files) {
 bool HaveSameWords(const rule_files& a, const rule_files& b, uint32_t index) {
   const spvp_rule &x = a.set.rules[index], &y = b.set.rules[index];
   for (uint32_t i = 0; i < x.node_count && x.node_count == y.node_count; i++) {
-    if (std::strcmp(a.sources[x.first_node + i].word, b.sources[y.first_node + i].word)) return false;
+    if (std::strcmp(a.sources[x.first_node + i].word, b.sources[y.first_node + i].word))
+      return false;
   }
   return x.node_count == y.node_count && x.needs == y.needs;
 }

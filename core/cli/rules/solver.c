@@ -19,7 +19,8 @@ enum {
 // solver.
 #define NORMALISE "(using-params simplify :som true :hoist_mul false)"
 
-#define SPLIT_CASES "(using-params split-clause :split_largest_clause true) simplify propagate-values"
+#define SPLIT_CASES \
+  "(using-params split-clause :split_largest_clause true) simplify propagate-values"
 
 static const struct {
   const char* tactic;
@@ -38,8 +39,7 @@ static void add_query(const solver* s, text* script, const smt_query* q) {
   text_format(script, "(echo \"query\")\n%s(set-option :rlimit %" PRIu64 ")\n", q->assertions,
               steps < UINT32_MAX ? steps : UINT32_MAX);
   text_format(script, "(check-sat-using (then %s %s))\n(set-option :rlimit 0)\n",
-              q->has_cases ? SPLIT_CASES : "skip",
-              STRATEGIES[q->theory].tactic);
+              q->has_cases ? SPLIT_CASES : "skip", STRATEGIES[q->theory].tactic);
   text_format(script, "%s(echo \"end\")\n(reset)\n", q->requests);
 }
 
