@@ -74,7 +74,8 @@ static bool simplify_by_opcode(simplifier* s, uint32_t found) {
     case SpvOpVectorShuffle:
       return TRY_VECTOR(s);
     case SpvOpCompositeConstruct:
-      return TRY_VECTOR(s) || TRY_CONSTRUCT(s) || TRY_MATRIX(s);
+      if (spvp_opcode(s->m, s->type) != SpvOpTypeVector) return TRY_CONSTRUCT(s) || TRY_MATRIX(s);
+      return TRY_VECTOR(s) || TRY_CONSTRUCT(s);
     case SpvOpVectorExtractDynamic ... SpvOpVectorInsertDynamic:
       return TRY_DYNAMIC_INDEX(s);
     case SpvOpCopyObject:
@@ -111,8 +112,10 @@ static __attribute__((noinline)) bool simplify_value(simplifier* s, spvp_inst in
                    spvp_operand_count(m, inst) == 2;
   focus_on(s, inst);
   uint32_t found = is_binary ? kind_of(m, s->lhs) | kind_of(m, s->rhs) : survey(m, inst);
-  bool may_ignore = spvp_opcode_has_trait(m, s->operation, SPVP_TRAIT_MAY_IGNORE_OPERANDS);
-  if (found & CONSTANT && (found == CONSTANT || may_ignore) && TRY_FOLD(s)) return true;
+  if (found & CONSTANT) {
+    bool may_ignore = spvp_opcode_has_trait(m, s->operation, SPVP_TRAIT_MAY_IGNORE_OPERANDS);
+    if ((found == CONSTANT || may_ignore) && TRY_FOLD(s)) return true;
+  }
   if (spvp_is(m, inst, SPVP_DECORATED) && !has_plain_decorations(m, inst, true)) return false;
   return simplify_by_opcode(s, found) || (found & VECTOR && TRY_SPLATS(s)) ||
          (found & CHOICE && TRY_CHOICE(s));

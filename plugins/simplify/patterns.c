@@ -41,10 +41,11 @@ static bool match_literal(const application* a, const spvp_rule_node* node, spvp
 static bool match_operands(application* a, const spvp_rule_node* node, spvp_inst inst,
                            uint32_t swap) {
   const spvp_module* m = a->s->m;
-  if (spvp_arguments(m, inst).count != node->operand_count) return false;
+  spvp_span arguments = spvp_arguments(m, inst);
+  if (arguments.count != node->operand_count) return false;
   for (uint32_t i = 0; i < node->operand_count; i++) {
     uint8_t operand = node->operands[i];
-    spvp_inst value = spvp_argument(m, inst, i < 2 ? i ^ swap : i);
+    spvp_inst value = arguments.items[i < 2 ? i ^ swap : i];
     if (a->values[operand] && !same(a->s, a->values[operand], value)) return false;
     if (a->nodes[operand].flags & SPVP_NODE_ONCE && !is_only_for(m, value, inst)) return false;
     a->values[operand] = value;

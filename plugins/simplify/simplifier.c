@@ -6,7 +6,8 @@ enum { SEEN = 1, QUEUED };
 
 simplifier start_simplifier(spvp_module* m, spvp_function function) {
   simplifier s = {.m = m, .function = function, .states = spvp_new_map(m)};
-  if (spvp_prepared(m)) s.options = *(const simplify_options*)spvp_prepared(m);
+  const simplify_options* options = spvp_prepared(m);
+  if (options) s.options = *options;
   // Only private rules can loop. Rules that end are applied a few times for each instruction.
   const spvp_matcher* own = s.options.private_rules;
   s.limit = own ? 16 * ((uint64_t)m->handle_bound + own->set.rule_count) : UINT64_MAX;
