@@ -40,21 +40,20 @@ std::string PipelineText(const Variant& variant, const std::string& floats) {
 }
 
 // Reads the output of `spvpass passes`, which indents a pass by two and its options by four.
+// Whatever else a plugin exports has its kind after its name, as in "live-values (metric)".
 Strings EquivalentPasses(const std::string& listing) {
   Strings passes;
   std::string current;
   for (const std::string& line : Split(listing, '\n')) {
-    const auto has = [&](const char* part) { return line.find(part) != std::string::npos; };
-    const bool is_pass = !has(" (check)") && !has(" (transformation)") && !has(" (metric)");
-    if (line.find_first_not_of(' ') == 2 && is_pass) {
+    if (line.find_first_not_of(' ') == 2) {
       current = Split(line, ' ')[0];
+      if (line.rfind("  " + current + " (", 0) == 0) continue;
       const auto in_name = [&](const char* part) { return current.rfind(part, 0) == 0; };
       if (std::none_of(std::begin(kNotEquivalent), std::end(kNotEquivalent), in_name)) {
         passes.push_back(current);
       }
-    } else if (!is_pass) {
-      current.clear();
-    } else if (has(": (required)") && !passes.empty() && passes.back() == current) {
+    } else if (line.find(": (required)") != std::string::npos && !passes.empty() &&
+               passes.back() == current) {
       passes.pop_back();
     }
   }
