@@ -49,6 +49,7 @@ static const spvp_pass passes[] = {
          {SPVP_AFTER, "inlined", "It then sees each image where it meets its sampler."})},
     {.name = "split-combined-image-sampler",
      .summary = "Splits combined image samplers into an image and a sampler at the same binding.",
+     .flags = SPVP_PASS_CHANGES_RESULTS,
      .run = split_combined_samplers,
      .invalidates = "ssa",
      .preferences = SPVP_PREFER(

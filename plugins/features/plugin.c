@@ -37,6 +37,7 @@ static const spvp_pass passes[] = {
          {SPVP_BEFORE, "simplify-instructions", "The code that it adds can then be simplified."})},
     {.name = "modify-maximal-reconvergence",
      .summary = "Adds MaximallyReconvergesKHR to every entry point, or removes it.",
+     .flags = SPVP_PASS_CHANGES_RESULTS,
      .run = modify_reconvergence,
      .options = SPVP_ARRAY(reconvergence_options),
      .preferences = SPVP_PREFER(
