@@ -105,7 +105,8 @@ TEST(Example, AtomicsBecomeReductions) {
 
 TEST(Example, NonUniformIsInferred) {
   ExpectSameResults({"non-uniform", [](uint64_t seed) { return WithDescriptorArray(seed, ""); },
- Adds(SpvOpDecorate), [](uint64_t seed) { return WithDescriptorArray(seed, "nonuniformEXT"); }});
+                     Adds(SpvOpDecorate),
+                     [](uint64_t seed) { return WithDescriptorArray(seed, "nonuniformEXT"); }});
 }
 
 TEST(Example, IntegersAreNarrowed) {
