@@ -77,7 +77,12 @@ def compile_commands(sources: list[str]) -> dict[str, list[str]]:
     output_of([BAZEL, "build", "--output_groups=compilation_prerequisites_INTERNAL_", *packages])
     query = f"mnemonic(CppCompile, {' + '.join(packages)})"
     graph = json.loads(output_of([BAZEL, "aquery", "--output=jsonproto", query]))
-    commands = [action["arguments"] for action in graph.get("actions", [])]
+    # Some sources are compiled a second time, for a tool that the build runs.
+    for_tools = {each["id"] for each in graph.get("configuration", []) if each.get("isTool")}
+    actions = [
+        each for each in graph.get("actions", []) if each["configurationId"] not in for_tools
+    ]
+    commands = [action["arguments"] for action in actions]
     return {command[command.index("-c") + 1]: command for command in commands}
 
 

@@ -32,7 +32,8 @@ static inline uint32_t operation_in(const spvp_module* m, const spvp_rule_set* s
 
 // The bits in a lane, of which a boolean has 1.
 static inline uint32_t bits_of(const spvp_module* m, spvp_type type) {
-  return spvp_is_bool(m, type) ? 1 : spvp_width(m, type);
+  uint32_t width = spvp_width(m, type);
+  return width ? width : 1;
 }
 
 static inline bool is_ordering(const spvp_rule_node* node) {

@@ -19,7 +19,7 @@ static uint8_t float_types(double real, bool is_matched) {
 
 static uint8_t integer_types(uint64_t magnitude, bool is_negative) {
   uint8_t types = 0;
-  for (uint8_t type = SPVP_RULE_I8; type <= SPVP_RULE_I64; type *= 2) {
+  for (uint32_t type = SPVP_RULE_I8; type <= SPVP_RULE_I64; type *= 2) {
     uint64_t all = UINT64_MAX >> (64 - rules_width_of(type));
     if (magnitude <= (is_negative ? all / 2 + 1 : all)) types |= type;
   }
