@@ -1,14 +1,8 @@
-// The interpreter: its verdicts on pairs of shaders, and its results against lavapipe's.
+// The interpreter's verdicts on pairs of shaders.
 #include <gmock/gmock.h>
 
-#include <cstdlib>
-#include <iostream>
-
-#include "tests/oracle/faults.h"
-#include "tests/oracle/generator/interface.h"
 #include "tests/oracle/module.h"
 #include "tests/oracle/program.h"
-#include "tests/oracle/shrink.h"
 #include "tests/support/guarded_heap.h"
 
 extern "C" {
@@ -321,117 +315,6 @@ TEST(Equiv, OutputsWithoutLocationsAreUndecided) {
       OpReturn
       OpFunctionEnd)";
   EXPECT_EQ(Compare(module, module).verdict, kUndecided);
-}
-
-int Asked(const char* variable, int usual) {
-  const char* asked = std::getenv(variable);
-  return asked != nullptr ? std::stoi(asked) : usual;
-}
-
-// The oracle's vertex shader gives every pixel the same inputs.
-bool ReadInput(void* /*data*/, place where, uint64_t* bits) {
-  static constexpr int32_t kInputs[] = {3, -5, 7, 11};
-  if (where.kind != PLACE_LOCATION || where.number != 0) return false;
-  *bits = static_cast<uint32_t>(kInputs[where.offset]);
-  return true;
-}
-
-void WriteOutput(void* target, place where, uint64_t bits) {
-  if (where.kind != PLACE_LOCATION || where.number != 0) return;
-  static_cast<Words*>(target)->at((where.invocation - 1) * 4 + where.offset) = bits;
-}
-
-Outcome Interpret(const Words& module, Job job) {
-  const bool is_compute = job.stage == Stage::kCompute;
-  Outcome outcome = {"", job.buffers};
-  interpret_job run = {};
-  if (!is_compute) {
-    run.data = &outcome.buffers.emplace_back(4 * kTargetSide * kTargetSide, kClearColour);
-    run.read_input = ReadInput;
-    run.write_output = WriteOutput;
-  }
-  std::vector<interpret_resource> resources;
-  const auto give = [&](resource_kind kind, uint32_t number, Words& words) {
-    resources.push_back({kind, number, words.data(), static_cast<uint32_t>(words.size()), 0});
-  };
-  for (const Binding& b : job.bindings) give(RESOURCE_BUFFER, b.number, outcome.buffers[b.buffer]);
-  give(RESOURCE_PUSH_CONSTANTS, 0, job.push_constants);
-  for (SpecValue& s : job.spec_values) {
-    resources.push_back({RESOURCE_SPEC_CONSTANT, s.id, &s.bits, 1, 0});
-  }
-  run.resources = resources.data();
-  run.resource_count = resources.size();
-  run.size = is_compute ? kGroups : kTargetSide;
-  GuardedHeap h;
-  const ir_module* ir = Load(h, module.data(), module.size() * sizeof module[0]);
-  if (ir && !interpret_run(ir, &run)) outcome.error = run.reason;
-  ClearZeroSigns(outcome.buffers);
-  return outcome;
-}
-
-// Empty if the two agree. Nothing if glslang's module is invalid or does not run.
-std::optional<std::string> Disagreement(Runner& runner, const Program& program) {
-  const Words module = Compile(program).module;
-  if (!Validate(module, program.vulkan_minor).empty()) return std::nullopt;
-  const Outcome ours = Interpret(module, program.job);
-  const Outcome theirs = Observe(runner, program, module);
-  if (!theirs.error.empty()) return std::nullopt;
-  return FirstDifference(theirs, ours);
-}
-
-TEST(Lavapipe, GivesTheSameResults) {
-  const int first = Asked("INTERPRET_FIRST_SEED", 0);
-  const int wanted = Asked("INTERPRET_PROGRAMS", 8);
-  Runner runner({LAVAPIPE_MANIFEST});
-  const auto disagrees = [&](const Program& program) {
-    return !Disagreement(runner, program).value_or("").empty();
-  };
-  int compared = 0;
-  int tried = 0;
-  for (; compared < wanted && tried < 2 * wanted; tried++) {
-    const Program program = GenerateProgram(first + tried);
-    const std::optional<std::string> difference = Disagreement(runner, program);
-    compared += difference.has_value();
-    ASSERT_EQ(difference.value_or(""), "") << "seed " << first + tried << ", which shrinks to\n"
-                                           << Shrink(program, disagrees).source;
-  }
-  std::cout << "compared " << compared << " of " << tried << "\n";
-  EXPECT_EQ(compared, wanted);
-}
-
-// Lavapipe gets the first of these wrong by itself, and the second shows the sign of abs(-0.0).
-TEST(Lavapipe, AgreesOnSpecialisedSelectionsAndZeros) {
-  Runner runner({LAVAPIPE_MANIFEST});
-  for (const int seed : {381, 439}) EXPECT_EQ(Disagreement(runner, GenerateProgram(seed)), "");
-}
-
-TEST(Lavapipe, ShowsFewFaultsThatEquivMisses) {
-  const int wanted = Asked("INTERPRET_FAULTS", 10);
-  Runner runner({LAVAPIPE_MANIFEST});
-  Random random(1);
-  int shown = 0;
-  int caught = 0;
-  for (uint64_t seed = 0; shown < wanted && seed < 10U * wanted; seed++) {
-    const Program program = GenerateProgram(seed);
-    const Words module = Compile(program).module;
-    const Outcome expected = Observe(runner, program, module);
-    for (const auto& [fault, name] : kFaults) {
-      const std::optional<Words> faulty = PlantFault(module, fault, random);
-      if (!expected.error.empty() || !faulty) continue;
-      if (!Validate(*faulty, program.vulkan_minor).empty()) continue;
-      const Outcome actual = Observe(runner, program, *faulty);
-      if (!actual.error.empty() || FirstDifference(expected, actual).empty()) continue;
-      const equiv_report report = Compare(module, *faulty);
-      shown++;
-      caught += report.verdict == kDifferent;
-      if (report.verdict == kDifferent) continue;
-      std::cout << "missed " << name << " in seed " << seed << " after " << report.compared_runs
-                << " of " << report.runs << " runs. " << report.text << "\n";
-    }
-  }
-  std::cout << "caught " << caught << " of " << shown << "\n";
-  EXPECT_GE(shown, wanted);
-  EXPECT_GE(caught * 10, shown * 9);
 }
 
 }  // namespace

@@ -12,17 +12,13 @@ namespace oracle {
 namespace {
 
 constexpr VkFormat kTargetFormat = VK_FORMAT_R32G32B32A32_UINT;
-constexpr VkRect2D kTargetArea = {{0, 0}, {kTargetSide, kTargetSide}};
-constexpr VkImageSubresourceRange kWholeImage = {VK_IMAGE_ASPECT_COLOR_BIT, 0, 1, 0, 1};
 constexpr VkMemoryPropertyFlags kMappable =
     VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT | VK_MEMORY_PROPERTY_HOST_COHERENT_BIT;
 
-constexpr char kCoveringTriangle[] = R"(#version 450
-layout(location = 0) flat out ivec4 varying0;
-void main() {
-  varying0 = ivec4(3, -5, 7, 11);
-  gl_Position = vec4((gl_VertexIndex & 1) * 4 - 1, (gl_VertexIndex & 2) * 2 - 1, 0, 1);
-})";
+// In the order of ImageFormat.
+constexpr VkFormat kFormats[] = {VK_FORMAT_R32G32B32A32_UINT, VK_FORMAT_R32_UINT,
+                                 VK_FORMAT_R8G8B8A8_UNORM, VK_FORMAT_R16G16B16A16_SFLOAT,
+                                 VK_FORMAT_R8G8B8A8_SINT};
 
 void Check(VkResult result, const char* action) {
   if (result == VK_SUCCESS) return;
@@ -40,6 +36,27 @@ uint32_t Bytes(const Words& words) { return Count(words) * sizeof(uint32_t); }
 VkDescriptorType DescriptorType(const Binding& binding) {
   return binding.kind == BufferKind::kUniform ? VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER
                                               : VK_DESCRIPTOR_TYPE_STORAGE_BUFFER;
+}
+
+// Vulkan numbers the bits of the graphics stages as SPIR-V numbers their execution models.
+VkShaderStageFlagBits StageBit(SpvExecutionModel model) {
+  return static_cast<VkShaderStageFlagBits>(1 << model);
+}
+
+uint32_t LevelsOf(const Image& image) { return image.is_sampled ? kSampledLevels : 1; }
+
+// Where each level lies in the image's buffer.
+std::vector<VkBufferImageCopy> RegionsOf(const Image& image, uint32_t width) {
+  std::vector<VkBufferImageCopy> regions;
+  VkDeviceSize offset = 0;
+  for (uint32_t level = 0; level < LevelsOf(image); level++) {
+    const VkExtent3D extent = {width >> level, image.height >> level, 1};
+    regions.push_back({.bufferOffset = offset,
+                       .imageSubresource = {VK_IMAGE_ASPECT_COLOR_BIT, level, 0, 1},
+                       .imageExtent = extent});
+    offset += 4 * sizeof(uint32_t) * extent.width * extent.height;
+  }
+  return regions;
 }
 
 uint32_t FindQueueFamily(VkPhysicalDevice physical) {
@@ -107,7 +124,10 @@ VkCommandBuffer CreateCommandBuffer(VkDevice device, uint32_t family) {
 class Execution {
  public:
   Execution(const Device& device, const Job& job)
-      : device_(device), commands_(device.commands), job_(job) {}
+      : device_(device),
+        commands_(device.commands),
+        job_(job),
+        area_{{0, 0}, {TargetSide(job.stage), TargetSide(job.stage)}} {}
   Execution(const Execution&) = delete;
   Execution& operator=(const Execution&) = delete;
   ~Execution() {
@@ -118,10 +138,15 @@ class Execution {
     for (const Words& contents : job_.buffers) AddBuffer(contents);
     const VkCommandBufferBeginInfo begin = {VK_STRUCTURE_TYPE_COMMAND_BUFFER_BEGIN_INFO};
     Check(vkBeginCommandBuffer(commands_, &begin), "begin commands");
+    for (const Image& image : job_.images) AddImage(image);
     if (job_.stage == Stage::kCompute) {
       Dispatch(module);
     } else {
       Draw(module);
+    }
+    for (size_t i = 0; i < pictures_.size(); i++) {
+      const std::optional<uint32_t> buffer = job_.images[i].buffer;
+      if (buffer) ReadBack(pictures_[i], buffers_[*buffer].handle);
     }
     Submit();
     std::vector<Words> results;
@@ -135,6 +160,19 @@ class Execution {
     VkBuffer handle;
     uint32_t* data;
     uint32_t* end;
+  };
+
+  struct Picture {
+    VkImage handle;
+    VkImageView view;
+    std::vector<VkBufferImageCopy> regions;
+  };
+
+  struct Descriptor {
+    uint32_t number;
+    VkDescriptorType type;
+    VkDescriptorBufferInfo buffer;
+    VkDescriptorImageInfo image;
   };
 
   template <typename Info, typename Handle>
@@ -171,7 +209,7 @@ class Execution {
              {.sType = VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO,
               .size = Bytes(contents),
               .usage = VK_BUFFER_USAGE_UNIFORM_BUFFER_BIT | VK_BUFFER_USAGE_STORAGE_BUFFER_BIT |
-                       VK_BUFFER_USAGE_TRANSFER_DST_BIT});
+                       VK_BUFFER_USAGE_TRANSFER_SRC_BIT | VK_BUFFER_USAGE_TRANSFER_DST_BIT});
     VkMemoryRequirements needs;
     vkGetBufferMemoryRequirements(device_.handle, buffer, &needs);
     VkDeviceMemory memory = Allocate(needs, kMappable);
@@ -183,12 +221,34 @@ class Execution {
     return buffer;
   }
 
-  VkDescriptorSetLayout MakeSetLayout() {
+  std::vector<Descriptor> ListDescriptors() {
+    std::vector<Descriptor> descriptors;
+    for (const Binding& b : job_.bindings) {
+      descriptors.push_back(
+          {b.number, DescriptorType(b), {buffers_.at(b.buffer).handle, 0, VK_WHOLE_SIZE}});
+    }
+    for (size_t i = 0; i < pictures_.size(); i++) {
+      const Image& image = job_.images[i];
+      descriptors.push_back(
+          {image.number,
+           image.is_sampled ? VK_DESCRIPTOR_TYPE_SAMPLED_IMAGE : VK_DESCRIPTOR_TYPE_STORAGE_IMAGE,
+           {},
+           {VK_NULL_HANDLE, pictures_[i].view, VK_IMAGE_LAYOUT_GENERAL}});
+      if (!image.is_sampled) continue;
+      VkSampler sampler =
+          Make(vkCreateSampler, vkDestroySampler,
+               {.sType = VK_STRUCTURE_TYPE_SAMPLER_CREATE_INFO, .maxLod = VK_LOD_CLAMP_NONE});
+      descriptors.push_back({image.number + 1, VK_DESCRIPTOR_TYPE_SAMPLER, {}, {sampler}});
+    }
+    return descriptors;
+  }
+
+  VkDescriptorSetLayout MakeSetLayout(const std::vector<Descriptor>& descriptors) {
     std::vector<VkDescriptorSetLayoutBinding> bindings;
-    bindings.reserve(job_.bindings.size());
-    for (const Binding& binding : job_.bindings) {
-      if (bindings.empty() || bindings.back().binding != binding.number) {
-        bindings.push_back({binding.number, DescriptorType(binding), 0, VK_SHADER_STAGE_ALL});
+    bindings.reserve(descriptors.size());
+    for (const Descriptor& descriptor : descriptors) {
+      if (bindings.empty() || bindings.back().binding != descriptor.number) {
+        bindings.push_back({descriptor.number, descriptor.type, 0, VK_SHADER_STAGE_ALL});
       }
       bindings.back().descriptorCount++;
     }
@@ -198,36 +258,38 @@ class Execution {
                  .pBindings = bindings.data()});
   }
 
-  VkDescriptorSet MakeSet(VkDescriptorSetLayout layout) {
-    const VkDescriptorPoolSize sizes[] = {
-        {VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER, Count(job_.bindings) + 1},
-        {VK_DESCRIPTOR_TYPE_STORAGE_BUFFER, Count(job_.bindings) + 1}};
+  VkDescriptorSet MakeSet(VkDescriptorSetLayout layout,
+                          const std::vector<Descriptor>& descriptors) {
+    // A pool cannot be empty.
+    std::vector<VkDescriptorPoolSize> sizes = {{VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER, 1}};
+    for (const Descriptor& descriptor : descriptors) sizes.push_back({descriptor.type, 1});
     VkDescriptorPool pool = Make(vkCreateDescriptorPool, vkDestroyDescriptorPool,
                                  {.sType = VK_STRUCTURE_TYPE_DESCRIPTOR_POOL_CREATE_INFO,
                                   .maxSets = 1,
-                                  .poolSizeCount = std::size(sizes),
-                                  .pPoolSizes = sizes});
+                                  .poolSizeCount = Count(sizes),
+                                  .pPoolSizes = sizes.data()});
     const VkDescriptorSetAllocateInfo info = {VK_STRUCTURE_TYPE_DESCRIPTOR_SET_ALLOCATE_INFO,
                                               nullptr, pool, 1, &layout};
     VkDescriptorSet set = VK_NULL_HANDLE;
     Check(vkAllocateDescriptorSets(device_.handle, &info, &set), "allocate descriptors");
     std::map<uint32_t, uint32_t> elements;
-    for (const Binding& binding : job_.bindings) {
-      const VkDescriptorBufferInfo buffer = {buffers_.at(binding.buffer).handle, 0, VK_WHOLE_SIZE};
+    for (const Descriptor& descriptor : descriptors) {
       const VkWriteDescriptorSet write = {.sType = VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET,
                                           .dstSet = set,
-                                          .dstBinding = binding.number,
-                                          .dstArrayElement = elements[binding.number]++,
+                                          .dstBinding = descriptor.number,
+                                          .dstArrayElement = elements[descriptor.number]++,
                                           .descriptorCount = 1,
-                                          .descriptorType = DescriptorType(binding),
-                                          .pBufferInfo = &buffer};
+                                          .descriptorType = descriptor.type,
+                                          .pImageInfo = &descriptor.image,
+                                          .pBufferInfo = &descriptor.buffer};
       vkUpdateDescriptorSets(device_.handle, 1, &write, 0, nullptr);
     }
     return set;
   }
 
   VkPipelineLayout BindResources(VkPipelineBindPoint point) {
-    VkDescriptorSetLayout set_layout = MakeSetLayout();
+    const std::vector<Descriptor> descriptors = ListDescriptors();
+    VkDescriptorSetLayout set_layout = MakeSetLayout(descriptors);
     const VkPushConstantRange push = {VK_SHADER_STAGE_ALL, 0, Bytes(job_.push_constants)};
     VkPipelineLayout layout = Make(vkCreatePipelineLayout, vkDestroyPipelineLayout,
                                    {.sType = VK_STRUCTURE_TYPE_PIPELINE_LAYOUT_CREATE_INFO,
@@ -235,7 +297,7 @@ class Execution {
                                     .pSetLayouts = &set_layout,
                                     .pushConstantRangeCount = push.size == 0 ? 0U : 1U,
                                     .pPushConstantRanges = &push});
-    VkDescriptorSet set = MakeSet(set_layout);
+    VkDescriptorSet set = MakeSet(set_layout, descriptors);
     vkCmdBindDescriptorSets(commands_, point, layout, 0, 1, &set, 0, nullptr);
     if (push.size != 0) {
       vkCmdPushConstants(commands_, layout, push.stageFlags, 0, push.size,
@@ -278,23 +340,25 @@ class Execution {
   }
 
   VkPipeline MakeGraphicsPipeline(const Words& module) {
-    const VkPipelineShaderStageCreateInfo stages[] = {
-        MakeStage(VK_SHADER_STAGE_VERTEX_BIT, device_.vertex_shader, nullptr),
-        MakeStage(VK_SHADER_STAGE_FRAGMENT_BIT, module, Specialization())};
+    std::vector<VkPipelineShaderStageCreateInfo> stages = {
+        MakeStage(StageBit(ModelOf(job_.stage)), module, Specialization())};
+    for (const FixedShader& fixed : device_.fixed_shaders.at(job_.stage)) {
+      stages.push_back(MakeStage(StageBit(fixed.model), fixed.module, nullptr));
+    }
+    const bool has_patches =
+        job_.stage == Stage::kTessControl || job_.stage == Stage::kTessEvaluation;
+    const VkPipelineTessellationStateCreateInfo patches = {
+        .sType = VK_STRUCTURE_TYPE_PIPELINE_TESSELLATION_STATE_CREATE_INFO,
+        .patchControlPoints = 3};
     const VkPipelineVertexInputStateCreateInfo input = {
         VK_STRUCTURE_TYPE_PIPELINE_VERTEX_INPUT_STATE_CREATE_INFO};
     const VkPipelineInputAssemblyStateCreateInfo assembly = {
         .sType = VK_STRUCTURE_TYPE_PIPELINE_INPUT_ASSEMBLY_STATE_CREATE_INFO,
-        .topology = VK_PRIMITIVE_TOPOLOGY_TRIANGLE_LIST};
-    const VkViewport viewport = {0, 0, kTargetSide, kTargetSide, 0, 1};
+        .topology =
+            has_patches ? VK_PRIMITIVE_TOPOLOGY_PATCH_LIST : VK_PRIMITIVE_TOPOLOGY_TRIANGLE_LIST};
+    const VkViewport viewport = {0, 0, kViewportSide, kViewportSide, 0, 1};
     const VkPipelineViewportStateCreateInfo view = {
-        VK_STRUCTURE_TYPE_PIPELINE_VIEWPORT_STATE_CREATE_INFO,
-        nullptr,
-        0,
-        1,
-        &viewport,
-        1,
-        &kTargetArea};
+        VK_STRUCTURE_TYPE_PIPELINE_VIEWPORT_STATE_CREATE_INFO, nullptr, 0, 1, &viewport, 1, &area_};
     const VkPipelineRasterizationStateCreateInfo raster = {
         .sType = VK_STRUCTURE_TYPE_PIPELINE_RASTERIZATION_STATE_CREATE_INFO, .lineWidth = 1};
     const VkPipelineMultisampleStateCreateInfo samples = {
@@ -310,10 +374,11 @@ class Execution {
     const VkGraphicsPipelineCreateInfo info = {
         .sType = VK_STRUCTURE_TYPE_GRAPHICS_PIPELINE_CREATE_INFO,
         .pNext = &rendering,
-        .stageCount = std::size(stages),
-        .pStages = stages,
+        .stageCount = Count(stages),
+        .pStages = stages.data(),
         .pVertexInputState = &input,
         .pInputAssemblyState = &assembly,
+        .pTessellationState = &patches,
         .pViewportState = &view,
         .pRasterizationState = &raster,
         .pMultisampleState = &samples,
@@ -325,43 +390,63 @@ class Execution {
     return Own(pipeline, vkDestroyPipeline);
   }
 
-  VkImage MakeTarget() {
+  Picture MakePicture(const Image& shape, uint32_t width, VkImageUsageFlags usage) {
+    const VkFormat format = kFormats[static_cast<int>(shape.format)];
     VkImage image =
         Make(vkCreateImage, vkDestroyImage,
              {.sType = VK_STRUCTURE_TYPE_IMAGE_CREATE_INFO,
               .imageType = VK_IMAGE_TYPE_2D,
-              .format = kTargetFormat,
-              .extent = {kTargetSide, kTargetSide, 1},
-              .mipLevels = 1,
+              .format = format,
+              .extent = {width, shape.height, 1},
+              .mipLevels = LevelsOf(shape),
               .arrayLayers = 1,
               .samples = VK_SAMPLE_COUNT_1_BIT,
-              .usage = VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT | VK_IMAGE_USAGE_TRANSFER_SRC_BIT});
+              .usage = usage | VK_IMAGE_USAGE_TRANSFER_SRC_BIT | VK_IMAGE_USAGE_TRANSFER_DST_BIT});
     VkMemoryRequirements needs;
     vkGetImageMemoryRequirements(device_.handle, image, &needs);
-    Check(vkBindImageMemory(device_.handle, image, Allocate(needs, 0), 0), "bind the target");
+    Check(vkBindImageMemory(device_.handle, image, Allocate(needs, 0), 0), "bind an image");
+    const VkImageSubresourceRange whole = {VK_IMAGE_ASPECT_COLOR_BIT, 0, LevelsOf(shape), 0, 1};
     const VkImageMemoryBarrier layout = {.sType = VK_STRUCTURE_TYPE_IMAGE_MEMORY_BARRIER,
                                          .dstAccessMask = VK_ACCESS_MEMORY_WRITE_BIT,
                                          .newLayout = VK_IMAGE_LAYOUT_GENERAL,
                                          .image = image,
-                                         .subresourceRange = kWholeImage};
+                                         .subresourceRange = whole};
     vkCmdPipelineBarrier(commands_, VK_PIPELINE_STAGE_TOP_OF_PIPE_BIT,
                          VK_PIPELINE_STAGE_ALL_COMMANDS_BIT, 0, 0, nullptr, 0, nullptr, 1, &layout);
-    return image;
+    return {image,
+            Make(vkCreateImageView, vkDestroyImageView,
+                 {.sType = VK_STRUCTURE_TYPE_IMAGE_VIEW_CREATE_INFO,
+                  .image = image,
+                  .viewType = VK_IMAGE_VIEW_TYPE_2D,
+                  .format = format,
+                  .subresourceRange = whole}),
+            RegionsOf(shape, width)};
   }
 
-  void BeginRendering(VkImage target) {
+  void AddImage(const Image& image) {
+    const Picture& picture = pictures_.emplace_back(
+        MakePicture(image, kImageWidth,
+                    image.is_sampled ? VK_IMAGE_USAGE_SAMPLED_BIT : VK_IMAGE_USAGE_STORAGE_BIT));
+    if (!image.buffer) return;
+    vkCmdCopyBufferToImage(commands_, buffers_.at(*image.buffer).handle, picture.handle,
+                           VK_IMAGE_LAYOUT_GENERAL, Count(picture.regions), picture.regions.data());
+    ShowWritesTo(VK_PIPELINE_STAGE_ALL_COMMANDS_BIT);
+  }
+
+  void ReadBack(const Picture& picture, VkBuffer buffer) {
+    ShowWritesTo(VK_PIPELINE_STAGE_TRANSFER_BIT);
+    vkCmdCopyImageToBuffer(commands_, picture.handle, VK_IMAGE_LAYOUT_GENERAL, buffer,
+                           Count(picture.regions), picture.regions.data());
+  }
+
+  void BeginRendering(VkImageView target) {
     VkRenderingAttachmentInfo colour = {.sType = VK_STRUCTURE_TYPE_RENDERING_ATTACHMENT_INFO,
                                         .imageLayout = VK_IMAGE_LAYOUT_GENERAL,
                                         .loadOp = VK_ATTACHMENT_LOAD_OP_CLEAR};
-    colour.imageView = Make(vkCreateImageView, vkDestroyImageView,
-                            {.sType = VK_STRUCTURE_TYPE_IMAGE_VIEW_CREATE_INFO,
-                             .image = target,
-                             .viewType = VK_IMAGE_VIEW_TYPE_2D,
-                             .format = kTargetFormat,
-                             .subresourceRange = kWholeImage});
+    colour.imageView = target;
     std::fill_n(colour.clearValue.color.uint32, 4, kClearColour);
     const VkRenderingInfo info = {.sType = VK_STRUCTURE_TYPE_RENDERING_INFO,
-                                  .renderArea = kTargetArea,
+                                  .renderArea = area_,
                                   .layerCount = 1,
                                   .colorAttachmentCount = 1,
                                   .pColorAttachments = &colour};
@@ -369,16 +454,14 @@ class Execution {
   }
 
   void Draw(const Words& module) {
-    VkImage target = MakeTarget();
+    const uint32_t side = area_.extent.width;
+    const Picture target =
+        MakePicture({0, ImageFormat::kRgba32ui, side}, side, VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT);
     vkCmdBindPipeline(commands_, VK_PIPELINE_BIND_POINT_GRAPHICS, MakeGraphicsPipeline(module));
-    BeginRendering(target);
-    vkCmdDraw(commands_, 3, 1, 0, 0);
+    BeginRendering(target.view);
+    vkCmdDraw(commands_, DrawsPoints(job_.stage) ? 3 * kPrimitives : 3, 1, 0, 0);
     vkCmdEndRendering(commands_);
-    ShowWritesTo(VK_PIPELINE_STAGE_TRANSFER_BIT);
-    const VkBufferImageCopy region = {.imageSubresource = {VK_IMAGE_ASPECT_COLOR_BIT, 0, 0, 1},
-                                      .imageExtent = {kTargetSide, kTargetSide, 1}};
-    VkBuffer pixels = AddBuffer(Words(size_t{4} * kTargetSide * kTargetSide));
-    vkCmdCopyImageToBuffer(commands_, target, VK_IMAGE_LAYOUT_GENERAL, pixels, 1, &region);
+    ReadBack(target, AddBuffer(Words(size_t{4} * side * side)));
   }
 
   void ShowWritesTo(VkPipelineStageFlags reader) {
@@ -401,7 +484,9 @@ class Execution {
   const Device& device_;
   VkCommandBuffer commands_;
   const Job& job_;
+  const VkRect2D area_;
   std::vector<Buffer> buffers_;
+  std::vector<Picture> pictures_;  // One for each of the job's images.
   std::vector<VkSpecializationMapEntry> spec_entries_;
   Words spec_data_;
   VkSpecializationInfo spec_ = {};
@@ -418,11 +503,13 @@ Device OpenDevice() {
   device.commands = CreateCommandBuffer(device.handle, family);
   vkGetDeviceQueue(device.handle, family, 0, &device.queue);
   vkGetPhysicalDeviceMemoryProperties(physical, &device.memory);
-  device.vertex_shader = CompileVertexShader(kCoveringTriangle).module;
   return device;
 }
 
-std::vector<Words> Execute(const Device& device, const Words& module, const Job& job) {
+std::vector<Words> Execute(Device& device, const Words& module, const Job& job) {
+  if (job.stage != Stage::kCompute && device.fixed_shaders.count(job.stage) == 0) {
+    device.fixed_shaders[job.stage] = CompileFixedShaders(job.stage);
+  }
   return Execution(device, job).Run(module);
 }
 

@@ -4,7 +4,9 @@
 
 #include <vulkan/vulkan_core.h>
 
-#include "tests/oracle/job.h"
+#include <map>
+
+#include "tests/oracle/draw.h"
 
 namespace oracle {
 
@@ -14,13 +16,13 @@ struct Device {
   VkQueue queue = VK_NULL_HANDLE;
   VkCommandBuffer commands = VK_NULL_HANDLE;
   VkPhysicalDeviceMemoryProperties memory = {};
-  Words vertex_shader;
+  std::map<Stage, std::vector<FixedShader>> fixed_shaders;  // Compiled when first needed.
 };
 
 // Opens the first device that the loader finds, with every feature that it has.
 Device OpenDevice();
 
-std::vector<Words> Execute(const Device& device, const Words& module, const Job& job);
+std::vector<Words> Execute(Device& device, const Words& module, const Job& job);
 
 }  // namespace oracle
 

@@ -23,7 +23,8 @@ Variants:
 
 Options:
   --through CONSUMER   also run each module through: spirv-cross | naga
-  --profile NAME       the programs to generate: full | portable (the default with --through)
+  --profile NAME       the programs to generate: full | long | graphics | portable (the
+                       default with --through)
   --float MODE         relaxed (default) | fast | exact: arbitrary floats, compared bit for bit
   --debug MODE         also check builds with: both (default) | g | gVS | none
   --pool A,B           the passes that --random draws from (default: all installed)
@@ -96,7 +97,7 @@ void SetConsumer(Request& request, Value name) {
 }
 
 void SetProfile(Request& request, Value name) {
-  request.profile = static_cast<Profile>(Choice(name, {"full", "portable"}));
+  request.profile = static_cast<Profile>(Choice(name, {"full", "long", "portable", "graphics"}));
 }
 
 enum OptionFlag { kTakesValue = 1, kRepeated = 2 };  // kRepeated: needed to repeat a finding.

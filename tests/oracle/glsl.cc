@@ -78,8 +78,14 @@ Compiled Compile(const std::string& source, EShLanguage language, int vulkan_min
 }  // namespace
 
 Compiled CompileGlsl(const std::string& source, Stage stage, int vulkan_minor, DebugInfo debug) {
-  const EShLanguage language = stage == Stage::kCompute ? EShLangCompute : EShLangFragment;
-  return Compile(source, language, vulkan_minor, debug);
+  return Compile(source, FindStage(ModelOf(stage))->language, vulkan_minor, debug);
+}
+
+SpvExecutionModel ModelOf(Stage stage) {
+  constexpr SpvExecutionModel kModels[] = {
+      SpvExecutionModelGLCompute, SpvExecutionModelFragment, SpvExecutionModelGeometry,
+      SpvExecutionModelTessellationControl, SpvExecutionModelTessellationEvaluation};
+  return kModels[static_cast<int>(stage)];
 }
 
 const char* StageName(SpvExecutionModel model) {

@@ -25,6 +25,8 @@ Compiled CompileGlsl(const std::string& source, Stage stage, int vulkan_minor,
                      DebugInfo debug = DebugInfo::kNone);
 Compiled CompileVertexShader(const std::string& source);
 
+SpvExecutionModel ModelOf(Stage stage);
+
 // The stage's usual file extension, such as "frag"; null if GLSL has no such stage.
 const char* StageName(SpvExecutionModel model);
 

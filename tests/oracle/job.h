@@ -3,6 +3,7 @@
 #define TESTS_ORACLE_JOB_H_
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -10,10 +11,10 @@ namespace oracle {
 
 using Words = std::vector<uint32_t>;
 
-enum class Stage : uint32_t { kCompute, kFragment };
+enum class Stage : uint32_t { kCompute, kFragment, kGeometry, kTessControl, kTessEvaluation };
 
-// A compute job dispatches kGroups workgroups. A fragment job covers a square RGBA32_UINT target,
-// cleared to kClearColour, with a flat ivec4 input of (3, -5, 7, 11) at location 0.
+// A compute job dispatches kGroups workgroups. Any other draws on a square RGBA32_UINT target that
+// is cleared to kClearColour, as draw.h describes.
 constexpr uint32_t kGroups = 8;
 constexpr uint32_t kTargetSide = 8;
 constexpr uint32_t kClearColour = 0xc1ea4ed0;
@@ -29,6 +30,22 @@ struct Binding {
   BufferKind kind;
 };
 
+enum class ImageFormat : uint32_t { kRgba32ui, kR32ui, kRgba8, kRgba16f, kRgba8i };
+
+constexpr uint32_t kImageWidth = 8;
+constexpr uint32_t kSampledLevels = 4;
+
+// A 2D image of descriptor set 0. A sampled one is square, has kSampledLevels levels of kRgba32ui,
+// and is followed by a binding with a sampler that takes the nearest texel and level.
+struct Image {
+  uint32_t number;
+  ImageFormat format;
+  uint32_t height;
+  // Holds the texels, level by level, before and after the run. Without one they begin undefined.
+  std::optional<uint32_t> buffer = {};
+  bool is_sampled = false;
+};
+
 struct SpecValue {
   uint32_t id;
   uint32_t bits;
@@ -40,12 +57,13 @@ struct Job {
   std::vector<Binding> bindings = {};
   Words push_constants = {};
   std::vector<SpecValue> spec_values = {};
+  std::vector<Image> images = {};
   bool only_validate = false;  // Through naga, stop as soon as it has accepted the module.
 };
 
 struct Outcome {
   std::string error;           // Empty when the module ran.
-  std::vector<Words> buffers;  // The job's buffers afterwards, then a fragment job's target.
+  std::vector<Words> buffers;  // The job's buffers afterwards, then the target of a draw.
 };
 
 }  // namespace oracle

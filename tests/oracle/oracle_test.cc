@@ -175,6 +175,26 @@ TEST(Generator, CoversItsFeaturesWithValidModules) {
   }
 }
 
+TEST(Generator, CoversGraphicsFeaturesAndStages) {
+  std::set<SpvOp> opcodes;
+  std::set<Stage> stages;
+  for (uint64_t seed = 0; seed < 40; seed++) {
+    const Program program = GenerateProgram(seed, Floats::kDyadic, Profile::kGraphics);
+    const Compiled compiled = Compile(program);
+    ASSERT_FALSE(compiled.module.empty()) << "seed " << seed << ": " << compiled.log;
+    stages.insert(program.job.stage);
+    for (const Instruction& each : Decode(compiled.module).instructions)
+      opcodes.insert(each.opcode);
+  }
+  EXPECT_EQ(stages.size(), 5U);
+  for (const SpvOp opcode :
+       {SpvOpImageRead, SpvOpImageWrite, SpvOpImageTexelPointer, SpvOpSampledImage, SpvOpDPdxFine,
+        SpvOpGroupNonUniformIAdd, SpvOpGroupNonUniformBallot, SpvOpGroupNonUniformQuadSwap,
+        SpvOpAtomicLoad, SpvOpEmitVertex}) {
+    EXPECT_EQ(opcodes.count(opcode), 1U) << "opcode " << opcode;
+  }
+}
+
 TEST(Generator, WritesPortableProgramsThatNagaAccepts) {
   constexpr int kPrograms = 100;
   NagaValidator naga;

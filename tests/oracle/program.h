@@ -23,6 +23,8 @@ enum class Profile {
   // Smaller compute shaders that naga and SPIRV-Cross translate rightly. They are rich in what sets
   // off those programs' faults: short loops in a row, and casts between signed and unsigned.
   kPortable,
+  // Smaller programs of five stages, with images, derivatives, subgroups and relaxed precision.
+  kGraphics,
 };
 
 // Ends a line without which the program would be undefined or endless.
@@ -40,8 +42,8 @@ struct Program {
 Program GenerateProgram(uint64_t seed, Floats floats = Floats::kDyadic,
                         Profile profile = Profile::kFull);
 
-inline const char* SourceExtension(const Program& program) {
-  return program.job.stage == Stage::kCompute ? ".comp" : ".frag";
+inline std::string SourceExtension(const Program& program) {
+  return std::string(".") + StageName(ModelOf(program.job.stage));
 }
 
 Compiled Compile(const Program& program, DebugInfo debug = DebugInfo::kNone);

@@ -15,8 +15,10 @@
 namespace oracle {
 namespace {
 
-void ExpectSameResults(uint64_t first_seed, int programs, const std::string& floats) {
+void ExpectSameResults(uint64_t first_seed, int programs, const std::string& floats,
+                       Profile profile = Profile::kFull) {
   Settings settings;
+  settings.profile = profile;
   settings.first_seed = first_seed;
   settings.last_seed = first_seed + programs - 1;
   settings.exact_floats = floats == "exact";
@@ -26,6 +28,9 @@ void ExpectSameResults(uint64_t first_seed, int programs, const std::string& flo
                        {Variant::kRandomOrder, {}}};
   settings.spvpass = "stage/bin/spvpass";
   settings.repeat = {"tools/bazel", "run", "//tests/oracle:differential", "--", "--float", floats};
+  if (profile == Profile::kGraphics) {
+    settings.repeat.insert(settings.repeat.end(), {"--profile", "graphics"});
+  }
   std::ostringstream report;
   const Totals totals = RunDifferential(settings, report);
   EXPECT_EQ(totals.findings[Finding::kNone], programs * static_cast<int>(settings.variants.size()))
@@ -37,6 +42,8 @@ TEST(Sample, RelaxedFloats) { ExpectSameResults(0, 24, "relaxed"); }
 TEST(Sample, ExactFloats) { ExpectSameResults(24, 8, "exact"); }
 
 TEST(Sample, FastFloats) { ExpectSameResults(32, 8, "fast"); }
+
+TEST(Sample, GraphicsPrograms) { ExpectSameResults(0, 12, "relaxed", Profile::kGraphics); }
 
 // tests/installed sets these variables, to test an installation and what was built against it.
 std::string Setting(const char* variable, const char* fallback) {

@@ -166,7 +166,12 @@ class Filler {
 std::string ApplyRule(State& state, const std::vector<Rule>& rules, const Type* type, int depth) {
   const Rule& rule = state.random.PickWeighted(
       rules, [&](const Rule& each) { return Applies(state, each, type) ? each.weight : 0; });
-  const std::string_view pattern = PickPattern(state.random, rule.patterns);
+  std::string_view pattern = PickPattern(state.random, rule.patterns);
+  // glslang folds the sign of a 64-bit constant to uninitialised memory, so two builds may differ.
+  // The other profiles keep it, as their seeds must go on giving the same programs.
+  if (state.features != 0 && pattern == "sign($$)" && type->Is(kSigned) && type->scalar->bits != 32) {
+    pattern = "abs($$)";
+  }
   if (state.portable && (rule.flags & kPortableOnly) == 0 && !NagaTakes(pattern, type)) {
     return ApplyRule(state, rules, type, depth);
   }

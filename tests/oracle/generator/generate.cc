@@ -4,7 +4,9 @@
 
 #include "tests/oracle/generator/constants.h"
 #include "tests/oracle/generator/expressions.h"
+#include "tests/oracle/generator/features.h"
 #include "tests/oracle/generator/interface.h"
+#include "tests/oracle/generator/stages.h"
 #include "tests/oracle/generator/statements.h"
 #include "tests/oracle/process.h"
 
@@ -15,7 +17,7 @@ namespace {
 constexpr int kFunctionBudget = 110;
 constexpr int kLongProgramLines = 2000;
 constexpr int kMainBudget = 650;
-constexpr int kPortableMainBudget = 300;
+constexpr int kSmallMainBudget = 300;
 constexpr int kLargestAggregate = 12;
 
 constexpr char kPreamble[] = R"(#version 460
@@ -27,7 +29,7 @@ constexpr char kPreamble[] = R"(#version 460
 // naga has no integers narrower than 32 bits.
 void ChoosePortableFeatures(State& state) {
   state.text = kPreamble;
-  state.barriers = state.random.Percent(10);
+  state.barriers = state.stays_in_main = state.random.Percent(10);
   state.index_cycles = state.random.Percent(50);
   state.header_loads = state.random.Percent(50);
   state.scalars = {&kInt, &kInt, &kUint, &kUint, &kFloat};
@@ -37,17 +39,22 @@ void ChoosePortableFeatures(State& state) {
   }
 }
 
-void ChooseFeatures(State& state) {
+void ChooseStage(State& state) {
   Random& random = state.random;
-  state.text = kPreamble;
   if (random.Percent(30)) {
     state.stage = Stage::kFragment;
     state.kill = random.Pick({"discard", "discard", "demote", "terminateInvocation"});
     state.Line("#extension GL_EXT_demote_to_helper_invocation : require");
     state.Line("#extension GL_EXT_terminate_invocation : require");
   } else {
-    state.barriers = random.Percent(25);
+    state.barriers = state.stays_in_main = random.Percent(25);
   }
+}
+
+void ChooseFeatures(State& state, Profile profile) {
+  Random& random = state.random;
+  state.text = kPreamble;
+  profile == Profile::kGraphics ? ChooseGraphicsFeatures(state) : ChooseStage(state);
   state.precise = random.Percent(state.floats == Floats::kArbitrary ? 60 : 20);
   state.scalars = {&kInt, &kInt, &kUint, &kUint, &kFloat};
   if (state.floats == Floats::kArbitrary) state.scalars.insert(state.scalars.end(), 4, &kFloat);
@@ -211,25 +218,28 @@ void WriteRemainingCalls(State& state) {
 
 void WriteMain(State& state, size_t first_global) {
   state.current = {"main"};
-  const int budget = state.portable ? kPortableMainBudget : kMainBudget;
+  const int budget = state.portable || state.features != 0 ? kSmallMainBudget : kMainBudget;
   state.budget = state.random.Between(budget / 2, budget);
   state.uniform = true;
-  state.Line("void main() {");
+  state.Line((state.features & kReconverges) != 0 ? "void main() [[maximally_reconverges]] {"
+                                                  : "void main() {");
   state.depth++;
   state.Line(Cat({"hash = (ID + pushed.u) * 2654435761u >> 7;", kKeepMark}));
-  if (state.stage == Stage::kFragment) {
-    state.Line(Cat({"colour = uvec4(1u);", kKeepMark}));
+  WriteStagePrologue(state);
+  if (state.stage == Stage::kFragment && state.features == 0) {
     if (state.random.Percent(30)) WriteDerivative(state);
   } else if (state.barriers) {
     state.Line(Cat({kOwnTile, " = ID;", kKeepMark}));
   }
   for (int i = 0; i < 2; i++) WriteDeclaration(state, state.random.Pick(state.palette));
   if (state.portable) WriteShortLoops(state);
+  if (state.features != 0) WriteFeatureUse(state);
   WriteStatements(state, 2);
   WriteRemainingCalls(state);
   WriteStatements(state, 16);
+  for (int i = 0; state.features != 0 && i < 2; i++) WriteFeatureUse(state);
   WriteHashOfVariables(state, first_global);
-  if (state.stage == Stage::kFragment) state.Line("colour.yw = uvec2(hash, ID);");
+  WriteStageEpilogue(state);
   state.Line(kPublishHash);
   state.depth--;
   state.Line("}");
@@ -243,7 +253,7 @@ Program GenerateProgram(uint64_t seed, Floats floats, Profile profile) {
   program.floats = floats;
   // For later versions glslang writes instructions that naga lacks, such as OpCopyLogical.
   program.vulkan_minor = state.vulkan_minor = state.random.Below(state.portable ? 2 : 4);
-  state.portable ? ChoosePortableFeatures(state) : ChooseFeatures(state);
+  state.portable ? ChoosePortableFeatures(state) : ChooseFeatures(state, profile);
   program.job = WriteInterface(state);
   state.text += HelperFunctions(state);
   state.Line("uint hash;");

@@ -5,6 +5,7 @@
 #include <limits>
 
 #include "tests/oracle/generator/constants.h"
+#include "tests/oracle/generator/stages.h"
 
 namespace oracle {
 namespace {
@@ -31,14 +32,17 @@ constexpr char kTables[] =
 layout(binding = 5) uniform Rows { uvec4 of[16]; } rows;
 )";
 
-constexpr char kComputeInterface[] = R"(layout(local_size_x = 8) in;
-#define ID gl_GlobalInvocationID.x
-shared uint tile[8];
+constexpr char kStorageImages[] = R"(layout(binding = 4, rgba32ui) uniform uimage2D texels;
+layout(binding = 5, r32ui) uniform uimage2D words;
+layout(binding = 6, rgba8) uniform image2D unorms;
+layout(binding = 7, rgba16f) uniform image2D shorts;
+layout(binding = 8, rgba8i) uniform iimage2D bytes;
+#define TEXEL ivec2(ID % 8u, ID / 8u)
 )";
 
-constexpr char kFragmentInterface[] = R"(layout(location = 0) flat in ivec4 varying0;
-layout(location = 0) out uvec4 colour;
-#define ID (uint(gl_FragCoord.y) * 8u + uint(gl_FragCoord.x))
+constexpr char kSampledImage[] = R"(layout(binding = 9) uniform utexture2D picture;
+layout(binding = 10) uniform sampler nearest;
+#define PICTURE usampler2D(picture, nearest)
 )";
 
 void Fill(State& state, std::string_view layout, Words& words) {
@@ -71,6 +75,29 @@ void WriteTables(State& state, Job& job) {
     job.bindings.push_back({static_cast<uint32_t>(job.bindings.size()),
                             static_cast<uint32_t>(job.buffers.size()), kind});
     for (uint32_t& word : job.buffers.emplace_back(kInvocations + 16)) word = state.random.Next();
+  }
+}
+
+uint32_t AddRandomBuffer(State& state, Job& job, size_t size) {
+  for (uint32_t& word : job.buffers.emplace_back(size)) word = state.random.Next();
+  return job.buffers.size() - 1;
+}
+
+// Programs read the narrow formats only where they have just written.
+void WriteImages(State& state, Job& job) {
+  if ((state.features & kImages) != 0) {
+    state.text += kStorageImages;
+    job.images = {{4, ImageFormat::kRgba32ui, 8, AddRandomBuffer(state, job, size_t{4} * 8 * 8)},
+                  {5, ImageFormat::kR32ui, 9, AddRandomBuffer(state, job, size_t{8} * 9)},
+                  {6, ImageFormat::kRgba8, 8},
+                  {7, ImageFormat::kRgba16f, 8},
+                  {8, ImageFormat::kRgba8i, 8}};
+  }
+  if ((state.features & kSampling) != 0) {
+    constexpr size_t kTexels = 64 + 16 + 4 + 1;
+    state.text += kSampledImage;
+    job.images.push_back(
+        {9, ImageFormat::kRgba32ui, 8, AddRandomBuffer(state, job, 4 * kTexels), true});
   }
 }
 
@@ -128,7 +155,7 @@ void AddToScope(State& state) {
                           {"ID", uint, false, 4},
                           {AliasOfLaneArray("1u"), uint, true, 2},
                           {AliasOfLaneArray("(hash & 3u)"), uint, true, 2}});
-  if (state.stage == Stage::kFragment) state.variables.push_back({"varying0", ivec4, false, 2});
+  AddStageInputsToScope(state);
 }
 
 }  // namespace
@@ -139,7 +166,7 @@ std::string AliasOfLaneArray(const std::string& index) {
 
 Job WriteInterface(State& state) {
   state.text += kBlocks;
-  state.text += state.stage == Stage::kCompute ? kComputeInterface : kFragmentInterface;
+  WriteStageInterface(state);
   Job job = MakeJob(state);
   if (state.portable) {
     WriteTables(state, job);
@@ -149,6 +176,7 @@ Job WriteInterface(State& state) {
   } else {
     WriteSpecConstants(state, job);
   }
+  WriteImages(state, job);
   AddToScope(state);
   return job;
 }

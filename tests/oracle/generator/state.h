@@ -35,6 +35,22 @@ struct Function {
   int calls = 0;
 };
 
+// What a program of the graphics profile uses.
+enum Feature {
+  kImages = 1 << 0,
+  kSampling = 1 << 1,
+  kDerivatives = 1 << 2,
+  kQuads = 1 << 3,  // A fragment shader has subgroup operations on quads.
+  kSubgroups = 1 << 4,
+  kReconverges = 1 << 5,  // Maximally. It then has no switch, in which even that promises little.
+  kAtomics = 1 << 6,
+  kPrecision = 1 << 7,
+  // Demoted invocations run on beside their quads. An atomic would give them an undefined value,
+  // which they might use as an index.
+  kHelpers = 1 << 8,
+  kFirstUnusedFeature = 1 << 9,
+};
+
 struct State {
   State(uint64_t seed, Floats mode, Profile profile)
       : random(seed), floats(mode), portable(profile == Profile::kPortable) {}
@@ -49,8 +65,10 @@ struct State {
   Types types;
   int vulkan_minor = 0;
   Stage stage = Stage::kCompute;
-  bool barriers = false;  // Then main neither returns early nor nests them in branches.
-  bool precise = false;   // Then no structs: glslang can trace `precise` through them for ever.
+  int features = 0;
+  bool barriers = false;       // Then main does not nest them in branches.
+  bool stays_in_main = false;  // It does not return early, as barriers and derivatives need.
+  bool precise = false;  // Then no structs: glslang can trace `precise` through them for ever.
   const char* kill = nullptr;  // "discard", "demote" or "terminateInvocation", when it uses one.
   // Short loops have each of these in only some programs, so that one fault does not hide another.
   bool index_cycles = false;

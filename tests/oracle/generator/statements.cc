@@ -5,6 +5,7 @@
 
 #include "tests/oracle/generator/constants.h"
 #include "tests/oracle/generator/expressions.h"
+#include "tests/oracle/generator/features.h"
 #include "tests/oracle/generator/interface.h"
 
 namespace oracle {
@@ -162,7 +163,7 @@ std::string RareCondition(State& state) {
       {"(", UintValue(state), " + hash) % ", state.random.Pick({"5u", "7u", "11u"}), " == 1u"});
 }
 
-bool CanReturn(const State& state) { return state.current.name != "main" || !state.barriers; }
+bool CanReturn(const State& state) { return state.current.name != "main" || !state.stays_in_main; }
 
 // Empty when there is nowhere to go.
 std::string Jump(State& state, bool may_leave_main) {
@@ -248,6 +249,9 @@ enum Need {
   kBarriers = 8,
   kPortableProfile = 16,
   kFullProfile = 32,
+  kFeatures = 64,
+  kSwitches = 128,
+  kAtomicResults = 256,
 };
 
 constexpr struct Kind {
@@ -263,13 +267,14 @@ constexpr struct Kind {
     {WriteTwoResultBuiltin, 1, kFullProfile},
     {WriteIf, 12, kNesting},
     {WriteLoop, 14, kNesting},
-    {WriteSwitch, 5, kNesting},
+    {WriteSwitch, 5, kNesting | kSwitches},
     {WriteAliasedAccess, 2, kMemory},
-    {WriteAtomic, 3, kMemory | kFullProfile},
+    {WriteAtomic, 3, kMemory | kFullProfile | kAtomicResults},
     {WriteKill, 7, kMemory | kKilling},
     {WriteExchange, 16, kBarriers},
     {WriteShortLoops, 20, kNesting | kPortableProfile},
     {WriteHashedValue, 30, kPortableProfile},
+    {WriteFeatureUse, 45, kMemory | kFeatures},
 };
 
 }  // namespace
@@ -331,10 +336,12 @@ void WriteHashOfVariables(State& state, size_t first) {
 void WriteStatements(State& state, int count) {
   for (int i = 0; i < count && (i == 0 || state.current.size < state.budget); i++) {
     const bool has_room = state.depth <= kDeepestNesting && state.current.size < state.budget;
-    const int available = (has_room ? kNesting : 0) | (state.current.pure ? 0 : kMemory) |
-                          (state.kill != nullptr ? kKilling : 0) |
-                          (state.barriers && state.uniform ? kBarriers : 0) |
-                          (state.portable ? kPortableProfile : kFullProfile);
+    const int available =
+        (has_room ? kNesting : 0) | (state.current.pure ? 0 : kMemory) |
+        (state.kill != nullptr ? kKilling : 0) | (state.barriers && state.uniform ? kBarriers : 0) |
+        (state.portable ? kPortableProfile : kFullProfile) | (state.features != 0 ? kFeatures : 0) |
+        ((state.features & kReconverges) != 0 ? 0 : kSwitches) |
+        ((state.features & kHelpers) != 0 ? 0 : kAtomicResults);
     const Kind& kind = state.random.PickWeighted(
         kKinds, [&](const Kind& each) { return (each.needs & ~available) == 0 ? each.weight : 0; });
     state.current.size += 4;
