@@ -169,7 +169,8 @@ std::string ApplyRule(State& state, const std::vector<Rule>& rules, const Type* 
   std::string_view pattern = PickPattern(state.random, rule.patterns);
   // glslang folds the sign of a 64-bit constant to uninitialised memory, so two builds may differ.
   // The other profiles keep it, as their seeds must go on giving the same programs.
-  if (state.features != 0 && pattern == "sign($$)" && type->Is(kSigned) && type->scalar->bits != 32) {
+  if (state.features != 0 && pattern == "sign($$)" && type->Is(kSigned) &&
+      type->scalar->bits != 32) {
     pattern = "abs($$)";
   }
   if (state.portable && (rule.flags & kPortableOnly) == 0 && !NagaTakes(pattern, type)) {
