@@ -93,11 +93,11 @@ def main() -> None:
         for function in functions
     ]
     lines = [
-        "// The wrappers of SPVP_DEBUG, generated from the other headers. <spvpass/spvpass.h> includes",
-        "// them when that macro is defined.",
+        "// The wrappers of SPVP_DEBUG, generated from the other headers.",
+        "// <spvpass/spvpass.h> includes them when that macro is defined.",
+        "#include <spvpass/debug.h>\n",
         "#if defined(SPVPASS_SPVPASS_H) && !defined(SPVPASS_DEBUG_CALLS_H)",
         "#define SPVPASS_DEBUG_CALLS_H\n",
-        "#include <spvpass/debug.h>\n",
         *map(wrapper, functions),
         *macros,
         "\n#endif\n",

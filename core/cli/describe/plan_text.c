@@ -23,7 +23,11 @@ static const char* base_name(const char* path) {
 static void add_notes(text* out, const step* s) {
   text_add(out, s->place.file ? base_name(s->place.file) : "listed");
   if (s->place.file) text_format(out, ":%u", s->place.line);
-  if (s->reason) text_format(out, "; %s", s->reason);
+  if (s->reason) {
+    // A reason may end with a plugin's sentence, whose full stop has no place in this list.
+    size_t length = strlen(s->reason);
+    text_format(out, "; %.*s", (int)(length - (s->reason[length - 1] == '.')), s->reason);
+  }
   if (s->is_pinned) text_add(out, "; pinned");
   if (s->has_own_verify)
     text_format(out, "; verify %s", format_key_of_choice(CHOICE_VERIFY)->words[s->own_verify]);
