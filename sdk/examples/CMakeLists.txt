@@ -33,6 +33,9 @@ spvpass_add_test(narrowing CASES narrowing/tests PLUGINS narrowing)
 spvpass_add_plugin(emulation SOURCES emulation/emulation.c)
 spvpass_add_test(emulation CASES emulation/tests PLUGINS emulation)
 
+# Rules need no plugin.
+spvpass_add_test(peepholes CASES peepholes)
+
 add_executable(engine embedding/engine.c)
 target_link_libraries(engine PRIVATE spvpass::shared)
 add_test(NAME engine COMMAND engine "${CMAKE_CURRENT_SOURCE_DIR}/embedding/uber.spvasm")
