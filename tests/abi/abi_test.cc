@@ -144,8 +144,9 @@ TEST_F(AbiTest, TheSharedLibraryFindsItsInstallationThroughALinkAndFromAnotherFo
 }
 
 TEST_F(AbiTest, TheFilesOfVersionOneStillOpen) {
-  EXPECT_EQ(Shell("spvpass run -p v1/pipeline.yaml -D tier=low -D quality=2 v1/module.spvasm -o a"),
-            "");
+  EXPECT_THAT(Shell("spvpass run -p v1/pipeline.yaml -D tier=low -D quality=2 v1/module.spvasm -o a"),
+            testing::MatchesRegex("spvpass: note: `verify: semantic` left 0 of 1 modules and "
+"0 of [0-9]+ passes undecided.\n"));
   EXPECT_EQ(Shell("spvpass test v1/case.spvasm"), "1 passed, 0 failed\n");
   ASSERT_EQ(Shell("spvpass replay v1/module.spvasm v1/record.yaml -o variant.spv"), "");
   EXPECT_THAT(Shell("spvpass equiv v1/module.spvasm variant.spv"), StartsWith("No difference"));
@@ -190,6 +191,13 @@ TEST_F(AbiTest, ReportsKeepTheKeysAndColumnsOfVersionOne) {
   for (std::string name : {"module.spvasm", "case.spvasm"})
     WriteFile("c/" + name, ReadFile("v1/" + name));
   WriteFile("c/bad.spv", "x\n");
+  // A list in a report shows its keys only if it has an entry, so this gives `live-values` a win.
+  WriteFile("c/loads.spvasm", R"(OpCapability Shader OpMemoryModel Logical GLSL450
+    OpEntryPoint GLCompute %main "main" OpExecutionMode %main LocalSize 1 1 1
+    %void = OpTypeVoid %action = OpTypeFunction %void %int = OpTypeInt 32 1
+    %local = OpTypePointer Function %int %one = OpConstant %int 1
+    %main = OpFunction %void None %action %entry = OpLabel %v = OpVariable %local Function %one
+    %a = OpLoad %int %v %b = OpLoad %int %v %sum = OpIAdd %int %a %b OpReturn OpFunctionEnd)");
   WriteFile("a.yaml", "passes: []");
   WriteFile("b.yaml", "passes: [strip-debug, ssa-rewrite]");
   Shell("spvpass run -p b.yaml c -o out --stats stats.json");

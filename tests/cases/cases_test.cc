@@ -150,7 +150,9 @@ TEST(CaseRunner, TakesADisassemblyUnderAnyFlags) {
   GuardedHeap h;
   MessageLog log;
   input in;
-  ASSERT_TRUE(input_load(&in, &h, module.data(), module.size(), nullptr, &log)) << log.lines;
+  bool is_loaded = false;
+  h.Run([&] { is_loaded = input_load(&in, &h, module.data(), module.size(), nullptr, &log); });
+  ASSERT_TRUE(is_loaded) << log.lines;
   const std::string directives = "; passes: strip-debug\n; never: OpSource\n";
   using Options = disassemble_options;
   for (bool Options::*flag :
@@ -160,8 +162,11 @@ TEST(CaseRunner, TakesADisassemblyUnderAnyFlags) {
     options.*flag = true;
     text out = {};
     out.heap = &h;
-    disassemble(&out, &in.binary, &options);
-    std::string listing = text_string(&out);
+    std::string listing;
+    h.Run([&] {
+      disassemble(&out, &in.binary, &options);
+      listing = text_string(&out);
+    });
     if (options.no_header) {
       EXPECT_THAT(Complaint("case.spvasm", directives + listing), testing::HasSubstr("; env: "));
       listing += "; env: spv1.0\n";

@@ -31,7 +31,7 @@ typedef struct trial {
 } trial;
 
 // Gives a worker what it needs to measure modules, which is nothing of the results.
-void ab_transfer_experiment(archive* ar, experiment** x);
+void ab_transfer_experiment(archive* ar, experiment** pointer);
 
 // One blank trial for each variant.
 trial* trials_create(const experiment* x, arena* a);

@@ -6,7 +6,7 @@
 #include "core/host/support/text.h"
 
 // What `spvpass plan` prints: the settings, plugins and steps, each with the reason for its place.
-void pipeline_describe(const pipeline* p, text* out);
+void pipeline_describe(const pipeline* loaded, text* out);
 // A line for each setting.
 void settings_describe(const pipeline_settings* s, text* out);
 

@@ -94,7 +94,7 @@ static bool make_candidate(reducer* r, word_vec* words) {
   pass_outcome outcome = reduction_apply(ir, r->edit, &sites);
   if (outcome == PASS_CHANGED) write_module(ir, words);
   if (outcome == PASS_UNCHANGED) assign(&r->scratch, words, span_of(&r->base));
-  return outcome != PASS_FAILED;
+  return words->items != NULL;
 }
 
 static delta_verdict judge(reducer* r, const word_vec* words) {

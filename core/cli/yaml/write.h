@@ -18,7 +18,7 @@ typedef struct pipeline_writer {
 } pipeline_writer;
 
 // A path that was relative to the file that the node is from.
-void emit_path(const pipeline_writer* w, const node* path);
+void emit_path(const pipeline_writer* w, const node* n);
 // A value as it was read, except that the paths which options took lead to the same files.
 void emit_node(const pipeline_writer* w, const node* n);
 

@@ -127,8 +127,10 @@ bool option_values_equal(const spvp_value* a, const spvp_value* b, uint32_t coun
 
 static uint64_t digest_of(uint64_t digest, const spvp_value* value) {
   digest = digest_mix(digest_mix(digest, (uint64_t)value->integer), real_bits(value));
-  digest = digest_string(digest_string(digest, value->bytes ? "" : value->string), value->key);
-  return digest_bytes(digest_mix(digest, value->count), value->bytes, value->size);
+  digest = digest_mix(digest_string(digest, value->key), value->count);
+  // A file counts by its contents, and not by its path.
+  if (value->bytes) return digest_bytes(digest, value->bytes, value->size);
+  return digest_string(digest, value->string);
 }
 
 uint64_t option_values_digest(uint64_t digest, const spvp_value* values, uint32_t count) {
