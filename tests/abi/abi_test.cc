@@ -144,9 +144,10 @@ TEST_F(AbiTest, TheSharedLibraryFindsItsInstallationThroughALinkAndFromAnotherFo
 }
 
 TEST_F(AbiTest, TheFilesOfVersionOneStillOpen) {
-  EXPECT_THAT(Shell("spvpass run -p v1/pipeline.yaml -D tier=low -D quality=2 v1/module.spvasm -o a"),
-            testing::MatchesRegex("spvpass: note: `verify: semantic` left 0 of 1 modules and "
-"0 of [0-9]+ passes undecided.\n"));
+  EXPECT_THAT(
+      Shell("spvpass run -p v1/pipeline.yaml -D tier=low -D quality=2 v1/module.spvasm -o a"),
+      testing::MatchesRegex("spvpass: note: `verify: semantic` left 0 of 1 modules and "
+                            "0 of [0-9]+ passes undecided.\n"));
   EXPECT_EQ(Shell("spvpass test v1/case.spvasm"), "1 passed, 0 failed\n");
   ASSERT_EQ(Shell("spvpass replay v1/module.spvasm v1/record.yaml -o variant.spv"), "");
   EXPECT_THAT(Shell("spvpass equiv v1/module.spvasm variant.spv"), StartsWith("No difference"));
