@@ -55,7 +55,7 @@ static bool try_rule(simplifier* s, const spvp_rule_set* set, const spvp_rule* r
   application a = {.s = s, .set = set, .rule = rule, .nodes = set->nodes + rule->first_node};
   uint64_t swappable = spvp_swappable_nodes(rule, a.nodes);
   spvp_foreach_subset (swappable, swaps) {
-    if (!match_pattern(&a, swaps)) continue;
+    if (!match_pattern(&a, swaps) || !match_keeps_assumptions(&a)) continue;
     if (end_attempt(s, rule->name, conditions_hold(&a) && write_result(&a))) return true;
   }
   return false;

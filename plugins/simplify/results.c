@@ -134,6 +134,7 @@ static bool plan(application* a, const spvp_rule_node* node, spvp_type type, pla
   for (uint32_t i = 0; i < node->operand_count; i++) {
     if (!value_of_node(a, node->operands[i])) return false;
   }
+  if (!float_controls_allow(a, node, s->inst)) return false;
   if (!type) type = natural_type(a, node);
   spvp_type source = spvp_type_of(m, a->values[node->operands[0]]);
   bool keeps_width = spvp_width(m, type) == spvp_width(m, source);
@@ -165,7 +166,9 @@ static void decorate(const application* a, spvp_inst inst) {
     }
   }
   // The steps towards an integer may need all their bits, even if the result does not.
-  if (a->s->added.count && spvp_is_int(m, spvp_type_of(m, spvp_argument(m, inst, 0)))) {
+  bool is_integer_step =
+      a->s->added.count && spvp_is_int(m, spvp_type_of(m, spvp_argument(m, inst, 0)));
+  if (is_integer_step || needs_full_precision(a, inst)) {
     spvp_undecorate(m, inst, SpvDecorationRelaxedPrecision);
   }
 }
