@@ -33,11 +33,12 @@ TEST_F(RuleCheckTest, PassesTrueRulesWithoutWarnings) {
 TEST_F(RuleCheckTest, AllowsForRoundingAndPolesOverTheRealNumbers) {
   Result r = Check(R"(
     rule cancel (FSub (FAdd a b) b) => a needs NotNaN NotInf NSZ AllowReassoc
-    lower pow (Pow x y) => (Exp2 (FMul y (Log2 x))) needs AllowTransform
+    lower pow (Pow x y) => (Exp2 (FMul y (Log2 x))) needs NotNaN NotInf NSZ AllowTransform
     lower exp (Exp x) => (Exp2 (FMul x 1.442695)) needs AllowTransform
-    lower log (Log (FMul (Exp a) (Exp b))) => (FAdd a b) needs AllowTransform
+    lower log (Log (FMul (Exp a) (Exp b))) => (FAdd a b) needs NSZ AllowTransform
     lower tan (Tan x) => (FDiv (Sin x) (Cos x)) needs AllowTransform
-    lower less (FOrdLessThan (FAdd a c) (FAdd b c)) => (FOrdLessThan a b) needs AllowReassoc)");
+    lower less (FOrdLessThan (FAdd a c) (FAdd b c)) => (FOrdLessThan a b)
+      needs NotNaN NotInf AllowReassoc)");
   EXPECT_EQ(r.status, 0);
   EXPECT_EQ(r.err, "");
 }
@@ -71,6 +72,12 @@ TEST_F(RuleCheckTest, RefutesEachKindOfMistake) {
       {"(FSub (FAdd a b) b) => a needs NotNaN NotInf NSZ AllowContract", "also needs AllowReassoc"},
       {"(FOrdGreaterThan (FDiv 1.0 (FMul (FAbs x) 0.0)) 1.0) => true needs NotNaN NSZ",
        "0.0:f16 = -0.0"},
+      {"(FSub (FAdd a b) b) => a needs AllowReassoc", "also needs NotNaN NSZ."},
+      {"(FSub (FAdd a b) b) => a needs NotNaN NotInf AllowReassoc", "also needs NSZ."},
+      {"(IsNan x) => false needs AllowReassoc", "also needs NotNaN."},
+      {"(IsInf x) => false needs NotNaN AllowTransform", "also needs NotInf."},
+      {"(FAdd (FAdd a b) c) => (FAdd a (FAdd b c)) needs AllowRecip", "also needs AllowReassoc"},
+      {"(FDiv x $c) => (FMul x (FDiv 1.0 $c))", "also needs AllowRecip."},
       {"(RoundEven x) => (Round x)", "ties away"},
       {"(ConvertSToF:f32 (IAdd x:i32 1)) => (FAdd (ConvertSToF x) 1.0) if (ULessThan x INT_MAX) "
        "needs AllowReassoc",

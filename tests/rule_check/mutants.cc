@@ -132,9 +132,12 @@ void Judge(void* data) {
   rule_finding f;
   rule_test(&set, set.rules, RULE_QUICK, &f);
   v.quick = rule_is_refuted(&f);
+  bool disagrees = v.quick && !f.instance.has_specials;
   rule_test(&set, set.rules, RULE_THOROUGH, &f);
   v.thorough = rule_is_refuted(&f);
-  v.is_contradiction = proof.is_disputed || (v.z3_proves && (v.quick || v.thorough));
+  // A proof over the real numbers says nothing about NaNs, infinities and signed zeros.
+  disagrees |= v.thorough && !f.instance.has_specials;
+  v.is_contradiction = proof.is_disputed || (v.z3_proves && disagrees);
 }
 
 struct Tally {

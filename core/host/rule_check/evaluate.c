@@ -44,23 +44,26 @@ static bool is_folded(const evaluation* e, uint32_t node, computed result) {
   return isfinite(value);
 }
 
+// Whether floats are finite real numbers, whose rounding errors are followed.
+static bool bounds_errors(const rule_instance* r) { return r->is_real && !r->has_specials; }
+
 // A float division by zero gives what IEEE 754 says. Over the real numbers a pattern must stay
 // finite, but a result may pass through a pole as exp2(y * log2(0)) does, which is how Vulkan
 // itself defines pow.
 static bool is_undefined(const evaluation* e, uint32_t node, computed result) {
   bool is_outside_domain = result.caveats & ARITHMETIC_UNDEFINED;
-  if (!e->r->is_real || !rule_node_is_float(e->r, node)) {
-    return is_outside_domain && e->r->nodes[node].operation != SpvOpFDiv;
-  }
+  bool has_no_value = is_outside_domain && e->r->nodes[node].operation != SpvOpFDiv;
+  if (!e->r->is_real || !rule_node_is_float(e->r, node)) return has_no_value;
   double value = rule_float(e->r, e->c, node);
-  return isinf(value) ? node <= e->r->rule->pattern : is_outside_domain || isnan(value);
+  if (isinf(value) && node > e->r->rule->pattern) return false;
+  return e->r->has_specials ? has_no_value : is_outside_domain || !isfinite(value);
 }
 
 static void evaluate_arithmetic(evaluation* e, uint32_t node) {
   const spvp_rule_node* n = &e->r->nodes[node];
   computed result = rule_compute(e->r, e->c, node);
   e->c->bits[node] = result.bits;
-  if (e->r->is_real && !reals_bound_error(e->r, e->c, node, result, e->errors)) {
+  if (bounds_errors(e->r) && !reals_bound_error(e->r, e->c, node, result, e->errors)) {
     e->is_unconstrained = true;
   }
   if (n->flags & SPVP_NODE_IS_CONSTANT && !is_folded(e, node, result)) e->does_not_apply = true;
@@ -103,7 +106,7 @@ static bool is_ruled_out(const evaluation* e, uint32_t node) {
 
 static void assume_flags(evaluation* e, uint32_t node) {
   const spvp_rule_node* n = &e->r->nodes[node];
-  if (e->r->is_real || !e->r->needs || !rule_node_has_flags(e->r, node)) return;
+  if (bounds_errors(e->r) || !e->r->needs || !rule_node_has_flags(e->r, node)) return;
   e->is_unconstrained |= is_ruled_out(e, node);
   for (uint32_t k = 0; k < n->operand_count; k++) {
     e->is_unconstrained |= is_ruled_out(e, n->operands[k]);
@@ -116,7 +119,7 @@ static void evaluate_node(evaluation* e, uint32_t node) {
   if (r->nodes[node].kind == SPVP_NODE_OPERATION) {
     evaluate_operation(e, node);
     assume_flags(e, node);
-  } else if (r->is_real && rule_node_is_float(r, node)) {
+  } else if (bounds_errors(r) && rule_node_is_float(r, node)) {
     if (r->nodes[node].kind == SPVP_NODE_LITERAL) e->errors[node] = reals_literal_error(r, node);
     e->is_unconstrained |= !reals_is_moderate(rule_float(r, e->c, node));
   }
@@ -129,8 +132,25 @@ static bool are_equal(const evaluation* e, uint32_t a, uint32_t b) {
   if (!rule_node_is_float(e->r, a)) return false;
   double x = rule_float(e->r, e->c, a);
   double y = rule_float(e->r, e->c, b);
-  if (e->r->is_real) return fabs(x - y) <= MARGIN * (e->errors[a] + e->errors[b]);
+  if (bounds_errors(e->r)) return fabs(x - y) <= MARGIN * (e->errors[a] + e->errors[b]);
   return (isnan(x) && isnan(y)) || (x == y && e->r->needs & SpvFPFastMathModeNSZMask);
+}
+
+// Whether a difference would be one of NaNs, infinities or the sign of a zero, and not of rounding.
+static bool shows_specials(const rule_instance* r, const rule_case* c) {
+  uint32_t pattern = r->rule->pattern;
+  uint32_t result = r->rule->result;
+  if (rule_node_is_float(r, pattern) && !c->is_poison[pattern] && !c->is_poison[result]) {
+    double x = rule_float(r, c, pattern);
+    double y = rule_float(r, c, result);
+    if (!isfinite(x) || !isfinite(y) || (x == 0 && y == 0)) return true;
+    // Where the two are near, they may differ by rounding alone.
+    if (fabs(x - y) <= 0x1p-10 * fmax(1, fabs(x))) return false;
+  }
+  for (uint32_t i = 0; i < r->rule->node_count; i++) {
+    if (rule_node_is_float(r, i) && !c->is_poison[i] && !isfinite(rule_float(r, c, i))) return true;
+  }
+  return false;
 }
 
 rule_outcome rule_evaluate(const rule_instance* r, rule_case* c) {
@@ -143,7 +163,7 @@ rule_outcome rule_evaluate(const rule_instance* r, rule_case* c) {
     e.does_not_apply |= !c->bits[rule->conditions[i]] && !c->is_poison[rule->conditions[i]];
   }
   if (e.does_not_apply) return RULE_DOES_NOT_APPLY;
-  if (e.is_unconstrained) return RULE_UNCONSTRAINED;
+  if (e.is_unconstrained || (r->has_specials && !shows_specials(r, c))) return RULE_UNCONSTRAINED;
   if (e.adds_undefined_behaviour) return RULE_ADDS_UNDEFINED_BEHAVIOUR;
   if (c->is_poison[rule->pattern]) return RULE_UNCONSTRAINED;
   if (c->is_poison[rule->result]) return RULE_ADDS_POISON;

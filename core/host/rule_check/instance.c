@@ -3,11 +3,6 @@
 
 #include "core/host/analysis/arithmetic.h"
 
-enum {
-  REAL_NUMBER_FLAGS = SpvFPFastMathModeAllowRecipMask | SpvFPFastMathModeAllowReassocMask |
-                      SpvFPFastMathModeAllowTransformMask,
-};
-
 uint32_t rule_typing_count(const spvp_rule* rule) {
   uint32_t count = 1;
   for (uint32_t t = 0; t < rule->type_count; t++) count *= __builtin_popcount(rule->types[t]);
@@ -43,6 +38,15 @@ bool rule_node_is_either_zero(const rule_instance* r, uint32_t node) {
          is_matched(r, node) && r->needs & SpvFPFastMathModeNSZMask && !r->is_real;
 }
 
+// AllowRecip is about divisions, and allows nothing in a rule that has none.
+static bool is_about_real_numbers(const rule_instance* r) {
+  uint32_t flags = SpvFPFastMathModeAllowReassocMask | SpvFPFastMathModeAllowTransformMask;
+  for (uint32_t i = 0; i < r->rule->node_count; i++) {
+    if (r->nodes[i].operation == SpvOpFDiv) flags |= SpvFPFastMathModeAllowRecipMask;
+  }
+  return r->needs & flags;
+}
+
 bool rule_instantiate(const spvp_rule_set* set, const spvp_rule* rule, uint32_t typing,
                       rule_instance* instance) {
   uint8_t types[SPVP_RULE_MAX_TYPES];
@@ -55,7 +59,7 @@ bool rule_instantiate(const spvp_rule_set* set, const spvp_rule* rule, uint32_t 
     if (rule_node_has_flags(&r, i)) r.needs = rule->needs;
     r.writes_round |= i > rule->pattern && r.nodes[i].operation == SPVP_GLSL(GLSLstd450Round);
   }
-  r.is_real = r.needs & REAL_NUMBER_FLAGS;
+  r.is_real = is_about_real_numbers(&r);
   for (uint32_t i = 0; i < rule->node_count; i++) {
     r.widths[i] = r.is_real && rule_node_is_float(&r, i) ? 64 : (uint8_t)rules_width_of(r.types[i]);
   }

@@ -10,6 +10,8 @@ typedef struct rule_instance {
   const spvp_rule_node* nodes;
   uint32_t needs;  // the fast-math flags that it may rely on
   bool is_real;    // its floats stand for real numbers, and are held as doubles
+  // Those doubles may be NaNs and infinities, and only what becomes of them and of zeros is judged.
+  bool has_specials;
   // The pattern may choose which way Round takes a tie, but the result must be right either way.
   bool writes_round;
   uint8_t types[SPVP_RULE_MAX_NODES];   // of each node

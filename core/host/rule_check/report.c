@@ -105,7 +105,8 @@ static void add_missing_flags(text* out, const spvp_rule_set* set, const spvp_ru
       {NOT_NAN | NOT_INF, "NotNaN NotInf"},
       {NOT_NAN | NOT_INF | NSZ, "NotNaN NotInf NSZ"},
       {SpvFPFastMathModeAllowContractMask, "AllowContract"},
-      {SpvFPFastMathModeAllowTransformMask, "AllowReassoc, AllowRecip or AllowTransform"},
+      {SpvFPFastMathModeAllowRecipMask, "AllowRecip"},
+      {SpvFPFastMathModeAllowTransformMask, "AllowReassoc or AllowTransform"},
   };
   for (size_t i = 0; i < COUNT_OF(remedies); i++) {
     if (remedies[i].flags & rule->needs || !holds_with(set, *rule, remedies[i].flags)) continue;
@@ -121,11 +122,12 @@ void rule_report_refutation(heap* h, const rule_files* files, const rule_finding
   uint32_t index = (uint32_t)(rule - files->set.rules);
   text out = {.heap = h};
   arena a = {.heap = h};
+  bool is_real = f->instance.is_real && !f->instance.has_specials;
   text_format(&out, "the rule %s is refuted%s.", rule_title(&a, files, index),
-              f->instance.is_real ? " over the real numbers" : "");
+              is_real ? " over the real numbers" : "");
   add_inputs(&out, files, f);
   add_outcome(&out, f);
-  if (!f->instance.is_real) add_missing_flags(&out, &files->set, rule);
+  if (!is_real) add_missing_flags(&out, &files->set, rule);
   diag_report(sink, DIAG_ERROR, (diag_place){files->paths[index], rule->line, 0}, "%s",
               text_string(&out));
   arena_release(&a);

@@ -1,8 +1,11 @@
 // Searches for values that refute a rule: among all of them where they are few, and else at random.
+#include <math.h>
+
 #include "core/host/rule_check/check.h"
 #include "core/host/rule_check/draw.h"
 #include "core/host/rule_check/operation.h"
 #include "core/host/support/random.h"
+#include "core/host/support/vec.h"
 
 typedef struct budget {
   uint32_t cases;            // random ones for a rule, shared among its typings
@@ -126,6 +129,25 @@ static void try_random_values(search* s, uint32_t count) {
   }
 }
 
+// The flags that allow the rules of real numbers do not allow a NaN, an infinity or the sign of a
+// zero to change. The other values here are so small that nothing overflows.
+static void try_special_values(search* s, uint32_t count) {
+  static const double VALUES[] = {NAN, INFINITY, -INFINITY, 0.0, -0.0, 1, -1, 0.5, 2};
+  s->r.has_specials = true;
+  for (uint32_t n = 0; n < count && !rule_is_refuted(s->finding); n++) {
+    for (const uint8_t* input = s->inputs; input < s->inputs + s->input_count; input++) {
+      if (rule_node_is_float(&s->r, *input)) {
+        double value = VALUES[random_below(&s->random, COUNT_OF(VALUES))];
+        s->c.bits[*input] = arithmetic_encode(value, s->r.widths[*input]);
+        s->c.is_poison[*input] = false;
+      } else {
+        draw_input(s, *input);
+      }
+    }
+    try_case(s);
+  }
+}
+
 // A step of the golden ratio spreads a sample evenly. The number of typings has only small factors,
 // so a step without them reaches each typing once.
 static uint32_t sampling_step(uint32_t typings) {
@@ -157,6 +179,7 @@ void rule_test(const spvp_rule_set* set, const spvp_rule* rule, rule_effort effo
       try_all_values(&s, bit_count);
     } else {
       try_random_values(&s, b->cases / count);
+      if (s.r.is_real) try_special_values(&s, b->cases / count);
     }
   }
 }
