@@ -45,13 +45,14 @@ static spvp_span encode_function(merger* g, spvp_function function) {
 
 static void merge_or_keep(merger* g, spvp_function function) {
   spvp_span own = encode_function(g, function);
+  if (!own.items) return;  // Memory has run out.
   // Functions that differ but have one hash take the keys that follow it.
   uint64_t key = spvp_hash_words(g->m, 0, own);
   spvp_function twin = 0;
   spvp_while (g->m, twin = spvp_small_get(g->m, &g->kept, key)) {
     spvp_span other = encode_function(g, twin);
-    if (other.count == own.count && !memcmp(other.items, own.items, own.count * sizeof(uint32_t)))
-      break;
+    size_t size = own.count * sizeof *own.items;
+    if (other.items && other.count == own.count && !memcmp(other.items, own.items, size)) break;
     key++;
   }
   if (twin) {

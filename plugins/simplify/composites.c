@@ -47,7 +47,7 @@ static bool enter(path* p, spvp_inst part, uint32_t count) {
 
 static bool read_path(const spvp_module* m, spvp_inst extract, path* p) {
   spvp_span words = spvp_operands(m, extract, 0);
-  if (words.count > SPVP_COUNT(p->words)) return false;
+  if (words.count < 2 || words.count > SPVP_COUNT(p->words)) return false;
   for (uint32_t i = 0; i < words.count; i++) p->words[i] = words.items[i];
   p->depth = words.count - 1;
   return true;
