@@ -1,6 +1,7 @@
 // Keeps a private rule to the conditions under which it was checked: at full precision, rounding to
 // nearest even, with denormals, and on operations that assert nothing about their operands. The
-// shipped rules use no trick that depends on those, so the checks in patterns.c are enough for them.
+// shipped rules use no trick that depends on those, so the checks in patterns.c are enough for
+// them.
 #include <math.h>
 
 #include "plugins/simplify/engine.h"

@@ -58,7 +58,8 @@ bool may_regroup(const application* a, spvp_inst value);
 
 // assumptions.c, about private rules. The first is for a pattern that has been matched.
 bool match_keeps_assumptions(const application* a);
-// Whether an operation whose operands have their values may be matched as `inst`, or written for it.
+// Whether an operation whose operands have their values may be matched as `inst`, or written for
+// it.
 bool float_controls_allow(const application* a, const spvp_rule_node* node, spvp_inst inst);
 // Whether an instruction that has just been written must not have RelaxedPrecision.
 bool needs_full_precision(const application* a, spvp_inst inst);
