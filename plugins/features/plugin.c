@@ -20,7 +20,8 @@ static const spvp_pass passes[] = {
     {.name = "upgrade-memory-model",
      .summary = "Moves a shader from the GLSL450 memory model to Vulkan's.",
      .run = upgrade_memory_model,
-     .invalidates = "ssa",
+     // It removes the Volatile from a parameter, which may be all that kept a call.
+     .invalidates = "ssa inlined",
      .preferences = SPVP_PREFER({SPVP_BEFORE, "spread-volatile-semantics",
                                  "What that pass marks depends on the memory model."})},
     {.name = "replace-invalid-opcode",

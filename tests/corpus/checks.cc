@@ -154,6 +154,15 @@ std::string CheckRecipe(const Module& module, const Words& words, const Checks& 
   outcome.ours = Measure(out);
   outcome.has_ours = true;
   if (checks.loads || checks.names) MeasurePeer(module, words, recipe, outcome);
+  if (checks.loads) {
+    // spirv-opt runs only the listed passes, and portable-loops adds a variable where naga needs one.
+    Recipe listed = recipe;
+    listed.skips_finishers = true;
+    Words unfinished;
+    problem = Optimize(module, words, listed, &unfinished);
+    if (!problem.empty()) return "without the finishing passes, " + problem;
+    outcome.ours.local_loads = Measure(unfinished).local_loads;
+  }
   if (checks.loads && outcome.has_peer && outcome.ours.local_loads > outcome.peer.local_loads) {
     return std::to_string(outcome.ours.local_loads) +
            " local loads are left, and spirv-opt leaves " +

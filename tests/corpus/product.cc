@@ -25,6 +25,7 @@ struct Product::State {
   MessageLog log;
   std::unique_ptr<pipeline, void (*)(pipeline*)> loaded = {nullptr, pipeline_free};
   bool checked = false;
+  bool skips_finishers = false;
 
   pipeline_job JobFor(heap* h, const Words& words) {
     pipeline_job job = {};
@@ -33,6 +34,7 @@ struct Product::State {
     job.size = words.size() * sizeof(uint32_t);
     job.sink = &log;
     job.checked = checked;
+    job.skips_finishers = skips_finishers;
     return job;
   }
 
@@ -138,6 +140,7 @@ bool Product::Prepare(const Recipe& recipe) {
     state_->loaded.reset(pipeline_load(recipe.pipeline.c_str(), &config, &state_->log));
   }
   state_->checked = recipe.checked;
+  state_->skips_finishers = recipe.skips_finishers;
   return state_->loaded != nullptr;
 }
 

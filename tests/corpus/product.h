@@ -19,6 +19,7 @@ struct Recipe {
   std::string floats = "";              // overrides the pipeline's `float`, unless empty
   std::vector<std::string> lacks = {};  // for the target
   std::string plugin_path = "";         // folders to search before the installation
+  bool skips_finishers = false;
 };
 
 struct Fuzzed {

@@ -57,8 +57,8 @@ TEST_F(OrderTest, AutoMendsWhatItSafelyCan) {
   for (const auto& [passes, order] : rows)
     EXPECT_EQ(Order("order: auto\npasses: [" + passes + "]"), order) << passes;
   EXPECT_THAT(Plan("order: auto\npasses: [dry, wash]"),
-              AllOf(HasSubstr("moved here, because 'dry' does better after 'wash'. Washing wets."),
-                    Not(HasSubstr("note: "))));
+              AllOf(HasSubstr("moved here, because 'dry' does better after 'wash'. Washing wets"),
+                    Not(HasSubstr(".;")), Not(HasSubstr("note: "))));
   EXPECT_THAT(Plan("order: auto\npasses: [dry, lower, wash]"),
               HasSubstr("step 1, which `order: auto` may not do."));
 }
