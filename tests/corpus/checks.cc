@@ -155,7 +155,8 @@ std::string CheckRecipe(const Module& module, const Words& words, const Checks& 
   outcome.has_ours = true;
   if (checks.loads || checks.names) MeasurePeer(module, words, recipe, outcome);
   if (checks.loads) {
-    // spirv-opt runs only the listed passes, and portable-loops adds a variable where naga needs one.
+    // spirv-opt runs only the listed passes, and portable-loops adds a variable where naga needs
+    // one.
     Recipe listed = recipe;
     listed.skips_finishers = true;
     Words unfinished;
