@@ -90,3 +90,9 @@ bool list_escaping(spvp_module* m, const spvp_tree* nesting, spvp_block header, 
 bool loop_find_escaping(loop* l) {
   return list_escaping(l->m, &l->constructs->nesting, l->header, l->blocks, &l->escaping);
 }
+
+spvp_inst copy_at(spvp_module* m, spvp_inst value, spvp_cursor at) {
+  spvp_inst copy = spvp_emit(m, at, SpvOpCopyObject, spvp_type_of(m, value), value);
+  spvp_inherit(m, copy, value, SPVP_NON_UNIFORM | SPVP_RELAXED_PRECISION);
+  return copy;
+}

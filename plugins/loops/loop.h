@@ -103,4 +103,7 @@ bool trip_leaves_from(const loop* l, const trip* t, spvp_block block);
 // Replaces the loop by a copy for each trip. What cannot be reached is left for the caller.
 void loop_expand(loop* l, bool needs_wrapper);
 
+// Emits an OpCopyObject that is as uniform and as precise as the value.
+spvp_inst copy_at(spvp_module* m, spvp_inst value, spvp_cursor at);
+
 #endif

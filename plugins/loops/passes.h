@@ -14,4 +14,7 @@ spvp_status make_loops_portable(spvp_module* m, spvp_function function);
 // A part of make_loops_portable. It returns the function's constructs as they are afterwards.
 const spvp_constructs* reroute_switch_breaks(spvp_module* m, spvp_function function);
 
+// Copies the loads of ray payloads that SPIRV-Cross would repeat after the payload has changed.
+void keep_payload_loads(spvp_module* m, spvp_function function);
+
 #endif

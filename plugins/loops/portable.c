@@ -27,7 +27,8 @@
 //
 // naga keeps a value that leaves its construct in a local variable, and refuses the module if the
 // value is a pointer. So an access chain is made again where it is used after its construct.
-// switch_breaks.c mends one more shape for naga.
+// switch_breaks.c mends one more shape for naga, and ray_payloads.c one for SPIRV-Cross.
+#include "plugins/loops/loop.h"
 #include "plugins/loops/passes.h"
 
 typedef struct reshaper {
@@ -86,12 +87,6 @@ static bool list_hidden(reshaper* r, spvp_inst value, spvp_inst own) {
     spvp_foreach_input (m, inst, input) visit(r, input, how);
   }
   return r->hidden.count > before;
-}
-
-static spvp_inst copy_at(spvp_module* m, spvp_inst value, spvp_cursor at) {
-  spvp_inst copy = spvp_emit(m, at, SpvOpCopyObject, spvp_type_of(m, value), value);
-  spvp_inherit(m, copy, value, SPVP_NON_UNIFORM | SPVP_RELAXED_PRECISION);
-  return copy;
 }
 
 static void copy_next_value(reshaper* r, spvp_inst phi) {
@@ -254,6 +249,7 @@ static void reshape_code(reshaper* r, spvp_block block, const spvp_construct* ar
 }
 
 spvp_status make_loops_portable(spvp_module* m, spvp_function function) {
+  keep_payload_loads(m, function);
   if (!spvp_next(m, spvp_entry_block(m, function)) || !spvp_is_structured(m)) return SPVP_OK;
   const spvp_constructs* constructs = spvp_get_constructs(m, function);
   reshaper r = {m, &constructs->nesting, .seen = spvp_new_map(m), .start_of = spvp_new_map(m),
