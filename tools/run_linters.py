@@ -211,8 +211,9 @@ def main() -> int:
     if not options.fix and (sources := ending(".c", ".cc")):
         commands = compile_commands(sources)
         folder = Path(output_of([BAZEL, "info", "execution_root"]).strip())
-        results["calls between files"] = calls_go_one_way(commands, folder)
         results["ISO C and clang-tidy"] = check_sources(sources, commands, folder)
+        # This comes last, because its build removes the tests' repositories from that folder.
+        results["calls between files"] = calls_go_one_way(commands, folder)
     for name, ok in results.items():
         print(f"{name}: {'ok' if ok else 'FAILED'}")
     return 0 if all(results.values()) else 1
