@@ -21,3 +21,16 @@ host_test(
         "//tests/plugin:sandbox",
     ],
 )
+
+# The examples of release 1.0.0 must also compile against today's headers.
+cc_library(
+    name = "v1_examples",
+    testonly = True,
+    srcs = glob([
+        "v1_examples/**/*.c",
+        "v1_examples/**/*.cc",
+    ]),
+    # Each exports the same descriptor, so they cannot share one shared object.
+    linkstatic = True,
+    deps = ["//sdk"],
+)
