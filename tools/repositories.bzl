@@ -41,6 +41,7 @@ _REPOSITORIES = {
     ]),
     "python": ("deps", ["bin"]),
     "spirv_headers": ("deps", ["include/spirv"]),
+    "vulkan_headers": ("deps", ["include/vk_video", "include/vulkan"]),
 }
 
 def spvpass_repositories(name = None):  # buildifier: disable=unused-variable
