@@ -15,11 +15,15 @@ stage(
     name = "stage",
     folders = {
         "LICENSE": "share/spvpass",
+        "//core/host/api:shared": "lib",
         "//pipelines": "share/spvpass/pipelines",
         "//plugins/simplify:rule_files": "share/spvpass/rules",
         "//sdk:headers": "include/spvpass",
         "//sdk:template": "share/spvpass/template",
         "//sdk:template_tests": "share/spvpass/template/tests",
+        "//sdk/integrations/vulkan-layer:VkLayer_spvpass.json": "share/vulkan/explicit_layer.d",
+        "//sdk/integrations/vulkan-layer:libVkLayer_spvpass.so": "lib",
+        "//sdk/integrations/vulkan-layer:spvpass-layer-worker": "libexec",
         "@spirv_headers//:headers": "include/spirv/unified1",
     },
     plugins = ["//plugins:all_plugins"],
@@ -37,7 +41,6 @@ installation_archive(
     name = "installation",
     srcs = [
         ":stage",
-        "//core/host/api:shared",
         "//core/host/api:static",
         "//plugins:static",
         "//sdk:build_files",

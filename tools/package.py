@@ -32,7 +32,7 @@ Files = dict[str, bytes]
 
 
 def mode_of(path: str) -> int:
-    return 0o755 if path.startswith("bin/") or ".so" in Path(path).suffixes else 0o644
+    return 0o755 if path.startswith(("bin/", "libexec/")) or ".so" in Path(path).suffixes else 0o644
 
 
 def describe(files: Files) -> tuple[str, Files]:

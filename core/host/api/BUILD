@@ -45,6 +45,10 @@ cc_binary(
 alias(
     name = "shared",
     actual = ":libspvpass.so.1",
+    visibility = [
+        "//core:host",
+        "//sdk/integrations:__subpackages__",
+    ],
 )
 
 sealed_archive(
