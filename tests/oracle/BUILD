@@ -12,12 +12,8 @@ cc_library(
         ],
     ),
     hdrs = glob(["**/*.h"]),
-    copts = [
-        # Vulkan's and WebGPU's structures are written with only the members that are not zero.
-        "-Wno-missing-field-initializers",
-        # glslang is built without the type information that this check needs.
-        "-fno-sanitize=vptr",
-    ],
+    # Vulkan's and WebGPU's structures are written with only the members that are not zero.
+    copts = ["-Wno-missing-field-initializers"],
     visibility = ["//tests:__subpackages__"],
     deps = [
         "@oracle//:glslang_library",

@@ -1,6 +1,7 @@
 // Both ends of the conversation between a Runner and its child.
 #include "tests/oracle/runner.h"
 
+#include <dlfcn.h>
 #include <fcntl.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
@@ -79,11 +80,10 @@ void ConfigureDriver(const Driver& driver) {
 
 // A driver that runs away takes gigabytes before its time is up. AddressSanitizer maps far more.
 void LimitMemory() {
-#ifndef __SANITIZE_ADDRESS__
+  if (dlsym(RTLD_DEFAULT, "__asan_init")) return;
   constexpr rlim_t kBytes = rlim_t{2} << 30;
   const rlimit limit = {kBytes, kBytes};
   setrlimit(RLIMIT_DATA, &limit);
-#endif
 }
 
 [[noreturn]] void Serve(int socket, const Driver& driver) {
