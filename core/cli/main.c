@@ -15,13 +15,14 @@
 // Each is defined in the file of its name.
 extern const cli_command cli_run, cli_plan, cli_passes, cli_opt, cli_val, cli_as, cli_dis;
 extern const cli_command cli_fuzz, cli_replay, cli_shrink, cli_campaign, cli_equiv;
-extern const cli_command cli_bisect, cli_reduce, cli_cfg, cli_ab, cli_tune;
+extern const cli_command cli_bisect, cli_reduce, cli_cfg, cli_ab, cli_tune, cli_diff;
 extern const cli_command cli_new_plugin, cli_rules, cli_test, cli_link;
 
 static const cli_command* const commands[] = {
-    &cli_run,  &cli_plan,   &cli_passes, &cli_opt,      &cli_val,        &cli_as,     &cli_dis,
-    &cli_link, &cli_ab,     &cli_tune,   &cli_equiv,    &cli_bisect,     &cli_reduce, &cli_cfg,
-    &cli_fuzz, &cli_replay, &cli_shrink, &cli_campaign, &cli_new_plugin, &cli_rules,  &cli_test,
+    &cli_run,      &cli_plan,       &cli_passes, &cli_opt,  &cli_val,    &cli_as,
+    &cli_dis,      &cli_link,       &cli_ab,     &cli_tune, &cli_equiv,  &cli_diff,
+    &cli_bisect,   &cli_reduce,     &cli_cfg,    &cli_fuzz, &cli_replay, &cli_shrink,
+    &cli_campaign, &cli_new_plugin, &cli_rules,  &cli_test,
 };
 
 // What a worker process may be told to do. Each is defined beside the code that starts its workers.
@@ -83,7 +84,14 @@ static int dispatch(cli* c, int count, char** words) {
     if (!strcmp(commands[i]->name, name)) return run_command(c, commands[i], count - 1, words + 1);
     suggestion_offer(&nearest, commands[i]->name);
   }
-  if (nearest.best) {
+  bool has_flags = false;
+  for (int i = 0; i < count; i++) has_flags |= words[i][0] == '-';
+  if (name[0] == '-' || (has_flags && !nearest.best)) {
+    diag_error(c->sink,
+               "Unknown command '%s'. `spvpass --help` lists the commands.\n  The flags of "
+               "spirv-opt go after `spvpass opt`, as in `spvpass opt -O in.spv -o out.spv`.",
+               name);
+  } else if (nearest.best) {
     diag_error(c->sink, "Unknown command '%s'. Did you mean '%s'?", name, nearest.best);
   } else {
     diag_error(c->sink, "Unknown command '%s'. `spvpass --help` lists the commands.", name);

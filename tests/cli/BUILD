@@ -26,6 +26,7 @@ host_test(
     name = "cli_test",
     srcs = [
         "cli_test.cc",
+        "diff_test.cc",
         "vendor_test.cc",
         "verify_test.cc",
     ],

@@ -41,8 +41,11 @@ static int report_unknown(cli* c, const char* word) {
   for (uint32_t i = 0; cli_flag_at(c->command, i, &flag); i++) {
     if (flag.name[1]) suggestion_offer(&nearest, flag.name);
   }
-  if (!nearest.best) return cli_usage_error(c, "Unknown flag '%s'.", word);
-  return cli_usage_error(c, "Unknown flag '%s'. Did you mean '--%s'?", word, nearest.best);
+  const char* guess =
+      nearest.best ? arena_format(c->arena, " Did you mean '--%s'?", nearest.best) : "";
+  const char* advice = c->command->unknown_flag_advice;
+  return cli_usage_error(c, "Unknown flag '%s'.%s%s%s", word, guess, advice ? "\n  " : "",
+                         advice ? advice : "");
 }
 
 static void forget_flag(cli* c, const char* name) {

@@ -39,9 +39,10 @@ typedef struct cli {
 typedef struct cli_command {
   const char* name;
   const char* summary;
-  const char* usage;      // what follows "spvpass NAME"
-  const char* details;    // lines that end its help, or NULL
-  const cli_flag* flags;  // ends with a zeroed one; --help and --version are implied
+  const char* usage;                // what follows "spvpass NAME"
+  const char* details;              // lines that end its help, or NULL
+  const cli_flag* flags;            // ends with a zeroed one; --help and --version are implied
+  const char* unknown_flag_advice;  // a line that follows the error, or NULL
   // Gives further flags by index, and false past the end. May be NULL.
   bool (*more_flags)(uint32_t index, cli_flag* flag);
   // Adds to the end of its help. May be NULL.

@@ -26,6 +26,8 @@ const cli_command cli_run = {
         "IN is a binary, hex text, assembly, a folder or - for standard input.\n"
         "For several inputs or a folder, OUT is a folder that mirrors them.",
     .flags = flags,
+    .unknown_flag_advice =
+        "The flags of spirv-opt, such as -O and --strip-debug, go after `spvpass opt`.",
     .more_flags = cli_setting_flag,
     .works_in_place = true,
     .run = run,
