@@ -61,7 +61,10 @@ class DiffTest : public CliTest {
   static Result Diff(const std::string& second, uint32_t seed, const std::string& flags = "") {
     WriteFile("a.spvasm", Original());
     WriteFile("b.spvasm", Renumbered(second, seed));
-    return Spvpass("diff a.spvasm b.spvasm " + flags);
+    // The ids of a binary are shown by their friendly names, and those of assembly as they are
+    // spelt.
+    EXPECT_EQ(Spvpass("as --preserve-numeric-ids a.spvasm -o a.spv").status, 0);
+    return Spvpass("diff a.spv b.spvasm " + flags);
   }
 
   static std::string ChangedLines(const Result& result) {
