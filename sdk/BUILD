@@ -49,6 +49,17 @@ cc_library(
     deps = ["@spirv_headers"],
 )
 
+# For programs that only call libspvpass, so that a change to the plugins' headers rebuilds none.
+cc_library(
+    name = "embedding",
+    hdrs = [
+        "include/spvpass/embed.h",
+        "include/spvpass/severity.h",
+        "include/spvpass/tools.h",
+    ],
+    strip_include_prefix = "include",
+)
+
 # What `spvpass new-plugin` copies.
 filegroup(
     name = "template",

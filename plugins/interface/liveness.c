@@ -175,7 +175,9 @@ spvp_status report_live_inputs(spvp_module* m) {
     used +=
         (size_t)snprintf(text + used, sizeof text - used, " %s", optional_built_ins[i].when_dead);
   }
-  spvp_report(m, SPVP_NOTE, 0, "Live inputs:%s", used ? text : " none");
+  const char* list = used ? text + 1 : "none";
+  spvp_report(m, SPVP_NOTE, 0, "Live inputs: %s", list);
+  spvp_hand_back(m, "live", list, strlen(list));
   return SPVP_OK;
 }
 

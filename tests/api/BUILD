@@ -6,6 +6,7 @@ host_test(
     srcs = [
         "api_test.cc",
         "driver_test.cc",
+        "tools_test.cc",
         "//core/host/api:static",
         "//plugins:static",
     ],

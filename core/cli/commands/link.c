@@ -1,6 +1,9 @@
 // `spvpass link`: links modules into one, with the flags of spirv-link.
+#include "core/host/link/link.h"
 #include "core/cli/commands/plugin_flags.h"
-#include "core/cli/commands/variant_table.h"
+#include "core/host/support/encoding.h"
+
+enum { TABLE_SIZE_LIMIT = 1 << 16 };
 
 static const cli_flag flags[] = {
     {"o", "FILE", "Write to FILE instead of out.spv; - is standard output.", 0},
@@ -21,6 +24,19 @@ static const cli_flag flags[] = {
     {0},
 };
 
+static bool read_tables(cli* c, const char* flag, link_table table, link_input* inputs) {
+  path_vec paths = cli_values(c, flag);
+  if (!cli_outputs_spare_modules(c, paths)) return false;
+  for (uint32_t i = 0; i < paths.count; i++) {
+    file_contents contents;
+    table.name = paths.items[i];
+    if (!file_read_text(c->heap, table.name, TABLE_SIZE_LIMIT, &contents, c->sink)) return false;
+    table.csv = contents.bytes;
+    if (!link_read_table(c->arena, table, inputs, c->operands.count, c->sink)) return false;
+  }
+  return true;
+}
+
 static bool read_inputs(cli* c, link_input* inputs) {
   bool are_read = true;
   for (uint32_t i = 0; i < c->operands.count; i++) {
@@ -29,7 +45,8 @@ static bool read_inputs(cli* c, link_input* inputs) {
     inputs[i] =
         (link_input){.name = c->operands.items[i], .bytes = contents.bytes, .size = contents.size};
   }
-  return are_read && cli_read_variant_tables(c, inputs);
+  return are_read && read_tables(c, "fnvar-targets", (link_table){.kind = LINK_TARGETS}, inputs) &&
+         read_tables(c, "fnvar-architectures", (link_table){.kind = LINK_ARCHITECTURES}, inputs);
 }
 
 static int run(cli* c) {

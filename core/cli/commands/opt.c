@@ -5,7 +5,7 @@
 #include "core/cli/commands/help.h"
 #include "core/cli/commands/running.h"
 #include "core/cli/yaml/entries.h"
-#include "core/host/pipeline/document.h"
+#include "core/host/pipeline/opt_flags.h"
 #include "core/host/support/encoding.h"
 
 #define CONFIG_FLAG "-Oconfig="
@@ -24,91 +24,41 @@ static const cli_flag flags[] = {
 
 typedef struct translation {
   cli* c;
-  reader r;
-  const node* table;  // from a flag to what it means
-  pipeline_request request;
+  opt_flags f;
 } translation;
 
-static const node* flag_table(translation* t) {
-  if (t->table) return t->table;
-  const char* installation = cli_installation(t->c);
-  const char* path = arena_format(t->c->arena, "%s/share/spvpass/pipelines/spirv-opt.flags",
-                                  installation ? installation : "");
-  const node* root =
-      expect_map(&t->r, document_read(&t->r, NULL, path, (diag_place){0}), "the file");
-  expect_version(&t->r, root);
-  expect_keys(&t->r, root, (const char* const[]){"version", "flags", NULL});
-  return t->table = expect_map(&t->r, node_get(root, "flags"), "`flags`");
-}
-
-static const char* field(const translation* t, const node* meaning, const char* key) {
-  const node* value = node_get(meaning, key);
-  return value ? expect_text(&t->r, value, key) : NULL;
+static translation new_translation(cli* c) {
+  return (translation){c, {.r = {c->arena, c->sink}, .installation = cli_installation(c)}};
 }
 
 __attribute__((noreturn)) static void refuse(const translation* t, const char* flag,
                                              const char* why) {
   cli_usage_error(t->c, "%s %s", flag, why);
-  reader_stop(&t->r);
-}
-
-static void add_override(translation* t, pipeline_override_kind kind, const char* name,
-                         const char* value) {
-  vec_push(t->c->heap, &t->request.overrides, (pipeline_override){kind, name, value});
+  reader_stop(&t->f.r);
 }
 
 // Returns whether it took the next argument for its value.
-static bool add_mapped(translation* t, const char* flag, const node* meaning, const char* value,
-                       const cli_argument* next) {
-  expect_keys(
-      &t->r, expect_map(&t->r, meaning, flag),
-      (const char* const[]){"include", "pass", "option", "accept", "needs-value", "refuse", NULL});
-  const char *include = field(t, meaning, "include"), *pass = field(t, meaning, "pass");
-  const char *option = field(t, meaning, "option"), *accept = field(t, meaning, "accept");
-  const char* refusal = field(t, meaning, "refuse");
-  if (refusal) refuse(t, flag, refusal);
-  const node* needs_value = node_get(meaning, "needs-value");
-  bool takes_next =
-      !value && (option || (needs_value && expect_bool(&t->r, needs_value, "`needs-value`")));
-  if (takes_next && (!next || next->name || next->undeclared)) refuse(t, flag, "needs a value.");
-  if (takes_next) value = next->value;
-  if (value && !pass && !option) refuse(t, flag, "takes no value.");
-  if (include) vec_push(t->c->heap, &t->request.entries, (pipeline_entry){include, true, NULL});
-  if (pass)
-    vec_push(t->c->heap, &t->request.entries, (pipeline_entry){pass, false, option ? NULL : value});
-  if (option) add_override(t, OVERRIDE_OPTION, option, value);
-  // Scripts give such a flag whether or not they run its pass.
-  t->request.allow_unused_options |= option != NULL;
-  if (accept) add_override(t, OVERRIDE_SETTING, "accept", accept);
-  return takes_next;
-}
-
 static bool add_undeclared(translation* t, const char* word, const cli_argument* next) {
-  size_t length = strcspn(word, "=");
-  const char* flag = arena_string(t->c->arena, word, length);
-  const char* value = word[length] ? word + length + 1 : NULL;
-  const node* meaning = node_get(flag_table(t), flag);
-  if (meaning) return add_mapped(t, flag, meaning, value, next);
-  if (flag[1] != '-') refuse(t, word, "is not a known flag.");
-  // An empty value, as a script's unset variable gives, asks for the default.
-  vec_push(t->c->heap, &t->request.entries,
-           (pipeline_entry){flag + 2, false, value && *value ? value : NULL});
-  return false;
+  bool may_be_value = next && !next->name && !next->undeclared;
+  opt_flag_result result = opt_flags_add_step(&t->f, word, may_be_value ? next->value : NULL);
+  if (!result.refusal) return result.took_next;
+  cli_usage_error(t->c, "%s", result.refusal);
+  reader_stop(&t->f.r);
 }
 
 static void add_declared(translation* t, const cli_argument* argument) {
-  static const char preserve[] = "preserve-";
-  if (!strncmp(argument->name, preserve, strlen(preserve))) {
-    add_override(t, OVERRIDE_SETTING, "preserve", argument->name + strlen(preserve));
+  if (opt_flags_setting(argument->name)) {
+    opt_flags_add_setting(&t->f, argument->name, argument->value);
+  } else if (!cli_request_add(t->c, &t->f.request, argument)) {
+    reader_stop(&t->f.r);
   }
-  if (!cli_request_add(t->c, &t->request, argument)) reader_stop(&t->r);
 }
 
 // The words of an -Oconfig file. A comment runs from # to the end of its line.
 static cli read_config(translation* t, const char* path) {
   cli* c = t->c;
   file_contents file;
-  if (!file_read_text(c->heap, path, DOCUMENT_MAX_BYTES, &file, c->sink)) reader_stop(&t->r);
+  if (!file_read_text(c->heap, path, DOCUMENT_MAX_BYTES, &file, c->sink)) reader_stop(&t->f.r);
   VEC(char*) words = {0};
   static const char spaces[] = " \t\r\n";
   const char* at = file.bytes;
@@ -120,7 +70,7 @@ static cli read_config(translation* t, const char* path) {
     const char* advice =
         is_quoted || strchr("#-", *at) ? "" : lookalike_advice(at, length < 3 ? length : 3);
     if (*advice)
-      reader_fail(&t->r, (diag_place){.file = path}, "'%.*s' is no flag.%s", (int)length, at,
+      reader_fail(&t->f.r, (diag_place){.file = path}, "'%.*s' is no flag.%s", (int)length, at,
                   advice);
     at += length + (is_quoted && at[length]);
   }
@@ -155,7 +105,8 @@ static void expand_configs(translation* t) {
       vec_push(c->heap, &c->arguments, config.arguments.items[j]);
     }
   }
-  if (paths.count && !(cli_outputs_are_safe(c) && cli_outputs_spare(c, paths))) reader_stop(&t->r);
+  if (paths.count && !(cli_outputs_are_safe(c) && cli_outputs_spare(c, paths)))
+    reader_stop(&t->f.r);
 }
 
 static void translate(void* data) {
@@ -173,8 +124,6 @@ static void translate(void* data) {
       vec_push(c->heap, &c->operands, argument->value);
     }
   }
-  if (cli_has(c, "skip-validation")) add_override(t, OVERRIDE_SETTING, "verify", "none");
-  if (cli_has(c, "validate-after-all")) add_override(t, OVERRIDE_SETTING, "verify", "each");
 }
 
 static int emit_pipeline(cli* c, const pipeline_request* request) {
@@ -190,9 +139,9 @@ static int emit_pipeline(cli* c, const pipeline_request* request) {
 }
 
 static int run(cli* c) {
-  translation t = {.c = c, .r = {c->arena, c->sink}};
+  translation t = new_translation(c);
   if (!heap_guard_reporting(c->heap, c->sink, translate, &t)) return CLI_FAILED;
-  if (cli_has(c, "emit-pipeline")) return emit_pipeline(c, &t.request);
+  if (cli_has(c, "emit-pipeline")) return emit_pipeline(c, &t.f.request);
   if (!cli_output(c))
     return cli_usage_error(c, "Name the output with -o, or use -o - for standard output.");
   if (c->operands.count > 1) {
@@ -200,7 +149,7 @@ static int run(cli* c) {
                            c->operands.items[1]);
   }
   if (!c->operands.count) vec_push(c->heap, &c->operands, "-");
-  return cli_with_request(c, &t.request, cli_run_operands);
+  return cli_with_request(c, &t.f.request, cli_run_operands);
 }
 
 typedef struct listing {
@@ -210,14 +159,15 @@ typedef struct listing {
 
 static void list_aliases(void* data) {
   listing* l = data;
-  const node* table = flag_table(&l->t);
+  const node* table = opt_flags_table(&l->t.f);
   for (uint32_t i = 0; i < table->count; i++) {
     const char* flag = node_key(table, i)->text;
-    const node* meaning = expect_map(&l->t.r, node_value(table, i), flag);
+    const node* meaning = expect_map(&l->t.f.r, node_value(table, i), flag);
     static const char* const phrases[][2] = {
         {"include", "Runs the pipeline"}, {"pass", "Runs the pass"}, {"option", "Sets the option"}};
     for (size_t j = 0; j < COUNT_OF(phrases); j++) {
-      const char* name = field(&l->t, meaning, phrases[j][0]);
+      const node* value = node_get(meaning, phrases[j][0]);
+      const char* name = value ? expect_text(&l->t.f.r, value, phrases[j][0]) : NULL;
       if (name && strcmp(name, flag + strspn(flag, "-")))
         help_row(l->out, flag, arena_format(l->t.c->arena, "%s %s.", phrases[j][1], name));
     }
@@ -226,7 +176,7 @@ static void list_aliases(void* data) {
 
 // Build scripts search the help for the flags that they mean to use.
 static void list_pass_flags(cli* c, text* out) {
-  listing l = {{.c = c, .r = {c->arena, c->sink}}, out};
+  listing l = {new_translation(c), out};
   text_add(out, "\nPresets and passes:\n");
   heap_guard_reporting(c->heap, c->sink, list_aliases, &l);
   pipeline_config config = cli_pipeline_config(c);
@@ -252,7 +202,8 @@ const cli_command cli_opt = {
     .usage = "[-O | -Os | --legalize-hlsl | -Oconfig=FILE | --PASS[=VALUE]]... [IN] -o OUT",
     .details =
         "Presets and passes run in the order given, and a value goes to the pass's first option.\n"
-        "-Oconfig=FILE stands for the flags in that file.",
+        "-Oconfig=FILE stands for the flags in that file, and -Opipeline=FILE runs a YAML "
+        "pipeline.",
     .flags = flags,
     .more_flags = cli_setting_flag,
     .more_help = list_pass_flags,

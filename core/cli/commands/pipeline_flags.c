@@ -112,13 +112,7 @@ static bool overrides_are_valid(pipeline_config config) {
 
 int cli_load_request(cli* c, const pipeline_request* request, pipeline** p) {
   pipeline_config config = cli_pipeline_config(c);
-  config.overrides = request->overrides.items;
-  config.override_count = request->overrides.count;
-  config.allow_unused_options = request->allow_unused_options;
-  config.shares_defines = request->shares_defines;
-  *p = request->name ? pipeline_load(request->name, &config, c->sink)
-                     : pipeline_load_entries(request->entries.items, request->entries.count,
-                                             &config, c->sink);
+  *p = pipeline_load_request(request, &config, c->sink);
   if (!*p) return overrides_are_valid(config) ? CLI_FAILED : CLI_USAGE;
   if (cli_outputs_spare(c, depfile_sources(*p, c->heap))) return CLI_DONE;
   pipeline_free(*p);

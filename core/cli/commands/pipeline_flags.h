@@ -3,6 +3,7 @@
 #define CORE_CLI_COMMANDS_PIPELINE_FLAGS_H
 
 #include "core/cli/commands/plugin_flags.h"
+#include "core/host/pipeline/request.h"
 
 // clang-format off
 #define CLI_VERIFY_FLAG \
@@ -13,15 +14,6 @@
   {"passes", "A,B=VALUE,...", "Passes to run instead. A value goes to the pass's first option.", 0}, \
   CLI_VERIFY_FLAG
 // clang-format on
-
-// What a command line says of a pipeline.
-typedef struct pipeline_request {
-  const char* name;  // or NULL, for the entries
-  VEC(pipeline_entry) entries;
-  VEC(pipeline_override) overrides;
-  bool allow_unused_options;
-  bool shares_defines;  // as in pipeline_config
-} pipeline_request;
 
 // The settings and the validator's flags, as a command's `more_flags`.
 bool cli_setting_flag(uint32_t index, cli_flag* flag);

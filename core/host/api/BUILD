@@ -11,8 +11,12 @@ host_library(
     ),
     linkopts = ["-lm"],
     deps = [
+        "//core/host/codec",
+        "//core/host/grammar",
+        "//core/host/link",
         "//core/host/pipeline",
         "//core/host/support",
+        "//core/host/validate",
         "//sdk",
     ],
     alwayslink = True,

@@ -1,10 +1,10 @@
 // The public functions that run a pipeline.
 #include "core/host/pipeline/run.h"
 
-#include <string.h>
-
 #include "core/host/api/call.h"
 #include "core/host/api/findings.h"
+#include "core/host/api/output.h"
+#include "core/host/api/progress.h"
 #include "core/host/pipeline/cache_key.h"
 
 static const options_layout layout = OPTIONS_LAYOUT(spvp_run_options, memory_budget);
@@ -14,12 +14,6 @@ struct spvp_shader {
   const struct pipeline* pipeline;
   const module_snapshot* module;
 };
-
-// An spvp_output has no room to say how it is freed, so that stands before its words.
-typedef struct output_block {
-  spvp_allocator allocator;
-  _Alignas(max_align_t) uint32_t words[];
-} output_block;
 
 typedef struct running {
   api_call call;
@@ -68,8 +62,7 @@ static spvp_outcome end(running* r, bool succeeded) {
   return call_end(&r->call, succeeded, r->lacked_memory);
 }
 
-static void* allocate(running* r, size_t size) {
-  void* block = allocator_resize(r->options.allocator, NULL, size);
+static void* check_allocation(running* r, void* block) {
   r->lacked_memory |= !block;
   if (!block) diag_error(&r->call.sink, "Out of memory.");
   return block;
@@ -103,17 +96,17 @@ static bool take_pipeline(running* r, const pipeline* p) {
 static bool run(running* r, spvp_output* output) {
   if (!call_needs(&r->call, output, "output")) return false;
   findings found = {.heap = &r->heap};
-  pipeline_observer observer = findings_observer(&found);
+  pipeline_observer observers[2];
   pipeline_job job = r->job;
-  job.observers = &observer;
-  job.observer_count = r->options.receive != NULL;
+  job.observers = observers;
+  if (r->options.receive) observers[job.observer_count++] = findings_observer(&found);
+  if (r->options.observe) observers[job.observer_count++] = progress_observer(&r->options);
   pipeline_result result;
   if (!pipeline_run(r->pipeline, &job, &result)) return false;
   size_t size = result.word_count * sizeof *result.words;
-  output_block* block = allocate(r, sizeof *block + size);
-  if (!block) return false;
-  block->allocator = r->options.allocator;
-  *output = (spvp_output){memcpy(block->words, result.words, size), result.word_count};
+  uint32_t* words = check_allocation(r, output_copy(r->options.allocator, result.words, size));
+  if (!words) return false;
+  *output = (spvp_output){words, result.word_count};
   for (uint32_t i = 0; r->options.receive && i < found.list.count; i++)
     r->options.receive(r->options.user, &found.list.items[i]);
   return true;
@@ -132,15 +125,6 @@ spvp_outcome spvp_pipeline_run(const spvp_pipeline* pipeline, const void* input,
   running r;
   return end(&r, begin(&r, options) && take_input(&r, pipeline, input, size) &&
                      take_pipeline(&r, (const struct pipeline*)pipeline) && run(&r, output));
-}
-
-void spvp_output_free(spvp_output* output) {
-  if (!output) return;
-  if (output->words) {
-    output_block* block = (output_block*)((char*)output->words - offsetof(output_block, words));
-    allocator_release(block->allocator, block);
-  }
-  *output = (spvp_output){0};
 }
 
 spvp_outcome spvp_pipeline_digest(const spvp_pipeline* pipeline, const spvp_run_options* options,
@@ -163,7 +147,8 @@ static bool parse(running* r, const pipeline* p, spvp_shader** result) {
     diag_error(&r->call.sink, "Give %s to spvp_shader_run, not to spvp_shader_parse.", misplaced);
     return false;
   }
-  spvp_shader* shader = allocate(r, sizeof *shader);
+  spvp_shader* shader =
+      check_allocation(r, allocator_resize(r->options.allocator, NULL, sizeof *shader));
   if (!shader) return false;
   *shader = (spvp_shader){.heap = r->heap, .pipeline = p};
   r->job.heap = &shader->heap;

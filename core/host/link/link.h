@@ -32,6 +32,19 @@ typedef struct link_options {
 
 enum { LINK_MAX_VARIANTS = 64 };  // modules, with make_variants
 
+// A table in CSV that says where each input's functions are used.
+typedef struct link_table {
+  enum { LINK_TARGETS, LINK_ARCHITECTURES } kind;
+  const char* name;  // for messages
+  const char* csv;
+} link_table;
+
+// Adds each row to the conditions of the input that it names. False after reporting why not. Needs
+// a heap_guard.
+struct arena;
+bool link_read_table(struct arena* a, link_table given, link_input* inputs, uint32_t count,
+                     diag_sink* sink);
+
 // Validates at least one input, links them and validates the result, whose words are put on the
 // heap. So is all the working memory, until the heap is released. False after reporting why not.
 // Needs a heap_guard.

@@ -54,6 +54,8 @@ struct pipeline {
   // What pipeline_derive takes in place of the files and of the configuration.
   VEC(named_document) documents;  // the outermost file, and then that of each include
   const char* own_file;           // the outermost, or NULL if there is none or it is a shipped one
+  VEC(pipeline_entry) entries;    // what stands in place of an outermost file
+  bool allow_unused_options;
   option_file_set option_files;
   pipeline_override* overrides;
   uint32_t override_count;

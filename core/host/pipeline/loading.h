@@ -86,6 +86,9 @@ void parse_named(loading* l, const char* name);
 void parse_text(loading* l, const char* yaml, size_t size, const char* path);
 void parse_base(loading* l);
 void parse_entries(loading* l, const pipeline_entry* entries, uint32_t count);
+// The text of a file that is linked into the program, or NULL. `nearest`, unless it is NULL, is
+// offered every other name.
+const char* find_linked(const spvp_bundle* bundle, const char* name, suggestion* nearest);
 // The file of the shipped pipeline of that name, or NULL.
 const char* find_shipped(loading* l, const char* name);
 

@@ -24,9 +24,8 @@ static const char* shipped_folder(loading* l) {
   return arena_format(l->r.arena, "%s/share/spvpass/pipelines", l->config->installation);
 }
 
-// The text of a pipeline that is in the program, or NULL. `nearest` is offered every other name.
-static const char* find_linked(loading* l, const char* name, suggestion* nearest) {
-  for (const spvp_bundle* bundle = l->config->linked; bundle; bundle = bundle->next) {
+const char* find_linked(const spvp_bundle* bundle, const char* name, suggestion* nearest) {
+  for (; bundle; bundle = bundle->next) {
     for (const char* const* pair = bundle->pipelines; pair && pair[0] && pair[1]; pair += 2) {
       if (!strcmp(pair[0], name)) return pair[1];
       if (nearest) suggestion_offer(nearest, pair[0]);
@@ -49,7 +48,7 @@ static const char* find_pipeline(loading* l, const node* name) {
   const char* installed = find_shipped(l, typed);
   if (installed) return installed;
   suggestion nearest = {.typed = typed, .length = strlen(typed)};
-  find_linked(l, typed, &nearest);
+  find_linked(l->config->linked, typed, &nearest);
   text shipped = {.heap = &l->p->heap};
   if (l->config->installation) {
     const char* folder = shipped_folder(l);
@@ -192,7 +191,7 @@ static void read_named_file(loading* l, const node* name, const step* include) {
     read_file_of_base(l, include);
     return;
   }
-  const char* yaml = find_linked(l, expect_text(&l->r, name, "`include`"), NULL);
+  const char* yaml = find_linked(l->config->linked, expect_text(&l->r, name, "`include`"), NULL);
   const char* path = yaml ? arena_format(l->r.arena, "<%s>", name->text) : find_pipeline(l, name);
   // A shipped pipeline's path is the only kind that differs from the name which was given.
   if (!include && !strcmp(path, name->text)) l->p->own_file = path;
@@ -401,6 +400,10 @@ void parse_text(loading* l, const char* yaml, size_t size, const char* path) {
 }
 
 void parse_base(loading* l) {
+  if (!l->base->root) {
+    parse_entries(l, l->base->entries.items, l->base->entries.count);
+    return;
+  }
   l->p->own_file = l->base->own_file;
   read_file_of_base(l, NULL);
 }
@@ -411,7 +414,9 @@ void parse_entries(loading* l, const pipeline_entry* entries, uint32_t count) {
     const node* name = node_scalar(&l->r, entries[i].name);
     step* s =
         append_step(l, new_step(l, entries[i].is_include ? STEP_INCLUDE : STEP_PASS, name, NULL));
-    s->draft->argument = entries[i].argument;
+    if (entries[i].argument) s->draft->argument = node_scalar(&l->r, entries[i].argument)->text;
+    vec_push(&l->p->heap, &l->p->entries,
+             (pipeline_entry){name->text, entries[i].is_include, s->draft->argument});
     if (entries[i].is_include) {
       read_include(l, s, name, NULL);
     } else {

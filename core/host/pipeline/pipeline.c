@@ -139,6 +139,7 @@ static const char* copy_string(arena* a, const char* string) {
 }
 
 static void keep_overrides(pipeline* p, const pipeline_config* config) {
+  p->allow_unused_options = config->allow_unused_options;
   p->overrides = ARENA_RAW(&p->arena, pipeline_override, config->override_count);
   for (uint32_t i = 0; i < config->override_count; i++) {
     const pipeline_override* o = &config->overrides[i];
@@ -158,7 +159,9 @@ static const pipeline_config* config_over_base(loading* l) {
                                       : l->config->overrides[i - base->override_count];
   }
   pipeline_config* config = ARENA_NEW(l->r.arena, pipeline_config, 1);
-  *config = (pipeline_config){.overrides = all, .override_count = count};
+  *config = (pipeline_config){.overrides = all,
+                              .override_count = count,
+                              .allow_unused_options = base->allow_unused_options};
   return config;
 }
 

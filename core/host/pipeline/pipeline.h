@@ -63,9 +63,8 @@ pipeline* pipeline_load_entries(const pipeline_entry* entries, uint32_t count,
 
 // The pipeline that `base` would be with more overrides, from the files and plugins as `base` read
 // them. Only a plugin or an option's file that `base` had no use for is opened, and the donors of a
-// fuzz step. Of `config`, the overrides and what concerns memory count. `base` was loaded by name
-// or from text, and must outlive the result. It is only read, so threads may derive from it at
-// once.
+// fuzz step. Of `config`, the overrides and what concerns memory count. `base` must outlive the
+// result. It is only read, so threads may derive from it at once.
 pipeline* pipeline_derive(const pipeline* base, const pipeline_config* config, diag_sink* sink);
 
 // The bytes that it holds.

@@ -98,6 +98,12 @@ SPVP_API spvp_outcome spvp_pipeline_load_text(const char* yaml, size_t size,
                                               const spvp_load_options* options,
                                               spvp_pipeline** pipeline);
 
+// The same for spirv-opt's flags, which end with NULL: presets, passes, and the flags about the
+// target, validation and what to preserve. It is the pipeline that `spvpass opt` makes of them.
+SPVP_API spvp_outcome spvp_pipeline_load_flags(const char* const* flags,
+                                               const spvp_load_options* options,
+                                               spvp_pipeline** pipeline);
+
 // Unloads the plugins. No call may be using the pipeline or one of its shaders. Takes NULL.
 SPVP_API void spvp_pipeline_free(spvp_pipeline* pipeline);
 
@@ -119,6 +125,14 @@ typedef struct spvp_finding {
   int64_t count;  // a counter's sum over all the steps of the pass
 } spvp_finding;
 
+// How far a run has come. It and all that it points to live until the callback returns.
+typedef struct spvp_progress {
+  const char* pass;       // the one that has just ended, or NULL before the first
+  bool changed;           // whether that pass changed the module
+  const uint32_t* words;  // the module as it then is, or NULL without `observes_words`
+  size_t word_count;
+} spvp_progress;
+
 // Any pointer may be NULL. Only the allocator's `user` must outlive the call.
 typedef struct spvp_run_options {
   uint32_t size;  // sizeof(spvp_run_options)
@@ -128,7 +142,7 @@ typedef struct spvp_run_options {
   spvp_diagnostic_callback* report;
   // Asked often, also in the middle of a pass, so it must be cheap. True ends the call.
   bool (*is_cancelled)(void* user);
-  void* user;            // for `report`, `is_cancelled` and `receive`
+  void* user;            // for all the callbacks
   size_t memory_budget;  // the most bytes that the call may work in; 0 for no limit
   // The name of the entry point that the run is for. If several have that name, `stage` says which,
   // in the words of a pipeline's `when`, such as "fragment".
@@ -141,6 +155,9 @@ typedef struct spvp_run_options {
   // Called for each finding, at the end of a run that has succeeded.
   void (*receive)(void* user, const spvp_finding* finding);
   spvp_allocator allocator;  // for the call's work and for its result
+  bool observes_words;       // writes the module for each call of `observe`, which takes time
+  // Called once the input has been read, and after each pass that was neither skipped nor failed.
+  void (*observe)(void* user, const spvp_progress* progress);
 } spvp_run_options;
 
 // A module in native byte order. It is the caller's, and may outlive the pipeline.

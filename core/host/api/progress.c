@@ -1,0 +1,23 @@
+// Shows the module through the real writer, so the caller sees what would be written.
+#include "core/host/api/progress.h"
+
+#include "core/host/codec/write.h"
+
+static void show(const spvp_run_options* o, ir_module* ir, const char* pass, bool changed) {
+  word_vec words = {0};
+  if (o->observes_words) write_module(ir, &words);
+  o->observe(o->user, &(spvp_progress){pass, changed, words.items, words.count});
+  vec_free(ir->heap, &words);
+}
+
+static void begin(void* options, ir_module* ir) { show(options, ir, NULL, false); }
+
+static void after_step(void* options, ir_module* ir, const pipeline_action* pass,
+                       step_outcome outcome) {
+  if (outcome != STEP_SKIPPED && outcome != STEP_FAILED)
+    show(options, ir, pass->name, outcome == STEP_CHANGED);
+}
+
+pipeline_observer progress_observer(spvp_run_options* options) {
+  return (pipeline_observer){.user = options, .begin = begin, .after_step = after_step};
+}
