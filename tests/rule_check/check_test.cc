@@ -37,6 +37,10 @@ TEST_F(RuleCheckTest, AllowsForRoundingAndPolesOverTheRealNumbers) {
     lower exp (Exp x) => (Exp2 (FMul x 1.442695)) needs AllowTransform
     lower log (Log (FMul (Exp a) (Exp b))) => (FAdd a b) needs NSZ AllowTransform
     lower tan (Tan x) => (FDiv (Sin x) (Cos x)) needs AllowTransform
+    lower exact (FDiv x 2.0) => (FMul x 0.5) needs AllowReassoc
+    lower third (FDiv x $c) => (FMul x (FDiv 1.0 $c)) needs AllowRecip
+    lower inside (FDiv (Sin (FAdd (FAdd a b) c)) d) => (FDiv (Sin (FAdd a (FAdd b c))) d)
+      needs AllowReassoc
     lower less (FOrdLessThan (FAdd a c) (FAdd b c)) => (FOrdLessThan a b)
       needs NotNaN NotInf AllowReassoc)");
   EXPECT_EQ(r.status, 0);
@@ -78,6 +82,15 @@ TEST_F(RuleCheckTest, RefutesEachKindOfMistake) {
       {"(IsInf x) => false needs NotNaN AllowTransform", "also needs NotInf."},
       {"(FAdd (FAdd a b) c) => (FAdd a (FAdd b c)) needs AllowRecip", "also needs AllowReassoc"},
       {"(FDiv x $c) => (FMul x (FDiv 1.0 $c))", "also needs AllowRecip."},
+      {"(FDiv x $c) => (FMul x (FDiv 1.0 $c)) needs AllowReassoc", "also needs AllowRecip."},
+      {"(FDiv a b) => (FMul a (FDiv 1.0 b)) needs AllowReassoc", "also needs AllowRecip."},
+      {"(FDiv (FDiv a b) c) => (FDiv a (FMul b c)) needs AllowRecip", "also needs AllowReassoc."},
+      {"(FDiv (FDiv a b) c) => (FDiv a (FMul b c))", "also needs AllowRecip AllowReassoc."},
+      {"(FDiv 1.0 (Sqrt x)) => (InverseSqrt x) needs AllowRecip", "also needs AllowTransform."},
+      {"(FMul (Exp a) (Exp b)) => (Exp (FAdd a b)) needs AllowReassoc",
+       "also needs AllowTransform."},
+      {"(FConvert (FConvert x)) => x needs AllowReassoc", "also needs AllowTransform."},
+      {"(FAdd (FMul a b) c) => (Fma a b c) needs AllowReassoc", "also needs AllowContract."},
       {"(RoundEven x) => (Round x)", "ties away"},
       {"(ConvertSToF:f32 (IAdd x:i32 1)) => (FAdd (ConvertSToF x) 1.0) if (ULessThan x INT_MAX) "
        "needs AllowReassoc",

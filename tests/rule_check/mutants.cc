@@ -132,11 +132,11 @@ void Judge(void* data) {
   rule_finding f;
   rule_test(&set, set.rules, RULE_QUICK, &f);
   v.quick = rule_is_refuted(&f);
-  bool disagrees = v.quick && !f.instance.has_specials;
+  bool disagrees = v.quick && !f.instance.has_specials && !f.only_lacks_flag;
   rule_test(&set, set.rules, RULE_THOROUGH, &f);
   v.thorough = rule_is_refuted(&f);
-  // A proof over the real numbers says nothing about NaNs, infinities and signed zeros.
-  disagrees |= v.thorough && !f.instance.has_specials;
+  // A proof over the real numbers says nothing about NaNs, infinities, signed zeros and flags.
+  disagrees |= v.thorough && !f.instance.has_specials && !f.only_lacks_flag;
   v.is_contradiction = proof.is_disputed || (v.z3_proves && disagrees);
 }
 

@@ -10,6 +10,11 @@
 #define PI 3.14159265358979323846
 
 double arithmetic_decode(uint64_t bits, uint32_t width) {
+  if (!bits) return 0;
+  // The processor widens a normal number exactly, whatever it has been told to do with denormals.
+  float single = 0;
+  memcpy(&single, &(uint32_t){(uint32_t)bits}, sizeof single);
+  if (width == 32 && (uint8_t)((bits >> 23) + 1) > 1) return single;
   if (width != 64) return float_widen(width == 16 ? FLOAT_HALF : FLOAT_SINGLE, (uint32_t)bits);
   double value = 0;
   memcpy(&value, &bits, sizeof value);

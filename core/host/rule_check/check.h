@@ -12,6 +12,8 @@ typedef struct rule_finding {
   // If the outcome refutes the rule, these show how.
   rule_instance instance;
   rule_case values;
+  // The rule holds for real numbers, but none of its flags allows the way in which it rounds.
+  bool only_lacks_flag;
 } rule_finding;
 
 static inline bool rule_is_refuted(const rule_finding* f) { return f->outcome > RULE_HOLDS; }

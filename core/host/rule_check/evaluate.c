@@ -8,14 +8,13 @@
 typedef struct evaluation {
   const rule_instance* r;
   rule_case* c;
-  double* errors;  // of each node, over the real numbers
   bool does_not_apply, is_unconstrained, adds_undefined_behaviour;
 } evaluation;
 
 static void copy_node(evaluation* e, uint32_t to, uint32_t from) {
   e->c->bits[to] = e->c->bits[from];
   e->c->is_poison[to] = e->c->is_poison[from];
-  e->errors[to] = e->errors[from];
+  e->c->errors[to] = e->c->errors[from];
 }
 
 static void note_undefined_behaviour(evaluation* e, uint32_t node) {
@@ -63,7 +62,7 @@ static void evaluate_arithmetic(evaluation* e, uint32_t node) {
   const spvp_rule_node* n = &e->r->nodes[node];
   computed result = rule_compute(e->r, e->c, node);
   e->c->bits[node] = result.bits;
-  if (bounds_errors(e->r) && !reals_bound_error(e->r, e->c, node, result, e->errors)) {
+  if (bounds_errors(e->r) && !reals_bound_error(e->r, e->c, node, result)) {
     e->is_unconstrained = true;
   }
   if (n->flags & SPVP_NODE_IS_CONSTANT && !is_folded(e, node, result)) e->does_not_apply = true;
@@ -97,32 +96,36 @@ static void evaluate_operation(evaluation* e, uint32_t node) {
   }
 }
 
-static bool is_ruled_out(const evaluation* e, uint32_t node) {
-  if (!rule_node_is_float(e->r, node) || e->c->is_poison[node]) return false;
-  double value = rule_float(e->r, e->c, node);
-  return (isnan(value) && e->r->needs & SpvFPFastMathModeNotNaNMask) ||
-         (isinf(value) && e->r->needs & SpvFPFastMathModeNotInfMask);
+// A shortcut for the most common operations, which gives up at anything but a plain value.
+static bool evaluate_on_two_integers(const rule_instance* r, rule_case* c, uint32_t node) {
+  const spvp_rule_node* n = &r->nodes[node];
+  uint8_t first = n->operands[0];
+  uint8_t last = n->operands[n->operand_count - 1];
+  if (c->is_poison[first] || c->is_poison[last]) return false;
+  lane l = {{c->bits[first], c->bits[last]}, r->widths[first], .result_width = r->widths[node]};
+  c->bits[node] = integer_lane(n->operation, &l) & low_bits(l.result_width);
+  c->is_poison[node] = false;
+  return !l.caveats;
 }
 
-static void assume_flags(evaluation* e, uint32_t node) {
-  const spvp_rule_node* n = &e->r->nodes[node];
-  if (bounds_errors(e->r) || !e->r->needs || !rule_node_has_flags(e->r, node)) return;
-  e->is_unconstrained |= is_ruled_out(e, node);
-  for (uint32_t k = 0; k < n->operand_count; k++) {
-    e->is_unconstrained |= is_ruled_out(e, n->operands[k]);
+// Whether the flags let the rule assume that one of its floats does not have the value that it has.
+static bool is_ruled_out(const rule_instance* r, const rule_case* c) {
+  for (uint64_t left = r->flagged_floats; left; left &= left - 1) {
+    uint32_t node = __builtin_ctzll(left);
+    uint64_t size = c->bits[node] & low_bits(r->widths[node] - 1);
+    uint64_t infinity = bits_of_infinity(r->widths[node]);
+    if (size < infinity || c->is_poison[node]) continue;
+    if (r->needs & (size == infinity ? SpvFPFastMathModeNotInfMask : SpvFPFastMathModeNotNaNMask))
+      return true;
   }
+  return false;
 }
 
-static void evaluate_node(evaluation* e, uint32_t node) {
-  const rule_instance* r = e->r;
-  e->errors[node] = 0;
-  if (r->nodes[node].kind == SPVP_NODE_OPERATION) {
-    evaluate_operation(e, node);
-    assume_flags(e, node);
-  } else if (bounds_errors(r) && rule_node_is_float(r, node)) {
-    if (r->nodes[node].kind == SPVP_NODE_LITERAL) e->errors[node] = reals_literal_error(r, node);
-    e->is_unconstrained |= !reals_is_moderate(rule_float(r, e->c, node));
+static bool has_moderate_inputs(const rule_instance* r, const rule_case* c) {
+  for (uint64_t left = r->float_inputs; left; left &= left - 1) {
+    if (!reals_is_moderate(rule_float(r, c, __builtin_ctzll(left)))) return false;
   }
+  return true;
 }
 
 static bool are_equal(const evaluation* e, uint32_t a, uint32_t b) {
@@ -132,7 +135,7 @@ static bool are_equal(const evaluation* e, uint32_t a, uint32_t b) {
   if (!rule_node_is_float(e->r, a)) return false;
   double x = rule_float(e->r, e->c, a);
   double y = rule_float(e->r, e->c, b);
-  if (bounds_errors(e->r)) return fabs(x - y) <= MARGIN * (e->errors[a] + e->errors[b]);
+  if (bounds_errors(e->r)) return fabs(x - y) <= MARGIN * (e->c->errors[a] + e->c->errors[b]);
   return (isnan(x) && isnan(y)) || (x == y && e->r->needs & SpvFPFastMathModeNSZMask);
 }
 
@@ -155,14 +158,19 @@ static bool shows_specials(const rule_instance* r, const rule_case* c) {
 
 rule_outcome rule_evaluate(const rule_instance* r, rule_case* c) {
   const spvp_rule* rule = r->rule;
-  double errors[SPVP_RULE_MAX_NODES];
-  evaluation e = {.r = r, .c = c, .errors = errors};
-  for (uint32_t i = 0; i < rule->node_count; i++) evaluate_node(&e, i);
+  evaluation e = {.r = r, .c = c};
+  for (uint64_t left = r->operations; left; left &= left - 1) {
+    uint32_t node = __builtin_ctzll(left);
+    c->errors[node] = 0;
+    bool is_done = r->on_two_integers >> node & 1 && evaluate_on_two_integers(r, c, node);
+    if (!is_done) evaluate_operation(&e, node);
+  }
   // What an analysis knows of a value says nothing about whether it is poison.
   for (uint32_t i = 0; i < rule->condition_count; i++) {
     e.does_not_apply |= !c->bits[rule->conditions[i]] && !c->is_poison[rule->conditions[i]];
   }
   if (e.does_not_apply) return RULE_DOES_NOT_APPLY;
+  e.is_unconstrained |= bounds_errors(r) ? !has_moderate_inputs(r, c) : is_ruled_out(r, c);
   if (e.is_unconstrained || (r->has_specials && !shows_specials(r, c))) return RULE_UNCONSTRAINED;
   if (e.adds_undefined_behaviour) return RULE_ADDS_UNDEFINED_BEHAVIOUR;
   if (c->is_poison[rule->pattern]) return RULE_UNCONSTRAINED;

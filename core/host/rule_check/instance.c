@@ -1,7 +1,7 @@
 // Chooses a rule's types, and works out what follows from them.
 #include "core/host/rule_check/instance.h"
 
-#include "core/host/analysis/arithmetic.h"
+#include "core/host/rule_check/reals.h"
 
 uint32_t rule_typing_count(const spvp_rule* rule) {
   uint32_t count = 1;
@@ -24,12 +24,26 @@ static bool is_matched(const rule_instance* r, uint32_t node) {
   return node <= r->rule->pattern && !(r->nodes[node].flags & SPVP_NODE_IN_DEFINITION);
 }
 
-bool rule_node_has_flags(const rule_instance* r, uint32_t node) {
+// Adds the node to the instance's sets. Its operands have their types.
+static void classify(rule_instance* r, uint32_t node) {
   const spvp_rule_node* n = &r->nodes[node];
-  for (uint32_t k = 0; k < n->operand_count && is_matched(r, node); k++) {
-    if (rule_node_is_float(r, n->operands[k])) return true;
+  uint64_t bit = UINT64_C(1) << node;
+  uint64_t own_float = rule_node_is_float(r, node) ? bit : 0;
+  uint64_t float_operands = 0;
+  for (uint32_t k = 0; k < n->operand_count; k++) {
+    float_operands |= (uint64_t)rule_node_is_float(r, n->operands[k]) << n->operands[k];
   }
-  return false;
+  if (n->kind != SPVP_NODE_OPERATION) {
+    r->float_inputs |= own_float;
+    return;
+  }
+  r->operations |= bit;
+  if (float_operands && is_matched(r, node)) {
+    r->flagged |= bit;
+    r->flagged_floats |= float_operands | own_float;
+  }
+  bool is_core = n->operation < SPVP_PRIVATE(0) && n->operation != SpvOpBitcast;
+  if (is_core && n->operand_count <= 2 && !float_operands && !own_float) r->on_two_integers |= bit;
 }
 
 bool rule_node_is_either_zero(const rule_instance* r, uint32_t node) {
@@ -55,16 +69,24 @@ bool rule_instantiate(const spvp_rule_set* set, const spvp_rule* rule, uint32_t 
   rule_instance r = {.rule = rule, .nodes = set->nodes + rule->first_node};
   for (uint32_t i = 0; i < rule->node_count; i++) {
     r.types[i] = types[r.nodes[i].type];
-    // Flags that no matched instruction is asked for allow nothing.
-    if (rule_node_has_flags(&r, i)) r.needs = rule->needs;
+    classify(&r, i);
     r.writes_round |= i > rule->pattern && r.nodes[i].operation == SPVP_GLSL(GLSLstd450Round);
   }
+  // Flags that no matched instruction is asked for allow nothing.
+  r.needs = r.flagged ? rule->needs : 0;
   r.is_real = is_about_real_numbers(&r);
   for (uint32_t i = 0; i < rule->node_count; i++) {
     r.widths[i] = r.is_real && rule_node_is_float(&r, i) ? 64 : (uint8_t)rules_width_of(r.types[i]);
   }
   *instance = r;
   return true;
+}
+
+void rule_use_floats(rule_instance* r) {
+  r->is_real = false;
+  for (uint32_t i = 0; i < r->rule->node_count; i++) {
+    r->widths[i] = (uint8_t)rules_width_of(r->types[i]);
+  }
 }
 
 rule_case rule_first_case(const rule_instance* r) {
@@ -76,6 +98,7 @@ rule_case rule_first_case(const rule_instance* r) {
     if (n->kind != SPVP_NODE_LITERAL) continue;
     c.bits[i] = rule_node_is_float(r, i) ? arithmetic_encode(n->real, r->widths[i])
                                          : spvp_literal_bits(n, r->widths[i]);
+    if (r->is_real && rule_node_is_float(r, i)) c.errors[i] = reals_literal_error(r, i);
   }
   return c;
 }

@@ -14,6 +14,13 @@ typedef struct rule_instance {
   bool has_specials;
   // The pattern may choose which way Round takes a tie, but the result must be right either way.
   bool writes_round;
+  bool divides_by_reciprocal;  // a / b stands for a * (1 / b), with both roundings
+  // These have a bit for each node.
+  uint64_t operations;
+  uint64_t on_two_integers;  // the core operations on at most two integers or booleans
+  uint64_t flagged;          // the operations that have `needs`
+  uint64_t flagged_floats;   // their float operands and results
+  uint64_t float_inputs;
   uint8_t types[SPVP_RULE_MAX_NODES];   // of each node
   uint8_t widths[SPVP_RULE_MAX_NODES];  // of the bits that hold each node's value
 } rule_instance;
@@ -23,6 +30,9 @@ uint32_t rule_typing_count(const spvp_rule* rule);
 // Makes the instance for one of those ways, and returns false if it is not allowed.
 bool rule_instantiate(const spvp_rule_set* set, const spvp_rule* rule, uint32_t typing,
                       rule_instance* instance);
+
+// Makes an instance over the real numbers one in which floats are rounded.
+void rule_use_floats(rule_instance* r);
 
 static inline bool rule_node_is_float(const rule_instance* r, uint32_t node) {
   return r->types[node] & SPVP_RULE_FLOATS;
@@ -34,13 +44,17 @@ static inline bool rule_is_integer_division(uint32_t operation) {
 }
 
 // Whether the node is a matched operation that must have the rule's fast-math flags.
-bool rule_node_has_flags(const rule_instance* r, uint32_t node);
+static inline bool rule_node_has_flags(const rule_instance* r, uint32_t node) {
+  return r->flagged >> node & 1;
+}
+
 // Whether the node is a literal that matches a zero of either sign.
 bool rule_node_is_either_zero(const rule_instance* r, uint32_t node);
 
 // A value for each node.
 typedef struct rule_case {
   uint64_t bits[SPVP_RULE_MAX_NODES];
+  double errors[SPVP_RULE_MAX_NODES];  // over the real numbers, how far `bits` may be from them
   bool is_poison[SPVP_RULE_MAX_NODES];
   bool rounds_ties_away;
 } rule_case;

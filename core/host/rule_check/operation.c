@@ -24,6 +24,12 @@ static uint64_t float_operation(const rule_instance* r, const rule_case* c, uint
     l->in[1] = l->in[2];
     return float_lane(SpvOpFAdd, l);
   }
+  if (operation == SpvOpFDiv && r->divides_by_reciprocal) {
+    lane reciprocal = *l;
+    reciprocal.in[0] = arithmetic_encode(1, l->width);
+    l->in[1] = float_lane(SpvOpFDiv, &reciprocal);
+    return float_lane(SpvOpFMul, l);
+  }
   return float_lane(operation, l);
 }
 
@@ -37,7 +43,7 @@ computed rule_compute(const rule_instance* r, const rule_case* c, uint32_t node)
                       ? float_operation(r, c, n->operation, &l)
                       : integer_lane(n->operation, &l);
   // Arithmetic need not keep the bits of a NaN.
-  if (gives_float && isnan(arithmetic_decode(bits, l.result_width))) {
+  if (gives_float && bits_are_nan(bits, l.result_width)) {
     bits = arithmetic_encode(NAN, l.result_width);
   }
   return (computed){bits & low_bits(l.result_width), l.caveats};

@@ -38,8 +38,7 @@ static bool is_out_of_range(const rule_instance* r, const rule_case* c, uint32_t
 }
 
 // Whether the operation jumps or turns so near its operands that moving them could miss it.
-static bool is_erratic(const rule_instance* r, const rule_case* c, uint32_t node,
-                       const double* errors) {
+static bool is_erratic(const rule_instance* r, const rule_case* c, uint32_t node) {
   const spvp_rule_node* n = &r->nodes[node];
   double a = rule_float(r, c, n->operands[0]);
   double b = n->operand_count > 1 ? rule_float(r, c, n->operands[1]) : 1;
@@ -53,7 +52,7 @@ static bool is_erratic(const rule_instance* r, const rule_case* c, uint32_t node
       return fabs(a) * LARGEST_RELATIVE_ERROR > fabs(b);
     default:
       return r->types[node] == SPVP_RULE_BOOL && n->operand_count == 2 &&
-             fabs(a - b) <= errors[n->operands[0]] + errors[n->operands[1]];
+             fabs(a - b) <= c->errors[n->operands[0]] + c->errors[n->operands[1]];
   }
 }
 
@@ -79,8 +78,7 @@ static double size_of_terms(const rule_instance* r, const rule_case* c, const sp
   return a + (a + b) * fabs(rule_float(r, c, n->operands[2]));
 }
 
-bool reals_bound_error(const rule_instance* r, rule_case* c, uint32_t node, computed result,
-                       double* errors) {
+bool reals_bound_error(const rule_instance* r, rule_case* c, uint32_t node, computed result) {
   const spvp_rule_node* n = &r->nodes[node];
   double error = 0;
   if (rule_node_is_float(r, node)) {
@@ -92,13 +90,13 @@ bool reals_bound_error(const rule_instance* r, rule_case* c, uint32_t node, comp
   }
   for (uint32_t k = 0; k < n->operand_count; k++) {
     uint32_t operand = n->operands[k];
-    double distance = errors[operand];
+    double distance = c->errors[operand];
     if (distance == 0) continue;
     if (distance > fabs(rule_float(r, c, operand)) * LARGEST_RELATIVE_ERROR) return false;
-    if (is_erratic(r, c, node, errors)) return false;
+    if (is_erratic(r, c, node)) return false;
     double upward = effect_of_moving(r, c, node, result, operand, distance);
     error += fmax(upward, effect_of_moving(r, c, node, result, operand, -distance));
   }
-  errors[node] = error;
+  c->errors[node] = error;
   return isfinite(error);
 }

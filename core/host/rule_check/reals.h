@@ -10,9 +10,8 @@ bool reals_is_moderate(double value);
 // How far the real number that a literal stands for, such as log2(e), may be from its digits.
 double reals_literal_error(const rule_instance* r, uint32_t node);
 
-// Sets errors[node] from the errors of the operands. It returns false if doubles cannot tell what
-// the operation gives for real numbers. The case is changed and restored.
-bool reals_bound_error(const rule_instance* r, rule_case* c, uint32_t node, computed result,
-                       double* errors);
+// Sets the error of a node from those of its operands. It returns false if doubles cannot tell what
+// the operation gives for real numbers. Its bits are changed and restored.
+bool reals_bound_error(const rule_instance* r, rule_case* c, uint32_t node, computed result);
 
 #endif

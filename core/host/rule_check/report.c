@@ -91,6 +91,8 @@ static void add_missing_flags(text* out, const spvp_rule_set* set, const spvp_ru
     NOT_NAN = SpvFPFastMathModeNotNaNMask,
     NOT_INF = SpvFPFastMathModeNotInfMask,
     NSZ = SpvFPFastMathModeNSZMask,
+    RECIPROCAL = SpvFPFastMathModeAllowRecipMask,
+    REASSOCIATES = SpvFPFastMathModeAllowReassocMask,
   };
   // The mildest come first.
   static const struct {
@@ -105,8 +107,10 @@ static void add_missing_flags(text* out, const spvp_rule_set* set, const spvp_ru
       {NOT_NAN | NOT_INF, "NotNaN NotInf"},
       {NOT_NAN | NOT_INF | NSZ, "NotNaN NotInf NSZ"},
       {SpvFPFastMathModeAllowContractMask, "AllowContract"},
-      {SpvFPFastMathModeAllowRecipMask, "AllowRecip"},
-      {SpvFPFastMathModeAllowTransformMask, "AllowReassoc or AllowTransform"},
+      {RECIPROCAL, "AllowRecip"},
+      {REASSOCIATES, "AllowReassoc"},
+      {RECIPROCAL | REASSOCIATES, "AllowRecip AllowReassoc"},
+      {SpvFPFastMathModeAllowTransformMask, "AllowTransform"},
   };
   for (size_t i = 0; i < COUNT_OF(remedies); i++) {
     if (remedies[i].flags & rule->needs || !holds_with(set, *rule, remedies[i].flags)) continue;

@@ -1,9 +1,11 @@
 // Searches for values that refute a rule: among all of them where they are few, and else at random.
 #include <math.h>
+#include <string.h>
 
 #include "core/host/rule_check/check.h"
 #include "core/host/rule_check/draw.h"
 #include "core/host/rule_check/operation.h"
+#include "core/host/rule_check/shape.h"
 #include "core/host/support/random.h"
 #include "core/host/support/vec.h"
 
@@ -19,6 +21,9 @@ static const budget BUDGETS[] = {[RULE_QUICK] = {256, 16, 6}, [RULE_THOROUGH] = 
 // drawn.
 enum { PATIENCE = 4 };
 
+// What the floats of a rule stand for, if its flags let it round differently.
+typedef enum float_model { AS_FLAGS_ALLOW, EXACT_FLOATS, FLOATS_WITH_RECIPROCALS } float_model;
+
 typedef struct search {
   rule_instance r;
   rule_case c;
@@ -29,6 +34,10 @@ typedef struct search {
   uint32_t input_count;
   // Without a select or a division, a poison input makes the pattern poison and does no more.
   bool poison_matters;
+  // Edge values are drawn again and again, so the outcomes of recent cases are kept by their hash.
+  uint64_t recent[256];
+  uint8_t recent_outcomes[256];
+  uint64_t salt;  // differs between instances
 } search;
 
 static void find_inputs(search* s) {
@@ -66,8 +75,28 @@ static void set_input(search* s, uint32_t input, uint64_t bits) {
 
 static rule_outcome try_case(search* s) {
   rule_outcome outcome = rule_evaluate(&s->r, &s->c);
-  if (outcome > s->finding->outcome) *s->finding = (rule_finding){outcome, s->r, s->c};
+  if (outcome > s->finding->outcome) *s->finding = (rule_finding){outcome, s->r, s->c, false};
   return outcome;
+}
+
+static rule_outcome try_drawn_case(search* s) {
+  // Draws for more inputs than this seldom repeat.
+  if (s->input_count > 2) return try_case(s);
+  uint64_t hash = s->c.rounds_ties_away ? ~s->salt : s->salt;
+  for (const uint8_t* input = s->inputs; input < s->inputs + s->input_count; input++) {
+    hash = random_of_state(hash ^ s->c.bits[*input]) + s->c.is_poison[*input] * RANDOM_INCREMENT;
+  }
+  size_t slot = hash % COUNT_OF(s->recent);
+  if (s->recent[slot] != hash) s->recent_outcomes[slot] = (uint8_t)try_case(s);
+  s->recent[slot] = hash;
+  return s->recent_outcomes[slot];
+}
+
+static void forget_cases(search* s) { s->salt = random_of_state(s->salt + RANDOM_INCREMENT); }
+
+static void copy_values(const search* s, rule_case* to, const rule_case* from) {
+  memcpy(to->bits, from->bits, s->r.rule->node_count * sizeof *to->bits);
+  memcpy(to->is_poison, from->is_poison, sizeof to->is_poison);
 }
 
 static uint32_t count_input_bits(const search* s) {
@@ -108,22 +137,25 @@ static void draw_input(search* s, uint32_t input) {
 // of that case, and at changing one input of the last case that met them.
 static void try_random_values(search* s, uint32_t count) {
   rule_case last_useful = s->c;
+  bool has_useful = false;  // No case is kept until one has missed.
   uint32_t useful = 0;
   uint32_t misses = 0;
+  forget_cases(s);
   for (uint32_t n = 0; useful < count && n < PATIENCE * count && !rule_is_refuted(s->finding);
        n++) {
-    if (misses % 3 == 2 && useful) s->c = last_useful;
+    if (misses % 3 == 2 && has_useful) copy_values(s, &s->c, &last_useful);
     if (misses % 3) {
       draw_input(s, s->inputs[random_below(&s->random, s->input_count)]);
     } else {
       for (uint32_t i = 0; i < s->input_count; i++) draw_input(s, s->inputs[i]);
     }
     s->c.rounds_ties_away = s->r.writes_round && random_below(&s->random, 2);
-    if (try_case(s) != RULE_HOLDS) {
+    if (try_drawn_case(s) != RULE_HOLDS) {
       misses++;
       continue;
     }
-    last_useful = s->c;
+    if (n > useful) copy_values(s, &last_useful, &s->c);
+    has_useful |= n > useful;
     useful++;
     misses = 0;
   }
@@ -134,6 +166,7 @@ static void try_random_values(search* s, uint32_t count) {
 static void try_special_values(search* s, uint32_t count) {
   static const double VALUES[] = {NAN, INFINITY, -INFINITY, 0.0, -0.0, 1, -1, 0.5, 2};
   s->r.has_specials = true;
+  forget_cases(s);
   for (uint32_t n = 0; n < count && !rule_is_refuted(s->finding); n++) {
     for (const uint8_t* input = s->inputs; input < s->inputs + s->input_count; input++) {
       if (rule_node_is_float(&s->r, *input)) {
@@ -144,7 +177,7 @@ static void try_special_values(search* s, uint32_t count) {
         draw_input(s, *input);
       }
     }
-    try_case(s);
+    try_drawn_case(s);
   }
 }
 
@@ -156,11 +189,10 @@ static uint32_t sampling_step(uint32_t typings) {
   return step;
 }
 
-void rule_test(const spvp_rule_set* set, const spvp_rule* rule, rule_effort effort,
-               rule_finding* f) {
-  const budget* b = &BUDGETS[effort];
+static void try_typings(const spvp_rule_set* set, const spvp_rule* rule, const budget* b,
+                        float_model model, rule_finding* f) {
   search s = {.finding = f};
-  f->outcome = RULE_DOES_NOT_APPLY;
+  *f = (rule_finding){.outcome = RULE_DOES_NOT_APPLY};
   uint32_t all = rule_typing_count(rule);
   uint32_t count = all < b->typings ? all : b->typings;
   uint32_t step = all == count ? 1 : sampling_step(all);
@@ -171,6 +203,8 @@ void rule_test(const spvp_rule_set* set, const spvp_rule* rule, rule_effort effo
     uint32_t typing = (uint32_t)((uint64_t)n * step % all);
     if (!rule_instantiate(set, rule, typing, &s.r)) continue;
     tried++;
+    if (model != AS_FLAGS_ALLOW) rule_use_floats(&s.r);
+    s.r.divides_by_reciprocal = model == FLOATS_WITH_RECIPROCALS;
     s.c = rule_first_case(&s.r);
     find_inputs(&s);
     // Real numbers are never few.
@@ -182,4 +216,27 @@ void rule_test(const spvp_rule_set* set, const spvp_rule* rule, rule_effort effo
       if (s.r.is_real) try_special_values(&s, b->cases / count);
     }
   }
+}
+
+// AllowTransform allows all that holds for real numbers, and the other two flags only some of it.
+static bool may_round_differently(const spvp_rule_set* set, const rule_instance* r,
+                                  const budget* b) {
+  if (r->needs & SpvFPFastMathModeAllowTransformMask) return true;
+  if (rule_shape_exceeds_flags(r)) return false;
+  if (r->needs & SpvFPFastMathModeAllowReassocMask) return true;
+  rule_finding f;
+  try_typings(set, r->rule, b, FLOATS_WITH_RECIPROCALS, &f);
+  return !rule_is_refuted(&f);
+}
+
+void rule_test(const spvp_rule_set* set, const spvp_rule* rule, rule_effort effort,
+               rule_finding* f) {
+  const budget* b = &BUDGETS[effort];
+  try_typings(set, rule, b, AS_FLAGS_ALLOW, f);
+  if (f->outcome != RULE_HOLDS || !f->instance.is_real) return;
+  if (may_round_differently(set, &f->instance, b)) return;
+  rule_finding exact;
+  try_typings(set, rule, b, EXACT_FLOATS, &exact);
+  exact.only_lacks_flag = true;
+  if (rule_is_refuted(&exact)) *f = exact;
 }
