@@ -56,10 +56,10 @@ static void write_nodes(text* out, const spvp_rule_set* set) {
   text_add(out, "};\n\n");
 }
 
-// NOLINTBEGIN(misc-no-recursion): no path is longer than SPVP_MATCHER_MAX_DEPTH.
+// NOLINTBEGIN(misc-no-recursion): no path is longer than MATCHER_MAX_DEPTH.
 
 // The fast-math flags without which no rule in a state or below it can apply.
-static uint32_t common_flags(const spvp_matcher* tree, const spvp_matcher_state* state) {
+static uint32_t common_flags(const spvp_matcher* tree, const matcher_state* state) {
   uint32_t flags = UINT32_MAX;
   for (uint32_t at = state->first_candidate; at; at = tree->candidates[at].next) {
     const spvp_rule* rule = &tree->set.rules[tree->candidates[at].rule];
@@ -77,7 +77,7 @@ static uint32_t common_flags(const spvp_matcher* tree, const spvp_matcher_state*
 
 // The operations of the values that a path has reached, which the code names v0, v1 and so on.
 typedef struct path {
-  uint32_t operations[SPVP_MATCHER_MAX_DEPTH];
+  uint32_t operations[MATCHER_MAX_DEPTH];
   uint32_t depth;
 } path;
 
@@ -100,7 +100,7 @@ static void write_switch(text* out, const spvp_matcher* tree, uint32_t probe, pa
 }
 
 static void write_probe(text* out, const spvp_matcher* tree, uint32_t index, path p) {
-  const spvp_matcher_probe* probe = &tree->probes[index];
+  const matcher_probe* probe = &tree->probes[index];
   uint32_t start = p.operations[probe->parent] > SPVP_GLSL(0) ? 2 : 0;
   if (!probe->parent && probe->operand < 2) {
     text_format(out, "{ spvp_inst v%u = s->%s;\n", p.depth, probe->operand ? "rhs" : "lhs");
@@ -109,15 +109,15 @@ static void write_probe(text* out, const spvp_matcher* tree, uint32_t index, pat
                 start + probe->operand);
   }
   text_format(out, "if (is_constant(m, v%u)) {\n", p.depth);
-  write_state(out, tree, spvp_next_state(tree, index, SPVP_KEY_CONSTANT), p);
+  write_state(out, tree, matcher_next_state(tree, index, MATCHER_KEY_CONSTANT), p);
   write_switch(
       out, tree, index, p,
-      "for (uint64_t keys = literal_keys(m, v); keys; keys >>= 32) switch ((uint32_t)keys)",
-      SPVP_KEY_SAME_AS_FIRST_OPERAND + 1, UINT32_MAX);
+      "for (uint64_t keys = spvp_literal_keys_(m, v); keys; keys >>= 32) switch ((uint32_t)keys)",
+      MATCHER_KEY_SAME_AS_FIRST_OPERAND + 1, UINT32_MAX);
   text_add(out, "} else {\n");
-  write_switch(out, tree, index, p, "switch (own_operation(m, v))", 0, SPVP_KEY_CONSTANT - 1);
+  write_switch(out, tree, index, p, "switch (own_operation(m, v))", 0, MATCHER_KEY_CONSTANT - 1);
   text_add(out, "}\n");
-  uint32_t same = spvp_next_state(tree, index, SPVP_KEY_SAME_AS_FIRST_OPERAND);
+  uint32_t same = matcher_next_state(tree, index, MATCHER_KEY_SAME_AS_FIRST_OPERAND);
   if (same && !probe->parent) text_format(out, "if (v%u == s->lhs)\n", p.depth);
   if (same && probe->parent)
     text_format(out, "if (v%u == spvp_operand(m, v%u, %u))\n", p.depth, probe->parent, start);
@@ -127,14 +127,15 @@ static void write_probe(text* out, const spvp_matcher* tree, uint32_t index, pat
 
 static void write_state(text* out, const spvp_matcher* tree, uint32_t index, path p) {
   if (!index) return;
-  const spvp_matcher_state* state = &tree->states[index];
+  const matcher_state* state = &tree->states[index];
   uint32_t flags = common_flags(tree, state) &
                    (SpvFPFastMathModeAllowReassocMask | SpvFPFastMathModeAllowTransformMask);
   if (flags) text_format(out, "if (!(s->options.withheld_flags & %#x)) ", flags);
   text_add(out, "{\n");
   for (uint32_t at = state->first_candidate; at; at = tree->candidates[at].next) {
     uint32_t rule = tree->candidates[at].rule;
-    text_format(out, "add_candidate(s, %u);  // %s\n", rule, tree->set.rules[rule].name);
+    text_format(out, "spvp_add_candidate_(m, &s->candidates, %u);  // %s\n", rule,
+                tree->set.rules[rule].name);
   }
   p.operations[p.depth++] = state->key;
   for (uint32_t at = state->first_probe; at; at = tree->probes[at].next)
@@ -144,11 +145,13 @@ static void write_state(text* out, const spvp_matcher* tree, uint32_t index, pat
 // NOLINTEND(misc-no-recursion)
 
 static void write_matcher(text* out, const spvp_matcher* tree) {
-  text_format(out, "const spvp_rule_set shipped_rules = {RULES, NODES, NULL, %u, %u, 0};\n\n",
+  text_format(out,
+              "const spvp_rule_set shipped_rules = {.rules = RULES, .nodes = NODES, "
+              ".rule_count = %u, .node_count = %u};\n\n",
               tree->set.rule_count, tree->set.node_count);
   text_add(out,
            "void find_shipped_candidates(simplifier* s) {\n"
-           "const spvp_module* m = s->m;\nspvp_inst v0 = s->inst;\n");
+           "spvp_module* m = s->m;\nspvp_inst v0 = s->inst;\n");
   write_switch(out, tree, 0, (path){0}, "switch (s->operation)", 0, UINT32_MAX);
   text_add(out, "}\n");
 }

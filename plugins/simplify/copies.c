@@ -67,7 +67,6 @@ bool simplify_copy(simplifier* s) {
 // A store of an undefined value can go, because whatever the memory holds will do for that value.
 bool simplify_store(simplifier* s) {
   const spvp_module* m = s->m;
-  if (!is_undefined(m, spvp_store_object(m, s->inst))) return false;
   if (spvp_store_mask(m, s->inst) & ~(uint32_t)SpvMemoryAccessAlignedMask) return false;
   return !spvp_points_to_volatile(m, spvp_store_pointer(m, s->inst)) && erase(s);
 }

@@ -2,31 +2,6 @@
 // C because they are about composites, phis, matrices or types.
 #include "plugins/simplify/engine.h"
 
-#define FOREACH_RULE(X)                                          \
-  X(BITCAST, "bitcast", simplify_bitcast)                        \
-  X(BRANCH, "negated-branch", simplify_branch)                   \
-  X(CHOICE, "fold-choice", simplify_constant_choice)             \
-  X(CONSTRUCT, "construct", simplify_construct)                  \
-  X(COPY, "copy", simplify_copy)                                 \
-  X(DOT, "dot-with-constant", simplify_dot)                      \
-  X(DYNAMIC_INDEX, "dynamic-index", simplify_dynamic_index)      \
-  X(EXTRACT, "extract", simplify_extract)                        \
-  X(FOLD, "fold", simplify_constants)                            \
-  X(GEOMETRY, "geometry", simplify_geometry)                     \
-  X(IMAGE, "image-offset", simplify_image)                       \
-  X(INSERT, "insert", simplify_insert)                           \
-  X(LANE, "extract-of-operation", simplify_extract_of_operation) \
-  X(MATRIX, "find-transpose", simplify_matrix_construct)         \
-  X(MATRIX_SCALE, "matrix-times-one", simplify_matrix_scale)     \
-  X(PHI, "phi", simplify_phi)                                    \
-  X(SELECT, "select", simplify_select)                           \
-  X(SIGNEDNESS, "signedness", simplify_signedness)               \
-  X(SPLATS, "splats", simplify_splats)                           \
-  X(STORE, "undefined-store", simplify_store)                    \
-  X(SUM, "find-product", simplify_sum)                           \
-  X(TRANSPOSES, "transposes", simplify_transposes)               \
-  X(VECTOR, "rebuild-vector", simplify_vector)
-
 #define AS_NAME(rule, name, function) name,
 const char* const names_of_c_rules[] = {FOREACH_RULE(AS_NAME) NULL};
 
@@ -60,6 +35,7 @@ static inline uint32_t survey(const spvp_module* m, spvp_inst inst) {
 }
 
 static inline bool apply_rule_files(simplifier* s) {
+  if (!s->options.applies_rule_files) return false;
   if (s->options.private_rules && try_private_rules(s, 0)) return true;
   find_shipped_candidates(s);
   return s->candidates.count && try_candidates(s, &shipped_rules, 0);

@@ -163,17 +163,16 @@ static void drop_dead_constituents(simplifier* s, uint32_t live) {
   }
 }
 
-// A shuffle none of whose live components come from one of its vectors can do without it.
-static void drop_dead_picks(simplifier* s, uint32_t live) {
+bool drop_dead_picks(simplifier* s, uint32_t live) {
   const spvp_module* m = s->m;
   uint32_t count = vector_size(m, s->type);
   uint32_t words[2 + MAX_LANES] = {0};
   spvp_inst kept = 0;
-  if (s->lhs == s->rhs || !size_of(m, s->lhs)) return;
+  if (s->lhs == s->rhs || !size_of(m, s->lhs)) return false;
   for (uint32_t i = 0; i < count; i++) {
     spvp_lane from = spvp_shuffle_source(m, s->inst, i);
     if (!(live & bit_of(i)) || !from.value) continue;
-    if (kept && kept != from.value) return;
+    if (kept && kept != from.value) return false;
     kept = words[SPVP_SHUFFLE_FIRST] = words[SPVP_SHUFFLE_SECOND] = from.value;
     words[2 + i] = from.index;
   }
@@ -181,7 +180,7 @@ static void drop_dead_picks(simplifier* s, uint32_t live) {
   for (uint32_t i = 0; i < count && i < size_of(m, kept); i++) {
     if (!(live & bit_of(i))) words[2 + i] = i;
   }
-  if (kept) rewrite_span(s, SpvOpVectorShuffle, spvp_span_of(words, 2 + count));
+  return kept && rewrite_span(s, SpvOpVectorShuffle, spvp_span_of(words, 2 + count));
 }
 
 static spvp_status remove_dead(spvp_module* m, spvp_function function, bool inserts_only) {

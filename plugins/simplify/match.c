@@ -37,12 +37,8 @@ bool is_only_for_kind(const spvp_module* m, spvp_inst value, SpvOp opcode) {
 }
 
 bool allows(const simplifier* s, spvp_inst inst, uint32_t fast_math) {
-  spvp_module* m = s->m;
-  if (!fast_math) return true;
-  spvp_type type = spvp_type_of(m, spvp_argument(m, inst, 0));
-  if (spvp_is_int(m, type) || spvp_is_bool(m, type)) return true;
-  if (fast_math & s->options.withheld_flags) return false;
-  return (spvp_fast_math(m, inst) & fast_math) == fast_math;
+  spvp_type type = spvp_type_of(s->m, spvp_argument(s->m, inst, 0));
+  return spvp_is_int(s->m, type) || spvp_is_bool(s->m, type) || grants(s, inst, fast_math);
 }
 
 bool merges(const simplifier* s, spvp_inst inner, uint32_t operation, uint32_t fast_math) {

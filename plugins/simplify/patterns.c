@@ -3,10 +3,6 @@
 
 #include "plugins/simplify/engine.h"
 
-enum {
-  CHANGES_ROUNDING = REASSOCIATES | TRANSFORMS | RECIPROCAL | SpvFPFastMathModeAllowContractMask,
-};
-
 // One of SPVP_RULE_BOOL to SPVP_RULE_F64, or 0 for a type that rules do not know.
 static uint32_t lane_type(const spvp_module* m, spvp_type scalar) {
   SpvOp opcode = spvp_opcode(m, scalar);
@@ -23,7 +19,9 @@ static bool bind_type(application* a, const spvp_rule_node* node, spvp_inst valu
   spvp_type* known = &a->types[node->type];
   if (*known) return *known == scalar || lane_type(m, *known) == lane_type(m, scalar);
   *known = scalar;
-  return lane_type(m, scalar) & a->rule->types[node->type];
+  // A value that may have any type is only selected, so it may also be a struct or a pointer.
+  uint32_t allowed = a->rule->types[node->type];
+  return lane_type(m, scalar) & allowed || (allowed == UINT8_MAX && a->set == &shipped_rules);
 }
 
 static bool match_literal(const application* a, const spvp_rule_node* node, spvp_inst value) {
@@ -61,50 +59,22 @@ static bool match_shape(application* a, uint32_t index, bool is_swapped) {
   if (node->kind != SPVP_NODE_OPERATION) {
     return !(node->flags & SPVP_NODE_IS_CONSTANT) || is_constant(m, value);
   }
-  uint32_t operation = index == a->rule->pattern ? a->s->operation : operation_of(m, value);
-  return operation_in(m, a->set, value, operation) ==
-             (is_swapped ? node->swapped : node->operation) &&
+  if (index != a->rule->pattern && !operation_of(m, value)) return false;
+  return spvp_rule_operation(m, a->set, value) == (is_swapped ? node->swapped : node->operation) &&
          match_operands(a, node, value, is_swapped);
 }
 
-// Regrouping takes only floats so near 1 that moving one neither overflows nor undoes a trick:
-// adding and subtracting 1.5 * 2^23 is a way to round.
-bool may_regroup(const application* a, spvp_inst value) {
-  const spvp_module* m = a->s->m;
-  spvp_type type = spvp_type_of(m, value);
-  if ((a->rule->needs & (REASSOCIATES | TRANSFORMS)) != REASSOCIATES) return true;
-  if (!is_constant(m, value) || !spvp_is_float(m, type)) return true;
-  bool is_relaxed = spvp_is(m, a->s->inst, SPVP_RELAXED_PRECISION);
-  double scale = (double)(UINT64_C(1) << (is_relaxed ? 10 : spvp_fraction_width(m, type)));
-  for (uint32_t i = 0; i < spvp_lanes(m, type); i++) {
-    double real = 0;
-    if (!spvp_lane_real(m, value, i, &real)) return false;
-    if (real != 0 && !(fabs(real) < scale / 4 && fabs(real) >= 1 / (scale * 8))) return false;
-  }
-  return true;
-}
-
-static bool floats_allow(const application* a, spvp_inst inst, bool counts_uses) {
-  simplifier* s = a->s;
-  uint32_t needs = a->rule->needs;
-  if (!needs) {
-    bool rounds =
-        spvp_is_float(s->m, spvp_type_of(s->m, inst)) && spvp_opcode(s->m, inst) != SpvOpSelect;
-    uint32_t tolerated = s->is_lowering ? SPVP_FLOATS_KEEP_BITS : 0;
-    return !rounds || !(spvp_float_limits(s->m, inst) & ~tolerated);
-  }
-  if (counts_uses && needs & CHANGES_ROUNDING && !spvp_has_setting(s->m, SPVP_FLOAT_FAST))
-    return false;
-  return !(needs & s->options.withheld_flags) && (spvp_fast_math(s->m, inst) & needs) == needs;
-}
-
-static uint32_t own_fast_math(const spvp_module* m, spvp_inst inst) {
-  return spvp_decorated_value(m, inst, SpvDecorationFPFastMathMode, UINT32_MAX);
+// A new instruction takes the flags of the model, which must be no more than those of the rest.
+static bool has_flags_of_model(const application* a, spvp_inst inst) {
+  spvp_module* m = a->s->m;
+  uint32_t flags = spvp_decorated_value(m, a->model, SpvDecorationFPFastMathMode, UINT32_MAX);
+  uint32_t by_default = flags == UINT32_MAX ? flags : spvp_fast_math(m, inst);
+  return !(flags & ~spvp_decorated_value(m, inst, SpvDecorationFPFastMathMode, by_default));
 }
 
 // Whether a matched operation may be merged into the instruction at hand.
 static bool may_merge(application* a, spvp_inst inst, bool counts_uses) {
-  const spvp_module* m = a->s->m;
+  spvp_module* m = a->s->m;
   spvp_type type = spvp_type_of(m, inst);
   bool has_numbers = false;
   bool has_floats = false;
@@ -116,17 +86,20 @@ static bool may_merge(application* a, spvp_inst inst, bool counts_uses) {
   bool is_cast = spvp_opcode(m, inst) == SpvOpBitcast;
   if (is_cast && size_of(m, inst) != size_of(m, spvp_source(m, inst))) return false;
   bool is_relaxed = spvp_is(m, inst, SPVP_RELAXED_PRECISION);
-  // Its operands could be out of the range that relaxed precision gives.
-  if (!is_relaxed && spvp_is(m, a->s->inst, SPVP_RELAXED_PRECISION)) return false;
+  if (!a->model) a->model = inst;
+  // Its operands could be out of the range that the result would get.
+  if (!is_relaxed && (spvp_is(m, a->s->inst, SPVP_RELAXED_PRECISION) ||
+                      spvp_is(m, a->model, SPVP_RELAXED_PRECISION)))
+    return false;
   // What a condition says of the upper bits does not hold if a device drops them.
   if (is_relaxed && a->rule->condition_count && spvp_is_int(m, type)) return false;
-  if (!a->model) a->model = inst;
-  if (!has_floats) return a->rule->needs || floats_allow(a, inst, false);
-  // A new instruction takes the flags of the model, which must be no more than those of the rest.
+  if (!has_floats) return true;
   bool writes = a->rule->result > a->rule->pattern &&
                 !(a->nodes[a->rule->result].flags & SPVP_NODE_IS_CONSTANT);
-  if (writes && own_fast_math(m, a->model) & ~own_fast_math(m, inst)) return false;
-  return floats_allow(a, inst, counts_uses);
+  if (writes && !has_flags_of_model(a, inst)) return false;
+  if (counts_uses && a->rule->needs & CHANGES_ROUNDING && !spvp_has_setting(m, SPVP_FLOAT_FAST))
+    return false;
+  return grants(a->s, inst, a->rule->needs);
 }
 
 // Going backwards reaches each node after all that use it.
@@ -148,7 +121,8 @@ bool match_pattern(application* a, uint64_t swaps) {
     if (!bind_type(a, node, value)) return false;
     if (node->kind == SPVP_NODE_LITERAL && !match_literal(a, node, value)) return false;
     if (node->kind == SPVP_NODE_VARIABLE && !may_regroup(a, value)) return false;
-    if (node->kind == SPVP_NODE_OPERATION && !may_merge(a, value, flags & SPVP_NODE_ONCE))
+    if (node->kind != SPVP_NODE_OPERATION) continue;
+    if (!may_merge(a, value, flags & SPVP_NODE_ONCE) || !float_controls_allow(a, node, value))
       return false;
   }
   return true;

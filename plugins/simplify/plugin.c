@@ -18,6 +18,11 @@ static const spvp_option OPTIONS[] = {
      SPVP_OPTION_BOOL, "true", 0, 0},
 };
 
+static const spvp_option VECTORIZE_OPTIONS[] = {
+    {"disable", "The names of rules that it may not apply to the vectors that it makes.",
+     SPVP_LIST_OF(SPVP_OPTION_STRING), "", 0, 0},
+};
+
 static const spvp_pass PASSES[] = {
     {.name = "simplify-instructions",
      .summary = "Folds constants and applies algebraic, composite and shuffle rules.",
@@ -45,6 +50,8 @@ static const spvp_pass PASSES[] = {
      .summary = "Joins like operations on the components of a vector, where that saves code.",
      .flags = SPVP_PASS_OPTIMIZES,
      .run_function = vectorize,
+     .options = SPVP_ARRAY(VECTORIZE_OPTIONS),
+     .prepare = read_vectorize_options,
      .invalidates = "ssa",
      .preferences = SPVP_PREFER({SPVP_AFTER, "simplify-instructions",
                                  "Like operations are easier to match once they are simplified."})},

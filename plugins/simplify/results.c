@@ -165,12 +165,7 @@ static void decorate(const application* a, spvp_inst inst) {
       spvp_inherit(m, inst, a->values[i], SPVP_NO_CONTRACTION);
     }
   }
-  // The steps towards an integer may need all their bits, even if the result does not.
-  bool is_integer_step =
-      a->s->added.count && spvp_is_int(m, spvp_type_of(m, spvp_argument(m, inst, 0)));
-  if (is_integer_step || needs_full_precision(a, inst)) {
-    spvp_undecorate(m, inst, SpvDecorationRelaxedPrecision);
-  }
+  keep_assumptions(a, inst);
 }
 
 static spvp_inst emit_planned(const application* a, const planned* p) {

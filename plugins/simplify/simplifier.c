@@ -9,8 +9,8 @@ simplifier start_simplifier(spvp_module* m, spvp_function function) {
   const simplify_options* options = spvp_prepared(m);
   if (options) s.options = *options;
   // Only private rules can loop. Rules that end are applied a few times for each instruction.
-  const spvp_matcher* own = s.options.private_rules;
-  s.limit = own ? 16 * ((uint64_t)m->handle_bound + own->set.rule_count) : UINT64_MAX;
+  const spvp_rule_set* own = s.options.private_rules;
+  s.limit = own ? 16 * ((uint64_t)m->handle_bound + own->rule_count) : UINT64_MAX;
   return s;
 }
 
@@ -80,7 +80,7 @@ static void report_loop(simplifier* s) {
 }
 
 void note_applied(simplifier* s, const char* name) {
-  if (s->options.counts_rules) spvp_add_to_counter(s->m, name, 1);
+  if (s->options.applies_rule_files) spvp_add_to_counter(s->m, name, 1);
   if (s->is_lowering) return;
   s->added.count = 0;
   s->recent[s->applied++ % MAX_LOOP] = name;
@@ -89,8 +89,9 @@ void note_applied(simplifier* s, const char* name) {
 
 bool is_avoided(const simplifier* s, uint32_t operation) {
   if (operation == s->operation) return false;
-  for (uint32_t i = 0; !s->is_lowering && i < s->options.lowered.count; i++) {
-    if (s->options.lowered.items[i] == operation) return true;
+  const spvp_rule_set* own = s->is_lowering ? NULL : s->options.private_rules;
+  for (uint32_t i = 0; own && i < own->lowered.count; i++) {
+    if (own->lowered.items[i] == operation) return true;
   }
   if (operation >= SPVP_PRIVATE(0)) return false;
   return operation > GLSL(Bad) ? spvp_target_lacks_glsl(s->m, operation - GLSL(Bad))
@@ -252,7 +253,7 @@ void simplify_all(simplifier* s) {
   }
   s->is_sweeping = false;
   simplify_queued(s);
-  if (s->options.has_lowerings) apply_lowerings(s);
+  if (s->options.private_rules && s->options.private_rules->has_lowerings) apply_lowerings(s);
   spvp_foreach (s->new_imports, set) {
     if (!spvp_is_used(s->m, set)) spvp_remove(s->m, set);
   }

@@ -19,6 +19,7 @@ enum {
   REASSOCIATES = SpvFPFastMathModeAllowReassocMask,
   RECIPROCAL = SpvFPFastMathModeAllowRecipMask,
   TRANSFORMS = SpvFPFastMathModeAllowTransformMask,
+  CHANGES_ROUNDING = REASSOCIATES | TRANSFORMS | RECIPROCAL | SpvFPFastMathModeAllowContractMask,
   REGROUP = ANY_ZERO | REASSOCIATES,
   TRANSFORM = REGROUP | FINITE | RECIPROCAL | TRANSFORMS,
 };
@@ -26,13 +27,12 @@ enum {
 // An operation is an SpvOp, or this of a GLSL.std.450 name. Its arguments count from 0 either way.
 #define GLSL(name) SPVP_GLSL(GLSLstd450##name)
 
-// What a step of simplify-instructions has been given. In the other passes it is all zeros.
+// What a step has been given. It is all zeros in a pass without options.
 typedef struct simplify_options {
-  const spvp_matcher* private_rules;  // or NULL
-  const spvp_value* disabled;         // a list of names, or NULL
-  spvp_list lowered;                  // the operations that a lowering removes wherever it can
-  uint32_t withheld_flags;            // fast-math flags that no instruction has here
-  bool has_lowerings, counts_rules;
+  const spvp_rule_set* private_rules;  // or NULL
+  const spvp_value* disabled;          // a list of names, or NULL
+  uint32_t withheld_flags;             // fast-math flags that no instruction has here
+  bool applies_rule_files;             // Only such a pass counts the rules that it applies.
 } simplify_options;
 
 typedef struct simplifier {
@@ -94,8 +94,7 @@ bool is_avoided(const simplifier* s, uint32_t operation);
 spvp_inst find_import(simplifier* s, const char* name, bool may_add);
 
 static inline uint32_t own_operation(const spvp_module* m, spvp_inst inst) {
-  enum GLSLstd450 glsl = spvp_glsl_opcode(m, inst);
-  return glsl ? GLSL(Bad) + glsl : spvp_opcode(m, inst);
+  return spvp_rule_operation(m, NULL, inst);
 }
 
 static inline simplifier* focus_on(simplifier* s, spvp_inst inst) {
@@ -173,7 +172,12 @@ bool is_only_for(const spvp_module* m, spvp_inst value, spvp_inst user);
 // Whether the value has only a few uses, all by instructions with this opcode.
 bool is_only_for_kind(const spvp_module* m, spvp_inst value, SpvOp opcode);
 
-// Whether the float rules of an instruction grant the fast-math flags. Those of integers grant all.
+// Whether the float rules of an instruction grant the fast-math flags.
+static inline bool grants(const simplifier* s, spvp_inst inst, uint32_t flags) {
+  return !flags || (!(flags & s->options.withheld_flags) && !(flags & ~spvp_fast_math(s->m, inst)));
+}
+
+// The same, but an operation on integers grants all.
 bool allows(const simplifier* s, spvp_inst inst, uint32_t fast_math);
 
 // Whether `inner` is that operation, and may be merged into the instruction at hand.
@@ -233,6 +237,9 @@ void trace_component(const spvp_module* m, spvp_inst vector, uint32_t index, cop
 // How far along the chain the place is; `count` if it is not in it. The index may be ANY_LANE.
 uint32_t find_place(const copy_chain* t, spvp_inst value, uint32_t index);
 
+// live_components.c. Makes a shuffle do without a vector that gives none of the `live` components.
+bool drop_dead_picks(simplifier* s, uint32_t live);
+
 // Applies the first rule that fits: dispatch.c.
 bool apply_rules(simplifier* s, spvp_inst inst);
 extern const char* const names_of_c_rules[];  // ends with NULL
@@ -240,32 +247,41 @@ extern const char* const names_of_c_rules[];  // ends with NULL
 // The build generates this from the files in rules/.
 extern const spvp_rule_set shipped_rules;
 
-// The `prepare` of simplify-instructions: options.c.
+// The `prepare` of simplify-instructions, and of vectorize: options.c.
 const void* read_options(spvp_module* m);
-
-typedef bool simplification(simplifier* s);
+const void* read_vectorize_options(spvp_module* m);
 
 // engine.c
 void apply_lowerings(simplifier* s);
-// folding.c
-simplification simplify_constants, simplify_constant_choice;
-// geometry.c
-simplification simplify_geometry;
-// logic.c
-simplification simplify_select, simplify_branch;
-// conversions.c
-simplification simplify_bitcast, simplify_signedness;
-// composites.c
-simplification simplify_extract, simplify_insert, simplify_construct, simplify_dynamic_index;
-// vectors.c
-simplification simplify_vector;
-// scalars.c
-simplification simplify_extract_of_operation, simplify_splats;
-// linear_algebra.c
-simplification simplify_matrix_construct, simplify_matrix_scale, simplify_transposes, simplify_sum,
-    simplify_dot;
-// copies.c
-simplification simplify_phi, simplify_copy, simplify_store, simplify_image;
+
+// The rules that are written in C, with the names by which they are counted and disabled.
+#define FOREACH_RULE(X)                                          \
+  X(BITCAST, "bitcast", simplify_bitcast)                        \
+  X(BRANCH, "negated-branch", simplify_branch)                   \
+  X(CHOICE, "fold-choice", simplify_constant_choice)             \
+  X(CONSTRUCT, "construct", simplify_construct)                  \
+  X(COPY, "copy", simplify_copy)                                 \
+  X(DOT, "dot-with-constant", simplify_dot)                      \
+  X(DYNAMIC_INDEX, "dynamic-index", simplify_dynamic_index)      \
+  X(EXTRACT, "extract", simplify_extract)                        \
+  X(FOLD, "fold", simplify_constants)                            \
+  X(GEOMETRY, "geometry", simplify_geometry)                     \
+  X(IMAGE, "image-offset", simplify_image)                       \
+  X(INSERT, "insert", simplify_insert)                           \
+  X(LANE, "extract-of-operation", simplify_extract_of_operation) \
+  X(MATRIX, "find-transpose", simplify_matrix_construct)         \
+  X(MATRIX_SCALE, "matrix-times-one", simplify_matrix_scale)     \
+  X(PHI, "phi", simplify_phi)                                    \
+  X(SELECT, "select", simplify_select)                           \
+  X(SIGNEDNESS, "signedness", simplify_signedness)               \
+  X(SPLATS, "splats", simplify_splats)                           \
+  X(STORE, "undefined-store", simplify_store)                    \
+  X(SUM, "find-product", simplify_sum)                           \
+  X(TRANSPOSES, "transposes", simplify_transposes)               \
+  X(VECTOR, "rebuild-vector", simplify_vector)
+
+#define AS_DECLARATION(rule, name, function) bool function(simplifier* s);
+FOREACH_RULE(AS_DECLARATION)
 
 // The other passes.
 

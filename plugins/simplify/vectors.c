@@ -263,19 +263,6 @@ static bool commit(rebuild* r, uint32_t variable_lane) {
   return rewrite_span(r->s, r->opcode, spvp_span_of(words, r->count));
 }
 
-// A shuffle need not keep alive a vector that it takes nothing from.
-static bool drop_unpicked_vector(const rebuild* r) {
-  simplifier* s = r->s;
-  spvp_inst picked = r->chains[0].places[0].value;
-  uint32_t words[2 + MAX_LANES] = {picked, picked};
-  for (uint32_t lane = 0; lane < r->lanes; lane++) {
-    if (!r->chains[lane].count || r->chains[lane].places[0].value != picked) return false;
-    words[2 + lane] = r->chains[lane].places[0].index;
-  }
-  if (s->lhs == s->rhs) return false;
-  return rewrite_span(s, SpvOpVectorShuffle, spvp_span_of(words, 2 + r->lanes));
-}
-
 // Most vectors are made straight from values that are no copies, and cannot be the same as one.
 static bool is_plainly_minimal(const simplifier* s) {
   const spvp_module* m = s->m;
@@ -319,5 +306,5 @@ bool simplify_vector(simplifier* s) {
   if (can_gain && first_variable + 1 < r.lanes) try_original(&r, first_variable + 1);
   if (can_gain) try_shuffles(&r, first_variable);
   if (r.score) return commit(&r, first_variable);
-  return s->operation == SpvOpVectorShuffle && r.chains[0].count && drop_unpicked_vector(&r);
+  return s->operation == SpvOpVectorShuffle && drop_dead_picks(s, UINT32_MAX);
 }

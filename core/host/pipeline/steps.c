@@ -268,6 +268,7 @@ pass_outcome invoke_binding(runner* r, const binding* b, diag_sink* sink) {
   invocation call = invocation_of(r, b, sink);
   call.counters = r->counters;
   call.handed = r->handed;
+  call.has_run = r->memory[b->index] != 0;
   enter_plugin(r->job, &b->action);
   pass_outcome outcome = invoke_pass(r->ir, &b->target->pass, &call, &r->memory[b->index]);
   enter_plugin(r->job, NULL);

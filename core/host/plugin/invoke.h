@@ -23,6 +23,7 @@ typedef struct invocation {
   diag_severity failure_severity;  // how errors are reported: a warning when the run goes on
   const uint32_t* input_lines;     // binary.lines, or NULL
   bool compact_on_overflow;
+  bool has_run;  // on this module, with these values
   // Whether `preserve` protects an instruction; NULL if nothing is preserved.
   bool (*is_preserved)(void* data, spvp_inst inst);
   void* preserve_data;

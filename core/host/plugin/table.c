@@ -324,6 +324,7 @@ const spvp_host host_table = {
     .float_limits = float_limits,
     .nearest_name = nearest_name,
     .read_rules = plugin_read_rules,
+    .find_rules = plugin_find_rules,
     .evaluate = evaluate,
     .list_enablers = plugin_list_enablers,
     .parse_number = parse_number,

@@ -2,6 +2,8 @@
 #ifndef CORE_HOST_RULES_READER_H
 #define CORE_HOST_RULES_READER_H
 
+#include <string.h>
+
 #include "core/host/rules/rules.h"
 #include "core/host/support/hash_map.h"
 #include "core/host/support/vec.h"
@@ -21,7 +23,7 @@ typedef struct rule_definition {
 typedef struct rule_reader {
   arena* arena;
   diag_sink* sink;
-  const private_finder* finder;
+  const rule_context* context;  // or NULL
 
   // The text that is left of the file at hand.
   const char *at, *end;
@@ -34,6 +36,10 @@ typedef struct rule_reader {
   VEC(spvp_private_operation) privates;
   VEC(rule_definition) definitions;        // one for each of `privates`
   hash_map rule_numbers, private_numbers;  // from a name to its index plus 1
+
+  // As in spvp_rule_set, once rules_check_loops has run.
+  bool has_lowerings;
+  VEC(uint32_t) lowered;
 } rule_reader;
 
 // Tokens: tokens.c.
@@ -45,7 +51,11 @@ __attribute__((noreturn)) void rules_fail_expecting(rule_reader* r, const rule_t
                                                     const char* expected, const char* hint);
 // The tokens up to the next line that starts a statement; NULL at the end of the file.
 const rule_token* rules_next_statement(rule_reader* r);
-bool rules_token_is(const rule_token* t, const char* word);
+
+static inline bool rules_token_is(const rule_token* t, const char* word) {
+  return *t->word == *word && !strcmp(t->word, word);
+}
+
 // Whether it is a letter or '_', and then letters, digits, '_' and '-'.
 bool rules_is_name(const char* word);
 

@@ -27,17 +27,21 @@ typedef struct rule_files {
   const node_source* sources;  // of each of the set's nodes
 } rule_files;
 
-// Looks up the operations that files define. `find` fills in all but the name. If there is no such
-// operation with that many operands, it returns the reason.
-typedef struct private_finder {
+// Where the rules will be applied.
+typedef struct rule_context {
+  // Looks up an operation that a file defines, and fills in all but its name. If there is no such
+  // operation with that many operands, it returns the reason.
   const char* (*find)(const void* data, uint32_t operand_count, spvp_private_operation* operation);
+  // False for a rule that is turned off there.
+  bool (*may_apply)(const void* data, const spvp_rule* rule, const spvp_rule_node* nodes);
   const void* data;
-} private_finder;
+  const spvp_rule_set* built_in;  // rules that are tried after those of the files, or NULL
+} rule_context;
 
 // Reads the files as one set, in which later files see the definitions of earlier ones. With no
-// `finder`, private operations have only their names. It returns false after reporting the first
+// `context`, private operations have only their names. It returns false after reporting the first
 // mistake. The result lives in the arena, and the call needs a heap_guard.
-bool rules_read(arena* a, const rule_text* texts, uint32_t count, const private_finder* finder,
+bool rules_read(arena* a, const rule_text* texts, uint32_t count, const rule_context* context,
                 diag_sink* sink, rule_files* files);
 
 // The width of one of SPVP_RULE_BOOL to SPVP_RULE_F64, which is 1 for a boolean.

@@ -220,7 +220,8 @@ static void read_definition(rule_reader* r, const rule_token* next) {
   definition.body = next;
   check_definition(r, &definition);
   const char* problem =
-      r->finder ? r->finder->find(r->finder->data, definition.parameter_count, &operation) : NULL;
+      r->context ? r->context->find(r->context->data, definition.parameter_count, &operation)
+                 : NULL;
   if (problem) rules_fail(r, place, "'%s' %s", operation.name, problem);
   vec_push(r->arena->heap, &r->privates, operation);
   vec_push(r->arena->heap, &r->definitions, definition);
@@ -279,7 +280,9 @@ static void read_files(void* data) {
   rules_check_loops(r);
   job->files->set = (spvp_rule_set){.rule_count = r->rules.count,
                                     .node_count = r->nodes.count,
-                                    .private_count = r->privates.count};
+                                    .private_count = r->privates.count,
+                                    .has_lowerings = r->has_lowerings,
+                                    .lowered = {KEEP(r, lowered), r->lowered.count}};
   job->files->set.rules = KEEP(r, rules);
   job->files->set.nodes = KEEP(r, nodes);
   job->files->set.privates = KEEP(r, privates);
@@ -287,10 +290,10 @@ static void read_files(void* data) {
   job->files->sources = KEEP(r, sources);
 }
 
-bool rules_read(arena* a, const rule_text* texts, uint32_t count, const private_finder* finder,
+bool rules_read(arena* a, const rule_text* texts, uint32_t count, const rule_context* context,
                 diag_sink* sink, rule_files* files) {
   heap* h = a->heap;
-  reading job = {{.arena = a, .sink = sink, .finder = finder}, texts, count, files};
+  reading job = {{.arena = a, .sink = sink, .context = context}, texts, count, files};
   rule_reader* r = &job.reader;
   r->rule_numbers.heap = r->private_numbers.heap = h;
   bool is_read = heap_guard(h, read_files, &job);
@@ -302,6 +305,7 @@ bool rules_read(arena* a, const rule_text* texts, uint32_t count, const private_
   vec_free(h, &r->definitions);
   hash_map_free(&r->rule_numbers);
   hash_map_free(&r->private_numbers);
+  vec_free(h, &r->lowered);
   if (!is_read && !h->was_abandoned) heap_resume_jump(h);
   return is_read;
 }

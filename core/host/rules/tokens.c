@@ -20,8 +20,6 @@ void rules_fail_expecting(rule_reader* r, const rule_token* found, const char* e
   rules_fail(r, found->place, "expected %s, but found '%s'.%s", expected, found->word, hint);
 }
 
-bool rules_token_is(const rule_token* t, const char* word) { return !strcmp(t->word, word); }
-
 bool rules_is_name(const char* word) {
   static const char allowed[] = "-0123456789abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ_";
   return !strchr("-0123456789", *word) && !word[strspn(word, allowed)];
@@ -56,7 +54,9 @@ static bool skip_space(rule_reader* r) {
 }
 
 static bool ends_word(const rule_reader* r) {
-  return r->at == r->end || (*r->at && strchr(" \t\f\r\n#;()", *r->at)) || comes_next(r, "=>");
+  if (r->at == r->end) return true;
+  if (*r->at > ';') return *r->at == '=' && comes_next(r, "=>");
+  return *r->at && strchr(" \t\f\r\n#;()", *r->at);
 }
 
 static rule_token read_token(rule_reader* r) {

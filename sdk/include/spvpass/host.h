@@ -46,8 +46,9 @@ struct spvp_small_map;
 struct spvp_tree;
 struct spvp_trip;
 struct spvp_place;
-struct spvp_matcher;
 struct spvp_target;
+struct spvp_rule_request;
+struct spvp_rule_set;
 struct spvp_value;
 struct spvp_writes;
 
@@ -320,8 +321,8 @@ typedef struct spvp_host {
   bool (*implies_capability)(spvp_module* m, SpvCapability capability);
   bool (*require_version)(spvp_module* m, uint32_t version);
   // rule_matcher.h
-  const struct spvp_matcher* (*read_rules)(spvp_module* m, const struct spvp_value* files,
-                                           bool check);
+  const struct spvp_rule_set* (*read_rules)(spvp_module* m,
+                                            const struct spvp_rule_request* request);
   // semantics.h
   uint32_t (*float_limits)(spvp_module* m, spvp_inst inst);
   // tokens.h
@@ -332,6 +333,9 @@ typedef struct spvp_host {
                             const char* name, spvp_type result, spvp_span arguments);
   // resources.h
   bool (*mark_non_uniform)(spvp_module* m, spvp_inst chain, uint32_t at);
+  // rule_matcher.h
+  void (*find_rules)(spvp_module* m, const struct spvp_rule_set* set, spvp_inst inst,
+                     struct spvp_list* rules);
 } spvp_host;
 
 // A span of the listed words, valid to the end of the statement.

@@ -82,6 +82,7 @@ typedef struct spvp_rule {
   uint8_t conditions[SPVP_RULE_MAX_CONDITIONS];
   // Each type variable is that of a node in the pattern, or else is a single type.
   uint8_t types[SPVP_RULE_MAX_TYPES];
+  bool is_recursive;  // a lowering that could match what it writes, or what others make of that
 } spvp_rule;
 
 // How a module spells a private operation, and what it must declare to use it.
@@ -98,6 +99,9 @@ typedef struct spvp_rule_set {
   const spvp_rule_node* nodes;
   const spvp_private_operation* privates;
   uint32_t rule_count, node_count, private_count;
+  bool has_lowerings;
+  spvp_span lowered;                   // the operations that a lowering removes wherever it can
+  const struct spvp_matcher* matcher;  // the host's, if it read the set
 } spvp_rule_set;
 
 // The bits of an integer or boolean literal at a width from 1 to 64.
