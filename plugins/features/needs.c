@@ -76,6 +76,7 @@ static void review_image(needs* n, spvp_type image) {
   bool is_arrayed = spvp_image_arrayed(m, image);
   bool is_multisampled = spvp_image_multisampled(m, image);
   need_if(n, dim == SpvDimCube && is_arrayed, SpvCapabilitySampledCubeArray);
+  need_if(n, spvp_width(m, spvp_image_sampled_type(m, image)) == 64, SpvCapabilityInt64ImageEXT);
   if (spvp_image_sampled(m, image) == 1) return;
   need_if(n, dim == SpvDim1D, SpvCapabilityImage1D);
   need_if(n, dim == SpvDimBuffer, SpvCapabilityImageBuffer);
@@ -117,10 +118,13 @@ static void review_ordering(needs* n, spvp_inst inst, uint32_t scope) {
   const spvp_module* m = n->m;
   need_if(n, has_vulkan_model(m) && may_be(m, inst, scope, SpvScopeDevice),
           SpvCapabilityVulkanMemoryModelDeviceScope);
-  need_if(n,
-          may_be(m, inst, SPVP_EXECUTION_SCOPE, SpvScopeSubgroup) ||
-              may_be(m, inst, scope, SpvScopeSubgroup),
-          SpvCapabilityGroupNonUniform);
+  if (may_be(m, inst, SPVP_EXECUTION_SCOPE, SpvScopeSubgroup) ||
+      may_be(m, inst, scope, SpvScopeSubgroup)) {
+    need(n, SpvCapabilityGroupNonUniform);
+    // Vulkan 1.0 has subgroups only through these.
+    need_if(n, m->version < SPVP_VERSION_OF(1, 3), SpvCapabilitySubgroupBallotKHR);
+    need_if(n, m->version < SPVP_VERSION_OF(1, 3), SpvCapabilitySubgroupVoteKHR);
+  }
   spvp_type type = spvp_type_of(m, spvp_type_of(m, inst) ? inst : spvp_atomic_value(m, inst));
   need_if(n, spvp_is_int(m, type) && spvp_width(m, type) == 64, SpvCapabilityInt64Atomics);
 }
@@ -133,9 +137,47 @@ static void review_scoped_access(needs* n, spvp_inst inst) {
   }
 }
 
+static bool is_logical_pointer(const spvp_module* m, spvp_type type) {
+  return spvp_is_pointer(m, type) && !spvp_is_physical_pointer(m, type);
+}
+
+// Without variable pointers, a function takes only these, and only as whole variables unless they
+// are descriptors of images or samplers.
+static bool is_plain_argument(const spvp_module* m, spvp_inst pointer) {
+  SpvStorageClass storage = spvp_storage_of(m, pointer);
+  if (storage == SpvStorageClassUniformConstant) return true;
+  return (spvp_has_trait(m, pointer, SPVP_TRAIT_VARIABLE) ||
+          spvp_opcode(m, pointer) == SpvOpFunctionParameter) &&
+         (storage == SpvStorageClassFunction || storage == SpvStorageClassPrivate);
+}
+
+// Whether it treats a logical pointer as a value, by choosing, storing, comparing or passing it.
+static bool uses_variable_pointer(const spvp_module* m, spvp_inst inst) {
+  SpvOp opcode = spvp_opcode(m, inst);
+  if (is_logical_pointer(m, spvp_type_of(m, inst)) && !spvp_derived_from(m, inst) &&
+      !spvp_has_trait(m, inst, SPVP_TRAIT_VARIABLE) && opcode != SpvOpFunctionParameter &&
+      opcode != SpvOpImageTexelPointer) {
+    return true;
+  }
+  if (spvp_has_trait(m, inst, SPVP_TRAIT_STEPS)) return true;
+  bool holds = spvp_has_trait(m, inst, SPVP_TRAIT_AGGREGATE_TYPE | SPVP_TRAIT_POINTER_TYPE);
+  bool compares = opcode >= SpvOpPtrEqual && opcode <= SpvOpPtrDiff;
+  spvp_foreach_input (m, inst, input) {
+    if (holds && is_logical_pointer(m, input)) return true;
+    if (!is_logical_pointer(m, spvp_type_of(m, input))) continue;
+    if (compares || (opcode == SpvOpFunctionCall && !is_plain_argument(m, input))) return true;
+    if (opcode == SpvOpStore && input == spvp_store_object(m, inst)) return true;
+  }
+  return false;
+}
+
 // The needs that the specifications state only in their text.
 static void review_prose(needs* n, spvp_inst inst) {
   const spvp_module* m = n->m;
+  if (uses_variable_pointer(m, inst)) {
+    need(n, SpvCapabilityVariablePointers);
+    need(n, SpvCapabilityVariablePointersStorageBuffer);
+  }
   switch (spvp_opcode(m, inst)) {
     case SpvOpVariable:
       review_pointer(n, spvp_type_of(m, inst), true);
@@ -223,4 +265,7 @@ void find_needs(needs* n) {
   need_if(n,
           n->capabilities[SpvCapabilityRayQueryKHR] || n->capabilities[SpvCapabilityRayTracingKHR],
           SpvCapabilityRayTraversalPrimitiveCullingKHR);
+  // A hit object can be asked for the positions of its triangle.
+  need_if(n, n->capabilities[SpvCapabilityShaderInvocationReorderEXT],
+          SpvCapabilityRayTracingPositionFetchKHR);
 }

@@ -1,61 +1,54 @@
-// Removes the capabilities and extensions that nothing needs. Only those whose every rule is known
-// to needs.c can go.
+// Removes the capabilities and extensions that nothing needs. One can go only if all its uses can
+// be found, which means that the grammar shows them or that needs.c knows their rules.
 #include "plugins/features/needs.h"
 
 // clang-format off
-static const uint16_t removable_capabilities[] = {
-    SpvCapabilityGeometry, SpvCapabilityTessellation, SpvCapabilityFloat16, SpvCapabilityFloat64,
-    SpvCapabilityInt8, SpvCapabilityInt16, SpvCapabilityInt64, SpvCapabilityInt64Atomics,
-    SpvCapabilityGroups, SpvCapabilityImageGatherExtended, SpvCapabilityStorageImageMultisample,
-    SpvCapabilityClipDistance, SpvCapabilityCullDistance, SpvCapabilityImageCubeArray,
-    SpvCapabilitySampleRateShading, SpvCapabilityInputAttachment, SpvCapabilitySparseResidency,
-    SpvCapabilityMinLod, SpvCapabilitySampled1D, SpvCapabilityImage1D,
-    SpvCapabilitySampledCubeArray, SpvCapabilitySampledBuffer, SpvCapabilityImageBuffer,
-    SpvCapabilityImageMSArray, SpvCapabilityStorageImageExtendedFormats, SpvCapabilityImageQuery,
-    SpvCapabilityDerivativeControl, SpvCapabilityInterpolationFunction,
-    SpvCapabilityTransformFeedback, SpvCapabilityGeometryStreams,
+// The grammar shows only some of the uses of these, or none, and needs.c finds the others.
+static const uint16_t known_from_prose[] = {
+    SpvCapabilityFloat16, SpvCapabilityFloat64, SpvCapabilityInt8, SpvCapabilityInt16,
+    SpvCapabilityInt64, SpvCapabilityInt64Atomics, SpvCapabilityStorageImageMultisample,
+    SpvCapabilityImageCubeArray, SpvCapabilityImage1D, SpvCapabilitySampledCubeArray,
+    SpvCapabilityImageBuffer, SpvCapabilityImageMSArray,
     SpvCapabilityStorageImageReadWithoutFormat, SpvCapabilityStorageImageWriteWithoutFormat,
-    SpvCapabilityMultiViewport, SpvCapabilityGroupNonUniform, SpvCapabilityGroupNonUniformVote,
-    SpvCapabilityGroupNonUniformArithmetic, SpvCapabilityGroupNonUniformBallot,
-    SpvCapabilityGroupNonUniformShuffle, SpvCapabilityGroupNonUniformShuffleRelative,
-    SpvCapabilityGroupNonUniformClustered, SpvCapabilityGroupNonUniformQuad,
-    SpvCapabilityGroupNonUniformPartitionedNV, SpvCapabilityQuadControlKHR,
-    SpvCapabilityShaderLayer, SpvCapabilityShaderViewportIndex, SpvCapabilityFragmentShadingRateKHR,
-    SpvCapabilityDrawParameters, SpvCapabilityMultiView, SpvCapabilityDeviceGroup,
     SpvCapabilityStorageBuffer16BitAccess, SpvCapabilityUniformAndStorageBuffer16BitAccess,
     SpvCapabilityStoragePushConstant16, SpvCapabilityStorageInputOutput16,
     SpvCapabilityStorageBuffer8BitAccess, SpvCapabilityUniformAndStorageBuffer8BitAccess,
-    SpvCapabilityStoragePushConstant8, SpvCapabilityDenormPreserve, SpvCapabilityDenormFlushToZero,
-    SpvCapabilitySignedZeroInfNanPreserve, SpvCapabilityRoundingModeRTE,
-    SpvCapabilityRoundingModeRTZ, SpvCapabilityRayQueryKHR, SpvCapabilityRayTracingKHR,
-    SpvCapabilityRayTraversalPrimitiveCullingKHR, SpvCapabilityStencilExportEXT,
-    SpvCapabilityShaderClockKHR, SpvCapabilityFragmentBarycentricKHR,
-    SpvCapabilityComputeDerivativeGroupQuadsKHR, SpvCapabilityComputeDerivativeGroupLinearKHR,
-    SpvCapabilityVulkanMemoryModelDeviceScope, SpvCapabilityPhysicalStorageBufferAddresses,
-    SpvCapabilityFragmentShaderSampleInterlockEXT,
-    SpvCapabilityFragmentShaderShadingRateInterlockEXT,
-    SpvCapabilityFragmentShaderPixelInterlockEXT, SpvCapabilityDemoteToHelperInvocation,
+    SpvCapabilityStoragePushConstant8, SpvCapabilityVulkanMemoryModelDeviceScope,
+    SpvCapabilityRayTraversalPrimitiveCullingKHR,
+    // These enable values that ids hold, but such a value is of no use without an instruction, a
+    // built-in or a memory model for which the grammar lists the same capability.
+    SpvCapabilityRayQueryKHR, SpvCapabilityRayTracingKHR, SpvCapabilityFragmentShadingRateKHR,
+    SpvCapabilityVulkanMemoryModel,
 };
 
-static const char removable_extensions[][40] = {
-    "SPV_AMD_shader_ballot", "SPV_EXT_demote_to_helper_invocation",
-    "SPV_EXT_fragment_shader_interlock", "SPV_EXT_physical_storage_buffer",
-    "SPV_EXT_shader_stencil_export", "SPV_EXT_shader_subgroup_partitioned", "SPV_KHR_16bit_storage",
-    "SPV_KHR_8bit_storage", "SPV_KHR_compute_shader_derivatives", "SPV_KHR_device_group",
-    "SPV_KHR_float_controls", "SPV_KHR_fragment_shader_barycentric",
-    "SPV_KHR_fragment_shading_rate", "SPV_KHR_multiview", "SPV_KHR_physical_storage_buffer",
-    "SPV_KHR_quad_control", "SPV_KHR_ray_query", "SPV_KHR_ray_tracing", "SPV_KHR_shader_clock",
-    "SPV_KHR_shader_draw_parameters", "SPV_KHR_vulkan_memory_model",
-    "SPV_NV_compute_shader_derivatives", "SPV_NV_fragment_shader_barycentric",
-    "SPV_NV_shader_subgroup_partitioned",
+// The grammar shows uses of these, but each also allows something that needs.c does not look for.
+static const uint16_t always_kept[] = {
+    SpvCapabilityShader, SpvCapabilityKernel,        // select the rules for the whole module
+    SpvCapabilityLongVectorEXT,                      // OpTypeVector of any length
+    SpvCapabilityVectorComputeINTEL,                 // more kinds of global variables
+    SpvCapabilityMaskedGatherScatterINTEL,           // vectors of pointers
+    SpvCapabilityFunctionPointersINTEL,              // pointers to functions
+    SpvCapabilityAtomicFloat16VectorNV,              // OpAtomicExchange of a vector
+    SpvCapabilityCooperativeMatrixConversionsNV,     // conversions that change a matrix's use
+    SpvCapabilityShader64BitIndexingEXT,             // an OpArrayLength of 64 bits
+    SpvCapabilityTileShadingQCOM,                    // the use of tile attachments
+    SpvCapabilityRayTracingSpheresGeometryNV,        // hits on such geometry
+    SpvCapabilityRayTracingLinearSweptSpheresGeometryNV,
 };
 // clang-format on
 
-static bool is_wanted(const needs* n, uint32_t capability) {
-  for (size_t i = 0; i < SPVP_COUNT(removable_capabilities); i++) {
-    if (removable_capabilities[i] == capability) return n->capabilities[capability];
+static bool is_among(uint32_t capability, const uint16_t* table, size_t count) {
+  for (size_t i = 0; i < count; i++) {
+    if (table[i] == capability) return true;
   }
-  return true;
+  return false;
+}
+
+static bool is_wanted(const needs* n, uint32_t capability) {
+  if (capability >= CAPABILITY_LIMIT || n->capabilities[capability]) return true;
+  if (is_among(capability, always_kept, SPVP_COUNT(always_kept))) return true;
+  return !is_among(capability, known_from_prose, SPVP_COUNT(known_from_prose)) &&
+         !spvp_grammar_shows_capability(n->m, (SpvCapability)capability);
 }
 
 // Leaves in `listed` the capabilities that it declares.
@@ -75,7 +68,7 @@ static bool provides_more(needs* n, spvp_inst declaration, const bool* provided)
   spvp_list ignored = {0};
   list_declared(n, declaration, &ignored);
   spvp_foreach (n->listed, capability) {
-    if (capability >= CAPABILITY_LIMIT || (is_wanted(n, capability) && !provided[capability])) {
+    if (capability >= CAPABILITY_LIMIT || (!provided[capability] && is_wanted(n, capability))) {
       return true;
     }
   }
@@ -103,7 +96,7 @@ static void remove_capabilities(needs* n, bool* provided) {
   }
 }
 
-// AMD's extension also brings a set of its own name, and lets Vulkan take Groups.
+// Some of AMD's extensions bring a set of their own name, and one lets Vulkan take Groups.
 static bool is_needed_in_prose(const spvp_module* m, const char* extension, const bool* provided) {
   spvp_foreach_in (m, SPVP_IMPORTS, set) {
     if (!strcmp(spvp_declared_name(m, set), extension)) return true;
@@ -117,11 +110,9 @@ static void remove_extensions(needs* n, const bool* provided) {
   spvp_foreach (n->extensions, extension) spvp_mark(m, needed, extension);
   spvp_foreach_in (m, SPVP_EXTENSIONS, inst) {
     if (spvp_opcode(m, inst) != SpvOpExtension || spvp_get(needed, inst)) continue;
-    for (size_t i = 0; i < SPVP_COUNT(removable_extensions); i++) {
-      const char* name = removable_extensions[i];
-      if (!strcmp(spvp_declared_name(m, inst), name) && !is_needed_in_prose(m, name, provided)) {
-        spvp_remove(m, inst);
-      }
+    const char* name = spvp_declared_name(m, inst);
+    if (spvp_grammar_shows_extension(m, name) && !is_needed_in_prose(m, name, provided)) {
+      spvp_remove(m, inst);
     }
   }
 }

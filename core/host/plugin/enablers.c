@@ -1,4 +1,4 @@
-// Answers spvp_list_enablers and spvp_capability_named from the grammar.
+// Answers a plugin's questions about capabilities and extensions from the grammar.
 #include "core/host/plugin/enablers.h"
 
 #include <string.h>
@@ -68,6 +68,66 @@ void plugin_list_enablers(spvp_module* m, spvp_inst inst, spvp_list* capabilitie
   for (uint32_t i = 0; i < spvp_operand_count(m, inst); i++) {
     add_operand(&e, inst, ir_kinds(ir, inst)[i], spvp_operand(m, inst, i));
   }
+}
+
+// One of the two lists of an entry: its capabilities or its extensions.
+typedef enum enabler_list { CAPABILITIES, EXTENSIONS } enabler_list;
+
+static bool table_lists(const grammar* g, grammar_table table, enabler_list list, uint32_t value) {
+  for (const grammar_entry* entry = table.entries; entry < table.entries + table.count; entry++) {
+    uint32_t count = list == EXTENSIONS ? entry->extensions.count : entry->capabilities.count;
+    const uint16_t* values =
+        list == EXTENSIONS ? grammar_extensions(g, entry) : grammar_capabilities(g, entry);
+    for (uint32_t i = 0; i < count; i++) {
+      if (values[i] == value) return true;
+    }
+  }
+  return false;
+}
+
+static bool instructions_list(const grammar* g, enabler_list list, uint32_t value) {
+  bool is_listed = table_lists(g, grammar_opcodes(g), list, value);
+  for (ext_set set = EXT_SET_NONE; set < EXT_SET_COUNT; set++) {
+    is_listed |= table_lists(g, grammar_ext_insts(g, set), list, value);
+  }
+  return is_listed;
+}
+
+static void mark_operand_kinds(const grammar* g, grammar_table table, bool* kinds) {
+  for (const grammar_entry* entry = table.entries; entry < table.entries + table.count; entry++) {
+    for (uint32_t i = 0; i < entry->operands.count; i++) {
+      kinds[grammar_operands(g, entry)[i].kind] = true;
+    }
+  }
+}
+
+bool plugin_grammar_shows_capability(spvp_module* m, SpvCapability capability) {
+  const grammar* g = ir_of(m)->grammar;
+  // The values of a kind that no operand has are held by ids.
+  bool is_literal[OPERAND_KIND_COUNT] = {false};
+  mark_operand_kinds(g, grammar_opcodes(g), is_literal);
+  for (operand_kind kind = 0; kind < OPERAND_KIND_COUNT; kind++) {
+    mark_operand_kinds(g, grammar_enumerants(g, kind), is_literal);
+  }
+  bool is_listed = instructions_list(g, CAPABILITIES, capability);
+  for (operand_kind kind = 0; kind < OPERAND_KIND_COUNT; kind++) {
+    if (kind == OPERAND_Capability) continue;
+    if (!table_lists(g, grammar_enumerants(g, kind), CAPABILITIES, capability)) continue;
+    if (!is_literal[kind]) return false;
+    is_listed = true;
+  }
+  return is_listed;
+}
+
+bool plugin_grammar_shows_extension(spvp_module* m, const char* name) {
+  const grammar* g = ir_of(m)->grammar;
+  extension known = grammar_extension_named(g, name, strlen(name));
+  if (known >= EXTENSION_COUNT) return false;
+  bool is_listed = instructions_list(g, EXTENSIONS, known);
+  for (operand_kind kind = 0; kind < OPERAND_KIND_COUNT; kind++) {
+    is_listed |= table_lists(g, grammar_enumerants(g, kind), EXTENSIONS, known);
+  }
+  return is_listed;
 }
 
 SpvCapability plugin_capability_named(spvp_module* m, const char* name, size_t length) {

@@ -336,6 +336,9 @@ typedef struct spvp_host {
   // rule_matcher.h
   void (*find_rules)(spvp_module* m, const struct spvp_rule_set* set, spvp_inst inst,
                      struct spvp_list* rules);
+  // semantics.h
+  bool (*grammar_shows_capability)(spvp_module* m, SpvCapability capability);
+  bool (*grammar_shows_extension)(spvp_module* m, const char* name);
 } spvp_host;
 
 // A span of the listed words, valid to the end of the statement.

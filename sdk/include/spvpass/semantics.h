@@ -20,6 +20,17 @@ SPVP_INLINE void spvp_list_enablers(spvp_module* m, spvp_inst inst, spvp_list* c
   m->host->list_enablers(m, inst, capabilities, extensions);
 }
 
+// Whether spvp_list_enablers finds all the uses that the grammar gives a capability. That is false
+// if it has none, or if it enables a value that an id may hold, such as a ray flag.
+SPVP_INLINE bool spvp_grammar_shows_capability(spvp_module* m, SpvCapability capability) {
+  return m->host->grammar_shows_capability(m, capability);
+}
+
+// Whether the grammar lists an extension for some opcode, enumerant or capability.
+SPVP_INLINE bool spvp_grammar_shows_extension(spvp_module* m, const char* name) {
+  return m->host->grammar_shows_extension(m, name);
+}
+
 // Whether an OpExtInstImport is of a NonSemantic.* set, the one for debug information included.
 SPVP_INLINE bool spvp_is_non_semantic_set(const spvp_module* m, spvp_inst set) {
   return m->host->is_non_semantic_set(m, set);
