@@ -157,6 +157,25 @@ static void split_variable(splitter* s) {
   spvp_remove(m, s->whole);
 }
 
+// Vulkan forbids a struct that holds a resource, even if nothing uses it.
+static void remove_unused_struct_types(spvp_module* m) {
+  spvp_map* involved = spvp_new_map(m);
+  spvp_list types = {0};
+  spvp_foreach_in (m, SPVP_GLOBALS, type) {
+    if (!spvp_is(m, type, SPVP_TYPE)) continue;
+    bool is_involved = false;
+    spvp_foreach_input (m, type, part) {
+      spvp_type element = spvp_without_arrays(m, part);
+      is_involved |= spvp_get(involved, part) ||
+                     (is_descriptor_struct(m, type) &&
+                      (spvp_is_block(m, element) ||
+                       spvp_phi_support_of(m, element) == SPVP_PHI_UNTIL_LEGALIZED));
+    }
+    if (is_involved && spvp_mark(m, involved, type)) spvp_push(m, &types, type);
+  }
+  spvp_remove_unused(m, &types);
+}
+
 static spvp_status split(spvp_module* m, uint32_t kinds) {
   splitter s = {m, .bindings = spvp_new_map(m), .parts = spvp_new_map(m)};
   spvp_foreach_in (m, SPVP_GLOBALS, inst) {
@@ -167,6 +186,7 @@ static spvp_status split(spvp_module* m, uint32_t kinds) {
   while ((s.whole = spvp_pop(m, &s.work))) {
     if (is_wanted(m, s.whole, kinds)) split_variable(&s);
   }
+  if (kinds & STRUCTS) remove_unused_struct_types(m);
   return SPVP_OK;
 }
 
