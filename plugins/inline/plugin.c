@@ -28,7 +28,8 @@ static const spvp_map* find_opaque_types(spvp_module* m) {
   spvp_map* opaque = spvp_new_map(m);
   spvp_foreach_in (m, SPVP_GLOBALS, type) {
     if (!spvp_is(m, type, SPVP_TYPE)) continue;
-    bool holds = spvp_phi_support_of(m, type) == SPVP_PHI_UNTIL_LEGALIZED;
+    bool holds =
+        !spvp_is_pointer(m, type) && spvp_phi_support_of(m, type) == SPVP_PHI_UNTIL_LEGALIZED;
     spvp_foreach_input (m, type, part) holds |= spvp_get(opaque, part);
     if (holds) spvp_mark(m, opaque, type);
   }

@@ -326,7 +326,7 @@ TEST(Phis, SupportDependsOnTheTypeAndTheCapabilities) {
     EXPECT_EQ(spvp_phi_support_of(m, t[21]), SPVP_PHI_UNTIL_LEGALIZED);
     EXPECT_EQ(spvp_phi_support_of(m, t[2]), SPVP_PHI_NEVER);
     EXPECT_EQ(spvp_phi_support_of(m, spvp_float_type(m, 16)), SPVP_PHI_NEVER);
-    EXPECT_EQ(spvp_phi_support_of(m, pointer), SPVP_PHI_NEVER);
+    EXPECT_EQ(spvp_phi_support_of(m, pointer), SPVP_PHI_UNTIL_LEGALIZED);
     spvp_emit(m, spvp_at_end(m, SPVP_CAPABILITIES), SpvOpCapability, 0,
               SpvCapabilityVariablePointers);
     EXPECT_EQ(spvp_phi_support_of(m, pointer), SPVP_PHI_WITH_CAPABILITY);

@@ -15,8 +15,8 @@ uint32_t ir_phi_support(const spvp_module* m, spvp_inst value) {
   spvp_type type = spvp_is(m, value, SPVP_TYPE) ? value : spvp_type_of(m, value);
   if (!type || spvp_opcode(m, type) == SpvOpTypeVoid) return SPVP_PHI_NEVER;
   if (!spvp_may_merge(m, type)) {
-    if (!spvp_is_pointer(m, type)) return SPVP_PHI_UNTIL_LEGALIZED;
-    return is_variable_pointer(m, type) ? SPVP_PHI_WITH_CAPABILITY : SPVP_PHI_NEVER;
+    bool is_covered = spvp_is_pointer(m, type) && is_variable_pointer(m, type);
+    return is_covered ? SPVP_PHI_WITH_CAPABILITY : SPVP_PHI_UNTIL_LEGALIZED;
   }
   // In a shader, only a store may use a conversion that has a rounding mode.
   bool is_rounded = spvp_decoration(m, value, SpvDecorationFPRoundingMode) && spvp_is_structured(m);

@@ -14,6 +14,7 @@ static bool check_phi(validator* v, spvp_inst phi) {
         "result-type", "a phi cannot choose between images or samplers");
   CHECK(v, phi,
         !spvp_is_pointer(m, type) || v->addressing != SpvAddressingModelLogical ||
+            v->options->unlegalized ||
             has_capability(v, SpvCapabilityVariablePointersStorageBuffer),
         "logical-pointer", "a phi of pointers needs a variable-pointers capability");
   for (uint32_t at = 0; at < spvp_operand_count(m, phi); at += 2) {

@@ -12,7 +12,7 @@
 // Which modules may have a phi of some value. Each level allows more than the one before.
 typedef enum spvp_phi_support {
   SPVP_PHI_NEVER,
-  SPVP_PHI_UNTIL_LEGALIZED,  // an image or the like: only where a later pass will resolve the phi
+  SPVP_PHI_UNTIL_LEGALIZED,  // an image, a pointer or such: only if a later pass resolves it
   SPVP_PHI_WITH_CAPABILITY,  // a logical pointer that this module's variable pointers cover
   SPVP_PHI_ALWAYS,           // as spvp_may_pass_phi says
 } spvp_phi_support;

@@ -96,6 +96,7 @@ static bool check_bit_base(validator* v, spvp_inst inst) {
 }
 
 static bool check_selected_type(validator* v, spvp_inst inst, spvp_type type) {
+  if (v->options->unlegalized && !spvp_may_merge(v->m, type)) return true;
   switch (spvp_opcode(v->m, type)) {
     case SpvOpTypePointer:
     case SpvOpTypeUntypedPointerKHR:

@@ -242,6 +242,7 @@ static bool check_format_query(validator* v, spvp_inst inst) {
 static bool takes_sampled_image(const validator* v, spvp_inst user) {
   SpvOp opcode = spvp_opcode(v->m, user);
   if (opcode == SpvOpPhi) return v->options->before_hlsl_legalization;
+  if (opcode == SpvOpSelect) return v->options->unlegalized;
   if (opcode == SpvOpStore) return has_capability(v, SpvCapabilityBindlessTextureNV);
   return opcode == SpvOpCopyObject || opcode == SpvOpConvertSampledImageToUNV ||
          grammar_opcode(v->grammar, opcode)->op_class == CLASS_Image;

@@ -182,6 +182,8 @@ static bool check_atomic_storage(validator* v, spvp_inst inst, SpvStorageClass s
     return expect_storage(v, inst, 0, opencl | (has_generic ? STORAGE(Generic) : 0));
   }
   if (storage == SpvStorageClassTaskPayloadWorkgroupEXT) return true;
+  // HLSL front ends give every parameter this storage class, whatever its arguments point into.
+  if (storage == SpvStorageClassFunction && v->options->unlegalized) return true;
   CHECK(v, inst, !v->vulkan || STORAGE_BIT(storage) & shared, VUID(None, 04686),
         "Vulkan has no atomics in %s storage", enumerant_name(v, OPERAND_StorageClass, storage));
   uint32_t allowed = shared | opencl | STORAGE(Generic) | STORAGE(AtomicCounter);
