@@ -43,6 +43,9 @@ static const format_key keys[] = {
     {"accept", MAP_FILE, VALUE_CHOICE,
      .summary = "Whether the input may be HLSL code that needs legalising.",
      .choice = CHOICE_ACCEPT_UNLEGALIZED, .words = {"valid", "unlegalized"}},
+    {"require", MAP_FILE, VALUE_CHOICE,
+     .summary = "Whether output that still needs legalising is an error under `verify: none`.",
+     .choice = CHOICE_REQUIRE_LEGALIZED, .words = {"nothing", "legalized"}},
     {"$schema", MAP_FILE, VALUE_TEXT, .summary = "Where an editor finds this schema."},
 
     {"pass", MAP_PASS_STEP, VALUE_PASS_NAME, .summary = "The pass to run.", .is_required = true},

@@ -56,6 +56,7 @@ struct runner {
   bool is_fit_for_passes;  // the input has met the rules that passes depend on
   const char*
       mistyping;  // what is wrong with the types of an input that was not validated, or NULL
+  uint32_t mistyping_checked_at;  // the `change_count` of the module that it describes
   bool has_warned_of_mistyping;
 };
 

@@ -129,15 +129,51 @@ spvp_span snapshot_input(const module_snapshot* snapshot) {
   return spvp_span_of(snapshot->in.binary.words, (uint32_t)snapshot->in.binary.word_count);
 }
 
+static void explain_unlegalized(diag_sink* sink) {
+  diag_report(sink, DIAG_NOTE, (diag_place){0},
+              "This could not be legalised. Follow any warning above, or change the source so that"
+              "\n  - each use of a resource can be traced to the global ones that it may be;"
+              "\n  - each texel offset is constant once loops with constant bounds are unrolled;"
+              "\n  - each atomic acts on a buffer, an image or workgroup memory."
+              "\n  A global struct of resources needs --descriptor-scalar-replacement afterwards."
+              "\n  Add --before-hlsl-legalization to write the module as it is.");
+}
+
+static void warn_of_first_error(void* sink, const diagnostic* d) {
+  diag_sink** outer = sink;
+  if (!*outer || d->severity != DIAG_ERROR) return;
+  diag_report(*outer, DIAG_WARNING, d->place, "The output is not valid. %s", d->message);
+  *outer = NULL;
+}
+
+// Whoever skips validation accepts some faults, and has not said which block layouts the device
+// takes. So the only errors are the faults that the rules for unlegalised input would let through,
+// and types that do not fit.
+static bool check_legalized(const runner* r) {
+  validate_options rules = r->p->settings.validate;
+  if (rules.before_hlsl_legalization) return true;
+  rules.skip_block_layout = true;
+  const uint32_t* lines = r->in.binary.lines;
+  diag_sink all = {0};
+  if (validate_module(r->ir, &rules, lines, &all)) return true;
+  diag_sink* outer = r->job->sink;
+  diag_sink others = {warn_of_first_error, (void*)&outer, outer->file, 0};
+  if (!r->mistyping) validate_module(r->ir, &r->p->settings.validate_input, lines, &others);
+  if (others.errors >= all.errors) return true;
+  validate_module(r->ir, &rules, lines, r->job->sink);
+  explain_unlegalized(r->job->sink);
+  return false;
+}
+
 static bool validate_output(const runner* r) {
-  bool was_unlegalized = r->p->settings.choices[CHOICE_ACCEPT_UNLEGALIZED];
-  if ((!r->change_count && !was_unlegalized) || !verifies(r)) return true;
+  const uint32_t* choices = r->p->settings.choices;
+  if (!verifies(r)) return !choices[CHOICE_REQUIRE_LEGALIZED] || check_legalized(r);
+  bool was_unlegalized = choices[CHOICE_ACCEPT_UNLEGALIZED];
+  if (!r->change_count && !was_unlegalized) return true;
   diag_sink* sink = r->job->sink;
   if (validate_module(r->ir, &r->p->settings.validate, r->in.binary.lines, sink)) return true;
   if (was_unlegalized) {
-    diag_report(sink, DIAG_NOTE, (diag_place){0},
-                "This could not be legalised. The shader may choose between resources at run "
-                "time.\n  Add --before-hlsl-legalization to write the module as it is.");
+    explain_unlegalized(sink);
   } else if (r->has_spec_values) {
     diag_report(sink, DIAG_NOTE, (diag_place){0},
                 "The input was valid with its own defaults, so check the spec values.");

@@ -318,7 +318,17 @@ static step_outcome attempt_and_count(runner* r, const binding* b, diag_sink* si
   return outcome;
 }
 
+// A pass may have mended the types.
+static void recheck_mistyping(runner* r) {
+  if (!r->mistyping || r->mistyping_checked_at == r->change_count) return;
+  r->mistyping_checked_at = r->change_count;
+  text fault = {.heap = r->job->heap};
+  if (validate_essentials(r->ir, &r->p->settings.validate_input, NULL, &fault, &(diag_sink){0}))
+    r->mistyping = fault.length ? text_string(&fault) : NULL;
+}
+
 static bool may_optimise(runner* r) {
+  recheck_mistyping(r);
   if (r->has_unknown_extension && !r->has_warned_of_extensions) warn_of_extensions(r);
   if (r->mistyping && !r->has_warned_of_mistyping) {
     r->has_warned_of_mistyping = true;
