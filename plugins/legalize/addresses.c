@@ -7,6 +7,7 @@
 //
 // While the operand cannot be traced to its source, the instruction gets a copy of its own, so that
 // the other passes are free to promote the local one.
+#include "plugins/legalize/choices.h"
 #include "plugins/legalize/passes.h"
 
 // The interpolant is the first operand after the set and the number of the instruction.
@@ -48,6 +49,27 @@ static spvp_inst address_of(spvp_module* m, spvp_inst value, SpvStorageClass sto
   return pointer;
 }
 
+// The same for an image that a phi or select chooses, which gives a choice between addresses.
+static spvp_inst address_of_choice(spvp_module* m, spvp_inst choice) {
+  choice_web web = {m, .position = spvp_new_map(m)};
+  web_gather(&web, choice);
+  spvp_map* addresses = spvp_new_map(m);
+  spvp_inst address = 0;
+  uint32_t before = spvp_savepoint(m);
+  spvp_foreach (web.leaves, leaf) {
+    address = address_of(m, leaf, SpvStorageClassUniformConstant, spvp_before(m, leaf));
+    if (!address) break;
+    spvp_put(m, addresses, leaf, address);
+  }
+  if (!address) {
+    spvp_roll_back(m, before);
+    return 0;
+  }
+  spvp_type type = spvp_type_of(m, address);
+  spvp_span copies = web_copy(&web, type, addresses, spvp_undef(m, type));
+  return copies.count ? copies.items[0] : 0;
+}
+
 // The store that fills a variable just for `user`, or 0.
 static spvp_inst own_copy_store(spvp_module* m, spvp_inst variable, spvp_inst user) {
   if (spvp_opcode(m, variable) != SpvOpVariable || spvp_is_global(m, variable)) return 0;
@@ -77,10 +99,11 @@ static void restore_address(spvp_module* m, spvp_inst user, uint32_t index,
   // A parameter may turn out to be the address itself, once its function is inlined.
   if (spvp_opcode(m, spvp_base_pointer(m, operand)) == SpvOpFunctionParameter) return;
   spvp_inst store = is_copy ? own_copy_store(m, operand, user) : 0;
-  spvp_inst pointer = is_copy && !store
-                          ? add_own_copy(m, operand, user)
-                          : address_of(m, store ? spvp_store_object(m, store) : operand, storage,
-                                       spvp_before(m, user));
+  spvp_inst value = store ? spvp_store_object(m, store) : operand;
+  spvp_inst pointer = is_copy && !store ? add_own_copy(m, operand, user)
+                      : is_illegal_choice(m, value)
+                          ? address_of_choice(m, value)
+                          : address_of(m, value, storage, spvp_before(m, user));
   if (!pointer) return;
   spvp_set_operand(m, user, index, pointer);
   if (!store) return;

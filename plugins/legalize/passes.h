@@ -12,6 +12,23 @@ spvp_status flatten_descriptor_arrays(spvp_module* m);
 spvp_status fix_pointer_arguments(spvp_module* m);
 spvp_status place_interlocks(spvp_module* m);
 spvp_status fix_forward_references(spvp_module* m);
+spvp_status branch_on_resources(spvp_module* m, spvp_function function);
+spvp_status expand_resource_arrays(spvp_module* m, spvp_function function);
+spvp_status fix_texel_offsets(spvp_module* m, spvp_function function);
+spvp_status fix_hints(spvp_module* m);
+spvp_status remove_mistyped_stores(spvp_module* m, spvp_function function);
+
+// local_arrays.c
+
+// The first run-time index of an access chain into a local array that holds resources. Its `index`
+// is 0 if there is none. `known` is as for holds_resource.
+spvp_step find_resource_index(spvp_module* m, spvp_map* known, spvp_inst chain);
+
+// offsets.c
+
+bool is_fetch(const spvp_module* m, spvp_inst inst);
+// The operand that holds a texel offset which must be constant and is not, or 0.
+uint32_t find_illegal_offset(const spvp_module* m, spvp_inst inst);
 
 // non_uniform.c
 

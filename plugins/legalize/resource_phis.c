@@ -5,59 +5,27 @@
 //   phi(load(chain(textures, i)),          load(chain(textures, phi(i, j, 0)))
 //       load(chain(textures, j)), undef)
 //
-// A choice is a phi or a select. Choices that feed each other form a web, which is resolved as one,
-// and its leaves are the other values that feed it. A choice between two variables stays as it is.
+// A web of choices is resolved as one. A choice between two variables stays as it is.
 // Unless all invocations choose alike, the new index of a descriptor is marked NonUniform.
+#include "plugins/legalize/choices.h"
 #include "plugins/legalize/passes.h"
 
-enum { MOST_STEPS = 64, MOST_ELEMENTS = 4096, DEEPEST_TYPE = 16 };
+enum { MOST_STEPS = 64, MOST_ELEMENTS = 4096 };
 
 typedef struct resolver {
   spvp_module* m;
-  spvp_list web;       // choices that feed each other
-  spvp_list leaves;    // the other values that feed them, undefined ones aside
+  choice_web web;
   spvp_list operands;  // for each operand of the leaves, its value at each choice of the web
   spvp_list work, words;
   spvp_list divergent;     // pairs of a new chain and its operand that needs NonUniform
-  spvp_map* position;      // in the web, from 1
+  spvp_map* values;        // by leaf: one of its operands
   spvp_map* unresolvable;  // choices that cannot be resolved
-  spvp_map* has_resource;  // by type: whether it holds a resource, plus 1
 } resolver;
-
-static bool is_choice(const spvp_module* m, spvp_inst inst) {
-  return spvp_opcode(m, inst) == SpvOpPhi || spvp_opcode(m, inst) == SpvOpSelect;
-}
-
-static bool is_alternative(const spvp_module* m, spvp_inst choice, uint32_t index) {
-  return spvp_opcode(m, choice) == SpvOpPhi ? index % 2 == 0 : index > 0;
-}
-
-static spvp_cursor after_choice(const spvp_module* m, spvp_inst choice) {
-  if (spvp_opcode(m, choice) == SpvOpSelect) return spvp_after(m, choice);
-  return spvp_at_body(m, spvp_parent(m, choice));
-}
-
-static void gather_web(resolver* r, spvp_inst root) {
-  spvp_module* m = r->m;
-  spvp_clear(r->position);
-  r->web.count = r->leaves.count = 0;
-  spvp_push(m, &r->web, root);
-  spvp_put(m, r->position, root, 1);
-  spvp_foreach (r->web, choice) {
-    spvp_foreach_reference (m, choice, i) {
-      spvp_inst value = spvp_operand(m, choice, i);
-      if (!is_alternative(m, choice, i) || spvp_opcode(m, value) == SpvOpUndef) continue;
-      if (spvp_get(r->position, value)) continue;
-      spvp_push(m, is_choice(m, value) ? &r->web : &r->leaves, value);
-      if (is_choice(m, value)) spvp_put(m, r->position, value, r->web.count);
-    }
-  }
-}
 
 // The operand that all leaves share and that is available everywhere, or 0.
 static spvp_inst common_operand(resolver* r, uint32_t index) {
-  spvp_inst first = spvp_operand(r->m, r->leaves.items[0], index);
-  spvp_foreach (r->leaves, leaf) {
+  spvp_inst first = spvp_operand(r->m, r->web.leaves.items[0], index);
+  spvp_foreach (r->web.leaves, leaf) {
     spvp_inst other = spvp_operand(r->m, leaf, index);
     if (!spvp_is_global(r->m, other) || !spvp_same_value(r->m, first, other)) return 0;
   }
@@ -68,21 +36,16 @@ static spvp_inst common_operand(resolver* r, uint32_t index) {
 // that take an undefined alternative do not count, as they may not use the result.
 static bool diverges(resolver* r, uint32_t index) {
   spvp_module* m = r->m;
-  spvp_inst only = spvp_operand(m, r->leaves.items[0], index);
-  spvp_foreach (r->leaves, leaf) only = spvp_operand(m, leaf, index) == only ? only : 0;
+  spvp_inst only = spvp_operand(m, r->web.leaves.items[0], index);
+  spvp_foreach (r->web.leaves, leaf) only = spvp_operand(m, leaf, index) == only ? only : 0;
   if (only && spvp_is_uniform(m, only, SpvScopeWorkgroup)) return false;
-  spvp_foreach (r->web, choice) {
-    bool is_phi = spvp_opcode(m, choice) == SpvOpPhi;
-    spvp_inst selector = is_phi ? spvp_parent(m, choice) : spvp_select_condition(m, choice);
-    if (!spvp_is_uniform(m, selector, SpvScopeWorkgroup)) return true;
-  }
-  return false;
+  return web_diverges(&r->web);
 }
 
 static bool may_vary(resolver* r, uint32_t index) {
   const spvp_module* m = r->m;
-  spvp_inst first = r->leaves.items[0];
-  spvp_foreach (r->leaves, leaf) {
+  spvp_inst first = r->web.leaves.items[0];
+  spvp_foreach (r->web.leaves, leaf) {
     spvp_type type = spvp_type_of(m, spvp_operand(m, leaf, index));
     spvp_type wanted = spvp_type_of(m, spvp_operand(m, first, index));
     if (type != wanted && !(index && spvp_width(m, type) == spvp_width(m, wanted))) return false;
@@ -101,8 +64,8 @@ static bool may_repeat(spvp_module* m, spvp_inst inst) {
 
 static bool leaves_agree(resolver* r) {
   spvp_module* m = r->m;
-  spvp_inst first = r->leaves.items[0];
-  spvp_foreach (r->leaves, leaf) {
+  spvp_inst first = r->web.leaves.items[0];
+  spvp_foreach (r->web.leaves, leaf) {
     if (!may_repeat(m, leaf) || spvp_opcode(m, leaf) != spvp_opcode(m, first) ||
         spvp_operand_count(m, leaf) != spvp_operand_count(m, first)) {
       return false;
@@ -114,42 +77,32 @@ static bool leaves_agree(resolver* r) {
   return true;
 }
 
-// What the new choice of operand `index` takes where the old choice takes `value`.
-static spvp_inst new_alternative(resolver* r, spvp_inst value, uint32_t index, spvp_type type) {
-  spvp_module* m = r->m;
-  uint32_t position = spvp_get(r->position, value);
-  if (position) return spvp_at(&r->operands, index * r->web.count + position - 1);
-  if (spvp_opcode(m, value) == SpvOpUndef) return index ? spvp_zero(m, type) : spvp_undef(m, type);
-  return spvp_emit_bitcast(m, spvp_before(m, value), type, spvp_operand(m, value, index));
-}
-
 // Gives each choice of the web a counterpart that chooses between the leaves' operands.
 static void choose_operand(resolver* r, uint32_t index) {
   spvp_module* m = r->m;
   spvp_inst common = common_operand(r, index);
-  spvp_type type = spvp_type_of(m, spvp_operand(m, r->leaves.items[0], index));
-  spvp_foreach (r->web, choice) {
-    spvp_push(m, &r->operands,
-              common ? common
-                     : spvp_emit_span(m, spvp_before(m, choice), spvp_opcode(m, choice), type,
-                                      spvp_operands(m, choice, 0)));
+  if (common) {
+    spvp_push_all(m, &r->operands, spvp_repeat(m, common, r->web.choices.count));
+    return;
   }
-  for (uint32_t k = 0; k < r->web.count && !common; k++) {
-    spvp_inst added = spvp_at(&r->operands, index * r->web.count + k);
-    spvp_foreach_reference (m, added, i) {
-      if (!is_alternative(m, added, i)) continue;
-      spvp_set_operand(m, added, i, new_alternative(r, spvp_operand(m, added, i), index, type));
-    }
-    if (!index) spvp_push(m, &r->work, added);
+  spvp_type type = spvp_type_of(m, spvp_operand(m, r->web.leaves.items[0], index));
+  spvp_clear(r->values);
+  spvp_foreach (r->web.leaves, leaf) {
+    spvp_put(m, r->values, leaf,
+             spvp_emit_bitcast(m, spvp_before(m, leaf), type, spvp_operand(m, leaf, index)));
   }
+  spvp_span copies =
+      web_copy(&r->web, type, r->values, index ? spvp_zero(m, type) : spvp_undef(m, type));
+  spvp_push_all(m, &r->operands, copies);
+  if (!index) spvp_push_all(m, &r->work, copies);
 }
 
 static void move_choice_to_operands(resolver* r) {
   spvp_module* m = r->m;
-  spvp_inst first = r->leaves.items[0];
+  spvp_inst first = r->web.leaves.items[0];
   uint32_t count = spvp_operand_count(m, first);
   spvp_inst marked = 0;
-  spvp_foreach (r->leaves, leaf) marked = spvp_is(m, leaf, SPVP_NON_UNIFORM) ? leaf : marked;
+  spvp_foreach (r->web.leaves, leaf) marked = spvp_is(m, leaf, SPVP_NON_UNIFORM) ? leaf : marked;
   r->operands.count = 0;
   spvp_list divergent = {0};
   for (uint32_t i = 0; i < count; i++) {
@@ -158,11 +111,11 @@ static void move_choice_to_operands(resolver* r) {
     }
   }
   for (uint32_t i = 0; i < count; i++) choose_operand(r, i);
-  spvp_foreach_index (m, r->web.count, k) {
-    spvp_inst choice = r->web.items[k];
+  spvp_foreach_index (m, r->web.choices.count, k) {
+    spvp_inst choice = r->web.choices.items[k];
     r->words.count = 0;
     for (uint32_t i = 0; i < count; i++) {
-      spvp_push(m, &r->words, spvp_at(&r->operands, i * r->web.count + k));
+      spvp_push(m, &r->words, spvp_at(&r->operands, i * r->web.choices.count + k));
     }
     spvp_inst value = spvp_emit_span(m, after_choice(m, choice), spvp_opcode(m, first),
                                      spvp_type_of(m, first), spvp_list_span(&r->words));
@@ -174,13 +127,13 @@ static void move_choice_to_operands(resolver* r) {
 
 static bool take_step(resolver* r, spvp_inst root) {
   spvp_module* m = r->m;
-  gather_web(r, root);
-  if (!r->leaves.count) return false;
-  spvp_inst only = r->leaves.items[0];
-  spvp_foreach (r->leaves, leaf) only = leaf == only ? only : 0;
+  web_gather(&r->web, root);
+  if (!r->web.leaves.count) return false;
+  spvp_inst only = r->web.leaves.items[0];
+  spvp_foreach (r->web.leaves, leaf) only = leaf == only ? only : 0;
   if (spvp_is_global(m, only) || spvp_opcode(m, only) == SpvOpVariable ||
       spvp_opcode(m, only) == SpvOpFunctionParameter) {
-    spvp_foreach (r->web, choice) spvp_substitute(m, choice, only);
+    spvp_foreach (r->web.choices, choice) spvp_substitute(m, choice, only);
     return true;
   }
   if (!leaves_agree(r)) return false;
@@ -193,31 +146,18 @@ static void resolve(resolver* r, spvp_inst root) {
   uint32_t before = spvp_savepoint(m);
   uint64_t steps = 0;
   r->work.count = r->divergent.count = 0;
-  gather_web(r, root);
-  uint64_t most_steps = (uint64_t)MOST_STEPS * r->web.count;
+  web_gather(&r->web, root);
+  uint64_t most_steps = (uint64_t)MOST_STEPS * r->web.choices.count;
   for (spvp_inst choice = root; choice; choice = spvp_pop(m, &r->work)) {
     if (spvp_is_removed(m, choice) || (++steps <= most_steps && take_step(r, choice))) continue;
     spvp_roll_back(m, before);
-    gather_web(r, root);
-    spvp_foreach (r->web, member) spvp_mark(m, r->unresolvable, member);
+    web_gather(&r->web, root);
+    spvp_foreach (r->web.choices, member) spvp_mark(m, r->unresolvable, member);
     return;
   }
   for (uint32_t i = 0; i + 1 < r->divergent.count; i += 2) {
     mark_non_uniform(m, r->divergent.items[i], r->divergent.items[i + 1]);
   }
-}
-
-// NOLINTNEXTLINE(misc-no-recursion): no deeper than `depth`.
-static bool holds_resource(resolver* r, spvp_type type, int depth) {
-  spvp_module* m = r->m;
-  if (!spvp_has_trait(m, type, SPVP_TRAIT_AGGREGATE_TYPE) || !depth)
-    return !spvp_may_merge(m, type);
-  if (!spvp_get(r->has_resource, type)) {
-    bool holds = false;
-    spvp_foreach_input (m, type, part) holds |= holds_resource(r, part, depth - 1);
-    spvp_put(m, r->has_resource, type, 1 + holds);
-  }
-  return spvp_get(r->has_resource, type) == 2;
 }
 
 static spvp_inst choose_element(resolver* r, spvp_inst choice, uint32_t element) {
@@ -254,11 +194,12 @@ static void split(resolver* r, spvp_inst choice) {
 }
 
 spvp_status resolve_resource_phis(spvp_module* m, spvp_function function) {
-  resolver r = {m, .position = spvp_new_map(m), .unresolvable = spvp_new_map(m),
-                .has_resource = spvp_new_map(m)};
+  resolver r = {m, .web = {m, .position = spvp_new_map(m)}, .values = spvp_new_map(m),
+                .unresolvable = spvp_new_map(m)};
+  spvp_map* known = spvp_new_map(m);
   spvp_list choices = {0};
   spvp_foreach_inst (m, function, inst) {
-    if (is_choice(m, inst) && holds_resource(&r, spvp_type_of(m, inst), DEEPEST_TYPE)) {
+    if (is_choice(m, inst) && holds_resource(m, known, spvp_type_of(m, inst))) {
       spvp_push(m, &choices, inst);
     }
   }
