@@ -32,6 +32,7 @@ static const uint16_t always_kept[] = {
     SpvCapabilityCooperativeMatrixConversionsNV,     // conversions that change a matrix's use
     SpvCapabilityShader64BitIndexingEXT,             // an OpArrayLength of 64 bits
     SpvCapabilityTileShadingQCOM,                    // the use of tile attachments
+    SpvCapabilityPushConstantBanksNV,                // more than one block of push constants
     SpvCapabilityRayTracingSpheresGeometryNV,        // hits on such geometry
     SpvCapabilityRayTracingLinearSweptSpheresGeometryNV,
 };
