@@ -171,6 +171,7 @@ TEST_F(CompatTest, HlslThatCannotBeLegalIsAnError) {
   for (const string& module : modules) {
     EXPECT_EQ(Shell("./spirv-opt --legalize-hlsl --target-env=vulkan1.1 " + module + " -o out"), 1);
     EXPECT_THAT(err_, HasSubstr("could not be legalised"));
+    EXPECT_THAT(err_, Not(HasSubstr("made the module invalid")));
     EXPECT_FALSE(fs::exists("out"));
   }
 }

@@ -58,7 +58,9 @@ static void after_step(void* user, ir_module* ir, const pipeline_action* pass,
   const pipeline_settings* settings = plan_of(run->pipeline)->settings;
   if (run->culprit || run->has_stopped) return;
   if (outcome == STEP_FAILED && !settings->choices[CHOICE_SKIP_FAILURES]) return;
+  // Code that is being legalised is invalid between steps, and no pass is to blame for that.
   run->has_stopped = outcome == STEP_CHANGED && settings->choices[CHOICE_VERIFY] == VERIFY_END &&
+                     !settings->choices[CHOICE_ACCEPT_UNLEGALIZED] &&
                      !validate_module(ir, &settings->validate, NULL, &(diag_sink){0});
   run->found->made_invalid = run->has_stopped;
   if (!run->has_stopped) run->found->step = 0;
