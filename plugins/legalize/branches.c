@@ -8,7 +8,7 @@
 // Each invocation still runs the consumer once, and touches only the resource that it chose.
 //
 // A consumer that takes derivatives may not enter a branch that splits a quad. It either runs on
-// every alternative, with a select between the results, or gets its gradients before the branch.
+// every alternative, with a choice between the results, or gets its gradients before the branch.
 // The first is exact, but it costs a sample for each alternative. It also touches descriptors that
 // the shader did not choose, and an element of an array may then be unbound or out of range.
 #include "plugins/legalize/choices.h"
@@ -20,6 +20,7 @@ typedef struct brancher {
   spvp_module* m;
   spvp_map* holds_resource;
   spvp_list consumers;  // that may go into branches
+  spvp_list results;    // pairs of a condition and the select that it makes between two samples
   uint32_t splits;
 } brancher;
 
@@ -131,10 +132,27 @@ static void protect_derivatives(brancher* b, spvp_inst first) {
       spvp_cursor at = spvp_before(m, consumer);
       spvp_inst if_true = specialize(m, at, consumer, condition, true);
       spvp_inst if_false = specialize(m, at, consumer, condition, false);
-      replace_consumer(m, consumer, emit_select(m, at, condition, if_true, if_false));
+      spvp_inst result = emit_select(m, at, condition, if_true, if_false);
+      replace_consumer(m, consumer, result);
+      if (spvp_opcode(m, result) == SpvOpSelect)
+        spvp_push_all(m, &b->results, SPVP_WORDS(condition, result));
       spvp_push_all(m, &work, SPVP_WORDS(if_true, if_false));
     }
   }
+}
+
+// SPIRV-Cross writes a select as `c ? texture(a) : texture(b)`, which takes the derivatives in a
+// branch after all. It never moves a sample to a later block, so a phi that stays one is safe.
+static void replace_select_by_phi(spvp_module* m, spvp_inst select, spvp_inst condition) {
+  spvp_builder builder = spvp_builder_at(m, spvp_before(m, select));
+  spvp_push_if(&builder, condition);
+  spvp_block arm = builder.at.parent;
+  spvp_push_else(&builder);
+  spvp_pop_if(&builder);
+  spvp_inst merge = spvp_merge_inst(m, spvp_sole_predecessor(m, arm));
+  spvp_set_operand(m, merge, SPVP_SELECTION_CONTROL, SpvSelectionControlDontFlattenMask);
+  spvp_inst phi = spvp_if_phi(&builder, spvp_select_true(m, select), spvp_select_false(m, select));
+  replace_consumer(m, select, phi);
 }
 
 static void branch(brancher* b, spvp_inst consumer) {
@@ -202,5 +220,8 @@ spvp_status branch_on_resources(spvp_module* m, spvp_function function) {
   }
   // The last goes first, so that splitting blocks moves each instruction only once.
   for (spvp_inst consumer; (consumer = spvp_pop(m, &b.consumers));) branch(&b, consumer);
+  for (spvp_inst select; (select = spvp_pop(m, &b.results));) {
+    replace_select_by_phi(m, select, spvp_pop(m, &b.results));
+  }
   return SPVP_OK;
 }
