@@ -56,6 +56,15 @@ static void write_nodes(text* out, const spvp_rule_set* set) {
   text_add(out, "};\n\n");
 }
 
+// A rule that regroups floats and counts uses applies only under `float: fast`, which is also when
+// AllowTransform is not withheld.
+static uint32_t flags_of(const spvp_rule* rule, const spvp_rule_node* nodes) {
+  for (uint32_t i = 0; rule->needs & SpvFPFastMathModeAllowReassocMask && i < rule->pattern; i++) {
+    if (nodes[i].flags & SPVP_NODE_ONCE) return rule->needs | SpvFPFastMathModeAllowTransformMask;
+  }
+  return rule->needs;
+}
+
 // NOLINTBEGIN(misc-no-recursion): no path is longer than MATCHER_MAX_DEPTH.
 
 // The fast-math flags without which no rule in a state or below it can apply.
@@ -65,7 +74,7 @@ static uint32_t common_flags(const spvp_matcher* tree, const matcher_state* stat
     const spvp_rule* rule = &tree->set.rules[tree->candidates[at].rule];
     const spvp_rule_node* nodes = tree->set.nodes + rule->first_node;
     uint32_t types = rule->types[nodes[nodes[rule->pattern].operands[0]].type];
-    flags &= types & ~SPVP_RULE_FLOATS ? 0 : rule->needs;
+    flags &= types & ~SPVP_RULE_FLOATS ? 0 : flags_of(rule, nodes);
   }
   for (uint32_t probe = state->first_probe; probe; probe = tree->probes[probe].next) {
     for (uint32_t i = 1; i < tree->state_count; i++) {
