@@ -6,6 +6,7 @@ filegroup(
     name = "all_plugins",
     srcs = [
         ":pipeline_plugins",
+        "//plugins/driver",
         "//plugins/metrics",
         "//plugins/reduce",
     ],

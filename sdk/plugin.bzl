@@ -1,11 +1,13 @@
 """The rule that builds a plugin."""
 
-def spvpass_plugin(name, srcs, visibility = ["//visibility:public"], **attributes):
+def spvpass_plugin(name, srcs, deps = [], linkopts = [], visibility = ["//visibility:public"], **attributes):
     """Builds lib<name>.so, which sees the SDK and imports nothing from the host.
 
     Args:
       name: The plugin's name, as pipelines spell it.
       srcs: Its sources and private headers.
+      deps: The headers that it needs besides the SDK.
+      linkopts: The libraries that it needs besides libc and libm.
       visibility: Who may depend on it.
       **attributes: Passed to cc_binary, such as testonly or local_defines.
     """
@@ -15,9 +17,9 @@ def spvpass_plugin(name, srcs, visibility = ["//visibility:public"], **attribute
         srcs = srcs,
         copts = ["-fvisibility=hidden"],
         # Each segment and each library that a plugin names costs time in every process.
-        linkopts = ["-Wl,-z,defs,--as-needed,--no-rosegment", "-lm"] + (["-nostartfiles"] if is_c else []),
+        linkopts = ["-Wl,-z,defs,--as-needed,--no-rosegment", "-lm"] + linkopts + (["-nostartfiles"] if is_c else []),
         linkshared = True,
         visibility = visibility,
-        deps = [Label("//sdk")],
+        deps = [Label("//sdk")] + deps,
         **attributes
     )

@@ -1,6 +1,7 @@
 // Checks a descriptor. Structs only grow, so a shorter one from an older SDK is padded with zeros.
 #include "core/host/plugin/descriptor.h"
 
+#include <spvpass/compiler.h>
 #include <string.h>
 
 #include "core/host/plugin/option_value.h"
@@ -326,6 +327,9 @@ const char* descriptor_read(arena* a, const spvp_plugin* descriptor, plugin* p) 
   if (copy.finished_by && !is_name(copy.finished_by))
     return MALFORMED "`finished_by` needs " NAME_RULE;
   p->finished_by = copy.finished_by;
+  if (copy.compiler && (!copy.compiler->open || !copy.compiler->compile))
+    return MALFORMED "its compiler needs `open` and `compile`";
+  p->compiler = copy.compiler;
   p->checks_handles = copy.build_flags & SPVP_BUILT_WITH_DEBUG;
   problem = read_extensions(a, copy.grammar, p);
   return problem ? problem : read_exports(a, &copy, p);

@@ -49,9 +49,10 @@ typedef struct plugin {
   const char* version;
   const char* path;
   const spvp_plugin* descriptor;
-  uint64_t file_digest;     // 0 if it is linked, or if its set stays loaded
-  const char* finished_by;  // or NULL
-  bool checks_handles;      // it was built with SPVP_DEBUG
+  uint64_t file_digest;                  // 0 if it is linked, or if its set stays loaded
+  const char* finished_by;               // or NULL
+  bool checks_handles;                   // it was built with SPVP_DEBUG
+  const struct spvp_compiler* compiler;  // or NULL
   plugin_export* exports;
   uint32_t export_count;
   const spvp_extension* extensions;  // whose arrays have this host's item sizes

@@ -188,9 +188,10 @@ typedef struct spvp_plugin {
   // The name of a pass, or NULL. Where one of this plugin's SPVP_PASS_OPTIMIZES passes has changed
   // a module, the host runs that pass after the pipeline's last step.
   const char* finished_by;
-  spvp_array reductions;  // of spvp_reduction
-  spvp_array analyses;    // of spvp_offered_analysis
-  uint32_t build_flags;   // SPVP_PLUGIN sets this
+  spvp_array reductions;                 // of spvp_reduction
+  spvp_array analyses;                   // of spvp_offered_analysis
+  uint32_t build_flags;                  // SPVP_PLUGIN sets this
+  const struct spvp_compiler* compiler;  // or NULL
 } spvp_plugin;
 
 // Define this to another name for each plugin that is linked into a program.

@@ -9,6 +9,7 @@
 #include <spvpass/builder.h>
 #include <spvpass/call_tree.h>
 #include <spvpass/caller.h>
+#include <spvpass/compiler.h>
 #include <spvpass/compute.h>
 #include <spvpass/constants.h>
 #include <spvpass/containers.h>

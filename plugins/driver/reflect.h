@@ -1,0 +1,43 @@
+// What a Vulkan pipeline has to provide for a shader: its descriptors, inputs and outputs.
+#ifndef PLUGINS_DRIVER_REFLECT_H
+#define PLUGINS_DRIVER_REFLECT_H
+
+#include "plugins/driver/device.h"
+
+enum { MAX_SETS = 32, MAX_LOCATIONS = 64, MAX_TARGETS = 8 };
+
+typedef struct descriptor {
+  uint32_t set, binding, count;
+  VkDescriptorType type;
+} descriptor;
+
+typedef SPVP_VECTOR(descriptor) descriptor_list;
+
+typedef enum number_kind { NUMBER_FLOAT, NUMBER_SIGNED, NUMBER_UNSIGNED } number_kind;
+
+// A scalar or a vector in a stage's interface. Arrays, matrices and structs are made of several.
+typedef struct varying {
+  uint32_t location, component;
+  number_kind kind;
+  uint32_t width, lanes;
+} varying;
+
+typedef SPVP_VECTOR(varying) varying_list;
+
+typedef struct shader {
+  spvp_inst entry;
+  SpvExecutionModel model;
+  VkShaderStageFlagBits stage;
+  descriptor_list descriptors;
+  varying_list inputs, outputs;  // without the built-ins
+} shader;
+
+// These read `source`, and take scratch memory from `m`.
+
+// Reflects the first entry point of a stage that can be measured. False after writing the problem.
+bool reflect_shader(spvp_module* m, const spvp_module* source, shader* s, char* problem);
+// Whether `m` can stand in a pipeline that was made for the shader `s` of `source`. A driver would
+// not check that, and might do anything. False after writing the problem.
+bool fits_shader(spvp_module* m, const spvp_module* source, const shader* s, char* problem);
+
+#endif
