@@ -45,12 +45,30 @@ spvpass_plugin(
     srcs = ["gauges.c"],
 )
 
+cc_binary(
+    name = "libmock_vulkan.so",
+    testonly = True,
+    srcs = ["mock_vulkan.c"],
+    linkshared = True,
+    deps = [
+        "//sdk",
+        "@vulkan_headers",
+    ],
+)
+
 host_test(
     name = "ab_test",
-    srcs = ["ab_test.cc"],
+    srcs = [
+        "ab_fixture.h",
+        "ab_test.cc",
+        "driver_test.cc",
+    ],
     data = [
         "measured.spvasm",
+        "varyings.spvasm",
         ":gauges",
+        ":libmock_vulkan.so",
+        "//plugins/driver",
     ],
     deps = [
         ":fixture",

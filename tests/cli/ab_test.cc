@@ -6,7 +6,7 @@
 #include <csignal>
 #include <random>
 
-#include "tests/cli/fixture.h"
+#include "tests/cli/ab_fixture.h"
 
 extern "C" {
 #include "core/cli/metrics/paired.h"
@@ -90,40 +90,6 @@ TEST(Paired, IntervalsCoverTheTruthNineteenTimesInTwenty) {
   }
 }
 
-class AbTest : public CliTest {
- protected:
-  void SetUp() override {
-    CliTest::SetUp();
-    Copy("tests/cli/libgauges.so", "more/libgauges.so");
-    Copy("tests/cli/measured.spvasm", "measured.spvasm");
-    Ship("none", "passes: []");
-    Ship("down", "passes: [count-down]");
-    for (int counter : {4, 5, 6, 7, 8, 9}) AddModule(counter);
-  }
-
-  void AddModule(int counter) {
-    WriteFile("corpus/" + std::to_string(counter) + ".spvasm", Probe(counter));
-  }
-
-  // The number after the last of `keys`, each of which is sought after the one before.
-  static double Number(const std::string& json, std::initializer_list<std::string> keys) {
-    size_t at = 0;
-    for (const std::string& key : keys) {
-      at = json.find('"' + key + "\": ", at);
-      if (at == std::string::npos) return NAN;
-      at += key.size() + 4;
-    }
-    return std::strtod(json.c_str() + at, nullptr);
-  }
-
-  static std::string Measure(const std::string& assembly) {
-    WriteFile("one/module.spvasm", assembly);
-    Result result = Spvpass("ab none none --corpus one --json -");
-    EXPECT_EQ(result.status, 0) << result.err;
-    return result.out;
-  }
-};
-
 TEST_F(AbTest, BuiltInMetricsAreThoseWorkedOutByHand) {
   const std::string source = ReadFile("measured.spvasm"), json = Measure(source);
   const std::pair<const char*, double> expected[] = {{"instructions", 51},
@@ -172,9 +138,10 @@ TEST_F(AbTest, TheReportGivesVerdictsPassesAndExtremes) {
   EXPECT_THAT(
       result.out,
       AllOf(HasSubstr("Modules: 6 compared, 0 failed"), ContainsRegex("bytes .* 6 +0 +0  better"),
-            ContainsRegex("drop-unused +6 +6 +6 "), HasSubstr("Biggest wins of B in bytes"),
-            HasSubstr("%  4.spvasm\n"), HasSubstr("C against A (6 of 6 outputs are identical)")));
-  EXPECT_EQ(Count(result.out.substr(result.out.find("C against A")), "no clear difference"), 8U);
+            ContainsRegex("drop-unused +6 +6 +6 "), HasSubstr("Biggest wins of size in bytes"),
+            HasSubstr("%  4.spvasm\n"),
+            HasSubstr("none (C) against none (A) (6 of 6 outputs are identical)")));
+  EXPECT_EQ(Count(result.out.substr(result.out.find("(C) against")), "no clear difference"), 8U);
 }
 
 TEST_F(AbTest, TheSamePlanIsNoticedHoweverItIsWritten) {
@@ -217,8 +184,10 @@ TEST_F(AbTest, APluginsMetricMeasuresEveryVariant) {
   EXPECT_THAT(
       result.out,
       AllOf(HasSubstr("6 compared, 3 failed"),
-            HasSubstr("21.spvasm, under A, B: The metric 'fragile' of plugin 'gauges' crashed"),
-            HasSubstr("22.spvasm, under A, B: metric 'fragile' of plugin 'gauges' failed"),
+            HasSubstr("21.spvasm, under none (A), none (B): The metric 'fragile' of plugin "
+                      "'gauges' crashed"),
+            HasSubstr(
+                "22.spvasm, under none (A), none (B): metric 'fragile' of plugin 'gauges' failed"),
             HasSubstr("not a finite number")));
 }
 
@@ -255,12 +224,12 @@ TEST_F(AbTest, AFailureCostsOneModuleUnderOneVariantWhateverTheWorkerCount) {
   EXPECT_EQ(one.out + one.err + ReadFile("one.json"), five.out + five.err + ReadFile("five.json"));
   EXPECT_THAT(
       one.out,
-      AllOf(
-          HasSubstr("6 compared, 4 failed"),
-          HasSubstr("13.spvasm, under C: The pass 'crash' of plugin 'probes' timed out after 1 s"),
-          HasSubstr("14.spvasm, under B: The pass 'crash' of plugin 'probes' crashed"),
-          HasSubstr("bad.spv, under A, B, C: "),
-          HasSubstr("gone.spv, under A, B, C: Cannot read the file")));
+      AllOf(HasSubstr("6 compared, 4 failed"),
+            HasSubstr("13.spvasm, under hang.yaml: The pass 'crash' of plugin 'probes' timed out "
+                      "after 1 s"),
+            HasSubstr("14.spvasm, under crash.yaml: The pass 'crash' of plugin 'probes' crashed"),
+            HasSubstr("bad.spv, under none, crash.yaml, hang.yaml: "),
+            HasSubstr("gone.spv, under none, crash.yaml, hang.yaml: Cannot read the file")));
   EXPECT_EQ(Number(ReadFile("one.json"), {"failed"}), 2);
   EXPECT_EQ(Number(ReadFile("one.json"), {"failed", "failed"}), 3);
   EXPECT_EQ(Count(ReadFile("rows.csv"), ",failed,"), 6U);
@@ -313,17 +282,104 @@ TEST_F(AbTest, AGateFailsOnlyPastItsLimit) {
   EXPECT_EQ(Spvpass("ab none down" + command + "counter:15.4").status, 0);
   Result result = Spvpass("ab none none down" + command + "counter:15.3");
   EXPECT_EQ(result.status, 1);
-  EXPECT_THAT(result.err, HasSubstr("counter is 15.38% worse under C (down)"));
+  EXPECT_THAT(result.err, HasSubstr("counter is 15.38% worse under down than under none (A)"));
 }
 
 TEST_F(AbTest, ADiffShowsOneModule) {
   Result result = Spvpass("ab none down none --corpus corpus --diff 7.spvasm");
   EXPECT_EQ(result.status, 0);
+  EXPECT_THAT(
+      result.out,
+      AllOf(HasSubstr("--- A: none\n+++ B: down\n@@"),
+            ContainsRegex(
+                "\n- *%counter = OpConstant %uint 7\n\\+ *%counter.new = OpConstant %uint 6\n"),
+            HasSubstr("+++ C: none\nThe outputs are the same.")));
+}
+
+TEST_F(AbTest, AVariantMayBeTheInputACommandOrAFolder) {
+  // A folder may have a binary where the corpus has assembly.
+  fs::create_directory("shipped");
+  for (std::string name : {"4", "5", "6", "7", "8", "9"})
+    Spvpass("run -p size corpus/" + name + ".spvasm -o shipped/" + name + ".spv");
+  const std::string variants =
+      "ab size folder:shipped 'command:prefix/bin/spvpass run -p size {in} -o {out}' input none "
+      "--corpus corpus ";
+  Result result = Spvpass(variants + "--repeat 1 --json r.json");
+  ASSERT_EQ(result.status, 0) << result.err;
+  EXPECT_THAT(result.out, AllOf(HasSubstr("folder:shipped against size (6 of 6 outputs"),
+                                HasSubstr("spvpass run -p size against size (6 of 6 outputs"),
+                                HasSubstr("input against size (0 of 6 outputs"),
+                                HasSubstr("`time` is how long the optimiser took")));
+  EXPECT_EQ(Count(result.out, "not measured"), 2U);
+  const std::string json = ReadFile("r.json");
+  EXPECT_GT(Number(json, {"totals", "totals", "totals", "time"}), 0);
+  EXPECT_EQ(Number(json, {"totals", "totals", "totals", "totals", "bytes"}),
+            Number(json, {"totals", "totals", "totals", "totals", "totals", "bytes"}));
+  EXPECT_EQ(Count(Spvpass(variants + "--diff 4.spvasm").out, "The outputs are the same"), 2U);
+  EXPECT_THAT(FilesIn("tmp"), IsEmpty());
+}
+
+TEST_F(AbTest, ABadCommandOrFileCostsOneModule) {
+  WriteFile("one/a.spv", ReadFile("in.spv"));
+  const std::pair<std::string, std::string> faults[] = {
+      {"echo oops; exit 3", "The command exited with 3.\n  oops"},
+      {"true", "The command wrote nothing to {out}"},
+      {"echo OpNonsense >{out}", "The command's output: "},
+      {"sleep 60", "The command timed out. If it needs longer, raise --timeout"}};
+  for (const auto& [line, message] : faults) {
+    Result result =
+        Spvpass("ab input 'command:" + line + " # {in} {out}' --corpus one --timeout 1");
+    EXPECT_EQ(result.status, 1);
+    EXPECT_THAT(result.err, HasSubstr(message));
+  }
+  EXPECT_EQ(Spvpass("ab input 'command:mv {in} {out}' --corpus one").status, 0);
+  EXPECT_EQ(ReadFile("one/a.spv"), ReadFile("in.spv"));
+
+  fs::copy("corpus", "shipped");
+  fs::remove("shipped/5.spvasm");
+  WriteFile("shipped/6.spvasm", Replaced(Probe(), "%one %one", "%one %counter"));
+  Result result = Spvpass("ab input folder:shipped --corpus corpus");
+  EXPECT_EQ(result.status, 1);
   EXPECT_THAT(result.out,
-              AllOf(HasSubstr("--- A: none\n+++ B: down\n@@"),
-                    ContainsRegex(
-                        "\n- *%counter = OpConstant %uint 7\n\\+ *%counter = OpConstant %uint 6\n"),
-                    HasSubstr("+++ C: none\nThe outputs are the same.")));
+              AllOf(HasSubstr("4 compared, 2 failed"),
+                    HasSubstr("5.spvasm, under folder:shipped: shipped/5.spvasm: Cannot read"),
+                    ContainsRegex("6.spvasm, under folder:shipped: .*shipped/6.spvasm: ")));
+  EXPECT_THAT(Spvpass("ab input folder:corpus --corpus corpus --corpus shipped").err,
+              HasSubstr("would be the same file in a folder"));
+}
+
+TEST_F(AbTest, TheReportListsWhatAnApplicationWouldNotice) {
+  WriteFile("other/4.spvasm", Replaced(Probe(4), "Binding 4", "Binding 5"));
+  WriteFile("other/5.spvasm", Replaced(Probe(5), "Offset 16", "Offset 32"));
+  WriteFile("other/6.spvasm", Replaced(Probe(6), " %colour %unused_input", " %colour"));
+  WriteFile("other/7.spvasm", Replaced(Probe(7), "SpecId 7", "SpecId 8"));
+  WriteFile("other/8.spvasm", Replaced(Probe(8), "OpName %Block \"Block\"", ""));
+  WriteFile("other/9.spvasm", Probe(1));
+  Result result = Spvpass("ab input folder:other --corpus corpus --json r.json");
+  EXPECT_EQ(result.status, 0);
+  EXPECT_THAT(
+      result.out,
+      AllOf(HasSubstr("in 4 modules (bindings: 1, interface: 1, spec-constants: 1, layout: 1)"),
+            HasSubstr("4.spvasm: added %unused_buffer (set 1, binding 5); removed %unused_buffer "
+                      "(set 1, binding 4)\n"),
+            HasSubstr("5.spvasm: changed the block of %unused_buffer (set 1, binding 4)\n"),
+            HasSubstr("6.spvasm: removed %unused_input (location 2)\n")));
+  EXPECT_THAT(ReadFile("r.json"), HasSubstr("[{\"kind\": \"layout\", \"how\": \"changed\", "));
+}
+
+TEST_F(AbTest, TheReportUsesNamesAndShowsTheWorstLossesInTheMetricAskedFor) {
+  WriteFile("own.yaml", "name: mobile\npasses: [count-down]");
+  const std::string command = "ab none own.yaml --corpus corpus --plugin-path more --json r.json ";
+  Result result = Spvpass(command + "--metric counter,bytes --worst 2");
+  EXPECT_THAT(result.out,
+              AllOf(HasSubstr("B: own.yaml, as \"mobile\""), HasSubstr("\nmobile against none ("),
+                    HasSubstr("losses: 4.spvasm, from none to mobile"),
+                    HasSubstr("-%counter = OpConstant %uint 4\n")));
+  EXPECT_EQ(Count(ReadFile("r.json"), "\"diff\": "), 2U);
+  EXPECT_THAT(ReadFile("r.json"), HasSubstr("\"opens_on\": \"counter\""));
+  Spvpass(command + "--fail-on-regression alu:1");
+  EXPECT_THAT(ReadFile("r.json"),
+              AllOf(HasSubstr("\"opens_on\": \"alu\""), Not(HasSubstr("\"diff\": "))));
 }
 
 TEST_F(AbTest, HostileNamesStayText) {
@@ -382,6 +438,13 @@ TEST_F(AbTest, WrongUseGetsOneError) {
       {"none size --corpus corpus --corpus .", 1, "'corpus' would count twice"},
       {"none size --corpus corpus --repeat 0 --metric time", 2, "--repeat 0 leaves out"},
       {"none size --corpus corpus --metric-repeat 2", 2, "--metric-cmd"},
+      {"none size --corpus corpus --metric driver.vgprs", 2, "Choose one with --driver"},
+      {"none size --corpus corpus --driver-cache c", 2, "is for a --driver"},
+      {"none command:true --corpus corpus", 2, "needs {in} and {out}"},
+      {"none folder: --corpus corpus", 2, "names no folder"},
+      {"none folder:gone --corpus corpus", 1, "gone: error: There is no such folder"},
+      {"none folder:empty --corpus corpus", 1, "such as 'empty/4.spvasm'"},
+      {"input size --corpus corpus --fail-on-regression time:5", 1, "cannot be checked"},
       {"none size --diff gone.spv", 1, "Cannot read the file"},
       {"none size --diff in.spv --json r.json", 2, "Leave out --json"},
   };

@@ -1,5 +1,5 @@
-// Metrics for the tests of `ab`, which read the counter of tests/plugin/probe.spvasm, and a slow
-// pass.
+// Metrics for the tests of `ab`, which read the counter of tests/plugin/probe.spvasm, a slow pass
+// and a compiler.
 #include <spvpass/spvpass.h>
 #include <stdlib.h>
 #include <unistd.h>
@@ -30,4 +30,17 @@ static const spvp_metric metrics[] = {
     {"fragile", "Always 1.", 0, fragile},
 };
 
-SPVP_PLUGIN(.name = "gauges", .passes = SPVP_ARRAY(passes), .metrics = SPVP_ARRAY(metrics));
+static bool open_compiler(spvp_module* m, const char* choice, spvp_device* device) {
+  (void)m;
+  snprintf(device->name, sizeof device->name, "Gauge %s", choice);
+  return true;
+}
+
+static bool compile(spvp_module* m, spvp_compilation* c) {
+  (void)m;
+  c->statistics[c->statistic_count++] = (spvp_statistic){.name = "Words", .value = c->words.count};
+  return true;
+}
+
+SPVP_PLUGIN(.name = "gauges", .passes = SPVP_ARRAY(passes), .metrics = SPVP_ARRAY(metrics),
+            .compiler = &(const spvp_compiler){.open = open_compiler, .compile = compile});

@@ -34,7 +34,6 @@ static void add_pair(metric_tally* tally, const metric* m, uint32_t module, samp
   module_change change = {module, before.value, after.value};
   bool varies = before.low != before.high || after.low != after.high;
   tally->is_noisy |= varies;
-  tally->total += after.value;
   paired_add(&tally->pairs, before.value, after.value);
   bool overlaps = before.low <= after.high && after.low <= before.high;
   if (overlaps || (tally->is_noisy && relative_size(change) <= AB_MODULE_NOISE_MARGIN)) {
@@ -49,7 +48,7 @@ static void add_pair(metric_tally* tally, const metric* m, uint32_t module, samp
 }
 
 static void add_passes(ab_variant* variant, const trial* t) {
-  for (uint32_t i = 0; i < plan_of(variant->pipeline)->bindings.count; i++) {
+  for (uint32_t i = 0; i < ab_bindings(variant).count; i++) {
     pass_tally* sum = &variant->passes[i];
     const pass_tally* part = &t->passes[i];
     sum->runs += part->runs;
@@ -61,28 +60,66 @@ static void add_passes(ab_variant* variant, const trial* t) {
   }
 }
 
-static void add_success(experiment* x, uint32_t module, const trial* trials, heap* h) {
+// A module counts only if it has a value under every variant that has the metric at all, so that
+// the totals are over the same modules.
+static void add_metric(experiment* x, uint32_t module, const trial* trials, uint32_t m) {
+  for (uint32_t v = 0; v < x->variants.count; v++) {
+    if (ab_has_metric(&x->variants.items[v], ab_metric(x, m)) && isnan(trials[v].samples[m].value))
+      return;
+  }
+  for (uint32_t v = 0; v < x->variants.count; v++) {
+    sample before = trials[0].samples[m], after = trials[v].samples[m];
+    if (isnan(after.value)) continue;
+    metric_tally* tally = &x->variants.items[v].metrics[m];
+    tally->total = (tally->modules++ ? tally->total : 0) + after.value;
+    if (!isnan(before.value)) add_pair(tally, ab_metric(x, m), module, before, after);
+  }
+}
+
+static void add_success(experiment* x, uint32_t module, const trial* trials, arena* a) {
   x->compared++;
   for (uint32_t v = 0; v < x->variants.count; v++) {
     ab_variant* variant = &x->variants.items[v];
     variant->same_outputs += trials[v].has_same_output;
     add_passes(variant, &trials[v]);
-    counts_sum(&trials[v].counts, variant->counters, h);
-    for (uint32_t m = 0; m < x->metrics.count; m++)
-      add_pair(&variant->metrics[m], &x->metrics.items[m], module, trials[0].samples[m],
-               trials[v].samples[m]);
+    counts_sum(&trials[v].counts, variant->counters, a->heap);
+    interfaces_add(&variant->interfaces, a, module, &trials[v]);
+  }
+  for (uint32_t m = 0; m < x->suite.metrics.count; m++) add_metric(x, module, trials, m);
+}
+
+static const char* first_line(arena* a, const char* lines) {
+  return arena_string(a, lines, strcspn(lines, "\n"));
+}
+
+static void add_failures(collector* g, ab_failures* list, uint32_t module, trial_message which) {
+  for (uint32_t v = 0; v < g->x->variants.count; v++) {
+    uint32_t alike = trials_alike(g->x, g->trials, v, which);
+    if (!alike) continue;
+    const char* error = which == TRIAL_ERROR ? g->trials[v].error : g->trials[v].driver_error;
+    vec_push(g->arena->heap, list, (ab_failure){module, alike, first_line(g->arena, error)});
   }
 }
 
-static void add_failure(collector* g, uint32_t module) {
-  experiment* x = g->x;
-  for (uint32_t v = 0; v < x->variants.count; v++) {
-    const char* error = g->trials[v].error;
-    x->variants.items[v].failed += *error != '\0';
-    uint32_t alike = trials_alike(x, g->trials, v, true);
-    if (!alike) continue;
-    const char* reason = arena_string(g->arena, error, strcspn(error, "\n"));
-    vec_push(g->arena->heap, &x->failures, (ab_failure){module, alike, reason});
+static void add_refusal(driver_tally* tally, arena* a, uint32_t module, const char* error) {
+  size_t length = strcspn(error, "\n");
+  for (uint32_t i = 0; i < tally->refusals.count; i++) {
+    ab_refusal* known = &tally->refusals.items[i];
+    if (strncmp(known->reason, error, length) || known->reason[length]) continue;
+    known->count++;
+    return;
+  }
+  vec_push(a->heap, &tally->refusals, (ab_refusal){module, 1, first_line(a, error)});
+}
+
+static void add_driver_outcome(collector* g, uint32_t module) {
+  driver_tally* tally = &g->x->driver;
+  if (trials_mismatch(g->x, g->trials)) {
+    tally->mismatched++;
+    add_failures(g, &tally->mismatches, module, TRIAL_DRIVER_ERROR);
+  } else if (trials_succeeded(g->x, g->trials)) {
+    tally->compiled += g->trials->driver_status == BATCH_DONE;
+    if (*g->trials->driver_error) add_refusal(tally, g->arena, module, g->trials->driver_error);
   }
 }
 
@@ -122,30 +159,41 @@ static void finish(void* user, uint32_t module, batch_status status) {
   experiment* x = g->x;
   for (uint32_t v = 0; !g->has_trials && v < x->variants.count; v++) {
     g->trials[v].status = status;
+    g->trials[v].driver_status = BATCH_PENDING;
+    *g->trials[v].driver_error = '\0';
     snprintf(g->trials[v].error, AB_MESSAGE_SIZE, "%s", describe_loss(status));
   }
   g->has_trials = false;
   if (trials_succeeded(x, g->trials)) {
-    add_success(x, module, g->trials, g->arena->heap);
+    add_success(x, module, g->trials, g->arena);
   } else {
-    add_failure(g, module);
+    for (uint32_t v = 0; v < x->variants.count; v++)
+      x->variants.items[v].failed += *g->trials[v].error != '\0';
+    add_failures(g, &x->failures, module, TRIAL_ERROR);
   }
+  add_driver_outcome(g, module);
+  const trial* best = &g->trials[x->variants.count - 1];
+  if (ab_chooses(x) && !*best->error) x->variants.items[best->chosen].chosen++;
   if (x->wants_json_rows) ab_add_json_row(&x->json_rows.recent, x, module, g->trials);
   if (x->wants_csv_rows) ab_add_csv_rows(&x->csv_rows.recent, x, module, g->trials);
   spool_settle(&x->json_rows);
   spool_settle(&x->csv_rows);
 }
 
+static bool have_same_plan(const ab_variant* a, const ab_variant* b, heap* h) {
+  return a->kind == VARIANT_PIPELINE && b->kind == VARIANT_PIPELINE &&
+         ab_plans_are_equal(a->pipeline, b->pipeline, h);
+}
+
 static void prepare_variant(experiment* x, arena* a, uint32_t v) {
   ab_variant* variant = &x->variants.items[v];
-  variant->metrics = ARENA_NEW(a, metric_tally, x->metrics.count);
-  variant->passes = ARENA_NEW(a, pass_tally, plan_of(variant->pipeline)->bindings.count);
-  variant->counters = ARENA_NEW(a, counter_set, plan_of(variant->pipeline)->bindings.count);
-  if (x->repeats) variant->metrics[x->measured_count].is_noisy = true;
+  variant->metrics = ARENA_NEW(a, metric_tally, x->suite.metrics.count);
+  variant->passes = ARENA_NEW(a, pass_tally, ab_bindings(variant).count);
+  variant->counters = ARENA_NEW(a, counter_set, ab_bindings(variant).count);
+  for (uint32_t m = 0; m < x->suite.metrics.count; m++)
+    variant->metrics[m] = (metric_tally){.total = NAN, .is_noisy = ab_metric(x, m)->is_seconds};
   uint32_t twin = 0;
-  while (twin < v &&
-         !ab_plans_are_equal(x->variants.items[twin].pipeline, variant->pipeline, a->heap))
-    twin++;
+  while (twin < v && !have_same_plan(&x->variants.items[twin], variant, a->heap)) twin++;
   variant->same_plan_as = twin;
 }
 
@@ -153,6 +201,7 @@ bool ab_run(experiment* x, arena* a, diag_sink* sink) {
   for (uint32_t v = 0; v < x->variants.count; v++) prepare_variant(x, a, v);
   x->json_rows.recent.heap = x->csv_rows.recent.heap = a->heap;
   collector g = {.x = x, .arena = a, .trials = trials_create(x, a)};
+  char printed[DRIVER_OUTPUT_SIZE];
   batch b = {.count = x->corpus.paths.count,
              .workers = x->workers,
              .sink = sink,
@@ -163,6 +212,8 @@ bool ab_run(experiment* x, arena* a, diag_sink* sink) {
              .timeout = x->timeout,
              .starts_big_files_early = true,
              .bar = &x->bar,
-             .scratch_parent = x->commands.count ? "" : NULL};
+             .scratch_parent = ab_needs_scratch(x) ? "" : NULL,
+             .output = x->suite.driver.plugin ? printed : NULL,
+             .output_size = sizeof printed};
   return !batch_run(&b, a->heap);
 }

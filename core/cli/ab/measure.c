@@ -15,7 +15,7 @@ typedef struct module_run {
   file_contents input;
   uint32_t round;
   // The rest describes the run that is under way.
-  const struct pipeline* pipeline;
+  uint32_t variant;
   trial* t;
   struct heap heap;
   diag_sink sink;
@@ -26,13 +26,17 @@ typedef struct module_run {
   text counts;           // as in a trial
 } module_run;
 
+static const ab_variant* variant_of(const module_run* r) {
+  return &r->x->variants.items[r->variant];
+}
+
 static uint32_t index_of(const pipeline_action* pass) { return ((const binding*)pass)->index; }
 
 static void note_sizes(void* user, ir_module* ir) {
   module_run* r = user;
   double start = stopwatch_read(&r->watch);
   measurement now = {.heap = ir->heap, .sink = &r->sink, .ir = ir};
-  metrics_measure(&now, r->x->metrics.items, COUNT_OF(r->sizes), r->sizes);
+  metrics_measure(&now, r->x->suite.metrics.items, COUNT_OF(r->sizes), r->sizes);
   heap_free(ir->heap, (void*)now.words);
   r->measuring_seconds += stopwatch_read(&r->watch) - start;
 }
@@ -73,11 +77,11 @@ static void time_step(void* user, ir_module* ir, const pipeline_action* pass,
 
 // Noise only ever adds time, so the least of the repeats counts.
 static void keep_times(const module_run* r, double seconds) {
-  for (uint32_t i = 0; i < plan_of(r->pipeline)->bindings.count; i++) {
+  for (uint32_t i = 0; i < ab_bindings(variant_of(r)).count; i++) {
     double* kept = &r->t->passes[i].seconds;
     if (!r->round || r->step_seconds[i] < *kept) *kept = r->step_seconds[i];
   }
-  sample* s = &r->t->samples[r->x->measured_count];
+  sample* s = &r->t->samples[r->x->time_metric];
   // The first round runs with cold caches, so its time does not count towards the range of the
   // later ones.
   double least = fmin(s->low, seconds), most = r->round > 1 ? fmax(s->high, seconds) : seconds;
@@ -95,15 +99,28 @@ static void keep_output(module_run* r, measurement* output, const pipeline_resul
   const experiment* x = r->x;
   output->words = result->words;
   output->word_count = result->word_count;
-  double* values = heap_zeroed(&r->heap, x->measured_count, sizeof *values);
-  if (!metrics_measure(output, x->metrics.items, x->measured_count, values)) return;
-  for (uint32_t m = 0; m < x->measured_count; m++)
-    r->t->samples[m] = (sample){values[m], values[m], values[m]};
-  uint32_t* words = copy_for_task(r, result->words, result->word_count * sizeof *words);
-  r->t->output = (word_vec){words, (uint32_t)result->word_count, 0};
+  output->grammar = result->grammar;
+  const metric_vec* metrics = &x->suite.metrics;
+  double* values = heap_zeroed(&r->heap, metrics->count, sizeof *values);
+  if (!metrics_measure(output, metrics->items, metrics->count, values)) return;
+  for (uint32_t m = 0; m < metrics->count; m++) {
+    if (metrics->items[m].origin <= METRIC_FROM_PLUGIN)
+      r->t->samples[m] = (sample){values[m], values[m], values[m]};
+  }
+  r->t->output = (measurement){
+      .heap = r->task->heap,
+      .sink = r->task->sink,
+      .words = copy_for_task(r, result->words, result->word_count * sizeof *result->words),
+      .word_count = result->word_count,
+      .grammar = result->grammar,
+      .watcher = &r->task->watcher};
   if (!r->counts.length) return;
   r->t->counts.bytes = copy_for_task(r, r->counts.bytes, r->counts.length);
   r->t->counts.length = r->counts.length;
+}
+
+static bool is_timed(const experiment* x, uint32_t variant) {
+  return x->repeats && ab_has_metric(&x->variants.items[variant], ab_metric(x, x->time_metric));
 }
 
 static void run_once(void* data) {
@@ -124,40 +141,34 @@ static void run_once(void* data) {
       .observers = observers,
       .observer_count = COUNT_OF(observers) - (r->round ? FIRST_ROUND_OBSERVERS : 0)};
   r->step_seconds =
-      heap_zeroed(&r->heap, plan_of(r->pipeline)->bindings.count, sizeof *r->step_seconds);
+      heap_zeroed(&r->heap, ab_bindings(variant_of(r)).count, sizeof *r->step_seconds);
   r->measuring_seconds = 0;
   r->counts = (text){.heap = &r->heap};
-  pipeline_result result;
+  ab_attempt attempt = {r->x, r->task, r->task->index, r->variant, r->t, .job = job};
   double start = stopwatch_read(&r->watch);
-  if (!pipeline_run(r->pipeline, &job, &result)) {
-    if (r->round) diag_error(&r->sink, "The pipeline failed when it was run again.");
+  if (!ab_make_output(&attempt)) {
+    if (r->round) diag_error(&r->sink, "It failed when it was run again.");
     return;
   }
-  if (r->x->repeats) keep_times(r, stopwatch_read(&r->watch) - start - r->measuring_seconds);
-  if (!r->round) keep_output(r, &output, &result);
+  double seconds = stopwatch_read(&r->watch) - start - r->measuring_seconds;
+  if (is_timed(r->x, r->variant))
+    keep_times(r, variant_of(r)->kind == VARIANT_COMMAND ? attempt.command_seconds : seconds);
+  if (!r->round) keep_output(r, &output, &attempt.result);
 }
 
 static void run_round(module_run* r, trial* trials, shuffler* s) {
   uint32_t order[AB_MAX_VARIANTS];
-  ab_shuffle(order, r->x->variants.count, s);
-  for (uint32_t i = 0; i < r->x->variants.count; i++) {
-    r->pipeline = r->x->variants.items[order[i]].pipeline;
-    r->t = &trials[order[i]];
+  ab_shuffle(order, ab_makers(r->x), s);
+  for (uint32_t i = 0; i < ab_makers(r->x); i++) {
+    r->variant = order[i];
+    if (r->round && !is_timed(r->x, r->variant)) continue;
+    r->t = &trials[r->variant];
     r->sink = trial_sink(r->t);
-    if (trial_begin(r->t, r->task, order[i]) && !heap_guard(&r->heap, run_once, r))
+    if (trial_begin(r->t, r->task, r->variant) && !heap_guard(&r->heap, run_once, r))
       diag_error(&r->sink, "Out of memory.");
     heap_release(&r->heap);
   }
   batch_leave_part(r->task);
-}
-
-static void compare_outputs(const experiment* x, trial* trials) {
-  const word_vec* first = &trials[0].output;
-  for (uint32_t v = 0; v < x->variants.count; v++) {
-    const word_vec* own = &trials[v].output;
-    trials[v].has_same_output = own->count == first->count &&
-                                !memcmp(own->items, first->items, own->count * sizeof *own->items);
-  }
 }
 
 static void run_variants(module_run* r, trial* trials) {
@@ -165,10 +176,9 @@ static void run_variants(module_run* r, trial* trials) {
   shuffler s = {x->seed + r->task->index / 2, r->task->index % 2};
   do {
     run_round(r, trials, &s);
-    if (!trials_succeeded(x, trials)) return;
-  } while (++r->round < x->repeats);
-  compare_outputs(x, trials);
-  ab_run_commands(x, r->task, trials, &s);
+  } while (trials_succeeded(x, trials) && ++r->round < x->repeats);
+  if (trials_go_on(x, trials)) ab_inspect_outputs(x, r->task, r->input, trials, &s);
+  if (ab_chooses(x)) ab_choose_best(x, r->task, trials);
 }
 
 bool ab_measure_module(const experiment* x, batch_task* task) {
@@ -187,5 +197,5 @@ bool ab_measure_module(const experiment* x, batch_task* task) {
   text packed = {.heap = task->heap};
   trials_pack(x, trials, &packed);
   batch_send(task, BATCH_STATS, packed.bytes, packed.length);
-  return trials_succeeded(x, trials);
+  return trials_succeeded(x, trials) && !trials_mismatch(x, trials);
 }

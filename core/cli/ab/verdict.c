@@ -14,36 +14,32 @@ static trend bad_trend(const metric* m) { return m->higher_is_better ? TREND_DOW
 
 // How much worse the total is, in percent.
 static double total_loss(const experiment* x, uint32_t variant, uint32_t metric) {
-  return ab_change(x, variant, metric) * (x->metrics.items[metric].higher_is_better ? -1 : 1);
+  return ab_change(x, variant, metric) * (ab_metric(x, metric)->higher_is_better ? -1 : 1);
 }
 
 const char* ab_verdict(const experiment* x, uint32_t variant, uint32_t metric) {
   const metric_tally* tally = &x->variants.items[variant].metrics[metric];
+  if (isnan(ab_change(x, variant, metric))) return "not measured";
   if (trend_of(tally) == TREND_UNCLEAR) return "no clear difference";
-  bool is_worse = trend_of(tally) == bad_trend(&x->metrics.items[metric]);
+  bool is_worse = trend_of(tally) == bad_trend(ab_metric(x, metric));
   double dissent = total_loss(x, variant, metric) * (is_worse ? -1 : 1);
   if (dissent > (tally->is_noisy ? 100 * AB_MODULE_NOISE_MARGIN : 0)) return "mixed";
   return is_worse ? "worse" : "better";
 }
 
-double ab_percent(double before, double after) {
-  if (before == 0) return after == 0 ? 0 : copysign(INFINITY, after);
-  return 100 * (after - before) / fabs(before);
-}
-
 double ab_change(const experiment* x, uint32_t variant, uint32_t metric) {
-  return ab_percent(x->variants.items[0].metrics[metric].total,
-                    x->variants.items[variant].metrics[metric].total);
+  return percent_change(x->variants.items[0].metrics[metric].total,
+                        x->variants.items[variant].metrics[metric].total);
 }
 
 bool ab_regresses(const experiment* x, uint32_t variant, uint32_t metric, double percent) {
   const metric_tally* tally = &x->variants.items[variant].metrics[metric];
-  trend bad = bad_trend(&x->metrics.items[metric]);
+  trend bad = bad_trend(ab_metric(x, metric));
   estimate difference = paired_difference(&tally->pairs);
   // On a very small corpus no confidence interval excludes zero, so it also counts if every module
   // was hurt.
   bool is_real = !tally->is_noisy || trend_of(tally) == bad ||
                  (bad == TREND_UP ? difference.low > 0 : difference.high < 0) ||
-                 tally->hurt == x->compared;
+                 tally->hurt == tally->modules;
   return is_real && total_loss(x, variant, metric) > percent;
 }

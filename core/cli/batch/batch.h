@@ -24,7 +24,7 @@
 #include "core/host/platform/process/worker.h"
 #include "core/host/support/archive.h"
 
-enum { BATCH_DEFAULT_TIMEOUT = 30, BATCH_MAX_PARTS = 32, BATCH_MAX_WORKERS = OS_MAX_WORKERS };
+enum { BATCH_DEFAULT_TIMEOUT = 30, BATCH_MAX_PARTS = 96, BATCH_MAX_WORKERS = OS_MAX_WORKERS };
 
 // What a task can send besides diagnostics.
 typedef enum batch_channel { BATCH_LISTING, BATCH_STATS, BATCH_COMPARISONS } batch_channel;

@@ -11,6 +11,7 @@ host_library(
         "//core/cli/files",
         "//core/cli/fuzz",
         "//core/cli/json",
+        "//core/cli/metrics",
         "//core/cli/observe",
         "//core/cli/reduce",
         "//core/cli/rules",

@@ -61,9 +61,8 @@ static int find_metric(session* s) {
   metric_vec metrics = metrics_standard(c->heap, shipped);
   if (!metrics_add_plugins(&metrics, c->heap, plan_of(s->t.start)->plugins, c->sink))
     return CLI_FAILED;
-  uint32_t index = metrics_require(&metrics, c->heap, &s->for_metric, name);
-  if (index == UINT32_MAX) return CLI_USAGE;
-  s->t.goal = metrics.items[index];
+  if (!metrics_require(&metrics, c->heap, &s->for_metric, name)) return CLI_USAGE;
+  s->t.goal = metrics.items[metrics_find(&metrics, name)];
   return CLI_DONE;
 }
 

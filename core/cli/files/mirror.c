@@ -122,6 +122,7 @@ bool corpus_list(corpus* c, arena* a, path_vec folders, const char* output, diag
     if (!list_modules(c, a, folders.items[i], output, sink)) return false;
   }
   drop_other_names(a, &c->paths, &c->names);
+  c->inner_names = c->names;
   // Two folders may hold the same name.
   if (folders.count > 1) c->names = c->paths;
   return folders_are_apart(a, folders, sink);

@@ -32,8 +32,9 @@ bool file_is_named_as_module(const char* path);
 bool file_is_module(const char* path);
 
 typedef struct corpus {
-  path_vec paths;  // to open
-  path_vec names;  // the same files, relative to their folder if there is only one
+  path_vec paths;        // to open
+  path_vec names;        // the same files, relative to their folder if there is only one
+  path_vec inner_names;  // the same files, relative to their folder in any case
 } corpus;
 
 // The modules at any depth in the folders, each by one name, but not in `output`, which may be

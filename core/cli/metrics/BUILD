@@ -2,5 +2,10 @@ load("//tools:rules.bzl", "host_library")
 
 host_library(
     name = "metrics",
-    deps = ["//core/host"],
+    deps = [
+        "//core/cli/batch",
+        "//core/cli/system",
+        "//core/host",
+        "//core/host/platform:process",
+    ],
 )

@@ -7,7 +7,7 @@
 #include "core/cli/tune/trial.h"
 #include "core/cli/tune/tune.h"
 
-enum { RACE_MAX_CANDIDATES = BATCH_MAX_PARTS, CANDIDATE_MAX_EDITS = 8 };
+enum { RACE_MAX_CANDIDATES = 32, CANDIDATE_MAX_EDITS = 8 };
 
 typedef struct candidate {
   recipe steps;

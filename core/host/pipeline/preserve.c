@@ -235,14 +235,16 @@ static void watch_subjects(preserved* record) {
   vec_free(h, &pending);
 }
 
+// The decorations by which an application finds something.
+static const struct {
+  SpvDecoration kind;
+  const char* label;
+} labels[] = {{SpvDecorationDescriptorSet, "set"},
+              {SpvDecorationBinding, "binding"},
+              {SpvDecorationLocation, "location"},
+              {SpvDecorationSpecId, "SpecId"}};
+
 static void describe_subject(const preserved* record, const fact* f, text* out) {
-  static const struct {
-    SpvDecoration kind;
-    const char* label;
-  } labels[] = {{SpvDecorationDescriptorSet, "set"},
-                {SpvDecorationBinding, "binding"},
-                {SpvDecorationLocation, "location"},
-                {SpvDecorationSpecId, "SpecId"}};
   const spvp_module* m = &record->ir->view;
   if (spvp_parent(m, f->subject) == SPVP_ENTRY_POINTS) {
     text_format(out, "the entry point \"%s\"", spvp_string(m, f->subject, 2));
@@ -289,6 +291,74 @@ uint64_t preserve_digest(ir_module* ir) {
   for (uint32_t i = 0; i < facts.count; i++) digest += facts.items[i].digest;
   vec_free(ir->heap, &facts);
   return digest;
+}
+
+// One of two modules that are compared.
+typedef struct compared {
+  preserved record;
+  hash_map digests;
+  hash_map changed_places;  // those of the facts that the other module lacks
+} compared;
+
+// A digest of where an application finds the subject of a fact, whatever its type is.
+static uint64_t place_of(const spvp_module* m, const fact* f) {
+  uint64_t place = digest_mix(f->kind, spvp_operand(m, f->subject, 0) * is_variable(m, f->subject));
+  for (size_t i = 0; i < COUNT_OF(labels); i++)
+    place = digest_mix(place, spvp_decorated_value(m, f->subject, labels[i].kind, UINT32_MAX));
+  return digest_mix(place, spvp_decorated_value(m, f->subject, SpvDecorationBuiltIn, UINT32_MAX));
+}
+
+static compared open_compared(ir_module* ir) {
+  compared c = {{.ir = ir, .kinds = UINT32_MAX, .specialisable.heap = ir->heap},
+                .digests.heap = ir->heap,
+                .changed_places.heap = ir->heap};
+  c.record.facts = gather_facts(&c.record);
+  for (uint32_t i = 0; i < c.record.facts.count; i++)
+    *hash_map_slot(&c.digests, c.record.facts.items[i].digest) = true;
+  return c;
+}
+
+static void drop_shared_facts(compared* own, const compared* other) {
+  fact_vec* facts = &own->record.facts;
+  uint32_t kept = 0;
+  for (uint32_t i = 0; i < facts->count; i++) {
+    fact f = facts->items[i];
+    if (hash_map_get(&other->digests, f.digest)) continue;
+    facts->items[kept++] = f;
+    *hash_map_slot(&own->changed_places, place_of(&own->record.ir->view, &f)) = true;
+  }
+  facts->count = kept;
+}
+
+// The layout of a buffer comes and goes with its binding, which is a fact of its own. An address of
+// anything but a struct only leads into some other layout.
+static bool is_worth_listing(const spvp_module* m, const fact* f, bool is_in_both) {
+  if (f->kind != SPVP_PRESERVE_LAYOUT) return true;
+  if (is_address(m, f->subject))
+    return spvp_opcode(m, spvp_pointee(m, f->subject)) == SpvOpTypeStruct;
+  return is_in_both || !spvp_decoration(m, f->subject, SpvDecorationBinding);
+}
+
+reflected_change_vec preserve_compare(ir_module* before, ir_module* after) {
+  compared sides[] = {open_compared(before), open_compared(after)};
+  for (int side = 0; side < 2; side++) drop_shared_facts(&sides[side], &sides[!side]);
+  reflected_change_vec changes = {0};
+  for (int side = 0; side < 2; side++) {
+    const preserved* own = &sides[side].record;
+    for (uint32_t i = 0; i < own->facts.count; i++) {
+      const fact* f = &own->facts.items[i];
+      bool is_in_both = hash_map_get(&sides[!side].changed_places, place_of(&own->ir->view, f));
+      if (is_in_both && side) continue;
+      if (!is_worth_listing(&own->ir->view, f, is_in_both)) continue;
+      text subject = {.heap = before->heap};
+      describe_subject(own, f, &subject);
+      reflected_change change = {f->kind, side ? REFLECTED_ADDED : REFLECTED_REMOVED,
+                                 text_string(&subject)};
+      if (is_in_both) change.how = REFLECTED_CHANGED;
+      vec_push(before->heap, &changes, change);
+    }
+  }
+  return changes;
 }
 
 static void note_touch(void* data, spvp_inst inst, ir_touch how, spvp_inst left) {

@@ -42,3 +42,8 @@ const char* signals_describe(int number) {
   const char* words = sigdescr_np(number);
   return words ? words : "an unknown signal";
 }
+
+bool signals_is_fault(int number) {
+  return number == SIGSEGV || number == SIGBUS || number == SIGABRT || number == SIGILL ||
+         number == SIGFPE;
+}
