@@ -1,7 +1,8 @@
 """Turns SPIRV-Headers' grammar files into the tables behind core/host/grammar/grammar.h.
 
 Usage: generate_grammar.py ENUMS.h TABLES.c INPUT...
-The inputs are spirv.core.grammar.json, every extinst.*.grammar.json and spir-v.xml, in any order.
+The inputs are spirv.core.grammar.json, every extinst.*.grammar.json and spir-v.xml, and
+additions.txt and reviewed.txt from core/host/grammar, in any order.
 """
 
 from __future__ import annotations
@@ -12,10 +13,9 @@ import sys
 from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 from xml.etree import ElementTree
 
-Json = dict[str, Any]
+from grammar_additions import Grammars, Json, logical_lines, names_of, value_of
 
 # The kinds that are not enumerations, in the order that operands.h relies on:
 # (C name, name in the grammar, words for a message).
@@ -39,6 +39,7 @@ BASIC_KINDS = [
 ]
 
 # The grammar files do not state their import names. A last dot stands for any version number.
+# A set that is not listed stays unknown, even if the headers have its grammar.
 # File: (C name, import name).
 EXT_SETS = {
     "nonsemantic.shader.debuginfo": ("SHADER_DEBUG_INFO", "NonSemantic.Shader.DebugInfo."),
@@ -46,6 +47,7 @@ EXT_SETS = {
     "nonsemantic.vkspreflection": ("VKSP_REFLECTION", "NonSemantic.VkspReflection."),
     "nonsemantic.debugbreak": ("DEBUG_BREAK", "NonSemantic.DebugBreak"),
     "nonsemantic.debugprintf": ("DEBUG_PRINTF", "NonSemantic.DebugPrintf"),
+    "nonsemantic.graph.debuginfo": ("GRAPH_DEBUG_INFO", "NonSemantic.Graph.DebugInfo."),
     "glsl.std.450": ("GLSL_STD_450", "GLSL.std.450"),
     "opencl.std.100": ("OPENCL_STD", "OpenCL.std"),
     "debuginfo": ("DEBUG_INFO", "DebugInfo"),
@@ -59,20 +61,9 @@ EXT_SETS = {
     "spv-amd-shader-trinary-minmax": ("AMD_TRINARY_MINMAX", "SPV_AMD_shader_trinary_minmax"),
     "tosa.001000.1": ("TOSA", "TOSA.001000.1"),
     "arm.motion-engine.100": ("ARM_MOTION_ENGINE", "Arm.MotionEngine.100"),
+    "arm.experimental-ml-operations": ("ARM_EXPERIMENTAL_ML", "Arm.ExperimentalMLOperations."),
 }
 SETS_WITHOUT_GRAMMAR = ["NONE", "UNKNOWN", "UNKNOWN_NON_SEMANTIC"]
-# Version 100 is a subset of the unversioned file.
-SUPERSEDED_SETS = {"nonsemantic.shader.debuginfo.100"}
-
-# Extensions in the SPIR-V registry that no grammar entry names. Each only allows more uses of
-# existing tokens, or adds enumerants that the grammar holds without naming the extension.
-UNNAMED_EXTENSIONS = {
-    "SPV_AMD_gpu_shader_half_float",
-    "SPV_AMD_gpu_shader_int16",
-    "SPV_EXT_image_raw10_raw12",
-    "SPV_EXT_relaxed_printf_string_address_space",
-    "SPV_KHR_non_semantic_info",
-}
 
 QUANTIFIERS = {None: "QUANTIFIER_ONE", "?": "QUANTIFIER_OPTIONAL", "*": "QUANTIFIER_ANY"}
 MAX_OPERAND_WORDS = 0xFFFF
@@ -95,14 +86,6 @@ class Vocabulary:
                 return f"OPERAND_{basic}"
         own = any(kind["kind"] == name for kind in self.enumerations())
         return f"OPERAND_{self.scope if own else ''}{name}"
-
-
-def number(value: int | str) -> int:
-    return value if isinstance(value, int) else int(value, 0)
-
-
-def value_of(item: Json) -> int:
-    return number(item["opcode"] if "opcode" in item else item["value"])
 
 
 def version(text: str) -> str:
@@ -170,11 +153,14 @@ class Pool:
 
 
 class Generator:
-    def __init__(self, core: Json, sets: dict[str, Json], registry: Path) -> None:
-        self.core = Vocabulary("", core)
+    def __init__(self, grammars: Grammars, reviewed: set[str], registry: Path) -> None:
+        self.core = Vocabulary("", grammars.core)
         self.sets = {
-            name: Vocabulary(f"{name}_", sets[file]) for file, (name, _) in EXT_SETS.items()
+            name: Vocabulary(f"{name}_", grammars.sets[file])
+            for file, (name, _) in EXT_SETS.items()
         }
+        self.added_constants = grammars.added_constants
+        self.reviewed = reviewed
         self.registry = registry
         vocabularies = [self.core, *self.sets.values()]
         self.enumerations = sorted(
@@ -183,15 +169,14 @@ class Generator:
         )
         items = [item for v in vocabularies for item in v.data["instructions"]]
         items += [item for _, kind in self.enumerations for item in kind["enumerants"]]
-        self.extensions = sorted(
-            UNNAMED_EXTENSIONS.union(*(item.get("extensions", []) for item in items))
-        )
+        named = {name for item in items for name in item.get("extensions", [])}
+        self.extensions = sorted(reviewed) + sorted(named - reviewed)
         self.capabilities = {
             name: value_of(item)
             for _, kind in self.enumerations
             if kind["kind"] == "Capability"
             for item in kind["enumerants"]
-            for name in [item["enumerant"], *item.get("aliases", [])]
+            for name in names_of(item)
         }
         self.strings, self.labels, self.operands, self.values = Pool(), Pool(), Pool(), Pool()
         self.string("", self.labels)
@@ -209,14 +194,14 @@ class Generator:
             sys.exit("core/host/grammar/operands.c splits only the pairs that repeat.")
         return f"{{{kind}, {quantifier}, {self.string(label, self.labels)}}}"
 
-    def entry(self, vocabulary: Vocabulary, name: str, item: Json) -> str:
+    def entry(self, vocabulary: Vocabulary, item: Json) -> str:
         operands: list[Json] = item.get("operands", []) + item.get("parameters", [])
         kinds = [operand["kind"] for operand in operands]
         has_type, has_result = "IdResultType" in kinds, "IdResult" in kinds
         operands = operands[has_type + has_result :]
         needs = item.get("capabilities", [item["capability"]] if "capability" in item else [])
         fields = [
-            self.string(name),
+            self.string(names_of(item)[0]),
             f"{value_of(item)}U",
             version(item.get("version", "1.0")),
             version(item.get("lastVersion", "None")),
@@ -233,15 +218,14 @@ class Generator:
     def add_table(self, vocabulary: Vocabulary, title: str, items: list[Json]) -> None:
         self.tables.append(f"{{{self.string(title)}, {{{len(self.entries)}, {len(items)}}}}}")
         for item in sorted(items, key=value_of):
-            name = item["opname"] if "opname" in item else item["enumerant"]
-            for spelling in [name, *item.get("aliases", [])]:
+            for spelling in names_of(item):
                 slot = name_hash(len(self.tables) - 1, spelling)
                 while slot % NAME_SLOTS in self.names:
                     slot += 1
                 self.names[slot % NAME_SLOTS] = f"{{{self.string(spelling)}, {len(self.entries)}}}"
             if len(self.names) > NAME_SLOTS * 3 // 4:
                 sys.exit("The grammar has outgrown NAME_SLOTS: double it.")
-            self.entries.append(self.entry(vocabulary, name, item))
+            self.entries.append(self.entry(vocabulary, item))
 
     def add_tables(self) -> None:
         """Adds the tables in the order that core/host/grammar/tables.h gives."""
@@ -273,6 +257,7 @@ class Generator:
             f"CAPABILITY_COUNT = {len(set(self.capabilities.values()))}",
             f"CAPABILITY_LIMIT = {max(self.capabilities.values()) + 1}",
             f"OPCODE_LIMIT = {max(map(value_of, self.core.data['instructions'])) + 1}",
+            f"REVIEWED_EXTENSION_COUNT = {len(self.reviewed)}",
             f"GRAMMAR_NAME_SLOTS = {NAME_SLOTS}",
             f"GRAMMAR_GENERATOR_COUNT = {len(self.generators())}",
         ]
@@ -289,6 +274,8 @@ class Generator:
                 enum("extension", (f"EXTENSION_{e}" for e in [*self.extensions, "COUNT"])),
                 enum("ext_set", (f"EXT_SET_{name}" for name in sets)),
                 *(f"enum {{ {limit} }};" for limit in limits),
+                "\n// What spirv.h lacks. A switch needs a cast to uint32_t to take one as a case.",
+                *(f"#define {name} {value}" for name, value in self.added_constants.items()),
                 "\n#endif\n",
             ]
         )
@@ -328,6 +315,12 @@ def characters(pool: Pool) -> str:
     return "\n    ".join(f'"{string.decode()}\\0"' for string in escaped)
 
 
+def read_reviewed(path: Path) -> set[str]:
+    """The names of extensions, from groups of the form `VENDOR: name name...`."""
+    groups = (line.split(":") for _, line in logical_lines(path))
+    return {f"SPV_{vendor}_{name}" for vendor, names in groups for name in names.split()}
+
+
 def main(header: Path, source: Path, *inputs: Path) -> None:
     files = {path.name: path for path in inputs}
     sets = {
@@ -335,10 +328,9 @@ def main(header: Path, source: Path, *inputs: Path) -> None:
         for name, path in files.items()
         if (match := re.fullmatch(r"extinst\.(.*)\.grammar\.json", name))
     }
-    for name in sorted(sets.keys() - EXT_SETS.keys() - SUPERSEDED_SETS):
-        sys.exit(f"The extended instruction set {name} needs its import name in EXT_SETS.")
-    core = json.loads(files["spirv.core.grammar.json"].read_bytes())
-    generator = Generator(core, sets, files["spir-v.xml"])
+    grammars = Grammars(json.loads(files["spirv.core.grammar.json"].read_bytes()), sets)
+    grammars.apply(files["additions.txt"])
+    generator = Generator(grammars, read_reviewed(files["reviewed.txt"]), files["spir-v.xml"])
     notice = "// Generated by tools/generate_grammar.py from SPIRV-Headers.\n"
     header.write_text(notice + generator.header())
     source.write_text(notice + generator.source())

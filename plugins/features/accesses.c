@@ -19,6 +19,9 @@ static const mask_bits image_bits = {
     SpvImageOperandsVolatileTexelMask, SpvImageOperandsNonPrivateTexelMask,
     SpvImageOperandsMakeTexelAvailableMask, SpvImageOperandsMakeTexelVisibleMask};
 
+// The pinned spirv.h is older than SPV_INTEL_predicated_io.
+enum { OP_PREDICATED_LOAD = 6258, OP_PREDICATED_STORE = 6259 };
+
 // Each has its pointer or image first.
 static const struct {
   SpvOp opcode;
@@ -33,6 +36,8 @@ static const struct {
     {SpvOpCooperativeMatrixStoreNV, true},
     {SpvOpCooperativeVectorLoadNV, false},
     {SpvOpCooperativeVectorStoreNV, true},
+    {(SpvOp)OP_PREDICATED_LOAD, false},
+    {(SpvOp)OP_PREDICATED_STORE, true},
 };
 
 static void qualify_mask(spvp_module* m, spvp_inst inst, uint32_t at, bool writes,

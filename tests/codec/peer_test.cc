@@ -148,6 +148,17 @@ TEST_F(Peer, Integers) {
   }
 }
 
+// The peer misreads subnormal numbers in hexadecimal, so text_test.cc has those.
+TEST_F(Peer, MicroscalingFloats) {
+  for (const char* type :
+       {"Float 4 Float4E2M1EXT", "Float 6 Float6E2M3EXT", "Float 6 Float6E3M2EXT",
+        "Float 8 Float8UnsignedE8M0EXT", "Float 8 MXInt8EXT"}) {
+    for (const char* value : {"1", "0.5", "0x1p+0", "1e39"}) ExpectSame(Constant(type, value));
+    if (strstr(type, "E8M0")) continue;
+    for (const char* value : {"0", "1.5", "-1.5", "-0x1p+0"}) ExpectSame(Constant(type, value));
+  }
+}
+
 TEST_F(Peer, Floats) {
   ExpectSame(Constant("Float 32", "1e-40"));
   std::mt19937 random(3);

@@ -132,6 +132,21 @@ TEST_F(LinkTest, OneOfTheDefinitionsThatMayRepeatIsKept) {
   EXPECT_EQ(Count(text, "OpFunctionEnd"), 2U);
 }
 
+TEST_F(LinkTest, AWeakDefinitionGivesWay) {
+  Assemble("a", kProgram);
+  Assemble("b", kLibrary);
+  Assemble(
+      "weak",
+      Replaced(Replaced(Replaced(kLibrary, "Export", "WeakAMD"), "Export", "WeakAMD"),
+               "OpMemoryModel",
+               "OpCapability WeakLinkageAMD OpExtension \"SPV_AMD_weak_linkage\" OpMemoryModel"));
+  for (const char* inputs : {"a.spv weak.spv b.spv", "a.spv b.spv weak.spv", "a.spv weak.spv"}) {
+    const std::string text = Link(inputs);
+    EXPECT_THAT(text, IsValid()) << inputs;
+    EXPECT_EQ(Count(text, "OpFunctionEnd"), 2U) << inputs;
+  }
+}
+
 TEST_F(LinkTest, TypesThatLeadBackToThemselvesAreMerged) {
   for (const auto& [name, text] : {std::pair{"a", kProgram}, {"b", kLibrary}}) {
     Assemble(name, Replaced(text, "%pair = OpTypeStruct %uint",

@@ -94,7 +94,8 @@ static bool record_import(assembler* a, token result) {
   token shown = {name, os_bounded_length(name, 4 * (size_t)(a->words->count - a->start - 2)), 0};
   ext_set set = grammar_ext_set_named(a->grammar, name, shown.length);
   if (set != EXT_SET_UNKNOWN) return define_once(a, &a->imports, set, result);
-  return assembler_fail(a, result, "Unknown extended instruction set \"%.*s\".", SHOWN(shown));
+  return assembler_fail(a, result, "Unknown extended instruction set \"%.*s\".\n  " GRAMMAR_TOO_OLD,
+                        SHOWN(shown));
 }
 
 // Notes what the numbers and extended instructions further on depend upon.
@@ -109,7 +110,7 @@ static bool record_result(assembler* a, const grammar_entry* op, token result) {
   }
   if (op->value == SpvOpExtInstImport) return record_import(a, result);
   if (op->value == SpvOpTypeFloat && words[0] >> 16 > 3 &&
-      !literal_type_of(words).format.exponent_bits) {
+      !literal_is_supported(literal_type_of(words))) {
     return assembler_fail(a, result, "The encoding %s is not %u bits wide.",
                           grammar_enumerant_name(a->grammar, OPERAND_FPEncoding, words[3]),
                           words[2]);

@@ -29,11 +29,14 @@ literal_type literal_type_of(const uint32_t* declaration) {
   const uint32_t* last = declaration[0] >> 16 > 3 ? &declaration[3] : NULL;
   type.is_float = (declaration[0] & 0xFFFF) == SpvOpTypeFloat;
   if (type.is_float) type.format = format_of(type.width, last);
+  const microscaling_format* small = type.is_float && last ? microscaling_format_of(*last) : NULL;
+  if (small && small->width == type.width) type.microscaling = small;
   type.is_signed = !type.is_float && last && *last;
   return type;
 }
 
-static bool is_supported(literal_type type) {
+bool literal_is_supported(literal_type type) {
+  if (type.microscaling) return true;
   return type.is_float ? type.format.exponent_bits != 0 : type.width >= 1 && type.width <= 64;
 }
 
@@ -156,17 +159,31 @@ static literal_fault parse_decimal_float(literal_type type, reader r, uint64_t* 
   return too_large ? LITERAL_OUT_OF_RANGE : LITERAL_OK;
 }
 
-literal_fault literal_parse(literal_type type, const char* spelling, size_t length,
-                            uint64_t* bits) {
-  reader r = {spelling, spelling + length};
-  *bits = 0;
-  if (!is_supported(type)) return LITERAL_UNSUPPORTED_TYPE;
-  if (!type.is_float) return parse_integer(type, r, bits);
+static literal_fault parse_float(literal_type type, reader r, uint64_t* bits) {
   uint64_t sign = accept_minus(&r);
   literal_fault fault = accept_hex_prefix(&r) ? parse_hex_float(type.format, r, bits)
                                               : parse_decimal_float(type, r, bits);
   *bits |= sign << (type.width - 1);
   return fault;
+}
+
+static literal_fault parse_microscaling(const microscaling_format* format, reader r,
+                                        uint64_t* bits) {
+  uint64_t wide = 0;
+  literal_fault fault = parse_float((literal_type){64, true, false, FLOAT_DOUBLE, NULL}, r, &wide);
+  if (fault) return fault;
+  double value = 0;
+  memcpy(&value, &wide, sizeof value);
+  return microscaling_encode(format, value, bits) ? LITERAL_OK : LITERAL_OUT_OF_RANGE;
+}
+
+literal_fault literal_parse(literal_type type, const char* spelling, size_t length,
+                            uint64_t* bits) {
+  reader r = {spelling, spelling + length};
+  *bits = 0;
+  if (!literal_is_supported(type)) return LITERAL_UNSUPPORTED_TYPE;
+  if (type.microscaling) return parse_microscaling(type.microscaling, r, bits);
+  return type.is_float ? parse_float(type, r, bits) : parse_integer(type, r, bits);
 }
 
 void literal_print_unsigned(text* out, uint64_t value) {
@@ -218,12 +235,22 @@ static void print_float(text* out, literal_type type, uint64_t bits) {
   }
 }
 
+static void print_microscaling(text* out, const microscaling_format* format, uint32_t bits) {
+  double value = microscaling_decode(format, bits);
+  uint64_t wide = 0;
+  memcpy(&wide, &value, sizeof wide);
+  if (wide >> 63) text_add_char(out, '-');
+  print_hex_float(out, FLOAT_DOUBLE, wide & low_bits(63));
+}
+
 void literal_print(text* out, literal_type type, const uint32_t* words) {
   uint32_t count = (type.width + 31) / 32;
   uint64_t stored = count > 1 ? (uint64_t)words[1] << 32 | words[0] : words[0];
-  uint64_t bits = is_supported(type) ? extend(type, stored) : 0;
-  if (!is_supported(type) || (bits & low_bits(32 * count)) != stored) {
+  uint64_t bits = literal_is_supported(type) ? extend(type, stored) : 0;
+  if (!literal_is_supported(type) || (bits & low_bits(32 * count)) != stored) {
     for (uint32_t i = 0; i < count; i++) text_format(out, i ? " !%u" : "!%u", words[i]);
+  } else if (type.microscaling) {
+    print_microscaling(out, type.microscaling, (uint32_t)bits);
   } else if (type.is_float) {
     print_float(out, type, bits);
   } else {

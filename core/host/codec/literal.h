@@ -2,27 +2,31 @@
 #ifndef CORE_HOST_CODEC_LITERAL_H
 #define CORE_HOST_CODEC_LITERAL_H
 
+#include "core/host/codec/microscaling.h"
 #include "core/host/support/half.h"
 #include "core/host/support/text.h"
 
 typedef struct literal_type {
   uint32_t width;  // in bits
   bool is_float, is_signed;
-  float_format format;  // zeroed for a float of no known format
+  float_format format;  // zeroed for a float of no known format, and for the next
+  const microscaling_format* microscaling;  // or NULL
 } literal_type;
 
-static const literal_type LITERAL_UNSIGNED = {32, false, false, {0, 0, false}};
-static const literal_type LITERAL_SIGNED = {32, false, true, {0, 0, false}};
-static const literal_type LITERAL_FLOAT = {32, true, false, {8, 23, false}};
+static const literal_type LITERAL_UNSIGNED = {32, false, false, {0, 0, false}, NULL};
+static const literal_type LITERAL_SIGNED = {32, false, true, {0, 0, false}, NULL};
+static const literal_type LITERAL_FLOAT = {32, true, false, {8, 23, false}, NULL};
 
 // From the words of a whole OpTypeInt or OpTypeFloat.
 literal_type literal_type_of(const uint32_t* declaration);
+// False if it is wider than 64 bits, or a float of no known format.
+bool literal_is_supported(literal_type type);
 
 typedef enum literal_fault {
   LITERAL_OK,
   LITERAL_MALFORMED,
   LITERAL_OUT_OF_RANGE,
-  LITERAL_UNSUPPORTED_TYPE,  // wider than 64 bits, or a float of no known format
+  LITERAL_UNSUPPORTED_TYPE,
 } literal_fault;
 
 // Integers are decimal, octal or hexadecimal as in C; for a signed type, hexadecimal gives the

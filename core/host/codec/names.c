@@ -141,6 +141,10 @@ static void draft_number_type(text* draft, const uint32_t* words) {
       {8, 5, "fp8e5m2"}, {16, 8, "bfloat16"}, {16, 5, "half"}, {32, 8, "float"}, {64, 11, "double"},
   };
   literal_type type = literal_type_of(words);
+  if (type.microscaling) {
+    text_add(draft, type.microscaling->name);
+    return;
+  }
   if (!type.is_float && !type.is_signed) text_add_char(draft, 'u');
   for (size_t i = 0; i < COUNT_OF(KNOWN); i++) {
     uint8_t exponent_bits = KNOWN[i].exponent_bits;

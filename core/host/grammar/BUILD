@@ -3,6 +3,9 @@ load("//tools:rules.bzl", "host_library", "python_generate")
 python_generate(
     name = "tables",
     srcs = [
+        "additions.txt",
+        "reviewed.txt",
+        "//tools:grammar_additions.py",
         "@spirv_headers//:core_grammar",
         "@spirv_headers//:extinst_grammars",
         "@spirv_headers//:registry",
@@ -13,6 +16,8 @@ python_generate(
     ],
     args = [
         "$(OUTS)",
+        "$(location additions.txt)",
+        "$(location reviewed.txt)",
         "$(locations @spirv_headers//:core_grammar)",
         "$(locations @spirv_headers//:extinst_grammars)",
         "$(locations @spirv_headers//:registry)",

@@ -86,7 +86,7 @@ static const uint16_t opcode_effects[OPCODE_LIMIT] = {
     [SpvOpBitFieldInsert] = PURE, [SpvOpBitFieldSExtract] = PURE, [SpvOpBitFieldUExtract] = PURE,
     [SpvOpBitReverse] = PURE, [SpvOpBitCount] = PURE, [SpvOpBitwiseFunctionINTEL] = PURE,
     [SpvOpGroupNonUniformBallotBitExtract] = PURE, [SpvOpGroupNonUniformBallotFindLSB] = PURE,
-    [SpvOpGroupNonUniformBallotFindMSB] = PURE,
+    [SpvOpGroupNonUniformBallotFindMSB] = PURE, [SpvOpBitcastExtractEXT] = PURE,
 
     // Undefined behaviour for some operands, or tied to their block by a rule of validity.
     [SpvOpConvertFToU] = GUARDED, [SpvOpConvertFToS] = GUARDED,
@@ -113,6 +113,7 @@ static const uint16_t opcode_effects[OPCODE_LIMIT] = {
     [SpvOpImageSparseSampleExplicitLod] = GUARDED,
     [SpvOpImageSparseSampleDrefExplicitLod] = GUARDED, [SpvOpImageSparseFetch] = GUARDED,
     [SpvOpImageSparseGather] = GUARDED, [SpvOpImageSparseDrefGather] = GUARDED,
+    [SpvOpImageGatherQCOM] = GUARDED,
 
     // Removable, but no two are the same value.
     [SpvOpPhi] = UNIQUE, [SpvOpVariable] = UNIQUE, [SpvOpUntypedVariableKHR] = UNIQUE,
@@ -127,6 +128,8 @@ static const uint16_t opcode_effects[OPCODE_LIMIT] = {
     [SpvOpImageSparseSampleImplicitLod] = CONVERGENT,
     [SpvOpImageSparseSampleDrefImplicitLod] = CONVERGENT, [SpvOpImageQueryLod] = CONVERGENT,
     [SpvOpCooperativeMatrixMulAddKHR] = CONVERGENT, [SpvOpCooperativeMatrixMulAddNV] = CONVERGENT,
+    // Each invocation gets the coordinates of its own part of the matrix, whatever the operands.
+    [SpvOpCooperativeMatrixGetCoordinateEXT] = CONVERGENT,
 
     // The set of active invocations can change between two of these, as at a demote.
     [SpvOpGroupNonUniformElect] = COLLECTIVE, [SpvOpGroupNonUniformAll] = COLLECTIVE,
@@ -153,6 +156,7 @@ static const uint16_t opcode_effects[OPCODE_LIMIT] = {
     [SpvOpCooperativeMatrixLoadNV] = COLLECTIVE,
 
     [SpvOpLoad] = READS, [SpvOpImageRead] = READS, [SpvOpImageSparseRead] = READS,
+    [SpvOpPredicatedLoadINTEL] = READS,
     [SpvOpIsHelperInvocationEXT] = READS, [SpvOpRayQueryGetIntersectionTypeKHR] = READS,
     [SpvOpRayQueryGetIntersectionTriangleVertexPositionsKHR] = READS,
     [SpvOpRayQueryGetIntersectionClusterIdNV] = READS,
@@ -176,7 +180,7 @@ static const uint16_t opcode_effects[OPCODE_LIMIT] = {
     [SpvOpRayQueryGetIntersectionObjectToWorldKHR] = READS,
     [SpvOpRayQueryGetIntersectionWorldToObjectKHR] = READS,
 
-    [SpvOpStore] = WRITES,
+    [SpvOpStore] = WRITES, [SpvOpPredicatedStoreINTEL] = WRITES,
 
     [SpvOpCopyMemory] = COPIES, [SpvOpCopyMemorySized] = COPIES,
 

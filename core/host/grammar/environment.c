@@ -47,4 +47,4 @@ const environment* environment_universal(uint32_t spirv_version) {
   return NULL;
 }
 
-const environment* environment_newest(void) { return environment_universal(SPV_VERSION); }
+const environment* environment_newest(void) { return environment_universal(SPIRV_VERSION_NEWEST); }

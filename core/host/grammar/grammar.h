@@ -16,7 +16,7 @@
 //   CLASS_Control_Flow... extension     EXTENSION_SPV_KHR_multiview..., EXTENSION_COUNT ext_set
 //   EXT_SET_NONE, EXT_SET_UNKNOWN, EXT_SET_UNKNOWN_NON_SEMANTIC, EXT_SET_GLSL_STD_450,
 //                 EXT_SET_OPENCL_STD, EXT_SET_SHADER_DEBUG_INFO, EXT_SET_OPENCL_DEBUG_INFO...
-// and CAPABILITY_COUNT, CAPABILITY_LIMIT and OPCODE_LIMIT.
+// and CAPABILITY_COUNT, CAPABILITY_LIMIT, OPCODE_LIMIT and the Spv constants of additions.txt.
 #include "core/host/grammar/enums.h"
 
 // What a lookup searches after the built-in vocabulary: plugins' additions (private.h), or NULL.
@@ -27,6 +27,11 @@ typedef struct grammar grammar;
 #define SPIRV_MAJOR(version) ((version) >> 16 & 0xFF)
 #define SPIRV_MINOR(version) ((version) >> 8 & 0xFF)
 #define SPIRV_VERSION_NONE UINT32_MAX
+// Newer headers do not raise this, as a version needs a review and an environment first.
+#define SPIRV_VERSION_NEWEST SPIRV_VERSION(1, 6)
+
+// Ends the message about anything that a newer SPIR-V may have added.
+#define GRAMMAR_TOO_OLD "The grammar of this spvpass may be too old for the module."
 
 // A run of entries in one of the pools.
 typedef struct grammar_span {
@@ -142,6 +147,12 @@ static inline const uint16_t* grammar_extensions(const grammar* g, const grammar
 // EXTENSION_COUNT for one that is not known, and a private one is above that.
 extension grammar_extension_named(const grammar* g, const char* name, size_t length);
 const char* grammar_extension_name(const grammar* g, extension known);
+
+// Whether passes may trust the instructions of a module with it: see reviewed.txt. A plugin vouches
+// for the extensions that it adds.
+static inline bool extension_is_reviewed(extension known) {
+  return known < (extension)REVIEWED_EXTENSION_COUNT || known > EXTENSION_COUNT;
+}
 
 // The set that OpExtInstImport of `name` means: never EXT_SET_NONE. Private sets are numbered from
 // EXT_SET_COUNT.

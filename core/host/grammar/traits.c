@@ -131,6 +131,7 @@ const uint32_t traits_of_opcodes[OPCODE_LIMIT] = {
     [SpvOpImageGather] = IMAGE | IMAGE_SAMPLE, [SpvOpImageDrefGather] = IMAGE | IMAGE_SAMPLE,
     [SpvOpImageSparseGather] = IMAGE | IMAGE_SAMPLE,
     [SpvOpImageSparseDrefGather] = IMAGE | IMAGE_SAMPLE,
+    [SpvOpImageGatherQCOM] = IMAGE | IMAGE_SAMPLE,
     [SpvOpImageQueryLod] = IMAGE | DERIVATIVE,
     [SpvOpImage] = IMAGE, [SpvOpImageFetch] = IMAGE, [SpvOpImageRead] = IMAGE,
     [SpvOpImageWrite] = IMAGE, [SpvOpImageSparseFetch] = IMAGE, [SpvOpImageSparseRead] = IMAGE,

@@ -146,11 +146,20 @@ static bool run_integer_dot(machine* x, const operation* op) {
   return true;
 }
 
+// Whether a decoration gives it a meaning that is not modelled.
+static bool is_decorated_beyond_model(const machine* x, const operation* op) {
+  if (op->code == SpvOpFDiv || op->code == GLSL(Sqrt))
+    return spvp_decoration(x->m, op->inst, SpvDecorationFPRoundingMode);
+  return op->code <= SpvOpFConvert &&
+         spvp_decoration(x->m, op->inst, SpvDecorationCooperativeMatrixTransposeEXT);
+}
+
 bool run_arithmetic(machine* x, const operation* op) {
   if (op->code >= SpvOpSDot && op->code <= SpvOpSUDotAccSat) return run_integer_dot(x, op);
   const spvp_module* m = x->m;
   uint32_t count = op->operands.count;
   if (!is_arithmetic(op->code) || !count || count > ARITHMETIC_MAX_OPERANDS) return false;
+  if (is_decorated_beyond_model(x, op)) return false;
   shaped in[ARITHMETIC_MAX_OPERANDS];
   for (uint32_t k = 0; k < count; k++) {
     spvp_inst operand = operand_at(op, k);

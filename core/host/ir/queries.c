@@ -1,9 +1,16 @@
 // Answers questions about a module's declarations, types and pointers.
 #include "core/host/ir/queries.h"
 
+#include <spirv/unified1/OpenCL.std.h>
 #include <string.h>
 
 #include "core/host/ir/module.h"
+
+bool ir_is_division_or_root(const spvp_module* m, spvp_inst inst) {
+  return spvp_opcode(m, inst) == SpvOpFDiv || spvp_glsl_opcode(m, inst) == GLSLstd450Sqrt ||
+         (spvp_opcode(m, inst) == SpvOpExtInst && spvp_set_of(m, inst) == SPVP_SET_OPENCL &&
+          spvp_operand(m, inst, 1) == OpenCLstd_Sqrt);
+}
 
 bool ir_may_be_decorated(const spvp_module* m, spvp_inst target, SpvDecoration kind) {
   switch (kind) {
@@ -11,6 +18,7 @@ bool ir_may_be_decorated(const spvp_module* m, spvp_inst target, SpvDecoration k
     case SpvDecorationNoUnsignedWrap:
       return spvp_has_trait(m, target, SPVP_TRAIT_WRAPS);
     case SpvDecorationFPRoundingMode:
+      return spvp_has_trait(m, target, SPVP_TRAIT_CONVERSION) || ir_is_division_or_root(m, target);
     case SpvDecorationSaturatedConversion:
       return spvp_has_trait(m, target, SPVP_TRAIT_CONVERSION);
     case SpvDecorationSpecId:

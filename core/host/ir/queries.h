@@ -12,6 +12,8 @@ enum { IR_LONGEST_DERIVATION = 256 };
 // Whether the opcode of `target` allows the decoration. Only the decorations that describe an
 // operation are judged. One that describes memory, such as Volatile, must never be dropped unseen.
 bool ir_may_be_decorated(const spvp_module* m, spvp_inst target, SpvDecoration kind);
+// These may have an FPRoundingMode under the RoundedDivideSqrtINTEL capability.
+bool ir_is_division_or_root(const spvp_module* m, spvp_inst inst);
 
 spvp_class ir_class_of(const spvp_module* m, spvp_inst inst);
 bool ir_has_capability(const spvp_module* m, SpvCapability capability);

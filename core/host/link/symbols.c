@@ -63,6 +63,11 @@ static void replace(linker* l, const symbol* s, const symbol* definition) {
   merger_replace(&l->merger, s->inst, definition->inst);
 }
 
+static bool gives_way(const symbol* s, const symbol* old) {
+  return s->linkage == SpvLinkageTypeWeakAMD ||
+         (s->linkage == SpvLinkageTypeLinkOnceODR && old->linkage == SpvLinkageTypeLinkOnceODR);
+}
+
 // Whether an earlier definition of its name leaves no place for this one.
 static bool is_redefinition(resolver* r, const symbol* s) {
   linker* l = r->l;
@@ -71,7 +76,7 @@ static bool is_redefinition(resolver* r, const symbol* s) {
     bool matches = types_match(l, s, old);
     if (old->module == s->module && !matches) continue;
     if (old->module != s->module && l->options->make_variants) continue;
-    if (s->linkage != SpvLinkageTypeLinkOnceODR || old->linkage != SpvLinkageTypeLinkOnceODR) {
+    if (!gives_way(s, old)) {
       LINKER_ERROR(l, s->module,
                    "The symbol '%s' is already defined in '%s'. Remove or rename one.", s->name,
                    old->module->input->name);
@@ -86,20 +91,16 @@ static bool is_redefinition(resolver* r, const symbol* s) {
 }
 
 // The driver defines the built-in variables that OpenCL modules import.
-static void read_symbols(resolver* r, const linked_module* module) {
+static void read_symbols(resolver* r, const linked_module* module, bool reads_weak) {
   const spvp_module* m = &module->ir->view;
   heap* h = r->l->arena.heap;
   spvp_foreach_in (m, SPVP_DECORATIONS, decoration) {
-    if (linkage_type(m, decoration) == SpvLinkageTypeMax) continue;
+    SpvLinkageType linkage = linkage_type(m, decoration);
+    if (linkage == SpvLinkageTypeMax || (linkage == SpvLinkageTypeWeakAMD) != reads_weak) continue;
     spvp_inst target = spvp_operand(m, decoration, 0);
     if (linkage_of(m, target) != decoration || spvp_decoration(m, target, SpvDecorationBuiltIn))
       continue;
-    symbol s = {linkage_name(m, decoration),
-                linkage_type(m, decoration),
-                module,
-                target,
-                module->copies[target],
-                0};
+    symbol s = {linkage_name(m, decoration), linkage, module, target, module->copies[target], 0};
     if (spvp_opcode(m, target) != SpvOpFunction &&
         !spvp_has_trait(m, target, SPVP_TRAIT_VARIABLE)) {
       LINKER_ERROR(r->l, module, "The symbol '%s' is neither a function nor a variable.", s.name);
@@ -188,7 +189,9 @@ static void move_declarations_first(ir_module* ir) {
 
 void linker_resolve_symbols(linker* l) {
   resolver r = {.l = l, .latest.heap = l->arena.heap};
-  for (uint32_t i = 0; i < l->count; i++) read_symbols(&r, &l->modules[i]);
+  for (uint32_t i = 0; i < l->count; i++) read_symbols(&r, &l->modules[i], false);
+  // Weak definitions come last, so that each meets any other one of its name as an earlier one.
+  for (uint32_t i = 0; i < l->count; i++) read_symbols(&r, &l->modules[i], true);
   for (uint32_t i = 0; i < r.imports.count; i++) resolve(&r, &r.imports.items[i]);
   move_declarations_first(l->ir);
 }

@@ -25,6 +25,8 @@ static const signature* class_signature(opcode_class op_class, SpvOp opcode) {
       return conversion_signature(opcode);
     case CLASS_Image:
       return image_signature(opcode);
+    case CLASS_Memory:
+      return predicated_signature(opcode);
     case CLASS_Atomic:
     case CLASS_Barrier:
       return synchronization_signature(opcode);
@@ -44,9 +46,7 @@ __attribute__((noinline)) static void check_extended(validator* v, spvp_inst ins
   } else {
     ext_set set = ir_ext_set(v->ir, inst);
     if (set == EXT_SET_OPENCL_STD) row = opencl_signature(number);
-    if (set == EXT_SET_UNKNOWN_NON_SEMANTIC &&
-        is_graph_debug_info(v->m, spvp_operand(v->m, inst, 0)))
-      check_graph_debug_info(v, inst);
+    if (set == EXT_SET_GRAPH_DEBUG_INFO) check_graph_debug_info(v, inst);
     const grammar_entry* added =
         set < EXT_SET_COUNT ? NULL : grammar_ext_inst(v->grammar, set, number);
     if (added) check_opcode_enabled(v, inst, added);

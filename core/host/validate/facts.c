@@ -13,6 +13,9 @@ static spvp_span parts_of(const spvp_module* m, spvp_type type) {
 static uint32_t number_facts(const spvp_module* m, spvp_type type) {
   bool is_int = spvp_opcode(m, type) == SpvOpTypeInt;
   switch (spvp_operand(m, type, 0)) {
+    case 4:
+    case 6:
+      return is_int ? 0 : HOLDS_SUB_BYTE_FLOAT;
     case 8:
       return is_int ? HOLDS_INT8 : HOLDS_FLOAT8;
     case 16:

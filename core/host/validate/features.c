@@ -127,6 +127,7 @@ static uint32_t extension_version(extension known) {
   switch (known) {
     case EXTENSION_SPV_KHR_vulkan_memory_model:
     case EXTENSION_SPV_QCOM_cooperative_matrix_conversion:
+    case EXTENSION_SPV_EXT_cooperative_matrix_maintenance1:
       return SPIRV_VERSION(1, 3);
     case EXTENSION_SPV_KHR_workgroup_memory_explicit_layout:
     case EXTENSION_SPV_EXT_mesh_shader:
@@ -136,6 +137,7 @@ static uint32_t extension_version(extension known) {
     case EXTENSION_SPV_NV_linear_swept_spheres:
     case EXTENSION_SPV_QCOM_image_processing:
     case EXTENSION_SPV_QCOM_image_processing2:
+    case EXTENSION_SPV_QCOM_image_processing3:
       return SPIRV_VERSION(1, 4);
     default:
       return 0;
@@ -256,7 +258,7 @@ static bool check_one_enumerant(validator* v, spvp_inst inst, operand_kind kind,
   if (is_exempt(v, kind, value)) return true;
   CHECK(v, inst,
         !v->vulkan || kind != OPERAND_Decoration || value != SpvDecorationFPRoundingMode ||
-            has_16_bit_storage(v),
+            has_16_bit_storage(v) || has_capability(v, SpvCapabilityRoundedDivideSqrtINTEL),
         "capability", "in Vulkan, FPRoundingMode needs a 16-bit storage capability");
   return (kind == OPERAND_Capability || check_capabilities(v, inst, entry)) &&
          check_not_removed(v, inst, entry) && check_introduced(v, inst, entry);

@@ -35,6 +35,10 @@ static bool check_loop_merge(validator* v, spvp_inst inst) {
       SpvLoopControlUnrollMask | SpvLoopControlPeelCountMask | SpvLoopControlPartialCountMask;
   CHECK(v, inst, !(control & SpvLoopControlDontUnrollMask) || !(control & unrolling), "loop",
         "DontUnroll excludes Unroll, PeelCount and PartialCount");
+  CHECK(v, inst,
+        !(control & SpvLoopControlMultipleWaitQueuesQCOMMask) ||
+            has_capability(v, SpvCapabilityMultipleWaitQueuesQCOM),
+        "capability", "this loop control needs the capability MultipleWaitQueuesQCOM");
   uint32_t earlier = SpvLoopControlDependencyLengthMask | SpvLoopControlMinIterationsMask |
                      SpvLoopControlMaxIterationsMask;
   return REQUIRE(v, inst,

@@ -1,6 +1,7 @@
 // Type declarations. Image, cooperative and tensor types are checked with their instructions.
 #include <string.h>
 
+#include "core/host/codec/microscaling.h"
 #include "core/host/validate/rules.h"
 
 static const char RULE[] = "type";
@@ -22,10 +23,7 @@ static bool check_int(validator* v, spvp_type type) {
     case 16:
       return needs(v, type, declarable_small_types(v) & HOLDS_INT16, "Int16");
     case 64:
-      return needs(
-          v, type,
-          has_capability(v, SpvCapabilityInt64) || has_capability(v, SpvCapabilityInt64ImageEXT),
-          "Int64");
+      return needs(v, type, has_capability(v, SpvCapabilityInt64), "Int64");
     default:
       CHECK(v, type, width == 32, RULE, "an integer cannot have %u bits", width);
   }
@@ -35,10 +33,16 @@ static bool check_int(validator* v, spvp_type type) {
                  "under the Kernel capability the signedness must be 0");
 }
 
+static uint32_t width_of_encoding(uint32_t encoding) {
+  const microscaling_format* format = microscaling_format_of(encoding);
+  if (format) return format->width;
+  return encoding == SpvFPEncodingBFloat16KHR ? 16 : 8;
+}
+
 static bool check_float(validator* v, spvp_type type) {
   uint32_t width = spvp_operand(v->m, type, 0);
   if (spvp_operand_count(v->m, type) > 1) {
-    uint32_t needed = spvp_operand(v->m, type, 1) == SpvFPEncodingBFloat16KHR ? 16 : 8;
+    uint32_t needed = width_of_encoding(spvp_operand(v->m, type, 1));
     return REQUIRE(v, type, width == needed, RULE, "this encoding has %u bits", needed);
   }
   if (width == 16) return needs(v, type, declarable_small_types(v) & HOLDS_FLOAT16, "Float16");
@@ -64,7 +68,7 @@ static bool check_vector(validator* v, spvp_type type) {
   uint32_t count = spvp_operand(v->m, type, 1);
   if (count >= 2 && count <= 4) return true;
   if (count && has_capability(v, SpvCapabilityVectorAnyINTEL)) return true;
-  if (count > 4 && has_capability(v, SpvCapabilityLongVectorEXT)) return true;
+  if (count && has_capability(v, SpvCapabilityLongVectorEXT)) return true;
   CHECK(v, type, count == 8 || count == 16, RULE, "a vector cannot have %u components", count);
   return needs(v, type, has_capability(v, SpvCapabilityVector16), "Vector16 or LongVectorEXT");
 }

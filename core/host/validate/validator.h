@@ -150,7 +150,7 @@ enum {
   HOLDS_INT16 = 1 << 2,
   HOLDS_INT32 = 1 << 3,
   HOLDS_INT64 = 1 << 4,
-  HOLDS_FLOAT8 = 1 << 5,   // of either encoding
+  HOLDS_FLOAT8 = 1 << 5,   // of any encoding
   HOLDS_FLOAT16 = 1 << 6,  // IEEE 754
   HOLDS_BFLOAT16 = 1 << 7,
   HOLDS_FLOAT32 = 1 << 8,
@@ -168,6 +168,7 @@ enum {
   HOLDS_NO_NULL = 1 << 20,             // something that OpConstantNull cannot give
   HOLDS_ACCELERATION_STRUCTURE = 1 << 21,
   HOLDS_FIXED_POINTER = 1 << 22,  // a logical pointer that may not be a variable pointer
+  HOLDS_SUB_BYTE_FLOAT = 1 << 23,
   FACTS_KNOWN = 1 << 30,
 
   HOLDS_POINTER = HOLDS_LOGICAL_POINTER | HOLDS_PHYSICAL_POINTER,

@@ -220,6 +220,8 @@ static bool check_data(validator* v, const variable* var) {
   if (is_invocation_private(var->storage) && !type_holds(v, var->data, HOLDS_RUNTIME_ARRAY)) {
     return true;
   }
+  CHECK(v, var->inst, !type_holds(v, var->data, HOLDS_SUB_BYTE_FLOAT), RULE,
+        "only a Function or Private variable can hold a 4- or 6-bit float");
   CHECK(v, var->inst, !type_holds(v, var->data, HOLDS_COOPERATIVE_MATRIX), RULE,
         "only a Function or Private variable can hold a cooperative matrix");
   CHECK(v, var->inst,

@@ -1,5 +1,6 @@
 // The rules for one decorating instruction: its form, its target and its parameters.
 #include "core/host/codec/write.h"
+#include "core/host/ir/queries.h"
 #include "core/host/validate/declarations/declarations.h"
 
 // What a decoration may stand on.
@@ -233,9 +234,23 @@ static bool stores_half_externally(const spvp_module* m, spvp_use use) {
           storage == SpvStorageClassPushConstant);
 }
 
+static bool check_transposing(validator* v, spvp_inst inst, spvp_inst target) {
+  const spvp_module* m = v->m;
+  bool converts = spvp_has_trait(m, target, SPVP_TRAIT_CONVERSION) ||
+                  spvp_opcode(m, target) == SpvOpCooperativeMatrixConvertUseEXT;
+  return REQUIRE(
+      v, inst, converts && spvp_opcode(m, spvp_type_of(m, target)) == SpvOpTypeCooperativeMatrixKHR,
+      "decoration-target", "only the conversion of a cooperative matrix can transpose it");
+}
+
 static bool check_rounding(validator* v, spvp_inst inst, spvp_inst target) {
   const spvp_module* m = v->m;
   SpvOp opcode = spvp_opcode(m, target);
+  if (ir_is_division_or_root(m, target)) {
+    return REQUIRE(v, inst, has_capability(v, SpvCapabilityRoundedDivideSqrtINTEL), "capability",
+                   "FPRoundingMode applies to a division or a square root only with the "
+                   "RoundedDivideSqrtINTEL capability");
+  }
   if (!has_capability(v, SpvCapabilityShader)) {
     bool converts =
         opcode == SpvOpFConvert || (opcode >= SpvOpConvertFToU && opcode <= SpvOpConvertUToF);
@@ -319,7 +334,7 @@ static decoration_rule rule_for(SpvDecoration kind) {
 #define RULE(name, targets, check) \
   case SpvDecoration##name:        \
     return (decoration_rule) { targets, check }
-  switch (kind) {
+  switch ((uint32_t)kind) {
     RULE(RelaxedPrecision, ON_VALUE | ON_MEMBER, NULL);
     RULE(SpecId, ON_SPEC_SCALAR, NULL);
     RULE(Block, ON_STRUCT, NULL);
@@ -366,6 +381,7 @@ static decoration_rule rule_for(SpvDecoration kind) {
     RULE(NoSignedWrap, ON_ID, check_wrap);
     RULE(NoUnsignedWrap, ON_ID, check_wrap);
     RULE(FPRoundingMode, ON_ID, check_rounding);
+    RULE(CooperativeMatrixTransposeEXT, ON_ID, check_transposing);
     RULE(FPFastMathMode, ON_ID, check_fast_math);
     RULE(NoContraction, ON_ID, check_fast_math);
     RULE(SaturatedConversion, ON_ID, NULL);

@@ -14,6 +14,10 @@ typedef struct storage_rule {
   const char* single_rule;  // if an entry point may list only one such variable
 } storage_rule;
 
+static bool has_one_push_bank(const validator* v) {
+  return v->vulkan && !has_capability(v, SpvCapabilityPushConstantBanksNV);
+}
+
 static storage_rule rule_for(const validator* v, SpvStorageClass storage) {
   const uint32_t tracing = STAGE_RAY_GENERATION | STAGE_CLOSEST_HIT | STAGE_MISS;
   const uint32_t hit = STAGE_ANY_HIT | STAGE_CLOSEST_HIT;
@@ -28,7 +32,7 @@ static storage_rule rule_for(const validator* v, SpvStorageClass storage) {
     RULE(Workgroup, unless_vulkan | STAGE_COMPUTE | STAGES_TASK | STAGES_MESH, VUID(None, 04645),
          NULL);
     RULE(TileImageEXT, unless_vulkan | STAGE_FRAGMENT, VUID(None, 08720), NULL);
-    RULE(PushConstant, STAGES_ALL, NULL, v->vulkan ? VUID(OpVariable, 06673) : NULL);
+    RULE(PushConstant, STAGES_ALL, NULL, has_one_push_bank(v) ? VUID(OpVariable, 06673) : NULL);
     RULE(RayPayloadKHR, tracing, VUID(RayPayloadKHR, 04698), NULL);
     RULE(IncomingRayPayloadKHR, hit | STAGE_MISS, VUID(IncomingRayPayloadKHR, 04699),
          v->vulkan ? VUID(IncomingRayPayloadKHR, 04700) : NULL);
@@ -347,7 +351,7 @@ static void check_entry_interface(validator* v, const entry_point* entry) {
     check_used(v, entry, variable);
     push_constants += storage_of(v->m, variable) == SpvStorageClassPushConstant;
   }
-  if (v->vulkan && push_constants > 1) {
+  if (push_constants > 1 && has_one_push_bank(v)) {
     invalid(v, entry->inst, VUID(OpEntryPoint, 06674),
             "it uses more than one PushConstant variable");
   }

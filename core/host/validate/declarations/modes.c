@@ -205,7 +205,9 @@ static bool check_mode_operands(validator* v, spvp_inst inst) {
           index < 2 || is_constant(m, operand) || mode == SpvExecutionModeSharesInputWithAMDX,
           "mode-operand", "%s is not a constant", name_of(v, operand));
   }
-  return true;
+  return mode != SpvExecutionModeOpacityMicromapIdKHR ||
+         REQUIRE(v, inst, spvp_opcode(m, operand_type(m, inst, 2)) == SpvOpTypeBool, "mode-operand",
+                 "%s is not a boolean", name_of(v, spvp_operand(m, inst, 2)));
 }
 
 void check_mode_setting(validator* v, spvp_inst inst) {

@@ -83,10 +83,17 @@ static bool check_bitcast(validator* v, spvp_inst inst) {
   return result_is_computable(v, inst);
 }
 
+static bool check_bitcast_extract(validator* v, spvp_inst inst) {
+  spvp_type to = spvp_type_of(v->m, inst), from = operand_type(v->m, inst, 0);
+  return REQUIRE(v, inst, width_of(v->m, from) > width_of(v->m, to), "operand-type",
+                 "the components of %s must be wider than those of %s", name_of(v, from),
+                 name_of(v, to));
+}
+
 enum { CONVERTIBLE = LANES | COOPERATIVE, BITS = NUMBER | POINTER | CONVERTIBLE };
 
 const signature* conversion_signature(SpvOp opcode) {
-  switch (opcode) {
+  switch ((uint32_t)opcode) {
     SIGNATURE(SpvOpConvertFToU, check_new_kind, UINT | CONVERTIBLE, ANY_FLOAT)
     SIGNATURE(SpvOpConvertFToS, check_new_kind, INT | CONVERTIBLE, ANY_FLOAT)
     SIGNATURE(SpvOpConvertSToF, check_new_kind, ANY_FLOAT | CONVERTIBLE, INT)
@@ -103,6 +110,8 @@ const signature* conversion_signature(SpvOp opcode) {
     SIGNATURE(SpvOpGenericCastToPtr, check_generic_cast, POINTER_TO, POINTER_TO)
     SIGNATURE(SpvOpGenericCastToPtrExplicit, check_generic_cast, POINTER_TO, POINTER_TO)
     SIGNATURE(SpvOpBitcast, check_bitcast, BITS, BITS)
+    SIGNATURE(SpvOpBitcastExtractEXT, check_bitcast_extract, NUMBER | LANES, NUMBER | SAME_SHAPE,
+              ONE_INT)
     default:
       return NULL;
   }

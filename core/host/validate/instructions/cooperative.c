@@ -15,21 +15,44 @@ static bool check_sizes(validator* v, spvp_inst inst, spvp_type a, uint32_t of_a
                  name_of(v, b));
 }
 
+static bool may_have_use(const spvp_module* m, spvp_type matrix, SpvCooperativeMatrixUse use) {
+  return may_be(m, spvp_operand(m, matrix, USE), use);
+}
+
+// NV's conversions start from an accumulator, and EXT's may also end in one.
+static bool may_convert_use(const validator* v, spvp_type from, spvp_type to) {
+  SpvCooperativeMatrixUse accumulator = SpvCooperativeMatrixUseMatrixAccumulatorKHR;
+  if (has_capability(v, SpvCapabilityCooperativeMatrixConversionsEXT))
+    return may_have_use(v->m, from, accumulator) || may_have_use(v->m, to, accumulator);
+  return has_capability(v, SpvCapabilityCooperativeMatrixConversionsNV) &&
+         may_have_use(v->m, from, accumulator);
+}
+
+static bool check_transposed_uses(validator* v, spvp_inst inst, spvp_type from, spvp_type to) {
+  const spvp_module* m = v->m;
+  return REQUIRE(v, inst,
+                 may_have_use(m, from, SpvCooperativeMatrixUseMatrixAccumulatorKHR) &&
+                     (may_have_use(m, to, SpvCooperativeMatrixUseMatrixAKHR) ||
+                      may_have_use(m, to, SpvCooperativeMatrixUseMatrixBKHR)),
+                 rule, "a conversion that transposes must turn an accumulator into a factor");
+}
+
 bool check_matrix_conversion(validator* v, spvp_inst inst) {
   const spvp_module* m = v->m;
   spvp_type to = spvp_type_of(m, inst), from = operand_type(m, inst, 0);
   CHECK(v, inst, spvp_opcode(m, to) == spvp_opcode(m, from), rule,
         "NV and KHR cooperative matrices do not convert to each other");
   bool swaps = spvp_opcode(m, inst) == SpvOpCooperativeMatrixTransposeNV;
-  bool may_change_use =
-      has_capability(v, SpvCapabilityCooperativeMatrixConversionsNV) &&
-      may_be(m, spvp_operand(m, from, USE), SpvCooperativeMatrixUseMatrixAccumulatorKHR);
-  CHECK(v, inst, !swaps || may_be(m, spvp_operand(m, to, USE), SpvCooperativeMatrixUseMatrixBKHR),
-        rule, "the result's use must be MatrixBKHR");
+  CHECK(v, inst, !swaps || may_have_use(m, to, SpvCooperativeMatrixUseMatrixBKHR), rule,
+        "the result's use must be MatrixBKHR");
+  if (spvp_decoration(m, inst, SpvDecorationCooperativeMatrixTransposeEXT)) {
+    if (!check_transposed_uses(v, inst, from, to)) return false;
+    swaps = true;
+  }
   return check_sizes(v, inst, to, SCOPE, from, SCOPE) &&
          check_sizes(v, inst, to, ROWS, from, swaps ? COLUMNS : ROWS) &&
          check_sizes(v, inst, to, COLUMNS, from, swaps ? ROWS : COLUMNS) &&
-         (may_change_use || check_sizes(v, inst, to, USE, from, USE));
+         (may_convert_use(v, from, to) || check_sizes(v, inst, to, USE, from, USE));
 }
 
 static bool check_multiply_add(validator* v, spvp_inst inst) {
@@ -163,7 +186,8 @@ static bool check_strided_transfer(validator* v, spvp_inst inst) {
   return check_transfer(v, inst);
 }
 
-static bool check_decoder(validator* v, spvp_inst inst, uint32_t index) {
+// It gives one component of the matrix, or with `is_vector` several.
+static bool check_decoder(validator* v, spvp_inst inst, uint32_t index, bool is_vector) {
   const spvp_module* m = v->m;
   spvp_type function = callback_type(v, inst, index, 3);
   if (!function) return false;
@@ -180,7 +204,12 @@ static bool check_decoder(validator* v, spvp_inst inst, uint32_t index) {
           rule,
           "the function's coordinates must be arrays of one 32-bit integer for each dimension");
   }
-  return expect_parameter(v, inst, function, 0, SAME, component_of(m, spvp_type_of(m, inst)));
+  spvp_type component = component_of(m, spvp_type_of(m, inst));
+  if (!is_vector) return expect_parameter(v, inst, function, 0, SAME, component);
+  uint32_t lanes = lanes_of(m, spvp_operand(m, function, 0));
+  return expect_parameter(v, inst, function, 0, VECTOR | SAME_COMPONENT, component) &&
+         REQUIRE(v, inst, !lanes || lanes == 2 || lanes == 4 || lanes == 8, rule,
+                 "the function's result must have 2, 4 or 8 components");
 }
 
 static bool check_tensor_transfer(validator* v, spvp_inst inst) {
@@ -192,7 +221,12 @@ static bool check_tensor_transfer(validator* v, spvp_inst inst) {
   }
   if (mask & SpvTensorAddressingOperandsDecodeFuncMask) {
     CHECK(v, inst, spvp_type_of(v->m, inst), rule, "a store takes no DecodeFunc");
-    if (!check_decoder(v, inst, index + 1)) return false;
+    if (!check_decoder(v, inst, ++index, false)) return false;
+  }
+  if (mask & SpvTensorAddressingOperandsDecodeVectorFuncMask) {
+    CHECK(v, inst, mask & SpvTensorAddressingOperandsDecodeFuncMask, rule,
+          "DecodeVectorFunc needs DecodeFunc too");
+    if (!check_decoder(v, inst, ++index, true)) return false;
   }
   return check_transfer(v, inst);
 }
@@ -301,7 +335,7 @@ enum {
 };
 
 const signature* cooperative_signature(SpvOp opcode) {
-  switch (opcode) {
+  switch ((uint32_t)opcode) {
     SIGNATURE(SpvOpCooperativeMatrixLoadNV, check_transfer, NV, ELEMENTS, ONE_INT, FLAG)
     SIGNATURE(SpvOpCooperativeMatrixStoreNV, check_transfer, ANY, ELEMENTS, NV, ONE_INT, FLAG)
     SIGNATURE(SpvOpCooperativeMatrixLoadKHR, check_strided_transfer, KHR, ELEMENTS, SETTING,
@@ -319,6 +353,7 @@ const signature* cooperative_signature(SpvOp opcode) {
     SIGNATURE(SpvOpCooperativeMatrixReduceNV, check_reduce, KHR, KHR | SAME_COMPONENT)
     SIGNATURE(SpvOpCooperativeMatrixPerElementOpNV, check_per_element, KHR, SAME)
     SIGNATURE(SpvOpCooperativeMatrixConvertNV, check_matrix_conversion, KHR, KHR | SAME_WIDTH)
+    SIGNATURE(SpvOpCooperativeMatrixGetCoordinateEXT, NULL, INT | W32 | VEC2, KHR, INT32)
     SIGNATURE(SpvOpCooperativeMatrixTransposeNV, check_matrix_conversion, KHR, KHR)
 
     SIGNATURE(SpvOpCooperativeVectorLoadNV, check_vector_transfer, VECTOR_ID, POINTER_TO, OFFSET)

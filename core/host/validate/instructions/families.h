@@ -21,6 +21,7 @@ const signature* graph_signature(SpvOp opcode);
 const signature* group_signature(SpvOp opcode);
 const signature* image_signature(SpvOp opcode);
 const signature* pipe_signature(SpvOp opcode);
+const signature* predicated_signature(SpvOp opcode);
 const signature* ray_signature(SpvOp opcode);
 const signature* stage_signature(SpvOp opcode);
 const signature* synchronization_signature(SpvOp opcode);
@@ -33,8 +34,6 @@ bool check_debug_info(validator* v, spvp_inst inst, ext_set set);
 bool check_debug_printf(validator* v, spvp_inst inst);
 bool check_reflection(validator* v, spvp_inst inst);
 bool check_graph_debug_info(validator* v, spvp_inst inst);
-// The pinned grammar lacks this set, so it is known by its name.
-bool is_graph_debug_info(const spvp_module* m, spvp_inst import);
 
 // The number that ends an import's name, as in "NonSemantic.ClspvReflection.5"; 0 if there is none.
 uint32_t import_version(const validator* v, spvp_inst import);

@@ -157,11 +157,6 @@ static bool check_operation_description(validator* v, spvp_inst inst) {
   return true;
 }
 
-bool is_graph_debug_info(const spvp_module* m, spvp_inst import) {
-  static const char prefix[] = "NonSemantic.Graph.DebugInfo.";
-  return !strncmp(spvp_string(m, import, 0), prefix, sizeof prefix - 1);
-}
-
 bool check_graph_debug_info(validator* v, spvp_inst inst) {
   const spvp_module* m = v->m;
   uint32_t number = spvp_operand(m, inst, 1);

@@ -178,8 +178,8 @@ static bool check_fetch(validator* v, const image_access* access) {
                  "the image must have Sampled 1");
 }
 
-static bool check_access(validator* v, spvp_inst inst) {
-  uint32_t kind = access_kinds[spvp_opcode(v->m, inst)];
+// `mask` is the index of the image operands.
+static bool check_access_of_kind(validator* v, spvp_inst inst, uint32_t kind, uint32_t mask) {
   image_access access = {inst, kind, image_operand(v, inst), 0};
   uint32_t coordinates =
       plane_coordinates(access.image.dim) + access.image.arrayed + (kind & PROJECTS ? 1 : 0);
@@ -192,8 +192,24 @@ static bool check_access(validator* v, spvp_inst inst) {
                 : kind & FETCHES ? check_fetch(v, &access)
                                  : check_sampling(v, &access);
   return is_fit && check_texel(v, &access) && check_coordinate(v, inst, coordinate, coordinates) &&
-         check_image_operands(v, &access, kind & (COMPARES | GATHERS | WRITES) ? 3 : 2) &&
-         check_ordinary_image(v, inst);
+         check_image_operands(v, &access, mask) && check_ordinary_image(v, inst);
+}
+
+static bool check_access(validator* v, spvp_inst inst) {
+  uint32_t kind = access_kinds[spvp_opcode(v->m, inst)];
+  return check_access_of_kind(v, inst, kind, kind & (COMPARES | GATHERS | WRITES) ? 3 : 2);
+}
+
+static bool check_gather_with_mode(validator* v, spvp_inst inst) {
+  if (image_operand(v, inst).dim == SpvDimCube) return wrong_dim(v, inst, SpvDimCube);
+  uint64_t mode = UINT64_MAX;
+  known_integer(v->m, spvp_operand(v->m, inst, 3), &mode);
+  SpvCapability needed = mode == SpvGatherModesGather4x1QCOM
+                             ? SpvCapabilityImageGatherLinearQCOM
+                             : SpvCapabilityImageGatherExtendedModesQCOM;
+  if (mode <= SpvGatherModesGatherV2QCOM && !require_capability(v, inst, needed, "this mode"))
+    return false;
+  return check_access_of_kind(v, inst, GATHERS, 4);
 }
 
 // Queries
@@ -326,7 +342,7 @@ static bool check_attachment_read(validator* v, spvp_inst inst) {
     SIGNATURE(SpvOpImage##name, check_access, ANY, TYPE(Image))
 
 const signature* image_signature(SpvOp opcode) {
-  switch (opcode) {
+  switch ((uint32_t)opcode) {
     SAMPLER_ACCESS(SampleImplicitLod)
     SAMPLER_ACCESS(SampleExplicitLod)
     SAMPLER_ACCESS(SampleDrefImplicitLod)
@@ -337,6 +353,8 @@ const signature* image_signature(SpvOp opcode) {
     SAMPLER_ACCESS(SampleProjDrefExplicitLod)
     SAMPLER_ACCESS(Gather)
     SAMPLER_ACCESS(DrefGather)
+    SIGNATURE(SpvOpImageGatherQCOM, check_gather_with_mode, ANY, TYPE(SampledImage), ANY, ANY,
+              INT32 | CONSTANT)
     TEXEL_ACCESS(Fetch)
     TEXEL_ACCESS(Read)
     SIGNATURE(SpvOpImageWrite, check_access, ANY, TYPE(Image))

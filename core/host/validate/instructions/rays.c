@@ -187,7 +187,7 @@ static const signature* hit_object_signature(SpvOp opcode) {
     OBJECT(NV, RecordMissMotion, NULL, UINT32, RAY, FLOAT32)
     OBJECT(EXT, RecordMiss, NULL, INT32, UINT32, RAY)
     OBJECT(EXT, RecordMissMotion, NULL, INT32, UINT32, RAY, FLOAT32)
-    OBJECT(EXT, RecordFromQuery, check_attributes, QUERY, INT32)
+    OBJECT(EXT, RecordFromQuery, check_attributes, QUERY, INT32, ANY, INT32)
     OBJECT(EXT, SetShaderBindingTableRecordIndex, NULL, INT32)
 
     OBJECT_IN(STAGE_RAY_GENERATION, NV, ReorderThreadWithHitObject, check_hint, ANY, INT32, INT32)

@@ -1,0 +1,21 @@
+// The loads and stores of SPV_INTEL_predicated_io.
+#include "core/host/validate/instructions/families.h"
+
+enum { MEMORY_OPERANDS = 3 };
+
+static bool check_predicated(validator* v, spvp_inst inst) {
+  CHECK(v, inst, !(spvp_operand(v->m, inst, MEMORY_OPERANDS) & SpvMemoryAccessVolatileMask),
+        "memory", "a predicated access cannot be Volatile");
+  return check_memory_access(v, inst, MEMORY_OPERANDS);
+}
+
+const signature* predicated_signature(SpvOp opcode) {
+  switch ((uint32_t)opcode) {
+    SIGNATURE(SpvOpPredicatedLoadINTEL, check_predicated, NUMBER | LANES, POINTER_TO, ONE_BOOL,
+              SAME)
+    SIGNATURE(SpvOpPredicatedStoreINTEL, check_predicated, ANY, POINTER_TO, NUMBER | LANES,
+              ONE_BOOL)
+    default:
+      return NULL;
+  }
+}
