@@ -47,7 +47,7 @@ static const spvp_pass passes[] = {{
     .name = "wrap-opkill",
     .summary = "Turns OpKill and OpTerminateInvocation into calls in functions that a continue "
                "construct reaches, so that those can be inlined.",
-    .flags = SPVP_PASS_REORDERABLE,
+    .flags = SPVP_PASS_OPTIMIZES,
     .run = run,
     .provides = "kills-wrapped",
     .invalidates = "single-return",

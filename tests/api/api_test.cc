@@ -185,6 +185,23 @@ struct Linked {
   spvp_bundle bundle = {plugins, nullptr, nullptr};
 };
 
+TEST(ApiTest, AModuleNewerThanTheGrammarIsLeftAsItIs) {
+  const std::string newer = Module("OpCapability !60001", "%dead = OpIAdd %u32 %one %one");
+  for (const char* yaml : {"passes: [{include: performance}]", "passes: [{include: size}]"}) {
+    Loaded optimising = Load(yaml);
+    Job direct, parsed;
+    ASSERT_EQ(direct.Run(optimising, newer).outcome, SPVP_OUTCOME_DONE) << direct.messages;
+    EXPECT_THAT(direct.messages, AllOf(HasSubstr("Capability 60001"), HasSubstr("too old")));
+    EXPECT_EQ(direct.Find(SpvOpIAdd).size(), 1U);
+    EXPECT_EQ(parsed.Run(parsed.Parse(optimising, direct.Bytes()).get()).words, direct.words);
+    EXPECT_EQ(parsed.messages, direct.messages);
+    EXPECT_EQ(Job({{0, 1}}).Run(optimising, newer).outcome, SPVP_OUTCOME_FAILED);
+  }
+  Job stripping;
+  EXPECT_EQ(stripping.Run(Load("passes: [{include: strip}]"), newer).outcome, SPVP_OUTCOME_FAILED);
+  EXPECT_THAT(stripping.messages, HasSubstr("too old"));
+}
+
 TEST(ApiTest, SpecValuesBecomeDefaultsOfEveryWidth) {
   Loaded empty = Load("preserve: [spec-constants]");
   Job job({{3, 0x500000006}, {2, 0x7FFFE}, {1, 0}, {0, 0x100000007}, {4, 0x40000000}, {99, 1}});

@@ -27,6 +27,7 @@ host_test(
     srcs = [
         "cli_test.cc",
         "diff_test.cc",
+        "newer_test.cc",
         "vendor_test.cc",
         "verify_test.cc",
     ],

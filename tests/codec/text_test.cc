@@ -23,7 +23,8 @@ TEST(Assembler, ErrorsSayWhereAndWhat) {
   const std::pair<const char*, const char*> cases[] = {
       {"OpNop\n  OpCapabilty Shader",
        "2:3: Unknown opcode 'OpCapabilty'. Did you mean 'OpCapability'?"},
-      {"OpShimmerACME", "1:1: Unknown opcode 'OpShimmerACME'. If it is private, load its plugin"},
+      {"OpShimmerACME",
+       "1:1: Unknown opcode 'OpShimmerACME'.\n  " GRAMMAR_TOO_OLD " If it is private, load its"},
       {"OpCapability shader", "1:14: Unknown Capability 'shader'. Did you mean 'Shader'?"},
       {"OpStore %a %b Volatile|Alinged",
        "1:24: Unknown MemoryAccess 'Alinged'. Did you mean 'Aligned'?"},
@@ -142,7 +143,8 @@ TEST(Input, RefusesWhatCannotBeDecoded) {
       {BytesOf({magic, 0x10700, 0, 1, 0}), "0:0: The version word 0x00010700"},
       {BytesOf({magic, 0x10000, 0, 1, 0, 0}), "0:0: OpNop at word 5 has a word count of 0."},
       {BytesOf({magic, 0x10000, 0, 1, 0, 0x1FFF0}),
-       "0:0: The instruction at word 5 has the unknown opcode 65520. If it is private, load"},
+       "0:0: The instruction at word 5 has the unknown opcode 65520.\n  " GRAMMAR_TOO_OLD
+       " If it is private, load"},
       {"OpNop\nOpCapability !9999", "2:0: OpCapability at word 6 has the unknown Capability 9999."},
   };
   Codec codec;
@@ -243,13 +245,13 @@ TEST(Literal, EveryValueSurvivesPrintingAndParsing) {
     for (uint64_t i = 0; i < (width == 8 ? 256 : 65536) && !HasFailure(); i++) {
       uint64_t bits = width <= 16 ? i : random() >> (64 - width + i % 3 * (i % 11));
       if (width > 16 && i % 4 == 0) bits = i % 8 ? bits | exponent : bits & ~exponent;
-      ExpectRoundTrip(&heap, {width, true, false, format}, bits);
+      ExpectRoundTrip(&heap, {width, true, false, format, nullptr}, bits);
     }
   }
   for (uint32_t width = 1; width <= 64; width++) {
     for (uint64_t bits : {UINT64_C(0), UINT64_MAX, UINT64_C(1) << 63, uint64_t{random()}}) {
-      ExpectRoundTrip(&heap, {width, false, false, {}}, bits >> (64 - width));
-      ExpectRoundTrip(&heap, {width, false, true, {}}, int64_t(bits) >> (64 - width));
+      ExpectRoundTrip(&heap, {width, false, false, {}, nullptr}, bits >> (64 - width));
+      ExpectRoundTrip(&heap, {width, false, true, {}, nullptr}, int64_t(bits) >> (64 - width));
     }
   }
 }
@@ -260,6 +262,24 @@ TEST(Literal, ReadsBothEndsOfTheRangeOfE4M3) {
   };
   EXPECT_EQ(bits("288"), 0x79U);
   EXPECT_EQ(bits("1e-40"), 0U);
+}
+
+TEST(Literal, ReadsAndWritesTheMicroscalingFormats) {
+  const struct {
+    const char *type, *value;
+    uint32_t bits;
+  } cases[] = {
+      {"4 Float4E2M1EXT", "0x1p-1", 0x1},           {"4 Float4E2M1EXT", "-0x1.8p+2", 0xF},
+      {"6 Float6E2M3EXT", "0x1.cp-1", 0x7},         {"6 Float6E3M2EXT", "0x1.cp+4", 0x1F},
+      {"8 Float8UnsignedE8M0EXT", "0x1p-127", 0x0}, {"8 MXInt8EXT", "-0x1p+1", 0x80},
+  };
+  for (const auto& [type, value, bits] : cases) {
+    Codec codec;
+    auto words =
+        codec.Assemble(std::string("%t = OpTypeFloat ") + type + " %c = OpConstant %t " + value);
+    EXPECT_EQ(words.back(), bits) << type;
+    EXPECT_THAT(codec.Disassemble(BytesOf(words)), testing::EndsWith(std::string(value) + "\n"));
+  }
 }
 
 TEST(Literal, IgnoresTheLocale) {

@@ -108,6 +108,7 @@ static bool work(void* user, batch_task* task) {
                       .size = file.size,
                       .sink = task->sink,
                       .checked = run->checked,
+                      .keeps_newer_modules = true,
                       .observers = observers,
                       .observer_count = count};
   if (run->under_way) *run->under_way = &record;

@@ -10,7 +10,9 @@
 static bool print(text* out, const grammar* g, const uint32_t* words, size_t count,
                   disassemble_options options, diag_sink* sink) {
   binary b;
-  bool decoded = binary_decode(&b, out->heap, words, count, &(binary_options){.grammar = g}, sink);
+  // A result may be a module that is newer than the grammar, and was left as it is.
+  binary_options reading = {.grammar = g, .keep_unknown = true};
+  bool decoded = binary_decode(&b, out->heap, words, count, &reading, sink);
   if (decoded) disassemble(out, &b, &options);
   binary_free(&b);
   return decoded;

@@ -44,6 +44,7 @@ static bool begin(running* r, const spvp_run_options* options) {
   r->heap = (heap){.limit = o->memory_budget, .allocator = o->allocator};
   r->job = (pipeline_job){.heap = &r->heap,
                           .sink = &r->call.sink,
+                          .keeps_newer_modules = true,
                           .spec_values = o->spec_values,
                           .spec_value_count = o->spec_value_count,
                           .cancellation = {o->is_cancelled ? is_cancelled : NULL, r},

@@ -55,7 +55,8 @@ bool assembler_fail_unknown(assembler* a, token name, const char* what, grammar_
         strcmp(what, "opcode")
             ? ""
             : " If it is private, load its plugin: --plugin, or `plugins` in a pipeline.";
-    return assembler_fail(a, name, "Unknown %s '%.*s'.%s", what, SHOWN(name), advice);
+    return assembler_fail(a, name, "Unknown %s '%.*s'.\n  " GRAMMAR_TOO_OLD "%s", what, SHOWN(name),
+                          advice);
   }
   return assembler_fail(a, name, "Unknown %s '%.*s'. Did you mean '%s'?", what, SHOWN(name),
                         nearest.best);

@@ -13,13 +13,15 @@ typedef struct decoder {
   binary* b;
   diag_sink* sink;
   bool keep_unknown;
+  bool has_met_unknown;  // an extension, an instruction set or an instruction
 } decoder;
 
 __attribute__((cold)) static bool refuse(const decoder* d, const binary_inst* inst,
-                                         const char* fault) {
+                                         const char* fault, const char* advice) {
   const grammar_entry* op = grammar_opcode(d->b->grammar, inst->opcode);
-  diag_report(d->sink, DIAG_ERROR, binary_place(d->b, inst), "%s at word %u %s.",
-              op ? grammar_name(d->b->grammar, op) : "The instruction", inst->offset, fault);
+  diag_report(d->sink, DIAG_ERROR, binary_place(d->b, inst), "%s at word %u %s.%s",
+              op ? grammar_name(d->b->grammar, op) : "The instruction", inst->offset, fault,
+              advice);
   return false;
 }
 
@@ -37,13 +39,30 @@ static uint32_t number_words(const binary* b, const binary_inst* inst) {
   return type ? (uint32_t)(((uint64_t)binary_words(b, type)[2] + 31) / 32) : 0;
 }
 
-static bool add_import(const decoder* d, const binary_inst* inst) {
+static bool is_unknown_extension(const binary* b, const binary_inst* inst) {
+  if (inst->opcode != SpvOpExtension || binary_is_unknown(b, inst)) return false;
+  const char* name = binary_string(b, inst, 1);
+  return !extension_is_reviewed(grammar_extension_named(b->grammar, name, strlen(name)));
+}
+
+const binary_inst* binary_next_unknown_extension(const binary* b, const binary_inst* previous) {
+  const binary_inst* end = b->insts + b->inst_count;
+  for (const binary_inst* inst = previous ? previous + 1 : b->insts;
+       inst < end && inst->opcode != SpvOpMemoryModel; inst++) {
+    if (is_unknown_extension(b, inst)) return inst;
+  }
+  return NULL;
+}
+
+static bool add_import(decoder* d, const binary_inst* inst) {
   binary* b = d->b;
   const char* name = binary_string(b, inst, 2);
   ext_set set = grammar_ext_set_named(b->grammar, name, strlen(name));
-  if (set == EXT_SET_UNKNOWN) {
+  d->has_met_unknown |= set == EXT_SET_UNKNOWN;
+  if (set == EXT_SET_UNKNOWN && !d->keep_unknown) {
     diag_report(d->sink, DIAG_ERROR, binary_place(b, inst),
-                "OpExtInstImport at word %u names the unknown instruction set \"%.200s\".",
+                "OpExtInstImport at word %u names the unknown instruction set \"%.200s\".\n "
+                " " GRAMMAR_TOO_OLD,
                 inst->offset, name);
     return false;
   }
@@ -52,31 +71,49 @@ static bool add_import(const decoder* d, const binary_inst* inst) {
   return true;
 }
 
-static bool is_unknown_token(operand_fault fault) {
-  return fault == OPERANDS_UNKNOWN_OPCODE || fault == OPERANDS_UNKNOWN_ENUMERANT ||
-         fault == OPERANDS_UNKNOWN_EXT_INST;
+// Whether a newer grammar may take the instruction. Otherwise the module is damaged.
+static bool may_be_newer(const decoder* d, const operand_list* list, operand_fault fault) {
+  const grammar* g = d->b->grammar;
+  switch (fault) {
+    case OPERANDS_UNKNOWN_OPCODE:
+    case OPERANDS_UNKNOWN_ENUMERANT:
+    case OPERANDS_UNKNOWN_EXT_INST:
+      return true;
+    case OPERANDS_UNKNOWN_SET:
+      return list->set == EXT_SET_UNKNOWN;
+    case OPERANDS_TOO_MANY:  // A revision of an extension may add an optional operand.
+      return d->has_met_unknown ||
+             grammar_opcode(g, list->opcode)->first_version == SPIRV_VERSION_NONE;
+    case OPERANDS_BAD_SPEC_OP:
+    case OPERANDS_UNKNOWN_WIDTH:
+      return d->has_met_unknown;
+    default:
+      return false;
+  }
 }
 
 // False after reporting it, unless the instruction is to be kept as unknown.
-__attribute__((cold)) static bool meet_fault(const decoder* d, const binary_inst* inst,
+__attribute__((cold)) static bool meet_fault(decoder* d, const binary_inst* inst,
                                              const operand_list* list, operand_verdict verdict) {
   binary* b = d->b;
-  if (d->keep_unknown && is_unknown_token(verdict.fault)) {
+  bool is_newer = may_be_newer(d, list, verdict.fault);
+  if (is_newer && d->keep_unknown) {
     memset(b->kinds + inst->offset, OPERAND_LITERAL, inst->word_count);
+    d->has_met_unknown = true;
     return b->has_faults = true;
   }
-  char message[OPERAND_FAULT_SIZE];
-  operands_explain(b->grammar, list, verdict, message);
+  char fault[OPERAND_FAULT_SIZE];
+  operands_explain(b->grammar, list, verdict, fault);
+  const char* advice = is_newer ? "\n  " GRAMMAR_TOO_OLD : "";
   if (verdict.fault == OPERANDS_UNKNOWN_OPCODE) {
-    size_t length = strlen(message);
-    snprintf(message + length, sizeof message - length,
-             ". If it is private, load its plugin: --plugin, or `plugins` in a pipeline");
+    advice = "\n  " GRAMMAR_TOO_OLD
+             " If it is private, load its plugin: --plugin, or `plugins` in a pipeline.";
   }
-  return refuse(d, inst, message);
+  return refuse(d, inst, fault, advice);
 }
 
 // Classifies the words from `first` on, for an instruction that is not just ids and literals.
-static bool decode_operands(const decoder* d, const binary_inst* inst, uint32_t first) {
+static bool decode_operands(decoder* d, const binary_inst* inst, uint32_t first) {
   binary* b = d->b;
   operand_list list = {inst->opcode, binary_words(b, inst) + first, inst->word_count - first, 0,
                        EXT_SET_NONE};
@@ -89,6 +126,7 @@ static bool decode_operands(const decoder* d, const binary_inst* inst, uint32_t 
   }
   operand_verdict verdict = operands_walk(b->grammar, &list, b->kinds + inst->offset + first);
   if (verdict.fault) return meet_fault(d, inst, &list, verdict);
+  d->has_met_unknown |= is_unknown_extension(b, inst);
   return inst->opcode != SpvOpExtInstImport || add_import(d, inst);
 }
 
@@ -101,7 +139,7 @@ __attribute__((cold)) static void define_odd_id(binary* b, uint32_t id, uint32_t
 }
 
 // `fixed` is a copy of the binary's members that do not change, which stays in registers.
-static inline bool decode_inst(const decoder* d, const binary* fixed, binary_inst* inst,
+static inline bool decode_inst(decoder* d, const binary* fixed, binary_inst* inst,
                                uint32_t ordinal) {
   const uint32_t* words = binary_words(fixed, inst);
   uint8_t* kinds = fixed->kinds + inst->offset;
@@ -110,7 +148,7 @@ static inline bool decode_inst(const decoder* d, const binary* fixed, binary_ins
   if (!op) return decode_operands(d, inst, 1);
   bool has_type = op->has_type, has_result = op->has_result;
   uint32_t first = 1U + has_type + has_result;
-  if (word_count < first) return refuse(d, inst, "ends before its result id");
+  if (word_count < first) return refuse(d, inst, "ends before its result id", "");
   kinds[0] = OPERAND_OPCODE;
   if (has_type) {
     inst->type = words[1];
@@ -141,7 +179,7 @@ static inline bool decode_inst(const decoder* d, const binary* fixed, binary_ins
   return true;
 }
 
-static bool decode_insts(const decoder* d) {
+static bool decode_insts(decoder* d) {
   binary* b = d->b;
   const binary fixed = *b;
   uint32_t capacity = 0;
@@ -161,7 +199,8 @@ static bool decode_insts(const decoder* d) {
     if (word_count - 1 >= left) {
       return refuse(d, inst,
                     word_count ? "runs past the end of the module, which may be truncated"
-                               : "has a word count of 0");
+                               : "has a word count of 0",
+                    "");
     }
     if (!decode_inst(d, &fixed, inst, count)) return false;
     at += word_count;
@@ -178,9 +217,11 @@ static bool check_header(const uint32_t* words, size_t word_count, diag_sink* si
     diag_error(sink, "The module is truncated: it has %zu of the header's 5 words.", word_count);
   } else if (word_count > UINT32_MAX / 4) {
     diag_error(sink, "The module is too large: the limit is 4 GiB.");
-  } else if (words[1] & 0xFF0000FF || words[1] < SPIRV_VERSION(1, 0) || words[1] > SPV_VERSION) {
-    diag_error(sink, "The version word 0x%08x is not that of SPIR-V 1.0 to %u.%u.", words[1],
-               SPIRV_MAJOR(SPV_VERSION), SPIRV_MINOR(SPV_VERSION));
+  } else if (words[1] & 0xFF0000FF || words[1] < SPIRV_VERSION(1, 0) ||
+             words[1] > SPIRV_VERSION_NEWEST) {
+    diag_error(sink, "The version word 0x%08x is not that of SPIR-V 1.0 to 1.%u.%s", words[1],
+               SPIRV_MINOR(SPIRV_VERSION_NEWEST),
+               words[1] > SPIRV_VERSION_NEWEST ? "\n  " GRAMMAR_TOO_OLD : "");
   } else {
     return true;
   }
@@ -209,7 +250,7 @@ bool binary_decode(binary* b, heap* h, const uint32_t* words, size_t word_count,
   b->dense_ids = dense_ids;
   b->kinds = (uint8_t*)(b->definitions + dense_ids);
   memset(b->kinds, OPERAND_LITERAL, BINARY_HEADER_WORDS);
-  return decode_insts(&(decoder){b, sink, chosen.keep_unknown});
+  return decode_insts(&(decoder){b, sink, chosen.keep_unknown, false});
 }
 
 void binary_free(binary* b) {

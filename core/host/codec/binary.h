@@ -45,8 +45,9 @@ typedef struct binary {
 typedef struct binary_options {
   const struct grammar* grammar;
   const uint32_t* lines;  // becomes binary.lines, and places errors
-  // Keeps an instruction with an unknown opcode, enumerant or extended instruction: all its
-  // operands are OPERAND_LITERAL, and its first word's kind is OPERAND_LITERAL too.
+  // Keeps an instruction that a newer grammar may explain, such as one with an unknown opcode,
+  // enumerant or instruction set: all its operands are OPERAND_LITERAL, and its first word's kind
+  // is OPERAND_LITERAL too.
   bool keep_unknown;
 } binary_options;
 
@@ -96,6 +97,10 @@ static inline ext_set binary_import(const binary* b, uint32_t id) {
 // The OpTypeInt or OpTypeFloat of the literals in an OpConstant, OpSpecConstant or OpSwitch; NULL
 // if there is none.
 const binary_inst* binary_number_type(const binary* b, const binary_inst* inst);
+
+// The next OpExtension after `previous` that the grammar lacks, or that nobody has reviewed; or
+// NULL. Start with NULL.
+const binary_inst* binary_next_unknown_extension(const binary* b, const binary_inst* previous);
 
 // The instruction's line, for a diagnostic; unknown unless the input was assembly.
 static inline diag_place binary_place(const binary* b, const binary_inst* inst) {

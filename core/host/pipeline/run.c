@@ -23,7 +23,7 @@ static void run(void* data) {
   whole_run* w = data;
   runner* r = runner_open_for_fuzzing(w->p, w->job, w->fuzzing);
   if (!r) return;
-  bool has_run = r->fuzzing->candidate ? replay_candidate(r) : run_steps(r);
+  bool has_run = r->newer_grammar || (r->fuzzing->candidate ? replay_candidate(r) : run_steps(r));
   w->succeeded = has_run && runner_finish(r, w->result);
 }
 

@@ -64,6 +64,9 @@ typedef struct pipeline_job {
   bool skips_finishers;  // runs only the listed passes, to test them
   bool trusts_input;     // the input has passed this pipeline's validation in an earlier run
   bool assumes_needs;    // the caller leaves out steps, and vouches for what the other passes need
+  // If the pipeline only optimises, a module that is newer than the grammar is the result as it is.
+  // The observers then hear nothing, and the result has no `ir`.
+  bool keeps_newer_modules;
   const pipeline_observer* observers;
   uint32_t observer_count;
   const module_snapshot* snapshot;     // unless NULL, the input in place of `bytes`

@@ -23,6 +23,9 @@ struct runner {
   const pipeline_job* job;
   input in;
   ir_module* ir;
+  // Unless it is NULL, the error that the input met, and that a newer grammar may not see as one.
+  // There is then no `ir`, and no step may run.
+  const char* newer_grammar;
   preserved* record;  // NULL if nothing is preserved
 
   // By binding: what invoke_pass remembers of a pass, or whether a check has held.

@@ -4,7 +4,9 @@
 #include "core/host/codec/write.h"
 #include "core/host/ir/copy.h"
 #include "core/host/pipeline/finishing.h"
+#include "core/host/pipeline/newer.h"
 #include "core/host/validate/load.h"
+#include "core/host/validate/newer.h"
 
 struct module_snapshot {
   input in;
@@ -13,22 +15,35 @@ struct module_snapshot {
   bool needs_finishers;    // a pass that asks for a finishing pass has changed it
   bool is_fit_for_passes;  // this and the next are as in the runner
   const char* mistyping;
+  const char* newer_grammar;
 };
 
 static bool verifies(const runner* r) {
   return r->p->settings.choices[CHOICE_VERIFY] != VERIFY_NONE;
 }
 
-// NULL after reporting why. The IR can only hold what validate_binary accepts, so that always runs.
-static ir_module* lift_valid(const runner* r, const binary* b, bool is_trusted) {
+// Keeps the fault of an input that an unknown extension may make valid, rather than report it.
+static bool validate_input(runner* r) {
   const validate_options* rules = &r->p->settings.validate_input;
-  diag_sink* sink = r->job->sink;
-  ir_module* ir = validate_binary(b, rules, sink);
+  const binary* b = &r->in.binary;
+  if (r->job->trusts_input || !verifies(r)) return true;
+  if (!r->job->keeps_newer_modules || !may_relax_rules(r->p, b))
+    return validate_module(r->ir, rules, b->lines, r->job->sink);
+  first_error fault;
+  diag_sink sink = first_error_sink(&fault);
+  if (!validate_module(r->ir, rules, b->lines, &sink)) note_newer_grammar(r, &fault);
+  return true;
+}
+
+// NULL after reporting why. The IR can only hold what validate_binary accepts, so that always runs.
+static ir_module* lift(const runner* r, const binary* b) {
+  const validate_options* rules = &r->p->settings.validate_input;
+  ir_module* ir = validate_binary(b, rules, r->job->sink);
   if (!ir || !may_go_on(r)) return NULL;
   ir->settings = settings_for_passes(&r->p->settings);
   ir->max_id_bound = rules->max_id_bound;
   ir->checked = r->job->checked;
-  return is_trusted || !verifies(r) || validate_module(ir, rules, b->lines, sink) ? ir : NULL;
+  return ir;
 }
 
 static bool check_fit_for_passes(runner* r) {
@@ -51,20 +66,35 @@ static bool has_debug_plugin(const pipeline* p) {
   return false;
 }
 
-static bool read_input(runner* r) {
+static bool decode_input(runner* r) {
   const pipeline_job* job = r->job;
   const validate_options* rules = &r->p->settings.validate;
-  if (!load_for_target(&r->in, job->heap, job->bytes, job->size, rules, r->p->fuzzes, job->sink))
-    return false;
-  r->ir = lift_valid(r, &r->in.binary, job->trusts_input);
+  first_error fault;
+  diag_sink quiet = first_error_sink(&fault);
+  diag_sink* sink = job->keeps_newer_modules ? &quiet : job->sink;
+  if (load_for_target(&r->in, job->heap, job->bytes, job->size, rules, r->p->fuzzes, sink))
+    return true;
+  if (!job->keeps_newer_modules) return false;
+  note_newer_grammar(r, &fault);
+  input_free(&r->in, job->heap);
+  return load_newer_module(&r->in, job->heap, job->bytes, job->size, rules, job->sink);
+}
+
+static bool read_input(runner* r) {
+  if (!decode_input(r)) return false;
+  if (r->newer_grammar) return true;
+  r->ir = lift(r, &r->in.binary);
+  if (!r->ir || !validate_input(r)) return false;
   if (r->ir && has_debug_plugin(r->p)) ir_separate_handles_from_literals(r->ir);
-  return r->ir != NULL;
+  return true;
 }
 
 // The snapshot may come from a run of another pipeline, so it cannot say which passes changed the
 // module, nor which finishing passes they asked for.
 static void restore(runner* r, const module_snapshot* from) {
   r->in = from->in;
+  r->newer_grammar = from->newer_grammar;
+  if (r->newer_grammar) return;
   r->ir = ir_copy(r->job->heap, from->ir);
   r->change_count = from->is_changed;
   r->has_several_changers = from->is_changed;
@@ -86,6 +116,7 @@ runner* runner_open_for_fuzzing(const pipeline* p, const pipeline_job* job, fuzz
   } else if (!read_input(r)) {
     return NULL;
   }
+  if (r->newer_grammar) return accept_newer_module(r) ? r : NULL;
   r->ir->target = &p->target.view;
   if (!check_fit_for_passes(r) || !choose_entry_point(r) || !set_spec_values(r)) return NULL;
   r->has_lacked = heap_zeroed(job->heap, p->target.lacked.count, 2 * sizeof(bool));
@@ -105,7 +136,8 @@ static module_snapshot* new_snapshot(const runner* r, const ir_module* ir, heap*
   *s = (module_snapshot){.in = r->in,
                          .ir = ir,
                          .is_changed = r->change_count != 0,
-                         .is_fit_for_passes = r->is_fit_for_passes};
+                         .is_fit_for_passes = r->is_fit_for_passes,
+                         .newer_grammar = r->newer_grammar};
   if (r->mistyping) {
     text copy = {.heap = h};
     text_add(&copy, r->mistyping);
@@ -122,7 +154,8 @@ const module_snapshot* runner_snapshot(const runner* r, heap* h) {
 
 const module_snapshot* snapshot_of_input(const pipeline* p, const pipeline_job* job) {
   runner r = {.p = p, .job = job};
-  return read_input(&r) && check_fit_for_passes(&r) ? new_snapshot(&r, r.ir, job->heap) : NULL;
+  bool is_read = read_input(&r) && (r.newer_grammar || check_fit_for_passes(&r));
+  return is_read ? new_snapshot(&r, r.ir, job->heap) : NULL;
 }
 
 spvp_span snapshot_input(const module_snapshot* snapshot) {
@@ -191,9 +224,10 @@ static bool validate_output(const runner* r) {
 static bool reads_back(const runner* r, const word_vec* words) {
   binary b;
   binary_options options = {.grammar = r->ir->grammar};
-  if (binary_decode(&b, r->job->heap, words->items, words->count, &options, r->job->sink) &&
-      lift_valid(r, &b, false))
-    return true;
+  bool decodes =
+      binary_decode(&b, r->job->heap, words->items, words->count, &options, r->job->sink);
+  ir_module* ir = decodes ? lift(r, &b) : NULL;
+  if (ir && validate_module(ir, &r->p->settings.validate_input, NULL, r->job->sink)) return true;
   diag_report(r->job->sink, DIAG_NOTE, (diag_place){0},
               "Checked mode found this when it read the output back.");
   return false;
@@ -201,7 +235,7 @@ static bool reads_back(const runner* r, const word_vec* words) {
 
 static bool write_output(const runner* r, pipeline_result* result) {
   const binary* in = &r->in.binary;
-  if (!r->change_count && !r->job->checked) {
+  if (r->newer_grammar || (!r->change_count && !r->job->checked)) {
     const void* bytes = r->in.form == INPUT_BINARY && !r->job->snapshot ? r->job->bytes : in->words;
     *result = (pipeline_result){in->words, in->word_count, bytes, false, in->grammar, r->ir};
     return true;
@@ -223,6 +257,7 @@ static bool write_output(const runner* r, pipeline_result* result) {
 }
 
 bool runner_finish(runner* r, pipeline_result* result) {
+  if (r->newer_grammar) return write_output(r, result);
   return run_finishers(r) && may_go_on(r) && validate_output(r) && run_checks(r) && may_go_on(r) &&
          write_output(r, result);
 }

@@ -2,7 +2,7 @@
 #include <string.h>
 
 #include "core/host/ir/transaction.h"
-#include "core/host/pipeline/run_state.h"
+#include "core/host/pipeline/newer.h"
 
 static bool chosen(const runner* r, choice which) { return r->p->settings.choices[which]; }
 
@@ -157,12 +157,8 @@ static bool is_acceptable(runner* r, const binding* b, diag_sink* sink) {
 }
 
 static bool is_allowed(const runner* r, const char* name) {
-  if (grammar_extension_named(r->ir->grammar, name, strlen(name)) != EXTENSION_COUNT) return true;
-  const path_vec* allowed = &r->p->settings.allowed_extensions;
-  for (uint32_t i = 0; i < allowed->count; i++) {
-    if (!strcmp(allowed->items[i], name)) return true;
-  }
-  return false;
+  return extension_is_reviewed(grammar_extension_named(r->ir->grammar, name, strlen(name))) ||
+         is_allowed_extension(r->p, name);
 }
 
 // Only the input's count: a pass that adds an extension vouches for it. Looks from `inst` on.

@@ -247,5 +247,11 @@ bool validate_module(ir_module* ir, const validate_options* options, const uint3
 
 ir_module* validate_and_lift(const binary* b, const validate_options* options, diag_sink* sink) {
   ir_module* ir = validate_binary(b, options, sink);
-  return ir && validate_module(ir, options, b->lines, sink) ? ir : NULL;
+  if (!ir || validate_module(ir, options, b->lines, sink)) return ir;
+  for (const binary_inst* inst = NULL; (inst = binary_next_unknown_extension(b, inst));) {
+    diag_report(sink, DIAG_NOTE, binary_place(b, inst),
+                "The unknown extension %s may allow this. " GRAMMAR_TOO_OLD,
+                binary_string(b, inst, 1));
+  }
+  return NULL;
 }
