@@ -143,7 +143,8 @@ static path find_path(const search* s) {
 static void follow_path(alignment* a, symbol_lists symbols, gap* g, int* furthest) {
   search s = {{symbols.of[0] + g->begin[0], symbols.of[1] + g->begin[1]},
               {(int)(g->end[0] - g->begin[0]), (int)(g->end[1] - g->begin[1])},
-              furthest};
+              NULL};
+  s.furthest = furthest;
   path whole = find_path(&s);
   for (path p = whole, before; p.edits >= 0; p = before) {
     before = (path){-1, 0};
