@@ -50,7 +50,9 @@ static bool may_be_skipped(const pipeline* p, const binding* b) {
 // Says what has to read the module, if anything does.
 static bool find_obstacle(const runner* r, text* out) {
   const pipeline* p = r->p;
-  if (p->settings.choices[CHOICE_ACCEPT_UNLEGALIZED]) text_add(out, "be legalised");
+  const uint32_t* choices = p->settings.choices;
+  if (choices[CHOICE_ACCEPT_UNLEGALIZED] || choices[CHOICE_REQUIRE_LEGALIZED])
+    text_add(out, "be legalised");
   for (uint32_t i = 0; i < p->steps.count && !out->length; i++) {
     const binding* b = p->steps.items[i]->binding;
     if (b && !may_be_skipped(p, b))
