@@ -20,7 +20,7 @@ struct Options {
   std::string floats;
   bool each_pass = false;
   unsigned generated = 0;
-  bool short_programs = false;
+  std::string shape = "functions";
 };
 
 struct Tally {
@@ -75,9 +75,15 @@ void MeasureFolder(const Options& o, Tally& tally) {
   }
 }
 
+oracle::Profile ProfileOf(const std::string& shape) {
+  if (shape == "functions") return oracle::Profile::kLong;
+  if (shape == "main") return oracle::Profile::kLongMain;
+  if (shape == "short") return oracle::Profile::kFull;
+  throw std::runtime_error("--shape takes functions, main or short");
+}
+
 void MeasureGenerated(const Options& o, Tally& tally) {
-  const oracle::Profile profile =
-      o.short_programs ? oracle::Profile::kFull : oracle::Profile::kLong;
+  const oracle::Profile profile = ProfileOf(o.shape);
   for (uint64_t seed = o.selection.seed; seed < o.selection.seed + o.generated; seed++) {
     const oracle::Program program = oracle::GenerateProgram(seed, oracle::Floats::kDyadic, profile);
     Measure(o, "seed " + std::to_string(seed),
@@ -108,7 +114,7 @@ bool Run(int argc, char** argv) {
       {"--each-pass", &o.each_pass,
        "time the pipeline with `verify: semantic`, not one comparison"},
       {"--generated", &o.generated, "N: take that many generated programs in place of the folder"},
-      {"--short", &o.short_programs, "generate programs of the usual length, not of 2,000 lines"},
+      {"--shape", &o.shape, "functions or main: what holds a program's 2,000 lines; or short"},
   };
   for (const Flag& flag : o.selection.Flags()) flags.push_back(flag);
   o.selection.folder = ParseCommandLine(argc, argv, "verifier FOLDER [OPTION...]", flags);

@@ -19,7 +19,8 @@ enum class Floats {
 
 enum class Profile {
   kFull,
-  kLong,  // The same, but with functions of 2,000 lines in all.
+  kLong,      // The same, but with functions of 2,000 lines in all.
+  kLongMain,  // The same, but nearly all of those lines are in `main`.
   // Smaller compute shaders that naga and SPIRV-Cross translate rightly. They are rich in what sets
   // off those programs' faults: short loops in a row, and casts between signed and unsigned.
   kPortable,

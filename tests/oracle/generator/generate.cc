@@ -216,7 +216,11 @@ void WriteRemainingCalls(State& state) {
   }
 }
 
-void WriteMain(State& state, size_t first_global) {
+bool IsLong(const State& state) {
+  return std::count(state.text.begin(), state.text.end(), '\n') >= kLongProgramLines;
+}
+
+void WriteMain(State& state, size_t first_global, Profile profile) {
   state.current = {"main"};
   const int budget = state.portable || state.features != 0 ? kSmallMainBudget : kMainBudget;
   state.budget = state.random.Between(budget / 2, budget);
@@ -237,6 +241,10 @@ void WriteMain(State& state, size_t first_global) {
   WriteStatements(state, 2);
   WriteRemainingCalls(state);
   WriteStatements(state, 16);
+  while (profile == Profile::kLongMain && !IsLong(state)) {
+    state.budget = state.current.size + budget;
+    WriteStatements(state, 16);
+  }
   for (int i = 0; state.features != 0 && i < 2; i++) WriteFeatureUse(state);
   WriteHashOfVariables(state, first_global);
   WriteStageEpilogue(state);
@@ -264,11 +272,8 @@ Program GenerateProgram(uint64_t seed, Floats floats, Profile profile) {
     state.variables.push_back(WriteGlobal(state, state.random.Percent(35)));
   }
   for (int i = state.random.Between(0, state.portable ? 1 : 3); i > 0; i--) WriteFunction(state);
-  while (profile == Profile::kLong &&
-         std::count(state.text.begin(), state.text.end(), '\n') < kLongProgramLines) {
-    WriteFunction(state);
-  }
-  WriteMain(state, first_global);
+  while (profile == Profile::kLong && !IsLong(state)) WriteFunction(state);
+  WriteMain(state, first_global, profile);
   program.source = state.text;
   return program;
 }
