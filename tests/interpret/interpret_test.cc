@@ -1,162 +1,112 @@
 // The interpreter's verdicts on pairs of shaders.
-#include <gmock/gmock.h>
+#include "tests/interpret/pairs.h"
 
-#include "tests/oracle/module.h"
-#include "tests/oracle/program.h"
-#include "tests/support/guarded_heap.h"
-
-extern "C" {
-#include "core/host/codec/input.h"
-#include "core/host/interpret/interpret.h"
-#include "core/host/validate/validate.h"
-}
-
-namespace oracle {
+namespace pairs {
 namespace {
 
-// Null if the module is invalid.
-const ir_module* Load(GuardedHeap& h, const void* bytes, size_t size) {
-  MessageLog log;
-  const validate_options rules = validate_defaults();
-  const ir_module* ir = nullptr;
-  h.Run([&] {
-    input in;
-    if (input_load(&in, &h, bytes, size, nullptr, &log)) {
-      ir = validate_and_lift(&in.binary, &rules, &log);
-    }
-  });
-  EXPECT_EQ(log.lines, "");
-  return ir;
+const std::string kResources = R"(
+    layout(binding = 0) buffer B { float a, b, c, f; int i, j, n; uint u[]; };
+    layout(binding = 0) buffer Halves { uvec2 halves; };
+    layout(binding = 1) uniform U { layout(row_major) mat3 m; };
+    layout(binding = 2) uniform sampler2D first;
+    layout(binding = 3) uniform sampler2D second;
+    layout(binding = 4, r32f) uniform image2D image;
+    layout(constant_id = 7) const int kSpec = 2;
+    int calls = 0;
+    int Ticket() { return calls++; })";
+
+// Vulkan 1.1 has the older forms of buffers and of `discard`, which the other tables lack.
+Maker Compute() {
+  return Glsl(SpvExecutionModelGLCompute, kResources + R"(
+      layout(local_size_x = 4) in;
+      shared int tile[4];
+      #define ID gl_LocalInvocationIndex)",
+              1);
 }
 
-template <typename Module>
-equiv_report Compare(const Module& original, const Module& changed, bool exact_floats = false,
-                     equiv_history* history = nullptr) {
-  GuardedHeap h;
-  const ir_module* a = Load(h, original.data(), original.size() * sizeof original[0]);
-  const ir_module* b = Load(h, changed.data(), changed.size() * sizeof changed[0]);
-  const equiv_options options = {exact_floats, false, 0, 0, history, 0};
-  equiv_report report = {};
-  if (a && b) interpret_equiv(a, b, &options, &report);
-  return report;
+Maker Fragment() {
+  return Glsl(SpvExecutionModelFragment, kResources + R"(
+      layout(location = 1) in vec2 uv;
+      layout(location = 0) out vec4 colour;)",
+              1);
 }
-
-Words Shader(Stage stage, const std::string& body) {
-  const std::string common = R"(
-      layout(binding = 0) buffer B { float a, b, c, f; int i, j, n; uint u[]; };
-      layout(binding = 0) buffer Halves { uvec2 halves; };
-      layout(binding = 1) uniform U { layout(row_major) mat3 m; };
-      layout(binding = 2) uniform sampler2D first;
-      layout(binding = 3) uniform sampler2D second;
-      layout(binding = 4, r32f) uniform image2D image;
-      layout(constant_id = 7) const int kSpec = 2;
-      int calls = 0;
-      int Ticket() { return calls++; })";
-  const char* own = stage == Stage::kCompute
-                        ? "layout(local_size_x = 4) in; shared int tile[4];\n"
-                          "#define ID gl_LocalInvocationIndex\n"
-                        : "layout(location = 1) in vec2 uv; layout(location = 0) out vec4 colour;";
-  const Compiled compiled =
-      CompileGlsl("#version 450\n" + (own + common) + "void main() {" + body + "}", stage, 1);
-  EXPECT_FALSE(compiled.module.empty()) << compiled.log;
-  return compiled.module;
-}
-
-struct Pair {
-  equiv_verdict verdict;
-  const char *original, *changed;
-  const char* text = "";
-  bool exact_floats = false;
-};
-
-void ExpectVerdicts(Stage stage, const std::vector<Pair>& pairs) {
-  for (const Pair& p : pairs) {
-    SCOPED_TRACE(std::string(p.original) + " against " + p.changed);
-    const equiv_report report =
-        Compare(Shader(stage, p.original), Shader(stage, p.changed), p.exact_floats);
-    EXPECT_EQ(report.verdict, p.verdict) << report.text;
-    EXPECT_THAT(report.text, testing::HasSubstr(p.text));
-  }
-}
-
-constexpr equiv_verdict kSame = EQUIV_SAME;
-constexpr equiv_verdict kDifferent = EQUIV_DIFFERENT;
-constexpr equiv_verdict kUndecided = EQUIV_UNDECIDED;
 
 TEST(Equiv, Compute) {
-  ExpectVerdicts(
-      Stage::kCompute,
-      {
-          {kSame, "n = i * 2;", "n = i + i;"},
-          {kSame, "n = n;", ""},
-          {kDifferent, "n = i - j;", "n = j - i;", "set 0, binding 0, byte 24"},
-          {kDifferent, "", "n = 100;", "changed:  100"},
-          {kDifferent, "n = i >> 1;", "n = int(uint(i) >> 1);", "byte 16 = -"},
-          {kDifferent, "n = i == 123456 ? 1 : 0;", "n = 0;"},
-          {kDifferent, "n = kSpec;", "n = 2;", "SpecId 7"},
-          {kDifferent, "Ticket(); n = Ticket();", "n = Ticket();"},
-          {kDifferent, "f = m[0][1];", "f = m[1][0];", "binding 1, byte 16"},
-          {kDifferent, "atomicAdd(n, 1);", "atomicMax(n, 1);"},
-          {kDifferent, "tile[ID] = 0; barrier(); tile[ID] = i; barrier(); u[ID] = tile[3 - ID];",
-           "tile[ID] = 0; barrier(); tile[ID] = i; u[ID] = tile[3 - ID];"},
-          {kDifferent, "if (ID == 0) tile[0] = i; barrier(); u[ID] = tile[0];",
-           "if (ID == 0) tile[0] = i; u[ID] = tile[0];"},
-          {kDifferent, "n = kSpec == 10 ? 1 : 0;", "n = 0;", "SpecId 7 = 10"},
-          {kDifferent, "n = kSpec / 2;", "n = kSpec >> 1;", "SpecId 7 = -"},
-          {kDifferent, "n = a == 0.3 || b > 5000 ? 1 : 0;", "n = a == 0.3 ? 1 : 0;"},
-          {kDifferent, "n = gl_GlobalInvocationID.x > 40 ? 1 : 0;", "n = 0;"},
-          // Inputs are bytes, whatever type reads them.
-          {kSame, "u[0] = floatBitsToUint(b);", "u[0] = halves.y;"},
-          {kSame, "u[0] = halves.y;", "u[0] = floatBitsToUint(b);"},
-          {kDifferent, "u[0] = floatBitsToUint(b);", "u[0] = halves.x;"},
-          // What is undefined in the original may become anything, but not the other way round.
-          {kSame, "int x; n = x;", "n = 5;"},
-          {kDifferent, "n = 5;", "int x; n = x;", "changed:  undefined"},
-          {kSame, "int t[2] = {1, 2}; n = t[i];", "n = i == 0 ? 1 : 2;"},
-          {kSame, "n = i / j;", "n = j == 0 ? 9 : i / j;"},
-          {kSame, "u[i] = 1;", "u[min(i, u.length() - 1)] = 1;"},
-          {kSame, "n = u.length(); u[i] = 1;", "n = u.length(); if (i < n) u[i] = 1;"},
-          {kSame, "n = u.length(); u[99] = 1;", "u[99] = 1; n = u.length();"},
-          {kDifferent, "u[i] = 1;", "u[min(i, u.length() - 2)] = 1;"},
-          {kDifferent, "if (i < u.length()) u[i] = 1;", "u[i] = 1;"},
-          {kUndecided, "n = u.length(); u[999] = 777;", "n = u.length();", "past its length"},
-          {kUndecided, "int x; if (x > 0) n = 1;", "n = 2;", "undefined value"},
-          {kUndecided, "n = 1;", "while (i == i) n = 1;", "step budget"},
-      });
+  Expect(Compute(),
+         {
+             {kSame, "n = i * 2;", "n = i + i;"},
+             {kSame, "n = n;", ""},
+             {kDifferent, "n = i - j;", "n = j - i;", "set 0, binding 0, byte 24"},
+             {kDifferent, "", "n = 100;", "changed:  100"},
+             {kDifferent, "n = i >> 1;", "n = int(uint(i) >> 1);", "byte 16 = -"},
+             {kDifferent, "n = i == 123456 ? 1 : 0;", "n = 0;"},
+             {kDifferent, "n = kSpec;", "n = 2;", "SpecId 7"},
+             {kDifferent, "Ticket(); n = Ticket();", "n = Ticket();"},
+             {kDifferent, "f = m[0][1];", "f = m[1][0];", "binding 1, byte 16"},
+             {kDifferent, "atomicAdd(n, 1);", "atomicMax(n, 1);"},
+             {kDifferent, "tile[ID] = 0; barrier(); tile[ID] = i; barrier(); u[ID] = tile[3 - ID];",
+              "tile[ID] = 0; barrier(); tile[ID] = i; u[ID] = tile[3 - ID];"},
+             {kDifferent, "if (ID == 0) tile[0] = i; barrier(); u[ID] = tile[0];",
+              "if (ID == 0) tile[0] = i; u[ID] = tile[0];"},
+             {kDifferent, "n = kSpec == 10 ? 1 : 0;", "n = 0;", "SpecId 7 = 10"},
+             {kDifferent, "n = kSpec / 2;", "n = kSpec >> 1;", "SpecId 7 = -"},
+             {kDifferent, "n = a == 0.3 || b > 5000 ? 1 : 0;", "n = a == 0.3 ? 1 : 0;"},
+             {kDifferent, "n = gl_GlobalInvocationID.x > 40 ? 1 : 0;", "n = 0;"},
+             // Inputs are bytes, whatever type reads them.
+             {kSame, "u[0] = floatBitsToUint(b);", "u[0] = halves.y;"},
+             {kSame, "u[0] = halves.y;", "u[0] = floatBitsToUint(b);"},
+             {kDifferent, "u[0] = floatBitsToUint(b);", "u[0] = halves.x;"},
+             // What is undefined in the original may become anything, but not the other way round.
+             {kSame, "int x; n = x;", "n = 5;"},
+             {kDifferent, "n = 5;", "int x; n = x;", "changed:  undefined"},
+             {kSame, "int t[2] = {1, 2}; n = t[i];", "n = i == 0 ? 1 : 2;"},
+             {kSame, "n = i / j;", "n = j == 0 ? 9 : i / j;"},
+             {kSame, "u[i] = 1;", "u[min(i, u.length() - 1)] = 1;"},
+             {kSame, "n = u.length(); u[i] = 1;", "n = u.length(); if (i < n) u[i] = 1;"},
+             {kSame, "n = u.length(); u[99] = 1;", "u[99] = 1; n = u.length();"},
+             {kDifferent, "u[i] = 1;", "u[min(i, u.length() - 2)] = 1;"},
+             {kDifferent, "if (i < u.length()) u[i] = 1;", "u[i] = 1;"},
+             {kUndecided, "n = u.length(); u[999] = 777;", "n = u.length();", "past its length"},
+             {kUndecided, "int x; if (x > 0) n = 1;", "n = 2;", "undefined value"},
+             {kUndecided, "n = 1;", "while (i == i) n = 1;", "step budget"},
+         });
 }
 
 TEST(Equiv, AHistoryKeepsEndlessRunsFromBeingRepeated) {
-  const Words endless = Shader(Stage::kCompute, "while (i == 2) {} n = 1;");
-  const Words plain = Shader(Stage::kCompute, "n = 1;");
+  const std::string endless = Compute()("while (i == 2) {} n = 1;");
+  const std::string plain = Compute()("n = 1;");
   equiv_history history = {};
-  const equiv_report first = Compare(endless, plain, false, &history);
+  equiv_options options = {};
+  options.history = &history;
+  const equiv_report first = Compare(endless, plain, options);
   EXPECT_EQ(first.verdict, kSame);
   EXPECT_LT(first.compared_runs, first.runs);
-  EXPECT_EQ(Compare(plain, plain, false, &history).compared_runs, first.compared_runs);
+  EXPECT_EQ(Compare(plain, plain, options).compared_runs, first.compared_runs);
 }
 
 TEST(Equiv, RelaxedFloatsHideRoundingAlone) {
-  ExpectVerdicts(Stage::kCompute,
-                 {
-                     {kSame, "f = (a + b) + c;", "f = a + (b + c);"},
-                     {kDifferent, "f = (a + b) + c;", "f = a + (b + c);", "", true},
-                     {kSame, "f = (a + 1000.1) - 1000.1;", "f = a;"},
-                     {kSame, "f = (a + 0.9) + 0.1;", "f = a + 1.0;"},
-                     {kSame, "f = floor(a * 0.1 * 10.0);", "f = floor(a);"},
-                     {kSame, "n = int(a / 49.0 * 49.0);", "n = int(a);"},
-                     {kSame, "if (a * 0.1 * 10.0 == a) n = 1; f = 1;", "n = 1; f = 1;"},
-                     {kSame, "n = floatBitsToInt(a * 0.0); f = 1;", "n = 0; f = 1;"},
-                     {kSame, "f = a * (1.0 - c) + b * c;", "f = mix(a, b, c);"},
-                     {kSame, "f = sqrt(a) * 0.0;", "f = 0.0;"},
-                     {kDifferent, "f = a * 0.1;", "f = a * 0.1001;"},
-                     {kDifferent, "f = floor(a * 0.3);", "f = ceil(a * 0.3);"},
-                     {kDifferent, "n = a < b ? 1 : 0;", "n = a <= b ? 1 : 0;"},
-                 });
+  Expect(Compute(), {
+                        {kSame, "f = (a + b) + c;", "f = a + (b + c);"},
+                        {kSame, "f = (a + 1000.1) - 1000.1;", "f = a;"},
+                        {kSame, "f = (a + 0.9) + 0.1;", "f = a + 1.0;"},
+                        {kSame, "f = floor(a * 0.1 * 10.0);", "f = floor(a);"},
+                        {kSame, "n = int(a / 49.0 * 49.0);", "n = int(a);"},
+                        {kSame, "if (a * 0.1 * 10.0 == a) n = 1; f = 1;", "n = 1; f = 1;"},
+                        {kSame, "n = floatBitsToInt(a * 0.0); f = 1;", "n = 0; f = 1;"},
+                        {kSame, "f = a * (1.0 - c) + b * c;", "f = mix(a, b, c);"},
+                        {kSame, "f = sqrt(a) * 0.0;", "f = 0.0;"},
+                        {kDifferent, "f = a * 0.1;", "f = a * 0.1001;"},
+                        {kDifferent, "f = floor(a * 0.3);", "f = ceil(a * 0.3);"},
+                        {kDifferent, "n = a < b ? 1 : 0;", "n = a <= b ? 1 : 0;"},
+                    });
+  equiv_options exact = {};
+  exact.exact_floats = true;
+  Expect(Compute(), {{kDifferent, "f = (a + b) + c;", "f = a + (b + c);"}}, exact);
 }
 
 TEST(Equiv, Fragment) {
-  ExpectVerdicts(
-      Stage::kFragment,
+  Expect(
+      Fragment(),
       {
           {kSame, "colour = texture(first, uv * 0.1 * 3.0);", "colour = texture(first, uv * 0.3);"},
           {kDifferent, "colour = texture(first, uv);", "colour = texture(first, uv.yx);"},
@@ -318,4 +268,4 @@ TEST(Equiv, OutputsWithoutLocationsAreUndecided) {
 }
 
 }  // namespace
-}  // namespace oracle
+}  // namespace pairs

@@ -74,11 +74,15 @@ inline std::string Bytes(const oracle::Words& words) {
   return {reinterpret_cast<const char*>(words.data()), words.size() * sizeof words[0]};
 }
 
-// Each side is the body of `main`.
-inline Maker Glsl(SpvExecutionModel model, const std::string& declarations) {
-  return [=](const std::string& body) {
-    const oracle::Compiled compiled = oracle::CompileEntryPoint(
-        "#version 460\n" + declarations + "\nvoid main() {" + body + "}", {model, "main"}, 3);
+// Each side is the body of `main`. Declarations of its own may come first, ended by an at sign.
+inline Maker Glsl(SpvExecutionModel model, const std::string& declarations, int vulkan_minor = 3) {
+  return [=](const std::string& side) {
+    const size_t at = side.find('@');
+    const std::string own = at == std::string::npos ? "" : side.substr(0, at);
+    const oracle::Compiled compiled =
+        oracle::CompileEntryPoint("#version 460\n" + declarations + "\n" + own + "\nvoid main() {" +
+                                      side.substr(at + 1) + "}",
+                                  {model, "main"}, vulkan_minor);
     EXPECT_FALSE(compiled.module.empty()) << compiled.log;
     return Bytes(compiled.module);
   };
