@@ -5,6 +5,7 @@
 #include "core/host/interpret/layout.h"
 #include "core/host/interpret/memory.h"
 #include "core/host/interpret/objects.h"
+#include "core/host/interpret/ordering.h"
 
 enum { MAX_RUNTIME_INDEX = 1 << 24, MAX_DESCRIPTOR_INDEX = 1 << 14 };
 
@@ -73,6 +74,14 @@ static scalar array_length(machine* x, const operation* op, uint8_t format) {
   return scalar_of(format, draw_length(x, pointer, array.offset, stride));
 }
 
+static SpvScope scope_of_access(const machine* x, const operation* op, uint32_t mask_index) {
+  uint32_t mask = operand_at(op, mask_index);
+  if (!(mask & (SpvMemoryAccessMakePointerAvailableMask | SpvMemoryAccessMakePointerVisibleMask))) {
+    return SpvScopeInvocation;
+  }
+  return operand_scalar(x, op, mask_index + 1 + (mask & SpvMemoryAccessAlignedMask ? 1 : 0)).bits;
+}
+
 // The pointer that is operand `index`, after the checks that go with using it. `mask_index` is
 // where the instruction's memory operands are.
 static scalar use_pointer(machine* x, const operation* op, uint32_t index, uint32_t mask_index) {
@@ -80,6 +89,7 @@ static scalar use_pointer(machine* x, const operation* op, uint32_t index, uint3
   uint32_t mask = operand_at(op, mask_index);
   if (mask & SpvMemoryAccessVolatileMask) pointer.flags |= POINTER_VOLATILE;
   place where = x->objects.items[pointer.object].place;
+  ordering_use_coherently(x, scope_of_access(x, op, mask_index));
   if (where.kind == PLACE_NONE || where.kind == PLACE_DESCRIPTOR) return pointer;
   check_resource(x, operand_at(op, index));
   if (mask & SpvMemoryAccessAlignedMask) {
@@ -96,6 +106,7 @@ static scalar use_atomically(machine* x, const operation* op) {
   check_resource(x, operand_at(op, 0));
   scalar pointer = operand_scalar(x, op, 0);
   pointer.flags &= ~POINTER_VOLATILE;
+  ordering_use_atomically(x, operand_scalar(x, op, 1).bits, operand_scalar(x, op, 2).bits);
   return pointer;
 }
 
@@ -266,10 +277,14 @@ bool run_access(machine* x, const operation* op) {
     case SpvOpAtomicLoad: memory_load(x, use_atomically(x, op), op->type, op->result); break;
     case SpvOpStore: store(x, use_pointer(x, op, 0, 2), operand_at(op, 1)); break;
     case SpvOpAtomicStore: store(x, use_atomically(x, op), operand_at(op, 3)); break;
+    case SpvOpMemoryBarrier:
+      ordering_barrier(x, operand_scalar(x, op, 0).bits, operand_scalar(x, op, 1).bits);
+      break;
     case SpvOpCopyMemory: copy_memory(x, op); break;
     case SpvOpCopyMemorySized: copy_bytes(x, op); break;
-    default: return op->result.count && gives_scalar(x, op, op->result.at);
+    default: if (!op->result.count || !gives_scalar(x, op, op->result.at)) return false;
   }
   // clang-format on
+  x->access_strength = 0;
   return true;
 }

@@ -56,7 +56,7 @@ static const char* describe_owner(const grammar* g, place* p, text* out) {
       return NULL;
     case PLACE_EFFECT: case PLACE_UNINTERPRETED:
       describe_effect(g, *p, out);
-      return p->offset ? "scalar" : NULL;
+      return p->offset ? "operand scalar" : NULL;
     case PLACE_LOCATION: text_format(out, "location %u", low); break;
     case PLACE_BUILT_IN: text_add(out, grammar_enumerant_name(g, OPERAND_BuiltIn, low)); break;
   }
@@ -66,8 +66,8 @@ static const char* describe_owner(const grammar* g, place* p, text* out) {
   return "component";
 }
 
-static void describe_place(const machine* x, place p, text* out) {
-  const char* unit = describe_owner(x->program->ir->grammar, &p, out);
+void describe_place(const program* of, place p, text* out) {
+  const char* unit = describe_owner(of->ir->grammar, &p, out);
   if (unit) text_format(out, ", %s %" PRIu64, unit, p.offset);
   if (place_is_volatile_access(p)) {
     text_format(out, ", volatile %s %u", p.element % 2 ? "write" : "read", p.element / 2);
@@ -112,16 +112,19 @@ static void describe_side(observation o, text* out) {
 
 void describe_difference(const machine* original, const comparison* c, text* out) {
   text_add(out, "\n  output:   ");
-  describe_place(original, c->expected.place, out);
+  describe_place(original->program, c->expected.place, out);
   text_add(out, "\n  original: ");
   describe_side(c->expected, out);
   text_add(out, "\n  changed:  ");
   describe_side(c->found, out);
+  if (c->agreement == DIFFERS_IN_PRECISION) {
+    text_add(out, ", by way of RelaxedPrecision or a narrower float, which cannot hold every bit");
+  }
 }
 
 static void describe_input(const machine* x, place where, scalar s, text* out) {
   text_add(out, "\n    ");
-  describe_place(x, where, out);
+  describe_place(x->program, where, out);
   text_add(out, " = ");
   describe_scalar(s, out);
 }

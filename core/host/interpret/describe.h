@@ -5,6 +5,7 @@
 #include "core/host/interpret/compare.h"
 #include "core/host/support/text.h"
 
+void describe_place(const program* of, place p, text* out);
 // Completes the sentence "The module ...", and quotes the instruction on a line of its own.
 void describe_incident(const machine* x, incident what, text* out);
 // These add indented lines.

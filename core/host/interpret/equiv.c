@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "core/host/interpret/coverage.h"
+#include "core/host/interpret/declarations.h"
 #include "core/host/interpret/entry.h"
 #include "core/host/interpret/load.h"
 #include "core/host/interpret/steer.h"
@@ -30,6 +31,7 @@ typedef struct loaded {
   heap heap;
   uint64_t key;
   program *original, *changed;
+  text mismatch;  // How their declarations differ, if they do.
 } loaded;
 
 // What is known of one entry so far.
@@ -91,6 +93,8 @@ static void load_programs(void* data) {
   loaded* l = &v->programs;
   l->original = program_load(&l->heap, v->original, v->entry, &v->inputs, false);
   l->changed = program_load(&l->heap, v->changed, v->counterpart, &v->inputs, true);
+  l->mismatch.heap = &l->heap;
+  declarations_compare(l->original, l->changed, &l->mismatch);
 }
 
 static bool has_programs(verifier* v) {
@@ -98,7 +102,10 @@ static bool has_programs(verifier* v) {
   if (v->programs.changed && v->programs.key == key) return true;
   release(v, &v->programs.heap);
   v->programs = (loaded){.heap.limit = INTERPRET_MEMORY_LIMIT / 4, .key = key};
-  if (!heap_guard(&v->programs.heap, load_programs, v)) return false;
+  if (!heap_guard(&v->programs.heap, load_programs, v)) {
+    v->programs.changed = NULL;
+    return false;
+  }
   v->tally.steps += LOADING_STEPS + v->programs.heap.peak / sizeof(slot);
   return true;
 }
@@ -115,6 +122,7 @@ static void run_trial(void* data) {
   heap* h = &v->run_heap;
   v->inputs = stimulus_make(h, &v->survey, options->seed, v->recipe.style, options->subgroup_size);
   v->inputs.exact_floats = options->exact_floats;
+  v->inputs.watcher = options->watcher;
   v->inputs.overrides = v->recipe.overrides;
   if (v->inputs.aliases) v->inputs.aliased_arguments = entry_aliasable_arguments(m, v->entry);
   stimulus_specialise(&v->inputs, m, &v->changed->view, options->may_specialise);
@@ -127,7 +135,12 @@ static void run_trial(void* data) {
                      .budget = UINT64_C(1) << v->tally.budget};
   trial_run_original(&v->trial);
   bool is_in_vain = seeks_block(v) && !coverage_would_grow(&v->coverage, &v->trial.first);
-  v->outcome = is_in_vain ? OUTCOME_SKIPPED : trial_compare(&v->trial);
+  if (v->programs.mismatch.length) {
+    v->outcome = OUTCOME_DIFFERENT;
+    v->trial.finding = v->programs.mismatch;
+  } else {
+    v->outcome = is_in_vain ? OUTCOME_SKIPPED : trial_compare(&v->trial);
+  }
   if (v->outcome > v->tally.worst && v->outcome > OUTCOME_SKIPPED) {
     snprintf(v->tally.finding, sizeof v->tally.finding, "%s", text_string(&v->trial.finding));
   }

@@ -161,7 +161,7 @@ void execute_invocation(machine* x) {
     self->next = spvp_next(m, inst);
     // clang-format off
     switch (x->slots[inst].code) {
-      case SpvOpNop: case SpvOpSelectionMerge: case SpvOpLoopMerge: case SpvOpMemoryBarrier:
+      case SpvOpNop: case SpvOpSelectionMerge: case SpvOpLoopMerge:
       case SpvOpLifetimeStart: case SpvOpLifetimeStop:
         break;
       case SpvOpBranch: case SpvOpBranchConditional: case SpvOpSwitch:

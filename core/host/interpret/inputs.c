@@ -2,6 +2,8 @@
 // stimulus.
 #include "core/host/interpret/inputs.h"
 
+#include "core/host/interpret/entry.h"
+
 scalar input_note(machine* x, place where, scalar s) {
   if (s.format == FORMAT_HANDLE) return s;
   if (x->probes) {
@@ -153,6 +155,27 @@ static scalar hit_kind(machine* x) {
   return input_choose(x, where, scalar_of(32, kinds[hash % COUNT_OF(kinds)]));
 }
 
+// A point of the patch. In a triangle the three coordinates add up to 1, and elsewhere the third is
+// 0. The control shader may be the only one to say which it is, and then all three are drawn.
+static bool tessellation_coordinate(machine* x, varying v, scalar* out) {
+  enum { STEPS = 64 };
+  spvp_inst entry = x->program->entry;
+  bool is_triangle = entry_execution_mode(x->m, entry, SpvExecutionModeTriangles);
+  if (!is_triangle && !entry_execution_mode(x->m, entry, SpvExecutionModeQuads) &&
+      !entry_execution_mode(x->m, entry, SpvExecutionModeIsolines)) {
+    return false;
+  }
+  uint64_t hash = stimulus_hash(x->inputs, digest_mix(SpvBuiltInTessCoord, x->self->number));
+  // One point in four is at a corner, and one on an edge.
+  uint32_t u = hash & 3 ? (hash >> 8) % STEPS : (hash >> 8) % 2 * STEPS;
+  uint32_t most = is_triangle ? STEPS - u : STEPS;
+  uint32_t w = hash & 2 ? (hash >> 24) % (most + 1) : (hash >> 24) % 2 * most;
+  uint32_t point[] = {u, w, is_triangle ? most - w : 0};
+  *out = scalar_of_real(v.format, (double)point[v.place.offset % 3] / STEPS);
+  if (!x->probes) input_note(x, v.place, *out);
+  return true;
+}
+
 scalar input_read_varying(machine* x, varying v, bool is_volatile) {
   const interpret_job* job = x->inputs->job;
   uint64_t built_in = v.place.kind == PLACE_BUILT_IN ? v.place.number : SpvBuiltInMax;
@@ -166,6 +189,11 @@ scalar input_read_varying(machine* x, varying v, bool is_volatile) {
   }
   if (job && job->read_input && job->read_input(job->data, v.place, &bits)) {
     return scalar_of(v.format, bits);
+  }
+  scalar point;
+  if (built_in == SpvBuiltInTessCoord && format_is_float(v.format) &&
+      tessellation_coordinate(x, v, &point)) {
+    return point;
   }
   if (built_in == SpvBuiltInHitKindKHR) return hit_kind(x);
   if (built_in == SpvBuiltInHitTriangleVertexPositionsKHR && hit_kind(x).bits < 0xFE) {

@@ -100,7 +100,7 @@ static void list_scalars(machine* x, spvp_inst variable, cursor c, uint32_t inde
     bool is_flat_member =
         c.member && spvp_member_decoration(m, c.type, c.member - 1, SpvDecorationFlat);
     vec_push(p->arena.heap, &v->scalars,
-             (varying){c.leaf.offset, c.where, layout_of(x, c.leaf.type)->format,
+             (varying){c.leaf.offset, c.where, c.member, layout_of(x, c.leaf.type)->format,
                        is_flat || is_flat_member});
     *hash_map_slot(&p->varyings_by_address, address_of(index, c.leaf.offset)) = v->scalars.count;
   }
@@ -117,6 +117,8 @@ const interface_variable* interface_declare(machine* x, spvp_inst variable, uint
     v->elements = layout_of(x, c.type)->length;
     c.type = spvp_element_type(m, c.type, 0);
   }
+  v->variable = variable;
+  v->type = c.type;
   v->stream = stream_of(m, variable, c.type);
   if (!c.type || layout_of(x, spvp_data_type(m, variable))->scalars == UNUSABLE) {
     machine_refuse(x);

@@ -22,6 +22,13 @@ typedef struct equiv_history {
   uint8_t exceeded[1024];  // By run, the base-2 logarithm of a step budget that was too small.
 } equiv_history;
 
+// Is told when control passes to the plugin that defines a private instruction, and with NULL when
+// it comes back.
+typedef struct plugin_watcher {
+  void (*enter)(void* user, const grammar_detail* instruction);  // May be NULL.
+  void* user;
+} plugin_watcher;
+
 typedef struct equiv_options {
   bool exact_floats;
   // The second module may fix specialisation constants or change their defaults.
@@ -30,6 +37,7 @@ typedef struct equiv_options {
   uint32_t runs;           // For each entry point; 0 lets coverage and the work done decide.
   equiv_history* history;  // May be NULL.
   uint32_t subgroup_size;  // A power of two from 4 to INTERPRET_MAX_SUBGROUP, or else several.
+  plugin_watcher watcher;
 } equiv_options;
 
 typedef enum equiv_verdict { EQUIV_SAME, EQUIV_DIFFERENT, EQUIV_UNDECIDED } equiv_verdict;

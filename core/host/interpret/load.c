@@ -201,6 +201,8 @@ static machine bare_machine(heap* h, program* p, stimulus* inputs) {
                    .extents_by_buffer.heap = h,
                    .origins_by_place.heap = h,
                    .accessors.heap = h,
+                   .barriers.by_key.heap = h,
+                   .accesses.by_key.heap = h,
                    .volatile_accesses.heap = h,
                    .uniform_values.heap = h};
 }
@@ -208,6 +210,7 @@ static machine bare_machine(heap* h, program* p, stimulus* inputs) {
 program* program_load(heap* h, const ir_module* ir, spvp_inst entry, stimulus* inputs,
                       bool is_changed) {
   const spvp_module* m = &ir->view;
+  SpvMemoryModel memory_model = spvp_operand(m, spvp_first(m, SPVP_MEMORY_MODEL), 1);
   program* p = heap_zeroed(h, 1, sizeof *p);
   *p = (program){
       .arena.heap = h,
@@ -215,7 +218,8 @@ program* program_load(heap* h, const ir_module* ir, spvp_inst entry, stimulus* i
       .entry = entry,
       .model = entry_model(m, entry),
       .is_changed = is_changed,
-      .is_kernel = spvp_operand(m, spvp_first(m, SPVP_MEMORY_MODEL), 1) == SpvMemoryModelOpenCL,
+      .is_kernel = memory_model == SpvMemoryModelOpenCL,
+      .has_vulkan_memory_model = memory_model == SpvMemoryModelVulkan,
       .reconverges_maximally =
           entry_execution_mode(m, entry, SpvExecutionModeMaximallyReconvergesKHR),
       .has_arithmetic_poison = entry_execution_mode(m, entry, SpvExecutionModeArithmeticPoisonKHR),

@@ -38,11 +38,14 @@ typedef enum lifetime { LIFETIME_RUN, LIFETIME_WORKGROUP, LIFETIME_INVOCATION } 
 typedef struct varying {
   uint64_t offset;
   struct place place;
+  uint32_t member;  // Of its block, counted from 1; 0 if it is in none.
   uint8_t format;
   bool is_flat;
 } varying;
 
 typedef struct interface_variable {
+  spvp_inst variable;
+  spvp_type type;  // Of one vertex or primitive.
   VEC(varying) scalars;
   uint64_t stride;    // From one vertex or primitive to the next; 0 if it is not arrayed.
   uint32_t elements;  // 1 if it is not.
@@ -54,6 +57,7 @@ typedef struct interface_variable {
 typedef struct object {
   struct place place;
   enum lifetime lifetime;
+  bool is_coherent;
   uint64_t size;  // 0 if it has no bound.
   const interpret_resource* contents;
   const interface_variable* varyings;
@@ -121,7 +125,7 @@ typedef struct program {
   spvp_inst entry;
   SpvExecutionModel model;
   bool is_changed;  // It is the second module of a comparison.
-  bool is_kernel, reconverges_maximally, has_arithmetic_poison;
+  bool is_kernel, reconverges_maximally, has_arithmetic_poison, has_vulkan_memory_model;
   uint32_t group_size[3];
 
   slot* slots;  // By handle.
@@ -148,6 +152,35 @@ typedef struct frame {
   uint64_t instance;  // A digest of this frame and all around it.
 } frame;
 
+// The kinds of memory that a barrier can order. Only a workgroup shares the last two.
+typedef enum memory_class {
+  MEMORY_BUFFER,
+  MEMORY_IMAGE,
+  MEMORY_WORKGROUP,
+  MEMORY_OUTPUT,
+  MEMORY_CLASS_COUNT,
+} memory_class;
+
+// What an invocation has done to one class of memory that ordering.c has yet to count.
+typedef struct pending_order {
+  uint8_t unreleased;     // The strengths with which its last write has not been released.
+  uint8_t acquired;       // Those with which it has acquired since its last read,
+  spvp_inst acquirer;     // and where.
+  spvp_inst unpublished;  // A release that no atomic has followed yet.
+  bool follows_atomic;    // It has made an atomic access since its last acquire.
+} pending_order;
+
+typedef struct guarantee {
+  uint64_t key;
+  uint32_t amount;  // How often a kind of barrier counted, or the strength of an access.
+  spvp_inst at;     // The first instruction that gave it.
+} guarantee;
+
+typedef struct guarantee_set {
+  VEC(guarantee) all;
+  hash_map by_key;  // Counted from 1.
+} guarantee_set;
+
 enum { MAX_STREAMS = 4 };
 
 typedef struct invocation {
@@ -164,6 +197,7 @@ typedef struct invocation {
   uint32_t clock;
   uint64_t path;  // A digest of its branches since its whole subgroup was last together.
 
+  pending_order pending[MEMORY_CLASS_COUNT];
   uint32_t effects, uninterpreted_effects;
   uint32_t emitted[MAX_STREAMS];
   bool is_in_strip[MAX_STREAMS];
@@ -201,6 +235,9 @@ typedef struct machine {
   bool interleaves;  // The invocations of a subgroup take turns between barriers.
   uint64_t epoch;    // Changes with the subgroup that runs, and at each barrier.
   hash_map accessors, uniform_values, volatile_accesses;
+  guarantee_set barriers, accesses;
+  uint8_t access_strength;     // Of the accesses that the current instruction makes.
+  spvp_inst workgroup_atomic;  // The first atomic on Workgroup memory.
   invocation* self;
   spvp_inst current;
   uint64_t steps, budget;

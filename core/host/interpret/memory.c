@@ -8,6 +8,7 @@
 #include "core/host/interpret/inputs.h"
 #include "core/host/interpret/interface.h"
 #include "core/host/interpret/layout.h"
+#include "core/host/interpret/ordering.h"
 
 enum { ADDRESS_BITS = 47, PRIVATE_ADDRESS_BITS = 36 };
 
@@ -246,6 +247,7 @@ static void note_volatile(machine* x, scalar pointer, access_kind kind) {
 
 scalar memory_read(machine* x, scalar pointer, uint8_t format) {
   if (!may_access(x, pointer, format)) return scalar_undefined(format);
+  if (x->inputs->survey->has_ordering) ordering_access(x, pointer, ACCESS_READ);
   if (x->interleaves) check_race(x, pointer, ACCESS_READ);
   if (pointer.flags & POINTER_VOLATILE) note_volatile(x, pointer, ACCESS_READ);
   scalar s = memory_peek(x, pointer, format);
@@ -260,6 +262,7 @@ static bool is_suppressed(const machine* x, scalar pointer) {
 
 void memory_write(machine* x, scalar pointer, scalar s) {
   if (!may_access(x, pointer, s.format) || is_suppressed(x, pointer)) return;
+  if (x->inputs->survey->has_ordering) ordering_access(x, pointer, ACCESS_WRITE);
   if (x->interleaves) {
     bool changes =
         !memory_format_at(x, pointer) || memory_peek(x, pointer, s.format).bits != s.bits;
@@ -276,6 +279,7 @@ scalar memory_update(machine* x, scalar pointer, uint8_t format, bool shows_orde
                      scalar (*update)(machine* x, const operation* op, scalar old),
                      const operation* op) {
   if (!may_access(x, pointer, format) || is_suppressed(x, pointer)) return scalar_undefined(format);
+  ordering_access(x, pointer, ACCESS_ATOMIC);
   if (x->interleaves && is_out_of_order(x, pointer, ACCESS_ATOMIC) && shows_order) {
     x->depends_on_schedule = true;
   }

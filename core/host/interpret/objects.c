@@ -50,6 +50,18 @@ static uint32_t decoration_number(const spvp_module* m, spvp_inst target, SpvDec
   return spvp_decoration_value(m, spvp_decoration(m, target, kind));
 }
 
+// If only some members of a block are coherent, the doubt goes to the changed module.
+static bool is_coherent(const machine* x, spvp_inst variable) {
+  const spvp_module* m = x->m;
+  if (spvp_decoration(m, variable, SpvDecorationCoherent)) return true;
+  spvp_type block = spvp_without_arrays(m, spvp_data_type(m, variable));
+  uint32_t count = 0;
+  if (spvp_opcode(m, block) != SpvOpTypeStruct) return false;
+  spvp_foreach_decoration (m, block, d)
+    count += spvp_decoration_kind(m, d) == SpvDecorationCoherent;
+  return count && (x->program->is_changed || count >= spvp_operand_count(m, block));
+}
+
 static uint32_t resource_object(machine* x, spvp_inst variable, place_kind kind) {
   const spvp_module* m = x->m;
   uint64_t set = decoration_number(m, variable, SpvDecorationDescriptorSet);
@@ -64,7 +76,9 @@ static uint32_t resource_object(machine* x, spvp_inst variable, place_kind kind)
       spvp_decoration(m, variable, SpvDecorationAliased)) {
     where = (place){.kind = PLACE_ALIASED};
   }
-  return object_at(x, where);
+  uint32_t index = object_at(x, where);
+  x->objects.items[index].is_coherent |= is_coherent(x, variable);
+  return index;
 }
 
 static uint32_t linked_object(machine* x, spvp_inst variable, object own) {

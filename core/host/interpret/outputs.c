@@ -1,6 +1,7 @@
 // Collects Output variables, payloads and side effects as observations.
 #include "core/host/interpret/outputs.h"
 
+#include "core/host/interpret/entry.h"
 #include "core/host/interpret/memory.h"
 #include "core/host/interpret/objects.h"
 
@@ -58,7 +59,8 @@ void output_vertex(machine* x, uint32_t stream) {
   invocation* self = x->self;
   place vertex = {PLACE_STREAM, self->number, ++self->emitted[stream], stream, 0};
   output_add(x, vertex, scalar_of(FORMAT_BOOL, !self->is_in_strip[stream]));
-  self->is_in_strip[stream] = true;
+  self->is_in_strip[stream] =
+      !entry_execution_mode(x->m, x->program->entry, SpvExecutionModeOutputPoints);
   spvp_foreach (x->program->outputs, variable) {
     uint32_t index = x->slots[variable].index;
     const interface_variable* v = x->objects.items[index].varyings;

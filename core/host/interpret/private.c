@@ -134,6 +134,14 @@ static bool gather_operands(calculator* c, const operation* op, spvp_numbers* op
   return true;
 }
 
+static bool call_plugin(const grammar_detail* definition, calculator* c, spvp_numbers* result) {
+  plugin_watcher watcher = c->x->inputs->watcher;
+  if (watcher.enter) watcher.enter(watcher.user, definition);
+  bool is_computed = definition->compute(&c->view, result);
+  if (watcher.enter) watcher.enter(watcher.user, NULL);
+  return is_computed;
+}
+
 bool run_private(machine* x, const operation* op) {
   const grammar_detail* definition = definition_of(x, op);
   if (!definition || !is_scalar_or_vector(x, op->type) ||
@@ -145,7 +153,7 @@ bool run_private(machine* x, const operation* op) {
   spvp_numbers operands[SPVP_MAX_COMPUTED_OPERANDS] = {0};
   calculator c = {{definition->data, shape, operands, op->operands.count, apply, constant}, x, 0};
   spvp_numbers result = {.shape = shape};
-  if (!gather_operands(&c, op, operands) || !definition->compute(&c.view, &result) ||
+  if (!gather_operands(&c, op, operands) || !call_plugin(definition, &c, &result) ||
       format_of(result.shape) != format || result.shape.lanes != shape.lanes) {
     return false;
   }

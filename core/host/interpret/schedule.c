@@ -5,6 +5,7 @@
 #include "core/host/interpret/convergence.h"
 #include "core/host/interpret/execute.h"
 #include "core/host/interpret/operations.h"
+#include "core/host/interpret/ordering.h"
 #include "core/host/interpret/outputs.h"
 
 typedef struct span {
@@ -40,6 +41,10 @@ static void resume(machine* x, invocation* self, spvp_inst inst, uint8_t flags) 
   value result = value_of(x, inst);
   for (uint32_t i = 0; i < result.count; i++) result.at[i].flags |= flags;
   x->steps += 1 + result.count;
+  if (spvp_opcode(x->m, inst) == SpvOpControlBarrier) {
+    operation op = operation_of(x, inst);
+    ordering_barrier(x, operand_scalar(x, &op, 1).bits, operand_scalar(x, &op, 2).bits);
+  }
   operation_finish(x, inst);
   self->is_waiting = false;
   self->clock++;

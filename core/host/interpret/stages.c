@@ -4,6 +4,7 @@
 #include "core/host/interpret/entry.h"
 #include "core/host/interpret/handlers.h"
 #include "core/host/interpret/memory.h"
+#include "core/host/interpret/ordering.h"
 #include "core/host/interpret/outputs.h"
 #include "core/host/interpret/signature.h"
 #include "core/host/interpret/uninterpreted.h"
@@ -74,6 +75,12 @@ static void interpolate(machine* x, const operation* op) {
   }
 }
 
+static void interlock(machine* x, const operation* op, uint32_t order) {
+  run_effect(x, op, PLACE_EFFECT, 0);
+  ordering_barrier(x, SpvScopeQueueFamily,
+                   order | SpvMemorySemanticsUniformMemoryMask | SpvMemorySemanticsImageMemoryMask);
+}
+
 static bool reads_ray_query(const machine* x, const operation* op) {
   if (!spvp_is_reference(x->m, op->inst, 0) || op->code > UINT16_MAX) return false;
   return spvp_opcode(x->m, spvp_pointee_of(x->m, operand_at(op, 0))) == SpvOpTypeRayQueryKHR &&
@@ -104,9 +111,10 @@ bool run_stage_operation(machine* x, const operation* op) {
       x->self->next = 0;
       break;
     case SpvOpRayQueryInitializeKHR ... SpvOpRayQueryProceedKHR:
-    case SpvOpBeginInvocationInterlockEXT: case SpvOpEndInvocationInterlockEXT:
       run_effect(x, op, PLACE_EFFECT, 0);
       break;
+    case SpvOpBeginInvocationInterlockEXT: interlock(x, op, SpvMemorySemanticsAcquireMask); break;
+    case SpvOpEndInvocationInterlockEXT: interlock(x, op, SpvMemorySemanticsReleaseMask); break;
     default:
       if (!reads_ray_query(x, op)) return false;
       run_function_of_operands(x, op, 0);

@@ -31,6 +31,7 @@ typedef struct stimulus {
   bool aliases;                // Whatever may be the same memory is.
   uint64_t aliased_arguments;  // A set of pointers, by position, that are equal in this run.
   const override* overrides;
+  plugin_watcher watcher;
   const interpret_job* job;  // NULL unless a caller gives the inputs.
 
   // Specialisation constants get these values, or else keep their defaults.

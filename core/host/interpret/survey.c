@@ -77,7 +77,21 @@ static void note_cases(survey* s, heap* h, const spvp_module* m, spvp_inst inst)
   }
 }
 
+static bool orders_memory(SpvOp opcode) {
+  return (opcode >= SpvOpControlBarrier && opcode <= SpvOpAtomicXor) ||
+         opcode == SpvOpAtomicFAddEXT || opcode == SpvOpAtomicFMinEXT ||
+         opcode == SpvOpAtomicFMaxEXT || opcode == SpvOpBeginInvocationInterlockEXT;
+}
+
+static bool may_be_coherent(const spvp_module* m) {
+  spvp_foreach_in (m, SPVP_DECORATIONS, d) {
+    if (spvp_decoration_kind(m, d) == SpvDecorationCoherent) return true;
+  }
+  return spvp_operand(m, spvp_first(m, SPVP_MEMORY_MODEL), 1) == SpvMemoryModelVulkan;
+}
+
 void survey_add(survey* s, heap* h, const spvp_module* m) {
+  s->has_ordering |= may_be_coherent(m);
   spvp_foreach_in (m, SPVP_GLOBALS, inst) {
     s->has_spec_ids |= spvp_decoration(m, inst, SpvDecorationSpecId) != 0;
     s->has_aliased |= spvp_decoration(m, inst, SpvDecorationAliased) != 0;
@@ -92,6 +106,7 @@ void survey_add(survey* s, heap* h, const spvp_module* m) {
     spvp_foreach_inst (m, function, inst) {
       SpvOp opcode = spvp_opcode(m, inst);
       s->has_rendezvous[rendezvous_of(m, inst)] = true;
+      s->has_ordering |= orders_memory(opcode);
       s->has_array_lengths |= opcode == SpvOpArrayLength || opcode == SpvOpUntypedArrayLengthKHR;
       if (opcode == SpvOpSwitch) note_cases(s, h, m, inst);
       note_operation(s, h, m, opcode, spvp_operands(m, inst, 0));

@@ -6,6 +6,7 @@
 #include "core/host/interpret/dispatch.h"
 #include "core/host/interpret/entry.h"
 #include "core/host/interpret/load.h"
+#include "core/host/interpret/ordering.h"
 
 enum {
   SLOWDOWN = 16,          // The changed module may take this many times the original's steps,
@@ -86,13 +87,27 @@ static bool has_unmodelled_effects(const machine* x) {
   return false;
 }
 
+static bool may_take_other_paths(const machine* a, const machine* b) {
+  return a->unstable.reason || b->unstable.reason || a->depends_on_schedule ||
+         b->depends_on_schedule;
+}
+
+// The results agree. A run in which the modules may take different paths, and so pass different
+// barriers, is no evidence either way.
+static outcome judge_ordering(trial* t, const machine* a, const machine* b) {
+  incident loss = ordering_find_loss(a, b);
+  if (!loss.reason) return OUTCOME_CLOSE;
+  if (a->fault.reason) return excuse(t, a, a->fault, OUTCOME_EXCUSED);
+  text_add(&t->finding, "The interpreter cannot tell what a weaker order of accesses would do. ");
+  return excuse(t, a, loss, may_take_other_paths(a, b) ? OUTCOME_UNSTABLE : OUTCOME_UNMODELLED);
+}
+
 // Both have run with error bounds, and the original has reached its end.
 static outcome judge(trial* t, machine* a, machine* b) {
   comparison c = b->stop ? (comparison){.agreement = DIFFERS} : compare_runs(a, b);
-  if (c.agreement <= AGREES_WITHIN_BOUNDS) return OUTCOME_CLOSE;
+  if (c.agreement <= AGREES_WITHIN_BOUNDS) return judge_ordering(t, a, b);
   if (a->fault.reason) return excuse(t, a, a->fault, OUTCOME_EXCUSED);
-  bool may_be_right = a->unstable.reason || b->unstable.reason || a->depends_on_schedule ||
-                      b->depends_on_schedule || c.agreement == DIFFERS_UNSTABLY ||
+  bool may_be_right = may_take_other_paths(a, b) || c.agreement == DIFFERS_UNSTABLY ||
                       c.agreement == DIFFERS_UNMODELLED;
   if (b->stop == STOP_UNDEFINED) may_be_right |= a->is_near_fault || has_unmodelled_effects(b);
   if (may_be_right) return unexplained(t, a, b);
@@ -107,7 +122,10 @@ outcome trial_compare(trial* t) {
   t->finding = (text){.heap = t->heap};
   if (t->first.stop) return excuse(t, &t->first, t->first.stopped, OUTCOME_UNFINISHED);
   run_changed(t, &t->first, &b);
-  if (!b.stop && compare_runs(&t->first, &b).agreement == AGREES_EXACTLY) return OUTCOME_IDENTICAL;
+  if (!b.stop && compare_runs(&t->first, &b).agreement == AGREES_EXACTLY &&
+      !ordering_find_loss(&t->first, &b).reason) {
+    return OUTCOME_IDENTICAL;
+  }
   run_original(t, &a, true);
   if (a.stop) return excuse(t, &a, a.stopped, OUTCOME_UNFINISHED);
   run_changed(t, &a, &b);
