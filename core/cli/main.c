@@ -59,6 +59,8 @@ static int run_command(cli* c, const cli_command* command, int count, char** wor
   int status = CLI_DONE;
   if (cli_parse(c, count, words, &status)) {
     status = cli_outputs_are_safe(c) ? command->run(c) : CLI_USAGE;
+    c->sink->file = NULL;
+    comparison_tally_report(&c->comparisons, c->sink);
   }
   return status == CLI_USAGE && command->compatible ? CLI_FAILED : status;
 }

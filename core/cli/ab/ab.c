@@ -209,6 +209,7 @@ bool ab_run(experiment* x, arena* a, diag_sink* sink) {
              .state = &g,
              .receive = receive,
              .finish = finish,
+             .comparisons = x->comparisons,
              .timeout = x->timeout,
              .starts_big_files_early = true,
              .bar = &x->bar,

@@ -6,6 +6,7 @@
 #include "core/cli/files/mirror.h"
 #include "core/cli/metrics/paired.h"
 #include "core/cli/metrics/suite.h"
+#include "core/cli/observe/comparisons.h"
 #include "core/cli/system/progress.h"
 #include "core/cli/system/spool.h"
 #include "core/host/plugin/counters.h"
@@ -125,6 +126,7 @@ typedef struct experiment {
   uint64_t seed;         // of the order in which variants take turns
   ab_choice choice;
   uint32_t workers, timeout;
+  comparison_tally* comparisons;  // gets what `verify: semantic` decided
   progress_bar bar;
   bool wants_json_rows, wants_csv_rows;
   // Results.

@@ -21,11 +21,12 @@ enum { HELD_LIMIT = 16 << 20 };
 
 // What the parent knows of a worker, and hands on to its replacement.
 typedef struct worker_record {
-  bool is_busy;      // with the present round
-  bool has_served;   // it has finished a round, so it was able to start
-  text received;     // the start of a frame
-  uint32_t timer;    // as last seen
-  time_meter meter;  // of that timer
+  bool is_busy;               // with the present round
+  bool has_served;            // it has finished a round, so it was able to start
+  text received;              // the start of a frame
+  uint32_t timer;             // as last seen
+  time_meter meter;           // of that timer
+  double definition_seconds;  // its share in which the verifier was seen to be inside a plugin
   bool has_timed_out;
   double timed_out_at;
   action_copy culprit;    // what had control at that time
@@ -63,7 +64,14 @@ const char* batch_status_name(batch_status status) {
 
 // Starting workers
 
+static void collect_comparisons(batch_pool* pool, uint32_t w) {
+  comparison_tally* counted = &pool->activities[w].comparisons;
+  if (pool->b.comparisons) comparison_tally_add(pool->b.comparisons, counted);
+  *counted = (comparison_tally){0};
+}
+
 static bool start_worker(batch_pool* pool, uint32_t w) {
+  collect_comparisons(pool, w);
   memset(&pool->activities[w], 0, sizeof *pool->activities);
   pool->records[w].has_served = false;
   int error = os_worker_start(&pool->processes[w], pool->b.output != NULL, &pool->interrupts);
@@ -194,6 +202,16 @@ static void receive_frames(batch_pool* pool, uint32_t w) {
   if (at) memmove(received->bytes, received->bytes + at, received->length);
 }
 
+// The verifier's own time does not count, but that of a plugin which computes a private instruction
+// for it does. Such calls are too short and too many to time, so they are sampled.
+static double counted_seconds(worker_record* record, const worker_activity* activity, double now) {
+  double before = time_meter_total(&record->meter);
+  double seconds = time_meter_read(&record->meter, now);
+  if (!activity->is_verifying) return seconds - activity->verifier_milliseconds / 1000.0;
+  if (!*activity->running.role) return 0;
+  return record->definition_seconds += seconds - before;
+}
+
 static void check_time_limit(batch_pool* pool, uint32_t w, double now) {
   worker_record* record = &pool->records[w];
   worker_activity* activity = &pool->activities[w];
@@ -202,12 +220,12 @@ static void check_time_limit(batch_pool* pool, uint32_t w, double now) {
     return;
   }
   uint32_t timer = activity->timer;
-  if (timer != record->timer) record->meter = time_meter_for_task(pool->processes[w].process, now);
+  if (timer != record->timer) {
+    record->meter = time_meter_for_task(pool->processes[w].process, now);
+    record->definition_seconds = 0;
+  }
   record->timer = timer;
-  if (!timer) return;
-  double seconds = time_meter_read(&record->meter, now);
-  if (activity->is_verifying) return;
-  if (seconds - activity->verifier_milliseconds / 1000.0 < pool->b.timeout) return;
+  if (!timer || counted_seconds(record, activity, now) < pool->b.timeout) return;
   if (!atomic_compare_exchange_strong(&activity->timer, &timer, TIMER_EXPIRED)) return;
   record->has_timed_out = true;
   record->timed_out_at = now;
@@ -357,6 +375,7 @@ uint32_t batch_run_round(batch_pool* pool, uint32_t count) {
     memset(buffer->progress, 0, sizeof *buffer->progress + count);
     buffer->delivered = buffer->failures = 0;
     supervise_round(pool);
+    for (uint32_t w = 0; w < pool->b.workers; w++) collect_comparisons(pool, w);
   }
   if (pool->is_interrupted) end_workers(pool);
   if (pool->b.bar) progress_erase(pool->b.bar);

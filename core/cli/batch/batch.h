@@ -18,6 +18,7 @@
 #define CORE_CLI_BATCH_BATCH_H
 
 #include "core/cli/batch/blame.h"
+#include "core/cli/observe/comparisons.h"
 #include "core/cli/system/progress.h"
 #include "core/host/pipeline/pack.h"
 #include "core/host/platform/process/shared_memory.h"
@@ -27,7 +28,7 @@
 enum { BATCH_DEFAULT_TIMEOUT = 30, BATCH_MAX_PARTS = 96, BATCH_MAX_WORKERS = OS_MAX_WORKERS };
 
 // What a task can send besides diagnostics.
-typedef enum batch_channel { BATCH_LISTING, BATCH_STATS, BATCH_COMPARISONS } batch_channel;
+typedef enum batch_channel { BATCH_LISTING, BATCH_STATS } batch_channel;
 
 typedef enum batch_status {
   BATCH_PENDING,
@@ -53,8 +54,9 @@ typedef struct batch_task {
   uint32_t index;
   struct heap* heap;  // released after the task
   diag_sink* sink;
-  pipeline_observer watcher;  // give it to each run, for blame and for the time limit
-  const char* scratch;        // a folder that the batch's tasks share, if it asked for one
+  pipeline_observer watcher;      // give it to each run, for blame and for the time limit
+  comparison_tally* comparisons;  // in which the watcher counts; may be NULL
+  const char* scratch;            // a folder that the batch's tasks share, if it asked for one
   struct task_runner* runner;
 } batch_task;
 
@@ -79,7 +81,8 @@ typedef struct batch {
   uint32_t count;    // of tasks; for a pool, the most that a round may have
   uint32_t workers;  // 0 has batch_run call `work` in this process, where nothing survives a crash
   diag_sink* sink;
-  running_action* running;  // kept up to date when there are no workers; may be NULL
+  running_action* running;        // kept up to date when there are no workers; may be NULL
+  comparison_tally* comparisons;  // gets what the tasks' watchers count; may be NULL
   // These are called in this process. They may be NULL.
   void (*receive)(void* state, batch_channel channel, const char* bytes, size_t size);
   void (*finish)(void* state, uint32_t index, batch_status status);

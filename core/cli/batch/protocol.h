@@ -27,6 +27,7 @@ typedef struct worker_activity {
   _Atomic bool is_verifying;
   _Atomic uint32_t verifier_milliseconds;
   action_copy running;
+  comparison_tally comparisons;  // the parent takes these after a round, or when the worker is gone
 } worker_activity;
 
 #define TIMER_EXPIRED UINT32_MAX

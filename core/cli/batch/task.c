@@ -4,7 +4,7 @@
 #include <stdatomic.h>
 #include <string.h>
 
-#include "core/host/platform/clock.h"
+#include "core/cli/system/verifier_time.h"
 
 void task_send_frame(task_runner* runner, frame f, os_bytes first, os_bytes second) {
   f.index = runner->task.index;
@@ -73,18 +73,22 @@ static void note_plugin(void* user, const pipeline_action* action) {
   }
 }
 
-static void pause_timer(void* user) {
-  task_runner* runner = user;
-  if (runner->local) return;
-  runner->activity->is_verifying = true;
-  runner->comparison_start = os_read_thread_usage().processor_seconds;
+static void begin_verifying(void* user) {
+  comparison_tally* tally = ((task_runner*)user)->task.comparisons;
+  if (tally) comparison_tally_begin_module(tally);
 }
 
-static void resume_timer(void* user, comparison_outcome outcome) {
-  (void)outcome;
+static void begin_comparison(void* user) {
   task_runner* runner = user;
+  if (!runner->local) runner->activity->is_verifying = true;
+  runner->comparison_start = verifier_time_begin();
+}
+
+static void end_comparison(void* user, comparison_outcome outcome) {
+  task_runner* runner = user;
+  if (runner->task.comparisons) comparison_tally_count(runner->task.comparisons, outcome);
+  runner->verifier_seconds += verifier_time_end(runner->comparison_start);
   if (runner->local) return;
-  runner->verifier_seconds += os_read_thread_usage().processor_seconds - runner->comparison_start;
   runner->activity->verifier_milliseconds = (uint32_t)(1000 * runner->verifier_seconds);
   runner->activity->is_verifying = false;
 }
@@ -99,15 +103,18 @@ batch_status task_run(task_runner* runner, uint32_t index) {
   diag_sink sink = {.report = send_diagnostic,
                     .user = runner,
                     .file = runner->job->task_name(runner->state, index)};
-  runner->task = (batch_task){.index = index,
-                              .heap = &h,
-                              .sink = &sink,
-                              .watcher = {.user = runner,
-                                          .enter_plugin = note_plugin,
-                                          .begin_comparison = pause_timer,
-                                          .end_comparison = resume_timer},
-                              .scratch = runner->scratch,
-                              .runner = runner};
+  runner->task = (batch_task){
+      .index = index,
+      .heap = &h,
+      .sink = &sink,
+      .watcher = {.user = runner,
+                  .enter_plugin = note_plugin,
+                  .begin_verifying = begin_verifying,
+                  .begin_comparison = begin_comparison,
+                  .end_comparison = end_comparison},
+      .comparisons = runner->local ? runner->local->comparisons : &runner->activity->comparisons,
+      .scratch = runner->scratch,
+      .runner = runner};
   runner->has_sent_frame = runner->succeeded = false;
   if (!heap_guard(&h, call_work, runner)) diag_error(&sink, "Out of memory.");
   batch_status failure = h.has_refused ? BATCH_OUT_OF_MEMORY : BATCH_FAILED;

@@ -106,6 +106,7 @@ static int bisect(cli* c, const pipeline* p) {
   if (!file_read(c->heap, c->sink->file, &file, c->sink)) return CLI_FAILED;
   bisection b = {0};
   pipeline_observer observers[] = {crash_observer(c->sink->file),
+                                   comparison_observer(&c->comparisons),
                                    {.user = &b, .begin = begin, .after_step = after_step}};
   pipeline_job job = {.heap = c->heap,
                       .bytes = file.bytes,
@@ -113,7 +114,7 @@ static int bisect(cli* c, const pipeline* p) {
                       .sink = c->sink,
                       .checked = false,
                       .observers = observers,
-                      .observer_count = 2};
+                      .observer_count = COUNT_OF(observers)};
   // If the pipeline fails, the steps before the failure can still be searched.
   bool ran = pipeline_run(p, &job, &(pipeline_result){0});
   if (!b.snapshots.count) return CLI_FAILED;

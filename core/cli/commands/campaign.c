@@ -72,6 +72,7 @@ static int run_against(cli* c, const pipeline* tested) {
                    .folder = cli_has(c, "output") ? cli_value(c, "output") : "findings",
                    .keep = 3,
                    .workers = os_processor_count(),
+                   .comparisons = &c->comparisons,
                    .bar = cli_progress_bar()};
   pipeline_request request = {0};
   if (!*plan.folder) return cli_usage_error(c, "-o needs a folder's name.");

@@ -3,6 +3,7 @@
 #define CORE_CLI_COMMANDS_CLI_H
 
 #include "core/cli/files/mirror.h"
+#include "core/cli/observe/comparisons.h"
 #include "core/cli/system/progress.h"
 #include "core/host/grammar/environment.h"
 #include "core/host/platform/file.h"
@@ -33,7 +34,8 @@ typedef struct cli {
   diag_sink* sink;              // prints to standard error
   VEC(cli_argument) arguments;  // flags and operands, in order
   path_vec operands;
-  struct file_uses* uses;  // the files that it is known to read and write; may be NULL
+  struct file_uses* uses;        // the files that it is known to read and write; may be NULL
+  comparison_tally comparisons;  // what `verify: semantic` decided, which is reported at the end
 } cli;
 
 typedef struct cli_command {

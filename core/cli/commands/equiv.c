@@ -2,9 +2,11 @@
 // interpreter.
 #include <string.h>
 
+#include "core/cli/commands/crash.h"
 #include "core/cli/commands/help.h"
 #include "core/cli/commands/plugin_flags.h"
 #include "core/cli/commands/validator_flags.h"
+#include "core/cli/system/verifier_time.h"
 #include "core/host/codec/input.h"
 #include "core/host/interpret/interpret.h"
 #include "core/host/support/printable.h"
@@ -54,10 +56,35 @@ static int print_report(cli* c, const equiv_report* r) {
   return cli_print(c, &out) == CLI_DONE ? statuses[r->verdict] : EXIT_UNUSABLE;
 }
 
+typedef struct blame {
+  running_action* running;
+  pipeline_action action;
+} blame;
+
+static void enter_definition(void* user, const grammar_detail* instruction) {
+  blame* b = user;
+  if (instruction)
+    b->action = (pipeline_action){instruction->name, instruction->plugin, "instruction"};
+  *b->running = instruction ? &b->action : NULL;
+}
+
+// A plugin that crashes or hangs as it computes a private instruction ends the program.
+static void compare(const loading* l, equiv_options options, uint32_t timeout,
+                    equiv_report* report) {
+  blame b = {.running = crash_watch(l->c->operands.items[1])};
+  options.watcher = (plugin_watcher){enter_definition, &b};
+  crash_limit_time(timeout);
+  double start = verifier_time_begin();
+  interpret_equiv(l->modules[0], l->modules[1], &options, report);
+  verifier_time_end(start);
+  crash_limit_time(0);
+}
+
 static int run(cli* c) {
   validate_options rules = validate_defaults();
   equiv_options options = {0};
-  if (!cli_read_validator_flags(c, &rules) ||
+  uint32_t timeout = BATCH_DEFAULT_TIMEOUT;
+  if (!cli_read_validator_flags(c, &rules) || !cli_timeout(c, &timeout) ||
       !cli_number(c, "seed", 0, UINT32_MAX, &options.seed) ||
       !cli_number(c, "runs", 1, UINT32_MAX, &options.runs) ||
       !cli_number(c, "subgroup-size", 4, INTERPRET_MAX_SUBGROUP, &options.subgroup_size)) {
@@ -81,7 +108,7 @@ static int run(cli* c) {
   c->sink->file = NULL;
   if (!l.modules[1]) return EXIT_UNUSABLE;
   equiv_report report;
-  interpret_equiv(l.modules[0], l.modules[1], &options, &report);
+  compare(&l, options, timeout, &report);
   if (report.lacked_memory) heap_exhausted(c->heap);
   return print_report(c, &report);
 }
@@ -91,6 +118,8 @@ static const cli_flag flags[] = {
     {"seed", "N", "Draw other inputs. The default is 0.", 0},
     {"runs", "N", "Try this many inputs for each entry point, however long they take.", 0},
     {"subgroup-size", "N", "Run subgroups of this size only, rather than of 4 to 64.", 0},
+    {"timeout", "SECONDS",
+     "The CPU time that plugins may take to compute private instructions. The default is 30.", 0},
     {"target-env", "ENV", "Validate both modules for this environment, such as vulkan1.3.", 0},
     CLI_PLUGIN_FLAGS,
     {0},

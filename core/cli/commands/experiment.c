@@ -100,6 +100,7 @@ int cli_with_experiment(cli* c, int (*use)(cli* c, experiment* x)) {
                .x = {.seed = (uint64_t)(os_clock() * 1e9),
                      .workers = os_processor_count(),
                      .timeout = BATCH_DEFAULT_TIMEOUT,
+                     .comparisons = &c->comparisons,
                      .bar = cli_progress_bar()}};
   if (!cli_jobs(c, &s.x.workers) || !cli_timeout(c, &s.x.timeout)) return CLI_USAGE;
   bool finished = heap_guard(c->heap, run_session, &s);

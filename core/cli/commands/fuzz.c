@@ -38,6 +38,7 @@ static int fuzz(cli* c, const pipeline* p) {
                      .output = cli_value(c, "output"),
                      .record = cli_value(c, "record"),
                      .workers = os_processor_count(),
+                     .comparisons = &c->comparisons,
                      .checked = cli_has(c, "checked")};
   if (!cli_number(c, "count", 1, 10000000, &run.count) || !cli_jobs(c, &run.workers)) {
     return CLI_USAGE;

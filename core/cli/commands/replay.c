@@ -14,6 +14,7 @@ static int replay(cli* c, const pipeline* p) {
                      .input = c->operands.items[0],
                      .output = cli_value(c, "output"),
                      .running = crash_watch(c->operands.items[0]),
+                     .comparisons = &c->comparisons,
                      .checked = cli_has(c, "checked")};
   bool made =
       file_read(c->heap, run.input, &run.module, c->sink) && make_variants(&run, c->heap, c->sink);

@@ -7,7 +7,6 @@
 #include "core/cli/debug/reproducer.h"
 #include "core/cli/files/depfile.h"
 #include "core/cli/files/run_files.h"
-#include "core/cli/observe/comparisons.h"
 #include "core/host/pipeline/plan.h"
 #include "core/host/platform/process/program.h"
 
@@ -125,7 +124,7 @@ int cli_run_operands(cli* c, const pipeline* p) {
   word_vec failed = {0};
   file_run run = {.pipeline = p,
                   .html_path = cli_value(c, "html"),
-                  .compares = pipeline_compares(p),
+                  .comparisons = &c->comparisons,
                   .failed = &failed,
                   .checked = cli_has(c, "checked"),
                   .stats_path = cli_value(c, "stats"),

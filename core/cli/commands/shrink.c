@@ -56,8 +56,13 @@ static int report(session* s, delta_verdict verdict) {
 static bool read_and_replay(cli* c, const pipeline* p, file_contents* original) {
   c->sink->file = c->operands.items[0];
   if (!file_read(c->heap, c->sink->file, original, c->sink)) return false;
-  pipeline_job job = {
-      .heap = c->heap, .bytes = original->bytes, .size = original->size, .sink = c->sink};
+  pipeline_observer counter = comparison_observer(&c->comparisons);
+  pipeline_job job = {.heap = c->heap,
+                      .bytes = original->bytes,
+                      .size = original->size,
+                      .sink = c->sink,
+                      .observers = &counter,
+                      .observer_count = 1};
   return pipeline_run(p, &job, &(pipeline_result){0});
 }
 

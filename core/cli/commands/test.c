@@ -100,6 +100,7 @@ static int run(cli* c) {
              .job = &case_job,
              .state = &s,
              .finish = note_failure,
+             .comparisons = &c->comparisons,
              .timeout = BATCH_DEFAULT_TIMEOUT};
   if (!cli_jobs(c, &b.workers) || !cli_timeout(c, &b.timeout)) return CLI_USAGE;
   for (uint32_t i = 0; i < c->operands.count; i++) {

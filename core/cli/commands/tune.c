@@ -154,9 +154,12 @@ static void run_session(void* data) {
 
 static int tune_pipeline(cli* c, const pipeline* start) {
   progress_bar bar = cli_progress_bar();
-  session s = {
-      .c = c,
-      .t = {.start = start, .output = cli_value(c, "output"), .bar = &bar, .yaml.heap = c->heap}};
+  session s = {.c = c,
+               .t = {.start = start,
+                     .output = cli_value(c, "output"),
+                     .comparisons = &c->comparisons,
+                     .bar = &bar,
+                     .yaml.heap = c->heap}};
   if (!read_numbers(c, &s.t)) return CLI_USAGE;
   pipeline_config* config = &s.t.config;
   *config = cli_pipeline_config(c);

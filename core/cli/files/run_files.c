@@ -5,7 +5,6 @@
 #include <string.h>
 
 #include "core/cli/debug/trace_page.h"
-#include "core/cli/observe/comparisons.h"
 #include "core/cli/observe/stats.h"
 #include "core/cli/system/spool.h"
 #include "core/host/platform/file.h"
@@ -15,7 +14,6 @@ typedef struct progress {
   spool stats;
   json_writer report;  // which writes to `stats`
   bool has_stats;      // they have arrived for the module that is being reported
-  comparison_tally comparisons;
 } progress;
 
 struct run_record {
@@ -89,15 +87,13 @@ static bool work(void* user, batch_task* task) {
   const char* input = input_name(user, task->index);
   run_record record = {.task = task};
   printer printing = {.options = &run->print, .input = input, .write = send_listing, .user = task};
-  pipeline_observer observers[5] = {task->watcher};
+  pipeline_observer observers[4] = {task->watcher};
   uint32_t count = 1;
   if (run->stats_path || run->html_path || run->reports_time)
     observers[count++] = stats_observer(&record.stats);
   if (run->html_path) observers[count++] = trace_page_observer(&record.page);
   if (run->print.after.count || run->print.all || run->print.changes)
     observers[count++] = print_observer(&printing);
-  comparison_tally comparisons = {0};
-  if (run->compares) observers[count++] = comparison_observer(&comparisons);
 
   file_contents file = run->sole;
   pipeline_result result;
@@ -114,8 +110,6 @@ static bool work(void* user, batch_task* task) {
   if (run->under_way) *run->under_way = &record;
   done = done && pipeline_run(run->pipeline, &job, &result);
   if (run->under_way) *run->under_way = NULL;
-  if (run->compares)
-    batch_send(task, BATCH_COMPARISONS, (const char*)&comparisons, sizeof comparisons);
   done = write_page(run, &record, done) && done && write_result(run, task, &result, &written);
   if (run->reports_time && record.stats.steps.count) {
     text table = {.heap = task->heap};
@@ -149,7 +143,6 @@ static void transfer_run(archive* ar, void* state) {
   ARCHIVE_VALUE(ar, run->print.changes);
   ARCHIVE_VALUE(ar, run->print.colour);
   ARCHIVE_VALUE(ar, run->reports_time);
-  ARCHIVE_VALUE(ar, run->compares);
 }
 
 const batch_job run_files_job = {.name = "run",
@@ -161,11 +154,6 @@ const batch_job run_files_job = {.name = "run",
 static void receive(void* user, batch_channel channel, const char* bytes, size_t size) {
   progress* p = user;
   if (channel == BATCH_LISTING) p->run->show(bytes, size);
-  if (channel == BATCH_COMPARISONS && size == sizeof(comparison_tally)) {
-    comparison_tally more;
-    memcpy(&more, bytes, size);
-    comparison_tally_add(&p->comparisons, &more);
-  }
   if (channel != BATCH_STATS) return;
   if (!p->has_stats) stats_next_module(&p->report);
   text_append(&p->stats.recent, bytes, size);
@@ -218,6 +206,7 @@ bool run_files(const file_run* run, heap* h, diag_sink* sink) {
              .workers = run->workers,
              .sink = sink,
              .running = run->running,
+             .comparisons = run->comparisons,
              .job = &run_files_job,
              .state = &p,
              .receive = receive,
@@ -232,7 +221,6 @@ bool run_files(const file_run* run, heap* h, diag_sink* sink) {
     diag_report(sink, DIAG_NOTE, (diag_place){0},
                 "%u of %u modules failed, and have no new output.", failures, count);
   }
-  if (p.comparisons.modules) comparison_tally_report(&p.comparisons, sink);
   bool has_stats = !run->stats_path || spool_write(&p.stats, run->stats_path, "", sink);
   spool_close(&p.stats);
   return has_stats && !failures;

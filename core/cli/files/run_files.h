@@ -17,11 +17,11 @@ typedef struct file_run {
   uint32_t timeout;         // as in a batch
   progress_bar bar;
   bool checked;
-  bool compares;           // it ends by saying what `verify: semantic` left undecided
-  const char* stats_path;  // or NULL
-  const char* html_path;   // or NULL; only for a single file without workers
-  file_contents sole;      // of a single file that has been read already; else zero
-  run_record** under_way;  // kept up to date when there are no workers; may be NULL
+  comparison_tally* comparisons;  // gets what `verify: semantic` decided
+  const char* stats_path;         // or NULL
+  const char* html_path;          // or NULL; only for a single file without workers
+  file_contents sole;             // of a single file that has been read already; else zero
+  run_record** under_way;         // kept up to date when there are no workers; may be NULL
   word_vec* failed;  // gets the indices of the files that fail, but not by hanging; may be NULL
   print_options print;
   bool reports_time;

@@ -106,6 +106,7 @@ static const char* make_variant(state* s, arena* a, const variant_task* t, const
 static bool test_variant(void* user, batch_task* task) {
   state* s = user;
   if (is_past(s, 1)) return true;
+  s->tested.comparisons = task->comparisons;
   const variant_task* t = &s->tasks.items[task->index];
   arena a = {.heap = task->heap};
   const char* path = scratch_path(task, &a);
@@ -285,6 +286,7 @@ static void run_batch(state* s, batch b) {
   b.count = s->tasks.count;
   b.workers = s->c->workers;
   b.sink = s->sink;
+  b.comparisons = s->c->comparisons;
   b.scratch_parent = s->c->folder;
   batch_run(&b, s->arena->heap);
 }

@@ -21,6 +21,7 @@ typedef struct campaign {
   uint32_t budget;  // seconds after which no variant is started, and as many for shrinking; or 0
   uint32_t keep;    // how many failures of each cause are kept
   uint32_t workers;
+  comparison_tally* comparisons;  // gets what `verify: semantic` decided
   progress_bar bar;
 
   // What it found.

@@ -25,6 +25,7 @@ typedef struct subject_worker {
   struct heap heap;
   batch_pool* pool;
   uint32_t seconds;
+  comparison_tally* comparisons;
   diag_sink sink;
   batch_loss loss;
   subject_result result;
@@ -125,6 +126,7 @@ static void run_round(void* data) {
              .sink = &w->sink,
              .receive = receive_verdict,
              .finish = note_status,
+             .comparisons = w->comparisons,
              .timeout = w->seconds,
              .output = w->result.process.output,
              .output_size = sizeof w->result.process.output,
@@ -204,6 +206,7 @@ const char* subject_run(subject* s, arena* a, const char* path, uint32_t variant
     if (!w) heap_exhausted(a->heap);
     w->packed = s->pipeline;
     w->seconds = s->seconds;
+    w->comparisons = s->comparisons;
     w->input = path;
     w->output = output;
     w->variant = variant;

@@ -8,7 +8,8 @@
 typedef struct subject {
   packed_pipeline pipeline;  // or zero, for the command
   path_vec command;
-  uint32_t seconds;  // for each run
+  uint32_t seconds;               // for each run
+  comparison_tally* comparisons;  // gets what `verify: semantic` decided; may be NULL
   // Runs the pipeline. It is started when it is first needed, and lasts until subject_close.
   struct subject_worker* worker;
 } subject;

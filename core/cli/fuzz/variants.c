@@ -135,6 +135,7 @@ bool make_variants(variant_run* run, heap* h, diag_sink* sink) {
              .workers = run->workers,
              .sink = sink,
              .running = run->running,
+             .comparisons = run->comparisons,
              .job = &variants_job,
              .state = run,
              .receive = receive};

@@ -12,9 +12,10 @@ typedef struct variant_run {
   file_contents module;
   // With a count, `output` and `record` are folders, and files are named after input and seed.
   uint32_t count;
-  const char *output, *record;  // the second may be NULL
-  uint32_t workers;             // as in a batch
-  running_action* running;      // as in a batch
+  const char *output, *record;    // the second may be NULL
+  uint32_t workers;               // as in a batch
+  comparison_tally* comparisons;  // gets what `verify: semantic` decided
+  running_action* running;        // as in a batch
   bool checked;
   fuzz_tally* tallies;  // set to the totals, by the index of a kind's binding
 } variant_run;

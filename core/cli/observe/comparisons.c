@@ -3,22 +3,27 @@
 
 #include <inttypes.h>
 
-#include "core/host/pipeline/plan.h"
-
-static void count_module(void* user, ir_module* ir) {
-  (void)ir;
-  ((comparison_tally*)user)->modules = 1;
+void comparison_tally_begin_module(comparison_tally* tally) {
+  tally->modules++;
+  tally->is_latest_undecided = false;
 }
 
-static void count_comparison(void* user, comparison_outcome outcome) {
-  comparison_tally* tally = user;
+void comparison_tally_count(comparison_tally* tally, comparison_outcome outcome) {
   tally->passes[outcome]++;
-  if (outcome == COMPARISON_UNDECIDED) tally->undecided_modules = 1;
+  if (outcome != COMPARISON_UNDECIDED || tally->is_latest_undecided) return;
+  tally->undecided_modules++;
+  tally->is_latest_undecided = true;
+}
+
+static void begin_module(void* tally) { comparison_tally_begin_module(tally); }
+
+static void count(void* tally, comparison_outcome outcome) {
+  comparison_tally_count(tally, outcome);
 }
 
 pipeline_observer comparison_observer(comparison_tally* tally) {
   return (pipeline_observer){
-      .user = tally, .begin = count_module, .end_comparison = count_comparison};
+      .user = tally, .begin_verifying = begin_module, .end_comparison = count};
 }
 
 void comparison_tally_add(comparison_tally* total, const comparison_tally* more) {
@@ -27,16 +32,8 @@ void comparison_tally_add(comparison_tally* total, const comparison_tally* more)
   total->undecided_modules += more->undecided_modules;
 }
 
-bool pipeline_compares(const pipeline* p) {
-  const pipeline_plan* plan = plan_of(p);
-  for (uint32_t i = 0; i < plan->steps.count; i++) {
-    const step* s = plan->steps.items[i];
-    if (s->binding && step_verify_mode(s, plan->settings) == VERIFY_SEMANTIC) return true;
-  }
-  return plan->settings->choices[CHOICE_VERIFY] == VERIFY_SEMANTIC;
-}
-
 void comparison_tally_report(const comparison_tally* tally, diag_sink* sink) {
+  if (!tally->modules) return;
   uint64_t undecided = tally->passes[COMPARISON_UNDECIDED];
   uint64_t waived = tally->passes[COMPARISON_WAIVED];
   if (waived) {

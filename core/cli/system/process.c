@@ -3,7 +3,18 @@
 
 #include <string.h>
 
+#include "core/cli/system/verifier_time.h"
+#include "core/host/platform/file.h"
 #include "core/host/platform/process/signals.h"
+
+// Makes an empty log beside the file. Its path is absolute, as a command may change its folder.
+static bool create_verifier_log(arena* a, const char* beside, char path[OS_PATH_MAX]) {
+  const char* relative = arena_format(a, "%s.verifier-log", beside);
+  os_stream log;
+  if (os_open(relative, OS_OPEN_CREATE, &log)) return false;
+  os_close(log);
+  return os_real_path(relative, path);
+}
 
 void process_command(process_result* result, heap* h, path_vec words, const char* path,
                      uint32_t seconds) {
@@ -18,7 +29,15 @@ void process_command(process_result* result, heap* h, path_vec words, const char
     }
     filled[i] = arena_format(&a, "%s%s", done, rest);
   }
-  process_run(result, &(process_launch){.words = filled}, seconds);
+  process_launch launch = {.words = filled};
+  char log[OS_PATH_MAX];
+  if (seconds && create_verifier_log(&a, path, log)) {
+    launch.variable = VERIFIER_TIME_VARIABLE;
+    launch.value = log;
+    launch.excused_seconds = verifier_time_read;
+  }
+  process_run(result, &launch, seconds);
+  if (launch.value) os_remove_file(log);
   arena_release(&a);
 }
 

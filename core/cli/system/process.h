@@ -7,8 +7,8 @@
 #include "core/host/support/file.h"
 #include "core/host/support/text.h"
 
-// No shell reads the words. `path` replaces each {} in them, or else follows them. Needs a
-// heap_guard.
+// No shell reads the words. `path` replaces each {} in them, or else follows them. Its folder
+// must be the caller's own, as a log for verifier_time.h goes there. Needs a heap_guard.
 void process_command(process_result* result, heap* h, path_vec words, const char* path,
                      uint32_t seconds);
 

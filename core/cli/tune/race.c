@@ -169,6 +169,7 @@ bool race_open(race* r) {
              .count = r->training.count,
              .workers = r->job->workers,
              .sink = &w->sink,
+             .comparisons = r->job->comparisons,
              .timeout = r->job->timeout,
              .starts_big_files_early = true};
   w->pool = batch_open(&b, r->heap);
@@ -434,6 +435,7 @@ void race_measure(race* r, const pipeline* p, race_module_vec modules, double* v
              .state = &run,
              .receive = receive_value,
              .finish = keep_value,
+             .comparisons = r->job->comparisons,
              .timeout = r->job->timeout,
              .starts_big_files_early = true,
              .bar = r->job->bar};

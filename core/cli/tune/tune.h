@@ -4,6 +4,7 @@
 
 #include "core/cli/files/mirror.h"
 #include "core/cli/metrics/metrics.h"
+#include "core/cli/observe/comparisons.h"
 #include "core/cli/system/progress.h"
 #include "core/host/support/text.h"
 
@@ -24,6 +25,7 @@ typedef struct tuning {
   uint32_t budget;  // in seconds, or 0 for no limit
   uint32_t trial_limit;
   uint32_t workers, timeout;
+  comparison_tally* comparisons;  // gets what `verify: semantic` decided
   progress_bar* bar;
 
   // What it found. Set the heap of `yaml`.

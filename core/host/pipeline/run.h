@@ -10,11 +10,12 @@
 #include "core/host/plugin/cancellation.h"
 #include "core/host/plugin/counters.h"
 
-// A pass or check, as observers see it. It lives as long as the pipeline.
+// A pass or check, as observers see it. It lives as long as the pipeline, except that a private
+// instruction lives only while its plugin has control.
 typedef struct pipeline_action {
   const char* name;
   const char* plugin;
-  const char* role;  // "pass", "check" or "metric"
+  const char* role;  // "pass", "check", "metric" or "instruction"
 } pipeline_action;
 
 typedef enum step_outcome {
@@ -46,6 +47,8 @@ typedef struct pipeline_observer {
   void (*enter_plugin)(void* user, const pipeline_action* action);
   // Comes before after_step for each piece of data that a pass handed back.
   void (*handed_back)(void* user, const pipeline_action* pass, handed_data data);
+  // Comes once in a run, before its first step that has `verify: semantic`.
+  void (*begin_verifying)(void* user);
   // These two enclose the time that `verify: semantic` spends on a change. They come before
   // after_step.
   void (*begin_comparison)(void* user);

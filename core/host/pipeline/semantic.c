@@ -7,6 +7,7 @@
 typedef struct semantic_test {
   heap heap;
   const runner* r;
+  pipeline_action running;  // The private instruction that a plugin is computing.
   equiv_report report;
 } semantic_test;
 
@@ -16,9 +17,19 @@ static bool changes_results(const binding* b) {
 }
 
 void remember_meaning(runner* r, const binding* b) {
-  if (r->verify != VERIFY_SEMANTIC || r->remembered.count || changes_results(b)) return;
-  if (!r->comparisons) r->comparisons = heap_zeroed(r->job->heap, 1, sizeof *r->comparisons);
-  write_module(r->ir, &r->remembered);
+  if (r->verify != VERIFY_SEMANTIC) return;
+  if (!r->comparisons) {
+    r->comparisons = heap_zeroed(r->job->heap, 1, sizeof *r->comparisons);
+    FOREACH_OBSERVER(r->job, o, begin_verifying) o->begin_verifying(o->user);
+  }
+  if (!r->remembered.count && !changes_results(b)) write_module(r->ir, &r->remembered);
+}
+
+static void enter_definition(void* user, const grammar_detail* instruction) {
+  semantic_test* t = user;
+  if (instruction)
+    t->running = (pipeline_action){instruction->name, instruction->plugin, "instruction"};
+  enter_plugin(t->r->job, instruction ? &t->running : NULL);
 }
 
 static void compare_with_remembered(void* data) {
@@ -31,6 +42,7 @@ static void compare_with_remembered(void* data) {
   const ir_module* before = lift_module(&b, &quiet);
   equiv_options options = {.exact_floats = t->r->ir->settings & SPVP_FLOAT_EXACT,
                            .may_specialise = true,
+                           .watcher = {enter_definition, t},
                            .history = t->r->comparisons,
                            .subgroup_size = t->r->ir->target ? t->r->ir->target->subgroup_size : 0};
   if (before) interpret_equiv(before, t->r->ir, &options, &t->report);

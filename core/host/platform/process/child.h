@@ -30,6 +30,8 @@ typedef struct process_launch {
   const char* shell_line;
   const char* output_path;       // a file that takes its standard output, or NULL
   const char *variable, *value;  // an addition to its environment, or NULL
+  // Given `value`, says how many of the seconds so far do not count. May be NULL.
+  double (*excused_seconds)(const char* value);
 } process_launch;
 
 void process_run(process_result* result, const process_launch* launch, uint32_t seconds);

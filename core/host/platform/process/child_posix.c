@@ -89,14 +89,21 @@ static void end_child(pid_t child) {
   waitpid(child, NULL, 0);
 }
 
+static bool is_over_limit(const process_launch* launch, double used, uint32_t seconds) {
+  if (used < seconds) return false;
+  return !launch->excused_seconds || used - launch->excused_seconds(launch->value) >= seconds;
+}
+
 // The end of the output is not the end of the child: it may close the pipe, or pass it on.
-static void watch(process_result* result, pid_t child, pid_t group, int pipe, uint32_t seconds) {
+static void watch(process_result* result, const process_launch* launch, pid_t child, pid_t group,
+                  int pipe, uint32_t seconds) {
   struct pollfd output = {.fd = pipe, .events = POLLIN};
   time_meter meter = time_meter_for_child(child, group);
   struct rusage usage;
   int status = 0;
   while (!has_ended(child, &status, &usage)) {
-    if (seconds && (result->seconds = time_meter_read(&meter, os_clock())) >= seconds) {
+    if (seconds) result->seconds = time_meter_read(&meter, os_clock());
+    if (seconds && is_over_limit(launch, result->seconds, seconds)) {
       result->end = PROCESS_TIMED_OUT;
       end_child(child);
       return;
@@ -132,7 +139,7 @@ void process_run(process_result* result, const process_launch* launch, uint32_t 
   if (child < 0) result->code = errno;
   close(output[WRITE_END]);
   if (child > 0) {
-    watch(result, child, leader, output[READ_END], seconds);
+    watch(result, launch, child, leader, output[READ_END], seconds);
     if (was_killed(result) && os_memory_kill_count() != memory_kills)
       result->end = PROCESS_OUT_OF_MEMORY;
   }
