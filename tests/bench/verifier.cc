@@ -56,8 +56,9 @@ void Measure(const Options& o, const std::string& name, const Target& target, co
   }
   std::string reason;
   const double start = CpuSeconds();
-  const Verdict verdict = o.each_pass ? VerifyEachPass(product, words, &reason)
-                                      : product.Compare(words, optimised, &reason);
+  const Verdict verdict = o.each_pass
+                              ? VerifyEachPass(product, words, &reason)
+                              : product.Compare(words, optimised, &reason, o.floats == "fast");
   tally.seconds.push_back(CpuSeconds() - start);
   if (verdict == Verdict::kSame) {
     tally.same++;

@@ -7,6 +7,12 @@ spvpass_plugin(
     srcs = ["shortener.c"],
 )
 
+spvpass_plugin(
+    name = "endless",
+    testonly = True,
+    srcs = ["endless.c"],
+)
+
 cc_library(
     name = "fixture",
     testonly = True,
@@ -31,6 +37,7 @@ host_test(
         "vendor_test.cc",
         "verify_test.cc",
     ],
+    data = [":endless"],
     deps = [":fixture"],
 )
 

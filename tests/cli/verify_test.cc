@@ -80,6 +80,38 @@ TEST_F(VerifyTest, TheVerifiersTimeDoesNotCountTowardsATimeout) {
     ASSERT_EQ(result.status, 0) << result.err;
     seconds = SecondsOfChildren() - start;
   }
+  const Result outside = Spvpass(
+      "bisect --passes count-down in.spv --timeout 1 -- sh -c 'prefix/bin/spvpass run -p p.yaml "
+      "in/slow.spvasm -o slow.spv'");
+  EXPECT_THAT(outside.out + outside.err, HasSubstr("The command never fails"));
+}
+
+TEST_F(VerifyTest, ADefinitionThatHangsTimesOutAndIsNamed) {
+  Copy("tests/cli/libendless.so", "prefix/lib/spvpass/libendless.so");
+  fs::create_directory("in");
+  WriteFile("in/a.spvasm", Probe());
+  WriteFile("in/b.spvasm", Replaced(Probe(), "OpReturn", "%spun = OpSpinACME %uint\nOpReturn"));
+  WriteFile("p.yaml", "plugins: [probes, endless]\nverify: semantic\npasses: [count-down]");
+  for (const std::string command :
+       {"run -p p.yaml in -o out -j 1 --no-reproducer", "run -p p.yaml in/b.spvasm -o b.spv",
+        "equiv --plugin endless in/b.spvasm in/b.spvasm"}) {
+    const Result result = Spvpass(command + " --timeout 1");
+    EXPECT_NE(result.status, 0) << command;
+    EXPECT_THAT(result.err,
+                HasSubstr("The instruction 'OpSpinACME' of plugin 'endless' timed out"));
+  }
+}
+
+TEST_F(VerifyTest, EveryCommandThatVerifiesCounts) {
+  fs::create_directory("in");
+  WriteFile("in/a.spvasm", Replaced(Probe(), "OpReturn", "OpUnreachable"));
+  WriteFile("p.yaml", "plugins: [probes]\nverify: semantic\npasses: [count-down]");
+  for (const std::string command :
+       {"ab p.yaml legalize --corpus in", "bisect -p p.yaml in/a.spvasm -- true"}) {
+    EXPECT_THAT(Spvpass(command).err,
+                testing::ContainsRegex("`verify: semantic` left [1-9][0-9]* of"))
+        << command;
+  }
 }
 
 }  // namespace

@@ -143,7 +143,7 @@ std::string CheckRecipe(const Module& module, const Words& words, const Checks& 
     return "with " + DescribeRecipe(Shorten(module, words, recipe)) + ", " + problem;
   }
   if (checks.equiv) {
-    outcome.verdict = Product(module.target).Compare(words, out, &problem);
+    outcome.verdict = Product(module.target).Compare(words, out, &problem, recipe.floats == "fast");
     if (outcome.verdict == Verdict::kDifferent) return problem;
     if (outcome.verdict == Verdict::kNone) return "spvpass rejects the input or the output";
     if (!problem.empty()) printf("undecided %s: %s\n", module.name.c_str(), problem.c_str());

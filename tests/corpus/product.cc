@@ -176,12 +176,14 @@ std::vector<std::string> Product::Kinds() const {
   return names;
 }
 
-Verdict Product::Compare(const Words& original, const Words& changed, std::string* reason) {
+Verdict Product::Compare(const Words& original, const Words& changed, std::string* reason,
+                         bool fast_floats) {
   GuardedHeap h;
   const ir_module* a = state_->Lift(h, original);
   const ir_module* b = state_->Lift(h, changed);
   if (!a || !b) return Verdict::kNone;
   equiv_options options = {};
+  options.fast_floats = fast_floats;
   equiv_report report;
   interpret_equiv(a, b, &options, &report);
   *reason = report.text;

@@ -47,7 +47,8 @@ class Product {
   std::vector<std::string> Kinds() const;  // of the pipeline's fuzz steps
 
   // As `spvpass equiv`; kNone if either module is invalid.
-  Verdict Compare(const Words& original, const Words& changed, std::string* reason);
+  Verdict Compare(const Words& original, const Words& changed, std::string* reason,
+                  bool fast_floats = false);
 
   // Every diagnostic so far.
   const std::string& messages() const;

@@ -131,6 +131,8 @@ TEST(Quads, GiveDerivativesAndKeepHelpers) {
               "c.x = (LANE & 1) == 0 ? d : -d;"},
              {kSame, "c.x = fwidth(uv.x);", "c.x = abs(dFdx(uv.x)) + abs(dFdy(uv.x));"},
              {kSame, "c.x = dFdx(uv.x * uv.y);", "c.x = dFdxCoarse(uv.x * uv.y);"},
+             {kSame, "c.x = dFdx(uv.x * uv.y);", "c.x = dFdxFine(uv.x * uv.y);"},
+             {kDifferent, "c.x = dFdxFine(uv.x * uv.y);", "c.x = dFdx(uv.x * uv.y);"},
              {kDifferent, "c.x = dFdxFine(uv.x * uv.y);", "c.x = dFdxCoarse(uv.x * uv.y);"},
              {kSame, "c.xy = vec2(dFdx(level), dFdy(gl_FragCoord.y));", "c.xy = vec2(0, 1);"},
              {kSame, "c = texture(t, uv);", "c = textureGrad(t, uv, dFdx(uv), dFdy(uv));"},

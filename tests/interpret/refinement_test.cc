@@ -95,8 +95,23 @@ TEST(Refinement, LowersNoPrecision) {
          {
              {kDifferent, "o = a * a;", "o = float16_t(a) * float16_t(a);", "lower precision"},
              {kSame, "mediump float m = a; o = m * m;", "o = float16_t(a) * float16_t(a);"},
+             {kDifferent, "if (a * a > 2) o = 1;", "mediump float m = a; if (m * m > 2) o = 1;",
+              "lower precision"},
+             {kDifferent, "o = a * a > 2 ? 1 : 0;", "mediump float m = a; o = m * m > 2 ? 1 : 0;",
+              "lower precision"},
              {kDifferent, "d = c * c;", "d = float(c) * float(c);", "lower precision"},
              {kDifferent, "precise float r = (a + 12582912.0) - 12582912.0; o = r;", "o = a;"},
+         });
+}
+
+TEST(Refinement, StaysInTheDomainOfAFunction) {
+  Expect(Glsl(SpvExecutionModelGLCompute, "layout(binding = 0) buffer B { float a, b, c, o; };"),
+         {
+             {kDifferent, "o = a * a;", "o = pow(a, 2);", "changed:  undefined"},
+             {kSame, "o = pow(a, 2);", "o = a * a;"},
+             {kDifferent, "o = abs(a);", "o = sqrt(a) * sqrt(a);"},
+             {kDifferent, "o = min(max(a, b), c);", "o = clamp(a, b, c);"},
+             {kSame, "if (a > 0) o = log(a);", "float l = log(a); if (a > 0) o = l;"},
          });
 }
 
@@ -107,6 +122,15 @@ TEST(Refinement, KeepsWhatAMinimumDoesWithANan) {
                            "%g = OpExtInst %float %glsl NMax %low %none" +
                                bits,
                            "%g = OpExtInst %float %glsl NClamp %f %none %one" + bits, "= nan"}});
+}
+
+TEST(Refinement, KeepsWhatAComparisonDoesWithANanUnlessFloatsAreFast) {
+  const Maker shader =
+      Glsl(SpvExecutionModelGLCompute, "layout(binding = 0) buffer B { float a, b; bool o; };");
+  Expect(shader, {{kDifferent, "o = a < b;", "o = !(a >= b);", "= nan"}});
+  equiv_options fast = {};
+  fast.fast_floats = true;
+  Expect(shader, {{kSame, "o = a < b;", "o = !(a >= b);"}}, fast);
 }
 
 TEST(Arithmetic, IntegerDotProducts) {
@@ -156,6 +180,10 @@ TEST(Kernels, ComputeWithOpenClAndKeepAlignment) {
       %second = OpInBoundsPtrAccessChain %to_char %bytes %one
       %packed = OpBitcast %to_int %second
       %r = OpLoad %int %packed)";
+  const auto of_float = [](const std::string& name) {
+    return "%x = OpConvertUToF %float %i\n%y = OpExtInst %float %cl " + name +
+           " %x\n%r = OpBitcast %int %y";
+  };
   Expect(Assembly(R"(
              OpCapability Kernel
              OpCapability Addresses
@@ -168,6 +196,7 @@ TEST(Kernels, ComputeWithOpenClAndKeepAlignment) {
              %bool = OpTypeBool
              %char = OpTypeInt 8 0
              %int = OpTypeInt 32 0
+             %float = OpTypeFloat 32
              %int2 = OpTypeVector %int 2
              %one = OpConstant %int 1
              %three = OpConstant %int 3
@@ -194,6 +223,13 @@ TEST(Kernels, ComputeWithOpenClAndKeepAlignment) {
               "%r = OpBitwiseOr %int %a %b"},
              {kSame, "%v = OpExtInst %int2 %cl vloadn %one %p 2\n%r = OpCompositeExtract %int %v 1",
               "%q = OpPtrAccessChain %to_int %p %three\n%r = OpLoad %int %q"},
+             {kDifferent, "%r = OpIMul %int %i %j", "%r = OpExtInst %int %cl u_mul24 %i %j"},
+             {kSame, "%r = OpExtInst %int %cl u_mul24 %i %j", "%r = OpIMul %int %i %j"},
+             {kDifferent, of_float("sin"), of_float("half_sin"), "lower precision"},
+             {kSame, of_float("native_sin"), of_float("sin")},
+             {kSame, of_float("native_log10"), of_float("log10")},
+             {kSame, of_float("half_exp10"), of_float("exp10")},
+             {kSame, of_float("round"), of_float("rint")},
              {kDifferent, second_byte + " Aligned 1", second_byte, "less aligned"},
          });
 }
@@ -271,6 +307,24 @@ TEST(Steering, SameNeedsAShareOfTheBlocks) {
       "if (x * x == 2) { if (y > 1) o = 1; if (y > 2) o = 2; if (y > 3) o = 3; }";
   Expect(Steered(),
          {{kUndecided, out_of_reach, out_of_reach, "only 2 of the original's 9 blocks"}});
+}
+
+// Of all inputs, one in 2 to the power of 40 would get past the returns.
+std::string BehindAHash(const std::string& end) {
+  std::string code = "uint h = x * 2654435761u + 12345678u;";
+  for (int i = 0; i < 40; i++) {
+    code += "h = (h ^ h >> 15) * 2246822519u + 1; if (h % 10 < 5) return; o += h;";
+  }
+  return code + end;
+}
+
+TEST(Steering, NudgesGetPastAHashButProveNoDifference) {
+  const equiv_report same =
+      Compare(Steered()(BehindAHash("z = y * 2;")), Steered()(BehindAHash("z = y + y;")));
+  EXPECT_EQ(same.verdict, kSame) << same.text;
+  EXPECT_GE(same.reached_blocks * 10, same.blocks * 9);
+  EXPECT_GT(same.nudged_runs, 0U);
+  Expect(Steered(), {{kUndecided, BehindAHash("z = 1;"), BehindAHash("z = 2;"), "was nudged"}});
 }
 
 TEST(Limits, AModuleThatNeedsTooMuchMemoryIsUndecided) {

@@ -29,6 +29,8 @@ TEST(Stages, Geometry) {
              void B() { b = 2; EmitStreamVertex(1); })"),
          {
              {kSame, "A(); B();", "B(); A();"},
+             {kSame, "A(); EndStreamPrimitive(0); A();", "A(); A();"},
+             {kSame, "if (gl_InvocationID == 0) A();", "A();"},
              {kDifferent, "A(); B();", "A(); b = 2; EmitStreamVertex(0);", "stream 1"},
          });
 }
@@ -85,6 +87,9 @@ TEST(Stages, TaskAndMesh) {
              {kSame, counts + "AT(I)", counts + "AT(3 - I)"},
              {kDifferent, counts + "AT(I)", counts + "if (I < 3) AT(I)", "vertex or primitive 3"},
              {kDifferent, counts, "SetMeshOutputsEXT(4, 1);"},
+             {kDifferent, counts + "AT(I)", "AT(I)" + counts, "not announced"},
+             {kDifferent, "SetMeshOutputsEXT(3, 2); if (I < 3) AT(I)",
+              "SetMeshOutputsEXT(3, 2); AT(I)", "not announced"},
              {kDifferent, counts + "gl_PrimitiveTriangleIndicesEXT[1] = uvec3(0, 1, 2);",
               counts + "gl_PrimitiveTriangleIndicesEXT[1] = uvec3(0, 2, 1);"},
          });
@@ -126,7 +131,9 @@ TEST(Stages, HitShaders) {
          });
   Expect(Glsl(SpvExecutionModelIntersectionKHR, kRays + "hitAttributeEXT float h;"),
          {{kDifferent, "h = 7; reportIntersectionEXT(a, 0); h = 8; reportIntersectionEXT(b, 0);",
-           "reportIntersectionEXT(a, 0); h = 8; reportIntersectionEXT(b, 0);"}});
+           "reportIntersectionEXT(a, 0); h = 8; reportIntersectionEXT(b, 0);"},
+          {kDifferent, "reportIntersectionEXT(a, 0); o = gl_RayTmaxEXT;",
+           "o = gl_RayTmaxEXT; reportIntersectionEXT(a, 0);"}});
 }
 
 TEST(Stages, ARayQueryChangesAsItProceeds) {

@@ -51,8 +51,9 @@ static int print_report(cli* c, const equiv_report* r) {
   text_format(&out, "%s%s\n", headings[r->verdict], finding);
   text_format(&out, "%u of %u runs agreed, %u of them bit for bit.", r->compared_runs, r->runs,
               r->identical_runs);
-  text_format(&out, " The inputs reached %u of the original's %u blocks.\n", r->reached_blocks,
-              r->blocks);
+  if (r->nudged_runs) text_format(&out, " %u had to be nudged past a condition.", r->nudged_runs);
+  text_format(&out, " The %s reached %u of the original's %u blocks.\n",
+              r->nudged_runs ? "runs" : "inputs", r->reached_blocks, r->blocks);
   return cli_print(c, &out) == CLI_DONE ? statuses[r->verdict] : EXIT_UNUSABLE;
 }
 
@@ -96,7 +97,8 @@ static int run(cli* c) {
   }
   const char* floats = cli_value(c, "float");
   options.exact_floats = floats && !strcmp(floats, "exact");
-  if (floats && !options.exact_floats && strcmp(floats, "relaxed") && strcmp(floats, "fast")) {
+  options.fast_floats = floats && !strcmp(floats, "fast");
+  if (floats && !options.exact_floats && !options.fast_floats && strcmp(floats, "relaxed")) {
     return cli_usage_error(c, "--float takes exact, relaxed or fast, not '%s'.", floats);
   }
   if (c->operands.count != 2) {

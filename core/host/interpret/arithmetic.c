@@ -4,6 +4,7 @@
 #include "core/host/interpret/compute.h"
 #include "core/host/interpret/handlers.h"
 #include "core/host/interpret/memory.h"
+#include "core/host/interpret/nudge.h"
 #include "core/host/interpret/probes.h"
 
 static bool is_arithmetic(uint32_t code) {
@@ -183,6 +184,7 @@ bool run_arithmetic(machine* x, const operation* op) {
     check_wrap_flag(x, op, SpvDecorationNoSignedWrap);
     check_wrap_flag(x, op, SpvDecorationNoUnsignedWrap);
   }
+  if (x->inputs->nudges) nudge_apply(x, op->result);
   if (x->probes && is_probed(op->code)) probe_operation(x, op);
   return true;
 }

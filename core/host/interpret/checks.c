@@ -40,9 +40,16 @@ void check_resource(machine* x, spvp_inst operand) {
 // one by the changed module.
 void check_alignment(machine* x, scalar pointer, uint32_t alignment) {
   if (pointer.object || !alignment || pointer.bits % alignment == 0) return;
-  x->is_misaligned = true;
-  if (x->original && !x->original->is_misaligned) {
+  if (machine_adds_breach(x, BREACH_ALIGNMENT)) {
     machine_fault(x, "accesses memory that is less aligned than it claims");
+  }
+}
+
+void check_mesh_output(machine* x, scalar pointer) {
+  const interface_variable* v = x->objects.items[pointer.object].varyings;
+  if (!v || !v->stride || is_variable(x->m, x->current)) return;
+  if (pointer.bits / v->stride >= x->mesh_counts[v->is_per_primitive]) {
+    machine_fault(x, "writes a vertex or primitive that OpSetMeshOutputsEXT has not announced");
   }
 }
 

@@ -12,6 +12,8 @@ void check_uniform(machine* x, uint32_t index, scalar s, const char* reason);
 void check_resource(machine* x, spvp_inst operand);
 // The pointer is about to be used with that alignment, which may be 0.
 void check_alignment(machine* x, scalar pointer, uint32_t alignment);
+// A mesh shader is about to write through the pointer.
+void check_mesh_output(machine* x, scalar pointer);
 
 // Whether the instruction has a decoration that check_claims looks at.
 bool has_claims(const machine* x, spvp_inst inst);

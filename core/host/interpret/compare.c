@@ -4,6 +4,7 @@
 #include <math.h>
 
 #include "core/host/interpret/inputs.h"
+#include "core/host/interpret/interface.h"
 #include "core/host/interpret/memory.h"
 #include "core/host/interpret/objects.h"
 #include "core/host/interpret/rounding.h"
@@ -80,6 +81,21 @@ static bool may_be_added(place where) {
   return where.kind != PLACE_STREAM && where.kind != PLACE_PAYLOAD;
 }
 
+// For a shader that never writes one of these, the hardware has a default.
+static bool has_default(SpvBuiltIn built_in) {
+  return built_in == SpvBuiltInClipDistance || built_in == SpvBuiltInCullDistance ||
+         built_in == SpvBuiltInLayer || built_in == SpvBuiltInViewportIndex ||
+         built_in == SpvBuiltInSampleMask || built_in == SpvBuiltInFragDepth ||
+         built_in == SpvBuiltInFragStencilRefEXT || built_in == SpvBuiltInCullPrimitiveEXT ||
+         built_in == SpvBuiltInPrimitiveShadingRateKHR || built_in == SpvBuiltInViewportMaskNV;
+}
+
+static bool overrides_default(const machine* original, place where) {
+  SpvBuiltIn built_in = (uint32_t)where.number;
+  return where.kind == PLACE_BUILT_IN && has_default(built_in) &&
+         !interface_may_write(original, built_in);
+}
+
 static void compare_outputs(comparison* c, machine* a, machine* b) {
   output_index in_a = {a, {.heap = a->heap}};
   output_index in_b = {b, {.heap = b->heap}};
@@ -89,7 +105,7 @@ static void compare_outputs(comparison* c, machine* a, machine* b) {
   }
   for (uint32_t i = 0; i < b->outputs.count; i++) {
     observation found = b->outputs.items[i];
-    if (may_be_added(found.place)) continue;
+    if (may_be_added(found.place) && !overrides_default(a, found.place)) continue;
     compare(c, a, found.place, find_output(&in_a, i, found), found.value);
   }
 }

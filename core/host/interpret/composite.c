@@ -72,6 +72,7 @@ static void choose(const machine* x, const operation* op) {
     bool matters = taken.bits != other.bits || (is_pointer && taken.object != other.object) ||
                    other.flags & VALUE_UNRELIABLE;
     taken.flags |= condition.flags & (matters ? VALUE_UNRELIABLE : VALUE_POISON);
+    if (matters && !is_pointer) taken.flags |= condition.flags & VALUE_HALF;
     if (x->probes && !is_pointer && !taken.origin) taken.origin = condition.origin;
     op->result.at[i] = taken;
   }

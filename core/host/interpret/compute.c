@@ -1,6 +1,8 @@
 // arithmetic.h gives the bits of a result, and this file what is known about them.
 #include "core/host/interpret/compute.h"
 
+#include <math.h>
+
 #include "core/host/interpret/probes.h"
 #include "core/host/interpret/rounding.h"
 
@@ -54,11 +56,30 @@ static uint8_t inherited_flags(const calculation* c) {
   return is_matrix_product(c->code) ? VALUE_UNSTABLE | (flags & VALUE_NARROWED) : flags;
 }
 
+static bool has_exact_finite_operands(const calculation* c) {
+  for (uint32_t k = 0; k < c->operand_count; k++) {
+    for (const scalar* s = c->in[k]; s < c->in[k] + c->operands[k].count; s++) {
+      if (format_is_float(s->format) && (s->error != 0 || !isfinite(real_of(*s)))) return false;
+    }
+  }
+  return true;
+}
+
+// Devices agree on much that is formally undefined, such as a division by zero, and the original is
+// held to nothing. But a power of a negative number is no way to write a product.
+static uint8_t outside_float_domain(machine* x, const calculation* c, uint8_t inherited) {
+  bool is_undefined = machine_adds_breach(x, BREACH_DOMAIN) && !x->program->is_kernel &&
+                      c->code != SpvOpFDiv && !(inherited & VALUE_UNRELIABLE) &&
+                      has_exact_finite_operands(c);
+  return is_undefined ? VALUE_UNDEFINED : VALUE_UNSTABLE;
+}
+
 // What follows from operands for which the operation is not defined.
 static uint8_t outside_domain(machine* x, const calculation* c, uint8_t inherited) {
   bool is_behaviour = is_division(c->code) || converts_to_integer(c->code);
   if (!is_behaviour) {
-    if (c->operands[0].is_float || c->results[0].is_float) return VALUE_UNSTABLE;
+    if (c->operands[0].is_float || c->results[0].is_float)
+      return outside_float_domain(x, c, inherited);
     return inherited & VALUE_UNRELIABLE ? 0 : VALUE_POISON;
   }
   if (x->program->has_arithmetic_poison) return VALUE_POISON;
@@ -116,7 +137,7 @@ static void write_results(machine* x, const calculation* c, uint8_t flags) {
   for (uint32_t k = 0; k < c->result_count; k++) {
     const numbers* n = &c->results[k];
     uint8_t format = n->width | (n->is_float ? FORMAT_FLOAT : 0);
-    if (format == FORMAT_BOOL) flags &= ~VALUE_NARROWED;
+    if (format == FORMAT_BOOL) flags &= machine_may_not_narrow(x) ? ~VALUE_SINGLE : ~VALUE_NARROWED;
     for (uint32_t i = 0; i < n->count; i++) {
       scalar s = {.bits = n->bits[i], .format = format, .flags = flags};
       if (x->probes) s.origin = choose_origin(x, c, i);
@@ -128,7 +149,7 @@ static void write_results(machine* x, const calculation* c, uint8_t flags) {
 
 static void finish(machine* x, calculation* c, uint8_t flags) {
   if (c->caveats & ARITHMETIC_UNDEFINED) flags |= outside_domain(x, c, flags);
-  if (c->caveats & ARITHMETIC_NAN) flags |= VALUE_UNSTABLE;
+  if (c->caveats & ARITHMETIC_NAN && !(flags & VALUE_ARBITRARY)) flags |= VALUE_UNSTABLE;
   write_results(x, c, flags | own_precision(x, c));
   if (!x->has_bounds) return;
   bool has_floats = c->operands[0].is_float || c->results[0].is_float;

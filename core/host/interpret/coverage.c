@@ -1,6 +1,8 @@
 // Finds the blocks that count, and marks those that a run reached.
 #include "core/host/interpret/coverage.h"
 
+#include <string.h>
+
 #include "core/host/interpret/entry.h"
 
 typedef struct walk {
@@ -32,18 +34,38 @@ static void visit_successors(walk* w, spvp_inst terminator) {
   }
 }
 
+static void spread(walk* w) {
+  const spvp_module* m = w->m;
+  spvp_foreach (w->blocks, block) {
+    spvp_foreach_in (m, block, inst) {
+      if (spvp_opcode(m, inst) != SpvOpFunctionCall) continue;
+      visit(w, spvp_entry_block(m, spvp_operand(m, inst, 0)));
+    }
+    visit_successors(w, spvp_last(m, block));
+  }
+}
+
+bool* coverage_copy_marks(heap* h, const coverage* c, const spvp_module* m) {
+  size_t size = m->handle_bound * sizeof *c->is_met;
+  return memcpy(heap_resize(h, NULL, size), c->is_met, size);
+}
+
+uint32_t coverage_count_unseen(heap* h, const spvp_module* m, spvp_block start, bool* is_seen) {
+  walk w = {.h = h, .m = m};
+  w.is_seen = is_seen;
+  visit(&w, start);
+  spread(&w);
+  uint32_t count = w.blocks.count;
+  vec_free(h, &w.blocks);
+  return count;
+}
+
 coverage coverage_make(heap* h, const spvp_module* m) {
   walk w = {h, m, heap_zeroed(h, m->handle_bound, sizeof(bool)), {0}};
   for (spvp_inst entry = 0; (entry = entry_after(m, entry));) {
     visit(&w, spvp_entry_block(m, entry_function(m, entry)));
   }
-  spvp_foreach (w.blocks, block) {
-    spvp_foreach_in (m, block, inst) {
-      if (spvp_opcode(m, inst) != SpvOpFunctionCall) continue;
-      visit(&w, spvp_entry_block(m, spvp_operand(m, inst, 0)));
-    }
-    visit_successors(&w, spvp_last(m, block));
-  }
+  spread(&w);
   // A block that does not count is no goal either.
   bool* is_met = w.is_seen;
   for (spvp_inst inst = 0; inst < m->handle_bound; inst++) {

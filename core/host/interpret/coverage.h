@@ -15,6 +15,11 @@ coverage coverage_make(heap* h, const spvp_module* m);
 bool coverage_would_grow(const coverage* c, const machine* original);
 void coverage_add(coverage* c, const machine* original);
 
+// The second counts and marks the blocks to which `start` leads without passing a marked one. The
+// first gives it a copy of `is_met` to begin with, which the caller frees. Both need a heap_guard.
+bool* coverage_copy_marks(heap* h, const coverage* c, const spvp_module* m);
+uint32_t coverage_count_unseen(heap* h, const spvp_module* m, spvp_block start, bool* is_seen);
+
 static inline bool coverage_suffices(const coverage* c) {
   return (uint64_t)c->reached * 100 >= (uint64_t)c->blocks.count * EQUIV_NEEDED_PERCENT;
 }

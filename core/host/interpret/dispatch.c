@@ -100,6 +100,7 @@ static void place_invocation(machine* x, const plan* p, uint32_t i, invocation* 
 }
 
 static void run_workgroup(machine* x, const plan* p, invocation* batch) {
+  x->mesh_counts[0] = x->mesh_counts[1] = 0;
   initialise(x, LIFETIME_WORKGROUP);
   for (uint32_t done = 0; done < p->count && !x->stop; done += p->batch) {
     uint32_t count = p->count - done < p->batch ? p->count - done : p->batch;

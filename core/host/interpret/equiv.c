@@ -7,13 +7,16 @@
 #include "core/host/interpret/declarations.h"
 #include "core/host/interpret/entry.h"
 #include "core/host/interpret/load.h"
+#include "core/host/interpret/nudge.h"
 #include "core/host/interpret/steer.h"
 #include "core/host/interpret/trial.h"
 
 enum {
-  FIRST_STEERED = 16,      // Steering starts after this many runs on drawn inputs.
-  BOUNDARY_RUNS = 16,      // This many runs may go to boundaries.
-  MOST_RUNS = 384,         // Each block that is reached allows four more.
+  FIRST_STEERED = 16,  // Steering starts after this many runs on drawn inputs.
+  BOUNDARY_RUNS = 16,  // This many runs may go to boundaries.
+  FIRST_NUDGED =
+      128,          // Nudging starts after this many runs or ENOUGH_STEPS, if blocks are lacking.
+  MOST_RUNS = 384,  // Each block that is reached allows four more.
   LOADING_STEPS = 4096,    // Loading both modules is charged these, and more by their size.
   RUN_STEPS = 64,          // Each run is charged these besides its own.
   FEW_STEPS = 1 << 15,     // A small module gets more runs until it has taken these.
@@ -40,6 +43,8 @@ typedef struct tally {
   uint32_t unloadable_runs;  // Those whose specialisation constants made no sense.
   uint32_t defined_runs;     // Compared runs in which the original had no undefined behaviour.
   uint32_t excused_runs, unstable_runs;
+  bool may_nudge;
+  char nudged_finding[INTERPRET_TEXT_SIZE];  // Of the last nudged run that differed.
   uint32_t budget, overruns;  // The second counts runs that exceeded it, less those that ended.
   uint64_t steps;
   outcome worst;
@@ -58,6 +63,7 @@ typedef struct verifier {
   spvp_inst entry, counterpart;
   uint32_t entry_index;
   struct steering steering;
+  struct nudging nudging;
   struct tally tally;
 
   struct recipe recipe;
@@ -110,8 +116,10 @@ static bool has_programs(verifier* v) {
   return true;
 }
 
+static bool is_drawn(recipe r) { return !r.overrides && !r.nudges; }
+
 static bool seeks_block(const verifier* v) {
-  return v->recipe.overrides &&
+  return v->recipe.overrides && !v->recipe.nudges &&
          spvp_opcode(&v->original->view, v->steering.current.goal) == SpvOpLabel;
 }
 
@@ -122,8 +130,10 @@ static void run_trial(void* data) {
   heap* h = &v->run_heap;
   v->inputs = stimulus_make(h, &v->survey, options->seed, v->recipe.style, options->subgroup_size);
   v->inputs.exact_floats = options->exact_floats;
+  v->inputs.fast_floats = options->fast_floats;
   v->inputs.watcher = options->watcher;
   v->inputs.overrides = v->recipe.overrides;
+  v->inputs.nudges = v->recipe.nudges;
   if (v->inputs.aliases) v->inputs.aliased_arguments = entry_aliasable_arguments(m, v->entry);
   stimulus_specialise(&v->inputs, m, &v->changed->view, options->may_specialise);
   if (!has_programs(v)) heap_exhausted(h);
@@ -141,7 +151,12 @@ static void run_trial(void* data) {
   } else {
     v->outcome = is_in_vain ? OUTCOME_SKIPPED : trial_compare(&v->trial);
   }
-  if (v->outcome > v->tally.worst && v->outcome > OUTCOME_SKIPPED) {
+  if (v->recipe.nudges && v->outcome >= OUTCOME_MAY_HANG) {
+    snprintf(v->tally.nudged_finding, sizeof v->tally.nudged_finding, "%s",
+             text_string(&v->trial.finding));
+    nudging_note_difference(&v->nudging);
+    v->outcome = OUTCOME_UNFINISHED;
+  } else if (v->outcome > v->tally.worst && v->outcome > OUTCOME_SKIPPED) {
     snprintf(v->tally.finding, sizeof v->tally.finding, "%s", text_string(&v->trial.finding));
   }
 }
@@ -151,14 +166,15 @@ static uint8_t* history_of_run(const verifier* v) {
   equiv_history* history = v->options->history;
   uint64_t index = (uint64_t)v->entry_index * RUNS_IN_HISTORY + v->recipe.style;
   bool has_room = v->recipe.style < RUNS_IN_HISTORY && index < sizeof history->exceeded;
-  return history && has_room && !v->recipe.overrides ? &history->exceeded[index] : NULL;
+  return history && has_room && is_drawn(v->recipe) ? &history->exceeded[index] : NULL;
 }
 
 static void count_overrun(verifier* v) {
   tally* t = &v->tally;
   uint8_t* exceeded = history_of_run(v);
   if (exceeded && *exceeded < t->budget) *exceeded = t->budget;
-  if (v->recipe.overrides || ++t->overruns < 3 || t->budget == MOST_BUDGET) return;
+  if ((v->recipe.overrides && !v->recipe.nudges) || ++t->overruns < 3 || t->budget == MOST_BUDGET)
+    return;
   t->budget += t->budget + 2 < MOST_BUDGET ? 2 : 1;
   t->overruns = 0;
 }
@@ -168,7 +184,7 @@ static void count_trial(verifier* v) {
   const machine* original = &v->trial.first;
   t->steps += RUN_STEPS + v->trial.steps;
   if (original->stop == STOP_BUDGET) count_overrun(v);
-  if (!original->stop && !v->recipe.overrides && t->overruns) t->overruns--;
+  if (!original->stop && is_drawn(v->recipe) && t->overruns) t->overruns--;
   if (v->outcome <= OUTCOME_CLOSE || v->outcome == OUTCOME_DIFFERENT) {
     coverage_add(&v->coverage, original);
   }
@@ -180,7 +196,9 @@ static void count_trial(verifier* v) {
   t->unstable_runs += v->outcome == OUTCOME_UNSTABLE;
   v->report->identical_runs += v->outcome == OUTCOME_IDENTICAL;
   if (v->outcome > t->worst) t->worst = v->outcome;
-  steering_learn(&v->steering, original, v->recipe);
+  v->report->nudged_runs += v->outcome <= OUTCOME_CLOSE && v->recipe.nudges;
+  if (v->outcome <= OUTCOME_CLOSE) nudging_learn(&v->nudging, original, v->recipe);
+  if (!v->recipe.nudges) steering_learn(&v->steering, original, v->recipe);
 }
 
 static void make_run(verifier* v) {
@@ -196,6 +214,7 @@ static void make_run(verifier* v) {
   p->run++;
   p->salt = v->recipe.salt;
   p->leads = p->comparisons = (lead_vec){0};
+  memset(&p->blocked, 0, sizeof p->blocked);
   v->run_heap = (heap){.limit = INTERPRET_MEMORY_LIMIT / 2};
   if (heap_guard(&v->run_heap, run_trial, v)) {
     count_trial(v);
@@ -224,11 +243,22 @@ static bool has_verdict(const verifier* v) {
          (coverage_suffices(&v->coverage) || entry_after(&v->original->view, v->entry));
 }
 
+// Nudges are the last resort. Once they are needed, they go on for as long as they pay.
+static bool choose_nudged_run(verifier* v) {
+  tally* t = &v->tally;
+  t->may_nudge |= !has_verdict(v) && has_evidence(t) &&
+                  (v->steering.probes.run >= FIRST_NUDGED || t->steps >= ENOUGH_STEPS);
+  if (!t->may_nudge || t->worst >= OUTCOME_UNMODELLED || t->steps >= MOST_STEPS) return false;
+  t->steps += v->original->view.handle_bound / 4;
+  return nudging_next(&v->nudging, &v->original->view, &v->coverage, &v->recipe);
+}
+
 // Sets the recipe of the next run, or returns false if there is to be none.
 static bool choose_run(verifier* v) {
   tally* t = &v->tally;
   uint32_t asked = v->options->runs;
   if (t->worst == OUTCOME_DIFFERENT || (asked && t->runs >= asked)) return false;
+  if (choose_nudged_run(v)) return true;
   if (!asked && t->runs >= MOST_RUNS + 4 * v->coverage.reached + t->unloadable_runs) return false;
   if (!asked && t->steps >= (has_verdict(v) ? ENOUGH_STEPS : MOST_STEPS)) return false;
   bool wants_drawn =
@@ -240,7 +270,7 @@ static bool choose_run(verifier* v) {
     t->boundary_runs += !seeks_block(v);
     return true;
   }
-  v->recipe = (recipe){t->drawn_runs, digest_mix(0, t->drawn_runs), NULL};
+  v->recipe = (recipe){t->drawn_runs, digest_mix(0, t->drawn_runs), NULL, NULL};
   t->drawn_runs++;
   return wants_drawn;
 }
@@ -267,7 +297,10 @@ static void verify_entry(verifier* v) {
   *t = (tally){.budget = LEAST_BUDGET};
   while (t->budget < MOST_BUDGET && 1U << t->budget < 32 * (uint64_t)m->handle_bound) t->budget++;
   v->steering = steering_make(&v->heap, m, v->coverage.is_met);
+  v->nudging = nudging_make(&v->heap, m);
   while (choose_run(v)) make_run(v);
+  bool differs_when_nudged = nudging_has_difference(&v->nudging, &v->coverage);
+  nudging_free(&v->nudging);
   steering_free(&v->steering);
   report->runs += t->runs;
   report->compared_runs += t->compared_runs;
@@ -277,6 +310,10 @@ static void verify_entry(verifier* v) {
     report->may_hang = t->worst == OUTCOME_MAY_HANG;
   } else if (report->verdict == EQUIV_SAME && t->worst == OUTCOME_UNMODELLED) {
     conclude(report, EQUIV_UNDECIDED, "%s", t->finding);
+  } else if (report->verdict == EQUIV_SAME && differs_when_nudged) {
+    conclude(report, EQUIV_UNDECIDED,
+             "A run differs, but it was nudged into code that no input reached. %s",
+             t->nudged_finding);
   } else if (report->verdict == EQUIV_SAME && !has_evidence(t)) {
     conclude(report, EQUIV_UNDECIDED, "Too few runs could be compared. %s",
              *t->finding ? t->finding : "None ends within the step budget.");

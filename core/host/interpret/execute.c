@@ -61,6 +61,9 @@ static spvp_block branch_target(machine* x, spvp_inst inst) {
   if (has_one_target) return spvp_operand(m, inst, 1);
   scalar selector = first_scalar(x, spvp_operand(m, inst, 0));
   machine_relies_on(x, selector);
+  if (selector.flags & VALUE_HALF && machine_may_not_narrow(x)) {
+    machine_fault(x, "branches on a value that it computes with lower precision");
+  }
   if (x->probes) probe_branch(x, inst, selector);
   spvp_block target =
       is_switch ? switch_target(x, inst, selector) : spvp_operand(m, inst, selector.bits ? 1 : 2);

@@ -165,6 +165,7 @@ static uint64_t queried_number(const machine* x, const operation* op, uint32_t i
 
 static void query(machine* x, const operation* op) {
   check_resource(x, operand_at(op, 0));
+  sampling_note_query(x);
   scalar image = operand_scalar(x, op, 0);
   uint8_t flags = image.flags | (op->operands.count > 1 ? operand_scalar(x, op, 1).flags : 0);
   for (uint32_t i = 0; i < op->result.count; i++) {

@@ -176,6 +176,14 @@ static bool tessellation_coordinate(machine* x, varying v, scalar* out) {
   return true;
 }
 
+static scalar geometry_instance(machine* x, varying v) {
+  spvp_inst mode = entry_execution_mode(x->m, x->program->entry, SpvExecutionModeInvocations);
+  uint32_t count = mode ? spvp_operand(x->m, mode, 2) : 0;
+  scalar s = draw(x, v.place, v.format);
+  s.bits %= count ? count : 1;
+  return input_note(x, v.place, s);
+}
+
 scalar input_read_varying(machine* x, varying v, bool is_volatile) {
   const interpret_job* job = x->inputs->job;
   uint64_t built_in = v.place.kind == PLACE_BUILT_IN ? v.place.number : SpvBuiltInMax;
@@ -194,6 +202,11 @@ scalar input_read_varying(machine* x, varying v, bool is_volatile) {
   if (built_in == SpvBuiltInTessCoord && format_is_float(v.format) &&
       tessellation_coordinate(x, v, &point)) {
     return point;
+  }
+  if (built_in == SpvBuiltInInvocationId) return geometry_instance(x, v);
+  // A hit that is accepted shortens the ray.
+  if (built_in == SpvBuiltInRayTmaxKHR && x->program->model == SpvExecutionModelIntersectionKHR) {
+    v.place.offset = x->self->effects;
   }
   if (built_in == SpvBuiltInHitKindKHR) return hit_kind(x);
   if (built_in == SpvBuiltInHitTriangleVertexPositionsKHR && hit_kind(x).bits < 0xFE) {

@@ -106,10 +106,19 @@ static void list_scalars(machine* x, spvp_inst variable, cursor c, uint32_t inde
   }
 }
 
+static bool is_per_primitive(const spvp_module* m, spvp_inst variable) {
+  uint32_t built_in = spvp_decoration_value(m, spvp_decoration(m, variable, SpvDecorationBuiltIn));
+  return analysis_variable_has(m, variable, SpvDecorationPerPrimitiveEXT) ||
+         (built_in >= SpvBuiltInPrimitivePointIndicesEXT &&
+          built_in <= SpvBuiltInCullPrimitiveEXT) ||
+         (built_in >= SpvBuiltInPrimitiveId && built_in <= SpvBuiltInViewportIndex);
+}
+
 const interface_variable* interface_declare(machine* x, spvp_inst variable, uint32_t index) {
   const spvp_module* m = x->m;
   interface_variable* v = ARENA_NEW(&x->program->arena, interface_variable, 1);
   v->is_input = spvp_operand(m, variable, 0) == SpvStorageClassInput;
+  v->is_per_primitive = is_per_primitive(m, variable);
   v->elements = 1;
   cursor c = {.type = spvp_data_type(m, variable), .where.kind = PLACE_LOCATION};
   if (spvp_opcode(m, c.type) == SpvOpTypeArray && locations_variable_is_arrayed(m, variable)) {
@@ -138,4 +147,27 @@ varying interface_find(const machine* x, scalar pointer) {
   varying found = v->scalars.items[at - 1];
   if (v->stride) found.place.element = 1 + pointer.bits / v->stride;
   return found;
+}
+
+// `member` is counted from 1, and is 0 if the variable is no block.
+static bool may_access_member(const spvp_module* m, const interface_variable* v, uint32_t member) {
+  spvp_foreach_user (m, v->variable, user) {
+    SpvOp opcode = spvp_opcode(m, user);
+    if (!member || (opcode != SpvOpAccessChain && opcode != SpvOpInBoundsAccessChain)) return true;
+    spvp_inst index = spvp_operand(m, user, v->stride ? 2 : 1);
+    if (!index || spvp_constant_bits(m, index) == member - 1) return true;
+  }
+  return initialiser_of(m, v->variable);
+}
+
+bool interface_may_write(const machine* x, SpvBuiltIn built_in) {
+  spvp_foreach (x->program->outputs, variable) {
+    const interface_variable* v = x->objects.items[x->slots[variable].index].varyings;
+    for (uint32_t i = 0; v && i < v->scalars.count; i++) {
+      varying s = v->scalars.items[i];
+      if (s.place.kind != PLACE_BUILT_IN || s.place.number != built_in || s.place.offset) continue;
+      if (may_access_member(x->m, v, s.member)) return true;
+    }
+  }
+  return false;
 }

@@ -9,5 +9,7 @@ const interface_variable* interface_declare(machine* x, spvp_inst variable, uint
 
 // What a pointer into such a variable points to. Its format is 0 if no scalar starts there.
 varying interface_find(const machine* x, scalar pointer);
+// Whether any code of the module accesses that built-in output.
+bool interface_may_write(const machine* x, SpvBuiltIn built_in);
 
 #endif

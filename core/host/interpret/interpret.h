@@ -38,6 +38,7 @@ typedef struct equiv_options {
   equiv_history* history;  // May be NULL.
   uint32_t subgroup_size;  // A power of two from 4 to INTERPRET_MAX_SUBGROUP, or else several.
   plugin_watcher watcher;
+  bool fast_floats;  // A comparison may give anything for a NaN or an infinity.
 } equiv_options;
 
 typedef enum equiv_verdict { EQUIV_SAME, EQUIV_DIFFERENT, EQUIV_UNDECIDED } equiv_verdict;
@@ -47,7 +48,8 @@ typedef struct equiv_report {
   bool may_hang;       // It is undecided because only the second module ran out of steps.
   bool lacked_memory;  // The system had too little, so the rest of the report means nothing.
   uint32_t runs, compared_runs;
-  uint32_t identical_runs;          // Those of the compared runs that needed no error bound.
+  uint32_t identical_runs;  // Those of the compared runs that needed no error bound.
+  uint32_t nudged_runs;  // Those of the compared runs in which intermediate values were replaced.
   uint32_t blocks, reached_blocks;  // Of the original, in the runs that agreed or differed.
   // The difference or the reason for no verdict: a sentence, then indented lines of detail.
   char text[INTERPRET_TEXT_SIZE];

@@ -189,6 +189,17 @@ static void read_group_size(machine* x) {
   }
 }
 
+// A kernel can have it in any call of OpenCL.std.
+static bool has_low_precision(const spvp_module* m) {
+  spvp_foreach_in (m, SPVP_DECORATIONS, d) {
+    if (spvp_decoration_kind(m, d) == SpvDecorationRelaxedPrecision) return true;
+  }
+  spvp_foreach_in (m, SPVP_GLOBALS, inst) {
+    if (spvp_opcode(m, inst) == SpvOpTypeFloat && spvp_width(m, inst) < 32) return true;
+  }
+  return spvp_operand(m, spvp_first(m, SPVP_MEMORY_MODEL), 1) == SpvMemoryModelOpenCL;
+}
+
 static machine bare_machine(heap* h, program* p, stimulus* inputs) {
   return (machine){.heap = h,
                    .arena.heap = h,
@@ -223,6 +234,7 @@ program* program_load(heap* h, const ir_module* ir, spvp_inst entry, stimulus* i
       .reconverges_maximally =
           entry_execution_mode(m, entry, SpvExecutionModeMaximallyReconvergesKHR),
       .has_arithmetic_poison = entry_execution_mode(m, entry, SpvExecutionModeArithmeticPoisonKHR),
+      .has_low_precision = has_low_precision(m),
       .varyings_by_address.heap = h};
   p->slots = heap_zeroed(h, m->handle_bound, sizeof *p->slots);
   vec_push(h, &p->layouts, (layout){0});

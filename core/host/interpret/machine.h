@@ -50,7 +50,7 @@ typedef struct interface_variable {
   uint64_t stride;    // From one vertex or primitive to the next; 0 if it is not arrayed.
   uint32_t elements;  // 1 if it is not.
   uint32_t stream;
-  bool is_input;
+  bool is_input, is_per_primitive;
 } interface_variable;
 
 // A variable, a buffer, an image, or the device's address space.
@@ -126,6 +126,7 @@ typedef struct program {
   SpvExecutionModel model;
   bool is_changed;  // It is the second module of a comparison.
   bool is_kernel, reconverges_maximally, has_arithmetic_poison, has_vulkan_memory_model;
+  bool has_low_precision;  // Something in the module is relaxed, or a float of under 32 bits.
   uint32_t group_size[3];
 
   slot* slots;  // By handle.
@@ -181,7 +182,7 @@ typedef struct guarantee_set {
   hash_map by_key;  // Counted from 1.
 } guarantee_set;
 
-enum { MAX_STREAMS = 4 };
+enum { MAX_STREAMS = 4, RECENT_CONDITIONS = 4 };
 
 typedef struct invocation {
   uint32_t number;   // Counted from 1 over the run.
@@ -197,6 +198,9 @@ typedef struct invocation {
   uint32_t clock;
   uint64_t path;  // A digest of its branches since its whole subgroup was last together.
 
+  // In a run with probes, those of its latest branches, the last first.
+  spvp_inst conditions[RECENT_CONDITIONS];
+
   pending_order pending[MEMORY_CLASS_COUNT];
   uint32_t effects, uninterpreted_effects;
   uint32_t emitted[MAX_STREAMS];
@@ -209,6 +213,14 @@ typedef struct observation {
 } observation;
 
 typedef VEC(observation) observation_vec;
+
+// Rules that an original may break without giving its results up. The changed module may break one
+// only in a run in which the original does.
+typedef enum breach {
+  BREACH_ALIGNMENT = 1 << 0,
+  BREACH_BARRIER = 1 << 1,  // Only a part of the workgroup reaches it.
+  BREACH_DOMAIN = 1 << 2,   // A function of floats is undefined for its operands.
+} breach;
 
 typedef struct machine {
   struct heap* heap;
@@ -232,8 +244,9 @@ typedef struct machine {
   VEC(invocation*) lanes;  // Room for a tangle.
 
   uint32_t workgroup, group_id[3], group_count[3];
-  bool interleaves;  // The invocations of a subgroup take turns between barriers.
-  uint64_t epoch;    // Changes with the subgroup that runs, and at each barrier.
+  uint32_t mesh_counts[2];  // The vertices and primitives that the workgroup has announced.
+  bool interleaves;         // The invocations of a subgroup take turns between barriers.
+  uint64_t epoch;           // Changes with the subgroup that runs, and at each barrier.
   hash_map accessors, uniform_values, volatile_accesses;
   guarantee_set barriers, accesses;
   uint8_t access_strength;     // Of the accesses that the current instruction makes.
@@ -241,7 +254,8 @@ typedef struct machine {
   invocation* self;
   spvp_inst current;
   uint64_t steps, budget;
-  bool* reached;  // By the blocks' indices.
+  uint64_t used_nudges;  // A set, by their indices.
+  bool* reached;         // By the blocks' indices.
 
   observation_vec outputs;
   observation_vec read_inputs;  // All of them if the run steers, and else the first few.
@@ -250,9 +264,11 @@ typedef struct machine {
   incident fault;          // The first undefined behaviour.
   incident uninterpreted;  // The first operation that is not modelled.
   incident unstable;       // The first decision that could have gone the other way.
+  incident added_store;    // The first store to memory that the original did not write.
+  incident image_query;    // The first question for a size or a level of detail.
   bool has_sampled;
   bool is_near_fault;        // Other rounding could have led to undefined behaviour.
-  bool is_misaligned;        // The original broke a rule of alignment, which changes no value.
+  uint8_t breaches;          // A set of enum breach.
   bool depends_on_schedule;  // Another order of the invocations' atomics gives other results.
   stop_kind stop;
   incident stopped;
@@ -273,6 +289,17 @@ static inline void machine_refuse(machine* x) {
 static inline void machine_fault(machine* x, const char* reason) {
   if (!x->fault.reason) x->fault = (incident){reason, x->current};
   if (x->original && !x->original->fault.reason) machine_stop(x, STOP_UNDEFINED, reason);
+}
+
+// Notes the breach, and returns whether it is one that the changed module has added.
+static inline bool machine_adds_breach(machine* x, breach kind) {
+  x->breaches |= kind;
+  return x->original && !(x->original->breaches & kind);
+}
+
+// Whether this is the changed module, and any low precision in it is of its own making.
+static inline bool machine_may_not_narrow(const machine* x) {
+  return x->original && !x->original->program->has_low_precision;
 }
 
 // Call it before control flow or an access depends on the scalar. It is false if the run stops.

@@ -8,6 +8,7 @@
 #include "core/host/interpret/inputs.h"
 #include "core/host/interpret/interface.h"
 #include "core/host/interpret/layout.h"
+#include "core/host/interpret/objects.h"
 #include "core/host/interpret/ordering.h"
 
 enum { ADDRESS_BITS = 47, PRIVATE_ADDRESS_BITS = 36 };
@@ -260,9 +261,20 @@ static bool is_suppressed(const machine* x, scalar pointer) {
   return x->self->is_helper && x->objects.items[pointer.object].lifetime != LIFETIME_INVOCATION;
 }
 
+// Even a store of the value that is there already can undo that of an invocation outside the run.
+static void note_added_store(machine* x, scalar pointer) {
+  const object* o = &x->objects.items[pointer.object];
+  if (x->added_store.reason || o->lifetime != LIFETIME_RUN || o->place.kind == PLACE_NONE) return;
+  const page* p = page_at(x->original, object_at(x->original, o->place), pointer.bits, false);
+  if (p && p->positions[pointer.bits % PAGE_BYTES]) return;
+  x->added_store = (incident){"stores to memory that the original leaves alone", x->current};
+}
+
 void memory_write(machine* x, scalar pointer, scalar s) {
   if (!may_access(x, pointer, s.format) || is_suppressed(x, pointer)) return;
   if (x->inputs->survey->has_ordering) ordering_access(x, pointer, ACCESS_WRITE);
+  if (x->program->model == SpvExecutionModelMeshEXT) check_mesh_output(x, pointer);
+  if (x->original) note_added_store(x, pointer);
   if (x->interleaves) {
     bool changes =
         !memory_format_at(x, pointer) || memory_peek(x, pointer, s.format).bits != s.bits;

@@ -1,6 +1,8 @@
 // The common part of OpenCL.std. Most of it is said in terms of core and GLSL.std.450 operations.
+#include <math.h>
 #include <spirv/unified1/OpenCL.std.h>
 
+#include "core/host/interpret/checks.h"
 #include "core/host/interpret/compute.h"
 #include "core/host/interpret/handlers.h"
 #include "core/host/interpret/layout.h"
@@ -54,6 +56,30 @@ static bool run_equivalent(machine* x, const operation* op, uint32_t code) {
   return compute_shaped(x, code, in, op->operands.count, &out, 1);
 }
 
+// Functions of one float that are another one with a constant.
+static bool run_with_constant(machine* x, const operation* op, uint32_t number) {
+  for (uint32_t i = 0; i < op->result.count; i++) {
+    scalar s = scalar_at(operand_value(x, op, 0), i);
+    if (!format_is_float(s.format)) return false;
+    scalar ten = scalar_of_real(s.format, 10);
+    // clang-format off
+    switch (number) {
+      case CL(Half_recip): case CL(Native_recip):
+        s = compute_pair(x, SpvOpFDiv, scalar_of_real(s.format, 1), s); break;
+      case CL(Exp10): case CL(Half_exp10): case CL(Native_exp10):
+        s = compute_pair(x, GLSL(Pow), ten, s); break;
+      case CL(Log10): case CL(Half_log10): case CL(Native_log10):
+        s = compute_pair(x, SpvOpFDiv, compute_one(x, GLSL(Log), s.format, s),
+                         compute_one(x, GLSL(Log), s.format, ten));
+        break;
+      default: return false;
+    }
+    // clang-format on
+    op->result.at[i] = s;
+  }
+  return op->result.count != 0;
+}
+
 static bool is_signed_variant(uint32_t number) {
   // clang-format off
   switch (number) {
@@ -91,6 +117,7 @@ static bool integer_function(uint32_t number, const scalar* in, bool is_vector, 
     case CL(S_Upsample): case CL(U_Upsample): *out = in[0].bits << width % 64 | in[1].bits; break;
     case CL(Bitselect): *out = (in[0].bits & ~in[2].bits) | (in[1].bits & in[2].bits); break;
     case CL(Copysign): *out = (in[0].bits & ~sign) | (in[1].bits & sign); break;
+    case CL(Round): *out = scalar_of_real(in->format, round(real_of(*in))).bits; break;
     case CL(Select): *out = in[is_vector ? signed_of(in[2]) < 0 : in[2].bits != 0].bits; break;
     default: return false;
   }
@@ -149,6 +176,31 @@ static void shuffle(const machine* x, const operation* op) {
   }
 }
 
+static bool fits_24_bits(scalar s, bool is_signed) {
+  return is_signed ? signed_of(s) == spvp_sign_extend(s.bits, 24) : s.bits < 1 << 24;
+}
+
+// The quick forms of functions promise less than the plain ones.
+static void limit_promise(const machine* x, const operation* op, uint32_t number) {
+  bool is_signed = number == CL(SMul24) || number == CL(SMad24);
+  bool has_24_bits = is_signed || number == CL(UMul24) || number == CL(UMad24);
+  for (uint32_t i = 0; i < op->result.count; i++) {
+    if (number >= CL(Half_cos) && number <= CL(Native_tan)) relax_precision(x, &op->result.at[i]);
+    for (uint32_t k = 0; has_24_bits && k < 2; k++) {
+      if (fits_24_bits(scalar_at(operand_value(x, op, k), i), is_signed)) continue;
+      op->result.at[i].flags |= VALUE_UNDEFINED;
+    }
+  }
+}
+
+static bool run_function(machine* x, const operation* op, uint32_t number) {
+  bool has_equivalent = number < COUNT_OF(equivalents) && equivalents[number];
+  bool is_known = has_equivalent ? run_equivalent(x, op, equivalents[number])
+                                 : run_with_constant(x, op, number) || run_on_bits(x, op, number);
+  if (is_known) limit_promise(x, op, number);
+  return is_known;
+}
+
 bool run_opencl(machine* x, const operation* op) {
   if (op->code < CODE_OPENCL || op->code >= CODE_OTHER_SET || !op->operands.count) return false;
   uint32_t number = op->code - CODE_OPENCL;
@@ -160,9 +212,7 @@ bool run_opencl(machine* x, const operation* op) {
     case CL(Vstore_half): case CL(Vstore_halfn): case CL(Vloada_halfn): case CL(Vstorea_halfn):
       transfer_vector(x, op, number);
       return true;
-    default:
-      if (number >= COUNT_OF(equivalents) || !equivalents[number]) return run_on_bits(x, op, number);
-      return run_equivalent(x, op, equivalents[number]);
+    default: return run_function(x, op, number);
   }
   // clang-format on
 }

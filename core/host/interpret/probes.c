@@ -2,8 +2,10 @@
 #include "core/host/interpret/probes.h"
 
 #include <math.h>
+#include <string.h>
 
 #include "core/host/interpret/inputs.h"
+#include "core/host/interpret/nudge.h"
 
 enum { MOST_COMPARISONS = 1 << 16 };
 
@@ -121,6 +123,29 @@ static void probe_switch(machine* x, spvp_inst inst, scalar selector) {
   add_lead(x, spvp_operand(m, inst, 1), l);
 }
 
+static void note_blocked(machine* x, spvp_block goal, spvp_inst condition) {
+  probes* p = x->probes;
+  spvp_inst* recent = x->self->conditions;
+  memmove(recent + 1, recent, (RECENT_CONDITIONS - 1) * sizeof *recent);
+  *recent = condition;
+  if (p->is_met[goal] || p->blocked_in[goal] == p->run) return;
+  blocked_goal blocked = {.goal = goal, .invocation = x->self->number};
+  nudge_find_culprits(x, condition, &blocked.culprits);
+  if (!blocked.culprits.count && !x->slots[goal].is_join) return;
+  p->blocked_in[goal] = p->run;
+  vec_push(x->heap, &p->blocked, blocked);
+}
+
+void probe_end(machine* x) {
+  probes* p = x->probes;
+  for (blocked_goal* b = p->blocked.items; b < p->blocked.items + p->blocked.count; b++) {
+    if (b->culprits.count || b->invocation != x->self->number) continue;
+    for (uint32_t i = 0; i < RECENT_CONDITIONS && x->self->conditions[i]; i++) {
+      nudge_find_culprits(x, x->self->conditions[i], &b->culprits);
+    }
+  }
+}
+
 void probe_branch(machine* x, spvp_inst inst, scalar selector) {
   if (spvp_opcode(x->m, inst) == SpvOpSwitch) {
     if (is_input(selector.origin)) probe_switch(x, inst, selector);
@@ -130,5 +155,7 @@ void probe_branch(machine* x, spvp_inst inst, scalar selector) {
   if (turn.origin & ORIGIN_COMPARISON) {
     turn = x->probes->comparisons.items[turn.origin ^ ORIGIN_COMPARISON];
   }
-  add_lead(x, spvp_operand(x->m, inst, selector.bits ? 2 : 1), turn);
+  spvp_block missed = spvp_operand(x->m, inst, selector.bits ? 2 : 1);
+  add_lead(x, missed, turn);
+  note_blocked(x, missed, spvp_operand(x->m, inst, 0));
 }

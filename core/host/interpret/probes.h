@@ -15,16 +15,32 @@ typedef struct lead {
 
 typedef VEC(lead) lead_vec;
 
+// The numbers behind a decision that could be nudged, the nearest first.
+typedef struct culprits {
+  uint64_t bits[2];
+  uint32_t count;
+} culprits;
+
+// A block that an invocation missed. If it has no culprits yet, it is the end of a construct, and
+// whatever ends the invocation before it gets there is to blame.
+typedef struct blocked_goal {
+  spvp_block goal;
+  uint32_t invocation;
+  struct culprits culprits;
+} blocked_goal;
+
 typedef struct probes {
   // These are by handle, and last from run to run.
   bool* is_met;
-  uint32_t* noted_in;  // The latest run that found a lead to the goal.
+  uint32_t* noted_in;    // The latest run that found a lead to the goal.
+  uint32_t* blocked_in;  // The latest run that listed it as blocked.
 
   uint32_t run;   // Counted from 1.
   uint64_t salt;  // Decides which operand's origin a result takes.
-  // These two are on the heap of the run.
+  // These are on the heap of the run.
   lead_vec comparisons;  // What would have turned each. They have no goal.
   lead_vec leads;
+  VEC(blocked_goal) blocked;
 } probes;
 
 // Whether probe_operation wants to see the operation, just after it has run.
@@ -32,5 +48,7 @@ bool is_probed(uint32_t code);
 void probe_operation(machine* x, const operation* op);
 // A branch or switch is about to run.
 void probe_branch(machine* x, spvp_inst inst, scalar selector);
+// The current invocation has ended.
+void probe_end(machine* x);
 
 #endif

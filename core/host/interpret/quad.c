@@ -19,13 +19,14 @@ static scalar fine_derivative(machine* x, const quad_scalars* q, uint32_t lane, 
 }
 
 // A device may take a coarse derivative from either row or column, and may do so for a plain one.
+// So a plain one is coarse in half of the runs, and in the original both have an error bound.
 static scalar derivative(machine* x, const quad_scalars* q, uint32_t lane, uint32_t axis,
                          uint32_t code) {
-  bool is_coarse = code >= SpvOpDPdxCoarse;
+  bool is_plain = code < SpvOpDPdxFine;
+  bool is_coarse = code >= SpvOpDPdxCoarse || (is_plain && !x->inputs->job && x->inputs->style % 2);
   scalar result = fine_derivative(x, q, is_coarse ? 0 : lane, axis);
-  if (code < SpvOpDPdxFine && x->has_bounds) {
-    scalar coarse = fine_derivative(x, q, 0, axis);
-    double gap = real_of(coarse) - real_of(result);
+  if ((is_plain || is_coarse) && x->has_bounds && !x->original) {
+    double gap = real_of(fine_derivative(x, q, is_coarse ? lane : 0, axis)) - real_of(result);
     result.error += (float)(gap < 0 ? -gap : gap) / 4;
   }
   return result;

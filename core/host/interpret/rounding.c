@@ -47,8 +47,14 @@ static bool sees_sign_of_zero(uint32_t code) {
          code == GLSL(PackHalf2x16) || code == GLSL(UnpackDouble2x32);
 }
 
+static bool compares_non_numbers_strictly(const machine* x, uint32_t code) {
+  return is_comparison(code) && code != GLSL(Step) && !x->inputs->fast_floats &&
+         !spvp_decoration(x->m, x->current, SpvDecorationFPFastMathMode);
+}
+
 // False if an operand is one about which rewrites may assume anything.
-static bool gather_errors(const calculation* c, operand_errors errors, bool* has_error) {
+static bool gather_errors(const machine* x, const calculation* c, operand_errors errors,
+                          bool* has_error) {
   bool regroups = c->results[0].is_float && may_be_regrouped(c);
   bool takes_bits = c->code == SpvOpBitcast || c->code == GLSL(UnpackDouble2x32);
   for (uint32_t k = 0; k < c->operand_count; k++) {
@@ -61,6 +67,7 @@ static bool gather_errors(const calculation* c, operand_errors errors, bool* has
       if (takes_bits) continue;
       double size = fabs(real_of(s));
       if (isnan(size) && c->code >= GLSL(NMin) && c->code <= GLSL(NClamp)) continue;
+      if (!isfinite(size) && compares_non_numbers_strictly(x, c->code)) continue;
       if (!isfinite(size)) return false;
       errors[k][i] = s.error;
       bool is_rounded = c->caveats & ARITHMETIC_ROUNDED && c->operands[k].count > 1;
@@ -203,7 +210,7 @@ void rounding_bound(machine* x, const calculation* c) {
   result_errors out = {{0}};
   bool has_error = false;
   bool is_bounded =
-      gather_errors(c, errors, &has_error) && (!has_error || propagate(x, c, errors, out));
+      gather_errors(x, c, errors, &has_error) && (!has_error || propagate(x, c, errors, out));
   for (uint32_t k = 0; k < c->result_count; k++) {
     for (uint32_t i = 0; i < c->results[k].count; i++) {
       if (is_bounded) {

@@ -163,9 +163,16 @@ static scalar texel_component_of(machine* x, const signature* s, place where, ui
   return texel;
 }
 
+void sampling_note_query(machine* x) {
+  if (x->image_query.reason) return;
+  x->image_query =
+      (incident){"may do a part of a sampler's work by hand, which is not modelled", x->current};
+}
+
 bool sampling_run(machine* x, const operation* op, const gradients* implicit) {
   if (!lookup_of(op->code).kind) return false;
   x->has_sampled = true;
+  if (op->code == SpvOpImageQueryLod) sampling_note_query(x);
   check_resource(x, operand_at(op, 0));
   signature s = signature_of(x, op, implicit);
   value_clear(x, op->result, op->type, 0);

@@ -22,5 +22,7 @@ spvp_inst image_operand(const operation* op, uint32_t mask_index, SpvImageOperan
 scalar sampling_coordinate(machine* x, const operation* op, uint32_t axis);
 // False if it is no sample, fetch or gather. `implicit` is NULL unless the quad supplies them.
 bool sampling_run(machine* x, const operation* op, const gradients* implicit);
+// The current instruction asks for something with which a module could do a sampler's work.
+void sampling_note_query(machine* x);
 
 #endif

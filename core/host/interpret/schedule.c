@@ -7,6 +7,7 @@
 #include "core/host/interpret/operations.h"
 #include "core/host/interpret/ordering.h"
 #include "core/host/interpret/outputs.h"
+#include "core/host/interpret/probes.h"
 
 typedef struct span {
   invocation* at;
@@ -67,7 +68,13 @@ static void meet(machine* x, span s, invocation* first, invocation** lanes) {
   bool is_uniform = count == s.count;
   bool is_stable = kind == RENDEZVOUS_QUAD || is_promised(x, t, is_uniform);
   operation_run_together(x, inst, t);
-  if (spvp_opcode(x->m, inst) == SpvOpControlBarrier) x->epoch++;
+  if (spvp_opcode(x->m, inst) == SpvOpControlBarrier) {
+    x->epoch++;
+    if (is_workgroup && !is_uniform && !x->program->is_kernel &&
+        machine_adds_breach(x, BREACH_BARRIER)) {
+      machine_fault(x, "has a barrier that only a part of its workgroup reaches");
+    }
+  }
   for (uint32_t lane = 0; lane < t.size; lane++) {
     if (!lanes[lane]) continue;
     resume(x, lanes[lane], inst, is_stable ? 0 : VALUE_UNSTABLE);
@@ -79,7 +86,9 @@ static void advance(machine* x, invocation* i) {
   if (!i->next || i->is_waiting) return;
   x->self = i;
   execute_invocation(x);
-  if (!i->next && !x->stop) output_invocation(x);
+  if (i->next || x->stop) return;
+  if (x->probes) probe_end(x);
+  output_invocation(x);
 }
 
 // A lost barrier may show in only one direction.

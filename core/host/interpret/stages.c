@@ -31,6 +31,19 @@ static void set_counts(machine* x, const operation* op, uint32_t count) {
   }
 }
 
+static void set_mesh_outputs(machine* x, const operation* op) {
+  static const SpvExecutionMode limits[] = {SpvExecutionModeOutputVertices,
+                                            SpvExecutionModeOutputPrimitivesEXT};
+  for (uint32_t i = 0; i < COUNT_OF(limits); i++) {
+    spvp_inst most = entry_execution_mode(x->m, x->program->entry, limits[i]);
+    x->mesh_counts[i] = operand_scalar(x, op, i).bits;
+    if (most && x->mesh_counts[i] > spvp_operand(x->m, most, 2)) {
+      machine_fault(x, "announces more vertices or primitives than it declares");
+    }
+  }
+  set_counts(x, op, COUNT_OF(limits));
+}
+
 // NVIDIA's instructions name their payload by its location.
 static spvp_inst payload_of(const machine* x, const operation* op) {
   const spvp_module* m = x->m;
@@ -96,7 +109,7 @@ bool run_stage_operation(machine* x, const operation* op) {
     case SpvOpEndPrimitive: case SpvOpEndStreamPrimitive:
       x->self->is_in_strip[stream_operand(x, op)] = false;
       break;
-    case SpvOpSetMeshOutputsEXT: set_counts(x, op, 2); break;
+    case SpvOpSetMeshOutputsEXT: set_mesh_outputs(x, op); break;
     case SpvOpEmitMeshTasksEXT: set_counts(x, op, 3); break;
     case SpvOpIsHelperInvocationEXT: *op->result.at = scalar_of(FORMAT_BOOL, x->self->is_helper); break;
     case GLSL(InterpolateAtCentroid) ... GLSL(InterpolateAtOffset): interpolate(x, op); break;

@@ -12,6 +12,7 @@ steering steering_make(heap* h, const spvp_module* original, bool* is_met) {
   steering s = {.arena.heap = h, .m = original};
   s.probes.is_met = is_met;
   s.probes.noted_in = ARENA_NEW(&s.arena, uint32_t, bound);
+  s.probes.blocked_in = ARENA_NEW(&s.arena, uint32_t, bound);
   s.pursuits = ARENA_NEW(&s.arena, uint8_t, bound);
   s.is_queued = ARENA_NEW(&s.arena, bool, bound);
   return s;

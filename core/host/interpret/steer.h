@@ -9,6 +9,7 @@ typedef struct recipe {
   uint32_t style;
   uint64_t salt;
   const override* overrides;
+  const nudge* nudges;
 } recipe;
 
 // An earlier run, to be made again with one input changed.

@@ -79,6 +79,10 @@ scalar stimulus_draw(const stimulus* inputs, uint64_t key, uint8_t format) {
   if (format == FORMAT_POINTER) return scalar_of(format, (hash & 0x7FFFFFF) << 20 | 1 << 19);
   bool is_edge = r->edge_period && (hash >> 48) % r->edge_period == 0;
   if (!format_is_float(format)) {
+    // A division overflows for only one pair of operands.
+    if (inputs->survey->has_signed_division && inputs->style > 16 && inputs->style % 8 == 5) {
+      return scalar_of(format, hash & 1 ? UINT64_MAX : UINT64_C(1) << (format - 1));
+    }
     return scalar_of(format, is_edge ? edge_integer(inputs->survey, hash, format)
                                      : (uint64_t)(r->lowest + (int64_t)(hash % r->span)));
   }

@@ -17,6 +17,13 @@ typedef struct override {
   uint64_t place_hash, bits;
 } override;
 
+// A number that nudge.h replaces. Each refers to those that were chosen before it, and counts them.
+typedef struct nudge {
+  const struct nudge* earlier;
+  uint64_t from, to;
+  uint32_t index;
+} nudge;
+
 // Eight bytes of the memory outside the module.
 typedef struct drawn_bytes {
   uint64_t bits, known;  // The second is a mask of the first.
@@ -27,10 +34,11 @@ typedef struct stimulus {
   uint64_t seed;
   uint32_t style;  // Counts the drawn runs, and so rotates every choice.
   uint32_t subgroup_size;
-  bool exact_floats;
+  bool exact_floats, fast_floats;
   bool aliases;                // Whatever may be the same memory is.
   uint64_t aliased_arguments;  // A set of pointers, by position, that are equal in this run.
   const override* overrides;
+  const nudge* nudges;
   plugin_watcher watcher;
   const interpret_job* job;  // NULL unless a caller gives the inputs.
 

@@ -66,7 +66,10 @@ static void note_operation(survey* s, heap* h, const spvp_module* m, uint32_t op
   if (opcode >= SpvOpIEqual && opcode <= SpvOpFUnordGreaterThanEqual) {
     spvp_foreach (operands, operand) note_constant(s, h, m, operand, false);
   } else if (opcode >= SpvOpUDiv && opcode <= SpvOpSMod && opcode != SpvOpFDiv) {
-    note_constant(s, h, m, operands.items[operands.count - 1], true);
+    spvp_inst divisor = operands.items[operands.count - 1];
+    note_constant(s, h, m, divisor, true);
+    s->has_signed_division |=
+        opcode != SpvOpUDiv && opcode != SpvOpUMod && spvp_parent(m, divisor) != SPVP_GLOBALS;
   }
 }
 

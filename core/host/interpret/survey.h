@@ -17,7 +17,8 @@ typedef enum rendezvous {
 typedef struct survey {
   bool has_rendezvous[RENDEZVOUS_WORKGROUP + 1];
   bool has_array_lengths, has_cooperative_matrices, has_spec_ids, has_aliased;
-  bool has_ordering;  // Barriers, atomics or coherent memory.
+  bool has_signed_division;  // By a divisor that is no constant.
+  bool has_ordering;         // Barriers, atomics or coherent memory.
   // Constants near which results may change abruptly.
   VEC(uint64_t) compared, divisors;
   VEC(double) compared_floats;

@@ -96,10 +96,12 @@ static bool may_take_other_paths(const machine* a, const machine* b) {
 // barriers, is no evidence either way.
 static outcome judge_ordering(trial* t, const machine* a, const machine* b) {
   incident loss = ordering_find_loss(a, b);
-  if (!loss.reason) return OUTCOME_CLOSE;
+  if (!loss.reason && !b->added_store.reason) return OUTCOME_CLOSE;
   if (a->fault.reason) return excuse(t, a, a->fault, OUTCOME_EXCUSED);
-  text_add(&t->finding, "The interpreter cannot tell what a weaker order of accesses would do. ");
-  return excuse(t, a, loss, may_take_other_paths(a, b) ? OUTCOME_UNSTABLE : OUTCOME_UNMODELLED);
+  text_add(&t->finding,
+           "The results agree, but invocations that run at once might disturb each other. ");
+  outcome result = may_take_other_paths(a, b) ? OUTCOME_UNSTABLE : OUTCOME_UNMODELLED;
+  return loss.reason ? excuse(t, a, loss, result) : excuse(t, b, b->added_store, result);
 }
 
 // Both have run with error bounds, and the original has reached its end.
@@ -111,6 +113,11 @@ static outcome judge(trial* t, machine* a, machine* b) {
                       c.agreement == DIFFERS_UNMODELLED;
   if (b->stop == STOP_UNDEFINED) may_be_right |= a->is_near_fault || has_unmodelled_effects(b);
   if (may_be_right) return unexplained(t, a, b);
+  if (!b->stop && c.agreement == DIFFERS && a->has_sampled && b->image_query.reason &&
+      !a->image_query.reason) {
+    text_add(&t->finding, "The results differ. ");
+    return excuse(t, b, b->image_query, OUTCOME_UNMODELLED);
+  }
   return b->stop ? blame_stop(t, a, b) : blame_result(t, a, &c);
 }
 
@@ -122,8 +129,9 @@ outcome trial_compare(trial* t) {
   t->finding = (text){.heap = t->heap};
   if (t->first.stop) return excuse(t, &t->first, t->first.stopped, OUTCOME_UNFINISHED);
   run_changed(t, &t->first, &b);
+  if (b.used_nudges != t->first.used_nudges) return OUTCOME_UNFINISHED;
   if (!b.stop && compare_runs(&t->first, &b).agreement == AGREES_EXACTLY &&
-      !ordering_find_loss(&t->first, &b).reason) {
+      !ordering_find_loss(&t->first, &b).reason && !b.added_store.reason) {
     return OUTCOME_IDENTICAL;
   }
   run_original(t, &a, true);

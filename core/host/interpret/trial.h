@@ -10,7 +10,7 @@ typedef enum outcome {
   OUTCOME_IDENTICAL,
   OUTCOME_CLOSE,       // They agree within the error bounds.
   OUTCOME_SKIPPED,     // It was steered, reached nothing new, and was not worth comparing.
-  OUTCOME_UNFINISHED,  // The original could not be run to its end.
+  OUTCOME_UNFINISHED,  // The original could not be run to its end, or a nudge missed one module.
   OUTCOME_EXCUSED,     // They differ, but the original has undefined behaviour.
   OUTCOME_UNSTABLE,    // They differ, but rounding or a choice of the device may be the reason.
   OUTCOME_UNMODELLED,  // They differ, but something that is not modelled may be the reason.

@@ -41,6 +41,7 @@ static void compare_with_remembered(void* data) {
   if (!binary_decode(&b, &t->heap, words->items, words->count, &reading, &quiet)) return;
   const ir_module* before = lift_module(&b, &quiet);
   equiv_options options = {.exact_floats = t->r->ir->settings & SPVP_FLOAT_EXACT,
+                           .fast_floats = t->r->ir->settings & SPVP_FLOAT_FAST,
                            .may_specialise = true,
                            .watcher = {enter_definition, t},
                            .history = t->r->comparisons,
