@@ -32,10 +32,11 @@ bool may_regroup(const application* a, spvp_inst value) {
 // A select only moves bits. Any other operation with a float may round or flush it.
 bool float_controls_allow(const application* a, const spvp_rule_node* node, spvp_inst inst) {
   spvp_module* m = a->s->m;
+  if (!is_private(a) && (a->rule->needs || !(a->rule->types[node->type] & SPVP_RULE_FLOATS)))
+    return true;
   if (node->operation == SpvOpSelect || node->flags & SPVP_NODE_IS_CONSTANT) return true;
   spvp_type type = a->types[node->type];
   bool has_floats = type ? spvp_is_float(m, type) : a->rule->types[node->type] & SPVP_RULE_FLOATS;
-  if (!is_private(a) && (a->rule->needs || !has_floats)) return true;
   uint32_t limits = spvp_float_limits(m, inst);
   // The operands may have a width, and so a mode, that `inst` has not.
   for (uint32_t i = 0; i < node->operand_count; i++) {

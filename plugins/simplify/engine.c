@@ -3,7 +3,11 @@
 
 static bool try_rule(simplifier* s, const spvp_rule_set* set, const spvp_rule* rule) {
   if (is_disabled(&s->options, rule->name)) return false;
-  application a = {.s = s, .set = set, .rule = rule, .nodes = set->nodes + rule->first_node};
+  application a;  // It is large, and match_pattern clears as much of the rest as the rule uses.
+  a.s = s;
+  a.set = set;
+  a.rule = rule;
+  a.nodes = set->nodes + rule->first_node;
   uint64_t swappable = spvp_swappable_nodes(rule, a.nodes);
   spvp_foreach_subset (swappable, swaps) {
     if (!match_pattern(&a, swaps) || !may_reuse_operations(&a)) continue;

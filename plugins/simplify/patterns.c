@@ -59,8 +59,9 @@ static bool match_shape(application* a, uint32_t index, bool is_swapped) {
   if (node->kind != SPVP_NODE_OPERATION) {
     return !(node->flags & SPVP_NODE_IS_CONSTANT) || is_constant(m, value);
   }
-  if (index != a->rule->pattern && !operation_of(m, value)) return false;
-  return spvp_rule_operation(m, a->set, value) == (is_swapped ? node->swapped : node->operation) &&
+  uint32_t operation = index == a->rule->pattern ? a->s->operation : operation_of(m, value);
+  if (a->set->private_count && operation) operation = spvp_rule_operation(m, a->set, value);
+  return operation == (is_swapped ? node->swapped : node->operation) &&
          match_operands(a, node, value, is_swapped);
 }
 

@@ -306,5 +306,7 @@ bool simplify_vector(simplifier* s) {
   if (can_gain && first_variable + 1 < r.lanes) try_original(&r, first_variable + 1);
   if (can_gain) try_shuffles(&r, first_variable);
   if (r.score) return commit(&r, first_variable);
-  return s->operation == SpvOpVectorShuffle && drop_dead_picks(s, UINT32_MAX);
+  if (s->operation != SpvOpVectorShuffle || !r.chains[0].count) return false;
+  bool ends_alike = !find_place(&r.chains[r.lanes - 1], r.chains[0].places[0].value, ANY_LANE);
+  return ends_alike && drop_dead_picks(s, UINT32_MAX);
 }
