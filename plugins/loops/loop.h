@@ -28,6 +28,7 @@ typedef struct trip {
   bool repeats;       // the back edge may be taken
   bool decides;       // a constant condition decided some branch
   bool tests_exit;    // a constant condition decided whether to leave
+  bool may_leave;     // it may break or leave the function, although it may also repeat
   uint32_t work;      // the instructions that do not fold away
   uint32_t breaks;    // the edges from its copy to the end of the loop
   bool breaks_early;  // one of them needs a construct to break from
@@ -37,6 +38,7 @@ typedef struct trip {
 // The sum of several trips.
 typedef struct plan {
   uint64_t trips, work, breaks;
+  uint64_t early_exit_work;  // of the trips that may leave
   bool breaks_early;
   bool has_conflicting_exits;  // One of them both breaks and needs a loop around its body, so it
                                // cannot be copied.
@@ -45,6 +47,7 @@ typedef struct plan {
 static inline void plan_add(plan* p, trip t) {
   p->trips++;
   p->work += t.work;
+  p->early_exit_work += t.may_leave ? t.work : 0;
   p->breaks += t.breaks;
   p->breaks_early |= t.breaks_early;
   p->has_conflicting_exits |= t.body == SPVP_WRAP_LOOP && t.breaks_early;

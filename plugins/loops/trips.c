@@ -64,6 +64,18 @@ static void survey_copy(loop* l, trip* t) {
   if (!spvp_is_structured(l->m)) t->body = 0;
 }
 
+// For a block that runs in the current trip.
+static bool may_leave_from(const loop* l, spvp_block block) {
+  spvp_block taken = spvp_trip_target(l->simulator, block);
+  if (taken) return taken == l->merge;
+  bool ends_function = spvp_opcode(l->m, spvp_last(l->m, block)) != SpvOpUnreachable;
+  spvp_foreach_successor (l->m, block, to) {
+    if (to == l->merge) return true;
+    ends_function = false;
+  }
+  return ends_function;
+}
+
 trip trips_estimate(loop* l) {
   // A branch that stays brings a merge instruction, a branch back together and perhaps a phi.
   enum { BRANCH_WORK = 4 };
@@ -72,6 +84,7 @@ trip trips_estimate(loop* l) {
   spvp_foreach (l->blocks, block) {
     if (!spvp_trip_runs(l->simulator, block)) continue;
     bool branches = spvp_opcode(l->m, spvp_last(l->m, block)) != SpvOpBranch;
+    t.may_leave |= run.repeats && may_leave_from(l, block);
     t.work += loop_row(l, block)->size;
     if (branches && !spvp_trip_target(l->simulator, block)) t.work += BRANCH_WORK;
   }

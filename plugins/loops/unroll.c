@@ -19,6 +19,7 @@ typedef enum verdict {
   NOT_WANTED,
   TOO_MANY_TRIPS,
   TOO_LARGE,
+  MAY_LEAVE_EARLY,
   CONFLICTING_EXITS,
   OPAQUE_RESULT,
 } verdict;
@@ -26,13 +27,15 @@ typedef enum verdict {
 static const char* const reasons[] = {
     [TOO_MANY_TRIPS] = "it has more trips than `max-trips` allows",
     [TOO_LARGE] = "the function would grow by more than `max-instructions` allows",
+    [MAY_LEAVE_EARLY] =
+        "its trips may leave early, and are larger than `max-early-exit-work` allows",
     [CONFLICTING_EXITS] = "it both breaks, and continues from inside a switch",
     [OPAQUE_RESULT] = "it has several exits, and later code uses a value that no phi may carry",
 };
 
 typedef struct unroller {
   loop l;
-  uint64_t max_trips;
+  uint64_t max_trips, max_early_exit_work;
   bool takes_unmarked, may_grow;
   spvp_list refused;        // the headers of the marked loops that stayed
   spvp_small_map verdicts;  // the latest for each of those
@@ -56,10 +59,23 @@ static bool takes_constant(const spvp_module* m, spvp_inst phi) {
   return false;
 }
 
-// Whether the constants that a header's phis take may decide some branch. Most loops have an
-// unknown bound, and following their counters shows that without a simulation.
-static bool counts_to_a_decision(const loop* l, spvp_block header) {
-  enum { MOST_USES = 128 };
+static bool is_decision(const spvp_module* m, spvp_use use) {
+  return spvp_branch_selector(m, spvp_user(m, use));
+}
+
+// A local array can be split, and an array of descriptors too, once all its indices are constant.
+static bool is_splitting_index(const spvp_module* m, spvp_use use) {
+  spvp_inst chain = spvp_user(m, use);
+  if (!spvp_is_access_chain(m, chain)) return false;
+  SpvStorageClass storage = spvp_storage_of(m, chain);
+  return storage == SpvStorageClassFunction || storage == SpvStorageClassPrivate ||
+         spvp_selects_descriptor(m, chain, spvp_use_index(m, use));
+}
+
+// Whether the constants that a header's phis take may reach a use of some kind. It says that they
+// do once it has seen `most_uses` others.
+static bool counter_reaches(const loop* l, spvp_block header, uint32_t most_uses,
+                            bool (*is_wanted)(const spvp_module* m, spvp_use use)) {
   spvp_module* m = l->m;
   spvp_list known = {0};
   spvp_clear(l->values);
@@ -68,8 +84,9 @@ static bool counts_to_a_decision(const loop* l, spvp_block header) {
   }
   uint32_t uses = 0;
   spvp_foreach (known, value) {
-    spvp_foreach_user (m, value, user) {
-      if (spvp_branch_selector(m, user) || ++uses > MOST_USES) return true;
+    spvp_foreach_use (m, value, use) {
+      spvp_inst user = spvp_user(m, use);
+      if (is_wanted(m, use) || ++uses > most_uses) return true;
       bool is_carried = spvp_opcode(m, user) == SpvOpPhi && spvp_parent(m, user) == header;
       if ((is_carried || may_fold(m, l->values, user)) && spvp_mark(m, l->values, user)) {
         spvp_push(m, &known, user);
@@ -79,12 +96,40 @@ static bool counts_to_a_decision(const loop* l, spvp_block header) {
   return false;
 }
 
+// Most loops have an unknown bound, and following their counters shows that without a simulation.
 static bool is_candidate(const loop* l, spvp_block block) {
+  enum { MOST_USES = 128 };
   const unroller* u = (const unroller*)l;
   const spvp_module* m = l->m;
   if (loop_has_hint(m, block, SpvLoopControlDontUnrollMask)) return false;
   return loop_has_hint(m, block, SpvLoopControlUnrollMask) ||
-         (u->takes_unmarked && counts_to_a_decision(l, block));
+         (u->takes_unmarked && counter_reaches(l, block, MOST_USES, is_decision));
+}
+
+static bool has_run_time_offset(const spvp_module* m, spvp_inst inst) {
+  enum {
+    OFFSETS = SpvImageOperandsOffsetMask | SpvImageOperandsConstOffsetMask |
+              SpvImageOperandsConstOffsetsMask
+  };
+  if (!spvp_has_trait(m, inst, SPVP_TRAIT_IMAGE)) return false;
+  uint32_t mask_at = spvp_mask_index(m, inst);
+  if (!(spvp_operand(m, inst, mask_at) & OFFSETS)) return false;
+  spvp_foreach (spvp_operands(m, inst, mask_at + 1), operand) {
+    spvp_type type = spvp_scalar_type(m, spvp_without_arrays(m, spvp_type_of(m, operand)));
+    if (spvp_is_int(m, type) && !spvp_is(m, operand, SPVP_CONSTANT)) return true;
+  }
+  return false;
+}
+
+// Whether the copies would gain more than a constant counter: a local array that can be split, or a
+// descriptor or a texel offset that is known, as legalising may need.
+static bool needs_constant_counter(const loop* l) {
+  spvp_foreach (l->blocks, block) {
+    spvp_foreach_in (l->m, block, inst) {
+      if (has_run_time_offset(l->m, inst)) return true;
+    }
+  }
+  return counter_reaches(l, l->header, UINT32_MAX, is_splitting_index);
 }
 
 static verdict count_trips(unroller* u, plan* p, bool may_grow) {
@@ -109,6 +154,11 @@ static verdict make_plan(unroller* u, plan* p, bool may_grow) {
   plan outline = {0};
   verdict v = count_trips(u, &outline, may_grow);
   if (v != UNROLL) return v;
+  // Every such trip keeps a branch, so the copies are hardly faster than the loop.
+  if (outline.early_exit_work > u->max_early_exit_work && outline.work > 2ULL * u->l.size &&
+      !needs_constant_counter(&u->l)) {
+    return MAY_LEAVE_EARLY;
+  }
   for (spvp_seek_first_trip(u->l.m, u->l.simulator); p->trips < outline.trips;)
     plan_add(p, trips_next(&u->l));
   return p->has_conflicting_exits ? CONFLICTING_EXITS : UNROLL;
@@ -152,6 +202,7 @@ static void explain_refusals(spvp_module* m, const unroller* u) {
 spvp_status unroll_loops(spvp_module* m, spvp_function function) {
   unroller u = {.l = {.m = m},
                 .max_trips = (uint64_t)spvp_get_option(m, "max-trips")->integer,
+                .max_early_exit_work = (uint64_t)spvp_get_option(m, "max-early-exit-work")->integer,
                 .takes_unmarked = spvp_get_option(m, "unmarked")->integer,
                 .may_grow = spvp_get_option(m, "grow")->integer};
   loops_rewrite(&u.l, function, (loop_pass){is_candidate, rewrite});
