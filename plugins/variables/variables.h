@@ -14,6 +14,11 @@ spvp_status localise_privates(spvp_module* m);
 // Elements are kept in maps, whose memory goes with the largest index.
 enum { MOST_MAPPED_ELEMENTS = 1 << 20 };
 
+// tables.c
+
+// Initialises the local variables that only ever hold one constant, and merges the equal ones.
+void share_tables(spvp_module* m, spvp_span variables);
+
 // alignment.c
 
 // The alignment of what an access chain with constant indices selects, if its base has this
