@@ -23,6 +23,39 @@ static bool is_plain_type(const spvp_module* m, spvp_inst inst) {
   return true;
 }
 
+// Merging a constant that a type uses could make two types identical, and only array types may be.
+// SPIRV-Cross does not declare one that gives the size of a workgroup, so other code may not use
+// it.
+static bool must_stay_apart(const spvp_module* m, spvp_inst constant) {
+  spvp_foreach_user (m, constant, user) {
+    SpvOp opcode = spvp_opcode(m, user);
+    if ((spvp_is(m, user, SPVP_TYPE) && opcode != SpvOpTypeArray) ||
+        opcode == SpvOpExecutionModeId || spvp_decoration(m, user, SpvDecorationBuiltIn)) {
+      return true;
+    }
+  }
+  return false;
+}
+
+// Specialisation constants with one SpecId, type and default always have the same value.
+static void merge_spec_constants(spvp_module* m) {
+  spvp_small_map by_id = {0};
+  spvp_foreach_in (m, SPVP_GLOBALS, inst) {
+    if (!spvp_is(m, inst, SPVP_SPEC_CONSTANT) || spvp_is_preserved(m, inst)) continue;
+    spvp_inst id = spvp_decoration(m, inst, SpvDecorationSpecId);
+    if (!id || spvp_has_other_decorations(m, inst, SpvDecorationSpecId)) continue;
+    if (must_stay_apart(m, inst)) continue;
+    uint32_t number = spvp_decoration_value(m, id);
+    spvp_inst* first =
+        spvp_small_slot(m, &by_id, spvp_hash_words(m, spvp_hash_inst(m, inst), SPVP_WORDS(number)));
+    if (!*first) *first = inst;
+    if (spvp_is_identical(m, *first, inst) &&
+        spvp_decorated_value(m, *first, SpvDecorationSpecId, 0) == number) {
+      spvp_substitute(m, inst, *first);
+    }
+  }
+}
+
 // Returns whether it found a duplicate.
 static bool merge_section(spvp_module* m, spvp_inst section) {
   spvp_small_map seen = {0};
@@ -50,6 +83,7 @@ spvp_status remove_duplicates(spvp_module* m) {
   merge_section(m, SPVP_EXTENSIONS);
   merge_section(m, SPVP_IMPORTS);
   merge_section(m, SPVP_DECORATIONS);
+  merge_spec_constants(m);
   if (merge_section(m, SPVP_GLOBALS)) fix_logical_copies(m);
   return SPVP_OK;
 }
