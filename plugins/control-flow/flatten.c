@@ -122,7 +122,11 @@ static spvp_inst add_choice(spvp_module* m, spvp_inst phi, spvp_block block, spv
 static void hoist_arm(spvp_module* m, spvp_block block, arm a) {
   for (spvp_block from = a.first, next; from != a.join; from = next) {
     next = spvp_sole_successor(m, from);
-    spvp_foreach_code (m, from, inst) spvp_move(m, inst, spvp_at_exit(m, block));
+    // Moving the branch too brings all the debug values along, and it leaves its own to what
+    // follows.
+    spvp_inst branch = spvp_last(m, from);
+    spvp_move_tail(m, spvp_first(m, from), spvp_at_exit(m, block));
+    spvp_remove(m, branch);
     spvp_remove(m, from);
   }
 }

@@ -80,6 +80,30 @@ static spvp_inst carrier_for(ir_module* ir, spvp_inst record, spvp_function func
   return is_early ? spvp_at_body(m, spvp_parent(m, carrier)).before : carrier;
 }
 
+// Whether two DebugValues come from one place in the source, and describe the same part of the same
+// variable.
+static bool repeats_statement(const ir_module* ir, spvp_inst record, spvp_inst other) {
+  const spvp_module* m = &ir->view;
+  uint32_t count = spvp_operand_count(m, record);
+  if (count != spvp_operand_count(m, other)) return false;
+  for (uint32_t i = 0; i < count; i++) {
+    if (i != RECORD_VALUE && spvp_operand(m, record, i) != spvp_operand(m, other, i)) return false;
+  }
+  ir_location a = ir_location_of(ir, record), b = ir_location_of(ir, other);
+  return a.line == b.line && a.debug_line == b.debug_line && a.scope == b.scope;
+}
+
+// Unrolling can leave a value for each trip with no code between them. Only the last can be seen.
+static bool is_superseded(const ir_module* ir, spvp_inst record) {
+  enum { MOST_COMPARED = 32 };
+  if (ir_debug_opcode(ir, record) != DEBUG_VALUE) return false;
+  spvp_inst later = record;
+  for (int i = 0; i < MOST_COMPARED && (later = spvp_next(&ir->view, later)); i++) {
+    if (repeats_statement(ir, record, later)) return true;
+  }
+  return false;
+}
+
 static void review_records(ir_module* ir, spvp_function function) {
   const spvp_module* m = &ir->view;
   spvp_foreach_inst (m, function, inst) {
@@ -90,6 +114,9 @@ static void review_records(ir_module* ir, spvp_function function) {
         journal_attach(ir, record, carrier, 0);
       }
       if (!m->failed && !record_holds(ir, record, function)) ir_remove(ir, record);
+    }
+    spvp_foreach_in (m, inst, record) {
+      if (is_superseded(ir, record)) ir_remove(ir, record);
     }
   }
 }
