@@ -3,10 +3,11 @@ version: 1
 name: performance
 id-overflow: compact
 plugins:
-  [ccp, control-flow, dead-code, inline, loops, redundancy, simplify, ssa-rewrite, variables,
-   wrap-opkill]
+  [ccp, control-flow, dead-code, inline, loops, redundancy, simplify, spec-constants,
+   ssa-rewrite, variables, wrap-opkill]
 passes:
   - eliminate-dead-functions
+  - fold-spec-const-op-composite
   - unify-const
   - wrap-opkill
   # Bodies shrink before they are copied, and again in their new places.
@@ -16,7 +17,7 @@ passes:
       # Takes the variables that are used whole, which scalar-replacement would split for nothing.
       - ssa-rewrite
       - copy-propagate-arrays
-      - scalar-replacement
+      - {pass: scalar-replacement, options: {copies: true}}
       - convert-local-access-chains
       - ssa-rewrite
       - ccp
@@ -40,7 +41,7 @@ passes:
       while: [copy-propagate-arrays, scalar-replacement, vectorize, reduce-load-size, simplify-cfg]
     passes:
       - copy-propagate-arrays
-      - scalar-replacement
+      - {pass: scalar-replacement, options: {copies: true}}
       - convert-local-access-chains
       - ssa-rewrite
       - simplify-instructions

@@ -3,10 +3,11 @@ version: 1
 name: size
 id-overflow: compact
 plugins:
-  [ccp, control-flow, dead-code, inline, loops, redundancy, simplify, ssa-rewrite, strip,
-   variables]
+  [ccp, control-flow, dead-code, inline, loops, redundancy, simplify, spec-constants,
+   ssa-rewrite, strip, variables]
 passes:
   - eliminate-dead-functions
+  - fold-spec-const-op-composite
   - unify-const
   - ssa-rewrite
   # Before inlining, which would take each of two equal functions for one that is called once.
@@ -17,7 +18,7 @@ passes:
   - repeat: {max: 5}
     passes:
       - copy-propagate-arrays
-      - scalar-replacement
+      - {pass: scalar-replacement, options: {copies: true}}
       - convert-local-access-chains
       - ssa-rewrite
       - ccp

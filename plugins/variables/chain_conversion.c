@@ -105,7 +105,9 @@ static bool suits_target(const converter* c, spvp_inst pointer) {
 static bool can_convert(converter* c) {
   enum { MOST_ELEMENTS = 128, DEEPEST_CHAIN = 64 };
   spvp_module* m = c->m;
-  if (spvp_element_count(m, spvp_pointee_of(m, c->variable)) > MOST_ELEMENTS) return false;
+  spvp_type type = spvp_pointee_of(m, c->variable);
+  if (spvp_opcode(m, type) != SpvOpTypeStruct && spvp_element_count(m, type) > MOST_ELEMENTS)
+    return false;
   if (!spvp_list_pointers(m, c->variable, &c->pointers) || c->pointers.count == 1) return false;
   spvp_foreach (c->pointers, pointer) {
     if (!find_path(c, pointer) || c->literals.count > DEEPEST_CHAIN) return false;

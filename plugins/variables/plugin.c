@@ -1,13 +1,22 @@
 // The plugin's descriptor.
 #include "variables.h"
 
-static const spvp_option replacement_options[] = {{
-    .name = "max-elements",
-    .summary = "Larger aggregates that are also loaded or stored whole stay; 0 for no limit.",
-    .type = SPVP_OPTION_INT,
-    .default_value = "100",
-    .max = UINT32_MAX,
-}};
+static const spvp_option replacement_options[] = {
+    {
+        .name = "max-elements",
+        .summary = "Larger aggregates that are also loaded or stored whole stay; 0 for no limit.",
+        .type = SPVP_OPTION_INT,
+        .default_value = "100",
+        .max = UINT32_MAX,
+    },
+    {
+        .name = "copies",
+        .summary = "Splits those too, if their whole values are only copied between variables that "
+                   "can be split.",
+        .type = SPVP_OPTION_BOOL,
+        .default_value = "false",
+    },
+};
 
 static const spvp_option reduction_options[] = {{
     .name = "threshold",
@@ -49,7 +58,8 @@ static const spvp_pass passes[] = {
     },
     {
         .name = "copy-propagate-arrays",
-        .summary = "Reads memory that cannot change in place, instead of from a local copy.",
+        .summary =
+            "Reads memory in place instead of from a local copy, and shares constant tables.",
         .flags = SPVP_PASS_OPTIMIZES,
         .run_function = propagate_copies,
         .invalidates = "ssa",

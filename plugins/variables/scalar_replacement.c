@@ -13,6 +13,7 @@
 typedef struct splitter {
   spvp_module* m;
   uint32_t max_elements;
+  bool splits_copies;
   int64_t budget;  // of elements that whole loads and stores may still expand to
   spvp_list work, pointers, elements;
   spvp_inst variable;
@@ -28,6 +29,38 @@ static bool stays_in_bounds(const spvp_module* m, spvp_inst pointer) {
   if (!spvp_is_physical_pointer(m, spvp_type_of(m, pointer))) return true;
   spvp_foreach_step (m, pointer, step) {
     if (!spvp_is_constant_step(m, step)) return false;
+  }
+  return true;
+}
+
+// Adds the variables that a whole value is stored in. False if it has a use that needs it whole.
+static bool follow_copies(spvp_module* m, spvp_inst load, spvp_list* variables) {
+  spvp_foreach_user (m, load, user) {
+    if (spvp_opcode(m, user) == SpvOpCompositeExtract) continue;
+    spvp_inst target = spvp_opcode(m, user) == SpvOpStore ? spvp_store_pointer(m, user) : 0;
+    if (spvp_opcode(m, target) != SpvOpVariable || spvp_is_global(m, target)) return false;
+    bool is_known = false;
+    spvp_foreach (*variables, variable) is_known |= variable == target;
+    if (!is_known) spvp_push(m, variables, target);
+  }
+  return true;
+}
+
+// Whether the variable, and each that it is copied to, is only read at constant indices. Nothing
+// then has to be put together again, so only the elements that are read will cost any code.
+static bool is_never_needed_whole(splitter* s) {
+  enum { MOST_VARIABLES = 64 };
+  spvp_module* m = s->m;
+  spvp_list variables = {0};
+  spvp_push(m, &variables, s->variable);
+  spvp_foreach (variables, variable) {
+    spvp_foreach_user (m, variable, user) {
+      bool is_harmless = spvp_opcode(m, user) == SpvOpStore;
+      if (spvp_opcode(m, user) == SpvOpLoad) is_harmless = follow_copies(m, user, &variables);
+      if (spvp_is_access_chain(m, user))
+        is_harmless = spvp_is_constant_step(m, spvp_first_step(m, user));
+      if (!is_harmless || variables.count > MOST_VARIABLES) return false;
+    }
   }
   return true;
 }
@@ -54,7 +87,10 @@ static bool can_split(splitter* s) {
       return false;
     }
   }
-  if (wholes && s->max_elements && count > s->max_elements) return false;
+  if (wholes && s->max_elements && count > s->max_elements &&
+      !(s->splits_copies && is_never_needed_whole(s))) {
+    return false;
+  }
   if (wholes * count > s->budget || (wholes && count > UINT16_MAX / 2)) return false;
   s->budget -= wholes * count;
   return true;
@@ -142,6 +178,7 @@ spvp_status replace_aggregates(spvp_module* m, spvp_function function) {
   splitter s = {.m = m, .work = spvp_local_variables(m, function)};
   if (!s.work.count) return SPVP_OK;
   s.max_elements = (uint32_t)spvp_get_option(m, "max-elements")->integer;
+  s.splits_copies = spvp_get_option(m, "copies")->integer;
   s.budget = FREE_GROWTH + (int64_t)GROWTH_PER_VARIABLE * s.work.count;
   s.parts = spvp_new_map(m);
   while ((s.variable = spvp_pop(m, &s.work))) {
