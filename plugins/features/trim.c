@@ -2,6 +2,9 @@
 // be found, which means that the grammar shows them or that needs.c knows their rules.
 #include "plugins/features/needs.h"
 
+// This capability is newer than the SPIR-V headers that plugins are built with.
+enum { COOPERATIVE_MATRIX_CONVERSIONS_EXT = 5429 };
+
 // clang-format off
 // The grammar shows only some of the uses of these, or none, and needs.c finds the others.
 static const uint16_t known_from_prose[] = {
@@ -30,10 +33,11 @@ static const uint16_t always_kept[] = {
     SpvCapabilityFunctionPointersINTEL,              // pointers to functions
     SpvCapabilityAtomicFloat16VectorNV,              // OpAtomicExchange of a vector
     SpvCapabilityCooperativeMatrixConversionsNV,     // conversions that change a matrix's use
+    COOPERATIVE_MATRIX_CONVERSIONS_EXT,              // the same
     SpvCapabilityShader64BitIndexingEXT,             // an OpArrayLength of 64 bits
     SpvCapabilityTileShadingQCOM,                    // the use of tile attachments
     SpvCapabilityPushConstantBanksNV,                // more than one block of push constants
-    SpvCapabilityRayTracingSpheresGeometryNV,        // hits on such geometry
+    SpvCapabilityRayTracingSpheresGeometryNV,        // hits on these two kinds of geometry
     SpvCapabilityRayTracingLinearSweptSpheresGeometryNV,
 };
 // clang-format on
