@@ -138,6 +138,7 @@ static uint32_t extension_version(extension known) {
     case EXTENSION_SPV_QCOM_image_processing:
     case EXTENSION_SPV_QCOM_image_processing2:
     case EXTENSION_SPV_QCOM_image_processing3:
+    case EXTENSION_SPV_KHR_opacity_micromap:
       return SPIRV_VERSION(1, 4);
     default:
       return 0;

@@ -1,4 +1,5 @@
 // Conversions between numbers and pointers, and OpBitcast.
+#include "core/host/codec/microscaling.h"
 #include "core/host/validate/instructions/families.h"
 
 static bool check_shape(validator* v, spvp_inst inst) {
@@ -8,7 +9,18 @@ static bool check_shape(validator* v, spvp_inst inst) {
   return are_matrices ? check_matrix_conversion(v, inst) : expect(v, inst, 0, SAME_SHAPE);
 }
 
+static bool is_microscaling(const spvp_module* m, spvp_type type) {
+  spvp_type component = component_of(m, type);
+  return spvp_opcode(m, component) == SpvOpTypeFloat &&
+         microscaling_format_of(spvp_operand(m, component, 1));
+}
+
 static bool check_new_kind(validator* v, spvp_inst inst) {
+  const spvp_module* m = v->m;
+  CHECK(v, inst,
+        !v->vulkan || !(is_microscaling(m, spvp_type_of(m, inst)) ||
+                        is_microscaling(m, operand_type(m, inst, 0))),
+        VUID(OpConvertFToU, 12465), "a microscaling float does not convert to or from an integer");
   return check_shape(v, inst) && result_is_computable(v, inst);
 }
 
@@ -16,6 +28,8 @@ static bool check_new_width(validator* v, spvp_inst inst) {
   const spvp_module* m = v->m;
   spvp_type to = component_of(m, spvp_type_of(m, inst));
   spvp_type from = component_of(m, operand_type(m, inst, 0));
+  CHECK(v, inst, !v->vulkan || !is_microscaling(m, to), VUID(OpFConvert, 12466),
+        "nothing converts to a microscaling float");
   bool differs = spvp_is_float(m, to) ? to != from : spvp_width(m, to) != spvp_width(m, from);
   return check_shape(v, inst) && REQUIRE(v, inst, differs, "operand-type",
                                          "converting %s to %s changes neither width nor encoding",
@@ -84,10 +98,15 @@ static bool check_bitcast(validator* v, spvp_inst inst) {
 }
 
 static bool check_bitcast_extract(validator* v, spvp_inst inst) {
-  spvp_type to = spvp_type_of(v->m, inst), from = operand_type(v->m, inst, 0);
-  return REQUIRE(v, inst, width_of(v->m, from) > width_of(v->m, to), "operand-type",
-                 "the components of %s must be wider than those of %s", name_of(v, from),
-                 name_of(v, to));
+  const spvp_module* m = v->m;
+  spvp_type to = spvp_type_of(m, inst), from = operand_type(m, inst, 0);
+  CHECK(v, inst, width_of(m, from) > width_of(m, to), "operand-type",
+        "the components of %s must be wider than those of %s", name_of(v, from), name_of(v, to));
+  if (!v->vulkan) return true;
+  CHECK(v, inst, type_holds(v, to, HOLDS_SUB_BYTE_FLOAT), VUID(Result, 12468),
+        "only a 4- or 6-bit float can be extracted");
+  return REQUIRE(v, inst, spvp_is_int(m, component_of(m, from)), VUID(Base, 12469),
+                 "bits can be extracted only from integers");
 }
 
 enum { CONVERTIBLE = LANES | COOPERATIVE, BITS = NUMBER | POINTER | CONVERTIBLE };

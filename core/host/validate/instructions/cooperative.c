@@ -28,13 +28,11 @@ static bool may_convert_use(const validator* v, spvp_type from, spvp_type to) {
          may_have_use(v->m, from, accumulator);
 }
 
-static bool check_transposed_uses(validator* v, spvp_inst inst, spvp_type from, spvp_type to) {
-  const spvp_module* m = v->m;
-  return REQUIRE(v, inst,
-                 may_have_use(m, from, SpvCooperativeMatrixUseMatrixAccumulatorKHR) &&
-                     (may_have_use(m, to, SpvCooperativeMatrixUseMatrixAKHR) ||
-                      may_have_use(m, to, SpvCooperativeMatrixUseMatrixBKHR)),
-                 rule, "a conversion that transposes must turn an accumulator into a factor");
+static bool may_be_accumulator_and_factor(const spvp_module* m, spvp_type sum, spvp_type factor) {
+  return spvp_operand(m, sum, USE) != spvp_operand(m, factor, USE) &&
+         may_have_use(m, sum, SpvCooperativeMatrixUseMatrixAccumulatorKHR) &&
+         (may_have_use(m, factor, SpvCooperativeMatrixUseMatrixAKHR) ||
+          may_have_use(m, factor, SpvCooperativeMatrixUseMatrixBKHR));
 }
 
 bool check_matrix_conversion(validator* v, spvp_inst inst) {
@@ -46,13 +44,23 @@ bool check_matrix_conversion(validator* v, spvp_inst inst) {
   CHECK(v, inst, !swaps || may_have_use(m, to, SpvCooperativeMatrixUseMatrixBKHR), rule,
         "the result's use must be MatrixBKHR");
   if (spvp_decoration(m, inst, SpvDecorationCooperativeMatrixTransposeEXT)) {
-    if (!check_transposed_uses(v, inst, from, to)) return false;
+    CHECK(v, inst, may_be_accumulator_and_factor(m, from, to), rule,
+          "a conversion that transposes must turn an accumulator into a factor");
     swaps = true;
   }
   return check_sizes(v, inst, to, SCOPE, from, SCOPE) &&
          check_sizes(v, inst, to, ROWS, from, swaps ? COLUMNS : ROWS) &&
          check_sizes(v, inst, to, COLUMNS, from, swaps ? ROWS : COLUMNS) &&
          (may_convert_use(v, from, to) || check_sizes(v, inst, to, USE, from, USE));
+}
+
+static bool check_use_conversion(validator* v, spvp_inst inst) {
+  const spvp_module* m = v->m;
+  spvp_type to = spvp_type_of(m, inst), from = operand_type(m, inst, 0);
+  CHECK(v, inst,
+        may_be_accumulator_and_factor(m, from, to) || may_be_accumulator_and_factor(m, to, from),
+        rule, "one of the matrices must be an accumulator, and the other a factor");
+  return check_matrix_conversion(v, inst);
 }
 
 static bool check_multiply_add(validator* v, spvp_inst inst) {
@@ -352,7 +360,7 @@ const signature* cooperative_signature(SpvOp opcode) {
     SIGNATURE(SpvOpCooperativeMatrixMulAddKHR, check_multiply_add, KHR, KHR, KHR, KHR)
     SIGNATURE(SpvOpCooperativeMatrixReduceNV, check_reduce, KHR, KHR | SAME_COMPONENT)
     SIGNATURE(SpvOpCooperativeMatrixPerElementOpNV, check_per_element, KHR, SAME)
-    SIGNATURE(SpvOpCooperativeMatrixConvertNV, check_matrix_conversion, KHR, KHR | SAME_WIDTH)
+    SIGNATURE(SpvOpCooperativeMatrixConvertNV, check_use_conversion, KHR, KHR | SAME_WIDTH)
     SIGNATURE(SpvOpCooperativeMatrixGetCoordinateEXT, NULL, INT | W32 | VEC2, KHR, INT32)
     SIGNATURE(SpvOpCooperativeMatrixTransposeNV, check_matrix_conversion, KHR, KHR)
 

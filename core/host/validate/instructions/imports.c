@@ -25,8 +25,9 @@ bool check_import_version(validator* v, spvp_inst import) {
   uint32_t version = import_version(v, import);
   CHECK(v, import, set != EXT_SET_SHADER_DEBUG_INFO || version >= FIRST_DEBUG_INFO_VERSION,
         "import-version", "the name must end in a version of %d or more", FIRST_DEBUG_INFO_VERSION);
-  CHECK(v, import, version == 1 || set != EXT_SET_GRAPH_DEBUG_INFO, "import-version",
-        "the name must end in version 1");
+  CHECK(v, import,
+        version == 1 || (set != EXT_SET_GRAPH_DEBUG_INFO && set != EXT_SET_ARM_EXPERIMENTAL_ML),
+        "import-version", "the name must end in version 1");
   return REQUIRE(v, import, set != EXT_SET_CLSPV_REFLECTION || version - 1 < REFLECT(Revision),
                  "import-version", "the name must end in a version from 1 to %d",
                  REFLECT(Revision));

@@ -255,8 +255,11 @@ static bool check_compare_exchange(validator* v, spvp_inst inst) {
 // Barriers
 
 static bool check_control_barrier(validator* v, spvp_inst inst) {
-  bool is_limited =
-      spvp_opcode(v->m, inst) == SpvOpControlBarrier && v->version < SPIRV_VERSION(1, 3);
+  bool is_split = spvp_opcode(v->m, inst) != SpvOpControlBarrier;
+  if (is_split && v->vulkan &&
+      !require_stages(v, inst, STAGE_COMPUTE | STAGE_KERNEL, "execution-model", "a split barrier"))
+    return false;
+  bool is_limited = !is_split && v->version < SPIRV_VERSION(1, 3);
   uint32_t stages =
       STAGE_TESS_CONTROL | STAGE_COMPUTE | STAGE_KERNEL | STAGE_TASK_NV | STAGE_MESH_NV;
   if (is_limited &&
