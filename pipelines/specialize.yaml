@@ -3,9 +3,12 @@
 version: 1
 name: specialize
 id-overflow: compact
-plugins: [spec-constants]
+plugins: [control-flow, spec-constants]
 passes:
+  # This does not depend on the values, so the variants of a shader share it.
+  - include: performance
   - set-spec-const-default-value
   - freeze-spec-const
   - fold-spec-const-op-composite
+  - extract-variant
   - include: performance

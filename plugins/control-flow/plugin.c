@@ -17,6 +17,10 @@ static spvp_status convert_ifs(spvp_module* m, spvp_function function) {
   return apply_rules(m, function, FLATTEN);
 }
 
+static spvp_status extract_variant(spvp_module* m, spvp_function function) {
+  return apply_rules(m, function, JOIN | FOLD);
+}
+
 static spvp_status simplify(spvp_module* m, spvp_function function) {
   bool converts_ifs = spvp_get_option(m, "convert-ifs")->integer;
   return apply_rules(m, function, JOIN | FOLD | RESHAPE | (converts_ifs ? FLATTEN : 0));
@@ -50,6 +54,13 @@ static const spvp_pass passes[] = {
      .invalidates = "ssa",
      .preferences = SPVP_PREFER(
          {SPVP_AFTER, "ccp", "It folds only the conditions that are already constants."})},
+    {.name = "extract-variant",
+     .summary = "Keeps only the blocks that can run with the module's constants, and joins them.",
+     .flags = SPVP_PASS_OPTIMIZES | SPVP_PASS_STARTS_VARIANT,
+     .run_function = extract_variant,
+     .invalidates = "ssa",
+     .preferences = SPVP_PREFER({SPVP_AFTER, "freeze-spec-const fold-spec-const-op-composite",
+                                 "It cannot use a value that may still change."})},
     {.name = "merge-blocks",
      .summary = "Joins each block to a successor that has no other predecessor.",
      .flags = SPVP_PASS_OPTIMIZES,

@@ -5,8 +5,10 @@ host_test(
     name = "api_test",
     srcs = [
         "api_test.cc",
+        "calls.h",
         "driver_test.cc",
         "tools_test.cc",
+        "variant_test.cc",
         "//core/host/api:static",
         "//plugins:static",
     ],

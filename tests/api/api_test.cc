@@ -12,13 +12,14 @@
 #include <thread>
 #include <vector>
 
+#include "tests/api/calls.h"
+
 namespace {
 
 using testing::AllOf;
 using testing::ElementsAre;
 using testing::HasSubstr;
-using Words = std::vector<uint32_t>;
-using Values = std::vector<spvp_spec_value>;
+using namespace calls;
 
 std::string Module(const std::string& header, const std::string& code) {
   return "OpCapability Shader\nOpCapability Int16\nOpCapability Int64\n" + header + R"(
@@ -73,117 +74,6 @@ const std::string kUber = Module("", R"(
     %real = OpConvertUToF %f32 %i
     %sum = OpFAdd %f32 %third %real
     OpStore %out %sum)");
-
-struct Log {
-  static void Report(void* log, const spvp_diagnostic* d) {
-    std::string place = d->file ? d->file + (":" + std::to_string(d->line)) + ": " : "";
-    static_cast<Log*>(log)->messages += place + d->message + "\n";
-  }
-
-  std::string messages;
-  spvp_outcome outcome = SPVP_OUTCOME_FAILED;
-};
-
-struct Loaded : Log {
-  std::shared_ptr<spvp_pipeline> pipeline;
-};
-
-Loaded Load(const std::string& yaml, const spvp_bundle* linked = &spvp_shipped,
-            spvp_load_options options = {}) {
-  Loaded l;
-  options.size = sizeof options;
-  options.report = Log::Report;
-  options.user = static_cast<Log*>(&l);
-  options.linked = linked;
-  spvp_pipeline* p = nullptr;
-  l.outcome = spvp_pipeline_load_text(yaml.data(), yaml.size(), &options, &p);
-  EXPECT_EQ(p != nullptr, l.outcome == SPVP_OUTCOME_DONE);
-  l.pipeline.reset(p, spvp_pipeline_free);
-  return l;
-}
-
-struct Job : Log {
-  explicit Job(Values given = {}) : values(std::move(given)) {}
-
-  spvp_run_options Options() {
-    auto is_cancelled = [](void* log) {
-      Job* job = static_cast<Job*>(static_cast<Log*>(log));
-      return ++job->polls == job->cancel_at || (job->stop && *job->stop);
-    };
-    spvp_run_options options = {};
-    options.size = sizeof options;
-    options.spec_value_count = static_cast<uint32_t>(values.size());
-    options.spec_values = values.data();
-    options.report = Report;
-    options.is_cancelled = is_cancelled;
-    options.user = static_cast<Log*>(this);
-    options.memory_budget = budget;
-    return options;
-  }
-
-  Job& Run(const Loaded& l, const std::string& module) {
-    spvp_run_options options = Options();
-    return Keep(spvp_pipeline_run(l.pipeline.get(), module.data(), module.size(), &options, &out));
-  }
-
-  Job& Run(const spvp_shader* shader) {
-    spvp_run_options options = Options();
-    return Keep(spvp_shader_run(shader, &options, &out));
-  }
-
-  std::shared_ptr<spvp_shader> Parse(const Loaded& l, const std::string& module) {
-    spvp_run_options options = Options();
-    spvp_shader* shader = nullptr;
-    outcome = spvp_shader_parse(l.pipeline.get(), module.data(), module.size(), &options, &shader);
-    return {shader, spvp_shader_free};
-  }
-
-  Job& Keep(spvp_outcome result) {
-    outcome = result;
-    EXPECT_EQ(out.words != nullptr, outcome == SPVP_OUTCOME_DONE);
-    words.assign(out.words, out.words + out.word_count);
-    spvp_output_free(&out);
-    return *this;
-  }
-
-  // The words from index `first` on, of each instruction with the opcode.
-  std::vector<Words> Find(uint32_t opcode, size_t first = 3) const {
-    std::vector<Words> found;
-    for (size_t at = 5; at < words.size(); at += words[at] >> 16) {
-      if ((words[at] & 0xFFFF) != opcode) continue;
-      found.emplace_back(&words[at] + first, &words[at] + (words[at] >> 16));
-    }
-    return found;
-  }
-
-  std::string Bytes() const {
-    return {reinterpret_cast<const char*>(words.data()), 4 * words.size()};
-  }
-
-  Values values;
-  size_t budget = 0;
-  uint64_t polls = 0, cancel_at = 0;
-  std::atomic<bool>* stop = nullptr;
-  spvp_output out = {};
-  Words words;
-};
-
-const char kSpecialize[] = "passes: [{include: specialize}]";
-
-// One plugin, linked before the shipped ones.
-struct Linked {
-  explicit Linked(const char* name, const spvp_bundle* next = &spvp_shipped) {
-    plugin.abi_version = SPVP_ABI_VERSION;
-    plugin.size = sizeof plugin;
-    plugin.host_size = sizeof(spvp_host);
-    plugin.name = name;
-    bundle.next = next;
-  }
-
-  spvp_plugin plugin = {};
-  const spvp_plugin* plugins[2] = {&plugin, nullptr};
-  spvp_bundle bundle = {plugins, nullptr, nullptr};
-};
 
 TEST(ApiTest, AModuleNewerThanTheGrammarIsLeftAsItIs) {
   const std::string newer = Module("OpCapability !60001", "%dead = OpIAdd %u32 %one %one");
@@ -259,6 +149,20 @@ TEST(ApiTest, EightThreadsShareAPipelineAndAShader) {
         EXPECT_EQ(Job({{0, i + 1}}).Run(shader.get()).words, expected[i]);
         EXPECT_THAT(Job().Run(l, Module("", "OpStore %out %one")).messages, HasSubstr("OpStore"));
       }
+    });
+  }
+  for (std::thread& thread : threads) thread.join();
+}
+
+TEST(ApiTest, ThreadsShareTheCodeThatVariantsAreExtractedFrom) {
+  Loaded l = Load(kSpecialize);
+  std::shared_ptr<spvp_shader> shader = Job().Parse(l, kUber);
+  std::vector<std::thread> threads;
+  for (uint64_t count = 1; count <= 4; count++) {
+    threads.emplace_back([&, count] {
+      Words expected = Job({{0, count}}).Run(l, kUber).words;
+      for (int round = 0; round < 8; round++)
+        EXPECT_EQ(Job({{0, count}}).Run(shader.get()).words, expected);
     });
   }
   for (std::thread& thread : threads) thread.join();

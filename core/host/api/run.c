@@ -174,7 +174,8 @@ spvp_outcome spvp_shader_parse(const spvp_pipeline* pipeline, const void* input,
 
 // A define may bring in other settings than those that the shader was read and validated under.
 static void take_shader(running* r, const spvp_shader* shader) {
-  if (!r->derived || have_same_settings(r->derived, shader->pipeline)) {
+  bool is_read_alike = !r->derived || have_same_settings(r->derived, shader->pipeline);
+  if (is_read_alike && snapshot_serves(shader->module, r->pipeline, &r->job, r->options.observe)) {
     r->job.snapshot = shader->module;
     return;
   }

@@ -22,10 +22,9 @@ static void visit(walk* w, spvp_block block) {
 
 static void visit_successors(walk* w, spvp_inst terminator) {
   const spvp_module* m = w->m;
-  spvp_inst selector = spvp_operand(m, terminator, 0);
-  if (spvp_opcode(m, terminator) == SpvOpBranchConditional &&
-      spvp_is_scalar_constant(m, selector)) {
-    visit(w, spvp_operand(m, terminator, spvp_constant_bits(m, selector) ? 1 : 2));
+  spvp_block taken = spvp_taken_target(m, terminator, spvp_branch_selector(m, terminator));
+  if (taken) {
+    visit(w, taken);
     return;
   }
   spvp_foreach_reference (m, terminator, i) {

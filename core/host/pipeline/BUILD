@@ -11,6 +11,7 @@ host_library(
         "//core/host/plugin",
         "//core/host/support",
         "//core/host/validate",
+        "//core/host/variant",
         "//sdk",
         "@libyaml",
     ],

@@ -28,6 +28,13 @@ typedef struct option_file_set {
   hash_map numbers;  // by path, to an index into `list` plus one
 } option_file_set;
 
+// How a pipeline makes variants. variants.h explains the parts.
+typedef struct variant_plan {
+  bool makes_variants;
+  bool fixes_constants_alone;  // only fixing steps stand between the shared ones and extraction
+  uint32_t shared_count;       // of the steps
+} variant_plan;
+
 // A member means the same as the one of its name in pipeline_plan.
 struct pipeline {
   struct heap heap;
@@ -49,6 +56,7 @@ struct pipeline {
   bool fuzzes;
   uint64_t donor_digest;  // of the files that its fuzz steps take donors from
   archive log;  // for pipeline_pack: the source, the configuration and each file that was read
+  variant_plan variants;
   pipeline_plan plan;  // filled in when loading has ended
 
   // What pipeline_derive takes in place of the files and of the configuration.
@@ -68,6 +76,7 @@ typedef struct walk_hooks {
   step_outcome (*run)(void* user, const step* s);
   void (*round_ended)(void* user, const step* repeat, uint32_t round);
 } walk_hooks;
-bool walk_with_hooks(const pipeline* p, heap* h, walk_hooks hooks);
+// It takes the steps from `first` to before `end`, and neither may be inside a repeat.
+bool walk_with_hooks(const pipeline* p, heap* h, uint32_t first, uint32_t end, walk_hooks hooks);
 
 #endif

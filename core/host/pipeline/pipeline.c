@@ -3,6 +3,7 @@
 
 #include "core/host/pipeline/finishing.h"
 #include "core/host/pipeline/pack.h"
+#include "core/host/pipeline/variants.h"
 
 typedef struct request {
   loading loading;
@@ -191,6 +192,7 @@ static void run_stages(void* data) {
   check_option_overrides(l);
   target_resolve(l);
   prepare_passes(l);
+  p->variants = plan_variants(p);
   p->settings.validate.grammar = p->settings.validate_input.grammar = p->plugins.grammar;
   p->plugins.sink = NULL;
   keep_overrides(p, l->config);

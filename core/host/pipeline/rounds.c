@@ -62,8 +62,8 @@ static void end_round(void* user, const step* repeat, uint32_t round) {
   vec_push(w->r->job->heap, &own->ends, now);
 }
 
-bool run_steps(runner* r) {
+bool run_steps(runner* r, uint32_t end) {
   heap* h = r->job->heap;
   watcher w = {r, heap_zeroed(h, r->p->steps.count, sizeof *w.histories)};
-  return walk_with_hooks(r->p, h, (walk_hooks){&w, take_step, end_round});
+  return walk_with_hooks(r->p, h, r->first_step, end, (walk_hooks){&w, take_step, end_round});
 }

@@ -23,7 +23,8 @@ static void run(void* data) {
   whole_run* w = data;
   runner* r = runner_open_for_fuzzing(w->p, w->job, w->fuzzing);
   if (!r) return;
-  bool has_run = r->newer_grammar || (r->fuzzing->candidate ? replay_candidate(r) : run_steps(r));
+  bool has_run = r->newer_grammar ||
+                 (r->fuzzing->candidate ? replay_candidate(r) : run_steps(r, w->p->steps.count));
   w->succeeded = has_run && runner_finish(r, w->result);
 }
 
@@ -55,7 +56,8 @@ static void parse(void* data) {
   parsing* s = data;
   pipeline_job* job = &s->job;
   job->bytes = memcpy(heap_resize(job->heap, NULL, job->size), job->bytes, job->size);
-  s->snapshot = snapshot_of_input(s->p, job);
+  if (s->p->variants.makes_variants) s->snapshot = snapshot_after_shared_steps(s->p, job);
+  if (!s->snapshot) s->snapshot = snapshot_of_input(s->p, job);
 }
 
 const module_snapshot* pipeline_parse(const pipeline* p, const pipeline_job* job) {

@@ -95,6 +95,10 @@ bool pipeline_run(const pipeline* p, const pipeline_job* job, pipeline_result* r
 // Reads the job's bytes, which need not outlive the call, for many runs of the same pipeline. The
 // result is on the job's heap; NULL after reporting why. Needs no heap_guard.
 const module_snapshot* pipeline_parse(const pipeline* p, const pipeline_job* job);
+// Whether a job may start from a parsed snapshot. Parsing also takes the steps that a pipeline's
+// variants share, and observers then hear only what those counted and handed back.
+bool snapshot_serves(const module_snapshot* snapshot, const pipeline* p, const pipeline_job* job,
+                     bool observes_every_step);
 // The binary that a snapshot was first read from.
 spvp_span snapshot_input(const module_snapshot* snapshot);
 

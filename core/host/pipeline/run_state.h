@@ -42,6 +42,12 @@ struct runner {
   bool has_several_changers;
   bool has_spec_values;  // that differ from the input's defaults
 
+  // See variants.h.
+  uint32_t first_step;  // those before it were taken when the shader was parsed
+  const struct variant_source* missing_code;  // unless it is NULL, `ir` has only the declarations
+  bool awaits_spec_values;
+  bool has_started_variant;
+
   fuzz_run* fuzzing;  // the caller's, or else `own_fuzzing`
   fuzz_run own_fuzzing;
   struct fuzzer* fuzzer;  // NULL until a step needs it
@@ -73,6 +79,8 @@ runner* runner_open_for_fuzzing(const pipeline* p, const pipeline_job* job, fuzz
 // Reads and validates the input, and makes a snapshot of it without copying the module. NULL after
 // reporting why.
 const module_snapshot* snapshot_of_input(const pipeline* p, const pipeline_job* job);
+// Also takes the pipeline's shared steps. NULL, with nothing reported, if they cannot be shared.
+const module_snapshot* snapshot_after_shared_steps(const pipeline* p, const pipeline_job* given);
 // Tells the observers that the run begins, and notes how things stand before the first step.
 void begin_steps(runner* r);
 

@@ -5,15 +5,18 @@
 #include "core/host/ir/copy.h"
 #include "core/host/pipeline/finishing.h"
 #include "core/host/pipeline/newer.h"
+#include "core/host/pipeline/rounds.h"
+#include "core/host/pipeline/variants.h"
 #include "core/host/validate/load.h"
 #include "core/host/validate/newer.h"
 
 struct module_snapshot {
   input in;
   const ir_module* ir;
-  bool is_changed;         // the module is no longer the input
-  bool needs_finishers;    // a pass that asks for a finishing pass has changed it
-  bool is_fit_for_passes;  // this and the next are as in the runner
+  const shared_work* shared;  // NULL unless the module has been through the shared steps
+  bool is_changed;            // the module is no longer the input
+  bool needs_finishers;       // a pass that asks for a finishing pass has changed it
+  bool is_fit_for_passes;     // this and the next are as in the runner
   const char* mistyping;
   const char* newer_grammar;
 };
@@ -95,12 +98,12 @@ static void restore(runner* r, const module_snapshot* from) {
   r->in = from->in;
   r->newer_grammar = from->newer_grammar;
   if (r->newer_grammar) return;
-  r->ir = ir_copy(r->job->heap, from->ir);
+  for (uint32_t i = 0; i < r->p->bindings.count; i++) r->is_due[i] = from->needs_finishers;
+  r->ir = ir_copy(r->job->heap, from->shared ? resume_shared_work(r, from->shared) : from->ir);
   r->change_count = from->is_changed;
   r->has_several_changers = from->is_changed;
   r->is_fit_for_passes = from->is_fit_for_passes;
   r->mistyping = from->mistyping;
-  for (uint32_t i = 0; i < r->p->bindings.count; i++) r->is_due[i] = from->needs_finishers;
 }
 
 runner* runner_open_for_fuzzing(const pipeline* p, const pipeline_job* job, fuzz_run* fuzzing) {
@@ -118,7 +121,9 @@ runner* runner_open_for_fuzzing(const pipeline* p, const pipeline_job* job, fuzz
   }
   if (r->newer_grammar) return accept_newer_module(r) ? r : NULL;
   r->ir->target = &p->target.view;
-  if (!check_fit_for_passes(r) || !choose_entry_point(r) || !set_spec_values(r)) return NULL;
+  if (!check_fit_for_passes(r) || !choose_entry_point(r)) return NULL;
+  r->awaits_spec_values = r->first_step < p->variants.shared_count;
+  if (!r->awaits_spec_values && !set_spec_values(r)) return NULL;
   r->has_lacked = heap_zeroed(job->heap, p->target.lacked.count, 2 * sizeof(bool));
   r->has_lacked_now = r->has_lacked + p->target.lacked.count;
   remember_lacked(r);
@@ -156,6 +161,37 @@ const module_snapshot* snapshot_of_input(const pipeline* p, const pipeline_job* 
   runner r = {.p = p, .job = job};
   bool is_read = read_input(&r) && (r.newer_grammar || check_fit_for_passes(&r));
   return is_read ? new_snapshot(&r, r.ir, job->heap) : NULL;
+}
+
+static void note_message(void* has_spoken, const diagnostic* d) {
+  (void)d;
+  *(bool*)has_spoken = true;
+}
+
+// A message from these steps belongs in the report of each run, so then nothing is shared.
+const module_snapshot* snapshot_after_shared_steps(const pipeline* p, const pipeline_job* given) {
+  pipeline_observer recorder;
+  shared_work* work = shared_work_open(given->heap, &recorder);
+  bool has_spoken = false;
+  diag_sink sink = {.report = note_message, .user = &has_spoken};
+  pipeline_job job = *given;
+  job.sink = &sink;
+  job.observers = &recorder;
+  job.observer_count = 1;
+  job.pass_user = NULL;
+  runner* r = runner_open(p, &job);
+  if (!r || r->newer_grammar || !run_steps(r, p->variants.shared_count) || has_spoken) return NULL;
+  if (r->has_unknown_extension || r->mistyping) return NULL;
+  shared_work_close(work, r);
+  module_snapshot* s = new_snapshot(r, r->ir, job.heap);
+  s->shared = work;
+  return s;
+}
+
+bool snapshot_serves(const module_snapshot* snapshot, const pipeline* p, const pipeline_job* job,
+                     bool observes_every_step) {
+  return !snapshot->shared ||
+         (!observes_every_step && shared_work_serves(snapshot->shared, p, job));
 }
 
 spvp_span snapshot_input(const module_snapshot* snapshot) {
@@ -258,6 +294,6 @@ static bool write_output(const runner* r, pipeline_result* result) {
 
 bool runner_finish(runner* r, pipeline_result* result) {
   if (r->newer_grammar) return write_output(r, result);
-  return run_finishers(r) && may_go_on(r) && validate_output(r) && run_checks(r) && may_go_on(r) &&
-         write_output(r, result);
+  return end_shared_steps(r) && run_finishers(r) && may_go_on(r) && validate_output(r) &&
+         run_checks(r) && may_go_on(r) && write_output(r, result);
 }

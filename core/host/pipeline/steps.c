@@ -3,6 +3,7 @@
 
 #include "core/host/ir/transaction.h"
 #include "core/host/pipeline/newer.h"
+#include "core/host/pipeline/variants.h"
 
 static bool chosen(const runner* r, choice which) { return r->p->settings.choices[which]; }
 
@@ -271,6 +272,17 @@ pass_outcome invoke_binding(runner* r, const binding* b, diag_sink* sink) {
   return outcome;
 }
 
+// The extraction counts as the pass's change, so that it is verified and observers hear of it.
+static pass_outcome invoke_on_variant(runner* r, const binding* b, diag_sink* sink) {
+  bool has_extracted = false;
+  if (!start_variant(r, &has_extracted)) return PASS_FAILED;
+  remember_lacked(r);
+  pass_outcome outcome = invoke_binding(r, b, sink);
+  if (!has_extracted || outcome == PASS_CHANGED || outcome == PASS_FAILED) return outcome;
+  ir_begin(r->ir);
+  return PASS_CHANGED;
+}
+
 static step_outcome attempt_pass(runner* r, const binding* b, diag_sink* sink) {
   if (b->plan || b->record) return attempt_fuzzing(r, b);
   property_set missing = r->job->assumes_needs ? 0 : b->needs & ~r->properties;
@@ -280,7 +292,9 @@ static step_outcome attempt_pass(runner* r, const binding* b, diag_sink* sink) {
                b->action.name, r->p->properties.items[__builtin_ctzll(missing)]);
     return STEP_FAILED;
   }
-  pass_outcome outcome = invoke_binding(r, b, sink);
+  bool starts_variant = b->target->pass.flags & SPVP_PASS_STARTS_VARIANT;
+  pass_outcome outcome =
+      starts_variant ? invoke_on_variant(r, b, sink) : invoke_binding(r, b, sink);
   if (outcome == PASS_FAILED) return STEP_FAILED;
   bool heeds_lacks = !(b->target->pass.flags & SPVP_PASS_IGNORES_LACKS);
   const char* lacked = outcome == PASS_CHANGED && heeds_lacks ? find_introduced_lack(r) : NULL;
@@ -346,6 +360,7 @@ static bool should_run(runner* r, const step* s) {
 
 step_outcome runner_step(runner* r, const step* s) {
   if (!may_go_on(r)) return STEP_FAILED;
+  if (s->position >= r->p->variants.shared_count && !end_shared_steps(r)) return STEP_FAILED;
   const binding* b = s->binding;
   prepare_to_verify(r, s);
   // Each instance is a transaction of its own, so a fuzz step cannot be rolled back as a whole.
@@ -353,6 +368,12 @@ step_outcome runner_step(runner* r, const step* s) {
   diag_sink warnings = {.report = report_as_warning, .user = r->job->sink};
   step_outcome outcome =
       should_run(r, s) ? attempt_and_count(r, b, goes_on ? &warnings : r->job->sink) : STEP_SKIPPED;
+  // Without its code the module is of no use to any later step.
+  bool is_passed_over = outcome != STEP_FAILED || goes_on;
+  if (r->missing_code && is_passed_over && b->target->pass.flags & SPVP_PASS_STARTS_VARIANT) {
+    diag_error(r->job->sink, "The pass '%s' cannot be skipped.", b->action.name);
+    return STEP_FAILED;
+  }
   if (outcome == STEP_FAILED && goes_on) {
     // A pass that lacked memory or was cancelled is not at fault, and another run would keep it.
     if (!may_go_on(r)) return STEP_FAILED;

@@ -28,11 +28,11 @@ static bool needs_round(const pipeline* p, const step* repeat, const step_progre
   return false;
 }
 
-bool walk_with_hooks(const pipeline* p, heap* h, walk_hooks hooks) {
+bool walk_with_hooks(const pipeline* p, heap* h, uint32_t first, uint32_t end, walk_hooks hooks) {
   step_progress* progress = heap_zeroed(h, p->steps.count, sizeof *progress);
   uint32_t changes = 0;
   step_outcome outcome = STEP_SKIPPED;
-  for (uint32_t at = 0; at < p->steps.count && outcome != STEP_FAILED; at++) {
+  for (uint32_t at = first; at < end && outcome != STEP_FAILED; at++) {
     const step* s = p->steps.items[at];
     if (s->binding) {
       outcome = hooks.run(hooks.user, s);
@@ -54,5 +54,5 @@ bool walk_with_hooks(const pipeline* p, heap* h, walk_hooks hooks) {
 
 bool pipeline_walk(const pipeline* p, heap* h, step_outcome (*run)(void* user, const step* s),
                    void* user) {
-  return walk_with_hooks(p, h, (walk_hooks){.user = user, .run = run});
+  return walk_with_hooks(p, h, 0, p->steps.count, (walk_hooks){.user = user, .run = run});
 }

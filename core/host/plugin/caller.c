@@ -15,11 +15,22 @@ spvp_inst find_chosen_entry_point(const spvp_module* m, entry_choice choice) {
   return 0;
 }
 
-spvp_inst caller_chosen_entry_point(spvp_module* m) {
-  return find_chosen_entry_point(m, ir_of(m)->plugin_state->call->entry);
+static const invocation* ask_about_caller(spvp_module* m) {
+  plugin_state* state = ir_of(m)->plugin_state;
+  state->has_asked_about_caller = true;
+  return state->call;
 }
 
-void* caller_pass_user(spvp_module* m) { return ir_of(m)->plugin_state->call->pass_user; }
+spvp_inst caller_chosen_entry_point(spvp_module* m) {
+  return find_chosen_entry_point(m, ask_about_caller(m)->entry);
+}
+
+void* caller_pass_user(spvp_module* m) { return ask_about_caller(m)->pass_user; }
+
+bool caller_was_asked(spvp_module* m) {
+  const plugin_state* state = ir_of(m)->plugin_state;
+  return state && state->has_asked_about_caller;
+}
 
 typedef struct handing {
   ir_module* ir;
@@ -31,12 +42,16 @@ static const void* copy_bytes(heap* h, const void* bytes, size_t size) {
   return size ? memcpy(copy, bytes, size) : copy;
 }
 
+handed_data handed_data_copy(heap* h, handed_data data) {
+  data.name = copy_bytes(h, data.name, strlen(data.name) + 1);
+  data.bytes = copy_bytes(h, data.bytes, data.size);
+  return data;
+}
+
 static void keep_copy(void* data) {
   const handing* call = data;
   heap* h = call->ir->heap;
-  handed_data copy = call->given;
-  copy.name = copy_bytes(h, copy.name, strlen(copy.name) + 1);
-  copy.bytes = copy_bytes(h, copy.bytes, copy.size);
+  handed_data copy = handed_data_copy(h, call->given);
   vec_push(h, call->ir->plugin_state->call->handed, copy);
 }
 

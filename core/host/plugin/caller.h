@@ -29,4 +29,9 @@ spvp_inst caller_chosen_entry_point(spvp_module* m);
 void* caller_pass_user(spvp_module* m);
 void caller_hand_back(spvp_module* m, const char* name, const void* bytes, size_t size);
 
+// Whether any pass has asked for the chosen entry point or for `pass_user`.
+bool caller_was_asked(spvp_module* m);
+// The same data, with its name and bytes on `h`. Needs a heap_guard.
+handed_data handed_data_copy(heap* h, handed_data data);
+
 #endif

@@ -200,7 +200,8 @@ static uint32_t unknown_flags(const plugin_export* e) {
   if (e->kind != EXPORT_PASS) return 0;
   return e->pass.flags &
          ~(uint32_t)(SPVP_PASS_OPTIMIZES | SPVP_PASS_ALWAYS_RUNS | SPVP_PASS_IGNORES_LACKS |
-                     SPVP_PASS_REORDERABLE | SPVP_PASS_CHANGES_RESULTS);
+                     SPVP_PASS_REORDERABLE | SPVP_PASS_CHANGES_RESULTS | SPVP_PASS_FIXES_CONSTANTS |
+                     SPVP_PASS_STARTS_VARIANT);
 }
 
 // Completes the export after the last, whose kind and member of the union are set.

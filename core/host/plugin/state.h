@@ -22,6 +22,7 @@ typedef struct plugin_state {
   uint32_t writes;  // counted in checked mode
 
   struct handle_checks handle_checks;
+  bool has_asked_about_caller;  // this or an earlier pass has, for the entry point or `pass_user`
 
   arena scratch;
   pooled_map *maps, **next_map;  // kept from pass to pass, as clearing one is free

@@ -137,7 +137,8 @@ typedef struct spvp_progress {
 typedef struct spvp_run_options {
   uint32_t size;  // sizeof(spvp_run_options)
   uint32_t spec_value_count;
-  // They become the constants' defaults before the first pass. `specialize` then folds them.
+  // They become the constants' defaults before the first pass, and `specialize` then folds them. In
+  // a pipeline that makes variants, the passes that only optimise and come first do not see them.
   const spvp_spec_value* spec_values;
   spvp_diagnostic_callback* report;
   // Asked often, also in the middle of a pass, so it must be cheap. True ends the call.
@@ -184,7 +185,8 @@ typedef struct spvp_digest {
 SPVP_API spvp_outcome spvp_pipeline_digest(const spvp_pipeline* pipeline,
                                            const spvp_run_options* options, spvp_digest* digest);
 
-// Reads and validates a module once, for many runs of the pipeline. The input need not outlive the
+// Reads and validates a module once, for many runs of the pipeline. If the pipeline makes variants,
+// as `specialize` does, it also runs the passes that they share. The input need not outlive the
 // call. Spec values, the entry point, defines and options belong to each run, and are refused here.
 SPVP_API spvp_outcome spvp_shader_parse(const spvp_pipeline* pipeline, const void* input,
                                         size_t size, const spvp_run_options* options,

@@ -84,6 +84,13 @@ enum {
   // It changes what a module computes, or where it finds its inputs, on purpose. `verify: semantic`
   // validates its output, and does not compare that with its input.
   SPVP_PASS_CHANGES_RESULTS = 1 << 4,
+  // It only rewrites specialisation constants in place, and looks at no code. The host may then
+  // give it a module in which no function has a body.
+  SPVP_PASS_FIXES_CONSTANTS = 1 << 5,
+  // Before the first such pass, the host replaces the module by a copy without the blocks that the
+  // constants rule out. A branch may still name such a block, which is then empty. The optimising
+  // passes that a pipeline starts with run before the spec values are set, and once for a shader.
+  SPVP_PASS_STARTS_VARIANT = 1 << 6,
 };
 
 typedef enum spvp_preference_kind {
