@@ -33,7 +33,9 @@ static bool check_loop_merge(validator* v, spvp_inst inst) {
   uint32_t control = spvp_operand(m, inst, 2);
   uint32_t unrolling =
       SpvLoopControlUnrollMask | SpvLoopControlPeelCountMask | SpvLoopControlPartialCountMask;
-  CHECK(v, inst, !(control & SpvLoopControlDontUnrollMask) || !(control & unrolling), "loop",
+  // Passes can do without this rule, as they let DontUnroll win.
+  bool agrees = !(control & SpvLoopControlDontUnrollMask) || !(control & unrolling);
+  CHECK(v, inst, agrees || v->only_essentials, "loop",
         "DontUnroll excludes Unroll, PeelCount and PartialCount");
   CHECK(v, inst,
         !(control & SpvLoopControlMultipleWaitQueuesQCOMMask) ||

@@ -59,6 +59,10 @@ static bool is_scalar(const spvp_module* m, spvp_type type) {
   return is_numeric_scalar(m, type) || spvp_opcode(m, type) == SpvOpTypeBool;
 }
 
+// glslang writes HLSL's float1x3, int2x2 and bool3x3 as they are, and leaves it to the optimiser to
+// remove them. Passes can work on such types, so they are no essential fault.
+static uint32_t smallest_dimension(const validator* v) { return v->only_essentials ? 1 : 2; }
+
 static bool check_vector(validator* v, spvp_type type) {
   spvp_type component = spvp_operand(v->m, type, 0);
   bool gathers =
@@ -66,7 +70,7 @@ static bool check_vector(validator* v, spvp_type type) {
   CHECK(v, type, is_scalar(v->m, component) || gathers, RULE, "the component %s is no scalar type",
         name_of(v, component));
   uint32_t count = spvp_operand(v->m, type, 1);
-  if (count >= 2 && count <= 4) return true;
+  if (count >= smallest_dimension(v) && count <= 4) return true;
   if (count && has_capability(v, SpvCapabilityVectorAnyINTEL)) return true;
   if (count && has_capability(v, SpvCapabilityLongVectorEXT)) return true;
   CHECK(v, type, count == 8 || count == 16, RULE, "a vector cannot have %u components", count);
@@ -75,10 +79,12 @@ static bool check_vector(validator* v, spvp_type type) {
 
 static bool check_matrix(validator* v, spvp_type type) {
   spvp_type column = spvp_operand(v->m, type, 0);
-  CHECK(v, type, spvp_opcode(v->m, column) == SpvOpTypeVector && spvp_is_float(v->m, column), RULE,
+  bool has_fit_components = v->only_essentials || spvp_is_float(v->m, column);
+  CHECK(v, type, spvp_opcode(v->m, column) == SpvOpTypeVector && has_fit_components, RULE,
         "the column type must be a vector of floats, not %s", name_of(v, column));
   uint32_t count = spvp_operand(v->m, type, 1);
-  return REQUIRE(v, type, count >= 2 && count <= 4, RULE, "a matrix has 2, 3 or 4 columns");
+  return REQUIRE(v, type, count >= smallest_dimension(v) && count <= 4, RULE,
+                 "a matrix has 2, 3 or 4 columns");
 }
 
 // A member, element or parameter.

@@ -34,6 +34,15 @@ static bool check_product(validator* v, spvp_inst inst) {
          same_count(v, inst, columns[0], columns[2], "the columns of the result and of the right");
 }
 
+// Only a module that skips validation can have a matrix of integers, which must not fold as floats.
+static bool check_scaling(validator* v, spvp_inst inst) {
+  spvp_type type = spvp_type_of(v->m, inst);
+  return REQUIRE(
+      v, inst,
+      spvp_opcode(v->m, type) != SpvOpTypeMatrix || spvp_is_float(v->m, column_of(v->m, type)),
+      "operand-type", "only a cooperative matrix can hold integers");
+}
+
 static bool check_multiply(validator* v, spvp_inst inst) {
   return REQUIRE(v, inst,
                  spvp_opcode(v->m, spvp_type_of(v->m, inst)) != SpvOpTypeCooperativeMatrixNV,
@@ -174,7 +183,7 @@ const signature* arithmetic_signature(SpvOp opcode) {
     HALVES(SMulExtended, INTS)
 
     SIGNATURE(SpvOpVectorTimesScalar, NULL, FLOAT | VECTOR, LIKE, FACTOR | SCALAR)
-    SIGNATURE(SpvOpMatrixTimesScalar, NULL, INT | FLOAT | MATRIX | COOPERATIVE, SAME,
+    SIGNATURE(SpvOpMatrixTimesScalar, check_scaling, INT | FLOAT | MATRIX | COOPERATIVE, SAME,
               FACTOR | SCALAR)
     PRODUCT(VectorTimesMatrix, VECTOR, VECTOR, MATRIX)
     PRODUCT(MatrixTimesVector, VECTOR, MATRIX, VECTOR)
