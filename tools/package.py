@@ -13,6 +13,7 @@ import manual
 
 MANIFEST = "share/spvpass/manifest"
 REPOSITORY = "share/spvpass/bazel"
+STAND_IN = "lib/spvpass-spirv-tools"
 TEMPLATE = "share/spvpass/template"
 # What the Bazel repository shows of the installation, and what the archive's root shows of it.
 IN_REPOSITORY = [
@@ -97,6 +98,7 @@ def main() -> None:
     files = with_version(files, version) | documents
     links = {f"{REPOSITORY}/{path}": path for path in IN_REPOSITORY}
     links["lib/libspvpass.so"] = "lib/libspvpass.so.1"
+    links[f"{STAND_IN}/libSPIRV-Tools-shared.so"] = f"{STAND_IN}/libSPIRV-Tools.so"
     files[MANIFEST] = "".join(f"{path}\n" for path in sorted([*files, *links, MANIFEST])).encode()
     # These are not in the manifest, and so stay out of a prefix that other programs share.
     files |= {name: files[f"{REPOSITORY}/{name}"] for name in AT_ROOT}

@@ -23,7 +23,12 @@ _environment_repository = repository_rule(
         "environment": attr.string(doc = "A name in tools/environments."),
         "links": attr.string_list(doc = "The paths of the prefix that the repository holds."),
     },
-    environ = ["SPVPASS_DEPS_PREFIX", "SPVPASS_ORACLE_PREFIX", "XDG_CACHE_HOME"],
+    environ = [
+        "SPVPASS_DEPS_PREFIX",
+        "SPVPASS_ORACLE_PREFIX",
+        "SPVPASS_SPIRV_TOOLS_PREFIX",
+        "XDG_CACHE_HOME",
+    ],
 )
 
 _REPOSITORIES = {
@@ -41,6 +46,7 @@ _REPOSITORIES = {
     ]),
     "python": ("deps", ["bin"]),
     "spirv_headers": ("deps", ["include/spirv"]),
+    "spirv_tools_headers": ("spirv-tools", ["include/spirv-tools"]),
     "vulkan_headers": ("deps", ["include/vk_video", "include/vulkan"]),
 }
 

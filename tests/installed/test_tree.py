@@ -7,6 +7,8 @@ from user import ROOT, TARBALL, UserTest, prefix
 
 FADE = '"$PREFIX/share/spvpass/examples/fade.spvasm"'
 SYSTEM_LIBRARY = r"lib(c|m|dl|pthread|gcc_s)\.so|ld-linux"
+# Its libraries are C++, and find each other and libspvpass from their own folder.
+OF_THE_STAND_IN = r".*\[(libstdc\+\+\..*|libSPIRV-Tools.*|libspvpass.*|\$ORIGIN:\$ORIGIN/\.\.)\]"
 
 
 class Tarball(UserTest):
@@ -25,6 +27,8 @@ class Tarball(UserTest):
         binaries = [prefix() / "bin/spvpass", *prefix().glob("lib/**/*.so*")]
         for binary in binaries:
             dynamic = self.shell('readelf --dynamic "$FILE"', FILE=binary)
+            if binary.parent.name == "spvpass-spirv-tools":
+                dynamic = re.sub(OF_THE_STAND_IN, "", dynamic)
             self.assertNotRegex(dynamic, "RPATH|RUNPATH", binary)
             for needed in re.findall(r"Shared library: \[(.*)\]", dynamic):
                 self.assertRegex(needed, SYSTEM_LIBRARY, binary)
