@@ -142,4 +142,56 @@ TEST_F(DriverTest, AVendorsCompilerTakesThePlaceOfVulkan) {
   EXPECT_EQ(4 * Number(json, {"totals", "driver.words"}), Number(json, {"totals", "bytes"}));
 }
 
+// The probes' count-down improves the driver's instructions, and worsens its occupancy as much.
+TEST_F(DriverTest, TuneImprovesADriversMetricWithinLimitsAndReportsEveryMetric) {
+  AddModule(45);
+  WriteFile("start.yaml", "passes: [{repeat: {max: 2}, passes: [count-down]}]");
+  const std::string command = "tune start.yaml --corpus corpus -o best.yaml --driver default --trials 0 ";
+  Result result = WithDriver(command + "--html page.html");
+  EXPECT_EQ(result.status, 0) << result.err;
+  EXPECT_THAT(ReadFile("best.yaml"), AllOf(HasSubstr("--metric driver.instructions"), HasSubstr("max: 2")));
+  EXPECT_THAT(result.out, AllOf(ContainsRegex("all +6 +27 +27 "), ContainsRegex("\n  bytes +7 "),
+                                HasSubstr("1 module, such as corpus/45.spvasm: The driver refused")));
+  EXPECT_THAT(ReadFile("page.html"), AllOf(HasSubstr("\"opens_on\": \"driver.instructions\""),
+                                           HasSubstr("\"label\": \"best.yaml\"")));
+
+  const std::string occupancy = command + "--metric driver.subgroups-per-simd ";
+  EXPECT_THAT(WithDriver(occupancy).out, ContainsRegex("driver.instructions +6 +27 +39 [^\n]* worse\n"));
+  EXPECT_THAT(WithDriver(occupancy + "--limit driver.instructions:30").out,
+              ContainsRegex("driver.instructions +6 +27 +33 [^\n]* worse, within the limit of 30%"));
+  EXPECT_EQ(WithDriver(command + "--metric driver.compile-time").status, 2);
+}
+
+TEST_F(DriverTest, TuneWritesNoPipelineWhoseOutputCrashesTheDriver) {
+  for (const char* name : {"a", "b", "c", "d"}) WriteFile(std::string("one/") + name + ".spvasm", Probe(41));
+  for (const char* goal : {"bytes", "driver.subgroups-per-simd"}) {
+    Result result = WithDriver(std::string("tune down --corpus one -o best.yaml --driver default --trials 0 --metric ") + goal);
+    EXPECT_EQ(result.status, 0) << result.err;
+    EXPECT_THAT(ReadFile("best.yaml"), HasSubstr("count-down")) << goal;
+  }
+}
+
+TEST_F(DriverTest, TuneKeepsTheBestOutputOfEachModule) {
+  // Here count-down would make the driver refuse. `shipped` is the best for 9, and lacks 8.
+  WriteFile("corpus/deep/down.spvasm", Probe(44));
+  fs::copy("corpus", "shipped", fs::copy_options::recursive);
+  WriteFile("shipped/9.spvasm", Probe(2));
+  fs::remove("shipped/8.spvasm");
+  const std::string command = "tune input down folder:shipped --per-module --corpus corpus --driver default ";
+  Result result = WithDriver(command + "-o best --csv r.csv");
+  EXPECT_EQ(result.status, 1);
+  EXPECT_THAT(result.out, AllOf(HasSubstr("B: down (chosen for 5 modules)"), HasSubstr("best of each against input")));
+  const std::pair<std::string, std::string> expected[] = {{"4", "3"}, {"8", "7"}, {"9", "2"}, {"deep/down", "44"}};
+  for (const auto& [name, counter] : expected)
+    EXPECT_THAT(ReadFile("best/" + name + ".spvasm"), HasSubstr("%counter = OpConstant %uint " + counter + "\n"));
+  EXPECT_THAT(ReadFile("r.csv"), HasSubstr("9.spvasm,D,folder:shipped,ok,"));
+
+  WithDriver(command + "-o best --limit driver.subgroups-per-simd:15");
+  EXPECT_THAT(ReadFile("best/4.spvasm"), HasSubstr("%counter = OpConstant %uint 4\n"));
+  EXPECT_THAT(ReadFile("best/9.spvasm"), HasSubstr("%counter = OpConstant %uint 8\n"));
+  for (const char* input : {"corpus", "shipped"})
+    EXPECT_THAT(WithDriver(command + "-o " + input).err, HasSubstr("is also an input"));
+  EXPECT_EQ(ReadFile("corpus/4.spvasm"), Probe(4));
+}
+
 }  // namespace

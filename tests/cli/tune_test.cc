@@ -254,6 +254,19 @@ TEST_F(TuneTest, TotalsAreThoseOfTheFilesThatRunWrites) {
   EXPECT_EQ(total, std::to_string(4 * fs::file_size("one.spv")));
 }
 
+TEST_F(TuneTest, TheSearchStopsAtALimitAndTakesMetricsFromACommand) {
+  AddModules({50});
+  // Each step that lowers the counter lowers this too, for which higher is better.
+  const std::string command =
+      " --metric-cmd '+copy=prefix/bin/spvpass dis {} | sed -n \"s/.*%counter = .* //p\"'";
+  Tune("passes: [first]", "--trials 192" + command);
+  const int unlimited = std::stoi(Reported("all +4 +\\d+ +(\\d+)"));
+  EXPECT_THAT(out_, ContainsRegex("copy +4 +[0-9]+ +" + std::to_string(unlimited) + " [^\n]* worse"));
+  Tune("passes: [first]", "--trials 192 --limit copy:25" + command);
+  EXPECT_LT(unlimited, 4 * 30);
+  EXPECT_THAT(out_, ContainsRegex("all +4 +160 +120 "));
+}
+
 TEST_F(TuneTest, BadUseGetsAMessageAndNoFile) {
   AddModules({3});
   fs::create_directory("empty");
@@ -269,6 +282,10 @@ TEST_F(TuneTest, BadUseGetsAMessageAndNoFile) {
       {"p.yaml --corpus corpus", 2, "-o"},
       {"p.yaml --corpus corpus -o o.yaml --metric byte", 2, "'bytes'"},
       {"p.yaml --corpus corpus -o o.yaml --metric time", 2, "Time"},
+      {"p.yaml --corpus corpus -o o.yaml --limit bytes", 2, "METRIC:PERCENT"},
+      {"p.yaml --corpus corpus -o o.yaml --metric bytes,alu", 2, "--limit"},
+      {"p.yaml input --corpus corpus -o o.yaml", 2, "--per-module"},
+      {"p.yaml input --per-module --corpus corpus -o o.yaml --trials 3", 2, "does not search"},
       {"p.yaml --corpus corpus -o empty", 1, "folder"},
       {"p.yaml --corpus corpus -o corpus/3a.spvasm", 2, "a module's file"},
       {"p.yaml --corpus corpus --corpus ./corpus/ -o o.yaml", 1, "count twice"},

@@ -213,8 +213,7 @@ bool ab_run(experiment* x, arena* a, diag_sink* sink) {
              .timeout = x->timeout,
              .starts_big_files_early = true,
              .bar = &x->bar,
-             .scratch_parent = ab_needs_scratch(x) ? "" : NULL,
-             .output = x->suite.driver.plugin ? printed : NULL,
-             .output_size = sizeof printed};
+             .scratch_parent = ab_runs_commands(x) ? "" : NULL};
+  suite_prepare_batch(&x->suite, &b, printed);
   return !batch_run(&b, a->heap);
 }

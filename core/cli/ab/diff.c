@@ -122,7 +122,7 @@ static bool run_requests(comparison* c, diag_sink* sink) {
              .state = c,
              .receive = receive,
              .timeout = c->x->timeout,
-             .scratch_parent = ab_needs_scratch(c->x) ? "" : NULL};
+             .scratch_parent = ab_runs_commands(c->x) ? "" : NULL};
   return !batch_run(&b, c->arena->heap);
 }
 

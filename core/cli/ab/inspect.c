@@ -4,25 +4,6 @@
 
 #include "core/cli/ab/internal.h"
 
-// The input as words, read in the way of a variant that succeeded on it.
-static bool read_original(const ab_variant* variant, batch_task* task, file_contents input,
-                          measurement* original) {
-  pipeline_job job = {.heap = task->heap,
-                      .bytes = input.bytes,
-                      .size = input.size,
-                      .sink = &(diag_sink){0},
-                      .trusts_input = variant->kind != VARIANT_FOLDER};
-  const module_snapshot* module = pipeline_parse(variant->pipeline, &job);
-  if (!module) return false;
-  spvp_span words = snapshot_input(module);
-  *original = (measurement){.heap = task->heap,
-                            .sink = task->sink,
-                            .words = words.items,
-                            .word_count = words.count,
-                            .grammar = pipeline_grammar(variant->pipeline)};
-  return true;
-}
-
 static void keep_result(const metric_driver* driver, const driver_result* result, trial* t) {
   t->driver_status = result->status;
   snprintf(t->driver_error, sizeof t->driver_error, "%s", result->problem);
@@ -37,14 +18,14 @@ static void keep_result(const metric_driver* driver, const driver_result* result
 static void compile_outputs(const experiment* x, batch_task* task, file_contents input,
                             trial* trials) {
   const metric_driver* driver = &x->suite.driver;
-  measurement original = {0};
+  measurement original = {.heap = task->heap};
   for (uint32_t v = 0; v < ab_makers(x); v++) {
     if (*trials[v].error || trials[v].driver_status != BATCH_PENDING) continue;
     driver_result result = {BATCH_FAILED,
                             .problem = "The input is not valid, so it has no layout."};
     driver_subject subject = {task, &trials[v].output, &original,
                               AB_MAX_VARIANTS + v * DRIVER_PARTS};
-    if (original.words || read_original(&x->variants.items[v], task, input, &original))
+    if (original.words || measurement_of_input(&original, x->variants.items[v].pipeline, input))
       driver_measure(driver, x->suite.metrics.items, &subject, &result);
     batch_leave_part(task);
     for (uint32_t same = v; same < ab_makers(x); same++) {

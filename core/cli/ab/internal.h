@@ -45,8 +45,8 @@ static inline uint32_t ab_makers(const experiment* x) { return x->variants.count
 binding_list ab_bindings(const ab_variant* variant);
 // The input and finished modules have no time.
 bool ab_has_metric(const ab_variant* variant, const metric* m);
-// Whether a batch of this experiment runs commands, which need files.
-bool ab_needs_scratch(const experiment* x);
+// Whether any variant is a command, which needs a scratch folder.
+bool ab_runs_commands(const experiment* x);
 
 // Gives a worker what it needs to measure modules, which is nothing of the results.
 void ab_transfer_experiment(archive* ar, experiment** pointer);

@@ -37,11 +37,11 @@ bool ab_has_metric(const ab_variant* variant, const metric* m) {
          variant->kind == VARIANT_COMMAND;
 }
 
-bool ab_needs_scratch(const experiment* x) {
+bool ab_runs_commands(const experiment* x) {
   for (uint32_t v = 0; v < x->variants.count; v++) {
     if (x->variants.items[v].kind == VARIANT_COMMAND) return true;
   }
-  return x->suite.commands.count;
+  return false;
 }
 
 // Labels

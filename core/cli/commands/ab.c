@@ -98,10 +98,13 @@ static int compare(cli* c, experiment* x) {
   if (!cli_number(c, "repeat", 0, AB_MAX_REPEATS, &x->repeats) ||
       !cli_number(c, "worst", 0, AB_EXTREMES, &worst))
     return CLI_USAGE;
-  metric_choice choice = {.limit_flag = "fail-on-regression"};
+  metric_choice choice = cli_metric_choice(c, x);
+  choice.limit_flag = "fail-on-regression";
   if (!x->repeats) choice.without_time = "--repeat 0 leaves out the metric 'time'. Give 1 or more.";
-  int status = cli_experiment_metrics(c, x, &choice);
+  int status = cli_choose_metrics(c, &choice);
   if (status != CLI_DONE) return status;
+  x->suite = choice.suite;
+  x->time_metric = metrics_find(&x->suite.metrics, TIME_METRIC);
   x->ranked = rank_metrics(c, &choice);
   if (!corpus_list(&x->corpus, c->arena, cli_values(c, "corpus"), NULL, c->sink)) return CLI_FAILED;
   if ((status = cli_experiment_files(c, x)) != CLI_DONE) return status;

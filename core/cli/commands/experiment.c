@@ -111,14 +111,11 @@ int cli_with_experiment(cli* c, int (*use)(cli* c, experiment* x)) {
   return s.status;
 }
 
-int cli_experiment_metrics(cli* c, experiment* x, metric_choice* choice) {
+metric_choice cli_metric_choice(cli* c, const experiment* x) {
+  metric_choice choice = {.timeout = x->timeout};
   for (uint32_t v = 0; v < x->variants.count; v++)
-    vec_push(c->heap, &choice->pipelines, x->variants.items[v].pipeline);
-  choice->timeout = x->timeout;
-  int status = cli_choose_metrics(c, choice);
-  x->suite = choice->suite;
-  x->time_metric = metrics_find(&x->suite.metrics, TIME_METRIC);
-  return status;
+    vec_push(c->heap, &choice.pipelines, x->variants.items[v].pipeline);
+  return choice;
 }
 
 // Files
@@ -132,12 +129,9 @@ static uint32_t reports_on_standard_output(const cli* c) {
   return count;
 }
 
-int cli_experiment_files(cli* c, experiment* x) {
-  if (!ab_match_folders(x, c->arena, c->sink)) return CLI_FAILED;
-  for (uint32_t v = 0; v < x->variants.count; v++) {
-    if (!cli_outputs_spare_modules(c, x->variants.items[v].files)) return CLI_USAGE;
-  }
-  if (!cli_outputs_spare_modules(c, x->corpus.paths)) return CLI_USAGE;
+bool cli_prints_a_report(const cli* c) { return reports_on_standard_output(c); }
+
+int cli_prepare_reports(cli* c, experiment* x) {
   if (reports_on_standard_output(c) > 1)
     return cli_usage_error(c, "Only one report can go to standard output.");
   for (size_t i = 0; i < COUNT_OF(reports); i++) {
@@ -150,23 +144,32 @@ int cli_experiment_files(cli* c, experiment* x) {
   return CLI_DONE;
 }
 
-// A report on standard output takes the place of the tables.
-static bool write_reports(cli* c, const experiment* x) {
+int cli_experiment_files(cli* c, experiment* x) {
+  if (!ab_match_folders(x, c->arena, c->sink)) return CLI_FAILED;
+  for (uint32_t v = 0; v < x->variants.count; v++) {
+    if (!cli_outputs_spare_modules(c, x->variants.items[v].files)) return CLI_USAGE;
+  }
+  if (!cli_outputs_spare_modules(c, x->corpus.paths)) return CLI_USAGE;
+  return cli_prepare_reports(c, x);
+}
+
+bool cli_write_reports(cli* c, const experiment* x) {
   bool done = true;
   for (size_t i = 0; i < COUNT_OF(reports); i++) {
     const char* path = cli_value(c, reports[i].flag);
     if (path) done &= reports[i].write(x, c->heap, path, c->sink);
   }
-  text out = {.heap = c->heap};
-  if (!reports_on_standard_output(c)) ab_add_report(&out, x);
-  return cli_print(c, &out) == CLI_DONE && done;
+  return done;
 }
 
 bool cli_run_experiment(cli* c, experiment* x, uint32_t worst) {
   bool done = ab_run(x, c->arena, c->sink);
   if (!done && !x->failures.count && !x->driver.mismatched) return false;
   ab_diff_losses(x, c->arena, worst);
-  done &= write_reports(c, x);
+  done &= cli_write_reports(c, x);
+  text out = {.heap = c->heap};
+  if (!cli_prints_a_report(c)) ab_add_report(&out, x);
+  done &= cli_print(c, &out) == CLI_DONE;
   if (!x->suite.driver.plugin || x->driver.compiled || !x->driver.refusals.count) return done;
   diag_error(c->sink, "The driver compiled no module under every variant. For '%s': %s",
              x->corpus.names.items[x->driver.refusals.items->first_module],

@@ -11,12 +11,18 @@ enum { CLI_DEFAULT_WORST = 3 };
 // Returns a CLI_ status.
 int cli_with_experiment(cli* c, int (*use)(cli* c, experiment* x));
 
-// These return a CLI_ status.
+// A choice with the experiment's pipelines and timeout.
+metric_choice cli_metric_choice(cli* c, const experiment* x);
 
-// Completes the choice, whose `limit_flag` and `without_time` are set, and takes its suite.
-int cli_experiment_metrics(cli* c, experiment* x, metric_choice* choice);
-// Finds the corpus's modules in the variants' folders, and checks that the reports can be written.
+// These two return a CLI_ status. The first checks that the files of --json, --csv and --html can be
+// written. The second also finds the corpus's modules in the variants' folders.
+int cli_prepare_reports(cli* c, experiment* x);
 int cli_experiment_files(cli* c, experiment* x);
+
+// Whether one of those files is standard output, where it takes the place of the tables.
+bool cli_prints_a_report(const cli* c);
+// False after reporting why.
+bool cli_write_reports(cli* c, const experiment* x);
 
 // Runs the experiment and writes its reports, with diffs of the `worst` losses. False after
 // reporting a failure, which may leave results.

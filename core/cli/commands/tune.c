@@ -1,10 +1,7 @@
 // spvpass tune: searches for a better pipeline on a corpus.
 #include "core/cli/tune/tune.h"
 
-#include <math.h>
-#include <string.h>
-
-#include "core/cli/batch/batch.h"
+#include "core/cli/commands/experiment.h"
 #include "core/cli/commands/help.h"
 #include "core/cli/commands/pipeline_flags.h"
 #include "core/cli/files/run_files.h"
@@ -12,11 +9,22 @@
 
 enum { DEFAULT_BUDGET = 60 };
 
+static const char no_times[] =
+    "Times differ from run to run, so one cannot be the metric or have a limit. Of pipelines that "
+    "are equal by another metric, tune takes the one that does less work.";
+
 static const cli_flag flags[] = {
     {"corpus", "DIR", "The modules to tune on. A quarter of them are held back. Repeatable.", 0},
-    {"output", "FILE", "Gets the best pipeline.", 'o'},
-    {"metric", "NAME", "What to improve: a metric of `ab`, but not time. The default is `bytes`.",
+    {"output", "FILE", "Gets the best pipeline. With --per-module it is a folder, which gets the modules.", 'o'},
+    {"metric", "NAME", "What to improve: a metric of `ab`, but not time. The default is the driver's count of "
+     "instructions, the first metric of a --metric-cmd, or `bytes`.",
      0},
+    {"limit", "METRIC:PERCENT", "That metric may get at most so much worse. Repeatable.", 0},
+    CLI_METRIC_FLAGS,
+    {"per-module", NULL, "Do not search, but keep for each module the best output of the variants that are named.", 0},
+    {"html", "FILE", "Write the page of `ab` that compares the result with the start.", 0},
+    {"json", "FILE", "Write that comparison as JSON.", 0},
+    {"csv", "FILE", "Write it as a row for each module and pipeline.", 0},
     {"budget", "SECONDS", "How long to take in all. The default is 60, unless --trials is given.",
      0},
     {"trials", "N", "The most pipelines to try. With 0, useless steps are only pruned.", 0},
@@ -32,7 +40,9 @@ static const cli_flag flags[] = {
 typedef struct session {
   cli* c;
   tuning t;
-  plugin_set for_metric, installed;
+  plugin_set installed;
+  experiment comparison;
+  pipeline* tuned;
   int status;
 } session;
 
@@ -48,22 +58,23 @@ static bool read_numbers(cli* c, tuning* t) {
          cli_jobs(c, &t->workers);
 }
 
-static int find_metric(session* s) {
-  cli* c = s->c;
-  const char* name = cli_has(c, "metric") ? cli_value(c, "metric") : "bytes";
-  if (!strcmp(name, TIME_METRIC)) {
-    return cli_usage_error(c,
-                           "Time differs from run to run, so it cannot be the metric. Of pipelines "
-                           "that are equal by another, tune takes the one that does less work.");
-  }
-  const plugin* shipped = cli_shipped_plugin(c, STANDARD_METRICS_PLUGIN);
-  if (!shipped) return CLI_FAILED;
-  metric_vec metrics = metrics_standard(c->heap, shipped);
-  if (!metrics_add_plugins(&metrics, c->heap, plan_of(s->t.start)->plugins, c->sink))
-    return CLI_FAILED;
-  if (!metrics_require(&metrics, c->heap, &s->for_metric, name)) return CLI_USAGE;
-  s->t.goal = metrics.items[metrics_find(&metrics, name)];
-  return CLI_DONE;
+// Completes the choice, whose pipelines and timeout are set. Of several --metric flags, the last
+// counts.
+static int choose_goal(cli* c, metric_choice* choice, uint32_t* goal) {
+  if (cli_has(c, "metric") && cli_split(c, cli_value(c, "metric")).count != 1)
+    return cli_usage_error(c, "Give --metric one name. To keep others from getting worse, use --limit.");
+  choice->limit_flag = "limit";
+  choice->without_time = no_times;
+  int status = cli_choose_metrics(c, choice);
+  if (status != CLI_DONE) return status;
+  if (choice->limits.count > TUNE_MAX_LIMITS)
+    return cli_usage_error(c, "Give at most %d limits.", TUNE_MAX_LIMITS);
+  *goal = choice->named.count ? vec_last(&choice->named) : choice->implied;
+  const metric* metrics = choice->suite.metrics.items;
+  bool has_time = metrics[*goal].is_seconds;
+  for (uint32_t i = 0; i < choice->limits.count; i++)
+    has_time |= metrics[choice->limits.items[i].metric].is_seconds;
+  return has_time ? cli_usage_error(c, "%s", no_times) : CLI_DONE;
 }
 
 // Only defines stay overrides while the search loads its pipelines. Every other override is written
@@ -78,78 +89,76 @@ static void keep_defines(cli* c, pipeline_config* config) {
   config->override_count = request.overrides.count;
 }
 
-static void add_total(text* out, const char* label, tuning_total total) {
-  text_format(out, "%-12s %8u %14.12g %14.12g", label, total.modules, total.before, total.after);
-  if (total.before)
-    text_format(out, " %+8.2f%%", 100 * (total.after - total.before) / fabs(total.before));
-  text_add_char(out, '\n');
-}
-
-static void add_names(text* out, const char* label, path_vec names) {
-  for (uint32_t i = 0; i < names.count; i++)
-    text_format(out, "%s %s%s", i ? "," : label, names.items[i], i + 1 < names.count ? "" : "\n");
-}
-
-static void add_report(text* out, const tuning* t) {
-  tuning_total all = {t->training.modules + t->held_back.modules,
-                      t->training.before + t->held_back.before,
-                      t->training.after + t->held_back.after};
-  text_format(out, "%-12s %8s %14s %14s %9s\n", t->goal.name, "modules", "before", "after",
-              "change");
-  add_total(out, "training", t->training);
-  add_total(out, "held back", t->held_back);
-  add_total(out, "all", all);
-  text_format(out, "\nPasses: %u before, %u after.\n", t->passes_before, t->passes_after);
-  add_names(out, "New:", t->added);
-  add_names(out, "Gone:", t->removed);
-  if (t->left_out)
-    text_format(out, "Left out, as they fail under the starting pipeline: %u modules.\n",
-                t->left_out);
-  double loss = (t->held_back.after - t->held_back.before) * (t->goal.higher_is_better ? -1 : 1);
-  if (loss > 0)
-    text_add(out, "The result does worse on the modules held back. Tune on a larger corpus.\n");
-  if (!t->held_back.modules)
-    text_add(out, "No module could be held back, so the gain may not carry over to others.\n");
-  if (t->budget && t->trial_limit && !t->trials)
-    text_format(out, "No trial fitted in the budget. One run over the corpus takes %.2g s.\n",
-                t->run_seconds);
-  text_format(out, "%s: --seed %u --trials %u\n",
-              t->is_cut_short ? "The budget cut pruning short. To search again and prune in full"
-                              : "To get this pipeline again",
-              t->seed, t->trials);
-}
-
-static int finish(cli* c, const tuning* t) {
-  text file = {.heap = c->heap}, report = {.heap = c->heap};
-  text_format(&file, "# From `spvpass tune --metric %s --seed %u --trials %u`%s.\n", t->goal.name,
-              t->seed, t->trials, t->is_cut_short ? ", not fully pruned" : "");
-  text_append(&file, t->yaml.bytes, t->yaml.length);
-  if (!file_write(t->output, file.bytes, file.length, c->sink)) return CLI_FAILED;
-  add_report(&report, t);
-  int status = CLI_DONE;
-  if (!file_is_standard_output(t->output)) {
-    status = cli_print(c, &report);
-  } else {
-    cli_show(report.bytes, report.length);
+static bool write_pipeline(cli* c, const tuning* t) {
+  text file = {.heap = c->heap};
+  text_format(&file, "# From `spvpass tune --metric %s", tuning_metric(t, t->goal)->name);
+  for (uint32_t i = 0; i < t->limits.count; i++) {
+    metric_limit limit = t->limits.items[i];
+    text_format(&file, " --limit %s:%g", tuning_metric(t, limit.metric)->name, limit.percent);
   }
-  return t->has_lost_worker ? CLI_FAILED : status;
+  text_format(&file, " --seed %u --trials %u`%s.\n", t->seed, t->trials,
+              t->is_cut_short ? ", not fully pruned" : "");
+  text_append(&file, t->yaml.bytes, t->yaml.length);
+  return file_write(t->output, file.bytes, file.length, c->sink);
+}
+
+// The reports are those of `ab` on the two pipelines. The search has reported the modules that fail.
+static bool write_comparison(session* s) {
+  cli* c = s->c;
+  const tuning* t = &s->t;
+  experiment* x = &s->comparison;
+  if (!x->wants_json_rows && !x->wants_csv_rows) return true;
+  s->tuned = pipeline_load_text(t->yaml.bytes, t->yaml.length, t->output, &t->config, c->sink);
+  if (!s->tuned) return false;
+  const char* name = file_is_standard_output(t->output) ? "tuned" : t->output;
+  vec_push(c->heap, &x->variants, (ab_variant){.name = *c->operands.items, .pipeline = t->start});
+  vec_push(c->heap, &x->variants, (ab_variant){.name = name, .pipeline = s->tuned});
+  ab_label_variants(x, c->arena);
+  vec_push(c->heap, &x->ranked, t->goal);
+  x->corpus = t->corpus;
+  x->suite = t->suite;
+  x->workers = t->workers;
+  x->timeout = t->timeout;
+  x->bar = cli_progress_bar();
+  ab_run(x, c->arena, &(diag_sink){0});
+  ab_diff_losses(x, c->arena, CLI_DEFAULT_WORST);
+  return cli_write_reports(c, x);
+}
+
+static int finish(session* s) {
+  cli* c = s->c;
+  if (!write_pipeline(c, &s->t)) return CLI_FAILED;
+  text report = {.heap = c->heap};
+  tune_add_report(&report, &s->t);
+  bool done = !s->t.has_lost_worker;
+  if (file_is_standard_output(s->t.output) || cli_prints_a_report(c)) {
+    cli_show(report.bytes, report.length);
+  } else {
+    done &= cli_print(c, &report) == CLI_DONE;
+  }
+  return write_comparison(s) && done ? CLI_DONE : CLI_FAILED;
+}
+
+static int search(session* s) {
+  cli* c = s->c;
+  tuning* t = &s->t;
+  metric_choice choice = {.timeout = t->timeout};
+  vec_push(c->heap, &choice.pipelines, t->start);
+  int status = choose_goal(c, &choice, &t->goal);
+  if (status != CLI_DONE) return status;
+  t->suite = choice.suite;
+  t->limits = choice.limits;
+  if (!corpus_list(&t->corpus, c->arena, cli_values(c, "corpus"), NULL, c->sink)) return CLI_FAILED;
+  if (!cli_outputs_spare_modules(c, t->corpus.paths)) return CLI_USAGE;
+  if (!prepare_report(t->output, "pipeline", c->sink)) return CLI_FAILED;
+  if ((status = cli_prepare_reports(c, &s->comparison)) != CLI_DONE) return status;
+  t->offered = plugin_set_scan(&s->installed, NULL);
+  return tune(t, c->heap, c->sink) ? finish(s) : CLI_FAILED;
 }
 
 static void run_session(void* data) {
   session* s = data;
-  cli* c = s->c;
-  s->status = CLI_FAILED;
-  if (!pipeline_open_plugins(&s->for_metric, c->arena, &s->t.config, c->sink)) return;
-  if ((s->status = find_metric(s)) != CLI_DONE) return;
-  s->status = CLI_FAILED;
-  if (!corpus_list(&s->t.corpus, c->arena, cli_values(c, "corpus"), NULL, c->sink)) return;
-  if (!cli_outputs_spare_modules(c, s->t.corpus.paths)) {
-    s->status = CLI_USAGE;
-    return;
-  }
-  if (!prepare_report(s->t.output, "pipeline", c->sink)) return;
-  s->t.offered = plugin_set_scan(&s->installed, NULL);
-  if (tune(&s->t, c->heap, c->sink)) s->status = finish(c, &s->t);
+  s->status = search(s);
 }
 
 static int tune_pipeline(cli* c, const pipeline* start) {
@@ -166,15 +175,62 @@ static int tune_pipeline(cli* c, const pipeline* start) {
   keep_defines(c, config);
   plugin_set_open(&s.installed, c->arena, NULL, config->installation, c->sink);
   bool finished = heap_guard(c->heap, run_session, &s);
-  plugin_set_close(&s.for_metric);
+  spool_close(&s.comparison.json_rows);
+  spool_close(&s.comparison.csv_rows);
+  pipeline_free(s.tuned);
   plugin_set_close(&s.installed);
   if (!finished) heap_resume_jump(c->heap);
   return s.status;
 }
 
+// The best output for each module
+
+static bool name_outputs(cli* c, experiment* x) {
+  path_vec folders = cli_values(c, "corpus");
+  const char* output = cli_output(c);
+  mirror files;
+  if (!corpus_list(&x->corpus, c->arena, folders, output, c->sink) ||
+      !mirror_inputs(&files, c->arena, folders, output, c->sink) || !cli_may_mirror(c, &files))
+    return false;
+  for (uint32_t i = 0; i < x->corpus.paths.count; i++) {
+    vec_push(c->heap, &x->choice.outputs,
+             arena_format(c->arena, "%s/%s", output, x->corpus.inner_names.items[i]));
+  }
+  return true;
+}
+
+static int keep_best(cli* c, experiment* x) {
+  metric_choice choice = cli_metric_choice(c, x);
+  int status = choose_goal(c, &choice, &x->choice.goal);
+  if (status != CLI_DONE) return status;
+  x->suite = choice.suite;
+  x->choice.limits = choice.limits;
+  vec_push(c->heap, &x->ranked, x->choice.goal);
+  ab_variant best = {.name = "best of each", .kind = VARIANT_BEST, .pipeline = x->variants.items->pipeline};
+  vec_push(c->heap, &x->variants, best);
+  ab_label_variants(x, c->arena);
+  if (!name_outputs(c, x)) return CLI_FAILED;
+  if ((status = cli_experiment_files(c, x)) != CLI_DONE) return status;
+  return cli_run_experiment(c, x, 0) ? CLI_DONE : CLI_FAILED;
+}
+
+static int run_per_module(cli* c) {
+  static const char* const for_search[] = {"budget", "trials", "seed"};
+  for (size_t i = 0; i < COUNT_OF(for_search); i++) {
+    if (cli_has(c, for_search[i]))
+      return cli_usage_error(c, "--per-module does not search. Leave out --%s.", for_search[i]);
+  }
+  if (c->operands.count < 2 || c->operands.count >= AB_MAX_VARIANTS)
+    return cli_usage_error(c, "Name from 2 to %d pipelines to choose from.", AB_MAX_VARIANTS - 1);
+  if (!cli_output(c)) return cli_usage_error(c, "Name a folder for the modules with -o.");
+  return cli_with_experiment(c, keep_best);
+}
+
 static int run(cli* c) {
-  if (c->operands.count != 1) return cli_usage_error(c, "Name one pipeline to start from.");
   if (!cli_has(c, "corpus")) return cli_usage_error(c, "Name a folder of modules with --corpus.");
+  if (cli_has(c, "per-module")) return run_per_module(c);
+  if (c->operands.count != 1)
+    return cli_usage_error(c, "Name one pipeline to start from, or several with --per-module.");
   if (!cli_output(c)) return cli_usage_error(c, "Name a file for the result with -o.");
   pipeline_request request = {.name = c->operands.items[0]};
   if (!cli_request_add_all(c, &request)) return CLI_USAGE;
@@ -186,7 +242,9 @@ const cli_command cli_tune = {
     .summary = "Search for a pipeline that does better on a corpus.",
     .usage = "PIPELINE --corpus DIR -o BEST.yaml",
     .details =
-        "Steps with `pin: true` stay as they are. Settings given here are written into the result.",
+        "Steps with `pin: true` stay as they are. Settings given here are written into the result.\n"
+        "`tune A B... --per-module --corpus DIR -o OUT` writes the best output of each module instead.\n"
+        "A and B are variants as for `ab`, and the limits are against A.",
     .flags = flags,
     .more_flags = cli_setting_flag,
     .run = run,

@@ -84,7 +84,6 @@ static void compile(const metric_driver* driver, const metric* metrics, const dr
 // A crash may come from damage that the driver did while it compiled an earlier module. So it
 // counts only if it happens again in the worker that takes over.
 static const batch_loss* begin_attempt(const driver_subject* s) {
-  if (s->part == NO_PART) return NULL;
   const batch_loss* loss = batch_enter_part(s->task, s->part);
   return loss && loss->status == BATCH_CRASHED ? batch_enter_part(s->task, s->part + 1) : loss;
 }

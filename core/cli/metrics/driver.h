@@ -36,13 +36,11 @@ bool driver_probe(metric_driver* driver, metric_vec* metrics, arena* a, uint32_t
                   diag_sink* sink);
 
 enum { DRIVER_PARTS = 2 };
-#define NO_PART UINT32_MAX
 
 typedef struct driver_subject {
   batch_task* task;
   measurement *output, *original;  // both have their words
-  // The first of the DRIVER_PARTS parts of the task that are set aside for this output. With
-  // NO_PART, a crash or a hang is that of the part that is under way.
+  // The first of the DRIVER_PARTS parts of the task that are set aside for this output.
   uint32_t part;
 } driver_subject;
 

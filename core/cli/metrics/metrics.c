@@ -115,6 +115,17 @@ static void need_words(measurement* m) {
   m->word_count = words.count;
 }
 
+bool measurement_of_input(measurement* m, const pipeline* p, file_contents file) {
+  m->sink = heap_zeroed(m->heap, 1, sizeof *m->sink);
+  pipeline_job job = {.heap = m->heap, .bytes = file.bytes, .size = file.size, .sink = m->sink};
+  const module_snapshot* module = pipeline_parse(p, &job);
+  if (!module) return false;
+  m->words = snapshot_input(module).items;
+  m->word_count = snapshot_input(module).count;
+  m->grammar = pipeline_grammar(p);
+  return true;
+}
+
 ir_module* measurement_ir(measurement* m) {
   binary b;
   binary_options options = {.grammar = m->grammar};

@@ -92,6 +92,9 @@ typedef struct measurement {
 // Keeps a run's IR in `m->ir`, where it stays good until the job's heap is released.
 pipeline_observer measurement_observer(measurement* m);
 
+// Gives `m`, whose heap is set, the words of a file as that pipeline reads it. False if the file is
+// not valid, which is not reported.
+bool measurement_of_input(measurement* m, const pipeline* p, file_contents file);
 // NULL after reporting why there is none.
 ir_module* measurement_ir(measurement* m);
 // Tells the watcher that control passes to a plugin, or with NULL back.

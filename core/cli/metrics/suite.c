@@ -1,6 +1,7 @@
 // Packs a suite for workers, and measures one module by all of its sources.
 #include "core/cli/metrics/suite.h"
 
+#include <math.h>
 #include <string.h>
 
 #include "core/cli/metrics/transfer.h"
@@ -23,6 +24,13 @@ void suite_transfer(archive* ar, metric_suite* suite) {
   driver_transfer(ar, &suite->driver);
 }
 
+void suite_prepare_batch(const metric_suite* suite, batch* b, char printed[DRIVER_OUTPUT_SIZE]) {
+  if (suite->commands.count) b->scratch_parent = "";
+  if (!suite->driver.plugin) return;
+  b->output = printed;
+  b->output_size = DRIVER_OUTPUT_SIZE;
+}
+
 static bool has_any(metric_range range, word_vec indices) {
   spvp_foreach (indices, index) {
     if (index - range.first < range.count) return true;
@@ -30,15 +38,15 @@ static bool has_any(metric_range range, word_vec indices) {
   return false;
 }
 
-metric_suite suite_select(const metric_suite* suite, arena* a, word_vec indices) {
+metric_suite suite_select(const metric_suite* suite, heap* h, word_vec indices) {
   metric_suite selection = {0};
   for (uint32_t m = 0; m < suite->metrics.count; m++) {
-    vec_push(a->heap, &selection.metrics, suite->metrics.items[m]);
+    vec_push(h, &selection.metrics, suite->metrics.items[m]);
     vec_last(&selection.metrics).is_skipped = !has_any((metric_range){m, 1}, indices);
   }
   for (uint32_t i = 0; i < suite->commands.count; i++) {
     if (has_any(suite->commands.items[i].metrics, indices))
-      vec_push(a->heap, &selection.commands, suite->commands.items[i]);
+      vec_push(h, &selection.commands, suite->commands.items[i]);
   }
   if (has_any(suite->driver.metrics, indices)) selection.driver = suite->driver;
   return selection;
@@ -55,22 +63,22 @@ static bool measure_by_command(const metric_suite* suite, const metric_command* 
   return true;
 }
 
-bool suite_measure(const metric_suite* suite, batch_task* task, const char* path,
-                   measurement* output, measurement* original, double* values) {
-  if (!metrics_measure(output, suite->metrics.items, suite->metrics.count, values)) return false;
+bool suite_measure(const metric_suite* suite, const driver_subject* subject, const char* path,
+                   double* values, driver_result* compiled) {
+  for (uint32_t m = 0; m < suite->metrics.count; m++) values[m] = NAN;
+  compiled->status = BATCH_PENDING;
+  *compiled->problem = '\0';
+  if (!metrics_measure(subject->output, suite->metrics.items, suite->metrics.count, values))
+    return false;
   const metric_driver* driver = &suite->driver;
-  if (driver->plugin) {
-    driver_result result;
-    driver_measure(driver, suite->metrics.items, &(driver_subject){task, output, original, NO_PART},
-                   &result);
-    if (result.status != BATCH_DONE) return false;
-    memcpy(values + driver->metrics.first, result.values, driver->metrics.count * sizeof *values);
-  }
+  if (driver->plugin) driver_measure(driver, suite->metrics.items, subject, compiled);
+  if (compiled->status == BATCH_DONE)
+    memcpy(values + driver->metrics.first, compiled->values, driver->metrics.count * sizeof *values);
   // Commands have a time limit of their own.
-  if (suite->commands.count) batch_leave_part(task);
-  command_subject subject = {task, path, output};
+  if (driver->plugin || suite->commands.count) batch_leave_part(subject->task);
+  command_subject file = {subject->task, path, subject->output};
   for (uint32_t i = 0; i < suite->commands.count; i++) {
-    if (!measure_by_command(suite, &suite->commands.items[i], &subject, values)) return false;
+    if (!measure_by_command(suite, &suite->commands.items[i], &file, values)) return false;
   }
   return true;
 }

@@ -6,7 +6,6 @@
 #include <math.h>
 #include <string.h>
 
-#include "core/cli/metrics/transfer.h"
 #include "core/host/platform/clock.h"
 #include "core/host/support/random.h"
 
@@ -32,6 +31,7 @@ typedef struct rung {
 // The totals of some training modules, by which samples can be compared.
 typedef struct scale {
   double value, bytes;
+  double limited[TUNE_MAX_LIMITS];
 } scale;
 
 // What the workers have found for one module. It is in shared memory.
@@ -50,8 +50,10 @@ typedef struct rung_results {
 // The state of the batch that runs the rungs, each as one round.
 typedef struct race_workers {
   const pipeline* start;
-  metric goal;
-  path_vec paths;  // of the training modules
+  metric_suite suite;   // which measures only the judged metrics
+  word_vec judged;      // as in a trial_context
+  path_vec paths;       // of the training modules
+  word_vec compilable;  // by module: whether the driver has compiled it under the starting pipeline
   os_shared_memory results, memos;
   uint32_t memo_size;  // for each module
 
@@ -64,6 +66,7 @@ typedef struct race_workers {
   // Only in the parent.
   batch_pool* pool;
   diag_sink sink;
+  char printed[DRIVER_OUTPUT_SIZE];
 } race_workers;
 
 static rung_results* results_of(const race_workers* w) { return w->results.bytes; }
@@ -76,10 +79,17 @@ static trial_result* result_of(const race* r, uint32_t candidate_index, uint32_t
   return &results_of(r->workers)->modules[module].by_candidate[candidate_index];
 }
 
+static void transfer_words(archive* ar, word_vec* words) {
+  ARCHIVE_VEC(ar, words);
+  archive_bytes(ar, words->items, words->count * sizeof *words->items);
+}
+
 static void transfer_race(archive* ar, void* state) {
   race_workers* w = state;
   pipeline_transfer(ar, &w->start);
-  metric_transfer(ar, &w->goal);
+  suite_transfer(ar, &w->suite);
+  transfer_words(ar, &w->judged);
+  transfer_words(ar, &w->compilable);
   archive_strings(ar, &w->paths);
   batch_transfer_memory(ar, &w->results);
   batch_transfer_memory(ar, &w->memos);
@@ -88,8 +98,7 @@ static void transfer_race(archive* ar, void* state) {
 
 static void transfer_rung(archive* ar, void* state) {
   race_workers* w = state;
-  ARCHIVE_VEC(ar, &w->modules);
-  archive_bytes(ar, w->modules.items, w->modules.count * sizeof *w->modules.items);
+  transfer_words(ar, &w->modules);
   ARCHIVE_VALUE(ar, w->deadline);
   for (uint32_t i = 0; i < RACE_MAX_CANDIDATES; i++) {
     bool is_in = w->candidates[i] != NULL;
@@ -120,10 +129,13 @@ static bool run_module(void* state, batch_task* task) {
   const race_workers* w = state;
   rung_results* results = results_of(w);
   uint32_t module = w->modules.items[task->index];
+  metric_suite suite = w->suite;
+  if (!w->compilable.items[module]) suite.driver.plugin = NULL;
   trial_context context = {.task = task,
                            .path = w->paths.items[module],
                            .start = w->start,
-                           .goal = &w->goal,
+                           .suite = &suite,
+.judged = w->judged,
                            .memo = memo_of(w, module),
                            .memo_size = w->memo_size,
                            .running = results->modules[module].running};
@@ -134,6 +146,7 @@ static bool run_module(void* state, batch_task* task) {
     if (os_clock() > w->deadline) results->is_stopped = true;
     if (results->is_stopped) continue;
     trial_result* result = &results->modules[module].by_candidate[i];
+    context.driver_part = RACE_MAX_CANDIDATES + i * DRIVER_PARTS;
     *result = trial_run(&context, w->candidates[i], w->steps[i]);
     if (result->lacked_memory) disqualify(results, task, i, module, "Out of memory.");
   }
@@ -147,11 +160,26 @@ const batch_job race_rung_job = {.name = "tune-rung",
                                  .task_name = rung_path,
                                  .work = run_module};
 
+static void choose_metrics(const race* r, race_workers* w) {
+  const tuning* t = r->job;
+  vec_push(r->heap, &w->judged, t->goal);
+  for (uint32_t i = 0; i < t->limits.count; i++)
+    vec_push(r->heap, &w->judged, t->limits.items[i].metric);
+  w->suite = suite_select(&t->suite, r->heap, w->judged);
+  metric_range own = t->suite.driver.metrics;
+  for (uint32_t i = 0; i < r->training.count; i++) {
+    bool has_any = false;
+    for (uint32_t m = 0; m < own.count; m++)
+      has_any |= !isnan(r->training.items[i].before[own.first + m]);
+    vec_push(r->heap, &w->compilable, has_any);
+  }
+}
+
 bool race_open(race* r) {
   size_t count = r->training.count, share = MEMO_BYTES / count;
   race_workers* w = r->workers = heap_zeroed(r->heap, 1, sizeof *w);
   w->start = r->job->start;
-  w->goal = r->job->goal;
+  choose_metrics(r, w);
   w->sink = progress_sink(r->job->bar, r->sink);
   w->memo_size =
       1 + (uint32_t)((share < MODULE_MEMO_BYTES ? share : MODULE_MEMO_BYTES) / sizeof(memo_line));
@@ -172,6 +200,7 @@ bool race_open(race* r) {
              .comparisons = r->job->comparisons,
              .timeout = r->job->timeout,
              .starts_big_files_early = true};
+  suite_prepare_batch(&w->suite, &b, w->printed);
   w->pool = batch_open(&b, r->heap);
   return true;
 }
@@ -232,33 +261,62 @@ static void run_rung(rung* stage, uint32_t module_count) {
 }
 
 static double loss_of(const race* r, double value, double reference) {
-  return r->job->goal.higher_is_better ? reference - value : value - reference;
+  return tuning_metric(r->job, r->job->goal)->higher_is_better ? reference - value : value - reference;
 }
 
-static void add_to_scale(scale* s, const race_module* m) {
-  s->value += fabs(m->before);
+// A module counts towards a limit if it had that metric under the starting pipeline.
+static bool counts_for(const race* r, const race_module* m, uint32_t limit) {
+  return !isnan(m->before[r->job->limits.items[limit].metric]);
+}
+
+static void add_to_scale(const race* r, scale* s, const race_module* m) {
+  s->value += fabs(m->before[r->job->goal]);
+  for (uint32_t i = 0; i < r->job->limits.count; i++) {
+    if (counts_for(r, m, i)) s->limited[i] += fabs(m->before[r->job->limits.items[i].metric]);
+  }
   s->bytes += (double)m->size;
 }
 
 static double share_of(double part, double whole) { return whole ? part / whole : part; }
+
+// Whether the candidate would break a limit if the remaining modules went as those so far.
+static bool heads_past_limit(const race* r, const candidate* c, scale so_far, scale whole) {
+  for (uint32_t i = 0; i < r->job->limits.count; i++) {
+    const metric_limit* limit = &r->job->limits.items[i];
+    double before = 0;
+    double after = c->growth[i] * (so_far.limited[i] ? whole.limited[i] / so_far.limited[i] : 1);
+    for (const race_module* m = r->training.items; m < r->training.items + r->training.count; m++) {
+      if (!counts_for(r, m, i)) continue;
+      before += m->before[limit->metric];
+      after += m->incumbent.limited[i];
+    }
+    if (breaks_limit(limit, tuning_metric(r->job, limit->metric), before, after)) return true;
+  }
+  return false;
+}
+
+static void add_result(const race* r, candidate* c, const trial_result* result,
+                       const race_module* m) {
+  c->loss += loss_of(r, result->value, m->incumbent.value);
+  c->extra_work += (double)result->work - (double)m->incumbent.work;
+  for (uint32_t i = 0; i < r->job->limits.count; i++) {
+    if (counts_for(r, m, i)) c->growth[i] += result->limited[i] - m->incumbent.limited[i];
+  }
+}
 
 static void score_rung(const rung* stage, uint32_t module_count, scale so_far, scale whole) {
   const race* r = stage->r;
   for (uint32_t i = 0; i < stage->count; i++) {
     candidate* c = &stage->candidates[i];
     if (c->is_out && c->score < 0) continue;
-    for (uint32_t j = 0; j < module_count && !c->is_out; j++) {
-      const trial_result *result = result_of(r, i, stage->modules[j]),
-                         *incumbent = &r->training.items[stage->modules[j]].incumbent;
-      c->loss += loss_of(r, result->value, incumbent->value);
-      c->extra_work += (double)result->work - (double)incumbent->work;
-    }
+    for (uint32_t j = 0; j < module_count && !c->is_out; j++)
+      add_result(r, c, result_of(r, i, stage->modules[j]), &r->training.items[stage->modules[j]]);
     // The extra half of a step's penalty rejects changes whose gain is negligible.
     double length = (double)recipe_length(&c->steps) - r->incumbent_length + 0.5;
     c->score = share_of(c->loss, so_far.value) +
                WORK_PENALTY * share_of(c->extra_work, so_far.bytes) + STEP_PENALTY * length;
     c->is_out |= isnan(c->loss) || share_of(c->loss, whole.value) > MAX_LOSS;
-    if (c->is_out) c->score = INFINITY;
+    if (c->is_out || heads_past_limit(r, c, so_far, whole)) c->score = INFINITY;
   }
 }
 
@@ -321,7 +379,7 @@ static candidate* choose_winner(const rung* stage) {
   race* r = stage->r;
   double behind = 0;
   for (uint32_t i = 0; i < r->training.count; i++)
-    behind += loss_of(r, r->training.items[i].incumbent.value, r->training.items[i].before);
+    behind += loss_of(r, r->training.items[i].incumbent.value, r->training.items[i].before[r->job->goal]);
   candidate* best = NULL;
   for (candidate* c = stage->candidates; c < stage->candidates + stage->count; c++) {
     if (c->is_out) continue;
@@ -334,7 +392,7 @@ static candidate* choose_winner(const rung* stage) {
 
 candidate* race_run(race* r, candidate* candidates, uint32_t count, uint64_t* random) {
   scale whole = {0}, so_far = {0};
-  for (uint32_t i = 0; i < r->training.count; i++) add_to_scale(&whole, &r->training.items[i]);
+  for (uint32_t i = 0; i < r->training.count; i++) add_to_scale(r, &whole, &r->training.items[i]);
   uint32_t* order = shuffled_modules(r, random);
   rung stage = {r, candidates, count, order};
   uint32_t left = r->training.count;
@@ -345,7 +403,7 @@ candidate* race_run(race* r, candidate* candidates, uint32_t count, uint64_t* ra
     if (!taken) continue;
     stage.modules = rest;
     run_rung(&stage, taken);
-    for (uint32_t i = 0; i < taken; i++) add_to_scale(&so_far, &r->training.items[rest[i]]);
+    for (uint32_t i = 0; i < taken; i++) add_to_scale(r, &so_far, &r->training.items[rest[i]]);
     score_rung(&stage, taken, so_far, whole);
     count = count / THINNING > FINALISTS ? count / THINNING : FINALISTS;
     if (left -= taken) thin(&stage, count);
@@ -362,82 +420,4 @@ void race_restart(race* r, candidate* c, double deadline) {
   run_rung(&(rung){r, c, 1, order}, r->training.count);
   heap_free(r->heap, order);
   make_incumbent(r, c, 0);
-}
-
-typedef struct measuring {
-  race* r;
-  const pipeline* p;
-  metric goal;
-  race_module_vec modules;
-  double* values;
-  double received;
-} measuring;
-
-static const char* measured_path(void* user, uint32_t index) {
-  return ((const measuring*)user)->modules.items[index].path;
-}
-
-static bool measure_module(void* user, batch_task* task) {
-  const measuring* run = user;
-  file_contents file;
-  if (!file_read(task->heap, measured_path(user, task->index), &file, task->sink)) return false;
-  measurement m = {.heap = task->heap, .sink = task->sink, .watcher = &task->watcher};
-  pipeline_observer observers[] = {task->watcher, measurement_observer(&m)};
-  pipeline_job job = {.heap = task->heap,
-                      .bytes = file.bytes,
-                      .size = file.size,
-                      .sink = task->sink,
-                      .observers = observers,
-                      .observer_count = COUNT_OF(observers)};
-  pipeline_result result;
-  if (!pipeline_run(run->p, &job, &result)) return false;
-  m.words = result.words;
-  m.word_count = result.word_count;
-  double value = 0;
-  if (!metrics_measure(&m, &run->goal, 1, &value)) return false;
-  batch_send(task, BATCH_STATS, (const char*)&value, sizeof value);
-  return true;
-}
-
-static void transfer_measuring(archive* ar, void* state) {
-  measuring* run = state;
-  pipeline_transfer(ar, &run->p);
-  metric_transfer(ar, &run->goal);
-  ARCHIVE_VEC(ar, &run->modules);
-  for (uint32_t i = 0; i < run->modules.count; i++) archive_string(ar, &run->modules.items[i].path);
-}
-
-const batch_job race_measure_job = {.name = "tune-measure",
-                                    .state_size = sizeof(measuring),
-                                    .transfer = transfer_measuring,
-                                    .task_name = measured_path,
-                                    .work = measure_module};
-
-static void receive_value(void* user, batch_channel channel, const char* bytes, size_t size) {
-  (void)channel;
-  if (size == sizeof(double)) memcpy(&((measuring*)user)->received, bytes, size);
-}
-
-static void keep_value(void* user, uint32_t index, batch_status status) {
-  measuring* run = user;
-  run->values[index] = status == BATCH_DONE ? run->received : NAN;
-  run->r->job->has_lost_worker |= status != BATCH_DONE && status != BATCH_FAILED;
-}
-
-// NOLINTNEXTLINE(readability-non-const-parameter): keep_value writes them
-void race_measure(race* r, const pipeline* p, race_module_vec modules, double* values,
-                  diag_sink* sink) {
-  measuring run = {r, p, r->job->goal, modules, values, 0};
-  batch b = {.count = modules.count,
-             .workers = r->job->workers,
-             .sink = sink,
-             .job = &race_measure_job,
-             .state = &run,
-             .receive = receive_value,
-             .finish = keep_value,
-             .comparisons = r->job->comparisons,
-             .timeout = r->job->timeout,
-             .starts_big_files_early = true,
-             .bar = r->job->bar};
-  batch_run(&b, r->heap);
 }

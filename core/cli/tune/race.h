@@ -8,6 +8,8 @@
 #include "core/cli/tune/tune.h"
 
 enum { RACE_MAX_CANDIDATES = 32, CANDIDATE_MAX_EDITS = 8 };
+// A task has a part for each candidate's run, and then some for the driver on each one's output.
+_Static_assert(RACE_MAX_CANDIDATES * (1 + DRIVER_PARTS) <= BATCH_MAX_PARTS, "Too many candidates.");
 
 typedef struct candidate {
   recipe steps;
@@ -17,6 +19,7 @@ typedef struct candidate {
 
   // The race sets these. Each is against the incumbent, on the modules so far.
   double loss, extra_work;
+  double growth[TUNE_MAX_LIMITS];  // of the metrics that have limits
   double score;  // below zero if it is better
   bool is_out;
 } candidate;
@@ -24,7 +27,7 @@ typedef struct candidate {
 typedef struct race_module {
   const char* path;
   uint64_t size;
-  double before;           // under the starting pipeline
+  const double* before;    // by metric, under the starting pipeline; NaN for one that it lacks
   trial_result incumbent;  // of a training module
 } race_module;
 
@@ -58,10 +61,5 @@ void race_restart(race* r, candidate* c, double deadline);
 // has become the incumbent, or NULL if none is better. The others that beat the old incumbent on
 // all that they ran on have a score below zero.
 candidate* race_run(race* r, candidate* candidates, uint32_t count, uint64_t* random);
-
-// Runs a pipeline on each module as `spvpass run` does. A value is NaN if its module fails, and
-// the sink is told why.
-void race_measure(race* r, const pipeline* p, race_module_vec modules, double* values,
-                  diag_sink* sink);
 
 #endif

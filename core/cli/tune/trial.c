@@ -12,6 +12,7 @@
 // A state is a digest of the code in its high bits, and the number of instructions in its low bits.
 // In the memo, its lowest bit says whether the step changed the module.
 enum { STATE_CHANGED = 1, STATE_SIZE_BITS = 24, MAX_SNAPSHOTS = 64 };
+// The value of the judged metric i has the key KEY_VALUE + i.
 enum { STATE_FAILED = 0, KEY_INPUT = 1, KEY_VALUE = 2 };
 #define SNAPSHOT_BYTES ((size_t)256 << 20)
 
@@ -44,6 +45,8 @@ typedef struct trial {
   pipeline_job job;
   diag_sink silent;
   struct runner* runner;  // NULL until a step needs it
+  double* values;         // by metric; NULL until the memo lacks one
+  uint32_t wanted;        // the metric that is being recalled
   trial_result result;
 } trial;
 
@@ -189,21 +192,38 @@ static step_outcome visit(void* user, const step* s) {
   return STEP_CHANGED;
 }
 
+static bool measure_output(trial* t) {
+  const trial_context* context = t->context;
+  pipeline_result result;
+  if (!catch_up(t) || !runner_finish(t->runner, &result)) return false;
+  measurement output = {.heap = &t->heap,
+                        .sink = t->job.sink,
+                        .ir = result.ir,
+                        .words = result.words,
+                        .word_count = result.word_count,
+                        .watcher = &context->task->watcher};
+  spvp_span input = snapshot_input(context->store->input);
+  measurement original = {.heap = &t->heap,
+                          .sink = t->job.sink,
+                          .words = input.items,
+                          .word_count = input.count,
+                          .grammar = result.grammar};
+  driver_subject subject = {context->task, &output, &original, context->driver_part};
+  driver_result compiled;
+  return suite_measure(context->suite, &subject, context->path, t->values, &compiled) &&
+         !*compiled.problem;
+}
+
 static uint64_t find_value(trial* t, const step* s) {
   (void)s;
-  double value = NAN;
-  pipeline_result output;
-  if (catch_up(t) && runner_finish(t->runner, &output)) {
-    measurement m = {.heap = &t->heap,
-                     .sink = t->job.sink,
-                     .ir = output.ir,
-                     .words = output.words,
-                     .word_count = output.word_count,
-                     .watcher = &t->context->task->watcher};
-    if (!metrics_measure(&m, t->context->goal, 1, &value)) value = NAN;
+  if (!t->values) {
+    uint32_t count = t->context->suite->metrics.count;
+    t->values = heap_zeroed(&t->heap, count, sizeof *t->values);
+    bool is_measured = measure_output(t);
+    for (uint32_t m = 0; !is_measured && m < count; m++) t->values[m] = NAN;
   }
   uint64_t bits = 0;
-  memcpy(&bits, &value, sizeof bits);
+  memcpy(&bits, &t->values[t->wanted], sizeof bits);
   return bits;
 }
 
@@ -212,8 +232,11 @@ static void walk(void* data) {
   t->idle_in = heap_zeroed(&t->heap, plan_of(t->p)->bindings.count, sizeof *t->idle_in);
   t->state = recall(t, KEY_INPUT, find_input, NULL);
   if (t->state == STATE_FAILED || !pipeline_walk(t->p, &t->heap, visit, t)) return;
-  uint64_t bits = recall(t, KEY_VALUE, find_value, NULL);
-  memcpy(&t->result.value, &bits, sizeof bits);
+  for (uint32_t i = 0; i < t->context->judged.count; i++) {
+    t->wanted = t->context->judged.items[i];
+    uint64_t bits = recall(t, KEY_VALUE + i, find_value, NULL);
+    memcpy(i ? &t->result.limited[i - 1] : &t->result.value, &bits, sizeof bits);
+  }
 }
 
 trial_result trial_run(trial_context* context, const pipeline* p, const trial_step* steps) {

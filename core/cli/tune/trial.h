@@ -8,7 +8,7 @@
 #define CORE_CLI_TUNE_TRIAL_H
 
 #include "core/cli/batch/batch.h"
-#include "core/cli/metrics/metrics.h"
+#include "core/cli/tune/tune.h"
 #include "core/host/pipeline/plan.h"
 
 // The entries that share a place in a memo, the most recently used first.
@@ -25,7 +25,8 @@ typedef struct trial_step {
 } trial_step;
 
 typedef struct trial_result {
-  double value;        // NaN if the module failed
+  double value;        // of the goal; NaN if the module failed
+  double limited[TUNE_MAX_LIMITS];  // the values of the metrics that have limits
   uint64_t work;       // the instructions that the module had at each step that was not idle
   bool lacked_memory;  // so the value, and what was put in the memo, mean nothing
 } trial_result;
@@ -35,7 +36,9 @@ typedef struct trial_context {
   batch_task* task;
   const char* path;
   const pipeline* start;
-  const metric* goal;
+  const metric_suite* suite;
+  word_vec judged;       // the indices of the goal, and then of the metrics that have limits
+  uint32_t driver_part;  // as in a driver_subject
   memo_line* memo;  // zeroed at first; later tasks on the same module may reuse it
   uint32_t memo_size;
   char* running;  // BLAME_NAME_SIZE bytes that get the name of the step under way, or ""

@@ -8,7 +8,7 @@
 #include <string.h>
 
 #include "core/cli/system/process.h"
-#include "core/cli/tune/race.h"
+#include "core/cli/tune/measure.h"
 #include "core/host/pipeline/preferences.h"
 #include "core/host/platform/file.h"
 #include "core/host/support/digest.h"
@@ -214,13 +214,13 @@ static void show_progress(const search* s, const char* activity) {
   const tuning* t = s->t;
   double before = 0, now = 0;
   for (uint32_t i = 0; i < s->race.training.count; i++) {
-    before += s->race.training.items[i].before;
+    before += s->race.training.items[i].before[t->goal];
     now += s->race.training.items[i].incumbent.value;
   }
   double by_time = t->budget ? (os_clock() - s->started) / t->budget : 0;
   double by_trials = t->trial_limit ? (double)t->trials / t->trial_limit : 0;
   progress_draw(t->bar, fmax(by_time, by_trials), "%s, %u trials, %s %+.2f%%", activity, t->trials,
-                t->goal.name, before ? 100 * (now - before) / fabs(before) : 0);
+                tuning_metric(t, t->goal)->name, before ? 100 * (now - before) / fabs(before) : 0);
 }
 
 // The reading of the clock at which that much of the budget is left.
@@ -325,32 +325,50 @@ static path_vec passes_only_in(heap* h, const recipe* r, const recipe* other) {
   return names;
 }
 
-// False if a module fails.
-static bool measure_total(search* s, const pipeline* p, race_module_vec modules,
-                          tuning_total* total) {
-  double* values = heap_zeroed(s->heap, modules.count, sizeof *values);
-  race_measure(&s->race, p, modules, values, &(diag_sink){0});
-  *total = (tuning_total){.modules = modules.count};
-  for (uint32_t i = 0; i < modules.count; i++) {
-    total->before += modules.items[i].before;
-    total->after += values[i];
+// Fills a total for each metric. False if a module fails, or loses a metric that it had, as it does
+// when the driver no longer compiles it.
+static bool measure_totals(search* s, const pipeline* p, race_module_vec modules,
+                           tuning_total* totals) {
+  double* values = tune_measure(s->t, p, modules, s->heap, &(diag_sink){0});
+  uint32_t count = s->t->suite.metrics.count;
+  bool is_whole = true;
+  for (uint32_t m = 0; m < count; m++) {
+    tuning_total total = {0};
+    for (uint32_t i = 0; i < modules.count; i++) {
+      double before = modules.items[i].before[m], after = values[(size_t)i * count + m];
+      if (!isnan(before))
+        total = (tuning_total){total.modules + 1, total.before + before, total.after + after};
+    }
+    totals[m] = total;
+    is_whole &= !isnan(total.after);
   }
   heap_free(s->heap, values);
-  return !isnan(total->after);
+  return is_whole;
+}
+
+// A command may give another value each time, so it is not held against the starting pipeline.
+static bool keeps_to(const tuning* t, metric_limit limit, tuning_total total, bool is_start) {
+  const metric* m = tuning_metric(t, limit.metric);
+  return (is_start && m->origin == METRIC_FROM_COMMAND) ||
+         !breaks_limit(&limit, m, total.before, total.after);
 }
 
 // Leaves the recipe's text and totals in the result.
 static bool passes_full_run(search* s, const recipe* r) {
   tuning* t = s->t;
   const candidate* e = enter_alone(s, r);
-  if (!e || !measure_total(s, e->loaded, s->held_back, &t->held_back) ||
-      !measure_total(s, e->loaded, s->race.training, &t->training))
+  if (!e || !measure_totals(s, e->loaded, s->held_back, t->held_back) ||
+      !measure_totals(s, e->loaded, s->race.training, t->training))
     return false;
   t->passes_after = count_passes(plan_of(e->loaded));
   t->added = passes_only_in(s->heap, r, &s->space.first);
   t->removed = passes_only_in(s->heap, &s->space.first, r);
-  return t->goal.higher_is_better ? t->training.after >= t->training.before
-                                  : t->training.after <= t->training.before;
+  bool is_start = r == s->incumbents.items;
+  for (uint32_t i = 0; i < t->limits.count; i++) {
+    metric_limit limit = t->limits.items[i];
+    if (!keeps_to(t, limit, tuning_whole(t, limit.metric), is_start)) return false;
+  }
+  return keeps_to(t, (metric_limit){t->goal, 0}, t->training[t->goal], is_start);
 }
 
 static bool confirm(search* s) {
@@ -361,8 +379,8 @@ static bool confirm(search* s) {
     if (stride > 1) continue;
     diag_report(
         s->sink, DIAG_WARNING, (diag_place){0},
-        "In a full run, the best pipeline failed on a module or lost its gain. An earlier one "
-        "is written instead.");
+        "In a full run, the best pipeline failed on a module, broke a limit or lost its gain. "
+        "An earlier one is written instead.");
   }
   diag_error(s->sink,
              "The pipeline gave another result when it was run again, so it cannot be tuned.");
@@ -387,36 +405,65 @@ static void hold_back(search* s, race_module_vec usable) {
   }
 }
 
-static void time_start(search* s, race_module_vec modules, double* values, diag_sink* sink) {
+static void measure_start(search* s, race_module_vec modules, diag_sink* sink) {
   double began = os_clock();
-  race_measure(&s->race, s->t->start, modules, values, sink);
+  const double* values = tune_measure(s->t, s->t->start, modules, s->heap, sink);
   s->t->run_seconds = os_clock() - began;
+  for (uint32_t i = 0; i < modules.count; i++)
+    modules.items[i].before = values + (size_t)i * s->t->suite.metrics.count;
+}
+
+// Takes the modules that lack the metric out of the list, and returns them.
+static race_module_vec take_lacking(search* s, race_module_vec* modules, uint32_t metric) {
+  race_module_vec lacking = {0};
+  uint32_t kept = 0;
+  for (uint32_t i = 0; i < modules->count; i++) {
+    if (isnan(modules->items[i].before[metric])) {
+      vec_push(s->heap, &lacking, modules->items[i]);
+    } else {
+      modules->items[kept++] = modules->items[i];
+    }
+  }
+  modules->count = kept;
+  return lacking;
+}
+
+// False after reporting that no module has the metric.
+static bool has_metric(const search* s, race_module_vec modules, uint32_t metric) {
+  for (uint32_t i = 0; i < modules.count; i++) {
+    if (!isnan(modules.items[i].before[metric])) return true;
+  }
+  const tuning* t = s->t;
+  diag_error(s->sink, "No module has a value of %s.%s%s", tuning_metric(t, metric)->name,
+             t->uncompiled ? " The driver fails on " : "", t->uncompiled ? t->first_uncompiled : "");
+  return false;
 }
 
 static bool read_corpus(search* s) {
+  tuning* t = s->t;
   race_module_vec modules = {0};
-  for (uint32_t i = 0; i < s->t->corpus.paths.count; i++) {
-    const char* path = s->t->corpus.paths.items[i];
+  for (uint32_t i = 0; i < t->corpus.paths.count; i++) {
+    const char* path = t->corpus.paths.items[i];
     os_status status;
     os_read_status(path, &status);
     vec_push(s->heap, &modules, (race_module){.path = path, .size = status.size});
   }
-  double* values = heap_zeroed(s->heap, modules.count, sizeof *values);
-  time_start(s, modules, values, s->sink);
-  uint32_t usable = 0;
-  for (uint32_t i = 0; i < modules.count; i++) {
-    modules.items[i].before = values[i];
-    if (!isnan(values[i])) modules.items[usable++] = modules.items[i];
+  measure_start(s, modules, s->sink);
+  t->left_out = take_lacking(s, &modules, METRIC_BYTES).count;
+  if (!modules.count) {
+    diag_error(s->sink, "Every module fails under the pipeline, so there is nothing to tune it on.");
+    return false;
   }
-  s->t->left_out = modules.count - usable;
-  modules.count = usable;
   // The wait for a module that hung says nothing of later runs, which leave it out.
-  if (s->t->budget && s->t->has_lost_worker) time_start(s, modules, values, &(diag_sink){0});
-  if (usable) hold_back(s, modules);
-  if (!usable)
-    diag_error(s->sink,
-               "Every module fails under the pipeline, so there is nothing to tune it on.");
-  return usable;
+  if (t->budget && t->has_lost_worker) measure_start(s, modules, &(diag_sink){0});
+  if (!has_metric(s, modules, t->goal)) return false;
+  for (uint32_t i = 0; i < t->limits.count; i++) {
+    if (!has_metric(s, modules, t->limits.items[i].metric)) return false;
+  }
+  // The search learns nothing from a module that lacks the goal, but the result must still run on it.
+  s->held_back = take_lacking(s, &modules, t->goal);
+  hold_back(s, modules);
+  return true;
 }
 
 static uint64_t digest_of_passes(const pipeline_plan* p) {
@@ -450,11 +497,18 @@ static void run_search(void* data) {
   search_space_open(&s->space, &s->arena, plan_of(t->start), t->offered);
   vec_push(s->heap, &s->incumbents, s->space.first);
   t->passes_before = count_passes(plan_of(t->start));
+  t->training = heap_zeroed(s->heap, t->suite.metrics.count, sizeof *t->training);
+  t->held_back = heap_zeroed(s->heap, t->suite.metrics.count, sizeof *t->held_back);
   if (!can_be_written(s) || !read_corpus(s)) return;
   if (!race_open(&s->race)) return;
   climb(s);
   prune(s);
   s->succeeded = !race_is_broken(&s->race) && confirm(s);
+}
+
+tuning_total tuning_whole(const tuning* t, uint32_t metric) {
+  tuning_total a = t->training[metric], b = t->held_back[metric];
+  return (tuning_total){a.modules + b.modules, a.before + b.before, a.after + b.after};
 }
 
 bool tune(tuning* t, heap* h, diag_sink* sink) {

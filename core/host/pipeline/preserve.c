@@ -302,6 +302,12 @@ typedef struct compared {
 
 // A digest of where an application finds the subject of a fact, whatever its type is.
 static uint64_t place_of(const spvp_module* m, const fact* f) {
+  // An address has no place, so the name or else the length of its struct has to stand for one.
+  if (is_address(m, f->subject)) {
+    spvp_type pointee = spvp_pointee(m, f->subject);
+    const char* name = spvp_name(m, pointee);
+    return name ? digest_string(0, name) : digest_mix(spvp_opcode(m, pointee), spvp_operand_count(m, pointee));
+  }
   uint64_t place = digest_mix(f->kind, spvp_operand(m, f->subject, 0) * is_variable(m, f->subject));
   for (size_t i = 0; i < COUNT_OF(labels); i++)
     place = digest_mix(place, spvp_decorated_value(m, f->subject, labels[i].kind, UINT32_MAX));
@@ -330,12 +336,12 @@ static void drop_shared_facts(compared* own, const compared* other) {
   facts->count = kept;
 }
 
-// The layout of a buffer comes and goes with its binding, which is a fact of its own. An address of
-// anything but a struct only leads into some other layout.
+// The layout of a buffer comes and goes with its binding, which is a fact of its own. Types of address
+// come and go with the access chains that need them.
 static bool is_worth_listing(const spvp_module* m, const fact* f, bool is_in_both) {
   if (f->kind != SPVP_PRESERVE_LAYOUT) return true;
   if (is_address(m, f->subject))
-    return spvp_opcode(m, spvp_pointee(m, f->subject)) == SpvOpTypeStruct;
+    return is_in_both && spvp_opcode(m, spvp_pointee(m, f->subject)) == SpvOpTypeStruct;
   return is_in_both || !spvp_decoration(m, f->subject, SpvDecorationBinding);
 }
 
