@@ -7,6 +7,9 @@
 // The name of each entry point in the partner.
 #define PARTNER_ENTRY_POINT "main"
 
+#define TESSELLATION_STAGES \
+  (VK_SHADER_STAGE_TESSELLATION_CONTROL_BIT | VK_SHADER_STAGE_TESSELLATION_EVALUATION_BIT)
+
 // The stages that the partner of this shader has.
 VkShaderStageFlags partner_stages(const shader* s);
 

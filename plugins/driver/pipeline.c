@@ -6,7 +6,7 @@
 #include "plugins/driver/system.h"
 
 // The bytes that four doubles take, so that any attribute fits.
-enum { ATTRIBUTE_SIZE = 32, MAX_STAGES = 3 };
+enum { ATTRIBUTE_SIZE = 32, MAX_STAGES = 4 };
 
 // Calls a Vulkan function that makes an object, and checks its result.
 #define CREATE(job, function, ...)                                                  \
@@ -131,11 +131,9 @@ static VkPrimitiveTopology topology_of(const spvp_module* original, const shader
       {SpvExecutionModeInputLinesAdjacency, VK_PRIMITIVE_TOPOLOGY_LINE_LIST_WITH_ADJACENCY},
       {SpvExecutionModeInputTrianglesAdjacency,
        VK_PRIMITIVE_TOPOLOGY_TRIANGLE_LIST_WITH_ADJACENCY}};
-  spvp_foreach_in (original, SPVP_EXECUTION_MODES, mode) {
-    if (spvp_mode_function(original, mode) != spvp_entry_function(original, s->entry)) continue;
-    for (size_t i = 0; i < SPVP_COUNT(inputs); i++) {
-      if (inputs[i].mode == spvp_mode_kind(original, mode)) return inputs[i].topology;
-    }
+  if (s->stage & TESSELLATION_STAGES) return VK_PRIMITIVE_TOPOLOGY_PATCH_LIST;
+  for (size_t i = 0; i < SPVP_COUNT(inputs); i++) {
+    if (find_mode(original, s, inputs[i].mode)) return inputs[i].topology;
   }
   return VK_PRIMITIVE_TOPOLOGY_TRIANGLE_LIST;
 }
@@ -167,6 +165,9 @@ static bool create_graphics_pipeline(pipeline_job* job, VkPipelineCache cache) {
   VkPipelineInputAssemblyStateCreateInfo assembly = {
       VK_STRUCTURE_TYPE_PIPELINE_INPUT_ASSEMBLY_STATE_CREATE_INFO,
       .topology = topology_of(job->compilation->original, job->shader)};
+  VkPipelineTessellationStateCreateInfo tessellation = {
+      VK_STRUCTURE_TYPE_PIPELINE_TESSELLATION_STATE_CREATE_INFO,
+      .patchControlPoints = patch_size(job->compilation->original, job->shader)};
   VkPipelineColorBlendStateCreateInfo blend = {
       VK_STRUCTURE_TYPE_PIPELINE_COLOR_BLEND_STATE_CREATE_INFO,
       .attachmentCount = state.target_count, .pAttachments = state.blends};
@@ -180,6 +181,7 @@ static bool create_graphics_pipeline(pipeline_job* job, VkPipelineCache cache) {
                                        .pStages = state.stages,
                                        .pVertexInputState = &vertices,
                                        .pInputAssemblyState = &assembly,
+                                       .pTessellationState = &tessellation,
                                        .pViewportState = &viewport,
                                        .pRasterizationState = &rasterization,
                                        .pMultisampleState = &multisample,

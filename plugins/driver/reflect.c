@@ -1,29 +1,55 @@
 // Reads a shader's descriptors and interface, as Vulkan's "Shader Interfaces" chapter defines them.
 #include "plugins/driver/reflect.h"
 
+#include <limits.h>
+
 // The number of descriptors in an array that has no fixed length.
 enum { UNSIZED_COUNT = 1024, MAX_DESCRIPTORS = 1 << 20 };
 // This bounds the walk over an interface, whose arrays may claim any length.
 enum { MAX_PARTS = 4096 };
 #define NO_LOCATION UINT32_MAX
 
+// For a tessellation shader that leaves this to the other one.
+enum { DEFAULT_PATCH_SIZE = 4 };
+
+// A module with several entry points is measured by the first of those that have the lowest rank.
 static const struct {
   SpvExecutionModel model;
   VkShaderStageFlagBits stage;
-} stages[] = {{SpvExecutionModelGLCompute, VK_SHADER_STAGE_COMPUTE_BIT},
-              {SpvExecutionModelVertex, VK_SHADER_STAGE_VERTEX_BIT},
-              {SpvExecutionModelGeometry, VK_SHADER_STAGE_GEOMETRY_BIT},
-              {SpvExecutionModelFragment, VK_SHADER_STAGE_FRAGMENT_BIT}};
+  int rank;
+} stages[] = {
+    {SpvExecutionModelGLCompute, VK_SHADER_STAGE_COMPUTE_BIT, 0},
+    {SpvExecutionModelVertex, VK_SHADER_STAGE_VERTEX_BIT, 0},
+    {SpvExecutionModelFragment, VK_SHADER_STAGE_FRAGMENT_BIT, 0},
+    {SpvExecutionModelGeometry, VK_SHADER_STAGE_GEOMETRY_BIT, 1},
+    {SpvExecutionModelTessellationControl, VK_SHADER_STAGE_TESSELLATION_CONTROL_BIT, 1},
+    {SpvExecutionModelTessellationEvaluation, VK_SHADER_STAGE_TESSELLATION_EVALUATION_BIT, 1}};
 
 static bool choose_entry_point(const spvp_module* source, shader* s) {
+  int best = INT_MAX;
   spvp_foreach_entry_point (source, entry) {
     for (size_t i = 0; i < SPVP_COUNT(stages); i++) {
-      if (stages[i].model != spvp_entry_model(source, entry)) continue;
+      if (stages[i].model != spvp_entry_model(source, entry) || stages[i].rank >= best) continue;
       *s = (shader){.entry = entry, .model = stages[i].model, .stage = stages[i].stage};
-      return true;
+      best = stages[i].rank;
     }
   }
-  return false;
+  return best != INT_MAX;
+}
+
+spvp_inst find_mode(const spvp_module* source, const shader* s, SpvExecutionMode kind) {
+  spvp_foreach_in (source, SPVP_EXECUTION_MODES, mode) {
+    if (spvp_mode_function(source, mode) == spvp_entry_function(source, s->entry) &&
+        spvp_mode_kind(source, mode) == kind)
+      return mode;
+  }
+  return 0;
+}
+
+uint32_t patch_size(const spvp_module* source, const shader* s) {
+  spvp_inst mode = find_mode(source, s, SpvExecutionModeOutputVertices);
+  uint32_t size = mode ? spvp_operand(source, mode, 2) : 0;
+  return size ? size : DEFAULT_PATCH_SIZE;
 }
 
 // The pipeline specialises nothing, so a specialisation constant has its default. 0 if unknown.
@@ -123,6 +149,7 @@ static bool reflect_descriptors(spvp_module* m, const spvp_module* source, descr
 typedef struct part {
   spvp_type type;
   uint32_t location, component;
+  bool is_per_patch;
 } part;
 
 typedef SPVP_VECTOR(part) part_stack;
@@ -134,6 +161,7 @@ static void push_part(spvp_module* m, const spvp_module* source, part_stack* sta
   spvp_inst component = spvp_member_decoration(source, target, member, SpvDecorationComponent);
   if (location) p.location = spvp_decoration_value(source, location);
   if (component) p.component = spvp_decoration_value(source, component);
+  p.is_per_patch |= spvp_member_decoration(source, target, member, SpvDecorationPatch) != 0;
   spvp_append(m, stack, p);
 }
 
@@ -146,7 +174,7 @@ static void add_varying(spvp_module* m, const spvp_module* source, varying_list*
   spvp_append(
       m, list,
       (varying){p.location, p.component, spvp_is_float(source, p.type) ? NUMBER_FLOAT : kind,
-                spvp_width(source, p.type), spvp_lanes(source, p.type)});
+                spvp_width(source, p.type), spvp_lanes(source, p.type), p.is_per_patch});
 }
 
 static bool add_varyings(spvp_module* m, const spvp_module* source, spvp_inst variable,
@@ -154,13 +182,13 @@ static bool add_varyings(spvp_module* m, const spvp_module* source, spvp_inst va
   spvp_type type = spvp_data_type(source, variable);
   if (spvp_is_arrayed(source, variable)) type = spvp_array_element(source, type);
   part_stack stack = {0};
-  push_part(m, source, &stack, (part){type, NO_LOCATION, 0}, variable, SPVP_NO_MEMBER);
+  push_part(m, source, &stack, (part){type, NO_LOCATION, 0, false}, variable, SPVP_NO_MEMBER);
   for (uint32_t next = 0, parts = 0; stack.count;) {
     part p = stack.items[--stack.count];
     if (p.location != NO_LOCATION) next = p.location;
     if (spvp_width(source, p.type)) {
       if (next >= MAX_LOCATIONS) return false;
-      add_varying(m, source, list, (part){p.type, next, p.component});
+      add_varying(m, source, list, (part){p.type, next, p.component, p.is_per_patch});
       next += (spvp_location_components(source, p.type) + 3) / 4;
       continue;
     }
@@ -168,7 +196,8 @@ static bool add_varyings(spvp_module* m, const spvp_module* source, spvp_inst va
     if (!count || count > MAX_PARTS - parts) return false;
     parts += count;
     while (count--) {
-      part inner = {spvp_element_type(source, p.type, count), NO_LOCATION, p.component};
+      part inner = {spvp_element_type(source, p.type, count), NO_LOCATION, p.component,
+                    p.is_per_patch};
       push_part(m, source, &stack, inner, p.type, count);
     }
   }
@@ -190,7 +219,8 @@ static bool reflect_interface(spvp_module* m, const spvp_module* source, shader*
 
 bool reflect_shader(spvp_module* m, const spvp_module* source, shader* s, char* problem) {
   if (!choose_entry_point(source, s))
-    return fail_with(problem, "Only compute, vertex, geometry and fragment shaders are measured.");
+    return fail_with(problem,
+                     "Mesh and ray-tracing shaders, kernels and libraries are not measured.");
   if (!reflect_descriptors(m, source, &s->descriptors))
     return fail_with(problem, "Only descriptor sets below %d are measured.", MAX_SETS);
   return reflect_interface(m, source, s) ||

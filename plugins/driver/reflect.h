@@ -20,6 +20,7 @@ typedef struct varying {
   uint32_t location, component;
   number_kind kind;
   uint32_t width, lanes;
+  bool is_per_patch;
 } varying;
 
 typedef SPVP_VECTOR(varying) varying_list;
@@ -31,6 +32,11 @@ typedef struct shader {
   descriptor_list descriptors;
   varying_list inputs, outputs;  // without the built-ins
 } shader;
+
+// The execution mode of that kind that the shader has, or 0.
+spvp_inst find_mode(const spvp_module* source, const shader* s, SpvExecutionMode kind);
+// The control points that a tessellation shader's patches have.
+uint32_t patch_size(const spvp_module* source, const shader* s);
 
 // These read `source`, and take scratch memory from `m`.
 

@@ -70,6 +70,28 @@ TEST_F(DriverTest, ThePartnerStageIsValidAndHasEveryVarying) {
   }
 }
 
+TEST_F(DriverTest, ATessellationShaderGetsTheOtherThreeStages) {
+  std::string control = Replaced(Runfile("tests/cli/varyings.spvasm"), "Shader", "Tessellation");
+  control = Replaced(
+      control, "OpDecorate",
+      "OpExecutionMode %main Quads\nOpDecorate %matrix Patch\nOpDecorate %pair Patch\nOpDecorate");
+  std::string evaluation = Replaced(control, "Vertex", "TessellationEvaluation");
+  control = Replaced(control, "Vertex", "TessellationControl");
+  while (evaluation.find("Output") != std::string::npos)
+    evaluation = Replaced(evaluation, "Output", "Input");
+  for (const std::string& shader : {control, evaluation}) {
+    WriteFile("one/a.spvasm", shader);
+    Result result = Ab("input none --corpus one");
+    ASSERT_EQ(result.status, 0) << result.err;
+    result = Spvpass("val --target-env vulkan1.1 stage-1.spv");
+    EXPECT_EQ(result.status, 0) << result.err;
+    const std::string listing = Spvpass("dis stage-1.spv").out;
+    EXPECT_EQ(Count(listing, "OpEntryPoint"), 3U);
+    EXPECT_THAT(listing,
+                AllOf(HasSubstr("Location 4"), HasSubstr("Patch"), Not(HasSubstr("Triangles"))));
+  }
+}
+
 TEST_F(DriverTest, ACrashAHangOrARefusalCostsOneModuleAndAMismatchComesFirst) {
   for (int counter : {41, 42, 44}) AddModule(counter);
   Result result = Ab("input down --corpus corpus --timeout 1 --json r.json --csv r.csv");
@@ -146,26 +168,34 @@ TEST_F(DriverTest, AVendorsCompilerTakesThePlaceOfVulkan) {
 TEST_F(DriverTest, TuneImprovesADriversMetricWithinLimitsAndReportsEveryMetric) {
   AddModule(45);
   WriteFile("start.yaml", "passes: [{repeat: {max: 2}, passes: [count-down]}]");
-  const std::string command = "tune start.yaml --corpus corpus -o best.yaml --driver default --trials 0 ";
+  const std::string command =
+      "tune start.yaml --corpus corpus -o best.yaml --driver default --trials 0 ";
   Result result = WithDriver(command + "--html page.html");
   EXPECT_EQ(result.status, 0) << result.err;
-  EXPECT_THAT(ReadFile("best.yaml"), AllOf(HasSubstr("--metric driver.instructions"), HasSubstr("max: 2")));
-  EXPECT_THAT(result.out, AllOf(ContainsRegex("all +6 +27 +27 "), ContainsRegex("\n  bytes +7 "),
-                                HasSubstr("1 module, such as corpus/45.spvasm: The driver refused")));
+  EXPECT_THAT(ReadFile("best.yaml"),
+              AllOf(HasSubstr("--metric driver.instructions"), HasSubstr("max: 2")));
+  EXPECT_THAT(result.out,
+              AllOf(ContainsRegex("all +6 +27 +27 "), ContainsRegex("\n  bytes +7 "),
+                    HasSubstr("1 module, such as corpus/45.spvasm: The driver refused")));
   EXPECT_THAT(ReadFile("page.html"), AllOf(HasSubstr("\"opens_on\": \"driver.instructions\""),
                                            HasSubstr("\"label\": \"best.yaml\"")));
 
   const std::string occupancy = command + "--metric driver.subgroups-per-simd ";
-  EXPECT_THAT(WithDriver(occupancy).out, ContainsRegex("driver.instructions +6 +27 +39 [^\n]* worse\n"));
-  EXPECT_THAT(WithDriver(occupancy + "--limit driver.instructions:30").out,
-              ContainsRegex("driver.instructions +6 +27 +33 [^\n]* worse, within the limit of 30%"));
+  EXPECT_THAT(WithDriver(occupancy).out,
+              ContainsRegex("driver.instructions +6 +27 +39 [^\n]* worse\n"));
+  EXPECT_THAT(
+      WithDriver(occupancy + "--limit driver.instructions:30").out,
+      ContainsRegex("driver.instructions +6 +27 +33 [^\n]* worse, within the limit of 30%"));
   EXPECT_EQ(WithDriver(command + "--metric driver.compile-time").status, 2);
 }
 
 TEST_F(DriverTest, TuneWritesNoPipelineWhoseOutputCrashesTheDriver) {
-  for (const char* name : {"a", "b", "c", "d"}) WriteFile(std::string("one/") + name + ".spvasm", Probe(41));
+  for (const char* name : {"a", "b", "c", "d"})
+    WriteFile(std::string("one/") + name + ".spvasm", Probe(41));
   for (const char* goal : {"bytes", "driver.subgroups-per-simd"}) {
-    Result result = WithDriver(std::string("tune down --corpus one -o best.yaml --driver default --trials 0 --metric ") + goal);
+    Result result = WithDriver(
+        std::string("tune down --corpus one -o best.yaml --driver default --trials 0 --metric ") +
+        goal);
     EXPECT_EQ(result.status, 0) << result.err;
     EXPECT_THAT(ReadFile("best.yaml"), HasSubstr("count-down")) << goal;
   }
@@ -177,13 +207,17 @@ TEST_F(DriverTest, TuneKeepsTheBestOutputOfEachModule) {
   fs::copy("corpus", "shipped", fs::copy_options::recursive);
   WriteFile("shipped/9.spvasm", Probe(2));
   fs::remove("shipped/8.spvasm");
-  const std::string command = "tune input down folder:shipped --per-module --corpus corpus --driver default ";
+  const std::string command =
+      "tune input down folder:shipped --per-module --corpus corpus --driver default ";
   Result result = WithDriver(command + "-o best --csv r.csv");
   EXPECT_EQ(result.status, 1);
-  EXPECT_THAT(result.out, AllOf(HasSubstr("B: down (chosen for 5 modules)"), HasSubstr("best of each against input")));
-  const std::pair<std::string, std::string> expected[] = {{"4", "3"}, {"8", "7"}, {"9", "2"}, {"deep/down", "44"}};
+  EXPECT_THAT(result.out, AllOf(HasSubstr("B: down (chosen for 5 modules)"),
+                                HasSubstr("best of each against input")));
+  const std::pair<std::string, std::string> expected[] = {
+      {"4", "3"}, {"8", "7"}, {"9", "2"}, {"deep/down", "44"}};
   for (const auto& [name, counter] : expected)
-    EXPECT_THAT(ReadFile("best/" + name + ".spvasm"), HasSubstr("%counter = OpConstant %uint " + counter + "\n"));
+    EXPECT_THAT(ReadFile("best/" + name + ".spvasm"),
+                HasSubstr("%counter = OpConstant %uint " + counter + "\n"));
   EXPECT_THAT(ReadFile("r.csv"), HasSubstr("9.spvasm,D,folder:shipped,ok,"));
 
   WithDriver(command + "-o best --limit driver.subgroups-per-simd:15");
