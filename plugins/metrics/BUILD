@@ -7,3 +7,15 @@ spvpass_plugin(
         "*.h",
     ]),
 )
+
+filegroup(
+    name = "estimates",
+    srcs = glob(
+        [
+            "*.c",
+            "*.h",
+        ],
+        exclude = ["plugin.c"],
+    ),
+    visibility = ["//tests/bench:__pkg__"],
+)

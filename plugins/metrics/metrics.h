@@ -16,6 +16,12 @@ typedef enum work_kind {
 
 work_kind work_of(const spvp_module* m, spvp_inst inst);
 
+// Of a scalar, a vector or a matrix; 0 for any other type.
+uint32_t scalars_in(const spvp_module* m, spvp_type type);
+
+// The most scalars that are live at once, in any function that an entry point reaches.
+double count_live_scalars(spvp_module* m);
+
 double count_work(const spvp_module* m, work_kind kind);
 double estimate_cost(spvp_module* m);
 double estimate_live_values(spvp_module* m);

@@ -23,7 +23,7 @@ static const spvp_metric metrics[] = {
      .summary = "An estimate of one invocation's work, weighted by loops and calls.",
      .measure = estimate_cost},
     {.name = "live-values",
-     .summary = "The most scalars that are live at once.",
+     .summary = "An estimate of the vector registers, from the scalars that are live at once.",
      .measure = estimate_live_values},
 };
 

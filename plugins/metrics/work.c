@@ -20,6 +20,13 @@ work_kind work_of(const spvp_module* m, spvp_inst inst) {
   }
 }
 
+uint32_t scalars_in(const spvp_module* m, spvp_type type) {
+  if (spvp_opcode(m, type) == SpvOpTypeMatrix)
+    return spvp_element_count(m, type) * spvp_lanes(m, spvp_matrix_column(m, type));
+  bool is_bool = spvp_opcode(m, spvp_scalar_type(m, type)) == SpvOpTypeBool;
+  return is_bool || spvp_width(m, type) ? spvp_lanes(m, type) : 0;
+}
+
 double count_work(const spvp_module* m, work_kind kind) {
   uint32_t count = 0;
   spvp_foreach_function (m, function) {

@@ -1,3 +1,5 @@
+load("//sdk:plugin.bzl", "spvpass_plugin")
+
 cc_binary(
     name = "bench",
     testonly = True,
@@ -49,5 +51,14 @@ cc_binary(
     deps = [
         "//tests/corpus:product",
         "//tests/oracle",
+    ],
+)
+
+spvpass_plugin(
+    name = "metric_terms",
+    testonly = True,
+    srcs = [
+        "metric_terms.c",
+        "//plugins/metrics:estimates",
     ],
 )

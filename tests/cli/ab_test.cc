@@ -97,19 +97,22 @@ TEST_F(AbTest, BuiltInMetricsAreThoseWorkedOutByHand) {
                                                      {"memory", 2},
                                                      {"texture", 1},
                                                      {"control-flow", 6},
-                                                     {"live-values", 4 + 1 + 4 + 4},
-                                                     {"cost", 6 + 5 * (10 + 25)}};
-  for (auto [name, value] : expected) EXPECT_EQ(Number(json, {"totals", name}), value) << name;
+                                                     {"live-values", 4.3 + 0.43 * (4 + 1 + 4 + 4)},
+                                                     {"cost", 35.06 + 5 * (7.94 + 6.94)}};
+  for (auto [name, value] : expected)
+    EXPECT_NEAR(Number(json, {"totals", name}), value, 1e-9) << name;
   auto cost = [&](const std::string& changed) {
     return Number(Measure(changed), {"totals", "cost"});
   };
-  EXPECT_EQ(cost(Replaced(source, "OpSLessThan", "OpSLessThanEqual")), 6 + 6 * 35);
-  EXPECT_EQ(cost(Replaced(source, "%i %limit", "%i %unknown")), 6 + 8 * 35);
+  EXPECT_NEAR(cost(Replaced(source, "OpSLessThan", "OpSLessThanEqual")), 35.06 + 6 * 14.88, 1e-9);
+  EXPECT_NEAR(cost(Replaced(source, "%i %limit", "%i %unknown")), 35.06 + 8 * 14.88, 1e-9);
+  EXPECT_NEAR(cost(Replaced(source, "OpFMul", "OpFDiv")), 35.06 + 5 * (14.88 + 4 * 1.8), 1e-9);
   std::string in_memory =
       Replaced(source, "%seed =", "%v = OpVariable %to_int Function\nOpStore %v %start\n%seed =");
   in_memory = Replaced(in_memory, "OpPhi %int %start %entry %next %body", "OpLoad %int %v");
   in_memory = Replaced(in_memory, "%i %step", "%i %step\nOpStore %v %next");
-  EXPECT_EQ(cost(in_memory), 7 + 5 * 37);
+  EXPECT_NEAR(cost(in_memory), 35.08 + 5 * 14.92, 1e-9);
+  EXPECT_NEAR(Number(Measure(in_memory), {"totals", "live-values"}), 4.3 + 0.43 * 14, 1e-9);
 }
 
 TEST_F(AbTest, TotalsAreThoseOfTheFilesThatRunWrites) {
