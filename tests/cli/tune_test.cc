@@ -261,7 +261,8 @@ TEST_F(TuneTest, TheSearchStopsAtALimitAndTakesMetricsFromACommand) {
       " --metric-cmd '+copy=prefix/bin/spvpass dis {} | sed -n \"s/.*%counter = .* //p\"'";
   Tune("passes: [first]", "--trials 192" + command);
   const int unlimited = std::stoi(Reported("all +4 +\\d+ +(\\d+)"));
-  EXPECT_THAT(out_, ContainsRegex("copy +4 +[0-9]+ +" + std::to_string(unlimited) + " [^\n]* worse"));
+  EXPECT_THAT(out_,
+              ContainsRegex("copy +4 +[0-9]+ +" + std::to_string(unlimited) + " [^\n]* worse"));
   Tune("passes: [first]", "--trials 192 --limit copy:25" + command);
   EXPECT_LT(unlimited, 4 * 30);
   EXPECT_THAT(out_, ContainsRegex("all +4 +160 +120 "));

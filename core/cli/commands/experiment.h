@@ -14,8 +14,8 @@ int cli_with_experiment(cli* c, int (*use)(cli* c, experiment* x));
 // A choice with the experiment's pipelines and timeout.
 metric_choice cli_metric_choice(cli* c, const experiment* x);
 
-// These two return a CLI_ status. The first checks that the files of --json, --csv and --html can be
-// written. The second also finds the corpus's modules in the variants' folders.
+// These two return a CLI_ status. The first checks that the files of --json, --csv and --html can
+// be written. The second also finds the corpus's modules in the variants' folders.
 int cli_prepare_reports(cli* c, experiment* x);
 int cli_experiment_files(cli* c, experiment* x);
 

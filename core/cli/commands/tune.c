@@ -15,13 +15,16 @@ static const char no_times[] =
 
 static const cli_flag flags[] = {
     {"corpus", "DIR", "The modules to tune on. A quarter of them are held back. Repeatable.", 0},
-    {"output", "FILE", "Gets the best pipeline. With --per-module it is a folder, which gets the modules.", 'o'},
-    {"metric", "NAME", "What to improve: a metric of `ab`, but not time. The default is the driver's count of "
+    {"output", "FILE",
+     "Gets the best pipeline. With --per-module it is a folder, which gets the modules.", 'o'},
+    {"metric", "NAME",
+     "What to improve: a metric of `ab`, but not time. The default is the driver's count of "
      "instructions, the first metric of a --metric-cmd, or `bytes`.",
      0},
     {"limit", "METRIC:PERCENT", "That metric may get at most so much worse. Repeatable.", 0},
     CLI_METRIC_FLAGS,
-    {"per-module", NULL, "Do not search, but keep for each module the best output of the variants that are named.", 0},
+    {"per-module", NULL,
+     "Do not search, but keep for each module the best output of the variants that are named.", 0},
     {"html", "FILE", "Write the page of `ab` that compares the result with the start.", 0},
     {"json", "FILE", "Write that comparison as JSON.", 0},
     {"csv", "FILE", "Write it as a row for each module and pipeline.", 0},
@@ -62,7 +65,8 @@ static bool read_numbers(cli* c, tuning* t) {
 // counts.
 static int choose_goal(cli* c, metric_choice* choice, uint32_t* goal) {
   if (cli_has(c, "metric") && cli_split(c, cli_value(c, "metric")).count != 1)
-    return cli_usage_error(c, "Give --metric one name. To keep others from getting worse, use --limit.");
+    return cli_usage_error(
+        c, "Give --metric one name. To keep others from getting worse, use --limit.");
   choice->limit_flag = "limit";
   choice->without_time = no_times;
   int status = cli_choose_metrics(c, choice);
@@ -102,7 +106,8 @@ static bool write_pipeline(cli* c, const tuning* t) {
   return file_write(t->output, file.bytes, file.length, c->sink);
 }
 
-// The reports are those of `ab` on the two pipelines. The search has reported the modules that fail.
+// The reports are those of `ab` on the two pipelines. The search has reported the modules that
+// fail.
 static bool write_comparison(session* s) {
   cli* c = s->c;
   const tuning* t = &s->t;
@@ -206,7 +211,8 @@ static int keep_best(cli* c, experiment* x) {
   x->suite = choice.suite;
   x->choice.limits = choice.limits;
   vec_push(c->heap, &x->ranked, x->choice.goal);
-  ab_variant best = {.name = "best of each", .kind = VARIANT_BEST, .pipeline = x->variants.items->pipeline};
+  ab_variant best = {
+      .name = "best of each", .kind = VARIANT_BEST, .pipeline = x->variants.items->pipeline};
   vec_push(c->heap, &x->variants, best);
   ab_label_variants(x, c->arena);
   if (!name_outputs(c, x)) return CLI_FAILED;
@@ -242,8 +248,10 @@ const cli_command cli_tune = {
     .summary = "Search for a pipeline that does better on a corpus.",
     .usage = "PIPELINE --corpus DIR -o BEST.yaml",
     .details =
-        "Steps with `pin: true` stay as they are. Settings given here are written into the result.\n"
-        "`tune A B... --per-module --corpus DIR -o OUT` writes the best output of each module instead.\n"
+        "Steps with `pin: true` stay as they are. Settings given here are written into the "
+        "result.\n"
+        "`tune A B... --per-module --corpus DIR -o OUT` writes the best output of each module "
+        "instead.\n"
         "A and B are variants as for `ab`, and the limits are against A.",
     .flags = flags,
     .more_flags = cli_setting_flag,

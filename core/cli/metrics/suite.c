@@ -73,7 +73,8 @@ bool suite_measure(const metric_suite* suite, const driver_subject* subject, con
   const metric_driver* driver = &suite->driver;
   if (driver->plugin) driver_measure(driver, suite->metrics.items, subject, compiled);
   if (compiled->status == BATCH_DONE)
-    memcpy(values + driver->metrics.first, compiled->values, driver->metrics.count * sizeof *values);
+    memcpy(values + driver->metrics.first, compiled->values,
+           driver->metrics.count * sizeof *values);
   // Commands have a time limit of their own.
   if (driver->plugin || suite->commands.count) batch_leave_part(subject->task);
   command_subject file = {subject->task, path, subject->output};

@@ -87,7 +87,8 @@ static void keep_values(void* user, uint32_t index, batch_status status) {
   t->first_uncompiled = text_string(&first);
 }
 
-double* tune_measure(tuning* t, const pipeline* p, race_module_vec modules, heap* h, diag_sink* sink) {
+double* tune_measure(tuning* t, const pipeline* p, race_module_vec modules, heap* h,
+                     diag_sink* sink) {
   double* values = heap_zeroed(h, (size_t)modules.count * t->suite.metrics.count, sizeof *values);
   measuring run = {p, t->suite, modules, t, values, {.heap = h}};
   if (p == t->start) t->uncompiled = 0;

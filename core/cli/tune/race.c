@@ -135,7 +135,7 @@ static bool run_module(void* state, batch_task* task) {
                            .path = w->paths.items[module],
                            .start = w->start,
                            .suite = &suite,
-.judged = w->judged,
+                           .judged = w->judged,
                            .memo = memo_of(w, module),
                            .memo_size = w->memo_size,
                            .running = results->modules[module].running};
@@ -261,7 +261,8 @@ static void run_rung(rung* stage, uint32_t module_count) {
 }
 
 static double loss_of(const race* r, double value, double reference) {
-  return tuning_metric(r->job, r->job->goal)->higher_is_better ? reference - value : value - reference;
+  return tuning_metric(r->job, r->job->goal)->higher_is_better ? reference - value
+                                                               : value - reference;
 }
 
 // A module counts towards a limit if it had that metric under the starting pipeline.
@@ -379,7 +380,8 @@ static candidate* choose_winner(const rung* stage) {
   race* r = stage->r;
   double behind = 0;
   for (uint32_t i = 0; i < r->training.count; i++)
-    behind += loss_of(r, r->training.items[i].incumbent.value, r->training.items[i].before[r->job->goal]);
+    behind +=
+        loss_of(r, r->training.items[i].incumbent.value, r->training.items[i].before[r->job->goal]);
   candidate* best = NULL;
   for (candidate* c = stage->candidates; c < stage->candidates + stage->count; c++) {
     if (c->is_out) continue;

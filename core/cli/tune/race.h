@@ -9,7 +9,7 @@
 
 enum { RACE_MAX_CANDIDATES = 32, CANDIDATE_MAX_EDITS = 8 };
 // A task has a part for each candidate's run, and then some for the driver on each one's output.
-_Static_assert(RACE_MAX_CANDIDATES * (1 + DRIVER_PARTS) <= BATCH_MAX_PARTS, "Too many candidates.");
+_Static_assert(RACE_MAX_CANDIDATES*(1 + DRIVER_PARTS) <= BATCH_MAX_PARTS, "Too many candidates.");
 
 typedef struct candidate {
   recipe steps;
@@ -20,7 +20,7 @@ typedef struct candidate {
   // The race sets these. Each is against the incumbent, on the modules so far.
   double loss, extra_work;
   double growth[TUNE_MAX_LIMITS];  // of the metrics that have limits
-  double score;  // below zero if it is better
+  double score;                    // below zero if it is better
   bool is_out;
 } candidate;
 

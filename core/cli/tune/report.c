@@ -12,7 +12,8 @@ static void add_goal(text* out, arena* a, const tuning* t) {
   } rows[] = {{"training", t->training[t->goal]},
               {"held back", t->held_back[t->goal]},
               {"all", tuning_whole(t, t->goal)}};
-  table totals = table_with(a, "lrrrr", arena_format(a, "%s|modules|before|after|change", goal->name));
+  table totals =
+      table_with(a, "lrrrr", arena_format(a, "%s|modules|before|after|change", goal->name));
   for (size_t i = 0; i < COUNT_OF(rows); i++) {
     tuning_total total = rows[i].total;
     table_add(&totals, "%s", rows[i].label);
@@ -39,7 +40,8 @@ static const char* verdict(arena* a, const tuning* t, uint32_t m) {
 
 // A gain in one metric is often paid for in another.
 static void add_other_metrics(text* out, arena* a, const tuning* t) {
-  table totals = table_with(a, "lrrrrrl", "other metrics|modules|before|after|change|held back|result");
+  table totals =
+      table_with(a, "lrrrrrl", "other metrics|modules|before|after|change|held back|result");
   for (uint32_t m = 0; m < t->suite.metrics.count; m++) {
     if (m == t->goal) continue;
     tuning_total total = tuning_whole(t, m), held = t->held_back[m];
@@ -48,7 +50,8 @@ static void add_other_metrics(text* out, arena* a, const tuning* t) {
     table_add(&totals, "%s", quantity(a, tuning_metric(t, m), total.before));
     table_add(&totals, "%s", quantity(a, tuning_metric(t, m), total.after));
     table_add(&totals, "%s", percentage(a, percent_change(total.before, total.after)));
-    table_add(&totals, "%s", percentage(a, held.modules ? percent_change(held.before, held.after) : NAN));
+    table_add(&totals, "%s",
+              percentage(a, held.modules ? percent_change(held.before, held.after) : NAN));
     table_add(&totals, "%s", verdict(a, t, m));
   }
   text_add_char(out, '\n');

@@ -25,7 +25,7 @@ typedef struct trial_step {
 } trial_step;
 
 typedef struct trial_result {
-  double value;        // of the goal; NaN if the module failed
+  double value;                     // of the goal; NaN if the module failed
   double limited[TUNE_MAX_LIMITS];  // the values of the metrics that have limits
   uint64_t work;       // the instructions that the module had at each step that was not idle
   bool lacked_memory;  // so the value, and what was put in the memo, mean nothing
@@ -39,7 +39,7 @@ typedef struct trial_context {
   const metric_suite* suite;
   word_vec judged;       // the indices of the goal, and then of the metrics that have limits
   uint32_t driver_part;  // as in a driver_subject
-  memo_line* memo;  // zeroed at first; later tasks on the same module may reuse it
+  memo_line* memo;       // zeroed at first; later tasks on the same module may reuse it
   uint32_t memo_size;
   char* running;  // BLAME_NAME_SIZE bytes that get the name of the step under way, or ""
 

@@ -435,7 +435,8 @@ static bool has_metric(const search* s, race_module_vec modules, uint32_t metric
   }
   const tuning* t = s->t;
   diag_error(s->sink, "No module has a value of %s.%s%s", tuning_metric(t, metric)->name,
-             t->uncompiled ? " The driver fails on " : "", t->uncompiled ? t->first_uncompiled : "");
+             t->uncompiled ? " The driver fails on " : "",
+             t->uncompiled ? t->first_uncompiled : "");
   return false;
 }
 
@@ -451,7 +452,8 @@ static bool read_corpus(search* s) {
   measure_start(s, modules, s->sink);
   t->left_out = take_lacking(s, &modules, METRIC_BYTES).count;
   if (!modules.count) {
-    diag_error(s->sink, "Every module fails under the pipeline, so there is nothing to tune it on.");
+    diag_error(s->sink,
+               "Every module fails under the pipeline, so there is nothing to tune it on.");
     return false;
   }
   // The wait for a module that hung says nothing of later runs, which leave it out.
@@ -460,7 +462,8 @@ static bool read_corpus(search* s) {
   for (uint32_t i = 0; i < t->limits.count; i++) {
     if (!has_metric(s, modules, t->limits.items[i].metric)) return false;
   }
-  // The search learns nothing from a module that lacks the goal, but the result must still run on it.
+  // The search learns nothing from a module that lacks the goal, but the result must still run on
+  // it.
   s->held_back = take_lacking(s, &modules, t->goal);
   hold_back(s, modules);
   return true;

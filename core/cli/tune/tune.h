@@ -10,8 +10,8 @@
 
 enum { TUNE_MAX_LIMITS = 7 };
 
-// A metric over those of some modules that have it, from runs of the starting pipeline and of the one
-// that is written.
+// A metric over those of some modules that have it, from runs of the starting pipeline and of the
+// one that is written.
 typedef struct tuning_total {
   uint32_t modules;
   double before, after;
@@ -38,8 +38,8 @@ typedef struct tuning {
   tuning_total *training, *held_back;  // by metric
   uint32_t uncompiled;                 // the modules that the driver fails on from the start
   const char* first_uncompiled;        // the first of those, with the reason
-  uint32_t left_out;  // the modules that fail under the starting pipeline
-  uint32_t trials;    // the limit that gives this result again
+  uint32_t left_out;                   // the modules that fail under the starting pipeline
+  uint32_t trials;                     // the limit that gives this result again
   uint32_t passes_before, passes_after;
   path_vec added, removed;  // the passes that only the result has, and only the start
   double run_seconds;       // of one run of the starting pipeline over the corpus

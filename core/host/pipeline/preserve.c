@@ -306,7 +306,8 @@ static uint64_t place_of(const spvp_module* m, const fact* f) {
   if (is_address(m, f->subject)) {
     spvp_type pointee = spvp_pointee(m, f->subject);
     const char* name = spvp_name(m, pointee);
-    return name ? digest_string(0, name) : digest_mix(spvp_opcode(m, pointee), spvp_operand_count(m, pointee));
+    return name ? digest_string(0, name)
+                : digest_mix(spvp_opcode(m, pointee), spvp_operand_count(m, pointee));
   }
   uint64_t place = digest_mix(f->kind, spvp_operand(m, f->subject, 0) * is_variable(m, f->subject));
   for (size_t i = 0; i < COUNT_OF(labels); i++)
@@ -336,13 +337,22 @@ static void drop_shared_facts(compared* own, const compared* other) {
   facts->count = kept;
 }
 
-// The layout of a buffer comes and goes with its binding, which is a fact of its own. Types of address
-// come and go with the access chains that need them.
+// The layout of a buffer comes and goes with its binding, which is a fact of its own. Types of
+// address come and go with the access chains that need them.
 static bool is_worth_listing(const spvp_module* m, const fact* f, bool is_in_both) {
   if (f->kind != SPVP_PRESERVE_LAYOUT) return true;
   if (is_address(m, f->subject))
     return is_in_both && spvp_opcode(m, spvp_pointee(m, f->subject)) == SpvOpTypeStruct;
   return is_in_both || !spvp_decoration(m, f->subject, SpvDecorationBinding);
+}
+
+// Front ends often leave a built-in variable without a name.
+static void add_built_in(const ir_module* ir, spvp_inst subject, text* out) {
+  spvp_inst decoration = spvp_decoration(&ir->view, subject, SpvDecorationBuiltIn);
+  if (!decoration) return;
+  uint32_t built_in = spvp_decoration_value(&ir->view, decoration);
+  text_format(out, " (built-in %s)",
+              grammar_enumerant_name(ir->grammar, OPERAND_BuiltIn, built_in));
 }
 
 reflected_change_vec preserve_compare(ir_module* before, ir_module* after) {
@@ -358,6 +368,7 @@ reflected_change_vec preserve_compare(ir_module* before, ir_module* after) {
       if (!is_worth_listing(&own->ir->view, f, is_in_both)) continue;
       text subject = {.heap = before->heap};
       describe_subject(own, f, &subject);
+      add_built_in(own->ir, f->subject, &subject);
       reflected_change change = {f->kind, side ? REFLECTED_ADDED : REFLECTED_REMOVED,
                                  text_string(&subject)};
       if (is_in_both) change.how = REFLECTED_CHANGED;
