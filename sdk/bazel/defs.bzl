@@ -72,17 +72,20 @@ def _optimize_impl(ctx):
     staged = _stage_pipelines(ctx)
     outputs = []
     for module in ctx.files.srcs:
-        output = ctx.actions.declare_file(ctx.label.name + "/" + _output_name(ctx, module))
+        path = ctx.label.name + "/" + _output_name(ctx, module)
+        output = ctx.actions.declare_file(path)
+        extras = [ctx.actions.declare_file(path + "." + name) for name in ctx.attr.extra_outputs]
         ctx.actions.run(
             executable = ctx.file._program,
             arguments = ["run", "-p", staged.pipelines[0], "--no-reproducer"] + staged.flags +
+                        ["--extra-outputs=" + ",".join(ctx.attr.extra_outputs)] +
                         ["-o", output.path, "--", module.path],
             inputs = depset([module], transitive = [staged.files]),
-            outputs = [output],
+            outputs = [output] + extras,
             mnemonic = "SpvpassOptimize",
             progress_message = "Optimising %{output}",
         )
-        outputs.append(output)
+        outputs += [output] + extras
     return DefaultInfo(files = depset(outputs), runfiles = ctx.runfiles(outputs))
 
 def _ab_impl(ctx):
@@ -114,7 +117,10 @@ def _cases_impl(ctx):
     files = [ctx.file._program] + ctx.files._runtime + ctx.files.plugins + ctx.files.includes
     return DefaultInfo(executable = script, runfiles = ctx.runfiles(files + ctx.files.srcs))
 
-_spvpass_optimize = rule(implementation = _optimize_impl, attrs = _PIPELINE_ATTRIBUTES)
+_spvpass_optimize = rule(
+    implementation = _optimize_impl,
+    attrs = _PIPELINE_ATTRIBUTES | {"extra_outputs": attr.string_list()},
+)
 
 _spvpass_ab = rule(
     implementation = _ab_impl,
@@ -150,7 +156,8 @@ def spvpass_optimize(name, srcs, pipeline, includes = [], plugins = [], flags = 
       includes: The other files that the pipeline names, at any depth.
       plugins: The plugins that it needs, besides the shipped ones.
       flags: More flags for `spvpass run`.
-      **attributes: Those that every rule has.
+      **attributes: Those that every rule has, and `extra_outputs`, which lists the names of the
+        extra outputs of the pipeline's passes.
     """
     _spvpass_optimize(
         name = name,

@@ -86,10 +86,12 @@ function(spvpass_add_plugin target)
 endfunction()
 
 # spvpass_optimize(<target> SOURCES <module>... PIPELINE <shipped name or file>
-#                  [PLUGINS <target>...] [OUTPUT_DIRECTORY <folder>] [FLAGS <flag>...])
+#                  [PLUGINS <target>...] [OUTPUT_DIRECTORY <folder>] [FLAGS <flag>...]
+#                  [EXTRA_OUTPUTS <name>...])
 # Runs the pipeline on each module. The folder is <target> in the build folder by default.
 function(spvpass_optimize target)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" "PIPELINE;OUTPUT_DIRECTORY" "SOURCES;PLUGINS;FLAGS")
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "PIPELINE;OUTPUT_DIRECTORY"
+    "SOURCES;PLUGINS;FLAGS;EXTRA_OUTPUTS")
   _spvpass_check_arguments(spvpass_optimize SOURCES PIPELINE)
   if(NOT DEFINED arg_OUTPUT_DIRECTORY)
     set(arg_OUTPUT_DIRECTORY ${target})
@@ -112,9 +114,13 @@ function(spvpass_optimize target)
     # CMake takes a depfile's paths as relative to the build folder. That way, the names of the
     # folders above it do not have to be ones that a depfile can hold.
     file(RELATIVE_PATH depfile_target "${CMAKE_CURRENT_BINARY_DIR}" "${output}")
+    set(extras)
+    foreach(extra IN LISTS arg_EXTRA_OUTPUTS)
+      list(APPEND extras "${output}.${extra}")
+    endforeach()
     # spvpass makes the depfile's folder, which is also the output's.
     add_custom_command(
-      OUTPUT "${output}"
+      OUTPUT "${output}" ${extras}
       COMMAND spvpass::program run -p "${arg_PIPELINE}" ${plugin_flags} ${arg_FLAGS}
               "${input}" -o "${output}" --depfile "${output}.d"
               --depfile-target "${depfile_target}"
@@ -122,7 +128,7 @@ function(spvpass_optimize target)
       DEPFILE "${output}.d"
       COMMENT "Optimising ${name}"
       VERBATIM)
-    list(APPEND outputs "${output}")
+    list(APPEND outputs "${output}" ${extras})
   endforeach()
   add_custom_target(${target} ALL DEPENDS ${outputs})
 endfunction()

@@ -65,8 +65,9 @@ bool cli_parse(cli* c, int count, char** words, int* status);
 bool cli_outputs_are_safe(cli* c);                         // the files on the command line
 bool cli_outputs_spare(cli* c, path_vec sources);          // those that a pipeline was made from
 bool cli_outputs_spare_modules(cli* c, path_vec modules);  // inputs that were found in folders
-bool cli_may_write(cli* c, const char* path);  // an output that the command names itself
-bool cli_may_mirror(cli* c, const mirror* m);  // the inputs and outputs of a run
+bool cli_may_write(cli* c, const char* path);        // an output that the command names itself
+bool cli_may_write_extra(cli* c, const char* path);  // an extra output of a pass
+bool cli_may_mirror(cli* c, const mirror* m);        // the inputs and outputs of a run
 
 // The command's flags by index; false past the end.
 bool cli_flag_at(const cli_command* command, uint32_t index, cli_flag* flag);

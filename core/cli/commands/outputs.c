@@ -150,6 +150,10 @@ bool cli_outputs_spare_modules(cli* c, path_vec modules) {
 
 bool cli_may_write(cli* c, const char* path) { return add_written(c, path, ROLE_OUTPUT, "-o"); }
 
+bool cli_may_write_extra(cli* c, const char* path) {
+  return add_written(c, path, ROLE_REPORT, "An extra output");
+}
+
 bool cli_may_mirror(cli* c, const mirror* m) {
   // A single input and its output were already checked as part of the command line.
   for (uint32_t i = 0; m->is_folder && i < m->files.count; i++) {

@@ -40,6 +40,7 @@ static void add_export(listing* l, const plugin_export* e) {
   }
   if (e->kind != EXPORT_PASS) return;
   if (*e->pass.needs) help_row(&l->out, "  (needs)", e->pass.needs);
+  if (e->output_count) help_row(&l->out, "  (outputs)", e->pass.outputs);
   if (*e->pass.provides) help_row(&l->out, "  (provides)", e->pass.provides);
   if (*e->pass.invalidates) help_row(&l->out, "  (invalidates)", e->pass.invalidates);
   for (uint32_t i = 0; i < e->pass.preferences.count; i++) {

@@ -7,6 +7,8 @@ static const cli_flag flags[] = {
     {"depfile", "FILE", "Write what the outputs depend on, for Make or Ninja.", 0},
     {"depfile-target", "NAME",
      "Write the depfile's rule for NAME instead of the outputs. Repeatable.", 0},
+    {"extra-outputs", "NAME,...",
+     "Fail if the pipeline has an extra output that is not listed, which a sandbox would lose.", 0},
     {0},
 };
 

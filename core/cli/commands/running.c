@@ -6,6 +6,7 @@
 #include "core/cli/commands/crash.h"
 #include "core/cli/debug/reproducer.h"
 #include "core/cli/files/depfile.h"
+#include "core/cli/files/extra_files.h"
 #include "core/cli/files/run_files.h"
 #include "core/host/pipeline/plan.h"
 #include "core/host/platform/process/program.h"
@@ -50,6 +51,39 @@ static bool reports_are_possible(cli* c, const file_run* run) {
     problem = "--depfile-target needs --depfile.";
   if (problem) cli_usage_error(c, "%s", problem);
   return !problem;
+}
+
+static bool is_expected(cli* c, const char* name) {
+  if (!cli_has(c, "extra-outputs")) return true;
+  path_vec expected = cli_split(c, cli_value(c, "extra-outputs"));
+  for (uint32_t i = 0; i < expected.count; i++) {
+    if (!strcmp(expected.items[i], name)) return true;
+  }
+  cli_usage_error(c,
+                  "The pipeline has the extra output '%s', which the build does not expect. Add it "
+                  "to --extra-outputs, or to the rule's extra_outputs.",
+                  name);
+  return false;
+}
+
+static bool extra_outputs_are_possible(cli* c, const file_run* run) {
+  path_vec names = extra_output_names(run->pipeline, c->heap);
+  for (uint32_t i = 0; i < names.count; i++) {
+    if (!is_expected(c, names.items[i])) return false;
+    for (uint32_t j = 0; j < run->mirror.files.count; j++) {
+      const file_pair* file = &run->mirror.files.items[j];
+      if (file->output_id.kind == FILE_SPECIAL || file_is_standard_output(file->output)) {
+        cli_usage_error(c,
+                        "The pipeline has the extra output '%s', which is named after the module's "
+                        "file. Give -o a file, and not a stream or a device.",
+                        names.items[i]);
+        return false;
+      }
+      if (!cli_may_write_extra(c, extra_file_path(c->arena, file->output, names.items[i])))
+        return false;
+    }
+  }
+  return true;
 }
 
 // Builds the depfile first, so that a problem with it shows before any module is written. Returns a
@@ -137,7 +171,9 @@ int cli_run_operands(cli* c, const pipeline* p) {
     return CLI_USAGE;
   if (!mirror_inputs(&run.mirror, c->arena, c->operands, cli_value(c, "output"), c->sink))
     return CLI_FAILED;
-  if (!cli_may_mirror(c, &run.mirror) || !reports_are_possible(c, &run)) return CLI_USAGE;
+  if (!cli_may_mirror(c, &run.mirror) || !reports_are_possible(c, &run) ||
+      !extra_outputs_are_possible(c, &run))
+    return CLI_USAGE;
   text rules = {.heap = c->heap};
   int status = prepare_depfile(c, &run, &rules);
   if (status != CLI_DONE) return status;

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "core/cli/debug/trace_page.h"
+#include "core/cli/files/extra_files.h"
 #include "core/cli/observe/stats.h"
 #include "core/cli/system/spool.h"
 #include "core/host/platform/file.h"
@@ -26,23 +27,33 @@ static const char* input_name(void* user, uint32_t index) {
   return ((const progress*)user)->run->mirror.files.items[index].input;
 }
 
+// What the module's file is to hold, or NULL after reporting why.
+static const void* format_result(const pipeline_result* result, heap* h, const char* path,
+                                 size_t* size, diag_sink* sink) {
+  *size = result->word_count * sizeof(uint32_t);
+  if (!file_has_suffix(path, ".spvasm")) return result->bytes;
+  text listing = {.heap = h};
+  if (!print_words(&listing, result->grammar, result->words, result->word_count, sink)) return NULL;
+  *size = listing.length;
+  return listing.bytes;
+}
+
 bool write_result_file(const pipeline_result* result, heap* h, const char* path, size_t* size,
                        diag_sink* sink) {
-  const void* bytes = result->bytes;
-  *size = result->word_count * sizeof(uint32_t);
-  if (file_has_suffix(path, ".spvasm")) {
-    text listing = {.heap = h};
-    if (!print_words(&listing, result->grammar, result->words, result->word_count, sink))
-      return false;
-    bytes = listing.bytes;
-    *size = listing.length;
-  }
-  return file_write_module(path, bytes, *size, sink);
+  const void* bytes = format_result(result, h, path, size, sink);
+  return bytes && file_write_module(path, bytes, *size, sink);
 }
 
 static bool write_result(const file_run* run, batch_task* task, const pipeline_result* result,
                          size_t* size) {
   const char* path = run->mirror.files.items[task->index].output;
+  path_vec names = extra_output_names(run->pipeline, task->heap);
+  if (names.count) {
+    const void* bytes = format_result(result, task->heap, path, size, task->sink);
+    module_files files = {path, bytes, *size, names, result->extra_outputs};
+    return bytes && (!run->mirror.is_folder || file_make_parents(path, task->sink)) &&
+           write_with_extra_files(&files, task->heap, task->sink);
+  }
   // The folder is nearly always there, and asking first would cost a system call for each file.
   if (run->mirror.is_folder) {
     if (write_result_file(result, task->heap, path, size, &(diag_sink){0})) return true;

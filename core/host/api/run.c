@@ -104,6 +104,13 @@ static bool run(running* r, spvp_output* output) {
   if (r->options.observe) observers[job.observer_count++] = progress_observer(&r->options);
   pipeline_result result;
   if (!pipeline_run(r->pipeline, &job, &result)) return false;
+  if (result.extra_outputs.count && !r->options.receive) {
+    diag_error(&r->call.sink,
+               "The module cannot be used without the extra output '%s' of one of the passes. "
+               "Take it with the `receive` callback, or leave that pass out.",
+               result.extra_outputs.items[0].name);
+    return false;
+  }
   size_t size = result.word_count * sizeof *result.words;
   uint32_t* words = check_allocation(r, output_copy(r->options.allocator, result.words, size));
   if (!words) return false;

@@ -87,6 +87,7 @@ typedef struct pipeline_result {
   bool changed;       // by some pass
   const struct grammar* grammar;  // for reading the words; it is the pipeline's
   ir_module* ir;                  // the module that the words were written from, to be read only
+  handed_data_vec extra_outputs;  // what the module cannot be used without
 } pipeline_result;
 
 // False after reporting why. Needs no heap_guard.

@@ -33,7 +33,8 @@ struct runner {
   bool* is_due;  // by binding: a pass that this one finishes has changed the module
   property_set properties;
   counter_set* counters;    // for the pass that is running, or NULL if no observer wants them
-  handed_data_vec* handed;  // likewise
+  handed_data_vec* handed;  // likewise, unless the pass has extra outputs
+  handed_data_vec extra_outputs;
   entry_choice entry;
   // By index into the target's `lacked`: whether the module has one, and room to look again.
   bool *has_lacked, *has_lacked_now;

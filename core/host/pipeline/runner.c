@@ -273,7 +273,8 @@ static bool write_output(const runner* r, pipeline_result* result) {
   const binary* in = &r->in.binary;
   if (r->newer_grammar || (!r->change_count && !r->job->checked)) {
     const void* bytes = r->in.form == INPUT_BINARY && !r->job->snapshot ? r->job->bytes : in->words;
-    *result = (pipeline_result){in->words, in->word_count, bytes, false, in->grammar, r->ir};
+    *result = (pipeline_result){in->words,   in->word_count, bytes,           false,
+                                in->grammar, r->ir,          r->extra_outputs};
     return true;
   }
   word_vec words = {0};
@@ -287,8 +288,8 @@ static bool write_output(const runner* r, pipeline_result* result) {
     return false;
   }
   if (r->job->checked && verifies(r) && !reads_back(r, &words)) return false;
-  *result = (pipeline_result){words.items,          words.count,    words.items,
-                              r->change_count != 0, r->ir->grammar, r->ir};
+  *result = (pipeline_result){words.items,    words.count, words.items,     r->change_count != 0,
+                              r->ir->grammar, r->ir,       r->extra_outputs};
   return true;
 }
 

@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "core/host/ir/transaction.h"
+#include "core/host/pipeline/extra_outputs.h"
 #include "core/host/pipeline/newer.h"
 #include "core/host/pipeline/variants.h"
 
@@ -292,10 +293,17 @@ static step_outcome attempt_pass(runner* r, const binding* b, diag_sink* sink) {
                b->action.name, r->p->properties.items[__builtin_ctzll(missing)]);
     return STEP_FAILED;
   }
+  uint64_t reflection = reflection_to_keep(r, b);
   bool starts_variant = b->target->pass.flags & SPVP_PASS_STARTS_VARIANT;
   pass_outcome outcome =
       starts_variant ? invoke_on_variant(r, b, sink) : invoke_binding(r, b, sink);
   if (outcome == PASS_FAILED) return STEP_FAILED;
+  if (!accept_handed_data(r, b, sink) ||
+      (outcome == PASS_CHANGED && !still_fits_extra_outputs(r, b, reflection, sink))) {
+    ir_abort(r->ir);
+    r->memory[b->index] = 0;
+    return STEP_FAILED;
+  }
   bool heeds_lacks = !(b->target->pass.flags & SPVP_PASS_IGNORES_LACKS);
   const char* lacked = outcome == PASS_CHANGED && heeds_lacks ? find_introduced_lack(r) : NULL;
   if (lacked) return undo_for_target(r, b, lacked, sink);
@@ -316,10 +324,12 @@ static step_outcome attempt_and_count(runner* r, const binding* b, diag_sink* si
   FOREACH_OBSERVER(r->job, o, counted) r->counters = &counters;
   handed_data_vec handed = {0};
   FOREACH_OBSERVER(r->job, o, handed_back) r->handed = &handed;
+  if (b->target->output_count) r->handed = &handed;
   step_outcome outcome = attempt_pass(r, b, sink);
   r->counters = NULL;
   r->handed = NULL;
   if (outcome == STEP_FAILED || outcome == STEP_SKIPPED) return outcome;
+  keep_extra_outputs(r, b, handed);
   for (uint32_t i = 0; i < handed.count; i++) {
     FOREACH_OBSERVER(r->job, o, handed_back) o->handed_back(o->user, &b->action, handed.items[i]);
   }

@@ -9,7 +9,9 @@ static bool has_flag(const step* s, uint32_t flags) {
 }
 
 // An optimisation has to be right for every value of a constant, so it cannot rely on the default.
+// Extra outputs belong to one run's result.
 static bool may_be_shared(const step* s) {
+  if (s->binding && s->binding->target->output_count) return false;
   return !s->binding || (has_flag(s, SPVP_PASS_OPTIMIZES | SPVP_PASS_REORDERABLE) &&
                          !has_flag(s, SPVP_PASS_ALWAYS_RUNS | SPVP_PASS_CHANGES_RESULTS |
                                           SPVP_PASS_STARTS_VARIANT));

@@ -3,6 +3,7 @@
 
 #include <string.h>
 
+#include "core/host/codec/extract.h"
 #include "core/host/plugin/state.h"
 
 spvp_inst find_chosen_entry_point(const spvp_module* m, entry_choice choice) {
@@ -60,5 +61,29 @@ void caller_hand_back(spvp_module* m, const char* name, const void* bytes, size_
   if (!name || !*name) ir_fail(ir, "it handed back data that has no name");
   if (size && !bytes) ir_fail(ir, "it handed back %zu bytes at a null pointer", size);
   if (ir->plugin_state->call->handed && !m->failed)
-    ir_guard(ir, keep_copy, &(handing){ir, {name, bytes, size}});
+    ir_guard(ir, keep_copy, &(handing){ir, {name, bytes, size, false}});
+}
+
+typedef struct module_handing {
+  ir_module* ir;
+  const char* name;
+  spvp_inst entry_point;
+} module_handing;
+
+static void keep_module(void* data) {
+  const module_handing* call = data;
+  word_vec words = {0};
+  extract_entry_point(call->ir, call->entry_point, &words);
+  handed_data given = {call->name, words.items, words.count * sizeof *words.items, true};
+  keep_copy(&(handing){call->ir, given});
+  vec_free(call->ir->heap, &words);
+}
+
+void caller_hand_back_module(spvp_module* m, const char* name, spvp_inst entry_point) {
+  ir_module* ir = ir_of(m);
+  if (!name || !*name) ir_fail(ir, "it handed back a module that has no name");
+  if (!ir_is_handle(ir, entry_point) || spvp_parent(m, entry_point) != SPVP_ENTRY_POINTS)
+    ir_fail(ir, "spvp_hand_back_module was given something that is not an entry point");
+  if (ir->plugin_state->call->handed && !m->failed)
+    ir_guard(ir, keep_module, &(module_handing){ir, name, entry_point});
 }

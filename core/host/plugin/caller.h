@@ -17,6 +17,7 @@ typedef struct handed_data {
   const char* name;
   const void* bytes;
   size_t size;
+  bool is_module;  // it came from spvp_hand_back_module
 } handed_data;
 
 typedef VEC(handed_data) handed_data_vec;
@@ -28,6 +29,7 @@ spvp_inst find_chosen_entry_point(const spvp_module* m, entry_choice choice);
 spvp_inst caller_chosen_entry_point(spvp_module* m);
 void* caller_pass_user(spvp_module* m);
 void caller_hand_back(spvp_module* m, const char* name, const void* bytes, size_t size);
+void caller_hand_back_module(spvp_module* m, const char* name, spvp_inst entry_point);
 
 // Whether any pass has asked for the chosen entry point or for `pass_user`.
 bool caller_was_asked(spvp_module* m);

@@ -195,6 +195,21 @@ static const char* read_preferences(arena* a, plugin_export* e) {
 }
 
 // A flag may be a demand, which it would be wrong to ignore.
+// These names become parts of file names, so they may hold no slash.
+static const char* read_outputs(arena* a, plugin_export* e) {
+  const char* rest = or_empty(e->pass.outputs);
+  const char** names = ARENA_NEW(a, const char*, strlen(rest) / 2 + 1);
+  e->outputs = names;
+  while (*(rest += strspn(rest, " "))) {
+    size_t length = strcspn(rest, " ");
+    const char* name = names[e->output_count++] = arena_string(a, rest, length);
+    if (!is_name(name))
+      return arena_format(a, MALFORMED "each output of '%s' needs " NAME_RULE, e->name);
+    rest += length;
+  }
+  return NULL;
+}
+
 static uint32_t unknown_flags(const plugin_export* e) {
   if (e->kind == EXPORT_METRIC) return e->metric.flags & ~(uint32_t)SPVP_METRIC_HIGHER_IS_BETTER;
   if (e->kind != EXPORT_PASS) return 0;
@@ -238,6 +253,7 @@ static const char* add_export(arena* a, plugin* p, const char* name, const char*
     return arena_format(a, MALFORMED "%s '%s' needs exactly one function to run", kind, e->name);
   }
   const char* problem = is_pass ? read_preferences(a, e) : NULL;
+  if (!problem && is_pass) problem = read_outputs(a, e);
   return problem ? problem : read_options(a, e, is_pass ? &e->pass.options : &e->check.options);
 }
 

@@ -33,6 +33,8 @@ typedef struct plugin_export {
   const char* summary;
   const spvp_option* options;
   uint32_t option_count;
+  const char* const* outputs;  // the names of a pass's extra outputs
+  uint32_t output_count;
   const struct plugin* plugin;
   union {
     spvp_pass pass;

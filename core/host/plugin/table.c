@@ -283,6 +283,7 @@ const spvp_host host_table = {
     .chosen_entry_point = caller_chosen_entry_point,
     .pass_user = caller_pass_user,
     .hand_back = caller_hand_back,
+    .hand_back_module = caller_hand_back_module,
     .report_at = plugin_report_at,
     .target = target_view,
     .target_value = target_value,

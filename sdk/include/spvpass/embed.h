@@ -153,7 +153,8 @@ typedef struct spvp_run_options {
   const char* const* defines;
   const char* const* options;
   void* pass_user;  // what spvp_pass_user gives the passes
-  // Called for each finding, at the end of a run that has succeeded.
+  // Called for each finding, at the end of a run that has succeeded. Without it, a run fails if a
+  // pass gives an extra output, which the module cannot be used without.
   void (*receive)(void* user, const spvp_finding* finding);
   spvp_allocator allocator;  // for the call's work and for its result
   bool observes_words;       // writes the module for each call of `observe`, which takes time

@@ -339,6 +339,8 @@ typedef struct spvp_host {
   // semantics.h
   bool (*grammar_shows_capability)(spvp_module* m, SpvCapability capability);
   bool (*grammar_shows_extension)(spvp_module* m, const char* name);
+  // caller.h
+  void (*hand_back_module)(spvp_module* m, const char* name, spvp_inst entry_point);
 } spvp_host;
 
 // A span of the listed words, valid to the end of the statement.

@@ -134,6 +134,9 @@ typedef struct spvp_pass {
   // not. Reporting an error refuses the pipeline.
   const void* (*prepare)(spvp_module* m);
   spvp_array preferences;  // of spvp_preference
+  // The names of its extra outputs, separated by spaces: what it hands back that the module cannot
+  // be used without. See <spvpass/caller.h>.
+  const char* outputs;
 } spvp_pass;
 
 // A project's own validation rule. It reads a valid module and reports errors; it may not edit.
