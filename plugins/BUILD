@@ -37,6 +37,7 @@ filegroup(
         "//plugins/ssa-rewrite",
         "//plugins/strip",
         "//plugins/tweaks",
+        "//plugins/uniforms",
         "//plugins/variables",
         "//plugins/wrap-opkill",
     ],

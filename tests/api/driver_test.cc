@@ -140,6 +140,18 @@ TEST_F(DriverTest, PassesGetTheEntryPointAndTheUserPointer) {
   EXPECT_EQ(Call().Run(p).findings, "tell.label=none tell.runs=1 ");
 }
 
+TEST_F(DriverTest, ExtraOutputsReachTheCallerOrFailTheRun) {
+  Pipeline p = Load(
+      "passes: [keep-entry-point, {pass: precompute-uniforms, options: {set: 1, binding: 2}}]");
+  EXPECT_THAT(Call().For("shadow").Run(p).findings,
+              AllOf(HasSubstr("precompute-uniforms.uniforms.spv=\x03\x02\x23\x07"),
+                    HasSubstr(R"("buffer": {"set": 1, "binding": 2, "size": 0})")));
+  Call deaf;
+  deaf.receive = nullptr;
+  EXPECT_EQ(deaf.For("shadow").Run(p).outcome, SPVP_OUTCOME_FAILED);
+  EXPECT_THAT(deaf.messages, HasSubstr("Take it with the `receive` callback"));
+}
+
 TEST_F(DriverTest, MistakesInARunsOptionsAreReported) {
   Pipeline p = Load(kVaried);
   EXPECT_THAT(Call().For("main").Run(p).messages, HasSubstr("Give a `stage`"));

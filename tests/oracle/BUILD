@@ -50,6 +50,7 @@ host_test(
     srcs = [
         "examples_test.cc",
         "sample_test.cc",
+        "uniforms_test.cc",
     ],
     data = [
         "//:stage",
