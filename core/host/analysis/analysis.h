@@ -12,7 +12,8 @@ const spvp_constructs* analysis_constructs(ir_module* ir, spvp_function function
 const spvp_loops* analysis_loops(ir_module* ir, spvp_function function);
 const spvp_tree* analysis_post_dominators(ir_module* ir, spvp_function function);
 const spvp_call_graph* analysis_call_graph(ir_module* ir);
-const spvp_liveness* analysis_liveness(ir_module* ir);
+// Given a function, this accepts a snapshot that only edits to other functions have outdated.
+const spvp_liveness* analysis_liveness(ir_module* ir, spvp_function function);
 
 // By row, the nearest of a block and its dominators that can only be entered by one of several ways
 // out of its own immediate dominator, back edges aside; or 0. That branch's condition holds there.

@@ -21,7 +21,7 @@ static const void* get(ir_module* ir, spvp_analysis which, spvp_function functio
     case SPVP_ANALYSIS_POST_DOMINATORS:
       return analysis_post_dominators(ir, function);
     case SPVP_ANALYSIS_LIVENESS:
-      return analysis_liveness(ir);
+      return analysis_liveness(ir, function);
     default:
       return analysis_call_graph(ir);
   }
@@ -41,7 +41,7 @@ static const void* cached(ir_module* ir, spvp_analysis which, spvp_function func
 }
 
 const void* analysis_for_plugin(ir_module* ir, spvp_analysis which, spvp_function function) {
-  if (!analysis_is_of_module(which) &&
+  if ((!analysis_is_of_module(which) || (which == SPVP_ANALYSIS_LIVENESS && function)) &&
       (which > SPVP_ANALYSIS_LIVENESS || function >= ir->view.handle_bound ||
        spvp_opcode(&ir->view, function) != SpvOpFunction)) {
     ir_fail(ir, "it asked for the analysis of something that is no function");

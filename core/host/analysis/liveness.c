@@ -1,6 +1,7 @@
 // Live values, by intervals (Poletto and Sarkar, "Linear scan register allocation"). Exact sets
 // would take time in proportion to the values times the blocks.
 #include <spvpass/liveness.h>
+#include <spvpass/target.h>
 
 #include "core/host/analysis/builders.h"
 
@@ -59,6 +60,7 @@ static uint32_t end_of_block(const sweep* s, spvp_block block) {
 
 static void place(sweep* s, spvp_inst inst) {
   s->of[inst].position = s->count;
+  s->of[inst].size = scalars_of(s, inst);
   s->inst_at[s->count++] = inst;
 }
 
@@ -112,8 +114,8 @@ static void mark_intervals(sweep* s, spvp_function function, const spvp_loops* l
         spvp_live_range* range = &s->of[value];
         range->end =
             is_reducible ? end_of_life(open_loops, depth, range->position, use) : s->count - 1;
-        s->change[range->position] += scalars_of(s, value);
-        s->change[range->end] -= scalars_of(s, value);
+        s->change[range->position] += range->size;
+        s->change[range->end] -= range->size;
       }
     }
   }
@@ -127,12 +129,29 @@ static void count_scalars(sweep* s, spvp_function function, uint32_t first) {
     uint32_t peak = s->of[inst].scalars = saturated((uint64_t)live);
     live += s->change[position];
     if (spvp_opcode(m, inst) == SpvOpFunctionCall) {
-      int64_t across = live - (s->of[inst].end ? scalars_of(s, inst) : 0);
+      int64_t across = live - (s->of[inst].end ? s->of[inst].size : 0);
       raise_to(&peak, (uint64_t)across + s->of[spvp_callee(m, inst)].scalars);
     }
     raise_to(&s->of[spvp_parent(m, inst)].scalars, peak);
     raise_to(&s->of[function].scalars, peak);
   }
+}
+
+static bool is_called(const spvp_module* m, spvp_function function) {
+  spvp_foreach_user (m, function, user) {
+    if (spvp_opcode(m, user) == SpvOpFunctionCall) return true;
+  }
+  return spvp_is(m, function, SPVP_EXPORTED);
+}
+
+// A GPU gives a shader the registers of its busiest point throughout, so up to there they are free.
+static uint32_t limit_of(const sweep* s, spvp_function function) {
+  enum { FREE_SCALARS = 16 };  // So few cost no occupancy, even in a shader that needed fewer.
+  uint32_t peak = s->of[function].scalars;
+  uint32_t stated = s->ir->target ? s->ir->target->registers : 0;
+  if (is_called(&s->ir->view, function)) return stated && stated < peak ? stated : peak;
+  if (stated) return stated;
+  return peak > FREE_SCALARS ? peak : FREE_SCALARS;
 }
 
 static void sweep_function(sweep* s, spvp_function function) {
@@ -146,6 +165,7 @@ static void sweep_function(sweep* s, spvp_function function) {
   find_last_uses(s, first);
   mark_intervals(s, function, loops);
   count_scalars(s, function, first);
+  s->of[function].size = limit_of(s, function);
 }
 
 static void* build_liveness(ir_module* ir) {
@@ -168,8 +188,12 @@ static void* build_liveness(ir_module* ir) {
   return live;
 }
 
-const spvp_liveness* analysis_liveness(ir_module* ir) {
-  if (ir->liveness.snapshot && ir->liveness.epoch == ir->clock) return ir->liveness.snapshot;
+const spvp_liveness* analysis_liveness(ir_module* ir, spvp_function function) {
+  const ir_cache* cache = &ir->liveness;
+  bool is_current = function ? cache->epoch >= ir->changed_epoch &&
+                                   cache->epoch >= ir_function_of(ir, function)->body_epoch
+                             : cache->epoch == ir->clock;
+  if (cache->snapshot && is_current) return cache->snapshot;
   arena mark = ir->scratch;
   const spvp_liveness* live = snapshot_store(ir, &ir->liveness, build_liveness(ir));
   arena_rewind(&ir->scratch, mark);

@@ -16,6 +16,7 @@ typedef struct spvp_live_range {
   uint32_t position;  // in the layout; 0 for what is not in reachable code
   uint32_t end;       // the last position that the value is live before
   uint32_t scalars;
+  uint32_t size;  // the scalars in a value; for a function, its limit
 } spvp_live_range;
 
 typedef struct spvp_liveness {
@@ -25,6 +26,12 @@ typedef struct spvp_liveness {
 
 SPVP_INLINE const spvp_liveness* spvp_get_liveness(spvp_module* m) {
   return (const spvp_liveness*)m->host->analysis(m, SPVP_ANALYSIS_LIVENESS, 0);
+}
+
+// The same snapshot, for a `run_function` that asks before it edits. It is not built again for the
+// pass's edits to other functions, so it may describe those as they were earlier in the pass.
+SPVP_INLINE const spvp_liveness* spvp_get_liveness_for(spvp_module* m, spvp_function function) {
+  return (const spvp_liveness*)m->host->analysis(m, SPVP_ANALYSIS_LIVENESS, function);
 }
 
 SPVP_INLINE const spvp_live_range* spvp_live_range_(const spvp_liveness* live, spvp_inst inst) {
@@ -43,6 +50,18 @@ SPVP_INLINE bool spvp_is_live_before(const spvp_liveness* live, spvp_inst value,
 // function, the most at any point, where a call adds the most of its callee.
 SPVP_INLINE uint32_t spvp_live_scalars(const spvp_liveness* live, spvp_inst inst) {
   return spvp_live_range_(live, inst)->scalars;
+}
+
+// How many scalars a value adds to those counts while it is live.
+SPVP_INLINE uint32_t spvp_value_scalars(const spvp_liveness* live, spvp_inst value) {
+  return spvp_live_range_(live, value)->size;
+}
+
+// How many scalars an optimisation may make live at once in a function. This is `target.registers`
+// if the pipeline states it, and otherwise what is unlikely to lower a GPU's occupancy. A function
+// that is called gets no more than it already needs, as its callers' values are live too.
+SPVP_INLINE uint32_t spvp_live_limit(const spvp_liveness* live, spvp_function function) {
+  return spvp_live_range_(live, function)->size;
 }
 
 #endif
