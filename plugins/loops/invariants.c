@@ -3,13 +3,20 @@
 //
 //   for (...) sum += a[i] * (x / y);        t = x / y;
 //                                           for (...) sum += a[i] * t;
+//
+// A value that leaves a loop holds registers throughout it. So an instruction moves only while the
+// loop stays within spvp_live_limit, unless it frees as many registers as it takes.
 #include "plugins/loops/passes.h"
 
 typedef struct loop_facts {
   bool is_entered;  // certainly, by the first trip of the loop around it
   bool knows_writes;
+  bool knows_length, is_short;
   spvp_writes writes;
   spvp_block preheader;
+  uint32_t peak;            // the most scalars that were live in it before the pass
+  struct loop_facts* nest;  // the outermost loop around it, or itself
+  int64_t added;            // for an outermost loop, the scalars that moves have added within it
 } loop_facts;
 
 typedef struct hoister {
@@ -19,6 +26,10 @@ typedef struct hoister {
   spvp_map* certain;  // what the first trip of its innermost loop runs
   spvp_map* target;   // the outermost header that an instruction moves past
   spvp_list moves;
+  spvp_function function;
+  uint32_t short_loop;        // the option
+  spvp_simulator* simulator;  // once it is needed
+  const spvp_liveness* live;  // NULL until a move needs it, like each loop's `peak` and `nest`
 } hoister;
 
 static loop_facts* facts_of(const hoister* h, spvp_block header) {
@@ -77,13 +88,16 @@ static bool may_change(hoister* h, spvp_block header, spvp_inst pointer) {
   return spvp_may_change(h->m, &facts->writes, pointer);
 }
 
+// Whether a value will be defined outside a loop, after the moves that have been chosen so far.
+static bool is_outside(const hoister* h, spvp_block header, spvp_inst value) {
+  spvp_block passed = spvp_get(h->target, value);
+  return passed == header || !is_inside(h, header, passed ? passed : spvp_parent(h->m, value));
+}
+
 static bool is_invariant(hoister* h, spvp_block header, spvp_inst inst) {
   const spvp_module* m = h->m;
   spvp_foreach_input (m, inst, value) {
-    spvp_block passed = spvp_get(h->target, value);
-    if (passed != header && is_inside(h, header, passed ? passed : spvp_parent(m, value))) {
-      return false;
-    }
+    if (!is_outside(h, header, value)) return false;
   }
   return spvp_opcode(m, inst) != SpvOpLoad || !may_change(h, header, spvp_load_pointer(m, inst));
 }
@@ -105,14 +119,103 @@ static bool is_candidate(const hoister* h, spvp_inst inst) {
          (opcode == SpvOpLoad ? spvp_is_plain_access(m, inst) : !spvp_is(m, inst, SPVP_READS));
 }
 
+// Whether an operand of `inst` is needed neither in a loop nor after it, once `inst` has left.
+static bool is_freed(const hoister* h, spvp_block header, spvp_inst inst, spvp_inst operand) {
+  enum { MOST_USERS = 16 };
+  const spvp_module* m = h->m;
+  const spvp_tree* nesting = &h->loops->nesting;
+  spvp_block outer = spvp_tree_parent(nesting, header);
+  // The next trip of the outer loop needs it again.
+  if (outer && is_outside(h, outer, operand)) return false;
+  uint32_t count = 0;
+  spvp_foreach_use (m, operand, use) {
+    if (++count > MOST_USERS) return false;
+    spvp_inst user = spvp_user(m, use);
+    spvp_block passed = spvp_get(h->target, user);
+    if (user == inst || (passed && is_inside(h, passed, header))) continue;
+    if (spvp_tree_position(nesting, spvp_use_block(m, use)) >= spvp_tree_position(nesting, header))
+      return false;
+  }
+  return true;
+}
+
+// How many more scalars are live throughout a loop once the instruction has left it.
+static int64_t growth_of(const hoister* h, spvp_block header, spvp_inst inst) {
+  const spvp_module* m = h->m;
+  int64_t growth = spvp_value_scalars(h->live, inst);
+  spvp_inst previous = 0;
+  spvp_foreach_input (m, inst, operand) {
+    uint32_t scalars = operand == previous ? 0 : spvp_value_scalars(h->live, operand);
+    if (scalars && is_freed(h, header, inst, operand)) growth -= scalars;
+    previous = operand;
+  }
+  return growth;
+}
+
+static void measure_loops(hoister* h) {
+  const spvp_tree* nesting = &h->loops->nesting;
+  h->live = spvp_get_liveness_for(h->m, h->function);
+  for (uint32_t i = nesting->preorder.count; i--;) {
+    spvp_block block = nesting->preorder.items[i];
+    loop_facts* own = facts_of(h, block);
+    loop_facts* outer = facts_of(h, spvp_tree_parent(nesting, block));
+    if (own->peak < spvp_live_scalars(h->live, block))
+      own->peak = spvp_live_scalars(h->live, block);
+    if (outer->peak < own->peak) outer->peak = own->peak;
+  }
+  for (uint32_t i = h->loops->headers.count; i--;) {
+    spvp_block header = h->loops->headers.items[i];
+    spvp_block outer = spvp_tree_parent(nesting, header);
+    facts_of(h, header)->nest = outer ? facts_of(h, outer)->nest : facts_of(h, header);
+  }
+}
+
+static bool has_room(const hoister* h, spvp_block header, int64_t growth) {
+  const loop_facts* facts = facts_of(h, header);
+  return growth <= 0 ||
+         facts->peak + facts->nest->added + growth <= spvp_live_limit(h->live, h->function);
+}
+
+// Whether a driver is likely to unroll the loop, after which it computes an invariant once anyway.
+static bool is_short(hoister* h, spvp_block header) {
+  spvp_module* m = h->m;
+  loop_facts* facts = facts_of(h, header);
+  if (facts->knows_length || !h->short_loop) return facts->is_short;
+  facts->knows_length = true;
+  if (!spvp_continue_target(m, header) ||
+      spvp_loop_control(m, spvp_merge_inst(m, header)) & SpvLoopControlDontUnrollMask) {
+    return false;
+  }
+  uint32_t size = 1;
+  spvp_span blocks = spvp_subtree(&h->loops->nesting, header);
+  spvp_foreach (blocks, block) {
+    spvp_foreach_in (m, block, inst) {
+      if (++size > h->short_loop) return false;
+    }
+  }
+  if (!h->simulator) h->simulator = spvp_new_simulator(m);
+  uint32_t limit = h->short_loop / size + 1;
+  return facts->is_short = spvp_count_trips(m, h->simulator, header, limit) < limit;
+}
+
 static void choose_target(hoister* h, spvp_block header, spvp_inst inst) {
   spvp_block target = 0;
+  int64_t added = 0;
+  bool takes_registers = spvp_may_merge(h->m, spvp_type_of(h->m, inst));
   for (; header && is_invariant(h, header, inst);
        header = spvp_tree_parent(&h->loops->nesting, header)) {
+    // A value that stayed in a short inner loop could not leave the loops around that one.
+    bool is_outermost = !spvp_tree_parent(&h->loops->nesting, header);
+    if (takes_registers && is_outermost && is_short(h, header)) break;
+    if (!h->live && takes_registers) measure_loops(h);
+    int64_t growth = takes_registers ? growth_of(h, header, inst) : 0;
+    if (!has_room(h, header, growth)) break;
     target = header;
+    added = growth;
     if (!may_run_anywhere(h->m, inst) && !facts_of(h, header)->is_entered) break;
   }
   if (!target) return;
+  if (added) facts_of(h, target)->nest->added += added;
   spvp_put(h->m, h->target, inst, target);
   spvp_push(h->m, &h->moves, inst);
 }
@@ -161,9 +264,10 @@ spvp_status hoist_invariants(spvp_module* m, spvp_function function) {
   if (!may_have_loop(m, function)) return SPVP_OK;
   const spvp_cfg* cfg = spvp_get_cfg(m, function);
   hoister h = {m, spvp_get_loops(m, function), .certain = spvp_new_map(m),
-               .target = spvp_new_map(m)};
+               .target = spvp_new_map(m), .function = function};
   h.facts = spvp_alloc(m, loop_facts, h.loops->nesting.rows.count);
   if (!h.facts) return SPVP_FAILED;
+  h.short_loop = (uint32_t)spvp_get_option(m, "short-loop")->integer;
   spvp_foreach (h.loops->headers, header) mark_certain(&h, header);
   spvp_foreach (cfg->order, block) {
     spvp_block header = spvp_loop_of(h.loops, block);

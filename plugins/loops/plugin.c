@@ -34,6 +34,12 @@ static const spvp_option unswitch_options[] = {
     {"max-instructions", budget_summary, SPVP_OPTION_INT, "5000", 0, 1 << 26},
 };
 
+static const spvp_option hoisting_options[] = {
+    {"short-loop",
+     "Moves no value out of an outermost loop that runs at most this many instructions in all.",
+     SPVP_OPTION_INT, "0", 0, 1 << 16},
+};
+
 static const spvp_pass passes[] = {
     {.name = "loop-unroll",
      .summary = "Fully unrolls the loops marked Unroll that end after a constant number of trips.",
@@ -71,6 +77,7 @@ static const spvp_pass passes[] = {
      .summary = "Moves what is the same on every trip to before the loop.",
      .flags = SPVP_PASS_OPTIMIZES,
      .run_function = hoist_invariants,
+     .options = SPVP_ARRAY(hoisting_options),
      .invalidates = "ssa",
      .preferences =
          SPVP_PREFER({SPVP_AFTER, "ssa", "It moves values more readily than loads of variables."})},
