@@ -25,8 +25,9 @@ passes:
       # Here, the passes that follow can remove the code that built those members. Blocks stay
       # whole, because reflection reports their members and SPIRV-Cross cannot express some gaps.
       - {pass: eliminate-dead-members, options: {blocks: false}}
-      # A select is smaller than a branch, so arms may hold more work than in `performance`.
-      - {pass: simplify-cfg, options: {max-speculated: 48}}
+      # A select is smaller than a branch, so arms may hold more work than in `performance`. Not
+      # so in loops, because a driver may unroll one that has lost its last branch.
+      - {pass: simplify-cfg, options: {max-speculated: 128, max-speculated-in-loops: 8}}
       - {pass: loop-unroll, options: {unmarked: true, grow: false}}
       # Inlining depends on the number of calls here. If it decided which constants are regrouped,
       # two shaders that share a function could round it differently.

@@ -6,39 +6,10 @@
 //          OpBranch %join                          join:
 //   join:  %r = OpPhi %a %then %x %head
 //
-// The host says what may run where it did not before. This file only decides what is worth it.
+// The host says what may run where it did not before. speculation.c decides what is worth it.
 #include "plugins/control-flow/flow.h"
 
-enum {
-  COSTLY = 4,          // a matrix product or a library function, in plain instructions
-  FLATTEN_FACTOR = 8,  // how much more an arm may cost when the source asks for flattening
-  MOST_LANES = 16,
-};
-
-// A chain of blocks with no other way in.
-typedef struct arm {
-  spvp_block first;
-  spvp_block end;  // the join's predecessor, which for an empty arm is the branch's own block
-  spvp_block join;
-} arm;
-
-static uint32_t cost_of(const spvp_module* m, spvp_inst inst) {
-  switch (spvp_opcode(m, inst)) {
-    case SpvOpAccessChain:
-    case SpvOpCompositeExtract:
-    case SpvOpCompositeConstruct:
-    case SpvOpVectorShuffle:
-    case SpvOpBitcast:
-      return 0;
-    case SpvOpExtInst:
-    case SpvOpVectorTimesMatrix:
-    case SpvOpMatrixTimesVector:
-    case SpvOpMatrixTimesMatrix:
-      return COSTLY;
-    default:
-      return 1;
-  }
-}
+enum { MOST_LANES = 16 };
 
 // Follows one side of a branch as far as it can run unconditionally within `allowance`.
 static arm follow_arm(const flow* f, spvp_block block, bool outcome, uint32_t* allowance) {
@@ -157,9 +128,8 @@ void flatten_branch(flow* f, spvp_block block) {
   if (spvp_opcode(m, spvp_last(m, block)) != SpvOpBranchConditional) return;
   bool is_selection = spvp_is_selection_header(m, block);
   uint32_t control = is_selection ? spvp_selection_control(m, spvp_merge_inst(m, block)) : 0;
-  uint32_t allowance = f->max_speculated;
+  uint32_t allowance = allowance_of(f, block);
   if (control & SpvSelectionControlDontFlattenMask) return;
-  if (control & SpvSelectionControlFlattenMask) allowance *= FLATTEN_FACTOR;
   arm yes = follow_arm(f, block, true, &allowance);
   arm no = follow_arm(f, block, false, &allowance);
   if (yes.join != no.join || yes.end == no.end) return;
@@ -167,5 +137,7 @@ void flatten_branch(flow* f, spvp_block block) {
   spvp_foreach_phi (m, yes.join, phi) {
     if (!is_worth_selecting(m, spvp_type_of(m, phi))) return;
   }
-  flatten(f, block, yes, no);
+  uint32_t cost = allowance_of(f, block) - allowance;
+  if (is_cheap_enough(f, block, cost) && fits_registers(f, block, yes, no))
+    flatten(f, block, yes, no);
 }

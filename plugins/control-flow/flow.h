@@ -16,7 +16,11 @@ typedef struct flow {
   uint32_t rules;
   bool is_structured;
   spvp_map *scratch, *marks;
-  uint32_t max_speculated;
+  uint32_t max_speculated, max_in_loops;
+  const spvp_liveness*
+      live;                 // from before the first sweep; NULL unless the target states registers
+  const spvp_loops* loops;  // once the sweep that flattens has needed them
+  spvp_map* branching;      // see find_branching_loops
   spvp_list words;
   const spvp_constructs* constructs;  // see around
   bool lost_edges;                    // Some blocks may have become unreachable.
@@ -83,6 +87,22 @@ bool decide_repeated_conditions(flow* f);
 void simplify_construct(flow* f, spvp_block header);
 // Whether each edge to a header's merge block is its own, or is the plain end of one of its arms.
 bool arms_end_plainly(flow* f, spvp_block header);
+
+// One side of a branch: a chain of blocks with no other way in.
+typedef struct arm {
+  spvp_block first;
+  spvp_block end;  // the join's predecessor, which for an empty arm is the branch's own block
+  spvp_block join;
+} arm;
+
+// speculation.c. A cost counts the operations of a GPU that works on one component at a time.
+void prepare_speculation(flow* f);
+uint32_t cost_of(const spvp_module* m, spvp_inst inst);
+// The most that the two arms of a block's branch may cost anywhere.
+uint32_t allowance_of(const flow* f, spvp_block block);
+// Whether they may cost that much in the place where the block stands.
+bool is_cheap_enough(flow* f, spvp_block block, uint32_t cost);
+bool fits_registers(const flow* f, spvp_block block, arm first, arm second);
 
 // flatten.c
 void flatten_branch(flow* f, spvp_block block);

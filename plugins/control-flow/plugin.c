@@ -32,11 +32,19 @@ static spvp_status simplify(spvp_module* m, spvp_function function) {
         SPVP_OPTION_INT, "12", 0, 1000                                                     \
   }
 
-static const spvp_option flatten_options[] = {MAX_SPECULATED};
+#define MAX_SPECULATED_IN_LOOPS                                                     \
+  {                                                                                 \
+    "max-speculated-in-loops",                                                      \
+        "A further limit on that work, in a loop that could lose its last branch.", \
+        SPVP_OPTION_INT, "1000", 0, 1000                                            \
+  }
+
+static const spvp_option flatten_options[] = {MAX_SPECULATED, MAX_SPECULATED_IN_LOOPS};
 
 static const spvp_option simplify_options[] = {
     MAX_SPECULATED,
     {"convert-ifs", "Also does what if-conversion does.", SPVP_OPTION_BOOL, "true", 0, 0},
+    MAX_SPECULATED_IN_LOOPS,
 };
 
 static const spvp_pass passes[] = {

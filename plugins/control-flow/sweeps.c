@@ -21,6 +21,7 @@ static void join_blocks(flow* f) {
 
 // Backwards, so that an inner branch is gone when the one around it has its turn.
 static void flatten_branches(flow* f) {
+  f->loops = NULL;
   spvp_foreach_backwards (f->m, f->function, block) flatten_branch(f, block);
 }
 
@@ -54,7 +55,7 @@ static void sweep_until_settled(flow* f) {
 spvp_status apply_rules(spvp_module* m, spvp_function function, uint32_t rules) {
   if (!spvp_next(m, spvp_entry_block(m, function))) return SPVP_OK;
   flow f = {m, function, rules, spvp_is_structured(m), spvp_new_map(m), .marks = spvp_new_map(m)};
-  if (rules & FLATTEN) f.max_speculated = (uint32_t)spvp_get_option(m, "max-speculated")->integer;
+  if (rules & FLATTEN) prepare_speculation(&f);
   spvp_remove_unreachable(m, function, f.scratch);
   do {
     sweep_until_settled(&f);

@@ -16,4 +16,7 @@ void simplify_signatures(spvp_module* m, const spvp_call_graph* graph);
 
 void merge_duplicates(spvp_module* m, const spvp_call_graph* graph);
 
+// Whether inlining the function would make some caller need more registers, though each fits alone.
+bool would_exceed_registers(spvp_module* m, spvp_function function, uint32_t registers);
+
 #endif

@@ -36,22 +36,30 @@ static const spvp_map* find_opaque_types(spvp_module* m) {
   return opaque;
 }
 
-// Inlines the functions whose types are in a set, or for NULL all.
-static spvp_status inline_by_type(spvp_module* m, const spvp_map* types) {
+// Inlines the functions whose types are in a set, or for NULL all. If `registers` is not 0, the
+// functions that would make a caller need more are left out.
+static spvp_status inline_by_type(spvp_module* m, const spvp_map* types, uint32_t registers) {
   const spvp_call_graph* graph = calls_of(m);
   if (!graph) return SPVP_OK;
   spvp_map* chosen = spvp_new_map(m);
   spvp_foreach (graph->order, function) {
     if (types && !spvp_get(types, spvp_function_signature(m, function))) continue;
-    if (is_called(m, function) && is_inlinable(graph, function)) spvp_mark(m, chosen, function);
+    if (!is_called(m, function) || !is_inlinable(graph, function)) continue;
+    if (!registers || !would_exceed_registers(m, function, registers))
+      spvp_mark(m, chosen, function);
   }
   inline_chosen(m, graph, chosen, (uint64_t)spvp_get_option(m, "max-growth")->integer);
   return SPVP_OK;
 }
 
-static spvp_status inline_exhaustive(spvp_module* m) { return inline_by_type(m, NULL); }
+static spvp_status inline_exhaustive(spvp_module* m) {
+  bool fits = spvp_get_option(m, "fit-registers")->integer;
+  return inline_by_type(m, NULL, fits ? spvp_get_target(m)->registers : 0);
+}
 
-static spvp_status inline_opaque(spvp_module* m) { return inline_by_type(m, find_opaque_types(m)); }
+static spvp_status inline_opaque(spvp_module* m) {
+  return inline_by_type(m, find_opaque_types(m), 0);
+}
 
 static spvp_status inline_for_size(spvp_module* m) {
   const spvp_call_graph* graph = calls_of(m);
@@ -80,10 +88,20 @@ static spvp_status merge_functions(spvp_module* m) {
 
 static const spvp_option return_options[] = {LEGALIZING_OPTION};
 
-static const spvp_option inline_options[] = {
-    {"max-growth", "How many instructions inlining may add to the module.", SPVP_OPTION_INT,
-     "250000", 0, 1 << 30},
+#define MAX_GROWTH_OPTION                                                                   \
+  {                                                                                         \
+    "max-growth", "How many instructions inlining may add to the module.", SPVP_OPTION_INT, \
+        "250000", 0, 1 << 30                                                                \
+  }
+
+static const spvp_option inline_options[] = {MAX_GROWTH_OPTION, LEGALIZING_OPTION};
+
+static const spvp_option exhaustive_options[] = {
+    MAX_GROWTH_OPTION,
     LEGALIZING_OPTION,
+    {"fit-registers",
+     "Keeps the calls of a long function that would take a caller past `target.registers`.",
+     SPVP_OPTION_BOOL, "false", 0, 0},
 };
 
 static const spvp_pass passes[] = {
@@ -100,7 +118,7 @@ static const spvp_pass passes[] = {
      .summary = "Inlines every call under an entry point or an exported function.",
      .flags = SPVP_PASS_OPTIMIZES,
      .run = inline_exhaustive,
-     .options = SPVP_ARRAY(inline_options),
+     .options = SPVP_ARRAY(exhaustive_options),
      .provides = "inlined",
      .invalidates = "ssa kills-wrapped",
      .preferences = SPVP_PREFER(
