@@ -134,6 +134,26 @@ static bool has_matrices(const spvp_module* m) {
   return spvp_has_capability(m, SpvCapabilityShader) || spvp_has_capability(m, SpvCapabilityMatrix);
 }
 
+// Whether the terms are added with little else in between. A product needs all of its columns at
+// once, so if the sum is spread out, as when several sums take turns, many more values stay live.
+static bool is_compact_sum(const simplifier* s, const spvp_inst* terms, uint32_t count) {
+  enum { MOST_STEPS = 64, MOST_BETWEEN = 4 };
+  const spvp_module* m = s->m;
+  // The sum's own additions come on top of those that are allowed in between.
+  uint32_t allowance = MOST_BETWEEN + count - 2;
+  uint32_t found = 0;
+  spvp_inst inst = s->inst;
+  for (uint32_t steps = 0; inst && found < count && steps < MOST_STEPS; steps++) {
+    inst = spvp_prev(m, inst);
+    bool is_term = false;
+    for (uint32_t i = 0; i < count; i++) is_term |= inst == terms[i];
+    found += is_term;
+    bool is_other = !is_term && size_of(m, inst) && spvp_has_trait(m, inst, SPVP_TRAIT_ARITHMETIC);
+    if (is_other && !allowance--) return false;
+  }
+  return found == count;
+}
+
 // a * v.x + b * v.y + c * v.z is mat3(a, b, c) * v.
 static bool find_matrix_product(simplifier* s, const spvp_inst* terms, uint32_t count) {
   spvp_module* m = s->m;
@@ -144,6 +164,7 @@ static bool find_matrix_product(simplifier* s, const spvp_inst* terms, uint32_t 
   }
   spvp_inst vector = common_vector(m, weights, count);
   if (!vector || vector_size(m, s->type) - 1 >= MAX_ORDER || !has_matrices(m)) return false;
+  if (!is_compact_sum(s, terms, count)) return false;
   spvp_inst columns[MAX_ORDER];
   for (uint32_t i = 0; i < count; i++) {
     columns[spvp_operand(m, weights[i], SPVP_EXTRACT_INDICES)] = spvp_lhs(m, terms[i]);

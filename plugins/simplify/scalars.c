@@ -99,6 +99,16 @@ static spvp_inst extract_broadcast(simplifier* s, spvp_inst shuffle) {
   return emit_extract(s, vector, index);
 }
 
+// Whether the product at hand is multiplied by a constant in turn. Mesa moves that constant to the
+// first factor, where a scalar takes it once for all components. So such a scalar stays in front.
+static bool is_scaled_by_constant(const simplifier* s) {
+  const spvp_module* m = s->m;
+  spvp_inst user = spvp_only_user(m, s->inst);
+  SpvOp opcode = spvp_opcode(m, user);
+  return (opcode == SpvOpFMul || opcode == SpvOpVectorTimesScalar) &&
+         (is_constant(m, spvp_lhs(m, user)) || is_constant(m, spvp_rhs(m, user)));
+}
+
 bool simplify_splats(simplifier* s) {
   spvp_module* m = s->m;
   uint32_t lanes = vector_size(m, s->type);
@@ -116,6 +126,7 @@ bool simplify_splats(simplifier* s) {
     // The order of the factors can decide which NaN comes out.
     if (!i && !allows(s, s->inst, NO_NAN)) continue;
     spvp_inst other = spvp_argument(m, s->inst, !i);
+    if (!i && !is_constant(m, other) && is_scaled_by_constant(s)) continue;
     bool may_regroup = is_constant(m, other) && must_round_alike(s, s->inst);
     if (!scalar && other != splat && !may_regroup) scalar = extract_broadcast(s, splat);
     if (scalar) return rewrite(s, SpvOpVectorTimesScalar, other, scalar);

@@ -191,6 +191,11 @@ static bool is_stored_whole(const propagator* p, spvp_inst variable) {
 // that is left alone, unless it is the simplest kind.
 static bool is_worth_replacing(propagator* p, spvp_inst variable, spvp_inst pointer) {
   spvp_module* m = p->m;
+  // One load fetches a whole vector from a buffer, where each use would load its own component.
+  if (spvp_opcode(m, spvp_pointee_of(m, variable)) == SpvOpTypeVector &&
+      spvp_storage_of(m, pointer) != SpvStorageClassInput) {
+    return false;
+  }
   if (is_stored_whole(p, variable) && spvp_stability_of(m, pointer) == SPVP_READ_ONLY) return true;
   // A descriptor that is picked at run time may need NonUniform, which is legalisation's job.
   return reads_at_run_time_index(p) &&
