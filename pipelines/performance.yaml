@@ -3,7 +3,7 @@ version: 1
 name: performance
 id-overflow: compact
 plugins:
-  [ccp, control-flow, dead-code, inline, loops, redundancy, simplify, spec-constants,
+  [ccp, control-flow, dead-code, inline, loops, reassociate, redundancy, simplify, spec-constants,
    ssa-rewrite, variables, wrap-opkill]
 passes:
   - eliminate-dead-functions
@@ -23,12 +23,13 @@ passes:
       - ccp
       - simplify-instructions
       - combine-access-chains
-      # Puts equal values from different loops where one can stand for the other.
-      - loop-invariant-code-motion
+      # Puts equal values from different loops where one can stand for the other. Drivers unroll
+      # short loops, so a value that left one would only hold its registers for longer.
+      - {pass: loop-invariant-code-motion, options: {short-loop: 512}}
       - redundancy-elimination
       - {pass: simplify-cfg, options: {convert-ifs: false}}
       - {pass: loop-unroll, options: {unmarked: true}}
-      - inline-entry-points-exhaustive
+      - {pass: inline-entry-points-exhaustive, options: {fit-registers: true}}
       - eliminate-dead-functions
   # May add instructions, but spares a driver the load of a whole array for one element.
   - reduce-load-size
@@ -48,6 +49,7 @@ passes:
       - combine-access-chains
       - vectorize
       - vector-dce
+      - reassociate
       - redundancy-elimination
       - eliminate-dead-code-aggressive
       # Dead code may have been all that used the rest of a struct.

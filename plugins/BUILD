@@ -31,6 +31,7 @@ filegroup(
         "//plugins/legalize",
         "//plugins/loops",
         "//plugins/precision",
+        "//plugins/reassociate",
         "//plugins/redundancy",
         "//plugins/simplify",
         "//plugins/spec-constants",
