@@ -44,6 +44,12 @@ TEST_F(VerifyTest, AStepsOwnModeIsPlannedCountedAndReproduced) {
                                 HasSubstr("A reproducer is in"), Not(HasSubstr("on its own"))));
 }
 
+TEST_F(VerifyTest, EquivReadsAssemblyAsAPipelineDoes) {
+  WriteFile("new.spvasm", Replaced(Probe(), "OpReturn", "OpTerminateInvocation"));
+  EXPECT_EQ(Spvpass("equiv new.spvasm new.spvasm").status, 2);
+  EXPECT_EQ(Spvpass("equiv new.spvasm new.spvasm --target-env spv1.6").status, 0);
+}
+
 double SecondsOfChildren() {
   rusage usage;
   getrusage(RUSAGE_CHILDREN, &usage);

@@ -7,9 +7,9 @@
 #include "core/cli/commands/plugin_flags.h"
 #include "core/cli/commands/validator_flags.h"
 #include "core/cli/system/verifier_time.h"
-#include "core/host/codec/input.h"
 #include "core/host/interpret/interpret.h"
 #include "core/host/support/printable.h"
+#include "core/host/validate/load.h"
 
 enum { EXIT_SAME, EXIT_DIFFERENT, EXIT_UNUSABLE, EXIT_UNDECIDED };
 
@@ -28,10 +28,9 @@ static void load_modules(void* data) {
     if (!file_read(c->heap, c->operands.items[i], &contents, c->sink)) return;
     c->sink->file = c->operands.items[i];
     input in;
-    input_options how = {.assembly = {.grammar = l->rules->grammar,
-                                      .environment = l->rules->env,
-                                      .prefer_stated_version = true}};
-    if (!input_load(&in, c->heap, contents.bytes, contents.size, &how, c->sink)) return;
+    if (!load_for_target(&in, c->heap, contents.bytes, contents.size, l->rules, false, c->sink)) {
+      return;
+    }
     l->modules[i] = validate_and_lift(&in.binary, l->rules, c->sink);
     if (!l->modules[i]) return;
   }
