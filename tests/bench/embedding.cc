@@ -1,5 +1,5 @@
 // Times the embedding API: variants of shaders beside SPIRV-Tools, and plugins that are loaded
-// beside the same ones linked in. docs/embedding.md gives the method.
+// beside the same ones linked in. docs/benchmarks.md gives the method.
 #include <spirv/unified1/spirv.h>
 #include <spvpass/embed.h>
 
@@ -120,8 +120,20 @@ struct Ratio {
   unsigned count = 0;
 };
 
+struct Bytes {
+  void Add(const Words& our_output, const Words& their_output) {
+    ours += 4.0 * our_output.size();
+    theirs += 4.0 * their_output.size();
+  }
+
+  double ours = 0, theirs = 0;
+};
+
+constexpr uint32_t kChosenVariants = 4;
+
 struct Results {
-  Ratio peer, unparsed, loading, running;
+  Bytes chosen_bytes, default_bytes;
+  Ratio peer, defaults, unparsed, loading, running;
 };
 
 void Specialise(const Module& module, const Words& words, Results& results) {
@@ -131,17 +143,21 @@ void Specialise(const Module& module, const Words& words, Results& results) {
   Need(!spvp_shader_parse(pipeline.get(), words.data(), 4 * words.size(), nullptr, &shader),
        module.name + " is refused");
   Peer peer(module.target);
-  for (uint32_t number = 0; number < 4; number++) {
-    Variant variant = MakeVariant(words, number);
-    std::vector<std::string> flags = {"--set-spec-const-default-value=" + variant.spelling,
-                                      "--freeze-spec-const", "--fold-spec-const-op-composite",
+  // The last variant keeps the defaults, which in an uber-shader turn most features off.
+  for (uint32_t number = 0; number <= kChosenVariants; number++) {
+    bool is_chosen = number < kChosenVariants;
+    Variant variant = is_chosen ? MakeVariant(words, number) : Variant{};
+    std::vector<std::string> flags = {"--freeze-spec-const", "--fold-spec-const-op-composite",
                                       "-O"};
+    if (is_chosen)
+      flags.insert(flags.begin(), "--set-spec-const-default-value=" + variant.spelling);
     Words theirs, copied, direct;
     bool ok = true;
     double slow = Time([&] { ok = peer.Optimize(words, &theirs); }, [&] { peer.Prepare(flags); });
     if (!ok || !peer.Validate(theirs)) continue;
     double fast = Time([&] { copied = Run(pipeline, words, shader, variant); });
-    results.peer.Add(slow, fast);
+    (is_chosen ? results.peer : results.defaults).Add(slow, fast);
+    (is_chosen ? results.chosen_bytes : results.default_bytes).Add(copied, theirs);
     results.unparsed.Add(Time([&] { direct = Run(pipeline, words, nullptr, variant); }), fast);
     Need(copied == direct && peer.Validate(copied), module.name + " is wrong: " + variant.spelling);
   }
@@ -179,6 +195,10 @@ void Benchmark(int argc, char** argv) {
   Need(results.running.count, "no valid module");
   if (results.peer.count) {
     results.peer.Print("a variant: SPIRV-Tools, against parsed once");
+    results.defaults.Print("the same, with the default values");
+    printf("bytes against SPIRV-Tools: %.3f, and %.3f with the default values\n",
+           results.chosen_bytes.ours / results.chosen_bytes.theirs,
+           results.default_bytes.ours / results.default_bytes.theirs);
     results.unparsed.Print("a variant: from words, against parsed once");
   }
   results.loading.Print("loading `performance`: dlopen, against linked");
