@@ -54,8 +54,9 @@ TEST_F(VendorCliTest, CountersAreInTheStatisticsAndInComparisons) {
   EXPECT_EQ(Spvpass("run -p sub/p.yaml corpus -o out -j2 --stats stats.json").status, 0);
   EXPECT_EQ(Count(ReadFile("stats.json"), R"("counters": {"x": 4, "\u003cy>": 2})"), 2U);
   Result ab = Spvpass("ab legalize sub/p.yaml --corpus corpus --metric bytes --json ab.json");
-  EXPECT_THAT(ab.out, AllOf(ContainsRegex("Counters of B\n.*tally lists=\\[names.txt\\] +x +8\n"),
-                            Not(HasSubstr("Counters of A"))))
+  EXPECT_THAT(ab.out,
+              AllOf(ContainsRegex("Counters of sub/p.yaml\n.*tally lists=\\[names.txt\\] +x +8\n"),
+                    Not(HasSubstr("Counters of legalize"))))
       << ab.err;
   EXPECT_THAT(ReadFile("ab.json"), HasSubstr(R"("counters": {"x": 8, "\u003cy>": 4})"));
 }
