@@ -96,7 +96,10 @@ pass_outcome invoke_binding(runner* r, const binding* b, diag_sink* sink);
 step_outcome run_fuzzing(runner* r, const binding* b);
 
 // Tells the observers that control passes to a plugin, or with NULL back to the host.
-void enter_plugin(const pipeline_job* job, const pipeline_action* action);
+static inline void enter_plugin(const pipeline_job* job, const pipeline_action* action) {
+  FOREACH_OBSERVER(job, o, enter_plugin) o->enter_plugin(o->user, action);
+}
+
 // Notes which of the instructions that the target lacks are in the module.
 void remember_lacked(runner* r);
 // Tests an open, valid transaction against `preserve` and the checks, and aborts it if it fails.

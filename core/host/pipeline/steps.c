@@ -18,10 +18,6 @@ bool may_go_on(const runner* r) {
   return false;
 }
 
-void enter_plugin(const pipeline_job* job, const pipeline_action* action) {
-  FOREACH_OBSERVER(job, o, enter_plugin) o->enter_plugin(o->user, action);
-}
-
 static invocation invocation_of(const runner* r, const binding* b, diag_sink* sink) {
   return (invocation){
       .plugin = b->action.plugin,

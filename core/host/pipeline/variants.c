@@ -12,7 +12,7 @@ static bool has_flag(const step* s, uint32_t flags) {
 // Extra outputs belong to one run's result.
 static bool may_be_shared(const step* s) {
   if (s->binding && s->binding->target->output_count) return false;
-  return !s->binding || (has_flag(s, SPVP_PASS_OPTIMIZES | SPVP_PASS_REORDERABLE) &&
+  return !s->binding || (has_flag(s, SPVP_PASS_OPTIMIZES) &&
                          !has_flag(s, SPVP_PASS_ALWAYS_RUNS | SPVP_PASS_CHANGES_RESULTS |
                                           SPVP_PASS_STARTS_VARIANT));
 }
