@@ -16,6 +16,13 @@ static bool looks_random(scalar s) {
   return changes >= 7 && (signed_of(s) >= 1 << 18 || signed_of(s) < -(1 << 18));
 }
 
+static void add_culprit(culprits* found, uint64_t bits) {
+  for (uint32_t i = 0; i < found->count; i++) {
+    if (found->bits[i] == bits) return;
+  }
+  found->bits[found->count++] = bits;
+}
+
 void nudge_find_culprits(const machine* x, spvp_inst condition, culprits* found) {
   spvp_inst queue[MOST_SEARCHED] = {condition};
   uint32_t count = 1;
@@ -23,9 +30,7 @@ void nudge_find_culprits(const machine* x, spvp_inst condition, culprits* found)
     const slot* s = &x->slots[queue[i]];
     if (s->is_global || s->count != 1) continue;
     scalar number = first_scalar(x, queue[i]);
-    if (looks_random(number) && number.bits != *found->bits) {
-      found->bits[found->count++] = number.bits;
-    }
+    if (looks_random(number)) add_culprit(found, number.bits);
     if (s->code < SpvOpConvertFToU || s->code > SpvOpBitCount) continue;
     spvp_foreach_input (x->m, queue[i], input) {
       if (count < MOST_SEARCHED) queue[count++] = input;
@@ -95,8 +100,9 @@ bool nudging_next(nudging* n, const spvp_module* original, const coverage* c, re
   heap_free(h, is_seen);
   if (!best) return false;
   n->current = best - n->obstructions.items;
-  // The nearest culprit is the surest, so the other is tried only now and then.
-  uint64_t from = best->culprits.bits[++best->tries % 3 ? 0 : best->culprits.count - 1];
+  // The nearest culprit is the surest, but the changed module may never compute it.
+  uint64_t pick = ++best->tries % 3 == 1 && !best->has_differed ? 0 : digest_mix(0, best->tries);
+  uint64_t from = best->culprits.bits[pick % best->culprits.count];
   uint64_t flipped = (uint16_t)digest_mix(from, best->tries) | 1;
   const nudge* earlier = best->base.nudges;
   nudge* added = ARENA_RAW(&n->arena, nudge, 1);
@@ -106,8 +112,9 @@ bool nudging_next(nudging* n, const spvp_module* original, const coverage* c, re
   return true;
 }
 
-void nudging_note_difference(nudging* n) {
+void nudging_note_difference(nudging* n, const machine* original) {
   obstruction* o = &n->obstructions.items[n->current];
+  if (!original->reached[original->slots[o->goal].index]) return;
   o->has_differed = true;
   o->tries += TRIES_PER_DIFFERENCE - 1;
 }

@@ -15,7 +15,7 @@ typedef struct obstruction {
   spvp_block goal;
   struct culprits culprits;
   uint32_t tries;
-  bool has_differed;  // A run that was aimed at it.
+  bool has_differed;  // A run that was aimed at the block, and reached it.
 } obstruction;
 
 typedef struct nudging {
@@ -33,8 +33,9 @@ void nudging_learn(nudging* n, const machine* original, recipe made_from);
 // Aims at the block with the most unreached code behind it. False if none is worth a run.
 bool nudging_next(nudging* n, const spvp_module* original, const coverage* c, recipe* out);
 // The run that nudging_next chose has differed. The nudge may be to blame, if only one module uses
-// the number for some purpose, so the difference stands only until another run reaches the block.
-void nudging_note_difference(nudging* n);
+// the number for some purpose, so the difference stands only if the run reached its block, and
+// only until one that agrees does so too.
+void nudging_note_difference(nudging* n, const machine* original);
 bool nudging_has_difference(const nudging* n, const coverage* c);
 
 // Adds the numbers on which the condition depends, as far as there is room.

@@ -123,6 +123,12 @@ static void probe_switch(machine* x, spvp_inst inst, scalar selector) {
   add_lead(x, spvp_operand(m, inst, 1), l);
 }
 
+static void blame_recent_conditions(const machine* x, culprits* found) {
+  for (uint32_t i = 0; i < RECENT_CONDITIONS && x->self->conditions[i]; i++) {
+    nudge_find_culprits(x, x->self->conditions[i], found);
+  }
+}
+
 static void note_blocked(machine* x, spvp_block goal, spvp_inst condition) {
   probes* p = x->probes;
   spvp_inst* recent = x->self->conditions;
@@ -131,7 +137,9 @@ static void note_blocked(machine* x, spvp_block goal, spvp_inst condition) {
   if (p->is_met[goal] || p->blocked_in[goal] == p->run) return;
   blocked_goal blocked = {.goal = goal, .invocation = x->self->number};
   nudge_find_culprits(x, condition, &blocked.culprits);
-  if (!blocked.culprits.count && !x->slots[goal].is_join) return;
+  if (blocked.culprits.count || !x->slots[goal].is_join) {
+    blame_recent_conditions(x, &blocked.culprits);
+  }
   p->blocked_in[goal] = p->run;
   vec_push(x->heap, &p->blocked, blocked);
 }
@@ -140,9 +148,7 @@ void probe_end(machine* x) {
   probes* p = x->probes;
   for (blocked_goal* b = p->blocked.items; b < p->blocked.items + p->blocked.count; b++) {
     if (b->culprits.count || b->invocation != x->self->number) continue;
-    for (uint32_t i = 0; i < RECENT_CONDITIONS && x->self->conditions[i]; i++) {
-      nudge_find_culprits(x, x->self->conditions[i], &b->culprits);
-    }
+    if (x->slots[b->goal].is_join) blame_recent_conditions(x, &b->culprits);
   }
 }
 

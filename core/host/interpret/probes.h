@@ -15,9 +15,10 @@ typedef struct lead {
 
 typedef VEC(lead) lead_vec;
 
-// The numbers behind a decision that could be nudged, the nearest first.
+// The numbers behind a decision, and behind those just before it, that could be nudged. The nearest
+// comes first.
 typedef struct culprits {
-  uint64_t bits[2];
+  uint64_t bits[6];
   uint32_t count;
 } culprits;
 
