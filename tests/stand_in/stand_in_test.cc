@@ -259,6 +259,20 @@ TEST(StandIn, AnUnvalidatedMatrixOfIntegersIsNotFoldedAsFloats) {
   EXPECT_THAT(compiler.log, HasSubstr("can hold integers"));
 }
 
+TEST(StandIn, AModuleNewerThanTheGrammarPassesWithAWarning) {
+  Words input = Assemble(kShader);
+  input.insert(input.begin() + 5, {0x00020011, 28825});  // OpCapability, with an unknown one
+  for (bool validates : {false, true}) {
+    Compiler compiler;
+    compiler.options.set_run_validator(validates);
+    Words output;
+    EXPECT_TRUE(
+        compiler.RegisterSizePasses().Run(input.data(), input.size(), &output, compiler.options));
+    EXPECT_EQ(output, input);
+    EXPECT_THAT(compiler.log, AllOf(HasSubstr("28825"), Not(HasSubstr("error"))));
+  }
+}
+
 TEST(StandIn, FlagsAreCheckedAsTheyAreRegistered) {
   Compiler compiler;
   EXPECT_TRUE(compiler.RegisterPassesFromFlags({"--strip-debug", "--scalar-replacement=9", "-O"}));

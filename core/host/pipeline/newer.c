@@ -51,8 +51,9 @@ static bool may_be_skipped(const pipeline* p, const binding* b) {
 static bool find_obstacle(const runner* r, text* out) {
   const pipeline* p = r->p;
   const uint32_t* choices = p->settings.choices;
-  if (choices[CHOICE_ACCEPT_UNLEGALIZED] || choices[CHOICE_REQUIRE_LEGALIZED])
-    text_add(out, "be legalised");
+  // A pipeline that takes unlegalised input promises legal output only if it validates.
+  bool repairs = choices[CHOICE_ACCEPT_UNLEGALIZED] && choices[CHOICE_VERIFY] != VERIFY_NONE;
+  if (repairs || choices[CHOICE_REQUIRE_LEGALIZED]) text_add(out, "be legalised");
   for (uint32_t i = 0; i < p->steps.count && !out->length; i++) {
     const binding* b = p->steps.items[i]->binding;
     if (b && !may_be_skipped(p, b))

@@ -33,7 +33,7 @@ class Runner {
   }
 
   void Finish() {
-    if (request_.listings) *request_.listings << "; IR after last pass\n" << listing_ << std::endl;
+    if (!listing_.empty()) *request_.listings << "; IR after last pass\n" << listing_ << std::endl;
   }
 
  private:
