@@ -16,7 +16,7 @@ spvp_status branch_on_resources(spvp_module* m, spvp_function function);
 spvp_status expand_resource_arrays(spvp_module* m, spvp_function function);
 spvp_status fix_texel_offsets(spvp_module* m, spvp_function function);
 spvp_status fix_hints(spvp_module* m);
-spvp_status remove_mistyped_stores(spvp_module* m, spvp_function function);
+spvp_status remove_mistyped_stores(spvp_module* m);
 
 // local_arrays.c
 
