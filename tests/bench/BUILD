@@ -62,3 +62,15 @@ spvpass_plugin(
         "//plugins/metrics:estimates",
     ],
 )
+
+sh_binary(
+    name = "inside_glslang",
+    testonly = True,
+    srcs = ["inside_glslang.sh"],
+    data = [
+        "inside_glslang.py",
+        "//:stage",
+        "@oracle//:bin/glslang",
+        "@python",
+    ],
+)
