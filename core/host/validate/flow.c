@@ -37,10 +37,6 @@ static bool check_loop_merge(validator* v, spvp_inst inst) {
   bool agrees = !(control & SpvLoopControlDontUnrollMask) || !(control & unrolling);
   CHECK(v, inst, agrees || v->only_essentials, "loop",
         "DontUnroll excludes Unroll, PeelCount and PartialCount");
-  CHECK(v, inst,
-        !(control & SpvLoopControlMultipleWaitQueuesQCOMMask) ||
-            has_capability(v, SpvCapabilityMultipleWaitQueuesQCOM),
-        "capability", "this loop control needs the capability MultipleWaitQueuesQCOM");
   uint32_t earlier = SpvLoopControlDependencyLengthMask | SpvLoopControlMinIterationsMask |
                      SpvLoopControlMaxIterationsMask;
   return REQUIRE(v, inst,
