@@ -1,11 +1,14 @@
 // A Vulkan program that runs each shader once on lavapipe and prints the number that it stored.
 // Usage: client HOW SHADER..., where HOW names one of the ways to hand Vulkan a shader in `ways`.
 // The shaders are all created at once, each on a thread of its own.
+#include <poll.h>
 #include <pthread.h>
 #include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/wait.h>
+#include <unistd.h>
 #include <vulkan/vulkan_core.h>
 
 #define TYPE(name) .sType = VK_STRUCTURE_TYPE_##name
@@ -177,11 +180,17 @@ static void as_deferred_ray_tracing(shader* s) {
 static const struct way {
   const char* name;
   void (*create)(shader* s);
-} ways[] = {{"module", from_module},         {"inline", from_inline_code},
-            {"unknown", from_unknown_chain}, {"refused", refused_once},
-            {"object", as_object},           {"refused-object", as_refused_object},
-            {"graphics", as_graphics},       {"library", as_library},
-            {"ray", as_deferred_ray_tracing}},
+  bool forks;
+} ways[] = {{"module", from_module},
+            {"inline", from_inline_code},
+            {"unknown", from_unknown_chain},
+            {"refused", refused_once},
+            {"object", as_object},
+            {"refused-object", as_refused_object},
+            {"graphics", as_graphics},
+            {"library", as_library},
+            {"ray", as_deferred_ray_tracing},
+            {"after-fork", from_module, true}},
   *way = ways;
 
 static void* create(void* s) {
@@ -189,11 +198,31 @@ static void* create(void* s) {
   return NULL;
 }
 
-static void open_device(void) {
+// A pipe is open meanwhile, which no other process may then hold.
+static void open_instance(void) {
+  int ends[2];
+  if (pipe(ends)) CHECK(VK_ERROR_UNKNOWN);
   VkApplicationInfo application = {TYPE(APPLICATION_INFO), .apiVersion = VK_API_VERSION_1_4};
   CHECK(vkCreateInstance(
       &(VkInstanceCreateInfo){TYPE(INSTANCE_CREATE_INFO), .pApplicationInfo = &application}, NULL,
       &instance));
+  close(ends[1]);
+  if (poll(&(struct pollfd){ends[0], POLLIN}, 1, 0) != 1) check(VK_ERROR_UNKNOWN, "closing a pipe");
+  close(ends[0]);
+}
+
+// The child cleans up as a program's exit handlers would.
+static void fork_and_wait(void) {
+  pid_t child = fork();
+  if (child) {
+    waitpid(child, NULL, 0);
+    return;
+  }
+  vkDestroyInstance(instance, NULL);
+  _Exit(0);
+}
+
+static void open_device(void) {
   VkPhysicalDevice gpu;
   CHECK(vkEnumeratePhysicalDevices(instance, &(uint32_t){1}, &gpu));
   VkPhysicalDeviceRayTracingPipelineFeaturesKHR rays = {
@@ -316,6 +345,8 @@ int main(int count, char** arguments) {
     if (++way == ways + sizeof ways / sizeof *ways) return 2;
   }
   setenv("VK_DRIVER_FILES", LAVAPIPE_MANIFEST, 1);
+  open_instance();
+  if (way->forks) fork_and_wait();
   open_device();
   for (int i = 0; i < count - 2; i++) {
     read_shader(arguments[i + 2], &shaders[i]);

@@ -65,7 +65,7 @@ TEST_F(Layer, RunsThePipelineHoweverAShaderIsGiven) {
   for (const char* how : {"module shader.spv", "inline shader.spv", "object shader.spv",
                           "graphics vertex.spv", "library vertex.spv", "ray ray.spv"}) {
     EXPECT_EQ(Run("SPVPASS_PIPELINE=marker.yaml", how), "142\n") << how << log_;
-    EXPECT_THAT(log_, HasSubstr("changed 1 shaders, left 0 as they were and failed on 0"));
+    EXPECT_THAT(log_, HasSubstr("changed 1 shader, left 0 as they were and failed on 0"));
   }
 }
 
@@ -114,6 +114,18 @@ TEST_F(Layer, SurvivesAPassThatEndsItsProcessOrNeverEnds) {
 
 TEST_F(Layer, KeepsTheSpecialisationConstantsThatTheProgramWillSet) {
   EXPECT_EQ(Run("SPVPASS_PIPELINE=specialize"), "141\n") << log_;
+}
+
+TEST_F(Layer, AForkOfTheProgramLeavesItsWorkersAlone) {
+  EXPECT_EQ(Run("SPVPASS_PIPELINE=marker.yaml", "after-fork shader.spv"), "142\n") << log_;
+}
+
+TEST_F(Layer, LeavesAShaderAloneThatWouldNeedAnExtraOutput) {
+  WriteFile("more.yaml",
+            "passes: [include: marker.yaml, "
+            "{pass: precompute-uniforms, options: {set: 0, binding: 0}}]");
+  EXPECT_EQ(Run("SPVPASS_PIPELINE=more.yaml"), "141\n");
+  EXPECT_THAT(log_, HasSubstr("cannot be used without the extra output 'uniforms.spv'"));
 }
 
 TEST_F(Layer, LeavesAnInvalidShaderAlone) {

@@ -41,9 +41,9 @@ void processor_start(processor* p) {
 void processor_stop(processor* p) {
   if (p->workers) {
     log_write(p->log,
-              "the pipeline changed %" PRIu64 " shaders, left %" PRIu64
+              "the pipeline changed %" PRIu64 " shader%s, left %" PRIu64
               " as they were and failed on %" PRIu64 ".",
-              p->changed, p->unchanged, p->failed);
+              p->changed, p->changed == 1 ? "" : "s", p->unchanged, p->failed);
   }
   workers_stop(p->workers);
   log_close(p->log);

@@ -25,12 +25,14 @@ bool system_worker_path(char path[SYSTEM_PATH_SIZE]);
 // One end of a two-way stream between the layer and a worker.
 typedef struct system_channel {
   int socket;
-  int process;  // the worker, at the layer's end
+  int process, parent;  // the worker and the process that started it, at the layer's end
 } system_channel;
 
 // Starts the program that the first argument names. The list ends with NULL.
 bool system_start(const char* const* arguments, system_channel* channel);
-// The worker's end.
+// Whether this process is a fork of the one that started the worker.
+bool system_is_inherited(const system_channel* channel);
+// The worker's end. This closes the files that the worker has inherited from the Vulkan program.
 system_channel system_channel_to_parent(void);
 // These return false if the other side has gone.
 bool system_send(const system_channel* channel, const void* bytes, size_t size);
@@ -38,7 +40,8 @@ bool system_receive(const system_channel* channel, void* bytes, size_t size);
 
 typedef enum system_ending { SYSTEM_EXITED, SYSTEM_CRASHED, SYSTEM_TIMED_OUT } system_ending;
 
-// Closes the channel, which makes an idle worker exit, and waits until it has.
+// Closes the channel, which makes an idle worker exit, and waits until it has. The worker of an
+// inherited channel goes on.
 system_ending system_finish(const system_channel* channel);
 // Ends this process after that many seconds on the clock. 0 lifts the limit.
 void system_limit_time(unsigned seconds);

@@ -1,4 +1,5 @@
 // The system calls of the layer and its worker, for POSIX.
+#include <dirent.h>
 #include <dlfcn.h>
 #include <errno.h>
 #include <fcntl.h>
@@ -98,12 +99,27 @@ bool system_start(const char* const* arguments, system_channel* channel) {
   int error = spawn(arguments, ends[1], &process);
   close(ends[1]);
   if (error) close(ends[0]);
-  *channel = (system_channel){.socket = ends[0], .process = process};
+  *channel = (system_channel){.socket = ends[0], .process = process, .parent = getpid()};
   errno = error;
   return !error;
 }
 
+bool system_is_inherited(const system_channel* channel) { return channel->parent != getpid(); }
+
+// A pipe, a socket or a lock that the program closes has to be closed here too, or whoever is at
+// its other end would wait for ever.
+static void close_inherited_files(void) {
+  DIR* files = opendir("/dev/fd");
+  if (!files) return;
+  for (const struct dirent* entry; (entry = readdir(files));) {
+    long file = strtol(entry->d_name, NULL, 10);
+    if (file > WORKER_SOCKET && file != dirfd(files)) close((int)file);
+  }
+  closedir(files);
+}
+
 system_channel system_channel_to_parent(void) {
+  close_inherited_files();
   // A program that a pass starts must not keep the channel open after this process has died.
   fcntl(WORKER_SOCKET, F_SETFD, FD_CLOEXEC);
   return (system_channel){.socket = WORKER_SOCKET};
@@ -128,6 +144,10 @@ bool system_receive(const system_channel* channel, void* bytes, size_t size) {
 }
 
 system_ending system_finish(const system_channel* channel) {
+  if (system_is_inherited(channel)) {
+    close(channel->socket);
+    return SYSTEM_EXITED;
+  }
   // Closing alone would not reach the worker while a fork of the program holds the socket too.
   shutdown(channel->socket, SHUT_RDWR);
   close(channel->socket);

@@ -43,6 +43,14 @@ static system_ending finish(worker* ended) {
   return ending;
 }
 
+// A fork of the program starts workers of its own. If it shared its parent's, each process could
+// get the other's shader.
+static worker* take_own(workers* pool) {
+  worker* idle = take(pool);
+  for (; idle && system_is_inherited(&idle->channel); idle = take(pool)) finish(idle);
+  return idle;
+}
+
 // Logs the worker's texts until its answer comes. If it dies first, it is freed and the result is
 // false.
 static bool await_answer(workers* pool, worker* busy, const char* name, message* answer) {
@@ -118,7 +126,7 @@ void workers_stop(workers* pool) {
 }
 
 bool workers_run(workers* pool, const char* name, const void* code, size_t size, message* output) {
-  worker* busy = take(pool);
+  worker* busy = take_own(pool);
   if (!busy) busy = start(pool, name);
   if (!busy) return false;
   // If the worker has gone, waiting for its answer finds out how.
