@@ -13,6 +13,10 @@ static const saved_variable caches_off[] = {
     {"__GL_SHADER_DISK_CACHE", "0"},
 };
 
+// If spvpass's own Vulkan layer is on, these would have it change the shaders that are measured,
+// and capture them into the corpus.
+static const char* const layer_variables[] = {"SPVPASS_PIPELINE", "SPVPASS_CAPTURE"};
+
 // The second is the name that loaders before 1.3.207 know.
 static const char* const manifest_variables[] = {"VK_DRIVER_FILES", "VK_ICD_FILENAMES"};
 
@@ -40,6 +44,7 @@ saved_environment steer_environment(spvp_module* m, const char* manifest) {
   saved_environment saved = {0};
   for (size_t i = 0; i < SPVP_COUNT(caches_off); i++)
     set(m, &saved, caches_off[i].name, caches_off[i].value);
+  for (size_t i = 0; i < SPVP_COUNT(layer_variables); i++) set(m, &saved, layer_variables[i], "");
   const char* options = getenv("RADV_DEBUG");
   set(m, &saved, "RADV_DEBUG", joined(m, "nocache,", options ? options : ""));
   for (size_t i = 0; manifest && i < SPVP_COUNT(manifest_variables); i++)

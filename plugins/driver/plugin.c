@@ -100,7 +100,7 @@ static bool measure(pipeline_job* job) {
 static bool compile(spvp_module* m, spvp_compilation* c) {
   shader s;
   if (!reflect_shader(m, c->original, &s, c->problem) ||
-      !fits_shader(m, c->original, &s, c->problem))
+      !fit_shader(m, c->original, &s, c->problem))
     return false;
   pipeline_job job = {.m = m, .vk = c->device->state, .compilation = c, .shader = &s};
   bool is_measured = prepare_pipeline(&job) && measure(&job);
@@ -112,4 +112,4 @@ static const spvp_compiler compiler = {open_device, build_partner, compile};
 
 // The version is part of the key under which results are cached. Raise it when a change here gives
 // the driver another pipeline.
-SPVP_PLUGIN(.name = "driver", .version = "1.0", .compiler = &compiler);
+SPVP_PLUGIN(.name = "driver", .version = "1.1", .compiler = &compiler);

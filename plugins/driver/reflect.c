@@ -129,16 +129,24 @@ static void merge_descriptor(descriptor* into, descriptor d) {
   if (d.count > into->count) into->count = d.count;
 }
 
-static bool reflect_descriptors(spvp_module* m, const spvp_module* source, descriptor_list* list) {
+static bool add_descriptor(spvp_module* m, descriptor_list* list, descriptor d, char* problem) {
+  if (d.set >= MAX_SETS)
+    return fail_with(problem, "Only descriptor sets below %d are measured.", MAX_SETS);
+  descriptor* known = find_descriptor(*list, d);
+  if (known) {
+    merge_descriptor(known, d);
+  } else {
+    spvp_append(m, list, d);
+  }
+  return true;
+}
+
+static bool reflect_descriptors(spvp_module* m, const spvp_module* source, descriptor_list* list,
+                                char* problem) {
   spvp_foreach_in (source, SPVP_GLOBALS, variable) {
-    if (!spvp_decoration(source, variable, SpvDecorationBinding)) continue;
-    descriptor d = descriptor_of(source, variable), *known = find_descriptor(*list, d);
-    if (d.set >= MAX_SETS) return false;
-    if (known) {
-      merge_descriptor(known, d);
-    } else {
-      spvp_append(m, list, d);
-    }
+    if (spvp_decoration(source, variable, SpvDecorationBinding) &&
+        !add_descriptor(m, list, descriptor_of(source, variable), problem))
+      return false;
   }
   return true;
 }
@@ -221,8 +229,7 @@ bool reflect_shader(spvp_module* m, const spvp_module* source, shader* s, char* 
   if (!choose_entry_point(source, s))
     return fail_with(problem,
                      "Mesh and ray-tracing shaders, kernels and libraries are not measured.");
-  if (!reflect_descriptors(m, source, &s->descriptors))
-    return fail_with(problem, "Only descriptor sets below %d are measured.", MAX_SETS);
+  if (!reflect_descriptors(m, source, &s->descriptors, problem)) return false;
   return reflect_interface(m, source, s) ||
          fail_with(problem,
                    "Only inputs and outputs that are made of numbers are measured, at up to %d "
@@ -238,16 +245,25 @@ static bool has_entry_point(const spvp_module* m, SpvExecutionModel model, const
   return false;
 }
 
-bool fits_shader(spvp_module* m, const spvp_module* source, const shader* s, char* problem) {
+static bool declares(const spvp_module* source, descriptor wanted) {
+  spvp_foreach_in (source, SPVP_GLOBALS, variable) {
+    if (!spvp_decoration(source, variable, SpvDecorationBinding)) continue;
+    descriptor d = descriptor_of(source, variable);
+    if (d.set == wanted.set && d.binding == wanted.binding && d.type == wanted.type) return true;
+  }
+  return false;
+}
+
+bool fit_shader(spvp_module* m, const spvp_module* source, shader* s, char* problem) {
   const char* name = spvp_entry_name(source, s->entry);
   if (!has_entry_point(m, s->model, name))
     return fail_with(problem, "It lacks the input's entry point \"%s\".", name);
   spvp_foreach_in (m, SPVP_GLOBALS, variable) {
     if (!spvp_decoration(m, variable, SpvDecorationBinding) || !spvp_is_used(m, variable)) continue;
-    descriptor d = descriptor_of(m, variable);
-    if (find_descriptor(s->descriptors, d)) continue;
-    return fail_with(problem, "It uses set %u, binding %u, which the input's layout lacks.", d.set,
-                     d.binding);
+    descriptor d = descriptor_of(m, variable), *known = find_descriptor(s->descriptors, d);
+    // The input may have several types at one binding, of which the layout has taken one.
+    if (known && known->type != d.type && declares(source, d)) continue;
+    if (!add_descriptor(m, &s->descriptors, d, problem)) return false;
   }
   return true;
 }

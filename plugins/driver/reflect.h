@@ -42,8 +42,9 @@ uint32_t patch_size(const spvp_module* source, const shader* s);
 
 // Reflects the first entry point of a stage that can be measured. False after writing the problem.
 bool reflect_shader(spvp_module* m, const spvp_module* source, shader* s, char* problem);
-// Whether `m` can stand in a pipeline that was made for the shader `s` of `source`. A driver would
-// not check that, and might do anything. False after writing the problem.
-bool fits_shader(spvp_module* m, const spvp_module* source, const shader* s, char* problem);
+// Gives `s`, the shader of `source`, the descriptors that a pass has added to `m` or moved in it. A
+// driver does not check its layout, and might do anything with one that lacks them. False after
+// writing why `m` cannot stand in a pipeline that is made for `s`.
+bool fit_shader(spvp_module* m, const spvp_module* source, shader* s, char* problem);
 
 #endif

@@ -122,6 +122,43 @@ TEST_F(DriverTest, AnOutputThatDoesNotFitTheInputsPipelineIsNotCompiled) {
               HasSubstr("under folder:other: It lacks the input's entry point \"main\""));
 }
 
+TEST_F(DriverTest, TheLayoutGainsABindingThatOnlyTheOutputUses) {
+  const auto storing_to = [](const std::string& binding) {
+    return R"(OpCapability Shader
+              OpMemoryModel Logical GLSL450
+              OpEntryPoint GLCompute %main "main" %buffer
+              OpExecutionMode %main LocalSize 1 1 1
+              OpDecorate %block Block
+              OpMemberDecorate %block 0 Offset 0
+              OpDecorate %buffer DescriptorSet 0
+              OpDecorate %buffer Binding )" +
+           binding + R"(
+      %void = OpTypeVoid
+      %type = OpTypeFunction %void
+      %uint = OpTypeInt 32 0
+     %block = OpTypeStruct %uint
+      %zero = OpConstantNull %block
+   %pointer = OpTypePointer StorageBuffer %block
+    %buffer = OpVariable %pointer StorageBuffer
+      %main = OpFunction %void None %type
+     %entry = OpLabel
+              OpStore %buffer %zero
+              OpReturn
+              OpFunctionEnd)";
+  };
+  WriteFile("one/a.spvasm", storing_to("0"));
+  WriteFile("other/a.spvasm", storing_to("1"));
+  Result result = Ab("input folder:other --corpus one");
+  EXPECT_EQ(result.status, 0) << result.err;
+  EXPECT_THAT(result.out, AllOf(ContainsRegex("driver.descriptors +1 +2 "),
+                                HasSubstr("An application sees a difference")));
+}
+
+TEST_F(DriverTest, TheVulkanLayerIsGivenNoPipelineToRunOnWhatIsMeasured) {
+  Result result = Ab("input down --corpus corpus", "SPVPASS_PIPELINE=size");
+  EXPECT_EQ(result.status, 0) << result.err;
+}
+
 TEST_F(DriverTest, ResultsAreCachedByContentAndByWhatSteersTheDriver) {
   const auto compiles = [](const std::string& arguments, const std::string& variables = "") {
     EXPECT_THAT(Ab(arguments, variables).out, ContainsRegex("driver.instructions +39 +33 "));

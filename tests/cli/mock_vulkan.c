@@ -41,6 +41,8 @@ static VkResult list_extensions(VkPhysicalDevice device, const char* layer, uint
 static void describe_device(VkPhysicalDevice device, VkPhysicalDeviceProperties2* all) {
   (void)device;
   if (getenv("MOCK_CRASHES_AT_ONCE")) abort();
+  const char* layer = getenv("SPVPASS_PIPELINE");
+  if (layer && *layer) abort();
   all->properties = (VkPhysicalDeviceProperties){
       .apiVersion = VK_API_VERSION_1_3, .deviceName = "Mock", .limits.maxPushConstantsSize = 128};
   VkPhysicalDeviceDriverProperties* driver = all->pNext;
