@@ -268,6 +268,57 @@ TEST_F(TuneTest, TheSearchStopsAtALimitAndTakesMetricsFromACommand) {
   EXPECT_THAT(out_, ContainsRegex("all +4 +160 +120 "));
 }
 
+// The seed decides which of the two modules the search sees, and only `b` has the risk.
+TEST_F(TuneTest, ALimitThatBreaksOnlyOnHeldBackModulesIsKept) {
+  WriteFile("corpus/a.spvasm", Probe(50));
+  WriteFile("corpus/b.spvasm", Probe(40));
+  const std::string flags =
+      "--trials 96 --limit risk:0 "
+      "--metric-cmd 'risk=case $SPVPASS_MODULE in *b.spvasm) prefix/bin/spvpass dis {} | "
+      "grep -c \"%counter = .* [23].$\" || true;; *) echo 0;; esac' --seed ";
+  int warnings = 0;
+  for (const char* seed : {"1", "2", "3", "4"}) {
+    Tune("passes: [idle]", flags + seed);
+    warnings += err_.find("An earlier one is written") != std::string::npos;
+    ASSERT_EQ(Spvpass("run -p out/best.yaml corpus/b.spvasm -o b.spvasm"), 0) << err_;
+    EXPECT_THAT(ReadFile("b.spvasm"), HasSubstr("%counter = OpConstant %uint 40\n"));
+  }
+  EXPECT_GT(warnings, 0);
+}
+
+TEST_F(TuneTest, APassThatChangesResultsOrHasExtraOutputsIsNeitherVariedNorBroughtIn) {
+  AddModules({95});
+  Tune("passes: [promise]", "--trials 96");
+  EXPECT_THAT(out_, ContainsRegex("all +4 +372 +372 "));
+  Tune("passes: [idle]", "--trials 96");
+  EXPECT_THAT(out_, ContainsRegex("all +4 +380 +380 "));
+}
+
+TEST_F(TuneTest, TheBestOutputOfEachModuleComesWithItsExtraOutputs) {
+  WriteFile("corpus/a.spvasm", Probe(57));
+  WriteFile("corpus/b.spvasm", Probe(60));
+  WriteFile("best/b.spvasm.rest.txt", "from an earlier run");
+  WriteFile("split.yaml", "passes: [split]");
+  const std::string command =
+      "tune input split.yaml --per-module --corpus corpus --metric counter -o best";
+  ASSERT_EQ(Spvpass(command), 0) << err_;
+  EXPECT_THAT(ReadFile("best/a.spvasm"), HasSubstr("%counter = OpConstant %uint 50\n"));
+  EXPECT_EQ(ReadFile("best/a.spvasm.rest.txt"), "7");
+  EXPECT_FALSE(fs::exists("best/b.spvasm.rest.txt"));
+  EXPECT_NE(Spvpass(command + " --csv best/a.spvasm.rest.txt"), 0);
+  EXPECT_EQ(ReadFile("best/a.spvasm.rest.txt"), "7");
+
+  for (const char* outside :
+       {"folder:best", "'command:prefix/bin/spvpass run -p split.yaml {in} -o {out}'"}) {
+    fs::remove_all("again");
+    ASSERT_EQ(Spvpass(std::string("tune input ") + outside +
+                      " --per-module --corpus corpus --metric counter -o again"),
+              0)
+        << err_;
+    EXPECT_EQ(ReadFile("again/a.spvasm.rest.txt"), "7") << outside;
+  }
+}
+
 TEST_F(TuneTest, BadUseGetsAMessageAndNoFile) {
   AddModules({3});
   fs::create_directory("empty");

@@ -71,6 +71,17 @@ static spvp_status polish(spvp_module* m) {
   return set(m, get(m) - (get(m) == 30 ? (uint32_t)spvp_get_option(m, "depth")->integer : 0));
 }
 
+static spvp_status promise(spvp_module* m) {
+  return set(m, get(m) - (uint32_t)spvp_get_option(m, "depth")->integer);
+}
+
+// Moves the last digit to an extra output.
+static spvp_status split(spvp_module* m) {
+  char digit = (char)('0' + get(m) % 10);
+  spvp_hand_back(m, "rest.txt", &digit, 1);
+  return set(m, get(m) / 10 * 10);
+}
+
 static const spvp_option depth[] = {{"depth", "How much.", SPVP_OPTION_INT, "2", 1, 6}};
 
 static const spvp_pass passes[] = {
@@ -82,6 +93,11 @@ static const spvp_pass passes[] = {
     {OPTIMISER("polish", polish), .options = SPVP_ARRAY(depth)},
     {OPTIMISER("drip", drip)},
     {.name = "cheat", .run = cheat},
+    {.name = "promise",
+     .flags = SPVP_PASS_OPTIMIZES | SPVP_PASS_CHANGES_RESULTS,
+     .run = promise,
+     .options = SPVP_ARRAY(depth)},
+    {OPTIMISER("split", split), .outputs = "rest.txt"},
 };
 
 static double counter(spvp_module* m) { return get(m); }

@@ -22,6 +22,13 @@ spvpass_optimize(
 spvpass_optimize(name = "shipped", srcs = ["tests/shift.spvasm"], pipeline = "size")
 
 spvpass_optimize(
+    name = "precomputed",
+    srcs = ["tests/shift.spvasm"],
+    pipeline = "more/precompute.yaml",
+    extra_outputs = ["uniforms.spv", "uniforms.json"],
+)
+
+spvpass_optimize(
     name = "undeclared",
     srcs = ["tests/shift.spvasm"],
     pipeline = "more/outer.yaml",
@@ -101,6 +108,10 @@ class Bazel(UserTest):
         self.write("acme/BUILD.bazel", self.read("acme/BUILD.bazel") + MORE_TARGETS)
         self.write("acme/more/outer.yaml", "passes: [{include: inner.yaml}]")
         self.write("acme/more/inner.yaml", "plugins: [../libother.so]\npasses: [other]")
+        self.write(
+            "acme/more/precompute.yaml",
+            "passes: [{pass: precompute-uniforms, options: {set: 7, binding: 0}}]",
+        )
         self.shell("cp -r acme second")
         version = self.shell("spvpass --version").split()[1]
         self.write("second/WORKSPACE", FROM_TARBALL.format(url=TARBALL.as_uri(), version=version))
@@ -128,6 +139,9 @@ class Bazel(UserTest):
         for target, shifts in (("acme-shaders", 1), ("by-path", 2), ("shipped", 0)):
             module = f"{workspace}/bazel-bin/{target}/tests/shift.spv"
             self.assertEqual(self.shifts_in(module), shifts)
+        extras = f"{workspace}/bazel-bin/precomputed/tests/shift.spv.uniforms"
+        self.assertEqual(json.loads(self.read(f"{extras}.json"))["buffer"]["set"], 7)
+        self.shell(f"spvpass val {extras}.spv")
         self.shell(f"{workspace}/bazel-bin/engine acme/embedding/uber.spvasm")
         variants = json.loads(self.read(f"{workspace}/bazel-bin/comparison.json"))["variants"]
         self.assertEqual([variant["failed"] for variant in variants], [0, 0])

@@ -266,5 +266,17 @@ TEST_F(ExtraOutputs, ARunThatWouldLoseThemIsRefused) {
             0);
 }
 
+TEST_F(ExtraOutputs, CommandsThatDoNotWriteThemSaySo) {
+  WriteText(Path("p.yaml"), "passes: [include: fuzz, " + kStep + "]");
+  const Finished fuzz = RunCommand(
+      {"stage/bin/spvpass", "fuzz", "-p", Path("p.yaml"), Path("in.spv"), "-o", Path("out.spv")});
+  EXPECT_THAT(fuzz.output, HasSubstr("'uniforms.spv', which fuzz does not write"));
+  EXPECT_FALSE(Exists("out.spv"));
+  WriteText(Path("p.yaml"), "passes: [" + kStep + "]");
+  const Finished bisect = RunCommand(
+      {"stage/bin/spvpass", "bisect", "-p", Path("p.yaml"), Path("in.spv"), "--", "true"});
+  EXPECT_THAT(bisect.output, HasSubstr("without the extra output 'uniforms.spv'"));
+}
+
 }  // namespace
 }  // namespace oracle

@@ -113,7 +113,8 @@ typedef struct driver_tally {
 typedef struct ab_choice {
   uint32_t goal;
   metric_limit_vec limits;
-  path_vec outputs;  // by module
+  path_vec outputs;      // by module
+  path_vec extra_names;  // of the extra outputs that a variant may have
 } ab_choice;
 
 typedef struct experiment {

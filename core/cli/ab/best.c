@@ -35,7 +35,8 @@ void ab_choose_best(const experiment* x, batch_task* task, trial* trials) {
   diag_sink sink = trial_sink(own);
   const char* path = x->choice.outputs.items[task->index];
   const measurement* m = &own->output;
-  pipeline_result output = {m->words, m->word_count, m->words, .grammar = m->grammar};
+  pipeline_result output = {m->words, m->word_count, m->words, .grammar = m->grammar,
+                            .extra_outputs = own->extra_outputs};
   if (reference && file_make_parents(path, &sink))
-    write_result_file(&output, task->heap, path, &(size_t){0}, &sink);
+    write_result_files(&output, x->choice.extra_names, task->heap, path, &(size_t){0}, &sink);
 }

@@ -31,7 +31,8 @@ typedef struct trial {
 
   // These stay in the worker.
   char warnings[AB_MESSAGE_SIZE];
-  measurement output;  // on the task's heap
+  measurement output;             // on the task's heap
+  handed_data_vec extra_outputs;  // likewise, if an output is to be chosen
 } trial;
 
 static inline bool ab_chooses(const experiment* x) {

@@ -95,6 +95,16 @@ static void* copy_for_task(module_run* r, const void* bytes, size_t size) {
   return memcpy(copy, bytes, size);
 }
 
+static void keep_extra_outputs(module_run* r, handed_data_vec given) {
+  if (!given.count) return;
+  given.items = copy_for_task(r, given.items, given.count * sizeof *given.items);
+  for (handed_data* data = given.items; data < given.items + given.count; data++) {
+    data->name = copy_for_task(r, data->name, strlen(data->name) + 1);
+    if (data->size) data->bytes = copy_for_task(r, data->bytes, data->size);
+  }
+  r->t->extra_outputs = given;
+}
+
 static void keep_output(module_run* r, measurement* output, const pipeline_result* result) {
   const experiment* x = r->x;
   output->words = result->words;
@@ -114,6 +124,7 @@ static void keep_output(module_run* r, measurement* output, const pipeline_resul
       .word_count = result->word_count,
       .grammar = result->grammar,
       .watcher = &r->task->watcher};
+  if (ab_chooses(x)) keep_extra_outputs(r, result->extra_outputs);
   if (!r->counts.length) return;
   r->t->counts.bytes = copy_for_task(r, r->counts.bytes, r->counts.length);
   r->t->counts.length = r->counts.length;

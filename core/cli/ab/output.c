@@ -1,6 +1,7 @@
 // Makes one variant's output for one module. An output that no pipeline made is validated as a
 // pipeline's input would be, so that metrics and drivers only ever get valid modules.
 #include "core/cli/ab/internal.h"
+#include "core/cli/files/extra_files.h"
 #include "core/cli/system/user_command.h"
 
 static const ab_variant* variant_of(const ab_attempt* attempt) {
@@ -35,7 +36,9 @@ static bool take_file(ab_attempt* attempt, const char* path, const char* descrip
   if (!file_read(attempt->job.heap, path, &file, &sink)) return false;
   pipeline_job job = {
       .heap = attempt->job.heap, .bytes = file.bytes, .size = file.size, .sink = &sink};
-  return take_as_output(attempt, &job);
+  return take_as_output(attempt, &job) &&
+         read_extra_files(&attempt->result.extra_outputs, path, attempt->x->choice.extra_names,
+                          job.heap, &sink);
 }
 
 // The command's own time limit takes the place of the task's.

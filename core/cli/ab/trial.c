@@ -26,6 +26,7 @@ void ab_transfer_experiment(archive* ar, experiment** pointer) {
   ARCHIVE_VEC(ar, &x->choice.limits);
   archive_bytes(ar, x->choice.limits.items, x->choice.limits.count * sizeof(metric_limit));
   archive_strings(ar, &x->choice.outputs);
+  archive_strings(ar, &x->choice.extra_names);
 }
 
 static uint32_t pass_count(const experiment* x, uint32_t variant) {

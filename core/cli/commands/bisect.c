@@ -3,6 +3,7 @@
 #include "core/cli/commands/help.h"
 #include "core/cli/commands/pipeline_flags.h"
 #include "core/cli/commands/tester.h"
+#include "core/cli/files/extra_files.h"
 #include "core/host/codec/write.h"
 
 static const cli_flag flags[] = {
@@ -104,6 +105,13 @@ static int bisect(cli* c, const pipeline* p) {
   file_contents file;
   c->sink->file = c->operands.items[0];
   if (!file_read(c->heap, c->sink->file, &file, c->sink)) return CLI_FAILED;
+  path_vec extras = extra_output_names(p, c->heap);
+  if (extras.count) {
+    diag_report(c->sink, DIAG_WARNING, (diag_place){0},
+                "The command gets each module without the extra output '%s', so a command that "
+                "runs the module may blame the pass which gives that output.",
+                *extras.items);
+  }
   bisection b = {0};
   pipeline_observer observers[] = {crash_observer(c->sink->file),
                                    comparison_observer(&c->comparisons),

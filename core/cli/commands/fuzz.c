@@ -5,6 +5,7 @@
 
 #include "core/cli/commands/crash.h"
 #include "core/cli/commands/fuzzing.h"
+#include "core/cli/files/extra_files.h"
 #include "core/cli/fuzz/variants.h"
 #include "core/host/pipeline/plan.h"
 
@@ -45,6 +46,13 @@ static int fuzz(cli* c, const pipeline* p) {
   }
   if (!plan_of(p)->fuzzes)
     return cli_usage_error(c, "The pipeline '%s' has no fuzz step.", plan_of(p)->name);
+  path_vec extras = extra_output_names(p, c->heap);
+  if (extras.count) {
+    return cli_usage_error(c,
+                           "The pipeline has the extra output '%s', which fuzz does not write. "
+                           "Apply that pass to the variants with `spvpass run`.",
+                           *extras.items);
+  }
   path_vec replaced = variant_files_to_replace(&run, c->arena);
   for (uint32_t i = 0; i < replaced.count; i++) {
     if (!cli_may_write(c, replaced.items[i])) return CLI_USAGE;

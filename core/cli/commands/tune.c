@@ -4,6 +4,7 @@
 #include "core/cli/commands/experiment.h"
 #include "core/cli/commands/help.h"
 #include "core/cli/commands/pipeline_flags.h"
+#include "core/cli/files/extra_files.h"
 #include "core/cli/files/run_files.h"
 #include "core/host/pipeline/plan.h"
 
@@ -190,6 +191,33 @@ static int tune_pipeline(cli* c, const pipeline* start) {
 
 // The best output for each module
 
+static void add_outputs_of(cli* c, path_vec* names, plugin_vec plugins) {
+  uint32_t known = names->count;
+  for (uint32_t i = 0; i < plugins.count; i++) {
+    for (uint32_t j = 0; j < plugins.items[i]->export_count; j++)
+      add_output_names(names, &plugins.items[i]->exports[j], c->heap);
+  }
+  // The plugins may be unloaded.
+  for (; known < names->count; known++)
+    names->items[known] = arena_format(c->arena, "%s", names->items[known]);
+}
+
+// A folder or a command may have used any pass that is installed.
+static path_vec possible_extra_outputs(cli* c, const experiment* x) {
+  path_vec names = {0};
+  bool has_outside_variant = false;
+  for (uint32_t v = 0; v < x->variants.count; v++) {
+    add_outputs_of(c, &names, plan_of(x->variants.items[v].pipeline)->plugins->members);
+    has_outside_variant |= x->variants.items[v].source != NULL;
+  }
+  if (!has_outside_variant) return names;
+  plugin_set installed;
+  plugin_set_open(&installed, c->arena, NULL, cli_installation(c), c->sink);
+  add_outputs_of(c, &names, plugin_set_scan(&installed, NULL));
+  plugin_set_close(&installed);
+  return names;
+}
+
 static bool name_outputs(cli* c, experiment* x) {
   path_vec folders = cli_values(c, "corpus");
   const char* output = cli_output(c);
@@ -197,9 +225,14 @@ static bool name_outputs(cli* c, experiment* x) {
   if (!corpus_list(&x->corpus, c->arena, folders, output, c->sink) ||
       !mirror_inputs(&files, c->arena, folders, output, c->sink) || !cli_may_mirror(c, &files))
     return false;
+  path_vec* extras = &x->choice.extra_names;
+  *extras = possible_extra_outputs(c, x);
   for (uint32_t i = 0; i < x->corpus.paths.count; i++) {
-    vec_push(c->heap, &x->choice.outputs,
-             arena_format(c->arena, "%s/%s", output, x->corpus.inner_names.items[i]));
+    const char* path = arena_format(c->arena, "%s/%s", output, x->corpus.inner_names.items[i]);
+    vec_push(c->heap, &x->choice.outputs, path);
+    for (uint32_t j = 0; j < extras->count; j++) {
+      if (!cli_may_write_extra(c, extra_file_path(c->arena, path, extras->items[j]))) return false;
+    }
   }
   return true;
 }

@@ -6,22 +6,38 @@
 
 #include "core/host/pipeline/plan.h"
 
+void add_output_names(path_vec* names, const plugin_export* pass, heap* h) {
+  for (uint32_t i = 0; i < pass->output_count; i++) {
+    uint32_t seen = 0;
+    while (seen < names->count && strcmp(names->items[seen], pass->outputs[i])) seen++;
+    if (seen == names->count) vec_push(h, names, pass->outputs[i]);
+  }
+}
+
 path_vec extra_output_names(const pipeline* p, heap* h) {
   path_vec names = {0};
   binding_list bindings = plan_of(p)->bindings;
-  for (uint32_t i = 0; i < bindings.count; i++) {
-    const plugin_export* pass = bindings.items[i]->target;
-    for (uint32_t j = 0; j < pass->output_count; j++) {
-      uint32_t seen = 0;
-      while (seen < names.count && strcmp(names.items[seen], pass->outputs[j])) seen++;
-      if (seen == names.count) vec_push(h, &names, pass->outputs[j]);
-    }
-  }
+  for (uint32_t i = 0; i < bindings.count; i++)
+    add_output_names(&names, bindings.items[i]->target, h);
   return names;
 }
 
 const char* extra_file_path(arena* a, const char* module_path, const char* name) {
   return arena_format(a, "%s.%s", module_path, name);
+}
+
+bool read_extra_files(handed_data_vec* found, const char* module_path, path_vec names, heap* h,
+                      diag_sink* sink) {
+  arena a = {.heap = h};
+  for (uint32_t i = 0; i < names.count; i++) {
+    const char* path = extra_file_path(&a, module_path, names.items[i]);
+    file_contents file;
+    if (!os_exists(path)) continue;
+    if (!file_read(h, path, &file, sink)) return false;
+    vec_push(h, found,
+             (handed_data){.name = names.items[i], .bytes = file.bytes, .size = file.size});
+  }
+  return true;
 }
 
 typedef struct writing {

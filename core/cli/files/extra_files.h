@@ -4,12 +4,19 @@
 #define CORE_CLI_FILES_EXTRA_FILES_H
 
 #include "core/host/pipeline/run.h"
+#include "core/host/plugin/loader.h"
 #include "core/host/support/file.h"
 
 // The names of the extra outputs that the pipeline's passes declare.
 path_vec extra_output_names(const pipeline* p, heap* h);
+// Appends those of one pass, unless `names` has them.
+void add_output_names(path_vec* names, const plugin_export* pass, heap* h);
 
 const char* extra_file_path(arena* a, const char* module_path, const char* name);
+
+// Appends those of the named outputs that stand beside a module. False after reporting why.
+bool read_extra_files(handed_data_vec* found, const char* module_path, path_vec names, heap* h,
+                      diag_sink* sink);
 
 typedef struct module_files {
   const char* path;

@@ -44,15 +44,20 @@ bool write_result_file(const pipeline_result* result, heap* h, const char* path,
   return bytes && file_write_module(path, bytes, *size, sink);
 }
 
+bool write_result_files(const pipeline_result* result, path_vec declared, heap* h, const char* path,
+                        size_t* size, diag_sink* sink) {
+  const void* bytes = format_result(result, h, path, size, sink);
+  module_files files = {path, bytes, *size, declared, result->extra_outputs};
+  return bytes && write_with_extra_files(&files, h, sink);
+}
+
 static bool write_result(const file_run* run, batch_task* task, const pipeline_result* result,
                          size_t* size) {
   const char* path = run->mirror.files.items[task->index].output;
   path_vec names = extra_output_names(run->pipeline, task->heap);
   if (names.count) {
-    const void* bytes = format_result(result, task->heap, path, size, task->sink);
-    module_files files = {path, bytes, *size, names, result->extra_outputs};
-    return bytes && (!run->mirror.is_folder || file_make_parents(path, task->sink)) &&
-           write_with_extra_files(&files, task->heap, task->sink);
+    return (!run->mirror.is_folder || file_make_parents(path, task->sink)) &&
+           write_result_files(result, names, task->heap, path, size, task->sink);
   }
   // The folder is nearly always there, and asking first would cost a system call for each file.
   if (run->mirror.is_folder) {

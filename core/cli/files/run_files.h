@@ -42,5 +42,8 @@ void run_files_report_crash(const file_run* run);
 // Writes one module as run_files does, and gives the file's size. Needs a heap_guard.
 bool write_result_file(const pipeline_result* result, heap* h, const char* path, size_t* size,
                        diag_sink* sink);
+// Also writes its extra outputs, and removes the files of the other `declared` names.
+bool write_result_files(const pipeline_result* result, path_vec declared, heap* h, const char* path,
+                        size_t* size, diag_sink* sink);
 
 #endif

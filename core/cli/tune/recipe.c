@@ -43,6 +43,13 @@ static bool keeps_anchors(const pipeline_plan* p, const node* anchors) {
   return true;
 }
 
+// The options of a pass that changes results are promises about the application, such as where it
+// binds a buffer. No metric shows that one of them is broken.
+static bool only_optimises(const plugin_export* pass) {
+  return pass->pass.flags & SPVP_PASS_OPTIMIZES &&
+         !(pass->pass.flags & SPVP_PASS_CHANGES_RESULTS) && !pass->output_count;
+}
+
 static item item_of(const pipeline_plan* p, const step* s) {
   item it = {.kind = ITEM_WHOLE, .origin = s, .is_pinned = s->is_pinned};
   if (has_anchors(s)) {
@@ -57,8 +64,7 @@ static item item_of(const pipeline_plan* p, const step* s) {
     return (item){.kind = ITEM_REPEAT, .rounds = s->max_rounds, .drivers = s->drivers};
   it.pass = s->binding->target;
   it.spellings = s->binding->spellings;
-  bool is_free = it.pass->pass.flags & SPVP_PASS_OPTIMIZES && !it.is_pinned && !it.floats &&
-                 !s->has_own_verify;
+  bool is_free = only_optimises(it.pass) && !it.is_pinned && !it.floats && !s->has_own_verify;
   it.kind = is_free ? ITEM_FREE : ITEM_KEPT;
   return it;
 }
@@ -93,7 +99,7 @@ static bool is_known(const search_space* space, const char* name) {
 static void offer_plugin(search_space* space, arena* a, const plugin* p) {
   for (uint32_t i = 0; i < p->export_count; i++) {
     const plugin_export* e = &p->exports[i];
-    bool is_fit = e->kind == EXPORT_PASS && e->pass.flags & SPVP_PASS_OPTIMIZES;
+    bool is_fit = e->kind == EXPORT_PASS && only_optimises(e);
     for (uint32_t j = 0; j < e->option_count; j++) is_fit &= e->options[j].default_value != NULL;
     if (!is_fit || is_known(space, e->name)) continue;
     vec_push(
