@@ -61,6 +61,9 @@ static bool plan_opcode(const application* a, const spvp_rule_node* node, planne
   uint32_t operation = a->is_mirrored && is_ordering(node) ? node->swapped : node->operation;
   if (operation == SpvOpVectorTimesScalar && !vector_size(s->m, p->type)) operation = SpvOpFMul;
   if (!is_folded && is_avoided(s, operation)) return false;
+  // A kernel has the bit-field operations only with a capability that few devices offer.
+  bool is_bit_field = operation >= SpvOpBitFieldInsert && operation <= SpvOpBitReverse;
+  if (is_bit_field && !is_folded && !spvp_is_structured(s->m)) return false;
   const char* set = operation > GLSL(Bad) ? "GLSL.std.450" : NULL;
   uint32_t number = set ? operation - GLSL(Bad) : operation;
   if (operation >= SPVP_PRIVATE(0)) {
