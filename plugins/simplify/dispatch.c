@@ -91,6 +91,9 @@ static __attribute__((noinline)) bool simplify_value(simplifier* s, spvp_inst in
   if (found & CONSTANT) {
     bool may_ignore = spvp_opcode_has_trait(m, s->operation, SPVP_TRAIT_MAY_IGNORE_OPERANDS);
     if ((found == CONSTANT || may_ignore) && TRY_FOLD(s)) return true;
+    // 0.0 / 0.0 is how a shader asks for a NaN, so no rule may assume that it is a number.
+    bool stays = found == CONSTANT && spvp_has_trait(m, inst, SPVP_TRAIT_ARITHMETIC);
+    if (stays && spvp_is_float(m, s->type)) return false;
   }
   if (spvp_is(m, inst, SPVP_DECORATED) && !has_plain_decorations(m, inst, true)) return false;
   return simplify_by_opcode(s, found) || (found & VECTOR && TRY_SPLATS(s)) ||
