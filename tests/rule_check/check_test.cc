@@ -106,6 +106,33 @@ TEST_F(RuleCheckTest, RefutesEachKindOfMistake) {
   }
 }
 
+TEST_F(RuleCheckTest, AResultMayNotBringInTheErrorsOfADevice) {
+  const std::pair<const char*, const char*> mistakes[] = {
+      {"(UDiv a:i16 b) => (ConvertFToU (FDiv (ConvertUToF:f32 a) (ConvertUToF b)))",
+       "whose FDiv is slightly nearer to zero"},
+      {"(ShiftLeftLogical 1:i32 n) => (ConvertFToU (Exp2 (ConvertUToF:f32 n))) if (ULessThan n 32)",
+       "whose Exp2 is slightly"},
+      {"(FMul x 0.5) => (FDiv x 2.0)", "also needs AllowRecip."},
+      {"(UMin a:i32 b) => (Bitcast (FMin (Bitcast:f32 a) (Bitcast b)))"
+       " if (ULessThan a 65536) (ULessThan b 65536)",
+       "flushes denormals"},
+  };
+  for (auto [rule, message] : mistakes) {
+    Result r = Check(std::string("lower r ") + rule);
+    EXPECT_EQ(r.status, 1) << rule;
+    EXPECT_THAT(r.err, HasSubstr(message)) << rule;
+  }
+  Result r = Check(R"(
+    lower margin (UDiv a:i16 b)
+      => (ConvertFToU (FDiv (FAdd (ConvertUToF:f32 a) 0.5) (ConvertUToF b)))
+    lower as-before (FNegate (FDiv a b)) => (FDiv (FNegate a) b)
+    lower folded (FMul x $c) => (FMul x (FDiv $c 1.0))
+    define (ExactDivide a b) => (FDiv a b)
+    lower private (UDiv a:i8 b) => (ConvertFToU (ExactDivide (ConvertUToF:f32 a) (ConvertUToF b))))");
+  EXPECT_EQ(r.status, 0);
+  EXPECT_EQ(r.err, "");
+}
+
 TEST_F(RuleCheckTest, WarnsOfRulesThatCannotFire) {
   Result r = Check(R"(rule never (IAdd x $c) => x if (ULessThan $c 0)
     rule undefined (UDiv x 0) => x
@@ -149,6 +176,20 @@ TEST_F(RuleCheckTest, APipelineRefusesAWrongRuleByDefault) {
   EXPECT_THAT(r.err, HasSubstr("the rule 'wrong' is refuted."));
   EXPECT_FALSE(fs::exists("out.spv"));
   EXPECT_EQ(Spvpass("run -p unchecked.yaml in.spv -o out.spv").status, 0);
+}
+
+TEST_F(RuleCheckTest, APipelineWarnsOfARuleThatItCouldNotTest) {
+  Copy("plugins/simplify/libsimplify.so", "libsimplify.so");
+  WriteFile("a.rules",
+            "version 1\nrule fine (IAdd x 0) => x\n"
+            "rule rare (IAdd x:i32 $c) => x if (IEqual (IMul $c $c) 1522756)\n");
+  WriteFile("a.yaml",
+            "version: 1\nplugins: [./libsimplify.so]\n"
+            "passes: [{pass: simplify-instructions, options: {rules: [./a.rules]}}]\n");
+  Result r = Spvpass("run -p a.yaml in.spv -o out.spv");
+  EXPECT_EQ(r.status, 0);
+  EXPECT_THAT(r.err, HasSubstr("the rule 'rare' is untested"));
+  EXPECT_EQ(Count(r.err, "untested"), 1U);
 }
 
 constexpr char kOneQuery[] = "rule r (IAdd x:i32 0) => x";

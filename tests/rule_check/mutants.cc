@@ -110,6 +110,12 @@ bool HaveSameWords(const rule_files& a, const rule_files& b, uint32_t index) {
   return x.node_count == y.node_count && x.needs == y.needs;
 }
 
+// A proof over the real numbers says nothing about NaNs, infinities, signed zeros and flags, and no
+// proof covers a device's errors.
+bool ConcernsZ3(const rule_finding& f) {
+  return !f.instance.has_specials && !f.only_lacks_flag && f.values.device == DEVICE_IDEAL;
+}
+
 void Judge(void* data) {
   Verdicts& v = *static_cast<Verdicts*>(data);
   arena a = {};
@@ -132,11 +138,10 @@ void Judge(void* data) {
   rule_finding f;
   rule_test(&set, set.rules, RULE_QUICK, &f);
   v.quick = rule_is_refuted(&f);
-  bool disagrees = v.quick && !f.instance.has_specials && !f.only_lacks_flag;
+  bool disagrees = v.quick && ConcernsZ3(f);
   rule_test(&set, set.rules, RULE_THOROUGH, &f);
   v.thorough = rule_is_refuted(&f);
-  // A proof over the real numbers says nothing about NaNs, infinities, signed zeros and flags.
-  disagrees |= v.thorough && !f.instance.has_specials && !f.only_lacks_flag;
+  disagrees |= v.thorough && ConcernsZ3(f);
   v.is_contradiction = proof.is_disputed || (v.z3_proves && disagrees);
 }
 

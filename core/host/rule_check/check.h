@@ -30,7 +30,8 @@ void rule_report_refutation(heap* h, const rule_files* files, const rule_finding
 // The rule's name in quotes, and which alternative it is if its line has several.
 const char* rule_title(arena* a, const rule_files* files, uint32_t index);
 
-// Gives each rule the quick test, and returns false after reporting the first that is refuted.
+// Gives each rule the quick test, and returns false after reporting the first that is refuted. It
+// warns of a rule for which no test finds values.
 bool rules_check_quickly(heap* h, const rule_files* files, diag_sink* sink);
 
 #endif

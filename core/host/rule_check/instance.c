@@ -1,6 +1,7 @@
 // Chooses a rule's types, and works out what follows from them.
 #include "core/host/rule_check/instance.h"
 
+#include "core/host/rule_check/device.h"
 #include "core/host/rule_check/reals.h"
 
 uint32_t rule_typing_count(const spvp_rule* rule) {
@@ -78,6 +79,7 @@ bool rule_instantiate(const spvp_rule_set* set, const spvp_rule* rule, uint32_t 
   for (uint32_t i = 0; i < rule->node_count; i++) {
     r.widths[i] = r.is_real && rule_node_is_float(&r, i) ? 64 : (uint8_t)rules_width_of(r.types[i]);
   }
+  device_find_risks(&r);
   *instance = r;
   return true;
 }

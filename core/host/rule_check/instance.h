@@ -21,6 +21,8 @@ typedef struct rule_instance {
   uint64_t flagged;          // the operations that have `needs`
   uint64_t flagged_floats;   // their float operands and results
   uint64_t float_inputs;
+  // The operations of the result that bring in a device's errors, or its flushing of denormals.
+  uint64_t approximated, flushed;
   uint8_t types[SPVP_RULE_MAX_NODES];   // of each node
   uint8_t widths[SPVP_RULE_MAX_NODES];  // of the bits that hold each node's value
 } rule_instance;
@@ -51,12 +53,21 @@ static inline bool rule_node_has_flags(const rule_instance* r, uint32_t node) {
 // Whether the node is a literal that matches a zero of either sign.
 bool rule_node_is_either_zero(const rule_instance* r, uint32_t node);
 
+// How the operations in `approximated` and `flushed` are computed.
+typedef enum rule_device {
+  DEVICE_IDEAL,
+  DEVICE_UNDERSHOOTS,
+  DEVICE_OVERSHOOTS,
+  DEVICE_FLUSHES,
+} rule_device;
+
 // A value for each node.
 typedef struct rule_case {
   uint64_t bits[SPVP_RULE_MAX_NODES];
   double errors[SPVP_RULE_MAX_NODES];  // over the real numbers, how far `bits` may be from them
   bool is_poison[SPVP_RULE_MAX_NODES];
   bool rounds_ties_away;
+  rule_device device;
 } rule_case;
 
 typedef enum rule_outcome {

@@ -3,6 +3,8 @@
 
 #include <math.h>
 
+#include "core/host/rule_check/device.h"
+
 // A real number is held as a double, but a bit cast sees it at the width of its type.
 static computed bitcast(const rule_instance* r, const rule_case* c, uint32_t node) {
   uint32_t from = r->nodes[node].operands[0];
@@ -38,6 +40,8 @@ computed rule_compute(const rule_instance* r, const rule_case* c, uint32_t node)
   if (n->operation == SpvOpBitcast) return bitcast(r, c, node);
   lane l = {.width = r->widths[n->operands[0]], .result_width = r->widths[node]};
   for (uint32_t k = 0; k < n->operand_count; k++) l.in[k] = c->bits[n->operands[k]];
+  for (uint32_t k = 0; c->device && k < n->operand_count; k++)
+    l.in[k] = device_operand(r, c, node, n->operands[k]);
   bool gives_float = rule_node_is_float(r, node);
   uint64_t bits = gives_float || rule_node_is_float(r, n->operands[0])
                       ? float_operation(r, c, n->operation, &l)
@@ -46,5 +50,6 @@ computed rule_compute(const rule_instance* r, const rule_case* c, uint32_t node)
   if (gives_float && bits_are_nan(bits, l.result_width)) {
     bits = arithmetic_encode(NAN, l.result_width);
   }
+  if (c->device) bits = device_result(r, c, node, bits);
   return (computed){bits & low_bits(l.result_width), l.caveats};
 }

@@ -79,6 +79,18 @@ static void add_outcome(text* out, const rule_finding* f) {
   if (f->values.rounds_ties_away) text_add(out, " Round takes ties away from zero here.");
 }
 
+static void add_device(text* out, const rule_files* files, const rule_finding* f) {
+  const rule_instance* r = &f->instance;
+  if (f->values.device == DEVICE_FLUSHES) {
+    text_add(out, "\n  That is on a device that flushes denormals to zero, as Vulkan allows.");
+  } else if (f->values.device) {
+    uint32_t node = r->rule->first_node + __builtin_ctzll(r->approximated);
+    text_format(out, "\n  That is on a device whose %s is slightly %s zero, as Vulkan allows.",
+                files->sources[node].word,
+                f->values.device == DEVICE_UNDERSHOOTS ? "nearer to" : "further from");
+  }
+}
+
 static bool holds_with(const spvp_rule_set* set, spvp_rule rule, uint32_t more_flags) {
   rule_finding f;
   rule.needs |= more_flags;
@@ -131,6 +143,7 @@ void rule_report_refutation(heap* h, const rule_files* files, const rule_finding
               is_real ? " over the real numbers" : "");
   add_inputs(&out, files, f);
   add_outcome(&out, f);
+  add_device(&out, files, f);
   if (!is_real) add_missing_flags(&out, &files->set, rule);
   diag_report(sink, DIAG_ERROR, (diag_place){files->paths[index], rule->line, 0}, "%s",
               text_string(&out));
@@ -138,10 +151,23 @@ void rule_report_refutation(heap* h, const rule_files* files, const rule_finding
   text_free(&out);
 }
 
+static void warn_of_untested(heap* h, const rule_files* files, uint32_t index, diag_sink* sink) {
+  arena a = {.heap = h};
+  diag_report(sink, DIAG_WARNING,
+              (diag_place){files->paths[index], files->set.rules[index].line, 0},
+              "the rule %s is untested, as no values were found for which it applies. Try "
+              "`spvpass rules check --prove`.",
+              rule_title(&a, files, index));
+  arena_release(&a);
+}
+
 bool rules_check_quickly(heap* h, const rule_files* files, diag_sink* sink) {
   for (uint32_t i = 0; i < files->set.rule_count; i++) {
     rule_finding f;
     rule_test(&files->set, &files->set.rules[i], RULE_QUICK, &f);
+    // A test that never met the conditions has shown nothing.
+    if (f.outcome < RULE_HOLDS) rule_test(&files->set, &files->set.rules[i], RULE_THOROUGH, &f);
+    if (f.outcome < RULE_HOLDS) warn_of_untested(h, files, i, sink);
     if (!rule_is_refuted(&f)) continue;
     rule_report_refutation(h, files, &f, sink);
     return false;

@@ -73,8 +73,23 @@ static void set_input(search* s, uint32_t input, uint64_t bits) {
   s->c.bits[input] = bits;
 }
 
+// A case that fails on a device is left with that device, for the report.
+static rule_outcome evaluate_on_devices(const rule_instance* r, rule_case* c) {
+  c->device = DEVICE_IDEAL;
+  rule_outcome ideal = rule_evaluate(r, c);
+  if (ideal != RULE_HOLDS || !(r->approximated | r->flushed)) return ideal;
+  for (rule_device device = DEVICE_UNDERSHOOTS; device <= DEVICE_FLUSHES; device++) {
+    if (!(device == DEVICE_FLUSHES ? r->flushed : r->approximated)) continue;
+    c->device = device;
+    rule_outcome outcome = rule_evaluate(r, c);
+    if (outcome > RULE_HOLDS) return outcome;
+  }
+  c->device = DEVICE_IDEAL;
+  return ideal;
+}
+
 static rule_outcome try_case(search* s) {
-  rule_outcome outcome = rule_evaluate(&s->r, &s->c);
+  rule_outcome outcome = evaluate_on_devices(&s->r, &s->c);
   if (outcome > s->finding->outcome) *s->finding = (rule_finding){outcome, s->r, s->c, false};
   return outcome;
 }
