@@ -30,7 +30,8 @@ struct Descriptor {
                       nullptr,
                       {},
                       {},
-                      0};
+                      0,
+                      nullptr};
 
   Descriptor() {
     passes[0].name = "first";
