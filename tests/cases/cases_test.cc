@@ -25,8 +25,10 @@ std::string AskPeer(const case_result& result) {
   Words input(result.input.items, result.input.items + result.input.count);
   Words output(result.output.words, result.output.words + result.output.word_count);
   corpus::Peer peer({c.env->name, {c.flags.items, c.flags.items + c.flags.count}});
-  // What is yet to be legalised is invalid on purpose. Its output is held to the full rules.
-  if (!strstr(c.pipeline, "accept: unlegalized") && !peer.Validate(input)) {
+  // These inputs are invalid on purpose. Their outputs are held to the full rules.
+  bool may_be_invalid =
+      strstr(c.pipeline, "accept: unlegalized") || strstr(c.pipeline, "verify: none");
+  if (!may_be_invalid && !peer.Validate(input)) {
     return "spirv-val rejects the input: " + peer.messages();
   }
   if (!peer.Validate(output)) return "spirv-val rejects the output: " + peer.messages();

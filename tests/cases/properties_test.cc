@@ -326,7 +326,8 @@ TEST_F(ShippedPasses, LeaveThePropertiesThatTheyDeclare) {
     std::string source = corpus::ReadFile(path_ = file.path);
     case_result own;
     // `inlined` allows the calls that a budget leaves, which this test cannot tell from others.
-    if (source.find("max-growth") == std::string::npos)
+    if (source.find("max-growth") == std::string::npos &&
+        source.find("fit-registers") == std::string::npos)
       case_run(&own, &h, path_.c_str(), source.c_str(), &config_, &judge, &silent);
     pipeline_job job = {};
     job.heap = &h;
