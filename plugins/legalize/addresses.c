@@ -49,7 +49,23 @@ static spvp_inst address_of(spvp_module* m, spvp_inst value, SpvStorageClass sto
   return pointer;
 }
 
-// The same for an image that a phi or select chooses, which gives a choice between addresses.
+void load_chosen_elements(spvp_module* m, spvp_function function) {
+  spvp_foreach_inst (m, function, choice) {
+    if (!is_illegal_choice(m, choice)) continue;
+    spvp_foreach_input (m, choice, element) {
+      if (spvp_opcode(m, element) != SpvOpCompositeExtract || !is_resource(m, element)) continue;
+      spvp_cursor at = spvp_before(m, element);
+      spvp_inst address = address_of(m, element, SpvStorageClassUniformConstant, at);
+      if (!address) continue;
+      spvp_inst load = spvp_emit_load(m, at, address);
+      spvp_inherit(m, load, element, SPVP_NON_UNIFORM | SPVP_RELAXED_PRECISION);
+      spvp_substitute(m, element, load);
+    }
+  }
+}
+
+// The same as address_of, for an image that a phi or select chooses, which gives a choice between
+// addresses.
 static spvp_inst address_of_choice(spvp_module* m, spvp_inst choice) {
   choice_web web = {m, .position = spvp_new_map(m)};
   web_gather(&web, choice);

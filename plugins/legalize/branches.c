@@ -142,7 +142,8 @@ static void protect_derivatives(brancher* b, spvp_inst first) {
 }
 
 // SPIRV-Cross writes a select as `c ? texture(a) : texture(b)`, which takes the derivatives in a
-// branch after all. It never moves a sample to a later block, so a phi that stays one is safe.
+// branch after all. A phi with both of its arms is safe, and portable-loops mends one that loses
+// one.
 static void replace_select_by_phi(spvp_module* m, spvp_inst select, spvp_inst condition) {
   spvp_builder builder = spvp_builder_at(m, spvp_before(m, select));
   spvp_push_if(&builder, condition);
@@ -206,6 +207,7 @@ static spvp_list find_dependants(spvp_module* m, spvp_function function) {
 }
 
 spvp_status branch_on_resources(spvp_module* m, spvp_function function) {
+  load_chosen_elements(m, function);
   replace_phis_by_selects(m, function);
   brancher b = {m, .holds_resource = spvp_new_map(m)};
   spvp_list dependants = find_dependants(m, function);

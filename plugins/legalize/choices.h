@@ -53,6 +53,12 @@ spvp_inst emit_select(spvp_module* m, spvp_cursor at, spvp_inst condition, spvp_
 // Selects the value that has the number `index`, by a binary search.
 spvp_inst emit_indexed_select(spvp_module* m, spvp_cursor at, spvp_inst index, spvp_span values);
 
+// addresses.c
+
+// Where a choice takes an element of an array of descriptors that was loaded whole, loads that
+// element alone, which makes it traceable.
+void load_chosen_elements(spvp_module* m, spvp_function function);
+
 // tags.c
 
 // Replaces the phis of resources, where it can, by selects whose alternatives are all different.

@@ -110,11 +110,28 @@ static bool find_slice(hinter* h, spvp_inst value) {
   return is_closed;
 }
 
+// Counting knows only integers. Running the loop as loop-unroll does also follows a float counter,
+// and a test such as `i < 3 && !found`.
+static uint32_t simulate_trips(hinter* h, spvp_block header) {
+  spvp_module* m = h->m;
+  if (!spvp_continue_target(m, header)) return MOST_NEEDED_TRIPS;
+  spvp_simulate_loop(m, h->simulator, spvp_get_constructs(m, spvp_function_of(m, header)), header);
+  spvp_seek_first_trip(m, h->simulator);
+  for (uint32_t trips = 0, untested = 0; trips < MOST_NEEDED_TRIPS; trips++) {
+    spvp_trip trip = spvp_run_trip(m, h->simulator);
+    if (!trip.repeats) return trips;
+    untested = trip.tests_exit ? 0 : untested + 1;
+    if (!trip.folded || untested > MOST_OPTIONAL_TRIPS) break;
+  }
+  return MOST_NEEDED_TRIPS;
+}
+
 static uint32_t trips_of(hinter* h, spvp_block header) {
   spvp_module* m = h->m;
   if (!h->simulator) h->simulator = spvp_new_simulator(m);
   if (!spvp_get(h->trips, header)) {
     uint32_t trips = spvp_count_trips(m, h->simulator, header, MOST_NEEDED_TRIPS);
+    if (trips == SPVP_UNKNOWN_TRIPS) trips = simulate_trips(h, header);
     spvp_put(m, h->trips, header, 1 + (trips < MOST_NEEDED_TRIPS ? trips : MOST_NEEDED_TRIPS));
   }
   return spvp_get(h->trips, header) - 1;

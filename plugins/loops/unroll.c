@@ -10,8 +10,8 @@
 #include "plugins/loops/passes.h"
 
 // How many trips in a row to simulate without meeting a constant exit test. The long limit is for a
-// loop that may grow and has other constant branches, and also bounds the trips of one that may not
-// grow.
+// loop that may grow and has other constant branches or a texel offset that is not constant. It
+// also bounds the trips of one that may not grow.
 enum { LONG_SEARCH = 64, SHORT_SEARCH = 2 };
 
 typedef enum verdict {
@@ -121,27 +121,34 @@ static bool has_run_time_offset(const spvp_module* m, spvp_inst inst) {
   return false;
 }
 
-// Whether the copies would gain more than a constant counter: a local array that can be split, or a
-// descriptor or a texel offset that is known, as legalising may need.
-static bool needs_constant_counter(const loop* l) {
+static bool loop_has_run_time_offset(const loop* l) {
   spvp_foreach (l->blocks, block) {
     spvp_foreach_in (l->m, block, inst) {
       if (has_run_time_offset(l->m, inst)) return true;
     }
   }
-  return counter_reaches(l, l->header, UINT32_MAX, is_splitting_index);
+  return false;
+}
+
+// Whether the copies would gain more than a constant counter: a local array that can be split, or a
+// descriptor or a texel offset that is known, as legalising may need.
+static bool needs_constant_counter(const loop* l) {
+  return loop_has_run_time_offset(l) ||
+         counter_reaches(l, l->header, UINT32_MAX, is_splitting_index);
 }
 
 static verdict count_trips(unroller* u, plan* p, bool may_grow) {
   loop* l = &u->l;
   uint32_t untested = 0;
+  bool is_needed = may_grow && loop_has_run_time_offset(l);
   spvp_seek_first_trip(l->m, l->simulator);
   for (bool repeats = true; repeats;) {
     trip t = trips_estimate(l);
     repeats = t.repeats;
     untested = t.tests_exit || !repeats ? 0 : untested + 1;
     plan_add(p, t);
-    if (untested > (may_grow && t.decides ? LONG_SEARCH : SHORT_SEARCH)) return NOT_WANTED;
+    if (untested > (is_needed || (may_grow && t.decides) ? LONG_SEARCH : SHORT_SEARCH))
+      return NOT_WANTED;
     if (!may_grow && (p->work > l->size || p->trips > LONG_SEARCH)) return NOT_WANTED;
     uint64_t whole_trips = p->trips - !spvp_trip_runs(l->simulator, l->continue_target);
     if (whole_trips > u->max_trips) return untested ? NOT_WANTED : TOO_MANY_TRIPS;

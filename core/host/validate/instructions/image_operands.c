@@ -59,8 +59,11 @@ static bool check_operand(validator* v, const image_access* access, const image_
         "a Cube image takes no %s operand", name);
   if (!operand->value) return check_memory_scope(v, inst, index);
   bool is_level = operand->bit == OPERAND(Lod) && !(access->kind & (EXPLICIT_LOD | GATHERS));
+  pattern wanted = is_level ? INT32 : operand->value;
+  // An offset may become constant when its loop is unrolled.
+  if (v->options->unlegalized) wanted &= ~(pattern)CONSTANT;
   for (uint32_t i = index; i < index + operand->value_count; i++) {
-    if (!expect_named(v, inst, i, is_level ? INT32 : operand->value, name)) return false;
+    if (!expect_named(v, inst, i, wanted, name)) return false;
     uint32_t lanes = lanes_of(v->m, operand_type(v->m, inst, i));
     CHECK(v, inst, !(operand->needs & ONE_PER_COORDINATE) || lanes == plane_coordinates(image->dim),
           rule, "%s has %u components, but this image needs %u", name, lanes,
