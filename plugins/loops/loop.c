@@ -96,3 +96,15 @@ spvp_inst copy_at(spvp_module* m, spvp_inst value, spvp_cursor at) {
   spvp_inherit(m, copy, value, SPVP_NON_UNIFORM | SPVP_RELAXED_PRECISION);
   return copy;
 }
+
+void keep_in_copy(spvp_module* m, spvp_inst value) {
+  spvp_inst copy = copy_at(m, value, spvp_after(m, value));
+  spvp_redirect_uses(m, value, copy);
+  spvp_set_operand(m, copy, SPVP_SOURCE, value);
+}
+
+bool is_forwarded(const spvp_module* m, spvp_inst inst) {
+  SpvOp opcode = spvp_opcode(m, inst);
+  if (opcode == SpvOpCopyObject) return !spvp_may_merge(m, spvp_type_of(m, inst));
+  return opcode != SpvOpPhi && opcode != SpvOpCompositeInsert && opcode != SpvOpVectorInsertDynamic;
+}

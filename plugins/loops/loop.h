@@ -108,5 +108,9 @@ void loop_expand(loop* l, bool needs_wrapper);
 
 // Emits an OpCopyObject that is as uniform and as precise as the value.
 spvp_inst copy_at(spvp_module* m, spvp_inst value, spvp_cursor at);
+// Makes all users of a value take a copy that directly follows it.
+void keep_in_copy(spvp_module* m, spvp_inst value);
+// Whether SPIRV-Cross may write it as text inside its users.
+bool is_forwarded(const spvp_module* m, spvp_inst inst);
 
 #endif

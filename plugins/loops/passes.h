@@ -9,12 +9,15 @@ spvp_status unroll_partly(spvp_module* m, spvp_function function);
 spvp_status peel_loops(spvp_module* m, spvp_function function);
 spvp_status unswitch_loops(spvp_module* m, spvp_function function);
 spvp_status hoist_invariants(spvp_module* m, spvp_function function);
-spvp_status make_loops_portable(spvp_module* m, spvp_function function);
+spvp_status make_loops_portable(spvp_module* m);
 
 // A part of make_loops_portable. It returns the function's constructs as they are afterwards.
 const spvp_constructs* reroute_switch_breaks(spvp_module* m, spvp_function function);
 
 // Copies the loads of ray payloads that SPIRV-Cross would repeat after the payload has changed.
 void keep_payload_loads(spvp_module* m, spvp_function function);
+
+// Copies the derivatives and subgroup results that SPIRV-Cross would compute inside a branch.
+void keep_derivatives(spvp_module* m);
 
 #endif

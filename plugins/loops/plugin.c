@@ -82,9 +82,9 @@ static const spvp_pass passes[] = {
      .preferences =
          SPVP_PREFER({SPVP_AFTER, "ssa", "It moves values more readily than loads of variables."})},
     {.name = "portable-loops",
-     .summary = "Rewrites the shapes of loop that SPIRV-Cross or naga would translate wrongly.",
+     .summary = "Rewrites the loops and other code that SPIRV-Cross or naga would get wrong.",
      .flags = SPVP_PASS_OPTIMIZES,
-     .run_function = make_loops_portable,
+     .run = make_loops_portable,
      .invalidates = "ssa",
      .preferences = SPVP_PREFER({SPVP_AFTER, "ssa simplify-cfg merge-blocks",
                                  "That pass can make the shapes that it removes."})},

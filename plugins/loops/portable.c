@@ -27,7 +27,8 @@
 //
 // naga keeps a value that leaves its construct in a local variable, and refuses the module if the
 // value is a pointer. So an access chain is made again where it is used after its construct.
-// switch_breaks.c mends one more shape for naga, and ray_payloads.c one for SPIRV-Cross.
+// switch_breaks.c mends one more shape for naga. ray_payloads.c and derivatives.c mend others for
+// SPIRV-Cross.
 #include "plugins/loops/loop.h"
 #include "plugins/loops/passes.h"
 
@@ -45,13 +46,6 @@ typedef struct reshaper {
 static bool is_in_loop(const reshaper* r, spvp_inst inst) {
   spvp_block block = spvp_parent(r->m, inst);
   return spvp_opcode(r->m, block) == SpvOpLabel && spvp_tree_contains(r->nesting, r->header, block);
-}
-
-// Whether SPIRV-Cross may write it as text inside its users.
-static bool is_forwarded(const spvp_module* m, spvp_inst inst) {
-  SpvOp opcode = spvp_opcode(m, inst);
-  if (opcode == SpvOpCopyObject) return !spvp_may_merge(m, spvp_type_of(m, inst));
-  return opcode != SpvOpPhi && opcode != SpvOpCompositeInsert && opcode != SpvOpVectorInsertDynamic;
 }
 
 // Whether SPIRV-Cross is known to record what the text of this instruction depends on. It does for
@@ -248,9 +242,9 @@ static void reshape_code(reshaper* r, spvp_block block, const spvp_construct* ar
   }
 }
 
-spvp_status make_loops_portable(spvp_module* m, spvp_function function) {
+static void reshape_function(spvp_module* m, spvp_function function) {
   keep_payload_loads(m, function);
-  if (!spvp_next(m, spvp_entry_block(m, function)) || !spvp_is_structured(m)) return SPVP_OK;
+  if (!spvp_next(m, spvp_entry_block(m, function)) || !spvp_is_structured(m)) return;
   const spvp_constructs* constructs = spvp_get_constructs(m, function);
   reshaper r = {m, &constructs->nesting, .seen = spvp_new_map(m), .start_of = spvp_new_map(m),
                 .hidden_by = spvp_new_map(m)};
@@ -265,5 +259,10 @@ spvp_status make_loops_portable(spvp_module* m, spvp_function function) {
     r.header = block;
     if (spvp_continue_target(m, r.header)) reshape_loop(&r);
   }
+}
+
+spvp_status make_loops_portable(spvp_module* m) {
+  spvp_foreach_function (m, function) reshape_function(m, function);
+  keep_derivatives(m);
   return SPVP_OK;
 }

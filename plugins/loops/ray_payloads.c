@@ -63,12 +63,6 @@ static bool outlives_stretch(const keeper* k, spvp_inst value) {
   return false;
 }
 
-static void keep_in_copy(spvp_module* m, spvp_inst load) {
-  spvp_inst copy = copy_at(m, load, spvp_after(m, load));
-  spvp_redirect_uses(m, load, copy);
-  spvp_set_operand(m, copy, SPVP_SOURCE, load);
-}
-
 // Backwards, so that the users of a value are known before the value. A call that comes between a
 // load and one of its uses is always dominated by the load.
 static void keep_loads_of_block(keeper* k, spvp_block block) {
