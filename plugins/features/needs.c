@@ -125,6 +125,10 @@ static void review_ordering(needs* n, spvp_inst inst, uint32_t scope) {
     need_if(n, m->version < SPVP_VERSION_OF(1, 3), SpvCapabilitySubgroupBallotKHR);
     need_if(n, m->version < SPVP_VERSION_OF(1, 3), SpvCapabilitySubgroupVoteKHR);
   }
+  // Only with this capability may a shader specialise a scope or memory semantics.
+  spvp_foreach_input (m, inst, input) {
+    need_if(n, spvp_is(m, input, SPVP_SPEC_CONSTANT), SpvCapabilityCooperativeMatrixNV);
+  }
   spvp_type type = spvp_type_of(m, spvp_type_of(m, inst) ? inst : spvp_atomic_value(m, inst));
   need_if(n, spvp_is_int(m, type) && spvp_width(m, type) == 64, SpvCapabilityInt64Atomics);
 }
@@ -171,6 +175,12 @@ static bool uses_variable_pointer(const spvp_module* m, spvp_inst inst) {
   return false;
 }
 
+static bool casts_pointer_and_vector(const spvp_module* m, spvp_inst cast) {
+  spvp_type from = spvp_type_of(m, spvp_source(m, cast)), to = spvp_type_of(m, cast);
+  return (spvp_is_pointer(m, from) && spvp_opcode(m, to) == SpvOpTypeVector) ||
+         (spvp_is_pointer(m, to) && spvp_opcode(m, from) == SpvOpTypeVector);
+}
+
 // The needs that the specifications state only in their text.
 static void review_prose(needs* n, spvp_inst inst) {
   const spvp_module* m = n->m;
@@ -185,6 +195,10 @@ static void review_prose(needs* n, spvp_inst inst) {
     case SpvOpDecorate:
       if (spvp_decoration_kind(m, inst) == SpvDecorationFPRoundingMode)
         need_any_storage(n, BITS_16);
+      break;
+    case SpvOpBitcast:
+      n->casts_pointer_and_vector |=
+          m->version < SPVP_VERSION_OF(1, 5) && casts_pointer_and_vector(m, inst);
       break;
     case SpvOpImageRead:
     case SpvOpImageSparseRead:

@@ -13,6 +13,7 @@ typedef struct needs {
   spvp_list extensions;  // OpExtension instructions
   spvp_map* narrow;      // which narrow widths a type holds
   spvp_list listed;
+  bool casts_pointer_and_vector;  // in a version that needs an extension for it
 } needs;
 
 // Notes the needs of everything but the OpCapability instructions.

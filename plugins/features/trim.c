@@ -101,11 +101,16 @@ static void remove_capabilities(needs* n, bool* provided) {
   }
 }
 
-// Some of AMD's extensions bring a set of their own name, and one lets Vulkan take Groups.
-static bool is_needed_in_prose(const spvp_module* m, const char* extension, const bool* provided) {
+// Some of AMD's extensions bring a set of their own name, and one lets Vulkan take Groups. Two
+// extensions allow by themselves what otherwise needs a capability.
+static bool is_needed_in_prose(const needs* n, const char* extension, const bool* provided) {
+  const spvp_module* m = n->m;
   spvp_foreach_in (m, SPVP_IMPORTS, set) {
     if (!strcmp(spvp_declared_name(m, set), extension)) return true;
   }
+  if (!strcmp(extension, "SPV_AMD_gpu_shader_half_float_fetch"))
+    return n->capabilities[SpvCapabilityFloat16] && !provided[SpvCapabilityFloat16];
+  if (!strcmp(extension, "SPV_KHR_physical_storage_buffer")) return n->casts_pointer_and_vector;
   return provided[SpvCapabilityGroups] && !strcmp(extension, "SPV_AMD_shader_ballot");
 }
 
@@ -116,7 +121,7 @@ static void remove_extensions(needs* n, const bool* provided) {
   spvp_foreach_in (m, SPVP_EXTENSIONS, inst) {
     if (spvp_opcode(m, inst) != SpvOpExtension || spvp_get(needed, inst)) continue;
     const char* name = spvp_declared_name(m, inst);
-    if (spvp_grammar_shows_extension(m, name) && !is_needed_in_prose(m, name, provided)) {
+    if (spvp_grammar_shows_extension(m, name) && !is_needed_in_prose(n, name, provided)) {
       spvp_remove(m, inst);
     }
   }
