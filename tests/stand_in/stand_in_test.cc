@@ -427,6 +427,35 @@ TEST_F(UserPipeline, ReplacesPresetsAndFollowsListsThatInline) {
   EXPECT_THAT(small_job.Add(CreateCompactIdsPass()).On(), HasSubstr("OpName"));
 }
 
+TEST_F(UserPipeline, WithAnExtraOutputFailsTheRun) {
+  Name("precompute.yaml", "passes: [{pass: precompute-uniforms, options: {set: 1, binding: 0}}]");
+  string shader = Replaced(kShader, "%void =", R"(
+    OpDecorate %block Block
+    OpMemberDecorate %block 0 Offset 0
+    OpDecorate %uniforms DescriptorSet 0
+    OpDecorate %uniforms Binding 1
+    %void =)");
+  shader = Replaced(shader, "%main = OpFunction", R"(
+    %uint = OpTypeInt 32 0
+    %zero = OpConstant %uint 0
+    %block = OpTypeStruct %float
+    %to_block = OpTypePointer Uniform %block
+    %to_member = OpTypePointer Uniform %float
+    %uniforms = OpVariable %to_block Uniform
+    %main = OpFunction)");
+  shader = Replaced(shader, "%four = OpFAdd %float %two %two", R"(
+    %member = OpAccessChain %to_member %uniforms %zero
+    %u = OpLoad %float %member
+    %sum = OpFAdd %float %u %two
+    %ratio = OpFDiv %float %u %sum
+    %four = OpFDiv %float %sum %ratio)");
+  Words input = Assemble(shader), words;
+  Compiler compiler;
+  compiler.RegisterSizePasses();
+  EXPECT_FALSE(compiler.Run(input.data(), input.size(), &words));
+  EXPECT_THAT(compiler.log, HasSubstr("cannot be used without the extra output"));
+}
+
 TEST_F(UserPipeline, ThatDoesNotLoadFailsTheRun) {
   Name("broken.yaml", "passes:\n  - no-such-pass");
   Compiler compiler;

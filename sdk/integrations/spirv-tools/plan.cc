@@ -129,11 +129,12 @@ class Settings {
   const uint32_t* header_;
 };
 
-// Spec values are set as a run starts, and live inputs are known when it ends. The anchors and the
-// settings of the user's pipeline must not reach back into legalisation.
+// Spec values are set as a run starts. Live inputs are known when it ends, and that run must give
+// no other output. The anchors and the settings of the user's pipeline must not reach back into
+// legalisation.
 bool MustSplit(const Step& before, const Step& after) {
   return after.kind == Step::kSetsSpecValues || after.kind == Step::kUserPipeline ||
-         before.kind == Step::kFindsLiveInputs;
+         before.kind == Step::kFindsLiveInputs || after.kind == Step::kFindsLiveInputs;
 }
 
 }  // namespace

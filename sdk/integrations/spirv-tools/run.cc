@@ -22,8 +22,9 @@ class Runner {
   bool RunSegment(const Segment& segment, Messages& all_messages) {
     messages_ = {};
     pipeline_ = LoadPipeline(FlagsOf(segment), messages_);
-    bool is_done = pipeline_ && RunPipeline(segment.steps.front().spec_values);
-    if (is_done && segment.steps.back().kind == Step::kFindsLiveInputs) {
+    bool finds_inputs = segment.steps.back().kind == Step::kFindsLiveInputs;
+    bool is_done = pipeline_ && RunPipeline(segment.steps.front().spec_values, finds_inputs);
+    if (is_done && finds_inputs) {
       AddLiveInputs(found_inputs_, segment.steps.back().live);
       // The pass also shows its list in a note, which is for the command line.
       messages_.DropNotes();
@@ -48,12 +49,13 @@ class Runner {
     return flags;
   }
 
-  bool RunPipeline(const std::vector<spvp_spec_value>& spec_values) {
+  bool RunPipeline(const std::vector<spvp_spec_value>& spec_values, bool finds_inputs) {
     spvp_run_options options = {};
     options.size = sizeof options;
     options.user = this;
     options.report = Callback<spvp_diagnostic, &Runner::Report>;
-    options.receive = Callback<spvp_finding, &Runner::Receive>;
+    // A compiler has no place for an extra output. Without this callback, one fails the run.
+    if (finds_inputs) options.receive = Callback<spvp_finding, &Runner::Receive>;
     if (request_.listings || request_.times)
       options.observe = Callback<spvp_progress, &Runner::Observe>;
     options.observes_words = request_.listings;
