@@ -50,6 +50,7 @@ installation_archive(
         "//sdk/examples:sources",
         "//tools:licenses",
         "//tools:offline_files",
+        "//tools:variants.schema.json",
     ] + glob([
         "docs/**",
         "examples/*",
@@ -66,6 +67,7 @@ installation_archive(
         "stage/": "",
         "tools/licenses/": "share/spvpass/licenses/",
         "tools/offline/": "share/spvpass/bazel-offline/",
+        "tools/variants.schema.json": "share/spvpass/variants.schema.json",
     },
     visibility = ["//tests:__subpackages__"],
 )

@@ -28,12 +28,12 @@ static const cli_command* const commands[] = {
 // What a worker process may be told to do. Each is defined beside the code that starts its workers.
 extern const batch_job run_files_job, reproducer_job, case_job, ab_measure_job, ab_diff_job;
 extern const batch_job race_rung_job, race_measure_job, variants_job, subject_job;
-extern const batch_job campaign_test_job, campaign_keep_job, driver_probe_job;
+extern const batch_job campaign_test_job, campaign_keep_job, driver_probe_job, make_variants_job;
 
 static const batch_job* const jobs[] = {
-    &run_files_job, &reproducer_job,    &case_job,          &ab_measure_job,
-    &ab_diff_job,   &race_rung_job,     &race_measure_job,  &variants_job,
-    &subject_job,   &campaign_test_job, &campaign_keep_job, &driver_probe_job,
+    &run_files_job,     &reproducer_job,   &case_job,          &ab_measure_job, &ab_diff_job,
+    &race_rung_job,     &race_measure_job, &variants_job,      &subject_job,    &campaign_test_job,
+    &campaign_keep_job, &driver_probe_job, &make_variants_job,
 };
 
 typedef struct program {

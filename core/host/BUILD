@@ -10,6 +10,8 @@ cc_library(
         "//core/host/codec:disassemble.h",
         "//core/host/codec:input.h",
         "//core/host/codec:lift.h",
+        "//core/host/codec:literal.h",
+        "//core/host/codec:microscaling.h",
         "//core/host/codec:names.h",
         "//core/host/codec:write.h",
         "//core/host/fuzz:fuzzer.h",

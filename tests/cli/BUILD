@@ -43,7 +43,18 @@ host_test(
 
 host_test(
     name = "files_test",
-    srcs = ["files_test.cc"],
+    srcs = [
+        "files_test.cc",
+        "variants_test.cc",
+    ],
+    data = [
+        "variants.spvasm",
+        ":unruly",
+        "//plugins/control-flow",
+        "//plugins/loops",
+        "//plugins/spec-constants",
+        "//plugins/uniforms",
+    ],
     deps = [":fixture"],
 )
 

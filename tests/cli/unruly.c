@@ -44,6 +44,12 @@ __attribute__((constructor)) static void load(void) {
 static spvp_status run(spvp_module* m) { return misbehave(spvp_get_option(m, "how")->string); }
 
 static const spvp_option options[] = {{"how", "What to do.", SPVP_OPTION_STRING, "nothing", 0, 0}};
-static const spvp_pass passes[] = {{.name = "unruly", .run = run, .options = SPVP_ARRAY(options)}};
+static const spvp_pass passes[] = {
+    {.name = "unruly", .run = run, .options = SPVP_ARRAY(options)},
+    {.name = "unruly-optimizer",
+     .flags = SPVP_PASS_OPTIMIZES,
+     .run = run,
+     .options = SPVP_ARRAY(options)},
+};
 
 SPVP_PLUGIN(.name = "unruly", .passes = SPVP_ARRAY(passes));

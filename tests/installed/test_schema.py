@@ -82,6 +82,25 @@ class Schema(UserTest):
         listing = self.shell("spvpass passes")
         self.assertEqual(named, set(re.findall(r"^  (\S+)(?: \(check\))?(?:  |$)", listing, re.M)))
 
+    def test_variant_files(self) -> None:
+        schema = json.loads((prefix() / "share/spvpass/variants.schema.json").read_text())
+        self.write(
+            "in.spvasm", "OpCapability Shader OpCapability Linkage OpMemoryModel Logical Simple"
+        )
+
+        def run(file: dict[str, Any], status: int) -> str:
+            self.write("v.json", json.dumps(file))
+            return self.shell(
+                "spvpass run -p specialize in.spvasm --variants v.json -o out", status
+            )
+
+        self.assertIn(f"one of: {', '.join(schema['properties'])}.", run({SLIP: 1}, 1))
+        rule = schema["properties"]["variants"]["propertyNames"]
+        longest = "a" * rule["maxLength"]
+        for name in ["aZ9 _-+=,.@", ".a", " a", "a/b", "a~", "é", longest, longest + "a"]:
+            is_fit = re.search(rule["pattern"], name) and len(name) <= rule["maxLength"]
+            run({"variants": {name: {}}}, 0 if is_fit else 1)
+
     def test_every_reference_resolves(self) -> None:
         self.assertEqual(
             set(re.findall(r'"#/definitions/([^"]*)"', self.text)), set(self.definitions)

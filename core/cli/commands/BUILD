@@ -17,6 +17,7 @@ host_library(
         "//core/cli/rules",
         "//core/cli/system",
         "//core/cli/tune",
+        "//core/cli/variants",
         "//core/cli/yaml",
         "//core/host",
     ],

@@ -29,6 +29,11 @@ struct file_uses {
 
 static bool is_written(role r) { return r == ROLE_OUTPUT || r == ROLE_REPORT; }
 
+// A variant is no replacement for its shader, as the other variants could not be made from it.
+static bool works_in_place(const cli* c) {
+  return c->command->works_in_place && !cli_has(c, "variants");
+}
+
 // Whether a use cannot go with the one that the file already has in the role `held`.
 static bool clashes(const cli* c, const used_file* file, role held, role r, file_use use) {
   const file_use* other = &file->as[held];
@@ -36,7 +41,7 @@ static bool clashes(const cli* c, const used_file* file, role held, role r, file
   if (held == r && !strcmp(other->flag, use.flag) && !strcmp(other->path, use.path)) return false;
   // Reports can follow each other in a stream.
   if (held == ROLE_REPORT && r == ROLE_REPORT) return !use.is_stream;
-  if (held == ROLE_REPORT || r == ROLE_REPORT || !c->command->works_in_place) return true;
+  if (held == ROLE_REPORT || r == ROLE_REPORT || !works_in_place(c)) return true;
   // mirror_inputs compares the modules of such a command with each other. A module that is written
   // in place may also be a fuzz donor.
   return (held == ROLE_SOURCE || r == ROLE_SOURCE) && !file->as[ROLE_INPUT].path;

@@ -4,6 +4,8 @@
 static const cli_flag flags[] = {
     CLI_PIPELINE_FLAGS,
     CLI_RUNNING_FLAGS,
+    {"variants", "FILE",
+     "Write a module for each set of constants in this YAML file, and an index of equal ones.", 0},
     {"depfile", "FILE", "Write what the outputs depend on, for Make or Ninja.", 0},
     {"depfile-target", "NAME",
      "Write the depfile's rule for NAME instead of the outputs. Repeatable.", 0},
@@ -17,7 +19,7 @@ static int run(cli* c) {
     return cli_usage_error(c, "Name a file or folder to read, or - for standard input.");
   if (!cli_output(c))
     return cli_usage_error(c, "Name the output with -o, or use -o - for standard output.");
-  return cli_with_pipeline(c, cli_run_operands);
+  return cli_with_pipeline(c, cli_has(c, "variants") ? cli_run_variants : cli_run_operands);
 }
 
 const cli_command cli_run = {
@@ -26,7 +28,8 @@ const cli_command cli_run = {
     .usage = "(-p PIPELINE | --passes A,B) IN... -o OUT",
     .details =
         "IN is a binary, hex text, assembly, a folder or - for standard input.\n"
-        "For several inputs or a folder, OUT is a folder that mirrors them.",
+        "For several inputs or a folder, OUT is a folder that mirrors them.\n"
+        "With --variants, IN is one module, and the folder OUT gets NAME.spv and index.json.",
     .flags = flags,
     .unknown_flag_advice =
         "The flags of spirv-opt, such as -O and --strip-debug, go after `spvpass opt`.",

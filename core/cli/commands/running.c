@@ -66,7 +66,7 @@ static bool is_expected(cli* c, const char* name) {
   return false;
 }
 
-static bool extra_outputs_are_possible(cli* c, const file_run* run) {
+bool cli_extra_outputs_are_possible(cli* c, const file_run* run) {
   path_vec names = extra_output_names(run->pipeline, c->heap);
   for (uint32_t i = 0; i < names.count; i++) {
     if (!is_expected(c, names.items[i])) return false;
@@ -86,9 +86,7 @@ static bool extra_outputs_are_possible(cli* c, const file_run* run) {
   return true;
 }
 
-// Builds the depfile first, so that a problem with it shows before any module is written. Returns a
-// CLI_ status.
-static int prepare_depfile(cli* c, const file_run* run, text* rules) {
+int cli_prepare_depfile(cli* c, const file_run* run, text* rules) {
   const char* path = cli_value(c, "depfile");
   if (!path) return CLI_DONE;
   if (!*path || file_is_folder(path)) return cli_usage_error(c, "Name a file with --depfile.");
@@ -106,6 +104,8 @@ static int prepare_depfile(cli* c, const file_run* run, text* rules) {
   char program[OS_PATH_MAX];
   if (program_path(program))
     vec_push(c->heap, &sources, arena_string(c->arena, program, strlen(program)));
+  const char* variants = cli_value(c, "variants");
+  if (variants && strcmp(variants, "-")) vec_push(c->heap, &sources, variants);
   if (!cli_outputs_spare(c, sources)) return CLI_USAGE;
   bool is_ready = depfile_add_rules(rules, c->arena, &run->mirror, targets, sources, c->sink) &&
                   file_make_parents(path, c->sink);
@@ -154,28 +154,32 @@ static void prepare_sole_input(cli* c, file_run* run, failure_context* a) {
   crash_limit_time(run->timeout);
 }
 
+bool cli_read_run_flags(cli* c, const pipeline* p, file_run* run) {
+  *run = (file_run){.pipeline = p,
+                    .html_path = cli_value(c, "html"),
+                    .comparisons = &c->comparisons,
+                    .checked = cli_has(c, "checked"),
+                    .stats_path = cli_value(c, "stats"),
+                    .reports_time = cli_has(c, "time-report"),
+                    .bar = cli_progress_bar(),
+                    .show = cli_show};
+  run->timeout = run->checked ? 0 : BATCH_DEFAULT_TIMEOUT;
+  return cli_jobs(c, &run->workers) && cli_timeout(c, &run->timeout) &&
+         read_print_options(c, p, &run->print);
+}
+
 int cli_run_operands(cli* c, const pipeline* p) {
+  file_run run;
+  if (!cli_read_run_flags(c, p, &run)) return CLI_USAGE;
   word_vec failed = {0};
-  file_run run = {.pipeline = p,
-                  .html_path = cli_value(c, "html"),
-                  .comparisons = &c->comparisons,
-                  .failed = &failed,
-                  .checked = cli_has(c, "checked"),
-                  .stats_path = cli_value(c, "stats"),
-                  .reports_time = cli_has(c, "time-report"),
-                  .bar = cli_progress_bar(),
-                  .show = cli_show};
-  run.timeout = run.checked ? 0 : BATCH_DEFAULT_TIMEOUT;
-  if (!cli_jobs(c, &run.workers) || !cli_timeout(c, &run.timeout) ||
-      !read_print_options(c, p, &run.print))
-    return CLI_USAGE;
+  run.failed = &failed;
   if (!mirror_inputs(&run.mirror, c->arena, c->operands, cli_value(c, "output"), c->sink))
     return CLI_FAILED;
   if (!cli_may_mirror(c, &run.mirror) || !reports_are_possible(c, &run) ||
-      !extra_outputs_are_possible(c, &run))
+      !cli_extra_outputs_are_possible(c, &run))
     return CLI_USAGE;
   text rules = {.heap = c->heap};
-  int status = prepare_depfile(c, &run, &rules);
+  int status = cli_prepare_depfile(c, &run, &rules);
   if (status != CLI_DONE) return status;
   failure_context a = {.c = c, .run = &run};
   if (run.mirror.files.count == 1) {

@@ -3,6 +3,7 @@
 #define CORE_CLI_COMMANDS_RUNNING_H
 
 #include "core/cli/commands/pipeline_flags.h"
+#include "core/cli/files/run_files.h"
 
 // clang-format off
 #define CLI_RUNNING_FLAGS \
@@ -22,5 +23,16 @@
 
 // Runs the pipeline on the operands, as CLI_RUNNING_FLAGS say.
 pipeline_user cli_run_operands;
+// The same for each variant of the only operand that --variants lists.
+pipeline_user cli_run_variants;
+
+// The steps that those two share. The first two are false after reporting wrong usage.
+
+// Fills in all of the run that does not depend on its files.
+bool cli_read_run_flags(cli* c, const pipeline* p, file_run* run);
+bool cli_extra_outputs_are_possible(cli* c, const file_run* run);
+// Builds the depfile first, so that a problem with it shows before any module is written. Returns a
+// CLI_ status.
+int cli_prepare_depfile(cli* c, const file_run* run, text* rules);
 
 #endif

@@ -8,6 +8,12 @@
 
 static uint64_t now(void) { return (uint64_t)(os_clock() * 1e9); }
 
+// A run from a snapshot first repeats what the shared steps counted, which is none of its steps'.
+static void begin(void* user, ir_module* ir) {
+  (void)ir;
+  ((run_stats*)user)->counters = (counter_set){0};
+}
+
 static bool before_step(void* user, ir_module* ir, const pipeline_action* pass) {
   (void)ir;
   run_stats* stats = user;
@@ -36,8 +42,11 @@ static void after_step(void* user, ir_module* ir, const pipeline_action* pass,
 }
 
 pipeline_observer stats_observer(run_stats* stats) {
-  return (pipeline_observer){
-      .user = stats, .before_step = before_step, .after_step = after_step, .counted = counted};
+  return (pipeline_observer){.user = stats,
+                             .begin = begin,
+                             .before_step = before_step,
+                             .after_step = after_step,
+                             .counted = counted};
 }
 
 const char* stats_outcome_name(step_outcome outcome) {
@@ -108,6 +117,7 @@ void stats_write_module(text* out, const char* input, const char* status, size_t
   json_writer w = {.out = out};
   json_begin_object(&w);
   json_text(json_key(&w, "input"), input);
+  if (stats->variant) json_text(json_key(&w, "variant"), stats->variant);
   json_text(json_key(&w, "status"), status);
   json_integer(json_key(&w, "bytes_in"), (int64_t)bytes_in);
   json_integer(json_key(&w, "bytes_out"), (int64_t)bytes_out);

@@ -15,6 +15,7 @@ typedef struct step_stats {
 
 // Zero it for each module. The steps are on the job's heap.
 typedef struct run_stats {
+  const char* variant;  // its name, if the run makes one
   VEC(step_stats) steps;
   const pipeline_action* running;  // the step under way, if any
   uint64_t started;

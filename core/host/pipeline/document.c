@@ -223,11 +223,17 @@ const node* document_parse_large(const reader* r, const char* bytes, size_t size
     reader_fail(r, (diag_place){.file = path}, "The file is larger than the limit of %u bytes.",
                 scale * DOCUMENT_MAX_BYTES);
   }
+  uint32_t max_nodes = DOCUMENT_MAX_NODES + (scale > 1 ? (uint32_t)size : 0);
+  return document_parse_within(r, bytes, size, path, max_nodes);
+}
+
+const node* document_parse_within(const reader* r, const char* bytes, size_t size, const char* path,
+                                  uint32_t max_nodes) {
   builder b = {.r = r,
                .path = path,
                .bytes = size ? bytes : "",
                .size = size,
-               .max_weight = DOCUMENT_MAX_NODES + (scale > 1 ? (uint32_t)size : 0),
+               .max_weight = max_nodes,
                .anchors = {.heap = r->arena->heap}};
   if (!yaml_parser_initialize(&b.parser)) heap_exhausted(r->arena->heap);
   yaml_parser_set_input_string(&b.parser, (const unsigned char*)b.bytes, size);

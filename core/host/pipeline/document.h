@@ -37,6 +37,9 @@ const node* document_parse(const reader* r, const char* bytes, size_t size, cons
 // The same, with `scale` times the limit on bytes, and one more node allowed for each byte.
 const node* document_parse_large(const reader* r, const char* bytes, size_t size, const char* path,
                                  uint32_t scale);
+// The same, for a caller that has limited the bytes itself.
+const node* document_parse_within(const reader* r, const char* bytes, size_t size, const char* path,
+                                  uint32_t max_nodes);
 // Errors in reading the file are reported at `named_at`, unless that is unknown.
 // `log` is as in file_log.h, and may be NULL.
 const node* document_read(const reader* r, archive* log, const char* path, diag_place named_at);

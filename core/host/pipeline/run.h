@@ -94,7 +94,8 @@ typedef struct pipeline_result {
 bool pipeline_run(const pipeline* p, const pipeline_job* job, pipeline_result* result);
 
 // Reads the job's bytes, which need not outlive the call, for many runs of the same pipeline. The
-// result is on the job's heap; NULL after reporting why. Needs no heap_guard.
+// result is on the job's heap; NULL after reporting why. The job's observers watch any
+// steps that it takes. Needs no heap_guard.
 const module_snapshot* pipeline_parse(const pipeline* p, const pipeline_job* job);
 // Whether a job may start from a parsed snapshot. Parsing also takes the steps that a pipeline's
 // variants share, and observers then hear only what those counted and handed back.

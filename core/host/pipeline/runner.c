@@ -170,14 +170,16 @@ static void note_message(void* has_spoken, const diagnostic* d) {
 
 // A message from these steps belongs in the report of each run, so then nothing is shared.
 const module_snapshot* snapshot_after_shared_steps(const pipeline* p, const pipeline_job* given) {
-  pipeline_observer recorder;
-  shared_work* work = shared_work_open(given->heap, &recorder);
+  uint32_t count = given->observer_count;
+  pipeline_observer* observers = heap_zeroed(given->heap, count + 1, sizeof *observers);
+  for (uint32_t i = 0; i < count; i++) observers[i] = given->observers[i];
+  shared_work* work = shared_work_open(given->heap, &observers[count]);
   bool has_spoken = false;
   diag_sink sink = {.report = note_message, .user = &has_spoken};
   pipeline_job job = *given;
   job.sink = &sink;
-  job.observers = &recorder;
-  job.observer_count = 1;
+  job.observers = observers;
+  job.observer_count = count + 1;
   job.pass_user = NULL;
   runner* r = runner_open(p, &job);
   if (!r || r->newer_grammar || !run_steps(r, p->variants.shared_count) || has_spoken) return NULL;
