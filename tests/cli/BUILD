@@ -52,6 +52,7 @@ host_test(
         ":unruly",
         "//plugins/control-flow",
         "//plugins/loops",
+        "//plugins/simplify",
         "//plugins/spec-constants",
         "//plugins/uniforms",
     ],

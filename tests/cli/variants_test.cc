@@ -13,7 +13,7 @@ class Variants : public CliTest {
  protected:
   void SetUp() override {
     CliTest::SetUp();
-    for (std::string name : {"control-flow", "loops", "spec-constants", "uniforms"})
+    for (std::string name : {"control-flow", "loops", "simplify", "spec-constants", "uniforms"})
       Copy("plugins/" + name + "/lib" + name + ".so", "prefix/lib/spvpass/lib" + name + ".so");
     Copy("tests/cli/libunruly.so", "prefix/lib/spvpass/libunruly.so");
     Copy("tests/cli/variants.spvasm", "uber.spvasm");
@@ -65,6 +65,23 @@ TEST_F(Variants, EachHasTheBytesOfASingleRunAndTheIndexSaysWhichAreEqual) {
 ], "distinct": 3}
 )");
   }
+}
+
+// A kernel is not extracted. Its sum folds to 10, which both %ten and the frozen %a are.
+TEST_F(Variants, AKernelHasTheBytesOfASingleRun) {
+  WriteFile("uber.spvasm", R"(
+OpCapability Addresses OpCapability Kernel OpMemoryModel Physical32 OpenCL
+OpEntryPoint Kernel %main "main" OpName %a "a" OpDecorate %a SpecId 0 OpDecorate %b SpecId 1
+%void = OpTypeVoid %uint = OpTypeInt 32 0 %pointer = OpTypePointer CrossWorkgroup %uint
+%signature = OpTypeFunction %void %pointer
+%a = OpSpecConstant %uint 0 %b = OpSpecConstant %uint 0 %three = OpConstant %uint 3
+%ten = OpConstant %uint 10
+%main = OpFunction %void None %signature %out = OpFunctionParameter %pointer %entry = OpLabel
+%nine = OpIMul %uint %three %three %sum = OpIAdd %uint %b %nine
+OpStore %out %sum OpReturn OpFunctionEnd)");
+  ShipSpecialize("simplify-instructions", "simplify-instructions");
+  ASSERT_EQ(Make("  ten: {0: 10, 1: 1}").err, "");
+  EXPECT_EQ(ReadFile("out/ten.spv"), Alone("0:10 1:1"));
 }
 
 TEST_F(Variants, APipelineThatDoesNotFreezeSetsDefaultsOfEveryType) {

@@ -64,6 +64,10 @@ void ir_rewrite(ir_module* ir, spvp_inst inst, SpvOp opcode, spvp_type type, spv
   if (!journal_shape(ir, inst, &shape)) return;
   finish_edit(ir, inst, before);
   if (opcode != old && spvp_is(m, inst, SPVP_DECORATED)) drop_unfit_decorations(ir, inst);
+  // A frozen constant may equal another constant. Which of the two is found must not depend on when
+  // the table was built, or a variant's bytes would depend on how it was given its values.
+  if (old >= SpvOpSpecConstantTrue && old <= SpvOpSpecConstant && spvp_is(m, inst, SPVP_CONSTANT))
+    ir->interner.valid = false;
 }
 
 // Such an operand decides what the others are, or what the instruction's flags are.

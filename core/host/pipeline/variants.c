@@ -133,6 +133,9 @@ bool end_shared_steps(runner* r) {
   if (!r->awaits_spec_values) return true;
   r->awaits_spec_values = false;
   vec_free(r->job->heap, &r->remembered);
+  // A run from shared work starts without this table. Of two equal constants, an old table and a
+  // new one may find different ones.
+  r->ir->interner.valid = false;
   if (!set_spec_values(r)) return false;
   record_preserved_again(r);
   return true;
