@@ -23,14 +23,14 @@ passes:
       - ccp
       - simplify-instructions
       - combine-access-chains
-      # Puts equal values from different loops where one can stand for the other. Drivers unroll
-      # short loops, so a value that left one would only hold its registers for longer.
-      - {pass: loop-invariant-code-motion, options: {short-loop: 512}}
       - redundancy-elimination
       - {pass: simplify-cfg, options: {convert-ifs: false}}
       - {pass: loop-unroll, options: {unmarked: true}}
       - {pass: inline-entry-points-exhaustive, options: {fit-registers: true}}
       - eliminate-dead-functions
+  # After inlining, which shows how many registers each loop has to spare. Drivers unroll short
+  # loops, so a value that left one would only hold its registers for longer.
+  - {pass: loop-invariant-code-motion, options: {short-loop: 512}}
   # May add instructions, but spares a driver the load of a whole array for one element.
   - reduce-load-size
   # A step of its own, so that a target that prefers branches can go `without` it.
