@@ -1,5 +1,6 @@
 // What can change the memory behind a pointer, and whether a store is sure to.
 #include "core/host/analysis/semantics.h"
+#include "core/host/ir/block_flag.h"
 #include "core/host/ir/queries.h"
 
 static SpvStorageClass storage_of(const spvp_module* m, spvp_inst pointer) {
@@ -39,8 +40,7 @@ static bool is_read_only(const spvp_module* m, spvp_inst base) {
     case SpvStorageClassInput:
       return is_variable && !is_changing_input(m, base);
     case SpvStorageClassUniform:
-      return is_variable && spvp_decoration(m, spvp_without_arrays(m, spvp_pointee_of(m, base)),
-                                            SpvDecorationBlock);
+      return is_variable && spvp_is(m, spvp_without_arrays(m, spvp_pointee_of(m, base)), IR_BLOCK);
     default:
       return false;
   }

@@ -1,5 +1,6 @@
 // Derives an instruction's flags, and tells attachments from uses.
 #include "core/host/grammar/effects.h"
+#include "core/host/ir/block_flag.h"
 #include "core/host/ir/debug_opcodes.h"
 #include "core/host/ir/storage.h"
 
@@ -87,6 +88,8 @@ uint32_t ir_decoration_flags(const ir_module* ir, spvp_inst decoration) {
   uint32_t last = spvp_operand(m, decoration, spvp_operand_count(m, decoration) - 1);
   spvp_inst target = spvp_operand(m, decoration, 0);
   switch (spvp_decoration_kind(m, decoration)) {
+    case SpvDecorationBlock:
+      return SPVP_DECORATED | (is_member ? 0 : IR_BLOCK);
     case SpvDecorationVolatile:
       return SPVP_DECORATED | SPVP_VOLATILE;
     case SpvDecorationCoherent:

@@ -19,7 +19,9 @@
 
 #include <string.h>
 
-enum { KEPT_FLAGS = 0x00FF0000 | IR_DEBUG_RECORD | IR_REQUESTED };
+#include "core/host/ir/block_flag.h"
+
+enum { KEPT_FLAGS = 0x00FF0000 | IR_BLOCK | IR_DEBUG_RECORD | IR_REQUESTED };
 
 __attribute__((cold)) static bool grow(ir_module* ir) {
   ir_journal* j = ir->journal;
