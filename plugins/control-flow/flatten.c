@@ -78,15 +78,24 @@ static void make_choice(selector* s, spvp_inst inst, spvp_inst yes, spvp_inst no
   }
 }
 
-// Where the join has other edges, the phi stays and takes the choice from `block`.
-static spvp_inst add_choice(spvp_module* m, spvp_inst phi, spvp_block block, spvp_block from) {
+// Notes, for each phi of the arm's join, one more than the index of the arm's edge. A join may have
+// thousands of edges, so they are found from the arm's side.
+static void find_edges(spvp_module* m, arm a, spvp_map* edges) {
+  spvp_clear(edges);
+  spvp_foreach_use (m, a.end, use) {
+    spvp_inst user = spvp_user(m, use);
+    if (spvp_opcode(m, user) == SpvOpPhi)
+      spvp_put(m, edges, user, spvp_incoming_of(m, use).index + 1);
+  }
+}
+
+// Where the join has other edges, the phi stays, and one of its edges brings the choice from
+// `block`.
+static spvp_inst add_choice(spvp_module* m, spvp_inst phi, spvp_block block, uint32_t edge) {
   spvp_inst choice = spvp_emit(m, spvp_at_exit(m, block), SpvOpUndef, spvp_type_of(m, phi));
   spvp_inherit(m, choice, phi, SPVP_NON_UNIFORM);
-  spvp_foreach_incoming (m, phi, edge) {
-    if (edge.from != from) continue;
-    spvp_set_operand(m, phi, edge.index, choice);
-    spvp_set_operand(m, phi, edge.index + 1, block);
-  }
+  spvp_set_operand(m, phi, edge, choice);
+  spvp_set_operand(m, phi, edge + 1, block);
   return choice;
 }
 
@@ -106,14 +115,17 @@ static void flatten(flow* f, spvp_block block, arm yes, arm no) {
   spvp_module* m = f->m;
   bool has_other_edges = entrances_of(m, yes.join, 2).edges > 2;
   selector s = {m, spvp_condition(m, spvp_last(m, block)), {0}};
+  find_edges(m, yes, f->scratch);
+  find_edges(m, no, f->marks);
   hoist_arm(m, block, yes);
   hoist_arm(m, block, no);
   spvp_foreach_phi (m, yes.join, phi) {
-    spvp_inst if_true = spvp_phi_value(m, phi, yes.end);
-    spvp_inst if_false = spvp_phi_value(m, phi, no.end);
+    uint32_t true_edge = spvp_get(f->scratch, phi) - 1, false_edge = spvp_get(f->marks, phi) - 1;
+    spvp_inst if_true = spvp_operand(m, phi, true_edge);
+    spvp_inst if_false = spvp_operand(m, phi, false_edge);
     spvp_inst choice = phi;
     if (has_other_edges) {
-      choice = add_choice(m, phi, block, no.end == block ? block : yes.end);
+      choice = add_choice(m, phi, block, no.end == block ? false_edge : true_edge);
       f->stale_phis = true;
     } else {
       spvp_move(m, phi, spvp_at_exit(m, block));
