@@ -12,6 +12,9 @@
 // it. Each variable is done by itself, in time that depends on its accesses rather than on the
 // function. A "site" is a block that stores to the variable or may have a phi for it, so a load
 // sees the value of the nearest site that dominates it.
+//
+// A phi has an operand for every edge of its block, so n variables in a loop with n continues would
+// take n * n operands. A variable stays in memory if its phis would dwarf its accesses.
 #include <spvpass/spvpass.h>
 #include <stdlib.h>
 
@@ -22,6 +25,8 @@ typedef struct promoter {
   uint32_t* frontiers;  // by row, the head of a chain in `joins`; made on first need
   spvp_list joins;      // pairs of a block and the end of the next pair in its chain, or 0
   spvp_list phis;       // new ones that may yet prove trivial
+  uint32_t edge_share;  // each variable's part of FREE_EDGES
+  uint32_t too_costly;  // how many variables have stayed for the size of their phis
 
   // Of the variable at hand.
   spvp_inst variable;
@@ -36,6 +41,9 @@ typedef struct promoter {
 } promoter;
 
 enum { PHI_ALLOWED = 1 };
+
+// The phis of a variable may have this many edges for each access, and a share of the free ones.
+enum { EDGES_PER_ACCESS = 64, FREE_EDGES = 1 << 14 };
 
 // A copy of a variable's address, or a chain without indices, is the variable under another name.
 // True if there were any.
@@ -184,16 +192,19 @@ static spvp_inst value_before(promoter* p, spvp_block block) {
   return value_after(p, spvp_tree_parent(p->dominators, block));
 }
 
-static void fill_phis(promoter* p) {
+// False, with the work half done, if the phis need more edges than `allowance`.
+static bool fill_phis(promoter* p, uint64_t allowance) {
   for (spvp_inst phi; (phi = spvp_pop(p->m, &p->unfilled));) {
+    spvp_span sources = spvp_predecessors(p->cfg, spvp_parent(p->m, phi));
+    if (sources.count > allowance) return false;
+    allowance -= sources.count;
     p->words.count = 0;
-    spvp_foreach_of (spvp_predecessors(p->cfg, spvp_parent(p->m, phi)), from) {
-      spvp_push_edge(p->m, &p->words, value_after(p, from), from);
-    }
+    spvp_foreach (sources, from) spvp_push_edge(p->m, &p->words, value_after(p, from), from);
     spvp_set_edges(p->m, phi, spvp_list_span(&p->words));
     spvp_describe_value(p->m, p->variable, phi, spvp_after(p->m, phi));
     spvp_push(p->m, &p->phis, phi);
   }
+  return true;
 }
 
 // A sampled image from another block has to be made again. Doing that in the load's place, rather
@@ -300,12 +311,16 @@ static bool promote(promoter* p, spvp_inst variable, spvp_span accesses) {
   uint32_t before = spvp_savepoint(m);
   uint32_t first_phi = p->phis.count;
   resolve_loads(p);
-  fill_phis(p);
-  remove_variable(p);
-  // An image or a logical pointer stays in memory unless each load has one defined source.
-  if (spvp_may_pass_phi(m, p->type) || (!p->needs_undef && remove_trivial_phis(p, first_phi)) ||
-      is_legalizing(m)) {
-    return true;
+  bool is_plain = spvp_may_pass_phi(m, p->type);
+  uint64_t allowance = (uint64_t)EDGES_PER_ACCESS * accesses.count + p->edge_share;
+  if (fill_phis(p, is_plain ? allowance : UINT64_MAX)) {
+    remove_variable(p);
+    // An image or a logical pointer stays in memory unless each load has one defined source.
+    if (is_plain || (!p->needs_undef && remove_trivial_phis(p, first_phi)) || is_legalizing(m))
+      return true;
+  } else {
+    p->too_costly++;
+    p->unfilled.count = 0;
   }
   spvp_roll_back(m, before);
   p->phis.count = first_phi;
@@ -331,7 +346,8 @@ static spvp_list* list_accesses(promoter* p, const spvp_list* variables) {
   return lists;
 }
 
-// True if a variable that held a pointer went, which can make the one it pointed to promotable.
+// True if another round may find more. A variable that held a pointer may have gone, which can make
+// the one it pointed to promotable, or the costly variables may now have much larger shares.
 static bool promote_all(promoter* p, spvp_function function) {
   spvp_module* m = p->m;
   spvp_list variables = {0};
@@ -349,12 +365,14 @@ static bool promote_all(promoter* p, spvp_function function) {
     p->phi_of = spvp_new_map(m);
   }
   const spvp_list* accesses = list_accesses(p, &variables);
+  p->edge_share = FREE_EDGES / variables.count;
+  p->too_costly = 0;
   bool freed_pointer = false;
   spvp_foreach_index (m, variables.count, i) {
     freed_pointer |=
         promote(p, variables.items[i], spvp_list_span(&accesses[i])) && spvp_is_pointer(m, p->type);
   }
-  return freed_pointer;
+  return freed_pointer || (p->too_costly && p->too_costly <= variables.count / 2);
 }
 
 static spvp_status run(spvp_module* m, spvp_function function) {

@@ -281,6 +281,37 @@ TEST_F(ProgramTest, DeepModulesFitASmallStack) {
   }
 }
 
+// Shapes whose cost must stay in proportion to their size. tests/bench/growth.py times many more.
+class GrowthTest : public ProgramTest {
+ protected:
+  // The size of the output as a multiple of the input's, from a run in limited memory.
+  double Growth(const std::string& pipeline, const std::string& module) {
+    WriteFile("shape.spvasm", module);
+    EXPECT_EQ(Spvpass("as --target-env spv1.3 shape.spvasm -o shape.spv"), 0) << said;
+    fs::remove("out.spv");
+    EXPECT_EQ(Confined("run -p " + pipeline + " shape.spv -o out.spv"), 0) << said;
+    return static_cast<double>(fs::file_size("out.spv")) /
+           static_cast<double>(fs::file_size("shape.spv"));
+  }
+};
+
+// A loop with a variable for each of its continues.
+std::string Continues(int count) {
+  return Shader(
+      "%local = OpTypePointer Function %t0 " + Repeated(count, "%k# = OpConstant %t0 1#\n"),
+      Repeated(count, "%l# = OpVariable %local Function %k#\n") +
+          "OpBranch %head %head = OpLabel OpLoopMerge %done %latch None OpBranch %n0 "
+          "%n0 = OpLabel %x = OpLoad %t0 %out\n" +
+          Repeated(count,
+                   "%is# = OpIEqual %bool %x %k# OpSelectionMerge %n# None\n"
+                   "OpBranchConditional %is# %s# %n# %s# = OpLabel %old# = OpLoad %t0 %l#\n"
+                   "%new# = OpIMul %t0 %old# %old# OpStore %l# %new# OpStore %out %new#\n"
+                   "OpBranch %latch %n# = OpLabel\n") +
+          "OpBranch %done %latch = OpLabel OpBranch %head %done = OpLabel");
+}
+
+TEST_F(GrowthTest, PhisDoNotDwarfTheCode) { EXPECT_LT(Growth("performance", Continues(600)), 1); }
+
 #ifndef __SANITIZE_ADDRESS__
 TEST_F(ProgramTest, ALackOfMemoryIsNoDifference) {
   int refusals = 0;
