@@ -2,6 +2,7 @@
 version: 1
 name: size
 id-overflow: compact
+larger-output: discard
 plugins:
   [ccp, control-flow, dead-code, inline, loops, redundancy, simplify, spec-constants,
    ssa-rewrite, strip, variables]

@@ -312,6 +312,26 @@ std::string Continues(int count) {
 
 TEST_F(GrowthTest, PhisDoNotDwarfTheCode) { EXPECT_LT(Growth("performance", Continues(600)), 1); }
 
+TEST_F(GrowthTest, SizeNeverWritesMoreThanItRead) {
+  const std::string module = Continues(60);
+  EXPECT_EQ(Growth("size", module), 1);
+  EXPECT_EQ(ReadFile("out.spv"), ReadFile("shape.spv"));
+  ASSERT_EQ(Spvpass("opt -Os shape.spv -o out.spv"), 0) << said;
+  EXPECT_EQ(ReadFile("out.spv"), ReadFile("shape.spv"));
+
+  const std::pair<const char*, bool> pipelines[] = {
+      {"passes: [{include: size}]", true},
+      {"passes: [{include: size}]\nlarger-output: keep", false},
+      {"passes: [{include: size}, ccp]", false},
+      {"passes: [{include: size}, ccp]\nlarger-output: discard", true},
+      {"passes: [{include: size}, strip-debug]\nlarger-output: discard", false},
+  };
+  for (const auto& [yaml, discards] : pipelines) {
+    WriteFile("own.yaml", std::string("version: 1\n") + yaml);
+    EXPECT_EQ(Growth("own.yaml", module) == 1, discards) << yaml;
+  }
+}
+
 #ifndef __SANITIZE_ADDRESS__
 TEST_F(ProgramTest, ALackOfMemoryIsNoDifference) {
   int refusals = 0;

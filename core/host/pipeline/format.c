@@ -46,6 +46,9 @@ static const format_key keys[] = {
     {"require", MAP_FILE, VALUE_CHOICE,
      .summary = "Whether output that still needs legalising is an error under `verify: none`.",
      .choice = CHOICE_REQUIRE_LEGALIZED, .words = {"nothing", "legalized"}},
+    {"larger-output", MAP_FILE, VALUE_CHOICE,
+     .summary = "Whether the input is written instead, if optimising has made the module larger.",
+     .choice = CHOICE_DISCARD_LARGER, .words = {"keep", "discard"}},
     {"$schema", MAP_FILE, VALUE_TEXT, .summary = "Where an editor finds this schema."},
 
     {"pass", MAP_PASS_STEP, VALUE_PASS_NAME, .summary = "The pass to run.", .is_required = true},

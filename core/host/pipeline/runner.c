@@ -4,6 +4,7 @@
 #include "core/host/codec/write.h"
 #include "core/host/ir/copy.h"
 #include "core/host/pipeline/finishing.h"
+#include "core/host/pipeline/larger_output.h"
 #include "core/host/pipeline/newer.h"
 #include "core/host/pipeline/rounds.h"
 #include "core/host/pipeline/variants.h"
@@ -271,12 +272,29 @@ static bool reads_back(const runner* r, const word_vec* words) {
   return false;
 }
 
-static bool write_output(const runner* r, pipeline_result* result) {
+static pipeline_result unchanged_result(const runner* r, ir_module* ir) {
   const binary* in = &r->in.binary;
+  const void* bytes = r->in.form == INPUT_BINARY && !r->job->snapshot ? r->job->bytes : in->words;
+  return (pipeline_result){in->words, in->word_count,  bytes, false, in->grammar,
+                           ir,        r->extra_outputs};
+}
+
+// The IR of a result has to match its words, so the input is read again.
+static bool fall_back_to_input(const runner* r, pipeline_result* result) {
+  const binary* in = &r->in.binary;
+  binary b;
+  binary_options options = {.grammar = r->ir->grammar};
+  bool decodes = binary_decode(&b, r->job->heap, in->words, in->word_count, &options, r->job->sink);
+  ir_module* ir = decodes ? lift(r, &b) : NULL;
+  if (!ir) return false;
+  ir->target = r->ir->target;
+  *result = unchanged_result(r, ir);
+  return true;
+}
+
+static bool write_output(const runner* r, pipeline_result* result) {
   if (r->newer_grammar || (!r->change_count && !r->job->checked)) {
-    const void* bytes = r->in.form == INPUT_BINARY && !r->job->snapshot ? r->job->bytes : in->words;
-    *result = (pipeline_result){in->words,   in->word_count, bytes,           false,
-                                in->grammar, r->ir,          r->extra_outputs};
+    *result = unchanged_result(r, r->ir);
     return true;
   }
   word_vec words = {0};
@@ -290,6 +308,8 @@ static bool write_output(const runner* r, pipeline_result* result) {
     return false;
   }
   if (r->job->checked && verifies(r) && !reads_back(r, &words)) return false;
+  if (words.count > r->in.binary.word_count && discards_larger_output(r))
+    return fall_back_to_input(r, result);
   *result = (pipeline_result){words.items,    words.count, words.items,     r->change_count != 0,
                               r->ir->grammar, r->ir,       r->extra_outputs};
   return true;
