@@ -106,6 +106,10 @@ bool trip_leaves_from(const loop* l, const trip* t, spvp_block block);
 // Replaces the loop by a copy for each trip. What cannot be reached is left for the caller.
 void loop_expand(loop* l, bool needs_wrapper);
 
+// Turns a `for` loop whose body runs once into a construct that runs once, and leaves its blocks
+// where they are. False if it is no such loop.
+bool unroll_in_place(loop* l);
+
 // Emits an OpCopyObject that is as uniform and as precise as the value.
 spvp_inst copy_at(spvp_module* m, spvp_inst value, spvp_cursor at);
 // Makes all users of a value take a copy that directly follows it.

@@ -171,10 +171,26 @@ static verdict make_plan(unroller* u, plan* p, bool may_grow) {
   return p->has_conflicting_exits ? CONFLICTING_EXITS : UNROLL;
 }
 
+// Whether marked loops are nested so deeply in this one that copying them at each level adds up.
+static bool holds_deep_nest(const loop* l) {
+  enum { DEEP = 4 };
+  spvp_foreach (l->blocks, block) {
+    if (!spvp_continue_target(l->m, block)) continue;
+    uint32_t levels = 0;
+    for (spvp_block at = block; at != l->header && levels < DEEP; levels++) {
+      if (!at || !loop_has_hint(l->m, at, SpvLoopControlUnrollMask)) break;
+      at = spvp_construct_of(l->constructs, at)->loop;
+    }
+    if (levels == DEEP) return true;
+  }
+  return false;
+}
+
 static verdict try_to_unroll(unroller* u, spvp_block header) {
   loop* l = &u->l;
   bool is_marked = loop_has_hint(l->m, header, SpvLoopControlUnrollMask);
   if (!loop_describe(l, header)) return NOT_WANTED;
+  if (is_marked && u->max_trips && holds_deep_nest(l) && unroll_in_place(l)) return UNROLL;
   plan p = {0};
   verdict v = make_plan(u, &p, is_marked && u->may_grow);
   if (v != UNROLL) return is_marked ? v : NOT_WANTED;

@@ -332,6 +332,28 @@ TEST_F(GrowthTest, SizeNeverWritesMoreThanItRead) {
   }
 }
 
+TEST_F(GrowthTest, ANestOfSingleTripsIsNotCopiedAtEachLevel) {
+  const int depth = 200;
+  std::string ends;
+  for (int i = depth; i; i--) {
+    for (const char* piece : {" OpBranch %l", " %l", " = OpLabel OpBranch %h", " %m"})
+      ends += piece + std::to_string(i);
+    ends += " = OpLabel\n";
+  }
+  const std::string module =
+      Shader("", Repeated(depth,
+                          "OpBranch %h# %h# = OpLabel %i# = OpPhi %t0 %zero %b^ %c0 %l#\n"
+                          "%more# = OpULessThan %bool %i# %c0 OpLoopMerge %m# %l# Unroll\n"
+                          "OpBranchConditional %more# %s# %m# %s# = OpLabel OpStore %out %i#\n"
+                          "OpBranchConditional %yes %m# %b# %b# = OpLabel\n") +
+                     ends);
+  for (const char* pipeline : {"performance", "size", "legalize"}) {
+    EXPECT_LT(Growth(pipeline, module), 1.5) << pipeline;
+    ASSERT_EQ(Spvpass("dis out.spv -o out.spvasm"), 0) << said;
+    EXPECT_THAT(ReadFile("out.spvasm"), testing::Not(HasSubstr("Unroll"))) << pipeline;
+  }
+}
+
 #ifndef __SANITIZE_ADDRESS__
 TEST_F(ProgramTest, ALackOfMemoryIsNoDifference) {
   int refusals = 0;
