@@ -14,13 +14,39 @@ typedef struct splitter {
   spvp_module* m;
   uint32_t max_elements;
   bool splits_copies;
-  int64_t budget;  // of elements that whole loads and stores may still expand to
+  bool has_too_many_copies;  // of wide variables, for them all to fit the budget
+  int64_t budget;            // of elements that whole loads and stores may still expand to
   spvp_list work, pointers, elements;
   spvp_inst variable;
   spvp_type type;
   spvp_map* parts;    // by element index
   spvp_list indices;  // of the parts that exist
 } splitter;
+
+// The most elements of a variable that is not wide.
+enum { NARROW = 100 };
+
+// How many elements the whole loads and stores of a variable would expand to.
+static int64_t expansion_of(const spvp_module* m, spvp_inst variable, uint32_t elements) {
+  int64_t wholes = 0;
+  spvp_foreach_user (m, variable, user) wholes += !spvp_is_access_chain(m, user);
+  return wholes * elements;
+}
+
+// A struct of n members that is passed to n functions would expand to n * n copies. Splitting only
+// some of its variables gains nothing, and each later run would split more of them.
+static bool has_too_many_copies(const splitter* s) {
+  const spvp_module* m = s->m;
+  int64_t total = 0;
+  spvp_foreach (s->work, variable) {
+    spvp_type type = spvp_pointee_of(m, variable);
+    if (!spvp_has_trait(m, type, SPVP_TRAIT_AGGREGATE_TYPE)) continue;
+    uint32_t count = spvp_element_count(m, type);
+    int64_t expansion = count > NARROW ? expansion_of(m, variable, count) : 0;
+    if (expansion <= s->budget) total += expansion;
+  }
+  return total > s->budget;
+}
 
 // With real addresses, an index may run past its array into the next member. The two then have to
 // stay together.
@@ -91,6 +117,9 @@ static bool can_split(splitter* s) {
       !(s->splits_copies && is_never_needed_whole(s))) {
     return false;
   }
+  // One that holds a resource has to be split for the module to be legal.
+  if (wholes && count > NARROW && s->has_too_many_copies && spvp_may_pass_phi(m, s->type))
+    return false;
   if (wholes * count > s->budget || (wholes && count > UINT16_MAX / 2)) return false;
   s->budget -= wholes * count;
   return true;
@@ -180,6 +209,7 @@ spvp_status replace_aggregates(spvp_module* m, spvp_function function) {
   s.max_elements = (uint32_t)spvp_get_option(m, "max-elements")->integer;
   s.splits_copies = spvp_get_option(m, "copies")->integer;
   s.budget = FREE_GROWTH + (int64_t)GROWTH_PER_VARIABLE * s.work.count;
+  s.has_too_many_copies = has_too_many_copies(&s);
   s.parts = spvp_new_map(m);
   while ((s.variable = spvp_pop(m, &s.work))) {
     s.type = spvp_pointee_of(m, s.variable);

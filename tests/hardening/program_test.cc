@@ -354,6 +354,22 @@ TEST_F(GrowthTest, ANestOfSingleTripsIsNotCopiedAtEachLevel) {
   }
 }
 
+TEST_F(GrowthTest, CopiesOfAWideStructAreNotSplit) {
+  const int count = 1500;
+  const std::string module =
+      Shader(Repeated(count, "%k# = OpConstant %t0 ^\n") + "%wide = OpTypeStruct" +
+                 Repeated(count, " %t0") +
+                 " %local = OpTypePointer Function %wide %member = OpTypePointer Function %t0\n"
+                 "%none = OpConstantNull %wide",
+             "%w0 = OpVariable %local Function %none " +
+                 Repeated(count, "%w# = OpVariable %local Function\n") +
+                 Repeated(count,
+                          "%copy# = OpLoad %wide %w^ OpStore %w# %copy# %x# = OpLoad %t0 %out\n"
+                          "%p# = OpAccessChain %member %w# %k# %y# = OpLoad %t0 %p#\n"
+                          "%z# = OpIMul %t0 %x# %y# OpStore %p# %x# OpStore %out %z#\n"));
+  EXPECT_LT(Growth("legalize", module), 1.5);
+}
+
 #ifndef __SANITIZE_ADDRESS__
 TEST_F(ProgramTest, ALackOfMemoryIsNoDifference) {
   int refusals = 0;
