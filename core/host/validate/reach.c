@@ -1,4 +1,7 @@
 // The entry points, the functions that each reaches and the global variables that it uses.
+//
+// Thousands of entry points may share hundreds of functions, so the pairs are listed only for a
+// rule that asks for them. Most rules need just the stages, which flow down the calls.
 #include <string.h>
 
 #include "core/host/support/digest.h"
@@ -11,11 +14,17 @@ typedef struct handle_list {
 } handle_list;
 
 typedef struct function_reach {
-  handle_list callees, entries;
+  handle_list callees, callers;
+  handle_list own_entries;  // those whose function it is
+  handle_list entries;      // all that reach it; see list_entries
   uint32_t stages;
+  uint32_t sole_entry;   // one more than the index of the only one that reaches it, or SEVERAL
+  uint64_t signature;    // changes when the entry points that reach it do
   uint32_t next_callee;  // while it is on the path of a search
-  bool on_path, is_entry;
+  bool is_found, on_path;
 } function_reach;
+
+#define SEVERAL UINT32_MAX
 
 // The capacity is the count rounded up to a power of two.
 static void append(validator* v, handle_list* list, uint32_t item) {
@@ -83,30 +92,31 @@ static void find_calls(validator* v) {
     spvp_foreach_use (m, callee, use) {
       spvp_inst user = spvp_user(m, use);
       if (spvp_opcode(m, user) != SpvOpFunctionCall) continue;
-      append_once(v, &reach_of(v, spvp_function_of(m, user))->callees, callee);
+      spvp_function caller = spvp_function_of(m, user);
+      if (append_once(v, &reach_of(v, caller)->callees, callee))
+        append(v, &reach_of(v, callee)->callers, caller);
     }
   }
 }
 
-// A depth-first search from one entry point. `path` has room for every function.
-static void search_calls(validator* v, uint32_t index, spvp_function* path) {
-  entry_point* entry = &v->entries[index];
-  handle_list found = {0};
+// A depth-first search from one entry point, which adds the functions that are new to `postorder`.
+// `path` has room for every function. True if it met a recursive call.
+static bool search_calls(validator* v, const entry_point* entry, spvp_function* path,
+                         handle_list* postorder) {
+  bool is_recursive = false;
   uint32_t depth = 0;
   spvp_function next = entry->function;
-  reach_of(v, next)->is_entry = true;
   while (next || depth) {
     function_reach* reach = reach_of(v, next ? next : path[depth - 1]);
     if (!next) {
       reach->on_path = reach->next_callee < reach->callees.count;
       next = reach->on_path ? reach->callees.items[reach->next_callee++] : 0;
-      depth -= !reach->on_path;
+      if (!reach->on_path) append(v, postorder, path[--depth]);
       continue;
     }
-    if (append_once(v, &reach->entries, index)) {
-      reach->stages |= entry->stage;
-      reach->next_callee = 0;
-      append(v, &found, next);
+    is_recursive |= reach->on_path;
+    if (!reach->is_found) {
+      reach->is_found = true;
       path[depth++] = next;
     } else if (reach->on_path && v->vulkan) {
       invalid(v, next, VUID(None, 04634),
@@ -115,7 +125,47 @@ static void search_calls(validator* v, uint32_t index, spvp_function* path) {
     }
     next = 0;
   }
-  entry->functions = span_of(found);
+  return is_recursive;
+}
+
+// Fills `entries` for every function, in the order of the entry points.
+static void list_entries(validator* v) {
+  word_vec pending = {0};
+  for (uint32_t index = 0; index < v->entry_count; index++) {
+    for (spvp_function function = v->entries[index].function; function;
+         function = pending.count ? vec_pop(&pending) : 0) {
+      function_reach* reach = reach_of(v, function);
+      if (!append_once(v, &reach->entries, index)) continue;
+      spvp_span callees = span_of(reach->callees);
+      spvp_foreach (callees, callee) vec_push(v->ir->heap, &pending, callee);
+    }
+  }
+  vec_free(v->ir->heap, &pending);
+}
+
+static void add_reach(function_reach* to, uint32_t stages, uint32_t sole_entry,
+                      uint64_t signature) {
+  to->stages |= stages;
+  to->sole_entry = !to->sole_entry || to->sole_entry == sole_entry ? sole_entry : SEVERAL;
+  // Calls come and go under one entry point without changing what reaches a function.
+  to->signature = to->sole_entry == SEVERAL ? to->signature + digest_mix(1, signature) : signature;
+}
+
+static void add_entries(const validator* v, function_reach* to, spvp_span indices) {
+  spvp_foreach (indices, index)
+    add_reach(to, v->entries[index].stage, index + 1, digest_mix(1, v->entries[index].inst));
+}
+
+// Callers come before their callees in reverse postorder, unless there is recursion.
+static void spread_reach(validator* v, handle_list postorder, bool is_recursive) {
+  if (is_recursive) list_entries(v);
+  for (uint32_t i = postorder.count; i--;) {
+    function_reach* reach = reach_of(v, postorder.items[i]);
+    add_entries(v, reach, span_of(is_recursive ? reach->entries : reach->own_entries));
+    spvp_span callees = span_of(is_recursive ? (handle_list){0} : reach->callees);
+    spvp_foreach (callees, callee)
+      add_reach(reach_of(v, callee), reach->stages, reach->sole_entry, reach->signature);
+  }
 }
 
 static spvp_span modes_of(validator* v, spvp_function function) {
@@ -154,14 +204,22 @@ void find_entry_points(validator* v) {
   spvp_foreach_in (m, SPVP_ENTRY_POINTS, inst) count++;
   v->entries = ARENA_RAW(&v->memory, entry_point, count);
   spvp_function* path = ARENA_RAW(&v->memory, spvp_function, rows);
+  handle_list postorder = {0};
+  bool is_recursive = false;
   spvp_foreach_in (m, SPVP_ENTRY_POINTS, inst) {
-    v->entries[v->entry_count] = read_entry_point(v, inst);
-    search_calls(v, v->entry_count++, path);
+    entry_point* entry = &v->entries[v->entry_count];
+    *entry = read_entry_point(v, inst);
+    if (entry->function) append(v, &reach_of(v, entry->function)->own_entries, v->entry_count);
+    v->entry_count++;
+    is_recursive |= search_calls(v, entry, path, &postorder);
   }
+  spread_reach(v, postorder, is_recursive);
 }
 
-spvp_span entries_reaching(const validator* v, spvp_function function) {
-  return span_of(reach_of(v, function)->entries);
+spvp_span entries_reaching(validator* v, spvp_function function) {
+  const function_reach* reach = reach_of(v, function);
+  if (reach->is_found && !reach->entries.count) list_entries(v);
+  return span_of(reach->entries);
 }
 
 uint32_t stages_reaching(const validator* v, spvp_function function) {
@@ -169,14 +227,11 @@ uint32_t stages_reaching(const validator* v, spvp_function function) {
 }
 
 bool is_entry_function(const validator* v, spvp_function function) {
-  return reach_of(v, function)->is_entry;
+  return reach_of(v, function)->own_entries.count;
 }
 
 uint64_t reach_signature(const validator* v, spvp_function function) {
-  uint64_t signature = digest_mix(0, 1);
-  spvp_span entries = entries_reaching(v, function);
-  spvp_foreach (entries, index) signature = digest_mix(signature, v->entries[index].inst);
-  return signature;
+  return digest_mix(1, reach_of(v, function)->signature);
 }
 
 void remember_reach(const validator* v) {
@@ -185,49 +240,75 @@ void remember_reach(const validator* v) {
   }
 }
 
-// `visits` holds, for each global and function, the variable that last led to it.
-static void credit_users(validator* v, spvp_inst variable, handle_list* globals, word_vec* pending,
-                         uint32_t* visits) {
+// The search for the entry points that use one variable.
+typedef struct credit {
+  spvp_inst variable;
+  handle_list* globals;  // by entry point
+  uint32_t uncredited;   // how many entry points do not have the variable yet
+  uint32_t* visits;      // for each global and function, the variable that last led to it
+  word_vec pending;
+} credit;
+
+static void visit(validator* v, credit* c, spvp_inst inst) {
+  if (c->visits[inst] == c->variable) return;
+  c->visits[inst] = c->variable;
+  vec_push(v->ir->heap, &c->pending, inst);
+}
+
+static void credit_function(validator* v, credit* c, spvp_function function) {
+  const function_reach* reach = reach_of(v, function);
+  if (!reach->is_found) return;
+  if (reach->sole_entry != SEVERAL) {
+    c->uncredited -= append_once(v, &c->globals[reach->sole_entry - 1], c->variable);
+    return;
+  }
+  spvp_span entries = span_of(reach->own_entries), callers = span_of(reach->callers);
+  spvp_foreach (entries, index) c->uncredited -= append_once(v, &c->globals[index], c->variable);
+  spvp_foreach (callers, caller) {
+    if (caller) visit(v, c, caller);
+  }
+}
+
+static void visit_users(validator* v, credit* c, spvp_inst global) {
+  spvp_foreach_use (v->m, global, use) {
+    spvp_inst user = spvp_user(v->m, use);
+    spvp_function function = spvp_function_of(v->m, user);
+    if (function || !is_commentary(v->m, user)) visit(v, c, function ? function : user);
+    if (function && v->entry_count == 1 && reach_of(v, function)->is_found) return;
+  }
+}
+
+static void credit_users(validator* v, credit* c, spvp_inst variable) {
   const spvp_module* m = v->m;
-  uint32_t uncredited = v->entry_count;
-  pending->count = 0;
-  for (spvp_inst held = variable; held; held = pending->count ? vec_pop(pending) : 0) {
-    spvp_foreach_use (m, held, use) {
-      spvp_inst user = spvp_user(m, use);
-      spvp_function function = spvp_function_of(m, user);
-      spvp_inst home = function ? function : user;
-      if (visits[home] == variable || (!function && is_commentary(m, user))) continue;
-      visits[home] = variable;
-      if (!function) vec_push(v->ir->heap, pending, user);
-      spvp_span entries = entries_reaching(v, function);
-      spvp_foreach (entries, index) uncredited -= append_once(v, &globals[index], variable);
-      if (!uncredited) return;
+  c->variable = variable;
+  c->uncredited = v->entry_count;
+  c->pending.count = 0;
+  // A debug record keeps nothing alive, but its function still counts as using the variable.
+  spvp_foreach_attachment (m, variable, use) {
+    spvp_inst user = spvp_user(m, use);
+    if (spvp_is(m, user, IR_DEBUG_RECORD) && spvp_function_of(m, user))
+      visit(v, c, spvp_function_of(m, user));
+  }
+  visit(v, c, variable);
+  while (c->pending.count && c->uncredited) {
+    spvp_inst next = vec_pop(&c->pending);
+    if (spvp_opcode(m, next) == SpvOpFunction) {
+      credit_function(v, c, next);
+    } else {
+      visit_users(v, c, next);
     }
   }
 }
 
-// A debug record keeps nothing alive, but its function still counts as using the variable.
-static void credit_records(validator* v, spvp_inst variable, handle_list* globals) {
-  spvp_foreach_attachment (v->m, variable, use) {
-    spvp_inst user = spvp_user(v->m, use);
-    if (!spvp_is(v->m, user, IR_DEBUG_RECORD)) continue;
-    spvp_span entries = entries_reaching(v, spvp_function_of(v->m, user));
-    spvp_foreach (entries, index) append_once(v, &globals[index], variable);
-  }
-}
-
 static void find_globals(validator* v) {
-  handle_list* globals = ARENA_NEW(&v->memory, handle_list, v->entry_count);
-  uint32_t* visits = heap_zeroed(v->ir->heap, v->m->handle_bound, sizeof(uint32_t));
-  word_vec pending = {0};
+  credit c = {.globals = ARENA_NEW(&v->memory, handle_list, v->entry_count),
+              .visits = heap_zeroed(v->ir->heap, v->m->handle_bound, sizeof(uint32_t))};
   spvp_foreach_in (v->m, SPVP_GLOBALS, inst) {
-    if (!is_variable(v->m, inst)) continue;
-    credit_users(v, inst, globals, &pending, visits);
-    if (v->ir->has_debug_records) credit_records(v, inst, globals);
+    if (is_variable(v->m, inst)) credit_users(v, &c, inst);
   }
-  for (uint32_t i = 0; i < v->entry_count; i++) v->entries[i].globals = span_of(globals[i]);
-  vec_free(v->ir->heap, &pending);
-  heap_free(v->ir->heap, visits);
+  for (uint32_t i = 0; i < v->entry_count; i++) v->entries[i].globals = span_of(c.globals[i]);
+  vec_free(v->ir->heap, &c.pending);
+  heap_free(v->ir->heap, c.visits);
   v->globals_known = true;
 }
 

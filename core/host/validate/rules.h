@@ -133,7 +133,6 @@ bool allows_variable_pointer(const validator* v, SpvStorageClass storage);
 // reach.c
 
 void find_entry_points(validator* v);
-bool is_entry_function(const validator* v, spvp_function function);
 // Differs when other entry points reach the function.
 uint64_t reach_signature(const validator* v, spvp_function function);
 void remember_reach(const validator* v);

@@ -330,7 +330,7 @@ static void check_constructs(const structure* s, spvp_function function) {
   if (blocks.count + 1 < s->cfg->rows.count) check_dead_code(s, function);
 }
 
-static bool reconverges_maximally(const validator* v, spvp_function function) {
+static bool reconverges_maximally(validator* v, spvp_function function) {
   if (!has_extension(v, EXTENSION_SPV_KHR_maximal_reconvergence)) return false;
   spvp_span entries = entries_reaching(v, function);
   spvp_foreach (entries, index) {

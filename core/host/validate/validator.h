@@ -56,7 +56,6 @@ typedef struct entry_point {
   uint32_t stage;       // one STAGE_ bit
   spvp_span interface;  // as listed
   spvp_span modes;      // the OpExecutionMode and OpExecutionModeId of its function
-  spvp_span functions;  // its own and all that it calls, directly or not
   spvp_span globals;    // read it through entry_globals
 } entry_point;
 
@@ -253,7 +252,8 @@ spvp_inst pointer_root(const spvp_module* m, spvp_inst pointer);
 uint32_t stage_of_model(SpvExecutionModel model);
 
 // The entry points that reach a function, as indices into `entries`, and their stages.
-spvp_span entries_reaching(const validator* v, spvp_function function);
+spvp_span entries_reaching(validator* v, spvp_function function);
+bool is_entry_function(const validator* v, spvp_function function);
 uint32_t stages_reaching(const validator* v, spvp_function function);
 
 // The global variables that its functions use, directly or through other globals, in module order.

@@ -178,7 +178,7 @@ bool holds_descriptor(validator* v, spvp_type type) {
   return visit_parts(v, type, VISIT_CONTENTS, gather_contents)->holds_descriptor;
 }
 
-static uint32_t function_users(const validator* v, spvp_function function) {
+static uint32_t function_users(validator* v, spvp_function function) {
   uint32_t users = stages_reaching(v, function);
   if (!has_capability(v, SpvCapabilityFloatControls2)) return users;
   spvp_span entries = entries_reaching(v, function);

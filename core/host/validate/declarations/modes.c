@@ -181,19 +181,11 @@ static bool check_fast_math_default(validator* v, spvp_inst inst) {
   return check_fast_math_mask(v, inst, (uint32_t)mask);
 }
 
-static bool is_entry_function(const validator* v, spvp_inst function) {
-  if (spvp_opcode(v->m, function) != SpvOpFunction) return false;
-  spvp_span entries = entries_reaching(v, function);
-  spvp_foreach (entries, index) {
-    if (v->entries[index].function == function) return true;
-  }
-  return false;
-}
-
 static bool check_mode_operands(validator* v, spvp_inst inst) {
   const spvp_module* m = v->m;
-  CHECK(v, inst, is_entry_function(v, spvp_operand(m, inst, 0)), "mode-target",
-        "%s is not an entry point", name_of(v, spvp_operand(m, inst, 0)));
+  spvp_inst target = spvp_operand(m, inst, 0);
+  CHECK(v, inst, spvp_opcode(m, target) == SpvOpFunction && is_entry_function(v, target),
+        "mode-target", "%s is not an entry point", name_of(v, target));
   bool has_ids = spvp_is_reference(m, inst, 2);
   CHECK(v, inst, has_ids == (spvp_opcode(m, inst) == SpvOpExecutionModeId), "mode-form",
         "%s needs %s", mode_name(v, inst), has_ids ? "OpExecutionModeId" : "OpExecutionMode");
