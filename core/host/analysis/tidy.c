@@ -143,35 +143,56 @@ static bool belongs_in_interface(const spvp_module* m, spvp_inst inst) {
          storage == SpvStorageClassOutput;
 }
 
-// Marks, by handle, the functions that an entry point reaches and the variables that it lists.
-static bool* mark_entry_point(ir_module* ir, spvp_inst entry) {
-  const spvp_module* m = &ir->view;
-  const spvp_call_graph* calls = analysis_call_graph(ir);
-  bool* marked = ARENA_NEW(&ir->scratch, bool, m->handle_bound);
-  spvp_foreach_reference (m, entry, i) marked[spvp_operand(m, entry, i)] = true;
-  for (uint32_t i = calls->order.count; i--;) {
-    spvp_span callees = spvp_callees(calls, calls->order.items[i]);
-    spvp_foreach (callees, callee) marked[callee] |= marked[calls->order.items[i]];
-  }
-  marked[0] = false;
-  return marked;
-}
+// A variable that an entry point has to list.
+typedef struct addition {
+  spvp_inst variable;
+  struct addition* earlier;  // for the same entry point
+} addition;
 
-static void list_new_variables(ir_module* ir, spvp_inst entry, spvp_inst first) {
-  const spvp_module* m = &ir->view;
-  const bool* marked = mark_entry_point(ir, entry);
-  uint32_t count = spvp_operand_count(m, entry);
-  uint32_t* words = ARENA_RAW(&ir->scratch, uint32_t, (size_t)count + m->handle_bound - first);
-  for (uint32_t i = 0; i < count; i++) words[i] = spvp_operand(m, entry, i);
-  for (spvp_inst variable = first; variable < m->handle_bound; variable++) {
-    if (marked[variable] || !belongs_in_interface(m, variable)) continue;
-    spvp_foreach_use (m, variable, use) {
-      if (!marked[spvp_function_of(m, spvp_user(m, use))]) continue;
-      words[count++] = variable;
-      break;
+// The search goes up from each variable, as thousands of entry points may share the same functions.
+typedef struct completer {
+  ir_module* ir;
+  spvp_inst variable;
+  spvp_inst* visits;     // for each function and entry point, the variable that last led to it
+  addition** additions;  // by entry point, the latest
+  spvp_function* pending;
+  uint32_t pending_count;
+} completer;
+
+static void visit_users(completer* c, spvp_inst used) {
+  const spvp_module* m = &c->ir->view;
+  spvp_foreach_user (m, used, user) {
+    bool is_entry = spvp_opcode(m, user) == SpvOpEntryPoint;
+    spvp_inst home = is_entry ? user : spvp_function_of(m, user);
+    if (!home || c->visits[home] == c->variable) continue;
+    c->visits[home] = c->variable;
+    if (is_entry) {
+      addition* added = ARENA_RAW(&c->ir->scratch, addition, 1);
+      *added = (addition){c->variable, c->additions[home]};
+      c->additions[home] = added;
+    } else {
+      c->pending[c->pending_count++] = home;
     }
   }
-  if (count == spvp_operand_count(m, entry)) return;
+}
+
+static void find_additions(completer* c, spvp_inst variable) {
+  const spvp_module* m = &c->ir->view;
+  c->variable = variable;
+  // The entry points that list it already need no visit.
+  spvp_foreach_attachment (m, variable, use) c->visits[spvp_user(m, use)] = variable;
+  visit_users(c, variable);
+  while (c->pending_count) visit_users(c, c->pending[--c->pending_count]);
+}
+
+static void extend_interface(ir_module* ir, spvp_inst entry, const addition* latest) {
+  const spvp_module* m = &ir->view;
+  uint32_t listed = spvp_operand_count(m, entry), count = listed;
+  for (const addition* a = latest; a; a = a->earlier) count++;
+  uint32_t* words = ARENA_RAW(&ir->scratch, uint32_t, count);
+  for (uint32_t i = 0; i < listed; i++) words[i] = spvp_operand(m, entry, i);
+  uint32_t at = count;
+  for (const addition* a = latest; a; a = a->earlier) words[--at] = a->variable;
   ir_rewrite(ir, entry, SpvOpEntryPoint, 0, spvp_span_of(words, count));
 }
 
@@ -179,8 +200,15 @@ static void list_variables(ir_module* ir, spvp_inst first) {
   const spvp_module* m = &ir->view;
   while (first < m->handle_bound && !belongs_in_interface(m, first)) first++;
   if (first == m->handle_bound) return;
+  completer c = {.ir = ir,
+                 .visits = ARENA_NEW(&ir->scratch, spvp_inst, m->handle_bound),
+                 .additions = ARENA_NEW(&ir->scratch, addition*, m->handle_bound),
+                 .pending = ARENA_RAW(&ir->scratch, spvp_function, ir->functions.count)};
+  for (spvp_inst inst = first; inst < m->handle_bound; inst++) {
+    if (belongs_in_interface(m, inst)) find_additions(&c, inst);
+  }
   spvp_foreach_in (m, SPVP_ENTRY_POINTS, entry) {
-    if (spvp_opcode(m, entry) == SpvOpEntryPoint) list_new_variables(ir, entry, first);
+    if (c.additions[entry]) extend_interface(ir, entry, c.additions[entry]);
   }
 }
 
