@@ -12,6 +12,9 @@ static inline bool is_only_called(const spvp_module* m, spvp_function function) 
 // The set of functions to inline for a smaller module.
 const spvp_map* choose_for_size(spvp_module* m, const spvp_call_graph* graph);
 
+// The set of functions that legalising has to inline, or NULL for all.
+const spvp_map* choose_for_legalizing(spvp_module* m, const spvp_call_graph* graph);
+
 void simplify_signatures(spvp_module* m, const spvp_call_graph* graph);
 
 void merge_duplicates(spvp_module* m, const spvp_call_graph* graph);

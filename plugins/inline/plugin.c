@@ -42,7 +42,10 @@ static spvp_status inline_by_type(spvp_module* m, const spvp_map* types, uint32_
   const spvp_call_graph* graph = calls_of(m);
   if (!graph) return SPVP_OK;
   spvp_map* chosen = spvp_new_map(m);
+  bool is_legalizing = !types && spvp_get_option(m, "legalizing")->integer;
+  const spvp_map* needed = is_legalizing ? choose_for_legalizing(m, graph) : NULL;
   spvp_foreach (graph->order, function) {
+    if (needed && !spvp_get(needed, function)) continue;
     if (types && !spvp_get(types, spvp_function_signature(m, function))) continue;
     if (!is_called(m, function) || !is_inlinable(graph, function)) continue;
     if (!registers || !would_exceed_registers(m, function, registers))

@@ -370,6 +370,36 @@ TEST_F(GrowthTest, CopiesOfAWideStructAreNotSplit) {
   EXPECT_LT(Growth("legalize", module), 1.5);
 }
 
+// Entry points that all call one function, which calls as many others.
+std::string SharedLibrary(int count) {
+  return "OpCapability Shader OpMemoryModel Logical GLSL450\n" +
+         Repeated(count, "OpEntryPoint Vertex %e# \"e#\" %out\n") +
+         "OpDecorate %out Location 0 %void = OpTypeVoid %action = OpTypeFunction %void\n"
+         "%int = OpTypeInt 32 0 %output = OpTypePointer Output %int\n"
+         "%out = OpVariable %output Output %sampler = OpTypeSampler\n"
+         "%bound = OpTypePointer UniformConstant %sampler %s = OpVariable %bound UniformConstant\n"
+         "%private = OpTypePointer Private %sampler %static = OpVariable %private Private\n" +
+         Repeated(count,
+                  "%f# = OpFunction %void None %action %fb# = OpLabel %x# = OpLoad %int %out\n"
+                  "%y# = OpIMul %int %x# %x# OpStore %out %y# OpReturn OpFunctionEnd\n") +
+         "%library = OpFunction %void None %action %start = OpLabel\n" +
+         Repeated(count, "%r# = OpFunctionCall %void %f#\n") +
+         "OpReturn OpFunctionEnd %setup = OpFunction %void None %action %sb = OpLabel\n"
+         "%loaded = OpLoad %sampler %s OpStore %static %loaded OpReturn OpFunctionEnd\n" +
+         Repeated(count,
+                  "%e# = OpFunction %void None %action %eb# = OpLabel\n"
+                  "%a# = OpFunctionCall %void %setup %b# = OpFunctionCall %void %library\n"
+                  "OpReturn OpFunctionEnd\n");
+}
+
+TEST_F(GrowthTest, EntryPointsKeepSharingWhatIsLegal) {
+  EXPECT_LT(Growth("legalize", SharedLibrary(6000)), 1.5);
+  ASSERT_EQ(Spvpass("dis out.spv -o out.spvasm"), 0) << said;
+  EXPECT_EQ(Confined("fuzz out.spv --transformations 10 -o variant.spv"), 0) << said;
+  // The function that fills a private variable with a sampler has to go.
+  EXPECT_THAT(ReadFile("out.spvasm"), testing::Not(HasSubstr("Private")));
+}
+
 #ifndef __SANITIZE_ADDRESS__
 TEST_F(ProgramTest, ALackOfMemoryIsNoDifference) {
   int refusals = 0;
