@@ -103,6 +103,12 @@ TEST_F(TuneTest, RaisesAMetricWhereHigherIsBetter) {
   EXPECT_THAT(out_, ContainsRegex("all +4 +160 +200 "));
 }
 
+TEST_F(TuneTest, TriesWithoutTheStepsThatVariantsShare) {
+  AddModules({50});
+  EXPECT_THAT(Tune("passes: [first, variant]", "--trials 32 --metric credit"),
+              Not(HasSubstr("first")));
+}
+
 TEST_F(TuneTest, KeepsPinsAndPassesThatDoMoreThanOptimise) {
   AddModules({50});
   WriteFile("none.yaml", "passes: [count-down]");

@@ -93,6 +93,7 @@ static const spvp_pass passes[] = {
     {OPTIMISER("polish", polish), .options = SPVP_ARRAY(depth)},
     {OPTIMISER("drip", drip)},
     {.name = "cheat", .run = cheat},
+    {.name = "variant", .flags = SPVP_PASS_STARTS_VARIANT, .run = idle},
     {.name = "promise",
      .flags = SPVP_PASS_OPTIMIZES | SPVP_PASS_CHANGES_RESULTS,
      .run = promise,

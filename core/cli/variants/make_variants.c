@@ -75,7 +75,7 @@ static bool parse(making* m, batch_task* task) {
   job.observer_count = accounts && wants_stats(&m->run) ? 2 : 1;
   comparison_tally *total = task->comparisons, own = {0};
   task->comparisons = &own;
-  m->snapshot = pipeline_parse(m->run.pipeline, &job);
+  m->snapshot = pipeline_parse_for_variants(m->run.pipeline, &job);
   task->comparisons = total;
   if (!m->snapshot) return false;
   bool shares = uses_snapshot(m) && !snapshot_serves(m->snapshot, m->run.pipeline, &job, true);

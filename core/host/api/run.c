@@ -160,7 +160,7 @@ static bool parse(running* r, const pipeline* p, spvp_shader** result) {
   if (!shader) return false;
   *shader = (spvp_shader){.heap = r->heap, .pipeline = p};
   r->job.heap = &shader->heap;
-  shader->module = pipeline_parse(p, &r->job);
+  shader->module = pipeline_parse_for_variants(p, &r->job);
   r->lacked_memory = shader->heap.has_refused;
   if (shader->module) {
     *result = shader;

@@ -48,6 +48,7 @@ bool pipeline_run(const pipeline* p, const pipeline_job* job, pipeline_result* r
 typedef struct parsing {
   const pipeline* p;
   pipeline_job job;
+  bool shares_steps;
   const module_snapshot* snapshot;
 } parsing;
 
@@ -56,12 +57,19 @@ static void parse(void* data) {
   parsing* s = data;
   pipeline_job* job = &s->job;
   job->bytes = memcpy(heap_resize(job->heap, NULL, job->size), job->bytes, job->size);
-  if (s->p->variants.makes_variants) s->snapshot = snapshot_after_shared_steps(s->p, job);
+  if (s->shares_steps) s->snapshot = snapshot_after_shared_steps(s->p, job);
   if (!s->snapshot) s->snapshot = snapshot_of_input(s->p, job);
 }
 
-const module_snapshot* pipeline_parse(const pipeline* p, const pipeline_job* job) {
-  parsing s = {p, *job, NULL};
-  heap_guard_reporting(job->heap, job->sink, parse, &s);
+static const module_snapshot* parse_guarded(parsing s) {
+  heap_guard_reporting(s.job.heap, s.job.sink, parse, &s);
   return s.snapshot;
+}
+
+const module_snapshot* pipeline_parse(const pipeline* p, const pipeline_job* job) {
+  return parse_guarded((parsing){.p = p, .job = *job});
+}
+
+const module_snapshot* pipeline_parse_for_variants(const pipeline* p, const pipeline_job* job) {
+  return parse_guarded((parsing){.p = p, .job = *job, .shares_steps = p->variants.makes_variants});
 }

@@ -93,12 +93,13 @@ typedef struct pipeline_result {
 // False after reporting why. Needs no heap_guard.
 bool pipeline_run(const pipeline* p, const pipeline_job* job, pipeline_result* result);
 
-// Reads the job's bytes, which need not outlive the call, for many runs of the same pipeline. The
-// result is on the job's heap; NULL after reporting why. The job's observers watch any
-// steps that it takes. Needs no heap_guard.
+// Reads the job's bytes, which need not outlive the call, for many runs of pipelines with the same
+// settings. The result is on the job's heap; NULL after reporting why. Needs no heap_guard.
 const module_snapshot* pipeline_parse(const pipeline* p, const pipeline_job* job);
-// Whether a job may start from a parsed snapshot. Parsing also takes the steps that a pipeline's
-// variants share, and observers then hear only what those counted and handed back.
+// Also takes any steps that the pipeline's variants share, which the job's observers watch.
+const module_snapshot* pipeline_parse_for_variants(const pipeline* p, const pipeline_job* job);
+// Whether a job may start from such a snapshot. Its observers then hear only what the shared steps
+// counted and handed back.
 bool snapshot_serves(const module_snapshot* snapshot, const pipeline* p, const pipeline_job* job,
                      bool observes_every_step);
 // The binary that a snapshot was first read from.
