@@ -105,7 +105,9 @@ TEST_F(TuneTest, RaisesAMetricWhereHigherIsBetter) {
 
 TEST_F(TuneTest, TriesWithoutTheStepsThatVariantsShare) {
   AddModules({50});
-  EXPECT_THAT(Tune("passes: [first, variant]", "--trials 32 --metric credit"),
+  // The condition keeps extraction from dropping the counter, which no code uses.
+  EXPECT_THAT(Tune("passes: [first, {pass: variant, when: {stage: geometry}}]",
+                   "--trials 32 --metric credit"),
               Not(HasSubstr("first")));
 }
 
