@@ -309,6 +309,33 @@ TEST(Steering, SameNeedsAShareOfTheBlocks) {
          {{kUndecided, out_of_reach, out_of_reach, "only 2 of the original's 9 blocks"}});
 }
 
+// glslang folds literals, so these conditions are as they look after `freeze-spec-const`.
+TEST(Steering, BlocksThatConstantsRuleOutDoNotCount) {
+  const auto count_blocks = [](const std::string& condition) {
+    const std::string module = VertexShader()(condition + R"(
+        OpSelectionMerge %end None
+        OpBranchConditional %c %then %end
+        %then = OpLabel
+        OpBranch %end
+        %end = OpLabel
+        %r = OpCopyObject %int %i)");
+    return Compare(module, module).blocks;
+  };
+  const std::string both = "%no = OpSLessThan %bool %zero %zero\n%maybe = OpSLessThan %bool %i %j\n";
+  EXPECT_EQ(count_blocks("%c = OpSLessThan %bool %zero %zero"), 2U);
+  EXPECT_EQ(count_blocks("%c = OpFOrdLessThan %bool %one %none"), 2U);
+  EXPECT_EQ(count_blocks("%c = OpFOrdLessThan %bool %none %one"), 3U);
+  EXPECT_EQ(count_blocks(both + "%c = OpLogicalAnd %bool %maybe %no"), 2U);
+  EXPECT_EQ(count_blocks(both + "%c = OpLogicalOr %bool %maybe %no"), 3U);
+  const auto short_circuit = [&](const std::string& first, const std::string& second) {
+    return both + "OpBranch %left\n%left = OpLabel\nOpSelectionMerge %join None\n" +
+           "OpBranchConditional " + first + " %right %join\n%right = OpLabel\nOpBranch %join\n" +
+           "%join = OpLabel\n%c = OpPhi %bool " + first + " %left " + second + " %right";
+  };
+  EXPECT_EQ(count_blocks(short_circuit("%no", "%maybe")), 4U);
+  EXPECT_EQ(count_blocks(short_circuit("%maybe", "%maybe")), 6U);
+}
+
 // Of all inputs, one in 2 to the power of 40 would get past the returns.
 std::string BehindAHash(const std::string& end) {
   std::string code = "uint h = x * 2654435761u + 12345678u;";

@@ -3,11 +3,47 @@
 
 #include <string.h>
 
+#include "core/host/analysis/conditions.h"
 #include "core/host/interpret/entry.h"
+
+typedef struct known_edges {
+  spvp_block* taken;
+  bool* is_dead;
+} known_edges;
+
+static bool may_follow(const void* data, spvp_block from, spvp_block to) {
+  const known_edges* edges = data;
+  return !edges->is_dead[from] && (!edges->taken[from] || edges->taken[from] == to);
+}
+
+static bool may_be_entered(const spvp_module* m, const known_edges* edges, spvp_block block) {
+  spvp_foreach_branch_to (m, block, branch) {
+    if (may_follow(edges, spvp_parent(m, branch), block)) return true;
+  }
+  return false;
+}
+
+// An edge from a block that is yet to be visited may be followed, so any layout is safe.
+static spvp_block* find_taken_successors(heap* h, const spvp_module* m) {
+  known_edges edges = {heap_zeroed(h, m->handle_bound, sizeof(spvp_block)),
+                       heap_zeroed(h, m->handle_bound, sizeof(bool))};
+  known_values known = {
+      .code = m, .declarations = m, .has_floats = true, .may_follow = may_follow, .data = &edges};
+  spvp_foreach_function (m, function) {
+    spvp_foreach_block (m, function, block) {
+      edges.is_dead[block] =
+          block != spvp_entry_block(m, function) && !may_be_entered(m, &edges, block);
+      edges.taken[block] = known_successor(&known, block);
+    }
+  }
+  heap_free(h, edges.is_dead);
+  return edges.taken;
+}
 
 typedef struct walk {
   heap* h;
   const spvp_module* m;
+  const spvp_block* taken;
   bool* is_seen;
   word_vec blocks;
 } walk;
@@ -22,7 +58,7 @@ static void visit(walk* w, spvp_block block) {
 
 static void visit_successors(walk* w, spvp_inst terminator) {
   const spvp_module* m = w->m;
-  spvp_block taken = spvp_taken_target(m, terminator, spvp_branch_selector(m, terminator));
+  spvp_block taken = w->taken[spvp_parent(m, terminator)];
   if (taken) {
     visit(w, taken);
     return;
@@ -49,8 +85,9 @@ bool* coverage_copy_marks(heap* h, const coverage* c, const spvp_module* m) {
   return memcpy(heap_resize(h, NULL, size), c->is_met, size);
 }
 
-uint32_t coverage_count_unseen(heap* h, const spvp_module* m, spvp_block start, bool* is_seen) {
-  walk w = {.h = h, .m = m};
+uint32_t coverage_count_unseen(heap* h, const coverage* c, const spvp_module* m, spvp_block start,
+                               bool* is_seen) {
+  walk w = {.h = h, .m = m, .taken = c->taken};
   w.is_seen = is_seen;
   visit(&w, start);
   spread(&w);
@@ -60,7 +97,7 @@ uint32_t coverage_count_unseen(heap* h, const spvp_module* m, spvp_block start, 
 }
 
 coverage coverage_make(heap* h, const spvp_module* m) {
-  walk w = {h, m, heap_zeroed(h, m->handle_bound, sizeof(bool)), {0}};
+  walk w = {h, m, find_taken_successors(h, m), heap_zeroed(h, m->handle_bound, sizeof(bool)), {0}};
   for (spvp_inst entry = 0; (entry = entry_after(m, entry));) {
     visit(&w, spvp_entry_block(m, entry_function(m, entry)));
   }
@@ -71,7 +108,7 @@ coverage coverage_make(heap* h, const spvp_module* m) {
     is_met[inst] = spvp_opcode(m, inst) == SpvOpLabel;
   }
   spvp_foreach (w.blocks, block) is_met[block] = false;
-  return (coverage){w.blocks, is_met, 0};
+  return (coverage){w.blocks, w.taken, is_met, 0};
 }
 
 static bool is_new(const coverage* c, const machine* original, spvp_block block) {

@@ -92,7 +92,7 @@ bool nudging_next(nudging* n, const spvp_module* original, const coverage* c, re
   for (uint32_t i = 0; i < n->obstructions.count; i++) {
     obstruction* o = &n->obstructions.items[i];
     if (o->tries >= MOST_TRIES) continue;
-    uint32_t gain = coverage_count_unseen(h, original, o->goal, is_seen);
+    uint32_t gain = coverage_count_unseen(h, c, original, o->goal, is_seen);
     if (gain <= most) continue;
     most = gain;
     best = o;
