@@ -127,10 +127,57 @@ TEST(Refinement, KeepsWhatAMinimumDoesWithANan) {
 TEST(Refinement, KeepsWhatAComparisonDoesWithANanUnlessFloatsAreFast) {
   const Maker shader =
       Glsl(SpvExecutionModelGLCompute, "layout(binding = 0) buffer B { float a, b; bool o; };");
-  Expect(shader, {{kDifferent, "o = a < b;", "o = !(a >= b);", "= nan"}});
+  Expect(shader, {{kDifferent, "o = a < b;", "o = !(a >= b);", "= nan"},
+                  {kDifferent, "o = isnan(a);", "o = false;", "= nan"},
+                  {kDifferent, "o = isinf(a);", "o = false;", "inf"},
+                  {kSame, "o = isnan(a);", "o = a != a;"},
+                  {kSame, "o = isnan(a * 0);", "o = false;"}});
   equiv_options fast = {};
   fast.fast_floats = true;
   Expect(shader, {{kSame, "o = a < b;", "o = !(a >= b);"}}, fast);
+  Expect(shader, {{kSame, "o = isnan(a);", "o = false;"}}, fast);
+}
+
+TEST(Refinement, OnlyTheOriginalsNotNanLetsAComparisonChange) {
+  const Maker shader = Assembly(R"(
+      OpCapability Shader
+      OpCapability FloatControls2
+      OpExtension "SPV_KHR_float_controls2"
+      OpMemoryModel Logical GLSL450
+      OpEntryPoint Vertex %main "main" %in %out
+      DECORATIONS
+      OpDecorate %in Location 0
+      OpDecorate %out Location 0
+      %void = OpTypeVoid
+      %action = OpTypeFunction %void
+      %bool = OpTypeBool
+      %int = OpTypeInt 32 0
+      %float = OpTypeFloat 32
+      %no_flags = OpConstant %int 0
+      %not_nan = OpConstant %int 1
+      %one = OpConstant %float 1
+      %to_in = OpTypePointer Input %float
+      %to_out = OpTypePointer Output %int
+      %in = OpVariable %to_in Input
+      %out = OpVariable %to_out Output
+      %main = OpFunction %void None %action
+      %entry = OpLabel
+      %f = OpLoad %float %in
+      CODE
+      %r = OpSelect %int %c %not_nan %no_flags
+      OpStore %out %r
+      OpReturn
+      OpFunctionEnd)");
+  const std::string ordered = "|%c = OpFOrdLessThan %bool %f %one";
+  const std::string unordered = "|%c = OpFUnordLessThan %bool %f %one";
+  const auto under = [&](equiv_verdict verdict, const std::string& flags) {
+    return Pair{verdict, flags + ordered, flags + unordered};
+  };
+  Expect(shader, {under(kSame, "OpExecutionModeId %main FPFastMathDefault %float %not_nan"),
+                  under(kDifferent, "OpExecutionModeId %main FPFastMathDefault %float %no_flags"),
+                  under(kSame, "OpDecorate %c FPFastMathMode NotNaN"),
+                  under(kDifferent, "OpDecorate %c FPFastMathMode NSZ"),
+                  {kDifferent, ordered, "OpDecorate %c FPFastMathMode NotNaN" + unordered}});
 }
 
 TEST(Arithmetic, IntegerDotProducts) {

@@ -15,8 +15,8 @@ typedef struct evaluator {
 static bool start_number(const evaluator* e, spvp_type type, numbers* n) {
   SpvOp kind = spvp_opcode(e->m, type);
   // A second operand names an encoding other than IEEE 754's.
-  n->is_float = kind == SpvOpTypeFloat && e->known->has_floats &&
-                spvp_operand_count(e->m, type) == 1;
+  n->is_float =
+      kind == SpvOpTypeFloat && e->known->has_floats && spvp_operand_count(e->m, type) == 1;
   if (kind != SpvOpTypeBool && kind != SpvOpTypeInt && !n->is_float) return false;
   uint32_t width = kind == SpvOpTypeBool ? 1 : spvp_width(e->m, type);
   n->width = (uint8_t)width;

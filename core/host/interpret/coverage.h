@@ -5,9 +5,9 @@
 #include "core/host/interpret/machine.h"
 
 typedef struct coverage {
-  word_vec blocks;  // Those that count, which an entry can reach as far as constants show.
+  word_vec blocks;          // Those that count, which an entry can reach as far as constants show.
   const spvp_block* taken;  // By handle: the only successor that constants leave a block, or 0.
-  bool* is_met;     // By handle: whether a block was reached. probes.h marks other goals in it.
+  bool* is_met;  // By handle: whether a block was reached. probes.h marks other goals in it.
   uint32_t reached;
 } coverage;
 

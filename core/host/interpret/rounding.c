@@ -6,6 +6,8 @@
 #include <float.h>
 #include <math.h>
 
+#include "core/host/interpret/entry.h"
+
 // The bounds are of the first order, so they hold only while they are this small against the value.
 #define SMALL 0.03125
 // Decisions keep this many bounds away from their threshold.
@@ -47,9 +49,30 @@ static bool sees_sign_of_zero(uint32_t code) {
          code == GLSL(PackHalf2x16) || code == GLSL(UnpackDouble2x32);
 }
 
-static bool compares_non_numbers_strictly(const machine* x, uint32_t code) {
-  return is_comparison(code) && code != GLSL(Step) && !x->inputs->fast_floats &&
-         !spvp_decoration(x->m, x->current, SpvDecorationFPFastMathMode);
+// The flags that the module itself gives the current instruction, for an operand of this format.
+static uint32_t declared_fast_math(const machine* x, uint8_t format) {
+  const spvp_module* m = x->m;
+  spvp_inst own = spvp_decoration(m, x->current, SpvDecorationFPFastMathMode);
+  if (own) return spvp_decoration_value(m, own);
+  spvp_foreach_in (m, SPVP_EXECUTION_MODES, mode) {
+    if (spvp_operand(m, mode, 1) == SpvExecutionModeFPFastMathDefault &&
+        spvp_operand(m, mode, 0) == entry_function(m, x->program->entry) &&
+        spvp_width(m, spvp_operand(m, mode, 2)) == format_width(format)) {
+      return first_scalar(x, spvp_operand(m, mode, 3)).bits;
+    }
+  }
+  return 0;
+}
+
+// Whether a rewrite must keep what the instruction gives for `s`, which is a NaN or an infinity.
+// Only the original's flags allow another result, or a pass could excuse itself by adding one.
+static bool tests_strictly(const machine* x, uint32_t code, scalar s) {
+  bool is_test = (is_comparison(code) && code != GLSL(Step)) ||
+                 (code >= SpvOpIsNan && code <= SpvOpIsNormal) || code == SpvOpOrdered ||
+                 code == SpvOpUnordered;
+  if (!is_test || x->inputs->fast_floats) return false;
+  uint32_t excuse = isnan(real_of(s)) ? SpvFPFastMathModeNotNaNMask : SpvFPFastMathModeNotInfMask;
+  return x->original || !(declared_fast_math(x, s.format) & (excuse | SpvFPFastMathModeFastMask));
 }
 
 // False if an operand is one about which rewrites may assume anything.
@@ -67,7 +90,7 @@ static bool gather_errors(const machine* x, const calculation* c, operand_errors
       if (takes_bits) continue;
       double size = fabs(real_of(s));
       if (isnan(size) && c->code >= GLSL(NMin) && c->code <= GLSL(NClamp)) continue;
-      if (!isfinite(size) && compares_non_numbers_strictly(x, c->code)) continue;
+      if (!isfinite(size) && tests_strictly(x, c->code, s)) continue;
       if (!isfinite(size)) return false;
       errors[k][i] = s.error;
       bool is_rounded = c->caveats & ARITHMETIC_ROUNDED && c->operands[k].count > 1;
