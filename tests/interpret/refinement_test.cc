@@ -368,7 +368,8 @@ TEST(Steering, BlocksThatConstantsRuleOutDoNotCount) {
         %r = OpCopyObject %int %i)");
     return Compare(module, module).blocks;
   };
-  const std::string both = "%no = OpSLessThan %bool %zero %zero\n%maybe = OpSLessThan %bool %i %j\n";
+  const std::string both =
+      "%no = OpSLessThan %bool %zero %zero\n%maybe = OpSLessThan %bool %i %j\n";
   EXPECT_EQ(count_blocks("%c = OpSLessThan %bool %zero %zero"), 2U);
   EXPECT_EQ(count_blocks("%c = OpFOrdLessThan %bool %one %none"), 2U);
   EXPECT_EQ(count_blocks("%c = OpFOrdLessThan %bool %none %one"), 3U);
@@ -381,6 +382,19 @@ TEST(Steering, BlocksThatConstantsRuleOutDoNotCount) {
   };
   EXPECT_EQ(count_blocks(short_circuit("%no", "%maybe")), 4U);
   EXPECT_EQ(count_blocks(short_circuit("%maybe", "%maybe")), 6U);
+}
+
+TEST(Steering, BlocksThatAFixedSpecConstantRulesOutDoNotCount) {
+  const std::string code = "@if (kCount + 1 > 3) { if (y > 1) o = 1; if (y > 2) o = 2; }";
+  const std::string open = Steered()("layout(constant_id = 0) const int kCount = 1;" + code);
+  const std::string fixed = Steered()("const int kCount = 1;" + code);
+  equiv_options options = {};
+  options.may_specialise = true;
+  const equiv_report report = Compare(open, fixed, options);
+  EXPECT_EQ(report.verdict, kSame) << report.text;
+  EXPECT_EQ(report.blocks, 2U);
+  EXPECT_EQ(Compare(open, open, options).blocks, 7U);
+  EXPECT_EQ(Compare(open, fixed).verdict, kDifferent);
 }
 
 // Of all inputs, one in 2 to the power of 40 would get past the returns.

@@ -24,7 +24,18 @@ static bool start_number(const evaluator* e, spvp_type type, numbers* n) {
   return width <= 64;
 }
 
+static uint64_t default_bits(const spvp_module* m, spvp_inst constant, uint32_t width) {
+  SpvOp opcode = spvp_opcode(m, constant);
+  if (opcode != SpvOpSpecConstant) return opcode == SpvOpSpecConstantTrue;
+  uint64_t high = width > 32 ? spvp_operand(m, constant, 1) : 0;
+  return spvp_truncate(high << 32 | spvp_operand(m, constant, 0), width);
+}
+
 static bool read_constant(const known_values* known, spvp_inst value, numbers* n) {
+  if (known->is_fixed && known->is_fixed[value]) {
+    n->bits[0] = default_bits(known->code, value, n->width);
+    return true;
+  }
   spvp_inst constant = known->declared ? known->declared[value] : value;
   SpvOp opcode = spvp_opcode(known->declarations, constant);
   n->bits[0] = spvp_constant_bits(known->declarations, constant);
@@ -50,10 +61,11 @@ static bool evaluate(evaluator* e, spvp_inst value, numbers* n);
 
 // One operand can decide a logical operation alone, as in `FEATURE && x`.
 // NOLINTNEXTLINE(misc-no-recursion): MOST_VISITS bounds the depth.
-static bool evaluate_logical(evaluator* e, spvp_inst inst, bool deciding, numbers* n) {
+static bool evaluate_logical(evaluator* e, spvp_inst inst, uint32_t first, bool deciding,
+                             numbers* n) {
   bool are_both_known = true;
   for (uint32_t i = 0; i < 2; i++) {
-    bool is_known = evaluate(e, spvp_operand(e->m, inst, i), n);
+    bool is_known = evaluate(e, spvp_operand(e->m, inst, first + i), n);
     if (is_known && n->bits[0] == deciding) return true;
     are_both_known &= is_known;
   }
@@ -64,18 +76,24 @@ static bool evaluate_logical(evaluator* e, spvp_inst inst, bool deciding, number
 static bool evaluate(evaluator* e, spvp_inst value, numbers* n) {
   const spvp_module* m = e->m;
   if (++e->visits > MOST_VISITS || !start_number(e, spvp_type_of(m, value), n)) return false;
-  if (spvp_is_global(m, value)) return read_constant(e->known, value, n);
   SpvOp opcode = spvp_opcode(m, value);
+  uint32_t first = 0;
+  if (opcode == SpvOpSpecConstantOp && e->known->is_fixed) {
+    opcode = spvp_operand(m, value, first++);
+  } else if (spvp_is_global(m, value)) {
+    return read_constant(e->known, value, n);
+  }
   if (opcode == SpvOpPhi) return evaluate(e, sole_incoming(e, value), n);
   if (opcode == SpvOpLogicalAnd || opcode == SpvOpLogicalOr)
-    return evaluate_logical(e, value, opcode == SpvOpLogicalOr, n);
-  uint32_t count = spvp_operand_count(m, value);
+    return evaluate_logical(e, value, first, opcode == SpvOpLogicalOr, n);
+  uint32_t count = spvp_operand_count(m, value) - first;
   if (spvp_is(m, value, SPVP_READS | SPVP_EFFECTS | SPVP_CONVERGENT | SPVP_DECORATED) || !count ||
       count > ARITHMETIC_MAX_OPERANDS)
     return false;
   numbers operands[ARITHMETIC_MAX_OPERANDS];
   for (uint32_t i = 0; i < count; i++) {
-    if (!spvp_is_reference(m, value, i) || !evaluate(e, spvp_operand(m, value, i), &operands[i]))
+    if (!spvp_is_reference(m, value, first + i) ||
+        !evaluate(e, spvp_operand(m, value, first + i), &operands[i]))
       return false;
   }
   return !arithmetic_apply(opcode, operands, count, n, 1);

@@ -10,6 +10,9 @@ typedef struct known_values {
   // NULL if the two are one module.
   const spvp_module* declarations;
   const spvp_inst* declared;
+  // By handle: the specialisation constants that keep their defaults. If this is NULL, which it
+  // must be for two modules, no OpSpecConstantOp is computed either.
+  const bool* is_fixed;
   // Whether to compute with floats, where all devices get the same result.
   bool has_floats;
   // A phi ignores an edge for which this is false. It is not asked about the back edge of a loop.

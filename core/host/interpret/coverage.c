@@ -24,11 +24,15 @@ static bool may_be_entered(const spvp_module* m, const known_edges* edges, spvp_
 }
 
 // An edge from a block that is yet to be visited may be followed, so any layout is safe.
-static spvp_block* find_taken_successors(heap* h, const spvp_module* m) {
+static spvp_block* find_taken_successors(heap* h, const spvp_module* m, const bool* is_fixed) {
   known_edges edges = {heap_zeroed(h, m->handle_bound, sizeof(spvp_block)),
                        heap_zeroed(h, m->handle_bound, sizeof(bool))};
-  known_values known = {
-      .code = m, .declarations = m, .has_floats = true, .may_follow = may_follow, .data = &edges};
+  known_values known = {.code = m,
+                        .declarations = m,
+                        .is_fixed = is_fixed,
+                        .has_floats = true,
+                        .may_follow = may_follow,
+                        .data = &edges};
   spvp_foreach_function (m, function) {
     spvp_foreach_block (m, function, block) {
       edges.is_dead[block] =
@@ -96,8 +100,12 @@ uint32_t coverage_count_unseen(heap* h, const coverage* c, const spvp_module* m,
   return count;
 }
 
-coverage coverage_make(heap* h, const spvp_module* m) {
-  walk w = {h, m, find_taken_successors(h, m), heap_zeroed(h, m->handle_bound, sizeof(bool)), {0}};
+coverage coverage_make(heap* h, const spvp_module* m, const bool* is_fixed) {
+  walk w = {h,
+            m,
+            find_taken_successors(h, m, is_fixed),
+            heap_zeroed(h, m->handle_bound, sizeof(bool)),
+            {0}};
   for (spvp_inst entry = 0; (entry = entry_after(m, entry));) {
     visit(&w, spvp_entry_block(m, entry_function(m, entry)));
   }

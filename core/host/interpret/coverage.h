@@ -11,8 +11,8 @@ typedef struct coverage {
   uint32_t reached;
 } coverage;
 
-// It needs a heap_guard.
-coverage coverage_make(heap* h, const spvp_module* m);
+// `is_fixed` marks the specialisation constants that no run varies. It needs a heap_guard.
+coverage coverage_make(heap* h, const spvp_module* m, const bool* is_fixed);
 bool coverage_would_grow(const coverage* c, const machine* original);
 void coverage_add(coverage* c, const machine* original);
 

@@ -326,7 +326,9 @@ static void verify(void* data) {
   equiv_report* report = v->report;
   survey_add(&v->survey, &v->heap, m);
   survey_add(&v->survey, &v->heap, &v->changed->view);
-  v->coverage = coverage_make(&v->heap, m);
+  const bool* is_fixed =
+      stimulus_fixed_constants(&v->heap, m, &v->changed->view, v->options->may_specialise);
+  v->coverage = coverage_make(&v->heap, m, is_fixed);
   if (!entry_after(m, 0)) {
     conclude(report, EQUIV_UNDECIDED, "The original has no entry point or exported function.");
   }

@@ -188,15 +188,32 @@ static bool is_spec_id(const spvp_module* m, spvp_inst decoration) {
          spvp_decoration_kind(m, decoration) == SpvDecorationSpecId;
 }
 
+static hash_map spec_ids_of(heap* h, const spvp_module* m) {
+  hash_map ids = {.heap = h};
+  spvp_foreach_in (m, SPVP_DECORATIONS, d) {
+    if (is_spec_id(m, d)) *hash_map_slot(&ids, spvp_decoration_value(m, d)) = 1;
+  }
+  return ids;
+}
+
+bool* stimulus_fixed_constants(heap* h, const spvp_module* original, const spvp_module* changed,
+                               bool may_specialise) {
+  bool* is_fixed = heap_zeroed(h, original->handle_bound, sizeof *is_fixed);
+  if (!may_specialise) return is_fixed;
+  hash_map kept = spec_ids_of(h, changed);
+  spvp_foreach_in (original, SPVP_DECORATIONS, d) {
+    if (is_spec_id(original, d) && !hash_map_get(&kept, spvp_decoration_value(original, d)))
+      is_fixed[spvp_operand(original, d, 0)] = true;
+  }
+  return is_fixed;
+}
+
 void stimulus_specialise(stimulus* inputs, const spvp_module* original, const spvp_module* changed,
                          bool may_specialise) {
   bool varies = inputs->style % 2;
   if (!inputs->survey->has_spec_ids || (!varies && !may_specialise)) return;
   heap* h = inputs->spec_indices.heap;
-  hash_map kept = {.heap = h};
-  spvp_foreach_in (changed, SPVP_DECORATIONS, d) {
-    if (is_spec_id(changed, d)) *hash_map_slot(&kept, spvp_decoration_value(changed, d)) = 1;
-  }
+  hash_map kept = spec_ids_of(h, changed);
   spvp_foreach_in (original, SPVP_DECORATIONS, d) {
     if (!is_spec_id(original, d)) continue;
     uint32_t id = spvp_decoration_value(original, d);

@@ -61,6 +61,10 @@ stimulus stimulus_make(heap* h, const survey* s, uint32_t seed, uint32_t style,
 // changed module has lost keep their defaults.
 void stimulus_specialise(stimulus* inputs, const spvp_module* original, const spvp_module* changed,
                          bool may_specialise);
+// By handle: whether it is a constant of the original that keeps its default for that reason. It
+// needs a heap_guard.
+bool* stimulus_fixed_constants(heap* h, const spvp_module* original, const spvp_module* changed,
+                               bool may_specialise);
 
 // A number that is the same whenever it is asked for with the same key in this run.
 static inline uint64_t stimulus_hash(const stimulus* inputs, uint64_t key) {
