@@ -375,12 +375,16 @@ TEST(Steering, BlocksThatConstantsRuleOutDoNotCount) {
   EXPECT_EQ(count_blocks("%c = OpFOrdLessThan %bool %none %one"), 3U);
   EXPECT_EQ(count_blocks(both + "%c = OpLogicalAnd %bool %maybe %no"), 2U);
   EXPECT_EQ(count_blocks(both + "%c = OpLogicalOr %bool %maybe %no"), 3U);
+  EXPECT_EQ(count_blocks(both + "%c = OpSelect %bool %no %maybe %no"), 2U);
+  EXPECT_EQ(count_blocks(both + "%c = OpSelect %bool %maybe %no %maybe"), 2U);
+  EXPECT_EQ(count_blocks(both + "%c = OpSelect %bool %maybe %maybe %no"), 3U);
   const auto short_circuit = [&](const std::string& first, const std::string& second) {
     return both + "OpBranch %left\n%left = OpLabel\nOpSelectionMerge %join None\n" +
            "OpBranchConditional " + first + " %right %join\n%right = OpLabel\nOpBranch %join\n" +
            "%join = OpLabel\n%c = OpPhi %bool " + first + " %left " + second + " %right";
   };
   EXPECT_EQ(count_blocks(short_circuit("%no", "%maybe")), 4U);
+  EXPECT_EQ(count_blocks(short_circuit("%maybe", "%no")), 5U);
   EXPECT_EQ(count_blocks(short_circuit("%maybe", "%maybe")), 6U);
 }
 

@@ -43,21 +43,36 @@ static bool read_constant(const known_values* known, spvp_inst value, numbers* n
          opcode == SpvOpConstantNull;
 }
 
-// What a phi takes along the only edge that can be followed, or 0. The back edge of a loop has not
-// been decided yet.
-static spvp_inst sole_incoming(const evaluator* e, spvp_inst phi) {
-  spvp_block block = spvp_parent(e->m, phi);
-  if (spvp_continue_target(e->m, block)) return 0;
-  spvp_inst value = 0;
-  spvp_foreach_incoming (e->m, phi, edge) {
-    if (!e->known->may_follow(e->known->data, edge.from, block)) continue;
-    if (value && value != edge.value) return 0;
-    value = edge.value;
-  }
-  return value;
+static bool evaluate(evaluator* e, spvp_inst value, numbers* n);
+
+// An edge also tells the value of the condition that led along it, as in `x && FEATURE`.
+// NOLINTNEXTLINE(misc-no-recursion): MOST_VISITS bounds the depth.
+static bool evaluate_incoming(evaluator* e, spvp_incoming edge, spvp_block to, numbers* n) {
+  const spvp_module* m = e->m;
+  spvp_inst branch = spvp_last(m, edge.from);
+  if (spvp_opcode(m, branch) != SpvOpBranchConditional ||
+      spvp_operand(m, branch, 0) != edge.value || spvp_other_target(m, branch, to) == to)
+    return evaluate(e, edge.value, n);
+  n->bits[0] = spvp_operand(m, branch, 1) == to;
+  return true;
 }
 
-static bool evaluate(evaluator* e, spvp_inst value, numbers* n);
+// All edges that can be followed must agree. The back edge of a loop has not been decided yet.
+// NOLINTNEXTLINE(misc-no-recursion): MOST_VISITS bounds the depth.
+static bool evaluate_phi(evaluator* e, spvp_inst phi, numbers* n) {
+  spvp_block block = spvp_parent(e->m, phi);
+  if (spvp_continue_target(e->m, block)) return false;
+  bool has_value = false;
+  spvp_foreach_incoming (e->m, phi, edge) {
+    if (!e->known->may_follow(e->known->data, edge.from, block)) continue;
+    numbers incoming;
+    if (!evaluate_incoming(e, edge, block, &incoming)) return false;
+    if (has_value && incoming.bits[0] != n->bits[0]) return false;
+    n->bits[0] = incoming.bits[0];
+    has_value = true;
+  }
+  return has_value;
+}
 
 // One operand can decide a logical operation alone, as in `FEATURE && x`.
 // NOLINTNEXTLINE(misc-no-recursion): MOST_VISITS bounds the depth.
@@ -72,6 +87,17 @@ static bool evaluate_logical(evaluator* e, spvp_inst inst, uint32_t first, bool 
   return are_both_known;
 }
 
+// Without its branch, `x && y` is `x ? y : x`, and `x || y` is `x ? x : y`.
+// NOLINTNEXTLINE(misc-no-recursion): MOST_VISITS bounds the depth.
+static bool evaluate_select(evaluator* e, spvp_inst inst, uint32_t first, numbers* n) {
+  spvp_inst condition = spvp_operand(e->m, inst, first);
+  spvp_inst if_true = spvp_operand(e->m, inst, first + 1);
+  spvp_inst if_false = spvp_operand(e->m, inst, first + 2);
+  if (evaluate(e, condition, n)) return evaluate(e, n->bits[0] ? if_true : if_false, n);
+  if (if_false == condition) return evaluate(e, if_true, n) && !n->bits[0];
+  return if_true == condition && evaluate(e, if_false, n) && n->bits[0];
+}
+
 // NOLINTNEXTLINE(misc-no-recursion): MOST_VISITS bounds the depth.
 static bool evaluate(evaluator* e, spvp_inst value, numbers* n) {
   const spvp_module* m = e->m;
@@ -83,7 +109,8 @@ static bool evaluate(evaluator* e, spvp_inst value, numbers* n) {
   } else if (spvp_is_global(m, value)) {
     return read_constant(e->known, value, n);
   }
-  if (opcode == SpvOpPhi) return evaluate(e, sole_incoming(e, value), n);
+  if (opcode == SpvOpPhi) return evaluate_phi(e, value, n);
+  if (opcode == SpvOpSelect) return evaluate_select(e, value, first, n);
   if (opcode == SpvOpLogicalAnd || opcode == SpvOpLogicalOr)
     return evaluate_logical(e, value, first, opcode == SpvOpLogicalOr, n);
   uint32_t count = spvp_operand_count(m, value) - first;
