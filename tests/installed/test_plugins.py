@@ -117,12 +117,17 @@ class NewPlugin(UserTest):
 class Tutorial(UserTest):
     def test_can_be_followed(self) -> None:
         page = (prefix() / "share/doc/spvpass/tutorial.md").read_text()
-        # A file's name, in code type, ends the sentence before its text.
+        # A file's name, in code type, ends the sentence before its text. Any other block that is
+        # not commands shows what the last commands print, with "..." for lines that are left out.
+        printed: list[str] = []
         for name, language, text in re.findall(r"(?:`(\S+)`:\n\n)?```(\w+)\n(.*?)```", page, re.S):
             if language == "bash":
-                self.shell(text)
-            else:
+                printed = self.shell(text).splitlines()
+            elif name:
                 self.write(name, text)
+            else:
+                for line in text.splitlines():
+                    self.assertIn(line, [*printed, "..."])
         self.assertIn("GLSLstd450Fma", self.read("acme/acme.c"))
         self.assertLess(len(self.read("acme/acme.c").splitlines()), 40)
         self.assertIn("OpFAdd", self.shell("spvpass dis out.spv"))
