@@ -11,6 +11,7 @@
 namespace {
 
 using testing::AllOf;
+using testing::AnyOf;
 using testing::HasSubstr;
 using testing::Not;
 using testing::StartsWith;
@@ -86,10 +87,14 @@ TEST_F(AbiTest, EveryCommandTakesAPrivateGrammarUnlessItIsDistrusted) {
         "fuzz in.spv --seed 1 -o variant.spv --record record.yaml",
         "replay in.spv record.yaml -o again.spv",
         "run -p size --checked --verify semantic in.spv -o out.spvasm"}) {
+    // Without the plugin, the optimisers take the module for a newer one, and pass it on.
+    const bool optimises = command.rfind("opt", 0) == 0 || command.rfind("run", 0) == 0;
+    const std::string passed_on = "in.spv: warning: The module is left as it is";
     command = "spvpass " + command;
-    EXPECT_THAT(Shell(command), StartsWith("FAILED")) << command;
+    EXPECT_THAT(Shell(command), StartsWith(optimises ? passed_on : "FAILED")) << command;
     for (const char* plugin : {" --plugin ./libacme.so", " --plugin acme --plugin-path ."}) {
-      EXPECT_THAT(Shell(command + plugin), Not(StartsWith("FAILED"))) << command;
+      EXPECT_THAT(Shell(command + plugin), Not(AnyOf(StartsWith("FAILED"), HasSubstr(passed_on))))
+          << command;
       EXPECT_THAT(Shell("SPVPASS_PLUGIN_PATH=. " + command + plugin + " --installed-plugins-only"),
                   AllOf(StartsWith("FAILED"), HasSubstr("nly installed plugins are allowed")));
     }

@@ -62,7 +62,8 @@ TEST(DescriptorTest, EachFaultIsNamed) {
          d.root.passes = {d.passes, 0, 0};
        },
        "given as SPVP_ARRAY"},
-      {[](Descriptor& d) { d.passes[1].flags = 65; }, "not know the flags 0x40 of 'second'"},
+      {[](Descriptor& d) { d.passes[1].flags = 0x40000001; },
+       "not know the flags 0x40000000 of 'second'"},
       {[](Descriptor& d) { d.root.name = nullptr; }, "the plugin needs a name"},
       {[](Descriptor& d) { d.passes[1].name = "a,b"; }, "each pass needs a name"},
       {[](Descriptor& d) { d.passes[1].name = "first"; }, "pass 'first' is declared twice"},
