@@ -1,4 +1,5 @@
 load("//tools:package.bzl", "installation_archive")
+load("//tools:source.bzl", "source_archive")
 load("//tools:stage.bzl", "stage")
 
 exports_files(
@@ -84,4 +85,22 @@ genrule(
     srcs = [":installation"],
     outs = ["spvpass.tar.gz"],
     cmd = "gzip --no-name <$< >$@",
+)
+
+# The sources with their generated tables, and a CMakeLists.txt that is made from Bazel's lists.
+source_archive(
+    name = "source",
+    out = "spvpass-source.tar.gz",
+    installation = ":installation",
+    products = {
+        "//core/cli:spvpass": "program",
+        "//core/host/api": "static_library",
+        "//core/host/api:shared": "shared_library",
+        "//plugins:all_plugins": "plugin",
+        "//plugins:pipeline_plugins": "linkable_plugin",
+        "//plugins:table": "plugin_archive",
+        "//sdk/integrations/spirv-tools:files": "stand_in",
+        "//sdk/integrations/vulkan-layer:libVkLayer_spvpass.so": "layer",
+        "//sdk/integrations/vulkan-layer:spvpass-layer-worker": "layer_worker",
+    },
 )

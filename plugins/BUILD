@@ -42,6 +42,7 @@ filegroup(
         "//plugins/variables",
         "//plugins/wrap-opkill",
     ],
+    visibility = ["//:__pkg__"],
 )
 
 python_generate(
@@ -62,6 +63,7 @@ python_generate(
 cc_library(
     name = "table",
     srcs = ["shipped.c"],
+    visibility = ["//:__pkg__"],
     deps = ["//sdk"],
 )
 

@@ -11,6 +11,24 @@ filegroup(
     visibility = ["//:__pkg__"],
 )
 
+# The part of the source archive's CMake build that is not generated.
+filegroup(
+    name = "cmake",
+    srcs = glob(["cmake/*"]),
+    visibility = ["//:__pkg__"],
+)
+
+# What package_source.py imports.
+filegroup(
+    name = "source_modules",
+    srcs = [
+        "generate_cmake.py",
+        "manual.py",
+        "package.py",
+    ],
+    visibility = ["//:__pkg__"],
+)
+
 # An installation offers these to workspaces that cannot download. A glob does not see them.
 filegroup(
     name = "offline_files",
