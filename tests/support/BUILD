@@ -3,12 +3,14 @@ load("//tools:rules.bzl", "host_test")
 host_test(
     name = "support_test",
     srcs = [
+        "elementary_test.cc",
         "file_test.cc",
         "half_test.cc",
         "support_test.cc",
     ],
     deps = [
         ":guarded_heap",
+        "//core/host/math",
         "//core/host/support",
     ],
 )

@@ -3,6 +3,8 @@
 
 #include <math.h>
 
+#include "core/host/math/elementary.h"
+
 double student_t_975(uint32_t degrees) {
   static const double exact[] = {12.706205, 4.302653, 3.182446, 2.776445, 2.570582,
                                  2.446912,  2.364624, 2.306004, 2.262157, 2.228139};
@@ -25,7 +27,7 @@ void paired_add(paired* p, double before, double after) {
   add(&p->differences, after - before);
   if (before < 0 || after < 0) return;
   double shift = before == 0 || after == 0;
-  add(&p->log_ratios, log(after + shift) - log(before + shift));
+  add(&p->log_ratios, math_log(after + shift) - math_log(before + shift));
 }
 
 static estimate mean_of(const moments* m) {
@@ -39,7 +41,7 @@ estimate paired_difference(const paired* p) { return mean_of(&p->differences); }
 estimate paired_ratio(const paired* p) {
   if (p->log_ratios.count != p->differences.count) return (estimate){NAN, NAN, NAN};
   estimate logs = mean_of(&p->log_ratios);
-  return (estimate){exp(logs.value), exp(logs.low), exp(logs.high)};
+  return (estimate){math_exp(logs.value), math_exp(logs.low), math_exp(logs.high)};
 }
 
 trend paired_trend(const paired* p, double margin) {

@@ -1,10 +1,11 @@
-// One component of a float operation. Everything is computed in double and rounded once, so the
-// narrower results hardly depend on the accuracy of the C library.
+// One component of a float operation. Everything is computed in double and rounded once. Of the C
+// library it uses only functions whose results are exact, so every system gives the same bits.
 #include <float.h>
 #include <math.h>
 #include <string.h>
 
 #include "core/host/analysis/arithmetic_lane.h"
+#include "core/host/math/elementary.h"
 #include "core/host/support/half.h"
 
 #define PI 3.14159265358979323846
@@ -62,7 +63,7 @@ static uint64_t exact(lane* l, double value) { return rounded(l, value, 0); }
 
 static uint64_t approximate(lane* l, double value) {
   l->caveats |= ARITHMETIC_APPROXIMATE;
-  return exact(l, value);
+  return exact(l, with_plain_nan(value));
 }
 
 static uint64_t partial(lane* l, bool is_defined, double value) {
@@ -73,28 +74,29 @@ static uint64_t partial(lane* l, bool is_defined, double value) {
 // Knuth's two-sum finds the error.
 static uint64_t add(lane* l, double a, double b) {
   double sum = a + b;
-  if (!isfinite(sum)) return rounded(l, sum, isfinite(a) && isfinite(b) ? -sum : 0);
+  if (!isfinite(sum)) return rounded(l, with_plain_nan(sum), isfinite(a) && isfinite(b) ? -sum : 0);
   double from_b = sum - a;
   return rounded(l, sum, (a - (sum - from_b)) + (b - from_b));
 }
 
 static uint64_t multiply(lane* l, double a, double b) {
   double product = a * b;
-  if (!isfinite(a) || !isfinite(b) || a == 0 || b == 0) return exact(l, product);
+  if (!isfinite(a) || !isfinite(b) || a == 0 || b == 0) return exact(l, with_plain_nan(product));
   // Below this the error itself can underflow.
   caveat_if(l, fabs(product) < 0x1p-968, ARITHMETIC_ROUNDED | ARITHMETIC_DENORMAL);
-  return rounded(l, product, fma(a, b, -product));
+  // A double holds the product of two narrower floats exactly.
+  return rounded(l, product, l->width == 64 ? math_fma(a, b, -product) : 0);
 }
 
 static uint64_t fused(lane* l, double a, double b, double c) {
   if (l->width != 64) return add(l, a * b, c);  // the product is exact
   l->caveats |= ARITHMETIC_ROUNDED;
-  return exact(l, fma(a, b, c));
+  return exact(l, with_plain_nan(math_fma(a, b, c)));
 }
 
 // GLSL's Fma may round its product first.
 static uint64_t maybe_fused(lane* l, double a, double b, double c) {
-  lane product = {.result_width = l->result_width};
+  lane product = {.width = l->width, .result_width = l->result_width};
   multiply(&product, a, b);
   caveat_if(l, product.caveats, ARITHMETIC_APPROXIMATE | product.caveats);
   return fused(l, a, b, c);
@@ -192,24 +194,24 @@ static uint64_t glsl_lane(uint32_t operation, lane* l, double a, double b, doubl
       return exact(l, (a > 0) - (a < 0));
     case GLSL(Radians): return approximate(l, a * (PI / 180));
     case GLSL(Degrees): return approximate(l, a * (180 / PI));
-    case GLSL(Sin): return approximate(l, sin(a));
-    case GLSL(Cos): return approximate(l, cos(a));
-    case GLSL(Tan): return approximate(l, tan(a));
-    case GLSL(Asin): return partial(l, fabs(a) <= 1, asin(a));
-    case GLSL(Acos): return partial(l, fabs(a) <= 1, acos(a));
-    case GLSL(Atan): return approximate(l, atan(a));
-    case GLSL(Sinh): return approximate(l, sinh(a));
-    case GLSL(Cosh): return approximate(l, cosh(a));
-    case GLSL(Tanh): return approximate(l, tanh(a));
-    case GLSL(Asinh): return approximate(l, asinh(a));
-    case GLSL(Acosh): return partial(l, a >= 1, acosh(a));
-    case GLSL(Atanh): return partial(l, fabs(a) < 1, atanh(a));
-    case GLSL(Atan2): return partial(l, a != 0 || b != 0, atan2(a, b));
-    case GLSL(Pow): return partial(l, a > 0 || (a == 0 && b > 0), pow(a, b));
-    case GLSL(Exp): return approximate(l, exp(a));
-    case GLSL(Exp2): return approximate(l, exp2(a));
-    case GLSL(Log): return partial(l, a > 0, log(a));
-    case GLSL(Log2): return partial(l, a > 0, log2(a));
+    case GLSL(Sin): return approximate(l, math_sin(a));
+    case GLSL(Cos): return approximate(l, math_cos(a));
+    case GLSL(Tan): return approximate(l, math_tan(a));
+    case GLSL(Asin): return partial(l, fabs(a) <= 1, math_asin(a));
+    case GLSL(Acos): return partial(l, fabs(a) <= 1, math_acos(a));
+    case GLSL(Atan): return approximate(l, math_atan(a));
+    case GLSL(Sinh): return approximate(l, math_sinh(a));
+    case GLSL(Cosh): return approximate(l, math_cosh(a));
+    case GLSL(Tanh): return approximate(l, math_tanh(a));
+    case GLSL(Asinh): return approximate(l, math_asinh(a));
+    case GLSL(Acosh): return partial(l, a >= 1, math_acosh(a));
+    case GLSL(Atanh): return partial(l, fabs(a) < 1, math_atanh(a));
+    case GLSL(Atan2): return partial(l, a != 0 || b != 0, math_atan2(a, b));
+    case GLSL(Pow): return partial(l, a > 0 || (a == 0 && b > 0), math_pow(a, b));
+    case GLSL(Exp): return approximate(l, math_exp(a));
+    case GLSL(Exp2): return approximate(l, math_exp2(a));
+    case GLSL(Log): return partial(l, a > 0, math_log(a));
+    case GLSL(Log2): return partial(l, a > 0, math_log2(a));
     case GLSL(Sqrt): return partial(l, a >= 0, sqrt(a));
     case GLSL(InverseSqrt): return partial(l, a > 0, 1 / sqrt(a));
     case GLSL(FMin): return exact(l, extreme(l, a, b, false, false));

@@ -2,6 +2,7 @@
 #include <math.h>
 
 #include "core/host/analysis/arithmetic_lane.h"
+#include "core/host/math/elementary.h"
 
 enum { MAX_ORDER = 4 };
 
@@ -32,7 +33,7 @@ static void multiply(geometry* g, uint32_t rows) {
 static void row_times_columns(geometry* g) { multiply(g, 1); }
 static void matrix_times_columns(geometry* g) { multiply(g, g->rows); }
 static void length(geometry* g) {
-  for (uint32_t i = 0; i < g->count; i++) g->out[0] = hypot(g->out[0], g->a[i] - g->b[i]);
+  for (uint32_t i = 0; i < g->count; i++) g->out[0] = math_hypot(g->out[0], g->a[i] - g->b[i]);
 }
 
 static void normalize(geometry* g) {
@@ -130,7 +131,7 @@ static uint32_t compute(formula* apply, const numbers* operands, numbers* result
   apply(&g);
   uint32_t caveats = ARITHMETIC_APPROXIMATE | (g.undefined ? ARITHMETIC_UNDEFINED : 0);
   for (uint32_t i = 0; i < result->count; i++) {
-    result->bits[i] = float_result(g.out[i], 0, result->width, &caveats);
+    result->bits[i] = float_result(with_plain_nan(g.out[i]), 0, result->width, &caveats);
   }
   return caveats;
 }

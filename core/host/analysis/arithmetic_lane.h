@@ -2,6 +2,8 @@
 #ifndef CORE_HOST_ANALYSIS_ARITHMETIC_LANE_H
 #define CORE_HOST_ANALYSIS_ARITHMETIC_LANE_H
 
+#include <math.h>
+
 #include "core/host/analysis/arithmetic.h"
 
 #define GLSL(name) ARITHMETIC_GLSL(GLSLstd450##name)
@@ -28,6 +30,9 @@ uint64_t float_result(double value, double error, uint32_t width, uint32_t* cave
 
 // ARITHMETIC_DENORMAL and ARITHMETIC_SPECIAL, for one float.
 uint32_t float_caveats(uint64_t bits, uint32_t width);
+
+// Processors differ in the sign and the payload of a NaN that their arithmetic makes.
+static inline double with_plain_nan(double value) { return isnan(value) ? NAN : value; }
 
 static inline uint64_t low_bits(uint32_t count) {
   return count < 64 ? (UINT64_C(1) << count) - 1 : UINT64_MAX;

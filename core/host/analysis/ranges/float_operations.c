@@ -7,6 +7,7 @@
 #include <math.h>
 
 #include "core/host/analysis/ranges/range.h"
+#include "core/host/math/elementary.h"
 
 // The ratio is rounded down, so that no argument beyond it counts as within it.
 #define PI 3.14159265358979
@@ -213,11 +214,11 @@ static range apply(const float_operation* op, range a, range b, range c) {
 
     case GLSL(Sqrt): return square_root(a, f);
     case GLSL(InverseSqrt): return inverse_square_root(a, f);
-    case GLSL(Exp): return exponential(a, exp, f);
-    case GLSL(Exp2): return exponential(a, exp2, f);
+    case GLSL(Exp): return exponential(a, math_exp, f);
+    case GLSL(Exp2): return exponential(a, math_exp2, f);
     case GLSL(Pow): return float_between(f.width, a.floats.min < 0 ? -INFINITY : 0, INFINITY, true);
-    case GLSL(Log): return logarithm(a, log, f);
-    case GLSL(Log2): return logarithm(a, log2, f);
+    case GLSL(Log): return logarithm(a, math_log, f);
+    case GLSL(Log2): return logarithm(a, math_log2, f);
     case GLSL(Sin): case GLSL(Cos): return sine(a, f);
     default: return float_any(f.width);
   }
