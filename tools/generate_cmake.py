@@ -12,8 +12,8 @@ STATIC_LIBRARY, LINKABLE_PLUGIN = "static_library", "linkable_plugin"
 DESCRIPTOR = "spvp_plugin_descriptor"
 SOURCE_SUFFIXES = (".c", ".cc", ".rc")
 NAMES_HEADING = (
-    "// Generated. A static library shows all its global names to the program that links it, so the\n"
-    "// internal ones get a prefix that keeps them apart from the program's own.\n"
+    "// Generated. A static library shows all its global names to the program that links it,\n"
+    "// so the internal ones get a prefix that keeps them apart from the program's own.\n"
 )
 
 

@@ -12,7 +12,7 @@ from generate_cmake import Generator, Target, call
 
 # The first bytes of what is compiled, which the archive's user makes for their own system.
 COMPILED = (b"\x7fELF", b"!<arch>\n")
-# An installation has these headers in include/, or in the stand-in's folder. The user brings libyaml.
+# The installation's files include the first three, and the user brings libyaml.
 ELSEWHERE = ("sdk/include/", "../spirv_headers/", "../spirv_tools_headers/", "../libyaml/")
 MAIN = "CMakeLists.txt.in"
 

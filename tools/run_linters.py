@@ -14,6 +14,8 @@ from concurrent.futures import ThreadPoolExecutor
 from itertools import pairwise
 from pathlib import Path
 
+import evaluation_order
+
 ROOT = Path(__file__).resolve().parent.parent
 BAZEL = ROOT / "tools/bazel"
 # Flags that Bazel gives gcc and that clang-tidy has no use for, and how many words each takes.
@@ -114,6 +116,15 @@ def calls_are_portable(source: str, flags: list[str], folder: Path) -> bool:
     return False
 
 
+def order_is_defined(files: list[str]) -> bool:
+    product = repository_files([ROOT / folder for folder in ("core", "plugins", "sdk")])
+    program = evaluation_order.Program(ROOT, [x for x in product if x.endswith((".c", ".h"))])
+    findings = [x for file in files if file in program.local for x in program.findings(file)]
+    for finding in findings:
+        print(finding)
+    return not findings
+
+
 def describe_circle(objects: dict[str, Path]) -> list[str]:
     """Finds sources that use each other's symbols in a circle, and gives a line for each step."""
     definers: dict[str, str] = {}
@@ -208,6 +219,7 @@ def main() -> int:
     results = {name: passes([*command, *inputs]) for name, command, inputs in checkers if inputs}
     if not options.fix and native:
         results["system headers"] = includes_are_portable(native)
+        results["order of evaluation"] = order_is_defined(native)
     if not options.fix and (sources := ending(".c", ".cc")):
         commands = compile_commands(sources)
         folder = Path(output_of([BAZEL, "info", "execution_root"]).strip())
