@@ -401,10 +401,10 @@ TEST(Steering, BlocksThatAFixedSpecConstantRulesOutDoNotCount) {
   EXPECT_EQ(Compare(open, fixed).verdict, kDifferent);
 }
 
-// Of all inputs, one in 2 to the power of 40 would get past the returns.
-std::string BehindAHash(const std::string& end) {
+// Each return stops half of the inputs that get as far as it.
+std::string BehindAHash(const std::string& end, int returns = 40) {
   std::string code = "uint h = x * 2654435761u + 12345678u;";
-  for (int i = 0; i < 40; i++) {
+  for (int i = 0; i < returns; i++) {
     code += "h = (h ^ h >> 15) * 2246822519u + 1; if (h % 10 < 5) return; o += h;";
   }
   return code + end;
@@ -417,6 +417,23 @@ TEST(Steering, NudgesGetPastAHashButProveNoDifference) {
   EXPECT_GE(same.reached_blocks * 10, same.blocks * 9);
   EXPECT_GT(same.nudged_runs, 0U);
   Expect(Steered(), {{kUndecided, BehindAHash("z = 1;"), BehindAHash("z = 2;"), "was nudged"}});
+}
+
+TEST(Steering, OneRunCanBeNudgedPastAHundredConditions) {
+  Expect(Steered(), {{kSame, BehindAHash("z = y * 2;", 240), BehindAHash("z = y + y;", 240)}});
+}
+
+// The first few calls reach all of the callee's blocks, and `main` never tests a condition.
+TEST(Steering, NudgesGetPastADiscardInACalledFunction) {
+  const Maker fragment = Glsl(SpvExecutionModelFragment, R"(
+      layout(location = 0) flat in uint x;
+      layout(location = 0) out uint o;
+      uint h;
+      void test() { h = (h ^ h >> 15) * 2246822519u + 1; if (h % 10 < 5) discard; })");
+  std::string calls = "h = x * 2654435761u + 12345678u;";
+  for (int i = 0; i < 40; i++) calls += "do { test(); break; } while (true);";
+  Expect(fragment, {{kSame, calls + "o = x * 2;", calls + "o = x + x;"},
+                    {kUndecided, calls + "o = 1;", calls + "o = 2;", "was nudged"}});
 }
 
 TEST(Limits, AModuleThatNeedsTooMuchMemoryIsUndecided) {

@@ -254,8 +254,8 @@ typedef struct machine {
   invocation* self;
   spvp_inst current;
   uint64_t steps, budget;
-  uint64_t used_nudges;  // A set, by their indices.
-  bool* reached;         // By the blocks' indices.
+  bool used_nudges[MOST_NUDGES];  // By their indices.
+  bool* reached;                  // By the blocks' indices.
 
   observation_vec outputs;
   observation_vec read_inputs;  // All of them if the run steers, and else the first few.

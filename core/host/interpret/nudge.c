@@ -2,8 +2,7 @@
 #include "core/host/interpret/nudge.h"
 
 enum {
-  MOST_NUDGES = 64,  // In one run, as a machine has a bit for each.
-  MOST_TRIES = 24,   // For one block. A loop may need a nudge in each iteration.
+  MOST_TRIES = 24,  // For one block. A loop may need a nudge in each iteration.
   TRIES_PER_DIFFERENCE = 4,
   MOST_SEARCHED = 16,  // Instructions behind a condition.
   WORTHWHILE_PERCENT = 1,
@@ -45,13 +44,14 @@ void nudge_apply(machine* x, value result) {
     while (n && n->from != s->bits) n = n->earlier;
     if (!n) continue;
     s->bits = n->to;
-    x->used_nudges |= UINT64_C(1) << n->index;
+    x->used_nudges[n->index] = true;
   }
 }
 
 nudging nudging_make(heap* h, const spvp_module* original) {
   nudging n = {.arena.heap = h};
   n.by_goal = ARENA_NEW(&n.arena, uint32_t, original->handle_bound);
+  n.is_suspect = ARENA_NEW(&n.arena, bool, original->handle_bound);
   return n;
 }
 
@@ -62,7 +62,7 @@ void nudging_free(nudging* n) {
 
 // Whether the run's last nudge applied, and left room for another.
 static bool can_be_continued(const machine* original, const nudge* last) {
-  return !last || (last->index + 1 < MOST_NUDGES && original->used_nudges >> last->index & 1);
+  return !last || (last->index + 1 < MOST_NUDGES && original->used_nudges[last->index]);
 }
 
 void nudging_learn(nudging* n, const machine* original, recipe made_from) {
@@ -88,12 +88,13 @@ bool nudging_next(nudging* n, const spvp_module* original, const coverage* c, re
   heap* h = n->arena.heap;
   bool* is_seen = coverage_copy_marks(h, c, original);
   obstruction* best = NULL;
-  uint32_t most = (uint64_t)c->blocks.count * WORTHWHILE_PERCENT / 100;
+  uint32_t negligible = (uint64_t)c->blocks.count * WORTHWHILE_PERCENT / 100;
+  uint32_t most = 0;
   for (uint32_t i = 0; i < n->obstructions.count; i++) {
     obstruction* o = &n->obstructions.items[i];
     if (o->tries >= MOST_TRIES) continue;
     uint32_t gain = coverage_count_unseen(h, c, original, o->goal, is_seen);
-    if (gain <= most) continue;
+    if (gain <= most || (gain <= negligible && !n->is_suspect[o->goal])) continue;
     most = gain;
     best = o;
   }
@@ -112,11 +113,14 @@ bool nudging_next(nudging* n, const spvp_module* original, const coverage* c, re
   return true;
 }
 
-void nudging_note_difference(nudging* n, const machine* original) {
+void nudging_note_difference(nudging* n, const machine* original, const coverage* c) {
   obstruction* o = &n->obstructions.items[n->current];
   if (!original->reached[original->slots[o->goal].index]) return;
   o->has_differed = true;
   o->tries += TRIES_PER_DIFFERENCE - 1;
+  spvp_foreach (c->blocks, block) {
+    n->is_suspect[block] |= original->reached[original->slots[block].index];
+  }
 }
 
 bool nudging_has_difference(const nudging* n, const coverage* c) {

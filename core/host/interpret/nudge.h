@@ -22,6 +22,7 @@ typedef struct nudging {
   struct arena arena;
   VEC(obstruction) obstructions;
   uint32_t* by_goal;  // Counted from 1.
+  bool* is_suspect;   // By handle: whether a run that differed reached the block.
   uint32_t current;   // The index of the one that was tried last.
 } nudging;
 
@@ -34,8 +35,9 @@ void nudging_learn(nudging* n, const machine* original, recipe made_from);
 bool nudging_next(nudging* n, const spvp_module* original, const coverage* c, recipe* out);
 // The run that nudging_next chose has differed. The nudge may be to blame, if only one module uses
 // the number for some purpose, so the difference stands only if the run reached its block, and
-// only until one that agrees does so too.
-void nudging_note_difference(nudging* n, const machine* original);
+// only until one that agrees does so too. That one may end before the code that is at fault, so
+// the other blocks of this run are worth a run each from now on, however little is behind them.
+void nudging_note_difference(nudging* n, const machine* original, const coverage* c);
 bool nudging_has_difference(const nudging* n, const coverage* c);
 
 // Adds the numbers on which the condition depends, as far as there is room.

@@ -129,26 +129,50 @@ static void blame_recent_conditions(const machine* x, culprits* found) {
   }
 }
 
-static void note_blocked(machine* x, spvp_block goal, spvp_inst condition) {
+// NULL if the block has been reached, or if this run has listed it already.
+static blocked_goal* list_as_blocked(machine* x, spvp_block goal) {
   probes* p = x->probes;
+  if (p->is_met[goal] || p->blocked_in[goal] == p->run) return NULL;
+  p->blocked_in[goal] = p->run;
+  vec_push(x->heap, &p->blocked, (blocked_goal){.goal = goal, .invocation = x->self->number});
+  return &vec_last(&p->blocked);
+}
+
+static void note_blocked(machine* x, spvp_block goal, spvp_inst condition) {
   spvp_inst* recent = x->self->conditions;
   memmove(recent + 1, recent, (RECENT_CONDITIONS - 1) * sizeof *recent);
   *recent = condition;
-  if (p->is_met[goal] || p->blocked_in[goal] == p->run) return;
-  blocked_goal blocked = {.goal = goal, .invocation = x->self->number};
-  nudge_find_culprits(x, condition, &blocked.culprits);
-  if (blocked.culprits.count || !x->slots[goal].is_join) {
-    blame_recent_conditions(x, &blocked.culprits);
+  blocked_goal* blocked = list_as_blocked(x, goal);
+  if (!blocked) return;
+  nudge_find_culprits(x, condition, &blocked->culprits);
+  if (blocked->culprits.count || !x->slots[goal].is_join) {
+    blame_recent_conditions(x, &blocked->culprits);
   }
-  p->blocked_in[goal] = p->run;
-  vec_push(x->heap, &p->blocked, blocked);
+}
+
+// The invocation has ended inside the call. No branch missed the code that follows it, and earlier
+// calls may have reached every block of the callee, so nothing else would lead a run there.
+static void note_unfinished_call(machine* x, spvp_inst call) {
+  const spvp_module* m = x->m;
+  spvp_inst terminator = spvp_last(m, spvp_parent(m, call));
+  spvp_foreach_reference (m, terminator, i) {
+    spvp_inst target = spvp_operand(m, terminator, i);
+    blocked_goal* blocked =
+        spvp_opcode(m, target) == SpvOpLabel ? list_as_blocked(x, target) : NULL;
+    if (blocked) blame_recent_conditions(x, &blocked->culprits);
+  }
 }
 
 void probe_end(machine* x) {
   probes* p = x->probes;
+  const invocation* self = x->self;
   for (blocked_goal* b = p->blocked.items; b < p->blocked.items + p->blocked.count; b++) {
-    if (b->culprits.count || b->invocation != x->self->number) continue;
+    if (b->culprits.count || b->invocation != self->number) continue;
     if (x->slots[b->goal].is_join) blame_recent_conditions(x, &b->culprits);
+  }
+  for (uint32_t i = 0; i < self->frames.count; i++) {
+    spvp_inst join = self->frames.items[i].join;
+    if (spvp_opcode(x->m, join) == SpvOpFunctionCall) note_unfinished_call(x, join);
   }
 }
 

@@ -17,6 +17,10 @@ typedef struct override {
   uint64_t place_hash, bits;
 } override;
 
+// In one run. A function that may discard needs about one for each call, so a long shader needs
+// many.
+enum { MOST_NUDGES = 256 };
+
 // A number that nudge.h replaces. Each refers to those that were chosen before it, and counts them.
 typedef struct nudge {
   const struct nudge* earlier;

@@ -2,6 +2,8 @@
 // again with error bounds, to learn whether rounding or a choice of the device can explain it.
 #include "core/host/interpret/trial.h"
 
+#include <string.h>
+
 #include "core/host/interpret/describe.h"
 #include "core/host/interpret/dispatch.h"
 #include "core/host/interpret/entry.h"
@@ -129,7 +131,9 @@ outcome trial_compare(trial* t) {
   t->finding = (text){.heap = t->heap};
   if (t->first.stop) return excuse(t, &t->first, t->first.stopped, OUTCOME_UNFINISHED);
   run_changed(t, &t->first, &b);
-  if (b.used_nudges != t->first.used_nudges) return OUTCOME_UNFINISHED;
+  if (memcmp(b.used_nudges, t->first.used_nudges, sizeof b.used_nudges) != 0) {
+    return OUTCOME_UNFINISHED;
+  }
   if (!b.stop && compare_runs(&t->first, &b).agreement == AGREES_EXACTLY &&
       !ordering_find_loss(&t->first, &b).reason && !b.added_store.reason) {
     return OUTCOME_IDENTICAL;
