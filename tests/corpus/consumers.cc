@@ -61,6 +61,17 @@ bool HasOblongRowMajorMatrix(const Words& module) {
   return false;
 }
 
+// Vulkan's GLSL has only the upper origin, so the round trip changes the other in any module.
+Words WithUpperOrigin(Words module) {
+  for (size_t at = kHeaderWords; at < module.size(); at += module[at] >> 16) {
+    if ((module[at] & 0xFFFF) == SpvOpExecutionMode &&
+        module[at + 2] == SpvExecutionModeOriginLowerLeft) {
+      module[at + 2] = SpvExecutionModeOriginUpperLeft;
+    }
+  }
+  return module;
+}
+
 Consumed CheckEntryPoint(const Target& target, const Words& original, const Words& optimised,
                          const oracle::EntryPoint& entry) {
   const std::string lost = oracle::LostLanguage(original, optimised, entry);
@@ -68,7 +79,8 @@ Consumed CheckEntryPoint(const Target& target, const Words& original, const Word
 
   std::string reason;
   const oracle::Compiled after = oracle::ThroughGlsl(optimised, entry);
-  if (!after.module.empty() && Compare(target, original, after.module, &reason) == Verdict::kSame) {
+  if (!after.module.empty() &&
+      Compare(target, WithUpperOrigin(original), after.module, &reason) == Verdict::kSame) {
     return {Reach::kCompared};
   }
   // The round trip changes some modules whether or not they are optimised, so compare two of them.
