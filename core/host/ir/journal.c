@@ -220,6 +220,15 @@ static uint32_t draft(ir_module* ir, const ir_shape* shape, const grammar_entry*
   return first;
 }
 
+// Setting or freezing a specialisation constant gives it no new global to wait for.
+static inline bool only_sets_scalar(const ir_module* ir, spvp_inst inst, const ir_shape* shape) {
+  SpvOp old = ir->nodes[inst].opcode, next = shape->opcode;
+  return old >= SpvOpSpecConstantTrue && old <= SpvOpSpecConstantOp &&
+         ((next >= SpvOpConstantTrue && next <= SpvOpConstant) ||
+          (next >= SpvOpSpecConstantTrue && next <= SpvOpSpecConstant)) &&
+         shape->type == spvp_type_of(&ir->view, inst);
+}
+
 bool journal_shape(ir_module* ir, spvp_inst inst, const ir_shape* shape) {
   const grammar_entry* op = accept_opcode(ir, shape);
   uint32_t first = op ? draft(ir, shape, op) : 0;
@@ -229,6 +238,7 @@ bool journal_shape(ir_module* ir, spvp_inst inst, const ir_shape* shape) {
   if (!record(ir, (journal_entry){JOURNAL_SHAPE, inst, node->operands, head, node->flags})) {
     return false;
   }
+  bool keeps_order = only_sets_scalar(ir, inst, shape) && !ir->journal->globals_disordered;
   if (node->parent) {
     unlink_operands(ir, inst);
     touch(ir, inst, CHANGE_SHAPE);
@@ -251,6 +261,7 @@ bool journal_shape(ir_module* ir, spvp_inst inst, const ir_shape* shape) {
   ir->journal->flags_met |= node->flags;
   ir_link_operands(ir, inst);
   touch(ir, inst, CHANGE_SHAPE);
+  if (keeps_order) ir->journal->globals_disordered = false;
   return shape->opcode != SpvOpFunction || ir_add_function(ir, inst);
 }
 

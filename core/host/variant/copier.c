@@ -5,19 +5,9 @@
 #include <string.h>
 
 #include "core/host/ir/copy.h"
-#include "core/host/ir/storage.h"
 
 // Room for this much code is reserved at first, beside the declarations.
 enum { FIRST_CODE_SIZE = 1024, SLOTS_PER_INSTRUCTION = 5 };
-
-static void reserve(copier* c, uint32_t insts, size_t slots) {
-  if (!ir_reserve(c->ir, insts, slots)) heap_exhausted(c->ir->heap);
-}
-
-spvp_inst copier_new_handle(copier* c) {
-  reserve(c, 1, 0);
-  return ir_add_blanks(c->ir, 1);
-}
 
 void copier_open(copier* c, heap* h, const variant_source* source) {
   const ir_module *code = source->code, *declarations = source->declarations;
@@ -49,30 +39,31 @@ spvp_inst copier_declared(copier* c, spvp_inst inst) {
 }
 
 // All live code has its handles by now, so any other instruction is a declaration.
-static inline spvp_inst copy_of(copier* c, const origin* from, spvp_inst inst) {
-  if (from->copies[inst] || !inst) return from->copies[inst];
+static spvp_inst first_copy_of(copier* c, const origin* from, spvp_inst inst) {
   return from == &c->code ? copier_declared(c, inst) : copy_of_declaration(c, inst);
 }
 
-static inline void put_reference(ir_module* ir, spvp_use use, spvp_inst user, spvp_inst value) {
-  spvp_use next = value ? ir->nodes[value].first_use : 0;
-  ir->words[use] = value;
-  ir->links[use] = (spvp_link){user, next, 0};
-  if (value) ir->nodes[value].first_use = use;
-  if (next) ir->links[next].prev = use;
+static inline void put_reference(spvp_node* nodes, spvp_link* links, spvp_use use, spvp_inst user,
+                                 spvp_inst value) {
+  spvp_use next = nodes[value].first_use;
+  nodes[value].first_use = use;
+  links[use] = (spvp_link){user, next, 0};
+  if (next) links[next].prev = use;
 }
 
-// Gives a copy its opcode and its slots, which the caller fills. Returns the slot of its type.
-static spvp_use start_inst(copier* c, spvp_inst copy, SpvOp opcode, uint32_t count) {
+// Gives a copy its opcode and its slots, which the caller fills. It also makes room for a new handle
+// for each of them, so that no array moves meanwhile. Returns the slot of the type.
+static inline spvp_use start_inst(copier* c, spvp_inst copy, SpvOp opcode, uint32_t count) {
   ir_module* ir = c->ir;
   uint32_t hidden = ir_hidden_words(opcode);
-  reserve(c, 0, 1 + count + hidden);
+  if (!ir_reserve(ir, 1 + count, 1 + count + hidden)) heap_exhausted(ir->heap);
   spvp_use slot = ir->slot_count;
   ir->slot_count += 1 + count + hidden;
-  ir->nodes[copy].opcode = (uint16_t)opcode;
-  ir->nodes[copy].operand_count = (uint16_t)count;
-  ir->nodes[copy].operands = slot + 1;
-  for (spvp_use extra = slot + 1 + count; extra < ir->slot_count; extra++) {
+  spvp_node* node = &ir->nodes[copy];
+  node->opcode = (uint16_t)opcode;
+  node->operand_count = (uint16_t)count;
+  node->operands = slot + 1;
+  for (spvp_use extra = slot + 1 + count; hidden--; extra++) {
     ir->words[extra] = 0;
     ir->links[extra] = (spvp_link){0};
     ir->kinds[extra] = OPERAND_LITERAL;
@@ -80,38 +71,66 @@ static spvp_use start_inst(copier* c, spvp_inst copy, SpvOp opcode, uint32_t cou
   return slot;
 }
 
-static void fill(copier* c, const origin* from, spvp_inst original, spvp_inst copy,
-                 const spvp_span* kept) {
+// Turns the references in an instruction's slots into references to the copies, and links them.
+static inline void map_and_link(copier* c, const origin* from, spvp_inst copy, spvp_use slot,
+                                const uint32_t* old_words, const uint8_t* old_kinds,
+                                uint32_t count) {
+  spvp_node* nodes = c->ir->nodes;
+  uint32_t* words = c->ir->words;
+  spvp_link* links = c->ir->links;
+  uint8_t* kinds = c->ir->kinds;
+  const spvp_inst* copies = from->copies;
+  for (uint32_t i = 0; i < count; i++, slot++) {
+    uint32_t word = old_words[i];
+    uint8_t kind = kinds[slot] = old_kinds[i];
+    if (operand_is_id(kind) && word) {
+      word = copies[word] ? copies[word] : first_copy_of(c, from, word);
+      put_reference(nodes, links, slot, copy, word);
+    } else {
+      links[slot] = (spvp_link){operand_is_id(kind) ? copy : 0, 0, 0};
+    }
+    words[slot] = word;
+  }
+}
+
+// Whether an operand is an attachment may depend on what it names, so these are linked at the end.
+static void map_for_later(copier* c, const origin* from, spvp_inst copy, spvp_use slot,
+                          const uint32_t* old_words, const uint8_t* old_kinds, uint32_t count) {
+  uint32_t* words = c->ir->words + slot;
+  uint8_t* kinds = c->ir->kinds + slot;
+  for (uint32_t i = 0; i < count; i++) {
+    uint32_t word = old_words[i];
+    uint8_t kind = kinds[i] = old_kinds[i];
+    if (operand_is_id(kind) && word)
+      word = from->copies[word] ? from->copies[word] : first_copy_of(c, from, word);
+    words[i] = word;
+  }
+  vec_push(c->ir->heap, &c->attaching, copy);
+}
+
+static void fill(copier* c, const origin* from, spvp_inst original, spvp_inst copy) {
   ir_module* ir = c->ir;
   const ir_module* old = from->ir;
   const spvp_node* node = &old->nodes[original];
-  uint32_t count = kept ? kept->count : node->operand_count;
+  uint32_t count = node->operand_count, flags = node->flags;
+  const uint32_t* words = old->words + node->operands - 1;
+  const uint8_t* kinds = old->kinds + node->operands - 1;
   spvp_use slot = start_inst(c, copy, node->opcode, count);
-  bool attaches = node->flags & IR_ATTACHES;
-  // New handles move only the arrays by handle.
-  for (uint32_t i = 0; i <= count; i++, slot++) {
-    bool is_given = kept && i;
-    uint32_t word = is_given ? kept->items[i - 1] : old->words[node->operands - 1 + i];
-    uint8_t kind = ir->kinds[slot] = is_given ? OPERAND_ID : old->kinds[node->operands - 1 + i];
-    if (operand_is_id(kind)) word = copy_of(c, from, word);
-    if (operand_is_id(kind) && !attaches) {
-      put_reference(ir, slot, copy, word);
-    } else {
-      ir->words[slot] = word;
-      ir->links[slot] = (spvp_link){0};
-    }
-  }
-  ir->nodes[copy].flags = node->flags;
+  ir->nodes[copy].flags = flags;
   ir->extras[copy].id = ir_id(old, original);
   if (node->opcode == SpvOpExtInstImport) ir->extras[copy].order = old->extras[original].order;
-  if (attaches) vec_push(ir->heap, &c->attaching, copy);
+  if (flags & IR_ATTACHES) {
+    map_for_later(c, from, copy, slot, words, kinds, 1 + count);
+  } else {
+    map_and_link(c, from, copy, slot, words, kinds, 1 + count);
+  }
 }
 
 static spvp_inst copy_location(copier* c, const origin* from, spvp_inst location) {
   if (spvp_is_removed(&from->ir->view, location)) return 0;
   if (!from->copies[location]) {
     spvp_inst copy = from->copies[location] = copier_new_handle(c);
-    fill(c, from, location, copy, NULL);
+    fill(c, from, location, copy);
     ir_link_node(c->ir, copy, SPVP_LOCATIONS, 0);
   }
   return from->copies[location];
@@ -131,16 +150,33 @@ static void copy_annotations(copier* c, spvp_inst original) {
     spvp_inst annotation = spvp_user(m, use);
     if (!annotates_code(m, annotation)) continue;
     spvp_inst copy = copier_new_handle(c);
-    fill(c, &c->code, annotation, copy, NULL);
+    fill(c, &c->code, annotation, copy);
     vec_push(c->ir->heap, &c->annotations, spvp_parent(m, annotation));
     vec_push(c->ir->heap, &c->annotations, copy);
   }
 }
 
-void copier_fill_code(copier* c, spvp_inst original, spvp_inst copy, const spvp_span* kept) {
-  fill(c, &c->code, original, copy, kept);
+static inline void copy_attached(copier* c, spvp_inst original, spvp_inst copy) {
   if (c->code.ir->attachments[original]) copy_annotations(c, original);
   if (c->code.ir->locations) copy_locations(c, &c->code, original, copy);
+}
+
+void copier_fill_code(copier* c, spvp_inst original, spvp_inst copy) {
+  fill(c, &c->code, original, copy);
+  copy_attached(c, original, copy);
+}
+
+void copier_fill_phi(copier* c, spvp_inst original, spvp_inst copy, spvp_span edges) {
+  static const uint8_t TYPE_KIND[] = {OPERAND_TYPE_ID}, EDGE_KINDS[] = {OPERAND_ID, OPERAND_ID};
+  const ir_module* old = c->code.ir;
+  spvp_type type = spvp_type_of(&old->view, original);
+  spvp_use slot = start_inst(c, copy, SpvOpPhi, edges.count);
+  c->ir->nodes[copy].flags = old->nodes[original].flags;
+  c->ir->extras[copy].id = ir_id(old, original);
+  map_and_link(c, &c->code, copy, slot++, &type, TYPE_KIND, 1);
+  for (uint32_t i = 0; i < edges.count; i += 2)
+    map_and_link(c, &c->code, copy, slot + i, edges.items + i, EDGE_KINDS, 2);
+  copy_attached(c, original, copy);
 }
 
 void copier_fill_plain(copier* c, spvp_inst copy, SpvOp opcode, spvp_inst operand) {
@@ -151,7 +187,8 @@ void copier_fill_plain(copier* c, spvp_inst copy, SpvOp opcode, spvp_inst operan
   ir->kinds[slot] = OPERAND_LITERAL;
   if (operand) {
     ir->kinds[slot + 1] = OPERAND_ID;
-    put_reference(ir, slot + 1, copy, operand);
+    ir->words[slot + 1] = operand;
+    put_reference(ir->nodes, ir->links, slot + 1, copy, operand);
   }
   ir->nodes[copy].flags = ir_classify(ir, copy, grammar_opcode(ir->grammar, opcode));
 }
@@ -171,7 +208,7 @@ static bool is_needed_by_declaration(const spvp_module* m, spvp_inst constant) {
   return false;
 }
 
-static bool is_spare_constant(const copier* c, spvp_inst inst) {
+static inline bool is_spare_constant(const copier* c, spvp_inst inst) {
   const spvp_module* m = &c->declarations.ir->view;
   return spvp_is(m, inst, SPVP_CONSTANT) && !c->declarations.copies[inst] &&
          !spvp_is(m, inst, SPVP_EXPORTED) && !is_needed_by_declaration(m, inst);
@@ -179,6 +216,7 @@ static bool is_spare_constant(const copier* c, spvp_inst inst) {
 
 static bool is_left_out(const copier* c, spvp_inst section, spvp_inst inst, bool keeps_constants) {
   const spvp_module* m = &c->declarations.ir->view;
+  if (section == SPVP_GLOBALS) return !keeps_constants && is_spare_constant(c, inst);
   bool annotates =
       (section == SPVP_NAMES || section == SPVP_DECORATIONS) && spvp_is_reference(m, inst, 0);
   spvp_inst subject = annotates ? spvp_operand(m, inst, 0) : inst;
@@ -189,7 +227,7 @@ static bool is_left_out(const copier* c, spvp_inst section, spvp_inst inst, bool
 
 static spvp_inst copy_declaration(copier* c, spvp_inst original) {
   spvp_inst copy = copy_of_declaration(c, original);
-  fill(c, &c->declarations, original, copy, NULL);
+  fill(c, &c->declarations, original, copy);
   if (c->declarations.ir->locations) copy_locations(c, &c->declarations, original, copy);
   return copy;
 }

@@ -4,6 +4,7 @@
 #ifndef CORE_HOST_VARIANT_COPIER_H
 #define CORE_HOST_VARIANT_COPIER_H
 
+#include "core/host/ir/storage.h"
 #include "core/host/variant/source.h"
 
 // One of the two modules that are read, and the copy that each of its instructions has so far.
@@ -23,11 +24,22 @@ typedef struct copier {
 void copier_open(copier* c, heap* h, const variant_source* source);
 
 // A new handle, which reads as an OpNop until it is filled.
-spvp_inst copier_new_handle(copier* c);
+static inline spvp_inst copier_new_handle(copier* c) {
+  ir_module* ir = c->ir;
+  if (ir->view.handle_bound == ir->node_capacity && !ir_grow(ir, 1, 0)) heap_exhausted(ir->heap);
+  spvp_inst inst = ir->view.handle_bound++;
+  ir->nodes[inst] = (spvp_node){.operands = 1};
+  ir->attachments[inst] = 0;
+  ir->extras[inst] = (ir_extra){0};
+  if (ir->locations) ir->locations[inst] = (ir_location){0};
+  return inst;
+}
 
 // Fills a handle with an instruction of the code, and gives it the names and decorations of the
-// original. `kept` lists the operands to take, which are all references; NULL takes all of them.
-void copier_fill_code(copier* c, spvp_inst original, spvp_inst copy, const spvp_span* kept);
+// original.
+void copier_fill_code(copier* c, spvp_inst original, spvp_inst copy);
+// The same for a phi, which gets these pairs of a value and a block in place of its own.
+void copier_fill_phi(copier* c, spvp_inst original, spvp_inst copy, spvp_span edges);
 
 // Fills a handle with an instruction that has no type, and has one reference or none.
 void copier_fill_plain(copier* c, spvp_inst copy, SpvOp opcode, spvp_inst operand);

@@ -77,8 +77,7 @@ static void copy_phi(extractor* e, spvp_inst phi, spvp_block block) {
     vec_push(h, &e->edges, phi);
     vec_push(h, &e->edges, target);
   }
-  spvp_span kept = spvp_span_of(e->edges.items, e->edges.count);
-  copier_fill_code(&e->c, phi, e->c.code.copies[phi], &kept);
+  copier_fill_phi(&e->c, phi, e->c.code.copies[phi], spvp_span_of(e->edges.items, e->edges.count));
 }
 
 static bool describes_dropped_code(const extractor* e, spvp_inst record) {
@@ -93,7 +92,7 @@ static void copy_records(extractor* e, spvp_inst carrier) {
   spvp_foreach_in (e->m, carrier, record) {
     if (describes_dropped_code(e, record)) continue;
     spvp_inst copy = e->c.code.copies[record] = copier_new_handle(&e->c);
-    copier_fill_code(&e->c, record, copy, NULL);
+    copier_fill_code(&e->c, record, copy);
     ir_link_node(e->c.ir, copy, e->c.code.copies[carrier], 0);
   }
 }
@@ -104,7 +103,7 @@ static void copy_block(extractor* e, spvp_block block, const block_plan* plan,
   copier* c = &e->c;
   spvp_block copy = c->code.copies[block];
   if (plan->fate != BLOCK_JOINED) {
-    copier_fill_code(c, block, copy, NULL);
+    copier_fill_code(c, block, copy);
     ir_link_node(c->ir, copy, function, 0);
   }
   if (plan->fate == BLOCK_STUB) {
@@ -117,7 +116,7 @@ static void copy_block(extractor* e, spvp_block block, const block_plan* plan,
   spvp_inst end = end_of_kept(e, block, plan);
   for (spvp_inst inst = spvp_first(m, block); inst != end; inst = spvp_next(m, inst)) {
     if (spvp_opcode(m, inst) != SpvOpPhi) {
-      copier_fill_code(c, inst, c->code.copies[inst], NULL);
+      copier_fill_code(c, inst, c->code.copies[inst]);
     } else if (plan->fate != BLOCK_JOINED) {
       copy_phi(e, inst, block);
     } else {
