@@ -2,15 +2,48 @@
 // repeat by a switch, a switch with one way in by a selection, and a selection by a bare branch.
 #include "plugins/control-flow/flow.h"
 
+// The header whose merge block this is, or 0.
+static spvp_block header_merging_at(const spvp_module* m, spvp_block block) {
+  spvp_foreach_use (m, block, use) {
+    spvp_inst user = spvp_user(m, use);
+    SpvOp opcode = spvp_opcode(m, user);
+    bool is_merge = opcode == SpvOpSelectionMerge || opcode == SpvOpLoopMerge;
+    if (is_merge && spvp_use_index(m, use) == SPVP_MERGE_LABEL) return spvp_parent(m, user);
+  }
+  return 0;
+}
+
+// The one block that leads to a block without a role, apart from a loop's own continue target.
+static spvp_block sole_entry(const spvp_module* m, spvp_block block) {
+  spvp_block target = spvp_continue_target(m, block), entry = 0;
+  if (!target) return spvp_sole_predecessor(m, block);
+  entrances e = entrances_of(m, block, 2);
+  if (e.edges != 2 || has_role(e) || !spvp_branches_to(m, target, block)) return 0;
+  spvp_foreach_branch_to (m, block, branch) {
+    if (spvp_parent(m, branch) != target) entry = spvp_parent(m, branch);
+  }
+  return entry;
+}
+
+// The header of the innermost construct around a block. Mostly a short walk up the arm finds it,
+// over any constructs that have ended, and that spares an analysis of the whole function.
+static spvp_block header_around(flow* f, spvp_block block) {
+  enum { MOST_STEPS = 64 };
+  spvp_block at = block;
+  for (uint32_t i = 0; at && i < MOST_STEPS; i++) {
+    spvp_block above = sole_entry(f->m, at);
+    if (above && spvp_merge_inst(f->m, above)) return above;
+    at = above ? above : header_merging_at(f->m, at);
+  }
+  return around(f, block)->header;
+}
+
 bool arms_end_plainly(flow* f, spvp_block header) {
   const spvp_module* m = f->m;
   spvp_foreach_branch_to (m, spvp_merge_block(m, header), branch) {
     spvp_block from = spvp_parent(m, branch);
     if (from == header) continue;
-    if (spvp_opcode(m, branch) != SpvOpBranch) return false;
-    // Most arms are one block, which needs no analysis to place.
-    if (spvp_sole_predecessor(m, from) == header) continue;
-    if (around(f, from)->header != header) return false;
+    if (spvp_opcode(m, branch) != SpvOpBranch || header_around(f, from) != header) return false;
   }
   return true;
 }
@@ -24,11 +57,11 @@ static bool leaves_selection(const spvp_module* m, spvp_block header, spvp_block
 // The arm of a selection from which `end` is reached, or without an end either arm.
 static spvp_block arm_towards(flow* f, spvp_block header, spvp_block end) {
   const spvp_module* m = f->m;
-  if (end && around(f, end)->header != header) return 0;
+  if (end && header_around(f, end) != header) return 0;
   for (uint32_t outcome = 0; outcome < 2; outcome++) {
     spvp_block arm = spvp_branch_target(m, spvp_last(m, header), outcome);
     if (!spvp_sole_predecessor(m, arm)) continue;
-    if (!end || spvp_tree_contains(&f->constructs->dominators, arm, end)) return arm;
+    if (!end || spvp_tree_contains(&constructs_of(f)->dominators, arm, end)) return arm;
   }
   return 0;
 }
@@ -36,8 +69,7 @@ static spvp_block arm_towards(flow* f, spvp_block header, spvp_block end) {
 // Whether the arms of a selection meet anywhere but at its merge block.
 static bool arms_meet_inside(flow* f, spvp_block header) {
   const spvp_module* m = f->m;
-  around(f, header);
-  const spvp_tree* dominators = &f->constructs->dominators;
+  const spvp_tree* dominators = &constructs_of(f)->dominators;
   spvp_span below = spvp_subtree(dominators, header);
   for (uint32_t i = 1; i < below.count; i += spvp_subtree(dominators, below.items[i]).count) {
     spvp_block child = below.items[i];
@@ -77,13 +109,13 @@ static spvp_block sole_breaker(flow* f, spvp_block wrapper) {
   spvp_block breaker = 0;
   spvp_foreach_branch_to (m, spvp_merge_block(m, wrapper), branch) {
     spvp_block from = spvp_parent(m, branch);
-    spvp_block owner = spvp_opcode(m, branch) == SpvOpBranch ? around(f, from)->header : from;
+    spvp_block owner = spvp_opcode(m, branch) == SpvOpBranch ? header_around(f, from) : from;
     if (owner == wrapper) continue;
     if (!owner || (breaker && owner != breaker)) return 0;
     breaker = owner;
   }
   if (spvp_opcode(m, spvp_last(m, breaker)) != SpvOpBranchConditional ||
-      spvp_continue_target(m, breaker) || around(f, breaker)->header != wrapper) {
+      spvp_continue_target(m, breaker) || header_around(f, breaker) != wrapper) {
     return 0;
   }
   return breaker;

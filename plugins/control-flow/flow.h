@@ -22,7 +22,7 @@ typedef struct flow {
   const spvp_loops* loops;  // once the sweep that flattens has needed them
   spvp_map* branching;      // see find_branching_loops
   spvp_list words;
-  const spvp_constructs* constructs;  // see around
+  const spvp_constructs* constructs;  // see constructs_of
   bool lost_edges;                    // Some blocks may have become unreachable.
   bool stale_phis;                    // Some phis name blocks that have been removed.
 } flow;
@@ -58,12 +58,16 @@ static inline bool is_known_join(const flow* f, spvp_block block) {
 
 static inline bool has_role(entrances e) { return e.merge_of || e.continue_of; }
 
-// The constructs around a block, as they were when the sweep first asked. The sweep meets outer
-// headers first and changes a construct only at its header or from outside, so a block placed
-// directly under the current header is still there.
-static inline const spvp_construct* around(flow* f, spvp_block block) {
+// The constructs as they were when the sweep first asked. The sweep meets outer headers first and
+// changes a construct only at its header or from outside, so a block placed directly under the
+// current header is still there.
+static inline const spvp_constructs* constructs_of(flow* f) {
   if (!f->constructs) f->constructs = spvp_get_constructs(f->m, f->function);
-  return spvp_construct_of(f->constructs, block);
+  return f->constructs;
+}
+
+static inline const spvp_construct* around(flow* f, spvp_block block) {
+  return spvp_construct_of(constructs_of(f), block);
 }
 
 // sweeps.c

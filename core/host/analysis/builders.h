@@ -47,7 +47,4 @@ static inline const void* snapshot_store(ir_module* ir, ir_cache* cache, void* s
   return snapshot;
 }
 
-// The CFG with an edge from each header to its continue target and merge block, in `scratch`.
-graph structural_graph(ir_module* ir, const cfg_snapshot* cfg);
-
 #endif

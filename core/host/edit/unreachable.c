@@ -39,9 +39,42 @@ static void reach_from(spvp_module* m, reachability* r, spvp_block block) {
   }
 }
 
+static void visit(spvp_module* m, spvp_small_map* seen, spvp_list* work, spvp_block block) {
+  if (block && !(*spvp_small_slot(m, seen, block))++) spvp_push(m, work, block);
+}
+
+// Whether a continue construct may hold a header whose merge block is not reached. Few do, and
+// walking them is far quicker than finding all the constructs of a long function.
+static bool may_continue_endlessly(spvp_module* m, reachability* r) {
+  spvp_small_map seen = {0};
+  spvp_foreach (r->headers, header) {
+    spvp_block first = spvp_continue_target(m, header), exit = spvp_merge_block(m, header);
+    for (spvp_block block = first; block; block = spvp_pop(m, &r->work)) {
+      spvp_block merge = spvp_merge_block(m, block);
+      if (merge && !spvp_get(r->live, merge)) {
+        r->work.count = 0;
+        return true;
+      }
+      if (merge != exit) visit(m, &seen, &r->work, merge);
+      spvp_foreach_successor (m, block, to) {
+        if (to != header && to != exit) visit(m, &seen, &r->work, to);
+      }
+    }
+  }
+  return false;
+}
+
+static bool has_unreached_merge(const spvp_module* m, const reachability* r) {
+  spvp_foreach (r->headers, header) {
+    if (!spvp_get(r->live, spvp_merge_block(m, header))) return true;
+  }
+  return false;
+}
+
 // A continue construct has to lead to its back edge, so what follows an endless loop in one counts
 // as live. True if there is such code.
 static bool reach_continue_constructs(spvp_module* m, reachability* r, spvp_function function) {
+  if (!has_unreached_merge(m, r) || !may_continue_endlessly(m, r)) return false;
   bool found = false;
   spvp_foreach (r->headers, header) {
     spvp_block merge = spvp_merge_block(m, header);

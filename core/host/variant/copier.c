@@ -51,8 +51,8 @@ static inline void put_reference(spvp_node* nodes, spvp_link* links, spvp_use us
   if (next) links[next].prev = use;
 }
 
-// Gives a copy its opcode and its slots, which the caller fills. It also makes room for a new handle
-// for each of them, so that no array moves meanwhile. Returns the slot of the type.
+// Gives a copy its opcode and its slots, which the caller fills. It also makes room for a new
+// handle for each of them, so that no array moves meanwhile. Returns the slot of the type.
 static inline spvp_use start_inst(copier* c, spvp_inst copy, SpvOp opcode, uint32_t count) {
   ir_module* ir = c->ir;
   uint32_t hidden = ir_hidden_words(opcode);
