@@ -124,14 +124,14 @@ static bool is_new(const coverage* c, const machine* original, spvp_block block)
 }
 
 bool coverage_would_grow(const coverage* c, const machine* original) {
-  spvp_foreach (c->blocks, block) {
+  spvp_foreach (original->program->blocks, block) {
     if (is_new(c, original, block)) return true;
   }
   return false;
 }
 
 void coverage_add(coverage* c, const machine* original) {
-  spvp_foreach (c->blocks, block) {
+  spvp_foreach (original->program->blocks, block) {
     if (!is_new(c, original, block)) continue;
     c->is_met[block] = true;
     c->reached++;

@@ -53,9 +53,7 @@ SpvExecutionModel entry_model(const spvp_module* m, spvp_inst entry) {
 spvp_inst entry_execution_mode(const spvp_module* m, spvp_inst entry, SpvExecutionMode mode) {
   spvp_foreach_attachment (m, entry_function(m, entry), use) {
     spvp_inst inst = spvp_user(m, use);
-    if (spvp_parent(m, inst) == SPVP_EXECUTION_MODES && spvp_operand(m, inst, 1) == mode) {
-      return inst;
-    }
+    if (is_execution_mode(m, inst, mode)) return inst;
   }
   return 0;
 }

@@ -15,4 +15,8 @@ spvp_inst entry_execution_mode(const spvp_module* m, spvp_inst entry, SpvExecuti
 // Those of its first 64 arguments that OpenCL lets point to the same global memory, as a set.
 uint64_t entry_aliasable_arguments(const spvp_module* m, spvp_inst entry);
 
+static inline bool is_execution_mode(const spvp_module* m, spvp_inst inst, SpvExecutionMode mode) {
+  return spvp_parent(m, inst) == SPVP_EXECUTION_MODES && spvp_operand(m, inst, 1) == mode;
+}
+
 #endif

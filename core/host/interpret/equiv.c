@@ -27,6 +27,11 @@ enum {
   LEAST_BUDGET = 17,
   MOST_BUDGET = 24,
   RUNS_IN_HISTORY = 128,  // For each entry.
+  // Thousands of entries may all run the same functions. So they share these steps, and more by the
+  // size of the modules, though each gets a few runs in any case.
+  SHARED_STEPS = 4 * ENOUGH_STEPS,
+  SHARED_STEPS_PER_INSTRUCTION = 256,
+  LEAST_RUNS = 4,
 };
 
 // The programs of both modules, for stimuli with this key.
@@ -45,8 +50,8 @@ typedef struct tally {
   uint32_t excused_runs, unstable_runs;
   bool may_nudge;
   char nudged_finding[INTERPRET_TEXT_SIZE];  // Of the last nudged run that differed.
-  uint32_t budget, overruns;  // The second counts runs that exceeded it, less those that ended.
-  uint64_t steps;
+  uint32_t budget, overruns;      // The second counts runs that exceeded it, less those that ended.
+  uint64_t steps, running_steps;  // The second leaves out what is charged for other work.
   outcome worst;
   char finding[INTERPRET_TEXT_SIZE];  // Of the first trial that had the worst outcome.
 } tally;
@@ -59,6 +64,7 @@ typedef struct verifier {
   equiv_report* report;
   struct survey survey;
   struct coverage coverage;
+  uint64_t share;  // Of the shared steps, for each entry.
 
   spvp_inst entry, counterpart;
   uint32_t entry_index;
@@ -183,6 +189,7 @@ static void count_trial(verifier* v) {
   tally* t = &v->tally;
   const machine* original = &v->trial.first;
   t->steps += RUN_STEPS + v->trial.steps;
+  t->running_steps += v->trial.steps;
   if (original->stop == STOP_BUDGET) count_overrun(v);
   if (!original->stop && is_drawn(v->recipe) && t->overruns) t->overruns--;
   if (v->outcome <= OUTCOME_CLOSE || v->outcome == OUTCOME_DIFFERENT) {
@@ -261,6 +268,8 @@ static bool choose_run(verifier* v) {
   if (choose_nudged_run(v)) return true;
   if (!asked && t->runs >= MOST_RUNS + 4 * v->coverage.reached + t->unloadable_runs) return false;
   if (!asked && t->steps >= (has_verdict(v) ? ENOUGH_STEPS : MOST_STEPS)) return false;
+  if (!asked && t->runs >= LEAST_RUNS && t->running_steps >= v->share && has_verdict(v))
+    return false;
   bool wants_drawn =
       asked || t->drawn_runs < USUAL_STYLES || t->steps < FEW_STEPS || !has_verdict(v);
   // A slow module has few runs, so it starts steering early.
@@ -320,6 +329,12 @@ static void verify_entry(verifier* v) {
   }
 }
 
+static uint64_t share_of_entry(const spvp_module* original, const spvp_module* changed) {
+  uint64_t entries = 0, size = (uint64_t)original->handle_bound + changed->handle_bound;
+  for (spvp_inst entry = 0; (entry = entry_after(original, entry));) entries++;
+  return (SHARED_STEPS + SHARED_STEPS_PER_INSTRUCTION * size) / (entries ? entries : 1);
+}
+
 static void verify(void* data) {
   verifier* v = data;
   const spvp_module* m = &v->original->view;
@@ -329,6 +344,7 @@ static void verify(void* data) {
   const bool* is_fixed =
       stimulus_fixed_constants(&v->heap, m, &v->changed->view, v->options->may_specialise);
   v->coverage = coverage_make(&v->heap, m, is_fixed);
+  v->share = share_of_entry(m, &v->changed->view);
   if (!entry_after(m, 0)) {
     conclude(report, EQUIV_UNDECIDED, "The original has no entry point or exported function.");
   }

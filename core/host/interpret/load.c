@@ -121,11 +121,9 @@ enum {
 static bool is_precise_by_default(const machine* x) {
   const spvp_module* m = x->m;
   bool has_default = false;
-  spvp_foreach_in (m, SPVP_EXECUTION_MODES, mode) {
-    if (spvp_operand(m, mode, 1) != SpvExecutionModeFPFastMathDefault ||
-        spvp_operand(m, mode, 0) != entry_function(m, x->program->entry)) {
-      continue;
-    }
+  spvp_foreach_attachment (m, entry_function(m, x->program->entry), use) {
+    spvp_inst mode = spvp_user(m, use);
+    if (!is_execution_mode(m, mode, SpvExecutionModeFPFastMathDefault)) continue;
     if (first_scalar(x, spvp_operand(m, mode, 3)).bits & MAY_ROUND_OTHERWISE) return false;
     has_default = true;
   }
@@ -145,7 +143,8 @@ static void declare_code(machine* x, spvp_function function, bool by_default_pre
     slot* s = &x->slots[inst];
     x->current = inst;
     if (spvp_opcode(m, inst) == SpvOpLabel) {
-      s->index = p->block_count++;
+      s->index = p->blocks.count;
+      vec_push(x->heap, &p->blocks, inst);
       continue;
     }
     *s = decode(x, inst);
@@ -161,6 +160,26 @@ static void declare_code(machine* x, spvp_function function, bool by_default_pre
     }
     if (s->code == SpvOpLoopMerge) x->slots[spvp_operand(m, inst, 1)].is_join = true;
   }
+}
+
+// A module may have thousands of entries, and each is loaded by itself. A function's `index` says
+// whether it has been found.
+static void declare_reachable_code(machine* x) {
+  const spvp_module* m = x->m;
+  bool by_default_precise = is_precise_by_default(x);
+  word_vec found = {0};
+  vec_push(x->heap, &found, entry_function(m, x->program->entry));
+  x->slots[vec_last(&found)].index = 1;
+  spvp_foreach (found, function) {
+    declare_code(x, function, by_default_precise);
+    spvp_foreach_inst (m, function, inst) {
+      spvp_foreach_input (m, inst, input) {
+        if (spvp_opcode(m, input) == SpvOpFunction && !x->slots[input].index++)
+          vec_push(x->heap, &found, input);
+      }
+    }
+  }
+  vec_free(x->heap, &found);
 }
 
 static void read_group_size(machine* x) {
@@ -243,8 +262,7 @@ program* program_load(heap* h, const ir_module* ir, spvp_inst entry, stimulus* i
   x.self = &(invocation){.registers = p->constants.items};
   object_at(&x, (place){.kind = PLACE_DEVICE});
   declare_globals(&x);
-  bool by_default_precise = !x.stop && is_precise_by_default(&x);
-  spvp_foreach_function (m, function) declare_code(&x, function, by_default_precise);
+  if (!x.stop) declare_reachable_code(&x);
   x.current = 0;
   if (!x.stop) read_group_size(&x);
   p->objects = x.objects;
@@ -265,7 +283,7 @@ uint64_t program_key(const stimulus* inputs) {
 machine machine_make(heap* h, program* p, stimulus* inputs) {
   machine x = bare_machine(h, p, inputs);
   for (uint32_t i = 0; i < p->objects.count; i++) vec_push(h, &x.objects, p->objects.items[i]);
-  x.reached = heap_zeroed(h, p->block_count + 1, sizeof *x.reached);
+  x.reached = heap_zeroed(h, p->blocks.count + 1, sizeof *x.reached);
   x.stop = p->failure;
   x.stopped = p->failed;
   x.fault = p->fault;

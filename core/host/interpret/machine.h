@@ -132,7 +132,8 @@ typedef struct program {
   slot* slots;  // By handle.
   VEC(layout) layouts;
   VEC(scalar) constants;
-  uint32_t register_count, block_count;
+  uint32_t register_count;
+  word_vec blocks;  // Of the functions that the entry can reach. No other code is loaded.
   object_vec objects;
   hash_map objects_by_place, varyings_by_address;
   word_vec initialised;  // The global variables with an initialiser that can be seen.

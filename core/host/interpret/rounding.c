@@ -54,9 +54,9 @@ static uint32_t declared_fast_math(const machine* x, uint8_t format) {
   const spvp_module* m = x->m;
   spvp_inst own = spvp_decoration(m, x->current, SpvDecorationFPFastMathMode);
   if (own) return spvp_decoration_value(m, own);
-  spvp_foreach_in (m, SPVP_EXECUTION_MODES, mode) {
-    if (spvp_operand(m, mode, 1) == SpvExecutionModeFPFastMathDefault &&
-        spvp_operand(m, mode, 0) == entry_function(m, x->program->entry) &&
+  spvp_foreach_attachment (m, entry_function(m, x->program->entry), use) {
+    spvp_inst mode = spvp_user(m, use);
+    if (is_execution_mode(m, mode, SpvExecutionModeFPFastMathDefault) &&
         spvp_width(m, spvp_operand(m, mode, 2)) == format_width(format)) {
       return first_scalar(x, spvp_operand(m, mode, 3)).bits;
     }
