@@ -147,7 +147,8 @@ static spvp_status propagate(spvp_module* m, spvp_function function) {
     visit_block(&p, block);
     for (spvp_inst value; (value = spvp_pop(m, &p.lowered));) revisit_users(&p, value);
   }
-  spvp_foreach (p.constants, value) {
+  // Last first, so that debug records are not handed from each removed value to the next.
+  for (spvp_inst value; (value = spvp_pop(m, &p.constants));) {
     uint32_t state = spvp_get(p.states, value);
     if (is_known(state)) spvp_replace(m, value, state);
   }

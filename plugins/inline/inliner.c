@@ -180,21 +180,30 @@ static void measure(driver* d) {
   }
 }
 
-// Spending the budget on part of a tree that is far too large only bloats the module, and each
-// later run would do it again. So then only small functions are inlined.
-static void limit_calls(driver* d) {
-  enum { SMALL_SHARE = 64 };
-  uint64_t wanted = 0;
+// What it would cost to inline every call that brings along at most `largest` instructions.
+static uint64_t cost_up_to(const driver* d, uint64_t largest) {
+  uint64_t cost = 0;
   spvp_foreach (d->graph->order, function) {
-    if (!spvp_get(d->chosen, function)) continue;
+    uint64_t size = callee_of(d, function)->full_size;
+    if (!spvp_get(d->chosen, function) || size > largest) continue;
     spvp_foreach_user (d->m, function, user) {
       spvp_function caller = spvp_function_of(d->m, user);
-      if (!spvp_get(d->chosen, caller) &&
-          spvp_function_is(d->graph, caller, SPVP_CALLED_FROM_ENTRY))
-        wanted += callee_of(d, function)->full_size;
+      bool stays = !spvp_get(d->chosen, caller) || callee_of(d, caller)->full_size > largest;
+      if (stays && spvp_function_is(d->graph, caller, SPVP_CALLED_FROM_ENTRY)) cost += size;
     }
   }
-  d->largest = wanted > 2 * d->budget ? d->budget / SMALL_SHARE : d->budget;
+  return cost;
+}
+
+// Spending the budget on part of a tree that is far too large only bloats the module, and each
+// later run would do it again. So then only functions are inlined that are small, and so small that
+// all their calls fit.
+static void limit_calls(driver* d) {
+  enum { SMALL_SHARE = 64 };
+  d->largest = d->budget;
+  if (cost_up_to(d, UINT64_MAX) <= 2 * d->budget) return;
+  d->largest /= SMALL_SHARE;
+  while (d->largest && cost_up_to(d, d->largest) > d->budget) d->largest /= 2;
 }
 
 void inline_chosen(spvp_module* m, const spvp_call_graph* graph, const spvp_map* chosen,

@@ -27,6 +27,7 @@ typedef struct promoter {
   spvp_list phis;       // new ones that may yet prove trivial
   uint32_t edge_share;  // each variable's part of FREE_EDGES
   uint32_t too_costly;  // how many variables have stayed for the size of their phis
+  spvp_list postponed;  // promoted variables whose last stores are yet to be removed
 
   // Of the variable at hand.
   spvp_inst variable;
@@ -259,21 +260,48 @@ static void resolve_loads(promoter* p) {
   }
 }
 
-// What remains are the stores, and any accesses in unreachable blocks.
-static void remove_variable(promoter* p) {
+// A removed instruction hands its debug records to the next one. If stores in a row went first to
+// last, each would hand on all the records so far, so those with records are removed later.
+static bool has_to_wait(const promoter* p, spvp_inst access, bool is_final) {
+  return is_final && spvp_opcode(p->m, access) == SpvOpStore && spvp_first(p->m, access);
+}
+
+// What remains are the stores, and any accesses in unreachable blocks. `is_final` says that the
+// promotion will not be rolled back.
+static void remove_variable(promoter* p, bool is_final) {
   spvp_module* m = p->m;
   spvp_inst initialiser = spvp_initializer(m, p->variable);
   if (initialiser) spvp_describe_value(m, p->variable, initialiser, spvp_after(m, p->variable));
   spvp_foreach (p->accesses, access) {
     if (spvp_opcode(m, access) != SpvOpStore) continue;
     spvp_describe_value(m, p->variable, spvp_store_object(m, access), spvp_before(m, access));
-    spvp_remove(m, access);
+    if (!has_to_wait(p, access, is_final)) spvp_remove(m, access);
   }
   spvp_foreach_user (m, p->variable, access) {
     if (spvp_opcode(m, access) == SpvOpLoad) spvp_redirect_uses(m, access, undefined(p));
-    spvp_remove(m, access);
+    if (!has_to_wait(p, access, is_final)) spvp_remove(m, access);
   }
-  spvp_remove(m, p->variable);
+  if (spvp_is_used(m, p->variable)) {
+    spvp_push(m, &p->postponed, p->variable);
+  } else {
+    spvp_remove(m, p->variable);
+  }
+}
+
+static void remove_postponed(promoter* p, spvp_function function) {
+  spvp_module* m = p->m;
+  if (!p->postponed.count) return;
+  spvp_map* is_postponed = p->last_store;
+  spvp_clear(is_postponed);
+  spvp_foreach (p->postponed, variable) spvp_mark(m, is_postponed, variable);
+  spvp_foreach_block (m, function, block) {
+    for (spvp_inst inst = spvp_last(m, block), earlier; inst; inst = earlier) {
+      earlier = spvp_prev(m, inst);
+      if (spvp_opcode(m, inst) == SpvOpStore && spvp_get(is_postponed, spvp_accessed_pointer(m, inst)))
+        spvp_remove(m, inst);
+    }
+  }
+  for (spvp_inst variable; (variable = spvp_pop(m, &p->postponed));) spvp_remove(m, variable);
 }
 
 // Removes the trivial ones among the new phis from `first` on, and any that this makes trivial in
@@ -314,7 +342,7 @@ static bool promote(promoter* p, spvp_inst variable, spvp_span accesses) {
   bool is_plain = spvp_may_pass_phi(m, p->type);
   uint64_t allowance = (uint64_t)EDGES_PER_ACCESS * accesses.count + p->edge_share;
   if (fill_phis(p, is_plain ? allowance : UINT64_MAX)) {
-    remove_variable(p);
+    remove_variable(p, is_plain);
     // An image or a logical pointer stays in memory unless each load has one defined source.
     if (is_plain || (!p->needs_undef && remove_trivial_phis(p, first_phi)) || is_legalizing(m))
       return true;
@@ -372,6 +400,7 @@ static bool promote_all(promoter* p, spvp_function function) {
     freed_pointer |=
         promote(p, variables.items[i], spvp_list_span(&accesses[i])) && spvp_is_pointer(m, p->type);
   }
+  remove_postponed(p, function);
   return freed_pointer || (p->too_costly && p->too_costly <= variables.count / 2);
 }
 

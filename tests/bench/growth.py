@@ -42,6 +42,7 @@ class Shape(NamedTuple):
 SHAPES = {
     "straight_line": Shape(250, "<<float t@ = c * data[@] + uv.y; c = sin(t@);>>"),
     "aliases": Shape(250, "float t0 = c; <<float t@ = t$;>> c = tN;"),
+    "known_values": Shape(250, "int t0 = 1; <<int t@ = t$ + @;>> c = tN;"),
     "vector_lanes": Shape(250, "vec4 v = vec4(c); <<v[@ % 4] += v[$ % 4] * @.5;>> c = dot(v, v);"),
     "buffer_updates": Shape(250, "<<data[@] += data[$] * c;>>"),
     "samples": Shape(200, "<<c += texture(image, uv + @.5).x;>>"),
