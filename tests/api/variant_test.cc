@@ -112,9 +112,10 @@ class Program {
 
   void If(int depth, const Exits& exits) {
     std::string condition = Condition(), merge = Id(), yes = Id(), no = Below(3) ? merge : Id();
+    std::string exit = Below(6) ? "" : Below(2) ? exits.breaks : exits.continues;
     Line("OpSelectionMerge " + merge + " None");
-    Line("OpBranchConditional " + condition + " " + yes + " " + no);
-    Arm(yes, depth, exits, merge);
+    Line("OpBranchConditional " + condition + " " + (exit.empty() ? yes : exit) + " " + no);
+    if (exit.empty()) Arm(yes, depth, exits, merge);
     if (no != merge) Arm(no, depth, exits, merge);
     Label(merge);
   }

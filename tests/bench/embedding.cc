@@ -1,5 +1,6 @@
 // Times the embedding API: variants of shaders beside SPIRV-Tools, and plugins that are loaded
 // beside the same ones linked in. docs/benchmarks.md gives the method.
+#include <dlfcn.h>
 #include <spirv/unified1/spirv.h>
 #include <spvpass/embed.h>
 
@@ -7,6 +8,7 @@
 #include <ctime>
 #include <filesystem>
 #include <map>
+#include <optional>
 #include <stdexcept>
 
 #include "tests/corpus/modules.h"
@@ -40,11 +42,16 @@ void Need(bool ok, const std::string& what) {
   if (!ok) throw std::runtime_error(what);
 }
 
-// With no installation, the linked plugins serve.
-Pipeline Load(const char* name, const Target& target, const char* installation) {
+std::string Yaml(const char* name, const Target& target) {
   std::string yaml = "passes: [{include: " + std::string(name) + "}]\ntarget-env: " + target.env;
   yaml += "\nvalidate:\n";
   for (const std::string& flag : target.flags) yaml += "  " + flag.substr(2) + ": true\n";
+  return yaml;
+}
+
+// With no installation, the linked plugins serve.
+Pipeline Load(const char* name, const Target& target, const char* installation) {
+  std::string yaml = Yaml(name, target);
   spvp_load_options options = {};
   options.size = sizeof options;
   options.installation = installation;
@@ -57,6 +64,14 @@ Pipeline Load(const char* name, const Target& target, const char* installation) 
 struct Variant {
   std::vector<spvp_spec_value> values;
   std::string spelling;  // for SPIRV-Tools
+
+  spvp_run_options Options() const {
+    spvp_run_options options = {};
+    options.size = sizeof options;
+    options.spec_values = values.data();
+    options.spec_value_count = values.size();
+    return options;
+  }
 };
 
 // Turns booleans on or off by the bits of `number`, and adds it to small 32-bit integers.
@@ -88,10 +103,7 @@ Variant MakeVariant(const Words& words, uint32_t number) {
 // Runs the shader if there is one, and else the words.
 Words Run(const Pipeline& pipeline, const Words& words, const spvp_shader* shader = nullptr,
           const Variant& variant = {}) {
-  spvp_run_options options = {};
-  options.size = sizeof options;
-  options.spec_values = variant.values.data();
-  options.spec_value_count = variant.values.size();
+  spvp_run_options options = variant.Options();
   spvp_output out;
   if (shader) {
     spvp_shader_run(shader, &options, &out);
@@ -102,6 +114,53 @@ Words Run(const Pipeline& pipeline, const Words& words, const spvp_shader* shade
   spvp_output_free(&out);
   return result;
 }
+
+// The library of an installation, which may be of another release.
+class Installation {
+ public:
+  explicit Installation(const std::string& prefix)
+      : library_(dlopen((prefix + "/lib/libspvpass.so.1").c_str(), RTLD_NOW), dlclose) {
+    Need(library_ != nullptr, prefix + " has no library");
+  }
+
+  // Parses the module for the calls of `Run` that follow.
+  void Parse(const Module& module, const Words& words) {
+    std::string yaml = Yaml("specialize", module.target);
+    spvp_pipeline* pipeline = nullptr;
+    Need(!Find("spvp_pipeline_load_text", spvp_pipeline_load_text)(yaml.data(), yaml.size(),
+                                                                   nullptr, &pipeline),
+         "no load: " + yaml);
+    pipeline_ = {pipeline, Find("spvp_pipeline_free", spvp_pipeline_free)};
+    spvp_shader* shader = nullptr;
+    Need(!Find("spvp_shader_parse", spvp_shader_parse)(pipeline, words.data(), 4 * words.size(),
+                                                       nullptr, &shader),
+         module.name + " is refused");
+    shader_ = {shader, Find("spvp_shader_free", spvp_shader_free)};
+  }
+
+  // Returns the time that the variant takes.
+  double Run(const Variant& variant, Words* output) const {
+    auto* run = Find("spvp_shader_run", spvp_shader_run);
+    auto* release = Find("spvp_output_free", spvp_output_free);
+    spvp_run_options options = variant.Options();
+    spvp_output out = {};
+    double seconds = Time([&] { run(shader_.get(), &options, &out); }, [&] { release(&out); });
+    output->assign(out.words, out.words + out.word_count);
+    release(&out);
+    return seconds;
+  }
+
+ private:
+  // The second argument only gives the type.
+  template <typename Function>
+  Function* Find(const char* name, Function* /*linked*/) const {
+    return reinterpret_cast<Function*>(dlsym(library_.get(), name));
+  }
+
+  std::unique_ptr<void, int (*)(void*)> library_;
+  Pipeline pipeline_;
+  std::shared_ptr<spvp_shader> shader_;
+};
 
 struct Ratio {
   void Add(double slow_seconds, double fast_seconds) {
@@ -132,8 +191,8 @@ struct Bytes {
 constexpr uint32_t kChosenVariants = 4;
 
 struct Results {
-  Bytes chosen_bytes, default_bytes;
-  Ratio peer, defaults, unparsed, loading, running;
+  Bytes chosen_bytes, default_bytes, earlier_bytes;
+  Ratio peer, defaults, unparsed, earlier, loading, running;
 };
 
 void Specialise(const Module& module, const Words& words, Results& results) {
@@ -164,6 +223,22 @@ void Specialise(const Module& module, const Words& words, Results& results) {
   spvp_shader_free(shader);
 }
 
+void CompareReleases(const Module& module, const Words& words, Installation& earlier,
+                     Installation& current, Results& results) {
+  if (MakeVariant(words, 0).values.empty()) return;
+  earlier.Parse(module, words);
+  current.Parse(module, words);
+  for (uint32_t number = 0; number <= kChosenVariants; number++) {
+    Variant variant = number < kChosenVariants ? MakeVariant(words, number) : Variant{};
+    Words theirs, ours;
+    double slow = earlier.Run(variant, &theirs), fast = current.Run(variant, &ours);
+    if (theirs.empty()) continue;
+    Need(!ours.empty(), module.name + " now fails: " + variant.spelling);
+    results.earlier.Add(slow, fast);
+    results.earlier_bytes.Add(ours, theirs);
+  }
+}
+
 void CompareLinking(const Module& module, const Words& words, const char* stage, Results& results) {
   Pipeline loaded, linked;
   results.loading.Add(
@@ -183,13 +258,21 @@ void CompareLinking(const Module& module, const Words& words, const char* stage,
 void Benchmark(int argc, char** argv) {
   std::string stage = std::filesystem::canonical("/proc/self/exe").parent_path() / "../../stage";
   Selection selection;
-  selection.folder =
-      ParseCommandLine(argc, argv, "embedding FOLDER [OPTION...]", selection.Flags());
+  std::string prefix;
+  std::vector<Flag> flags = selection.Flags();
+  flags.push_back({"--earlier", &prefix, "PREFIX: also time the variants of this installation"});
+  selection.folder = ParseCommandLine(argc, argv, "embedding FOLDER [OPTION...]", flags);
+  std::optional<Installation> earlier, current;
+  if (!prefix.empty()) {
+    earlier.emplace(prefix);
+    current.emplace(stage);
+  }
   Results results;
   for (const Module& module : ListModules(selection)) {
     Words words = LoadWords(module);
     if (!(module.valid ? *module.valid : Peer(module.target).Validate(words))) continue;
     Specialise(module, words, results);
+    if (earlier) CompareReleases(module, words, *earlier, *current, results);
     CompareLinking(module, words, stage.c_str(), results);
   }
   Need(results.running.count, "no valid module");
@@ -200,6 +283,11 @@ void Benchmark(int argc, char** argv) {
            results.chosen_bytes.ours / results.chosen_bytes.theirs,
            results.default_bytes.ours / results.default_bytes.theirs);
     results.unparsed.Print("a variant: from words, against parsed once");
+  }
+  if (results.earlier.count) {
+    results.earlier.Print("a variant: earlier release, against this one");
+    printf("bytes against the earlier release: %.3f\n",
+           results.earlier_bytes.ours / results.earlier_bytes.theirs);
   }
   results.loading.Print("loading `performance`: dlopen, against linked");
   results.running.Print("running `performance`: dlopen, against linked");

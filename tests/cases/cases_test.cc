@@ -193,4 +193,28 @@ TEST(FlattenDecorations, CountsAsAChange) {
   EXPECT_NE(Complaint("case.spvasm", "; passes: flatten-decorations" + module), "");
 }
 
+// The function counts as small. Its calls are too many to write out in a case file.
+TEST(Inlining, SpendsNoPartOfItsBudgetOnFarTooManySmallCalls) {
+  std::string module = R"(
+    ; passes: {pass: inline-entry-points-exhaustive, options: {max-growth: 100}}
+    ; warning: max-growth
+    ; count: 300 OpFunctionCall
+    OpCapability Shader
+    OpMemoryModel Logical GLSL450
+    OpEntryPoint GLCompute %main "main"
+    OpExecutionMode %main LocalSize 1 1 1
+    %void = OpTypeVoid
+    %action = OpTypeFunction %void
+    %small = OpFunction %void None %action
+    %body = OpLabel
+    OpReturn
+    OpFunctionEnd
+    %main = OpFunction %void None %action
+    %entry = OpLabel
+  )";
+  for (int i = 0; i < 300; i++)
+    module += "%call" + std::to_string(i) + " = OpFunctionCall %void %small\n";
+  EXPECT_EQ(Complaint("case.spvasm", module + "OpReturn\nOpFunctionEnd\n"), "");
+}
+
 }  // namespace

@@ -248,6 +248,54 @@ TEST(Equiv, KernelArgumentsAliasUnlessTheOriginalRulesItOut) {
   EXPECT_EQ(Compare(TwoPointers("OpDecorate %a Restrict", false), moved).verdict, kSame);
 }
 
+// Exported functions that each pass a number to one that loops. The last of them passes `last`.
+std::string SharedLoop(int entries, const std::string& last) {
+  std::string decorations, functions;
+  for (int i = 0; i < entries; i++) {
+    const std::string n = std::to_string(i);
+    decorations += "OpDecorate %f" + n + " LinkageAttributes \"f" + n + "\" Export\n";
+    functions += "%f" + n + " = OpFunction %int None %plain\n%l" + n + " = OpLabel\n%r" + n +
+                 " = OpFunctionCall %int %sum " + (i + 1 < entries ? "%one" : last) +
+                 "\nOpReturnValue %r" + n + "\nOpFunctionEnd\n";
+  }
+  return R"(
+      OpCapability Kernel
+      OpCapability Addresses
+      OpCapability Linkage
+      OpMemoryModel Physical64 OpenCL
+      )" +
+         decorations + R"(
+      %bool = OpTypeBool
+      %int = OpTypeInt 32 0
+      %one = OpConstant %int 1
+      %bound = OpConstant %int 1000
+      %plain = OpTypeFunction %int
+      %unary = OpTypeFunction %int %int
+      %sum = OpFunction %int None %unary
+      %step = OpFunctionParameter %int
+      %entry = OpLabel
+      OpBranch %loop
+      %loop = OpLabel
+      %total = OpPhi %int %one %entry %next %loop
+      %next = OpIAdd %int %total %step
+      %more = OpULessThan %bool %next %bound
+      OpBranchConditional %more %loop %end
+      %end = OpLabel
+      OpReturnValue %next
+      OpFunctionEnd
+      )" +
+         functions;
+}
+
+TEST(Equiv, ManyEntriesShareTheirStepsAndEachIsStillCompared) {
+  const equiv_report few = Compare(SharedLoop(2, "%one"), SharedLoop(2, "%one"));
+  EXPECT_EQ(few.verdict, kSame) << few.text;
+  const equiv_report many = Compare(SharedLoop(200, "%one"), SharedLoop(200, "%bound"));
+  EXPECT_EQ(many.verdict, kDifferent);
+  EXPECT_THAT(many.text, testing::HasSubstr("f199"));
+  EXPECT_LT(many.runs / 200, few.runs / 2 / 2);
+}
+
 TEST(Equiv, OutputsWithoutLocationsAreUndecided) {
   const std::string module = R"(
       OpCapability Shader

@@ -1,19 +1,20 @@
 // Copies the live blocks of each function. With A false and B true, the left becomes the right:
 //
 //   %head:  ...                                %head:  ...
-//           OpSelectionMerge %next                     ...                    the code of %next
-//           OpBranchConditional %A %a %next            OpSelectionMerge %end
-//   %a:     ...                                        OpBranchConditional %B %b %c
-//   %next:  %y = OpPhi %x %head %z %a          %b:     ...                    with %x for %y
-//           ...                                %c:     OpUnreachable
-//           OpSelectionMerge %end              %end:   ...
+//           OpSelectionMerge %next                     ...        the code of %next, with %x for %y
+//           OpBranchConditional %A %a %next            ...        the code of %b
+//   %a:     ...                                        ...        the code of %end
+//   %next:  %y = OpPhi %x %head %z %a
+//           ...
+//           OpSelectionMerge %end
 //           OpBranchConditional %B %b %c
 //   %b:     ...
 //   %c:     ...
 //   %end:   ...
 //
-// A selection that is skipped leaves nothing behind, because a shader may have thousands of
-// features that are off. Any other branch stays as it is, which keeps the structure valid.
+// A selection that is decided leaves nothing behind, because a shader may have thousands of them.
+// Any other branch stays as it is, which keeps the structure valid, and so does a selection that
+// something breaks out of. A block that such a branch cannot go to is left empty.
 #include "core/host/variant/extract.h"
 
 #include "core/host/ir/storage.h"
@@ -33,28 +34,29 @@ static const block_plan* plan_of(const extractor* e, spvp_block block) {
 
 // The first of a block's instructions that is not copied, or 0.
 static spvp_inst end_of_kept(const extractor* e, spvp_block block, const block_plan* plan) {
-  return plan->skips_its_construct ? spvp_merge_inst(e->m, block) : 0;
+  if (!plan->runs_on) return 0;
+  spvp_inst merge = spvp_merge_inst(e->m, block);
+  return merge ? merge : spvp_last(e->m, block);
 }
 
-// A joined block and its phis stand for the header and for the values that come from it. Returns
-// its first other instruction.
-static spvp_inst join(extractor* e, spvp_block block, spvp_block header) {
+// A joined block and its phis stand for its predecessor and for the values that come from it.
+// Returns its first other instruction.
+static spvp_inst join(extractor* e, spvp_block block, spvp_block predecessor) {
   spvp_inst* copies = e->c.code.copies;
-  copies[block] = copies[header];
+  copies[block] = copies[predecessor];
   spvp_inst inst = spvp_first(e->m, block);
   for (; spvp_opcode(e->m, inst) == SpvOpPhi; inst = spvp_next(e->m, inst)) {
-    spvp_inst value = spvp_phi_value(e->m, inst, header);
+    spvp_inst value = spvp_phi_value(e->m, inst, predecessor);
     copies[inst] = copies[value] ? copies[value] : copier_declared(&e->c, value);
   }
   return inst;
 }
 
-static void number_block(extractor* e, spvp_block block, const block_plan* plan,
-                         spvp_block merge_of) {
+static void number_block(extractor* e, spvp_block block, const block_plan* plan) {
   spvp_inst* copies = e->c.code.copies;
   spvp_inst inst = spvp_first(e->m, block);
   if (plan->fate == BLOCK_JOINED) {
-    inst = join(e, block, merge_of);
+    inst = join(e, block, plan->joined_to);
   } else {
     copies[block] = copier_new_handle(&e->c);
   }
@@ -68,7 +70,8 @@ static void copy_phi(extractor* e, spvp_inst phi, spvp_block block) {
   heap* h = e->c.ir->heap;
   e->edges.count = 0;
   spvp_foreach_incoming (e->m, phi, edge) {
-    if (!can_run(plan_of(e, edge.from))) continue;
+    const block_plan* from = plan_of(e, edge.from);
+    if (!can_run(from) || from->runs_on) continue;
     vec_push(h, &e->edges, edge.value);
     vec_push(h, &e->edges, edge.from);
   }
@@ -129,15 +132,11 @@ static void copy_block(extractor* e, spvp_block block, const block_plan* plan,
 
 static void copy_function(extractor* e, spvp_function function, const function_order* order) {
   heap* h = e->c.ir->heap;
-  block_plan* plans = plan_blocks(h, e->c.source, order);
+  word_vec kept = {0};
+  block_plan* plans = plan_blocks(h, e->c.source, order, &kept);
   e->plans = plans;
   const spvp_block* blocks = order->constructs->nesting.rows.blocks;
-  word_vec kept = {0};
-  spvp_foreach (order->rows, row) {
-    if (plans[row].fate == BLOCK_DROPPED) continue;
-    vec_push(h, &kept, row);
-    number_block(e, blocks[row], &plans[row], order->constructs->of[row].merge_of);
-  }
+  spvp_foreach (kept, row) number_block(e, blocks[row], &plans[row]);
   spvp_function copy = copier_declared(&e->c, function);
   spvp_foreach (kept, row) copy_block(e, blocks[row], &plans[row], copy);
   vec_free(h, &kept);
