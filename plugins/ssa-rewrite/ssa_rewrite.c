@@ -297,7 +297,8 @@ static void remove_postponed(promoter* p, spvp_function function) {
   spvp_foreach_block (m, function, block) {
     for (spvp_inst inst = spvp_last(m, block), earlier; inst; inst = earlier) {
       earlier = spvp_prev(m, inst);
-      if (spvp_opcode(m, inst) == SpvOpStore && spvp_get(is_postponed, spvp_accessed_pointer(m, inst)))
+      if (spvp_opcode(m, inst) == SpvOpStore &&
+          spvp_get(is_postponed, spvp_accessed_pointer(m, inst)))
         spvp_remove(m, inst);
     }
   }
