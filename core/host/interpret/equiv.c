@@ -160,7 +160,7 @@ static void run_trial(void* data) {
   if (v->recipe.nudges && v->outcome >= OUTCOME_MAY_HANG) {
     snprintf(v->tally.nudged_finding, sizeof v->tally.nudged_finding, "%s",
              text_string(&v->trial.finding));
-    nudging_note_difference(&v->nudging, &v->trial.first, &v->coverage);
+    nudging_note_difference(&v->nudging, &v->trial.first);
     v->outcome = OUTCOME_UNFINISHED;
   } else if (v->outcome > v->tally.worst && v->outcome > OUTCOME_SKIPPED) {
     snprintf(v->tally.finding, sizeof v->tally.finding, "%s", text_string(&v->trial.finding));

@@ -113,12 +113,12 @@ bool nudging_next(nudging* n, const spvp_module* original, const coverage* c, re
   return true;
 }
 
-void nudging_note_difference(nudging* n, const machine* original, const coverage* c) {
+void nudging_note_difference(nudging* n, const machine* original) {
   obstruction* o = &n->obstructions.items[n->current];
   if (!original->reached[original->slots[o->goal].index]) return;
   o->has_differed = true;
   o->tries += TRIES_PER_DIFFERENCE - 1;
-  spvp_foreach (c->blocks, block) {
+  spvp_foreach (original->program->blocks, block) {
     n->is_suspect[block] |= original->reached[original->slots[block].index];
   }
 }

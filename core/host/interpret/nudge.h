@@ -37,7 +37,7 @@ bool nudging_next(nudging* n, const spvp_module* original, const coverage* c, re
 // the number for some purpose, so the difference stands only if the run reached its block, and
 // only until one that agrees does so too. That one may end before the code that is at fault, so
 // the other blocks of this run are worth a run each from now on, however little is behind them.
-void nudging_note_difference(nudging* n, const machine* original, const coverage* c);
+void nudging_note_difference(nudging* n, const machine* original);
 bool nudging_has_difference(const nudging* n, const coverage* c);
 
 // Adds the numbers on which the condition depends, as far as there is room.
