@@ -18,6 +18,7 @@ stage(
         "LICENSE": "share/spvpass",
         "//core/host/api:shared": "lib",
         "//pipelines": "share/spvpass/pipelines",
+        "//plugins:prelinked": "lib/spvpass",
         "//plugins/simplify:rule_files": "share/spvpass/rules",
         "//sdk:headers": "include/spvpass",
         "//sdk:template": "share/spvpass/template",

@@ -77,3 +77,61 @@ plugin_archive(
         "//sdk/examples:__pkg__",
     ],
 )
+
+# The plugins of the pipelines that build rules run. core/host/plugin/prelinked.h explains the cache.
+filegroup(
+    name = "prelinked_plugins",
+    srcs = [
+        "//plugins/ccp",
+        "//plugins/control-flow",
+        "//plugins/dead-code",
+        "//plugins/inline",
+        "//plugins/legalize",
+        "//plugins/loops",
+        "//plugins/reassociate",
+        "//plugins/redundancy",
+        "//plugins/simplify",
+        "//plugins/spec-constants",
+        "//plugins/ssa-rewrite",
+        "//plugins/strip",
+        "//plugins/variables",
+        "//plugins/wrap-opkill",
+    ],
+)
+
+python_generate(
+    name = "prelinked_source",
+    srcs = [
+        ":prelinked_plugins",
+        "//tools:generate_bundle.py",
+    ],
+    outs = ["prelinked.c"],
+    args = [
+        "$(OUTS)",
+        "$(locations :prelinked_plugins)",
+    ],
+    script = "//tools:generate_prelinked.py",
+)
+
+cc_binary(
+    name = "libprelinked.so",
+    srcs = [
+        "libspvpass-plugins.a",
+        "prelinked.c",
+    ],
+    linkopts = [
+        "-Wl,-z,defs,--as-needed,--no-rosegment,--exclude-libs=ALL",
+        "-lm",
+        "-nostartfiles",
+    ],
+    linkshared = True,
+)
+
+# With the suffix .so it would be taken for a plugin.
+genrule(
+    name = "prelinked",
+    srcs = [":libprelinked.so"],
+    outs = ["prelinked.cache"],
+    cmd = "cp $< $@",
+    visibility = ["//:__pkg__"],
+)

@@ -7,9 +7,14 @@ def _seal(ctx, name, inputs, linked, renames = []):
     """Joins objects into one, and makes their other symbols local."""
     out = ctx.actions.declare_file("_sealed/%s/%s.o" % (ctx.label.name, name))
     tools = _tools(ctx)
+
+    # Under link-time optimisation the objects hold no machine code until the compiler joins them.
+    linker = [tools.compiler_executable, "-nostdlib"]
+    if "-flto" in ctx.fragments.cpp.conlyopts:
+        linker.append("-flinker-output=nolto-rel")
     ctx.actions.run_shell(
         command = " ".join(
-            [tools.ld_executable, "-r -o", out.path, '"$@" &&', tools.objcopy_executable] +
+            linker + ["-r -o", out.path, '"$@" &&', tools.objcopy_executable] +
             renames + ["--wildcard --keep-global-symbol='spvp_*'", out.path],
         ),
         arguments = linked,
@@ -43,7 +48,7 @@ def _link_inputs(target):
 
 def _sealed_archive_impl(ctx):
     objects, archives = _link_inputs(ctx.attr.library)
-    linked = [file.path for file in objects] + ["-("] + [file.path for file in archives] + ["-)"]
+    linked = [file.path for file in objects] + ["-Wl,-("] + [file.path for file in archives] + ["-Wl,-)"]
     _archive(ctx, [_seal(ctx, "spvpass", objects + archives, linked)])
 
 _COMMON = {
@@ -54,6 +59,7 @@ _COMMON = {
 sealed_archive = rule(
     doc = "Holds an alwayslink library and what it needs of its dependencies.",
     implementation = _sealed_archive_impl,
+    fragments = ["cpp"],
     attrs = _COMMON | {"library": attr.label(providers = [CcInfo])},
 )
 
@@ -81,6 +87,7 @@ def _plugin_archive_impl(ctx):
 plugin_archive = rule(
     doc = "Holds the objects that the plugins' shared objects were linked from, and their table.",
     implementation = _plugin_archive_impl,
+    fragments = ["cpp"],
     attrs = _COMMON | {
         "plugins": attr.label(aspects = [_plugin_objects], doc = "A filegroup."),
         "table": attr.label(doc = "A library that refers to each as spvp_shipped_NAME."),

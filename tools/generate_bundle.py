@@ -17,12 +17,12 @@ def table(name: str, files: dict[str, Path]) -> list[str]:
     return [f"static const char* const {name}[] = {{", *rows, "  NULL};"]
 
 
+def descriptor_symbol(plugin: Path) -> str:
+    return "spvp_shipped_" + plugin.stem.removeprefix("lib").replace("-", "_")
+
+
 def source(files: list[Path]) -> str:
-    symbols = [
-        "spvp_shipped_" + file.stem.removeprefix("lib").replace("-", "_")
-        for file in files
-        if file.suffix == ".so"
-    ]
+    symbols = [descriptor_symbol(file) for file in files if file.suffix == ".so"]
     lines = ["#include <spvpass/embed.h>"]
     lines += [f"extern const struct spvp_plugin {symbol};" for symbol in symbols]
     lines += ["static const struct spvp_plugin* const plugins[] = {"]

@@ -5,6 +5,7 @@
 
 #include "core/host/platform/file.h"
 #include "core/host/plugin/members.h"
+#include "core/host/plugin/prelinked.h"
 #include "core/host/plugin/shared_object.h"
 #include "core/host/support/suggest.h"
 #include "core/host/support/text.h"
@@ -12,7 +13,8 @@
 #define DESCRIPTOR_SYMBOL "spvp_plugin_descriptor"
 
 typedef struct plugin_library {
-  void* handle;
+  void* handle;  // NULL if the cache of prelinked plugins stands in for the file
+  const spvp_plugin* descriptor;
   bool is_borrowed;     // from the set's base
   const char* problem;  // why it cannot be used, or NULL
   struct plugin plugin;
@@ -52,12 +54,6 @@ static bool file_exists(plugin_set* set, const char* path) {
   return exists;
 }
 
-static const char* inspect(arena* a, plugin_library* library) {
-  const spvp_plugin* descriptor = shared_object_symbol(library->handle, DESCRIPTOR_SYMBOL);
-  if (descriptor) return descriptor_read(a, descriptor, &library->plugin);
-  return "is not a plugin: it does not export " DESCRIPTOR_SYMBOL ". Declare one with SPVP_PLUGIN";
-}
-
 static const plugin_library* find_library(const plugin_set* set, const char* path) {
   for (uint32_t i = 0; i < set->libraries.count; i++) {
     if (!strcmp(set->libraries.items[i]->plugin.path, path)) return set->libraries.items[i];
@@ -65,20 +61,39 @@ static const plugin_library* find_library(const plugin_set* set, const char* pat
   return NULL;
 }
 
-static void get_handle(plugin_set* set, plugin_library* library) {
+// Only a short-lived program gains from the cache, which is never unloaded.
+static const spvp_plugin* find_prelinked(plugin_set* set, const char* path) {
+  if (!set->stays_loaded || !set->installed) return NULL;
+  if (!set->prelinked) set->prelinked = prelinked_open(set->arena, set->installed);
+  return prelinked_find(set->prelinked, path);
+}
+
+static void load_file(plugin_set* set, plugin_library* library) {
+  plugin* p = &library->plugin;
+  if (set->now_loading) *set->now_loading = p->path;
+  library->problem =
+      shared_object_open(set->arena, p->path, set->stays_loaded, &library->handle, &p->file_digest);
+  if (set->now_loading) *set->now_loading = NULL;
+  if (library->problem) return;
+  library->descriptor = shared_object_symbol(library->handle, DESCRIPTOR_SYMBOL);
+  if (library->descriptor) return;
+  library->problem =
+      "is not a plugin: it does not export " DESCRIPTOR_SYMBOL ". Declare one with SPVP_PLUGIN";
+}
+
+static void get_descriptor(plugin_set* set, plugin_library* library) {
   plugin* p = &library->plugin;
   const plugin_library* lender = set->base ? find_library(set->base, p->path) : NULL;
   if (lender) {
     library->is_borrowed = true;
     library->handle = lender->handle;
+    library->descriptor = lender->descriptor;
     library->problem = lender->problem;
     p->file_digest = lender->plugin.file_digest;
     return;
   }
-  if (set->now_loading) *set->now_loading = p->path;
-  library->problem =
-      shared_object_open(set->arena, p->path, set->stays_loaded, &library->handle, &p->file_digest);
-  if (set->now_loading) *set->now_loading = NULL;
+  library->descriptor = find_prelinked(set, p->path);
+  if (!library->descriptor) load_file(set, library);
 }
 
 static const plugin_library* open_library(plugin_set* set, const char* path) {
@@ -88,12 +103,12 @@ static const plugin_library* open_library(plugin_set* set, const char* path) {
   // Without a slash, dlopen would search the system's folders.
   library->plugin.path = arena_format(set->arena, "%s%s", strchr(path, '/') ? "" : "./", path);
   vec_push(set->arena->heap, &set->libraries, library);
-  get_handle(set, library);
+  get_descriptor(set, library);
   if (library->problem) return library;
   for (uint32_t i = 0; i + 1 < set->libraries.count; i++) {
-    if (set->libraries.items[i]->handle == library->handle) return set->libraries.items[i];
+    if (set->libraries.items[i]->descriptor == library->descriptor) return set->libraries.items[i];
   }
-  library->problem = inspect(set->arena, library);
+  library->problem = descriptor_read(set->arena, library->descriptor, &library->plugin);
   return library;
 }
 

@@ -30,6 +30,7 @@ typedef struct plugin_set {
   VEC(struct plugin_library*) libraries;  // all that are open, members or not
   hash_map paths_tested;                  // to 1 if there was no such file, and 2 if there was
   path_vec names;                         // what plugin_set_names found
+  struct prelinked_cache* prelinked;      // the installation's, once it was needed
   const struct plugin_set* base;          // or NULL
 } plugin_set;
 

@@ -34,12 +34,10 @@ const char* members_indexed_plugin(plugin_set* set, const char* name) {
     set->index = index.bytes ? index.bytes : "";
   }
   size_t length = strlen(name);
-  for (const char* line = set->index; *line; line += strspn(line, "\n")) {
-    size_t end = strcspn(line, "\n");
-    if (length < end && line[length] == ' ' && !memcmp(line, name, length)) {
-      return arena_string(set->arena, line + length + 1, end - length - 1);
-    }
-    line += end;
+  for (const char* at = set->index; length && (at = strstr(at, name)); at++) {
+    if (at[length] != ' ' || (at != set->index && at[-1] != '\n')) continue;
+    const char* owner = at + length + 1;
+    return arena_string(set->arena, owner, strcspn(owner, "\n"));
   }
   return NULL;
 }
