@@ -85,14 +85,91 @@ function(spvpass_add_plugin target)
   target_link_options(${target} PRIVATE LINKER:-z,defs)
 endfunction()
 
+# The next four functions are parts of spvpass_optimize, and read its variables. `run` is the start
+# of the command line.
+
+function(_spvpass_optimize_one input name)
+  set(output "${arg_OUTPUT_DIRECTORY}/${name}")
+  # CMake takes a depfile's paths as relative to the build folder. That way, the names of the
+  # folders above it do not have to be ones that a depfile can hold.
+  file(RELATIVE_PATH depfile_target "${CMAKE_CURRENT_BINARY_DIR}" "${output}")
+  _spvpass_files_of(files "${name}")
+  # spvpass makes the depfile's folder, which is also the output's.
+  add_custom_command(
+    OUTPUT ${files}
+    COMMAND ${run} "${input}" -o "${output}" --depfile "${output}.d"
+            --depfile-target "${depfile_target}"
+    DEPENDS "${input}" ${dependencies}
+    DEPFILE "${output}.d"
+    COMMENT "Optimising ${name}"
+    VERBATIM)
+endfunction()
+
+# The inputs follow `folder`, which is where all of their outputs go. The stamp is written only if
+# every module succeeds, so the outputs of the others cannot hide one that failed.
+function(_spvpass_optimize_batch stamp folder)
+  set(files)
+  set(lines "")
+  foreach(input IN LISTS ARGN)
+    _spvpass_output_name(name "${input}")
+    _spvpass_files_of(own "${name}")
+    list(APPEND files ${own})
+    string(REPLACE "'" "'\\''" quoted "${input}")
+    string(APPEND lines "'${quoted}'\n")
+  endforeach()
+  file(GENERATE OUTPUT "${stamp}.rsp" CONTENT "${lines}")
+  file(RELATIVE_PATH depfile_target "${CMAKE_CURRENT_BINARY_DIR}" "${stamp}")
+  list(LENGTH ARGN count)
+  # The build tool runs several batches at once, so each takes one core unless FLAGS says otherwise.
+  list(INSERT run 2 -j1)
+  add_custom_command(
+    OUTPUT "${stamp}" ${files}
+    COMMAND ${run} "@${stamp}.rsp" -o "${folder}/" --depfile "${stamp}.d"
+            --depfile-target "${depfile_target}"
+    COMMAND "${CMAKE_COMMAND}" -E touch "${stamp}"
+    DEPENDS ${ARGN} "${stamp}.rsp" ${dependencies}
+    DEPFILE "${stamp}.d"
+    COMMENT "Optimising a batch of ${count}, up to ${name}"
+    VERBATIM)
+endfunction()
+
+# Adds batches for the inputs that follow `folder`, and appends their stamps to `stamps`.
+function(_spvpass_optimize_folder folder)
+  list(LENGTH ARGN count)
+  math(EXPR last "${count} - 1")
+  string(MD5 key "${folder}")
+  foreach(first RANGE 0 ${last} ${arg_BATCH_SIZE})
+    list(SUBLIST ARGN ${first} ${arg_BATCH_SIZE} inputs)
+    set(stamp "${CMAKE_CURRENT_BINARY_DIR}/${target}.batches/${key}-${first}")
+    _spvpass_optimize_batch("${stamp}" "${folder}" ${inputs})
+    list(APPEND stamps "${stamp}")
+  endforeach()
+  set(stamps "${stamps}" PARENT_SCOPE)
+endfunction()
+
+# The module with this output name, and its extra outputs.
+function(_spvpass_files_of result name)
+  set(files "${arg_OUTPUT_DIRECTORY}/${name}")
+  foreach(extra IN LISTS arg_EXTRA_OUTPUTS)
+    list(APPEND files "${arg_OUTPUT_DIRECTORY}/${name}.${extra}")
+  endforeach()
+  set(${result} "${files}" PARENT_SCOPE)
+endfunction()
+
 # spvpass_optimize(<target> SOURCES <module>... PIPELINE <shipped name or file>
 #                  [PLUGINS <target>...] [OUTPUT_DIRECTORY <folder>] [FLAGS <flag>...]
-#                  [EXTRA_OUTPUTS <name>...])
-# Runs the pipeline on each module. The folder is <target> in the build folder by default.
+#                  [EXTRA_OUTPUTS <name>...] [BATCH_SIZE <count>])
+# Runs the pipeline on each module. The folder is <target> in the build folder by default. One
+# process takes up to BATCH_SIZE modules, which is 1 by default.
 function(spvpass_optimize target)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" "PIPELINE;OUTPUT_DIRECTORY"
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "PIPELINE;OUTPUT_DIRECTORY;BATCH_SIZE"
     "SOURCES;PLUGINS;FLAGS;EXTRA_OUTPUTS")
   _spvpass_check_arguments(spvpass_optimize SOURCES PIPELINE)
+  if(NOT DEFINED arg_BATCH_SIZE)
+    set(arg_BATCH_SIZE 1)
+  elseif(NOT arg_BATCH_SIZE MATCHES "^[1-9][0-9]?[0-9]?[0-9]?[0-9]?$")
+    message(FATAL_ERROR "BATCH_SIZE must be a number from 1 to 99999, not '${arg_BATCH_SIZE}'.")
+  endif()
   if(NOT DEFINED arg_OUTPUT_DIRECTORY)
     set(arg_OUTPUT_DIRECTORY ${target})
   endif()
@@ -103,7 +180,9 @@ function(spvpass_optimize target)
     list(APPEND dependencies "${arg_PIPELINE}")
   endif()
   _spvpass_plugin_flags(plugin_flags ${arg_PLUGINS})
+  set(run spvpass::program run -p "${arg_PIPELINE}" ${plugin_flags} ${arg_FLAGS})
   set(outputs)
+  set(folders)
   foreach(input IN LISTS arg_SOURCES)
     cmake_path(ABSOLUTE_PATH input NORMALIZE)
     _spvpass_output_name(name "${input}")
@@ -111,26 +190,25 @@ function(spvpass_optimize target)
     if(output IN_LIST outputs)
       message(FATAL_ERROR "Two modules of ${target} would be written to ${output}. Rename one.")
     endif()
-    # CMake takes a depfile's paths as relative to the build folder. That way, the names of the
-    # folders above it do not have to be ones that a depfile can hold.
-    file(RELATIVE_PATH depfile_target "${CMAKE_CURRENT_BINARY_DIR}" "${output}")
-    set(extras)
-    foreach(extra IN LISTS arg_EXTRA_OUTPUTS)
-      list(APPEND extras "${output}.${extra}")
-    endforeach()
-    # spvpass makes the depfile's folder, which is also the output's.
-    add_custom_command(
-      OUTPUT "${output}" ${extras}
-      COMMAND spvpass::program run -p "${arg_PIPELINE}" ${plugin_flags} ${arg_FLAGS}
-              "${input}" -o "${output}" --depfile "${output}.d"
-              --depfile-target "${depfile_target}"
-      DEPENDS "${input}" ${dependencies}
-      DEPFILE "${output}.d"
-      COMMENT "Optimising ${name}"
-      VERBATIM)
-    list(APPEND outputs "${output}" ${extras})
+    _spvpass_files_of(files "${name}")
+    list(APPEND outputs ${files})
+    # A run on several modules keeps their names, so it cannot turn assembly into a binary.
+    if(arg_BATCH_SIZE EQUAL 1 OR input MATCHES "\\.spvasm$")
+      _spvpass_optimize_one("${input}" "${name}")
+    else()
+      cmake_path(GET output PARENT_PATH folder)
+      string(MD5 key "${folder}")
+      list(APPEND folders "${folder}")
+      list(APPEND _spvpass_inputs_${key} "${input}")
+    endif()
   endforeach()
-  add_custom_target(${target} ALL DEPENDS ${outputs})
+  list(REMOVE_DUPLICATES folders)
+  set(stamps)
+  foreach(folder IN LISTS folders)
+    string(MD5 key "${folder}")
+    _spvpass_optimize_folder("${folder}" ${_spvpass_inputs_${key}})
+  endforeach()
+  add_custom_target(${target} ALL DEPENDS ${stamps} ${outputs})
 endfunction()
 
 # spvpass_add_test(<name> CASES <folder or file>... [PLUGINS <target>...])

@@ -24,6 +24,7 @@ constexpr size_t kLargeBytes = 100000;
 struct Options {
   Selection selection;
   std::string scratch = fs::temp_directory_path();
+  std::string prefix = StagedTree();
   std::string chart;
   unsigned repeat = 15;
 };
@@ -85,7 +86,11 @@ class Benchmark {
     root_ = options.scratch + "/spvpass-bench-XXXXXX";
     if (!mkdtemp(root_.data())) throw std::runtime_error("cannot write in " + options.scratch);
     // As if installed: finding ten plugins through the build tree's links and folders takes time.
-    fs::copy(StagedTree(), root_ + "/prefix", fs::copy_options::recursive);
+    for (const char* folder : {"bin", "lib/spvpass", "share/spvpass/pipelines"}) {
+      fs::path copy = fs::path(root_) / "prefix" / folder;
+      fs::create_directories(copy);
+      fs::copy(fs::path(options.prefix) / folder, copy, fs::copy_options::recursive);
+    }
   }
   Benchmark(const Benchmark&) = delete;
   Benchmark& operator=(const Benchmark&) = delete;
@@ -102,6 +107,7 @@ class Benchmark {
     if (small.empty() && large.empty()) throw std::runtime_error("no valid Vulkan module");
     if (!small.empty()) CompareFolder("Modules under 100 KB", small);
     if (!large.empty()) CompareFolder("Modules from 100 KB", large);
+    if (!small.empty()) CompareProcesses(small);
     if (!small.empty()) CompareColdStart(small);
     if (!large.empty()) CompareMemory(large);
     small.insert(small.end(), large.begin(), large.end());
@@ -145,7 +151,7 @@ class Benchmark {
       Strings flags = merged ? Strings{"--scalar-block-layout"} : TargetFlags(input.target);
       std::string& folder = folders[flags];
       if (folder.empty()) fs::create_directory(folder = NewName());
-      fs::create_hard_link(input.path, folder / fs::path(input.path).filename());
+      fs::copy_file(input.path, folder / fs::path(input.path).filename());
     }
     std::vector<Strings> commands;
     commands.reserve(folders.size());
@@ -184,6 +190,21 @@ class Benchmark {
     printf("  performance takes %.1f times the floor, a pipeline without passes\n",
            MedianRatio(usual, floor));
     bars_.push_back({title, peer / ours});
+  }
+
+  // What a build's rules do: each program is started once for each module.
+  void CompareProcesses(const std::vector<Input>& inputs) {
+    FlushFileSystem(root_);
+    std::vector<double> ours, peer;
+    for (const Input& input : inputs) {
+      ours.push_back(Time({OursOn(input)}));
+      peer.push_back(Time({PeerOn(input)}));
+    }
+    double ratio = Sum(peer) / Sum(ours);
+    printf("One process for each small module: spvpass %.2f s, spirv-opt %.2f s: %.1f times as fast\n",
+           Sum(ours), Sum(peer), ratio);
+    printf("  by module: median %.1f\n", MedianRatio(peer, ours));
+    bars_.push_back({"One process for each module", ratio});
   }
 
   void CompareColdStart(std::vector<Input> inputs) {
@@ -259,6 +280,7 @@ void Run(int argc, char** argv) {
   std::vector<Flag> flags = {
       {"--repeat", &o.repeat, "N: rounds, in which the programs take turns (default: 15)"},
       {"--scratch", &o.scratch, "FOLDER: where to read and write (default: the temporary one)"},
+      {"--prefix", &o.prefix, "FOLDER: the installation to time (default: this build's)"},
       {"--chart", &o.chart, "FILE: draw the speeds there, as SVG"},
   };
   for (const Flag& flag : o.selection.Flags()) flags.push_back(flag);

@@ -224,4 +224,51 @@ TEST_F(Files, DepfileHasOneRuleForEachOutputOrTarget) {
   EXPECT_EQ(Shell(command + "in -o out --depfile-target ''").status, 2);
 }
 
+TEST_F(Files, AResponseFileHoldsArguments) {
+  const struct {
+    const char *contents, *output;
+  } cases[] = {
+      {"-p size\nin/a.spv -o x.spv", "x.spv"},
+      {"\xEF\xBB\xBF-p\tsize \r\n\r\nin/a.spv -o x.spv \r\n", "x.spv"},
+      {"-p size in/a.spv -o \"it's a\"' \"b\"'", "it's a \"b\""},
+      {"-p size in/a.spv -o 'it'\\''s\\'", "it's\\"},
+      {"-p size in/a.spv -o \"a\\b \\\"c\\\\\"", "a\\b \"c\\"},
+      {"--passes '' in/a.spv -o #a\\\n", "#a\\"},
+      {"@inner -o @x", "@x"},
+  };
+  for (const auto& c : cases) {
+    Shell("echo '-p size in/a.spv' >inner");
+    WriteFile("work/args", c.contents);
+    EXPECT_EQ(Continue("spvpass run @args").err, "") << c.contents;
+    EXPECT_TRUE(fs::exists(fs::path("work") / c.output)) << c.contents;
+  }
+  // PowerShell writes UTF-16.
+  EXPECT_EQ(Shell("ls in/* | iconv -t UTF-16 >args; spvpass run -p size @args -o out").err, "");
+  EXPECT_THAT(FilesIn("work/out"), ElementsAre("a.spv", "b.spv"));
+  EXPECT_EQ(Shell("ls in/* | spvpass val @-").status, 0);
+  EXPECT_EQ(Shell("mv in/a.spv @a.spv; echo none >a.spv; spvpass val @a.spv").status, 0);
+  EXPECT_EQ(Shell("echo in/a.spv >args; spvpass val -- @args").status, 1);
+}
+
+TEST_F(Files, ABadResponseFileIsRefused) {
+  const struct {
+    const char *setup, *message;
+  } cases[] = {
+      {"true", "'@args' was taken for a response file"},
+      {"printf \"in/a.spv\\nit's.spv\\nlater'\" >args", "args:2: error: A quote is not closed"},
+      {"echo @args >args", "at most 64 response files"},
+      {"truncate -s 17M args", "16 MiB"},
+      {"cp in/a.spv args", "args"},
+      {"echo in/a.spv --stats args >args", "--stats names 'args'"},
+  };
+  for (const auto& c : cases) {
+    Shell(c.setup);
+    auto before = Contents();
+    Result result = Continue("spvpass run -p size @args -o out.spv");
+    EXPECT_EQ(result.status, 2) << c.setup;
+    EXPECT_THAT(result.err, HasSubstr(c.message));
+    EXPECT_TRUE(Contents() == before) << c.setup;
+  }
+}
+
 }  // namespace

@@ -15,6 +15,18 @@ ART = """
 find_package(spvpass REQUIRED)
 spvpass_optimize(shaders SOURCES "deep/a b.spvasm" other.spvasm PIPELINE top.yaml)
 """
+BATCHES = """
+cmake_minimum_required(VERSION 3.20)
+project(game NONE)
+find_package(spvpass REQUIRED)
+spvpass_optimize(shaders SOURCES a.spv "b c.spv" deep/a.spv d.spv text.spvasm
+                 PIPELINE top.yaml BATCH_SIZE 2)
+"""
+
+
+def cmake_of(environment: str) -> str:
+    tools = subprocess.check_output([ROOT / "tools/environment", environment], text=True)
+    return f"{tools.strip()}/bin/cmake"
 
 
 class Staleness(UserTest):
@@ -28,8 +40,7 @@ class Staleness(UserTest):
             (self.folder / name).touch()
 
     def expect_rebuilds(self, environment: str, generator: str) -> None:
-        tools = subprocess.check_output([ROOT / "tools/environment", environment], text=True)
-        cmake = f"{tools.strip()}/bin/cmake"
+        cmake = cmake_of(environment)
 
         def build(modules: int, shifts: int) -> None:
             for expected in (modules, 0):
@@ -71,14 +82,53 @@ class Staleness(UserTest):
         self.edit("art/next.yaml", "[]", "[strip-debug]")
         build(modules=2, shifts=0)
 
+    def expect_batches(self, environment: str, generator: str) -> None:
+        cmake = cmake_of(environment)
+
+        def build(commands: int) -> None:
+            for expected in (commands, 0):
+                report = self.shell('"$CMAKE" --build build', CMAKE=cmake)
+                self.assertEqual(report.count("Optimising"), expected, report)
+
+        self.folder /= "batches"
+        self.write("CMakeLists.txt", BATCHES)
+        self.write("top.yaml", "passes: [{include: inner.yaml}]")
+        self.write("inner.yaml", "passes: []")
+        # A module may be assembly whatever its name is.
+        for name in ("a.spv", "b c.spv", "deep/a.spv", "d.spv", "text.spvasm"):
+            self.write(name, (ROOT / "examples/fade.spvasm").read_text() + "; the end\n")
+        self.shell(
+            '"$CMAKE" -G "$GENERATOR" -B build -D CMAKE_PREFIX_PATH="$PREFIX"',
+            CMAKE=cmake,
+            GENERATOR=generator,
+        )
+        build(commands=4)
+        self.edit("inner.yaml", "[]", "[strip-debug]")
+        build(commands=4)
+        for name in ("a.spv", "b c.spv", "deep/a.spv", "d.spv", "text.spv"):
+            self.assertNotIn("OpName", self.shell(f"spvpass dis 'build/shaders/{name}'"))
+        (self.folder / "build/shaders/b c.spv").unlink()
+        build(commands=1)
+
+        # The batch's other module is written each time, which must not hide the failure.
+        self.edit("b c.spv", "; the end", "OpBroken")
+        for _ in range(2):
+            self.assertIn("OpBroken", self.shell('! "$CMAKE" --build build', CMAKE=cmake))
+        self.edit("b c.spv", "OpBroken", "")
+        build(commands=1)
+
+    def expect_all(self, environment: str, generator: str) -> None:
+        self.expect_rebuilds(environment, generator)
+        self.expect_batches(environment, generator)
+
     def test_oldest_with_make(self) -> None:
-        self.expect_rebuilds("cmake-oldest", "Unix Makefiles")
+        self.expect_all("cmake-oldest", "Unix Makefiles")
 
     def test_oldest_with_ninja(self) -> None:
-        self.expect_rebuilds("cmake-oldest", "Ninja")
+        self.expect_all("cmake-oldest", "Ninja")
 
     def test_newest_with_make(self) -> None:
-        self.expect_rebuilds("cmake-newest", "Unix Makefiles")
+        self.expect_all("cmake-newest", "Unix Makefiles")
 
     def test_newest_with_ninja(self) -> None:
-        self.expect_rebuilds("cmake-newest", "Ninja")
+        self.expect_all("cmake-newest", "Ninja")

@@ -5,6 +5,7 @@
 #include "core/cli/batch/batch.h"
 #include "core/cli/commands/cli.h"
 #include "core/cli/commands/help.h"
+#include "core/cli/commands/response_files.h"
 #include "core/host/support/suggest.h"
 
 int cli_usage_error(cli* c, const char* format, ...) {
@@ -56,8 +57,8 @@ static void forget_flag(cli* c, const char* name) {
   c->arguments.count = kept;
 }
 
-static int parse_flag(cli* c, int count, char** words, int* at) {
-  const char* word = words[*at];
+static int parse_flag(cli* c, path_vec words, uint32_t* at) {
+  const char* word = words.items[*at];
   cli_flag flag;
   const char* value = NULL;
   if (!find_flag(c, word, &flag, &value)) {
@@ -75,26 +76,39 @@ static int parse_flag(cli* c, int count, char** words, int* at) {
   }
   if (!flag.argument && value) return cli_usage_error(c, "--%s takes no value.", flag.name);
   if (flag.argument && !value) {
-    if (*at + 1 == count) return cli_usage_error(c, "%s needs a value: %s.", word, flag.argument);
-    value = words[++*at];
+    if (*at + 1 == words.count) return cli_usage_error(c, "%s needs a value: %s.", word, flag.argument);
+    value = words.items[++*at];
   }
   vec_push(c->heap, &c->arguments, (cli_argument){flag.name, value ? value : "", false});
   return CLI_DONE;
 }
 
-bool cli_parse(cli* c, int count, char** words, int* status) {
+static int parse_words(cli* c, path_vec words) {
   bool flags_ended = false;
-  for (int i = 0; i < count; i++) {
-    if (flags_ended || words[i][0] != '-' || !words[i][1]) {
-      vec_push(c->heap, &c->arguments, (cli_argument){NULL, words[i], false});
-      vec_push(c->heap, &c->operands, words[i]);
-    } else if (!strcmp(words[i], "--")) {
-      flags_ended = true;
-    } else {
-      *status = parse_flag(c, count, words, &i);
-      if (*status != CLI_DONE) return false;
+  for (uint32_t i = 0; i < words.count;) {
+    const char* word = words.items[i];
+    if (!flags_ended && names_response_file(word)) {
+      if (!expand_response_file(c, &words, i)) return CLI_USAGE;
+      continue;
     }
+    if (flags_ended || word[0] != '-' || !word[1]) {
+      vec_push(c->heap, &c->arguments, (cli_argument){NULL, word, false});
+      vec_push(c->heap, &c->operands, word);
+    } else if (!strcmp(word, "--")) {
+      flags_ended = true;
+    } else if (parse_flag(c, words, &i) != CLI_DONE) {
+      return CLI_USAGE;
+    }
+    i++;
   }
+  return CLI_DONE;
+}
+
+bool cli_parse(cli* c, int count, char** words, int* status) {
+  path_vec given = {0};
+  for (int i = 0; i < count; i++) vec_push(c->heap, &given, words[i]);
+  *status = parse_words(c, given);
+  if (*status != CLI_DONE) return false;
   if (!cli_has(c, "help") && !cli_has(c, "version")) return true;
   *status = cli_has(c, "help") ? help_print_command(c) : help_print_version(c);
   return false;

@@ -34,6 +34,7 @@ typedef struct cli {
   diag_sink* sink;              // prints to standard error
   VEC(cli_argument) arguments;  // flags and operands, in order
   path_vec operands;
+  path_vec response_files;       // those that gave some of the arguments
   struct file_uses* uses;        // the files that it is known to read and write; may be NULL
   comparison_tally comparisons;  // what `verify: semantic` decided, which is reported at the end
 } cli;

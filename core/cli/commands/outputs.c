@@ -112,6 +112,7 @@ static bool spares_modules(cli* c, const char* path, const char* flag) {
 static bool add_named_inputs(cli* c) {
   // Without an operand, the commands of SPIRV-Tools read standard input.
   bool is_safe = c->operands.count || !c->command->compatible || add_read(c, "-", ROLE_INPUT);
+  is_safe = is_safe && cli_outputs_spare(c, c->response_files);
   for (uint32_t i = 0; is_safe && i < c->arguments.count; i++) {
     const cli_argument* argument = &c->arguments.items[i];
     if (!argument->name && !argument->undeclared) {

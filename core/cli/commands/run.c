@@ -29,6 +29,7 @@ const cli_command cli_run = {
     .details =
         "IN is a binary, hex text, assembly, a folder or - for standard input.\n"
         "For several inputs or a folder, OUT is a folder that mirrors them.\n"
+        "@FILE stands for the arguments in that file.\n"
         "With --variants, IN is one module, and the folder OUT gets NAME.spv and index.json.",
     .flags = flags,
     .unknown_flag_advice =

@@ -58,7 +58,11 @@ static bool holds_member(const spvp_module* m, spvp_type type, uint32_t flags) {
   if (spvp_opcode(m, type) == SpvOpTypeStruct) structs[count++] = type;
   for (uint32_t i = 0; i < count; i++) {
     if (spvp_is(m, structs[i], flags)) return true;
+    spvp_type previous = 0;
     spvp_foreach (spvp_operands(m, structs[i], 0), member) {
+      // A large struct is mostly runs of one type.
+      if (member == previous) continue;
+      previous = member;
       spvp_type inner = spvp_without_arrays(m, member);
       if (spvp_opcode(m, inner) != SpvOpTypeStruct) continue;
       if (count == MOST_STRUCTS) return true;
