@@ -232,7 +232,7 @@ bool run_files(const file_run* run, heap* h, diag_sink* sink) {
              .bar = &bar};
   p.report = stats_begin_report(&p.stats.recent);
   uint32_t failures = batch_run(&b, h);
-  stats_end_report(&p.report, run->pipeline);
+  if (run->stats_path) stats_end_report(&p.report, run->pipeline);
   if (failures && count > 1) {
     diag_report(sink, DIAG_NOTE, (diag_place){0},
                 "%u of %u modules failed, and have no new output.", failures, count);

@@ -32,7 +32,9 @@ void declare_plugin(loading* l, const node* name, const node* version) {
   vec_push(&l->p->heap, &l->p->declared_plugins, (declared_plugin){name, version, p});
 }
 
-static bool are_one_file(const char* a, const char* b) { return a && b ? !strcmp(a, b) : a == b; }
+static bool are_one_file(const char* a, const char* b) {
+  return a == b || (a && b && !strcmp(a, b));
+}
 
 // A private export wins, since a later release may add its name to a shipped plugin.
 static const plugin_export* declared_in(loading* l, const char* file, export_kind kind,

@@ -354,7 +354,9 @@ const char* descriptor_read(arena* a, const spvp_plugin* descriptor, plugin* p) 
 
 const plugin_export* plugin_export_named(const plugin* p, export_kind kind, const char* name) {
   for (uint32_t i = 0; i < p->export_count; i++) {
-    if (p->exports[i].kind == kind && !strcmp(p->exports[i].own_name, name)) return &p->exports[i];
+    // Loading a pipeline makes hundreds of these comparisons, and the first letter settles most.
+    const plugin_export* e = &p->exports[i];
+    if (e->kind == kind && *e->own_name == *name && !strcmp(e->own_name, name)) return e;
   }
   return NULL;
 }
