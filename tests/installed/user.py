@@ -10,7 +10,7 @@ import unittest
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
-TARBALL = ROOT / "bazel-bin/spvpass.tar.gz"
+TARBALL = Path(os.environ.get("SPVPASS_TARBALL", ROOT / "bazel-bin/spvpass.tar.gz"))
 TIME_LIMIT = 1200
 
 
