@@ -9,9 +9,10 @@ def _seal(ctx, name, inputs, linked, renames = []):
     tools = _tools(ctx)
 
     # Under link-time optimisation the objects hold no machine code until the compiler joins them.
+    # In several partitions, the SDK's inline functions would become global symbols.
     linker = [tools.compiler_executable, "-nostdlib"]
     if "-flto" in ctx.fragments.cpp.conlyopts:
-        linker.append("-flinker-output=nolto-rel")
+        linker.append("-flinker-output=nolto-rel -flto-partition=one")
     ctx.actions.run_shell(
         command = " ".join(
             linker + ["-r -o", out.path, '"$@" &&', tools.objcopy_executable] +
