@@ -201,8 +201,9 @@ class Benchmark {
       peer.push_back(Time({PeerOn(input)}));
     }
     double ratio = Sum(peer) / Sum(ours);
-    printf("One process for each small module: spvpass %.2f s, spirv-opt %.2f s: %.1f times as fast\n",
-           Sum(ours), Sum(peer), ratio);
+    printf(
+        "One process for each small module: spvpass %.2f s, spirv-opt %.2f s: %.1f times as fast\n",
+        Sum(ours), Sum(peer), ratio);
     printf("  by module: median %.1f\n", MedianRatio(peer, ours));
     bars_.push_back({"One process for each module", ratio});
   }

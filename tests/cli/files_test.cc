@@ -257,7 +257,7 @@ TEST_F(Files, ABadResponseFileIsRefused) {
       {"true", "'@args' was taken for a response file"},
       {"printf \"in/a.spv\\nit's.spv\\nlater'\" >args", "args:2: error: A quote is not closed"},
       {"echo @args >args", "at most 64 response files"},
-      {"truncate -s 17M args", "16 MiB"},
+      {"truncate -s 17M args", "limit of 16777216 bytes"},
       {"cp in/a.spv args", "args"},
       {"echo in/a.spv --stats args >args", "--stats names 'args'"},
   };

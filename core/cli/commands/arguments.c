@@ -76,7 +76,8 @@ static int parse_flag(cli* c, path_vec words, uint32_t* at) {
   }
   if (!flag.argument && value) return cli_usage_error(c, "--%s takes no value.", flag.name);
   if (flag.argument && !value) {
-    if (*at + 1 == words.count) return cli_usage_error(c, "%s needs a value: %s.", word, flag.argument);
+    if (*at + 1 == words.count)
+      return cli_usage_error(c, "%s needs a value: %s.", word, flag.argument);
     value = words.items[++*at];
   }
   vec_push(c->heap, &c->arguments, (cli_argument){flag.name, value ? value : "", false});

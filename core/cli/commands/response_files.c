@@ -45,9 +45,10 @@ static const char* read_word(const char* at, text* word) {
 static void report_open_quote(cli* c, const char* path, const char* start, const char* word) {
   diag_place place = {.file = path, .line = 1};
   for (const char* at = start; at < word; at++) place.line += *at == '\n';
-  diag_report(c->sink, DIAG_ERROR, place,
-              "A quote is not closed on this line of the response file.\n  Put a name that has an "
-              "apostrophe in double quotes, and double a backslash that comes before a closing one.");
+  diag_report(
+      c->sink, DIAG_ERROR, place,
+      "A quote is not closed on this line of the response file.\n  Put a name that has an "
+      "apostrophe in double quotes, and double a backslash that comes before a closing one.");
 }
 
 static bool split_words(cli* c, const char* path, const char* start, path_vec* words) {
