@@ -16,8 +16,9 @@ def spvpass_plugin(name, srcs, deps = [], linkopts = [], visibility = ["//visibi
         name = name,
         srcs = srcs,
         copts = ["-fvisibility=hidden"],
-        # Each segment and each library that a plugin names costs time in every process.
-        linkopts = ["-Wl,-z,defs,--as-needed,--no-rosegment", "-lm"] + linkopts + (["-nostartfiles"] if is_c else []),
+        # Each segment and each library that a plugin names costs time in every process. The build
+        # ID tells the cache of prelinked plugins whether it holds this build.
+        linkopts = ["-Wl,-z,defs,--as-needed,--no-rosegment,--build-id", "-lm"] + linkopts + (["-nostartfiles"] if is_c else []),
         linkshared = True,
         visibility = visibility,
         deps = [Label("//sdk")] + deps,
