@@ -1,4 +1,5 @@
 // Finds the subcommand, and runs it on a heap of its own.
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -105,7 +106,11 @@ static int dispatch(cli* c, int count, char** words) {
 // NULL.
 static const cli_command* command_of_link(const char* path) {
   static const char prefix[] = "spirv-";
-  const char* name = os_file_name(path);
+  char name[OS_PATH_MAX];
+  snprintf(name, sizeof name, "%s", os_file_name(path));
+  os_fold_case(name);
+  if (file_has_suffix(name, OS_PROGRAM_SUFFIX))
+    name[strlen(name) - strlen(OS_PROGRAM_SUFFIX)] = '\0';
   if (strncmp(name, prefix, strlen(prefix))) return NULL;
   for (size_t i = 0; i < COUNT_OF(commands); i++) {
     if (commands[i]->compatible && !strcmp(commands[i]->name, name + strlen(prefix)))
@@ -140,6 +145,7 @@ static void run_program(void* data) {
 }
 
 int main(int count, char** words) {
+  program_decode_arguments(&count, &words);
   os_helper_serve(count, words);
   program_prepare_streams();
   signals_prepare_program();

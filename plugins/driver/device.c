@@ -141,8 +141,7 @@ static bool open_first_fit(spvp_module* m, spvp_device* device) {
 }
 
 static bool is_readable(const char* manifest, char* problem) {
-  FILE* file = fopen(manifest, "rb");
-  if (file) return fclose(file) == 0;
+  if (system_can_read(manifest)) return true;
   return fail_with(problem,
                    "Cannot read the driver's manifest '%s'. Give the path of an ICD's JSON file, "
                    "or `default`." DRIVER_ADVICE,

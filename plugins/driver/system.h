@@ -2,6 +2,7 @@
 #ifndef PLUGINS_DRIVER_SYSTEM_H
 #define PLUGINS_DRIVER_SYSTEM_H
 
+#include <stdbool.h>
 #include <stddef.h>
 
 typedef void (*system_function)(void);
@@ -9,6 +10,8 @@ typedef void (*system_function)(void);
 // Loads the Vulkan loader for good, and returns its vkGetInstanceProcAddr. Returns NULL after
 // writing the system's reason.
 system_function system_load_vulkan(char* reason, size_t size);
+
+bool system_can_read(const char* path);
 
 // A NULL value removes the variable.
 void system_set_variable(const char* name, const char* value);

@@ -25,6 +25,11 @@ system_function system_load_vulkan(char* reason, size_t size) {
   return function;
 }
 
+bool system_can_read(const char* path) {
+  FILE* file = fopen(path, "rb");
+  return file && !fclose(file);
+}
+
 void system_set_variable(const char* name, const char* value) {
   if (value) {
     setenv(name, value, 1);

@@ -105,8 +105,7 @@ void ab_add_labels(text* out, const experiment* x, uint32_t variants) {
 
 // A module that the corpus has as assembly may have been shipped as a binary.
 static const char* file_in(arena* a, const char* folder, const char* name) {
-  const char* path =
-      arena_format(a, "%s%s%s", folder, file_has_suffix(folder, "/") ? "" : "/", name);
+  const char* path = file_join(a, folder, name);
   if (os_exists(path) || !file_has_suffix(path, ".spvasm")) return path;
   const char* assembled = arena_string(a, path, strlen(path) - strlen("asm"));
   return os_exists(assembled) ? assembled : path;

@@ -38,8 +38,8 @@ static const char* name_in_corpus(path_vec folders, const char* path) {
   for (uint32_t i = 0; i < folders.count; i++) {
     size_t length = strlen(folders.items[i]);
     bool is_inside = length && !strncmp(path, folders.items[i], length) &&
-                     (path[length] == '/' || path[length - 1] == '/');
-    if (is_inside) return path + length + strspn(path + length, "/");
+                     (os_is_separator(path[length]) || os_is_separator(path[length - 1]));
+    if (is_inside) return path + length + strspn(path + length, OS_SEPARATORS);
   }
   return os_file_name(path);
 }

@@ -5,6 +5,7 @@
 
 #include "core/cli/commands/cli.h"
 #include "core/host/platform/file.h"
+#include "core/host/platform/process/fault.h"
 #include "core/host/platform/process/program.h"
 #include "core/host/support/printable.h"
 
@@ -31,14 +32,16 @@ static void print(void* user, const diagnostic* d) {
   char name[2 * OS_PATH_MAX];
   const char* file = d->place.file ? printable_copy(name, sizeof name, d->place.file) : "spvpass";
   bool colour = cli_wants_colour(OS_STDERR);
-  fprintf(stderr, "%s%s: %s%s:%s %s\n", strcmp(file, "-") ? file : "<stdin>", position,
-          colour ? severities[d->severity].colour : "", severities[d->severity].label,
-          colour ? "\033[0m" : "", d->message);
+  char label[32];
+  snprintf(label, sizeof label, ": %s%s:%s ", colour ? severities[d->severity].colour : "",
+           severities[d->severity].label, colour ? "\033[0m" : "");
+  const char* parts[] = {strcmp(file, "-") ? file : "<stdin>", position, label, d->message, "\n"};
+  fault_print(parts, COUNT_OF(parts));
 }
 
 diag_sink cli_sink(void) { return (diag_sink){.report = print}; }
 
-void cli_show(const char* bytes, size_t size) { fwrite(bytes, 1, size, stderr); }
+void cli_show(const char* bytes, size_t size) { os_write_all(OS_STDERR, bytes, size); }
 
 progress_bar cli_progress_bar(void) {
   return (progress_bar){.show = os_is_terminal(OS_STDERR) ? cli_show : NULL};

@@ -24,7 +24,7 @@ typedef struct placeholder {
 typedef struct project {
   cli* c;
   const char *name, *installation;
-  placeholder placeholders[4];  // the first is also replaced in the names of files
+  placeholder placeholders[6];  // the first is also replaced in the names of files
   plugin_set installed;
   const char* clash;  // an installed plugin that has the name, or something of that name
 } project;
@@ -105,8 +105,8 @@ static bool make_folder(cli* c, const char* name) {
 static int print_next_steps(const project* p) {
   static const char steps[] =
       "Made the plugin PLUGIN_NAME. Build it, test it, and run it inside `performance`:\n\n"
-      "  cc -shared -fPIC -I @SHELL_PREFIX@/include PLUGIN_NAME/*.c"
-      " -o PLUGIN_NAME/libPLUGIN_NAME.so\n"
+      "  @COMPILE@ -I @SHELL_PREFIX@/include PLUGIN_NAME/*.c"
+      " -o PLUGIN_NAME/libPLUGIN_NAME@SUFFIX@\n"
       "  spvpass test PLUGIN_NAME\n"
       "  spvpass run -p PLUGIN_NAME/pipeline.yaml --plugin-path PLUGIN_NAME"
       " PLUGIN_NAME/tests/shift.spvasm -o out.spv\n\n"
@@ -131,7 +131,9 @@ static int run(cli* c) {
                .name = name,
                .installation = prefix,
                .placeholders = {{"PLUGIN_NAME", name},
-                                {"@SHELL_PREFIX@", quoted(c, add_shell_word, prefix)},
+                                {"@COMPILE@", shell.compile_plugin},
+                                {"@SUFFIX@", OS_LIBRARY_SUFFIX},
+                                {"@SHELL_PREFIX@", quoted(c, add_shell_path, prefix)},
                                 {"@QUOTED_PREFIX@", quoted(c, json_string, prefix)},
                                 {"@QUOTED_REPOSITORY@", quoted(c, json_string, repository)}}};
   const char* folder = arena_format(c->arena, "%s/share/spvpass/template", prefix);

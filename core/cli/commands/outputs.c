@@ -118,7 +118,7 @@ static bool add_named_inputs(cli* c) {
     if (!argument->name && !argument->undeclared) {
       is_safe = add_read(c, argument->value, ROLE_INPUT);
     } else if ((cli_is(argument, "pipeline") || cli_is(argument, "plugin")) &&
-               strpbrk(argument->value, "/.")) {
+               strpbrk(argument->value, OS_SEPARATORS ".")) {
       file_use use = {argument->value, arena_format(c->arena, "--%s", argument->name), false};
       is_safe = add_file(c, file_identify(use.path), ROLE_SOURCE, use);
     }

@@ -33,7 +33,8 @@ const char* cli_plugin_path(cli* c, bool inherit) {
   text path = {.heap = c->heap};
   for (uint32_t i = 0; i < c->arguments.count; i++) {
     const cli_argument* argument = &c->arguments.items[i];
-    if (cli_is(argument, "plugin-path")) text_format(&path, "%s:", argument->value);
+    if (cli_is(argument, "plugin-path"))
+      text_format(&path, "%s" OS_LIST_SEPARATOR, argument->value);
   }
   const char* inherited = inherit ? program_variable("SPVPASS_PLUGIN_PATH") : NULL;
   if (inherited) text_add(&path, inherited);

@@ -48,7 +48,7 @@ static const spec_constants* read_module(cli* c, file_run* run) {
 static bool add_output(cli* c, mirror* m, const char* name, const char* suffix) {
   const char* folder = cli_output(c);
   const char* path = arena_format(c->arena, "%s%s%s%s", folder,
-                                  file_has_suffix(folder, "/") ? "" : "/", name, suffix);
+                                  file_is_spelt_as_folder(folder) ? "" : "/", name, suffix);
   file_pair pair = {c->operands.items[0], path, file_identify(c->operands.items[0]),
                     file_identify(path)};
   vec_push(c->heap, &m->files, pair);

@@ -43,7 +43,8 @@ static const char* plugin_path(cli* c) {
   text_add(&path, cli_plugin_path(c, true));
   for (uint32_t i = 0; i < c->operands.count; i++) {
     const char* folder = c->operands.items[i];
-    if (file_is_folder(folder) && !strchr(folder, ':')) text_format(&path, ":%s", folder);
+    if (file_is_folder(folder) && !strstr(folder, OS_LIST_SEPARATOR))
+      text_format(&path, OS_LIST_SEPARATOR "%s", folder);
   }
   return text_string(&path);
 }

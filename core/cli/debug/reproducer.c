@@ -181,11 +181,8 @@ static void emit_pipeline(emitter* e, const void* data) {
   emit_end(e);
 }
 
-static void add_script(text* out, const reproducer* r) {
-  text_add(out, "#!/bin/sh\ncd -- \"$(dirname -- \"$0\")\" || exit 2\nexec ");
-  add_shell_word(out, r->program);
-  text_format(out, " run -p ./pipeline.yaml module.spv -o out.spv --no-reproducer%s \"$@\"\n",
-              r->checked ? " --checked" : "");
+static const char* script_in(arena* a, const char* folder) {
+  return arena_format(a, "%s/run%s", folder, shell.script_suffix);
 }
 
 static bool write_files(const reproducer* r, arena* a, const char* folder, const binding* culprit,
@@ -193,22 +190,24 @@ static bool write_files(const reproducer* r, arena* a, const char* folder, const
   text yaml = {.heap = a->heap}, script = {.heap = a->heap};
   if (!emit_document(&yaml, sink, emit_pipeline, &(lone_step){a, plan_of(r->pipeline), culprit}))
     return false;
-  add_script(&script, r);
+  add_shell_script(&script, r->program,
+                   arena_format(a, "run -p ./pipeline.yaml module.spv -o out.spv --no-reproducer%s",
+                                r->checked ? " --checked" : ""));
   return file_write(arena_format(a, "%s/pipeline.yaml", folder), yaml.bytes, yaml.length, sink) &&
-         file_write(arena_format(a, "%s/run.sh", folder), script.bytes, script.length, sink);
+         file_write(script_in(a, folder), script.bytes, script.length, sink);
 }
 
 static void report(arena* a, const char* folder, const pipeline_action* pass, bool made_invalid,
                    diag_place place, diag_sink* sink) {
-  const char* script = arena_format(a, "%s/run.sh", folder);
-  const char* shell[] = {"/bin/sh", "--"};
+  const char* script = script_in(a, folder);
   process_result again;
-  process_command(&again, a->heap, (path_vec){shell, COUNT_OF(shell), 0}, script, RERUN_SECONDS);
+  process_command(&again, a->heap, shell.script_runner, script, RERUN_SECONDS);
   bool fails_alone = again.end == PROCESS_EXITED && again.code == 1;
   text command = {.heap = a->heap};
-  add_shell_word(&command, script);
+  text_add(&command, shell.before_script);
+  add_shell_path(&command, script);
   diag_report(sink, DIAG_NOTE, place,
-              "The pass '%s' of plugin '%s' %s. A reproducer is in %s%s\n  sh %s", pass->name,
+              "The pass '%s' of plugin '%s' %s. A reproducer is in %s%s\n  %s", pass->name,
               pass->plugin, made_invalid ? "made the module invalid" : "stopped the run", folder,
               fails_alone ? "" : "\n  When it was tried, the pass did not fail on its own.",
               text_string(&command));

@@ -15,13 +15,8 @@ static void add_binding(text* out, const binding* b) {
   }
 }
 
-static const char* base_name(const char* path) {
-  const char* slash = strrchr(path, '/');
-  return slash ? slash + 1 : path;
-}
-
 static void add_notes(text* out, const step* s) {
-  text_add(out, s->place.file ? base_name(s->place.file) : "listed");
+  text_add(out, s->place.file ? os_file_name(s->place.file) : "listed");
   if (s->place.file) text_format(out, ":%u", s->place.line);
   if (s->reason) {
     // A reason may end with a plugin's sentence, whose full stop has no place in this list.

@@ -68,7 +68,9 @@ static void add_path(writer* w, const char* before, const char* path, const char
   size_t backslashes = 0;
   for (const char* at = path; *at; at++) {
     // Backslashes stand for themselves, except in front of an escaped character.
-    for (size_t i = 0; strchr(" #:", *at) && i <= backslashes; i++) text_add_char(w->out, '\\');
+    // The colon of a drive needs no escape.
+    bool is_escaped = strchr(" #:", *at) && (*at != ':' || at >= path + os_root_length(path));
+    for (size_t i = 0; is_escaped && i <= backslashes; i++) text_add_char(w->out, '\\');
     if (*at == '$') text_add_char(w->out, '$');
     text_add_char(w->out, *at);
     backslashes = *at == '\\' ? backslashes + 1 : 0;

@@ -6,10 +6,6 @@
 #include <string.h>
 #include "core/host/platform/file.h"
 
-static const char* join(arena* a, const char* folder, const char* name) {
-  return arena_format(a, "%s%s%s", folder, file_has_suffix(folder, "/") ? "" : "/", name);
-}
-
 // Of two names for a file, the one with fewer links is nearer to being the file's own.
 static bool is_more_direct(const char* path, const char* other) {
   return file_count_links(path) < file_count_links(other);
@@ -37,7 +33,7 @@ bool folder_list(path_vec* paths, arena* a, const char* folder, const char* suff
   bool is_whole = file_walk(a, folder, &names, sink);
   for (uint32_t i = 0; i < names.count; i++) {
     if (file_has_suffix(names.items[i], suffix))
-      vec_push(a->heap, &found, join(a, folder, names.items[i]));
+      vec_push(a->heap, &found, file_join(a, folder, names.items[i]));
   }
   drop_other_names(a, &found, NULL);
   for (uint32_t i = 0; i < found.count; i++) vec_push(a->heap, paths, found.items[i]);
@@ -65,15 +61,16 @@ bool file_is_module(const char* path) {
 }
 
 static bool lies_within(arena* a, const char* outer, const char* inner) {
-  const char* start = file_absolute_path(a, join(a, outer, ""));
-  const char* whole = file_absolute_path(a, join(a, inner, ""));
+  const char* start = file_absolute_path(a, file_join(a, outer, ""));
+  const char* whole = file_absolute_path(a, file_join(a, inner, ""));
   return start && whole && !strncmp(start, whole, strlen(start));
 }
 
 // Whether the path to `output` leads through `folder`, or ends inside it.
 static bool is_subfolder(arena* a, const char* folder, const char* output) {
-  if (*output != '/' && strncmp(output, "..", 2) && lies_within(a, folder, ".")) return true;
-  for (const char* slash = output; (slash = strchr(slash + 1, '/'));) {
+  size_t root = os_root_length(output);
+  if (!root && strncmp(output, "..", 2) && lies_within(a, folder, ".")) return true;
+  for (const char* slash = output + root; (slash = strpbrk(slash, OS_SEPARATORS)); slash++) {
     if (lies_within(a, folder, arena_string(a, output, (size_t)(slash - output)))) return true;
   }
   return lies_within(a, folder, output);
@@ -88,7 +85,7 @@ static bool list_modules(corpus* c, arena* a, const char* folder, const char* ou
   if (!file_walk_except(a, folder, skipped, &names, sink)) return false;
   uint32_t before = c->paths.count;
   for (uint32_t i = 0; i < names.count; i++) {
-    const char* path = join(a, folder, names.items[i]);
+    const char* path = file_join(a, folder, names.items[i]);
     if (!file_is_module(path)) continue;
     vec_push(a->heap, &c->paths, path);
     vec_push(a->heap, &c->names, names.items[i]);
@@ -137,7 +134,7 @@ static bool add_folder(mirror* m, arena* a, const char* folder, const char* outp
   corpus c = {0};
   if (!list_modules(&c, a, folder, output, sink)) return false;
   for (uint32_t i = 0; i < c.paths.count; i++)
-    add_pair(m, a->heap, c.paths.items[i], join(a, output, c.names.items[i]));
+    add_pair(m, a->heap, c.paths.items[i], file_join(a, output, c.names.items[i]));
   vec_free(a->heap, &c.paths);
   vec_free(a->heap, &c.names);
   return true;
@@ -216,7 +213,7 @@ static bool outputs_spare_inputs(const mirror* m, arena* a, diag_sink* sink) {
 bool mirror_inputs(mirror* m, arena* a, path_vec inputs, const char* output, diag_sink* sink) {
   bool exists_as_folder = file_is_folder(output);
   *m = (mirror){.is_folder = inputs.count != 1 || file_is_folder(inputs.items[0]) ||
-                             exists_as_folder || file_has_suffix(output, "/")};
+                             exists_as_folder || file_is_spelt_as_folder(output)};
   if (!m->is_folder) {
     add_pair(m, a->heap, inputs.items[0], output);
     return true;
@@ -236,7 +233,7 @@ bool mirror_inputs(mirror* m, arena* a, path_vec inputs, const char* output, dia
       return false;
     }
     if (!file_is_folder(input)) {
-      add_pair(m, a->heap, input, join(a, output, os_file_name(input)));
+      add_pair(m, a->heap, input, file_join(a, output, os_file_name(input)));
     } else if (!add_folder(m, a, input, output, sink)) {
       return false;
     }

@@ -200,7 +200,7 @@ static int check_writable(const char* path) {
 bool prepare_report(const char* path, const char* what, diag_sink* sink) {
   if (!path) return true;
   diag_place place = {.file = path};
-  if (file_is_folder(path) || file_has_suffix(path, "/")) {
+  if (file_is_folder(path) || file_is_spelt_as_folder(path)) {
     diag_report(sink, DIAG_ERROR, place, "This is a folder. Name a file for the %s.", what);
     return false;
   }

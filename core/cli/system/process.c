@@ -20,11 +20,13 @@ void process_command(process_result* result, heap* h, path_vec words, const char
                      uint32_t seconds) {
   arena a = {.heap = h};
   const char** filled = ARENA_NEW(&a, const char*, words.count + 2);
-  filled[words.count] = path;
+  char* native = arena_string(&a, path, strlen(path));
+  os_use_native_separators(native);
+  filled[words.count] = native;
   for (uint32_t i = 0; i < words.count; i++) {
     const char *done = "", *rest = words.items[i];
     for (const char* hole; (hole = strstr(rest, "{}")); rest = hole + 2) {
-      done = arena_format(&a, "%s%.*s%s", done, (int)(hole - rest), rest, path);
+      done = arena_format(&a, "%s%.*s%s", done, (int)(hole - rest), rest, native);
       filled[words.count] = NULL;
     }
     filled[i] = arena_format(&a, "%s%s", done, rest);

@@ -12,6 +12,6 @@ const char* temporary_folder(arena* a, const char* parent, const char* stem, dia
   int error = os_make_unique_folder(folder);
   if (!error) return folder;
   diag_error(sink, "Cannot make a folder in '%s': %s.%s", place, strerror(error),
-             parent ? "" : " Set TMPDIR.");
+             parent ? "" : arena_format(a, " Set %s.", program_temporary_variable));
   return NULL;
 }

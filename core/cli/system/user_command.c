@@ -5,26 +5,14 @@
 
 #include "core/cli/system/shell.h"
 
-#define PLAIN_LETTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-_./"
-
 enum { SHOWN_LINES = 5, SHOWN_COLUMNS = 200 };
-
-// spvpass chooses the file's name, so the path needs quotes only if its folder does. Leaving them
-// out otherwise lets a placeholder work inside the user's own quotes too.
-static void add_path(text* out, const char* path) {
-  if (path[strspn(path, PLAIN_LETTERS)]) {
-    add_shell_word(out, path);
-  } else {
-    text_add(out, path);
-  }
-}
 
 // Appends the path or the character that the start of `at` stands for, and returns what follows.
 static const char* fill_in_next(text* out, const user_command* command, const char* at) {
   for (size_t i = 0; i < COUNT_OF(command->placeholders); i++) {
     const char* spelling = command->placeholders[i].spelling;
     if (!spelling || strncmp(at, spelling, strlen(spelling))) continue;
-    add_path(out, command->placeholders[i].path);
+    add_shell_path_if_needed(out, command->placeholders[i].path);
     return at + strlen(spelling);
   }
   text_add_char(out, *at);

@@ -21,7 +21,7 @@ static void add_entry(const pipeline_writer* w, const char* key, const node* val
                       bool is_of_step) {
   emit_text(w->e, key);
   if (is_of_step && !strcmp(key, "include")) {
-    add_reference(w, value, strpbrk(value->text, "/.") != NULL);
+    add_reference(w, value, strpbrk(value->text, OS_SEPARATORS ".") != NULL);
   } else {
     add_node(w, value, is_of_step && !strcmp(key, "passes"));
   }

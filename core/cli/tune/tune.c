@@ -495,8 +495,8 @@ static bool can_be_written(search* s) {
 static void run_search(void* data) {
   search* s = data;
   tuning* t = s->t;
-  const char* slash = strrchr(t->output, '/');
-  s->folder = slash ? arena_string(&s->arena, t->output, (size_t)(slash + 1 - t->output)) : ".";
+  size_t folder_length = os_folder_length(t->output);
+  s->folder = folder_length ? arena_string(&s->arena, t->output, folder_length) : ".";
   search_space_open(&s->space, &s->arena, plan_of(t->start), t->offered);
   vec_push(s->heap, &s->incumbents, s->space.first);
   t->passes_before = count_passes(plan_of(t->start));

@@ -18,9 +18,20 @@ void emit_list_entry(emitter* e, const char* key, path_vec items) {
   emit_end(e);
 }
 
+// What follows the root of a real folder. Each name in it has a slash before it.
+static const char* below_root(const char* folder) {
+  size_t root = os_root_length(folder);
+  return folder[root] ? folder + root - 1 : "";
+}
+
+// There is no way from one drive to another.
+static bool have_same_root(const char* a, const char* b) {
+  return !strncmp(a, b, os_root_length(a));
+}
+
 // Appends the way from one real folder to another.
 static void add_way(text* path, const char* from, const char* to) {
-  const char *up = from[1] ? from : "", *down = to[1] ? to : "";
+  const char *up = below_root(from), *down = below_root(to);
   for (size_t length; *up && *down; up += length, down += length) {
     length = 1 + strcspn(up + 1, "/");
     if (length != 1 + strcspn(down + 1, "/") || strncmp(up, down, length)) break;
@@ -32,7 +43,7 @@ static void add_way(text* path, const char* from, const char* to) {
 
 // Only folders are resolved, so that a link to a file stays the link.
 void emit_path(const pipeline_writer* w, const node* n) {
-  if (*n->text == '/') {
+  if (os_root_length(n->text)) {
     emit_text(w->e, n->text);
     return;
   }
@@ -43,8 +54,12 @@ void emit_path(const pipeline_writer* w, const node* n) {
   char from[OS_PATH_MAX], to[OS_PATH_MAX];
   if ((!w->folder || os_real_path(w->folder, from)) && os_real_path(text_string(&path), to)) {
     path.length = 0;
-    if (w->folder) add_way(&path, from, to);
-    text_format(&path, "%s/", w->folder || !to[1] ? "" : to);
+    if (w->folder && have_same_root(from, to)) {
+      add_way(&path, from, to);
+    } else {
+      text_add(&path, to);
+    }
+    if (!file_is_spelt_as_folder(text_string(&path))) text_add_char(&path, '/');
   }
   text_add(&path, name);
   emit_text(w->e, text_string(&path));

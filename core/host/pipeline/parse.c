@@ -44,7 +44,7 @@ const char* find_shipped(loading* l, const char* name) {
 static const char* find_pipeline(loading* l, const node* name) {
   const char* typed = expect_text(&l->r, name, "`include`");
   const char* path = resolve_path(l, typed);
-  if (strpbrk(typed, "/.") || !strcmp(typed, "-")) return path;
+  if (strpbrk(typed, OS_SEPARATORS ".") || !strcmp(typed, "-")) return path;
   const char* installed = find_shipped(l, typed);
   if (installed) return installed;
   suggestion nearest = {.typed = typed, .length = strlen(typed)};

@@ -25,7 +25,7 @@ typedef struct pipeline_override {
 // A zeroed one is valid. Nothing in it need outlive the load.
 typedef struct pipeline_config {
   const char* installation;  // the folder that holds lib/spvpass and share/spvpass, or NULL
-  const char* plugin_path;   // folders searched before it, separated by colons, or NULL
+  const char* plugin_path;   // folders searched before it, as the system lists them, or NULL
   const pipeline_override* overrides;
   uint32_t override_count;
   // An option for a pass that is not in the pipeline is ignored, not an error.

@@ -15,8 +15,8 @@ typedef struct option_file {
 } option_file;
 
 const char* path_beside(arena* a, const char* file, const char* path) {
-  size_t folder = file && *path != '/' ? os_folder_length(file) : 0;
-  if (folder && !strncmp(path, "./", 2)) path += 2;
+  size_t folder = file && !os_root_length(path) ? os_folder_length(file) : 0;
+  if (folder && *path == '.' && os_is_separator(path[1])) path += 2;
   return arena_format(a, "%.*s%s", (int)folder, folder ? file : "", path);
 }
 

@@ -4,6 +4,11 @@
 
 #include "core/host/platform/clock.h"
 
+// macOS counts waits only for a whole process.
+#ifndef RUSAGE_THREAD
+#define RUSAGE_THREAD RUSAGE_SELF
+#endif
+
 static double read_clock(clockid_t clock) {
   struct timespec now;
   clock_gettime(clock, &now);

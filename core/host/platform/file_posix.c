@@ -7,6 +7,10 @@
 
 #include "core/host/platform/file.h"
 
+#ifdef __APPLE__
+#define st_mtim st_mtimespec
+#endif
+
 static os_file_kind kind_of(mode_t mode) {
   if (S_ISREG(mode)) return OS_FILE_REGULAR;
   if (S_ISDIR(mode)) return OS_FILE_FOLDER;
@@ -75,6 +79,11 @@ int os_read_at(os_stream stream, uint64_t offset, void* bytes, size_t size, size
   return count < 0 ? errno : 0;
 }
 
+// The strerror_r of glibc and Android returns the words, and that of POSIX returns a status.
 const char* os_describe_error(int error, char* buffer, size_t size) {
+#if defined(__GLIBC__) || defined(__ANDROID__)
   return strerror_r(error, buffer, size);
+#else
+  return strerror_r(error, buffer, size) ? "Unknown error" : buffer;
+#endif
 }

@@ -10,10 +10,20 @@
 
 _Static_assert(OS_PATH_MAX >= PATH_MAX, "realpath may fill a buffer of PATH_MAX bytes.");
 
+size_t os_root_length(const char* path) { return *path == '/'; }
+
 size_t os_folder_length(const char* path) {
   const char* slash = strrchr(path, '/');
   return slash ? (size_t)(slash + 1 - path) : 0;
 }
+
+// NOLINTBEGIN(readability-non-const-parameter)
+void os_use_slashes(char* path) { (void)path; }
+
+void os_use_native_separators(char* path) { (void)path; }
+
+void os_fold_case(char path[OS_PATH_MAX]) { (void)path; }
+// NOLINTEND(readability-non-const-parameter)
 
 bool os_real_path(const char* path, char real[OS_PATH_MAX]) { return realpath(path, real); }
 

@@ -7,10 +7,11 @@
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
+#ifdef __APPLE__
+#include <xlocale.h>
+#endif
 
 #include "core/host/platform/strings.h"
-
-size_t os_bounded_length(const char* string, size_t limit) { return strnlen(string, limit); }
 
 bool os_equal_ignoring_case(const char* a, const char* b) { return !strcasecmp(a, b); }
 
@@ -25,8 +26,6 @@ const char* os_find_in_bytes(const void* bytes, size_t size, const char* wanted)
 bool os_matches_wildcards(const char* pattern, const char* string) {
   return !fnmatch(pattern, string, FNM_NOESCAPE);
 }
-
-void os_wipe(void* bytes, size_t size) { explicit_bzero(bytes, size); }
 
 // The C locale is built into the C library, so asking for it allocates nothing and cannot fail.
 static locale_t enter_c_locale(void) { return uselocale(newlocale(LC_ALL_MASK, "C", (locale_t)0)); }

@@ -26,8 +26,8 @@ void plugin_set_open(plugin_set* set, arena* a, const char* plugin_path, const c
   for (int kind = 0; kind < EXPORT_KIND_COUNT; kind++)
     set->export_named[kind].heap = set->first_named[kind].heap = a->heap;
   // An empty entry does not mean the working directory, which is never searched unasked.
-  for (const char* at = plugin_path; at && *at; at += *at == ':') {
-    size_t length = strcspn(at, ":");
+  for (const char* at = plugin_path; at && *at; at += *at != '\0') {
+    size_t length = strcspn(at, OS_LIST_SEPARATOR);
     if (length) vec_push(a->heap, &set->folders, arena_string(a, at, length));
     at += length;
   }
@@ -101,7 +101,7 @@ static const plugin_library* open_library(plugin_set* set, const char* path) {
   if (known) return known;
   plugin_library* library = ARENA_NEW(set->arena, plugin_library, 1);
   // Without a slash, dlopen would search the system's folders.
-  library->plugin.path = arena_format(set->arena, "%s%s", strchr(path, '/') ? "" : "./", path);
+  library->plugin.path = arena_format(set->arena, "%s%s", os_folder_length(path) ? "" : "./", path);
   vec_push(set->arena->heap, &set->libraries, library);
   get_descriptor(set, library);
   if (library->problem) return library;
@@ -161,6 +161,29 @@ static const plugin* add_existing_file(plugin_set* set, const char* path, diag_p
   return p ? members_add(set, p, place) : NULL;
 }
 
+static size_t library_suffix_length(const char* path) {
+  if (file_has_suffix(path, ".so")) return strlen(".so");
+  return file_has_suffix(path, ".dll") ? strlen(".dll") : 0;
+}
+
+// So that Linux and Windows can share a pipeline, the other system's name for a plugin stands for
+// this system's file beside it. MSVC and CMake build acme.dll where others build libacme.so.
+static const char* native_file(plugin_set* set, const char* path) {
+  size_t suffix = library_suffix_length(path);
+  if (!suffix || file_has_suffix(path, OS_LIBRARY_SUFFIX)) return path;
+  const char* name = os_file_name(path);
+  const char* folder = arena_string(set->arena, path, os_folder_length(path));
+  const char* stem = arena_string(set->arena, name, strlen(name) - suffix);
+  const char* stems[] = {
+      stem, strncmp(stem, "lib", 3) ? arena_format(set->arena, "lib%s", stem) : stem + 3};
+  for (size_t i = 0; i < COUNT_OF(stems); i++) {
+    const char* native = arena_format(set->arena, "%s%s" OS_LIBRARY_SUFFIX, folder, stems[i]);
+    if (file_exists(set, native)) return native;
+  }
+  return file_exists(set, path) ? path
+                                : arena_format(set->arena, "%s%s" OS_LIBRARY_SUFFIX, folder, stem);
+}
+
 const plugin* plugin_set_add_file(plugin_set* set, const char* path, diag_place place) {
   if (set->installed_only) {
     diag_report(
@@ -170,6 +193,7 @@ const plugin* plugin_set_add_file(plugin_set* set, const char* path, diag_place 
         path);
     return NULL;
   }
+  path = native_file(set, path);
   if (file_exists(set, path)) return add_existing_file(set, path, place);
   diag_report(
       set->sink, DIAG_ERROR, place,
@@ -181,15 +205,15 @@ const plugin* plugin_set_add_file(plugin_set* set, const char* path, diag_place 
 
 // The file of a bare name in a folder, or NULL.
 static const char* file_in(plugin_set* set, const char* folder, const char* name) {
-  const char* path = arena_format(set->arena, "%s/lib%s.so", folder, name);
+  const char* path = arena_format(set->arena, "%s/lib%s" OS_LIBRARY_SUFFIX, folder, name);
   if (file_exists(set, path)) return path;
-  path = arena_format(set->arena, "%s/%s.so", folder, name);
+  path = arena_format(set->arena, "%s/%s" OS_LIBRARY_SUFFIX, folder, name);
   return file_exists(set, path) ? path : NULL;
 }
 
 // The same in the first `folder_count` folders.
 static const char* find_file(plugin_set* set, const char* name, uint32_t folder_count) {
-  for (uint32_t i = 0; i < folder_count && !strchr(name, '/'); i++) {
+  for (uint32_t i = 0; i < folder_count && !os_folder_length(name); i++) {
     const char* path = file_in(set, set->folders.items[i], name);
     if (path) return path;
   }
@@ -201,7 +225,7 @@ path_vec plugin_set_names(plugin_set* set) {
   path_vec names = {0};
   hash_map seen = {.heap = set->arena->heap};
   for (uint32_t i = 0; i < set->folders.count; i++) {
-    path_vec files = file_list(set->arena, set->folders.items[i], "", ".so");
+    path_vec files = file_list(set->arena, set->folders.items[i], "", OS_LIBRARY_SUFFIX);
     for (uint32_t j = 0; j < files.count; j++) {
       const char* name = files.items[j];
       if (!strncmp(name, "lib", 3)) name += 3;
@@ -217,15 +241,16 @@ path_vec plugin_set_names(plugin_set* set) {
 static const char* advise(plugin_set* set, const char* name, diag_place place) {
   if (set->installed_only) return "Only installed plugins are allowed.";
   if (!set->folders.count) return "No installation was given, so only linked plugins are found.";
-  const char* slash = place.file ? strrchr(place.file, '/') : NULL;
-  const char* folder = slash ? arena_string(set->arena, place.file, slash - place.file) : ".";
-  const char* nearby = strchr(name, '/') ? NULL : file_in(set, folder, name);
+  size_t length = place.file ? os_folder_length(place.file) : 0;
+  if (length && length > os_root_length(place.file)) length--;
+  const char* folder = length ? arena_string(set->arena, place.file, length) : ".";
+  const char* nearby = os_folder_length(name) ? NULL : file_in(set, folder, name);
   if (nearby) {
     return arena_format(set->arena, "There is %s. To use it, add `--plugin-path %s`.", nearby,
                         folder);
   }
   return "Give a plugin's path with --plugin or under `plugins`, or with --plugin-path the folder "
-         "of its .so file.";
+         "of its " OS_LIBRARY_SUFFIX " file.";
 }
 
 static void report_missing(plugin_set* set, const char* what, const suggestion* nearest,
@@ -251,15 +276,15 @@ const plugin* plugin_set_add_named(plugin_set* set, const char* name, diag_place
     suggestion_offer(&nearest, set->linked.items[i]->name);
   path_vec names = plugin_set_names(set);
   for (uint32_t i = 0; i < names.count; i++) suggestion_offer(&nearest, names.items[i]);
-  const char* what =
-      arena_format(set->arena, "Plugin '%s' not found: there is no lib%s.so.%s", name, name,
-                   strchr(name, '.') ? " For a file of that name, start with './'." : "");
+  const char* what = arena_format(
+      set->arena, "Plugin '%s' not found: there is no lib%s" OS_LIBRARY_SUFFIX ".%s", name, name,
+      strchr(name, '.') ? " For a file of that name, start with './'." : "");
   report_missing(set, what, &nearest, place);
   return NULL;
 }
 
 bool plugin_is_path(const char* spelling) {
-  return strchr(spelling, '/') || file_has_suffix(spelling, ".so");
+  return os_folder_length(spelling) || library_suffix_length(spelling);
 }
 
 const plugin* plugin_set_add(plugin_set* set, const char* spelling, diag_place place) {

@@ -34,7 +34,7 @@ typedef struct plugin_set {
   const struct plugin_set* base;          // or NULL
 } plugin_set;
 
-// `plugin_path` lists folders, separated by colons. It and `installation` may be NULL.
+// `plugin_path` lists folders, separated by OS_LIST_SEPARATOR. It and `installation` may be NULL.
 void plugin_set_open(plugin_set* set, arena* a, const char* plugin_path, const char* installation,
                      diag_sink* sink);
 // Opens a set without members that sees the files as `base` saw them, and borrows its libraries.

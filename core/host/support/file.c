@@ -79,7 +79,8 @@ bool file_make_parents(const char* path, diag_sink* sink) {
   memcpy(folder, path, length);
   folder[length] = '\0';
   if (!length || file_is_folder(folder)) return true;
-  for (char* slash = strchr(folder + 1, '/'); slash; slash = strchr(slash + 1, '/')) {
+  os_use_slashes(folder);
+  for (char* slash = folder + os_root_length(folder); (slash = strchr(slash, '/')); slash++) {
     *slash = '\0';
     int error = os_make_folder(folder);
     if (error && !file_is_folder(folder))
@@ -87,6 +88,10 @@ bool file_make_parents(const char* path, diag_sink* sink) {
     *slash = '/';
   }
   return true;
+}
+
+const char* file_join(arena* a, const char* folder, const char* name) {
+  return arena_format(a, "%s%s%s", folder, file_is_spelt_as_folder(folder) ? "" : "/", name);
 }
 
 // The path's letters may be in either case, as files from Windows have them. The suffix's are

@@ -54,6 +54,14 @@ bool file_walk_except(arena* a, const char* folder, const char* skipped, path_ve
 // sorted by bytes. A folder that cannot be read has none.
 path_vec file_list(arena* a, const char* folder, const char* prefix, const char* suffix);
 
+// Whether the path ends in a separator or is a root, so that it can only name a folder.
+static inline bool file_is_spelt_as_folder(const char* path) {
+  return *path && !*os_file_name(path);
+}
+
+// The path of `name` in `folder`, with a slash between them unless the folder needs none.
+const char* file_join(arena* a, const char* folder, const char* name);
+
 bool file_has_suffix(const char* path, const char* suffix);
 
 #endif

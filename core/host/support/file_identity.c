@@ -61,12 +61,19 @@ static bool tidy(char* path) {
   return false;
 }
 
+static uint64_t digest_names(const char* path) {
+  char folded[OS_PATH_MAX];
+  (void)snprintf(folded, sizeof folded, "%s", path);
+  os_fold_case(folded);
+  return digest_string(0, folded);
+}
+
 // The key of a name in a folder, after following the links that the name is.
 static file_key entry_key(char path[OS_PATH_MAX]) {
   for (int i = 0; i < OS_MAX_LINKS && !os_follow_link(path);) i++;
   file_key key;
   const char* name = find_last_folder(path, &key);
-  key.below = digest_string(0, name);
+  key.below = digest_names(name);
   return key;
 }
 
@@ -74,6 +81,7 @@ file_identity file_identify(const char* path) {
   if (is_standard_stream(path)) return file_identify_stream(OS_STDIN);
   char copy[OS_PATH_MAX];
   (void)snprintf(copy, sizeof copy, "%s", path);
+  os_use_slashes(copy);
   for (int round = 0;; round++) {
     os_status status;
     if (!os_read_status(*copy ? copy : ".", &status)) {
@@ -84,7 +92,7 @@ file_identity file_identify(const char* path) {
     file_key key;
     char* rest = find_last_folder(copy, &key);
     if (round < OS_MAX_LINKS && (expand_link(copy, rest) || tidy(rest))) continue;
-    key.below = digest_string(0, rest);
+    key.below = digest_names(rest);
     return (file_identity){key, key, FILE_MISSING};
   }
 }
@@ -104,8 +112,8 @@ uint32_t* file_key_slot(hash_map* map, arena* a, file_key key) {
 uint32_t file_count_links(const char* path) {
   uint32_t count = 0;
   for (const char* end = path; *end;) {
-    end += strspn(end, "/");
-    end += strcspn(end, "/");
+    end += strspn(end, OS_SEPARATORS);
+    end += strcspn(end, OS_SEPARATORS);
     char start[OS_PATH_MAX];
     (void)snprintf(start, sizeof start, "%.*s", (int)(end - path), path);
     count += !os_follow_link(start);
@@ -117,7 +125,7 @@ uint32_t file_count_links(const char* path) {
 static const char* real_folder(arena* a, const char* path) {
   char real[OS_PATH_MAX];
   if (!os_real_path(arena_format(a, "%.*s.", (int)os_folder_length(path), path), real)) return NULL;
-  return arena_format(a, "%s%s", real, real[1] ? "/" : "");
+  return file_join(a, real, "");
 }
 
 const char* file_absolute_path(arena* a, const char* path) {
@@ -132,6 +140,7 @@ const char* file_relative_path(arena* a, const char* path) {
   for (size_t i = 0; from[i] && from[i] == to[i]; i++) {
     if (from[i] == '/') shared = i + 1;
   }
+  if (shared < os_root_length(to)) return NULL;
   const char* relative = to + shared;
   for (const char* at = from + shared; *at; at++) {
     if (*at == '/') relative = arena_format(a, "../%s", relative);

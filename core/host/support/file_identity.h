@@ -39,7 +39,8 @@ static inline uint32_t file_key_get(const hash_map* map, file_key key) {
 uint32_t file_count_links(const char* path);
 
 // The path with its folder spelt without links or "..", or NULL if the folder does not exist. The
-// first is absolute, and the second is relative to the working folder. They need a heap_guard.
+// first is absolute, and the second is relative to the working folder, or NULL if it is on another
+// drive. They need a heap_guard.
 const char* file_absolute_path(arena* a, const char* path);
 const char* file_relative_path(arena* a, const char* path);
 

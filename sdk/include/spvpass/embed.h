@@ -17,7 +17,14 @@
 extern "C" {
 #endif
 
+// On Windows, one set of declarations serves the DLL and the static library.
+#ifndef _WIN32
 #define SPVP_API __attribute__((visibility("default")))
+#elif defined(SPVP_BUILDING_DLL)
+#define SPVP_API __declspec(dllexport)
+#else
+#define SPVP_API
+#endif
 
 typedef struct spvp_pipeline spvp_pipeline;
 typedef struct spvp_shader spvp_shader;
@@ -81,7 +88,8 @@ typedef struct spvp_load_options {
   // The folder that holds lib/spvpass and share/spvpass. By default the shared library uses the one
   // that it is in, and the static library uses none.
   const char* installation;
-  const char* plugin_path;  // folders searched before the installation, separated by colons
+  // Folders searched before the installation, separated by colons, or by semicolons on Windows.
+  const char* plugin_path;
   const spvp_bundle* linked;
   const char* const* defines;  // "KEY=VALUE" for `when` to test, ending with NULL
   const char* const* options;  // "PASS.KEY=VALUE", as --option takes them, ending with NULL

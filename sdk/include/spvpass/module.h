@@ -116,7 +116,11 @@ typedef struct spvp_module {
   const uint32_t *opcode_traits, *glsl_traits;  // see traits.h
 } spvp_module;
 
+#if defined(__GNUC__) || defined(__clang__)
 #define SPVP_INLINE static inline __attribute__((unused))
+#else
+#define SPVP_INLINE static inline
+#endif
 
 // Instructions
 

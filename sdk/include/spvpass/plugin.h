@@ -204,13 +204,33 @@ typedef struct spvp_plugin {
   const struct spvp_compiler* compiler;  // or NULL
 } spvp_plugin;
 
+// Has the compiler check a format against its arguments, if it can.
+#if defined(__MINGW_PRINTF_FORMAT) && !defined(__clang__)
+#define SPVP_PRINTF_(at, first) __attribute__((format(__MINGW_PRINTF_FORMAT, at, first)))
+#elif defined(__GNUC__) || defined(__clang__)
+#define SPVP_PRINTF_(at, first) __attribute__((format(printf, at, first)))
+#else
+#define SPVP_PRINTF_(at, first)
+#endif
+
+// A Windows program would export the plugins that are linked into it, if they were marked.
+#ifndef _WIN32
+#define SPVP_VISIBLE_ __attribute__((visibility("default")))
+#elif defined(SPVP_PLUGIN_SYMBOL)
+#define SPVP_VISIBLE_
+#else
+#define SPVP_VISIBLE_ __declspec(dllexport)
+#endif
+
 // Define this to another name for each plugin that is linked into a program.
 #ifndef SPVP_PLUGIN_SYMBOL
 #define SPVP_PLUGIN_SYMBOL spvp_plugin_descriptor
 #endif
 
 // clang-format off
-#ifdef __cplusplus
+#if defined(__cplusplus) && !defined(__GNUC__) && !defined(__clang__)
+#define SPVP_EXPORT_(...) extern "C" SPVP_VISIBLE_ __VA_ARGS__
+#elif defined(__cplusplus)
 // C++ compilers warn of named fields before C++20, and of fields that are left out.
 #define SPVP_EXPORT_(...)                                            \
   _Pragma("GCC diagnostic push")                                     \
@@ -218,11 +238,11 @@ typedef struct spvp_plugin {
   _Pragma("GCC diagnostic ignored \"-Wpedantic\"")                   \
   _Pragma("GCC diagnostic ignored \"-Wc++20-extensions\"")           \
   _Pragma("GCC diagnostic ignored \"-Wmissing-field-initializers\"") \
-  extern "C" __attribute__((visibility("default"))) __VA_ARGS__;     \
+  extern "C" SPVP_VISIBLE_ __VA_ARGS__;                              \
   _Pragma("GCC diagnostic pop")                                      \
   static_assert(true, "")
 #else
-#define SPVP_EXPORT_(...) __attribute__((visibility("default"))) __VA_ARGS__
+#define SPVP_EXPORT_(...) SPVP_VISIBLE_ __VA_ARGS__
 #endif
 // clang-format on
 
@@ -281,10 +301,8 @@ SPVP_INLINE bool spvp_has_setting(spvp_module* m, uint32_t settings) {
 }
 
 // Tells the user something, quoting `about` unless it is 0. An error fails the pass or check.
-SPVP_INLINE __attribute__((format(printf, 4, 5))) void spvp_report(spvp_module* m,
-                                                                   spvp_severity severity,
-                                                                   spvp_inst about,
-                                                                   const char* format, ...) {
+SPVP_INLINE SPVP_PRINTF_(4, 5) void spvp_report(spvp_module* m, spvp_severity severity,
+                                                spvp_inst about, const char* format, ...) {
   char message[1024];
   va_list arguments;
   va_start(arguments, format);
@@ -294,10 +312,8 @@ SPVP_INLINE __attribute__((format(printf, 4, 5))) void spvp_report(spvp_module* 
 }
 
 // The same about a place in a file, such as a value's or one in a file that an option names.
-SPVP_INLINE __attribute__((format(printf, 4, 5))) void spvp_report_at(spvp_module* m,
-                                                                      spvp_severity severity,
-                                                                      spvp_place place,
-                                                                      const char* format, ...) {
+SPVP_INLINE SPVP_PRINTF_(4, 5) void spvp_report_at(spvp_module* m, spvp_severity severity,
+                                                   spvp_place place, const char* format, ...) {
   char message[1024];
   va_list arguments;
   va_start(arguments, format);

@@ -11,7 +11,7 @@
 
 typedef enum process_end {
   PROCESS_EXITED,     // `code` is its status
-  PROCESS_SIGNALLED,  // `code` is the signal
+  PROCESS_SIGNALLED,  // `code` is the signal, or on Windows the exception
   PROCESS_TIMED_OUT,
   PROCESS_OUT_OF_MEMORY,  // the system killed it, or the command that its shell ran, to free memory
   PROCESS_NOT_STARTED,    // `code` is an errno
@@ -33,6 +33,12 @@ typedef struct process_launch {
   // Given `value`, says how many of the seconds so far do not count. May be NULL.
   double (*excused_seconds)(const char* value);
 } process_launch;
+
+static inline bool process_is_over_limit(const process_launch* launch, double used,
+                                         uint32_t seconds) {
+  if (used < seconds) return false;
+  return !launch->excused_seconds || used - launch->excused_seconds(launch->value) >= seconds;
+}
 
 void process_run(process_result* result, const process_launch* launch, uint32_t seconds);
 

@@ -16,6 +16,7 @@
 #include "core/host/platform/process/child.h"
 #include "core/host/platform/process/helper_internal.h"
 #include "core/host/platform/process/memory_kills.h"
+#include "core/host/platform/process/posix_internal.h"
 #include "core/host/platform/process/signals.h"
 #include "core/host/platform/process/time_meter.h"
 
@@ -45,7 +46,7 @@ static void execute(const process_launch* launch, pid_t leader, int output) {
 // errno through a pipe, which a successful exec closes.
 static pid_t start_child(const process_launch* launch, pid_t leader, int output) {
   int report[2];
-  if (pipe2(report, O_CLOEXEC)) return -1;
+  if (!open_pipe(report)) return -1;
   pid_t child = fork();
   if (!child) {
     execute(launch, leader, output);
@@ -89,11 +90,6 @@ static void end_child(pid_t child) {
   waitpid(child, NULL, 0);
 }
 
-static bool is_over_limit(const process_launch* launch, double used, uint32_t seconds) {
-  if (used < seconds) return false;
-  return !launch->excused_seconds || used - launch->excused_seconds(launch->value) >= seconds;
-}
-
 // The end of the output is not the end of the child: it may close the pipe, or pass it on.
 static void watch(process_result* result, const process_launch* launch, pid_t child, pid_t group,
                   int pipe, uint32_t seconds) {
@@ -103,7 +99,7 @@ static void watch(process_result* result, const process_launch* launch, pid_t ch
   int status = 0;
   while (!has_ended(child, &status, &usage)) {
     if (seconds) result->seconds = time_meter_read(&meter, os_clock());
-    if (seconds && is_over_limit(launch, result->seconds, seconds)) {
+    if (seconds && process_is_over_limit(launch, result->seconds, seconds)) {
       result->end = PROCESS_TIMED_OUT;
       end_child(child);
       return;
@@ -132,10 +128,9 @@ void process_run(process_result* result, const process_launch* launch, uint32_t 
   *result = (process_result){.end = PROCESS_NOT_STARTED};
   long memory_kills = os_memory_kill_count();
   int lifeline[2] = {-1, -1}, output[2] = {-1, -1};
-  pid_t leader =
-      pipe2(lifeline, O_CLOEXEC) ? -1 : helper_start(HELPER_KILL_GROUP, "", lifeline[READ_END]);
+  pid_t leader = open_pipe(lifeline) ? helper_start(HELPER_KILL_GROUP, "", lifeline[READ_END]) : -1;
   pid_t child =
-      leader < 0 || pipe2(output, O_CLOEXEC) ? -1 : start_child(launch, leader, output[WRITE_END]);
+      leader < 0 || !open_pipe(output) ? -1 : start_child(launch, leader, output[WRITE_END]);
   if (child < 0) result->code = errno;
   close(output[WRITE_END]);
   if (child > 0) {

@@ -2,11 +2,11 @@
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/syscall.h>
 #include <sys/uio.h>
 #include <unistd.h>
 
 #include "core/host/platform/process/fault.h"
+#include "core/host/platform/process/posix_internal.h"
 
 static void (*exit_handler)(void);
 static pid_t guarded_process;
@@ -27,6 +27,10 @@ static void notice_exit(void) {
   if (exit_handler && getpid() == guarded_process) exit_handler();
 }
 
+#if USES_LINUX_EXTRAS
+
+#include <sys/syscall.h>
+
 // The C library's _exit and _Exit run no handlers. The program exports these in their place, and
 // the dynamic linker gives them to plugins.
 // NOLINTBEGIN(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp)
@@ -38,16 +42,24 @@ __attribute__((visibility("default"))) void _exit(int status) {
 __attribute__((visibility("default"))) void _Exit(int status) { _exit(status); }
 // NOLINTEND(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp)
 
+_Noreturn void fault_end_process(int status) {
+  for (;;) syscall(SYS_exit_group, status);
+}
+
+#else
+
+_Noreturn void fault_end_process(int status) { _exit(status); }
+
+#endif
+
 void fault_catch_exits(void (*handler)(void)) {
   exit_handler = handler;
   if (!handler) return;
   guarded_process = getpid();
   atexit(notice_exit);
+#ifndef __APPLE__
   at_quick_exit(notice_exit);
-}
-
-_Noreturn void fault_end_process(int status) {
-  for (;;) syscall(SYS_exit_group, status);
+#endif
 }
 
 void fault_print(const char* const* parts, int count) {

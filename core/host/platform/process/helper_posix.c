@@ -15,6 +15,7 @@
 #include "core/host/platform/folder.h"
 #include "core/host/platform/process/helper.h"
 #include "core/host/platform/process/helper_internal.h"
+#include "core/host/platform/process/posix_internal.h"
 #include "core/host/platform/process/program.h"
 #include "core/host/platform/process/time_meter.h"
 

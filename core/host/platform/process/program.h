@@ -4,6 +4,9 @@
 
 #include "core/host/platform/path.h"
 
+// Replaces the arguments of `main` by ones in UTF-8, where the system gives another encoding.
+void program_decode_arguments(int* count, char*** words);
+
 // Writes the real path of the program's file.
 bool program_path(char path[OS_PATH_MAX]);
 
@@ -11,6 +14,8 @@ bool program_path(char path[OS_PATH_MAX]);
 const char* program_variable(const char* name);
 void program_unset_variable(const char* name);
 
+// The variable that chooses the temporary folder.
+extern const char program_temporary_variable[];
 // Returns the folder that the user or the system has chosen for temporary files.
 const char* program_temporary_folder(void);
 // Changes the working folder. Returns 0, or an errno value.

@@ -1,24 +1,40 @@
-// The program finds its own file through Linux's /proc.
+// The program finds its own file through /proc, or on macOS through the loader.
 #include <errno.h>
 #include <fcntl.h>
 #include <poll.h>
 #include <stdlib.h>
 #include <unistd.h>
+#ifdef __APPLE__
+#include <mach-o/dyld.h>
+#endif
 
 #include "core/host/platform/process/program.h"
 
+// NOLINTNEXTLINE(readability-non-const-parameter)
+void program_decode_arguments(int* count, char*** words) {
+  (void)count;
+  (void)words;
+}
+
 bool program_path(char path[OS_PATH_MAX]) {
+#ifdef __APPLE__
+  char started[OS_PATH_MAX];
+  return !_NSGetExecutablePath(started, &(uint32_t){sizeof started}) && os_real_path(started, path);
+#else
   ssize_t length = readlink("/proc/self/exe", path, OS_PATH_MAX - 1);
   if (length >= 0) path[length] = '\0';
   return length >= 0;
+#endif
 }
 
 const char* program_variable(const char* name) { return getenv(name); }
 
 void program_unset_variable(const char* name) { unsetenv(name); }
 
+const char program_temporary_variable[] = "TMPDIR";
+
 const char* program_temporary_folder(void) {
-  const char* folder = getenv("TMPDIR");
+  const char* folder = getenv(program_temporary_variable);
   return folder && *folder ? folder : "/tmp";
 }
 

@@ -11,7 +11,7 @@
 typedef struct os_shared_memory {
   void* bytes;
   size_t size;
-  int64_t id;  // names it to a worker, for as long as this process has it open
+  int64_t id;  // names it to workers that start later, while this process has it open
 } os_shared_memory;
 
 // The memory starts as zeros. These return 0 or an errno value.

@@ -13,7 +13,7 @@ enum { TIME_METER_SLEEP_FACTOR = 5 };
 
 typedef struct time_meter {
   int process;
-  int group;                // a process group whose members count even as orphans, or 0
+  int group;                // a process group or Windows job, whose orphans count too, or 0
   double earlier_cpu;       // what was used before the start; negative until it is known
   double cpu, asleep;       // seconds since the start
   double started, sampled;  // readings of os_clock

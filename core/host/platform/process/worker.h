@@ -38,7 +38,6 @@ size_t os_channel_receive(os_channel channel, void* buffer, size_t size);
 // workers first. A zeroed one holds none back.
 typedef struct os_interrupts {
   uint32_t deferred;
-  intptr_t handle;
 } os_interrupts;
 
 // This does nothing if they are held back already.
@@ -68,7 +67,7 @@ typedef struct os_worker_end {
 int os_worker_start(os_worker* worker, bool is_isolated, const os_interrupts* interrupts);
 
 // Waits until a running worker has sent or printed something or has ended, or the time is up.
-// False if an interrupt has come.
+// False if an interrupt has come, which need not cut the wait short.
 bool os_workers_wait(os_worker* workers, uint32_t count, const os_interrupts* interrupts,
                      int milliseconds);
 

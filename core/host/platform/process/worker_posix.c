@@ -4,22 +4,26 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <poll.h>
+#include <pthread.h>
 #include <sched.h>
 #include <signal.h>
 #include <spawn.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/prctl.h>
 #include <sys/resource.h>
-#include <sys/signalfd.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #include "core/host/platform/process/helper_internal.h"
 #include "core/host/platform/process/memory_kills.h"
+#include "core/host/platform/process/posix_internal.h"
 #include "core/host/platform/process/worker.h"
+
+#if USES_LINUX_EXTRAS
+#include <sys/prctl.h>
+#endif
 
 #define WORKER_FLAG "--internal-worker"
 #define ISOLATED_WORKER_FLAG "--internal-isolated-worker"
@@ -27,8 +31,13 @@
 enum { OURS, THEIRS };
 
 uint32_t os_processor_count(void) {
+#if USES_LINUX_EXTRAS
   cpu_set_t allowed;
   return sched_getaffinity(0, sizeof allowed, &allowed) ? 1 : (uint32_t)CPU_COUNT(&allowed);
+#else
+  long count = sysconf(_SC_NPROCESSORS_ONLN);
+  return count < 1 ? 1 : (uint32_t)count;
+#endif
 }
 
 // The channel
@@ -82,15 +91,21 @@ void os_interrupts_defer(os_interrupts* interrupts) {
       interrupts->deferred |= 1U << i;
   }
   sigset_t signals = deferred_signals(interrupts);
-  interrupts->handle = interrupts->deferred ? signalfd(-1, &signals, SFD_CLOEXEC) : -1;
-  if (interrupts->handle < 0) interrupts->deferred = 0;
-  if (interrupts->deferred) sigprocmask(SIG_BLOCK, &signals, NULL);
+  sigprocmask(SIG_BLOCK, &signals, NULL);
+}
+
+static bool is_interrupted(const os_interrupts* interrupts) {
+  sigset_t pending;
+  sigpending(&pending);
+  for (int i = 0; i < INTERRUPT_COUNT; i++) {
+    if (interrupts->deferred >> i & 1 && sigismember(&pending, interrupt_signals[i])) return true;
+  }
+  return false;
 }
 
 void os_interrupts_resume(os_interrupts* interrupts) {
   if (!interrupts->deferred) return;
   sigset_t signals = deferred_signals(interrupts);
-  close((int)interrupts->handle);
   interrupts->deferred = 0;
   sigprocmask(SIG_UNBLOCK, &signals, NULL);
 }
@@ -149,8 +164,8 @@ int os_worker_start(os_worker* worker, bool is_isolated, const os_interrupts* in
   long memory_kills = is_isolated ? os_memory_kill_count() : 0;
   pid_t process = 0;
   bool is_connected =
-      !socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, channel) &&
-      (!is_isolated || (!pipe2(output, O_CLOEXEC) && !fcntl(output[OURS], F_SETFL, O_NONBLOCK)));
+      !socketpair(AF_UNIX, SOCK_STREAM, 0, channel) && keep_private(channel) &&
+      (!is_isolated || (open_pipe(output) && !fcntl(output[OURS], F_SETFL, O_NONBLOCK)));
   int error = is_connected ? spawn(&process, channel[THEIRS], output[THEIRS], interrupts) : errno;
   close_if_open(channel[THEIRS]);
   close_if_open(output[THEIRS]);
@@ -170,20 +185,19 @@ int os_worker_start(os_worker* worker, bool is_isolated, const os_interrupts* in
 // Only open descriptors are listed, as poll refuses more entries than a process may have files.
 bool os_workers_wait(os_worker* workers, uint32_t count, const os_interrupts* interrupts,
                      int milliseconds) {
-  struct pollfd events[1 + 2 * OS_MAX_WORKERS];
+  struct pollfd events[2 * OS_MAX_WORKERS];
   nfds_t used = 0;
-  events[used++] = (struct pollfd){interrupts->deferred ? (int)interrupts->handle : -1, POLLIN, 0};
   for (const os_worker* w = workers; w < workers + count; w++) {
     if (w->process) events[used++] = (struct pollfd){(int)w->channel.handle, POLLIN, 0};
     if (w->process && w->output >= 0) events[used++] = (struct pollfd){(int)w->output, POLLIN, 0};
   }
   (void)poll(events, used, milliseconds);
-  const struct pollfd* event = events + 1;
+  const struct pollfd* event = events;
   for (os_worker* w = workers; w < workers + count; w++) {
     w->has_message = w->process && event->revents;
     if (w->process) event += w->output >= 0 ? 2 : 1;
   }
-  return !events[0].revents;
+  return !is_interrupted(interrupts);
 }
 
 // One read takes all that a pipe holds, so a worker that never stops printing cannot keep us here.
@@ -205,8 +219,7 @@ void os_worker_dismiss(const os_worker* worker) { shutdown((int)worker->channel.
 void os_worker_terminate(const os_worker* worker) { kill(worker->process, SIGTERM); }
 
 os_worker_end os_worker_finish(os_worker* worker, int milliseconds) {
-  // With no events asked for, this waits for the other end to close.
-  (void)poll(&(struct pollfd){.fd = (int)worker->channel.handle}, 1, milliseconds);
+  (void)poll(&(struct pollfd){(int)worker->channel.handle, POLLHUP, 0}, 1, milliseconds);
   if (worker->is_isolated) kill(-worker->process, SIGKILL);
   kill(worker->process, SIGKILL);
   close((int)worker->channel.handle);
@@ -224,18 +237,53 @@ os_worker_end os_worker_finish(os_worker* worker, int milliseconds) {
 
 // The worker's side
 
+static void isolate(void) {
+  if (setsid() < 0) os_worker_exit(1);
+  setrlimit(RLIMIT_CORE, &(struct rlimit){0});
+}
+
+// An isolated worker leads a process group, which holds all that it has started.
 static void kill_own_group(int signal) {
   (void)signal;
   kill(0, SIGKILL);
 }
 
-// Returns the signal that ends the worker together with all that it has started.
-static int isolate(void) {
-  if (setsid() < 0) os_worker_exit(1);
-  setrlimit(RLIMIT_CORE, &(struct rlimit){0});
-  signal(SIGRTMAX, kill_own_group);
-  return SIGRTMAX;
+#if USES_LINUX_EXTRAS
+
+static void end_with_parent(bool is_isolated) {
+  if (is_isolated) signal(SIGRTMAX, kill_own_group);
+  prctl(PR_SET_PDEATHSIG, is_isolated ? SIGRTMAX : SIGTERM);
 }
+
+#else
+
+typedef struct parent_watch {
+  pid_t parent;
+  bool is_isolated;
+} parent_watch;
+
+static void* watch_parent(void* data) {
+  enum { POLL_MILLISECONDS = 100 };
+  const parent_watch* watch = data;
+  while (getppid() == watch->parent) (void)poll(NULL, 0, POLL_MILLISECONDS);
+  if (watch->is_isolated) kill_own_group(0);
+  kill(getpid(), SIGTERM);
+  return NULL;
+}
+
+// The thread blocks every signal, so that one which the main thread holds back does wait.
+static void end_with_parent(bool is_isolated) {
+  static parent_watch watch;
+  watch = (parent_watch){getppid(), is_isolated};
+  sigset_t all, before;
+  sigfillset(&all);
+  pthread_sigmask(SIG_SETMASK, &all, &before);
+  pthread_t thread;
+  if (pthread_create(&thread, NULL, watch_parent, &watch)) os_worker_exit(1);
+  pthread_sigmask(SIG_SETMASK, &before, NULL);
+}
+
+#endif
 
 bool os_worker_connect(int count, char** words, os_channel* channel) {
   if (count != 3) return false;
@@ -246,9 +294,11 @@ bool os_worker_connect(int count, char** words, os_channel* channel) {
       getsockopt(descriptor, SOL_SOCKET, SO_TYPE, &type, &(socklen_t){sizeof type}))
     return false;
   fcntl(descriptor, F_SETFD, FD_CLOEXEC);
-  prctl(PR_SET_PDEATHSIG, is_isolated ? isolate() : SIGTERM);
+  if (is_isolated) isolate();
+  end_with_parent(is_isolated);
   // A parent that ended before that call has closed its end of the channel.
-  if (poll(&(struct pollfd){.fd = descriptor}, 1, 0) > 0) os_worker_exit(1);
+  struct pollfd end = {descriptor, POLLHUP, 0};
+  if (poll(&end, 1, 0) > 0 && end.revents & POLLHUP) os_worker_exit(1);
   channel->handle = descriptor;
   return true;
 }

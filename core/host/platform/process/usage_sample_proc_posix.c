@@ -1,15 +1,14 @@
-// Samples the CPU time and the state of a tree of processes, from Linux's /proc.
-#include "core/host/platform/process/time_meter.h"
+// Samples the CPU time and the state of a tree of processes, from the /proc of Linux and Android.
+#include "core/host/platform/process/usage_sample_internal.h"
+
+#ifndef __APPLE__
 
 #include <dirent.h>
 #include <fcntl.h>
-#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
-
-#include "core/host/platform/clock.h"
 
 enum { MAX_MEMBERS = 1024 };
 
@@ -28,14 +27,12 @@ typedef struct task_status {
 } task_status;
 
 typedef struct sample {
-  const time_meter* meter;
+  int process, group;
   int members[MAX_MEMBERS];
   int member_count;
   long long ticks;
   bool is_asleep;
 } sample;
-
-static double seconds_of(long long ticks) { return (double)ticks / (double)sysconf(_SC_CLK_TCK); }
 
 // False if the process or thread has gone.
 static bool read_status(const char* folder, int id, task_status* status) {
@@ -57,18 +54,13 @@ typedef void id_visitor(sample* s, const char* folder, int id);
 
 // Visits the entries that are named by a number.
 static void visit_ids(sample* s, const char* folder, id_visitor* visit) {
-  int listing = open(folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
-  if (listing < 0) return;
-  _Alignas(struct dirent64) char entries[4096];
-  for (ssize_t size; (size = getdents64(listing, entries, sizeof entries)) > 0;) {
-    for (ssize_t at = 0; at < size;) {
-      const struct dirent64* entry = (const struct dirent64*)(entries + at);
-      int id = (int)strtol(entry->d_name, NULL, 10);
-      if (id) visit(s, folder, id);
-      at += entry->d_reclen;
-    }
+  DIR* listing = opendir(folder);
+  if (!listing) return;
+  for (const struct dirent* entry; (entry = readdir(listing));) {
+    int id = (int)strtol(entry->d_name, NULL, 10);
+    if (id) visit(s, folder, id);
   }
-  close(listing);
+  closedir(listing);
 }
 
 static void add_thread(sample* s, const char* folder, int id) {
@@ -77,9 +69,7 @@ static void add_thread(sample* s, const char* folder, int id) {
 }
 
 static bool belongs(const sample* s, int id, const task_status* status) {
-  const time_meter* meter = s->meter;
-  if (id == meter->process || (meter->group && status->fields[FIELD_GROUP] == meter->group))
-    return true;
+  if (id == s->process || (s->group && status->fields[FIELD_GROUP] == s->group)) return true;
   for (int i = 0; i < s->member_count; i++) {
     if (s->members[i] == status->fields[FIELD_PARENT]) return id != getpid();
   }
@@ -99,42 +89,20 @@ static void add_process(sample* s, const char* folder, int id) {
 }
 
 static void add_before_wrap(sample* s, const char* folder, int id) {
-  if (id >= s->meter->process) add_process(s, folder, id);
+  if (id >= s->process) add_process(s, folder, id);
 }
 
 static void add_after_wrap(sample* s, const char* folder, int id) {
-  if (id < s->meter->process) add_process(s, folder, id);
+  if (id < s->process) add_process(s, folder, id);
 }
 
-// Ids are handed out in rising order and wrap around, so this meets each parent before its
-// children. A child that ends meanwhile may be missed, but is never counted in its parent as well.
-static void take_sample(sample* s) {
-  visit_ids(s, "/proc", add_before_wrap);
-  visit_ids(s, "/proc", add_after_wrap);
+usage_sample usage_sample_take(int process, int group) {
+  sample s = {.process = process, .group = group, .is_asleep = true};
+  // Ids are handed out in rising order and wrap around, so this meets each parent before its
+  // children. A child that ends meanwhile may be missed, but is never counted in its parent too.
+  visit_ids(&s, "/proc", add_before_wrap);
+  visit_ids(&s, "/proc", add_after_wrap);
+  return (usage_sample){(double)s.ticks / (double)sysconf(_SC_CLK_TCK), s.is_asleep};
 }
 
-time_meter time_meter_for_child(int process, int group) {
-  double now = os_clock();
-  return (time_meter){process, group, .started = now, .sampled = now};
-}
-
-time_meter time_meter_for_task(int process, double now) {
-  return (time_meter){process, .earlier_cpu = -1, .started = now, .sampled = now};
-}
-
-double time_meter_read(time_meter* meter, double now) {
-  // A sample reads a file for each process on the machine, so long runs are sampled less often.
-  double interval = fmin(fmax((meter->sampled - meter->started) / 16, 0.1), 1);
-  double elapsed = now - meter->sampled;
-  if (elapsed < interval) return time_meter_total(meter);
-  sample s = {.meter = meter, .is_asleep = true};
-  take_sample(&s);
-  if (meter->earlier_cpu < 0) meter->earlier_cpu = seconds_of(s.ticks);
-  meter->cpu = fmax(meter->cpu, seconds_of(s.ticks) - meter->earlier_cpu);
-  // One sample may catch two processes as they hand work over, so it takes two in a row. After a
-  // long gap, in which the reader was paused, nothing is known about most of the time.
-  if (s.is_asleep && meter->was_asleep) meter->asleep += fmin(elapsed, 2 * interval);
-  meter->was_asleep = s.is_asleep;
-  meter->sampled = now;
-  return time_meter_total(meter);
-}
+#endif

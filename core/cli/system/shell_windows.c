@@ -1,0 +1,45 @@
+// Commands for cmd.exe. No path holds a double quote, and inside those only a percent sign means
+// anything. The commands that are built into cmd.exe take a slash for the start of a flag.
+#include <string.h>
+
+#include "core/cli/system/shell.h"
+
+#define PLAIN_LETTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-_./\\:~"
+
+const shell_customs shell = {".cmd", "", {0}, "gcc -shared"};
+
+// `percent` is how a percent sign is written, which differs between a command line and a script.
+static void add_path(text* out, const char* path, const char* quote, const char* percent) {
+  text_add(out, quote);
+  for (; *path; path++) {
+    if (*path == '%') {
+      text_add(out, percent);
+    } else {
+      text_add_char(out, *path == '/' ? '\\' : *path);
+    }
+  }
+  text_add(out, quote);
+}
+
+void add_shell_path(text* out, const char* path) { add_path(out, path, "\"", "\"^%\""); }
+
+void add_shell_path_if_needed(text* out, const char* path) {
+  if (path[strspn(path, PLAIN_LETTERS)]) {
+    add_shell_path(out, path);
+  } else {
+    add_path(out, path, "", "");
+  }
+}
+
+static bool is_ascii(const char* string) {
+  while (*string && (unsigned char)*string < 0x80) string++;
+  return !*string;
+}
+
+void add_shell_script(text* out, const char* program, const char* arguments) {
+  text_add(out, "@echo off\r\nsetlocal\r\ncd /d \"%~dp0\" || exit /b 2\r\n");
+  // cmd.exe reads each line in the console's code page, and 65001 is UTF-8.
+  if (!is_ascii(program)) text_add(out, "chcp 65001 >nul\r\n");
+  add_path(out, program, "\"", "%%");
+  text_format(out, " %s %%*\r\nexit /b %%errorlevel%%\r\n", arguments);
+}
