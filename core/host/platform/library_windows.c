@@ -42,7 +42,6 @@ static const char* describe_failure(DWORD error) {
       return "a DLL that it needs lacks a function";
     case ERROR_BAD_EXE_FORMAT:
     case ERROR_BAD_FORMAT:
-    case ERROR_INVALID_IMAGE_HASH:
       return "it is not a whole DLL for this kind of processor";
     case ERROR_DLL_INIT_FAILED:
     case ERROR_NOACCESS:
