@@ -30,6 +30,16 @@ if(NOT TARGET spvpass::program)
     IMPORTED_LOCATION "${spvpass_PREFIX}/lib/libspvpass-plugins.a"
     INTERFACE_LINK_OPTIONS LINKER:--exclude-libs=libspvpass-plugins.a
     INTERFACE_LINK_LIBRARIES "spvpass::sdk;m")
+
+  if(EXISTS "${spvpass_PREFIX}/bin/spvpass.exe")
+    set_target_properties(spvpass::program PROPERTIES
+      IMPORTED_LOCATION "${spvpass_PREFIX}/bin/spvpass.exe")
+    set_target_properties(spvpass::shared PROPERTIES
+      IMPORTED_LOCATION "${spvpass_PREFIX}/bin/libspvpass.dll"
+      IMPORTED_IMPLIB "${spvpass_PREFIX}/lib/libspvpass.dll.a")
+    set_target_properties(spvpass::static spvpass::plugins PROPERTIES
+      INTERFACE_LINK_LIBRARIES spvpass::sdk)
+  endif()
 endif()
 
 # Checks what cmake_parse_arguments left in arg_*. The keywords after `caller` are required.
@@ -67,7 +77,7 @@ function(_spvpass_output_name result input)
 endfunction()
 
 # spvpass_add_plugin(<target> SOURCES <file>... [NAME <name>])
-# Builds lib<name>.so. The name is the target's by default.
+# Builds lib<name>.so, or a DLL on Windows. The name is the target's by default.
 function(spvpass_add_plugin target)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" NAME SOURCES)
   _spvpass_check_arguments(spvpass_add_plugin SOURCES)
@@ -81,8 +91,20 @@ function(spvpass_add_plugin target)
     C_VISIBILITY_PRESET hidden
     CXX_VISIBILITY_PRESET hidden
     VISIBILITY_INLINES_HIDDEN ON)
-  target_link_libraries(${target} PRIVATE spvpass::sdk m)
-  target_link_options(${target} PRIVATE LINKER:-z,defs)
+  target_link_libraries(${target} PRIVATE spvpass::sdk)
+  if(MSVC)
+    # The headers need C11 and the standard preprocessor. In C++, they need named fields.
+    target_compile_features(${target} PRIVATE
+      c_std_11 $<$<BOOL:${CMAKE_CXX_COMPILER_LOADED}>:cxx_std_20>)
+    target_compile_options(${target} PRIVATE $<$<COMPILE_LANG_AND_ID:CXX,MSVC>:/Zc:preprocessor>)
+  elseif(MINGW)
+    # Users of the plugin do not have the compiler's own DLLs.
+    target_link_options(${target} PRIVATE
+      -static-libgcc $<$<LINK_LANGUAGE:CXX>:-static-libstdc++>)
+  elseif(NOT WIN32 AND NOT APPLE)
+    target_link_libraries(${target} PRIVATE m)
+    target_link_options(${target} PRIVATE LINKER:-z,defs)
+  endif()
 endfunction()
 
 # The next four functions are parts of spvpass_optimize, and read its variables. `run` is the start

@@ -88,6 +88,8 @@ TEST_F(LoadTest, MistakesGetOneErrorWithTheirPlace) {
        "searched prefix/lib/spvpass"},
       {"plugins: [twin]", "Plugin 'twin' not found"},
       {"plugins: [./libgone.so]", "there is no file './libgone.so'"},
+      {"plugins: [./libgone.dll]", "there is no file './libgone.so'"},
+      {"plugins: [future.dll]", "built for ABI version 77."},
       {"plugins: [libfuture.so]", "built for ABI version 77."},
       {"plugins: [./libno-plugin.so]", "is not a plugin"},
       {"plugins: [./libtext.so]", "cannot be loaded as a shared object"},
