@@ -5,7 +5,7 @@ import re
 from user import prefix
 from wine import WindowsTest, installation
 
-# Each line runs on both systems, in order. $S is the command, and $X is how it names itself.
+# Each line runs on both systems, in order. $S starts the program.
 COMMANDS = r"""
 $S --version
 $S as fade.spvasm -o fade.spv
@@ -27,13 +27,13 @@ $S equiv fade.spv fast.spv
 $S diff fade.spv fast.spv
 $S cfg fade.spv
 $S ab performance size --corpus in --repeat 0 --csv ab.csv
-$S ab input "command:$X opt -O {in} -o {out}" --corpus in --repeat 0 --metric-cmd "n=echo 7 {}>$NULL&& echo 7" >/dev/null
+$S ab input "command:spvpass opt -O {in} -o {out}" --corpus in --repeat 0 --metric-cmd "n=spvpass val {} && echo 7" >/dev/null
 $S tune ./utf16.yaml --corpus in --trials 2 -o tuned/best.yaml >/dev/null 2>&1
-$S bisect -p performance fade.spv -o pair -- $X diff fade.spv
-$S reduce shift.spv -o small.spv -- $X val
+$S bisect -p performance fade.spv -o pair -- spvpass diff fade.spv
+$S reduce shift.spv -o small.spv -- spvpass val
 $S fuzz fade.spv --seed 7 -o variant.spv --record variant.yaml
 $S replay fade.spv variant.yaml -o again.spv
-$S shrink fade.spv variant.yaml -o small.yaml -- $X val
+$S shrink fade.spv variant.yaml -o small.yaml -- spvpass val
 $S campaign --corpus in -p size --count 3 -j 1 >/dev/null 2>&1
 $S rules check wrong.rules
 """
@@ -61,10 +61,7 @@ class Commands(WindowsTest):
         self.expect_native_bytes("wine spvpass")
 
     def test_commands(self) -> None:
-        systems = {
-            "linux": {"S": "spvpass", "X": "spvpass", "NULL": "/dev/null"},
-            "windows": {"S": "wine spvpass", "X": "spvpass", "NULL": "NUL"},
-        }
+        systems = {"linux": "spvpass", "windows": "wine spvpass"}
         self.write("variants.yaml", "version: 1\nvariants: {low: {0: 0}, high: {0: 2}}\n")
         self.write("wrong.rules", "version 1\nrule wrong (FAdd x 1.5) => x\n")
         (self.folder / "utf16.yaml").write_text("passes: [ssa-rewrite, ccp] # 日本\r\n", "utf-16")
@@ -76,8 +73,8 @@ class Commands(WindowsTest):
         for line in COMMANDS.strip().splitlines():
             with self.subTest(line):
                 linux, windows = (
-                    self.shell(f"cd {system}; {line} && echo done || echo status $?", 0, **variables)
-                    for system, variables in systems.items()
+                    self.shell(f"cd {system}; {line.replace('$S', program)} || echo status $?")
+                    for system, program in systems.items()
                 )
                 self.assertEqual(windows, linux)
                 self.assertNotIn("status 2", linux)

@@ -17,11 +17,13 @@ class Paths(WindowsTest):
             deep + "/out.spv": deep + "/out.spv",
         }
         for typed, written in outputs.items():
+            (self.folder / written).parent.mkdir(parents=True)
             with self.subTest(typed):
                 self.shell(rf'wine spvpass run -p size "$HERE\é 日本 🎨\Шейдер.spvasm" -o "{typed}"')
                 self.shell(f"cmp expected.spv '{written}'")
         self.shell(r"wine spvpass run -p size 'é 日本 🎨\' -o 'all\'; test -f all/Шейдер.spvasm")
         self.shell(r"wine spvpass run -p size fade.spvasm -o 'new\'; test -f new/fade.spvasm")
+        self.shell(r'wine spvpass run -p size all -o "$HERE\x\y/z"; test -f x/y/z/Шейдер.spvasm')
         self.shell("wine spvpass run -p size fade.spvasm -o NUL; test ! -e NUL")
 
     def test_errors_name_the_cause(self) -> None:

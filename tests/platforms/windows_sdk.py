@@ -97,6 +97,11 @@ class Sdk(WindowsTest):
         native = self.shell('nm -D --defined-only -j "$PREFIX/lib/libspvpass.so.1"').split()
         self.assertEqual(sorted(re.findall(r"^\t\[ *\d+\] (\w+)$", table, re.M)), sorted(native))
 
+    def test_static_libraries_show_only_prefixed_names(self) -> None:
+        names = self.shell('nm -g --defined-only -j "$WINDOWS"/lib/libspvpass{,-plugins}.a').split()
+        self.assertIn("spvp_pipeline_load", names)
+        self.assertEqual([x for x in names if re.fullmatch(r"(?!spvp_)\w+", x)], [])
+
     def test_headers_as_msvc_reads_them(self) -> None:
         self.write("msvc/all.h", C_LIBRARY)
         for name in ("stdio.h", "stdlib.h", "string.h"):

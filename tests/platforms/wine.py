@@ -75,6 +75,8 @@ class WindowsTest(ForeignTest):
             "ROOT": ROOT,
             "MINGW": COMPILER,
         }
+        # Given a bare name, Wine would start a second program to search for it.
+        script = script.replace("wine spvpass ", 'wine "$WINDOWS/bin/spvpass.exe" ')
         return super().shell(script, status, **(places | session() | variables))
 
     def files(self, folder: str) -> dict[str, bytes]:

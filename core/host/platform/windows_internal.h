@@ -8,6 +8,22 @@
 
 #include "core/host/platform/file.h"
 
+// The static library shows these names to the program that links it. The build gives a prefix to
+// all others, but it learns them from the Linux library.
+#define end_process spvp_host_end_process
+#define errno_of spvp_host_errno_of
+#define handle_of spvp_host_handle_of
+#define hold_interrupts spvp_host_hold_interrupts
+#define interrupt_process spvp_host_interrupt_process
+#define is_interrupt_pending spvp_host_is_interrupt_pending
+#define module_path spvp_host_module_path
+#define narrow_path spvp_host_narrow_path
+#define open_to_examine spvp_host_open_to_examine
+#define release_interrupts spvp_host_release_interrupts
+#define to_utf16 spvp_host_to_utf16
+#define to_utf8 spvp_host_to_utf8
+#define widen_path spvp_host_widen_path
+
 #define SHARE_ALL (FILE_SHARE_READ | FILE_SHARE_WRITE | FILE_SHARE_DELETE)
 
 // Errors

@@ -1,5 +1,4 @@
 // An exception filter takes no argument of ours, so this file's state is global.
-#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -7,8 +6,8 @@
 #include "core/host/platform/process/spawn_internal.h"
 
 // The handler needs a stack of its own after an overflow, which a fiber has. It is large because
-// the handler writes reports. The filter needs a little of the old stack to get there.
-enum { HANDLER_STACK_SIZE = 1 << 23, FILTER_STACK_SIZE = 1 << 16 };
+// the handler writes reports.
+enum { HANDLER_STACK_SIZE = 1 << 23 };
 
 static void (*crash_handler)(int signal);
 static void (*exit_handler)(void);
@@ -27,31 +26,11 @@ static void handle_crash(DWORD status) {
   call_crash_handler(NULL);
 }
 
-static LONG WINAPI handle_exception(EXCEPTION_POINTERS* exception) {
-  handle_crash(exception->ExceptionRecord->ExceptionCode);
-  return EXCEPTION_EXECUTE_HANDLER;
-}
-
-static void handle_abort(int number) {
-  signal(number, handle_abort);
-  handle_crash(ABORT_STATUS);
-}
-
-// A plugin that MSVC has built calls the abort of another C library, which has its own handlers.
-static void catch_aborts(void) {
-  signal(SIGABRT, handle_abort);
-  HMODULE library = GetModuleHandleW(L"ucrtbase.dll");
-  void* its_signal = library ? (void*)GetProcAddress(library, "signal") : NULL;
-  if (its_signal) ((void* (*)(int, void (*)(int)))its_signal)(SIGABRT, handle_abort);
-}
-
 void fault_catch_crashes(void (*handler)(int signal)) {
   crash_handler = handler;
   if (!handler_fiber)
     handler_fiber = CreateFiberEx(0, HANDLER_STACK_SIZE, 0, call_crash_handler, NULL);
-  SetThreadStackGuarantee(&(ULONG){FILTER_STACK_SIZE});
-  SetUnhandledExceptionFilter(handle_exception);
-  catch_aborts();
+  set_crash_action(handle_crash);
 }
 
 static void notice_exit(void) {

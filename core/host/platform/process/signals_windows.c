@@ -12,21 +12,42 @@ static BOOL WINAPI handle_interrupt(DWORD event) {
   interrupt_process(STATUS_CONTROL_C_EXIT);
 }
 
-static LONG WINAPI end_on_exception(EXCEPTION_POINTERS* exception) {
-  end_process(exception->ExceptionRecord->ExceptionCode);
+// A filter takes no argument of ours, so this is global.
+static void (*crash_action)(DWORD status) = end_process;
+
+static LONG WINAPI handle_exception(EXCEPTION_POINTERS* exception) {
+  crash_action(exception->ExceptionRecord->ExceptionCode);
+  return EXCEPTION_CONTINUE_SEARCH;
+}
+
+// This is called before the search for a handler, for which there may be no stack left.
+static LONG WINAPI handle_overflow(EXCEPTION_POINTERS* exception) {
+  bool is_overflow = exception->ExceptionRecord->ExceptionCode == STATUS_STACK_OVERFLOW;
+  return is_overflow ? handle_exception(exception) : EXCEPTION_CONTINUE_SEARCH;
 }
 
 // msvcrt.dll would exit with 3, as if on purpose.
-static void end_on_abort(int signal) {
-  (void)signal;
-  end_process(ABORT_STATUS);
+static void handle_abort(int number) {
+  signal(number, handle_abort);
+  crash_action(ABORT_STATUS);
+}
+
+// A plugin that MSVC has built calls the abort of another C library, which has its own handlers.
+void set_crash_action(void (*action)(DWORD status)) {
+  crash_action = action;
+  HMODULE library = GetModuleHandleW(L"ucrtbase.dll");
+  void* its_signal = library ? (void*)GetProcAddress(library, "signal") : NULL;
+  if (its_signal) ((void* (*)(int, void (*)(int)))its_signal)(SIGABRT, handle_abort);
 }
 
 // A process that crashes must end at once, and not wait in a dialog box or for a debugger.
 void signals_prepare_program(void) {
+  enum { HANDLER_STACK_SIZE = 1 << 16 };
   SetErrorMode(SEM_FAILCRITICALERRORS | SEM_NOGPFAULTERRORBOX | SEM_NOOPENFILEERRORBOX);
-  SetUnhandledExceptionFilter(end_on_exception);
-  signal(SIGABRT, end_on_abort);
+  SetThreadStackGuarantee(&(ULONG){HANDLER_STACK_SIZE});
+  AddVectoredExceptionHandler(false, handle_overflow);
+  SetUnhandledExceptionFilter(handle_exception);
+  signal(SIGABRT, handle_abort);
   SetConsoleCtrlHandler(handle_interrupt, TRUE);
 }
 

@@ -46,6 +46,9 @@ bool is_crash_status(DWORD status);
 // The status that Microsoft's C library gives to a process that aborts.
 #define ABORT_STATUS 0xC0000409
 
+// Has a crash of this process call `action`, which must not return, in place of end_process.
+void set_crash_action(void (*action)(DWORD status));
+
 static inline void close_if_open(HANDLE handle) {
   if (handle) CloseHandle(handle);
 }
