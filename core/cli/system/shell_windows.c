@@ -37,7 +37,7 @@ static bool is_ascii(const char* string) {
 }
 
 void add_shell_script(text* out, const char* program, const char* arguments) {
-  text_add(out, "@echo off\r\nsetlocal\r\ncd /d \"%~dp0\" || exit /b 2\r\n");
+  text_add(out, "@echo off\r\nsetlocal\r\ncd /d \"%~dp0\"\r\nif errorlevel 1 exit /b 2\r\n");
   // cmd.exe reads each line in the console's code page, and 65001 is UTF-8.
   if (!is_ascii(program)) text_add(out, "chcp 65001 >nul\r\n");
   add_path(out, program, "\"", "%%");
