@@ -38,6 +38,7 @@ cc_library(
         "//core/host/pipeline:run.h",
         "//core/host/pipeline:runner.h",
         "//core/host/pipeline:settings.h",
+        "//core/host/pipeline:stages.h",
         "//core/host/plugin:caller.h",
         "//core/host/plugin:cancellation.h",
         "//core/host/plugin:compiler.h",

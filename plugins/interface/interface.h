@@ -69,6 +69,13 @@ void make_live(const interface* io, place p, liveness* live);
 // The place that an access chain, an extraction or a copy leads to.
 place place_after(const interface* io, place base, spvp_inst derived);
 
+// Adds to `live` what the code reads of a variable.
+void add_reads(const interface* io, spvp_inst variable, liveness* live);
+// What the previous stage has to write for these inputs.
+liveness find_live_inputs(const interface* io);
+// Removes the stores to the parts of an output that are not in `live`.
+void remove_dead_stores_of(const interface* io, spvp_inst variable, const liveness* live);
+
 // Adds to `live` the last part of an input that trimming leaves, unless some of it is there. The
 // output that feeds it is then not trimmed any further than it is.
 void keep_declared_end(const interface* io, spvp_inst input, liveness* live);

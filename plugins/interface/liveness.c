@@ -138,7 +138,7 @@ static void add_loaded_parts(const interface* io, spvp_inst load, place whole, l
   }
 }
 
-static void add_reads(const interface* io, spvp_inst variable, liveness* live) {
+void add_reads(const interface* io, spvp_inst variable, liveness* live) {
   const spvp_module* m = io->m;
   pointers found = find_pointers(io, variable);
   for (uint32_t i = 0; i < found.all.count; i++) {
@@ -154,20 +154,25 @@ static void add_reads(const interface* io, spvp_inst variable, liveness* live) {
   }
 }
 
+liveness find_live_inputs(const interface* io) {
+  liveness live = {.built_ins = io->stages & FRAGMENT ? UINT32_MAX : 0};
+  spvp_foreach (io->variables, variable) {
+    add_reads(io, variable, &live);
+    // What a geometry shader passes through goes to the next stage without being loaded.
+    if (spvp_variable_has(io->m, variable, SpvDecorationPassthroughNV))
+      make_live(io, place_of_variable(io, variable), &live);
+    keep_declared_end(io, variable, &live);
+  }
+  return live;
+}
+
 spvp_status report_live_inputs(spvp_module* m) {
   interface io = gather_interface(m, SpvStorageClassInput, CONSUMERS);
   if (!io.stages) {
     return spvp_fail(m, 0,
                      "Only a tessellation, geometry or fragment shader reads another's outputs.");
   }
-  liveness live = {.built_ins = io.stages & FRAGMENT ? UINT32_MAX : 0};
-  spvp_foreach (io.variables, variable) {
-    add_reads(&io, variable, &live);
-    // What a geometry shader passes through goes to the next stage without being loaded.
-    if (spvp_variable_has(m, variable, SpvDecorationPassthroughNV))
-      make_live(&io, place_of_variable(&io, variable), &live);
-    keep_declared_end(&io, variable, &live);
-  }
+  liveness live = find_live_inputs(&io);
   char text[LONGEST_LIST + 100] = "";
   size_t used = format_locations(&live, text, sizeof text);
   for (uint32_t i = 0; i < OPTIONAL_BUILT_INS; i++) {
@@ -209,18 +214,21 @@ static void remove_stores(spvp_module* m, spvp_inst pointer) {
   }
 }
 
+void remove_dead_stores_of(const interface* io, spvp_inst variable, const liveness* live) {
+  spvp_module* m = io->m;
+  pointers found = find_pointers(io, variable);
+  for (uint32_t i = found.all.count; i--;) {
+    spvp_inst pointer = found.all.items[i];
+    if (is_live(io, found.places[i], live) && (!i || spvp_is_used(m, pointer))) continue;
+    remove_stores(m, pointer);
+    if (i && !spvp_is_used(m, pointer)) spvp_remove(m, pointer);
+  }
+}
+
 spvp_status remove_dead_stores(spvp_module* m) {
   interface io;
   liveness live;
   if (!gather_outputs(m, &io, &live)) return SPVP_FAILED;
-  spvp_foreach (io.variables, variable) {
-    pointers found = find_pointers(&io, variable);
-    for (uint32_t i = found.all.count; i--;) {
-      spvp_inst pointer = found.all.items[i];
-      if (is_live(&io, found.places[i], &live) && (!i || spvp_is_used(m, pointer))) continue;
-      remove_stores(m, pointer);
-      if (i && !spvp_is_used(m, pointer)) spvp_remove(m, pointer);
-    }
-  }
+  spvp_foreach (io.variables, variable) remove_dead_stores_of(&io, variable, &live);
   return SPVP_OK;
 }

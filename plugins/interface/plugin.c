@@ -1,5 +1,8 @@
 // The passes over the inputs and outputs of graphics stages.
-#include "plugins/interface/interface.h"
+#include "plugins/interface/boundary.h"
+
+// These change what each module computes and where it finds its inputs, but not what is drawn.
+enum { LINKS = SPVP_PASS_LINKS_STAGES | SPVP_PASS_CHANGES_RESULTS | SPVP_PASS_OPTIMIZES };
 
 static const spvp_option input_options[] = {
     {"all-stages",
@@ -50,6 +53,29 @@ static const spvp_pass passes[] = {
      .invalidates = "ssa",
      .preferences =
          SPVP_PREFER({SPVP_AFTER, "loop-unroll", "Unrolling turns indices into constants."})},
+    {.name = "check-stages",
+     .summary = "Fails if a stage reads an input that the previous stage has no matching output for.",
+     .flags = SPVP_PASS_READS_STAGES,
+     .run = check_stages},
+    {.name = "forward-constant-varyings",
+     .summary = "Replaces the inputs that the previous stage always gives the same value.",
+     .flags = LINKS,
+     .run = forward_constants},
+    {.name = "eliminate-dead-varyings",
+     .summary = "Removes unused inputs, and the outputs that the next stage does not read.",
+     .flags = LINKS,
+     .run = remove_dead_varyings,
+     .invalidates = "ssa"},
+    {.name = "merge-varyings",
+     .summary = "Merges short inputs of a fragment shader, and the outputs that feed them, into "
+                "vectors.",
+     .flags = LINKS,
+     .run = merge_varyings,
+     .invalidates = "ssa"},
+    {.name = "pack-locations",
+     .summary = "Moves the variables between two stages to the lowest free locations.",
+     .flags = LINKS,
+     .run = pack_locations},
 };
 
 SPVP_PLUGIN(.name = "interface", .version = "1.0", .passes = SPVP_ARRAY(passes));

@@ -243,3 +243,5 @@ function(spvpass_add_test name)
     COMMAND spvpass::program test ${plugin_flags} -- ${arg_CASES}
     WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}")
 endfunction()
+
+include("${CMAKE_CURRENT_LIST_DIR}/spvpass-stages.cmake")

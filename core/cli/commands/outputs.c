@@ -30,8 +30,9 @@ struct file_uses {
 static bool is_written(role r) { return r == ROLE_OUTPUT || r == ROLE_REPORT; }
 
 // A variant is no replacement for its shader, as the other variants could not be made from it.
+// Nor is a linked stage, which no longer fits the other shaders that it may be used with.
 static bool works_in_place(const cli* c) {
-  return c->command->works_in_place && !cli_has(c, "variants");
+  return c->command->works_in_place && !cli_has(c, "variants") && !cli_has(c, "stages");
 }
 
 // Whether a use cannot go with the one that the file already has in the role `held`.

@@ -163,6 +163,7 @@ int cli_with_pipeline(cli* c, pipeline_user* use) {
     sources += cli_is(argument, "pipeline");
     if (cli_is(argument, "passes")) add_passes(c, &request, argument->value);
   }
+  if (cli_has(c, "stages")) add_override(c, &request, OVERRIDE_STAGES, "", "");
   if (sources != 1)
     return cli_usage_error(c, "Give either one pipeline with -p, or passes with --passes.");
   return cli_with_request(c, &request, use);

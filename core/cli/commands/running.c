@@ -107,6 +107,9 @@ int cli_prepare_depfile(cli* c, const file_run* run, text* rules) {
   const char* variants = cli_value(c, "variants");
   if (variants && strcmp(variants, "-")) vec_push(c->heap, &sources, variants);
   if (!cli_outputs_spare(c, sources)) return CLI_USAGE;
+  // Each stage's output depends on every stage. Rules for named targets have all inputs anyway.
+  for (uint32_t i = 0; cli_has(c, "stages") && !targets.count && i < c->operands.count; i++)
+    vec_push(c->heap, &sources, c->operands.items[i]);
   bool is_ready = depfile_add_rules(rules, c->arena, &run->mirror, targets, sources, c->sink) &&
                   file_make_parents(path, c->sink);
   return is_ready ? CLI_DONE : CLI_FAILED;

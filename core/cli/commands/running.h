@@ -25,8 +25,10 @@
 pipeline_user cli_run_operands;
 // The same for each variant of the only operand that --variants lists.
 pipeline_user cli_run_variants;
+// The same for the operands together, as --stages asks.
+pipeline_user cli_run_stages;
 
-// The steps that those two share. The first two are false after reporting wrong usage.
+// The steps that those share. The first two are false after reporting wrong usage.
 
 // Fills in all of the run that does not depend on its files.
 bool cli_read_run_flags(cli* c, const pipeline* p, file_run* run);

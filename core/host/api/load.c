@@ -49,6 +49,13 @@ static pipeline* load_flags(loading* l, pipeline_config* config) {
   return pipeline_load_request(&f.request, config, &l->call.sink);
 }
 
+static void ask_for_stages(arena* a, pipeline_config* config) {
+  pipeline_override* all = ARENA_NEW(a, pipeline_override, config->override_count + 1);
+  for (uint32_t i = 0; i < config->override_count; i++) all[i] = config->overrides[i];
+  all[config->override_count++] = (pipeline_override){OVERRIDE_STAGES, "", ""};
+  config->overrides = all;
+}
+
 static void load_guarded(void* data) {
   loading* l = data;
   const spvp_load_options* o = &l->options;
@@ -62,6 +69,7 @@ static void load_guarded(void* data) {
       .allocator = o->allocator,
   };
   call_read_overrides(&l->call, &l->arena, o->defines, o->options, &config);
+  if (o->flags & SPVP_LOAD_FOR_STAGES) ask_for_stages(&l->arena, &config);
   if (l->yaml) l->size = call_trim_terminator(l->yaml, l->size);
   l->loaded = l->flags  ? load_flags(l, &config)
               : l->name ? pipeline_load(l->name, &config, &l->call.sink)
@@ -72,7 +80,7 @@ static spvp_outcome load(loading* l, const void* source, const char* argument,
                          const spvp_load_options* options, spvp_pipeline** result) {
   bool is_understood = call_read_options(&l->options, &layout, options);
   call_begin(&l->call, l->options.report, l->options.user);
-  uint32_t unknown_flags = l->options.flags & ~(uint32_t)SPVP_LOAD_INSTALLED_PLUGINS_ONLY;
+  uint32_t unknown_flags = l->options.flags & ~(uint32_t)(SPVP_LOAD_INSTALLED_PLUGINS_ONLY | SPVP_LOAD_FOR_STAGES);
   heap h = {.allocator = l->options.allocator};
   l->arena.heap = &h;
   if (!is_understood) {

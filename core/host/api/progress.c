@@ -3,21 +3,22 @@
 
 #include "core/host/codec/write.h"
 
-static void show(const spvp_run_options* o, ir_module* ir, const char* pass, bool changed) {
+static void show(const progress_listener* listener, ir_module* ir, const char* pass, bool changed) {
+  const spvp_run_options* o = listener->options;
   word_vec words = {0};
   if (o->observes_words) write_module(ir, &words);
-  o->observe(o->user, &(spvp_progress){pass, changed, words.items, words.count});
+  o->observe(o->user, &(spvp_progress){pass, changed, words.items, words.count, listener->stage});
   vec_free(ir->heap, &words);
 }
 
-static void begin(void* options, ir_module* ir) { show(options, ir, NULL, false); }
+static void begin(void* listener, ir_module* ir) { show(listener, ir, NULL, false); }
 
-static void after_step(void* options, ir_module* ir, const pipeline_action* pass,
+static void after_step(void* listener, ir_module* ir, const pipeline_action* pass,
                        step_outcome outcome) {
   if (outcome != STEP_SKIPPED && outcome != STEP_FAILED)
-    show(options, ir, pass->name, outcome == STEP_CHANGED);
+    show(listener, ir, pass->name, outcome == STEP_CHANGED);
 }
 
-pipeline_observer progress_observer(spvp_run_options* options) {
-  return (pipeline_observer){.user = options, .begin = begin, .after_step = after_step};
+pipeline_observer progress_observer(progress_listener* listener) {
+  return (pipeline_observer){.user = listener, .begin = begin, .after_step = after_step};
 }

@@ -4,6 +4,11 @@
 
 #include "core/host/pipeline/run.h"
 
-pipeline_observer progress_observer(spvp_run_options* options);
+typedef struct progress_listener {
+  const spvp_run_options* options;
+  uint32_t stage;  // as in spvp_progress
+} progress_listener;
+
+pipeline_observer progress_observer(progress_listener* listener);
 
 #endif

@@ -6,6 +6,7 @@
 #include "core/host/api/output.h"
 #include "core/host/api/progress.h"
 #include "core/host/pipeline/cache_key.h"
+#include "core/host/pipeline/stages.h"
 
 static const options_layout layout = OPTIONS_LAYOUT(spvp_run_options, memory_budget);
 
@@ -94,29 +95,49 @@ static bool take_pipeline(running* r, const pipeline* p) {
   return heap_guard_reporting(&r->heap, &r->call.sink, derive, r) && r->pipeline;
 }
 
-static bool run(running* r, spvp_output* output) {
-  if (!call_needs(&r->call, output, "output")) return false;
-  findings found = {.heap = &r->heap};
+// Passes on to the caller what happens in the run of one module.
+typedef struct audience {
+  findings found;
+  progress_listener listener;
   pipeline_observer observers[2];
-  pipeline_job job = r->job;
-  job.observers = observers;
-  if (r->options.receive) observers[job.observer_count++] = findings_observer(&found);
-  if (r->options.observe) observers[job.observer_count++] = progress_observer(&r->options);
-  pipeline_result result;
-  if (!pipeline_run(r->pipeline, &job, &result)) return false;
-  if (result.extra_outputs.count && !r->options.receive) {
+} audience;
+
+static void add_observers(running* r, audience* a, uint32_t stage, pipeline_job* job) {
+  *a = (audience){.found.heap = &r->heap, .listener = {&r->options, stage}};
+  job->observers = a->observers;
+  if (r->options.receive) a->observers[job->observer_count++] = findings_observer(&a->found);
+  if (r->options.observe) a->observers[job->observer_count++] = progress_observer(&a->listener);
+}
+
+static bool give_output(running* r, const pipeline_result* result, spvp_output* output) {
+  if (result->extra_outputs.count && !r->options.receive) {
     diag_error(&r->call.sink,
                "The module cannot be used without the extra output '%s' of one of the passes. "
                "Take it with the `receive` callback, or leave that pass out.",
-               result.extra_outputs.items[0].name);
+               result->extra_outputs.items[0].name);
     return false;
   }
-  size_t size = result.word_count * sizeof *result.words;
-  uint32_t* words = check_allocation(r, output_copy(r->options.allocator, result.words, size));
-  if (!words) return false;
-  *output = (spvp_output){words, result.word_count};
-  for (uint32_t i = 0; r->options.receive && i < found.list.count; i++)
-    r->options.receive(r->options.user, &found.list.items[i]);
+  size_t size = result->word_count * sizeof *result->words;
+  uint32_t* words = check_allocation(r, output_copy(r->options.allocator, result->words, size));
+  if (words) *output = (spvp_output){words, result->word_count};
+  return words != NULL;
+}
+
+static void give_findings(const running* r, audience* a) {
+  for (uint32_t i = 0; r->options.receive && i < a->found.list.count; i++) {
+    a->found.list.items[i].stage = a->listener.stage;
+    r->options.receive(r->options.user, &a->found.list.items[i]);
+  }
+}
+
+static bool run(running* r, spvp_output* output) {
+  if (!call_needs(&r->call, output, "output")) return false;
+  audience a;
+  pipeline_job job = r->job;
+  add_observers(r, &a, 0, &job);
+  pipeline_result result;
+  if (!pipeline_run(r->pipeline, &job, &result) || !give_output(r, &result, output)) return false;
+  give_findings(r, &a);
   return true;
 }
 
@@ -133,6 +154,54 @@ spvp_outcome spvp_pipeline_run(const spvp_pipeline* pipeline, const void* input,
   running r;
   return end(&r, begin(&r, options) && take_input(&r, pipeline, input, size) &&
                      take_pipeline(&r, (const struct pipeline*)pipeline) && run(&r, output));
+}
+
+static bool take_stage(running* r, const spvp_stage* stage, diag_sink* sink, pipeline_job* job) {
+  *sink = r->call.sink;
+  sink->file = stage->name;
+  *job = r->job;
+  job->sink = sink;
+  job->keeps_newer_modules = false;
+  job->bytes = stage->input ? stage->input : "";
+  job->size = stage->input ? call_trim_terminator(stage->input, stage->size) : 0;
+  if (stage->size && !call_needs(&r->call, stage->input, "input")) return false;
+  if (!stage->spec_value_count) return true;
+  job->spec_values = stage->spec_values;
+  job->spec_value_count = stage->spec_value_count;
+  return call_needs(&r->call, stage->spec_values, "spec_values");
+}
+
+static bool run_stages(running* r, const spvp_stage* stages, uint32_t count, spvp_output* outputs) {
+  if (r->job.entry_point) {
+    diag_error(&r->call.sink, "Leave `entry_point` out, as the module of a stage has only one.");
+    return false;
+  }
+  if (!may_run_stages(r->pipeline, count, &r->call.sink)) return false;
+  diag_sink sinks[MOST_STAGES];
+  audience audiences[MOST_STAGES];
+  pipeline_job jobs[MOST_STAGES];
+  pipeline_result results[MOST_STAGES];
+  for (uint32_t i = 0; i < count; i++) {
+    if (!take_stage(r, &stages[i], &sinks[i], &jobs[i])) return false;
+    add_observers(r, &audiences[i], i, &jobs[i]);
+  }
+  bool is_done = pipeline_run_stages(r->pipeline, jobs, count, &r->call.sink, results);
+  for (uint32_t i = 0; is_done && i < count; i++) is_done = give_output(r, &results[i], &outputs[i]);
+  for (uint32_t i = 0; is_done && i < count; i++) give_findings(r, &audiences[i]);
+  for (uint32_t i = 0; !is_done && i < count; i++) spvp_output_free(&outputs[i]);
+  return is_done;
+}
+
+spvp_outcome spvp_pipeline_run_stages(const spvp_pipeline* pipeline, const spvp_stage* stages,
+                                      uint32_t count, const spvp_run_options* options,
+                                      spvp_output* outputs) {
+  for (uint32_t i = 0; outputs && i < count; i++) outputs[i] = (spvp_output){0};
+  running r;
+  return end(&r, begin(&r, options) && call_needs(&r.call, pipeline, "pipeline") &&
+                     call_needs(&r.call, stages, "stages") &&
+                     call_needs(&r.call, outputs, "outputs") &&
+                     take_pipeline(&r, (const struct pipeline*)pipeline) &&
+                     run_stages(&r, stages, count, outputs));
 }
 
 spvp_outcome spvp_pipeline_digest(const spvp_pipeline* pipeline, const spvp_run_options* options,

@@ -130,7 +130,7 @@ static uint64_t digest_step(uint64_t digest, const pipeline* p, const step* s) {
 static uint64_t digest_run(uint64_t digest, const pipeline* p, const pipeline_job* job) {
   digest = digest_settings(digest_mix(digest, p->donor_digest), &p->settings);
   for (uint32_t i = 0; i < p->steps.count; i++) digest = digest_step(digest, p, p->steps.items[i]);
-  uint64_t sum = 0;
+  uint64_t sum = p->is_for_stages;
   for (uint32_t i = 0; i < p->checks.count; i++) sum += digest_binding(digest, p->checks.items[i]);
   for (uint32_t i = 0; i < job->spec_value_count; i++)
     sum += digest_mix(digest_mix(digest, job->spec_values[i].id), job->spec_values[i].bits);

@@ -55,9 +55,11 @@ void keep_extra_outputs(runner* r, const binding* b, handed_data_vec handed) {
   }
 }
 
-// A pass that only optimises may remove what is unused, which outdates nothing.
+// A pass that only optimises may remove what is unused, which outdates nothing. One that links
+// stages may also move what is used.
 static bool needs_watching(const runner* r, const binding* b) {
-  return r->extra_outputs.count && !(b->target->pass.flags & SPVP_PASS_OPTIMIZES);
+  uint32_t flags = b->target->pass.flags;
+  return r->extra_outputs.count && (!(flags & SPVP_PASS_OPTIMIZES) || flags & SPVP_PASS_LINKS_STAGES);
 }
 
 uint64_t reflection_to_keep(const runner* r, const binding* b) {

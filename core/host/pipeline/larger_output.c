@@ -27,6 +27,8 @@ bool discards_larger_output(const runner* r) {
       choices[CHOICE_REQUIRE_LEGALIZED] || p->checks.count || r->job->spec_value_count) {
     return false;
   }
+  // The input of one stage would not fit the outputs of the others.
+  if (p->is_for_stages) return false;
   // A rule file may hold lowerings, and the input may hold what the target lacks.
   if (p->option_files.list.count || p->target.lacked.count) return false;
   const char* file = stating_file(&p->settings);

@@ -92,6 +92,9 @@ const char* find_linked(const spvp_bundle* bundle, const char* name, suggestion*
 // The file of the shipped pipeline of that name, or NULL.
 const char* find_shipped(loading* l, const char* name);
 
+// Adds an include of a shipped pipeline after the last step.
+void parse_last_include(loading* l, const char* name);
+
 // after_each.c: puts a copy of each step that has `after-each` after each of its anchors, among the
 // steps from `first` on.
 void copy_after_anchors(loading* l, uint32_t first);

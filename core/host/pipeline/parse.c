@@ -408,6 +408,13 @@ void parse_base(loading* l) {
   read_file_of_base(l, NULL);
 }
 
+void parse_last_include(loading* l, const char* name) {
+  const node* named = node_scalar(&l->r, name);
+  step* s = append_step(l, new_step(l, STEP_INCLUDE, named, NULL));
+  s->is_pinned = true;
+  read_include(l, s, named, NULL);
+}
+
 void parse_entries(loading* l, const pipeline_entry* entries, uint32_t count) {
   l->p->name = "(unnamed)";
   for (uint32_t i = 0; i < count; i++) {

@@ -13,6 +13,7 @@ typedef struct request {
 static void state_overrides(loading* l) {
   for (uint32_t i = 0; i < l->config->override_count; i++) {
     const pipeline_override* o = &l->config->overrides[i];
+    l->p->is_for_stages |= o->kind == OVERRIDE_STAGES;
     if (o->kind == OVERRIDE_RECORD) continue;
     const node *key = node_scalar(&l->r, o->name), *value = node_scalar(&l->r, o->value);
     if (o->kind == OVERRIDE_VALIDATE) settings_state_flag(&l->r, &l->p->settings, key, value, 0);
@@ -46,6 +47,21 @@ static void bind_all(loading* l) {
     bool is_new = check->binding != NULL;
     for (uint32_t j = 0; j < p->checks.count; j++) is_new &= p->checks.items[j] != check->binding;
     if (is_new) vec_push(&p->heap, &p->checks, check->binding);
+  }
+}
+
+// This waits until the floating steps are placed, so that no anchor can mean one of the new steps.
+static void add_steps_for_stages(loading* l) {
+  static const char shipped[] = "stages";
+  const step_vec* steps = &l->p->steps;
+  uint32_t first = steps->count;
+  if (!l->p->is_for_stages || (!l->p->own_file && !strcmp(l->p->name, shipped))) return;
+  for (uint32_t i = 0; i < first; i++) {
+    if (steps->items[i]->kind == STEP_INCLUDE && !strcmp(steps->items[i]->name, shipped)) return;
+  }
+  parse_last_include(l, shipped);
+  for (uint32_t i = first; i < steps->count; i++) {
+    if (steps->items[i]->kind == STEP_PASS) bind_listed(l, steps->items[i], EXPORT_PASS);
   }
 }
 
@@ -185,6 +201,7 @@ static void run_stages(void* data) {
   resolve_option_overrides(l);
   bind_all(l);
   place_floating_steps(l, 0);
+  add_steps_for_stages(l);
   check_properties(l);
   bind_finishers(l);
   follow_preferences(l);

@@ -13,6 +13,7 @@ typedef enum pipeline_override_kind {
   OVERRIDE_OPTION,    // PASS.KEY, for every step of that pass
   OVERRIDE_DEFINE,    // what `when` tests
   OVERRIDE_RECORD,    // a fuzz record to replay before the steps: its path, and its text
+  OVERRIDE_STAGES,    // the pipeline is for several stages together; both strings are empty
 } pipeline_override_kind;
 
 // Something said from outside, which wins over the files.

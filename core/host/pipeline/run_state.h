@@ -49,6 +49,9 @@ struct runner {
   bool awaits_spec_values;
   bool has_started_variant;
 
+  // See stages.h. These are set only while a pass that asks for them is running.
+  spvp_module *previous_stage, *next_stage;
+
   fuzz_run* fuzzing;  // the caller's, or else `own_fuzzing`
   fuzz_run own_fuzzing;
   struct fuzzer* fuzzer;  // NULL until a step needs it
@@ -88,6 +91,9 @@ void begin_steps(runner* r);
 // False after reporting that the job was cancelled, or once an assertion has failed. Jumps to the
 // heap_guard if the job has lacked memory at any point.
 bool may_go_on(const runner* r);
+
+// Whether the step's `when` holds, and the module is one that its pass may be trusted with.
+bool step_applies(runner* r, const step* s);
 
 // Runs a pass, and leaves its transaction open if it changed the module.
 pass_outcome invoke_binding(runner* r, const binding* b, diag_sink* sink);

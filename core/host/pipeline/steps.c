@@ -4,6 +4,7 @@
 #include "core/host/ir/transaction.h"
 #include "core/host/pipeline/extra_outputs.h"
 #include "core/host/pipeline/newer.h"
+#include "core/host/pipeline/stage_step.h"
 #include "core/host/pipeline/variants.h"
 
 static bool chosen(const runner* r, choice which) { return r->p->settings.choices[which]; }
@@ -25,6 +26,9 @@ static invocation invocation_of(const runner* r, const binding* b, diag_sink* si
       .prepared = b->prepared,
       .entry = r->entry,
       .pass_user = r->job->pass_user,
+      .may_read_stages = reads_stages(b),
+      .previous_stage = r->previous_stage,
+      .next_stage = r->next_stage,
       .sink = sink,
       .failure_severity = DIAG_ERROR,
       .input_lines = r->in.binary.lines,
@@ -355,10 +359,14 @@ static bool may_optimise(runner* r) {
   return !r->has_unknown_extension && !r->mistyping;
 }
 
+bool step_applies(runner* r, const step* s) {
+  if (s->when && !condition_holds(s->when, r->ir, find_chosen_entry_point(&r->ir->view, r->entry)))
+    return false;
+  return !(s->binding->target->pass.flags & SPVP_PASS_OPTIMIZES) || may_optimise(r);
+}
+
 static bool should_run(runner* r, const step* s) {
-  bool runs =
-      !s->when || condition_holds(s->when, r->ir, find_chosen_entry_point(&r->ir->view, r->entry));
-  if (runs && s->binding->target->pass.flags & SPVP_PASS_OPTIMIZES) runs = may_optimise(r);
+  bool runs = step_applies(r, s);
   FOREACH_OBSERVER(r->job, o, before_step)
   runs = runs && o->before_step(o->user, r->ir, &s->binding->action);
   return runs;
@@ -370,7 +378,7 @@ step_outcome runner_step(runner* r, const step* s) {
   const binding* b = s->binding;
   prepare_to_verify(r, s);
   // Each instance is a transaction of its own, so a fuzz step cannot be rolled back as a whole.
-  bool goes_on = chosen(r, CHOICE_SKIP_FAILURES) && !b->plan && !b->record;
+  bool goes_on = chosen(r, CHOICE_SKIP_FAILURES) && !b->plan && !b->record && !links_stages(b);
   diag_sink warnings = {.report = report_as_warning, .user = r->job->sink};
   step_outcome outcome =
       should_run(r, s) ? attempt_and_count(r, b, goes_on ? &warnings : r->job->sink) : STEP_SKIPPED;

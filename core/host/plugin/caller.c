@@ -28,6 +28,17 @@ spvp_inst caller_chosen_entry_point(spvp_module* m) {
 
 void* caller_pass_user(spvp_module* m) { return ask_about_caller(m)->pass_user; }
 
+static const invocation* ask_about_stages(spvp_module* m) {
+  const invocation* call = ir_of(m)->plugin_state->call;
+  if (!call->may_read_stages)
+    ir_fail(ir_of(m), "only a pass with SPVP_PASS_READS_STAGES may ask for its own neighbours");
+  return call;
+}
+
+spvp_module* caller_previous_stage(spvp_module* m) { return ask_about_stages(m)->previous_stage; }
+
+spvp_module* caller_next_stage(spvp_module* m) { return ask_about_stages(m)->next_stage; }
+
 bool caller_was_asked(spvp_module* m) {
   const plugin_state* state = ir_of(m)->plugin_state;
   return state && state->has_asked_about_caller;

@@ -31,6 +31,10 @@ void* caller_pass_user(spvp_module* m);
 void caller_hand_back(spvp_module* m, const char* name, const void* bytes, size_t size);
 void caller_hand_back_module(spvp_module* m, const char* name, spvp_inst entry_point);
 
+// Those for <spvpass/stages.h>.
+spvp_module* caller_previous_stage(spvp_module* m);
+spvp_module* caller_next_stage(spvp_module* m);
+
 // Whether any pass has asked for the chosen entry point or for `pass_user`.
 bool caller_was_asked(spvp_module* m);
 // The same data, with its name and bytes on `h`. Needs a heap_guard.

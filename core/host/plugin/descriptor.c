@@ -216,7 +216,7 @@ static uint32_t unknown_flags(const plugin_export* e) {
   return e->pass.flags &
          ~(uint32_t)(SPVP_PASS_OPTIMIZES | SPVP_PASS_ALWAYS_RUNS | SPVP_PASS_IGNORES_LACKS |
                      SPVP_PASS_REORDERABLE | SPVP_PASS_CHANGES_RESULTS | SPVP_PASS_FIXES_CONSTANTS |
-                     SPVP_PASS_STARTS_VARIANT);
+                     SPVP_PASS_STARTS_VARIANT | SPVP_PASS_READS_STAGES | SPVP_PASS_LINKS_STAGES);
 }
 
 // Completes the export after the last, whose kind and member of the union are set.

@@ -156,6 +156,14 @@ static bool finish_reading(ir_module* ir, bool was_writable) {
   return !ir->plugin_state->errors;
 }
 
+bool invoke_lend(ir_module* ir, const spvp_pass* pass, const invocation* call) {
+  if (!plugin_enter(ir, call, EXPORT_PASS, pass->name, pass->options)) return false;
+  ir_set_writable(ir, false);
+  return true;
+}
+
+bool invoke_take_back(ir_module* ir) { return finish_reading(ir, false); }
+
 bool invoke_check(ir_module* ir, const spvp_check* check, const invocation* call) {
   if (!plugin_enter(ir, call, EXPORT_CHECK, check->name, check->options)) return false;
   bool was_writable = ir_set_writable(ir, false);

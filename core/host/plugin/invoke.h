@@ -19,6 +19,8 @@ typedef struct invocation {
   handed_data_vec* handed;       // likewise, what it hands back
   entry_choice entry;
   void* pass_user;
+  bool may_read_stages;
+  spvp_module *previous_stage, *next_stage;  // or NULL
   diag_sink* sink;
   diag_severity failure_severity;  // how errors are reported: a warning when the run goes on
   const uint32_t* input_lines;     // binary.lines, or NULL
@@ -52,6 +54,12 @@ pass_outcome invoke_pass(ir_module* ir, const spvp_pass* pass, const invocation*
 // reporting why.
 bool invoke_prepare(ir_module* ir, const spvp_pass* pass, const invocation* call,
                     const void** prepared);
+
+// Lets a pass that runs on another module ask questions of this one, which nothing may edit from
+// then on. `call` must outlast that pass. False after reporting why.
+bool invoke_lend(ir_module* ir, const spvp_pass* pass, const invocation* call);
+// Follows that pass. False after reporting that it misused the module, or lacked memory in it.
+bool invoke_take_back(ir_module* ir);
 
 // False if the check reported an error. It may run while a pass's transaction is open.
 bool invoke_check(ir_module* ir, const spvp_check* check, const invocation* call);

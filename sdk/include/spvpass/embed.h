@@ -44,7 +44,7 @@ typedef enum spvp_outcome {
 // It and its strings live until the callback returns.
 typedef struct spvp_diagnostic {
   const char* message;    // a sentence, then any indented lines of detail
-  const char* file;       // the pipeline at fault, or NULL
+  const char* file;       // the pipeline or the stage at fault, or NULL
   uint32_t line, column;  // in that file or in an assembly input, from 1; 0 if unknown
   spvp_severity severity;
 } spvp_diagnostic;
@@ -76,6 +76,9 @@ SPVP_API extern const spvp_bundle spvp_shipped;
 enum {
   // Allows only the plugins of `linked` and of the installation, whatever the pipeline names.
   SPVP_LOAD_INSTALLED_PLUGINS_ONLY = 1 << 0,
+  // Loads it for spvp_pipeline_run_stages. The shipped pipeline `stages` then follows its last step,
+  // unless it includes that pipeline itself.
+  SPVP_LOAD_FOR_STAGES = 1 << 1,
 };
 
 // Any pointer may be NULL. Only the plugins of `linked` and the allocator's `user` must outlive the
@@ -131,6 +134,7 @@ typedef struct spvp_finding {
   const void* bytes;  // aligned as by malloc; NULL for a counter
   size_t size;
   int64_t count;  // a counter's sum over all the steps of the pass
+  uint32_t stage;  // an index into the stages of spvp_pipeline_run_stages; otherwise 0
 } spvp_finding;
 
 // How far a run has come. It and all that it points to live until the callback returns.
@@ -139,6 +143,7 @@ typedef struct spvp_progress {
   bool changed;           // whether that pass changed the module
   const uint32_t* words;  // the module as it then is, or NULL without `observes_words`
   size_t word_count;
+  uint32_t stage;  // as in spvp_finding
 } spvp_progress;
 
 // Any pointer may be NULL. Only the allocator's `user` must outlive the call.
@@ -180,6 +185,24 @@ typedef struct spvp_output {
 SPVP_API spvp_outcome spvp_pipeline_run(const spvp_pipeline* pipeline, const void* input,
                                         size_t size, const spvp_run_options* options,
                                         spvp_output* output);
+
+// The module of one stage of a graphics pipeline. It has exactly one entry point.
+typedef struct spvp_stage {
+  const void* input;  // binary or assembly
+  size_t size;        // in bytes
+  const char* name;   // the `file` of the diagnostics about it; may be NULL
+  // If there are any, this stage gets them in place of those of the options.
+  const spvp_spec_value* spec_values;
+  uint32_t spec_value_count;
+} spvp_stage;
+
+// Runs a pipeline that was loaded with SPVP_LOAD_FOR_STAGES on two or more stages, given in any
+// order. `outputs` has room for `count`, and gets them in the same order. They fit only each other.
+// If the stages do not match, or any of them fails, there is no output at all.
+SPVP_API spvp_outcome spvp_pipeline_run_stages(const spvp_pipeline* pipeline,
+                                               const spvp_stage* stages, uint32_t count,
+                                               const spvp_run_options* options,
+                                               spvp_output* outputs);
 
 // Frees the words and zeroes the struct, on any thread. Takes NULL.
 SPVP_API void spvp_output_free(spvp_output* output);

@@ -341,6 +341,9 @@ typedef struct spvp_host {
   bool (*grammar_shows_extension)(spvp_module* m, const char* name);
   // caller.h
   void (*hand_back_module)(spvp_module* m, const char* name, spvp_inst entry_point);
+  // stages.h
+  spvp_module* (*previous_stage)(spvp_module* m);
+  spvp_module* (*next_stage)(spvp_module* m);
 } spvp_host;
 
 // A span of the listed words, valid to the end of the statement.

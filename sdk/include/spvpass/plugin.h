@@ -91,6 +91,11 @@ enum {
   // constants rule out. A branch may still name such a block, which is then empty. The optimising
   // passes that a pipeline starts with run before the spec values are set, and once for a shader.
   SPVP_PASS_STARTS_VARIANT = 1 << 6,
+  // It may ask for the neighbouring stages, as <spvpass/stages.h> describes.
+  SPVP_PASS_READS_STAGES = 1 << 7,
+  // What it does to one stage is right only together with what it does to the neighbours. The host
+  // runs it on all stages or on none, and never goes on after it fails. It may also ask for them.
+  SPVP_PASS_LINKS_STAGES = 1 << 8,
 };
 
 typedef enum spvp_preference_kind {

@@ -38,6 +38,7 @@
 #include <spvpass/rules.h>
 #include <spvpass/semantics.h>
 #include <spvpass/splitting.h>
+#include <spvpass/stages.h>
 #include <spvpass/target.h>
 #include <spvpass/tokens.h>
 #include <spvpass/traits.h>
