@@ -50,9 +50,10 @@ host_test(
     srcs = [
         "examples_test.cc",
         "sample_test.cc",
+        "stages_test.cc",
         "uniforms_test.cc",
     ],
-    data = [
+    data = glob(["stages/*.glsl"]) + [
         "//:stage",
         "//sdk/examples:block-counter",
         "//sdk/examples:emulation",

@@ -38,8 +38,10 @@ VkDescriptorType DescriptorType(const Binding& binding) {
                                               : VK_DESCRIPTOR_TYPE_STORAGE_BUFFER;
 }
 
-// Vulkan numbers the bits of the graphics stages as SPIR-V numbers their execution models.
+// Vulkan numbers the bits of the older graphics stages as SPIR-V numbers their execution models.
 VkShaderStageFlagBits StageBit(SpvExecutionModel model) {
+  if (model == SpvExecutionModelTaskEXT) return VK_SHADER_STAGE_TASK_BIT_EXT;
+  if (model == SpvExecutionModelMeshEXT) return VK_SHADER_STAGE_MESH_BIT_EXT;
   return static_cast<VkShaderStageFlagBits>(1 << model);
 }
 
@@ -86,7 +88,10 @@ VkPhysicalDevice FindPhysicalDevice() {
 }
 
 VkDevice CreateDevice(VkPhysicalDevice physical, uint32_t family) {
-  VkPhysicalDeviceVulkan13Features v13 = {VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_3_FEATURES};
+  VkPhysicalDeviceMeshShaderFeaturesEXT mesh = {
+      VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_MESH_SHADER_FEATURES_EXT};
+  VkPhysicalDeviceVulkan13Features v13 = {VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_3_FEATURES,
+                                          &mesh};
   VkPhysicalDeviceVulkan12Features v12 = {VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_2_FEATURES,
                                           &v13};
   VkPhysicalDeviceVulkan11Features v11 = {VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_1_FEATURES,
@@ -94,6 +99,8 @@ VkDevice CreateDevice(VkPhysicalDevice physical, uint32_t family) {
   VkPhysicalDeviceFeatures2 features = {VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FEATURES_2, &v11};
   vkGetPhysicalDeviceFeatures2(physical, &features);
   features.features.robustBufferAccess = VK_FALSE;  // Programs stay in bounds.
+  const char* const extension = VK_EXT_MESH_SHADER_EXTENSION_NAME;
+  if (!mesh.meshShader) v13.pNext = nullptr;
   const float priority = 1;
   const VkDeviceQueueCreateInfo queue = {.sType = VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO,
                                          .queueFamilyIndex = family,
@@ -102,7 +109,9 @@ VkDevice CreateDevice(VkPhysicalDevice physical, uint32_t family) {
   const VkDeviceCreateInfo info = {.sType = VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO,
                                    .pNext = &features,
                                    .queueCreateInfoCount = 1,
-                                   .pQueueCreateInfos = &queue};
+                                   .pQueueCreateInfos = &queue,
+                                   .enabledExtensionCount = mesh.meshShader,
+                                   .ppEnabledExtensionNames = &extension};
   VkDevice device = VK_NULL_HANDLE;
   Check(vkCreateDevice(physical, &info, nullptr, &device), "create the device");
   return device;
@@ -339,14 +348,27 @@ class Execution {
     vkCmdDispatch(commands_, kGroups, 1, 1);
   }
 
+  std::vector<FixedShader> OtherStages() const {
+    std::vector<FixedShader> shaders;
+    shaders.reserve(job_.earlier_stages.size());
+    for (const Words& module : job_.earlier_stages)
+      shaders.push_back({EntryPoints(module).at(0).model, module});
+    return shaders.empty() ? device_.fixed_shaders.at(job_.stage) : shaders;
+  }
+
+  bool HasStage(SpvExecutionModel model) const {
+    const std::vector<FixedShader> others = OtherStages();
+    return ModelOf(job_.stage) == model ||
+           std::any_of(others.begin(), others.end(), [&](auto& s) { return s.model == model; });
+  }
+
   VkPipeline MakeGraphicsPipeline(const Words& module) {
     std::vector<VkPipelineShaderStageCreateInfo> stages = {
         MakeStage(StageBit(ModelOf(job_.stage)), module, Specialization())};
-    for (const FixedShader& fixed : device_.fixed_shaders.at(job_.stage)) {
+    for (const FixedShader& fixed : OtherStages()) {
       stages.push_back(MakeStage(StageBit(fixed.model), fixed.module, nullptr));
     }
-    const bool has_patches =
-        job_.stage == Stage::kTessControl || job_.stage == Stage::kTessEvaluation;
+    const bool has_patches = HasStage(SpvExecutionModelTessellationControl);
     const VkPipelineTessellationStateCreateInfo patches = {
         .sType = VK_STRUCTURE_TYPE_PIPELINE_TESSELLATION_STATE_CREATE_INFO,
         .patchControlPoints = 3};
@@ -453,13 +475,24 @@ class Execution {
     vkCmdBeginRendering(commands_, &info);
   }
 
+  void DrawMesh() {
+    const auto draw = reinterpret_cast<PFN_vkCmdDrawMeshTasksEXT>(
+        vkGetDeviceProcAddr(device_.handle, "vkCmdDrawMeshTasksEXT"));
+    if (draw == nullptr) throw std::runtime_error("the device has no mesh shaders");
+    draw(commands_, 1, 1, 1);
+  }
+
   void Draw(const Words& module) {
     const uint32_t side = area_.extent.width;
     const Picture target =
         MakePicture({0, ImageFormat::kRgba32ui, side}, side, VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT);
     vkCmdBindPipeline(commands_, VK_PIPELINE_BIND_POINT_GRAPHICS, MakeGraphicsPipeline(module));
     BeginRendering(target.view);
-    vkCmdDraw(commands_, DrawsPoints(job_.stage) ? 3 * kPrimitives : 3, 1, 0, 0);
+    if (HasStage(SpvExecutionModelMeshEXT)) {
+      DrawMesh();
+    } else {
+      vkCmdDraw(commands_, DrawsPoints(job_.stage) ? 3 * kPrimitives : 3, 1, 0, 0);
+    }
     vkCmdEndRendering(commands_);
     ReadBack(target, AddBuffer(Words(size_t{4} * side * side)));
   }

@@ -98,6 +98,11 @@ Compiled CompileEntryPoint(const std::string& source, const EntryPoint& entry, i
   return Compile(source, language, vulkan_minor, DebugInfo::kNone, entry.name);
 }
 
+Compiled CompileStage(const std::string& source, SpvExecutionModel model, int vulkan_minor,
+                      DebugInfo debug) {
+  return Compile(source, FindStage(model)->language, vulkan_minor, debug);
+}
+
 Compiled CompileVertexShader(const std::string& source) {
   return Compile(source, EShLangVertex, 0, DebugInfo::kNone);
 }

@@ -30,6 +30,9 @@ SpvExecutionModel ModelOf(Stage stage);
 // The stage's usual file extension, such as "frag"; null if GLSL has no such stage.
 const char* StageName(SpvExecutionModel model);
 
+Compiled CompileStage(const std::string& source, SpvExecutionModel model, int vulkan_minor,
+                      DebugInfo debug);
+
 // Compiles the source's `main` as that entry point, whose stage must have a name.
 Compiled CompileEntryPoint(const std::string& source, const EntryPoint& entry, int vulkan_minor);
 

@@ -59,6 +59,8 @@ struct Job {
   std::vector<SpecValue> spec_values = {};
   std::vector<Image> images = {};
   bool only_validate = false;  // Through naga, stop as soon as it has accepted the module.
+  // For a fragment job, the stages that draw its triangle, in place of the fixed vertex shader.
+  std::vector<Words> earlier_stages = {};
 };
 
 struct Outcome {

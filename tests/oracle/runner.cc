@@ -33,7 +33,7 @@ class Wire {
   bool Carry(Words& module, Job& job) {
     return Carry(module) && Carry(job.stage) && Carry(job.buffers) && Carry(job.bindings) &&
            Carry(job.push_constants) && Carry(job.spec_values) && Carry(job.images) &&
-           Carry(job.only_validate);
+           Carry(job.only_validate) && Carry(job.earlier_stages);
   }
   bool Carry(Outcome& outcome) { return Carry(outcome.error) && Carry(outcome.buffers); }
 
