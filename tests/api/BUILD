@@ -7,6 +7,7 @@ host_test(
         "api_test.cc",
         "calls.h",
         "driver_test.cc",
+        "stages_test.cc",
         "tools_test.cc",
         "variant_test.cc",
         "//core/host/api:static",

@@ -281,7 +281,7 @@ TEST_F(ShippedPasses, EachHasPreferencesAndNamesOnlyWhatExists) {
 }
 
 TEST_F(ShippedPasses, TheShippedPipelinesMissNoPreference) {
-  for (std::string name : {"performance", "size", "legalize", "specialize", "strip"})
+  for (std::string name : {"performance", "size", "legalize", "specialize", "stages", "strip"})
     EXPECT_EQ(Misses(Load("", {"include: " + name})), "") << name;
   EXPECT_EQ(Misses(Load("", {"include: performance", "merge-blocks"})), "");
 }

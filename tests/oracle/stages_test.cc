@@ -175,6 +175,27 @@ TEST(Stages, WrittenCases) {
   EXPECT_GT(count, 15);
 }
 
+TEST(Stages, NoNewStageIsLeftBesideAnOldOneOrInPlaceOfAnInput) {
+  const ScratchFolder scratch;
+  const Modules inputs = CompileAll(GenerateStageChain(0), 1, DebugInfo::kNone);
+  const auto link = [&](const char* folder) {
+    return RunCommand({"stage/bin/spvpass", "run", "-p", "size", "--stages", scratch.File("a.spv"),
+                       scratch.File("b.spv"), "-o", scratch.File(folder)});
+  };
+  WriteModule(scratch.File("a.spv"), inputs[0]);
+  WriteModule(scratch.File("b.spv"), inputs[1]);
+  EXPECT_THAT(link(".").output, testing::HasSubstr("which is also an input"));
+  EXPECT_EQ(ReadModule(scratch.File("a.spv")), inputs[0]);
+
+  std::filesystem::create_directories(scratch.File("blocked/b.spv"));
+  std::filesystem::create_directories(scratch.File("broken"));
+  std::filesystem::create_symlink("nowhere/b.spv", scratch.File("broken/b.spv"));
+  for (const char* folder : {"blocked", "broken"}) {
+    EXPECT_EQ(DescribeExit(link(folder).status), "exited with 1") << folder;
+    EXPECT_FALSE(std::filesystem::exists(scratch.File(folder) + "/a.spv")) << folder;
+  }
+}
+
 int Setting(const char* name, int otherwise) {
   const char* value = std::getenv(name);
   return value != nullptr ? std::stoi(value) : otherwise;
