@@ -1,4 +1,4 @@
-"""`spvpass_optimize` rebuilds what is stale, under the oldest and the newest CMake."""
+"""The CMake rules rebuild what is stale, under the oldest and the newest CMake."""
 
 import subprocess
 import time
@@ -14,6 +14,10 @@ add_subdirectory(art)
 ART = """
 find_package(spvpass REQUIRED)
 spvpass_optimize(shaders SOURCES "deep/a b.spvasm" other.spvasm PIPELINE top.yaml)
+"""
+STAGES = """
+find_package(spvpass REQUIRED)
+spvpass_optimize_stages(fade SOURCES "a b.frag.spvasm" "a b.vert.spvasm" PIPELINE top.yaml)
 """
 BATCHES = """
 cmake_minimum_required(VERSION 3.20)
@@ -120,6 +124,44 @@ class Staleness(UserTest):
     def expect_all(self, environment: str, generator: str) -> None:
         self.expect_rebuilds(environment, generator)
         self.expect_batches(environment, generator)
+    def expect_stages_rebuilt(self, environment: str, generator: str) -> None:
+        oracle = subprocess.check_output([ROOT / "tools/environment", "oracle"], text=True)
+        cmake = cmake_of(environment)
+
+        def build(has_normal: bool) -> None:
+            for expected in (1, 0):
+                report = self.shell('"$CMAKE" --build build', CMAKE=cmake)
+                self.assertEqual(report.count("Optimising"), expected, report)
+            listing = self.read("build/art/fade/a b.vert.spvasm")
+            self.assertEqual("%normal" in listing, has_normal, listing)
+
+        self.write("CMakeLists.txt", PROJECT)
+        self.write("art/CMakeLists.txt", STAGES)
+        self.write("art/top.yaml", "passes: [{include: inner.yaml}]")
+        self.write("art/inner.yaml", "passes: []")
+        self.shell(
+            """for stage in vert frag; do
+                 "$GLSLANG" --quiet -V "$EXAMPLES/fade.$stage" -o fade.spv
+                 spvpass dis fade.spv -o "art/a b.$stage.spvasm"
+               done
+               "$CMAKE" -G "$GENERATOR" -B build -D CMAKE_PREFIX_PATH="$PREFIX" """,
+            GLSLANG=f"{oracle.strip()}/bin/glslang",
+            EXAMPLES=ROOT / "examples",
+            CMAKE=cmake,
+            GENERATOR=generator,
+        )
+        build(has_normal=False)
+        self.edit("art/inner.yaml", "passes: []", "preserve: [interface]\npasses: []")
+        build(has_normal=True)
+        self.edit("art/a b.frag.spvasm", "%layers Location 1", "%layers Location 2")
+        report = self.shell('! "$CMAKE" --build build 2>&1', CMAKE=cmake)
+        self.assertIn("The stages do not match at location 2", report)
+
+    def test_stages_oldest_with_make(self) -> None:
+        self.expect_stages_rebuilt("cmake-oldest", "Unix Makefiles")
+
+    def test_stages_newest_with_ninja(self) -> None:
+        self.expect_stages_rebuilt("cmake-newest", "Ninja")
 
     def test_oldest_with_make(self) -> None:
         self.expect_all("cmake-oldest", "Unix Makefiles")
