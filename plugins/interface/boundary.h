@@ -1,8 +1,9 @@
 // The boundary between two stages: the varyings that one writes and the next reads.
 //
 // The passes that link stages run on both sides of a boundary, and each run edits only its own
-// module. They stay in step because both describe the boundary from the same two modules, and decide
-// from that description alone. So a pass describes both of its boundaries before its first edit.
+// module. They stay in step because both describe the boundary from the same two modules, and
+// decide from that description alone. So a pass describes both of its boundaries before its first
+// edit.
 #ifndef PLUGINS_INTERFACE_BOUNDARY_H
 #define PLUGINS_INTERFACE_BOUNDARY_H
 

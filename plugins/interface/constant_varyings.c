@@ -87,8 +87,8 @@ static bool is_own_vertex(const spvp_module* m, spvp_inst index) {
                               SpvDecorationBuiltIn, SpvBuiltInMax) == SpvBuiltInInvocationId;
 }
 
-// Whether the next stage finds the same bits in a lane for every vertex. A path that leaves the lane
-// undefined could be given any value, but it is safer to keep what the driver does there.
+// Whether the next stage finds the same bits in a lane for every vertex. A path that leaves the
+// lane undefined could be given any value, but it is safer to keep what the driver does there.
 static bool find_constant(search* q, const varying* output, access_list accesses, uint32_t lane,
                           uint64_t* bits) {
   spvp_module* m = q->s->m;
@@ -97,7 +97,8 @@ static bool find_constant(search* q, const varying* output, access_list accesses
   bool has_value = initializer != 0;
   spvp_clear(q->writes);
   spvp_foreach_item (accesses, access, a) {
-    if (spvp_opcode(m, a->inst) != SpvOpStore || (a->lane != SPVP_WHOLE && a->lane != lane)) continue;
+    if (spvp_opcode(m, a->inst) != SpvOpStore || (a->lane != SPVP_WHOLE && a->lane != lane))
+      continue;
     spvp_lane stored = {spvp_store_object(m, a->inst), a->lane == SPVP_WHOLE ? lane : 0};
     uint64_t found = 0;
     if (!find_bits(m, stored, &found) || (has_value && found != *bits)) return false;
@@ -174,8 +175,8 @@ static void replace_loads(spvp_module* m, const varying* input, access_list load
 static void forward_to(spvp_module* m, const boundary* b, search* q, const varying* input) {
   const varying* output = simple_source(b, input);
   access_list loads, stores;
-  if (!output || spvp_matters_unused(m, input->variable) ||
-      !list_accesses(&b->in, input, &loads) || !list_accesses(&b->out, output, &stores))
+  if (!output || spvp_matters_unused(m, input->variable) || !list_accesses(&b->in, input, &loads) ||
+      !list_accesses(&b->out, output, &stores))
     return;
   uint32_t count = spvp_lanes(m, input->type);
   known_lanes known = {.unread = ~lanes_read(&b->in, input) & ((1U << count) - 1)};

@@ -31,15 +31,23 @@ static bool is_used_as_variable(const side* s, const varying* output) {
   spvp_type element = spvp_without_arrays(m, output->type);
   spvp_list pointers = {0};
   return !(s->io.stages & (CONTROL | MESH)) && spvp_is_used(m, output->variable) &&
-         spvp_width(m, spvp_column_type(m, element)) && !spvp_is_for_storage_only(m, output->type) &&
+         spvp_width(m, spvp_column_type(m, element)) &&
+         !spvp_is_for_storage_only(m, output->type) &&
          spvp_list_pointers(m, output->variable, &pointers);
+}
+
+// If a mesh shader declares a location and never writes it, lavapipe gives the fragment shader
+// wrong values for the later locations. So an output of a mesh shader that stays keeps all its
+// stores.
+static bool keeps_all_stores(const boundary* b, const varying* output) {
+  return output->is_pinned || (b->out.io.stages & MESH && !is_dead(b, output));
 }
 
 static void remove_unread_stores(const boundary* b) {
   liveness live = find_live_inputs(&b->in.io);
   live.built_ins = UINT32_MAX;
   spvp_foreach_item (b->out.varyings, varying, output) {
-    if (output->is_pinned)
+    if (keeps_all_stores(b, output))
       make_live(&b->out.io, place_of_variable(&b->out.io, output->variable), &live);
     add_reads(&b->out.io, output->variable, &live);
   }

@@ -1,4 +1,5 @@
-// Refuses a stage that reads what the previous one does not write, by Vulkan's "Interface Matching".
+// Refuses a stage that reads what the previous one does not write, by Vulkan's "Interface
+// Matching".
 //
 // Components are compared, and not the variables that hold them, because drivers do the same. An
 // input that no code uses is not compared.
@@ -73,17 +74,32 @@ static const leaf* nearest_output(const boundary* b, uint32_t component, bool is
   return NULL;
 }
 
-static bool check_leaf(spvp_module* m, const boundary* b, const varying* input, const leaf* read) {
+// A pass can report only one error, so the mismatches are its lines.
+typedef struct mismatches {
+  char text[1000];
+  size_t length;
+} mismatches;
+
+static void add_mismatch(mismatches* found, const boundary* b, const leaf* read,
+                         uint32_t component) {
+  const leaf* written = nearest_output(b, component, b->in.varyings.items[read->varying].is_patch);
+  size_t room = sizeof found->text - found->length;
+  size_t length = (size_t)snprintf(
+      found->text + found->length, room,
+      "%s at location %u: the %s stage reads %s, but the %s stage writes %s.",
+      found->length ? "\n  Nor" : "The stages do not match", component / 4, stage_word(&b->in),
+      describe(&b->in, read).text, stage_word(&b->out), describe(&b->out, written).text);
+  if (length < room) found->length += length;
+}
+
+static bool check_leaf(mismatches* found, const boundary* b, const varying* input,
+                       const leaf* read) {
   for (uint32_t component = read->first; component < read->end; component++) {
     const leaf* written = leaf_at(&b->out, component, input->is_patch);
     if (written && have_same_scalar(b, written->type, read->type) &&
         is_per_primitive(&b->out, written) == is_per_primitive(&b->in, read))
       continue;
-    spvp_report(m, SPVP_ERROR, 0,
-                "The stages do not match at location %u: the %s stage reads %s, but the %s stage "
-                "writes %s.",
-                component / 4, stage_word(&b->in), describe(&b->in, read).text, stage_word(&b->out),
-                describe(&b->out, nearest_output(b, component, input->is_patch)).text);
+    add_mismatch(found, b, read, component);
     return false;
   }
   return true;
@@ -97,11 +113,12 @@ spvp_status check_stages(spvp_module* m) {
                 b.obstacle);
   }
   if (!b.is_known) return SPVP_OK;
+  mismatches found = {"", 0};
   spvp_foreach_item (b.in.varyings, varying, input) {
     uint32_t count = spvp_is_used(m, input->variable) ? input->leaf_count : 0;
     for (uint32_t i = 0; i < count; i++) {
-      if (!check_leaf(m, &b, input, leaf_of(&b.in, input, i))) break;
+      if (!check_leaf(&found, &b, input, leaf_of(&b.in, input, i))) break;
     }
   }
-  return m->failed ? SPVP_FAILED : SPVP_OK;
+  return found.length ? spvp_fail(m, 0, "%.*s", (int)found.length, found.text) : SPVP_OK;
 }

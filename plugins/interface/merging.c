@@ -40,9 +40,9 @@ static bool may_merge(const side* s, const varying* v) {
 }
 
 static bool are_alike(const side* s, const varying* a, const varying* b) {
-  static const SpvDecoration kinds[] = {SpvDecorationFlat,     SpvDecorationNoPerspective,
-                                        SpvDecorationCentroid, SpvDecorationSample,
-                                        SpvDecorationPerPrimitiveEXT, SpvDecorationRelaxedPrecision};
+  static const SpvDecoration kinds[] = {
+      SpvDecorationFlat,   SpvDecorationNoPerspective,   SpvDecorationCentroid,
+      SpvDecorationSample, SpvDecorationPerPrimitiveEXT, SpvDecorationRelaxedPrecision};
   const spvp_module* m = s->m;
   for (size_t i = 0; i < SPVP_COUNT(kinds); i++) {
     if (!spvp_decoration(m, a->variable, kinds[i]) != !spvp_decoration(m, b->variable, kinds[i]))
@@ -182,7 +182,8 @@ spvp_status merge_varyings(spvp_module* m) {
     return SPVP_OK;
   // Only the boundary before a fragment shader is merged, so no stage has two.
   spvp_module* next = spvp_next_stage(m);
-  boundary b = next ? describe_boundary(m, m, next) : describe_boundary(m, spvp_previous_stage(m), m);
+  boundary b =
+      next ? describe_boundary(m, m, next) : describe_boundary(m, spvp_previous_stage(m), m);
   group_list groups = plan_groups(m, &b);
   spvp_foreach_item (groups, group, g) {
     if (g->count > 1 && next) merge_outputs(m, &b.out, g);

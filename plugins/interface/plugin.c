@@ -54,7 +54,8 @@ static const spvp_pass passes[] = {
      .preferences =
          SPVP_PREFER({SPVP_AFTER, "loop-unroll", "Unrolling turns indices into constants."})},
     {.name = "check-stages",
-     .summary = "Fails if a stage reads an input that the previous stage has no matching output for.",
+     .summary =
+         "Fails if a stage reads an input that the previous stage has no matching output for.",
      .flags = SPVP_PASS_READS_STAGES,
      .run = check_stages,
      .preferences = SPVP_PREFER({SPVP_BEFORE, "merge-varyings pack-locations",
@@ -63,8 +64,8 @@ static const spvp_pass passes[] = {
      .summary = "Replaces the inputs that the previous stage always gives the same value.",
      .flags = LINKS,
      .run = forward_constants,
-     .preferences = SPVP_PREFER({SPVP_BEFORE, "eliminate-dead-varyings",
-                                 "It leaves the inputs that it has replaced."})},
+     .preferences = SPVP_PREFER(
+         {SPVP_BEFORE, "eliminate-dead-varyings", "It leaves the inputs that it has replaced."})},
     {.name = "eliminate-dead-varyings",
      .summary = "Removes unused inputs, and the outputs that the next stage does not read.",
      .flags = LINKS,
@@ -78,8 +79,8 @@ static const spvp_pass passes[] = {
      .flags = LINKS,
      .run = merge_varyings,
      .invalidates = "ssa",
-     .preferences = SPVP_PREFER({SPVP_AFTER, "forward-constant-varyings",
-                                 "A constant lane needs no room in a vector."})},
+     .preferences = SPVP_PREFER(
+         {SPVP_AFTER, "forward-constant-varyings", "A constant lane needs no room in a vector."})},
     {.name = "pack-locations",
      .summary = "Moves the variables between two stages to the lowest free locations.",
      .flags = LINKS,

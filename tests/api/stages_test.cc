@@ -167,7 +167,8 @@ TEST(Stages, APassMayNotEditANeighbourOrAskWithoutItsFlag) {
   EXPECT_THAT(Pair().Link(Probe(0, CountNames).Load()).messages,
               HasSubstr("SPVP_PASS_READS_STAGES"));
   Probe editor(SPVP_PASS_READS_STAGES, [](spvp_module* m) {
-    if (spvp_module* next = spvp_next_stage(m)) spvp_remove(next, spvp_first(next, SPVP_DECORATIONS));
+    if (spvp_module* next = spvp_next_stage(m))
+      spvp_remove(next, spvp_first(next, SPVP_DECORATIONS));
     return SPVP_OK;
   });
   Pair pair;

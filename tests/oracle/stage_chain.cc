@@ -128,8 +128,9 @@ class StageWriter {
   void AddOutput(const Varying& v) {
     const bool is_arrayed = model_ == kMesh || (model_ == kControl && !v.is_patch);
     Declare(v, v.written, "out", is_arrayed);
-    const std::string name =
-        v.name + (!is_arrayed ? "" : model_ == kMesh ? "[n]" : "[gl_InvocationID]");
+    const std::string name = v.name + (!is_arrayed       ? ""
+                                       : model_ == kMesh ? "[n]"
+                                                         : "[gl_InvocationID]");
     const int chance_of_constant = random_.Pick({0, 0, 40, 100});
     Strings parts;
     for (size_t i = 0; i < v.written.lanes.size(); i++)
@@ -171,8 +172,8 @@ class StageWriter {
         return "layout(triangles) in;\nlayout(triangle_strip, max_vertices = 3) out;\n"
                "void corner(int n) {\n" +
                body_ + "EmitVertex();\n}\nvoid main() { " +
-               random_.Pick({"for (int n = 0; n < 3; n++) corner(n);",
-                             "corner(0); corner(1); corner(2);"}) +
+               random_.Pick(
+                   {"for (int n = 0; n < 3; n++) corner(n);", "corner(0); corner(1); corner(2);"}) +
                " }\n";
       case kMesh:
         return "layout(local_size_x = 3) in;\n"

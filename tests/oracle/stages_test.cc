@@ -51,7 +51,7 @@ Linked Link(const Modules& inputs, Strings flags) {
     flags.push_back(scratch.File("") + std::to_string(i) + ".spv");
     WriteModule(flags.back(), inputs[i]);
   }
-  Linked linked = {RunCommand(flags)};
+  Linked linked = {RunCommand(flags), {}};
   for (size_t i = 0; i < inputs.size(); i++) {
     const Words module = ReadModule(scratch.File("out/") + std::to_string(i) + ".spv");
     if (!module.empty()) linked.modules.push_back(module);
@@ -97,7 +97,8 @@ Strings Variables(const Words& module, SpvStorageClass storage) {
 Strings InterfaceOf(const Words& module) {
   Strings words = Variables(module, SpvStorageClassInput);
   words.emplace_back("->");
-  for (const std::string& output : Variables(module, SpvStorageClassOutput)) words.push_back(output);
+  for (const std::string& output : Variables(module, SpvStorageClassOutput))
+    words.push_back(output);
   return words;
 }
 
@@ -206,8 +207,11 @@ TEST(Stages, RandomChainsDrawTheSameWithFewerVaryings) {
   size_t before = 0, after = 0;
   const int first = Setting("FIRST_STAGE_CHAIN", 0), end = first + Setting("STAGE_CHAINS", 12);
   for (int seed = first; seed < end; seed++) {
-    SCOPED_TRACE("seed " + std::to_string(seed));
     const StageChain chain = GenerateStageChain(seed);
+    std::string trace = "seed " + std::to_string(seed);
+    for (const StageSource& stage : chain)
+      trace += std::string("\n//! ") + StageName(stage.model) + ":\n" + stage.glsl;
+    SCOPED_TRACE(trace);
     Random random(seed);
     const int minor = chain[0].model == SpvExecutionModelMeshEXT ? 3 : random.Between(1, 3);
     const Modules inputs =

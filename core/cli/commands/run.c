@@ -8,7 +8,8 @@ static const cli_flag flags[] = {
      "Write a module for each set of constants in this YAML file, and an index of equal ones.", 0},
     {"stages", NULL,
      "Optimise the inputs together, as the stages of one graphics pipeline. The outputs then fit "
-     "only each other.", 0},
+     "only each other.",
+     0},
     {"depfile", "FILE", "Write what the outputs depend on, for Make or Ninja.", 0},
     {"depfile-target", "NAME",
      "Write the depfile's rule for NAME instead of the outputs. Repeatable.", 0},

@@ -80,7 +80,8 @@ static spvp_outcome load(loading* l, const void* source, const char* argument,
                          const spvp_load_options* options, spvp_pipeline** result) {
   bool is_understood = call_read_options(&l->options, &layout, options);
   call_begin(&l->call, l->options.report, l->options.user);
-  uint32_t unknown_flags = l->options.flags & ~(uint32_t)(SPVP_LOAD_INSTALLED_PLUGINS_ONLY | SPVP_LOAD_FOR_STAGES);
+  uint32_t unknown_flags =
+      l->options.flags & ~(uint32_t)(SPVP_LOAD_INSTALLED_PLUGINS_ONLY | SPVP_LOAD_FOR_STAGES);
   heap h = {.allocator = l->options.allocator};
   l->arena.heap = &h;
   if (!is_understood) {

@@ -186,7 +186,8 @@ static bool run_stages(running* r, const spvp_stage* stages, uint32_t count, spv
     add_observers(r, &audiences[i], i, &jobs[i]);
   }
   bool is_done = pipeline_run_stages(r->pipeline, jobs, count, &r->call.sink, results);
-  for (uint32_t i = 0; is_done && i < count; i++) is_done = give_output(r, &results[i], &outputs[i]);
+  for (uint32_t i = 0; is_done && i < count; i++)
+    is_done = give_output(r, &results[i], &outputs[i]);
   for (uint32_t i = 0; is_done && i < count; i++) give_findings(r, &audiences[i]);
   for (uint32_t i = 0; !is_done && i < count; i++) spvp_output_free(&outputs[i]);
   return is_done;

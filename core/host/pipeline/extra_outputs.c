@@ -59,7 +59,8 @@ void keep_extra_outputs(runner* r, const binding* b, handed_data_vec handed) {
 // stages may also move what is used.
 static bool needs_watching(const runner* r, const binding* b) {
   uint32_t flags = b->target->pass.flags;
-  return r->extra_outputs.count && (!(flags & SPVP_PASS_OPTIMIZES) || flags & SPVP_PASS_LINKS_STAGES);
+  return r->extra_outputs.count &&
+         (!(flags & SPVP_PASS_OPTIMIZES) || flags & SPVP_PASS_LINKS_STAGES);
 }
 
 uint64_t reflection_to_keep(const runner* r, const binding* b) {

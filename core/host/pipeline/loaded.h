@@ -54,7 +54,7 @@ struct pipeline {
   load_tests tested;
   const fuzz_record* record;
   bool fuzzes;
-  bool is_for_stages;  // it was loaded with OVERRIDE_STAGES
+  bool is_for_stages;     // it was loaded with OVERRIDE_STAGES
   uint64_t donor_digest;  // of the files that its fuzz steps take donors from
   archive log;  // for pipeline_pack: the source, the configuration and each file that was read
   variant_plan variants;

@@ -76,7 +76,8 @@ SPVP_API extern const spvp_bundle spvp_shipped;
 enum {
   // Allows only the plugins of `linked` and of the installation, whatever the pipeline names.
   SPVP_LOAD_INSTALLED_PLUGINS_ONLY = 1 << 0,
-  // Loads it for spvp_pipeline_run_stages. The shipped pipeline `stages` then follows its last step,
+  // Loads it for spvp_pipeline_run_stages. The shipped pipeline `stages` then follows its last
+  // step,
   // unless it includes that pipeline itself.
   SPVP_LOAD_FOR_STAGES = 1 << 1,
 };
@@ -133,7 +134,7 @@ typedef struct spvp_finding {
   const char* name;
   const void* bytes;  // aligned as by malloc; NULL for a counter
   size_t size;
-  int64_t count;  // a counter's sum over all the steps of the pass
+  int64_t count;   // a counter's sum over all the steps of the pass
   uint32_t stage;  // an index into the stages of spvp_pipeline_run_stages; otherwise 0
 } spvp_finding;
 

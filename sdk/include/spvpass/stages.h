@@ -5,8 +5,8 @@
 // two stages that look at each other see the same pair, and can come to the same decision.
 //
 // A neighbour has exactly one entry point. It answers every question that a module does, analyses
-// included, but editing it fails the run. Its handles mean nothing in any other module, and it lasts
-// until the pass returns.
+// included, but editing it fails the run. Its handles mean nothing in any other module, and it
+// lasts until the pass returns.
 #ifndef SPVPASS_STAGES_H
 #define SPVPASS_STAGES_H
 
