@@ -124,6 +124,7 @@ class Staleness(UserTest):
     def expect_all(self, environment: str, generator: str) -> None:
         self.expect_rebuilds(environment, generator)
         self.expect_batches(environment, generator)
+
     def expect_stages_rebuilt(self, environment: str, generator: str) -> None:
         oracle = subprocess.check_output([ROOT / "tools/environment", "oracle"], text=True)
         cmake = cmake_of(environment)
