@@ -17,6 +17,9 @@ const spvp_constructs* reroute_switch_breaks(spvp_module* m, spvp_function funct
 // Copies the loads of ray payloads that SPIRV-Cross would repeat after the payload has changed.
 void keep_payload_loads(spvp_module* m, spvp_function function);
 
+// Copies the loads that SPIRV-Cross would repeat inside a later loop that writes their memory.
+void keep_outer_loads(spvp_module* m, const spvp_constructs* constructs);
+
 // Copies the derivatives and subgroup results that SPIRV-Cross would compute inside a branch.
 void keep_derivatives(spvp_module* m);
 

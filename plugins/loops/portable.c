@@ -27,8 +27,8 @@
 //
 // naga keeps a value that leaves its construct in a local variable, and refuses the module if the
 // value is a pointer. So an access chain is made again where it is used after its construct.
-// switch_breaks.c mends one more shape for naga. ray_payloads.c and derivatives.c mend others for
-// SPIRV-Cross.
+// switch_breaks.c mends one more shape for naga. outer_loads.c, ray_payloads.c and derivatives.c
+// mend others for SPIRV-Cross.
 #include "plugins/loops/loop.h"
 #include "plugins/loops/passes.h"
 
@@ -252,6 +252,7 @@ static void reshape_function(spvp_module* m, spvp_function function) {
   for (uint32_t i = blocks.count; i--;) {
     reshape_code(&r, blocks.items[i], spvp_construct_of(constructs, blocks.items[i]));
   }
+  keep_outer_loads(m, constructs);
   constructs = reroute_switch_breaks(m, function);
   r.nesting = &constructs->nesting;
   // Outer loops go first, as `nesting` does not know the blocks that an inner one gains.
