@@ -8,5 +8,6 @@ host_library(
         "//core/cli/observe",
         "//core/cli/system",
         "//core/host",
+        "//core/host/platform:process",
     ],
 )

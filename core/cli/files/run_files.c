@@ -9,6 +9,7 @@
 #include "core/cli/observe/stats.h"
 #include "core/cli/system/spool.h"
 #include "core/host/platform/file.h"
+#include "core/host/platform/process/allocator.h"
 
 typedef struct progress {
   const file_run* run;
@@ -98,13 +99,21 @@ void run_files_report_crash(const file_run* run) {
   if (r) heap_guard(r->task->heap, write_crash_reports, (void*)run);
 }
 
+// The instructions tell how much memory the passes will need. The file's size does not, as it may
+// be mostly source text.
+static void expect_memory_for(void* user, ir_module* ir) {
+  enum { LARGE_MODULE = 4000 };
+  (void)user;
+  if (ir->view.handle_bound >= LARGE_MODULE) allocator_expect_large_job();
+}
+
 static bool work(void* user, batch_task* task) {
   const file_run* run = ((const progress*)user)->run;
   const char* input = input_name(user, task->index);
   run_record record = {.task = task};
   printer printing = {.options = &run->print, .input = input, .write = send_listing, .user = task};
-  pipeline_observer observers[4] = {task->watcher};
-  uint32_t count = 1;
+  pipeline_observer observers[5] = {task->watcher, {.begin = expect_memory_for}};
+  uint32_t count = 2;
   if (run->stats_path || run->html_path || run->reports_time)
     observers[count++] = stats_observer(&record.stats);
   if (run->html_path) observers[count++] = trace_page_observer(&record.page);

@@ -5,4 +5,7 @@
 // Call it before anything is allocated.
 void allocator_tune(void);
 
+// Call it before work that needs several megabytes. Only the first call does anything.
+void allocator_expect_large_job(void);
+
 #endif
