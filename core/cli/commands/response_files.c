@@ -70,8 +70,8 @@ static bool split_words(cli* c, const char* path, const char* start, path_vec* w
 bool expand_response_file(cli* c, path_vec* words, uint32_t index) {
   const char* path = words->items[index] + 1;
   if (c->response_files.count == MAX_FILES) {
-    cli_usage_error(c, "A command may read at most %d response files. Does '%s' name itself?",
-                    MAX_FILES, path);
+    diag_error(c->sink, "A command may read at most %d response files. Does '%s' name itself?",
+               MAX_FILES, path);
     return false;
   }
   vec_push(c->heap, &c->response_files, path);
