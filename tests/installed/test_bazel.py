@@ -5,6 +5,7 @@ import os
 import re
 from collections import Counter
 
+from remote_cache import remote_cache
 from user import ROOT, TARBALL, UserTest, home
 
 MORE_TARGETS = """
@@ -85,9 +86,9 @@ class Bazel(UserTest):
         )
 
     def build(self, workspace: str, command: str = "build") -> tuple[Counter[str], Counter[str]]:
-        """Returns the targets whose actions ran, and those whose came from the shared cache."""
+        """Returns the targets whose actions ran, and those whose came from the remote cache."""
         log = home() / "executions.json"
-        flags = f'--config=offline --disk_cache="$HOME/cache" --execution_log_json_file={log}'
+        flags = f"--config=offline --remote_cache={self.cache.url} --execution_log_json_file={log}"
         self.bazel(workspace, f"{command} {flags} //...")
         actions = json.loads("[" + re.sub(r"\n}\s*{", "},{", log.read_text()) + "]")
         ran: Counter[str] = Counter()
@@ -159,8 +160,10 @@ class Bazel(UserTest):
         )
 
     def test_rules(self) -> None:
+        self.cache = self.enterContext(remote_cache(self.folder / "cache"))
         self.make_workspaces()
         ran, _ = self.build("acme", "test")
+        stored = {x.split()[2] for x in self.cache.take_requests() if x.startswith("PUT 201 /ac/")}
         self.expect_outputs("acme")
         self.assertIn("inner.yaml", self.bazel("acme", "build --config=offline undeclared", 1))
 
@@ -168,6 +171,8 @@ class Bazel(UserTest):
             ran_again, cached = self.build("second", "test")
             self.assertEqual(ran_again, Counter())
             self.assertEqual(set(cached), set(ran))
+            self.assertLessEqual({f"GET 200 {x}" for x in stored}, set(self.cache.take_requests()))
+            self.assertGreaterEqual(len(stored), len(ran))
             self.expect_outputs("second")
 
         with self.subTest("an edit reruns only what uses it"):
@@ -175,6 +180,17 @@ class Bazel(UserTest):
             self.assertEqual(set(self.build("second", "test")[0]), {"other", "by-path"})
             self.replace("second/more/inner.yaml", "[other]", "[other, ccp]")
             self.assertEqual(set(self.build("second", "test")[0]), {"by-path"})
+
+        with self.subTest("the first checkout gets the results of the same edits"):
+            self.shell("cp second/more/* acme/more")
+            ran_again, cached = self.build("acme", "test")
+            self.assertEqual((ran_again, set(cached)), (Counter(), {"other", "by-path"}))
+
+        with self.subTest("a cache that has lost its files costs only time"):
+            self.cache.evict_files()
+            self.bazel("second", "clean")
+            self.assertEqual(set(self.build("second", "test --remote_download_all")[0]), set(ran))
+            self.expect_outputs("second")
 
         with self.subTest("a failing case fails its target"):
             self.replace("second/tests/shift.spvasm", "max-shift: 8", "max-shift: 2")
