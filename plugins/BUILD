@@ -125,6 +125,7 @@ cc_binary(
         "-nostartfiles",
     ],
     linkshared = True,
+    deps = ["//tools/glibc"],
 )
 
 # With the suffix .so it would be taken for a plugin.

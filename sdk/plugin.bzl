@@ -12,6 +12,7 @@ def spvpass_plugin(name, srcs, deps = [], linkopts = [], visibility = ["//visibi
       **attributes: Passed to cc_binary, such as testonly or local_defines.
     """
     is_c = all([source.endswith((".c", ".h")) for source in srcs])
+    is_shipped = native.package_name().startswith("plugins/")
     native.cc_binary(
         name = name,
         srcs = srcs,
@@ -21,6 +22,6 @@ def spvpass_plugin(name, srcs, deps = [], linkopts = [], visibility = ["//visibi
         linkopts = ["-Wl,-z,defs,--as-needed,--no-rosegment,--build-id", "-lm"] + linkopts + (["-nostartfiles"] if is_c else []),
         linkshared = True,
         visibility = visibility,
-        deps = [Label("//sdk")] + deps,
+        deps = [Label("//sdk")] + deps + ([Label("//tools/glibc")] if is_shipped else []),
         **attributes
     )

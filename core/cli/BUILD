@@ -9,5 +9,6 @@ cc_binary(
         "//core/host/platform",
         "//core/host/platform:process",
         "//core/host/support",
+        "//tools/glibc",
     ],
 )

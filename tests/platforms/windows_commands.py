@@ -42,7 +42,9 @@ $S rules check wrong.rules
 class Commands(WindowsTest):
     def test_layout(self) -> None:
         found = set(self.files(str(installation())))
-        self.assertEqual(found, set(self.read(f"{installation()}/share/spvpass/manifest").splitlines()))
+        self.assertEqual(
+            found, set(self.read(f"{installation()}/share/spvpass/manifest").splitlines())
+        )
         native = (prefix() / "share/spvpass/manifest").read_text().splitlines()
         shared = r"include/|lib/(cmake|pkgconfig)/|lib/.*\.a$|lib/spvpass/.*(so|index)$|share/(doc|spvpass/(?!bazel))"
         expected = {re.sub(r"\.so$", ".dll", x) for x in native if re.match(shared, x)}
@@ -50,7 +52,9 @@ class Commands(WindowsTest):
         self.assertEqual(expected - found, set())
 
     def test_needs_no_dll_of_mingw(self) -> None:
-        imports = self.shell('find "$WINDOWS" -name "*spvpass.*" -o -name "lib*.dll" | grep -E "(dll|exe)$" | xargs -d "\\n" objdump -p')
+        imports = self.shell(
+            'find "$WINDOWS" -name "*spvpass.*" -o -name "lib*.dll" | grep -E "(dll|exe)$" | xargs -d "\\n" objdump -p'
+        )
         names = {name.lower() for name in re.findall(r"DLL Name: (\S+)", imports)}
         self.assertEqual(names, {"kernel32.dll", "msvcrt.dll", "ntdll.dll", "yaml.dll"})
 

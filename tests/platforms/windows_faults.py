@@ -47,7 +47,9 @@ class Faults(WindowsTest):
 
     def test_reproducer(self) -> None:
         for how in ("overflow", "ExitProcess"):
-            report = self.shell(f"{RUN} --passes hazard={how} shift.spvasm -o out.spv --reproducer {how}", 1)
+            report = self.shell(
+                f"{RUN} --passes hazard={how} shift.spvasm -o out.spv --reproducer {how}", 1
+            )
             self.assertNotIn("did not fail on its own", report)
             (script,) = re.findall(r'^  "(.*run\.cmd)"$', report, re.M)
             self.assertIn(f"crashed: {CRASHES[how]}", self.shell(f"wine cmd /c '{script}'", 1))
@@ -57,8 +59,13 @@ class Faults(WindowsTest):
         self.assertIn("Access violation", self.shell(f"{campaign} -j 1 --count 2", 1))
 
     def test_command_that_hangs(self) -> None:
-        self.write("hang.cmd", "@spvpass run --plugin hazard.dll --passes hazard=spin --timeout 0 %1 -o NUL\r\n")
-        report = self.shell("wine spvpass reduce shift.spvasm -o out.spv --timeout 1 -- hang.cmd || true")
+        self.write(
+            "hang.cmd",
+            "@spvpass run --plugin hazard.dll --passes hazard=spin --timeout 0 %1 -o NUL\r\n",
+        )
+        report = self.shell(
+            "wine spvpass reduce shift.spvasm -o out.spv --timeout 1 -- hang.cmd || true"
+        )
         self.assertIn("timed out", report)
         self.expect_no_process()
 
@@ -73,7 +80,9 @@ class Faults(WindowsTest):
         self.expect_no_process()
 
     def test_interrupt_leaves_no_folder(self) -> None:
-        self.write("ab.yaml", "plugins: [./hazard.dll]\npasses: [{pass: hazard, options: {how: spin}}]\n")
+        self.write(
+            "ab.yaml", "plugins: [./hazard.dll]\npasses: [{pass: hazard, options: {how: spin}}]\n"
+        )
         self.shell(
             """
             scratch() { find "$WINEPREFIX/drive_c/users" -name 'spvpass-*' | grep -q .; }

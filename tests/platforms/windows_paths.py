@@ -19,7 +19,9 @@ class Paths(WindowsTest):
         for typed, written in outputs.items():
             (self.folder / written).parent.mkdir(parents=True)
             with self.subTest(typed):
-                self.shell(rf'wine spvpass run -p size "$HERE\é 日本 🎨\Шейдер.spvasm" -o "{typed}"')
+                self.shell(
+                    rf'wine spvpass run -p size "$HERE\é 日本 🎨\Шейдер.spvasm" -o "{typed}"'
+                )
                 self.shell(f"cmp expected.spv '{written}'")
         self.shell(r"wine spvpass run -p size 'é 日本 🎨\' -o 'all\'; test -f all/Шейдер.spvasm")
         self.shell(r"wine spvpass run -p size fade.spvasm -o 'new\'; test -f new/fade.spvasm")

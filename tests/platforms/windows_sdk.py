@@ -53,8 +53,12 @@ class Sdk(WindowsTest):
                 self.expect_shift("spvpass run -p acme/shared.yaml")
                 self.expect_shift(r"wine spvpass run -p 'acme\shared.yaml'")
         self.shell("mv acme плагин")
-        self.expect_shift(r'SPVPASS_PLUGIN_PATH="C:\none;$HERE\плагин" wine spvpass run --passes acme')
-        command = "wine spvpass run --plugin плагин/libacme.so --passes acme shift.spvasm -o out.spv"
+        self.expect_shift(
+            r'SPVPASS_PLUGIN_PATH="C:\none;$HERE\плагин" wine spvpass run --passes acme'
+        )
+        command = (
+            "wine spvpass run --plugin плагин/libacme.so --passes acme shift.spvasm -o out.spv"
+        )
         self.assertIn("not a whole DLL", self.shell(f"rm плагин/*.dll; ! {command}"))
 
     def test_cmake(self) -> None:
@@ -93,7 +97,9 @@ class Sdk(WindowsTest):
             self.assertIn("quality 2", self.shell(f"wine engines/{engine}.exe uber.spvasm"))
 
     def test_library_exports_only_its_interface(self) -> None:
-        table = self.shell('objdump -p "$WINDOWS/bin/libspvpass.dll"').split("Name Pointer] Table")[1]
+        table = self.shell('objdump -p "$WINDOWS/bin/libspvpass.dll"').split("Name Pointer] Table")[
+            1
+        ]
         native = self.shell('nm -D --defined-only -j "$PREFIX/lib/libspvpass.so.1"').split()
         self.assertEqual(sorted(re.findall(r"^\t\[ *\d+\] (\w+)$", table, re.M)), sorted(native))
 

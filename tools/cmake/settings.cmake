@@ -67,10 +67,9 @@ set(CMAKE_BUILD_WITH_INSTALL_RPATH ON)
 
 # Folded floats must be rounded as IEEE 754 says after every operation. These flags come after any
 # that the parent project gives, such as -ffast-math, and so override them.
-set(exact_floats -fno-fast-math -fno-unsafe-math-optimizations)
-add_compile_options(${exact_floats} -ffp-contract=off)
+add_compile_options(-fno-fast-math -ffp-contract=off)
 # With -ffast-math or -Ofast, the linker adds code that makes the whole process flush denormals.
-add_link_options(${exact_floats} -O2)
+add_link_options(-fno-fast-math -fno-unsafe-math-optimizations -O2)
 
 # Warnings are checked in the project's own build. A parent's -Werror should not stop this one.
 if(NOT is_top_level)

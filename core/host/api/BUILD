@@ -43,6 +43,7 @@ cc_binary(
     deps = [
         "exports.lds",
         ":functions",
+        "//tools/glibc",
     ],
 )
 

@@ -26,5 +26,5 @@ def stand_in_library(name, srcs, needs):
             "-Wl,-rpath,$$ORIGIN:$$ORIGIN/..",
         ],
         linkshared = True,
-        deps = [":headers"],
+        deps = [":headers", "//tools/glibc"],
     )

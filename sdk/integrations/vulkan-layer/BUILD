@@ -37,6 +37,7 @@ cc_binary(
     linkshared = True,
     deps = [
         ":channel",
+        "//tools/glibc",
         "@vulkan_headers",
     ],
 )
@@ -53,5 +54,6 @@ cc_binary(
     deps = [
         ":channel",
         "//sdk",
+        "//tools/glibc",
     ],
 )
