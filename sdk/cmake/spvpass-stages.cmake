@@ -7,16 +7,7 @@ function(spvpass_optimize_stages target)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "PIPELINE;OUTPUT_DIRECTORY"
     "SOURCES;PLUGINS;FLAGS;EXTRA_OUTPUTS")
   _spvpass_check_arguments(spvpass_optimize_stages SOURCES PIPELINE)
-  if(NOT DEFINED arg_OUTPUT_DIRECTORY)
-    set(arg_OUTPUT_DIRECTORY ${target})
-  endif()
-  cmake_path(ABSOLUTE_PATH arg_OUTPUT_DIRECTORY BASE_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}")
-  set(dependencies ${arg_PLUGINS})
-  if(arg_PIPELINE MATCHES "[./]")
-    cmake_path(ABSOLUTE_PATH arg_PIPELINE NORMALIZE)
-    list(APPEND dependencies "${arg_PIPELINE}")
-  endif()
-  _spvpass_plugin_flags(plugin_flags ${arg_PLUGINS})
+  _spvpass_prepare_run()
   set(inputs)
   set(outputs)
   foreach(input IN LISTS arg_SOURCES)
@@ -37,8 +28,7 @@ function(spvpass_optimize_stages target)
   file(RELATIVE_PATH depfile_target "${CMAKE_CURRENT_BINARY_DIR}" "${first}")
   add_custom_command(
     OUTPUT ${outputs}
-    COMMAND spvpass::program run -p "${arg_PIPELINE}" ${plugin_flags} ${arg_FLAGS}
-            --stages ${inputs} -o "${arg_OUTPUT_DIRECTORY}"
+    COMMAND ${run} --stages ${inputs} -o "${arg_OUTPUT_DIRECTORY}"
             --depfile "${first}.d" --depfile-target "${depfile_target}"
     DEPENDS ${inputs} ${dependencies}
     DEPFILE "${first}.d"
