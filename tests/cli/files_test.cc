@@ -235,6 +235,7 @@ TEST_F(Files, AResponseFileHoldsArguments) {
       {"-p size in/a.spv -o \"a\\b \\\"c\\\\\"", "a\\b \"c\\"},
       {"--passes '' in/a.spv -o #a\\\n", "#a\\"},
       {"@inner -o @x", "@x"},
+      {"@inner -o\n'#b'", "#b"},
   };
   for (const auto& c : cases) {
     Shell("echo '-p size in/a.spv' >inner");
@@ -256,6 +257,9 @@ TEST_F(Files, ABadResponseFileIsRefused) {
   } cases[] = {
       {"true", "'@args' was taken for a response file"},
       {"printf \"in/a.spv\\nit's.spv\\nlater'\" >args", "args:2: error: A quote is not closed"},
+      {"printf 'in/a.spv\\n  #--checked' >args",
+       "args:2: error: A response file cannot have comments"},
+      {"echo 'in/a.spv # --checked' >args", "args:1: error: A response file cannot have comments"},
       {"echo @args >args", "at most 64 response files"},
       {"truncate -s 17M args", "limit of 16777216 bytes"},
       {"cp in/a.spv args", "args"},

@@ -197,6 +197,16 @@ TEST(Stages, NoNewStageIsLeftBesideAnOldOneOrInPlaceOfAnInput) {
   }
 }
 
+TEST(Stages, EachNeedsAFileNameOfItsOwn) {
+  const ScratchFolder scratch;
+  const auto link = [&](const std::string& second) {
+    return RunCommand({"stage/bin/spvpass", "run", "-p", "size", "--stages", "vertex/main.spv",
+                       second, "-o", scratch.File("out")});
+  };
+  EXPECT_THAT(link("fragment/main.spv").output, testing::HasSubstr("have one file name"));
+  EXPECT_THAT(link("-").output, testing::HasSubstr("cannot read standard input"));
+}
+
 int Setting(const char* name, int otherwise) {
   const char* value = std::getenv(name);
   return value != nullptr ? std::stoi(value) : otherwise;

@@ -42,23 +42,38 @@ static const char* read_word(const char* at, text* word) {
   return open_quote ? NULL : at;
 }
 
-static void report_open_quote(cli* c, const char* path, const char* start, const char* word) {
+// If such a line were split like any other, the flags that its writer meant to turn off would
+// count.
+static bool looks_like_comment(const char* start, const char* word) {
+  if (*word != '#') return false;
+  if (strchr(SEPARATORS, word[1])) return true;
+  while (word > start && strchr(" \t", word[-1])) word--;
+  return word == start || strchr("\r\n", word[-1]);
+}
+
+static bool refuse_word(cli* c, const char* path, const char* start, const char* word,
+                        const char* problem) {
   diag_place place = {.file = path, .line = 1};
   for (const char* at = start; at < word; at++) place.line += *at == '\n';
-  diag_report(
-      c->sink, DIAG_ERROR, place,
-      "A quote is not closed on this line of the response file.\n  Put a name that has an "
-      "apostrophe in double quotes, and double a backslash that comes before a closing one.");
+  diag_report(c->sink, DIAG_ERROR, place, "%s", problem);
+  return false;
 }
 
 static bool split_words(cli* c, const char* path, const char* start, path_vec* words) {
   text word = {.heap = c->heap};
   for (const char* at = start; *(at += strspn(at, SEPARATORS));) {
+    if (looks_like_comment(start, at)) {
+      return refuse_word(c, path, start, at,
+                         "A response file cannot have comments.\n  Remove this one, or put a name "
+                         "that starts with # in quotes.");
+    }
     word.length = 0;
     const char* end = read_word(at, &word);
     if (!end) {
-      report_open_quote(c, path, start, at);
-      return false;
+      return refuse_word(
+          c, path, start, at,
+          "A quote is not closed on this line of the response file.\n  Put a name that has an "
+          "apostrophe in double quotes, and double a backslash that comes before a closing one.");
     }
     vec_push(c->heap, words, arena_string(c->arena, word.bytes, word.length));
     at = end;

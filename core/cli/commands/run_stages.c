@@ -1,4 +1,6 @@
 // spvpass run --stages: checks the flags and every output before any work.
+#include <string.h>
+
 #include "core/cli/commands/crash.h"
 #include "core/cli/commands/running.h"
 #include "core/cli/files/stage_files.h"
@@ -17,6 +19,8 @@ static bool flags_are_possible(cli* c) {
   for (uint32_t i = 0; i < c->operands.count; i++) {
     if (file_is_folder(c->operands.items[i]))
       problem = "--stages takes a file for each stage, and no folder.";
+    if (!strcmp(c->operands.items[i], "-"))
+      problem = "--stages takes a file for each stage, and cannot read standard input.";
   }
   if (cli_has(c, "depfile-target") && !cli_has(c, "depfile"))
     problem = "--depfile-target needs --depfile.";
@@ -24,9 +28,28 @@ static bool flags_are_possible(cli* c) {
   return !problem;
 }
 
+// The advice that other runs give for such a clash, to name a folder or run them apart, does not
+// suit stages.
+static bool names_differ(cli* c) {
+  for (uint32_t i = 0; i < c->operands.count; i++) {
+    for (uint32_t j = 0; j < i; j++) {
+      const char *first = c->operands.items[j], *second = c->operands.items[i];
+      if (!strcmp(first, second) || strcmp(os_file_name(first), os_file_name(second)) != 0)
+        continue;
+      cli_usage_error(c,
+                      "The stages '%s' and '%s' have one file name, which their outputs cannot "
+                      "share. Rename one.",
+                      first, second);
+      return false;
+    }
+  }
+  return true;
+}
+
 int cli_run_stages(cli* c, const pipeline* p) {
   file_run run;
-  if (!flags_are_possible(c) || !cli_read_run_flags(c, p, &run)) return CLI_USAGE;
+  if (!flags_are_possible(c) || !names_differ(c) || !cli_read_run_flags(c, p, &run))
+    return CLI_USAGE;
   if (!mirror_inputs(&run.mirror, c->arena, c->operands, cli_output(c), c->sink)) return CLI_FAILED;
   if (run.mirror.files.count != c->operands.count)
     return cli_usage_error(c, "One module is named twice. Give each stage once.");
