@@ -85,7 +85,7 @@ class Faults(WindowsTest):
         )
         self.shell(
             """
-            scratch() { find "$WINEPREFIX/drive_c/users" -name 'spvpass-*' | grep -q .; }
+            scratch() { find "$WINEPREFIX/drive_c/users" -name 'spvpass-??????' | grep -q .; }
             set -m
             wine spvpass ab ./ab.yaml "command:copy {in} {out}" --corpus in --timeout 0 &
             until scratch; do kill -0 $!; sleep 0.1; done

@@ -41,14 +41,17 @@ function(_spvpass_objects result)
   set(${result} ${objects} PARENT_SCOPE)
 endfunction()
 
-# Gives the objects of these parts' descriptors, compiled to define `symbol`.
+# Gives the objects of these parts' descriptors, compiled to define `symbol`, or if that is empty
+# to export the usual one.
 function(_spvpass_descriptor result symbol)
   set(objects)
   foreach(part IN LISTS ARGN)
     if(part_${part}_DESCRIPTOR)
       set(target spvpass-${part}-${result})
       _spvpass_compile(${target} ${part} ${part_${part}_DESCRIPTOR})
-      target_compile_definitions(${target} PRIVATE SPVP_PLUGIN_SYMBOL=${symbol})
+      if(symbol)
+        target_compile_definitions(${target} PRIVATE SPVP_PLUGIN_SYMBOL=${symbol})
+      endif()
       list(APPEND objects $<TARGET_OBJECTS:${target}>)
     endif()
   endforeach()
