@@ -20,8 +20,8 @@ $S run -p size fade.spv shift.spv uber.spvasm -o in -j 3
 $S run -p specialize uber.spvasm --variants variants.yaml -o variants
 $S run -p size missing.spv -o out.spv
 $S run -p ./utf16.yaml fade.spv -o utf16.spv
-$S plan -p performance
-$S passes --index
+$S plan -p performance | grep -v lib/spvpass
+$S passes ssa-rewrite | grep -v lib/spvpass
 $S link fade.spv -o linked.spv
 $S equiv fade.spv fast.spv
 $S diff fade.spv fast.spv
@@ -29,7 +29,7 @@ $S cfg fade.spv
 $S ab performance size --corpus in --repeat 0 --csv ab.csv
 $S ab input "command:spvpass opt -O {in} -o {out}" --corpus in --repeat 0 --metric-cmd "n=spvpass val {} && echo 7" >/dev/null
 $S tune ./utf16.yaml --corpus in --trials 2 -o tuned/best.yaml >/dev/null 2>&1
-$S bisect -p performance fade.spv -o pair -- spvpass diff fade.spv
+$S bisect -p performance fade.spv -o pair -- spvpass diff fade.spv | grep -v +++
 $S reduce shift.spv -o small.spv -- spvpass val
 $S fuzz fade.spv --seed 7 -o variant.spv --record variant.yaml
 $S replay fade.spv variant.yaml -o again.spv

@@ -17,7 +17,7 @@ int vsnprintf(char*, size_t, const char*, va_list), snprintf(char*, size_t, cons
 int memcmp(const void*, const void*, size_t), strcmp(const char*, const char*);
 void *memcpy(void*, const void*, size_t), *memmove(void*, const void*, size_t);
 void* memset(void*, int, size_t);
-size_t strlen(const char*);
+size_t strlen(const char*), strspn(const char*, const char*), strcspn(const char*, const char*);
 #ifdef __cplusplus
 }
 #endif
@@ -122,7 +122,7 @@ class Sdk(WindowsTest):
             f"""
             wine spvpass new-plugin acme
             {AS_MSVC} -O1 -c acme/acme.c -o acme.obj
-            $MINGW -shared -Wl,--exclude-all-symbols acme.obj -o acme/acme.dll
+            lld-link /dll /noentry /nodefaultlib acme.obj /out:acme/acme.dll
             wine spvpass test acme
             """
         )

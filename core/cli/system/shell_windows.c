@@ -36,10 +36,22 @@ static bool is_ascii(const char* string) {
   return !*string;
 }
 
+// cmd.exe reads each line in the console's code page, so that is UTF-8 for this one line.
+static void add_program_variable(text* out, const char* program) {
+  if (!is_ascii(program)) {
+    text_add(out, "for /f \"tokens=2 delims=:.\" %%p in ('chcp') do set page=%%p\r\n");
+    text_add(out, "chcp 65001 >nul\r\n");
+  }
+  text_add(out, "set \"program=");
+  add_path(out, program, "", "%%");
+  text_add(out, "\"\r\n");
+  if (!is_ascii(program)) text_add(out, "chcp %page% >nul\r\n");
+  // Without a console there is no code page to change, and the path comes out wrong.
+  text_add(out, "if not exist \"%program%\" set program=spvpass\r\n");
+}
+
 void add_shell_script(text* out, const char* program, const char* arguments) {
   text_add(out, "@echo off\r\nsetlocal\r\ncd /d \"%~dp0\"\r\nif errorlevel 1 exit /b 2\r\n");
-  // cmd.exe reads each line in the console's code page, and 65001 is UTF-8.
-  if (!is_ascii(program)) text_add(out, "chcp 65001 >nul\r\n");
-  add_path(out, program, "\"", "%%");
-  text_format(out, " %s %%*\r\nexit /b %%errorlevel%%\r\n", arguments);
+  add_program_variable(out, program);
+  text_format(out, "\"%%program%%\" %s %%*\r\nexit /b %%errorlevel%%\r\n", arguments);
 }
