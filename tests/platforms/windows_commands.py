@@ -2,6 +2,7 @@
 
 import re
 
+from foreign import pinned
 from user import prefix
 from wine import WindowsTest, installation
 
@@ -18,6 +19,8 @@ $S opt -O fade.spv -o in/opt.spv
 $S run -p performance fade.spv -o fast.spv --print-changes
 $S run -p size fade.spv shift.spv uber.spvasm -o in -j 3
 $S run -p specialize uber.spvasm --variants variants.yaml -o variants
+$S run -p size --stages fade.vert.spv fade.frag.spv -o staged
+$S run @flags.rsp
 $S run -p size missing.spv -o out.spv
 $S run -p ./utf16.yaml fade.spv -o utf16.spv
 $S plan -p performance | grep -v lib/spvpass
@@ -69,6 +72,10 @@ class Commands(WindowsTest):
         self.write("variants.yaml", "version: 1\nvariants: {low: {0: 0}, high: {0: 2}}\n")
         self.write("wrong.rules", "version 1\nrule wrong (FAdd x 1.5) => x\n")
         (self.folder / "utf16.yaml").write_text("passes: [ssa-rewrite, ccp] # 日本\r\n", "utf-16")
+        self.write("flags.rsp", '-p size\r\nfade.spv -o "a b.spv"\r\n')
+        for stage in ("vert", "frag"):
+            command = f'"$ORACLE/bin/glslang" -V "$ROOT/examples/fade.{stage}" -o fade.{stage}.spv'
+            self.shell(command, ORACLE=pinned("oracle"))
         for system in systems:
             self.shell(
                 f"mkdir -p {system}/in; cp *.* $ROOT/examples/blur.variants.yaml "

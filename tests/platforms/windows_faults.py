@@ -72,7 +72,7 @@ class Faults(WindowsTest):
     def test_workers_end_with_their_parent(self) -> None:
         self.shell(
             f"""
-            {RUN} --timeout 0 --passes hazard=spin in -j 3 -o out &
+            {RUN} --timeout 0 --passes hazard=spin in -j 2 -o out >log 2>&1 &
             until test -e out/z.spvasm; do kill -0 $!; sleep 0.1; done
             kill -KILL $!
             """

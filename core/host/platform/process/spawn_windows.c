@@ -7,6 +7,9 @@
 #include "core/host/platform/process/command_line_internal.h"
 #include "core/host/platform/process/spawn_internal.h"
 
+// This attribute is new in Windows 10, and MinGW's headers lack it.
+#define JOB_LIST_ATTRIBUTE 0x2000D
+
 handle_word handle_to_word(HANDLE handle) {
   handle_word word;
   snprintf(word.digits, sizeof word.digits, "%ld", (long)HandleToLong(handle));
@@ -29,13 +32,14 @@ static void set_inheritance(const spawn_request* request, DWORD flags) {
 
 // Where this process has no console, each new one would open a window of its own.
 static DWORD creation_flags(const spawn_request* request) {
-  DWORD flags = CREATE_SUSPENDED | (request->is_isolated ? CREATE_NEW_PROCESS_GROUP : 0);
+  DWORD flags =
+      EXTENDED_STARTUPINFO_PRESENT | (request->is_isolated ? CREATE_NEW_PROCESS_GROUP : 0);
   if (GetConsoleCP()) return flags;
   return flags | (request->is_this_program ? DETACHED_PROCESS : CREATE_NO_WINDOW);
 }
 
 static STARTUPINFOW choose_streams(const spawn_request* request, HANDLE nothing) {
-  STARTUPINFOW start = {.cb = sizeof start, .dwFlags = STARTF_USESTDHANDLES};
+  STARTUPINFOW start = {.cb = sizeof(STARTUPINFOEXW), .dwFlags = STARTF_USESTDHANDLES};
   bool shares = !request->is_isolated;
   start.hStdInput = shares ? handle_of(OS_STDIN) : nothing;
   start.hStdOutput = shares ? handle_of(OS_STDOUT) : request->output ? request->output : nothing;
@@ -43,19 +47,23 @@ static STARTUPINFOW choose_streams(const spawn_request* request, HANDLE nothing)
   return start;
 }
 
-// The process does not run yet. With a NULL `program`, Windows searches for the line's first word.
-static int create_process(PROCESS_INFORMATION* created, const spawn_request* request,
-                          const wchar_t* program, wchar_t* line) {
+// With a NULL `program`, Windows searches for the line's first word.
+static int create_process(spawned* child, const spawn_request* request, const wchar_t* program,
+                          wchar_t* line, void* attributes) {
   SECURITY_ATTRIBUTES inherited = {sizeof inherited, NULL, TRUE};
   HANDLE nothing = CreateFileW(L"NUL", GENERIC_READ | GENERIC_WRITE, SHARE_ALL, &inherited,
                                OPEN_EXISTING, 0, NULL);
   if (nothing == INVALID_HANDLE_VALUE) return last_errno();
-  STARTUPINFOW start = choose_streams(request, nothing);
+  STARTUPINFOEXW start = {choose_streams(request, nothing), attributes};
+  PROCESS_INFORMATION created = {0};
   set_inheritance(request, HANDLE_FLAG_INHERIT);
   int error = errno_unless(CreateProcessW(program, line, NULL, NULL, TRUE, creation_flags(request),
-                                          NULL, NULL, &start, created));
+                                          NULL, NULL, &start.StartupInfo, &created));
   set_inheritance(request, 0);
   CloseHandle(nothing);
+  close_if_open(created.hThread);
+  child->process = created.hProcess;
+  child->id = created.dwProcessId;
   return error;
 }
 
@@ -68,15 +76,30 @@ static const wchar_t* choose_program(const spawn_request* request, const command
   return wcscat(path->text, L"\\cmd.exe");
 }
 
-static int join_new_job(spawned* child) {
+// The process is in the job from its start, so it cannot be left behind if this one is killed.
+static int add_job(HANDLE* job, void* attributes) {
   JOBOBJECT_EXTENDED_LIMIT_INFORMATION limits = {.BasicLimitInformation.LimitFlags =
                                                      JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE |
                                                      JOB_OBJECT_LIMIT_DIE_ON_UNHANDLED_EXCEPTION};
-  child->job = CreateJobObjectW(NULL, NULL);
-  return errno_unless(child->job &&
-                      SetInformationJobObject(child->job, JobObjectExtendedLimitInformation,
-                                              &limits, sizeof limits) &&
-                      AssignProcessToJobObject(child->job, child->process));
+  *job = CreateJobObjectW(NULL, NULL);
+  return errno_unless(
+      *job &&
+      SetInformationJobObject(*job, JobObjectExtendedLimitInformation, &limits, sizeof limits) &&
+      UpdateProcThreadAttribute(attributes, 0, JOB_LIST_ATTRIBUTE, job, sizeof *job, NULL, NULL));
+}
+
+static int spawn_line(spawned* child, const spawn_request* request, const wchar_t* program,
+                      wchar_t* line) {
+  uint64_t storage[32];
+  void* attributes = storage;
+  if (!InitializeProcThreadAttributeList(attributes, 1, 0, &(SIZE_T){sizeof storage}))
+    return last_errno();
+  *child = (spawned){0};
+  int error = request->has_job ? add_job(&child->job, attributes) : 0;
+  if (!error) error = create_process(child, request, program, line, attributes);
+  DeleteProcThreadAttributeList(attributes);
+  if (error) close_if_open(child->job);
+  return error;
 }
 
 int spawn(spawned* child, const spawn_request* request) {
@@ -90,18 +113,8 @@ int spawn(spawned* child, const spawn_request* request) {
   wchar_t* wide_line = to_utf16(line.text);
   if (!wide_line) return ENOMEM;
   wide_path path;
-  PROCESS_INFORMATION created = {0};
-  int error = create_process(&created, request, choose_program(request, &line, &path), wide_line);
+  int error = spawn_line(child, request, choose_program(request, &line, &path), wide_line);
   free(wide_line);
-  if (error) return error;
-  *child = (spawned){.process = created.hProcess, .id = created.dwProcessId};
-  if (request->has_job) error = join_new_job(child);
-  if (error) {
-    spawned_finish(child);
-  } else {
-    ResumeThread(created.hThread);
-  }
-  CloseHandle(created.hThread);
   return error;
 }
 
