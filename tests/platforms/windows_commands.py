@@ -30,7 +30,8 @@ $S equiv fade.spv fast.spv
 $S diff fade.spv fast.spv
 $S cfg fade.spv
 $S ab performance size --corpus in --repeat 0 --csv ab.csv
-$S ab input "command:spvpass opt -O {in} -o {out}" --corpus in --repeat 0 --metric-cmd "n=spvpass val {} && echo 7" >/dev/null
+$S ab input "command:spvpass opt -O {in} -o {out}" --corpus in --repeat 0 >/dev/null
+$S ab input size --corpus in --repeat 0 --metric-cmd "n=spvpass val {} && echo 7"
 $S tune ./utf16.yaml --corpus in --trials 2 -o tuned/best.yaml >/dev/null 2>&1
 $S bisect -p performance fade.spv -o pair -- spvpass diff fade.spv | grep -v +++
 $S reduce shift.spv -o small.spv -- spvpass val
@@ -49,14 +50,14 @@ class Commands(WindowsTest):
             found, set(self.read(f"{installation()}/share/spvpass/manifest").splitlines())
         )
         native = (prefix() / "share/spvpass/manifest").read_text().splitlines()
-        shared = r"include/|lib/(cmake|pkgconfig)/|lib/.*\.a$|lib/spvpass/.*(so|index)$|share/(doc|spvpass/(?!bazel))"
+        shared = r"include/|lib/(cmake/|pkgconfig/|.*\.a$|spvpass/.*(so|index)$)|share/(doc|spv)"
         expected = {re.sub(r"\.so$", ".dll", x) for x in native if re.match(shared, x)}
         expected |= {"bin/spvpass.exe", "bin/libspvpass.dll", "lib/libspvpass.dll.a"}
-        self.assertEqual(expected - found, set())
+        self.assertEqual({x for x in expected - found if "/bazel/" not in x}, set())
 
     def test_needs_no_dll_of_mingw(self) -> None:
         imports = self.shell(
-            'find "$WINDOWS" -name "*spvpass.*" -o -name "lib*.dll" | grep -E "(dll|exe)$" | xargs -d "\\n" objdump -p'
+            'objdump -p "$WINDOWS"/{bin/spvpass.exe,bin/libspvpass.dll,lib/spvpass/*.dll}'
         )
         names = {name.lower() for name in re.findall(r"DLL Name: (\S+)", imports)}
         self.assertEqual(names, {"kernel32.dll", "msvcrt.dll", "ntdll.dll", "yaml.dll"})
@@ -93,6 +94,28 @@ class Commands(WindowsTest):
         overview = self.shell("wine spvpass --help")
         tested = {*re.findall(r"\$S (\S+)", COMMANDS), "test", "new-plugin"}
         self.assertEqual(set(re.findall(r"^  (\S+)", overview, re.M)) - tested, set())
+
+    def test_driver(self) -> None:
+        self.write("драйвер.json", "{}")
+        report = self.shell(
+            """
+            cp -r "$WINDOWS" tools
+            $MINGW -shared -I "$DEPS/include" "$ROOT/tests/cli/mock_vulkan.c" \\
+              -o tools/bin/vulkan-1.dll
+            mkdir in
+            cp fade.spvasm in
+            export WINEDLLOVERRIDES="$WINEDLLOVERRIDES;vulkan-1=n"
+            wine tools/bin/spvpass.exe ab input size --corpus in --driver драйвер.json \\
+              --driver-cache cache
+            """,
+            DEPS=pinned("deps"),
+        )
+        self.assertRegex(report, r"driver\.instructions +[1-9]")
+        self.assertNotEqual(self.files("cache"), {})
+
+    def test_console_gets_any_script(self) -> None:
+        command = "script -qec 'wine spvpass dis нет.spv' /dev/null || true"
+        self.assertIn("нет.spv", self.shell(command, TERM="xterm"))
 
     def test_copy_named_spirv_opt(self) -> None:
         self.shell(
