@@ -1,4 +1,5 @@
-// Dead varyings and constants cross every stage. An output that other invocations read stays.
+// Dead varyings and constants cross every stage. An output that other invocations read stays, and
+// goes last, because Direct3D matches varyings by their order.
 //! vert: -> value@0
 layout(location = 0) out float dead;
 layout(location = 1) out float one;
@@ -9,7 +10,7 @@ void main() {
   one = 1.0;
   gl_Position = CORNER(gl_VertexIndex);
 }
-//! tesc: value@0 -> shared_value@0 next@1 per_patch@2
+//! tesc: value@0 -> next@0 per_patch@1 shared_value@2
 layout(vertices = 3) out;
 layout(location = 0) in float dead[];
 layout(location = 1) in float one[];
@@ -30,7 +31,7 @@ void main() {
   gl_TessLevelOuter = float[](1, 1, 1, 1);
   gl_TessLevelInner = float[](1, 1);
 }
-//! tese: next@1 per_patch@2 -> sum@0
+//! tese: next@0 per_patch@1 -> sum@0
 layout(triangles) in;
 layout(location = 0) in float still_dead[];
 layout(location = 1) in float two[];
