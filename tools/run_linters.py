@@ -220,7 +220,9 @@ def main() -> int:
     if not options.fix and native:
         results["system headers"] = includes_are_portable(native)
         results["order of evaluation"] = order_is_defined(native)
-    if not options.fix and (sources := ending(".c", ".cc")):
+    # Bazel compiles nothing for Windows. tests/platforms/windows does, with warnings as errors.
+    sources = [file for file in ending(".c", ".cc") if not file.endswith("_windows.c")]
+    if not options.fix and sources:
         commands = compile_commands(sources)
         folder = Path(output_of([BAZEL, "info", "execution_root"]).strip())
         results["ISO C and clang-tidy"] = check_sources(sources, commands, folder)

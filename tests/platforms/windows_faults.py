@@ -21,7 +21,8 @@ class Faults(WindowsTest):
         super().setUp()
         self.shell(
             """
-            $MINGW -shared -I "$WINDOWS/include" "$ROOT/tests/platforms/hazard.c" -o hazard.dll
+            $MINGW -shared -I "$WINDOWS/include" "$ROOT/tests/platforms/hazard_windows.c" \\
+              -o hazard.dll
             mkdir in
             cp shift.spvasm in
             for name in a z; do cp fade.spvasm in/$name.spvasm; done
