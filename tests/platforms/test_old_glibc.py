@@ -9,6 +9,11 @@ from foreign import ForeignTest, pinned
 from user import prefix
 
 SYSTEM_LOADER = b"/lib64/ld-linux-x86-64.so.2\0"
+# The functions of libm whose results the C standard fixes. core/host/math replaces the others.
+EXACT = re.compile(
+    r"(ceil|floor|trunc|l{0,2}round|nearbyint|sqrt|fmod|modf|frexp|ldexp|nextafter|fmin|fmax)f?"
+    r"|copysignf?|fabsf?|fe[gs]etenv"
+)
 
 
 def binaries(folder: Path) -> list[Path]:
@@ -27,6 +32,16 @@ class OldGlibc(ForeignTest):
             needs = self.shell('readelf --version-info --wide "$FILE"', FILE=file)
             newer = [x for x in re.findall(r"GLIBC_2\.(\d+)", needs) if int(x) > 17]
             self.assertEqual(newer, [], file)
+
+    def symbols(self, kind: str, file: Path) -> set[str]:
+        command = f'nm --dynamic --{kind}-only --format=just-symbols "$FILE"'
+        return {x.partition("@")[0] for x in self.shell(command, FILE=file).split()}
+
+    def test_no_binary_takes_an_inexact_function_from_libm(self) -> None:
+        libm = self.symbols("defined", self.sysroot / "lib64/libm.so.6")
+        used = {x for file in binaries(prefix()) for x in self.symbols("undefined", file) & libm}
+        self.assertIn("fmod", used)
+        self.assertEqual([name for name in used if not EXACT.fullmatch(name)], [])
 
     def test_the_old_loader_finds_every_symbol(self) -> None:
         # The stand-in also needs a libstdc++ that was built for this glibc, as conda's is.

@@ -30,8 +30,9 @@ COMPILER = """
 #include <spirv-tools/optimizer.hpp>
 int main() {
   std::vector<uint32_t> in, out;
-  spvtools::SpirvTools(SPV_ENV_UNIVERSAL_1_3).Assemble(
-      "OpCapability Shader OpCapability Linkage OpMemoryModel Logical GLSL450 %1 = OpTypeBool", &in);
+  const char* text =
+      "OpCapability Shader OpCapability Linkage OpMemoryModel Logical GLSL450 %1 = OpTypeBool";
+  spvtools::SpirvTools(SPV_ENV_UNIVERSAL_1_3).Assemble(text, &in);
   spvtools::Optimizer optimizer(SPV_ENV_UNIVERSAL_1_3);
   return !optimizer.RegisterSizePasses().Run(in.data(), in.size(), &out) || out.size() >= in.size();
 }

@@ -5,8 +5,8 @@
 char is_single_threaded __asm__("__libc_single_threaded");
 
 // From glibc 2.38, <stdlib.h> renames these functions, to versions that also read "0b101".
-#define FORWARD(type, name)                                                          \
-  type old_##name(const char* text, char** end, int base) __asm__(#name);            \
+#define FORWARD(type, name)                                                           \
+  type old_##name(const char* text, char** end, int base) __asm__(#name);             \
   type new_##name(const char* text, char** end, int base) __asm__("__isoc23_" #name); \
   type new_##name(const char* text, char** end, int base) { return old_##name(text, end, base); }
 
