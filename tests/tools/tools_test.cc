@@ -108,7 +108,8 @@ TEST_F(Tools, TheCommandsBenchmarkComparesAndDraws) {
   Expect(bench, 2, "no valid Vulkan module");
   Write("MANIFEST.tsv", "path\ttarget_env\na.spvasm\tvulkan1.1\n");
   Expect(bench + R"(--chart "$WORK/c.svg")", 0, "Modules under 100 KB (1)");
-  Expect(R"(grep -c '<rect' "$WORK/c.svg")", 0, "3");
+  Expect(R"(grep -c '<rect' "$WORK/c.svg")", 0, "4");
+  Expect(bench + R"(--prefix "$WORK/nowhere")", 2, "nowhere");
 }
 
 }  // namespace
