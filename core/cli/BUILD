@@ -1,6 +1,8 @@
 cc_binary(
     name = "spvpass",
     srcs = ["main.c"],
+    # Each shared library costs time whenever the program starts.
+    linkopts = ["-static-libgcc"],
     visibility = ["//core:host"],
     deps = [
         "//core/cli/batch",

@@ -38,6 +38,7 @@ cc_binary(
         "-Wl,-soname,libspvpass.so.1",
         "-Wl,--version-script,$(location exports.lds)",
         "-Wl,-z,defs",
+        "-static-libgcc",
     ],
     linkshared = True,
     deps = [
