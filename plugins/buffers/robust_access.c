@@ -111,9 +111,9 @@ static spvp_inst clamped(spvp_module* m, spvp_cursor at, spvp_inst index, spvp_i
   if (spvp_is_scalar_constant(m, index) && spvp_is_scalar_constant(m, last)) {
     return spvp_constant_bits(m, index) <= spvp_constant_bits(m, last) ? index : last;
   }
-  if (spvp_equals(m, last, 0)) return last;
+  if (spvp_is_splat_of(m, last, 0)) return last;
   if (spvp_glsl_opcode(m, index) == GLSLstd450SClamp &&
-      spvp_equals(m, spvp_argument(m, index, 1), 0) &&
+      spvp_is_splat_of(m, spvp_argument(m, index, 1), 0) &&
       is_same_computation(m, last, spvp_argument(m, index, 2), first_new, DEEPEST_BOUND)) {
     return index;
   }
@@ -125,7 +125,7 @@ static spvp_inst clamped(spvp_module* m, spvp_cursor at, spvp_inst index, spvp_i
 static void clamp_operand(spvp_module* m, spvp_inst user, uint32_t at, spvp_type composite) {
   spvp_inst index = spvp_operand(m, user, at);
   uint32_t known = 0;
-  if (spvp_equals(m, index, 0) || spvp_constant_index(m, index, composite, &known)) return;
+  if (spvp_is_splat_of(m, index, 0) || spvp_constant_index(m, index, composite, &known)) return;
   uint32_t before = spvp_savepoint(m);
   spvp_inst first_new = m->handle_bound;
   spvp_inst length = length_of(m, user, at, composite);

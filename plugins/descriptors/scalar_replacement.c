@@ -113,7 +113,7 @@ static void split_load(splitter* s, spvp_inst load) {
 
 static void split_user(splitter* s, spvp_inst user) {
   spvp_module* m = s->m;
-  spvp_step first = spvp_first_step(m, user);
+  spvp_path_step first = spvp_first_step(m, user);
   if (spvp_is_chain_or_copy(m, user) && !first.index) {
     spvp_substitute(m, user, s->whole);
   } else if (spvp_is_access_chain(m, user) && spvp_is_constant_step(m, first)) {

@@ -75,7 +75,7 @@ static bool has_statistics(spvp_module* m, const vulkan_device* vk, VkPhysicalDe
 }
 
 // Names the device, and returns whether it is fit for use.
-static bool examine(spvp_module* m, VkPhysicalDevice physical, spvp_device* device) {
+static bool examine(spvp_module* m, VkPhysicalDevice physical, spvp_compiler_device* device) {
   vulkan_device* vk = device->state;
   VkPhysicalDeviceDriverProperties driver = {
       .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_DRIVER_PROPERTIES};
@@ -123,7 +123,7 @@ static bool create_device(vulkan_device* vk, VkPhysicalDevice physical, char* pr
                       problem);
 }
 
-static bool open_first_fit(spvp_module* m, spvp_device* device) {
+static bool open_first_fit(spvp_module* m, spvp_compiler_device* device) {
   vulkan_device* vk = device->state;
   VkInstance instance = VK_NULL_HANDLE;
   if (!create_instance(vk, &instance, device->problem)) return false;
@@ -148,7 +148,7 @@ static bool is_readable(const char* manifest, char* problem) {
                    manifest);
 }
 
-bool open_device(spvp_module* m, const char* choice, spvp_device* device) {
+bool open_device(spvp_module* m, const char* choice, spvp_compiler_device* device) {
   const char* manifest = strcmp(choice, "default") ? choice : NULL;
   if (manifest && !is_readable(manifest, device->problem)) return false;
   device->state = calloc(1, sizeof(vulkan_device));

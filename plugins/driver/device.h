@@ -34,7 +34,7 @@ typedef struct vulkan_device {
 } vulkan_device;
 
 // `choice` is the path of a driver's manifest, or "default".
-bool open_device(spvp_module* m, const char* choice, spvp_device* device);
+bool open_device(spvp_module* m, const char* choice, spvp_compiler_device* device);
 
 // Writes a device's or a compilation's `problem`, and returns false.
 __attribute__((format(printf, 2, 3))) bool fail_with(char* problem, const char* format, ...);

@@ -222,7 +222,7 @@ static void build_evaluation_stage(spvp_module* m, const spvp_module* original,
   s.point = spvp_uint(m, 0);
   spvp_type real = spvp_float_type(m, 32), vector = spvp_vector_type(m, real, 4);
   spvp_inst input = declare_position(&s, SpvStorageClassInput);
-  spvp_inst sum = add_lanes(&s, spvp_real(m, real, 0), input);
+  spvp_inst sum = add_lanes(&s, spvp_real_constant(m, real, 0), input);
   spvp_foreach_item (measured->outputs, varying, v)
     sum = add_lanes(&s, sum, declare_varying(&s, SpvStorageClassInput, v));
   spvp_inst position =

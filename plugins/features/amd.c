@@ -151,8 +151,8 @@ static spvp_inst by_sign(const builder* b, const cube* c, uint32_t axis, spvp_in
 static void lower_face_index(const builder* b, const cube* c) {
   spvp_inst face[3];
   for (uint32_t i = 0; i < 3; i++) {
-    spvp_inst positive = spvp_real(b->m, c->real, 2 * i);
-    face[i] = by_sign(b, c, i, positive, spvp_real(b->m, c->real, 2 * i + 1));
+    spvp_inst positive = spvp_real_constant(b->m, c->real, 2 * i);
+    face[i] = by_sign(b, c, i, positive, spvp_real_constant(b->m, c->real, 2 * i + 1));
   }
   FINISH(b, SpvOpSelect, c->is_z, face[2],
          EMIT(b, SpvOpSelect, c->real, c->is_y, face[1], face[0]));
@@ -167,7 +167,7 @@ static void lower_face_coordinates(const builder* b, const cube* c) {
   s = EMIT(b, SpvOpSelect, c->real, c->is_z, by_sign(b, c, 2, x, minus[0]), s);
   spvp_inst t = EMIT(b, SpvOpSelect, c->real, c->is_y, by_sign(b, c, 1, z, minus[2]), minus[1]);
   t = EMIT(b, SpvOpSelect, c->real, c->is_z, minus[1], t);
-  spvp_inst half = spvp_real(b->m, c->real, 0.5);
+  spvp_inst half = spvp_real_constant(b->m, c->real, 0.5);
   spvp_inst major = EMIT(b, SpvOpSelect, c->real, c->is_z, c->z_size, c->other_size);
   spvp_inst scale = EMIT(b, SpvOpFDiv, c->real, half, major);
   spvp_inst both = EMIT(b, SpvOpCompositeConstruct, b->type, s, t);
@@ -213,7 +213,7 @@ static bool lower_group(spvp_module* m, spvp_inst inst) {
       opcode - (opcode > SpvOpGroupSMax ? SpvOpGroupIAddNonUniformAMD : SpvOpGroupIAdd);
   if (index >= SPVP_COUNT(reductions))
     return opcode < SpvOpGroupAll || opcode > SpvOpGroupBroadcast;
-  if (!spvp_equals(m, spvp_execution_scope(m, inst), SpvScopeSubgroup)) return false;
+  if (!spvp_is_splat_of(m, spvp_execution_scope(m, inst), SpvScopeSubgroup)) return false;
   spvp_add_capability(m, SpvCapabilityGroupNonUniformArithmetic);
   spvp_set_opcode(m, inst, reductions[index]);
   return true;

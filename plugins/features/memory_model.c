@@ -14,7 +14,7 @@ enum {
 };
 
 static void set_constant(spvp_module* m, spvp_inst inst, uint32_t index, uint32_t value) {
-  if (spvp_equals(m, spvp_operand(m, inst, index), value)) return;
+  if (spvp_is_splat_of(m, spvp_operand(m, inst, index), value)) return;
   spvp_type type = spvp_type_of(m, spvp_operand(m, inst, index));
   spvp_set_operand(m, inst, index, spvp_constant(m, type, value));
 }
@@ -49,7 +49,7 @@ static void upgrade_ordering(spvp_module* m, spvp_inst inst, const spvp_map* kno
   SpvOp opcode = spvp_opcode(m, inst);
   uint32_t scope = memory_scope_index(m, inst);
   // The old Device scope reached no further than this one does.
-  if (spvp_equals(m, spvp_operand(m, inst, scope), SpvScopeDevice))
+  if (spvp_is_splat_of(m, spvp_operand(m, inst, scope), SpvScopeDevice))
     set_constant(m, inst, scope, SpvScopeQueueFamily);
   uint32_t added = 0;
   if (spvp_has_trait(m, inst, SPVP_TRAIT_ATOMIC) &&
@@ -57,7 +57,7 @@ static void upgrade_ordering(spvp_module* m, spvp_inst inst, const spvp_map* kno
     added = SpvMemorySemanticsVolatileMask;
   } else if (opcode == SpvOpControlBarrier && orders_outputs) {
     added = OUTPUT;
-    if (spvp_equals(m, spvp_operand(m, inst, scope), SpvScopeInvocation)) {
+    if (spvp_is_splat_of(m, spvp_operand(m, inst, scope), SpvScopeInvocation)) {
       set_constant(m, inst, scope, SpvScopeWorkgroup);
     }
   }

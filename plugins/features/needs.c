@@ -111,7 +111,7 @@ static bool lacks_format(const spvp_module* m, spvp_inst access) {
 static bool may_be(const spvp_module* m, spvp_inst inst, uint32_t index, SpvScope scope) {
   spvp_inst operand = spvp_is_reference(m, inst, index) ? spvp_operand(m, inst, index) : 0;
   return spvp_is(m, operand, SPVP_SPEC_CONSTANT) ||
-         (spvp_is_scalar_constant(m, operand) && spvp_equals(m, operand, scope));
+         (spvp_is_scalar_constant(m, operand) && spvp_is_splat_of(m, operand, scope));
 }
 
 static void review_ordering(needs* n, spvp_inst inst, uint32_t scope) {

@@ -161,7 +161,7 @@ void apply_shuffle(spvp_module* m, const shuffle* t) {
   uint32_t size = size_of(m, t->first);
   spvp_type scalar = spvp_scalar_type(m, spvp_type_of(m, t->first));
   spvp_type type = spvp_vector_type(m, scalar, t->components.count);
-  spvp_span operands = spvp_join(m, SPVP_WORDS(t->first, t->second), t->components);
+  spvp_span operands = spvp_concat(m, SPVP_WORDS(t->first, t->second), t->components);
   spvp_inst result =
       spvp_emit_span(m, spvp_before(m, t->before), SpvOpVectorShuffle, type, operands);
   bool is_same = t->components.count == size;

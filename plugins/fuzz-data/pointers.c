@@ -11,7 +11,7 @@ bool points_to_irrelevant(spvp_module* m, spvp_inst pointer) {
 }
 
 // Whether an index is a constant in bounds, or a remainder that has to be in bounds.
-static bool is_step_within(const spvp_module* m, spvp_step step) {
+static bool is_step_within(const spvp_module* m, spvp_path_step step) {
   if (spvp_opcode(m, step.index) != SpvOpUMod) return spvp_is_constant_step(m, step);
   spvp_inst divisor = spvp_rhs(m, step.index);
   return spvp_is_scalar_constant(m, divisor) &&
@@ -159,7 +159,7 @@ const char* check_chain(spvp_module* m, const new_chain* t) {
     }
     type = spvp_element_type(m, type, element);
   }
-  return check_site(m, t->before, spvp_join(m, t->indices, SPVP_WORDS(t->pointer)));
+  return check_site(m, t->before, spvp_concat(m, t->indices, SPVP_WORDS(t->pointer)));
 }
 
 // A remainder uses the index once, so unlike a comparison and a select it also bounds an undefined

@@ -81,7 +81,7 @@ bool propose_uniform(spvp_module* m, uniform_use* t) {
     *t = stated;
     chosen = constant;
   }
-  t->words = spvp_join(m, spvp_operands(m, chosen, 0), (spvp_span){0});  // A copy outlasts edits.
+  t->words = spvp_concat(m, spvp_operands(m, chosen, 0), (spvp_span){0});  // A copy outlasts edits.
   return chosen && pick_use(m, &t->use, is_number_constant, chosen);
 }
 

@@ -77,7 +77,7 @@ static const char* add_varying(spvp_module* m, side* s, spvp_inst variable) {
   varying v = {.variable = variable,
                .type = p.type,
                .first_leaf = s->leaves.count,
-               .is_patch = spvp_variable_has(s->m, variable, SpvDecorationPatch),
+               .is_patch = spvp_variable_has_decoration(s->m, variable, SpvDecorationPatch),
                .is_pinned = spvp_has_setting(m, SPVP_PRESERVE_INTERFACE) ||
                             !has_only_ordinary_decorations(s->m, variable) ||
                             !has_only_ordinary_decorations(s->m, block)};
@@ -97,10 +97,10 @@ static const char* describe_side(spvp_module* m, side* s, SpvStorageClass storag
   s->owners = spvp_alloc(m, uint16_t, (size_t)2 * COMPONENTS);
   if (!s->owners) return "memory ran out";
   spvp_foreach (s->io.variables, variable) {
-    if (spvp_variable_has(s->m, variable, SpvDecorationBuiltIn) ||
-        spvp_variable_has(s->m, variable, SpvDecorationPerTaskNV))
+    if (spvp_variable_has_decoration(s->m, variable, SpvDecorationBuiltIn) ||
+        spvp_variable_has_decoration(s->m, variable, SpvDecorationPerTaskNV))
       continue;
-    const char* obstacle = spvp_variable_has(s->m, variable, SpvDecorationPerViewNV)
+    const char* obstacle = spvp_variable_has_decoration(s->m, variable, SpvDecorationPerViewNV)
                                ? "a variable has a value for each view"
                                : add_varying(m, s, variable);
     if (obstacle) return obstacle;

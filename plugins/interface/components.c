@@ -7,7 +7,7 @@
 static uint32_t count_used(const spvp_module* m, spvp_inst variable, bool is_arrayed) {
   uint32_t used = 1;
   spvp_foreach_user (m, variable, chain) {
-    spvp_step step = spvp_step_at(m, chain, SPVP_CHAIN_INDICES + is_arrayed);
+    spvp_path_step step = spvp_step_at(m, chain, SPVP_CHAIN_INDICES + is_arrayed);
     if (!spvp_is_access_chain(m, chain) || !step.index || !spvp_is_constant_step(m, step))
       return UINT32_MAX;
     if (step.literal >= used) used = step.literal + 1;
@@ -51,7 +51,8 @@ static bool may_alter(const interface* io, spvp_inst variable) {
   spvp_module* m = io->m;
   uint32_t stages = spvp_get(io->stages_of, variable);
   return spvp_opcode(m, variable) == SpvOpVariable && !spvp_initializer(m, variable) &&
-         !(stages & (stages - 1)) && !spvp_variable_has(m, variable, SpvDecorationBuiltIn) &&
+         !(stages & (stages - 1)) &&
+         !spvp_variable_has_decoration(m, variable, SpvDecorationBuiltIn) &&
          !is_captured(m, variable) && !spvp_matters_unused(m, variable) &&
          !spvp_is_preserved(m, variable);
 }
@@ -59,7 +60,8 @@ static bool may_alter(const interface* io, spvp_inst variable) {
 void keep_declared_end(const interface* io, spvp_inst input, liveness* live) {
   const spvp_module* m = io->m;
   bool is_fixed = spvp_matters_unused(m, input);
-  if (spvp_variable_has(m, input, SpvDecorationBuiltIn) || (!is_fixed && !spvp_is_used(m, input)))
+  if (spvp_variable_has_decoration(m, input, SpvDecorationBuiltIn) ||
+      (!is_fixed && !spvp_is_used(m, input)))
     return;
   place end = place_of_variable(io, input);
   uint32_t used = is_fixed ? UINT32_MAX : count_used(m, input, end.is_arrayed);

@@ -159,7 +159,7 @@ liveness find_live_inputs(const interface* io) {
   spvp_foreach (io->variables, variable) {
     add_reads(io, variable, &live);
     // What a geometry shader passes through goes to the next stage without being loaded.
-    if (spvp_variable_has(io->m, variable, SpvDecorationPassthroughNV))
+    if (spvp_variable_has_decoration(io->m, variable, SpvDecorationPassthroughNV))
       make_live(io, place_of_variable(io, variable), &live);
     keep_declared_end(io, variable, &live);
   }

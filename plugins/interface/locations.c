@@ -37,7 +37,7 @@ interface gather_interface(spvp_module* m, SpvStorageClass storage, uint32_t sta
 
 bool is_captured(const spvp_module* m, spvp_inst variable) {
   return spvp_storage_of(m, variable) == SpvStorageClassOutput &&
-         spvp_variable_has(m, variable, SpvDecorationOffset);
+         spvp_variable_has_decoration(m, variable, SpvDecorationOffset);
 }
 
 // Applies the decorations of a variable or of a member.
@@ -61,8 +61,8 @@ place place_of_variable(const interface* io, spvp_inst variable) {
   // Where locations cannot be counted, the variable may be anywhere.
   spvp_type counted = p.is_arrayed ? spvp_array_element(m, p.type) : p.type;
   bool is_known = counted && spvp_get(io->sizes, counted) < LOCATIONS &&
-                  spvp_variable_has(m, variable, SpvDecorationLocation);
-  if (!is_known && !spvp_variable_has(m, variable, SpvDecorationBuiltIn))
+                  spvp_variable_has_decoration(m, variable, SpvDecorationLocation);
+  if (!is_known && !spvp_variable_has_decoration(m, variable, SpvDecorationBuiltIn))
     p = (place){.built_in = SpvBuiltInMax};
   return p;
 }

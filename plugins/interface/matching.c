@@ -44,8 +44,8 @@ static phrase type_name(const spvp_module* m, spvp_type type) {
 }
 
 static bool is_per_primitive(const side* s, const leaf* l) {
-  return spvp_variable_has(s->m, s->varyings.items[l->varying].variable,
-                           SpvDecorationPerPrimitiveEXT);
+  return spvp_variable_has_decoration(s->m, s->varyings.items[l->varying].variable,
+                                      SpvDecorationPerPrimitiveEXT);
 }
 
 // Such as "patch vec2 at component 2 ('uv')".

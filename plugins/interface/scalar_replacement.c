@@ -75,7 +75,7 @@ static spvp_inst split_access(splitter* s, spvp_inst access, part p, spvp_inst v
     if (p.vertex) pointer = spvp_emit_chain(m, at, pointer, SPVP_WORDS(p.vertex));
     spvp_span first = value ? SPVP_WORDS(pointer, value) : SPVP_WORDS(pointer);
     return spvp_emit_span(m, at, spvp_opcode(m, access), value ? 0 : p.type,
-                          spvp_join(m, first, spvp_operands(m, access, first.count)));
+                          spvp_concat(m, first, spvp_operands(m, access, first.count)));
   }
   spvp_list words = {0};
   spvp_foreach_index (m, spvp_element_count(m, p.type), i) {

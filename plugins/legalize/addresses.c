@@ -41,7 +41,7 @@ static spvp_inst address_of(spvp_module* m, spvp_inst value, SpvStorageClass sto
   if (indices.count) {
     spvp_type type = spvp_pointer_type(m, storage, spvp_type_of(m, value));
     pointer = spvp_emit_span(m, at, SpvOpAccessChain, type,
-                             spvp_join(m, SPVP_WORDS(pointer), spvp_list_span(&indices)));
+                             spvp_concat(m, SPVP_WORDS(pointer), spvp_list_span(&indices)));
   }
   if (spvp_is_global(m, pointer)) return pointer;
   spvp_inherit(m, pointer, load, SPVP_NON_UNIFORM);

@@ -8,18 +8,19 @@
 
 enum { MOST_ELEMENTS = 1024, MOST_ACCESSES = 1 << 17 };
 
-spvp_step find_resource_index(spvp_module* m, spvp_map* known, spvp_inst chain) {
+spvp_path_step find_resource_index(spvp_module* m, spvp_map* known, spvp_inst chain) {
   if (spvp_is_access_chain(m, chain) && spvp_storage_of(m, chain) == SpvStorageClassFunction &&
       spvp_opcode(m, spvp_chain_base(m, chain)) == SpvOpVariable) {
     spvp_foreach_step (m, chain, step) {
       if (!spvp_is_constant_step(m, step) && holds_resource(m, known, step.type)) return step;
     }
   }
-  return (spvp_step){0};
+  return (spvp_path_step){0};
 }
 
 // The pointer of an access, with a constant in place of one index.
-static spvp_inst element_pointer(spvp_module* m, spvp_inst access, spvp_step step, uint32_t index) {
+static spvp_inst element_pointer(spvp_module* m, spvp_inst access, spvp_path_step step,
+                                 uint32_t index) {
   spvp_inst chain = spvp_accessed_pointer(m, access);
   spvp_inst copy = spvp_emit_span(m, spvp_before(m, access), spvp_opcode(m, chain),
                                   spvp_type_of(m, chain), spvp_operands(m, chain, 0));
@@ -27,7 +28,7 @@ static spvp_inst element_pointer(spvp_module* m, spvp_inst access, spvp_step ste
   return copy;
 }
 
-static void expand_load(spvp_module* m, spvp_inst load, spvp_step step, spvp_list* work) {
+static void expand_load(spvp_module* m, spvp_inst load, spvp_path_step step, spvp_list* work) {
   spvp_cursor at = spvp_before(m, load);
   spvp_list elements = {0};
   spvp_foreach_index (m, spvp_element_count(m, step.type), i) {
@@ -39,7 +40,7 @@ static void expand_load(spvp_module* m, spvp_inst load, spvp_step step, spvp_lis
   spvp_substitute(m, load, value);
 }
 
-static void expand_store(spvp_module* m, spvp_inst store, spvp_step step, spvp_list* work) {
+static void expand_store(spvp_module* m, spvp_inst store, spvp_path_step step, spvp_list* work) {
   spvp_cursor at = spvp_before(m, store);
   spvp_foreach_index (m, spvp_element_count(m, step.type), i) {
     spvp_inst pointer = element_pointer(m, store, step, i);
@@ -70,7 +71,7 @@ spvp_status expand_resource_arrays(spvp_module* m, spvp_function function) {
   spvp_list work = list_accesses(m, known, function);
   uint32_t budget = MOST_ACCESSES;
   for (spvp_inst access; (access = spvp_pop(m, &work));) {
-    spvp_step step = find_resource_index(m, known, spvp_accessed_pointer(m, access));
+    spvp_path_step step = find_resource_index(m, known, spvp_accessed_pointer(m, access));
     if (!step.index) continue;
     uint32_t count = spvp_element_count(m, step.type);
     if (!count || count > MOST_ELEMENTS || count > budget) {

@@ -58,9 +58,9 @@ static spvp_inst widen(spvp_module* m, spvp_cursor at, spvp_inst offset, spvp_ty
   uint32_t lanes = spvp_lanes(m, spvp_type_of(m, offset));
   offset = spvp_emit_bitcast(m, at, spvp_vector_type(m, scalar, lanes), offset);
   if (lanes >= spvp_lanes(m, type)) return offset;
-  spvp_span zeros = spvp_repeat(m, spvp_zero(m, scalar), spvp_lanes(m, type) - lanes);
+  spvp_span zeros = spvp_repeat_item(m, spvp_zero(m, scalar), spvp_lanes(m, type) - lanes);
   return spvp_emit_span(m, at, SpvOpCompositeConstruct, type,
-                        spvp_join(m, SPVP_WORDS(offset), zeros));
+                        spvp_concat(m, SPVP_WORDS(offset), zeros));
 }
 
 static void add_to_coordinate(spvp_module* m, spvp_inst fetch, uint32_t offset_at) {

@@ -22,7 +22,7 @@ spvp_status remove_mistyped_stores(spvp_module* m);
 
 // The first run-time index of an access chain into a local array that holds resources. Its `index`
 // is 0 if there is none. `known` is as for holds_resource.
-spvp_step find_resource_index(spvp_module* m, spvp_map* known, spvp_inst chain);
+spvp_path_step find_resource_index(spvp_module* m, spvp_map* known, spvp_inst chain);
 
 // offsets.c
 

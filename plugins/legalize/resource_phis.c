@@ -82,7 +82,7 @@ static void choose_operand(resolver* r, uint32_t index) {
   spvp_module* m = r->m;
   spvp_inst common = common_operand(r, index);
   if (common) {
-    spvp_push_all(m, &r->operands, spvp_repeat(m, common, r->web.choices.count));
+    spvp_push_all(m, &r->operands, spvp_repeat_item(m, common, r->web.choices.count));
     return;
   }
   spvp_type type = spvp_type_of(m, spvp_operand(m, r->web.leaves.items[0], index));

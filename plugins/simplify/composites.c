@@ -191,7 +191,7 @@ static bool insert_into_constituent(simplifier* s, spvp_inst object, spvp_inst w
   if (!absorbs(s, whole, SpvOpCompositeConstruct, 0) || indices.items[0] >= count) return false;
   uint32_t index = indices.items[0];
   spvp_inst part = spvp_operand(m, whole, index);
-  spvp_span operands = spvp_join(m, SPVP_WORDS(object, part), spvp_slice(indices, 1, MAX_PATH));
+  spvp_span operands = spvp_concat(m, SPVP_WORDS(object, part), spvp_slice(indices, 1, MAX_PATH));
   part = emit_move(s, SpvOpCompositeInsert, spvp_type_of(m, part), operands);
   return rewrite_span(s, SpvOpCompositeConstruct, spliced(m, whole, index, 1, part));
 }

@@ -44,7 +44,7 @@ static bool bits_are_known(application* a, const spvp_rule_node* node) {
 static bool condition_holds(application* a, uint32_t index) {
   spvp_module* m = a->s->m;
   const spvp_rule_node* node = &a->nodes[index];
-  if (node->flags & SPVP_NODE_IS_CONSTANT) return spvp_equals(m, value_of_node(a, index), 1);
+  if (node->flags & SPVP_NODE_IS_CONSTANT) return spvp_is_splat_of(m, value_of_node(a, index), 1);
   if (node->kind == SPVP_NODE_OPERATION)
     return is_ordering(node) ? ordering_holds(a, node) : bits_are_known(a, node);
   return spvp_is_uniform_at(m, a->values[node->operands[0]], a->s->inst, (SpvScope)node->integer);

@@ -83,7 +83,7 @@ bool simplify_image(simplifier* s) {
   uint32_t offset_at = at + 1 + !!(mask & SpvImageOperandsBiasMask) +
                        !!(mask & SpvImageOperandsLodMask) + 2 * !!(mask & SpvImageOperandsGradMask);
   spvp_inst offset = spvp_operand(m, s->inst, offset_at);
-  bool is_zero = spvp_equals(m, offset, 0);
+  bool is_zero = spvp_is_splat_of(m, offset, 0);
   if (!is_zero && (!is_constant(m, offset) || mask & SpvImageOperandsConstOffsetMask)) return false;
   mask = (mask & ~(uint32_t)OFFSETS) | (is_zero ? 0 : SpvImageOperandsConstOffsetMask);
   uint32_t words[MAX_WORDS];

@@ -16,8 +16,9 @@ bool has_plain_decorations(const spvp_module* m, spvp_inst inst, bool may_be_non
 }
 
 spvp_span spliced(spvp_module* m, spvp_inst inst, uint32_t first, uint32_t count, uint32_t word) {
-  spvp_span head = spvp_join(m, spvp_slice(spvp_operands(m, inst, 0), 0, first), SPVP_WORDS(word));
-  return spvp_join(m, head, spvp_operands(m, inst, first + count));
+  spvp_span head =
+      spvp_concat(m, spvp_slice(spvp_operands(m, inst, 0), 0, first), SPVP_WORDS(word));
+  return spvp_concat(m, head, spvp_operands(m, inst, first + count));
 }
 
 bool is_only_for(const spvp_module* m, spvp_inst value, spvp_inst user) {

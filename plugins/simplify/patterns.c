@@ -28,7 +28,7 @@ static bool match_literal(const application* a, const spvp_rule_node* node, spvp
   const spvp_module* m = a->s->m;
   spvp_type type = spvp_type_of(m, value);
   uint32_t width = bits_of(m, type);
-  if (!spvp_is_float(m, type)) return spvp_equals(m, value, spvp_literal_bits(node, width));
+  if (!spvp_is_float(m, type)) return spvp_is_splat_of(m, value, spvp_literal_bits(node, width));
   double real = 0;
   if (!spvp_splat_real(m, value, &real) || real != (width == 64 ? node->real : (float)node->real)) {
     return false;

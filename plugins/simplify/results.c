@@ -49,7 +49,7 @@ static spvp_inst adapt(const application* a, spvp_inst value, spvp_type scalar, 
   if (!has_sign)
     value = emit_move(s, SpvOpBitcast, spvp_vector_type(m, scalar, own_lanes), SPVP_WORDS(value));
   if (own_lanes == lanes) return value;
-  return emit_move(s, SpvOpCompositeConstruct, type, spvp_repeat(m, value, lanes));
+  return emit_move(s, SpvOpCompositeConstruct, type, spvp_repeat_item(m, value, lanes));
 }
 
 // Operations
@@ -181,7 +181,7 @@ static spvp_inst make_literal(application* a, const spvp_rule_node* node) {
   spvp_module* m = a->s->m;
   spvp_type type = scalar_type_of(a, node);
   if (!can_compute_with(m, type)) return 0;
-  if (spvp_is_float(m, type)) return spvp_real(m, type, node->real);
+  if (spvp_is_float(m, type)) return spvp_real_constant(m, type, node->real);
   if (node->kind == SPVP_NODE_LITERAL)
     return spvp_constant(m, type, spvp_literal_bits(node, bits_of(m, type)));
   spvp_type measured = scalar_type_of(a, &a->nodes[node->operands[0]]);

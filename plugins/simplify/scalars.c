@@ -83,7 +83,8 @@ static bool operate_before_splat(simplifier* s, uint32_t lanes) {
   if (may_regroup && must_round_alike(s, s->inst)) return false;
   spvp_inst scalar = emit_like(s, s->inst, scalar_operation(s->operation),
                                spvp_scalar_type(m, s->type), spvp_span_of(scalars, count));
-  return become(s, emit_move(s, SpvOpCompositeConstruct, s->type, spvp_repeat(m, scalar, lanes)));
+  return become(s,
+                emit_move(s, SpvOpCompositeConstruct, s->type, spvp_repeat_item(m, scalar, lanes)));
 }
 
 // The component that a shuffle repeats throughout, as a new extract, if only products need that.

@@ -148,7 +148,8 @@ bool become(simplifier* s, spvp_inst value) {
 static spvp_span operands_for(simplifier* s, uint32_t operation, spvp_span arguments) {
   if (operation < GLSL(Bad)) return arguments;
   spvp_inst set = find_import(s, "GLSL.std.450", false);
-  return set ? spvp_join(s->m, SPVP_WORDS(set, operation - GLSL(Bad)), arguments) : (spvp_span){0};
+  return set ? spvp_concat(s->m, SPVP_WORDS(set, operation - GLSL(Bad)), arguments)
+             : (spvp_span){0};
 }
 
 static SpvOp opcode_of(uint32_t operation) {

@@ -16,8 +16,9 @@ void lay_out_buffer(precomputation* p) {
     spvp_foreach_item (p->candidates, candidate, c) {
       if (!c->is_chosen || spvp_lanes(m, member_type(m, c)) != lanes) continue;
       c->first_member = p->members.count;
-      spvp_push_all(m, &p->members,
-                    spvp_repeat(m, member_type(m, c), columns_of(m, spvp_type_of(m, c->inst))));
+      spvp_push_all(
+          m, &p->members,
+          spvp_repeat_item(m, member_type(m, c), columns_of(m, spvp_type_of(m, c->inst))));
     }
   }
 }

@@ -50,7 +50,7 @@ static const spvp_member_layout* members_of(precomputation* p, spvp_type structu
 
 // Narrows the range to what a constant index selects. False if that is not one run of bytes, as a
 // column of a row-major matrix is not.
-static bool narrow(precomputation* p, byte_range* range, spvp_step step) {
+static bool narrow(precomputation* p, byte_range* range, spvp_path_step step) {
   const spvp_module* m = p->m;
   if (spvp_opcode(m, step.type) == SpvOpTypeStruct) {
     const spvp_member_layout* members = members_of(p, step.type);

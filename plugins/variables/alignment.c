@@ -9,7 +9,7 @@ static uint32_t scalar_alignment(const spvp_module* m, spvp_type type) {
 }
 
 // The offset of the selected element, or else a number that divides it.
-static uint32_t offset_factor(const spvp_module* m, spvp_step step) {
+static uint32_t offset_factor(const spvp_module* m, spvp_path_step step) {
   spvp_inst offset = spvp_member_decoration(m, step.type, step.literal, SpvDecorationOffset);
   if (offset) return spvp_decoration_value(m, offset);
   uint32_t stride = spvp_decorated_value(m, step.type, SpvDecorationArrayStride, 0);

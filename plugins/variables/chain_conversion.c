@@ -44,7 +44,7 @@ static bool find_path(converter* c, spvp_inst pointer) {
 }
 
 static spvp_span with_literals(converter* c, spvp_span first) {
-  return spvp_join(c->m, first, spvp_list_span(&c->literals));
+  return spvp_concat(c->m, first, spvp_list_span(&c->literals));
 }
 
 // The new value has the precision of the variable.

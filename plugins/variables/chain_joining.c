@@ -18,7 +18,7 @@ static bool is_typed_chain(const spvp_module* m, spvp_inst inst) {
 static int64_t last_array_length(const spvp_module* m, spvp_inst chain) {
   spvp_type pointer = spvp_type_of(m, chain);
   uint32_t last = spvp_operand_count(m, chain) - 1;
-  spvp_step step = spvp_step_at(m, chain, last);
+  spvp_path_step step = spvp_step_at(m, chain, last);
   if (step.at > last) return spvp_type_of(m, spvp_chain_base(m, chain)) == pointer ? INT32_MAX : 0;
   uint32_t stride = spvp_decorated_value(m, step.type, SpvDecorationArrayStride, 0);
   bool strides_agree = stride == spvp_decorated_value(m, pointer, SpvDecorationArrayStride, 0) ||
@@ -61,7 +61,7 @@ static void combine(spvp_module* m, spvp_inst chain) {
   SpvOp unchecked = spvp_is_access_chain(m, inner) ? SpvOpAccessChain : SpvOpPtrAccessChain;
   spvp_span rest = spvp_operands(m, chain, SPVP_CHAIN_INDICES + has_element);
   spvp_rewrite_span(m, chain, is_in_bounds ? spvp_opcode(m, inner) : unchecked,
-                    spvp_type_of(m, chain), spvp_join(m, spvp_operands(m, inner, 0), rest));
+                    spvp_type_of(m, chain), spvp_concat(m, spvp_operands(m, inner, 0), rest));
   spvp_set_operand(m, chain, count - 1, last);
   spvp_inherit(m, chain, inner, SPVP_NON_UNIFORM);
   if (!spvp_is_used(m, inner)) spvp_remove(m, inner);

@@ -119,7 +119,7 @@ static void load_part(narrower* n, spvp_inst whole, spvp_inst extract) {
   spvp_inherit(m, chain, whole, SPVP_NON_UNIFORM);
   spvp_inherit(m, extract, chain, SPVP_NON_UNIFORM);
   spvp_rewrite_span(m, extract, SpvOpLoad, spvp_pointee_of(m, chain),
-                    spvp_join(m, SPVP_WORDS(chain), spvp_operands(m, whole, SPVP_LOAD_MASK)));
+                    spvp_concat(m, SPVP_WORDS(chain), spvp_operands(m, whole, SPVP_LOAD_MASK)));
   uint32_t alignment = alignment_of_part(m, chain, spvp_alignment(m, whole));
   if (alignment) spvp_set_alignment(m, extract, alignment);
   spvp_push(m, &n->work, extract);
@@ -177,7 +177,7 @@ static void extract_before_phi(spvp_module* m, spvp_inst phi, spvp_inst extract)
   spvp_type type = spvp_type_of(m, extract);
   spvp_list edges = {0};
   spvp_foreach_incoming (m, phi, edge) {
-    spvp_span words = spvp_join(m, SPVP_WORDS(edge.value), spvp_extract_indices(m, extract));
+    spvp_span words = spvp_concat(m, SPVP_WORDS(edge.value), spvp_extract_indices(m, extract));
     spvp_inst part =
         spvp_emit_span(m, spvp_at_exit(m, edge.from), SpvOpCompositeExtract, type, words);
     spvp_push_edge(m, &edges, part, edge.from);

@@ -49,7 +49,7 @@ struct Call : spvp_run_options {
     report = [](void* call, const spvp_diagnostic* d) {
       static_cast<Call*>(call)->messages += std::string(d->message) + "\n";
     };
-    receive = [](void* call, const spvp_finding* f) {
+    receive = [](void* call, const spvp_pass_result* f) {
       static_cast<Call*>(call)->findings +=
           std::string(f->pass) + "." + f->name + "=" +
           (f->bytes ? std::string(static_cast<const char*>(f->bytes), f->size)

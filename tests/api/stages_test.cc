@@ -52,7 +52,7 @@ struct Pair : Job {
 
   Pair& Link(const Loaded& l) {
     spvp_run_options options = Options();
-    options.receive = [](void* log, const spvp_finding* finding) {
+    options.receive = [](void* log, const spvp_pass_result* finding) {
       static_cast<Pair*>(static_cast<Log*>(log))
           ->findings.push_back(std::to_string(finding->stage) + " " + finding->name);
     };

@@ -242,7 +242,7 @@ TEST_F(SharingTest, LeadingOptimisationsRunOnceAndTheirFindingsReachEveryRun) {
   Parse(SPVP_PASS_OPTIMIZES, "look, freeze-spec-const, extract-variant");
   Job job;
   spvp_run_options options = job.Options();
-  options.receive = [](void* log, const spvp_finding* f) {
+  options.receive = [](void* log, const spvp_pass_result* f) {
     static_cast<Log*>(log)->messages += f->name + std::to_string(f->count);
   };
   job.Keep(spvp_shader_run(shader_.get(), &options, &job.out));

@@ -30,7 +30,7 @@ static const spvp_metric metrics[] = {
     {"fragile", "Always 1.", 0, fragile},
 };
 
-static bool open_compiler(spvp_module* m, const char* choice, spvp_device* device) {
+static bool open_compiler(spvp_module* m, const char* choice, spvp_compiler_device* device) {
   (void)m;
   snprintf(device->name, sizeof device->name, "Gauge %s", choice);
   return true;

@@ -284,7 +284,7 @@ TEST(Kernels, ComputeWithOpenClAndKeepAlignment) {
 bool Saturate(const spvp_calculator* c, spvp_numbers* result) {
   const spvp_numbers clamp[] = {c->operands[0], spvp_real_numbers(c, c->shape, 0),
                                 spvp_real_numbers(c, c->shape, 1)};
-  return spvp_apply(c, SPVP_GLSL(GLSLstd450NClamp), c->shape, clamp, 3, result);
+  return spvp_calculate(c, SPVP_GLSL(GLSLstd450NClamp), c->shape, clamp, 3, result);
 }
 
 // It multiplies by its data and adds a literal, without the host's help.

@@ -139,16 +139,16 @@ TEST_F(Values, ReadsLanesSplatsAndFloats) {
   EXPECT_TRUE(spvp_lane_real(m, t[25], 0, &real) && real == 0.5);
   uint64_t bits = 0;
   EXPECT_FALSE(spvp_splat_bits(m, t[30], &bits));
-  EXPECT_TRUE(spvp_equals(m, t[21], 0));
+  EXPECT_TRUE(spvp_is_splat_of(m, t[21], 0));
   EXPECT_EQ(spvp_shuffle_source(m, t[67], 0).value, t[25]);
   EXPECT_EQ(spvp_shuffle_source(m, t[67], 0).index, 1U);
   EXPECT_EQ(spvp_shuffle_source(m, t[67], 1).value, 0U);
   t.Run([&] {
-    EXPECT_EQ(spvp_real(m, t[6], 0.5), t[24]);
-    EXPECT_EQ(spvp_constant_bits(m, spvp_real(m, spvp_float_type(m, 16), -2)), 0xC000U);
-    EXPECT_TRUE(spvp_splat_real(m, spvp_real(m, spvp_float_type(m, 64), 0.1), &real));
+    EXPECT_EQ(spvp_real_constant(m, t[6], 0.5), t[24]);
+    EXPECT_EQ(spvp_constant_bits(m, spvp_real_constant(m, spvp_float_type(m, 16), -2)), 0xC000U);
+    EXPECT_TRUE(spvp_splat_real(m, spvp_real_constant(m, spvp_float_type(m, 64), 0.1), &real));
     EXPECT_EQ(real, 0.1);
-    EXPECT_EQ(spvp_real(m, t[4], 1), 0U);
+    EXPECT_EQ(spvp_real_constant(m, t[4], 1), 0U);
   });
 }
 
@@ -236,7 +236,8 @@ TEST_F(Values, ContainersKeepWhatTheyAreGiven) {
     }
     EXPECT_EQ(spvp_small_get(m, &map, 5), 0U);
     spvp_list list = {};
-    spvp_push_all(m, &list, spvp_join(m, spvp_repeat(m, 7, 2), spvp_slice(SPVP_WORDS(1, 2), 1, 9)));
+    spvp_push_all(m, &list,
+                  spvp_concat(m, spvp_repeat_item(m, 7, 2), spvp_slice(SPVP_WORDS(1, 2), 1, 9)));
     spvp_insert(m, &list, 1, 8);
     spvp_insert(m, &list, 99, 9);
     spvp_set_at(&list, 0, 6);
@@ -259,7 +260,7 @@ TEST_F(Values, AfterAFailureLoopsEndAndContainersStaySafe) {
     spvp_small_map map = {};
     *spvp_small_slot(m, &map, 1) = 5;
     EXPECT_EQ(*spvp_small_slot(m, &map, 2), 0U);
-    EXPECT_EQ(spvp_repeat(m, 1, UINT32_MAX).count, 0U);
+    EXPECT_EQ(spvp_repeat_item(m, 1, UINT32_MAX).count, 0U);
     spvp_undecorate(m, t[61], SpvDecorationRelaxedPrecision);
     EXPECT_EQ(spvp_duplicate(m, t[62], spvp_after(m, t[62])), 0U);
   });

@@ -13,7 +13,7 @@
 
 typedef struct opened_device {
   bool is_open;
-  spvp_device device;
+  spvp_compiler_device device;
 } opened_device;
 
 void driver_transfer(archive* ar, metric_driver* driver) {

@@ -25,7 +25,7 @@ static const char* const empty_shaders[] = {
 
 // What the worker sends. Only numbers and arrays in it mean anything to the parent.
 typedef struct findings {
-  spvp_device device;
+  spvp_compiler_device device;
   spvp_compilation compilations[COUNT_OF(empty_shaders)];
 } findings;
 

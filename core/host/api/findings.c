@@ -3,8 +3,8 @@
 
 #include "core/host/support/text.h"
 
-static spvp_finding* finding_for(findings* f, const char* kind, const char* pass,
-                                 const char* name) {
+static spvp_pass_result* finding_for(findings* f, const char* kind, const char* pass,
+                                     const char* name) {
   text key = {.heap = f->heap};
   text_format(&key, "%s %s %s", kind, pass, name);
   f->numbers.heap = f->heap;
@@ -13,7 +13,7 @@ static spvp_finding* finding_for(findings* f, const char* kind, const char* pass
     text_free(&key);
     return &f->list.items[number - 1];
   }
-  vec_push(f->heap, &f->list, (spvp_finding){.pass = pass, .name = name});
+  vec_push(f->heap, &f->list, (spvp_pass_result){.pass = pass, .name = name});
   *hash_map_slot_bytes(&f->numbers, key.bytes, key.length) = f->list.count;
   return &vec_last(&f->list);
 }
@@ -27,7 +27,7 @@ static void add_counters(void* f, const pipeline_action* pass, counter_set count
 
 static void keep_data(void* user, const pipeline_action* pass, handed_data data) {
   findings* f = user;
-  spvp_finding* finding = finding_for(f, "data", pass->name, data.name);
+  spvp_pass_result* finding = finding_for(f, "data", pass->name, data.name);
   heap_free(f->heap, (void*)finding->bytes);
   finding->bytes = data.bytes;
   finding->size = data.size;

@@ -7,8 +7,8 @@
 // Set `heap` to the run's, and zero the rest.
 typedef struct findings {
   struct heap* heap;
-  VEC(spvp_finding) list;  // in the order in which each first came
-  hash_map numbers;        // by kind, pass and name, to an index into `list` plus one
+  VEC(spvp_pass_result) list;  // in the order in which each first came
+  hash_map numbers;            // by kind, pass and name, to an index into `list` plus one
 } findings;
 
 pipeline_observer findings_observer(findings* f);

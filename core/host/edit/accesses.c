@@ -94,7 +94,7 @@ spvp_inst edit_split_copy(spvp_module* m, spvp_inst copy) {
   spvp_span for_store =
       operands_without(m, copy, SPVP_COPY_MASK, SpvMemoryAccessMakePointerVisibleMask);
   spvp_inst load = spvp_emit_span(m, spvp_before(m, copy), SpvOpLoad, type,
-                                  spvp_join(m, SPVP_WORDS(source), for_load));
-  spvp_rewrite_span(m, copy, SpvOpStore, 0, spvp_join(m, SPVP_WORDS(target, load), for_store));
+                                  spvp_concat(m, SPVP_WORDS(source), for_load));
+  spvp_rewrite_span(m, copy, SpvOpStore, 0, spvp_concat(m, SPVP_WORDS(target, load), for_store));
   return load;
 }

@@ -25,5 +25,6 @@ spvp_inst edit_condition_for(spvp_module* m, spvp_cursor at, spvp_type type, spv
   uint32_t lanes = spvp_lanes(m, type);
   if (lanes == 1 || m->version >= SPIRV_VERSION(1, 4)) return condition;
   spvp_type vector = spvp_vector_type(m, spvp_type_of(m, condition), lanes);
-  return spvp_emit_span(m, at, SpvOpCompositeConstruct, vector, spvp_repeat(m, condition, lanes));
+  return spvp_emit_span(m, at, SpvOpCompositeConstruct, vector,
+                        spvp_repeat_item(m, condition, lanes));
 }

@@ -57,15 +57,12 @@ static void from_numbers(const calculator* c, const spvp_numbers* n, scalar* out
   }
 }
 
-static void constant(spvp_shape shape, double real, uint64_t integer, spvp_numbers* result) {
+static void constant(spvp_shape shape, double real, spvp_numbers* result) {
   *result = (spvp_numbers){.shape = shape};
   uint8_t format = format_of(shape);
-  if (!format) return;
+  if (!format || !shape.is_float) return;
   scalar lanes[SPVP_MAX_LANES];
-  for (uint32_t i = 0; i < shape.lanes; i++) {
-    lanes[i] =
-        shape.is_float && !integer ? scalar_of_real(format, real) : scalar_of(format, integer);
-  }
+  for (uint32_t i = 0; i < shape.lanes; i++) lanes[i] = scalar_of_real(format, real);
   *result = to_numbers((value){lanes, shape.lanes});
 }
 

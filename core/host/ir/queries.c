@@ -28,7 +28,7 @@ bool ir_may_be_decorated(const spvp_module* m, spvp_inst target, SpvDecoration k
   }
 }
 
-spvp_class ir_class_of(const spvp_module* m, spvp_inst inst) {
+spvp_opcode_class ir_class_of(const spvp_module* m, spvp_inst inst) {
   const grammar_entry* op = grammar_opcode(((const ir_module*)m)->grammar, spvp_opcode(m, inst));
   switch (op ? op->op_class : CLASS_Miscellaneous) {
     case CLASS_Memory:

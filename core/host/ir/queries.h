@@ -15,7 +15,7 @@ bool ir_may_be_decorated(const spvp_module* m, spvp_inst target, SpvDecoration k
 // These may have an FPRoundingMode under the RoundedDivideSqrtINTEL capability.
 bool ir_is_division_or_root(const spvp_module* m, spvp_inst inst);
 
-spvp_class ir_class_of(const spvp_module* m, spvp_inst inst);
+spvp_opcode_class ir_class_of(const spvp_module* m, spvp_inst inst);
 bool ir_has_capability(const spvp_module* m, SpvCapability capability);
 bool ir_is_structured(const spvp_module* m);
 bool ir_is_non_semantic_set(const spvp_module* m, spvp_inst set);

@@ -14,7 +14,7 @@ typedef struct compiler_call {
   const struct plugin* plugin;
   char* problem;
   const char* choice;
-  spvp_device* device;
+  spvp_compiler_device* device;
   spvp_compilation* compilation;
   bool succeeded;
   diag_sink sink;
@@ -77,7 +77,7 @@ static bool build_partner(compiler_call* call, heap* h) {
   return true;
 }
 
-bool compiler_open(const plugin* p, heap* h, const char* choice, spvp_device* device) {
+bool compiler_open(const plugin* p, heap* h, const char* choice, spvp_compiler_device* device) {
   compiler_call call = {
       .plugin = p, .problem = device->problem, .choice = choice, .device = device};
   return run_reading(&call, blank_module(h), call_open);

@@ -8,7 +8,7 @@
 #include "core/host/ir/module.h"
 #include "core/host/plugin/descriptor.h"
 
-bool compiler_open(const plugin* p, heap* h, const char* choice, spvp_device* device);
+bool compiler_open(const plugin* p, heap* h, const char* choice, spvp_compiler_device* device);
 
 // Has the plugin build the partner, and then compile `ir`. Set the compilation's `device` and
 // `words`, and zero the rest.

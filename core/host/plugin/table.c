@@ -25,7 +25,6 @@
 #include "core/host/plugin/rule_files.h"
 #include "core/host/plugin/state.h"
 #include "core/host/plugin/target.h"
-#include "core/host/support/suggest.h"
 
 // Checked mode moves the arrays after a write: after each in a small module, and in a large one
 // seldom enough that the copying stays in proportion to the edits.
@@ -165,12 +164,6 @@ static bool is_preserved(spvp_module* m, spvp_inst inst) {
 static bool same_value(spvp_module* m, spvp_inst a, spvp_inst b) {
   plugin_count_call(ir_of(m));
   return analysis_same_value(ir_of(m), a, b);
-}
-
-static const char* nearest_name(const char* typed, const char* const* names, uint32_t count) {
-  suggestion near = {.typed = typed, .length = strlen(typed)};
-  for (uint32_t i = 0; i < count; i++) suggestion_offer(&near, names[i]);
-  return near.best;
 }
 
 static uint32_t float_limits(spvp_module* m, spvp_inst inst) {
@@ -325,7 +318,6 @@ const spvp_host host_table = {
     .same_value = same_value,
     .fast_math = fast_math,
     .float_limits = float_limits,
-    .nearest_name = nearest_name,
     .read_rules = plugin_read_rules,
     .find_rules = plugin_find_rules,
     .evaluate = evaluate,

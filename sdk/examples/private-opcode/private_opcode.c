@@ -10,7 +10,7 @@ static const spvp_capability capabilities[] = {{.name = "ColourACME", .number = 
 static bool saturate(const spvp_calculator* c, spvp_numbers* result) {
   spvp_numbers clamp[] = {c->operands[0], spvp_real_numbers(c, c->shape, 0),
                           spvp_real_numbers(c, c->shape, 1)};
-  return spvp_apply(c, SPVP_GLSL(GLSLstd450NClamp), c->shape, clamp, 3, result);
+  return spvp_calculate(c, SPVP_GLSL(GLSLstd450NClamp), c->shape, clamp, 3, result);
 }
 
 static const spvp_instruction opcodes[] = {

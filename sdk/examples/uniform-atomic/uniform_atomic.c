@@ -19,7 +19,7 @@ static bool may_reduce(spvp_module* m, spvp_inst inst) {
   bool needs_unsigned = opcode == SpvOpAtomicUMin || opcode == SpvOpAtomicUMax;
   if (spvp_width(m, type) != 32 || (needs_unsigned && spvp_is_signed(m, type))) return false;
   spvp_inst to = spvp_accessed_pointer(m, inst);
-  bool is_relaxed = spvp_equals(m, spvp_operand(m, inst, 2), SpvMemorySemanticsMaskNone);
+  bool is_relaxed = spvp_is_splat_of(m, spvp_operand(m, inst, 2), SpvMemorySemanticsMaskNone);
   bool is_reduced = spvp_is(m, spvp_atomic_value(m, inst), SPVP_CONVERGENT);
   return is_relaxed && !is_reduced && !spvp_is_used(m, inst) && !spvp_points_to_volatile(m, to) &&
          spvp_is_uniform_at(m, to, inst, SpvScopeSubgroup);

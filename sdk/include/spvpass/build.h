@@ -30,7 +30,7 @@ SPVP_INLINE spvp_inst spvp_emit_bitcast(spvp_module* m, spvp_cursor at, spvp_typ
 SPVP_INLINE spvp_inst spvp_emit_glsl_(spvp_module* m, spvp_cursor at, spvp_type type,
                                       spvp_span words) {
   spvp_inst set = spvp_import(m, "GLSL.std.450");
-  return spvp_emit_span(m, at, SpvOpExtInst, type, spvp_join(m, spvp_span_of(&set, 1), words));
+  return spvp_emit_span(m, at, SpvOpExtInst, type, spvp_concat(m, spvp_span_of(&set, 1), words));
 }
 
 // spvp_emit_glsl(m, at, type, GLSLstd450FMax, arguments...) also imports the set if need be, and

@@ -11,13 +11,13 @@
 enum { SPVP_MAX_STATISTICS = 64, SPVP_PROBLEM_SIZE = 1024 };
 
 // The host zeroes it. It stays open until the process ends.
-typedef struct spvp_device {
+typedef struct spvp_compiler_device {
   void* state;
   char name[512];  // for reports
   // Results are cached under this number, so it must cover all that steers the compiler.
   uint64_t identity;
   char problem[SPVP_PROBLEM_SIZE];  // why it could not be opened, and what to do
-} spvp_device;
+} spvp_compiler_device;
 
 enum {
   SPVP_STATISTIC_HIGHER_IS_BETTER = 1 << 0,
@@ -32,7 +32,7 @@ typedef struct spvp_statistic {
 } spvp_statistic;
 
 typedef struct spvp_compilation {
-  const spvp_device* device;
+  const spvp_compiler_device* device;
   const spvp_module* original;  // the module before any optimiser, which decides the layout
   spvp_span words;              // the binary to compile
   spvp_span partner;            // the binary that `build_partner` made
@@ -45,7 +45,7 @@ typedef struct spvp_compilation {
 // A function that returns false has written the `problem`.
 typedef struct spvp_compiler {
   // `choice` is the flag's value. `m` is a blank module, for its scratch memory.
-  bool (*open)(spvp_module* m, const char* choice, spvp_device* device);
+  bool (*open)(spvp_module* m, const char* choice, spvp_compiler_device* device);
   // Optional. Adds to the blank module `m` the other stages that a pipeline needs. Read `original`
   // only with the calls that take a const module.
   void (*build_partner)(spvp_module* m, const spvp_module* original);

@@ -5,7 +5,7 @@
 //   static bool saturate(const spvp_calculator* c, spvp_numbers* result) {
 //     spvp_numbers clamp[] = {c->operands[0], spvp_real_numbers(c, c->shape, 0),
 //                             spvp_real_numbers(c, c->shape, 1)};
-//     return spvp_apply(c, SPVP_GLSL(GLSLstd450NClamp), c->shape, clamp, 3, result);
+//     return spvp_calculate(c, SPVP_GLSL(GLSLstd450NClamp), c->shape, clamp, 3, result);
 //   }
 //
 // A function may also fill in the `bits` of its result itself.
@@ -37,7 +37,7 @@ typedef struct spvp_calculator {
   uint32_t operand_count;
   bool (*apply)(const struct spvp_calculator* c, uint32_t operation, spvp_shape shape,
                 const spvp_numbers* operands, uint32_t count, spvp_numbers* result);
-  void (*constant)(spvp_shape shape, double real, uint64_t integer, spvp_numbers* result);
+  void (*constant)(spvp_shape shape, double real, spvp_numbers* result);
 } spvp_calculator;
 
 // `result` starts as zeros of the right shape. Return false for operands that you do not model.
@@ -48,23 +48,18 @@ typedef bool spvp_compute(const spvp_calculator* c, spvp_numbers* result);
 
 // Applies an operation of arithmetic, logic, comparison or conversion, or OpSelect, and gives a
 // result of that shape. A scalar operand serves every lane. It is false for any other operation.
-SPVP_INLINE bool spvp_apply(const spvp_calculator* c, uint32_t operation, spvp_shape shape,
-                            const spvp_numbers* operands, uint32_t count, spvp_numbers* result) {
+SPVP_INLINE bool spvp_calculate(const spvp_calculator* c, uint32_t operation, spvp_shape shape,
+                                const spvp_numbers* operands, uint32_t count,
+                                spvp_numbers* result) {
   return c->apply(c, operation, shape, operands, count, result);
 }
 
-// A constant with that number in every lane. The first takes a shape of floats.
+// A constant with that number in every lane. The shape is one of floats. For an integer constant,
+// fill in the `bits` yourself.
 SPVP_INLINE spvp_numbers spvp_real_numbers(const spvp_calculator* c, spvp_shape shape,
                                            double real) {
   spvp_numbers result;
-  c->constant(shape, real, 0, &result);
-  return result;
-}
-
-SPVP_INLINE spvp_numbers spvp_integer_numbers(const spvp_calculator* c, spvp_shape shape,
-                                              uint64_t bits) {
-  spvp_numbers result;
-  c->constant(shape, 0, bits, &result);
+  c->constant(shape, real, &result);
   return result;
 }
 

@@ -55,7 +55,7 @@ SPVP_INLINE bool spvp_splat_bits(const spvp_module* m, spvp_inst value, uint64_t
 }
 
 // Whether every lane has exactly these bits.
-SPVP_INLINE bool spvp_equals(const spvp_module* m, spvp_inst value, uint64_t bits) {
+SPVP_INLINE bool spvp_is_splat_of(const spvp_module* m, spvp_inst value, uint64_t bits) {
   uint64_t found = 0;
   return spvp_splat_bits(m, value, &found) && found == bits;
 }
@@ -73,7 +73,7 @@ SPVP_INLINE bool spvp_splat_real(const spvp_module* m, spvp_inst value, double* 
 }
 
 // The boolean, integer or float of this scalar type that has these bits. For a float by its value,
-// see spvp_real and spvp_parse_number.
+// see spvp_real_constant and spvp_parse_number.
 SPVP_INLINE spvp_inst spvp_constant(spvp_module* m, spvp_type type, uint64_t bits) {
   return m->host->constant(m, type, bits);
 }
@@ -104,7 +104,7 @@ SPVP_INLINE spvp_inst spvp_splat_constant(spvp_module* m, spvp_type type, uint64
 }
 
 // The half, float or double that is nearest to a value, in every lane; 0 for any other type.
-SPVP_INLINE spvp_inst spvp_real(spvp_module* m, spvp_type type, double value) {
+SPVP_INLINE spvp_inst spvp_real_constant(spvp_module* m, spvp_type type, double value) {
   return m->host->real(m, type, value);
 }
 

@@ -55,7 +55,7 @@ SPVP_INLINE void spvp_insert(spvp_module* m, spvp_list* list, uint32_t index, ui
 }
 
 // The items of two spans, in scratch memory. Unlike a span of operands, it outlasts edits.
-SPVP_INLINE spvp_span spvp_join(spvp_module* m, spvp_span first, spvp_span second) {
+SPVP_INLINE spvp_span spvp_concat(spvp_module* m, spvp_span first, spvp_span second) {
   spvp_list list = {NULL, 0, 0};
   spvp_push_all(m, &list, first);
   spvp_push_all(m, &list, second);
@@ -63,7 +63,7 @@ SPVP_INLINE spvp_span spvp_join(spvp_module* m, spvp_span first, spvp_span secon
 }
 
 // One item `count` times, in scratch memory.
-SPVP_INLINE spvp_span spvp_repeat(spvp_module* m, uint32_t item, uint32_t count) {
+SPVP_INLINE spvp_span spvp_repeat_item(spvp_module* m, uint32_t item, uint32_t count) {
   spvp_list list = {NULL, 0, 0};
   spvp_foreach_index (m, count, i) spvp_push(m, &list, item);
   return spvp_list_span(&list);

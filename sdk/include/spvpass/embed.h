@@ -129,14 +129,14 @@ typedef struct spvp_spec_value {
 
 // A counter of a pass, or bytes that it handed back. It and all that it points to live until the
 // callback returns.
-typedef struct spvp_finding {
+typedef struct spvp_pass_result {
   const char* pass;
   const char* name;
   const void* bytes;  // aligned as by malloc; NULL for a counter
   size_t size;
   int64_t count;   // a counter's sum over all the steps of the pass
   uint32_t stage;  // an index into the stages of spvp_pipeline_run_stages; otherwise 0
-} spvp_finding;
+} spvp_pass_result;
 
 // How far a run has come. It and all that it points to live until the callback returns.
 typedef struct spvp_progress {
@@ -144,7 +144,7 @@ typedef struct spvp_progress {
   bool changed;           // whether that pass changed the module
   const uint32_t* words;  // the module as it then is, or NULL without `observes_words`
   size_t word_count;
-  uint32_t stage;  // as in spvp_finding
+  uint32_t stage;  // as in spvp_pass_result
 } spvp_progress;
 
 // Any pointer may be NULL. Only the allocator's `user` must outlive the call.
@@ -167,9 +167,9 @@ typedef struct spvp_run_options {
   const char* const* defines;
   const char* const* options;
   void* pass_user;  // what spvp_pass_user gives the passes
-  // Called for each finding, at the end of a run that has succeeded. Without it, a run fails if a
-  // pass gives an extra output, which the module cannot be used without.
-  void (*receive)(void* user, const spvp_finding* finding);
+  // Called for each spvp_pass_result, at the end of a run that has succeeded. Without it, a run
+  // fails if a pass gives an extra output, which the module cannot be used without.
+  void (*receive)(void* user, const spvp_pass_result* result);
   spvp_allocator allocator;  // for the call's work and for its result
   bool observes_words;       // writes the module for each call of `observe`, which takes time
   // Called once the input has been read, and after each pass that was neither skipped nor failed.

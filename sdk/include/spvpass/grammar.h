@@ -39,8 +39,8 @@ typedef struct spvp_instruction {
   const char* capability;  // that a module must declare to use it, SPIR-V's or private; or NULL
   // What a PURE or ANCHORED instruction computes, for the interpreter; or NULL. See compute.h.
   spvp_compute* compute;
-  const void*
-      data;  // It is passed to `compute`, and must last for as long as the plugin is loaded.
+  // It is passed to `compute`, and must last for as long as the plugin is loaded.
+  const void* data;
 } spvp_instruction;
 
 typedef struct spvp_capability {

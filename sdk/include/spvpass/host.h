@@ -53,14 +53,14 @@ struct spvp_value;
 struct spvp_writes;
 
 // Some of the classes into which SPIR-V's specification sorts the instructions.
-typedef enum spvp_class {
+typedef enum spvp_opcode_class {
   SPVP_CLASS_OTHER,
   SPVP_CLASS_MEMORY,
   SPVP_CLASS_ATOMIC,
   SPVP_CLASS_IMAGE,
   SPVP_CLASS_COMPOSITE,
   SPVP_CLASS_CONTROL_FLOW,
-} spvp_class;
+} spvp_opcode_class;
 
 typedef struct spvp_host {
   // plugin.h
@@ -128,7 +128,7 @@ typedef struct spvp_host {
   bool (*may_pass_phi)(const spvp_module* m, spvp_inst value);
   bool (*signs_agree)(const spvp_module* m, SpvOp opcode, spvp_type type, spvp_span words);
   // traits.h
-  spvp_class (*class_of)(const spvp_module* m, spvp_inst inst);
+  spvp_opcode_class (*class_of)(const spvp_module* m, spvp_inst inst);
   // layout.h
   void (*layout_of)(spvp_module* m, spvp_type type, uint32_t rule, struct spvp_layout* layout,
                     struct spvp_member_layout* members);
@@ -325,8 +325,6 @@ typedef struct spvp_host {
                                             const struct spvp_rule_request* request);
   // semantics.h
   uint32_t (*float_limits)(spvp_module* m, spvp_inst inst);
-  // tokens.h
-  const char* (*nearest_name)(const char* typed, const char* const* names, uint32_t count);
   // linking.h
   spvp_function (*import_function)(spvp_module* m, const spvp_module* library, const char* name);
   spvp_inst (*call_library)(spvp_module* m, spvp_cursor at, const spvp_module* library,

@@ -60,7 +60,8 @@ SPVP_INLINE bool spvp_is_arrayed(const spvp_module* m, spvp_inst variable) {
 }
 
 // Whether a variable has a decoration, or the struct inside its arrays does, or a member of that.
-SPVP_INLINE bool spvp_variable_has(const spvp_module* m, spvp_inst variable, SpvDecoration kind) {
+SPVP_INLINE bool spvp_variable_has_decoration(const spvp_module* m, spvp_inst variable,
+                                              SpvDecoration kind) {
   return m->host->variable_has(m, variable, kind);
 }
 

@@ -15,8 +15,8 @@
 typedef struct spvp_live_range {
   uint32_t position;  // in the layout; 0 for what is not in reachable code
   uint32_t end;       // the last position that the value is live before
-  uint32_t scalars;
-  uint32_t size;  // the scalars in a value; for a function, its limit
+  uint32_t scalars;   // what spvp_live_scalars gives
+  uint32_t size;      // what spvp_value_scalars gives, or for a function spvp_live_limit
 } spvp_live_range;
 
 typedef struct spvp_liveness {

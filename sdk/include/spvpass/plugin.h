@@ -87,9 +87,10 @@ enum {
   // It only rewrites specialisation constants in place, and looks at no code. The host may then
   // give it a module in which no function has a body.
   SPVP_PASS_FIXES_CONSTANTS = 1 << 5,
-  // Before the first such pass, the host replaces the module by a copy without the blocks that the
-  // constants rule out. A branch may still name such a block, which is then empty. The optimising
-  // passes that a pipeline starts with run before the spec values are set, and once for a shader.
+  // It marks where a pipeline starts to make a variant. Before the first such pass, the host
+  // replaces the module by a copy without the blocks that the constants rule out. A branch may
+  // still name such a block, which is then empty. If the pipeline begins with passes that only
+  // optimise, those run before the spec values are set, so spvp_shader_parse runs them only once.
   SPVP_PASS_STARTS_VARIANT = 1 << 6,
   // It may ask for the neighbouring stages, as <spvpass/stages.h> describes.
   SPVP_PASS_READS_STAGES = 1 << 7,

@@ -22,9 +22,10 @@ SPVP_INLINE bool spvp_derives_resource(const spvp_module* m, spvp_inst inst) {
   return m->host->derives_resource(m, inst);
 }
 
-// Says that invocations may choose different descriptors with that operand. The index and the chain
-// are decorated NonUniform, and the module gets the capability for that kind of descriptor. It
-// returns whether that capability is new. What is derived from the chain is left to the caller.
+// Says that invocations may choose different descriptors with operand `at` of an access chain. The
+// index and the chain are decorated NonUniform, and the module gets the capability for that kind of
+// descriptor. It returns whether that capability is new. What is derived from the chain is left to
+// the caller.
 SPVP_INLINE bool spvp_mark_non_uniform(spvp_module* m, spvp_inst chain, uint32_t at) {
   return m->host->mark_non_uniform(m, chain, at);
 }

@@ -30,10 +30,4 @@ SPVP_INLINE spvp_token spvp_first_token_(const char* text, const char* separator
        token = spvp_first_token_(token.text + token.length, separators))
 // NOLINTEND(bugprone-macro-parentheses)
 
-// The name that a misspelt one was probably meant to be, or NULL if none is near enough.
-SPVP_INLINE const char* spvp_nearest_name(const spvp_module* m, const char* typed,
-                                          const char* const* names, uint32_t count) {
-  return m->host->nearest_name(typed, names, count);
-}
-
 #endif

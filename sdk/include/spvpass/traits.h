@@ -69,7 +69,7 @@ SPVP_INLINE bool spvp_has_trait(const spvp_module* m, spvp_inst inst, uint32_t t
 }
 
 // The class is broader than any trait: that of images includes OpSampledImage, for example.
-SPVP_INLINE spvp_class spvp_class_of(const spvp_module* m, spvp_inst inst) {
+SPVP_INLINE spvp_opcode_class spvp_class_of(const spvp_module* m, spvp_inst inst) {
   return m->host->class_of(m, inst);
 }
 

@@ -1,6 +1,5 @@
 // How often a loop runs, and what is constant in each trip. The host finds out by running the loop
-// one trip at a time on its constants, so the counter and the exit test may have any shape. A trip
-// is one visit to the header, which means that a `for` loop has one more than its body does.
+// one trip at a time on its constants, so the counter and the exit test may have any shape.
 #ifndef SPVPASS_TRIPS_H
 #define SPVPASS_TRIPS_H
 
@@ -16,6 +15,7 @@ enum { SPVP_RUNS_ = 1 };
 
 SPVP_INLINE spvp_simulator* spvp_new_simulator(spvp_module* m) { return m->host->new_simulator(m); }
 
+// What spvp_count_trips gives if constants do not decide when the loop ends.
 #define SPVP_UNKNOWN_TRIPS UINT32_MAX
 
 // The most times that a loop reaches a back edge once it has been entered, which is 10 for
@@ -27,7 +27,8 @@ SPVP_INLINE uint32_t spvp_count_trips(spvp_module* m, spvp_simulator* simulator,
   return m->host->count_trips(m, simulator, header, limit);
 }
 
-// The rest is for a pass that copies trips. It makes the constants that it finds.
+// The rest is for a pass that copies trips. It makes the constants that it finds. Each visit to the
+// header is simulated as a trip, so a `for` loop ends with one more, in which only its test runs.
 
 typedef struct spvp_trip {
   bool repeats;     // a back edge may be taken

@@ -55,7 +55,7 @@ class Runner {
     options.user = this;
     options.report = Callback<spvp_diagnostic, &Runner::Report>;
     // A compiler has no place for an extra output. Without this callback, one fails the run.
-    if (finds_inputs) options.receive = Callback<spvp_finding, &Runner::Receive>;
+    if (finds_inputs) options.receive = Callback<spvp_pass_result, &Runner::Receive>;
     if (request_.listings || request_.times)
       options.observe = Callback<spvp_progress, &Runner::Observe>;
     options.observes_words = request_.listings;
@@ -82,7 +82,7 @@ class Runner {
 
   void Report(const spvp_diagnostic& diagnostic) { Messages::Collect(&messages_, &diagnostic); }
 
-  void Receive(const spvp_finding& finding) {
+  void Receive(const spvp_pass_result& finding) {
     if (finding.bytes && std::string_view(finding.pass) == "analyze-live-input")
       found_inputs_.assign(static_cast<const char*>(finding.bytes), finding.size);
   }
