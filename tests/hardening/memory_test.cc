@@ -112,10 +112,7 @@ struct Job {
   }
 };
 
-void ExpectCleanFailures(const std::string& yaml, const std::string& record = "") {
-  Job job;
-  job.yaml = yaml;
-  job.record = record;
+void ExpectCleanFailures(Job job) {
   diag_sink sink = job.Sink();
   // This one keeps the plugins mapped, which makes the other loads quick.
   std::unique_ptr<pipeline, void (*)(pipeline*)> held(job.Load(&sink), pipeline_free);
@@ -135,6 +132,13 @@ void ExpectCleanFailures(const std::string& yaml, const std::string& record = ""
   }
 }
 
+void ExpectCleanFailures(const std::string& yaml, const std::string& record = "") {
+  Job job;
+  job.yaml = yaml;
+  job.record = record;
+  ExpectCleanFailures(job);
+}
+
 TEST(OutOfMemoryTest, IsNotWhatAMistakeInAPipelineLooksLike) {
   for (const char* yaml : {"passes: [", "passes: [nonsense]", "verify: sometimes"}) {
     Job job;
@@ -147,6 +151,22 @@ TEST(OutOfMemoryTest, IsNotWhatAMistakeInAPipelineLooksLike) {
 
 TEST(OutOfMemoryTest, Optimising) {
   ExpectCleanFailures("{passes: [include: performance], preserve: bindings}");
+}
+
+TEST(OutOfMemoryTest, MakingAVariant) {
+  Job job;
+  job.yaml = "passes: [include: specialize]";
+  job.module = ReadFile(kSeeds / "modules/constants.spvasm");
+  ExpectCleanFailures(job);
+}
+
+TEST(OutOfMemoryTest, Legalising) { ExpectCleanFailures("passes: [include: legalize]"); }
+
+TEST(OutOfMemoryTest, ReadingAndCheckingRules) {
+  const std::string path = testing::TempDir() + "small.rules";
+  WriteFile(path, "version 1\nrule double (IAdd x:i32 x) => (ShiftLeftLogical x 1)\n");
+  ExpectCleanFailures("passes: [{pass: simplify-instructions, options: {rules: ['" + path +
+                      "']}}]");
 }
 
 TEST(OutOfMemoryTest, SkippingFailures) {

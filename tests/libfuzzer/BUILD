@@ -8,6 +8,7 @@ cc_library(
     hdrs = ["target.h"],
     deps = [
         "//core/cli/describe",
+        "//core/cli/variants",
         "//core/host/pipeline",
         "//core/host/rules",
     ],
@@ -69,6 +70,12 @@ fuzz_target(
 fuzz_target(
     name = "rules",
     seeds = "rules",
+)
+
+fuzz_target(
+    name = "variants",
+    linkopts = ["-Wl,--wrap=file_read_text"],
+    seeds = "variants",
 )
 
 filegroup(
