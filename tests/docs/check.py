@@ -17,8 +17,8 @@ from desk import ROOT
 
 # Commands that take minutes, and what .ci/run must have for it to be running them itself.
 RUN_BY_CI = {
-    "tools/bazel test //...": r"^ *tools/bazel test .* //\.\.\.$",
-    "tools/bazel test --config=sanitize //...": r"^ *config=\(--config=sanitize\b.*\)\n *run_tests$",
+    "tools/bazel test //...": r"^ *tools/bazel test .* \\\n.* //\.\.\.$",
+    "tools/bazel test --config=sanitize //...": r"^config=\(--config=sanitize\b.*\)\nrun_tests$",
     "tools/lint": r"^ *check tools/lint$",
     "tests/installed/run": r"^[^#\n]*\btests/installed/run$",
     "tests/docs/run": r"^[^#\n]*\btests/docs/run$",

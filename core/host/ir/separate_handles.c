@@ -74,8 +74,8 @@ static void move_items(void* items, size_t item_size, uint32_t count, uint32_t d
 }
 
 void ir_separate_handles_from_literals(ir_module* ir) {
-  IR_ASSERT(ir, ir->first_input == IR_FIRST_HANDLE && !ir->changed_epoch && !ir->plugin_state,
-            "handles move only before the first pass");
+  IR_ASSERT(ir, ir->first_input == IR_FIRST_HANDLE && !ir->plugin_state,
+            "handles move only before a pass has seen them");
   uint32_t count = ir->view.handle_bound - IR_FIRST_HANDLE;
   spvp_inst start = find_room(ir, 2 * (size_t)count + SPARE_HANDLES);
   uint32_t distance = start - IR_FIRST_HANDLE;

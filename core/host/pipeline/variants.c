@@ -4,6 +4,11 @@
 #include "core/host/ir/copy.h"
 #include "core/host/variant/extract.h"
 
+// A copy numbers its handles afresh, which the checks of SPVP_DEBUG would take for literals.
+static bool has_separated_handles(const ir_module* ir) {
+  return ir->first_input != IR_FIRST_HANDLE;
+}
+
 static bool has_flag(const step* s, uint32_t flags) {
   return s->binding && s->binding->target->pass.flags & flags;
 }
@@ -96,7 +101,8 @@ void shared_work_close(shared_work* work, const runner* r) {
   work->depends_on_caller = caller_was_asked(&r->ir->view);
   for (uint32_t at = 0; at < p->variants.shared_count; at++)
     work->depends_on_caller |= p->steps.items[at]->when != NULL;
-  if (p->variants.fixes_constants_alone && variant_source_of(r->ir, &work->source))
+  if (p->variants.fixes_constants_alone && !has_separated_handles(r->ir) &&
+      variant_source_of(r->ir, &work->source))
     variant_separate_declarations(work->heap, &work->source);
 }
 
@@ -157,6 +163,7 @@ bool start_variant(runner* r, bool* has_extracted) {
     diag_error(r->job->sink, "The variant could not be made: %s.", variant->failure);
     return false;
   }
+  if (has_separated_handles(r->ir)) ir_separate_handles_from_literals(variant);
   ir_replace_module(r->ir, variant);
   r->missing_code = NULL;
   r->change_count++;

@@ -12,9 +12,8 @@ static bool refers_to_code(const spvp_module* m, spvp_inst inst, uint32_t first_
 
 static bool has_separable_declarations(const ir_module* ir) {
   const spvp_module* m = &ir->view;
-  // Decoration groups, imported functions and the checks of SPVP_DEBUG all depend on the handles
-  // that the module has now.
-  if (ir->lifted_bound || ir->imported || ir->first_input != IR_FIRST_HANDLE) return false;
+  // Decoration groups and imported functions depend on the handles that the module has now.
+  if (ir->lifted_bound || ir->imported) return false;
   for (spvp_inst section = SPVP_CAPABILITIES; section <= SPVP_LOCATIONS; section++) {
     spvp_foreach_in (m, section, inst) {
       if (refers_to_code(m, inst, annotates_code(m, inst))) return false;
