@@ -68,6 +68,7 @@ struct Job {
   std::string yaml, record, module = ReadFile(kSeeds / "modules/shader.spvasm");
   std::string messages;
   bool has_loaded = false, load_lacked_memory = false;
+  long load_requests = 0;
 
   diag_sink Sink() {
     auto keep = [](void* job, const diagnostic* d) {
@@ -102,6 +103,7 @@ struct Job {
     load_lacked_memory = false;
     pipeline* p = Load(&sink);
     has_loaded = p != nullptr;
+    load_requests = allocator.requests;
     if (p && pipeline_run(p, &job, &result)) {
       output.assign(static_cast<const char*>(result.bytes), result.word_count * sizeof(uint32_t));
     }
@@ -112,15 +114,19 @@ struct Job {
   }
 };
 
-void ExpectCleanFailures(Job job) {
+// Loading one shipped pipeline is much like loading another, and takes most of the time.
+enum class From { kLoading, kRunning };
+
+void ExpectCleanFailures(Job job, From start) {
   diag_sink sink = job.Sink();
   // This one keeps the plugins mapped, which makes the other loads quick.
   std::unique_ptr<pipeline, void (*)(pipeline*)> held(job.Load(&sink), pipeline_free);
   const std::string whole = job.Run(0, false);
   ASSERT_NE(whole, "") << job.messages;
   const long count = allocator.requests;
-  ASSERT_GT(count, 100);
-  for (long n = 1; n <= count; n++) {
+  const long first = start == From::kLoading ? 1 : job.load_requests + 1;
+  ASSERT_GT(count, first + 100);
+  for (long n = first; n <= count; n++) {
     for (bool stays_empty : {false, true}) {
       std::string output = job.Run(n, stays_empty);
       ASSERT_EQ(allocator.live, 0) << "allocation " << n;
@@ -136,7 +142,7 @@ void ExpectCleanFailures(const std::string& yaml, const std::string& record = ""
   Job job;
   job.yaml = yaml;
   job.record = record;
-  ExpectCleanFailures(job);
+  ExpectCleanFailures(job, From::kLoading);
 }
 
 TEST(OutOfMemoryTest, IsNotWhatAMistakeInAPipelineLooksLike) {
@@ -157,10 +163,14 @@ TEST(OutOfMemoryTest, MakingAVariant) {
   Job job;
   job.yaml = "passes: [include: specialize]";
   job.module = ReadFile(kSeeds / "modules/constants.spvasm");
-  ExpectCleanFailures(job);
+  ExpectCleanFailures(job, From::kRunning);
 }
 
-TEST(OutOfMemoryTest, Legalising) { ExpectCleanFailures("passes: [include: legalize]"); }
+TEST(OutOfMemoryTest, Legalising) {
+  Job job;
+  job.yaml = "passes: [include: legalize]";
+  ExpectCleanFailures(job, From::kRunning);
+}
 
 TEST(OutOfMemoryTest, ReadingAndCheckingRules) {
   const std::string path = testing::TempDir() + "small.rules";
